@@ -1,0 +1,1 @@
+"""Plain dataclasses: what an entity can be."""

@@ -1,0 +1,1 @@
+"""Small games, one idea each, written on the public API alone."""

@@ -1,0 +1,1 @@
+"""A 2D entity-component-system game framework."""

@@ -1,0 +1,1 @@
+"""Images, sheets and sounds: finding, decoding and caching."""

@@ -1,0 +1,1 @@
+"""The bare ECS over esper: entities, queries, schedule, events and plugins."""

@@ -1,0 +1,1 @@
+"""Windows and renderers. OpenGL is loaded only when something is drawn."""

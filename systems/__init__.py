@@ -1,0 +1,1 @@
+"""One system a module: what happens to entities in a step."""
