@@ -1,0 +1,1 @@
+"""The verbs of the `hyperview` command: one module each, with `configure` and `main`."""
