@@ -1,0 +1,130 @@
+"""The image files that a scene has read, is reading in the background, or must read again."""
+
+from collections.abc import Iterable
+from concurrent.futures import Future, ThreadPoolExecutor
+from dataclasses import dataclass
+from pathlib import Path
+
+from ecs_hyperview.assets.decoding import read_frames, read_image
+from ecs_hyperview.assets.picture import Picture, Pixels
+from ecs_hyperview.errors import HyperViewError
+
+
+@dataclass(frozen=True, slots=True)
+class FileFrames:
+    """The frames of an animated file."""
+
+    pictures: tuple[Picture, ...]
+    seconds: tuple[float, ...]
+    """How long each is shown."""
+
+
+class ImageFiles:
+    """Decoded files by path. Only decoding happens off the caller's thread."""
+
+    def __init__(self) -> None:
+        self._pictures: dict[Path, Picture] = {}
+        self._frames: dict[Path, FileFrames] = {}
+        self._stamps: dict[Path, tuple[int, int] | None] = {}
+        self._loading: dict[Path, Future[Pixels]] = {}
+        self._failures: dict[Path, HyperViewError] = {}
+        self._finished = 0
+        self._batch = 0
+
+    @property
+    def busy(self) -> bool:
+        """Whether any background load may be unfinished."""
+        return bool(self._loading)
+
+    def is_loading(self, path: Path) -> bool:
+        """Whether the file is still being decoded in the background."""
+        return path in self._loading and not self._loading[path].done()
+
+    def finished(self) -> int:
+        """How many background loads have ever ended."""
+        if self._loading:
+            for path in [path for path, load in self._loading.items() if load.done()]:
+                self._collect(path)
+        return self._finished
+
+    def progress(self) -> float:
+        """The share that has ended of the loads started since the last idle moment."""
+        self.finished()
+        return 1 - len(self._loading) / self._batch if self._loading else 1.0
+
+    def picture(self, path: Path) -> Picture:
+        """The file's first frame."""
+        if path in self._loading:
+            self._collect(path)
+        if path not in self._pictures:
+            self.reload(path)
+        return self._pictures[path]
+
+    def frames(self, path: Path) -> FileFrames:
+        """All the file's frames."""
+        if path not in self._frames:
+            self.picture(path)
+            self._frames[path] = _decode_frames(path)
+        return self._frames[path]
+
+    def start(self, paths: Iterable[Path]) -> None:
+        """Decodes in the background those files that are not yet read."""
+        if self.progress() == 1:
+            self._batch = 0
+        pool = ThreadPoolExecutor(1, "hyperview-images")
+        for path in paths:
+            if path not in self._pictures and path not in self._loading:
+                self._stamps[path] = _stamp(path)
+                self._loading[path] = pool.submit(read_image, path)
+                self._batch += 1
+        pool.shutdown(wait=False)
+
+    def wait(self) -> None:
+        """Waits for all background loads, and raises the first error not yet raised."""
+        for path in list(self._loading):
+            self._collect(path)
+        if self._failures:
+            raise self._failures.pop(next(iter(self._failures)))
+
+    def reload(self, path: Path) -> None:
+        """Reads the file now. If that raises, what was read before stays."""
+        if path in self._loading:
+            self._collect(path)
+        self._failures.pop(path, None)
+        self._stamps[path] = _stamp(path)
+        picture = Picture.of(read_image(path))
+        if path in self._frames:
+            self._frames[path] = _decode_frames(path)
+        self._pictures[path] = picture
+
+    def reload_changed(self) -> list[Path]:
+        """Reads again the files whose time or size changed, and returns those that were good."""
+        reloaded = []
+        for path in [path for path in self._pictures if _stamp(path) != self._stamps[path]]:
+            try:
+                self.reload(path)
+            except HyperViewError:
+                continue
+            reloaded.append(path)
+        return reloaded
+
+    def _collect(self, path: Path) -> None:
+        try:
+            self._pictures[path] = Picture.of(self._loading[path].result())
+        except HyperViewError as error:
+            self._failures[path] = error
+        del self._loading[path]
+        self._finished += 1
+
+
+def _decode_frames(path: Path) -> FileFrames:
+    pixels, seconds = zip(*read_frames(path), strict=True)
+    return FileFrames(tuple(map(Picture.of, pixels)), seconds)
+
+
+def _stamp(path: Path) -> tuple[int, int] | None:
+    try:
+        status = path.stat()
+    except OSError:
+        return None
+    return status.st_mtime_ns, status.st_size

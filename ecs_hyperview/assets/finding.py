@@ -1,0 +1,100 @@
+"""Finds a user's file by name, or says what the nearest real name is."""
+
+import difflib
+import os
+import sys
+import unicodedata
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
+from pathlib import Path
+
+from ecs_hyperview.errors import BadFileError, MissingFileError
+
+MAX_NAMES_COMPARED = 5_000
+"""How many files of a folder tree are looked at for a suggestion."""
+MAX_FOLDERS_COMPARED = 200
+"""How many folders of a tree are listed for a suggestion."""
+LEAST_LIKENESS = 0.7
+"""How alike, from 0 to 1, a real name must be to be suggested."""
+
+
+def search_folders(folder: str | os.PathLike[str] = ".") -> tuple[Path, ...]:
+    """Where a relative folder may be: beside the game's script, then in the working directory."""
+    bundle = getattr(sys, "_MEIPASS", None)
+    script = getattr(sys.modules.get("__main__"), "__file__", None)
+    homes = [Path(bundle), Path(sys.executable).parent] if bundle else []
+    if script:
+        homes.append(Path(script).resolve().parent)
+    relative = os.fspath(folder).replace("\\", "/")
+    found = (Path(os.path.abspath(home / relative)) for home in (*homes, Path.cwd()))
+    return tuple(dict.fromkeys(found))
+
+
+def find_file(
+    name: str | os.PathLike[str], folders: Sequence[Path] | None = None, kind: str = "file"
+) -> Path:
+    """The absolute path of `name` in the first folder that has it; by default, the working one.
+
+    Either separator works, and so does either Unicode form of an accented letter. `kind` is the
+    word for the file in an error.
+    """
+    text = os.fspath(name)
+    folders = (Path.cwd(),) if folders is None else folders
+    portable = text.replace("\\", "/")
+    accents = (unicodedata.normalize(form, portable) for form in ("NFC", "NFD"))
+    spellings = dict.fromkeys((text, portable, *accents))
+    for folder in folders:
+        for spelling in spellings:
+            if os.path.isfile(folder / spelling):
+                return Path(os.path.abspath(folder / spelling))
+    for folder in folders:
+        if text and os.path.exists(folder / portable):
+            what = "a folder" if os.path.isdir(folder / portable) else "not an ordinary file"
+            raise BadFileError(f"{kind} {text!r} is {what}; give the name of a file")
+    raise _missing(text, Path(portable), folders, kind)
+
+
+def nearest(name: str, names: Iterable[str]) -> str | None:
+    """The one of `names` that `name` was most likely meant to be, ignoring letter case."""
+    folded = {other.casefold(): other for other in sorted(names, reverse=True)}
+    matches = difflib.get_close_matches(name.casefold(), folded, 1, LEAST_LIKENESS)
+    return folded[matches[0]] if matches else None
+
+
+def _missing(text: str, path: Path, folders: Sequence[Path], kind: str) -> MissingFileError:
+    if path.is_absolute():
+        folders, path = (path.parent,), Path(path.name)
+    suggestion = next(filter(None, (_suggest(path, folder) for folder in folders)), None)
+    advice = f"did you mean {suggestion!r}?" if suggestion else "check its name and folder"
+    searched = ", ".join(repr(str(folder)) for folder in folders)
+    return MissingFileError(f"{kind} {text!r} not found in {searched}; {advice}")
+
+
+def _suggest(path: Path, folder: Path) -> str | None:
+    """A file of the same stem anywhere below the folder, or else the most alike."""
+    wanted = path.as_posix()
+    names = list(islice(_files_below(folder / path.parent, path.parent), MAX_NAMES_COMPARED))
+    if path.parent != Path():
+        names += islice(_files_below(folder, Path()), MAX_NAMES_COMPARED)
+    stems: dict[str, list[str]] = {}
+    for name in names:
+        stems.setdefault(os.path.splitext(name.rpartition("/")[2])[0], []).append(name)
+    # Comparing stems keeps a shared ".png" from making every short name look alike.
+    stem = nearest(path.stem, stems)
+    return None if stem is None else nearest(wanted, stems[stem]) or stems[stem][0]
+
+
+def _files_below(folder: Path, prefix: Path) -> Iterator[str]:
+    """Names under a folder, shallowest first, each starting with `prefix`."""
+    queue = [(folder, prefix)]
+    for here, shown in islice(queue, MAX_FOLDERS_COMPARED):
+        try:
+            with os.scandir(here) as listing:
+                entries = sorted(islice(listing, MAX_NAMES_COMPARED), key=lambda e: e.name)
+            for entry in entries:
+                if not entry.is_dir():
+                    yield (shown / entry.name).as_posix()
+                elif not entry.name.startswith((".", "__")):
+                    queue.append((here / entry.name, shown / entry.name))
+        except (OSError, ValueError):
+            continue

@@ -1,0 +1,248 @@
+"""A scene's pictures: found, decoded and traced once, and freed when nothing describes them."""
+
+import os
+import weakref
+from collections.abc import Hashable, Iterable, Mapping
+from dataclasses import fields
+from pathlib import Path
+from typing import Any, TypeAlias
+
+from PIL import Image
+from shapely import MultiPolygon, Polygon
+
+from ecs_hyperview.assets.decoding import to_rgba
+from ecs_hyperview.assets.files import ImageFiles
+from ecs_hyperview.assets.finding import find_file, search_folders
+from ecs_hyperview.assets.painting import box_picture, cut_picture, disc_picture, region_picture
+from ecs_hyperview.assets.picture import Picture
+from ecs_hyperview.assets.tracing import trace_picture
+from ecs_hyperview.components.picture import (
+    BoxPicture,
+    Cut,
+    DiscPicture,
+    ImageRef,
+    MadePicture,
+    Region,
+)
+from ecs_hyperview.errors import BadFileError
+
+Name: TypeAlias = str | os.PathLike[str]
+
+
+class Assets:
+    """Turns what a Gob's `image` names into a Picture. A world resource: `scene.assets`."""
+
+    def __init__(self, folder: Name = ".") -> None:
+        self.folders = search_folders(folder)
+        """The folders in which a relative name is looked for, in order."""
+        self.trace_count = 0
+        """How many traces have run."""
+        self._version = 0
+        self._files = ImageFiles()
+        self._paths: dict[Name, Path] = {}
+        self._added: dict[str, Picture] = {}
+        self._originals: dict[str, Image.Image] = {}
+        # Each living description holds its picture, and equal ones find it by value.
+        self._held: dict[int, tuple[weakref.ref[MadePicture], Picture]] = {}
+        self._by_value = weakref.WeakValueDictionary[Hashable, Picture]()
+        self._traces = weakref.WeakKeyDictionary[Picture, dict[Hashable, Polygon | MultiPolygon]]()
+
+    @property
+    def version(self) -> int:
+        """Rises whenever a picture is replaced, or finishes loading in the background."""
+        return self._version + self._files.finished()
+
+    @property
+    def added(self) -> Mapping[str, Picture]:
+        """The pictures given to `add`, by name."""
+        return self._added
+
+    @property
+    def progress(self) -> float:
+        """The share of the background loads that have finished, from 0 to 1."""
+        return self._files.progress()
+
+    def find(self, name: Name, kind: str = "file") -> Path:
+        """The path of a file in the assets folder. `kind` is the word for it in an error."""
+        return find_file(name, self.folders, kind)
+
+    def get(self, ref: ImageRef) -> Picture:
+        """The picture, read on first need. Waits for it if it is loading in the background."""
+        if isinstance(ref, MadePicture):
+            held = self._held.get(id(ref))
+            return held[1] if held else self._hold(ref)
+        if isinstance(ref, str) and ref in self._added:
+            return self._added[ref]
+        return self._files.picture(self._path(ref))
+
+    def check(self, ref: ImageRef) -> None:
+        """Raises as `get` would, but does not wait for a background load."""
+        if self.ready(ref):
+            self.get(ref)
+
+    def ready(self, ref: ImageRef) -> bool:
+        """False only while the image's file is loading in the background."""
+        if not self._files.busy:
+            return True
+        path = self._paths.get(root) if isinstance(root := _root(ref), str | os.PathLike) else None
+        return path is None or not self._files.is_loading(path)
+
+    def add(self, name: str, pillow_image: Image.Image) -> str:
+        """Makes a Pillow image known by `name`, replacing any of that name, and returns the name.
+
+        Later drawing on the image shows only after `invalidate`.
+        """
+        if not isinstance(name, str) or not isinstance(pillow_image, Image.Image):
+            raise TypeError("assets.add takes a name and then a Pillow image")
+        picture = Picture.of(to_rgba(pillow_image, f"image {name!r}"))
+        replaces = name in self._added or name in self._paths
+        self._added[name], self._originals[name] = picture, pillow_image
+        if replaces:
+            self._replaced()
+        return name
+
+    def remove(self, name: str) -> None:
+        """Frees an image given to `add`, which no Gob may still show. May be repeated."""
+        if self._added.pop(name, None):
+            del self._originals[name]
+            self._replaced()
+
+    def preload(self, names: ImageRef | Iterable[ImageRef], background: bool = False) -> None:
+        """Reads images before they are needed. A missing file raises at once either way.
+
+        With `background`, another thread decodes them, and a Gob that shows one is neither drawn
+        nor tested until it is ready.
+        """
+        refs = [names] if isinstance(names, str | os.PathLike | MadePicture) else list(names)
+        if background:
+            self._files.start([path for ref in refs if (path := self._file_of(ref))])
+        else:
+            for ref in refs:
+                self.get(ref)
+
+    def wait(self) -> None:
+        """Waits for every background load. Raises for the first file that proved bad."""
+        self._files.wait()
+
+    def invalidate(self, ref: ImageRef) -> None:
+        """Reads the image again, and traces it again on next need.
+
+        If its file has gone bad, this raises and the old picture stays.
+        """
+        root = _root(ref)
+        if isinstance(root, MadePicture):
+            self._by_value.pop(_value_of(root), None)
+            self._replaced()
+        elif isinstance(root, str) and root in self._added:
+            self.add(root, self._originals[root])
+        else:
+            self._files.reload(self._path(root))
+            self._replaced()
+
+    def reload_changed(self) -> list[Path]:
+        """Reads again each file that changed on disk, and returns those.
+
+        A file that is gone or half written keeps its old picture until it changes again.
+        """
+        reloaded = self._files.reload_changed()
+        if reloaded:
+            self._replaced()
+        return reloaded
+
+    def traced(
+        self,
+        picture: Picture,
+        alpha_min: int = 128,
+        epsilon: float = 1.0,
+        max_points: int | None = 48,
+        all_pieces: bool = False,
+    ) -> Polygon | MultiPolygon:
+        """The picture's outline in its natural size, traced once for each set of settings."""
+        settings = (alpha_min, epsilon, max_points, all_pieces)
+        known = self._traces.setdefault(picture, {})
+        if settings not in known:
+            known[settings] = trace_picture(picture, *settings)
+            self.trace_count += 1
+        return known[settings]
+
+    def _path(self, name: Name) -> Path:
+        if not isinstance(name, str | os.PathLike):
+            raise ValueError(
+                "an image must be a file name, a path or a made picture, not a "
+                f"{type(name).__name__}; give a Pillow image to scene.assets.add first"
+            )
+        path = self._paths.get(name)
+        if path is None:
+            path = self._paths[name] = self.find(name, "image").resolve()
+        return path
+
+    def _file_of(self, ref: ImageRef) -> Path | None:
+        root = _root(ref)
+        return None if isinstance(root, MadePicture) or root in self._added else self._path(root)
+
+    def _hold(self, made: MadePicture) -> Picture:
+        source = self._source_of(made) if isinstance(made, Region | Cut) else None
+        # The source's picture stands for its name, so a replaced source makes a new picture.
+        value = _value_of(made, source)
+        picture = self._by_value.get(value)
+        if picture is None:
+            picture = self._by_value[value] = _paint(made, source)
+        key, owner = id(made), weakref.ref(self)
+
+        def release(_: object) -> None:
+            if (assets := owner()) is not None:
+                Assets._release(assets, key)
+
+        self._held[key] = (weakref.ref(made, release), picture)
+        return picture
+
+    def _release(self, key: int) -> None:
+        self._held.pop(key, None)
+
+    def _source_of(self, made: Region | Cut) -> Picture:
+        if isinstance(made, Cut) or made.frame == 0:
+            return self.get(made.source)
+        path = None if isinstance(made.source, MadePicture) else self._file_of(made.source)
+        frames = self._files.frames(path).pictures if path else (self.get(made.source),)
+        if made.frame >= len(frames):
+            raise BadFileError(
+                f"image {made.source!r} has no frame {made.frame}; its last is {len(frames) - 1}"
+            )
+        return frames[made.frame]
+
+    def _replaced(self) -> None:
+        """Looks each description up again. Those whose source is unchanged keep their picture."""
+        self._version += 1
+        before = self._held.copy()
+        self._held.clear()
+        for reference, _ in before.values():
+            made = reference()
+            if made is not None and self.ready(made):
+                try:
+                    self.get(made)
+                except (OSError, ValueError):
+                    continue  # It no longer fits its source, and raises for whoever next uses it.
+
+
+def _root(ref: ImageRef) -> ImageRef:
+    while isinstance(ref, Region | Cut):
+        ref = ref.source
+    return ref
+
+
+def _value_of(made: Any, source: Picture | None = None) -> Hashable:
+    values = (getattr(made, field.name) for field in fields(made) if field.name != "source")
+    return (type(made), source, *values)
+
+
+def _paint(made: MadePicture, source: Picture | None) -> Picture:
+    match made:
+        case BoxPicture():
+            return box_picture(made)
+        case DiscPicture():
+            return disc_picture(made)
+        case Region() if source:
+            return region_picture(made, source)
+        case Cut() if source:
+            return cut_picture(made, source)
+    raise ValueError(f"{type(made).__name__} is not a kind of picture that can be painted")

@@ -1,0 +1,105 @@
+"""Paints the made pictures: boxes, discs, regions and cuts."""
+
+import math
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ecs_hyperview.assets.decoding import check_size
+from ecs_hyperview.assets.picture import Picture, Pixels
+from ecs_hyperview.components.picture import BoxPicture, Cut, DiscPicture, Region
+from ecs_hyperview.errors import BadFileError
+
+MAX_PAINTED_SIDE = 2048
+"""Pixels. A disc, or a piece of a box, that is larger is painted at this size and stretched."""
+
+# The painters copy what they need out of a description. Keeping the description itself would keep
+# it alive, and the picture with it.
+
+
+def box_picture(box: BoxPicture) -> Picture:
+    """One pixel, stretched."""
+    color = box.color
+    return Picture(box.width, box.height, lambda: np.array([[color]], dtype=np.uint8))
+
+
+def disc_picture(disc: DiscPicture) -> Picture:
+    """A circle whose edge pixels are as opaque as they are covered."""
+    diameter, color = 2 * disc.radius, disc.color
+
+    def paint() -> Pixels:
+        side = math.ceil(min(diameter, MAX_PAINTED_SIDE))
+        offsets = np.arange(side) + 0.5 - side / 2
+        covered = np.clip(side / 2 + 0.5 - np.hypot(offsets, offsets[:, None]), 0, 1)
+        pixels = np.full((side, side, 4), color, dtype=np.uint8)
+        pixels[..., 3] = np.rint(covered * color[3])
+        return pixels
+
+    return Picture(diameter, diameter, paint, is_disc=True)
+
+
+def region_picture(region: Region, source: Picture) -> Picture:
+    """Raises BadFileError if the rectangle is not inside the source."""
+    x, y, key, turns = region.x, region.y, region.color_key, region.turns
+    full_width, full_height = math.ceil(source.width), math.ceil(source.height)
+    width, height = region.width or full_width - x, region.height or full_height - y
+    label = f"image {region.source!r}"
+    if not (0 < width <= full_width - x and 0 < height <= full_height - y):
+        raise BadFileError(
+            f"{label} is {full_width}x{full_height}, so it has no {width}x{height} region at "
+            f"({x}, {y}); check the frame's place and size"
+        )
+    left, top, right, bottom = region.margins
+    across, down = (height, width) if turns % 2 else (width, height)
+    check_size(left + across + right, top + down + bottom, f"a region of {label}")
+
+    def paint() -> Pixels:
+        pixels = _sample(source, np.arange(x, x + width) + 0.5, np.arange(y, y + height) + 0.5)
+        if key is not None:
+            pixels[(pixels[..., :3] == key).all(axis=2)] = 0
+        return np.pad(np.rot90(pixels, -turns), ((top, bottom), (left, right), (0, 0)))
+
+    return Picture(left + across + right, top + down + bottom, paint)
+
+
+def cut_picture(cut: Cut, source: Picture) -> Picture:
+    """Pieces that share an edge share no pixel, and leave none out."""
+    left, top, right, bottom = cut.bounds
+    points = cut.points
+
+    def centres(low: int, high: int) -> NDArray[np.float64]:
+        count = min(high - low, MAX_PAINTED_SIDE)
+        return float(low) + (np.arange(count) + 0.5) * ((high - low) / count)
+
+    def paint() -> Pixels:
+        xs, ys = centres(left, right), centres(top, bottom)
+        pixels = _sample(source, xs, ys)
+        inside = _inside(np.array(points), xs, ys)
+        inside &= ((xs >= 0) & (xs <= source.width)) & ((ys >= 0) & (ys <= source.height))[:, None]
+        pixels[~inside, 3] = 0
+        return pixels
+
+    return Picture(right - left, bottom - top, paint)
+
+
+def _sample(source: Picture, xs: NDArray[np.floating], ys: NDArray[np.floating]) -> Pixels:
+    """A copy of the pixels under a grid of points given in the source's natural size."""
+    rows, columns, _ = source.pixels.shape
+    across = np.clip(xs * (columns / source.width), 0, columns - 1).astype(np.intp)
+    down = np.clip(ys * (rows / source.height), 0, rows - 1).astype(np.intp)
+    return source.pixels[down[:, None], across]
+
+
+def _inside(
+    polygon: NDArray[np.float64], xs: NDArray[np.float64], ys: NDArray[np.float64]
+) -> NDArray[np.bool_]:
+    """(len(ys), len(xs)): whether an odd number of the polygon's edges lie left of each point."""
+    ends = np.roll(polygon, -1, axis=0)
+    # Every edge runs downward, so that two neighbours round their shared edge alike.
+    upward = (polygon[:, 1] > ends[:, 1])[:, None]
+    (x0, y0), (x1, y1) = np.where(upward, ends, polygon).T, np.where(upward, polygon, ends).T
+    row, edge = np.nonzero((y0 <= ys[:, None]) & (ys[:, None] < y1))
+    crossing = x0[edge] + (ys[row] - y0[edge]) / (y1 - y0)[edge] * (x1 - x0)[edge]
+    flips = np.zeros((len(ys), len(xs) + 1), dtype=np.bool_)
+    np.logical_xor.at(flips, (row, np.searchsorted(xs, crossing)), True)
+    return np.logical_xor.accumulate(flips, axis=1)[:, :-1]
