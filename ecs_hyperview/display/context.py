@@ -1,0 +1,147 @@
+"""Finds an OpenGL context to draw in when no window asks for the frame."""
+
+import contextlib
+import ctypes
+import functools
+import os
+import sys
+import threading
+from collections.abc import Iterator
+from typing import Any
+
+_EGL_DEVICES_AT_MOST = 16
+
+_lock = threading.RLock()
+_owner: int | None = None
+"""The process that first used OpenGL. The driver's threads do not survive a fork."""
+
+
+class NoContextError(RuntimeError):
+    """This process cannot use OpenGL 3.3."""
+
+
+def load_gl() -> Any:
+    """Imports `pyglet.gl` in a way that needs no display. Raises ImportError without libGL."""
+    global _owner
+    import pyglet
+
+    if "pyglet.gl" not in sys.modules:
+        pyglet.options.shadow_window = False
+        pyglet.options.debug_gl = False
+    import pyglet.gl
+
+    _owner = _owner or os.getpid()
+    return pyglet.gl
+
+
+@contextlib.contextmanager
+def any_context() -> Iterator[object]:
+    """Makes some context current for the block, and gives the object that stands for it.
+
+    It is the open window's if there is one, else EGL's, else a hidden window's.
+    """
+    if _owner not in (None, os.getpid()):
+        raise NoContextError("OpenGL was in use before this process was forked")
+    with _lock:
+        gl = _try_gl()
+        if gl is None:
+            raise NoContextError("no OpenGL library is installed")
+        main = threading.current_thread() is threading.main_thread()
+        if main and gl.current_context is not None:
+            yield gl.current_context
+        elif egl := _egl_context():
+            with egl.current(gl):
+                yield egl
+        elif main and (window := _hidden_window()):
+            window.switch_to()
+            yield window.context
+        else:
+            raise NoContextError("neither EGL nor a display offers OpenGL 3.3")
+
+
+class _EglContext:
+    """A context with no surface.
+
+    pyglet's own headless mode is chosen once, at import, and would rule out a real window later.
+    """
+
+    def __init__(self, egl: Any, display: Any) -> None:
+        self._egl, self._display = egl, display
+        wanted = _attributes(
+            egl, EGL_SURFACE_TYPE=egl.EGL_PBUFFER_BIT, EGL_RENDERABLE_TYPE=egl.EGL_OPENGL_BIT
+        )
+        version = _attributes(egl, EGL_CONTEXT_MAJOR_VERSION=3, EGL_CONTEXT_MINOR_VERSION=3)
+        config, found = egl.EGLConfig(), egl.EGLint()
+        self._context = (
+            egl.eglInitialize(display, None, None)
+            and egl.eglBindAPI(egl.EGL_OPENGL_API)
+            and egl.eglChooseConfig(display, wanted, ctypes.byref(config), 1, ctypes.byref(found))
+            and found.value
+            and egl.eglCreateContext(display, config, None, version)
+        )
+        if not self._context:
+            raise NoContextError("this EGL device has no OpenGL 3.3")
+
+    @contextlib.contextmanager
+    def current(self, gl: Any) -> Iterator[None]:
+        """Holds the context only for the block: a window's cannot be current beside it."""
+        egl = self._egl
+        egl.eglBindAPI(egl.EGL_OPENGL_API)
+        if not egl.eglMakeCurrent(self._display, None, None, self._context):
+            raise NoContextError("the EGL context cannot be made current")
+        # With its error checks on, pyglet refuses every call while it knows of no context.
+        gl.current_context = gl.current_context or self
+        try:
+            yield
+        finally:
+            if gl.current_context is self:
+                gl.current_context = None
+            egl.eglMakeCurrent(self._display, None, None, None)
+
+
+def _attributes(egl: Any, **values: int) -> Any:
+    flat = [number for name, value in values.items() for number in (getattr(egl, name), value)]
+    return (egl.EGLint * (len(flat) + 1))(*flat, egl.EGL_NONE)
+
+
+@functools.cache
+def _try_gl() -> Any:
+    try:
+        return load_gl()
+    except (ImportError, OSError, AttributeError):
+        return None
+
+
+@functools.cache
+def _egl_context() -> _EglContext | None:
+    if not sys.platform.startswith("linux"):
+        return None
+    from pyglet.gl.lib import MissingFunctionException
+
+    with contextlib.suppress(ImportError, OSError, MissingFunctionException):
+        from pyglet.libs.egl import egl, eglext
+
+        devices, count = (eglext.EGLDeviceEXT * _EGL_DEVICES_AT_MOST)(), egl.EGLint()
+        eglext.eglQueryDevicesEXT(len(devices), devices, ctypes.byref(count))
+        for device in devices[: count.value]:
+            display = eglext.eglGetPlatformDisplayEXT(eglext.EGL_PLATFORM_DEVICE_EXT, device, None)
+            with contextlib.suppress(NoContextError):
+                return _EglContext(egl, display)
+    return None
+
+
+@functools.cache
+def _hidden_window() -> Any:
+    if sys.platform.startswith("linux") and not os.environ.get("DISPLAY"):
+        return None
+    try:
+        import pyglet.app
+        import pyglet.window
+
+        window_class: Any = pyglet.window.Window
+        window = window_class(1, 1, visible=False)
+    except Exception:  # Each platform has its own errors for a missing display or driver.
+        return None
+    # Left in this set, it would keep pyglet's own loop running after the last real window.
+    pyglet.app.windows.discard(window)
+    return window
