@@ -1,0 +1,59 @@
+"""Mass and motion."""
+
+import math
+from dataclasses import KW_ONLY, dataclass
+from enum import Enum
+from typing import Annotated
+
+from ecs_hyperview.components.rules import (
+    LARGEST,
+    Finite,
+    Rule,
+    Share,
+    component,
+    is_finite,
+    one_of,
+)
+
+
+class Response(Enum):
+    """What a body does when it meets another."""
+
+    NONE = "none"
+    """Passes through."""
+    BOUNCE = "bounce"
+    """Takes an impulse along the contact normal."""
+    STOP = "stop"
+    """Halts where it touches; its partner meets it as a still wall."""
+
+
+_MASS = Rule(
+    lambda value: value == math.inf or (is_finite(value) and (value == 0 or value * LARGEST >= 1)),
+    "0 or more, or math.inf for a wall",
+)
+
+
+@component
+@dataclass(slots=True)
+class Physics:
+    """Moves a Gob. With mass and a response it is *physical*: it hits other physical bodies."""
+
+    mass: Annotated[float, _MASS] = 1.0
+    """In any unit. With 0 the body only moves; with `math.inf` nothing pushes it."""
+    _: KW_ONLY
+    restitution: Share = 1.0
+    """The share of closing speed that a bounce gives back. The smaller of a pair counts."""
+    response: Annotated[Response, one_of(Response)] = Response.BOUNCE
+    """What it does on contact."""
+    vx: Finite = 0.0
+    """Velocity to the right, in pixels per step."""
+    vy: Finite = 0.0
+    """Velocity downward, in pixels per step."""
+    spin: Finite = 0.0
+    """Clockwise turn, in radians per step. Impacts do not change it."""
+    drag: Share = 0.0
+    """The share of velocity lost each step."""
+    gravity_scale: Finite = 1.0
+    """Multiplies the scene's gravity for this body."""
+    motion: bool = True
+    """With False the game moves the Gob, and `vx` and `vy` are measured from that movement."""

@@ -1,0 +1,107 @@
+"""The ranges of component fields, and the check that holds a component to them.
+
+A field states its range in its type, as in `mass: NotNegative`. The world checks a component
+when it is added, and again at the step after a field was written.
+"""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass, fields
+from enum import Enum
+from numbers import Integral
+from typing import Annotated, Any, TypeVar, get_origin
+
+LARGEST = 1e30
+"""No finite field is larger than this, so that products of fields never overflow."""
+
+_T = TypeVar("_T")
+
+
+@dataclass(frozen=True, slots=True)
+class Rule:
+    """The values that a field may hold."""
+
+    accepts: Callable[[Any], object]
+    """True for a good value. Raising TypeError or ValueError counts as false."""
+    wanted: str
+    """Completes the sentence "it must be ..."."""
+
+    def allows(self, value: object) -> bool:
+        try:
+            return bool(self.accepts(value))
+        except (TypeError, ValueError, OverflowError):
+            return False
+
+
+def is_finite(value: Any) -> bool:
+    return math.fabs(value) <= LARGEST
+
+
+def is_point(value: Any) -> bool:
+    return len(value) == 2 and is_finite(value[0]) and is_finite(value[1])
+
+
+def is_whole(value: Any) -> bool:
+    return isinstance(value, int | Integral)
+
+
+def optional(rule: Rule) -> Rule:
+    """The same rule, with None allowed too."""
+    return Rule(lambda value: value is None or rule.accepts(value), f"None or {rule.wanted}")
+
+
+def one_of(kind: type[Enum]) -> Rule:
+    """A member of an enum."""
+    names = ", ".join(f"{kind.__name__}.{member.name}" for member in kind)
+    return Rule(lambda value: isinstance(value, kind), f"one of {names}")
+
+
+FINITE = Rule(is_finite, "a finite number")
+NOT_NEGATIVE = Rule(lambda value: is_finite(value) and value >= 0, "a finite number, 0 or more")
+POSITIVE = Rule(lambda value: is_finite(value) and value > 0, "a finite number above 0")
+SHARE = Rule(lambda value: is_finite(value) and 0 <= value <= 1, "a number from 0 to 1")
+POINT = Rule(is_point, "two finite numbers")
+BYTE = Rule(lambda value: is_finite(value) and 0 <= value <= 255, "a number from 0 to 255")
+COLOR = Rule(
+    lambda value: len(value) == 3 and all(map(BYTE.accepts, value)), "three numbers from 0 to 255"
+)
+ENTITY = Rule(lambda value: is_whole(value) and value > 0, "an entity")
+
+Finite = Annotated[float, FINITE]
+NotNegative = Annotated[float, NOT_NEGATIVE]
+Positive = Annotated[float, POSITIVE]
+Share = Annotated[float, SHARE]
+Point = Annotated[tuple[float, float], POINT]
+Color = Annotated[tuple[int, int, int], COLOR]
+Entity = Annotated[int, ENTITY]
+
+BUILT_IN: dict[type, dict[str, Rule]] = {}
+"""Every built-in component type, with the rule of each field that has one."""
+
+_DEFAULTS: dict[type, list[tuple[str, object]]] = {}
+
+
+def component(cls: type[_T]) -> type[_T]:
+    """Marks a dataclass as built in: range-checked, with one owner, and never subclassed."""
+    ruled = [field for field in fields(cls) if get_origin(field.type) is Annotated]  # type: ignore[arg-type]
+    BUILT_IN[cls] = {field.name: field.type.__metadata__[0] for field in ruled}  # type: ignore[union-attr]
+    _DEFAULTS[cls] = [(field.name, field.default) for field in ruled]
+    return cls
+
+
+def check(entity: int, instance: object) -> None:
+    """Raises ValueError, naming entity, component and field, if a field is out of range."""
+    for name, default in _DEFAULTS.get(type(instance), ()):
+        value = getattr(instance, name)
+        if value is not default and not (rule := BUILT_IN[type(instance)][name]).allows(value):
+            raise bad_value(entity, instance, name, rule.wanted)
+
+
+def bad_value(entity: int, instance: object, field: str, wanted: str) -> ValueError:
+    """The error for a field that is out of range."""
+    shown = repr(getattr(instance, field))
+    if len(shown) > 80:
+        shown = shown[:77] + "..."
+    return ValueError(
+        f"entity {entity}: {type(instance).__name__}.{field} is {shown}; it must be {wanted}"
+    )

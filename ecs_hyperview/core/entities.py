@@ -1,0 +1,300 @@
+"""Entities and their components."""
+
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import fields
+from typing import Any, TypeVar, overload
+
+from ecs_hyperview.components.rules import BUILT_IN, check
+from ecs_hyperview.core.index import Index, Parts, difference
+from ecs_hyperview.core.query import Query, Table
+from ecs_hyperview.core.store import Store
+
+_A = TypeVar("_A")
+_B = TypeVar("_B")
+_C = TypeVar("_C")
+_D = TypeVar("_D")
+_E = TypeVar("_E")
+_Without = type | Iterable[type]
+_Hook = Callable[[int, _A], object]
+
+
+class _NotAComponentError(TypeError, ValueError):
+    """Something that no query would find was given as a component."""
+
+
+class Entities:
+    """The part of a World that stores entities."""
+
+    def __init__(self) -> None:
+        self._store = Store()
+        self._index = Index()
+        self._add_hooks: dict[type, tuple[_Hook[Any], ...]] = {}
+        self._remove_hooks: dict[type, tuple[_Hook[Any], ...]] = {}
+        self._closed = False
+
+    def __len__(self) -> int:
+        return len(self._fresh().parts)
+
+    def __bool__(self) -> bool:
+        return True
+
+    def spawn(self, *components: object) -> int:
+        """Makes an entity of these components, and returns it."""
+        self._require_open()
+        with self._store:
+            self._fresh()
+            entity = self._store.next_id
+            try:
+                self._change(entity, None, self._admit(entity, components))
+            except BaseException:
+                if self._store.next_id == entity + 1:
+                    self._store.next_id = entity
+                raise
+        return entity
+
+    def despawn(self, entity: int) -> None:
+        """Removes an entity at once. Safe anywhere, and may be repeated."""
+        with self._store:
+            old = self._fresh().parts.get(entity)
+            if old is not None:
+                self._change(int(entity), old, None)
+
+    def alive(self, entity: int) -> bool:
+        """Whether the entity exists."""
+        return entity in self._fresh().parts
+
+    def add(self, entity: int, *components: object) -> None:
+        """Gives an entity components. Each replaces one of the same type."""
+        with self._store:
+            old = self._fresh().parts.get(entity)
+            if old is None:
+                raise KeyError(f"entity {entity} is not alive, so nothing can be added to it")
+            given = self._admit(entity, components)
+            self._change(int(entity), old, old | given, given)
+
+    def remove(self, entity: int, kind: type[_A]) -> _A | None:
+        """Takes a component from an entity and returns it, or None if there was none."""
+        with self._store:
+            old = self._fresh().parts.get(entity)
+            if old is None or kind not in old:
+                return None
+            self._change(int(entity), old, {k: part for k, part in old.items() if k is not kind})
+            part: _A = old[kind]
+            return part
+
+    def get(self, entity: int, kind: type[_A]) -> _A:
+        """The entity's component of this type. Raises KeyError if there is none."""
+        parts = self._fresh().parts.get(entity)
+        if parts is None:
+            raise KeyError(f"entity {entity} is not alive, so it has no {kind.__name__}")
+        if kind not in parts:
+            raise KeyError(f"entity {entity} has no {kind.__name__}")
+        part: _A = parts[kind]
+        return part
+
+    def find(self, entity: int, kind: type[_A]) -> _A | None:
+        """The entity's component of this type, or None."""
+        parts = self._fresh().parts.get(entity)
+        return None if parts is None else parts.get(kind)
+
+    def has(self, entity: int, *kinds: type) -> bool:
+        """Whether the entity is alive and has every one of these types."""
+        parts = self._fresh().parts.get(entity)
+        return parts is not None and all(map(parts.__contains__, kinds))
+
+    def components(self, entity: int) -> Mapping[type, Any]:
+        """The entity's components by type; none if it is not alive."""
+        return dict(self._fresh().parts.get(entity, {}))
+
+    @overload
+    def query(self, *, without: _Without = ()) -> Query[tuple[int]]: ...
+    @overload
+    def query(self, a: type[_A], /, *, without: _Without = ()) -> Query[tuple[int, _A]]: ...
+    @overload
+    def query(
+        self, a: type[_A], b: type[_B], /, *, without: _Without = ()
+    ) -> Query[tuple[int, _A, _B]]: ...
+    @overload
+    def query(
+        self, a: type[_A], b: type[_B], c: type[_C], /, *, without: _Without = ()
+    ) -> Query[tuple[int, _A, _B, _C]]: ...
+    @overload
+    def query(
+        self, a: type[_A], b: type[_B], c: type[_C], d: type[_D], /, *, without: _Without = ()
+    ) -> Query[tuple[int, _A, _B, _C, _D]]: ...
+    @overload
+    def query(
+        self,
+        a: type[_A],
+        b: type[_B],
+        c: type[_C],
+        d: type[_D],
+        e: type[_E],
+        /,
+        *,
+        without: _Without = (),
+    ) -> Query[tuple[int, _A, _B, _C, _D, _E]]: ...
+    @overload
+    def query(self, *kinds: type, without: _Without = ()) -> Query[tuple[Any, ...]]: ...
+    def query(self, *kinds: type, without: _Without = ()) -> Query[tuple[Any, ...]]:
+        """Rows `(entity, a, b, ...)` in id order. A loop over them may spawn and despawn."""
+        return Query(self.table(*kinds, without=without))
+
+    def table(self, *kinds: type, without: _Without = ()) -> Table:
+        """The live lists behind a query, for a built-in system that caches by their version."""
+        barred = (without,) if isinstance(without, type) else tuple(without)
+        return self._fresh().table(kinds, barred)
+
+    def watch(self, *kinds: type) -> set[int]:
+        """A live set of the entities that gained, lost or replaced one of these types.
+
+        It starts with those that have one. A built-in system empties it as it catches up.
+        """
+        return self._fresh().watch(kinds)
+
+    @overload
+    def on_add(self, kind: type[_A]) -> Callable[[_Hook[_A]], _Hook[_A]]: ...
+    @overload
+    def on_add(self, kind: type[_A], hook: _Hook[_A]) -> _Hook[_A]: ...
+    def on_add(self, kind: type[_A], hook: _Hook[_A] | None = None) -> Any:
+        """Calls `hook(entity, component)` after each add. If it raises, the add is cancelled."""
+        return enlist(self._add_hooks, kind, hook)
+
+    @overload
+    def on_remove(self, kind: type[_A]) -> Callable[[_Hook[_A]], _Hook[_A]]: ...
+    @overload
+    def on_remove(self, kind: type[_A], hook: _Hook[_A]) -> _Hook[_A]: ...
+    def on_remove(self, kind: type[_A], hook: _Hook[_A] | None = None) -> Any:
+        """Calls `hook(entity, component)` after each removal, replacement or despawn."""
+        return enlist(self._remove_hooks, kind, hook)
+
+    @property
+    def next_entity(self) -> int:
+        """The entity that the next `spawn` returns."""
+        with self._store:
+            return self._store.next_id
+
+    def replace_entities(self, entities: Mapping[int, Iterable[object]], next_entity: int) -> None:
+        """Swaps in another set of entities, ids included, as loading does. No hook runs."""
+        self._require_open()
+        with self._store:
+            new = {e: {type(part): part for part in parts} for e, parts in entities.items()}
+            for entity, old in sorted(self._fresh().parts.items(), reverse=True):
+                self._put(entity, old, None)
+            for entity in sorted(new):
+                self._put(entity, None, new[entity])
+            self._store.next_id = next_entity
+
+    def _require_open(self) -> None:
+        if self._closed:
+            raise RuntimeError("this world is closed")
+
+    def _fresh(self) -> Index:
+        """The index, once it has caught up with any raw esper calls."""
+        if self._store.changed():
+            stored, known = self._store.read(), self._index.parts
+            changes = [
+                (entity, known.get(entity), stored.get(entity))
+                for entity in sorted(stored.keys() | known.keys())
+                if _differ(known.get(entity), stored.get(entity))
+            ]
+            for entity, _, new in changes:
+                self._index.put(entity, new)
+            for entity, old, new in changes:
+                self._call_remove_hooks(entity, difference(old, new))
+                for kind, part in difference(new, old):
+                    check(entity, part)
+                    for hook in self._add_hooks.get(kind, ()):
+                        hook(entity, part)
+        return self._index
+
+    def _admit(self, entity: int, components: Iterable[object]) -> Parts:
+        """Checks components that are about to be added."""
+        for part in components:
+            name = type(part).__name__
+            if type(part) in BUILT_IN:
+                owner = self._index.owners.get(id(part), entity)
+                if owner != entity:
+                    raise ValueError(
+                        f"entity {entity}: this {name} already belongs to entity {owner}; "
+                        "give each entity its own, for instance with dataclasses.replace"
+                    )
+                check(entity, part)
+            elif isinstance(part, type) and part in BUILT_IN:
+                raise _NotAComponentError(
+                    f"entity {entity}: got the class {part.__name__}; write {part.__name__}(...)"
+                )
+            elif base := next((b for b in type(part).__mro__ if b in BUILT_IN), None):
+                raise _NotAComponentError(
+                    f"entity {entity}: {name} is a subclass of {base.__name__}, which no system "
+                    f"would find; use a plain {base.__name__} and add a tag component beside it"
+                )
+        return {type(part): part for part in components}
+
+    def _put(self, entity: int, old: Parts | None, new: Parts | None) -> None:
+        self._store.write(entity, old, new)
+        self._index.put(entity, new)
+
+    def _change(
+        self, entity: int, old: Parts | None, new: Parts | None, given: Parts | None = None
+    ) -> None:
+        """Changes an entity and runs the hooks. If an add hook raises, all of it is undone."""
+        added = difference(new, old) if given is None else list(given.items())
+        if given is None or old is None:
+            removed = difference(old, new)
+        else:
+            removed = [(kind, old[kind]) for kind in given if kind in old]
+        hooked = old is not None and any(kind in self._add_hooks for kind, _ in added)
+        values = _field_values(old.values()) if old and hooked else []
+        self._put(entity, old, new)
+        self._call_remove_hooks(entity, removed)
+        done: list[tuple[type, Any]] = []
+        try:
+            for kind, part in added:
+                for hook in self._add_hooks.get(kind, ()):
+                    if self._index.parts.get(entity, {}).get(kind) is part:
+                        hook(entity, part)
+                        if not done or done[-1][1] is not part:
+                            done.append((kind, part))
+        except BaseException:
+            if self.alive(entity):
+                self._put(entity, self._index.parts[entity], old)
+                self._call_remove_hooks(entity, done)
+                for kind, part in removed:
+                    for hook in self._add_hooks.get(kind, ()):
+                        hook(entity, part)
+                for part, field, value in values:
+                    setattr(part, field, value)
+            raise
+        self._fresh()
+
+    def _call_remove_hooks(self, entity: int, removed: Iterable[tuple[type, Any]]) -> None:
+        """Runs every hook even if one raises, so that no system keeps a stale row."""
+        failure = None
+        for kind, part in removed:
+            for hook in self._remove_hooks.get(kind, ()):
+                try:
+                    hook(entity, part)
+                except Exception as error:
+                    failure = failure or error
+        if failure is not None:
+            raise failure
+
+
+def enlist(listeners: dict[type, tuple[Any, ...]], kind: type, listener: Any) -> Any:
+    """Appends a listener for a type. Without one, returns a decorator that does."""
+    if not isinstance(kind, type):
+        raise TypeError(f"expected a class to listen for, not {kind!r}")
+    if listener is None:
+        return lambda decorated: enlist(listeners, kind, decorated)
+    listeners[kind] = (*listeners.get(kind, ()), listener)
+    return listener
+
+
+def _differ(old: Parts | None, new: Parts | None) -> bool:
+    return old is None or new is None or len(old) != len(new) or bool(difference(old, new))
+
+
+def _field_values(parts: Iterable[Any]) -> list[tuple[object, str, object]]:
+    built_in = [part for part in parts if type(part) in BUILT_IN]
+    return [(part, f.name, getattr(part, f.name)) for part in built_in for f in fields(part)]

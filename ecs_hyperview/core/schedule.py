@@ -1,0 +1,125 @@
+"""The order in which systems run."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from graphlib import CycleError, TopologicalSorter
+
+from ecs_hyperview.core.system import AnySystem
+
+
+@dataclass(slots=True, eq=False)
+class Entry:
+    """A system and its place."""
+
+    system: AnySystem
+    run: Callable[[], object]
+    before: list[AnySystem]
+    after: list[AnySystem]
+    rank: float
+    """Its priority, or its neighbour's if it was placed beside one."""
+    removed: bool = False
+
+    def is_named(self, name: AnySystem) -> bool:
+        return self.system == name or (isinstance(name, type) and isinstance(self.system, name))
+
+
+def name_of(system: AnySystem) -> str:
+    """A system's name, for messages and timings."""
+    return getattr(system, "__name__", type(system).__name__)
+
+
+class Schedule:
+    """Keeps each system as near as it can to the one that it named, and honours every name."""
+
+    def __init__(self) -> None:
+        self.entries: tuple[Entry, ...] = ()
+        self._complete = True
+
+    def named(self, name: AnySystem) -> list[Entry]:
+        return [entry for entry in self.entries if entry.is_named(name)]
+
+    def add(self, entry: Entry) -> None:
+        if self.named(entry.system):
+            raise ValueError(f"the system {name_of(entry.system)} was already added")
+        entries = list(self.entries)
+        entries.insert(self._place(entry), entry)
+        self.entries = _ordered(entries)
+        self._complete = False
+
+    def remove(self, name: AnySystem) -> None:
+        for entry in self._require(name):
+            entry.removed = True
+            self.entries = tuple(other for other in self.entries if other is not entry)
+            for other in self.entries:
+                # Whatever had to precede or follow it keeps its side of the gap.
+                if any(map(entry.is_named, other.before)):
+                    other.before = [n for n in other.before if self.named(n)] + entry.before
+                if any(map(entry.is_named, other.after)):
+                    other.after = [n for n in other.after if self.named(n)] + entry.after
+
+    def replace(self, name: AnySystem, new: Entry) -> None:
+        old = self._require(name)[0]
+        old.removed = True
+        new.before, new.after, new.rank = old.before, old.after, old.rank
+        self.entries = tuple(new if entry is old else entry for entry in self.entries)
+        for entry in self.entries:
+            entry.before = [new.system if old.is_named(n) else n for n in entry.before]
+            entry.after = [new.system if old.is_named(n) else n for n in entry.after]
+
+    def check(self) -> None:
+        """Raises if a system is placed beside one that was never added."""
+        if not self._complete:
+            for entry in self.entries:
+                for name in entry.before + entry.after:
+                    if not self.named(name):
+                        raise ValueError(
+                            f"{name_of(entry.system)} is placed beside {name_of(name)}, "
+                            "which is not one of this world's systems"
+                        )
+            self._complete = True
+
+    def _require(self, name: AnySystem) -> list[Entry]:
+        if found := self.named(name):
+            return found
+        raise ValueError(f"{name_of(name)} is not one of this world's systems")
+
+    def _place(self, new: Entry) -> int:
+        entries = self.entries
+        if earlier := [i for i, e in enumerate(entries) if any(map(e.is_named, new.after))]:
+            anchor, index = entries[earlier[-1]], earlier[-1] + 1
+            while index < len(entries) and any(map(anchor.is_named, entries[index].after)):
+                index += 1
+            new.rank = anchor.rank
+            return index
+        if later := [i for i, e in enumerate(entries) if any(map(e.is_named, new.before))]:
+            new.rank = entries[later[0]].rank
+            return later[0]
+        return next((i for i, e in enumerate(entries) if e.rank < new.rank), len(entries))
+
+
+def _ordered(entries: list[Entry]) -> tuple[Entry, ...]:
+    """The same order, except that what must precede a system is pulled in front of it."""
+    needs: dict[Entry, list[Entry]] = {entry: [] for entry in entries}
+    for entry in entries:
+        for name in entry.after:
+            needs[entry] += [e for e in entries if e is not entry and e.is_named(name)]
+        for name in entry.before:
+            for other in entries:
+                if other is not entry and other.is_named(name):
+                    needs[other].append(entry)
+    try:
+        TopologicalSorter(needs).prepare()
+    except CycleError as error:
+        cycle = " -> ".join(name_of(entry.system) for entry in error.args[1])
+        raise ValueError(f"the order of systems has a cycle: {cycle}") from None
+    placed: dict[Entry, None] = {}
+
+    def place(entry: Entry) -> None:
+        if entry not in placed:
+            for need in sorted(needs[entry], key=entries.index):
+                place(need)
+            placed[entry] = None
+
+    for entry in entries:
+        place(entry)
+    return tuple(placed)

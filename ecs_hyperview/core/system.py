@@ -1,0 +1,35 @@
+"""What a system is."""
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any, ClassVar, TypeAlias
+
+import esper
+
+if TYPE_CHECKING:
+    from ecs_hyperview.core.world import World
+
+
+class System(esper.Processor):
+    """A system with state of its own. Override `process`, and `install` if it needs set-up.
+
+    Of the systems added without `before` or `after`, a higher `priority` runs earlier. The
+    built-in systems after input have a negative one, so a game's own run before them.
+    """
+
+    world: "World"
+    """The world that it was added to."""
+    each_frame: ClassVar[bool] = False
+    """Runs once a display frame instead of once a step, and must then change no game state."""
+    reports_writes: ClassVar[bool] = False
+    """Promises to call `world.note_writes()` after writing to components, to spare a re-read."""
+
+    def install(self) -> None:
+        """Called once when the system is added, with `self.world` set."""
+
+    def process(self) -> None:
+        """Does the system's work for one step."""
+        raise NotImplementedError(f"{type(self).__name__} needs a process method")
+
+
+AnySystem: TypeAlias = esper.Processor | Callable[[Any], object]
+"""A function of the world, a System, a plain esper processor, or the class of a processor."""

@@ -1,0 +1,243 @@
+"""The bare ECS."""
+
+import inspect
+import random
+import time
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from functools import partial
+from typing import Any, Self, TypeVar, overload
+
+import esper
+
+from ecs_hyperview.core.entities import Entities, enlist
+from ecs_hyperview.core.plugins import Plugin, find_plugin
+from ecs_hyperview.core.schedule import Entry, Schedule, name_of
+from ecs_hyperview.core.system import AnySystem, System
+
+STEP_SECONDS = 1 / 60
+
+_T = TypeVar("_T")
+_S = TypeVar("_S", bound=AnySystem)
+_Handler = Callable[[_T], object]
+_Names = AnySystem | Iterable[AnySystem] | None
+
+
+@dataclass(slots=True)
+class Restored:
+    """A save or snapshot has replaced every entity. No add or remove hook ran for that."""
+
+
+class World(Entities):
+    """Entities, the systems that step them, and the events and resources that those share."""
+
+    def __init__(self, seed: int = 0) -> None:
+        super().__init__()
+        self.random = random.Random(seed)
+        """The only source of chance that a repeatable game may use."""
+        self.steps = 0
+        """How many steps have been completed."""
+        self.steps_begun = 0
+        """Names the step under way: unlike `steps`, it never repeats after an error or a load."""
+        self.revision = 0
+        """Rises whenever a component may have been written, within a step."""
+        self.system_seconds: dict[str, float] | None = None
+        """Set it to a dict, and it gets the time that each system took in its latest run."""
+        self._schedule = Schedule()
+        self._handlers: dict[type, tuple[_Handler[Any], ...]] = {}
+        self._resources: dict[type, Any] = {}
+        self._plugins: list[Plugin] = []
+        self._stepping = False
+
+    @property
+    def step_seconds(self) -> float:
+        """The game time of one step: always 1/60 s."""
+        return STEP_SECONDS
+
+    def step(self, n: int = 1) -> None:
+        """Runs each system once, `n` times over."""
+        if n < 0:
+            raise ValueError(f"cannot take {n} steps; n must be 0 or more")
+        if self._stepping:
+            raise RuntimeError("step was called from inside a step")
+        self._require_open()
+        self._stepping = True
+        try:
+            for _ in range(n):
+                self.steps_begun += 1
+                self._run(each_frame=False)
+                self.steps += 1
+        finally:
+            self._stepping = False
+
+    def draw(self) -> None:
+        """Runs the systems that work once a display frame."""
+        self._require_open()
+        self._run(each_frame=True)
+
+    def note_writes(self) -> None:
+        """Tells the systems that keep copies of fields to read them again."""
+        self.revision += 1
+
+    @property
+    def systems(self) -> list[AnySystem]:
+        """The systems, in the order in which they run."""
+        return [entry.system for entry in self._schedule.entries]
+
+    @overload
+    def add_system(self, system: _S, before: _Names = None, after: _Names = None) -> _S: ...
+    @overload
+    def add_system(self, *, before: _Names = None, after: _Names = None) -> Callable[[_S], _S]: ...
+    def add_system(self, system: Any = None, before: _Names = None, after: _Names = None) -> Any:
+        """Adds a system, directly before or after others if given. Works as a decorator."""
+        if system is None:
+            return partial(self.add_system, before=before, after=after)
+        entry = self._entry(system, before, after)
+        self._schedule.add(entry)
+        try:
+            self._install(entry.system)
+        except BaseException:
+            self._schedule.remove(entry.system)
+            raise
+        return system
+
+    def remove_system(self, system: AnySystem) -> None:
+        """Removes a system, named by itself or by its class."""
+        self._schedule.remove(system)
+
+    def replace_system(self, old: AnySystem, new: AnySystem) -> None:
+        """Puts a system in exactly the place of another."""
+        entry = self._entry(new, None, None)
+        self._schedule.replace(old, entry)
+        self._install(entry.system)
+
+    @overload
+    def on(self, kind: type[_T]) -> Callable[[_Handler[_T]], _Handler[_T]]: ...
+    @overload
+    def on(self, kind: type[_T], handler: _Handler[_T]) -> _Handler[_T]: ...
+    def on(self, kind: type[_T], handler: _Handler[_T] | None = None) -> Any:
+        """Calls `handler(event)` for each event of this type. Works as a decorator."""
+        return enlist(self._handlers, kind, handler)
+
+    def off(self, kind: type[_T], handler: _Handler[_T]) -> None:
+        """Stops calling a handler. May be repeated."""
+        self._handlers[kind] = tuple(h for h in self._handlers.get(kind, ()) if h != handler)
+
+    def emit(self, event: object, *, unless: Callable[[], bool] | None = None) -> None:
+        """Calls the event's handlers now, in the order added, stopping early once `unless()`."""
+        if handlers := self._handlers.get(type(event)):
+            with self._store:
+                for handler in handlers:
+                    if unless is not None and unless():
+                        break
+                    handler(event)
+                    self.revision += 1
+                self._fresh()
+
+    def use(self, plugin: Plugin | str) -> None:
+        """Installs a plugin, given as a function of the world or by name. Only the first counts."""
+        function = find_plugin(plugin) if isinstance(plugin, str) else plugin
+        if function not in self._plugins:
+            self._plugins.append(function)
+            try:
+                with self._store:
+                    function(self)
+                    self._fresh()
+            except BaseException:
+                self._plugins.remove(function)
+                raise
+
+    def add_resource(self, resource: _T) -> _T:
+        """Keeps state that belongs to no entity, in place of any of its type, and returns it."""
+        self._resources[type(resource)] = resource
+        return resource
+
+    def resource(self, kind: type[_T]) -> _T:
+        """The resource of this type. Raises KeyError if there is none."""
+        if kind not in self._resources:
+            raise KeyError(f"this world has no {kind.__name__} resource; add_resource gives it one")
+        resource: _T = self._resources[kind]
+        return resource
+
+    def find_resource(self, kind: type[_T]) -> _T | None:
+        """The resource of this type, or None."""
+        return self._resources.get(kind)
+
+    def remove_resource(self, kind: type[_T]) -> _T | None:
+        """Takes a resource away and returns it, or None if there was none."""
+        resource: _T | None = self._resources.pop(kind, None)
+        return resource
+
+    @property
+    def resources(self) -> list[object]:
+        """Every resource, in the order added."""
+        return list(self._resources.values())
+
+    def close(self) -> None:
+        """Drops every entity and system, and calls `close` on each resource that has one."""
+        if self._closed:
+            return
+        for resource in reversed(self.resources):
+            if callable(close := getattr(resource, "close", None)):
+                close()
+        self.replace_entities({}, self.next_entity)
+        for entry in self._schedule.entries:
+            entry.removed = True
+        self._schedule = Schedule()
+        self._handlers.clear()
+        self._closed = True
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        self.close()
+
+    def _run(self, each_frame: bool) -> None:
+        self._schedule.check()
+        with self._store:
+            self.revision += 1
+            for entry in self._schedule.entries:
+                system = entry.system
+                if entry.removed or getattr(system, "each_frame", False) != each_frame:
+                    continue
+                if (seconds := self.system_seconds) is None:
+                    entry.run()
+                else:
+                    start = time.perf_counter()
+                    entry.run()
+                    seconds[name_of(system)] = time.perf_counter() - start
+                if not getattr(system, "reports_writes", False):
+                    self.revision += 1
+                self._fresh()
+
+    def _entry(self, system: Any, before: _Names, after: _Names) -> Entry:
+        if isinstance(system, type) and issubclass(system, esper.Processor):
+            system = system()
+        if isinstance(system, System) and getattr(system, "world", self) is not self:
+            raise ValueError(f"this {name_of(system)} belongs to another world; make a new one")
+        run: Callable[[], object]
+        if isinstance(system, esper.Processor):
+            wants_seconds = any(
+                p.kind in (p.POSITIONAL_ONLY, p.POSITIONAL_OR_KEYWORD, p.VAR_POSITIONAL)
+                for p in inspect.signature(system.process).parameters.values()
+            )
+            run = partial(system.process, STEP_SECONDS) if wants_seconds else system.process
+        elif callable(system):
+            run = partial(system, self)
+        else:
+            raise TypeError(f"a system is a function of the world or a processor, not {system!r}")
+        return Entry(system, run, _listed(before), _listed(after), getattr(system, "priority", 0))
+
+    def _install(self, system: AnySystem) -> None:
+        if isinstance(system, System):
+            system.world = self
+            system.install()
+
+
+def _listed(names: _Names) -> list[AnySystem]:
+    if names is None:
+        return []
+    if isinstance(names, str):
+        raise TypeError(f"before and after take a system or its class, not the string {names!r}")
+    return list(names) if isinstance(names, Iterable) else [names]

@@ -1,0 +1,85 @@
+"""Array types, and index tricks for lists of unequal length."""
+
+from itertools import pairwise
+from typing import TypeAlias
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+Floats: TypeAlias = NDArray[np.float64]
+Ints: TypeAlias = NDArray[np.int64]
+Mask: TypeAlias = NDArray[np.bool_]
+Vectors: TypeAlias = NDArray[np.complex128]
+"""Points or vectors, each as `x + y * 1j`."""
+
+
+def vectors(x: ArrayLike, y: ArrayLike) -> Vectors:
+    """Joins coordinates of one shape into vectors."""
+    joined = np.empty(np.shape(x), dtype=complex)
+    joined.real, joined.imag = x, y  # type: ignore[assignment]
+    return joined
+
+
+def dot(these: Vectors, those: Vectors) -> Floats:
+    return (these * those.conj()).real
+
+
+def unit(these: Vectors) -> Vectors:
+    """The same directions at length 1. A zero vector points right."""
+    lengths = np.abs(these)
+    if lengths.all():
+        return these * (1 / lengths)
+    return np.divide(these, lengths, out=np.ones_like(these), where=lengths > 0)
+
+
+def starts_of(counts: Ints) -> Ints:
+    """Where each of several runs begins when they are laid end to end."""
+    return counts.cumsum() - counts
+
+
+def spread(first: Ints, counts: Ints) -> Ints:
+    """The ranges `first[i] .. first[i] + counts[i]`, laid end to end."""
+    shifts = (first - starts_of(counts)).repeat(counts)
+    shifts += np.arange(len(shifts))
+    return shifts
+
+
+def owners_of(counts: Ints) -> Ints:
+    """For runs laid end to end, the run that each item belongs to."""
+    return np.arange(len(counts)).repeat(counts)
+
+
+def first_of_each(groups: Ints) -> Mask:
+    """Marks the first item of each run of equal values."""
+    first = np.ones(len(groups), dtype=bool)
+    np.not_equal(groups[1:], groups[:-1], out=first[1:])
+    return first
+
+
+def least_of_each(groups: Ints, values: Floats) -> Ints:
+    """The index of the smallest value in each group, in group order. Ties go to the earlier."""
+    order = np.lexsort((values, groups))
+    return order[first_of_each(groups[order])]
+
+
+def among(values: Ints, ordered: Ints) -> tuple[Mask, Ints]:
+    """Which values are in a sorted array, and where."""
+    if not len(ordered):
+        return np.zeros(len(values), dtype=bool), np.zeros(len(values), dtype=np.int64)
+    places = np.minimum(ordered.searchsorted(values), len(ordered) - 1)
+    return ordered[places] == values, places
+
+
+def distinct(values: Ints) -> Ints:
+    """The values in order, each once. Several times as fast as `np.unique`."""
+    ordered = np.sort(values)
+    return ordered[first_of_each(ordered)]
+
+
+def batches(costs: Ints, budget: int) -> list[slice]:
+    """Cuts a list into runs that each cost about `budget` or less, to bound memory."""
+    totals = costs.cumsum()
+    if not len(costs) or totals[-1] <= budget:
+        return [slice(None)]
+    cuts = [*first_of_each(totals // budget).nonzero()[0].tolist(), len(costs)]
+    return [slice(start, end) for start, end in pairwise(cuts)]

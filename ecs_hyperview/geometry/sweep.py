@@ -1,0 +1,233 @@
+"""The exact moment at which two sliding shapes first touch."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ecs_hyperview.geometry.arrays import (
+    Floats,
+    Ints,
+    Mask,
+    Vectors,
+    batches,
+    dot,
+    least_of_each,
+    owners_of,
+    spread,
+    starts_of,
+    unit,
+)
+from ecs_hyperview.geometry.shapes import Solids
+
+TOUCH = 4e-6
+"""Pixels. Points this near to each other are at the same place."""
+SINK = 5e-7
+"""Pixels. A motion that ends less deep than this has not hit, so side by side is not a contact."""
+LEAST_CLOSING = 1e-9
+"""Pixels per step. Anything slower is rounding error."""
+PARALLEL = 1e-9
+"""Radians. Edges that differ by less are parallel."""
+BATCH = 1_000_000
+"""The most vertex and edge pairs that are held in memory at once."""
+
+
+@dataclass(slots=True)
+class Touches:
+    """The first touch of those pairs that have one."""
+
+    pair: Ints
+    """Which of the pairs that were asked about, in rising order."""
+    time: Floats
+    """The share of the motion that is done by then, from 0 to 1."""
+    normal: Vectors
+    """From a to b."""
+    point: Vectors
+    """From a's centre."""
+    corner: Mask
+    """Whether a corner met a corner, so that the normal was a choice."""
+
+
+@dataclass(slots=True)
+class Corners:
+    """Chosen vertices of the shapes in some pairs, each with the edge that follows it.
+
+    The sides of n pairs are numbered 0 to n - 1 for each a, and n to 2n - 1 for each b.
+    """
+
+    side: Ints
+    row: Ints
+    index: Ints
+    """In the pool."""
+    start: Vectors
+    """From the shape's centre."""
+    edge: Vectors
+
+    @classmethod
+    def of(cls, solids: Solids, rows: Ints, side: Ints, index: Ints) -> "Corners":
+        row = rows[side]
+        start = solids.at(row, index)
+        return cls(side, row, index, start, solids.at(row, index + solids.pool.next[index]) - start)
+
+    def inside(self, middle: Vectors, half: Vectors) -> tuple[Mask, Mask]:
+        """Whether each vertex, and the box of each edge, reaches the box given for its side."""
+        offset, half = self.start - middle[self.side], half[self.side]
+        vertex = (np.abs(offset.real) <= half.real) & (np.abs(offset.imag) <= half.imag)
+        reach = self.edge * 0.5
+        offset += reach
+        edge = (np.abs(offset.real) <= half.real + np.abs(reach.real)) & (
+            np.abs(offset.imag) <= half.imag + np.abs(reach.imag)
+        )
+        return vertex, edge
+
+    def normals(self, solids: Solids) -> Vectors:
+        """The outward unit normal of each edge."""
+        normals: Vectors = unit(self.edge) * (solids.side[self.row] * -1j)
+        return normals
+
+    def opposite(self, vertices: Ints, edges: Ints, pairs: int) -> tuple[Ints, Ints]:
+        """Joins each of these vertices with each of these edges on the other side of its pair."""
+        counts = np.bincount(self.side[edges], minlength=2 * pairs)
+        other = self.side[vertices] - pairs  # A negative index wraps around to the b sides.
+        each = counts[other]
+        return vertices.repeat(each), edges[spread(starts_of(counts)[other], each)]
+
+    def arms(self, solids: Solids, which: Ints, index: Ints) -> tuple[Vectors, Vectors, Mask]:
+        """Unit vectors from vertices to both their neighbours, and whether each is convex."""
+        row, pool = self.row[which], solids.pool
+        here = solids.at(row, index)
+        back = unit(solids.at(row, index + pool.previous[index]) - here)
+        ahead = unit(solids.at(row, index + pool.next[index]) - here)
+        return back, ahead, (back * ahead.conj()).imag * solids.side[row] >= -PARALLEL
+
+
+def first_touch(solids: Solids, a: Ints, b: Ints, apart: Vectors, motion: Vectors) -> Touches:
+    """Where each shape a, moving by `motion` relative to b, first runs into it.
+
+    `apart` leads from a's centre to b's at the start. Grazing along a face is not a touch.
+    """
+    travel = motion.real**2 + motion.imag**2
+    nearest = (dot(apart, motion) / np.maximum(travel, LEAST_CLOSING**2)).clip(0, 1)
+    miss = apart - nearest * motion
+    close = np.abs(miss) <= solids.radius[a] + solids.radius[b]
+    pairs = (close & (travel > LEAST_CLOSING**2)).nonzero()[0]
+    found = []
+    for batch in batches(solids.count[a[pairs]] * solids.count[b[pairs]], BATCH):
+        some = pairs[batch]
+        if len(some) and (touches := _touch(solids, a[some], b[some], apart[some], motion[some])):
+            touches.pair = some[touches.pair]
+            found.append(touches)
+    if len(found) == 1:
+        return found[0]
+    empty = Touches(pairs[:0], travel[:0], apart[:0], apart[:0], close[:0])
+    return Touches(
+        *(np.concatenate([getattr(t, n) for t in [empty, *found]]) for n in Touches.__match_args__)
+    )
+
+
+def _touch(solids: Solids, a: Ints, b: Ints, apart: Vectors, motion: Vectors) -> Touches | None:
+    pairs = len(a)
+    rows = np.concatenate([a, b])
+    toward, moves = np.concatenate([apart, -apart]), np.concatenate([motion, -motion])
+    corners = _near_corners(solids, rows, toward, moves)
+    if corners is None:
+        return None
+    half = solids.half[np.concatenate([b, a])] + np.abs(moves.view(float)).view(complex) / 2
+    near_vertex, near_edge = corners.inside(toward - moves / 2, half + TOUCH * (1 + 1j))
+    # Each edge sees the other shape's vertices come at it. Turn their motion into its own frame.
+    facing = corners.normals(solids).conj()
+    approach = moves[corners.side] * facing
+    least = LEAST_CLOSING + 1e-12 * np.abs(approach.imag)
+    edges = (near_edge & (approach.real > least)).nonzero()[0]
+    v, e = corners.opposite(near_vertex.nonzero()[0], edges, pairs)
+    middles = corners.start + corners.edge / 2 - toward[corners.side]
+    offset = (corners.start[v] - middles[e]) * facing[e]
+    keep = ((offset.real >= -TOUCH) & (offset.real < approach.real[e] - SINK)).nonzero()[0]
+    v, e, offset = v[keep], e[keep], offset[keep]
+    closing = approach.real[e]
+    time = np.maximum(offset.real, 0) / closing
+    along = offset.imag - approach.imag[e] * time
+    beyond = np.abs(along) - np.abs(corners.edge[e]) / 2
+    keep = (beyond <= TOUCH).nonzero()[0]
+    if not len(keep):
+        return None
+    v, e, time, closing, along = v[keep], e[keep], time[keep], closing[keep], along[keep]
+
+    # A vertex leads only if both its edges stay on the outer side of the face that it meets.
+    back, ahead, convex = corners.arms(solids, v, corners.index[v])
+    lean = np.minimum((back * facing[e]).real, (ahead * facing[e]).real)
+    real = convex & (lean >= -PARALLEL)
+    corner = np.zeros(len(v), dtype=bool)
+    ends = (real & (beyond[keep] >= -TOUCH)).nonzero()[0]
+    if len(ends):
+        edge = e[ends]
+        index = corners.index[edge]
+        index = index + solids.pool.next[index] * (along[ends] * solids.side[corners.row[edge]] > 0)
+        grazes, corner[ends] = _corner_on_corner(
+            (back[ends], ahead[ends]),
+            corners.arms(solids, edge, index),
+            facing[edge].conj(),
+            moves[corners.side[v[ends]]],
+        )
+        real[ends] = ~grazes
+    keep = real.nonzero()[0]
+    if not len(keep):
+        return None
+    v, e, time, corner = v[keep], e[keep], time[keep], corner[keep]
+
+    pair, from_b = corners.side[v] % pairs, corners.side[v] >= pairs
+    point = corners.start[v] + from_b * (apart[pair] - motion[pair] * time)
+    soonest = np.full(pairs, np.inf)
+    np.minimum.at(soonest, pair, time)
+    length = np.abs(motion[pair])
+    tied = (time - soonest[pair]) * length <= TOUCH
+    # Of the hits at the first moment, a face goes before a corner, then the most opposed one.
+    best = least_of_each(pair, ~tied * 4 + corner * 2 - closing[keep] / length)
+    normal = facing[e].conj() * np.where(from_b, 1, -1)
+    flush = tied & (lean[keep] <= PARALLEL)
+    if flush.any():
+        # Faces that lie flat on each other meet in the middle of what they share.
+        totals, counts = np.zeros(pairs, dtype=complex), np.bincount(pair[flush], minlength=pairs)
+        np.add.at(totals, pair[flush], point[flush])
+        point[flush] = totals[pair[flush]] / counts[pair[flush]]
+    return Touches(pair[best], soonest[pair[best]], normal[best], point[best], corner[best])
+
+
+def _near_corners(solids: Solids, rows: Ints, toward: Vectors, moves: Vectors) -> Corners | None:
+    """The edges that stand far enough toward the other shape to be reached."""
+    axes = unit(toward)
+    lengths, index, counts = solids.project(rows, axes)
+    reach = np.maximum.reduceat(lengths, starts_of(counts))
+    pairs = len(rows) // 2
+    least = np.abs(toward) - np.maximum(dot(moves, axes), 0) - TOUCH
+    least[:pairs] -= reach[pairs:]
+    least[pairs:] -= reach[:pairs]
+    near = (lengths >= least.repeat(counts)).nonzero()[0]
+    if not len(near):
+        return None
+    chosen = np.zeros(len(index), dtype=bool)
+    chosen[near] = chosen[near + solids.pool.previous[index[near]]] = True
+    near = chosen.nonzero()[0]
+    return Corners.of(solids, rows, owners_of(counts)[near], index[near])
+
+
+def _corner_on_corner(
+    moving: tuple[Vectors, Vectors],
+    still: tuple[Vectors, Vectors, Mask],
+    normal: Vectors,
+    motion: Vectors,
+) -> tuple[Mask, Mask]:
+    """Whether a corner only grazes the corner that it meets, and whether the normal is a choice.
+
+    A line along one of their four edges may separate the two. If the motion does not cross such
+    a line, they pass each other; that is how a box slides over the seam between two tiles.
+    """
+    lines = np.array([*moving, *still[:2]]) * 1j
+    lines = np.concatenate([lines, -lines]).conj()
+    separates = (
+        (np.minimum((moving[0] * lines).real, (moving[1] * lines).real) >= -PARALLEL)
+        & (np.maximum((still[0] * lines).real, (still[1] * lines).real) <= PARALLEL)
+        & (np.abs((normal * lines).imag) > PARALLEL)
+        & still[2]
+    )
+    grazes = separates & ((motion * lines).real >= -2 * SINK)
+    return np.asarray(grazes.any(axis=0)), np.asarray(separates.any(axis=0))

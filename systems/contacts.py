@@ -1,0 +1,81 @@
+"""Who touches whom."""
+
+from typing import Any
+
+import numpy as np
+
+from ecs_hyperview.components.contact import Collision
+from ecs_hyperview.geometry.arrays import Floats, Ints, Vectors
+from ecs_hyperview.geometry.impacts import Impacts
+
+Keys = Vectors
+"""Pairs of entities as `a + b * 1j`, which numpy sorts and searches by a, then b."""
+
+
+class Contacts:
+    """The contacts that have been announced and have not ended. A world resource."""
+
+    def __init__(self) -> None:
+        self.keys: Keys = np.zeros(0, dtype=complex)
+        """Sorted."""
+        self.point: Vectors = np.zeros(0, dtype=complex)
+        self.normal: Vectors = np.zeros(0, dtype=complex)
+        self.speed: Floats = np.zeros(0)
+        self.begun = Impacts.join([])
+        """The contacts that began in this step, with `a < b`."""
+        self.charges = Impacts.join([])
+        """This step's impacts that cost hit points, one a pair. Either side may be gone by now."""
+        self._history: dict[int, tuple[int, int, float, float]] = {}
+        self._cleared: set[int] = set()
+
+    @property
+    def pairs(self) -> tuple[Ints, Ints]:
+        return self.keys.real.astype(np.int64), self.keys.imag.astype(np.int64)
+
+    def of(self, entity: int) -> Collision:
+        """The entity's contacts."""
+        touching = entity not in self._cleared and bool((self.keys.view(float) == entity).any())
+        if entity not in self._history:
+            return Collision(touching)
+        count, other, x, y = self._history[entity]
+        return Collision(touching, count, other, (x, y))
+
+    def count(self, entity: int, other: int, point: tuple[float, float]) -> None:
+        """Notes that a contact began."""
+        before = self._history.get(entity)
+        self._history[entity] = (before[0] + 1 if before else 1, other, *point)
+
+    def clear(self, entity: int) -> None:
+        """Forgets the entity's history. It counts as touching nothing until the next step."""
+        self._history.pop(entity, None)
+        self._cleared.add(entity)
+
+    def keep(self, keys: Keys, point: Vectors, normal: Vectors, speed: Floats) -> None:
+        """Replaces the contacts."""
+        self.keys, self.point, self.normal, self.speed = keys, point, normal, speed
+
+    def begin_step(self) -> None:
+        self._cleared.clear()
+
+    def save_state(self) -> dict[str, Any]:
+        a, b = self.pairs
+        columns = (a, b, self.point.real, self.point.imag, self.normal.real, self.normal.imag)
+        return {
+            "touching": [
+                list(r) for r in zip(*(c.tolist() for c in (*columns, self.speed)), strict=True)
+            ],
+            "history": [[entity, *row] for entity, row in sorted(self._history.items())],
+            "cleared": sorted(self._cleared.intersection(self.keys.view(float).tolist())),
+        }
+
+    def load_state(self, data: dict[str, Any]) -> None:
+        table = np.array(sorted(data["touching"]), dtype=float).reshape(len(data["touching"]), 7)
+        if not np.isfinite(table).all():
+            raise ValueError("a contact holds a number that is not finite")
+        history = {
+            int(e): (int(n), int(o), float(x), float(y)) for e, n, o, x, y in data["history"]
+        }
+        self._history, self._cleared = history, set(map(int, data["cleared"]))
+        keys, point, normal = (table[:, i] + 1j * table[:, i + 1] for i in (0, 2, 4))
+        self.keep(keys, point, normal, table[:, 6])
+        self.begun = self.charges = Impacts.join([])

@@ -1,0 +1,30 @@
+from pathlib import Path
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+import ecs_hyperview as hv
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    deadline=None,
+    database=None,
+    suppress_health_check=list(HealthCheck),
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture
+def scene():
+    with hv.Scene() as scene:
+        yield scene
+
+
+@pytest.fixture(scope="session")
+def shared_data():
+    """Third-party sample files, which are kept beside the checkout and not in it."""
+    folder = Path(__file__).resolve().parents[2] / "shared" / "data"
+    if not folder.is_dir():
+        pytest.skip("no sample files beside the checkout")
+    return folder
