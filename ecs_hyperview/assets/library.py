@@ -1,20 +1,25 @@
 """A scene's pictures: found, decoded and traced once, and freed when nothing describes them."""
 
 import os
+import posixpath
 import weakref
-from collections.abc import Hashable, Iterable, Mapping
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import fields
+from functools import partial
 from pathlib import Path
 from typing import Any, TypeAlias
 
 from PIL import Image
 from shapely import MultiPolygon, Polygon
 
-from ecs_hyperview.assets.decoding import to_rgba
-from ecs_hyperview.assets.files import ImageFiles
+from ecs_hyperview.assets.decoding import DEFAULT_FRAME_SECONDS, to_rgba
+from ecs_hyperview.assets.files import FileFrames, ImageFiles
 from ecs_hyperview.assets.finding import find_file, search_folders
 from ecs_hyperview.assets.painting import box_picture, cut_picture, disc_picture, region_picture
 from ecs_hyperview.assets.picture import Picture
+from ecs_hyperview.assets.sheet import Sheet, grid_sheet
+from ecs_hyperview.assets.sheet_json import MAX_SHEET_BYTES, json_sheet
+from ecs_hyperview.assets.text import read_json
 from ecs_hyperview.assets.tracing import trace_picture
 from ecs_hyperview.components.picture import (
     BoxPicture,
@@ -24,7 +29,7 @@ from ecs_hyperview.components.picture import (
     MadePicture,
     Region,
 )
-from ecs_hyperview.errors import BadFileError
+from ecs_hyperview.errors import BadFileError, MissingFileError
 
 Name: TypeAlias = str | os.PathLike[str]
 
@@ -42,6 +47,7 @@ class Assets:
         self._paths: dict[Name, Path] = {}
         self._added: dict[str, Picture] = {}
         self._originals: dict[str, Image.Image] = {}
+        self._sheets: dict[Hashable, Sheet] = {}
         # Each living description holds its picture, and equal ones find it by value.
         self._held: dict[int, tuple[weakref.ref[MadePicture], Picture]] = {}
         self._by_value = weakref.WeakValueDictionary[Hashable, Picture]()
@@ -106,6 +112,32 @@ class Assets:
         if self._added.pop(name, None):
             del self._originals[name]
             self._replaced()
+
+    def sheet(
+        self,
+        name: ImageRef,
+        size: int | Sequence[int] | None = None,
+        *,
+        margin: int = 0,
+        spacing: int = 0,
+    ) -> Sheet:
+        """The frames of an Aseprite or TexturePacker JSON file, or of an animated image.
+
+        With `size`, the (width, height) of a frame, it cuts a picture into a grid instead.
+        `margin` is the pixels before the first frame, and `spacing` those between frames.
+        """
+        name = os.fspath(name) if isinstance(name, os.PathLike) else name
+        key = (name, tuple(size) if isinstance(size, Sequence) else size, margin, spacing)
+        if key not in self._sheets:
+            if size is not None:
+                self._sheets[key] = grid_sheet(name, self.get(name), size, margin, spacing)
+            elif isinstance(name, str) and name.lower().endswith(".json"):
+                self._sheets[key] = self._json_sheet(name)
+            else:
+                seconds = self._frames_of(name).seconds
+                frames = [Region(name, frame=frame) for frame in range(len(seconds))]
+                self._sheets[key] = Sheet(f"sheet {name!r}", frames, seconds)
+        return self._sheets[key]
 
     def preload(self, names: ImageRef | Iterable[ImageRef], background: bool = False) -> None:
         """Reads images before they are needed. A missing file raises at once either way.
@@ -202,19 +234,49 @@ class Assets:
     def _source_of(self, made: Region | Cut) -> Picture:
         if isinstance(made, Cut) or made.frame == 0:
             return self.get(made.source)
-        path = None if isinstance(made.source, MadePicture) else self._file_of(made.source)
-        frames = self._files.frames(path).pictures if path else (self.get(made.source),)
+        frames = self._frames_of(made.source).pictures
         if made.frame >= len(frames):
             raise BadFileError(
                 f"image {made.source!r} has no frame {made.frame}; its last is {len(frames) - 1}"
             )
         return frames[made.frame]
 
+    def _frames_of(self, ref: ImageRef) -> FileFrames:
+        path = None if isinstance(ref, MadePicture) else self._file_of(ref)
+        if path is None:
+            return FileFrames((self.get(ref),), (DEFAULT_FRAME_SECONDS,))
+        return self._files.frames(path)
+
+    def _json_sheet(self, name: str) -> Sheet:
+        path = self.find(name, "sheet")
+        document = read_json(path, "sheet", MAX_SHEET_BYTES)
+        sheet = json_sheet(document, f"sheet {str(path)!r}", partial(self._beside, name))
+        for frame_name, frame in zip(sheet.names, sheet, strict=True):
+            try:
+                self.check(frame)
+            except BadFileError as error:
+                raise BadFileError(f"sheet {str(path)!r}, frame {frame_name!r}: {error}") from None
+        return sheet
+
+    def _beside(self, sheet: str, image: str | None) -> str:
+        """The name of a sheet's picture, kept relative so that a save works on another machine."""
+        folder, own = posixpath.split(sheet.replace("\\", "/"))
+        image = (image or posixpath.splitext(own)[0] + ".png").replace("\\", "/")
+        name = posixpath.join(folder, image)
+        try:
+            self._path(name)
+        except MissingFileError:
+            # Exporters often write where the picture was on the artist's machine.
+            name = posixpath.join(folder, posixpath.basename(image))
+            self._path(name)
+        return name
+
     def _replaced(self) -> None:
         """Looks each description up again. Those whose source is unchanged keep their picture."""
         self._version += 1
         before = self._held.copy()
         self._held.clear()
+        self._sheets.clear()
         for reference, _ in before.values():
             made = reference()
             if made is not None and self.ready(made):
