@@ -90,7 +90,7 @@ class Assets:
         """False only while the image's file is loading in the background."""
         if not self._files.busy:
             return True
-        path = self._paths.get(root) if isinstance(root := _root(ref), str | os.PathLike) else None
+        path = self._file_of(ref)
         return path is None or not self._files.is_loading(path)
 
     def add(self, name: str, pillow_image: Image.Image) -> str:
@@ -104,14 +104,14 @@ class Assets:
         replaces = name in self._added or name in self._paths
         self._added[name], self._originals[name] = picture, pillow_image
         if replaces:
-            self._replaced()
+            self._replaced(name)
         return name
 
     def remove(self, name: str) -> None:
         """Frees an image given to `add`, which no Gob may still show. May be repeated."""
         if self._added.pop(name, None):
             del self._originals[name]
-            self._replaced()
+            self._replaced(name)
 
     def sheet(
         self,
@@ -164,12 +164,12 @@ class Assets:
         root = _root(ref)
         if isinstance(root, MadePicture):
             self._by_value.pop(_value_of(root), None)
-            self._replaced()
+            self._replaced(root)
         elif isinstance(root, str) and root in self._added:
             self.add(root, self._originals[root])
         else:
             self._files.reload(self._path(root))
-            self._replaced()
+            self._replaced(self._path(root))
 
     def reload_changed(self) -> list[Path]:
         """Reads again each file that changed on disk, and returns those.
@@ -178,7 +178,7 @@ class Assets:
         """
         reloaded = self._files.reload_changed()
         if reloaded:
-            self._replaced()
+            self._replaced(*reloaded)
         return reloaded
 
     def traced(
@@ -210,7 +210,9 @@ class Assets:
 
     def _file_of(self, ref: ImageRef) -> Path | None:
         root = _root(ref)
-        return None if isinstance(root, MadePicture) or root in self._added else self._path(root)
+        if isinstance(root, MadePicture) or (isinstance(root, str) and root in self._added):
+            return None
+        return self._path(root)
 
     def _hold(self, made: MadePicture) -> Picture:
         source = self._source_of(made) if isinstance(made, Region | Cut) else None
@@ -219,13 +221,9 @@ class Assets:
         picture = self._by_value.get(value)
         if picture is None:
             picture = self._by_value[value] = _paint(made, source)
-        key, owner = id(made), weakref.ref(self)
-
-        def release(_: object) -> None:
-            if (assets := owner()) is not None:
-                Assets._release(assets, key)
-
-        self._held[key] = (weakref.ref(made, release), picture)
+        key, release = id(made), weakref.WeakMethod(self._release)
+        reference = weakref.ref(made, lambda _: (method := release()) and method(key))
+        self._held[key] = (reference, picture)
         return picture
 
     def _release(self, key: int) -> None:
@@ -271,19 +269,14 @@ class Assets:
             self._path(name)
         return name
 
-    def _replaced(self) -> None:
-        """Looks each description up again. Those whose source is unchanged keep their picture."""
+    def _replaced(self, *roots: ImageRef) -> None:
+        """Lets go of what was made from these names, paths, boxes or discs."""
         self._version += 1
-        before = self._held.copy()
-        self._held.clear()
         self._sheets.clear()
-        for reference, _ in before.values():
-            made = reference()
-            if made is not None and self.ready(made):
-                try:
-                    self.get(made)
-                except (OSError, ValueError):
-                    continue  # It no longer fits its source, and raises for whoever next uses it.
+        stale = {*roots, *(name for name, path in self._paths.items() if path in roots)}
+        for key, (reference, _) in self._held.copy().items():
+            if (made := reference()) is not None and _root(made) in stale:
+                self._release(key)
 
 
 def _root(ref: ImageRef) -> ImageRef:
@@ -292,7 +285,7 @@ def _root(ref: ImageRef) -> ImageRef:
     return ref
 
 
-def _value_of(made: Any, source: Picture | None = None) -> Hashable:
+def _value_of(made: Any, source: Picture | None = None) -> tuple[Any, ...]:
     values = (getattr(made, field.name) for field in fields(made) if field.name != "source")
     return (type(made), source, *values)
 

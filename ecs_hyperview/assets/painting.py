@@ -87,7 +87,7 @@ def _sample(source: Picture, xs: NDArray[np.floating], ys: NDArray[np.floating])
     rows, columns, _ = source.pixels.shape
     across = np.clip(xs * (columns / source.width), 0, columns - 1).astype(np.intp)
     down = np.clip(ys * (rows / source.height), 0, rows - 1).astype(np.intp)
-    return source.pixels[down[:, None], across]
+    return np.asarray(source.pixels[down[:, None], across])
 
 
 def _inside(

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from io import BytesIO
 
 import numpy as np
+from numpy.typing import NDArray
 from PIL import Image
 
 from ecs_hyperview.assets.picture import Pixels
@@ -15,7 +16,7 @@ _GREY, _COLOR = 0, 2
 _CLEAR_AFTER, _UNDO_AFTER = 1, 2
 
 
-def key_mask(data: bytes, pixels: Pixels) -> np.ndarray | None:
+def key_mask(data: bytes, pixels: Pixels) -> NDArray[np.bool_] | None:
     """Which of a PNG's decoded pixels equal its colour key, compared at the file's own depth.
 
     None if it has no key, or if Pillow applies that correctly.
@@ -27,19 +28,17 @@ def key_mask(data: bytes, pixels: Pixels) -> np.ndarray | None:
     if key is None:
         return None
     samples = np.frombuffer(key, ">u2", 1 if kind == _GREY else 3)
-    mask: np.ndarray
     if depth < 8:
         top = 2**depth - 1
-        mask = pixels[..., 0] == (samples[0] & top) * (255 // top)
-        return mask
+        return np.asarray(pixels[..., 0] == (samples[0] & top) * (255 // top))
     with Image.open(BytesIO(data), formats=["PNG"]) as image:
         if kind == _GREY:
-            mask = np.asarray(image) == samples[0]
-            return mask
+            return np.asarray(np.asarray(image) == samples[0])
         # Pillow keeps the high byte of each sample. Read as little-endian, that is the low byte.
         image.tile = [tile._replace(args="RGB;16L") for tile in image.tile]
-        mask = ((pixels[..., :3] == samples >> 8) & (np.asarray(image) == samples & 255)).all(2)
-        return mask
+        return np.asarray(
+            ((pixels[..., :3] == samples >> 8) & (np.asarray(image) == samples & 255)).all(2)
+        )
 
 
 def is_animated(data: bytes) -> bool:

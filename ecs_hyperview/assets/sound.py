@@ -32,7 +32,7 @@ class SoundStream:
     """A sound file that is decoded as it is read, so that long music starts at once."""
 
     def __init__(self, path: Path, loop: bool = False) -> None:
-        import soundfile
+        import soundfile  # type: ignore[import-untyped, unused-ignore]
 
         self._label = f"sound {str(path)!r}"
         self._loop = loop
@@ -51,7 +51,7 @@ class SoundStream:
             raise BadFileError(f"{self._label} has no samples; save it again")
 
     def read(self, count: int) -> NDArray[np.int16]:
-        """The next `count` samples, (count, channels). Fewer only at the end, which a loop lacks."""
+        """The next `count` samples, (count, channels). Fewer at the end, unless it loops."""
         parts, have = [self._ahead], len(self._ahead)
         while have < count:
             block = self._decode()

@@ -115,7 +115,8 @@ def _turning(ring: NDArray[np.int64]) -> NDArray[np.int64]:
     arriving, leaving = ring - np.roll(ring, 1, axis=0), np.roll(ring, -1, axis=0) - ring
     ring = ring[arriving[:, 0] * leaving[:, 1] != arriving[:, 1] * leaving[:, 0]]
     # Douglas-Peucker always keeps the first point, so it must be one that matters.
-    return np.roll(ring, -np.lexsort((ring[:, 0], ring.sum(axis=1)))[0], axis=0)
+    start = int(np.lexsort((ring[:, 0], ring.sum(axis=1)))[0])
+    return np.roll(ring, -start, axis=0)
 
 
 def _bridged(ring: NDArray[np.int64]) -> Ring:

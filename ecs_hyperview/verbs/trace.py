@@ -50,7 +50,7 @@ def main(args: argparse.Namespace) -> int:
         outline = trace_picture(picture, *settings)
     except ValueError as error:
         raise HyperViewError(str(error)) from None
-    parts = [] if outline.is_empty else shapely.get_parts(outline)
+    parts = [] if outline.is_empty else list(shapely.get_parts(outline))
     pieces = [list(part.exterior.coords)[:-1] for part in sorted(parts, key=lambda p: -p.area)]
     if args.screenshot:
         try:

@@ -42,7 +42,9 @@ def moving_square(kind, **options):
     for index, frame in enumerate(frames):
         frame.paste(RED, (8 * index, 0, 8 * index + 8, 8))
     times = [50, 120, 300]
-    return encoded(frames[0], kind, save_all=True, append_images=frames[1:], duration=times, **options)
+    return encoded(
+        frames[0], kind, save_all=True, append_images=frames[1:], duration=times, **options
+    )
 
 
 def test_pngsuite_matches_the_specification(shared_data):
@@ -74,8 +76,13 @@ def test_a_colour_key_is_compared_at_the_files_own_depth(file, depth, kind, row,
 @pytest.mark.parametrize(
     ("kind", "options"),
     [
-        ("PNG", {}), ("WEBP", {"lossless": True}), ("BMP", {}), ("TGA", {}),
-        ("TGA", {"compression": "tga_rle", "orientation": 1}), ("TIFF", {}), ("QOI", {}),
+        ("PNG", {}),
+        ("WEBP", {"lossless": True}),
+        ("BMP", {}),
+        ("TGA", {}),
+        ("TGA", {"compression": "tga_rle", "orientation": 1}),
+        ("TIFF", {}),
+        ("QOI", {}),
     ],
 )
 def test_lossless_formats_keep_colour_and_alpha_whatever_the_extension(file, kind, options):

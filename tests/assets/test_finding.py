@@ -29,8 +29,12 @@ def test_the_first_folder_that_has_the_file_wins(folder):
 @pytest.mark.parametrize(
     ("typed", "meant"),
     [
-        ("rokc.png", "rock.png"), ("rock", "rock.png"), ("rock.jpg", "rock.png"),
-        ("ship.png", "Ship.PNG"), ("bat.png", "foes/bat.png"), ("Foes/bat.png", "foes/bat.png"),
+        ("rokc.png", "rock.png"),
+        ("rock", "rock.png"),
+        ("rock.jpg", "rock.png"),
+        ("ship.png", "Ship.PNG"),
+        ("bat.png", "foes/bat.png"),
+        ("Foes/bat.png", "foes/bat.png"),
         ("fose\\bat.png", "foes/bat.png"),
     ],
 )

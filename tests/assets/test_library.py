@@ -90,7 +90,12 @@ def test_a_region_is_cropped_keyed_turned_and_padded(assets):
 
 @pytest.mark.parametrize(
     "region",
-    [Region("a.png", 28, 0, 4, 4), Region("a.png", 30), Region("a.png", frame=1), Region("a.png", margins=(10**6,) * 4)],
+    [
+        Region("a.png", 28, 0, 4, 4),
+        Region("a.png", 30),
+        Region("a.png", frame=1),
+        Region("a.png", margins=(10**6,) * 4),
+    ],
 )
 def test_a_region_that_does_not_fit_is_refused(assets, region):
     with pytest.raises(BadFileError, match=r"a\.png"):

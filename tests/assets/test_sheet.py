@@ -80,7 +80,11 @@ def test_tags_give_order_times_and_looping(load, tag, wanted, loop):
 
 @pytest.mark.parametrize(
     "names",
-    [None, [f"hero #walk {n}.ase" for n in range(3)] + [f"hero #die {n}.ase" for n in range(9)], list("qwertyuiopas")],
+    [
+        None,
+        [f"hero #walk {n}.ase" for n in range(3)] + [f"hero #die {n}.ase" for n in range(9)],
+        list("qwertyuiopas"),
+    ],
 )
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
 def test_a_hash_sorted_and_saved_by_an_editor_reads_the_same(load, names, encoding):
@@ -98,8 +102,11 @@ def test_a_trimmed_and_rotated_frame_comes_back_as_it_was_drawn(assets, tmp_path
     packed.paste(solid.transpose(Image.Transpose.ROTATE_270), (5, 6))
     packed.save(tmp_path / "art/packed.png")
     frame = {
-        "frame": {"x": 5, "y": 6, "w": 7, "h": 3}, "rotated": True, "trimmed": True,
-        "spriteSourceSize": {"x": 1, "y": 2, "w": 7, "h": 3}, "sourceSize": {"w": 12, "h": 10},
+        "frame": {"x": 5, "y": 6, "w": 7, "h": 3},
+        "rotated": True,
+        "trimmed": True,
+        "spriteSourceSize": {"x": 1, "y": 2, "w": 7, "h": 3},
+        "sourceSize": {"w": 12, "h": 10},
     }
     listed, meta = [{"filename": "gem.png", **frame}], {"image": "C:\\Art\\packed.png"}
     document = {
@@ -139,7 +146,9 @@ def test_a_slip_gets_the_nearest_name(load):
 @pytest.mark.parametrize(
     ("document", "cause"),
     [
-        ([], "must be an object"), ({"layers": []}, 'no "frames"'), ({"frames": []}, "no frames"),
+        ([], "must be an object"),
+        ({"layers": []}, 'no "frames"'),
+        ({"frames": []}, "no frames"),
         ({"frames": {"far": cell(12)}}, "frame 'far'.*is 48x16"),
         (aseprite(to=12), "tag 'walk' runs from frame 0 to 12"),
         (aseprite(direction="up"), "unknown direction"),
@@ -152,10 +161,28 @@ def test_a_bad_sheet_is_refused_by_cause(load, document, cause):
 
 
 def test_a_damaged_sheet_gives_frames_or_our_error(assets, load):
-    odd = [None, True, -1, 0, 1.5, 10**400, float("nan"), "", "\0", "²", "9", [], [[]], {}, {"a": 1}]
+    odd = [
+        None,
+        True,
+        -1,
+        0,
+        1.5,
+        10**400,
+        float("nan"),
+        "",
+        "\0",
+        "²",
+        "9",
+        [],
+        [[]],
+        {},
+        {"a": 1},
+    ]
     clean = aseprite(repeat="2", direction="pingpong") | {"animations": {"a": ["héro 1.aseprite"]}}
     clean["frames"]["héro 0.aseprite"] |= {
-        "rotated": False, "spriteSourceSize": {"x": 1, "y": 1}, "sourceSize": {"w": 9, "h": 9},
+        "rotated": False,
+        "spriteSourceSize": {"x": 1, "y": 1},
+        "sourceSize": {"w": 9, "h": 9},
     }
     chance, refused = random.Random(0), 0
     for attempt in range(600):

@@ -28,10 +28,19 @@ def test_a_wav_decodes_exactly(tmp_path):
 
 @pytest.mark.parametrize(
     ("kind", "subtype"),
-    [("WAV", "PCM_U8"), ("WAV", "PCM_24"), ("WAV", "FLOAT"), ("OGG", None), ("MP3", None), ("FLAC", None)],
+    [
+        ("WAV", "PCM_U8"),
+        ("WAV", "PCM_24"),
+        ("WAV", "FLOAT"),
+        ("OGG", None),
+        ("MP3", None),
+        ("FLAC", None),
+    ],
 )
 @pytest.mark.parametrize("channels", [1, 2])
-def test_a_tone_keeps_its_pitch_and_loudness_whatever_the_extension(tmp_path, kind, subtype, channels):
+def test_a_tone_keeps_its_pitch_and_loudness_whatever_the_extension(
+    tmp_path, kind, subtype, channels
+):
     path = tmp_path / "tön 音.WAV"
     soundfile.write(path, np.tile(TONE[:, None], channels), RATE, subtype, format=kind)
     decoded = read_sound(path)
@@ -41,13 +50,10 @@ def test_a_tone_keeps_its_pitch_and_loudness_whatever_the_extension(tmp_path, ki
     assert left.std() == pytest.approx(0.5 / 2**0.5, rel=0.1)
 
 
-def test_kenneys_laser_lasts_as_long_in_each_format(shared_data):
-    with wave.open(str(shared_data / "kenney/sounds/laser1.wav")) as file:
-        seconds = file.getnframes() / file.getframerate()
-    for kind in ("wav", "ogg", "mp3"):
-        decoded = read_sound(shared_data / f"kenney/sounds/laser1.{kind}")
-        assert len(decoded.samples) / decoded.rate == pytest.approx(seconds, abs=0.08)
-        assert decoded.samples.max() > 1000
+def test_kenneys_laser_is_the_same_sound_as_ogg_and_as_mp3(shared_data):
+    ogg, mp3 = (read_sound(shared_data / f"kenney/sounds/laser1.{kind}") for kind in ("ogg", "mp3"))
+    assert ogg.rate == mp3.rate
+    assert np.corrcoef(ogg.samples[:20_000, 0], mp3.samples[:20_000, 0])[0, 1] > 0.9
 
 
 def test_a_loop_has_no_gap(tmp_path):

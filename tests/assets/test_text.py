@@ -22,8 +22,11 @@ def test_an_xml_declaration_is_followed_when_it_can_be_true(declared, real):
 @pytest.mark.parametrize(
     ("data", "cause"),
     [
-        (b"", "is empty"), (b'{"a":\n}', "line 2, column 1"), (b"[" * 200_000, "nested|not valid"),
-        (b"1" * 5000, "too long"), (b"\x81\x8d", "not utf-8"),
+        (b"", "is empty"),
+        (b'{"a":\n}', "line 2, column 1"),
+        (b"[" * 200_000, "nested|not valid"),
+        (b"1" * 5000, "too long"),
+        (b"\x81\x8d", "not utf-8"),
         (b'<?xml encoding="zlib"?>', "unknown encoding"),
     ],
     ids=["empty", "syntax", "deep", "digits", "binary", "codec"],

@@ -14,10 +14,14 @@ def test_descriptions_are_equal_however_they_were_spelled():
 @pytest.mark.parametrize(
     ("make", "field"),
     [
-        (lambda: box(0, 1), "box width"), (lambda: box(1, math.nan), "box height"),
-        (lambda: disc(-1), "disc radius"), (lambda: disc(1, (0, 0, 256)), "disc color"),
-        (lambda: box(1, 1, "blurple"), "box color"), (lambda: Region("a", -1), "Region x"),
-        (lambda: Region(None), "Region source"), (lambda: Cut("a", [(0, 0), (1, 1)]), "Cut points"),
+        (lambda: box(0, 1), "box width"),
+        (lambda: box(1, math.nan), "box height"),
+        (lambda: disc(-1), "disc radius"),
+        (lambda: disc(1, (0, 0, 256)), "disc color"),
+        (lambda: box(1, 1, "blurple"), "box color"),
+        (lambda: Region("a", -1), "Region x"),
+        (lambda: Region(None), "Region source"),
+        (lambda: Cut("a", [(0, 0), (1, 1)]), "Cut points"),
     ],
 )
 def test_a_bad_value_is_named(make, field):
