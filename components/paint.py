@@ -1,0 +1,23 @@
+"""Colours that may be translucent, or given by name."""
+
+import functools
+from collections.abc import Sequence
+from typing import Annotated
+
+from ecs_hyperview.components.picture import box
+from ecs_hyperview.components.rules import Rule
+
+
+def rgba(color: Sequence[int] | str) -> tuple[int, ...]:
+    """Red, green, blue and alpha of any colour that `box` takes."""
+    return _parse(color if isinstance(color, str) else tuple(color))
+
+
+@functools.lru_cache(maxsize=256)
+def _parse(color: tuple[int, ...] | str) -> tuple[int, ...]:
+    return box(1, 1, color).color
+
+
+PAINT = Rule(rgba, "3 or 4 numbers from 0 to 255, or a CSS colour")
+
+Paint = Annotated[tuple[int, ...] | str, PAINT]

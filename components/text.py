@@ -1,0 +1,45 @@
+"""Words in the scene or on the HUD."""
+
+from dataclasses import KW_ONLY, dataclass
+from os import PathLike
+from typing import Annotated, Literal
+
+from ecs_hyperview.components.paint import Paint
+from ecs_hyperview.components.rules import POSITIVE, Point, Rule, component, is_finite, optional
+
+MAX_CHARACTERS = 10_000
+MAX_SIZE = 1000
+MAX_STROKE = 100
+
+WORDS = Rule(
+    lambda text: isinstance(text, str) and len(text) <= MAX_CHARACTERS,
+    f"a string of at most {MAX_CHARACTERS} characters",
+)
+SIZE = Rule(lambda size: is_finite(size) and 1 <= size <= MAX_SIZE, f"from 1 to {MAX_SIZE}")
+STROKE = Rule(lambda width: is_finite(width) and 0 <= width <= MAX_STROKE, f"0 to {MAX_STROKE}")
+FONT = Rule(lambda font: isinstance(font, str | PathLike), "the name or path of a font file")
+ALIGN = Rule(lambda align: align in ("left", "center", "right"), "'left', 'center' or 'right'")
+
+
+@component
+@dataclass(slots=True)
+class Text:
+    """Draws a string at its Gob: centred on the Gob's picture, or else placed by its anchor."""
+
+    text: Annotated[str, WORDS] = ""
+    """Drawn as it is, never read as markup. A newline starts a line."""
+    _: KW_ONLY
+    size: Annotated[float, SIZE] = 20.0
+    """The font's em, in pixels."""
+    color: Paint = (255, 255, 255)
+    font: Annotated[str | PathLike[str] | None, optional(FONT)] = None
+    """A TrueType or OpenType file, looked for like an image. None is the built-in font."""
+    align: Annotated[Literal["left", "center", "right"], ALIGN] = "left"
+    """How shorter lines lie against the longest."""
+    wrap: Annotated[float | None, optional(POSITIVE)] = None
+    """The widest a line may be, in pixels. None breaks only at newlines."""
+    stroke: Annotated[float, STROKE] = 0.0
+    """The width of a border around the letters, in pixels."""
+    stroke_color: Paint = (0, 0, 0)
+    offset: Point = (0.0, 0.0)
+    """Moves the text from its place, in pixels that turn and scale with the Gob."""

@@ -1,0 +1,115 @@
+"""Draws a world into a window or an image, and says what is under a window's pixel."""
+
+import os
+from collections.abc import Iterable, Sequence
+
+from PIL import Image
+
+from ecs_hyperview.core.settings import Settings
+from ecs_hyperview.core.world import World
+from ecs_hyperview.display import opengl, software
+from ecs_hyperview.display.camera import Camera
+from ecs_hyperview.display.context import NoContextError, any_context, load_gl
+from ecs_hyperview.display.sprites import Sprites
+from ecs_hyperview.display.stage import Stage
+from ecs_hyperview.display.view import Frame, Viewport, letterbox
+from ecs_hyperview.errors import HyperViewError
+
+RENDERER_VARIABLE = "HYPERVIEW_RENDERER"
+
+
+def remember(world: World) -> None:
+    """Call before a step, so that frames after it can be drawn part way through it."""
+    world.resource(Sprites).remember(world)
+
+
+def draw_frame(
+    world: World, size: tuple[int, int], fraction: float = 1.0, *, clear: bool = True
+) -> None:
+    """Draws into the current pyglet window, whose framebuffer has `size`, between black bars."""
+    renderer = opengl.renderer_for(load_gl().current_context)
+    viewport = viewport_of(world, size)
+    if clear:
+        renderer.clear(size, viewport, (*world.resource(Settings).background, 255))
+    world.resource(Stage).show(
+        world, lambda frame: renderer.draw(frame, size, viewport), viewport.scale, fraction
+    )
+
+
+def release_context() -> None:
+    """Frees our textures and buffers in the current window, before it closes."""
+    opengl.release(load_gl().current_context)
+
+
+def frames_of(world: World, scale: float = 1.0, fraction: float = 1.0) -> list[Frame]:
+    """What the world's per-frame systems draw, without drawing it."""
+    frames: list[Frame] = []
+    world.resource(Stage).show(world, frames.append, scale, fraction)
+    return frames
+
+
+def capture(
+    world: World, *, below: Iterable[World] = (), transparent: bool = False, fraction: float = 1.0
+) -> Image.Image:
+    """An image of the scene's size: RGB, or RGBA with no background if `transparent`."""
+    worlds = [*below, world]
+    size = world.resource(Settings).size
+    frames = [
+        frame
+        for each in worlds
+        for frame in frames_of(each, letterbox(each.resource(Settings).size, size).scale, fraction)
+    ]
+    background = (0, 0, 0, 0) if transparent else (*worlds[0].resource(Settings).background, 255)
+    image = _paint(frames, size, background)[1].convert("RGBA")
+    return image if transparent else image.convert("RGB")
+
+
+def renderer_name() -> str:
+    """Which renderer a screenshot would use now: "opengl" or "pillow"."""
+    return _paint([], (1, 1), (0, 0, 0, 0))[0]
+
+
+def viewport_of(world: World, size: tuple[float, float]) -> Viewport:
+    """Where the scene lies in a window of `size`."""
+    return letterbox(world.resource(Settings).size, size, world.resource(Camera).pixel_art)
+
+
+def window_to_hud(
+    world: World, x: float, y: float, size: tuple[float, float]
+) -> tuple[float, float]:
+    """The HUD point under a point of the framebuffer, counted from its top left."""
+    viewport = viewport_of(world, size)
+    return (x - viewport.left) / viewport.scale, (y - viewport.top) / viewport.scale
+
+
+def hud_to_scene(world: World, x: float, y: float) -> tuple[float, float]:
+    """The scene point that shows at a HUD point."""
+    return world.resource(Camera).to_scene(x, y)
+
+
+def scene_to_hud(world: World, x: float, y: float) -> tuple[float, float]:
+    """The HUD point at which a scene point shows."""
+    return world.resource(Camera).to_hud(x, y)
+
+
+def window_to_scene(
+    world: World, x: float, y: float, size: tuple[float, float]
+) -> tuple[float, float]:
+    """The scene point under a point of the framebuffer, counted from its top left."""
+    return hud_to_scene(world, *window_to_hud(world, x, y, size))
+
+
+def _paint(
+    frames: Sequence[Frame], size: tuple[int, int], color: Sequence[int]
+) -> tuple[str, Image.Image]:
+    wanted = os.environ.get(RENDERER_VARIABLE, "").lower()
+    if wanted not in ("", "opengl", "pillow"):
+        raise HyperViewError(f"{RENDERER_VARIABLE} is {wanted!r}; set it to opengl or pillow")
+    if wanted != "pillow":
+        try:
+            with any_context() as context:
+                return "opengl", opengl.renderer_for(context).picture(frames, size, color)
+        except NoContextError as error:
+            if wanted:
+                raise HyperViewError(f"{RENDERER_VARIABLE} is opengl, but {error}") from None
+    return "pillow", software.picture(frames, size, color)
