@@ -1,0 +1,34 @@
+"""One-call labels and bars on the HUD."""
+
+from collections.abc import Callable
+from typing import Any
+
+from ecs_hyperview.components.bar import Bar
+from ecs_hyperview.components.gob import Gob
+from ecs_hyperview.components.hud import Hud
+from ecs_hyperview.components.text import Text
+from ecs_hyperview.core.world import World
+from ecs_hyperview.display.bindings import Bindings
+
+HUD_BAR_HEIGHT = 12.0
+"""Pixels."""
+
+
+def spawn_label(world: World, text: object, gob: Gob, style: dict[str, Any]) -> int:
+    """`text` is shown as a string; if it is a function, its result is."""
+    align = {0.5: "center", 1: "right"}.get(gob.anchor[0], "left")
+    label = Text("" if callable(text) else str(text), **{"align": align, **style})
+    return _spawn(world, gob, label, text)
+
+
+def spawn_bar(
+    world: World, value: float | Callable[[], float], gob: Gob, style: dict[str, Any]
+) -> int:
+    bar = Bar(0.0 if callable(value) else value, **{"height": HUD_BAR_HEIGHT, **style})
+    return _spawn(world, gob, bar, value)
+
+
+def _spawn(world: World, gob: Gob, widget: Text | Bar, value: object) -> int:
+    entity = world.spawn(gob, widget, Hud())
+    world.resource(Bindings).bind(world, entity, value if callable(value) else None)
+    return entity
