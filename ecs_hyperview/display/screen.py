@@ -64,6 +64,14 @@ def capture(
     return image if transparent else image.convert("RGB")
 
 
+def screenshot(world: World, path: str | os.PathLike[str] | None) -> Image.Image:
+    """Captures the world, and writes it to `path` in the format of its extension, or as PNG."""
+    image = capture(world)
+    if path is not None:
+        image.save(path, None if os.path.splitext(path)[1] else "PNG")
+    return image
+
+
 def renderer_name() -> str:
     """Which renderer a screenshot would use now: "opengl" or "pillow"."""
     return _paint([], (1, 1), (0, 0, 0, 0))[0]

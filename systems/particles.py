@@ -1,0 +1,43 @@
+"""Gives birth to the particles of Emitters."""
+
+from ecs_hyperview.assets.library import Assets
+from ecs_hyperview.components.emitter import Emitter
+from ecs_hyperview.components.gob import Gob
+from ecs_hyperview.components.hud import Hud
+from ecs_hyperview.components.rules import check
+from ecs_hyperview.core.system import System
+from ecs_hyperview.display.particles import Particles
+from ecs_hyperview.display.stage import Stage
+
+COUNT_TOLERANCE = 1e-9
+"""Particles. Lets sixty sixtieths make one."""
+
+
+class ParticleSystem(System):
+    """Emits from where each Gob ended the step, and forgets the particles that have died."""
+
+    priority = -1000
+    reports_writes = True
+
+    def install(self) -> None:
+        world = self.world
+        self._particles = world.find_resource(Particles) or world.add_resource(Particles(world))
+        self._emitters = world.table(Gob, Emitter)
+        world.resource(Stage).add_source(self._particles)
+        world.on_add(Emitter, self._check_image)
+
+    def process(self) -> None:
+        self._particles.expire()
+        for entity, gob, emitter in zip(self._emitters.entities, *self._emitters.columns, strict=True):
+            if emitter.active:
+                check(entity, gob)
+                check(entity, emitter)
+                owed = emitter.owed + emitter.rate * self.world.step_seconds
+                count = int(owed + COUNT_TOLERANCE)
+                hud = self.world.has(entity, Hud)
+                self._particles.emit(entity, gob, emitter, count, hud, staggered=True)
+                emitter.owed = max(owed - count, 0.0)
+
+    def _check_image(self, entity: int, emitter: Emitter) -> None:
+        if emitter.image is not None:
+            self.world.resource(Assets).check(emitter.image)
