@@ -1,6 +1,7 @@
 """Opens fonts, and picks one for text that names none."""
 
 import functools
+import importlib.util
 import io
 from pathlib import Path
 
@@ -28,7 +29,8 @@ _PROBE_SIZE = 16
 
 @functools.lru_cache(maxsize=64)
 def open_font(path: Path | None, size: float) -> ImageFont.FreeTypeFont:
-    """The font in a file, or Pillow's built-in one, at `size` pixels to the em."""
+    """The font in a file, or the built-in one, at `size` pixels to the em."""
+    path = path or _roboto()
     if path is None:
         font = ImageFont.load_default(size)
         assert isinstance(font, ImageFont.FreeTypeFont), "Pillow was built without FreeType"
@@ -51,6 +53,16 @@ def default_font(text: str) -> Path | None:
             if lacking < fewest:
                 best, fewest = path, lacking
     return best
+
+
+@functools.cache
+def _roboto() -> Path | None:
+    """None if a frozen game left the file out. Pillow's own font, with ASCII only, then serves."""
+    package = importlib.util.find_spec("font_roboto")
+    if package is None or package.origin is None:
+        return None
+    path = Path(package.origin).parent / "files" / "Roboto-Medium.ttf"
+    return path if path.is_file() else None
 
 
 @functools.lru_cache(maxsize=8)

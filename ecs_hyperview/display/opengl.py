@@ -19,7 +19,7 @@ _VERTEX_SHADER = """#version 330 core
 layout(location = 0) in vec4 vertex;
 layout(location = 1) in vec4 color;
 uniform vec4 to_clip;
-out vec2 texel;
+noperspective out vec2 texel;
 flat out vec4 tint;
 void main() {
     gl_Position = vec4(vertex.xy * to_clip.xy + to_clip.zw, 0.0, 1.0);
@@ -30,7 +30,7 @@ void main() {
 
 _FRAGMENT_SHADER = """#version 330 core
 uniform sampler2D page;
-in vec2 texel;
+noperspective in vec2 texel;
 flat in vec4 tint;
 out vec4 result;
 void main() {

@@ -1,0 +1,90 @@
+import copy
+import math
+
+import numpy as np
+import pytest
+from pictures import BLUE, GREEN, RED, box_of, shot
+from PIL import Image
+
+import ecs_hyperview as hv
+from ecs_hyperview.errors import MissingFileError
+
+
+@pytest.mark.parametrize(
+    ("name", "value"),
+    [
+        ("x", math.nan),
+        ("y", "3"),
+        ("z", None),
+        ("angle", math.inf),
+        ("scale", -1),
+        ("width", math.nan),
+        ("height", -2),
+        ("anchor", (0.5,)),
+        ("anchor", 3),
+        ("tint", (300, 0, 0)),
+        ("tint", [1, 2]),
+        ("opacity", 1.5),
+        ("x", 10**400),
+        ("image", 7),
+        ("image", Image.new("RGB", (2, 2))),
+    ],
+)
+def test_a_bad_gob_gets_the_error_that_spawn_gives(scene, name, value):
+    scene.spawn(hv.Gob(hv.box(5, 5), 9, 9))
+    gob = hv.Gob(hv.box(5, 5), 50, 50)
+    entity = scene.spawn(gob)
+    scene.draw()
+    good = getattr(gob, name)
+    setattr(gob, name, value)
+    other = hv.Scene()
+    other.spawn()
+    with pytest.raises(ValueError, match=f"entity {entity}: Gob.{name}") as at_spawn:
+        other.spawn(copy.copy(gob))
+    for _ in range(2):
+        with pytest.raises(ValueError, match="Gob") as at_drawing:
+            scene.screenshot()
+        assert str(at_drawing.value) == str(at_spawn.value)
+    setattr(gob, name, good)
+    assert box_of(shot(scene)) == (7, 7, 53, 53)
+
+
+def test_an_image_changed_to_a_missing_file_is_named(scene):
+    scene.get(scene.spawn(hv.Gob()), hv.Gob).image = "gone.png"
+    with pytest.raises(MissingFileError, match=r"gone\.png"):
+        scene.screenshot()
+
+
+def test_every_write_shows_in_the_next_frame(scene):
+    gob = hv.Gob(scene.assets.add("a", Image.new("RGB", (10, 10), "white")), 50, 50)
+    entity = scene.spawn(gob)
+    gob.tint = list(RED)
+    assert box_of(shot(scene), RED) == (45, 45, 55, 55)
+    gob.tint[:] = GREEN
+    assert box_of(shot(scene), GREEN) == (45, 45, 55, 55)
+    gob.tint, gob.anchor, gob.x = (255, 255, 255), np.zeros(2), np.float32(20)
+    scene.assets.add("a", Image.new("RGB", (4, 6), BLUE))
+    assert box_of(shot(scene), BLUE) == (20, 50, 24, 56)
+    scene.add(entity, hv.Gob(hv.box(2, 2), 1, 1))
+    assert box_of(shot(scene)) == (0, 0, 2, 2)
+    scene.despawn(entity)
+    assert box_of(shot(scene)) is None
+
+
+def test_drawing_changes_no_game_state(scene):
+    scene.spawn(hv.Gob(hv.disc(9), 50, 50), hv.Physics(vx=1), hv.Emitter(), hv.Text("a"), hv.Bar(1))
+    scene.label(lambda: scene.steps, 0, 0)
+    scene.camera.shake()
+    scene.step(3)
+    scene.overlay.visible = True
+    before = scene.state_hash()
+    assert scene.screenshot().tobytes() == scene.screenshot().tobytes()
+    assert scene.state_hash() == before
+
+
+def test_the_render_system_can_be_removed(scene):
+    scene.spawn(hv.Gob(hv.box(5, 5), 9, 9))
+    scene.remove_system(hv.RenderSystem)
+    assert box_of(shot(scene)) is None
+    scene.add_system(hv.RenderSystem())
+    assert box_of(shot(scene)) == (7, 7, 12, 12)
