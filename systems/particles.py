@@ -16,7 +16,7 @@ COUNT_TOLERANCE = 1e-9
 class ParticleSystem(System):
     """Emits from where each Gob ended the step, and forgets the particles that have died."""
 
-    priority = -1000
+    priority = -93
     reports_writes = True
 
     def install(self) -> None:
@@ -28,7 +28,9 @@ class ParticleSystem(System):
 
     def process(self) -> None:
         self._particles.expire()
-        for entity, gob, emitter in zip(self._emitters.entities, *self._emitters.columns, strict=True):
+        for entity, gob, emitter in zip(
+            self._emitters.entities, *self._emitters.columns, strict=True
+        ):
             if emitter.active:
                 check(entity, gob)
                 check(entity, emitter)

@@ -1,7 +1,6 @@
 """Draws the scene, once a display frame."""
 
 from ecs_hyperview.components.bar import Bar
-from ecs_hyperview.components.hit_points import HitPoints
 from ecs_hyperview.components.text import Text
 from ecs_hyperview.core.system import System
 from ecs_hyperview.core.world import Restored, World
@@ -17,6 +16,7 @@ class RenderSystem(System):
     """Draws Gobs, text, bars and every other source of the stage. Changes no game state."""
 
     each_frame = True
+    priority = -100
 
     def install(self) -> None:
         self.world.use(drawing)
@@ -34,5 +34,5 @@ def drawing(world: World) -> None:
         stage.add_source(source)
     world.on(Restored, lambda _: stage.history.clear())
     world.on_add(Text, lambda _, text: text.font is None or measure(world, text))
-    for kind in (Bar, HitPoints):
+    for kind in (Bar,):
         world.on_add(kind, lambda entity, _: take_maximum(world, entity))

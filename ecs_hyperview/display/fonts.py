@@ -38,6 +38,7 @@ def open_font(path: Path | None, size: float) -> ImageFont.FreeTypeFont:
     try:
         return ImageFont.FreeTypeFont(io.BytesIO(_contents(path)), size)
     except OSError as error:
+        _contents.cache_clear()  # So that the file can be mended.
         raise BadFileError(
             f"font {path} cannot be read at size {size:g} ({error}); give a .ttf or .otf file"
         ) from None
@@ -83,5 +84,7 @@ def _system_font(name: str) -> Path | None:
 def _has(path: Path | None, char: str) -> bool:
     """Pillow does not show a font's table, but draws every missing character the same."""
     font = open_font(path, _PROBE_SIZE)
-    ours, missing = ((font.getlength(c), bytes(font.getmask(c))) for c in (char, _NO_SUCH_CHARACTER))
+    ours, missing = (
+        (font.getlength(c), bytes(font.getmask(c))) for c in (char, _NO_SUCH_CHARACTER)
+    )
     return ours != missing

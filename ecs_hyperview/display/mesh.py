@@ -62,7 +62,9 @@ def build_mesh(frame: Frame, atlas: Atlas, size: tuple[int, int]) -> Mesh:
     # An exact quad looks the same either way: it joins the run before it, or is nearest, which
     # is cheaper, if it comes first, as backgrounds do.
     leaders = np.maximum.accumulate(np.where(exact, 0, np.arange(len(quads))))
-    return Mesh(vertices, colors, _runs(pages.astype(np.intp) * 2 + (quads.smooth & ~exact)[leaders]))
+    return Mesh(
+        vertices, colors, _runs(pages.astype(np.intp) * 2 + (quads.smooth & ~exact)[leaders])
+    )
 
 
 def _patches(quads: Quads, atlas: Atlas) -> tuple[Ints | None, Floats]:

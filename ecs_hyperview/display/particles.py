@@ -44,7 +44,9 @@ class Particles:
         assets = world.resource(Assets)
         for look, puffs in self._puffs.items():
             if look.image is None or assets.ready(look.image):
-                yield quads_of(look, fly(look, list(puffs), world.steps - 1 + view.fraction), assets)
+                yield quads_of(
+                    look, fly(look, list(puffs), world.steps - 1 + view.fraction), assets
+                )
 
     def burst(self, x: float, y: float, count: int, emitter: Emitter, *, hud: bool = False) -> None:
         """Throws `count` particles from a point, all at once. The emitter's rate is not used."""

@@ -97,7 +97,10 @@ class PoseReader:
         x, y = column["x"]([g.x for g in gobs]), column["y"]([g.y for g in gobs])
         x, y = history.blend(world.steps, view.fraction, entity, x, y)
         scale = _in_perspective(world, entity, column["scale"]([g.scale for g in gobs]))
-        width, height = column["width"]([g.width for g in gobs]), column["height"]([g.height for g in gobs])
+        width, height = (
+            column["width"]([g.width for g in gobs]),
+            column["height"]([g.height for g in gobs]),
+        )
         width = np.where(np.isnan(width), images.width, width) * scale
         height = np.where(np.isnan(height), images.height, height) * scale
         anchor = column["anchor"]([g.anchor for g in gobs])
@@ -108,7 +111,9 @@ class PoseReader:
         off_center = np.abs(anchor - 0.5) + 0.5
         reach = width * off_center[:, 0] + height * off_center[:, 1] + margin * np.maximum(scale, 1)
         left, top, right, bottom = view.rect
-        near = (x + reach >= left) & (x - reach <= right) & (y + reach >= top) & (y - reach <= bottom)
+        near = (
+            (x + reach >= left) & (x - reach <= right) & (y + reach >= top) & (y - reach <= bottom)
+        )
         rows = np.flatnonzero(near | hud | repeats)
         if not len(rows):
             return None

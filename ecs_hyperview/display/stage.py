@@ -45,14 +45,15 @@ class Stage:
 
     def render(self, world: World) -> None:
         """Makes a frame. Outside `show` there is no target, so it is only checked and counted."""
-        view = self._view(world)
+        view = self.view(world)
         parts = [quads for source in self._sources for quads in source(world, view) if len(quads)]
         frame = project(Quads.join(parts), view)
         self.quad_count = len(frame.quads)
         if self._paint is not None:
             self._paint(frame)
 
-    def _view(self, world: World) -> View:
+    def view(self, world: World) -> View:
+        """The camera for the frame that is being drawn, or else as it is now."""
         camera, history = world.resource(Camera), self.history
         x, y, zoom = camera.x, camera.y, camera.zoom
         if self._fraction < 1:

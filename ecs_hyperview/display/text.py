@@ -109,7 +109,9 @@ class Texts:
         scale, anchor = poses.scale[shown, None], poses.anchor[shown]
         box = np.stack([poses.width[shown], poses.height[shown]], axis=1)
         on_picture = box.all(axis=1, keepdims=True)
-        start = np.where(on_picture, (0.5 - anchor) * box - block * scale / 2, -anchor * block * scale)
+        start = np.where(
+            on_picture, (0.5 - anchor) * box - block * scale / 2, -anchor * block * scale
+        )
         start += (offset + corner) * scale
         cos, sin = np.cos(poses.angle[shown]), np.sin(poses.angle[shown])
         right, below = np.stack([cos, sin], axis=1), np.stack([-sin, cos], axis=1)

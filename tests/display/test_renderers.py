@@ -42,7 +42,9 @@ def test_an_unturned_gob_matches_its_file_on_whole_pixels(renderer, small, x, le
         ({"width": 14, "smooth": False}, lambda a: a.repeat(2, 1)),
     ],
 )
-def test_flips_quarter_turns_and_nearest_scaling_keep_every_pixel(renderer, small, fields, expected):
+def test_flips_quarter_turns_and_nearest_scaling_keep_every_pixel(
+    renderer, small, fields, expected
+):
     image = noise(7, 5)
     small.spawn(hv.Gob(small.assets.add("a", image), 50, 50, **fields))
     pixels = shot(small)
@@ -79,7 +81,13 @@ def test_tint_and_opacity_multiply(renderer):
 
 
 def test_what_is_hidden_or_has_no_area_is_not_drawn(renderer, small):
-    for fields in ({"visible": False}, {"scale": 0}, {"width": 0}, {"opacity": 0}, {"scale": 1e-200}):
+    for fields in (
+        {"visible": False},
+        {"scale": 0},
+        {"width": 0},
+        {"opacity": 0},
+        {"scale": 1e-200},
+    ):
         small.spawn(hv.Gob(hv.box(20, 20), 50, 50, **fields))
     small.spawn(hv.Gob(None, 50, 50, width=20, height=20))
     small.spawn(hv.Gob(hv.box(20, 20), 50, 50, z=500), hv.Perspective())
@@ -175,8 +183,15 @@ def test_the_renderers_agree_to_the_documented_tolerance(monkeypatch, seed):
     images += [scene.assets.add("noise", noise(20, 20)), hv.box(30, 8, RED), hv.disc(12, GREEN)]
     for _ in range(120):
         gob = hv.Gob(chance.choice(images), chance.uniform(0, 320), chance.uniform(0, 240))
-        gob.z, gob.flip_x, gob.smooth = chance.random(), chance.random() < 0.5, chance.random() < 0.7
-        gob.angle, gob.scale = chance.choice([0, chance.uniform(0, 7)]), chance.choice([1, 0.6, 2.3])
+        gob.z, gob.flip_x, gob.smooth = (
+            chance.random(),
+            chance.random() < 0.5,
+            chance.random() < 0.7,
+        )
+        gob.angle, gob.scale = (
+            chance.choice([0, chance.uniform(0, 7)]),
+            chance.choice([1, 0.6, 2.3]),
+        )
         gob.tint, gob.opacity = chance.choice([WHITE, (255, 140, 20)]), chance.choice([1, 0.6])
         scene.spawn(gob)
     scene.label("Score 120", 10, 10, stroke=2)

@@ -23,7 +23,9 @@ def by_pillow(text, font=font_roboto.RobotoMedium):
     return np.asarray(image).astype(int)
 
 
-@pytest.mark.parametrize("text", ["Score 120", "Ærøskøbing Łódź", "Привет Ωμέγα", "<b>{x}</b> %s &lt;"])
+@pytest.mark.parametrize(
+    "text", ["Score 120", "Ærøskøbing Łódź", "Привет Ωμέγα", "<b>{x}</b> %s &lt;"]
+)
 def test_text_is_drawn_as_it_is_with_no_system_fonts(renderer, small, monkeypatch, text):
     monkeypatch.setattr(fonts, "SYSTEM_FONTS", ())
     small.label(text, 10, 10)

@@ -105,7 +105,9 @@ def test_particles_continue_after_a_load():
     assert first.state_hash() == second.state_hash()
 
 
-@pytest.mark.parametrize("row", [[0, -1, *[0] * 8], [0, 10**9, *[0] * 8], [0, 1, 0, "x", *[0] * 6], []])
+@pytest.mark.parametrize(
+    "row", [[0, -1, *[0] * 8], [0, 10**9, *[0] * 8], [0, 1, 0, "x", *[0] * 6], []]
+)
 def test_damaged_saved_particles_are_refused_whole(scene, row):
     scene.burst(0, 0, 3)
     particles = scene.resource(Particles)
