@@ -26,7 +26,7 @@ MAX_IMAGE_BYTES = 5 * MAX_PIXELS
 DEFAULT_FRAME_SECONDS = 0.1
 """How long a frame lasts when its file gives no time, as in a web browser."""
 
-FORMATS = ("PNG", "JPEG", "GIF", "BMP", "PPM", "WEBP", "TIFF", "QOI", "PCX", "DDS", "TGA", "ICO")
+FORMATS = ("PNG", "JPEG", "GIF", "BMP", "PPM", "WEBP", "TIFF", "QOI", "PCX", "DDS", "TGA")
 """Pillow reads more, but some of those by running another program."""
 
 _UPRIGHT = {2: (0, 1), 3: (2, 0), 4: (2, 1), 5: (3, 1), 6: (3, 0), 7: (1, 1), 8: (1, 0)}
@@ -68,9 +68,10 @@ def to_rgba(image: Image.Image, label: str = "the image") -> Pixels:
     check_size(*image.size, label)
     with _blamed_on(label):
         # Once Pillow has loaded a file, what its conversion loses cannot be recovered.
-        unread = isinstance(image, ImageFile.ImageFile) and image.tile and image.tell() == 0
-        if unread and image.format in ("PNG", "BMP") and (name := getattr(image, "filename", "")):
-            return read_image(Path(name))
+        unread = isinstance(image, ImageFile.ImageFile) and image.tile and image.fp
+        if unread and image.format in ("PNG", "BMP") and image.tell() == 0:
+            unread.seek(0)
+            return next(_frames(unread.read(), label))[0]
         return _upright(_converted(image), image)
 
 

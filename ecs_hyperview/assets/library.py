@@ -45,6 +45,7 @@ class Assets:
         self._version = 0
         self._files = ImageFiles()
         self._paths: dict[Name, Path] = {}
+        self._by_name: dict[str, Picture] = {}
         self._added: dict[str, Picture] = {}
         self._originals: dict[str, Image.Image] = {}
         self._sheets: dict[Hashable, Sheet] = {}
@@ -77,8 +78,10 @@ class Assets:
         if isinstance(ref, MadePicture):
             held = self._held.get(id(ref))
             return held[1] if held else self._hold(ref)
-        if isinstance(ref, str) and ref in self._added:
-            return self._added[ref]
+        if isinstance(ref, str):
+            if ref not in self._by_name:
+                self._by_name[ref] = self._added.get(ref) or self._files.picture(self._path(ref))
+            return self._by_name[ref]
         return self._files.picture(self._path(ref))
 
     def check(self, ref: ImageRef) -> None:
@@ -273,6 +276,7 @@ class Assets:
         """Lets go of what was made from these names, paths, boxes or discs."""
         self._version += 1
         self._sheets.clear()
+        self._by_name.clear()
         stale = {*roots, *(name for name, path in self._paths.items() if path in roots)}
         for key, (reference, _) in self._held.copy().items():
             if (made := reference()) is not None and _root(made) in stale:

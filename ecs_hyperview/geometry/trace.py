@@ -17,6 +17,8 @@ MAX_PIECES = 256
 """The most pieces that `all_pieces` keeps, largest first."""
 MAX_EDGES = 1_000_000
 """Pixel edges between solid and clear. A mask with more is noise, and is traced coarser."""
+MAX_CELLS = 4096 * 4096
+"""A mask with more pixels is traced at half size, since contouring takes 30 bytes for each."""
 LEAST_PIECE_POINTS = 8
 """Pieces share `max_points`, but none is left fewer than this."""
 BRIDGE = 2.0**-12
@@ -70,7 +72,7 @@ def _outer_rings(mask: Mask, most: int) -> list[Ring]:
     if mask.all():
         return [_box_ring(origin, origin + extent)]
     cell = 1
-    while _edge_count(mask) > MAX_EDGES:
+    while mask.size > MAX_CELLS or _edge_count(mask) > MAX_EDGES:
         mask, cell = _halved(mask), cell * 2
     corners, offsets = _contours(mask)
     cross = corners[:-1, 0] * corners[1:, 1] - corners[:-1, 1] * corners[1:, 0]
@@ -116,7 +118,7 @@ def _turning(ring: NDArray[np.int64]) -> NDArray[np.int64]:
     ring = ring[arriving[:, 0] * leaving[:, 1] != arriving[:, 1] * leaving[:, 0]]
     # Douglas-Peucker always keeps the first point, so it must be one that matters.
     start = int(np.lexsort((ring[:, 0], ring.sum(axis=1)))[0])
-    return np.roll(ring, -start, axis=0)
+    return np.concatenate([ring[start:], ring[:start]])
 
 
 def _bridged(ring: NDArray[np.int64]) -> Ring:

@@ -187,3 +187,9 @@ def test_a_damaged_file_gives_pixels_or_our_error(file, monkeypatch, kind):
         else:
             assert {(pixels.dtype.name, pixels.shape[2]) for pixels, _ in frames} == {("uint8", 4)}
     assert refused
+
+
+def test_a_pillow_image_is_left_usable():
+    image = Image.open(BytesIO(encoded(speckled(), "PNG")))
+    assert np.array_equal(to_rgba(image), speckled())
+    assert np.array_equal(image, speckled())

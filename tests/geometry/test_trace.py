@@ -162,3 +162,8 @@ def test_every_kenney_sprite_is_traced_closely(shared_data):
         assert outline.is_valid, path.name
         assert point_count(outline) <= 48, path.name
         assert overlap(outline, filled_pieces(mask)[0]) >= 0.90, path.name
+
+
+def test_a_vast_mask_is_traced_coarser_in_its_own_coordinates(monkeypatch):
+    monkeypatch.setattr(tracing, "MAX_CELLS", 5000)
+    assert trace_mask(~mask_of((100, 100), (20, 0, 80, 80))).area == 5200
