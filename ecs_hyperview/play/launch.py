@@ -1,6 +1,87 @@
 """How the command line reaches a game that simply calls `Scene(...).run()`."""
 
+import contextlib
+import math
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from PIL import Image
+
+from ecs_hyperview.formats.replay import Replay
+from ecs_hyperview.play.gif import Gif
+from ecs_hyperview.play.playback import Playback
+
+MAX_RECORDED_SEEDS = 10_000
+"""Scenes after this many get, in a replay, the seed that the game asks for."""
+
+
+@dataclass(slots=True, kw_only=True)
+class Launch:
+    """What was asked of one command. It spans every call of `run` that the game makes."""
+
+    recording: Replay = field(default_factory=Replay)
+    """The input so far. It is always kept, since a crash must be able to write it."""
+    playback: Playback | None = None
+    """A recording to follow in place of the player."""
+    steps: int | None = None
+    """Play this many steps in all, without a window."""
+    screenshot: Path | None = None
+    picture: Callable[[Any], Image.Image] | None = None
+    """Draws the screenshot in place of the renderer."""
+    record: Path | None = None
+    gif: Gif = field(default_factory=Gif)
+    save_replay: Path | None = None
+    watch: bool = False
+    fullscreen: bool = False
+    first_seed: int | None = None
+    """Replaces the first scene's seed. Later scenes' seeds move by the same amount."""
+    seed_shift: int = 0
+    closed_by_player: bool = False
+
+    @property
+    def last_step(self) -> float:
+        """The step after which nothing more is played; infinite if the player decides."""
+        limits = (self.steps, self.playback.replay.steps if self.playback else None)
+        return min((limit for limit in limits if limit is not None), default=math.inf)
+
+
+_launches = [Launch()]
+"""The first serves a game that was started by `python game.py`."""
+
+
+def current_launch() -> Launch:
+    return _launches[-1]
+
+
+def is_commanded() -> bool:
+    """Whether the `hyperview` command started this game."""
+    return len(_launches) > 1
+
+
+@contextlib.contextmanager
+def launched(launch: Launch) -> Iterator[None]:
+    """Applies `launch` to the scenes that are made and run in the block."""
+    _launches.append(launch)
+    try:
+        yield
+    finally:
+        _launches.pop()
+
 
 def choose_seed(seed: int) -> int:
-    """Returns the seed for a new scene that asks for `seed`."""
+    """Returns the seed for a new scene that asks for `seed`, and notes it for a replay."""
+    launch = current_launch()
+    seeds = launch.recording.scene_seeds
+    if type(seed) is not int:
+        return seed
+    if launch.playback is not None and len(seeds) < len(launch.playback.replay.scene_seeds):
+        seed = launch.playback.replay.scene_seeds[len(seeds)]
+    elif launch.first_seed is not None:
+        if not seeds:
+            launch.seed_shift = launch.first_seed - seed
+        seed += launch.seed_shift
+    if len(seeds) < MAX_RECORDED_SEEDS:
+        seeds.append(seed)
     return seed

@@ -36,7 +36,7 @@ class Screen:
 
     def __init__(self, display: str) -> None:
         self.display = display
-        self.env = environment(DISPLAY=display)
+        self.env = environment(DISPLAY=display, HYPERVIEW_HEADLESS="")
         self.processes: list[subprocess.Popen[str]] = []
         self.focused = ""
 

@@ -1,0 +1,89 @@
+"""The scenes of a stack, and the stepping of the top one."""
+
+from dataclasses import dataclass
+
+from ecs_hyperview.core.plugins import Plugin
+from ecs_hyperview.core.settings import Settings
+from ecs_hyperview.core.world import World
+from ecs_hyperview.play.pacing import Pacer
+from ecs_hyperview.systems.input import InputSystem
+from ecs_hyperview.systems.input_state import Input
+
+
+@dataclass(slots=True, frozen=True)
+class Layer:
+    """One scene on a stack."""
+
+    scene: World
+    overlay: bool = False
+    """Whether the scene below shows through."""
+
+
+class Layers:
+    """What the scenes on one stack share. It is never empty."""
+
+    def __init__(self, scene: World) -> None:
+        self.items = [Layer(scene)]
+        """From the bottom up."""
+        self._plugins: list[Plugin | str] = []
+        """Installed in each scene as it comes to the top."""
+        self.stopped = False
+        self.running = False
+        self._pacer = Pacer()
+        self._attended = scene
+
+    @property
+    def top(self) -> World:
+        return self.items[-1].scene
+
+    @property
+    def fraction(self) -> float:
+        """How far between the previous step and the latest a frame should be drawn."""
+        return self._pacer.fraction if self.top.resource(Settings).real_time_step else 1.0
+
+    def use(self, plugin: Plugin | str) -> None:
+        self.attend().use(plugin)
+        self._plugins.append(plugin)
+
+    def holds(self, scene: World) -> bool:
+        return any(layer.scene is scene for layer in self.items)
+
+    def visible(self) -> list[World]:
+        """The scenes to draw, from the bottom up."""
+        first = max((i for i, layer in enumerate(self.items) if not layer.overlay), default=0)
+        return [layer.scene for layer in self.items[first:]]
+
+    def attend(self) -> World:
+        """Returns the top scene, once it has the input and the plugins."""
+        top = self.top
+        if top is not self._attended:
+            top.resource(Input).devices.take_over(self._attended.resource(Input).devices)
+            self._attended = top
+            for plugin in self._plugins:
+                top.use(plugin)
+        return top
+
+    def step(self) -> None:
+        """Steps the top scene. A paused one only reads its input, so that it can resume."""
+        scene = self.attend()
+        if not is_still(scene):
+            scene.step()
+            return
+        for system in scene.systems:
+            if isinstance(system, InputSystem):
+                system.process()
+
+    def steps_for(self, seconds: float, speed: float = 1.0) -> int:
+        """How many calls of `step` a display frame of `seconds` is worth."""
+        scene = self.top
+        settings = scene.resource(Settings)
+        if not settings.real_time_step:
+            return self._pacer.steps_for(scene.step_seconds, speed / scene.step_seconds)
+        scale = 1.0 if is_still(scene) else settings.time_scale
+        return self._pacer.steps_for(seconds, speed * scale / scene.step_seconds)
+
+
+def is_still(scene: World) -> bool:
+    """Whether the game has stopped its own time."""
+    settings = scene.resource(Settings)
+    return settings.paused or settings.time_scale == 0

@@ -1,0 +1,173 @@
+"""A session in a window: routes what the player does, and steps and draws each frame."""
+
+import time
+from collections.abc import Callable
+
+from ecs_hyperview.assets.audio import Audio
+from ecs_hyperview.assets.library import Assets
+from ecs_hyperview.core.settings import Settings
+from ecs_hyperview.display.screen import draw_frame, window_to_hud
+from ecs_hyperview.display.window import Window
+from ecs_hyperview.play import time_controls
+from ecs_hyperview.play.launch import is_commanded
+from ecs_hyperview.play.outputs import say
+from ecs_hyperview.play.session import HASH_BUDGET_SECONDS, Session
+from ecs_hyperview.systems.controls import CONTROLS, GAMEPAD, Point, Signal
+from ecs_hyperview.systems.input_state import Input
+from ecs_hyperview.systems.overlay import Overlay
+
+QUIT, OVERLAY, FULLSCREEN = "escape", "f3", "f11"
+WATCH_SECONDS = 0.25
+"""How often `--watch` looks at the picture files."""
+
+
+def play_in_window(
+    session: Session,
+    window: Window,
+    fullscreen: bool,
+    tools: bool,
+    clock: Callable[[], float] | None,
+) -> None:
+    """Plays until the session is finished, and closes the window."""
+    live = Live(session, window, tools, clock or time.perf_counter)
+    try:
+        if fullscreen:
+            window.toggle_fullscreen()
+        session.hash_budget_seconds = HASH_BUDGET_SECONDS
+        session.begin()
+        window.loop(live, live.frame)
+    finally:
+        live.hear(None)
+        window.close()
+
+
+class Live:
+    """The window's listener."""
+
+    def __init__(
+        self,
+        session: Session,
+        window: Window,
+        tools: bool,
+        clock: Callable[[], float],
+    ) -> None:
+        self._session, self._window = session, window
+        self._heard: Audio | None = None
+        self._layers = session.layers
+        self._time = time_controls.TimeControls(session, keep_history=tools and is_commanded())
+        self._own_keys = (QUIT, FULLSCREEN, *((OVERLAY, *time_controls.KEYS) if tools else ()))
+        self._clock = clock
+        self._before: float | None = None
+        self._watched_at = 0.0
+        self._pointer: Point = (0.0, 0.0)
+        self._down: set[str] = set()
+        self._overlaid = self._layers.top.resource(Overlay)
+        self._toggle_fullscreen = False
+
+    def frame(self) -> bool:
+        """Steps and draws once. Returns whether to go on."""
+        now = self._clock()
+        seconds = 0.0 if self._before is None else max(now - self._before, 0.0)
+        self._before = now
+        if self._toggle_fullscreen:
+            self._toggle_fullscreen = False
+            self._window.toggle_fullscreen()
+        if self._session.launch.watch:
+            self._reload_pictures()
+        self.hear(self._layers.top.resource(Audio))
+        self._time.frame(seconds)
+        self._window.set_title(self._layers.visible()[0].resource(Settings).title)
+        self._overlay().status = self._time.status
+        try:
+            self._window.show(self._draw)
+        finally:
+            self._overlaid.status = ""
+        return not self._session.finished
+
+    def hear(self, audio: Audio | None) -> None:
+        """Lets one scene's audio sound, or none."""
+        if audio is not self._heard:
+            if self._heard is not None:
+                self._heard.close()
+            if audio is not None:
+                audio.open()
+            self._heard = audio
+        if audio is not None:
+            audio.update()
+
+    def control(self, name: str, level: float) -> None:
+        if name not in CONTROLS:
+            return
+        if name == time_controls.REWIND and not level:
+            self._time.key(name, False)
+        if level and name in self._own_keys and not self._game_uses(name):
+            self._use_key(name)
+            return
+        if level and name == "mouse_left" and self._overlay().visible:
+            self._overlay().inspect(*self._pointer)
+            if self._time.paused:
+                return
+        (self._down.add if level else self._down.discard)(name)
+        if self._session.playback is None:
+            self._layers.attend().resource(Input).devices.set_level(name, level)
+
+    def pointer(self, x: float, y: float, size: tuple[int, int]) -> None:
+        x, y = window_to_hud(self._layers.top, x, y, size)
+        self._pointer = round(float(x), 2), round(float(y), 2)
+        self._send(("screen_pointer", *self._pointer))
+
+    def wheel(self, notches: float) -> None:
+        self._send(("wheel", float(notches)))
+
+    def text(self, characters: str) -> None:
+        if printable := "".join(filter(str.isprintable, characters)):
+            self._send(("text", printable))
+
+    def focus_lost(self) -> None:
+        for name in sorted(self._down.difference(GAMEPAD) | {time_controls.REWIND}):
+            self.control(name, 0)
+
+    def closed(self) -> None:
+        self._layers.stopped = self._session.launch.closed_by_player = True
+
+    def _send(self, signal: Signal) -> None:
+        if self._session.playback is None:
+            self._layers.attend().resource(Input).devices.send(signal)
+
+    def _game_uses(self, name: str) -> bool:
+        if name == QUIT and self._session.playback is not None:
+            return False
+        return any(layer.scene.resource(Input).uses(name) for layer in self._layers.items)
+
+    def _use_key(self, name: str) -> None:
+        if name == QUIT:
+            self.closed()
+        elif name == FULLSCREEN:
+            # Some platforms make the window anew, which must not happen inside its event handler.
+            self._toggle_fullscreen = True
+        elif name == OVERLAY:
+            self._overlay().visible = not self._overlay().visible
+            self._time.start_history()
+        else:
+            self._time.key(name, True)
+
+    def _overlay(self) -> Overlay:
+        """The top scene's overlay, which takes over from that of the scene before."""
+        overlay = self._layers.top.resource(Overlay)
+        if overlay is not self._overlaid:
+            overlay.visible, self._overlaid.visible = self._overlaid.visible, False
+            self._overlaid = overlay
+        return overlay
+
+    def _draw(self, size: tuple[int, int]) -> None:
+        scenes = self._layers.visible()
+        for scene in scenes:
+            fraction = self._time.fraction if scene is scenes[-1] else 1.0
+            draw_frame(scene, size, fraction, clear=scene is scenes[0])
+
+    def _reload_pictures(self) -> None:
+        if time.monotonic() >= self._watched_at + WATCH_SECONDS:
+            self._watched_at = time.monotonic()
+            for scene in self._layers.visible():
+                for path in scene.resource(Assets).reload_changed():
+                    say(f"reloaded {path}")

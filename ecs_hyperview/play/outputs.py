@@ -1,0 +1,60 @@
+"""The files that a run leaves: a screenshot, a GIF, a replay."""
+
+import io
+import itertools
+import os
+import re
+import sys
+import tempfile
+from pathlib import Path
+
+from PIL import Image
+
+from ecs_hyperview.errors import HyperViewError
+from ecs_hyperview.formats.atomic import write_atomically
+
+
+def say(message: str) -> None:
+    """Tells the user something that is not the command's result."""
+    print(f"hyperview: {message}", file=sys.stderr, flush=True)
+
+
+def check_output(path: Path) -> None:
+    """Refuses a path that cannot be written, before a game is played in vain."""
+    if os.path.isdir(path):
+        raise HyperViewError(f"cannot write {str(path)!r}: it is a folder; give a file name")
+    if not os.path.isdir(path.parent):
+        raise HyperViewError(f"cannot write {str(path)!r}: its folder does not exist")
+    if not os.access(path.parent, os.W_OK):
+        raise HyperViewError(f"cannot write {str(path)!r}: its folder is read-only")
+
+
+def image_format(path: Path) -> str:
+    """Pillow's name for the format that a file name asks for. With no extension, PNG."""
+    kind = Image.registered_extensions().get(path.suffix.lower() or ".png")
+    if kind not in ("PNG", "JPEG", "GIF", "BMP", "WEBP", "TGA", "TIFF"):
+        raise HyperViewError(f"cannot write a picture as {str(path)!r}; end its name in .png")
+    return kind
+
+
+def write_file(path: Path, data: bytes) -> None:
+    """Writes a file whole or not at all, and prints its path."""
+    try:
+        write_atomically(path, data)
+    except OSError as error:
+        raise HyperViewError(f"cannot write {str(path)!r}: {error.strerror or error}") from None
+    print(f"Wrote {path.resolve()}", flush=True)
+
+
+def write_picture(path: Path, picture: Image.Image) -> None:
+    kind, data = image_format(path), io.BytesIO()
+    (picture.convert("RGB") if kind == "JPEG" else picture).save(data, kind)
+    write_file(path, data.getvalue())
+
+
+def unasked_path(name: str, suffix: str) -> Path:
+    """A free name in the working directory or, if that is read-only, the temporary one."""
+    folder = Path() if os.access(".", os.W_OK) else Path(tempfile.gettempdir())
+    stem = "hyperview-" + re.sub(r"\W+", "-", name)[:60].strip("-")
+    names = itertools.chain([stem], (f"{stem}-{number}" for number in itertools.count(2)))
+    return next(path for n in names if not os.path.lexists(path := folder / f"{n}{suffix}"))

@@ -1,0 +1,139 @@
+"""`scene.run()`: in a window if there can be one, and without if not."""
+
+import sys
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
+
+from ecs_hyperview.core.plugins import Plugin
+from ecs_hyperview.core.settings import Settings
+from ecs_hyperview.core.world import World
+from ecs_hyperview.display.window import NoWindowError, Window
+from ecs_hyperview.errors import HyperViewError
+from ecs_hyperview.formats.replay import Replay, encode, label
+from ecs_hyperview.play.launch import Launch, current_launch, is_commanded
+from ecs_hyperview.play.outputs import say, unasked_path, write_file, write_picture
+from ecs_hyperview.play.session import Session
+from ecs_hyperview.play.stack import SceneStack, layers_of
+
+UNATTENDED_STEPS = 300
+"""Five seconds: how long a game plays itself when it cannot have a window."""
+
+
+class LaunchFinished(SystemExit):
+    """The game called `run` again after the command had taken all of its steps."""
+
+
+def run(
+    scene: World,
+    *,
+    steps: int | None = None,
+    pilot: Plugin | None = None,
+    fullscreen: bool = False,
+    tools: bool = True,
+    clock: Callable[[], float] | None = None,
+) -> None:
+    """Plays the scene's stack, as `Scene.run` describes."""
+    if steps is not None and steps < 0:
+        raise ValueError(f"cannot take {steps} steps; steps must be 0 or more")
+    layers, launch = layers_of(scene), current_launch()
+    if layers.running:
+        raise RuntimeError("run was called while running; change scenes with scene.stack")
+    if launch.recording.stops and launch.recording.steps >= launch.last_step:
+        raise LaunchFinished
+    if not layers.holds(scene):
+        scene.resource(SceneStack).reset(scene)
+
+    window, unattended = None, False
+    if steps is None and launch.steps is None:
+        settings = scene.resource(Settings)
+        try:
+            window = Window(settings.size, settings.title)
+        except NoWindowError as cause:
+            unattended = True
+            what = "the replay runs" if launch.playback else "the game plays itself for 5 seconds"
+            say(f"{cause}, so {what} without a window")
+    if window is None and not is_commanded():
+        # A program may play thousands of games this way; their input must not pile up.
+        launch = Launch(recording=Replay(scene_seeds=launch.recording.scene_seeds))
+
+    session = Session(layers, launch)
+    if steps is not None:
+        session.stop_after(steps)
+    elif unattended and launch.playback is None:
+        session.stop_after(UNATTENDED_STEPS)
+    layers.stopped, layers.running = False, True
+    try:
+        if window is not None:
+            from ecs_hyperview.play.live import play_in_window
+
+            play_in_window(session, window, fullscreen or launch.fullscreen, tools, clock)
+        else:
+            _play_without_window(session, pilot, clock)
+        session.end()
+    except (KeyboardInterrupt, SystemExit):
+        _finish(session, unattended)
+        raise
+    except Exception as error:
+        _keep_evidence(launch, error)
+        raise
+    else:
+        _finish(session, unattended)
+    finally:
+        layers.running = False
+
+
+def _play_without_window(
+    session: Session, pilot: Plugin | None, clock: Callable[[], float] | None
+) -> None:
+    if pilot is not None and session.playback is None:
+        session.layers.use(pilot)
+    session.begin()
+    before = clock() if clock else 0.0
+    while not session.finished:
+        steps = 1
+        if clock is not None:
+            now = clock()
+            steps, before = session.layers.steps_for(max(now - before, 0.0)), now
+        for _ in range(steps):
+            if not session.finished:
+                session.step()
+
+
+def _finish(session: Session, unattended: bool) -> None:
+    launch = session.launch
+    launch.recording.stops.append(launch.recording.steps)
+    if unattended and launch.playback is None and not session.layers.stopped:
+        launch.steps = launch.recording.steps
+    if launch.save_replay is not None:
+        write_file(launch.save_replay, encode(launch.recording))
+    if launch.record is not None:
+        write_file(launch.record, launch.gif.encode())
+    if launch.screenshot is not None or unattended:
+        picture = launch.picture(session.layers.top) if launch.picture else session.picture()
+        write_picture(launch.screenshot or unasked_path(_game_name(launch), ".png"), picture)
+
+
+def _keep_evidence(launch: Launch, error: Exception) -> None:
+    """Writes the replay that was asked for or, after a crash, one that was not."""
+    recording, path = launch.recording, launch.save_replay
+    recording.stops.append(recording.steps)
+    if launch.playback is not None:
+        return
+    crashed = not isinstance(error, HyperViewError)
+    if path is None and not crashed:
+        return
+    name = recording.name or label(Path(sys.argv[0]).name)
+    evidence = replace(recording, name=name, error=label(f"{type(error).__name__}: {error}"))
+    try:
+        path = path or unasked_path(f"{_game_name(launch)}-crash", ".json")
+        write_file(path, encode(evidence))
+    except HyperViewError as failure:
+        say(str(failure))
+    else:
+        if crashed:
+            say(f"the game failed at step {recording.steps}; `hyperview replay` repeats it")
+
+
+def _game_name(launch: Launch) -> str:
+    return Path(launch.recording.name or sys.argv[0]).stem.strip("-_") or "game"

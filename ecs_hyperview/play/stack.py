@@ -1,0 +1,90 @@
+"""`scene.stack`: title, game, pause and game over as scenes on top of each other."""
+
+from collections.abc import Iterator
+from typing import Generic, TypeVar, cast
+
+from ecs_hyperview.core.plugins import Plugin
+from ecs_hyperview.core.world import World
+from ecs_hyperview.play.layers import Layer, Layers
+from ecs_hyperview.play.veil import set_veil
+
+_S = TypeVar("_S", bound=World)
+
+
+class SceneStack(Generic[_S]):
+    """The stack that a scene is on, or was last on. Only the top scene steps and gets input.
+
+    A change made inside a step lets that step finish.
+    """
+
+    def __init__(self, scene: _S) -> None:
+        self.layers = Layers(scene)
+        """Shared by every scene on the stack. Not for games."""
+
+    def __len__(self) -> int:
+        return len(self.layers.items)
+
+    def __iter__(self) -> Iterator[_S]:
+        """The scenes, from the bottom up."""
+        return iter([cast(_S, layer.scene) for layer in self.layers.items])
+
+    @property
+    def top(self) -> _S:
+        return cast(_S, self.layers.top)
+
+    def push(self, scene: _S, *, overlay: bool = False) -> None:
+        """Puts a scene on top. An overlay is drawn over the scene below, which is dimmed."""
+        self._put(scene, len(self), overlay)
+
+    def replace(self, scene: _S, *, overlay: bool = False) -> None:
+        """Puts a scene in the place of the top one."""
+        self._put(scene, len(self) - 1, overlay)
+
+    def reset(self, scene: _S) -> None:
+        """Puts a scene in the place of all."""
+        self._put(scene, 0, False)
+
+    def pop(self) -> None:
+        """Returns to the scene below. With none below, it ends `run` and the scene stays."""
+        if len(self) == 1:
+            self.layers.stopped = True
+        else:
+            set_veil(self.layers.items.pop().scene, False)
+
+    def use(self, plugin: Plugin | str) -> None:
+        """Installs a plugin, such as a pilot, in the top scene and each that comes to the top."""
+        self.layers.use(plugin)
+
+    def step(self, n: int = 1) -> None:
+        """Steps whichever scene is on top, `n` times. A paused one only reads its input."""
+        if n < 0:
+            raise ValueError(f"cannot take {n} steps; n must be 0 or more")
+        for _ in range(n):
+            self.layers.step()
+        self.layers.attend()
+
+    def advance(self, seconds: float) -> int:
+        """Takes the steps that a display frame of `seconds` calls for, and returns how many."""
+        steps = self.layers.steps_for(seconds)
+        self.step(steps)
+        return steps
+
+    def _put(self, scene: _S, kept: int, overlay: bool) -> None:
+        if not isinstance(scene, World) or scene.find_resource(SceneStack) is None:
+            raise TypeError(f"only a Scene can go on the stack, not {scene!r}")
+        layers, theirs = self.layers, scene.resource(SceneStack).layers
+        arriving = [Layer(scene, overlay)]
+        if theirs is not layers and theirs.items[0].scene is scene:
+            # A level may arrive with its own "get ready" screen already on top of it.
+            arriving += theirs.items[1:]
+        if any(old.scene is new.scene for old in layers.items[:kept] for new in arriving):
+            raise ValueError("this scene is already on the stack; pop back to it, or build another")
+        layers.items[kept:] = arriving
+        for layer in arriving:
+            layer.scene.resource(SceneStack).layers = layers
+            set_veil(layer.scene, layer.overlay)
+
+
+def layers_of(scene: World) -> Layers:
+    """The shared state of the stack that a scene belongs to."""
+    return scene.resource(SceneStack).layers

@@ -1,0 +1,41 @@
+"""Dims what lies under an overlay scene, without adding an entity to it."""
+
+from collections.abc import Iterable
+
+import numpy as np
+
+from ecs_hyperview.assets.library import Assets
+from ecs_hyperview.components.picture import box
+from ecs_hyperview.components.rules import LARGEST
+from ecs_hyperview.core.world import World
+from ecs_hyperview.display.quads import Quads
+from ecs_hyperview.display.stage import Stage
+from ecs_hyperview.display.view import View
+
+OPACITY = 0.55
+
+
+class Veil:
+    """A resource of the scenes that are overlays."""
+
+    def __init__(self, world: World) -> None:
+        self.picture = world.resource(Assets).get(box(1, 1, color=(0, 0, 0)))
+
+
+def set_veil(world: World, shown: bool) -> None:
+    if shown:
+        world.add_resource(Veil(world))
+        world.resource(Stage).add_source(_veil_quads)
+    else:
+        world.remove_resource(Veil)
+
+
+def _veil_quads(world: World, view: View) -> Iterable[Quads]:
+    if veil := world.find_resource(Veil):
+        left, top, right, bottom = view.rect
+        width, height = right - left, bottom - top
+        # Three views wide, so that a shaking camera never shows an edge.
+        origin = np.array([[left - width, top - height]])
+        across, down = np.array([3 * width, 0.0]), np.array([0.0, 3 * height])
+        index = np.zeros(1, dtype=np.intp)
+        yield Quads.build([veil.picture], index, origin, across, down, z=-LARGEST, opacity=OPACITY)
