@@ -1,0 +1,161 @@
+"""Gives the renderer the tiles that are in view."""
+
+import base64
+import zlib
+from bisect import bisect_right
+from collections.abc import Iterator, Sequence
+from dataclasses import asdict, replace
+from itertools import accumulate
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ecs_hyperview.assets.library import Assets
+from ecs_hyperview.assets.picture import Picture
+from ecs_hyperview.components.gob import Gob
+from ecs_hyperview.components.hud import Parallax
+from ecs_hyperview.components.picture import ImageRef
+from ecs_hyperview.components.rules import check
+from ecs_hyperview.components.tiles import Stamp, TileLayer
+from ecs_hyperview.core.world import World
+from ecs_hyperview.display.quads import Quads
+from ecs_hyperview.display.stage import Stage
+from ecs_hyperview.display.view import View
+from ecs_hyperview.geometry.lattice import MAX_CELLS, Lattice
+
+_QUICK_COMPRESSION = 1
+
+
+def pack_layer(
+    index: NDArray[np.unsignedinteger],
+    stamps: Sequence[Stamp],
+    lattice: Lattice,
+    column: int,
+    row: int,
+) -> TileLayer:
+    """Returns the TileLayer for an array (rows, columns) whose first cell is at `column, row`."""
+    raw = index.astype(_cell_type(stamps)).tobytes()
+    return TileLayer(
+        base64.b64encode(zlib.compress(raw, _QUICK_COMPRESSION)).decode("ascii"),
+        stamps=tuple(stamps),
+        extent=(column, row, index.shape[1], index.shape[0]),
+        layout=asdict(lattice),
+    )
+
+
+def draw_tiles(world: World) -> None:
+    """The plugin that draws every TileLayer."""
+    painter = _Painter()
+    world.resource(Stage).add_source(painter.quads)
+    world.on_remove(TileLayer, painter.forget)
+
+
+class _Painter:
+    def __init__(self) -> None:
+        self._layers: dict[int, _Unpacked] = {}
+
+    def forget(self, entity: int, layer: TileLayer) -> None:
+        self._layers.pop(entity, None)
+
+    def quads(self, world: World, view: View) -> Iterator[Quads]:
+        rows = list(world.query(Gob, TileLayer))
+        known, self._layers = self._layers, {}
+        for entity, _, layer in rows:
+            unpacked = known.get(entity)
+            if unpacked is None or unpacked.source != layer:
+                unpacked = _unpack(entity, layer)
+            self._layers[entity] = unpacked
+        for entity, gob, _ in rows:
+            check(entity, gob)
+            if gob.visible and gob.opacity > 0:
+                yield self._draw(world, view, entity, gob)
+
+    def _draw(self, world: World, view: View, entity: int, gob: Gob) -> Quads:
+        layer = self._layers[entity]
+        place = np.array([gob.x, gob.y], np.float64)
+        if parallax := world.find(entity, Parallax):
+            place += view.parallax_shift(
+                parallax.x, parallax.x if parallax.y is None else parallax.y
+            )
+        stamps, corners = layer.cells_in(np.reshape(view.rect, (2, 2)) - place)
+        used, index = np.unique(stamps, return_inverse=True)
+        now = world.steps * 1000 // round(1 / world.step_seconds)
+        quads = layer.quads[stamps]
+        return Quads.build(
+            layer.pictures(world.resource(Assets), used, now),
+            index,
+            corners + quads[:, 0] + place,
+            quads[:, 1],
+            quads[:, 2],
+            z=gob.z,
+            entity=entity,
+            tint=gob.tint,
+            opacity=gob.opacity,
+            smooth=gob.smooth,
+        )
+
+
+class _Unpacked:
+    """A TileLayer as arrays."""
+
+    def __init__(self, layer: TileLayer) -> None:
+        self.source = replace(layer, layout=dict(layer.layout))
+        self.quads = np.array([each.quad for each in layer.stamps], np.float64).reshape(-1, 3, 2)
+        self._lattice = Lattice(**layer.layout)  # type: ignore[arg-type]
+        self._column, self._row, columns, rows = map(int, layer.extent)
+        if not 0 < columns * rows <= MAX_CELLS:
+            raise ValueError(f"it must have from 1 to {MAX_CELLS:,} cells")
+        kind = _cell_type(layer.stamps)
+        packed = base64.b64decode(layer.cells)
+        raw = zlib.decompressobj().decompress(packed, columns * rows * kind.itemsize)
+        self._index = np.frombuffer(raw, kind).reshape(rows, columns)
+        if self._index.max() > len(self.quads) or not np.isfinite(self.quads).all():
+            raise ValueError("a cell has no stamp, or a stamp has no place")
+        if not all(
+            len(s.frames) == len(s.milliseconds) and min(s.milliseconds) > 0 for s in layer.stamps
+        ):
+            raise ValueError("each frame needs a duration above 0")
+        corners = np.array([(1, 0, 0), (1, 1, 0), (1, 0, 1), (1, 1, 1)]) @ self.quads
+        self._reach = np.array([corners.max((0, 1)), corners.min((0, 1))])
+
+    def cells_in(self, rect: NDArray[np.float64]) -> tuple[NDArray[np.intp], NDArray[np.float64]]:
+        """Returns the stamps (n,) and corners (n, 2) of the cells that may show, in drawing order.
+
+        `rect` is a top left and a bottom right, (2, 2), from the layer's own origin.
+        """
+        across, down = self._lattice.span(*(rect - self._reach).ravel().tolist())
+        left, right = max(across.start - self._column, 0), max(across.stop - self._column, 0)
+        top, bottom = max(down.start - self._row, 0), max(down.stop - self._row, 0)
+        window = self._index[top:bottom, left:right]
+        rows, columns = np.nonzero(window)
+        stamps = window[rows, columns].astype(np.intp) - 1
+        corners = self._lattice.corners(
+            columns + float(left + self._column), rows + float(top + self._row)
+        )
+        order = self._lattice.drawing_order(corners)
+        return stamps[order], corners[order]
+
+    def pictures(self, assets: Assets, stamps: NDArray[np.intp], now: int) -> list[Picture]:
+        """Returns the picture that each of some stamps shows `now` milliseconds into the game."""
+        return [assets.get(_frame(self.source.stamps[each], now)) for each in stamps.tolist()]
+
+
+def _frame(stamp: Stamp, now: int) -> ImageRef:
+    if len(stamp.frames) == 1:
+        return stamp.frames[0]
+    ends = list(accumulate(stamp.milliseconds))
+    return stamp.frames[bisect_right(ends, now % ends[-1])]
+
+
+def _unpack(entity: int, layer: TileLayer) -> _Unpacked:
+    try:
+        return _Unpacked(layer)
+    except (TypeError, ValueError, OverflowError, AttributeError, zlib.error) as error:
+        raise ValueError(
+            f"entity {entity}: TileLayer.cells do not fit its other fields ({error}); "
+            "load the map again"
+        ) from None
+
+
+def _cell_type(stamps: Sequence[Stamp]) -> np.dtype[np.unsignedinteger]:
+    return np.min_scalar_type(len(stamps)).newbyteorder("<")
