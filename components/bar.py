@@ -23,7 +23,7 @@ class Bar:
     """In pixels."""
     color: Paint = (90, 210, 90)
     """Of the full part."""
-    back: Paint = (20, 20, 20, 190)
+    back: Paint = (60, 60, 60, 200)
     """Of the empty part."""
     offset: Point = (0.0, 0.0)
     """Moves the bar from its place, in pixels."""

@@ -1,6 +1,6 @@
 """One field of many Gobs as an array, checked, and converted again only when it has changed.
 
-Comparing a list with the last frame's costs a tenth of converting it, and most fields rarely change.
+Comparing a list with the last frame's is far cheaper than converting it, and most rarely change.
 """
 
 import struct

@@ -1,8 +1,9 @@
 """The OpenGL renderer: one vertex buffer a frame, and one call for each run of quads."""
 
+import contextlib
 import ctypes
 import weakref
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -111,19 +112,19 @@ class GlRenderer:
 
     def draw(self, frame: Frame, window: tuple[int, int], viewport: Viewport) -> None:
         """Draws over what the bound framebuffer, of size `window`, already shows."""
-        gl = self._gl
+        self.rasterise(self.prepare(frame, viewport), window, viewport)
+
+    def prepare(self, frame: Frame, viewport: Viewport) -> Mesh:
+        """The first half of `draw`, which is our own work."""
         self.atlas.collect()
-        mesh = build_mesh(frame, self.atlas, (viewport.width, viewport.height))
+        return build_mesh(frame, self.atlas, (viewport.width, viewport.height))
+
+    def rasterise(self, mesh: Mesh, window: tuple[int, int], viewport: Viewport) -> None:
+        """The second half of `draw`, which is the driver's."""
+        gl = self._gl
         gl.glViewport(*_from_bottom(viewport, window))
         gl.glUseProgram(self._program)
         gl.glUniform4f(self._to_clip, 2 / viewport.width, -2 / viewport.height, -1, 1)
-        self.rasterise(mesh)
-        gl.glUseProgram(0)
-        gl.glViewport(0, 0, *window)
-
-    def rasterise(self, mesh: Mesh) -> None:
-        """Hands a mesh to the driver, with our program in use."""
-        gl = self._gl
         gl.glBindVertexArray(self._array)
         for buffer, data in ((self._vertices, mesh.vertices), (self._colors, mesh.colors)):
             gl.glBindBuffer(gl.GL_ARRAY_BUFFER, buffer)
@@ -144,6 +145,8 @@ class GlRenderer:
             count, offset = run.count * _CORNERS.size, run.first * _CORNERS.nbytes
             gl.glDrawElements(gl.GL_TRIANGLES, count, gl.GL_UNSIGNED_INT, offset)
         gl.glBindVertexArray(0)
+        gl.glUseProgram(0)
+        gl.glViewport(0, 0, *window)
 
     def picture(
         self, frames: Sequence[Frame], size: tuple[int, int], color: Sequence[int]
@@ -154,9 +157,7 @@ class GlRenderer:
         part = (min(size[0], self._largest), min(size[1], self._largest))
         viewport = Viewport(0, 0, *part, 1.0)
         pixels = np.empty((part[1], part[0], 4), np.uint8)
-        bound, seen = self._integers(gl.GL_FRAMEBUFFER_BINDING)[0], self._integers(gl.GL_VIEWPORT)
-        try:
-            self._bind_canvas(part)
+        with self.off_screen(part):
             for top in range(0, size[1], part[1]):
                 for left in range(0, size[0], part[0]):
                     self.clear(part, viewport, color)
@@ -168,10 +169,20 @@ class GlRenderer:
                         0, 0, *part, gl.GL_RGBA, gl.GL_UNSIGNED_BYTE, pixels.ctypes.data
                     )
                     image.paste(Image.frombytes("RGBa", part, pixels[::-1].tobytes()), (left, top))
+        return image
+
+    @contextlib.contextmanager
+    def off_screen(self, size: tuple[int, int]) -> Iterator[None]:
+        """Draws into a framebuffer of our own for the block, and waits until that is done."""
+        gl = self._gl
+        bound, seen = self._integers(gl.GL_FRAMEBUFFER_BINDING)[0], self._integers(gl.GL_VIEWPORT)
+        try:
+            self._bind_canvas(size)
+            yield
+            gl.glFinish()
         finally:
             gl.glBindFramebuffer(gl.GL_FRAMEBUFFER, bound)
             gl.glViewport(*seen)
-        return image
 
     def create_page(self, size: int) -> int:
         gl = self._gl

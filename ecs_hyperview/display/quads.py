@@ -133,7 +133,7 @@ def premultiply(tint: ArrayLike, opacity: ArrayLike) -> Bytes:
     if rgb.shape[-1] == 4:
         rgb, alpha = rgb[..., :3], alpha * rgb[..., 3:] / 255
     opaque = np.concatenate([rgb, np.full((*rgb.shape[:-1], 1), 255.0)], axis=-1)
-    return np.clip(opaque * alpha + 0.5, 0, 255).astype(np.uint8)
+    return np.asarray(np.clip(opaque * alpha + 0.5, 0, 255), np.uint8)
 
 
 def lines(starts: ArrayLike, ends: ArrayLike, width: float, **style: Any) -> Quads:
