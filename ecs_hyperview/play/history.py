@@ -13,6 +13,7 @@ MAX_BYTES = 64 * 2**20
 BUDGET_SECONDS = 0.001
 """What snapshots may add to an average step. A larger scene gets fewer of them."""
 MAX_INTERVAL_STEPS = 120
+TIMINGS_KEPT = 4
 
 
 class History:
@@ -23,9 +24,7 @@ class History:
         """Why the latest snapshot could not be kept, if it could not."""
         self.size = 0
         """Bytes held."""
-        self.cost_seconds = 0.0
-        """The least time that the two latest snapshots took."""
-        self._latest_seconds = 0.0
+        self._timings = deque([0.0], maxlen=TIMINGS_KEPT)
         self._max_bytes = max_bytes
         self._budget_seconds = budget_seconds
         self._scene: World | None = None
@@ -62,20 +61,24 @@ class History:
         return step, snapshot
 
     @property
+    def cost_seconds(self) -> float:
+        """The least time of the latest few snapshots, since any one may have been interrupted."""
+        return min(self._timings)
+
+    @property
     def age(self) -> int:
         """Steps noted, less steps gone back."""
         return self._age
 
     def _keep(self, scene: World, step: int) -> int:
         """Takes a snapshot, and returns how many steps to wait before the next."""
-        start = time.thread_time()
+        start = time.perf_counter()
         try:
             snapshot = saveable(scene).snapshot()
         except (HyperViewError, TypeError, ValueError) as error:
             self.problem = str(error)
             return MAX_INTERVAL_STEPS
-        seconds = time.thread_time() - start
-        self.cost_seconds, self._latest_seconds = min(seconds, self._latest_seconds), seconds
+        self._timings.append(time.perf_counter() - start)
         self._entries.append((self._age, step, snapshot))
         self.size += len(snapshot)
         self.problem = "the scene is too large" if len(snapshot) > self._max_bytes else ""

@@ -57,7 +57,9 @@ class Layers:
         """Returns the top scene, once it has the input and the plugins."""
         top = self.top
         if top is not self._attended:
-            top.resource(Input).devices.take_over(self._attended.resource(Input).devices)
+            left = self._attended.resource(Input)
+            left.drag = None
+            top.resource(Input).devices.take_over(left.devices)
             self._attended = top
             for plugin in self._plugins:
                 top.use(plugin)

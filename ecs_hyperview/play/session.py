@@ -16,6 +16,7 @@ from ecs_hyperview.systems.input_state import Input
 
 HASH_BUDGET_SECONDS = 0.004
 """What hashing may add to an average step in a window. A large scene is hashed less often."""
+MAX_HASH_INTERVAL_STEPS = 60
 
 
 class Session:
@@ -102,7 +103,7 @@ class Session:
         if step < self._next_hash:
             self._unhashed = scene
             return
-        start = time.thread_time()
+        start = time.perf_counter()
         self.recording.hashes[step] = short_hash(scene)
-        spent = min(time.thread_time() - start, 60 * self.hash_budget_seconds)
-        self._next_hash = step + math.ceil(spent / self.hash_budget_seconds)
+        interval = math.ceil((time.perf_counter() - start) / self.hash_budget_seconds)
+        self._next_hash = step + min(interval, MAX_HASH_INTERVAL_STEPS)

@@ -131,6 +131,7 @@ def test_keys_clicks_resizing_and_a_menu_then_the_same_from_a_replay(game):
 def test_time_controls_and_the_overlay_are_kept_from_the_game_and_replay_in_a_window(game):
     screen = game.screen
     game.start(*COMMAND, "run", "game.py", "--save-replay", "r.json")
+    screen.key("F3", "F3")
     screen.xdotool("keydown", "Right", "sleep", 0.7, "keyup", "Right")
     game.says("released right")
     game.says("pressed right")

@@ -45,9 +45,9 @@ def final(output):
 def test_steps_screenshot_and_record(command):
     status, _, errors = command("run game.py --steps 33 --screenshot a.png --record a.gif")
     assert (status, errors) == (0, "")
-    # Of the level's 31 steps, 15 follow one in which the pilot held the key.
+    # The key is down in the level's steps 0 (held over from the title) to 5, 11-15 and 21-25.
     picture = Image.open("a.png")
-    assert picture.getbbox() == (60, 45, 70, 55)
+    assert picture.getbbox() == (61, 45, 71, 55)
     assert picture.getpixel((65, 50)) == RED
     with Image.open("a.gif") as gif:
         frames = [frame.convert("RGB") for frame in ImageSequence.Iterator(gif)]
@@ -131,7 +131,7 @@ def test_a_replay_repeats_scenes_clicks_and_chance_in_another_process(tmp_path):
 
 def test_the_first_step_that_differs_is_named(command):
     command("run game.py --steps 40 --save-replay r.json")
-    write_game("gob.y += 1e-9 * (world.steps == 20)")
+    write_game("if world.steps == 20: gob.y += 1e-9")
     status, _, errors = command("replay r.json game.py --no-window")
     assert status == 1
     assert "first differs at step 23" in errors
@@ -165,7 +165,7 @@ def test_a_crash_keeps_its_traceback_and_writes_a_replay_that_repeats_it(tmp_pat
         assert done.returncode == 1
         assert "in walk" in done.stderr
         assert "ZeroDivisionError" in done.stderr.splitlines()[-1]
-    assert "failed at step 18" in crash.stderr
+    assert "failed at step 17" in crash.stderr
     assert len(list(tmp_path.glob("*.json"))) == 1
 
 
