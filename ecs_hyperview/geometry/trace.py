@@ -29,6 +29,12 @@ TOLERANCE_GROWTH = 1.15
 """The factor between one tolerance and the next, while an outline has too many points."""
 MAX_CAREFUL_POINTS = 20_000
 """The longest ring worth the slow simplifier that avoids crossings."""
+CLOSE_SHARE = 0.95
+"""A piece that keeps less of its area than this is simplified again from other starting points."""
+MAX_RETRIED_POINTS = 200
+"""The longest ring worth simplifying again."""
+
+_COMPASS = np.array([(1, 0), (1, 1), (0, 1), (-1, 1), (-1, 0), (0, -1), (1, -1)])
 
 
 def check_settings(alpha_min: Any, epsilon: Any, max_points: Any) -> None:
@@ -159,6 +165,14 @@ def _simplified(ring: Ring, epsilon: float, max_points: int | None) -> Polygon:
     fitted = _fitted(ring, epsilon or 0.5, budget)
     if fitted is None or fitted.area < THIN_SHARE * whole.area:
         return _hull_within(whole, budget)
+    if len(ring) <= MAX_RETRIED_POINTS and fitted.area < CLOSE_SHARE * whole.area:
+        # Where Douglas-Peucker starts decides which corners it keeps, and on a small sprite one
+        # lost corner is much of the area.
+        starts = np.unique((ring @ _COMPASS.T).argmax(axis=0))
+        others = (
+            _fitted(np.roll(ring, -start, axis=0), epsilon or 0.5, budget) for start in starts
+        )
+        return min([fitted, *filter(None, others)], key=lambda fit: (fit ^ whole).area)
     return fitted
 
 
