@@ -158,7 +158,7 @@ def _is_label(value: object) -> bool:
     return isinstance(value, str) and value == label(value)
 
 
-def _is_number(value: Any) -> bool:
+def _is_number(value: Any) -> TypeGuard[float]:
     return type(value) in (int, float) and abs(value) <= MAX_COORDINATE
 
 

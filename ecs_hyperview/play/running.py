@@ -1,5 +1,6 @@
 """`scene.run()`: in a window if there can be one, and without if not."""
 
+import shlex
 import sys
 from collections.abc import Callable
 from dataclasses import replace
@@ -132,7 +133,9 @@ def _keep_evidence(launch: Launch, error: Exception) -> None:
         say(str(failure))
     else:
         if crashed:
-            say(f"the game failed at step {recording.steps}; `hyperview replay` repeats it")
+            script = [sys.argv[0]] if recording.kind == "script" else []
+            command = shlex.join(["hyperview", "replay", str(path), *script])
+            say(f"the game failed at step {recording.steps}; to see it again: {command}")
 
 
 def _game_name(launch: Launch) -> str:

@@ -187,3 +187,20 @@ def test_a_display_without_opengl_still_plays_and_writes_a_picture(tmp_path):
         output = screen.start(["game.py"], cwd=tmp_path).communicate(timeout=90)[0]
     assert "OpenGL" in output
     assert Image.open(tmp_path / "hyperview-game.png").getpixel(DOT) == RED
+
+
+def test_a_game_keeps_the_keys_it_uses_and_losing_the_focus_lets_go(game):
+    own_keys = 'scene.on_press("escape")(lambda: print("menu"))\nscene.on_press("f5")(scene.stop)\n'
+    (game.folder / "game.py").write_text(GAME.replace("scene.run()", own_keys + "scene.run()"))
+    game.start(*COMMAND, "run", "game.py", "--record", "a.gif")
+    game.screen.key("Escape")
+    game.says("menu")
+    game.screen.xdotool("keydown", "Right")
+    game.says("pressed right")
+    game.screen.xdotool("windowunmap", "--sync", game.window, "keyup", "Right")
+    game.says("released right")
+    game.screen.xdotool("windowmap", "--sync", game.window)
+    game.screen.window("test game")
+    game.screen.key("F5")
+    assert game.process.wait(90) == 0
+    assert Image.open(game.folder / "a.gif").convert("RGB").getpixel(DOT) == RED

@@ -184,3 +184,11 @@ def test_a_replay_never_runs_what_the_file_names(command):
 def test_a_run_that_does_not_record_takes_no_hash_and_no_snapshot(command):
     write_game("world.state_hash = world.snapshot = None", WALKER.rpartition("print")[0])
     assert command("run game.py --steps 20")[0] == 0
+
+
+@pytest.mark.parametrize(("how", "status"), [("KeyboardInterrupt", 130), ("SystemExit", 0)])
+def test_a_game_that_is_cut_short_still_writes_its_files(command, how, status):
+    write_game(f"if world.steps == 5: raise {how}")
+    assert command("run game.py --steps 50 --screenshot a.png --save-replay r.json")[0] == status
+    assert Image.open("a.png").size == (200, 100)
+    assert json.loads(Path("r.json").read_text())["steps"] == 8
