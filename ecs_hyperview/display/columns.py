@@ -3,9 +3,13 @@
 Comparing a list with the last frame's is far cheaper than converting it, and most rarely change.
 """
 
+import functools
+import gc
 import struct
 from collections.abc import Callable
-from typing import Any
+from dataclasses import fields
+from operator import is_
+from typing import Any, Generic, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,6 +19,38 @@ from ecs_hyperview.assets.picture import Picture
 from ecs_hyperview.components.gob import Gob
 from ecs_hyperview.components.rules import BUILT_IN
 from ecs_hyperview.display.quads import Floats, Ints
+
+
+_T = TypeVar("_T")
+
+
+def read_fields(gobs: list[Gob]) -> dict[str, list[Any]]:
+    """Every field of every Gob."""
+    names = _slots()
+    values = gc.get_referents(*gobs)
+    if not names or len(values) != len(names) * len(gobs):
+        return {field.name: [getattr(gob, field.name) for gob in gobs] for field in fields(Gob)}
+    return {name: values[at :: len(names)] for at, name in enumerate(names) if name}
+
+
+@functools.cache
+def _slots() -> list[str]:
+    names: Any = {field.name: field.name for field in fields(Gob)}
+    listed = [item if item in names else "" for item in gc.get_referents(Gob(**names))]
+    return listed if set(listed) >= set(names) else []
+
+
+class Memo(Generic[_T]):
+    """Calls a function of arrays again only when it is given other arrays than last time."""
+
+    def __init__(self, function: Callable[..., _T]) -> None:
+        self._function = function
+        self._latest: tuple[tuple[Any, ...], _T] | None = None
+
+    def __call__(self, *arrays: NDArray[Any]) -> _T:
+        if self._latest is None or not all(map(is_, arrays, self._latest[0])):
+            self._latest = arrays, self._function(*arrays)
+        return self._latest[1]
 
 
 class OutOfRangeError(ValueError):
@@ -59,7 +95,9 @@ def flags(field: str, values: list[Any]) -> NDArray[np.bool_]:
 
 def few(field: str, values: list[Any]) -> Floats:
     """For numbers or tuples of which many Gobs share each. None becomes NaN."""
-    distinct = {value: code for code, value in enumerate(dict.fromkeys(values))}
+    # Comparing finds that all are one object much sooner than hashing each would.
+    alike = _same(values, values[:1] * len(values))
+    distinct = {value: code for code, value in enumerate(dict.fromkeys(values[:1] if alike else values))}
     if not all(map(BUILT_IN[Gob][field].allows, distinct)):
         raise OutOfRangeError(field)
     return np.array(list(distinct), float).take(_codes(distinct, values), axis=0)

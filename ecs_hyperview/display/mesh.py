@@ -57,7 +57,7 @@ def build_mesh(frame: Frame, atlas: Atlas, size: tuple[int, int]) -> Mesh:
     texels = ((s_left, t_top), (s_right, t_top), (s_right, t_bottom), (s_left, t_bottom))
     for corner, (s, t) in enumerate(texels):
         vertices[:, corner, 2], vertices[:, corner, 3] = s, t
-    colors = np.repeat(quads.color.view(np.uint32), 4, axis=1)
+    colors = np.repeat(np.ascontiguousarray(quads.color).view(np.uint32), 4, axis=1)
 
     # An exact quad looks the same either way: it joins the run before it, or is nearest, which
     # is cheaper, if it comes first, as backgrounds do.

@@ -2,7 +2,7 @@
 
 import contextlib
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from typing import Any
 
 import numpy as np
@@ -14,8 +14,8 @@ from ecs_hyperview.components.hud import Hud, Parallax
 from ecs_hyperview.components.rules import check
 from ecs_hyperview.core.query import Table
 from ecs_hyperview.core.world import World
-from ecs_hyperview.display.columns import Column, Images, few, flags, numbers
-from ecs_hyperview.display.quads import Flags, Floats, Ints
+from ecs_hyperview.display.columns import Column, Images, Memo, few, flags, numbers, read_fields
+from ecs_hyperview.display.quads import Bytes, Flags, Floats, Ints, premultiply
 from ecs_hyperview.display.stage import Stage
 from ecs_hyperview.display.view import View
 from ecs_hyperview.geometry.transform import Frames, depth_scale, place
@@ -25,10 +25,10 @@ from ecs_hyperview.geometry.transform import Frames, depth_scale, place
 class Poses:
     """The Gobs that may show, after interpolation, parallax and perspective. One row each."""
 
+    pictures: list[Picture]
     rows: Ints
     """Each one's row in the table that was read."""
     entity: Ints
-    pictures: list[Picture]
     index: Ints
     """Into `pictures`, or -1."""
     x: Floats
@@ -47,12 +47,18 @@ class Poses:
     """(n, 3)"""
     opacity: Floats
     """0 for a hidden Gob."""
+    color: Bytes
+    """(n, 4) Tint and opacity together, as quads take them."""
     smooth: Flags
     hud: Flags
 
     def frames(self) -> Frames:
-        size = (self.width, self.height)
-        return place(self.x, self.y, self.angle, *size, *self.anchor.T, self.flip_x, self.flip_y)
+        size, anchor = (self.width, self.height), (self.anchor[:, 0], self.anchor[:, 1])
+        return place(self.x, self.y, self.angle, *size, *anchor, self.flip_x, self.flip_y)
+
+    def take(self, rows: Ints) -> "Poses":
+        arrays = (getattr(self, field.name) for field in fields(self)[1:])
+        return Poses(self.pictures, *(array.take(rows, axis=0) for array in arrays))
 
 
 class PoseReader:
@@ -69,14 +75,54 @@ class PoseReader:
             for name in names
         }
         self._images = Images()
+        self._sizes, self._colors = Memo(_sizes), Memo(_colors)
         self._ids: Ints = np.empty(0, np.intp)
         self._ids_of: tuple[Table, int] | None = None
 
     def read(self, world: World, view: View, table: Table, margin: Any = 0.0) -> Poses | None:
         """The table's Gobs (its first column) that come within `margin` of the view, if any."""
+        images = self._images
+        if not table.entities:
+            images.read([], world.resource(Assets))
+            return None
         with _naming_errors(table):
-            self._images.read([g.image for g in table.columns[0]], world.resource(Assets))
-            return self._read(world, view, table, margin) if table.entities else None
+            values = read_fields(table.columns[0])
+            gobs = {name: column(values[name]) for name, column in self._columns.items()}
+            images.read(values["image"], world.resource(Assets))
+        entity = self._entities(table)
+        history, moment = world.resource(Stage).history, (world.steps, view.fraction, entity)
+        hud = np.zeros(len(entity), np.bool_)
+        hud[rows_among(entity, world.table(Gob, Hud))[0]] = True
+        x, y = history.blend(*moment, gobs["x"], gobs["y"])
+        x, y, repeats = _in_parallax(world, view, entity, hud, x, y)
+        scale = _in_perspective(world, entity, gobs["z"], gobs["scale"])
+        width, height, reach = self._sizes(
+            gobs["width"], gobs["height"], images.width, images.height, scale, gobs["anchor"]
+        )
+        opacity, color = self._colors(gobs["tint"], gobs["opacity"], gobs["visible"])
+
+        reach = reach + margin * np.maximum(scale, 1)
+        left, top, right, bottom = view.rect
+        near = (x + reach >= left) & (x - reach <= right)
+        near &= (y + reach >= top) & (y - reach <= bottom)
+        rows = np.flatnonzero((near | hud | repeats) & (scale > 0))
+        poses = Poses(
+            pictures=images.pictures,
+            rows=np.arange(len(entity)),
+            entity=entity,
+            index=images.index,
+            x=x,
+            y=y,
+            angle=history.blend_angle(*moment, gobs["angle"]),
+            scale=scale,
+            width=width,
+            height=height,
+            opacity=opacity,
+            color=color,
+            hud=hud,
+            **{name: gobs[name] for name in ("z", "anchor", "flip_x", "flip_y", "tint", "smooth")},
+        )
+        return poses if len(rows) == len(entity) else poses.take(rows) if len(rows) else None
 
     def places(self, table: Table) -> tuple[Ints, Floats, Floats, Floats]:
         """The entity, x, y and angle of every row, as they are."""
@@ -89,63 +135,6 @@ class PoseReader:
         if self._ids_of != (table, table.version):
             self._ids_of, self._ids = (table, table.version), np.array(table.entities, np.intp)
         return self._ids
-
-    def _read(self, world: World, view: View, table: Table, margin: Any) -> Poses | None:
-        # A comprehension for each field is the quickest way that Python has to read slots.
-        gobs, column, images = table.columns[0], self._columns, self._images
-        entity, history = self._entities(table), world.resource(Stage).history
-        x, y = column["x"]([g.x for g in gobs]), column["y"]([g.y for g in gobs])
-        x, y = history.blend(world.steps, view.fraction, entity, x, y)
-        scale = _in_perspective(world, entity, column["scale"]([g.scale for g in gobs]))
-        width, height = (
-            column["width"]([g.width for g in gobs]),
-            column["height"]([g.height for g in gobs]),
-        )
-        width = np.where(np.isnan(width), images.width, width) * scale
-        height = np.where(np.isnan(height), images.height, height) * scale
-        anchor = column["anchor"]([g.anchor for g in gobs])
-        hud = np.zeros(len(gobs), np.bool_)
-        hud[rows_among(entity, world.table(Gob, Hud))[0]] = True
-        x, y, repeats = _in_parallax(world, view, entity, hud, x, y)
-
-        off_center = np.abs(anchor - 0.5) + 0.5
-        reach = width * off_center[:, 0] + height * off_center[:, 1] + margin * np.maximum(scale, 1)
-        left, top, right, bottom = view.rect
-        near = (
-            (x + reach >= left) & (x - reach <= right) & (y + reach >= top) & (y - reach <= bottom)
-        )
-        rows = np.flatnonzero(near | hud | repeats)
-        if not len(rows):
-            return None
-        index = images.index
-        if len(rows) < len(gobs):
-            gobs = [gobs[row] for row in rows.tolist()]
-            everything = (entity, index, x, y, scale, width, height, anchor, hud)
-            entity, index, x, y, scale, width, height, anchor, hud = (
-                array.take(rows, axis=0) for array in everything
-            )
-        angle = column["angle"]([g.angle for g in gobs])
-        visible = column["visible"]([g.visible for g in gobs])
-        return Poses(
-            rows=rows,
-            entity=entity,
-            pictures=images.pictures,
-            index=index,
-            x=x,
-            y=y,
-            z=column["z"]([g.z for g in gobs]),
-            angle=history.blend_angle(world.steps, view.fraction, entity, angle),
-            scale=scale,
-            width=width,
-            height=height,
-            anchor=anchor,
-            flip_x=column["flip_x"]([g.flip_x for g in gobs]),
-            flip_y=column["flip_y"]([g.flip_y for g in gobs]),
-            tint=column["tint"]([g.tint for g in gobs]),
-            opacity=column["opacity"]([g.opacity for g in gobs]) * (visible & (scale > 0)),
-            smooth=column["smooth"]([g.smooth for g in gobs]),
-            hud=hud,
-        )
 
 
 def rows_among(entities: Ints, table: Table) -> tuple[Ints, Ints]:
@@ -172,17 +161,36 @@ def _naming_errors(table: Table) -> Iterator[None]:
         raise
 
 
-def _in_perspective(world: World, entities: Ints, scale: Floats) -> Floats:
+def _sizes(
+    width: Floats,
+    height: Floats,
+    image_width: Floats,
+    image_height: Floats,
+    scale: Floats,
+    anchor: Floats,
+) -> tuple[Floats, Floats, Floats]:
+    """Width and height in the scene, and how far from its anchor each picture can reach."""
+    width = np.where(np.isnan(width), image_width, width) * scale
+    height = np.where(np.isnan(height), image_height, height) * scale
+    longer_side = np.abs(anchor - 0.5) + 0.5
+    return width, height, width * longer_side[:, 0] + height * longer_side[:, 1]
+
+
+def _colors(tint: Floats, opacity: Floats, visible: Flags) -> tuple[Floats, Bytes]:
+    opacity = opacity * visible
+    return opacity, premultiply(tint, opacity)
+
+
+def _in_perspective(world: World, entities: Ints, z: Floats, scale: Floats) -> Floats:
     table = world.table(Gob, Perspective)
     rows, theirs = rows_among(entities, table)
     if not len(rows):
         return scale
-    gobs, perspectives = table.columns
-    for row in {id(p.distance): row for row, p in enumerate(perspectives)}.values():
-        check(table.entities[row], perspectives[row])
-    depth = depth_scale(numbers("z", [g.z for g in gobs]), [p.distance for p in perspectives])
+    distances = [perspective.distance for perspective in table.columns[1]]
+    for row in dict(zip(map(id, distances), range(len(distances)), strict=True)).values():
+        check(table.entities[row], table.columns[1][row])
     scale = scale.copy()
-    scale[rows] *= depth[theirs]
+    scale[rows] *= depth_scale(z[rows], np.array(distances, float)[theirs])
     return scale
 
 

@@ -12,13 +12,13 @@ from ecs_hyperview.core.world import World
 from ecs_hyperview.display.camera import Camera
 from ecs_hyperview.display.history import CAMERA
 from ecs_hyperview.display.poses import PoseReader, rows_among
-from ecs_hyperview.display.quads import Floats, Quads, premultiply
+from ecs_hyperview.display.quads import Floats, Quads
 from ecs_hyperview.display.stage import Stage
 from ecs_hyperview.display.view import View
 from ecs_hyperview.geometry.transform import Frames
 
-MAX_REPEATS = 256
-"""The most copies of a repeating Parallax picture along one side of the view."""
+MAX_REPEATS = 250_000
+"""The most copies of one repeating Parallax picture in a frame."""
 
 
 class Sprites:
@@ -31,9 +31,9 @@ class Sprites:
         poses = self._reader.read(world, view, world.table(Gob))
         if poses is None:
             return
-        color = premultiply(poses.tint, poses.opacity)
-        looks = (color, poses.smooth, poses.hud, poses.z, poses.entity)
-        quads = Quads(poses.pictures, poses.index, *edges(poses.frames()), *looks)
+        origin, across, down = edges(poses.frames())
+        looks = (poses.color, poses.smooth, poses.hud, poses.z, poses.entity)
+        quads = Quads(poses.pictures, poses.index, origin, across, down, *looks)
         single = poses.index >= 0
         table = world.table(Gob, Parallax)
         for row, theirs in zip(*rows_among(poses.entity, table), strict=True):
@@ -70,7 +70,8 @@ def _repeated(quads: Quads, row: int, layer: Parallax, view: View) -> Quads:
     for axis, repeats in enumerate((layer.repeat_x, layer.repeat_y)):
         if repeats and (period := high[axis] - low[axis]) > 0:
             first = np.floor((rect[axis] - low[axis]) / period)
-            count = min(np.ceil((rect[axis + 2] - low[axis]) / period) - first, MAX_REPEATS)
+            count = np.ceil((rect[axis + 2] - low[axis]) / period) - first
+            count = min(count, MAX_REPEATS // max(len(shifts[0]), 1))
             shifts[axis] = (first + np.arange(count)) * period
     grid = np.stack(np.meshgrid(*shifts), axis=-1).reshape(-1, 2)
     copies = quads.take(np.full(len(grid), row))

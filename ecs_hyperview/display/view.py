@@ -1,9 +1,11 @@
 """What one frame looks at, and how scene and HUD points become the pixels of a target."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ecs_hyperview.display.quads import Flags, Quads
 
@@ -80,28 +82,31 @@ class Frame:
 
 def project(quads: Quads, view: View) -> Frame:
     """Moves quads to target pixels, drops those that cannot show, and sorts the rest."""
-    size = np.array(view.size) * view.scale
-    magnify = view.zoom * view.scale
-    # The camera moves by whole pixels, so still sprites keep their distances as it scrolls.
-    shift = np.floor(size / 2 + 0.5) - np.floor(
-        np.array([view.x, view.y]) * magnify + (0.5 + WHOLE_TOLERANCE)
-    )
-    hud = quads.hud[:, None]
-    factor = np.where(hud, view.scale, magnify) if hud.any() else np.float64(magnify)
+    magnify, any_hud = view.zoom * view.scale, bool(quads.hud.any())
+    factor = np.where(quads.hud, view.scale, magnify)[:, None] if any_hud else np.float64(magnify)
+    shows = np.ascontiguousarray(quads.color).view(np.uint32)[:, 0] != 0
     with np.errstate(over="ignore", invalid="ignore"):
-        origin = quads.origin * factor + (~hud * shift if hud.any() else shift)
-        across, down = quads.across * factor, quads.down * factor
-        placed = Quads(quads.pictures, quads.index, origin, across, down, *quads.arrays()[4:])
-        low, high = placed.bounds()
+        origin, across, down = quads.origin * factor, quads.across * factor, quads.down * factor
+        for axis, center in enumerate((view.x, view.y)):
+            # The camera moves by whole pixels, so still sprites keep their distances as it scrolls.
+            side = view.size[axis] * view.scale
+            shift = math.floor(side / 2 + 0.5) - np.floor(center * magnify + 0.5 + WHOLE_TOLERANCE)
+            origin[:, axis] += shift * ~quads.hud if any_hud else shift
+            first, second = across[:, axis], down[:, axis]
+            apart = np.abs(2 * origin[:, axis] + first + second - side)
+            shows &= apart < np.abs(first) + np.abs(second) + side
         area = np.abs(across[:, 0] * down[:, 1] - across[:, 1] * down[:, 0])
-    shows = (high[:, 0] > 0) & (high[:, 1] > 0) & (low[:, 0] < size[0]) & (low[:, 1] < size[1])
     shows &= (area > WHOLE_TOLERANCE**2) & (area < math.inf)
-    shows &= np.ascontiguousarray(quads.color).view(np.uint32)[:, 0] != 0
-    rows = np.flatnonzero(shows)
-    placed = placed.take(rows[np.lexsort((quads.entity[rows], quads.z[rows], quads.hud[rows]))])
-    if view.pixel_art:
-        placed.smooth[:] = False
+    smooth = quads.smooth & (not view.pixel_art)
+    placed = replace(quads, origin=origin, across=across, down=down, smooth=smooth)
+    if not (shows.all() and _in_order(quads.hud, quads.z, quads.entity)):
+        rows = np.flatnonzero(shows)
+        placed = placed.take(rows[np.lexsort((quads.entity[rows], quads.z[rows], quads.hud[rows]))])
     return Frame(placed, _settle(placed))
+
+
+def _in_order(*keys: NDArray[Any]) -> bool:
+    return all((key[1:] >= key[:-1]).all() for key in keys)
 
 
 def _settle(quads: Quads) -> Flags:
@@ -110,7 +115,10 @@ def _settle(quads: Quads) -> Flags:
     square = (across[:, 1] + down[:, 0] < WHOLE_TOLERANCE) | (
         across[:, 0] + down[:, 1] < WHOLE_TOLERANCE
     )
-    rows = np.flatnonzero(square)
+    exact = np.zeros(len(quads), np.bool_)
+    if not len(rows := np.flatnonzero(square)):
+        quads.origin += TIE_BREAK
+        return exact
     shapes = np.zeros((len(quads.pictures), 2))
     for index in np.flatnonzero(np.bincount(quads.index[rows])).tolist():
         shapes[index] = quads.pictures[index].pixels.shape[:2]
@@ -123,6 +131,5 @@ def _settle(quads: Quads) -> Flags:
     quads.origin[rows] = corners
     quads.across[rows] = np.rint(quads.across[rows])
     quads.down[rows] = np.rint(quads.down[rows])
-    exact = np.zeros(len(quads), np.bool_)
     exact[rows] = True
     return exact
