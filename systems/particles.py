@@ -1,6 +1,5 @@
 """Gives birth to the particles of Emitters."""
 
-from ecs_hyperview.assets.library import Assets
 from ecs_hyperview.components.emitter import Emitter
 from ecs_hyperview.components.gob import Gob
 from ecs_hyperview.components.hud import Hud
@@ -24,7 +23,7 @@ class ParticleSystem(System):
         self._particles = world.find_resource(Particles) or world.add_resource(Particles(world))
         self._emitters = world.table(Gob, Emitter)
         world.resource(Stage).add_source(self._particles)
-        world.on_add(Emitter, self._check_image)
+        world.on_add(Emitter, lambda _, emitter: self._particles.check_image(emitter))
 
     def process(self) -> None:
         self._particles.expire()
@@ -39,7 +38,3 @@ class ParticleSystem(System):
                 hud = self.world.has(entity, Hud)
                 self._particles.emit(entity, gob, emitter, count, hud, staggered=True)
                 emitter.owed = max(owed - count, 0.0)
-
-    def _check_image(self, entity: int, emitter: Emitter) -> None:
-        if emitter.image is not None:
-            self.world.resource(Assets).check(emitter.image)

@@ -28,11 +28,13 @@ class RenderSystem(System):
 def drawing(world: World) -> None:
     """The resources that drawing needs. The world must have its Settings and Assets."""
     world.add_resource(Camera(world))
-    world.add_resource(Bindings())
+    bindings = world.add_resource(Bindings())
     stage = world.add_resource(Stage())
     for source in (world.add_resource(Sprites()), Bars(), Texts()):
         stage.add_source(source)
     world.on(Restored, lambda _: stage.history.clear())
     world.on_add(Text, lambda _, text: text.font is None or measure(world, text))
+    for widget in (Text, Bar):
+        world.on_add(widget, bindings.unbind)
     for kind in (Bar,):
         world.on_add(kind, lambda entity, _: take_maximum(world, entity))

@@ -49,7 +49,7 @@ class Bars:
         table, bindings = world.table(Gob, Bar), world.resource(Bindings)
         rows = []
         for entity, bar in zip(table.entities, table.columns[1], strict=True):
-            if function := bindings.find(entity):
+            if function := bindings.find(entity, Bar):
                 bar = replace(bar, value=function())
             check(entity, bar)
             share = _share(world, entity, bar)

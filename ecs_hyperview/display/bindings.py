@@ -13,20 +13,22 @@ class Bindings:
     """A world resource. Like event handlers, its functions are not saved, and outlast a load."""
 
     def __init__(self) -> None:
-        self._functions: dict[int, Callable[[], Any]] = {}
+        self._functions: dict[tuple[int, type], Callable[[], Any]] = {}
         self._limit = SPARE
 
     def __len__(self) -> int:
         return len(self._functions)
 
-    def bind(self, world: World, entity: int, function: Callable[[], Any] | None) -> None:
-        """Sets an entity's function, or clears one left from before a load reused its id."""
-        self._functions.pop(entity, None)
+    def bind(self, world: World, entity: int, kind: type, function: Callable[[], Any]) -> None:
+        """Gives the entity's component of this type a function."""
         if len(self._functions) >= self._limit:
-            self._functions = {e: f for e, f in self._functions.items() if world.alive(e)}
+            self._functions = {key: f for key, f in self._functions.items() if world.has(*key)}
             self._limit = 2 * len(self._functions) + SPARE
-        if function is not None:
-            self._functions[entity] = function
+        self._functions[entity, kind] = function
 
-    def find(self, entity: int) -> Callable[[], Any] | None:
-        return self._functions.get(entity)
+    def unbind(self, entity: int, component: object) -> None:
+        """An add hook: a new component starts with no function, whatever had its id before."""
+        self._functions.pop((entity, type(component)), None)
+
+    def find(self, entity: int, kind: type) -> Callable[[], Any] | None:
+        return self._functions.get((entity, kind))

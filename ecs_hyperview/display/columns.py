@@ -20,7 +20,6 @@ from ecs_hyperview.components.gob import Gob
 from ecs_hyperview.components.rules import BUILT_IN
 from ecs_hyperview.display.quads import Floats, Ints
 
-
 _T = TypeVar("_T")
 
 
@@ -97,7 +96,9 @@ def few(field: str, values: list[Any]) -> Floats:
     """For numbers or tuples of which many Gobs share each. None becomes NaN."""
     # Comparing finds that all are one object much sooner than hashing each would.
     alike = _same(values, values[:1] * len(values))
-    distinct = {value: code for code, value in enumerate(dict.fromkeys(values[:1] if alike else values))}
+    distinct = {
+        value: code for code, value in enumerate(dict.fromkeys(values[:1] if alike else values))
+    }
     if not all(map(BUILT_IN[Gob][field].allows, distinct)):
         raise OutOfRangeError(field)
     return np.array(list(distinct), float).take(_codes(distinct, values), axis=0)

@@ -6,9 +6,8 @@ its age gives its place and look by formula, so any moment between two steps can
 
 import functools
 import math
-from collections.abc import Mapping
 from dataclasses import dataclass, fields
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -30,7 +29,7 @@ class Puff(NamedTuple):
     """Particles that were born in one step, at one place."""
 
     step: int
-    count: int  # type: ignore[assignment]
+    particles: int
     first: int
     """The number of its first particle."""
     x: float
@@ -81,8 +80,9 @@ class Look:
     def longest_steps(self) -> float:
         return max(self.life_seconds) / STEP_SECONDS
 
-    def values(self) -> Mapping[str, Any]:
-        return {field.name: getattr(self, field.name) for field in fields(self)}
+    def emitter(self) -> Emitter:
+        """The inverse of `of`."""
+        return Emitter(**{field.name: getattr(self, field.name) for field in fields(self)})
 
 
 @dataclass(frozen=True, slots=True)

@@ -3,14 +3,11 @@
 import math
 from collections import deque
 from collections.abc import Iterator, Mapping
-from dataclasses import fields
-from os import fspath
 from typing import Any
 
 from ecs_hyperview.assets.library import Assets
 from ecs_hyperview.components.emitter import Emitter
 from ecs_hyperview.components.gob import Gob
-from ecs_hyperview.components.picture import BoxPicture, Cut, DiscPicture, MadePicture, Region
 from ecs_hyperview.components.rules import BUILT_IN, is_point, is_whole
 from ecs_hyperview.core.world import World
 from ecs_hyperview.display.flight import Look, Puff, fly, quads_of
@@ -20,7 +17,6 @@ from ecs_hyperview.display.view import View
 MAX_PARTICLES = 200_000
 """While this many are in the air, no more are born."""
 
-_PICTURES = {kind.__name__: kind for kind in (BoxPicture, Cut, DiscPicture, Region)}
 _MAX_WHOLE = 2**53
 
 
@@ -52,15 +48,14 @@ class Particles:
         """Throws `count` particles from a point, all at once. The emitter's rate is not used."""
         if not (is_point((x, y)) and is_whole(count) and count >= 0):
             raise ValueError(f"burst takes a finite point and a whole count, not {x, y, count}")
-        _check("burst", emitter)
+        self._check("burst", emitter)
         self.emit(self._world.next_entity, Gob(None, x, y), emitter, count, hud, staggered=False)
 
     def emit(
         self, entity: int, gob: Gob, emitter: Emitter, count: int, hud: bool, *, staggered: bool
     ) -> None:
         """Gives birth to particles at a Gob. Both components must have been checked."""
-        if emitter.image is not None:
-            self._world.resource(Assets).check(emitter.image)
+        self.check_image(emitter)
         count = min(int(count), MAX_PARTICLES - self._held)
         if count <= 0:
             return
@@ -75,7 +70,8 @@ class Particles:
             gob.z + emitter.z,
         )
         x, y, heading, z = map(float, place)
-        puff = Puff(self._world.steps, count, self._born, x, y, heading, z, entity, hud, staggered)
+        born = (self._world.steps, count, self._born)
+        puff = Puff(*born, x, y, heading, z, entity, bool(hud), staggered)
         self._puffs.setdefault(Look.of(emitter), deque()).append(puff)
         self._born += count
         self._held += count
@@ -85,13 +81,13 @@ class Particles:
         for look, puffs in list(self._puffs.items()):
             oldest = self._world.steps - 1 - look.longest_steps
             while puffs and puffs[0].step < oldest:
-                self._held -= puffs.popleft().count
+                self._held -= puffs.popleft().particles
             if not puffs:
                 del self._puffs[look]
 
     def save_state(self) -> dict[str, Any]:
         groups = [
-            {"look": {k: _plain(v) for k, v in look.values().items()}, "puffs": [*map(list, puffs)]}
+            {"look": look.emitter(), "puffs": list(map(list, puffs))}
             for look, puffs in self._puffs.items()
         ]
         return {"born": self._born, "groups": groups}
@@ -99,22 +95,26 @@ class Particles:
     def load_state(self, data: Mapping[str, Any]) -> None:
         loaded: dict[Look, deque[Puff]] = {}
         for group in data["groups"]:
-            emitter = Emitter(**{**group["look"], "image": _picture(group["look"]["image"])})
-            _check("saved particles", emitter)
-            puffs = [Puff(*row) for row in group["puffs"]]
+            emitter, puffs = group["look"], [Puff(*row) for row in group["puffs"]]
+            self._check("saved particles", emitter)
             if not puffs or not all(map(_is_sound, puffs)):
                 raise ValueError("saved particles: a group is empty or holds a bad number")
             loaded.setdefault(Look.of(emitter), deque()).extend(puffs)
-        held = sum(puff.count for puffs in loaded.values() for puff in puffs)
+        held = sum(puff.particles for puffs in loaded.values() for puff in puffs)
         if held > MAX_PARTICLES or not _is_count(data["born"]):
             raise ValueError("saved particles: there are too many")
         self._puffs, self._born, self._held = loaded, data["born"], held
 
+    def _check(self, where: str, emitter: Emitter) -> None:
+        for name, rule in BUILT_IN[Emitter].items():
+            if not rule.allows(value := getattr(emitter, name)):
+                raise ValueError(f"{where}: {name} is {value!r}; it must be {rule.wanted}")
+        self.check_image(emitter)
 
-def _check(where: str, emitter: Emitter) -> None:
-    for name, rule in BUILT_IN[Emitter].items():
-        if not rule.allows(value := getattr(emitter, name)):
-            raise ValueError(f"{where}: {name} is {value!r}; it must be {rule.wanted}")
+    def check_image(self, emitter: Emitter) -> None:
+        """Raises if the emitter's image is missing or unreadable."""
+        if emitter.image is not None:
+            self._world.resource(Assets).check(emitter.image)
 
 
 def _is_count(value: Any) -> bool:
@@ -122,21 +122,6 @@ def _is_count(value: Any) -> bool:
 
 
 def _is_sound(puff: Puff) -> bool:
-    counts = (puff.step, puff.count, puff.first, puff.entity)
-    return all(map(_is_count, counts)) and all(map(math.isfinite, puff))
-
-
-def _plain(value: Any) -> Any:
-    """A look's field as JSON data."""
-    if isinstance(value, MadePicture):
-        parts = {f.name: _plain(getattr(value, f.name)) for f in fields(value)}  # type: ignore[arg-type]
-        return {"picture": type(value).__name__, **parts}
-    if isinstance(value, tuple):
-        return list(map(_plain, value))
-    return fspath(value) if hasattr(value, "__fspath__") else value
-
-
-def _picture(data: Any) -> Any:
-    if not isinstance(data, dict):
-        return data
-    return _PICTURES[data["picture"]](**{k: _picture(v) for k, v in data.items() if k != "picture"})
+    counts = (puff.step, puff.particles, puff.first, puff.entity)
+    flags = all(isinstance(flag, bool) for flag in (puff.hud, puff.staggered))
+    return flags and all(map(_is_count, counts)) and all(map(math.isfinite, puff))

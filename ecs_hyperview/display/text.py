@@ -74,7 +74,7 @@ class Texts:
         table, bindings = world.table(Gob, Text), world.resource(Bindings)
         texts, layouts = [], []
         for entity, text in zip(table.entities, table.columns[1], strict=True):
-            if function := bindings.find(entity):
+            if function := bindings.find(entity, Text):
                 text = replace(text, text=str(function()))
             check(entity, text)
             key = (text.text, text.font, text.size, text.wrap)

@@ -30,5 +30,6 @@ def spawn_bar(
 
 def _spawn(world: World, gob: Gob, widget: Text | Bar, value: object) -> int:
     entity = world.spawn(gob, widget, Hud())
-    world.resource(Bindings).bind(world, entity, value if callable(value) else None)
+    if callable(value):
+        world.resource(Bindings).bind(world, entity, type(widget), value)
     return entity

@@ -11,6 +11,8 @@ from PIL import Image
 import ecs_hyperview as hv
 from ecs_hyperview.components.picture import Region
 from ecs_hyperview.display.screen import capture
+from ecs_hyperview.display.stage import Stage
+from ecs_hyperview.display.timing import time_frame
 
 
 def test_an_empty_scene_is_its_background(renderer, tmp_path):
@@ -204,3 +206,10 @@ def test_the_renderers_agree_to_the_documented_tolerance(monkeypatch, seed):
     difference = np.abs(first - shot(scene))
     assert (difference.max(axis=2) <= 4).mean() >= 0.99
     assert difference.mean() < 1
+
+
+def test_a_timed_frame_really_draws(monkeypatch, small):
+    use_renderer(monkeypatch, "opengl")
+    small.spawn(hv.Gob(hv.box(9, 9), 50, 50))
+    assert min(time_frame(small)) >= 0
+    assert small.resource(Stage).quad_count == 1

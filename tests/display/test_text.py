@@ -11,6 +11,7 @@ from PIL import Image, ImageDraw, ImageFont
 import ecs_hyperview as hv
 from ecs_hyperview.display import fonts
 from ecs_hyperview.display.bindings import SPARE, Bindings
+from ecs_hyperview.display.lettering import MAX_PIXELS
 from ecs_hyperview.display.screen import frames_of
 from ecs_hyperview.display.text import layout_of, measure
 from ecs_hyperview.errors import BadFileError, MissingFileError
@@ -125,16 +126,38 @@ def test_a_function_is_asked_at_each_frame_and_changes_no_state(small):
     assert small.get(label, hv.Text).text == ""
 
 
+def test_a_function_outlasts_a_load_but_never_passes_to_other_text(small):
+    empty = small.snapshot()
+    label = small.label(lambda: "kept", 10, 10)
+    full = small.snapshot()
+    small.despawn(label)
+    small.restore(full)
+    assert np.abs(shot(small) - by_pillow("kept")).max() <= 1
+    small.restore(empty)
+    small.spawn(hv.Gob(None, 10, 10, anchor=(0, 0)), hv.Text("other"))
+    assert np.abs(shot(small) - by_pillow("other")).max() <= 1
+
+
 def test_the_functions_of_despawned_labels_do_not_pile_up(small):
     for _ in range(3 * SPARE):
         small.despawn(small.label(lambda: "", 0, 0))
     assert len(small.resource(Bindings)) <= SPARE
 
 
-@pytest.mark.parametrize("text", ["", " ", "\n\n", "a\0b\ud800\tc", "W" * 10_000, "W\n" * 5000])
-def test_odd_and_huge_text_is_drawn_without_error(small, text):
-    small.label(text, 0, 0, size=1000 if len(text) > 9 else 20)
-    assert (box_of(shot(small)) is None) == (not text.strip()) or len(text) > 9
+@pytest.mark.parametrize(
+    ("text", "shown"), [("", ""), (" \n\n", ""), ("a\0b\ud800", "ab"), ("a\tb", "a   b")]
+)
+def test_what_cannot_be_printed_is_left_out(small, text, shown):
+    small.label(text, 10, 10)
+    assert np.abs(shot(small) - by_pillow(shown)).max() <= 1
+
+
+def test_huge_text_is_painted_coarser_at_its_full_size(small):
+    label = small.label("W" * 2000, 0, -500, size=1000)
+    quads = frames_of(small)[0].quads
+    assert quads.pictures[0].pixels[..., 0].size <= MAX_PIXELS
+    width, _ = measure(small, small.get(label, hv.Text))
+    assert quads.across[0, 0] == pytest.approx(width, rel=0.02)
 
 
 @pytest.mark.parametrize(

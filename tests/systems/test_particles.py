@@ -1,4 +1,3 @@
-import json
 import math
 
 import numpy as np
@@ -111,7 +110,7 @@ def test_particles_continue_after_a_load():
 def test_damaged_saved_particles_are_refused_whole(scene, row):
     scene.burst(0, 0, 3)
     particles = scene.resource(Particles)
-    state = json.loads(json.dumps(particles.save_state()))
+    state = particles.save_state()
     state["groups"][0]["puffs"].append(row)
     with pytest.raises((ValueError, TypeError)):
         particles.load_state(state)
