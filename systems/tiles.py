@@ -3,9 +3,10 @@
 import base64
 import zlib
 from bisect import bisect_right
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import asdict, replace
 from itertools import accumulate
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,12 +16,13 @@ from ecs_hyperview.assets.picture import Picture
 from ecs_hyperview.components.gob import Gob
 from ecs_hyperview.components.hud import Parallax
 from ecs_hyperview.components.picture import ImageRef
-from ecs_hyperview.components.rules import check
+from ecs_hyperview.components.rules import LARGEST, check
 from ecs_hyperview.components.tiles import Stamp, TileLayer
 from ecs_hyperview.core.world import World
 from ecs_hyperview.display.quads import Quads
 from ecs_hyperview.display.stage import Stage
 from ecs_hyperview.display.view import View
+from ecs_hyperview.errors import HyperViewError
 from ecs_hyperview.geometry.lattice import MAX_CELLS, Lattice
 
 _QUICK_COMPRESSION = 1
@@ -45,30 +47,52 @@ def pack_layer(
 
 def draw_tiles(world: World) -> None:
     """The plugin that draws every TileLayer."""
-    painter = _Painter()
+    painter = world.add_resource(TilePainter(world.resource(Assets)))
     world.resource(Stage).add_source(painter.quads)
     world.on_remove(TileLayer, painter.forget)
 
 
-class _Painter:
-    def __init__(self) -> None:
+class TilePainter:
+    """A world resource that keeps each TileLayer unpacked. It holds no game state."""
+
+    def __init__(self, assets: Assets) -> None:
+        self._assets = assets
         self._layers: dict[int, _Unpacked] = {}
 
     def forget(self, entity: int, layer: TileLayer) -> None:
+        """Frees a layer that was removed."""
         self._layers.pop(entity, None)
 
+    def check_saved(self, entities: Mapping[int, Mapping[type, Any]]) -> None:
+        """Raises ValueError if a layer in a save could not be drawn."""
+        for entity, parts in entities.items():
+            if TileLayer in parts:
+                self._unpacked(entity, parts[TileLayer])
+
     def quads(self, world: World, view: View) -> Iterator[Quads]:
+        """Yields the tiles in view of each layer."""
         rows = list(world.query(Gob, TileLayer))
-        known, self._layers = self._layers, {}
-        for entity, _, layer in rows:
-            unpacked = known.get(entity)
-            if unpacked is None or unpacked.source != layer:
-                unpacked = _unpack(entity, layer)
-            self._layers[entity] = unpacked
+        self._layers = {entity: self._unpacked(entity, layer) for entity, _, layer in rows}
         for entity, gob, _ in rows:
             check(entity, gob)
             if gob.visible and gob.opacity > 0:
                 yield self._draw(world, view, entity, gob)
+
+    def _unpacked(self, entity: int, layer: TileLayer) -> "_Unpacked":
+        known = self._layers.get(entity)
+        if known is not None and known.source == layer:
+            # After a load the fields are equal copies, which would be compared in full each frame.
+            known.source.cells, known.source.stamps = layer.cells, layer.stamps
+            return known
+        try:
+            return _Unpacked(layer, self._assets)
+        except HyperViewError:
+            raise
+        except (TypeError, ValueError, OverflowError, AttributeError, zlib.error) as error:
+            raise ValueError(
+                f"entity {entity}: TileLayer.cells do not fit its other fields ({error}); "
+                "load the map again"
+            ) from None
 
     def _draw(self, world: World, view: View, entity: int, gob: Gob) -> Quads:
         layer = self._layers[entity]
@@ -82,7 +106,7 @@ class _Painter:
         now = world.steps * 1000 // round(1 / world.step_seconds)
         quads = layer.quads[stamps]
         return Quads.build(
-            layer.pictures(world.resource(Assets), used, now),
+            layer.pictures(self._assets, used, now),
             index,
             corners + quads[:, 0] + place,
             quads[:, 1],
@@ -98,7 +122,7 @@ class _Painter:
 class _Unpacked:
     """A TileLayer as arrays."""
 
-    def __init__(self, layer: TileLayer) -> None:
+    def __init__(self, layer: TileLayer, assets: Assets) -> None:
         self.source = replace(layer, layout=dict(layer.layout))
         self.quads = np.array([each.quad for each in layer.stamps], np.float64).reshape(-1, 3, 2)
         self._lattice = Lattice(**layer.layout)  # type: ignore[arg-type]
@@ -109,12 +133,15 @@ class _Unpacked:
         packed = base64.b64decode(layer.cells)
         raw = zlib.decompressobj().decompress(packed, columns * rows * kind.itemsize)
         self._index = np.frombuffer(raw, kind).reshape(rows, columns)
-        if self._index.max() > len(self.quads) or not np.isfinite(self.quads).all():
-            raise ValueError("a cell has no stamp, or a stamp has no place")
-        if not all(
-            len(s.frames) == len(s.milliseconds) and min(s.milliseconds) > 0 for s in layer.stamps
-        ):
-            raise ValueError("each frame needs a duration above 0")
+        numbers = np.append(self.quads, (self._column, self._row))
+        if self._index.max() > len(self.quads) or not np.all(np.abs(numbers) < LARGEST):
+            raise ValueError("a cell has no stamp, or no finite place")
+        for stamp in layer.stamps:
+            timed = list(zip(stamp.frames, stamp.milliseconds, strict=True))
+            if len(stamp.quad) != 6 or not timed or not all(0 < ms < LARGEST for _, ms in timed):
+                raise ValueError("a stamp needs a quad, and frames with durations above 0")
+            for frame in stamp.frames:
+                assets.check(frame)
         corners = np.array([(1, 0, 0), (1, 1, 0), (1, 0, 1), (1, 1, 1)]) @ self.quads
         self._reach = np.array([corners.max((0, 1)), corners.min((0, 1))])
 
@@ -145,16 +172,6 @@ def _frame(stamp: Stamp, now: int) -> ImageRef:
         return stamp.frames[0]
     ends = list(accumulate(stamp.milliseconds))
     return stamp.frames[bisect_right(ends, now % ends[-1])]
-
-
-def _unpack(entity: int, layer: TileLayer) -> _Unpacked:
-    try:
-        return _Unpacked(layer)
-    except (TypeError, ValueError, OverflowError, AttributeError, zlib.error) as error:
-        raise ValueError(
-            f"entity {entity}: TileLayer.cells do not fit its other fields ({error}); "
-            "load the map again"
-        ) from None
 
 
 def _cell_type(stamps: Sequence[Stamp]) -> np.dtype[np.unsignedinteger]:

@@ -102,12 +102,11 @@ class Grid:
         nodes, _ = finder.find_path(graph.node(*first), graph.node(*last), graph)
         return [self._center(each.x, each.y) for each in nodes] or None
 
-    def save_state(self) -> list[list[float]]:
+    def save_state(self) -> NDArray[np.float64]:
         """Returns the costs, so that a Grid that is a resource is saved with its scene."""
-        costs: list[list[float]] = self._costs.tolist()
-        return costs
+        return self._costs.copy()
 
-    def load_state(self, data: list[list[float]]) -> None:
+    def load_state(self, data: ArrayLike) -> None:
         """Takes back what `save_state` returned."""
         self._costs, self._cheapest = _checked(data), None
 

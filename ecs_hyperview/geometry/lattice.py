@@ -125,4 +125,6 @@ class Lattice:
         if self.orientation != "isometric":
             return flat
         cells = flat / self.height
-        return self.corners(cells[..., 0], cells[..., 1]) + np.array([self.width / 2, 0])
+        tips = self.corners(cells[..., 0], cells[..., 1])
+        tips[..., 0] += self.width / 2
+        return tips

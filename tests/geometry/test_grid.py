@@ -106,3 +106,11 @@ def test_a_million_open_cells():
 def test_bad_values(mistake):
     with pytest.raises(ValueError, match="Grid"):
         mistake()
+
+
+def test_a_grid_that_is_a_resource_is_saved(scene):
+    grid = scene.add_resource(Grid([[1, 1, 1]]))
+    before = scene.snapshot()
+    grid.set_cost(1, 0, 0)
+    scene.restore(before)
+    assert len(grid.path((0, 0), (2, 0))) == 3

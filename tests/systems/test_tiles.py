@@ -8,6 +8,7 @@ from tiled_maps import D, H, V, layer, objects, rich_map, sheet, sheet_pixels, t
 import ecs_hyperview as hv
 from ecs_hyperview.components.tiles import TileLayer
 from ecs_hyperview.display.quads import Quads
+from ecs_hyperview.errors import BadFileError
 
 
 @pytest.fixture(params=["pillow", ""], ids=["pillow", "best"])
@@ -122,3 +123,12 @@ def test_damaged_cells_name_their_entity(scene, tmp_path):
     scene.get(entity, TileLayer).cells = "AAAA"
     with pytest.raises(ValueError, match=rf"entity {entity}: TileLayer\.cells"):
         scene.screenshot()
+
+
+def test_a_save_with_damaged_cells_is_refused(scene, tmp_path):
+    (entity,) = scene.load_map(write_map(tmp_path, sheet(), layer([[1]]))).entities
+    before = scene.snapshot()
+    damaged = before.replace(scene.get(entity, TileLayer).cells.encode(), b"AAAA")
+    with pytest.raises(BadFileError, match=r"TileLayer\.cells"):
+        scene.restore(damaged)
+    assert scene.snapshot() == before

@@ -80,8 +80,17 @@ MAPS = {
     ),
     "oblong isometric": ([sheet(), layer(PLAIN[:2])], {"orientation": "isometric", "size": (4, 2)}),
     "infinite isometric": (
-        [sheet(), chunked_layer(CHUNKS)],
-        {"orientation": "isometric", "infinite": 1},
+        [sheet(), chunked_layer({(0, 0): np.tile(PLAIN, (4, 4))})],
+        {"orientation": "isometric", "infinite": 1, "size": (16, 16)},
+    ),
+    "infinite hexagonal": ([sheet(), chunked_layer(CHUNKS)], {**HEXAGONS, "infinite": 1}),
+    "small and blank chunks": (
+        [sheet(), chunked_layer({(-4, 4): PLAIN, (32, 0): [[0]]})],
+        {"infinite": 1},
+    ),
+    "turned hexagons": (
+        [sheet(), layer([[1 | D, 0, 2 | 1 << 28], [0, 0, 0], [3 | D | H, 0, 4 | D | 1 << 28]])],
+        HEXAGONS,
     ),
     **{
         order: (WIDE, {"renderorder": order, "tileheight": 8})
@@ -126,7 +135,7 @@ def test_tileds_examples_match_its_pictures(shared_data, tmp_path, name):
 def test_scaled_and_turned_objects_differ_only_at_edges(shared_data, tmp_path):
     ours = screenshot(shared_data / "tiled/sticker-knight/map/sandbox.tmx", tmp_path)
     theirs = Image.open(shared_data / "tiled/pictures/sandbox.png")
-    assert np.mean(differences(ours, theirs) > 3) < 0.002
+    assert np.mean(differences(ours, theirs) > 3) < 0.0001
 
 
 def test_parts_of_an_image_are_tiles(shared_data, tmp_path):

@@ -76,8 +76,11 @@ def _split(text: str) -> NDArray[np.int64] | None:
 
 
 def _convert(data: object) -> NDArray[np.int64] | None:
-    whole = isinstance(data, list) and set(map(type, data)) <= {int}
-    return np.array(data, np.int64) if whole else None
+    if not isinstance(data, list) or not set(map(type, data)) <= {int, float}:
+        return None
+    numbers = np.array(data, np.float64)
+    whole = np.clip(np.nan_to_num(numbers), 0, 2**32).astype(np.int64)
+    return whole if np.array_equal(whole, numbers) else None
 
 
 def _unpack(layer: Node, data: str, size: int) -> bytes:

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 import shapely
 from numpy.typing import NDArray
+from shapely.geometry.base import BaseGeometry
 
 from ecs_hyperview.assets.finding import nearest
 from ecs_hyperview.components.spline import Spline
@@ -119,10 +120,11 @@ class Level:
             raise ValueError(f"{self._map.file.name} is {orientation}; a Grid needs square cells")
         _, _, columns, rows = self._map.extent
         costs = np.full((rows, columns), float(cost(None) or 0) if cost else 1.0)
-        for cells in self._tile_layers(layer) if cost else ():
-            prices = np.array([0.0, *(float(cost(tile) or 0) for tile, _ in cells.palette)])  # type: ignore[misc]
-            part, index = self._overlap(costs, cells)
-            np.copyto(part, prices[index], where=index > 0)
+        if cost:
+            for cells in self._tile_layers(layer):
+                prices = np.array([0.0, *(float(cost(tile) or 0) for tile, _ in cells.palette)])
+                part, index = self._overlap(costs, cells)
+                np.copyto(part, prices[index], where=index > 0)
         for cells in self._tile_layers(None):
             part, index = self._overlap(costs, cells)
             part[self._solidity.of_palette(cells)[index]] = 0
@@ -153,12 +155,12 @@ class Level:
         rows, columns = np.minimum(part.shape, index.shape)
         return part[:rows, :columns], index[:rows, :columns]
 
-    def _block(self, costs: NDArray[np.float64], area: shapely.Geometry) -> None:
+    def _block(self, costs: NDArray[np.float64], area: BaseGeometry) -> None:
         """Makes walls of the cells whose centres an area covers."""
         if area.is_empty:
             return
         area = shapely.transform(area, lambda points: (points - self.bounds[:2]) / self.tile_size)
         left, top, right, bottom = (max(math.floor(edge), 0) for edge in area.bounds)
         part = costs[top : bottom + 1, left : right + 1]
-        rows, columns = np.indices(part.shape, sparse=True)
+        rows, columns = np.arange(part.shape[0])[:, None], np.arange(part.shape[1])
         part[shapely.intersects_xy(area, left + columns + 0.5, top + rows + 0.5)] = 0

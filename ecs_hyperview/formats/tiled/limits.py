@@ -12,6 +12,12 @@ MAX_NESTING = 64
 MAX_NUMBER = 1e9
 """The size of a coordinate or length, in pixels."""
 
+MAX_TANGLE = 256
+"""Points in one solid shape that crosses itself, or in all the collision shapes of one tile.
+
+Untangling takes time by the square of them.
+"""
+
 
 @dataclass(frozen=True, slots=True)
 class Limit:

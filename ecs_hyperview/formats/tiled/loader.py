@@ -13,10 +13,11 @@ from ecs_hyperview.components.physics import Physics
 from ecs_hyperview.components.tiles import Stamp, TileLayer
 from ecs_hyperview.core.settings import Settings
 from ecs_hyperview.core.world import World
+from ecs_hyperview.errors import BadFileError
 from ecs_hyperview.formats.tiled import limits
 from ecs_hyperview.formats.tiled.level import Level, Spawned
 from ecs_hyperview.formats.tiled.map_object import MapObject, make_object
-from ecs_hyperview.formats.tiled.model import Backdrop, Cells, LayerStyle, Map, Objects, Tile
+from ecs_hyperview.formats.tiled.model import Backdrop, Cells, Layer, LayerStyle, Map, Objects, Tile
 from ecs_hyperview.formats.tiled.placement import area_of, place_object, pose_around, pose_cell
 from ecs_hyperview.formats.tiled.properties import inherit, resolve_references
 from ecs_hyperview.formats.tiled.reader import read_map
@@ -56,11 +57,7 @@ class _Loader:
 
     def load(self, spawn: Spawn | None) -> Level:
         layers = self._map.layers
-        things = [
-            list(self._objects(layer) if isinstance(layer, Objects) else ())
-            + list(self._colliders(layer) if isinstance(layer, Cells) else ())
-            for layer in layers
-        ]
+        things = [list(self._things(layer)) for layer in layers]
         everything = [thing for group in things for thing in group]
         objects = [thing for thing in everything if thing.shape != "tiles"]
         by_id = {thing.id: thing for thing in objects if thing.id}
@@ -83,6 +80,11 @@ class _Loader:
             raise
         return Level(self._world, self._map, self._solidity, objects, spawned)
 
+    def _things(self, layer: Layer) -> Iterable[MapObject]:
+        if isinstance(layer, Objects):
+            return self._objects(layer)
+        return self._colliders(layer) if isinstance(layer, Cells) else ()
+
     def _objects(self, layer: Objects) -> Iterator[MapObject]:
         style = layer.style
         for each in layer.objects:
@@ -92,7 +94,10 @@ class _Loader:
             look = _look(style)
             look["opacity"] *= each.opacity
             look["visible"] &= each.visible
-            solid = self._solidity.holds(style, own) and not area_of(each.shape, points).is_empty
+            try:
+                solid = self._solidity.holds(style, own) and area_of(each.shape, points).area > 0
+            except BadFileError as error:
+                raise BadFileError(f"{self._map.file}: object {each.id}: {error}") from None
             yield make_object(
                 pose,
                 self._depth(style),
@@ -143,7 +148,7 @@ class _Loader:
             usual += thing.outline(), Physics(mass=math.inf)
         if thing.tile is not None and thing.tile.frames and Gob not in own:
             usual.append(_animation(thing.tile))
-        parts = {type(each): each for each in usual} | own
+        parts: dict[type, Any] = {type(each): each for each in usual} | own
         if style.parallax != (1, 1) and not thing.solid and Parallax not in parts:
             parts[Parallax] = self._parallax(parts[Gob], style)
         return list(parts.values())

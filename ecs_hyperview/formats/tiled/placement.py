@@ -6,7 +6,10 @@ from dataclasses import dataclass, replace
 import numpy as np
 import shapely
 from numpy.typing import ArrayLike, NDArray
+from shapely.geometry.base import BaseGeometry
 
+from ecs_hyperview.errors import BadFileError
+from ecs_hyperview.formats.tiled.limits import MAX_TANGLE
 from ecs_hyperview.formats.tiled.model import (
     FLIP_DIAGONAL,
     FLIP_X,
@@ -18,6 +21,7 @@ from ecs_hyperview.formats.tiled.model import (
 )
 from ecs_hyperview.geometry.lattice import Lattice
 
+_UNIT_SQUARE = ((0, 0), (1, 0), (1, 1), (0, 1))
 _ROUND_CORNERS = 24
 """Corners of the polygon that stands for an ellipse or a capsule."""
 _LINE_WIDTH = 1.0
@@ -74,7 +78,7 @@ def place_object(
         corner = -across * width, (1 - down) * height
         pose = _pose_tile(tile, thing.flags, (width, height), corner, lattice)
         pose = pose.moved(origin, thing.degrees)
-        return pose, pose.map([(0, 0), (1, 0), (1, 1), (0, 1)])
+        return pose, pose.map(_UNIT_SQUARE)
     points = lattice.project(_own_points(thing)) - lattice.project((0, 0))
     return pose_around(points).moved(origin, thing.degrees), _turn(points, thing.degrees, origin)
 
@@ -85,9 +89,16 @@ def pose_around(points: NDArray[np.float64]) -> Pose:
     return Pose((left + right) / 2, (top + bottom) / 2, right - left, bottom - top)
 
 
-def area_of(shape: str, points: ArrayLike) -> shapely.Geometry:
+def area_of(shape: str, points: ArrayLike) -> BaseGeometry:
     """Returns the valid, perhaps empty, area that an object with these points covers."""
     points = np.asarray(points)
+    if len(points) > MAX_TANGLE:
+        line = shapely.LineString(points) if shape == "polyline" else shapely.LinearRing(points)
+        if not line.is_simple:
+            raise BadFileError(
+                f"a {shape} that starts at {tuple(points[0].tolist())} crosses itself and is past "
+                f"the limit of {MAX_TANGLE} points for such a shape; untangle it in Tiled"
+            )
     if shape == "polyline" and len(points) > 1:
         return shapely.LineString(points).buffer(
             _LINE_WIDTH / 2, cap_style="flat", join_style="mitre"
@@ -97,7 +108,7 @@ def area_of(shape: str, points: ArrayLike) -> shapely.Geometry:
     return shapely.make_valid(shapely.Polygon(points), method="structure", keep_collapsed=False)
 
 
-def tile_area(tile: Tile) -> shapely.Geometry:
+def tile_area(tile: Tile) -> BaseGeometry:
     """Returns the union of a tile's collision shapes, in the pixels of its picture."""
     grid = tile.style.grid
     drop = tile.art.height - grid.height if grid.orientation == "isometric" else 0
@@ -134,7 +145,7 @@ def _own_points(thing: Object) -> NDArray[np.float64]:
         return np.array(thing.points or [(0.0, 0.0)])
     size = np.array([thing.width, thing.height])
     if thing.shape not in ("ellipse", "capsule"):
-        return np.array([(0, 0), (1, 0), (1, 1), (0, 1)]) * size
+        return np.asarray(np.multiply(_UNIT_SQUARE, size))
     angles = np.arange(_ROUND_CORNERS) * math.tau / _ROUND_CORNERS
     circle = np.round(np.stack([np.cos(angles), np.sin(angles)], axis=1), _DECIMALS)
     radii = size / 2 if thing.shape == "ellipse" else size.min() / 2

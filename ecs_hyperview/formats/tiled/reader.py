@@ -29,6 +29,8 @@ from ecs_hyperview.geometry.lattice import ORDERS, ORIENTATIONS, Lattice
 _LAYER_TYPES = ("tilelayer", "objectgroup", "imagelayer", "group")
 _BUILT_INTO_TILED = (":/", "qrc:")
 """How the path of a tileset starts if it is part of the editor, as the automapping rules are."""
+_CHUNK = 16
+"""Cells along a side of the squares by which an infinite map grows."""
 _BAND = 1 << 20
 """Cells to renumber at a time, which bounds the working memory."""
 
@@ -53,7 +55,8 @@ class _Reader:
             self._infinite = node.flag("infinite")
             layers = tuple(self._layers(node, LayerStyle(), self._numbering(node)))
         if self._infinite:
-            extent = _painted_extent(layers)
+            stated = 0, 0, node.integer("width") or 1, node.integer("height") or 1
+            extent = _painted_extent(layers) or stated
         else:
             extent = 0, 0, node.integer("width", None, 1), node.integer("height", None, 1)
         limits.Budget(str(self._file)).spend(limits.CELLS, extent[2] * extent[3])
@@ -190,11 +193,15 @@ def _read_lattice(node: Node) -> Lattice:
     )
 
 
-def _painted_extent(layers: tuple[Layer, ...]) -> tuple[int, int, int, int]:
-    """Returns the block of cells that holds every chunk of an infinite map."""
-    painted = [each for each in layers if isinstance(each, Cells) and each.palette]
-    column = min((each.column for each in painted), default=0)
-    row = min((each.row for each in painted), default=0)
-    right = max((each.column + each.index.shape[1] for each in painted), default=1)
-    bottom = max((each.row + each.index.shape[0] for each in painted), default=1)
-    return column, row, right - column, bottom - row
+def _painted_extent(layers: tuple[Layer, ...]) -> tuple[int, int, int, int] | None:
+    """Returns the whole chunks around every tile, which Tiled takes as an infinite map's size."""
+    ends = []
+    for each in layers:
+        if isinstance(each, Cells) and each.palette:
+            columns, rows = (np.flatnonzero(each.index.any(axis))[[0, -1]] for axis in (0, 1))
+            ends.append(np.stack([each.column + columns, each.row + rows], axis=1))
+    if not ends:
+        return None
+    first, last = np.min(ends, axis=(0, 1)) // _CHUNK, np.max(ends, axis=(0, 1)) // _CHUNK
+    column, row, columns, rows = (np.append(first, last + 1 - first) * _CHUNK).tolist()
+    return column, row, columns, rows

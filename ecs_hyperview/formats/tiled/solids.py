@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 import shapely
 from numpy.typing import NDArray
+from shapely.geometry.base import BaseGeometry
 
 from ecs_hyperview.formats.tiled import limits
 from ecs_hyperview.formats.tiled.model import Cells, LayerStyle, Map, Tile
@@ -107,7 +108,7 @@ def merge_solids(
                 )
 
 
-def simple_pieces(area: shapely.Geometry) -> Iterator[shapely.Polygon]:
+def simple_pieces(area: BaseGeometry) -> Iterator[shapely.Polygon]:
     """Yields polygons without holes, and with few corners, that together are `area`."""
     waiting = [area]
     while waiting:
@@ -133,7 +134,7 @@ def simple_pieces(area: shapely.Geometry) -> Iterator[shapely.Polygon]:
             waiting.extend(shapely.intersection(piece, shapely.box(*np.transpose(halves))))
 
 
-def _cell_area(tile: Tile, flags: int, lattice: Lattice, budget: limits.Budget) -> shapely.Geometry:
+def _cell_area(tile: Tile, flags: int, lattice: Lattice, budget: limits.Budget) -> BaseGeometry:
     budget.spend(limits.SOLID_CORNERS, sum(len(each.points) + 4 for each in tile.shapes))
     pose = pose_cell(tile, flags, lattice)
     size = tile.art.width, tile.art.height

@@ -4,6 +4,7 @@ from bisect import bisect_right
 from collections.abc import Callable, Iterable
 
 from ecs_hyperview.formats.tiled.files import Files
+from ecs_hyperview.formats.tiled.limits import MAX_TANGLE
 from ecs_hyperview.formats.tiled.model import Art, Object, Tile, TileStyle
 from ecs_hyperview.formats.tiled.node import Node
 from ecs_hyperview.formats.tiled.properties import read_properties
@@ -45,13 +46,18 @@ class Tileset:
         if number not in self._tiles and (art := self._art(number)) is not None:
             record = self._records.get(number) or self._node.inner({}, "tile")
             frames = map(self._frame, record.children("animation", "frame"))
+            shapes = self._shapes.get(number, ())
+            if sum(len(each.points) or 4 for each in shapes) > MAX_TANGLE:
+                raise record.error(
+                    f"its collision shapes are past the limit of {MAX_TANGLE} points; simplify them"
+                )
             self._tiles[number] = Tile(
                 id=number,
                 kind=record.kind(),
                 properties=read_properties(record),
                 art=art,
                 frames=tuple(frame for frame in frames if frame[1] > 0),
-                shapes=self._shapes.get(number, ()),
+                shapes=shapes,
                 style=self._style,
             )
         return self._tiles.get(number)

@@ -15,6 +15,7 @@ from tiled_maps import (
     properties,
     read,
     rich_map,
+    shaped_tile,
     sheet,
     tag,
     write_map,
@@ -132,6 +133,16 @@ def test_too_many_colliders_leave_the_scene_empty(tmp_path, monkeypatch):
     with pytest.raises(BadFileError, match="limit of 2 colliders"):
         scene.load_map(write_map(tmp_path, sheet(), layer([[1, 0, 1, 0, 1]])), solid="ground")
     assert len(scene) == 0
+
+
+def test_a_scribble_is_a_path_but_not_a_wall(scene, tmp_path):
+    chance = random.Random(0)
+    scribble = polygon(" ".join(f"{chance.random()},{chance.random()}" for _ in range(5000)), id=7)
+    file = write_map(tmp_path, objects(scribble))
+    assert len(scene.load_map(file).object(7).points) == 5000
+    with pytest.raises(BadFileError, match=r"level\.tmx: object 7: .* crosses itself"):
+        scene.load_map(file, solid="things")
+    refuse(write_map(tmp_path, sheet(shaped_tile(0, scribble)), layer([[1]])), "256 points")
 
 
 def damage_text(text, chance):

@@ -231,7 +231,8 @@ def test_other_lattices_collide_where_their_tiles_are(scene, tmp_path, values):
 def test_a_levels_facts(scene, tmp_path):
     children = properties(par=30), sheet(), chunked_layer({(-2, -1): [[1, 2]], (1, 1): [[3]]})
     level = scene.load_map(write_map(tmp_path, *children, infinite=1, backgroundcolor="#010203"))
-    assert (level.size, level.bounds, level.tile_size) == ((64, 48), (-32, -16, 32, 32), (16, 16))
+    assert (level.size, level.tile_size) == ((512, 512), (16, 16))
+    assert level.bounds == (-256, -256, 256, 256)
     assert (level.background, level.properties) == ((1, 2, 3), {"par": 30})
     assert (level.tile_at(-1, -1).id, level.tile_at(0, 0), level.tile_at(-99, 0)) == (1, None, None)
     assert level.grid(lambda tile: tile is None).path((-20, 0), (20, 0))[0] == (-24, 8)

@@ -58,6 +58,13 @@ def test_every_encoding_in_both_formats(tmp_path, compression):
         assert tile_numbers(read(file).layers[0]) == ROWS
 
 
+def test_json_that_another_tool_rewrote_with_floats(tmp_path):
+    record = {"type": "tilelayer", "width": 2.0, "height": 1.0, "data": [3.0, float(1 | H)]}
+    assert tile_numbers(read(write_json(tmp_path, layers=[record])).layers[0]) == [[3, 1 | H]]
+    with pytest.raises(BadFileError, match="whole numbers"):
+        read(write_json(tmp_path, layers=[record | {"data": [1, 1.5]}]))
+
+
 def test_one_element_for_each_tile(tmp_path):
     cells = (tag("tile", gid=gid) if gid else "\n <tile/>" for gid in np.ravel(ROWS))
     file = write_map(tmp_path, sheet(), tag("layer", tag("data", *cells), width=3, height=2))
@@ -68,7 +75,7 @@ def test_one_element_for_each_tile(tmp_path):
 def test_chunks_of_an_infinite_map_keep_their_places(tmp_path, compression):
     chunks = {(-2, -1): [[1, 2]], (1, 1): [[3]]}
     tiled = read(write_map(tmp_path, sheet(), chunked_layer(chunks, compression), infinite=1))
-    assert tiled.extent == (-2, -1, 4, 3)
+    assert tiled.extent == (-16, -16, 32, 32)
     assert tile_numbers(tiled.layers[0]) == [[1, 2, 0, 0], [0, 0, 0, 0], [0, 0, 0, 3]]
 
 
