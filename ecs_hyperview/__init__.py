@@ -25,3 +25,5 @@ from ecs_hyperview.wiring.render import *
 from ecs_hyperview.wiring.rigid import *
 from ecs_hyperview.wiring.saves import *
 from ecs_hyperview.wiring.tiled import *
+from ecs_hyperview.systems.collision import CollisionSystem
+from ecs_hyperview.systems.physics import PhysicsSystem

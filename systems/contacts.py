@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from ecs_hyperview.components.contact import Collision
-from ecs_hyperview.geometry.arrays import Floats, Ints, Vectors
+from ecs_hyperview.geometry.arrays import Floats, Ints, Vectors, vectors
 from ecs_hyperview.geometry.impacts import Impacts
 
 Keys = Vectors
@@ -50,12 +50,30 @@ class Contacts:
         self._history.pop(entity, None)
         self._cleared.add(entity)
 
-    def keep(self, keys: Keys, point: Vectors, normal: Vectors, speed: Floats) -> None:
-        """Replaces the contacts."""
-        self.keys, self.point, self.normal, self.speed = keys, point, normal, speed
-
     def begin_step(self) -> None:
         self._cleared.clear()
+        self.begun = self.charges = Impacts.join([])
+
+    def renew(self, which: Ints, impacts: Impacts) -> None:
+        """Gives contacts that go on their latest point, normal and speed."""
+        self.point[which], self.normal[which] = impacts.point, impacts.normal
+        self.speed[which] = impacts.speed
+
+    def add(self, begun: Impacts) -> None:
+        if len(begun):
+            new = (begun.a + 1j * begun.b, begun.point, begun.normal, begun.speed)
+            joined = [np.concatenate(both) for both in zip(self._columns(), new, strict=True)]
+            order = joined[0].argsort(kind="stable")
+            self.keys, self.point, self.normal, self.speed = (column[order] for column in joined)
+
+    def drop(self, which: Ints) -> None:
+        if len(which):
+            keep = np.ones(len(self.keys), dtype=bool)
+            keep[which] = False
+            self.keys, self.point, self.normal, self.speed = (c[keep] for c in self._columns())
+
+    def _columns(self) -> tuple[Any, ...]:
+        return self.keys, self.point, self.normal, self.speed
 
     def save_state(self) -> dict[str, Any]:
         a, b = self.pairs
@@ -76,6 +94,6 @@ class Contacts:
             int(e): (int(n), int(o), float(x), float(y)) for e, n, o, x, y in data["history"]
         }
         self._history, self._cleared = history, set(map(int, data["cleared"]))
-        keys, point, normal = (table[:, i] + 1j * table[:, i + 1] for i in (0, 2, 4))
-        self.keep(keys, point, normal, table[:, 6])
+        self.keys, self.point, self.normal = (vectors(*table.T[i : i + 2]) for i in (0, 2, 4))
+        self.speed = table[:, 6].copy()
         self.begun = self.charges = Impacts.join([])

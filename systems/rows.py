@@ -7,7 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ecs_hyperview.geometry.arrays import Floats, Ints, Mask, Vectors, vectors
-from ecs_hyperview.geometry.shapes import Pool, Solids
+from ecs_hyperview.geometry.bodies import Bodies
+from ecs_hyperview.geometry.shapes import Pool
 
 Bits = NDArray[np.uint64]
 
@@ -15,7 +16,7 @@ _SCALARS = {Floats: float, Ints: np.int64, Mask: bool, Vectors: complex, Bits: n
 
 
 @dataclass(slots=True)
-class Rows(Solids):
+class Rows(Bodies):
     """One row for each entity that has Physics or takes part in collisions, in id order."""
 
     entity: Ints
@@ -24,7 +25,6 @@ class Rows(Solids):
     angle: Floats
     offset: Vectors
     """From the position to the shape's centre."""
-    velocity: Vectors
     spin: Floats
 
     # The shape on the unturned Gob.
@@ -40,12 +40,6 @@ class Rows(Solids):
     rigid: Mask
     measured: Mask
     """Moved by the game or by a parent, so its velocity is measured."""
-    stops: Mask
-    inverse_mass: Floats
-    """0 for a wall, and for no mass."""
-    wall: Mask
-    """Has infinite mass."""
-    restitution: Floats
     drag: Floats
     gravity_scale: Floats
     flags: Bits
@@ -53,8 +47,6 @@ class Rows(Solids):
     parent: Ints
     """The entity that it rides on, or 0."""
 
-    pull: Vectors
-    """What gravity and forces added to the velocity in this step."""
     last: Vectors
     """Where physics last left it."""
     tested_at: Vectors

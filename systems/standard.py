@@ -9,9 +9,11 @@ from ecs_hyperview.components.physics import Physics
 from ecs_hyperview.core.world import World
 from ecs_hyperview.systems.check import CheckSystem
 from ecs_hyperview.systems.colliders import Colliders
+from ecs_hyperview.systems.collision import CollisionSystem
 from ecs_hyperview.systems.contacts import Contacts
 from ecs_hyperview.systems.forces import Forces, ForceSystem
 from ecs_hyperview.systems.outlines import Outlines
+from ecs_hyperview.systems.physics import PhysicsSystem
 
 
 def install(world: World) -> None:
@@ -29,7 +31,7 @@ def install(world: World) -> None:
 
     world.on_add(Gob, admit)
     world.on_add(Physics, lambda entity, _: colliders.jumped(entity))
-    for system in (CheckSystem, ForceSystem):
+    for system in (CheckSystem, ForceSystem, PhysicsSystem, CollisionSystem):
         world.add_system(system)
 
 

@@ -31,6 +31,8 @@ class StepLog:
     bends: Bends | None = None
     solved: bool = False
     """Whether a solver has dealt with the pairs of physical bodies."""
+    crowded: bool = False
+    """Whether a crowd on one spot had more pairs than a step works on."""
     _moves: list[tuple[Ints, Vectors]] = field(default_factory=list)
 
     @classmethod

@@ -123,15 +123,18 @@ class World(Entities):
         """Stops calling a handler. May be repeated."""
         self._handlers[kind] = tuple(h for h in self._handlers.get(kind, ()) if h != handler)
 
-    def emit(self, event: object, *, unless: Callable[[], bool] | None = None) -> None:
-        """Calls the event's handlers now, in the order added, stopping early once `unless()`."""
+    def listens(self, kind: type) -> bool:
+        """Whether any handler waits for this type, so that making such events is worth while."""
+        return bool(self._handlers.get(kind))
+
+    def emit(self, event: object) -> None:
+        """Calls the event's handlers now, in the order added."""
         if handlers := self._handlers.get(type(event)):
             with self._store:
                 for handler in handlers:
-                    if unless is not None and unless():
-                        break
-                    handler(event)
                     self.revision += 1
+                    handler(event)
+                self.revision += 1
                 self._fresh()
 
     def use(self, plugin: Plugin | str) -> None:

@@ -1,7 +1,7 @@
 """Array types, and index tricks for lists of unequal length."""
 
 from itertools import pairwise
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -49,7 +49,7 @@ def owners_of(counts: Ints) -> Ints:
     return np.arange(len(counts)).repeat(counts)
 
 
-def first_of_each(groups: Ints) -> Mask:
+def first_of_each(groups: NDArray[Any]) -> Mask:
     """Marks the first item of each run of equal values."""
     first = np.ones(len(groups), dtype=bool)
     np.not_equal(groups[1:], groups[:-1], out=first[1:])
@@ -62,7 +62,7 @@ def least_of_each(groups: Ints, values: Floats) -> Ints:
     return order[first_of_each(groups[order])]
 
 
-def among(values: Ints, ordered: Ints) -> tuple[Mask, Ints]:
+def among(values: NDArray[Any], ordered: NDArray[Any]) -> tuple[Mask, Ints]:
     """Which values are in a sorted array, and where."""
     if not len(ordered):
         return np.zeros(len(values), dtype=bool), np.zeros(len(values), dtype=np.int64)

@@ -1,0 +1,77 @@
+"""Moving bodies, and bouncing or stopping those that meet."""
+
+import numpy as np
+
+from ecs_hyperview.components.spline import Spline
+from ecs_hyperview.core.system import System
+from ecs_hyperview.geometry.arrays import Ints, Mask, Vectors
+from ecs_hyperview.geometry.neighbours import Neighbours
+from ecs_hyperview.geometry.solver import Solution, Solver
+from ecs_hyperview.systems.colliders import Colliders
+from ecs_hyperview.systems.rows import Rows
+from ecs_hyperview.systems.step_log import Bends, StepLog
+
+
+class PhysicsSystem(System):
+    """Moves each body to its first touch, bounces or stops it, and records the impacts."""
+
+    priority = -40
+    reports_writes = True
+
+    def process(self) -> None:
+        colliders, log = self.world.resource(Colliders), StepLog.of(self.world)
+        rows = colliders.current()
+        log.solved = True
+        if not len(rows):
+            return
+        ours = rows.has_physics & ~rows.rigid
+        on_path, shift = log.movement(rows.entity)
+        driven = ours & (on_path | rows.measured)
+        if driven.any():
+            which = driven.nonzero()[0]
+            colliders.write_velocities(
+                which, np.where(on_path, shift, rows.position - rows.last)[which]
+            )
+        for claim in colliders.claims:
+            ours &= ~claim(rows)
+        which = (ours & (rows.spin != 0)).nonzero()[0]
+        if len(which):
+            colliders.write_angles(which, rows.angle[which] + rows.spin[which])
+
+        # A driven body has made its move already, so it is swept from where it was.
+        made = rows.velocity * driven
+        shift = rows.velocity
+        if (solution := self._solve(rows, ours, made, log)) is not None:
+            shift = solution.shift
+            which = (ours & (solution.velocity != rows.velocity)).nonzero()[0]
+            colliders.write_velocities(which, solution.velocity[which])
+            for entity in rows.entity[solution.struck & on_path].tolist():
+                if spline := self.world.find(entity, Spline):
+                    spline.physics_owned = True
+        to_go = shift - made
+        which = (ours & (to_go != 0)).nonzero()[0]
+        colliders.write_positions(which, rows.position[which] + to_go[which])
+        which = (ours & (shift != 0)).nonzero()[0]
+        log.moved(rows.entity[which], shift.real[which], shift.imag[which])
+        rows.last = rows.position.copy()
+
+    def _solve(self, rows: Rows, ours: Mask, made: Vectors, log: StepLog) -> Solution | None:
+        def may_meet(a: Ints, b: Ints) -> Mask:
+            return rows.filters_match(a, b) & ~rows.related(a, b)
+
+        bodies = ours & rows.physical & rows.solid
+        movers, walls = (bodies & ~rows.wall).nonzero()[0], (bodies & rows.wall).nonzero()[0]
+        if not len(movers) or len(movers) + len(walls) < 2:
+            return None
+        centres = rows.centre - made
+        near = Neighbours(rows, movers, walls, centres, rows.velocity, may_meet)
+        if not len(near.a):
+            return None
+        solution = Solver(rows, centres, near).solve()
+        impacts = solution.impacts
+        impacts.a, impacts.b = rows.entity[impacts.a], rows.entity[impacts.b]
+        log.impacts.append(impacts)
+        log.crowded |= near.crowded
+        row, time, come = solution.bends
+        log.bends = Bends(rows.entity[row], time, np.subtract(solution.shift[row], come))
+        return solution
