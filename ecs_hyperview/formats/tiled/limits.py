@@ -35,7 +35,7 @@ OBJECTS = Limit("objects", 200_000)
 POINTS = Limit("polygon and polyline points", 1_000_000)
 PROPERTIES = Limit("properties, inherited ones included", 4_000_000)
 FRAMES = Limit("different tiles and animation frames in its layers", 500_000)
-SOLID_CORNERS = Limit("corners of solid shapes", 4_000_000)
+SOLID_CORNERS = Limit("corners of solid tiles, before they merge", 1_000_000)
 COLLIDERS = Limit("colliders", 100_000)
 
 

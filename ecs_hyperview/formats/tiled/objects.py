@@ -28,7 +28,6 @@ def read_object(node: Node, base: Object, find_tile: FindTile, budget: limits.Bu
             shape, tile = name, None
     if "text" in node:
         shape, text, tile = "text", node.child("text").text("text"), None
-    budget.spend(limits.OBJECTS, 1)
     budget.spend(limits.POINTS, len(points))
     return Object(
         id=node.integer("id"),

@@ -114,9 +114,9 @@ class _Reader:
                 repeats = node.flag("repeatx"), node.flag("repeaty")
                 yield Backdrop(style, self._files.image(node), *repeats)
             else:
-                found = [
-                    self._object(each, numbering) for each in node.children("objects", "object")
-                ]
+                records = list(node.children("objects", "object"))
+                self._budget.spend(limits.OBJECTS, len(records))
+                found = [self._object(each, numbering) for each in records]
                 if node.choice("draworder", ("topdown", "index"), "topdown") == "topdown":
                     found.sort(key=lambda each: each.y)
                 yield Objects(style, tuple(found))

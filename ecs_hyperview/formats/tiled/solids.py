@@ -90,13 +90,16 @@ def merge_solids(
         whole[value] = lattice.orientation == "orthogonal" and areas[value].equals(cell)
     corners = shapely.get_num_coordinates(areas)
 
+    # Every block is counted before any is merged, so that a map past the limit is refused at once.
+    blocks = []
     for column, row, block in _blocks(layer):
         owners, shapes = _rectangles(np.where(whole[block], groups[block], 0), column, row, lattice)
         rows, columns = np.nonzero(solid[block] & ~whole[block])
         values = block[rows, columns]
         budget.spend(limits.SOLID_CORNERS, 4 * len(shapes) + int(corners[values].sum()))
         copies = _moved(areas[values], lattice.corners(column + columns, row + rows))
-        owners, shapes = np.append(owners, groups[values]), np.append(shapes, copies)
+        blocks.append((np.append(owners, groups[values]), np.append(shapes, copies)))
+    for owners, shapes in blocks:
         for number in np.unique(owners).tolist():
             tile = examples[number]
             for piece in simple_pieces(shapely.union_all(shapes[owners == number])):
