@@ -96,8 +96,7 @@ class Colliders:
             turned[rows.entity.searchsorted(list(described))] = True
         if turned.any():
             rows.turn(turned.nonzero()[0])
-        if changed:
-            rows.last = np.where(np.isnan(rows.last), rows.position, rows.last)
+        np.copyto(rows.last, rows.position, where=np.isnan(rows.last.real))
         if self._placed:
             found, where = among(np.array(list(self._placed)), rows.entity)
             rows.last[where[found]] = np.array(list(self._placed.values()))[found]

@@ -24,7 +24,11 @@ _HARDER = 1.5
 
 
 class CollisionSystem(System):
-    """Emits one Collided when a pair begins to touch, and one Separated when it stops."""
+    """Emits one Collided when a pair begins to touch, and one Separated when it stops.
+
+    Contacts begin in the order of their moments within the step, so a shot meets the nearer of
+    two targets first. Ties go by entity.
+    """
 
     priority = -70
     reports_writes = True
@@ -60,7 +64,7 @@ class CollisionSystem(System):
             )
         revision = self.world.revision
         self._announce_ends((~goes_on).nonzero()[0])
-        self._announce_beginnings(begun, revision)
+        self._announce_beginnings(begun[begun.time.argsort(kind="stable")], revision)
 
     def _forget(self, entity: int, _: Gob) -> None:
         if not self.world.has(entity, Gob):
@@ -129,7 +133,7 @@ class CollisionSystem(System):
 def _one_a_pair(impacts: Impacts) -> tuple[Keys, Impacts]:
     """Each pair's hardest impact, or else its first, with `a < b`, sorted by pair."""
     low, high = np.minimum(impacts.a, impacts.b), np.maximum(impacts.a, impacts.b)
-    order = np.lexsort((-impacts.energy, high, low))
+    order = np.lexsort((impacts.time, -impacts.energy, high, low))
     keys = low[order] + 1j * high[order]
     first = first_of_each(keys)
     order = order[first]

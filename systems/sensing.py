@@ -166,7 +166,6 @@ def _crossings(rows: Rows, legs: _Legs, i: Ints, j: Ints) -> Impacts:
     shared = (end > start).nonzero()[0]
     if not len(shared):
         return Impacts.join([])
-    shared = shared[start[shared].argsort(kind="stable")]
     i, j, start, end = i[shared], j[shared], start[shared], end[shared]
     first, other = legs.at(i, start), legs.at(j, start)
     travel = legs.at(i, end) - first
@@ -180,4 +179,5 @@ def _crossings(rows: Rows, legs: _Legs, i: Ints, j: Ints) -> Impacts:
         touches.normal,
         dot(motion[hit], touches.normal) / (end - start)[hit],
         np.zeros(len(hit)),
+        start[hit] + touches.time * (end - start)[hit],
     )

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import fields
+from itertools import chain
 from typing import Any, TypeVar, overload
 
 from ecs_hyperview.components.rules import BUILT_IN, check
@@ -105,6 +106,10 @@ class Entities:
     def components(self, entity: int) -> Mapping[type, Any]:
         """The entity's components by type; none if it is not alive."""
         return dict(self._fresh().parts.get(entity, {}))
+
+    def component_types(self) -> set[type]:
+        """The types that some living entity has."""
+        return set(chain.from_iterable(self._fresh().parts.values()))
 
     @overload
     def query(self, *, without: _Without = ()) -> Query[tuple[int]]: ...

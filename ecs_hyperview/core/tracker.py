@@ -30,7 +30,7 @@ class Tracker:
         """In id order."""
         self.parts: list[Any] = []
         self._rules = BUILT_IN[kind]
-        self._names, self._read = _layout(kind)
+        self._names, self._read = layout(kind)
         self._numbers = [self._names.index(name) for name in numbers]
         self._seen: list[Any] = []
 
@@ -90,7 +90,7 @@ def _equal(these: list[Any], those: list[Any]) -> bool:
 
 
 @cache
-def _layout(kind: type) -> tuple[list[str], _Reader]:
+def layout(kind: type) -> tuple[list[str], _Reader]:
     """A function that lists every field of many components in a row, and the name of each item."""
     names = [field.name for field in fields(kind)]
     # The garbage collector lists an object's slots three times as fast as attribute reads do.

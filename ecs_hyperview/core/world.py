@@ -48,6 +48,7 @@ class World(Entities):
         self._resources: dict[type, Any] = {}
         self._plugins: list[Plugin] = []
         self._stepping = False
+        self._waiting: list[Callable[[], object]] = []
 
     @property
     def step_seconds(self) -> float:
@@ -61,14 +62,23 @@ class World(Entities):
         if self._stepping:
             raise RuntimeError("step was called from inside a step")
         self._require_open()
-        self._stepping = True
-        try:
-            for _ in range(n):
-                self.steps_begun += 1
+        for _ in range(n):
+            self._stepping = True
+            self.steps_begun += 1
+            try:
                 self._run(each_frame=False)
                 self.steps += 1
-        finally:
-            self._stepping = False
+            finally:
+                self._stepping = False
+                while self._waiting:
+                    self._waiting.pop(0)()
+
+    def between_steps(self, action: Callable[[], object]) -> None:
+        """Calls `action` now, or, from inside a step, as soon as that step is over."""
+        if self._stepping:
+            self._waiting.append(action)
+        else:
+            action()
 
     def draw(self) -> None:
         """Runs the systems that work once a display frame."""

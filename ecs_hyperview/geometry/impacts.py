@@ -1,7 +1,7 @@
 """Pairs that met, as arrays."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -22,6 +22,12 @@ class Impacts:
     """Closing speed along the normal before the response, in pixels per step."""
     energy: Floats
     """Half the reduced mass times the speed squared; 0 for resting, and for a sensor."""
+    time: Floats = field(default_factory=lambda: np.zeros(0))
+    """The share of the step that had passed. Left out, it is 0 for all."""
+
+    def __post_init__(self) -> None:
+        if len(self.time) != len(self.a):
+            self.time = np.zeros(len(self.a))
 
     def __len__(self) -> int:
         return len(self.a)

@@ -146,8 +146,9 @@ class Solver:
 
     def _impacts(self, pairs: Ints, speed: Floats, energy: Floats) -> Impacts:
         a, b = self._near.a[pairs], self._near.b[pairs]
-        point = self._centres[a] + self._timeline.shift(a, self._time[pairs]) + self._point[pairs]
-        return Impacts(a, b, point, self._normal[pairs], speed, energy)
+        time = self._time[pairs]
+        point = self._centres[a] + self._timeline.shift(a, time) + self._point[pairs]
+        return Impacts(a, b, point, self._normal[pairs], speed, energy, time)
 
     def _bounce(self, pairs: Ints) -> tuple[Ints, Floats]:
         """Carries out these impacts. Returns the bodies that changed, and when."""
