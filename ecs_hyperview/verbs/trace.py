@@ -2,6 +2,8 @@
 
 import argparse
 import json
+import sys
+from contextlib import redirect_stdout
 from pathlib import Path
 
 import shapely
@@ -12,7 +14,7 @@ from ecs_hyperview.assets.finding import find_file
 from ecs_hyperview.assets.picture import Picture
 from ecs_hyperview.assets.tracing import trace_picture
 from ecs_hyperview.errors import HyperViewError
-from ecs_hyperview.play.command import check_output
+from ecs_hyperview.play.outputs import check_output, write_picture
 
 Points = list[tuple[float, float]]
 
@@ -53,10 +55,9 @@ def main(args: argparse.Namespace) -> int:
     parts = [] if outline.is_empty else list(shapely.get_parts(outline))
     pieces = [list(part.exterior.coords)[:-1] for part in sorted(parts, key=lambda p: -p.area)]
     if args.screenshot:
-        try:
-            _drawn_over(picture, pieces).save(args.screenshot)
-        except (OSError, ValueError) as error:
-            raise HyperViewError(f"cannot write {args.screenshot!r}: {error}") from None
+        # Standard output holds only the outline, so that it can be piped.
+        with redirect_stdout(sys.stderr):
+            write_picture(Path(args.screenshot), _drawn_over(picture, pieces))
     report = _as_json if args.json else _as_text
     print(report(args.image, picture, pieces, outline.area))
     return 0
