@@ -1,40 +1,41 @@
-"""Gobs that the pointer can pick and select."""
+"""What the pointer can pick and select."""
 
 from dataclasses import KW_ONLY, dataclass
-from typing import Annotated
 
-from ecs_hyperview.components.rules import BYTE, component
+from ecs_hyperview.components.outline import Alpha
+from ecs_hyperview.components.rules import component
 
 
 @component
 @dataclass(slots=True)
 class Pickable:
-    """Lets `pick` and `click` find the entity."""
+    """Lets a click find this Gob."""
 
     enabled: bool = True
+    """With False, clicks pass through it."""
     _: KW_ONLY
-    alpha_min: Annotated[int, BYTE] = 128
-    """The least alpha, from 0 to 255, at which a pixel of a traced image is hit."""
+    alpha_min: Alpha = 128
+    """Where the Outline is traced, only pixels whose alpha reaches this are hit."""
     selected: bool = False
-    """State: the latest click or `select` chose it."""
+    """Whether it is the selection."""
 
 
 @dataclass(slots=True)
 class Picked:
-    """A click landed on the entity."""
+    """A click landed on an entity."""
 
     entity: int
 
 
 @dataclass(slots=True)
 class Selected:
-    """The entity became the selection."""
+    """An entity became the selection."""
 
     entity: int
 
 
 @dataclass(slots=True)
 class Deselected:
-    """The entity stopped being the selection."""
+    """An entity stopped being the selection."""
 
     entity: int

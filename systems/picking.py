@@ -1,55 +1,92 @@
-"""What lies under a point, and the selection."""
+"""What lies under a point, and what is selected."""
 
 import shapely
 
 from ecs_hyperview.assets.library import Assets
-from ecs_hyperview.components.gob import Gob
+from ecs_hyperview.components.gob import Gob, Perspective
 from ecs_hyperview.components.hud import Hud
 from ecs_hyperview.components.outline import Outline
 from ecs_hyperview.components.pickable import Deselected, Pickable, Picked, Selected
+from ecs_hyperview.components.rules import check
 from ecs_hyperview.core.world import World
 from ecs_hyperview.systems.outlines import Outlines, is_traced
 
+_DEFAULT = Pickable()
+
 
 def contains(world: World, entity: int, x: float, y: float) -> bool:
-    """Tests the hand-set polygon, or else a traced image's alpha, or else the turned rectangle."""
-    outlines = world.resource(Outlines)
-    outline = world.find(entity, Outline)
-    if outline is not None and outline.points is not None:
+    """Tests the hand-set polygon, else a traced image's alpha, else the turned rectangle."""
+    image = world.get(entity, Gob).image
+    assets, outlines = world.resource(Assets), world.resource(Outlines)
+    if image is not None and not assets.ready(image):
+        return False
+    parts = world.components(entity)
+    if Outline in parts and parts[Outline].points is not None:
         return bool(shapely.intersects_xy(outlines.geometry(entity), x, y))
     across, down = outlines.frame(entity).to_unit(x, y)
     if not (0 <= across < 1 and 0 <= down < 1):
         return False
-    parts = world.components(entity)
-    if not is_traced(parts):
+    if image is None or not is_traced(parts):
         return True
-    alpha = world.resource(Assets).get(parts[Gob].image).pixels[..., 3]
-    least = parts.get(Pickable, Pickable()).alpha_min
-    return bool(alpha[int(down * alpha.shape[0]), int(across * alpha.shape[1])] >= least)
+    pickable = parts.get(Pickable, _DEFAULT)
+    check(entity, pickable)
+    pixels = assets.get(image).pixels
+    rows, columns, _ = pixels.shape
+    return bool(pixels[int(down * rows), int(across * columns), 3] >= pickable.alpha_min)
 
 
 def pick(world: World, x: float, y: float) -> int | None:
-    """The topmost visible, enabled Pickable at a point of the scene, or None."""
-    rows = world.query(Gob, Pickable, without=Hud)
-    order = sorted(((gob.z, e) for e, gob, p in rows if gob.visible and p.enabled), reverse=True)
-    return next((entity for _, entity in order if contains(world, entity, x, y)), None)
+    """The topmost visible, enabled Pickable at a point of the scene."""
+    assets = world.resource(Assets)
+    unusual = {*world.table(Pickable, Perspective).entities}
+    unusual.update(e for e, _, shape in world.query(Pickable, Outline) if shape.points is not None)
+    near = [
+        (gob.z, entity)
+        for entity, gob, pickable in world.query(Gob, Pickable, without=Hud)
+        if pickable.enabled and gob.visible and (entity in unusual or _may_reach(assets, gob, x, y))
+    ]
+    return next((e for _, e in sorted(near, reverse=True) if contains(world, e, x, y)), None)
 
 
-def click(world: World, x: float, y: float) -> None:
-    """Emits Picked for what is at the point and selects it. A click on nothing deselects."""
+def click(world: World, x: float, y: float) -> int | None:
+    """Picks and selects what is at a point, and returns it. A click on nothing deselects."""
     entity = pick(world, x, y)
     if entity is not None:
         world.emit(Picked(entity))
+    # A handler may have despawned it.
     select(world, entity if entity is not None and world.has(entity, Pickable) else None)
+    return entity
 
 
 def select(world: World, entity: int | None) -> None:
-    """Makes one Pickable, or none, the selection, with an event for each change."""
+    """Makes an entity the only selected one. None deselects."""
     chosen = None if entity is None else world.get(entity, Pickable)
-    for other, pickable in world.query(Pickable):
-        if pickable.selected and pickable is not chosen:
-            pickable.selected = False
-            world.emit(Deselected(other))
-    if entity is not None and chosen is not None and not chosen.selected and world.alive(entity):
+    dropped = [(e, p) for e, p in world.query(Pickable) if p.selected and p is not chosen]
+    is_new = chosen is not None and not chosen.selected
+    for _, pickable in dropped:
+        pickable.selected = False
+    if chosen is not None:
         chosen.selected = True
+    for other, _ in dropped:
+        world.emit(Deselected(other))
+    if entity is not None and chosen and is_new and chosen.selected and world.alive(entity):
         world.emit(Selected(entity))
+
+
+def selection(world: World) -> int | None:
+    """The selected entity."""
+    return next((entity for entity, pickable in world.query(Pickable) if pickable.selected), None)
+
+
+def _may_reach(assets: Assets, gob: Gob, x: float, y: float) -> bool:
+    """False if the point is too far from the Gob to be in its rectangle at any angle."""
+    width, height = gob.width, gob.height
+    if gob.image is not None:
+        if not assets.ready(gob.image):
+            return False
+        picture = assets.get(gob.image)
+        width, height = width or picture.width, height or picture.height
+    reach = (width or 0) * (abs(gob.anchor[0]) + 1) + (height or 0) * (abs(gob.anchor[1]) + 1)
+    reach *= abs(gob.scale)
+    # Written so that a NaN passes, and is then refused by name.
+    return not (abs(x - gob.x) > reach or abs(y - gob.y) > reach)

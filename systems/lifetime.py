@@ -1,0 +1,18 @@
+"""Despawning on time."""
+
+from ecs_hyperview.components.lifetime import TIME_TOLERANCE, Lifetime
+from ecs_hyperview.core.system import System
+
+
+class LifetimeSystem(System):
+    """Counts lifetimes down and despawns what has expired."""
+
+    priority = -91
+
+    def process(self) -> None:
+        step_seconds = self.world.step_seconds
+        for entity, lifetime in self.world.query(Lifetime):
+            lifetime.seconds -= step_seconds
+            if lifetime.seconds <= TIME_TOLERANCE:
+                lifetime.seconds = 0.0
+                self.world.despawn(entity)
