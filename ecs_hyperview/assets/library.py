@@ -13,6 +13,7 @@ from PIL import Image
 from shapely import MultiPolygon, Polygon
 
 from ecs_hyperview.assets.decoding import DEFAULT_FRAME_SECONDS, to_rgba
+from ecs_hyperview.assets.effects import effect_picture
 from ecs_hyperview.assets.files import FileFrames, ImageFiles
 from ecs_hyperview.assets.finding import find_file, search_folders
 from ecs_hyperview.assets.painting import box_picture, cut_picture, disc_picture, region_picture
@@ -21,6 +22,7 @@ from ecs_hyperview.assets.sheet import Sheet, grid_sheet
 from ecs_hyperview.assets.sheet_json import MAX_SHEET_BYTES, json_sheet
 from ecs_hyperview.assets.text import read_json
 from ecs_hyperview.assets.tracing import trace_picture
+from ecs_hyperview.components.effect import Effect
 from ecs_hyperview.components.picture import (
     BoxPicture,
     Cut,
@@ -300,6 +302,8 @@ def _paint(made: MadePicture, source: Picture | None) -> Picture:
             return box_picture(made)
         case DiscPicture():
             return disc_picture(made)
+        case Effect():
+            return effect_picture(made)
         case Region() if source:
             return region_picture(made, source)
         case Cut() if source:
