@@ -2,17 +2,48 @@
 
 from collections.abc import Sequence
 from dataclasses import KW_ONLY, dataclass
+from typing import Annotated, Any
 
+from ecs_hyperview.components.gob import IMAGE
 from ecs_hyperview.components.picture import ImageRef
-from ecs_hyperview.components.rules import component
+from ecs_hyperview.components.rules import POSITIVE, NotNegative, Rule, component, is_whole
+
+
+def _are_frames(frames: Any) -> bool:
+    is_list = isinstance(frames, Sequence) and not isinstance(frames, str)
+    return is_list and len(frames) > 0 and all(map(IMAGE.accepts, frames))
+
+
+def _are_durations(seconds: Any) -> bool:
+    return all(map(POSITIVE.accepts, seconds if isinstance(seconds, Sequence) else [seconds]))
 
 
 @component
 @dataclass(slots=True)
 class Animation:
-    """Steps a Gob through images."""
+    """Steps a Gob through images. Adding it shows its current frame at once."""
 
-    frames: Sequence[ImageRef]
+    frames: Annotated[Sequence[ImageRef], Rule(_are_frames, "a list of one or more images")]
+    """The images, in order."""
     _: KW_ONLY
-    frame_seconds: float | Sequence[float] = 0.1
+    frame_seconds: Annotated[
+        float | Sequence[float], Rule(_are_durations, "a number above 0, or one for each frame")
+    ] = 0.1
+    """How long a frame shows, in seconds: one number, or one for each frame."""
     loop: bool = True
+    """With False it stays on its last frame."""
+    speed: NotNegative = 1.0
+    """Multiplies the passing of time. 0 holds the frame."""
+    index: Annotated[int, Rule(lambda v: is_whole(v) and v >= 0, "a whole number, 0 or more")] = 0
+    """State: which frame shows."""
+    seconds: NotNegative = 0.0
+    """State: how long that frame has shown."""
+    finished: bool = False
+    """State: it does not loop, and its last frame has had its time."""
+
+
+@dataclass(slots=True)
+class AnimationEnded:
+    """An Animation that does not loop has finished."""
+
+    entity: int

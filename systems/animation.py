@@ -1,0 +1,86 @@
+"""Stepping Gobs through their frames."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import Any
+
+from ecs_hyperview.assets.library import Assets
+from ecs_hyperview.components.animation import Animation, AnimationEnded
+from ecs_hyperview.components.gob import Gob
+from ecs_hyperview.components.lifetime import TIME_TOLERANCE
+from ecs_hyperview.components.rules import bad_value
+from ecs_hyperview.core.system import System
+from ecs_hyperview.core.world import World
+
+
+class AnimationSystem(System):
+    """Gives each animated Gob the frame that its time calls for."""
+
+    priority = -92
+
+    def install(self) -> None:
+        self.world.on_add(Animation, self._start)
+
+    def process(self) -> None:
+        table = self.world.table(Animation, Gob)
+        step_seconds = self.world.step_seconds
+        ended = []
+        for entity, animation, gob in zip(table.entities, *table.columns, strict=True):
+            if not animation.finished:
+                animation.seconds += step_seconds * animation.speed
+                each = animation.frame_seconds
+                if type(each) is not float or animation.seconds + TIME_TOLERANCE >= each:
+                    _advance(animation, _durations(entity, animation))
+                    if animation.finished:
+                        ended.append(entity)
+            gob.image = animation.frames[animation.index % len(animation.frames)]
+        for entity in ended:
+            if self.world.alive(entity):
+                self.world.emit(AnimationEnded(entity))
+
+    def check_saved(self, entities: Mapping[int, Mapping[type, Any]]) -> None:
+        for entity, parts in entities.items():
+            if Animation in parts:
+                self._check(entity, parts[Animation])
+
+    def _check(self, entity: int, animation: Animation) -> None:
+        _durations(entity, animation)
+        assets = self.world.resource(Assets)
+        for frame in animation.frames:
+            assets.check(frame)
+
+    def _start(self, entity: int, animation: Animation) -> None:
+        self._check(entity, animation)
+        if gob := self.world.find(entity, Gob):
+            gob.image = animation.frames[animation.index % len(animation.frames)]
+
+
+def animate(world: World, entity: int, animation: Animation) -> None:
+    """Starts a copy of an Animation, unless the entity already plays those frames."""
+    playing = world.find(entity, Animation)
+    if playing is None or tuple(playing.frames) != tuple(animation.frames):
+        world.add(entity, replace(animation, index=0, seconds=0.0, finished=False))
+
+
+def _durations(entity: int, animation: Animation) -> Sequence[float]:
+    each, count = animation.frame_seconds, len(animation.frames)
+    if not isinstance(each, Sequence):
+        return [each] * count
+    if len(each) != count:
+        raise bad_value(entity, animation, "frame_seconds", f"one number, or {count}: one a frame")
+    return each
+
+
+def _advance(animation: Animation, durations: Sequence[float]) -> None:
+    index, seconds = animation.index % len(durations), animation.seconds + TIME_TOLERANCE
+    if seconds < durations[index]:
+        return
+    if animation.loop:
+        seconds %= sum(durations)
+    while seconds >= durations[index] and not animation.finished:
+        seconds -= durations[index]
+        if animation.loop or index + 1 < len(durations):
+            index = (index + 1) % len(durations)
+        else:
+            animation.finished, seconds = True, 0.0
+    animation.index, animation.seconds = index, max(seconds - TIME_TOLERANCE, 0.0)

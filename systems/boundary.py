@@ -1,0 +1,144 @@
+"""Keeping entities to the scene's bounds."""
+
+import numpy as np
+
+from ecs_hyperview.components.boundary import Boundary, BoundaryViolated, Edge
+from ecs_hyperview.components.gob import Gob
+from ecs_hyperview.components.parent import Orbit, Parent
+from ecs_hyperview.components.physics import Physics, Response
+from ecs_hyperview.components.rules import check
+from ecs_hyperview.core.settings import Bounds, Settings
+from ecs_hyperview.core.system import System
+from ecs_hyperview.geometry.arrays import Floats, among, starts_of
+from ecs_hyperview.systems.colliders import Colliders
+from ecs_hyperview.systems.family import jumped
+from ecs_hyperview.systems.outlines import Outlines
+
+RESTING_STEPS = 2.5
+"""A body that meets a side no faster than this many steps of its pull give is resting on it."""
+DEPTH_TOLERANCE = 1e-9
+"""Pixels. An outline that is no further than this past a side only touches it."""
+
+
+class BoundarySystem(System):
+    """Wraps, bounces, despawns or reports each entity that has a Boundary and passes the bounds."""
+
+    priority = -90
+
+    def process(self) -> None:
+        world = self.world
+        table = world.table(Boundary, Gob)
+        if not table.entities:
+            return
+        left, top, right, bottom = world.resource(Settings).bounds
+        violators, bouncers, bounce = [], [], Edge.BOUNCE
+        for entity, boundary, gob in zip(table.entities, *table.columns, strict=True):
+            margin = boundary.margin
+            if boundary.edge is bounce:
+                bouncers.append((entity, margin))
+            elif (
+                left - margin <= gob.x < right + margin and top - margin <= gob.y < bottom + margin
+            ):
+                boundary.outside = False
+            else:
+                check(entity, gob)
+                bounds = (left - margin, top - margin, right + margin, bottom + margin)
+                if (self._wrap if boundary.edge is Edge.WRAP else self._leaves)(entity, bounds):
+                    violators.append(entity)
+        if bouncers:
+            violators += self._bounce_all(bouncers, (left, top, right, bottom))
+        for entity in sorted(violators):
+            if world.alive(entity):
+                world.emit(BoundaryViolated(entity))
+                if (boundary := world.find(entity, Boundary)) and boundary.edge is Edge.DESPAWN:
+                    world.despawn(entity)
+
+    def _is_carried(self, entity: int) -> bool:
+        return self.world.has(entity, Parent) or self.world.has(entity, Orbit)
+
+    def _wrap(self, entity: int, bounds: Bounds) -> bool:
+        left, top, right, bottom = bounds
+        if self._is_carried(entity) or left >= right or top >= bottom:
+            return False
+        gob = self.world.get(entity, Gob)
+        gob.x, gob.y = _wrapped(gob.x, left, right), _wrapped(gob.y, top, bottom)
+        jumped(self.world, entity)
+        return True
+
+    def _leaves(self, entity: int, bounds: Bounds) -> bool:
+        left, top, right, bottom = self.world.resource(Outlines).frame(entity).bounds()
+        outside = right < bounds[0] or bottom < bounds[1] or left > bounds[2] or top > bounds[3]
+        boundary = self.world.get(entity, Boundary)
+        reported, boundary.outside = boundary.outside, bool(outside)
+        return boundary.outside and (boundary.edge is Edge.DESPAWN or not reported)
+
+    def _bounce_all(self, bouncers: list[tuple[int, float]], bounds: Bounds) -> list[int]:
+        """Bounces the bodies whose outlines are past a side, and returns those that struck it."""
+        rows = self.world.resource(Colliders).current()
+        entities, margins = map(np.array, zip(*bouncers, strict=True))
+        found, where = among(entities, rows.entity)
+        which, margin = where[found], margins[found, None]
+        low, high = np.array(bounds[:2]) - margin, np.array(bounds[2:]) + margin
+        centre, half = _pairs(rows.centre[which]), _pairs(rows.half[which])
+        near = ((centre - half < low) | (centre + half > high)).any(axis=1)
+        struck = []
+        if near.any():
+            which = which[near]
+            owner, index = rows.vertices(which)
+            corners = _pairs(rows.at(which[owner], index)) + centre[near][owner]
+            starts = starts_of(rows.count[which])
+            below = low[near] - np.minimum.reduceat(corners, starts)
+            above = np.maximum.reduceat(corners, starts) - high[near]
+            past = (np.maximum(below, above) > DEPTH_TOLERANCE).any(axis=1)
+            columns = (rows.entity[which], below, above, _pairs(rows.pull[which]))
+            for entity, *sides in zip(*(column[past].tolist() for column in columns), strict=True):
+                if self._bounce(entity, *sides):
+                    struck.append(entity)
+        # What has no row has no velocity to turn back, and is only held inside.
+        for entity, extra in zip(entities[~found].tolist(), margins[~found].tolist(), strict=True):
+            sides = self.world.resource(Outlines).frame(entity).bounds()
+            depths = ((np.array(sides) - bounds) * (-1, -1, 1, 1) - extra).tolist()
+            if max(depths) > DEPTH_TOLERANCE and self._bounce(
+                entity, depths[:2], depths[2:], [0, 0]
+            ):
+                struck.append(entity)
+        return struck
+
+    def _bounce(
+        self, entity: int, below: list[float], above: list[float], pull: list[float]
+    ) -> bool:
+        """`below` and `above` say how far past the low and high side it is, on each axis."""
+        if self._is_carried(entity):
+            return False
+        gob, physics = self.world.get(entity, Gob), self.world.find(entity, Physics)
+        struck = physics is None
+        for axis, (place, speed) in enumerate((("x", "vx"), ("y", "vy"))):
+            depth, room = max(below[axis], above[axis]), -(below[axis] + above[axis])
+            if depth <= DEPTH_TOLERANCE:
+                continue
+            inward = 1 if below[axis] > above[axis] else -1
+            closing = -inward * getattr(physics, speed) if physics else 0
+            rebound = 0.0
+            if physics and closing > 0:
+                kept = 0 if physics.response is Response.STOP else physics.restitution
+                resting = kept < 1 and closing <= -inward * pull[axis] * RESTING_STEPS
+                kept *= not resting and room > 0
+                setattr(physics, speed, inward * closing * kept + 0.0)
+                # It spends the rest of the step going back, unless gravity could then feed it.
+                rebound = min(depth, closing) * kept if kept == 1 or not pull[axis] else 0.0
+                struck |= not resting
+            shift = depth + (min(rebound, room) if room > 0 else room / 2)
+            setattr(gob, place, getattr(gob, place) + inward * shift)
+        jumped(self.world, entity)
+        return struck
+
+
+def _wrapped(value: float, low: float, high: float) -> float:
+    if not low <= value < high:
+        value = low + (value - low) % (high - low)
+    return value if value < high else low
+
+
+def _pairs(points: np.ndarray) -> Floats:
+    """Complex numbers (n,) as coordinates (n, 2)."""
+    return points.view(float).reshape(-1, 2)

@@ -1,0 +1,45 @@
+"""Explosions and sparks: short-lived entities that take no part in collisions."""
+
+from ecs_hyperview.assets.effects import SIDES
+from ecs_hyperview.components.animation import Animation
+from ecs_hyperview.components.effect import FRAME_COUNTS, Effect
+from ecs_hyperview.components.gob import Gob
+from ecs_hyperview.components.lifetime import Lifetime
+from ecs_hyperview.core.settings import Settings
+from ecs_hyperview.core.system import System
+from ecs_hyperview.core.world import World
+from ecs_hyperview.systems.contacts import Contacts
+
+FRAME_SECONDS = 1 / 30
+"""How long each frame of an effect shows."""
+MAX_SPARKS = 100
+"""The most sparks that begin in one step."""
+
+
+class SparkSystem(System):
+    """Plays a spark at each new contact, if the scene has `contact_effect`."""
+
+    priority = -79
+    reports_writes = True
+
+    def process(self) -> None:
+        world = self.world
+        if not world.resource(Settings).contact_effect:
+            return
+        begun = world.resource(Contacts).begun
+        columns = (column[:MAX_SPARKS].tolist() for column in (begun.a, begun.b, begun.point))
+        for a, b, point in zip(*columns, strict=True):
+            z = max((gob.z for e in (a, b) if (gob := world.find(e, Gob))), default=0.0)
+            play_effect(world, "spark", point.real, point.imag, SIDES["spark"], z)
+
+
+def play_effect(world: World, kind: str, x: float, y: float, size: float, z: float) -> int:
+    """Spawns an effect `size` pixels across, and returns its entity."""
+    frames = tuple(Effect(kind, frame) for frame in range(FRAME_COUNTS[kind]))
+    # Each is turned differently, without using up the game's random numbers.
+    angle = world.next_entity * 2.4 % 6.28
+    return world.spawn(
+        Gob(frames[0], x, y, z=z, angle=angle, scale=size / SIDES[kind]),
+        Animation(frames, frame_seconds=FRAME_SECONDS, loop=False),
+        Lifetime(len(frames) * FRAME_SECONDS),
+    )

@@ -1,0 +1,63 @@
+"""Moving riders and orbiters."""
+
+import numpy as np
+
+from ecs_hyperview.components.gob import Gob
+from ecs_hyperview.components.parent import Orbit, Parent
+from ecs_hyperview.core.system import System
+from ecs_hyperview.geometry.arrays import Vectors
+from ecs_hyperview.systems.family import Family, Member, settle, travelled
+from ecs_hyperview.systems.step_log import StepLog
+
+
+class OrbitSystem(System):
+    """Advances each orbiter around its parent, before physics, so that it hits with that speed."""
+
+    priority = -21
+    reports_writes = True
+
+    def install(self) -> None:
+        self._family = Family.of(self.world)
+        self._orbiters = self.world.table(Orbit, Gob, without=Parent)
+
+    def process(self) -> None:
+        if not self._orbiters.entities:
+            return
+        members = []
+        for member in self._family.members():
+            if isinstance(orbit := member[1], Orbit):
+                orbit.phase += orbit.speed
+                members.append(member)
+        # An orbiter whose parent is gone is held still, whatever its last velocity was.
+        still = np.zeros(len(self._orbiters.entities))
+        StepLog.of(self.world).moved(self._orbiters.entities, still, still)
+        shift = _move(members)
+        travelled(self.world, [member[0] for member in members], shift.real, shift.imag)
+
+
+class ParentSystem(System):
+    """Puts riders and orbiters on their parents' new places."""
+
+    priority = -60
+    reports_writes = True
+
+    def install(self) -> None:
+        self._family = Family.of(self.world)
+
+    def process(self) -> None:
+        self._family.despawn_orphans()
+        if not (members := self._family.members()):
+            return
+        entities = np.array([member[0] for member in members])
+        order = entities.argsort()
+        _, earlier = StepLog.of(self.world).movement(entities[order])
+        shift = _move(members)[order] + earlier
+        travelled(self.world, entities[order], shift.real, shift.imag)
+
+
+def _move(members: list[Member]) -> Vectors:
+    """Settles them, and returns how far each went."""
+    gobs = [member[2] for member in members]
+    before = np.array([complex(gob.x, gob.y) for gob in gobs], dtype=complex)
+    settle(members)
+    return np.array([complex(gob.x, gob.y) for gob in gobs], dtype=complex) - before

@@ -1,0 +1,52 @@
+"""Calling back later."""
+
+from collections.abc import Callable
+from typing import Any
+
+from ecs_hyperview.components.lifetime import TIME_TOLERANCE
+from ecs_hyperview.components.rules import check
+from ecs_hyperview.components.timer import Timer
+from ecs_hyperview.core.system import System
+from ecs_hyperview.core.world import World
+
+MAX_CALLS = 100
+"""The most calls in one step for a timer whose period is shorter than a step."""
+
+
+class TimerSystem(System):
+    """Counts timers down, and calls those that are due in the order in which they were made."""
+
+    priority = -4
+
+    def process(self) -> None:
+        world = self.world
+        for entity, timer in world.query(Timer):
+            check(entity, timer)
+            left = timer.seconds - world.step_seconds
+            timer.seconds = max(left, 0.0)
+            for _ in range(MAX_CALLS):
+                if timer.owner is not None and not world.alive(timer.owner):
+                    world.despawn(entity)
+                if left > TIME_TOLERANCE or not world.alive(entity):
+                    break
+                # Wound up before the call, which may raise, or save the scene.
+                if timer.period_seconds is None or timer.times == 1:
+                    world.despawn(entity)
+                else:
+                    left += timer.period_seconds
+                    timer.seconds, timer.times = max(left, 0.0), timer.times and timer.times - 1
+                timer.callback(*timer.args)
+
+
+def start_timer(
+    world: World, seconds: float, callback: Callable[..., object] | None, **fields: Any
+) -> Any:
+    """Spawns a Timer and returns its entity. Without a callback, returns a decorator that does."""
+    if callback is not None:
+        return world.spawn(Timer(seconds, callback=callback, **fields))
+
+    def decorate(function: Callable[..., object]) -> Callable[..., object]:
+        world.spawn(Timer(seconds, callback=function, **fields))
+        return function
+
+    return decorate
