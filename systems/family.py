@@ -33,17 +33,14 @@ class Family:
         self._members: list[Member] = []
         self._seen: object = None
         self._doomed: list[int] = []
+        world.on_add(Parent, self._admit)
+        world.on_add(Orbit, self._admit)
+        world.on_remove(Gob, self._take_riders_along)
 
     @classmethod
     def of(cls, world: World) -> "Family":
         """The world's Family, which is set up on first need."""
-        family = world.find_resource(cls)
-        if family is None:
-            family = world.add_resource(cls(world))
-            world.on_add(Parent, family._admit)
-            world.on_add(Orbit, family._admit)
-            world.on_remove(Gob, family._take_riders_along)
-        return family
+        return world.find_resource(cls) or world.add_resource(cls(world))
 
     def members(self) -> list[Member]:
         """Every rider and orbiter that can be placed, each after its parent."""

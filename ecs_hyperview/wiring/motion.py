@@ -142,7 +142,7 @@ class Facet(World):
     def after(
         self, seconds: float, callback: Any = None, *args: Any, owner: int | None = None
     ) -> Any:
-        """Calls `callback(*args)` once, later. Despawn the entity returned, or `owner`, to cancel."""
+        """Calls `callback(*args)` once, later. To cancel, despawn the result or `owner`."""
         return start_timer(self, seconds, callback, args=args, owner=owner)
 
     @overload
