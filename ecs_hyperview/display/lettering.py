@@ -73,7 +73,7 @@ def paint(layout: Layout, ink: Ink) -> Lettering | None:
     """The layout as a picture, or None if it leaves no mark."""
     area = (layout.width + layout.size + 2 * ink.stroke) * (layout.height + 2 * ink.stroke + 1)
     density = min(ink.density, math.sqrt(MAX_PIXELS / area))
-    if layout.size * density < 1:
+    if layout.size * density < 1 or not any(map(str.strip, layout.lines)):
         return None
     face, stroke = open_font(layout.font, layout.size * density), ink.stroke * density
     mode = "L" if ink.smooth else "1"
@@ -84,8 +84,6 @@ def paint(layout: Layout, ink: Ink) -> Lettering | None:
         y = round((number * layout.line_height + layout.ascent) * density)
         starts.append((x, y))
         boxes.append(np.add(face.getbbox(line, mode, stroke_width=stroke, anchor="ls"), (x, y) * 2))
-    if not boxes:
-        return None
     # One clear texel all round lets turned text fade out at its edges.
     left, top = (math.floor(edge) - 1 for edge in np.min(boxes, axis=0)[:2])
     right, bottom = (math.ceil(edge) + 1 for edge in np.max(boxes, axis=0)[2:])

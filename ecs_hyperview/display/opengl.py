@@ -47,7 +47,11 @@ _renderers: "weakref.WeakKeyDictionary[object, GlRenderer]" = weakref.WeakKeyDic
 def renderer_for(context: object) -> "GlRenderer":
     """The renderer of this context, which must be current. Every scene shares it."""
     if context not in _renderers:
-        _renderers[context] = GlRenderer()
+        errors = load_gl().lib
+        try:
+            _renderers[context] = GlRenderer()
+        except (errors.MissingFunctionException, errors.GLException) as error:
+            raise NoContextError("the OpenGL driver is older than 3.3") from error
     return _renderers[context]
 
 
