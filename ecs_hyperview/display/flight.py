@@ -25,21 +25,24 @@ LEAST_DRAG = 1e-7
 """Less drag than this is flown as none, where the formula with drag would divide by nothing."""
 
 
-class Puff(NamedTuple):
-    """Particles that were born in one step, at one place."""
+class Puffs(NamedTuple):
+    """Groups of particles that were born in one step at one place: a table's columns."""
 
-    step: int
-    particles: int
-    first: int
-    """The number of its first particle."""
-    x: float
-    y: float
-    heading: float
-    z: float
-    entity: int
-    hud: bool
-    staggered: bool
-    """Whether births are scattered over the step, so that a stream shows no rings."""
+    step: Floats
+    particles: Floats
+    first: Floats
+    """The number of the group's first particle."""
+    entity: Floats
+    hud: Floats
+    staggered: Floats
+    """1 if births are scattered over the step, so that a stream shows no rings."""
+    x: Floats
+    y: Floats
+    heading: Floats
+    z: Floats
+
+
+PUFF_FIELDS = len(Puffs._fields)
 
 
 @dataclass(frozen=True, slots=True)
@@ -89,8 +92,8 @@ class Look:
 class Flight:
     """The living particles of one look. Each array has one row a particle."""
 
-    puff: Puff
-    """Each field is an array: that of the particle's puff."""
+    puff: Puffs
+    """The puff that each was born in."""
     x: Floats
     y: Floats
     angle: Floats
@@ -98,15 +101,15 @@ class Flight:
     """The share of its life that has gone."""
 
 
-def fly(look: Look, puffs: list[Puff], now: float) -> Flight:
-    """The particles at the moment `now`, in steps."""
-    table = np.array(puffs, float).T
-    counts = table[1].astype(np.int64)
-    owners, draws = owners_of(counts), _draws(spread(table[2].astype(np.int64), counts))
-    age = np.maximum(now - table[0][owners] - draws[0] * table[9][owners], 0)
+def fly(look: Look, table: Floats, now: float) -> Flight:
+    """The particles of a table (puffs, PUFF_FIELDS) at the moment `now`, in steps."""
+    puffs = Puffs(*table.T)
+    counts = puffs.particles.astype(np.int64)
+    owners, draws = owners_of(counts), _draws(spread(puffs.first.astype(np.int64), counts))
+    age = np.maximum(now - puffs.step[owners] - draws[0] * puffs.staggered[owners], 0)
     spent = age * STEP_SECONDS / _mix(look.life_seconds, draws[1])
     living = np.flatnonzero(spent < 1)
-    puff = Puff(*table.take(owners[living], axis=1))
+    puff = Puffs(*table.T.take(owners[living], axis=1))
     age, (speed, aim, bearing, distance, spin) = age[living], draws[2:7].take(living, axis=1)
 
     # Each step adds gravity to the velocity, takes drag off it, and moves by it.

@@ -15,6 +15,9 @@ SUBPIXELS = 256
 HUGE = 16384.0
 """Pixels. A quad with a longer edge is cut down to the target, or 32-bit floats would bend it."""
 
+FARTHEST = 1e30
+"""Pixels. No corner is further off than this, so none overflows a 32-bit float."""
+
 
 @dataclass(frozen=True, slots=True)
 class Run:
@@ -43,7 +46,7 @@ def build_mesh(frame: Frame, atlas: Atlas, size: tuple[int, int]) -> Mesh:
     quads, exact = frame.quads, frame.exact
     if rows is not None:
         quads, exact = quads.take(rows), exact[rows]
-    _cut_down(quads, patches, size)
+    any_huge = _cut_down(quads, patches, size)
     left, top, right, bottom, s_left, t_top, s_right, t_bottom, pages = patches
 
     vertices = np.empty((len(quads), 4, 4), np.float32)
@@ -53,7 +56,8 @@ def build_mesh(frame: Frame, atlas: Atlas, size: tuple[int, int]) -> Mesh:
         start, end = origin + left * across, origin + right * across
         upper, lower = top * down, bottom * down
         for corner, place in enumerate((start + upper, end + upper, end + lower, start + lower)):
-            vertices[:, corner, axis] = np.rint(place) / SUBPIXELS
+            pixels = np.rint(place) / SUBPIXELS
+            vertices[:, corner, axis] = pixels.clip(-FARTHEST, FARTHEST) if any_huge else pixels
     texels = ((s_left, t_top), (s_right, t_top), (s_right, t_bottom), (s_left, t_bottom))
     for corner, (s, t) in enumerate(texels):
         vertices[:, corner, 2], vertices[:, corner, 3] = s, t
@@ -83,11 +87,11 @@ def _patches(quads: Quads, atlas: Atlas) -> tuple[Ints | None, Floats]:
     return rows, table.take(firsts[rows] + within, axis=1)
 
 
-def _cut_down(quads: Quads, patches: Floats, size: tuple[int, int]) -> None:
-    """Narrows the patches of huge quads to the part that can reach the target."""
+def _cut_down(quads: Quads, patches: Floats, size: tuple[int, int]) -> bool:
+    """Narrows the patches of huge quads, if any, to the part that can reach the target."""
     reach = np.abs(quads.across) + np.abs(quads.down)
     if reach.max(initial=0) <= HUGE:
-        return
+        return False
     rows = np.flatnonzero(reach.max(axis=1) > HUGE)
     corners = np.array([(-1, -1), (size[0] + 1, -1), (-1, size[1] + 1), np.add(size, 1)])
     edges = np.stack([quads.across[rows], quads.down[rows]], axis=2)
@@ -98,6 +102,7 @@ def _cut_down(quads: Quads, patches: Floats, size: tuple[int, int]) -> None:
             share = wanted.clip(low, high)
             patches[column, rows] = share
             patches[column + 4, rows] = first + (share - low) / (high - low) * (last - first)
+    return True
 
 
 def _runs(keys: Ints) -> list[Run]:

@@ -1,23 +1,27 @@
 """The particles that are in the air."""
 
 import math
-from collections import deque
+from array import array
 from collections.abc import Iterator, Mapping
 from typing import Any
+
+import numpy as np
 
 from ecs_hyperview.assets.library import Assets
 from ecs_hyperview.components.emitter import Emitter
 from ecs_hyperview.components.gob import Gob
 from ecs_hyperview.components.rules import BUILT_IN, is_point, is_whole
 from ecs_hyperview.core.world import World
-from ecs_hyperview.display.flight import Look, Puff, fly, quads_of
-from ecs_hyperview.display.quads import Quads
+from ecs_hyperview.display.flight import PUFF_FIELDS, Look, Puffs, fly, quads_of
+from ecs_hyperview.display.quads import Floats, Quads
 from ecs_hyperview.display.view import View
 
 MAX_PARTICLES = 200_000
 """While this many are in the air, no more are born."""
 
 _MAX_WHOLE = 2**53
+_FARTHEST = 1e70
+"""Pixels. Above any birthplace that finite fields can give."""
 
 
 class Particles:
@@ -25,13 +29,14 @@ class Particles:
 
     def __init__(self, world: World) -> None:
         self._world = world
-        self._puffs: dict[Look, deque[Puff]] = {}
+        # For each look, the rows of a table of puffs end to end, oldest first.
+        self._puffs: dict[Look, array[float]] = {}
         self._born = 0
         self._held = 0
 
     def __len__(self) -> int:
         now = self._world.steps
-        return sum(len(fly(look, list(puffs), now).x) for look, puffs in self._puffs.items())
+        return sum(len(fly(look, _table(puffs), now).x) for look, puffs in self._puffs.items())
 
     def __bool__(self) -> bool:
         return True
@@ -41,7 +46,7 @@ class Particles:
         for look, puffs in self._puffs.items():
             if look.image is None or assets.ready(look.image):
                 yield quads_of(
-                    look, fly(look, list(puffs), world.steps - 1 + view.fraction), assets
+                    look, fly(look, _table(puffs), world.steps - 1 + view.fraction), assets
                 )
 
     def burst(self, x: float, y: float, count: int, emitter: Emitter, *, hud: bool = False) -> None:
@@ -69,10 +74,8 @@ class Particles:
             gob.angle + (-direction if gob.flip_y else direction),
             gob.z + emitter.z,
         )
-        x, y, heading, z = map(float, place)
-        born = (self._world.steps, count, self._born)
-        puff = Puff(*born, x, y, heading, z, entity, bool(hud), staggered)
-        self._puffs.setdefault(Look.of(emitter), deque()).append(puff)
+        birth = (self._world.steps, count, self._born, entity, bool(hud), staggered)
+        self._puffs.setdefault(Look.of(emitter), array("d")).extend((*birth, *place))
         self._born += count
         self._held += count
 
@@ -80,30 +83,31 @@ class Particles:
         """Forgets the puffs whose last particle has died."""
         for look, puffs in list(self._puffs.items()):
             oldest = self._world.steps - 1 - look.longest_steps
-            while puffs and puffs[0].step < oldest:
-                self._held -= puffs.popleft().particles
+            end = 0
+            while end < len(puffs) and puffs[end] < oldest:
+                self._held -= int(puffs[end + 1])
+                end += PUFF_FIELDS
+            del puffs[:end]
             if not puffs:
                 del self._puffs[look]
 
     def save_state(self) -> dict[str, Any]:
-        groups = [
-            {"look": look.emitter(), "puffs": list(map(list, puffs))}
-            for look, puffs in self._puffs.items()
-        ]
+        groups = [[look.emitter(), _table(puffs)] for look, puffs in self._puffs.items()]
         return {"born": self._born, "groups": groups}
 
     def load_state(self, data: Mapping[str, Any]) -> None:
-        loaded: dict[Look, deque[Puff]] = {}
-        for group in data["groups"]:
-            emitter, puffs = group["look"], [Puff(*row) for row in group["puffs"]]
+        loaded: dict[Look, array[float]] = {}
+        held, born = 0, data["born"]
+        for emitter, rows in data["groups"]:
             self._check("saved particles", emitter)
-            if not puffs or not all(map(_is_sound, puffs)):
-                raise ValueError("saved particles: a group is empty or holds a bad number")
-            loaded.setdefault(Look.of(emitter), deque()).extend(puffs)
-        held = sum(puff.particles for puffs in loaded.values() for puff in puffs)
-        if held > MAX_PARTICLES or not _is_count(data["born"]):
+            table = np.asarray(rows, float)
+            if not _is_sound(table):
+                raise ValueError("saved particles: a table is empty or holds a bad number")
+            loaded.setdefault(Look.of(emitter), array("d")).frombytes(table.tobytes())
+            held += int(Puffs(*table.T).particles.sum())
+        if held > MAX_PARTICLES or not (is_whole(born) and 0 <= born < _MAX_WHOLE):
             raise ValueError("saved particles: there are too many")
-        self._puffs, self._born, self._held = loaded, data["born"], held
+        self._puffs, self._born, self._held = loaded, born, held
 
     def _check(self, where: str, emitter: Emitter) -> None:
         for name, rule in BUILT_IN[Emitter].items():
@@ -117,11 +121,13 @@ class Particles:
             self._world.resource(Assets).check(emitter.image)
 
 
-def _is_count(value: Any) -> bool:
-    return is_whole(value) and 0 <= value < _MAX_WHOLE
+def _table(puffs: "array[float]") -> Floats:
+    return np.array(puffs).reshape(-1, PUFF_FIELDS)
 
 
-def _is_sound(puff: Puff) -> bool:
-    counts = (puff.step, puff.particles, puff.first, puff.entity)
-    flags = all(isinstance(flag, bool) for flag in (puff.hud, puff.staggered))
-    return flags and all(map(_is_count, counts)) and all(map(math.isfinite, puff))
+def _is_sound(table: Floats) -> bool:
+    if table.shape[1:] != (PUFF_FIELDS,) or not (table.size and np.abs(table).max() < _FARTHEST):
+        return False
+    puffs = Puffs(*table.T)
+    counts = np.array([puffs.step, puffs.particles, puffs.first, puffs.entity, puffs.staggered])
+    return bool(((counts >= 0) & (counts < _MAX_WHOLE) & (counts == np.floor(counts))).all())

@@ -104,15 +104,13 @@ def test_particles_continue_after_a_load():
     assert first.state_hash() == second.state_hash()
 
 
-@pytest.mark.parametrize(
-    "row", [[0, -1, *[0] * 8], [0, 10**9, *[0] * 8], [0, 1, 0, "x", *[0] * 6], []]
-)
-def test_damaged_saved_particles_are_refused_whole(scene, row):
+@pytest.mark.parametrize(("column", "value"), [(1, -1), (1, 0.5), (1, 1e9), (6, math.nan)])
+def test_damaged_saved_particles_are_refused_whole(scene, column, value):
     scene.burst(0, 0, 3)
     particles = scene.resource(Particles)
     state = particles.save_state()
-    state["groups"][0]["puffs"].append(row)
-    with pytest.raises((ValueError, TypeError)):
+    state["groups"][0][1][0, column] = value
+    with pytest.raises(ValueError, match="saved particles"):
         particles.load_state(state)
     assert len(particles) == 3
 
