@@ -42,16 +42,18 @@ def test_a_missing_or_broken_image_fails_at_spawn(scene, tmp_path):
 def test_a_gob_is_not_tested_while_its_image_loads(scene, tmp_path, monkeypatch):
     gate, read = threading.Event(), files.read_image
     monkeypatch.setattr(files, "read_image", lambda path: gate.wait(30) and read(path))
-    Image.new("RGB", (10, 10)).save(tmp_path / "a.png")
+    Image.new("RGB", (10, 10), "red").save(tmp_path / "a.png")
     scene.assets.preload([tmp_path / "a.png"], background=True)
     entity = scene.spawn(hv.Gob(tmp_path / "a.png"), hv.Outline())
     scene.spawn(hv.Gob(hv.box(8, 8)), hv.Outline())
     scene.step(2)
     assert not scene.collision(entity).collided
+    assert scene.screenshot().getpixel((4, 4))[:3] == (0, 0, 0)
     gate.set()
     scene.assets.wait()
     scene.step()
     assert scene.collision(entity).collided
+    assert scene.screenshot().getpixel((4, 4))[:3] == (255, 0, 0)
 
 
 def test_a_game_finds_its_art_from_any_working_directory(tmp_path):
@@ -65,3 +67,12 @@ def test_a_game_finds_its_art_from_any_working_directory(tmp_path):
     assert (
         subprocess.check_output([sys.executable, script], cwd=tmp_path, env=env).strip() == b"7.0"
     )
+
+
+def test_an_image_wider_than_any_atlas_is_drawn_and_traced(scene):
+    image = Image.new("RGB", (20_000, 10), "red")
+    image.paste("blue", (10_000, 0, 20_000, 10))
+    entity = scene.spawn(hv.Gob(scene.assets.add("wide", image), 400, 300), hv.Outline())
+    shot = scene.screenshot().convert("RGB")
+    assert [shot.getpixel((x, 300)) for x in (390, 410)] == [(255, 0, 0), (0, 0, 255)]
+    assert scene.outline(entity).area == 200_000
