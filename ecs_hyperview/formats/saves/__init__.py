@@ -1,0 +1,1 @@
+"""Saves, snapshots and state hashes: a scene as versioned JSON, and back."""
