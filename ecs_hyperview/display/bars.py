@@ -8,6 +8,7 @@ import numpy as np
 
 from ecs_hyperview.components.bar import Bar
 from ecs_hyperview.components.gob import Gob
+from ecs_hyperview.components.hit_points import HitPoints
 from ecs_hyperview.components.paint import rgba
 from ecs_hyperview.components.rules import check
 from ecs_hyperview.core.world import World
@@ -25,10 +26,7 @@ DEFAULT_WIDTH = 100.0
 
 def take_maximum(world: World, entity: int) -> None:
     """Makes a health bar full at the entity's present points, unless it has a maximum."""
-    bar, health = (
-        world.find(entity, Bar),
-        {k.__name__: v for k, v in world.components(entity).items()}.get("HitPoints"),
-    )
+    bar, health = world.find(entity, Bar), world.find(entity, HitPoints)
     if (
         bar
         and health
@@ -90,7 +88,7 @@ class Bars:
 def _share(world: World, entity: int, bar: Bar) -> float:
     value = bar.value
     if value is None:
-        health = {k.__name__: v for k, v in world.components(entity).items()}.get("HitPoints")
+        health = world.find(entity, HitPoints)
         check(entity, health)
         value = health.points if health else 0.0
     return min(max(value / (bar.maximum or 1.0), 0.0), 1.0)

@@ -3,11 +3,8 @@
 Comparing a list with the last frame's is far cheaper than converting it, and most rarely change.
 """
 
-import functools
-import gc
 import struct
 from collections.abc import Callable
-from dataclasses import fields
 from operator import is_
 from typing import Any, Generic, TypeVar
 
@@ -18,6 +15,7 @@ from ecs_hyperview.assets.library import Assets
 from ecs_hyperview.assets.picture import Picture
 from ecs_hyperview.components.gob import Gob
 from ecs_hyperview.components.rules import BUILT_IN
+from ecs_hyperview.core.tracker import layout
 from ecs_hyperview.display.quads import Floats, Ints
 
 _T = TypeVar("_T")
@@ -25,18 +23,9 @@ _T = TypeVar("_T")
 
 def read_fields(gobs: list[Gob]) -> dict[str, list[Any]]:
     """Every field of every Gob."""
-    names = _slots()
-    values = gc.get_referents(*gobs)
-    if not names or len(values) != len(names) * len(gobs):
-        return {field.name: [getattr(gob, field.name) for gob in gobs] for field in fields(Gob)}
+    names, read = layout(Gob)
+    values = read(gobs)
     return {name: values[at :: len(names)] for at, name in enumerate(names) if name}
-
-
-@functools.cache
-def _slots() -> list[str]:
-    names: Any = {field.name: field.name for field in fields(Gob)}
-    listed = [item if item in names else "" for item in gc.get_referents(Gob(**names))]
-    return listed if set(listed) >= set(names) else []
 
 
 class Memo(Generic[_T]):
