@@ -213,3 +213,14 @@ def test_a_timed_frame_really_draws(monkeypatch, small):
     small.spawn(hv.Gob(hv.box(9, 9), 50, 50))
     assert min(time_frame(small)) >= 0
     assert small.resource(Stage).quad_count == 1
+
+
+def test_real_sprites_match_pillows_own_compositing(renderer, shared_data):
+    for path in sorted((shared_data / "kenney").glob("*/*.png")):
+        image = Image.open(path).convert("RGBA")
+        scene = hv.Scene(size=image.size, background=(40, 90, 200))
+        scene.spawn(hv.Gob(path, image.width / 2, image.height / 2))
+        expected = Image.alpha_composite(Image.new("RGBA", image.size, (40, 90, 200)), image)
+        difference = np.abs(shot(scene) - np.asarray(expected)[..., :3])
+        assert difference.max() <= 1
+        assert not difference[np.isin(np.asarray(image)[..., 3], (0, 255))].any()

@@ -1,12 +1,15 @@
 import copy
 import math
+import threading
 
 import numpy as np
 import pytest
+import shapely
 from pictures import BLUE, GREEN, RED, box_of, shot
 from PIL import Image
 
 import ecs_hyperview as hv
+from ecs_hyperview.assets import files
 from ecs_hyperview.errors import MissingFileError
 
 
@@ -76,9 +79,11 @@ def test_drawing_changes_no_game_state(scene):
     scene.label(lambda: scene.steps, 0, 0)
     scene.camera.shake()
     scene.step(3)
-    scene.overlay.visible = True
     before = scene.state_hash()
     assert scene.screenshot().tobytes() == scene.screenshot().tobytes()
+    scene.overlay.visible = True
+    scene.overlay.inspect(53, 50)
+    scene.screenshot()
     assert scene.state_hash() == before
 
 
@@ -88,3 +93,30 @@ def test_the_render_system_can_be_removed(scene):
     assert box_of(shot(scene)) is None
     scene.add_system(hv.RenderSystem())
     assert box_of(shot(scene)) == (7, 7, 12, 12)
+
+
+def test_a_turned_flipped_scaled_child_in_perspective_is_drawn_on_its_outline(scene):
+    image = Image.new("RGBA", (40, 30))
+    image.paste((*RED, 255), (2, 2, 12, 28))
+    image.paste((*RED, 255), (2, 20, 36, 28))
+    gob = hv.Gob(scene.assets.add("ell", image), z=100, scale=2, anchor=(0.2, 0.7), flip_x=True)
+    gob.smooth = False
+    parent = scene.spawn(hv.Gob(None, 300, 300, angle=0.6))
+    child = scene.spawn(gob, hv.Outline(), hv.Perspective(), hv.Parent(parent, x=50, angle=0.3))
+    scene.step()
+    ys, xs = np.mgrid[:600, :800] + 0.5
+    inside = shapely.contains_xy(scene.outline(child), xs, ys)
+    assert inside.sum() == pytest.approx(452 * 2.5**2, rel=0.01)
+    assert (shot(scene).any(axis=2) != inside).sum() < 10
+
+
+def test_a_picture_that_is_still_loading_is_not_drawn(scene, tmp_path, monkeypatch):
+    Image.new("RGB", (4, 4), RED).save(tmp_path / "slow.png")
+    go, read_image = threading.Event(), files.read_image
+    monkeypatch.setattr(files, "read_image", lambda path: go.wait(60) and read_image(path))
+    scene.assets.preload([tmp_path / "slow.png"], background=True)
+    scene.spawn(hv.Gob(tmp_path / "slow.png", 2, 2))
+    before = box_of(shot(scene))
+    go.set()
+    scene.assets.wait()
+    assert (before, box_of(shot(scene))) == (None, (0, 0, 4, 4))
