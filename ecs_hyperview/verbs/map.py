@@ -38,7 +38,7 @@ def main(args: Namespace) -> int:
         args,
         lambda seed: build(tiled, seed),
         name="map",
-        picture=lambda scene: whole_picture(tiled, scene.steps),
+        picture=lambda scene: whole_picture(tiled, args.steps or 0),
     )
 
 

@@ -159,6 +159,16 @@ def test_keys_move_the_view(tmp_path):
     assert (scene.camera.x, scene.camera.y) == (64, 32)
 
 
+def test_a_drag_keeps_the_grabbed_point_under_the_pointer(tmp_path):
+    scene = build(read(write_map(tmp_path, sheet(), layer(PLAIN))))
+    scene.input.move_pointer(512, 384, screen=True)
+    scene.input.press("mouse_left")
+    scene.step()
+    scene.input.move_pointer(512 + 10 * scene.camera.zoom, 384, screen=True)
+    scene.step(5)
+    assert (scene.camera.x, scene.camera.y) == pytest.approx((22, 32))
+
+
 @pytest.mark.parametrize(
     ("name", "values", "cause"),
     [
