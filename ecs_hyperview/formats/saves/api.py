@@ -21,7 +21,7 @@ from ecs_hyperview.formats.saves.problems import Fault, UnsaveableError, refusin
 from ecs_hyperview.formats.saves.reading import Saved, read_document
 from ecs_hyperview.formats.saves.writing import (
     as_lines,
-    component_types,
+   
     describe_all,
     describe_play,
 )
@@ -76,7 +76,7 @@ class Moment:
         self._names = world.resource(Names).copy(adopts=True)
         self._text = compact(describe_play(world, self._names, tables=True))
         self._pictures = dict(world.resource(Assets).added)
-        self._holders = holders_of(world, component_types(world))
+        self._holders = holders_of(world, world.component_types())
 
     def __len__(self) -> int:
         """The bytes held."""
@@ -114,4 +114,4 @@ def _put(world: World, saved: Saved, label: str, holders: Holders | None = None)
         with refusing(label):
             apply(world, saved, holders_of(world, _KEPT) if holders is None else holders)
 
-    put()
+    world.between_steps(put)

@@ -42,7 +42,7 @@ def describe_play(
 ) -> dict[str, Any]:
     """All that decides how the game goes on. `lenient` puts a stand-in for what cannot be saved."""
     kinds = sorted(
-        (kind for kind in component_types(world) if not is_transient(kind)),
+        (kind for kind in world.component_types() if not is_transient(kind)),
         key=lambda kind: (default_name(kind), world.table(kind).entities[0], kind.__module__),
     )
     groups = [_group(world, kind, names, tables) for kind in kinds]
@@ -101,10 +101,6 @@ def as_lines(document: dict[str, Any]) -> str:
             text = "{\n  " + ",\n  ".join(rows) + "\n }"
         lines.append(f' "{key}": {text}')
     return "{\n" + ",\n".join(lines) + "\n}\n"
-
-
-def component_types(world: World) -> set[type]:
-    return {kind for entity in world.table().entities for kind in world.components(entity)}
 
 
 def _group(world: World, kind: type, names: Names, tables: bool) -> _Group:
