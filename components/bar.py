@@ -16,7 +16,7 @@ class Bar:
     """How full it is, from 0 to `maximum`. None shows the entity's HitPoints."""
     _: KW_ONLY
     maximum: Annotated[float | None, optional(POSITIVE)] = None
-    """The value of a full bar. None is 1, or is set to the HitPoints that the bar first shows."""
+    """The value of a full bar. None is the HitPoints' maximum, or 1 for a `value`."""
     width: Annotated[float | None, optional(POSITIVE)] = None
     """In pixels. None takes the width of the Gob's picture, or 100 if it has none."""
     height: Positive = 5.0

@@ -2,7 +2,7 @@
 
 import dataclasses
 import textwrap
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from enum import Enum
 
 import numpy as np
@@ -14,7 +14,7 @@ from ecs_hyperview.components.rigid_body import RigidBody
 from ecs_hyperview.core.world import World
 from ecs_hyperview.display.camera import Camera
 from ecs_hyperview.display.fonts import default_font
-from ecs_hyperview.display.lettering import Ink, lay_out, paint
+from ecs_hyperview.display.lettering import Ink, Layout, Lettering, lay_out, paint
 from ecs_hyperview.display.poses import PoseReader, Poses
 from ecs_hyperview.display.quads import WHITE, Quads
 from ecs_hyperview.display.stage import Stage
@@ -87,11 +87,11 @@ class Overlay:
         self._cache.begin()
         if self._visible:
             yield from marks(world, view, self._poses(view), self.inspected)
-            yield from self._panel(view, (1, 0), *map("\n".join, zip(*self._times(), strict=True)))
+            yield from self._panel(view, (1, 0), *zip(*self._times(), strict=True))
             if self.inspected is not None and world.alive(self.inspected):
-                yield from self._panel(view, (0, 0), describe(world, self.inspected))
+                yield from self._panel(view, (0, 0), describe(world, self.inspected).splitlines())
         if self.status:
-            yield from self._panel(view, (0, 1), self.status)
+            yield from self._panel(view, (0, 1), self.status.splitlines())
         self._cache.end()
 
     def _poses(self, view: View) -> Poses | None:
@@ -117,27 +117,31 @@ class Overlay:
         }
         return [*((name, str(count)) for name, count in counts.items()), *self._table]
 
-    def _panel(self, view: View, corner: tuple[int, int], *columns: str) -> Iterator[Quads]:
-        """Columns of text on a dark ground; all but the first are aligned right."""
+    def _panel(
+        self, view: View, corner: tuple[int, int], *columns: Sequence[str]
+    ) -> Iterator[Quads]:
+        """Columns of lines on a dark ground; all but the first are aligned right."""
         # Larger windows get larger letters, but a tiny scene blown up does not get huge ones.
         unit = max(1.0, view.size[1] * view.scale / 720)
         size, padding = TEXT_SIZE * unit, PADDING * unit
-        layouts = [
-            self._cache.get((text, size), lay_out, text, default_font(text), size, None)
-            for text in columns
-        ]
-        width = sum(layout.width + 2 * padding for layout in layouts)
-        height = layouts[0].height + 2 * padding
-        x, y = (np.multiply(view.size, view.scale) - (width, height)) * corner
-        pictures, rects = [WHITE], [(x, y, width, height)]
-        for number, layout in enumerate(layouts):
-            ink = Ink((255, 255, 255, 255), "right" if number else "left", 0, (), True, 1)
-            if done := self._cache.get((layout, ink), paint, layout, ink):
-                pictures.append(done.bitmap)
-                rects.append(
-                    (x + padding + done.left, y + padding + done.top, done.width, done.height)
-                )
-            x += layout.width + 2 * padding
+        # Line by line, so that a number that changes has only its own line painted again.
+        cells = [[self._cache.get((line, size), _line, line, size) for line in c] for c in columns]
+        widths = [max(layout.width for layout, _ in column) for column in cells]
+        leading = cells[0][0][0].line_height
+        width, height = (
+            sum(widths) + 2 * padding * len(cells),
+            leading * len(cells[0]) + 2 * padding,
+        )
+        left, top = (np.multiply(view.size, view.scale) - (width, height)) * corner
+        pictures, rects = [WHITE], [(left, top, width, height)]
+        for number, column in enumerate(cells):
+            for row, (layout, done) in enumerate(column):
+                x = left + padding + (widths[number] - layout.width if number else 0)
+                y = top + padding + row * leading
+                if done:
+                    pictures.append(done.bitmap)
+                    rects.append((x + done.left, y + done.top, done.width, done.height))
+            left += widths[number] + 2 * padding
         places = np.array(rects) / view.scale
         edges = places[:, :2], places[:, 2:] * (1, 0), places[:, 2:] * (0, 1)
         quads = Quads.build(pictures, range(len(rects)), *edges, z=2 * MARK_Z, hud=True)
@@ -158,6 +162,11 @@ def describe(world: World, entity: int) -> str:
             f"{kind.__name__}:  {shown}", LINE_CHARACTERS, subsequent_indent="    "
         )
     return "\n".join(lines[:MAX_LINES])
+
+
+def _line(text: str, size: float) -> tuple[Layout, Lettering | None]:
+    layout = lay_out(text, default_font(text), size, None)
+    return layout, paint(layout, Ink((255, 255, 255, 255), "left", 0, (), True, 1))
 
 
 def _brief(value: object) -> str:

@@ -1,11 +1,10 @@
 """Draws the scene, once a display frame."""
 
 from ecs_hyperview.components.bar import Bar
-from ecs_hyperview.components.hit_points import HitPoints
 from ecs_hyperview.components.text import Text
 from ecs_hyperview.core.system import System
 from ecs_hyperview.core.world import Restored, World
-from ecs_hyperview.display.bars import Bars, take_maximum
+from ecs_hyperview.display.bars import Bars
 from ecs_hyperview.display.bindings import Bindings
 from ecs_hyperview.display.camera import Camera
 from ecs_hyperview.display.sprites import Sprites
@@ -37,5 +36,3 @@ def drawing(world: World) -> None:
     world.on_add(Text, lambda _, text: text.font is None or measure(world, text))
     for widget in (Text, Bar):
         world.on_add(widget, bindings.unbind)
-    for kind in (Bar, HitPoints):
-        world.on_add(kind, lambda entity, _: take_maximum(world, entity))

@@ -24,19 +24,6 @@ DEFAULT_WIDTH = 100.0
 """Pixels, for a bar whose Gob has no picture."""
 
 
-def take_maximum(world: World, entity: int) -> None:
-    """Makes a health bar full at the entity's present points, unless it has a maximum."""
-    bar, health = world.find(entity, Bar), world.find(entity, HitPoints)
-    if (
-        bar
-        and health
-        and bar.value is None
-        and bar.maximum is None
-        and 0 < health.points < math.inf
-    ):
-        bar.maximum = health.points
-
-
 class Bars:
     """A source of the stage."""
 
@@ -86,9 +73,11 @@ class Bars:
 
 
 def _share(world: World, entity: int, bar: Bar) -> float:
-    value = bar.value
+    value, maximum = bar.value, bar.maximum
     if value is None:
-        health = world.find(entity, HitPoints)
+        if (health := world.find(entity, HitPoints)) is None:
+            return 0.0
         check(entity, health)
-        value = health.points if health else 0.0
-    return min(max(value / (bar.maximum or 1.0), 0.0), 1.0)
+        value, maximum = health.points, maximum or health.maximum
+    maximum = maximum or 1.0
+    return 1.0 if value >= maximum else 0.0 if value <= 0 else value / maximum
