@@ -7,7 +7,7 @@ import numpy as np
 from ecs_hyperview.components.character import Character, Jumped, OneWay
 from ecs_hyperview.components.gob import Gob
 from ecs_hyperview.components.physics import Physics
-from ecs_hyperview.components.rigid_body import BodyKind, RigidBody
+from ecs_hyperview.components.rigid_body import RigidBody
 from ecs_hyperview.components.rules import bad_value
 from ecs_hyperview.core.system import System
 from ecs_hyperview.geometry.arrays import Ints, Mask, Vectors, among, dot
@@ -124,9 +124,9 @@ class CharacterSystem(System):
         return moving
 
     def _is_loose(self, rows: Rows, row: int) -> bool:
-        if rows.rigid[row]:
-            if self.world.get(int(rows.entity[row]), RigidBody).kind is not BodyKind.DYNAMIC:
-                return False
+        body = self.world.find(int(rows.entity[row]), RigidBody)
+        if body is not None and body.kind.name != "DYNAMIC":
+            return False
         return not (rows.wall[row] or rows.measured[row] or rows.stops[row])
 
     def _report(self, rows: Rows, own: Ints, met: list[Hits], velocity: Vectors) -> Impacts:

@@ -106,7 +106,9 @@ class Terrain:
         points = start[index] + motion[index] * time[index] + found.point[tied]
         return Cast(time, stopper, normal, Hits(who[index], row, normals, points))
 
-    def shoves(self, who: Ints, start: Vectors, carry: Vectors, moving: Mask) -> tuple[Hits, Vectors]:
+    def shoves(
+        self, who: Ints, start: Vectors, carry: Vectors, moving: Mask
+    ) -> tuple[Hits, Vectors]:
         """For the characters that a moving row ran into, the hardest push that it gives them."""
         index, row = self.near(who, start, carry)
         index, row = index[moving[row]], row[moving[row]]

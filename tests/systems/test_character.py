@@ -113,7 +113,9 @@ def test_it_keeps_its_speed_and_its_footing_over_a_hill(scene, degrees, side):
     for step in range(1, 90):
         scene.step()
         rise = min(4 * step + 10 - 50, 100, 300 - (4 * step - 10))
-        assert (gob.x, gob.y) == pytest.approx((4 * side * step, top * max(rise, 0) / 100), abs=1e-6)
+        assert (gob.x, gob.y) == pytest.approx(
+            (4 * side * step, top * max(rise, 0) / 100), abs=1e-6
+        )
         assert character.on_ground
 
 

@@ -1,0 +1,1 @@
+"""Plugins that play the games, by looking at the scene and feeding it input."""

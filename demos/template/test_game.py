@@ -1,0 +1,35 @@
+"""Plays the game without a window: python -m pytest"""
+
+from game import SPEED, Coin, Game, Player, Rock, build
+
+import ecs_hyperview as hv
+
+
+def find(scene, tag):
+    """The Gob of the first entity that has this tag."""
+    _entity, gob, _tag = next(scene.query(hv.Gob, tag))
+    return gob
+
+
+def test_the_arrow_keys_move_the_ship():
+    scene = build()
+    scene.input.press("right")
+    scene.step(10)
+    assert find(scene, Player).x == 400 + 10 * SPEED
+
+
+def test_flying_into_a_coin_collects_it():
+    scene = build()
+    coin = find(scene, Coin)
+    coin.x, coin.y = 460, 300
+    scene.input.press("right")
+    scene.step(10)
+    assert scene.resource(Game).coins >= 1
+
+
+def test_a_rock_ends_the_game():
+    scene = build()
+    rock = find(scene, Rock)
+    rock.x, rock.y = 400, 300
+    scene.step()
+    assert scene.resource(Game).ending.startswith("Game over")
