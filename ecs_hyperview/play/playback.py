@@ -2,7 +2,7 @@
 
 from ecs_hyperview.core.world import World
 from ecs_hyperview.formats.replay import Replay
-from ecs_hyperview.play.playable import saveable
+from ecs_hyperview.formats.saves.api import Moment, state_hash
 from ecs_hyperview.systems.controls import Devices
 from ecs_hyperview.systems.input_state import Input
 
@@ -15,7 +15,7 @@ class ReplayDiffersError(Exception):
 
 
 def short_hash(scene: World) -> str:
-    return saveable(scene).state_hash()[:HASH_LENGTH]
+    return state_hash(scene)[:HASH_LENGTH]
 
 
 class Playback:
@@ -27,7 +27,7 @@ class Playback:
         """False once the viewer has rewound, since a restore need not continue bit for bit."""
         self.hashes_checked = 0
         self._matched = -1
-        self._snapshots: dict[int, bytes] = {}
+        self._snapshots: dict[int, Moment] = {}
         self._last_use = {to: step for step, targets in replay.rewinds.items() for to in targets}
 
     def dictate(self, scene: World, step: int) -> None:
@@ -49,10 +49,10 @@ class Playback:
             first = self._matched + 1
             raise ReplayDiffersError(f"the state first differs between steps {first} and {step}")
 
-    def rewinds_after(self, scene: World, step: int) -> list[tuple[int, bytes]]:
+    def rewinds_after(self, scene: World, step: int) -> list[tuple[int, Moment]]:
         """The snapshots that the player restored after this step, each with its own step."""
         if step in self._last_use:
-            self._snapshots[step] = saveable(scene).snapshot()
+            self._snapshots[step] = Moment(scene)
         targets = self.replay.rewinds.get(step, [])
         due = [(to, self._snapshots[to]) for to in targets if to in self._snapshots]
         for to, _ in due:

@@ -7,10 +7,10 @@ from PIL import Image
 
 from ecs_hyperview.core.world import World
 from ecs_hyperview.display.screen import capture
+from ecs_hyperview.formats.saves.api import Moment
 from ecs_hyperview.play.gif import STEPS_PER_FRAME
 from ecs_hyperview.play.launch import Launch
 from ecs_hyperview.play.layers import Layers
-from ecs_hyperview.play.playable import saveable
 from ecs_hyperview.play.playback import short_hash
 from ecs_hyperview.systems.input_state import Input
 
@@ -68,7 +68,7 @@ class Session:
         if self._unhashed is not None:
             self.recording.hashes[self.recording.steps] = short_hash(self._unhashed)
 
-    def rewind(self, step: int, snapshot: bytes) -> None:
+    def rewind(self, step: int, snapshot: Moment) -> None:
         """Restores the top scene as it was after `step`.
 
         A recording keeps the rewind as one more thing that the player did. A replay goes back.
@@ -76,7 +76,7 @@ class Session:
         if self.playback is None:
             self._restore(step, snapshot)
             return
-        saveable(self.layers.top).restore(snapshot)
+        snapshot.restore()
         self.playback.seek(self.layers.top, step)
         self.recording.cut(step)
         self._unhashed = None
@@ -86,10 +86,10 @@ class Session:
         *below, top = self.layers.visible()
         return capture(top, below=below)
 
-    def _restore(self, step: int, snapshot: bytes) -> None:
+    def _restore(self, step: int, snapshot: Moment) -> None:
         self.end()
         self._unhashed = None
-        saveable(self.layers.top).restore(snapshot)
+        snapshot.restore()
         self.recording.rewinds.setdefault(self.recording.steps, []).append(step)
 
     def _note_state(self, scene: World) -> None:

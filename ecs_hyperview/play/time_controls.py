@@ -1,6 +1,7 @@
 """Pause, single step, slow motion and rewind: the author's keys, which the game never sees."""
 
 from ecs_hyperview.display.screen import remember
+from ecs_hyperview.errors import HyperViewError
 from ecs_hyperview.play.history import History
 from ecs_hyperview.play.layers import is_still
 from ecs_hyperview.play.pacing import MAX_FRAME_SECONDS
@@ -91,10 +92,20 @@ class TimeControls:
         if self._rewind_steps < 1:
             return
         age = self.history.age
-        if earlier := self.history.back(int(self._rewind_steps)):
+        earlier = self.history.back(int(self._rewind_steps))
+        if earlier is None:
+            self._refuse(self.history.problem or "nothing earlier is kept")
+            return
+        try:
             self._session.rewind(*earlier)
+        except HyperViewError as error:
+            self.history.clear()
+            self.history.problem = str(error)
+            self._refuse(self.history.problem)
+        else:
             # Going back further than asked leaves a debt, so holding the key keeps real time.
             self._rewind_steps -= age - self.history.age
-        else:
-            self._rewind_steps = 0.0
-            self._notice = "cannot rewind: " + (self.history.problem or "nothing earlier is kept")
+
+    def _refuse(self, cause: str) -> None:
+        self._rewind_steps = 0.0
+        self._notice = f"cannot rewind: {cause}"

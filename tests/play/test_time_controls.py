@@ -1,11 +1,13 @@
 """Pause, single step, slow motion and rewind, driven frame by frame without a window."""
 
 import math
+import threading
 from pathlib import Path
 
 import pytest
 
 import ecs_hyperview as hv
+from ecs_hyperview.formats.saves.api import Moment
 from ecs_hyperview.play.history import History
 from ecs_hyperview.play.launch import Launch
 from ecs_hyperview.play.playback import Playback, ReplayDiffersError
@@ -16,11 +18,12 @@ from ecs_hyperview.play.time_controls import TimeControls
 def start(launch):
     """A box that the right arrow moves by a pixel a step, and the controls of its session."""
     scene = hv.Scene()
-    scene.spawn(hv.Gob(hv.box(4, 4)))
+    gob = hv.Gob(hv.box(4, 4))
+    scene.spawn(gob)
 
     @scene.add_system
     def walk(world):
-        world.get(1, hv.Gob).x += world.input.held("right")
+        gob.x += world.input.held("right")
 
     session = Session(scene.stack.layers, launch)
     session.begin()
@@ -64,7 +67,7 @@ def test_rewind_steps_back_and_reaches_ten_seconds():
 
 
 def test_a_tight_memory_limit_thins_the_history_and_keeps_its_span(scene):
-    limit = len(scene.snapshot()) * 21
+    limit = len(Moment(scene)) * 21
     history = History(limit, budget_seconds=math.inf)
     for step in range(1, 1501):
         history.note(scene, step)
@@ -74,12 +77,12 @@ def test_a_tight_memory_limit_thins_the_history_and_keeps_its_span(scene):
 
 def test_a_scene_that_cannot_be_saved_plays_on_and_says_why():
     scene, controls = start(Launch())
-    scene.spawn(object())
+    scene.spawn(threading.Lock())
     frames(controls, 5)
     frames(controls, 1, "f8")
     assert scene.steps == 5
     assert "cannot rewind" in controls.status
-    assert "object" in controls.status
+    assert "lock" in controls.status
 
 
 @pytest.fixture

@@ -181,8 +181,9 @@ def test_a_replay_never_runs_what_the_file_names(command):
     assert not Path("ran").exists()
 
 
-def test_a_run_that_does_not_record_takes_no_hash_and_no_snapshot(command):
-    write_game("world.state_hash = world.snapshot = None", WALKER.rpartition("print")[0])
+def test_a_run_that_does_not_record_takes_no_hash_and_no_snapshot(command, monkeypatch):
+    monkeypatch.setattr("ecs_hyperview.play.playback.state_hash", None)
+    monkeypatch.setattr("ecs_hyperview.formats.saves.api.Moment.__init__", None)
     assert command("run game.py --steps 20")[0] == 0
 
 
