@@ -11,7 +11,7 @@ from ecs_hyperview.components.outline import Outline
 from ecs_hyperview.components.picture import ImageRef
 from ecs_hyperview.components.spline import Curve, Spline
 from ecs_hyperview.formats.tiled.model import Point, Tile
-from ecs_hyperview.formats.tiled.placement import Pose, area_of, tile_area
+from ecs_hyperview.formats.tiled.placement import Pose, area_of, repaired, tile_area
 from ecs_hyperview.formats.tiled.properties import Properties
 
 
@@ -70,6 +70,7 @@ class MapObject:
             area = tile_area(self.tile)
         else:
             area = shapely.transform(area_of(self.shape, self.points), self._pose.to_box)
+        area = repaired(area)
         if area.is_empty:
             return Outline(trace=False)
         whole = area if isinstance(area, shapely.Polygon) else area.convex_hull

@@ -105,7 +105,14 @@ def area_of(shape: str, points: ArrayLike) -> BaseGeometry:
         )
     if len(points) < 3:
         return shapely.Polygon()
-    return shapely.make_valid(shapely.Polygon(points), method="structure", keep_collapsed=False)
+    return repaired(shapely.Polygon(points))
+
+
+def repaired(area: BaseGeometry) -> BaseGeometry:
+    """Returns an area without the crossings that a careless hand or rounding left in it."""
+    if area.is_valid:
+        return area
+    return shapely.make_valid(area, method="structure", keep_collapsed=False)
 
 
 def tile_area(tile: Tile) -> BaseGeometry:

@@ -11,7 +11,7 @@ from shapely.geometry.base import BaseGeometry
 from ecs_hyperview.formats.tiled import limits
 from ecs_hyperview.formats.tiled.model import Cells, LayerStyle, Map, Tile
 from ecs_hyperview.formats.tiled.node import quote
-from ecs_hyperview.formats.tiled.placement import pose_cell, tile_area
+from ecs_hyperview.formats.tiled.placement import pose_cell, repaired, tile_area
 from ecs_hyperview.formats.tiled.properties import Properties, inherit
 from ecs_hyperview.geometry.lattice import Lattice
 
@@ -19,6 +19,8 @@ BLOCK = 64
 """Cells along a side of the squares within which tiles merge. It keeps the work in proportion."""
 MAX_CORNERS = 48
 """A collider with more is cut in two, because a contact costs in proportion to its corners."""
+_SNAP = 2**-8
+"""Pixels. Corners move to multiples of this, which removes hairline spikes and gaps."""
 _LEAST_AREA = 1e-6
 """Square pixels. Anything smaller is a sliver left by rounding."""
 
@@ -113,7 +115,8 @@ def merge_solids(
 
 def simple_pieces(area: BaseGeometry) -> Iterator[shapely.Polygon]:
     """Yields polygons without holes, and with few corners, that together are `area`."""
-    waiting = [area]
+    # Only the first is snapped: a cut through a tiny hole must not be moved to its edge.
+    waiting = [shapely.set_precision(shapely.set_precision(area, _SNAP), 0)]
     while waiting:
         for piece in shapely.simplify(shapely.get_parts(waiting.pop()), 0):
             if piece.area < _LEAST_AREA:
@@ -141,8 +144,7 @@ def _cell_area(tile: Tile, flags: int, lattice: Lattice, budget: limits.Budget) 
     budget.spend(limits.SOLID_CORNERS, sum(len(each.points) + 4 for each in tile.shapes))
     pose = pose_cell(tile, flags, lattice)
     size = tile.art.width, tile.art.height
-    area = shapely.transform(tile_area(tile), lambda points: pose.map(points / size))
-    return shapely.make_valid(area, method="structure", keep_collapsed=False)
+    return repaired(shapely.transform(tile_area(tile), lambda points: pose.map(points / size)))
 
 
 def _blocks(layer: Cells) -> Iterator[tuple[int, int, NDArray[np.unsignedinteger]]]:

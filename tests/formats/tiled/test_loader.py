@@ -141,6 +141,12 @@ def test_colliders_cover_exactly_the_solid_cells(scene, tmp_path, seed, share):
     assert max(len(outline.points) for _, outline in scene.query(hv.Outline)) <= 48
 
 
+def test_a_hairline_spike_is_dropped(scene, tmp_path):
+    spike = shaped_tile(1, polygon("2,0 2,1e-9 18,14"))
+    scene.load_map(write_map(tmp_path, sheet(spike), layer([[2, 1]])), solid="ground")
+    assert [wall.bounds for wall in walls(scene)] == [(16, 0, 32, 16)]
+
+
 def test_a_ball_bounces_inside_a_ring_of_tiles(scene, tmp_path):
     ring = np.pad(np.zeros((4, 4), int), 1, constant_values=1)
     scene.load_map(write_map(tmp_path, sheet(), layer(ring)), solid="ground")
