@@ -1,0 +1,1 @@
+"""Rigid bodies: what stands between the components and Box2D."""

@@ -1,0 +1,307 @@
+"""The life cycle of rigid bodies."""
+
+import logging
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from typing import Any
+
+from ecs_hyperview.box2d.model import BodyError
+from ecs_hyperview.components.body_shapes import SHAPES
+from ecs_hyperview.components.gob import Gob
+from ecs_hyperview.components.joints import JOINTS
+from ecs_hyperview.components.outline import Outline
+from ecs_hyperview.components.physics import Physics
+from ecs_hyperview.components.picture import BoxPicture
+from ecs_hyperview.components.rigid_body import (
+    BodyDefinition,
+    BodyFailed,
+    BodyKind,
+    BodyLoaded,
+    BodyUnloaded,
+    RigidBody,
+)
+from ecs_hyperview.components.rules import POINT, check, is_whole
+from ecs_hyperview.core.world import Restored, World
+from ecs_hyperview.systems.colliders import Colliders
+from ecs_hyperview.systems.forces import Forces
+from ecs_hyperview.systems.rigid.builds import Record
+from ecs_hyperview.systems.rigid.handle import BodyHandle
+from ecs_hyperview.systems.rigid.links import Links, require_two_bodies
+from ecs_hyperview.systems.rigid.roster import Roster
+
+Point = tuple[float, float]
+
+MOST_SUBSTEPS = 256
+
+_log = logging.getLogger("ecs_hyperview")
+
+
+class Bodies:
+    """A scene's rigid bodies: `scene.bodies`. Its length is how many are loaded."""
+
+    def __init__(self, world: World) -> None:
+        self._world = world
+        self._roster = world.add_resource(Roster(world))
+        self._substeps: int | None = None
+        self._loading: set[int] = set()
+        self._saved: tuple[dict[int, Any], Any] = ({}, {})
+        world.on_add(RigidBody, self._added)
+        world.on_remove(RigidBody, self._removed)
+        world.on(Restored, self._restore)
+        world.resource(Forces).push_elsewhere = self._push
+
+    def __len__(self) -> int:
+        return len(self._roster.loaded)
+
+    @property
+    def substeps(self) -> int | None:
+        """Box2D's substeps in a step. More are stiffer and slower. None suits them to the scene."""
+        return self._substeps
+
+    @substeps.setter
+    def substeps(self, count: int | None) -> None:
+        self._substeps = _checked_substeps(count)
+
+    def load(self, entity: int) -> None:
+        """Creates the body where the entity is now. Does nothing if it is loaded already."""
+        record = self._record(entity)
+        if record.handle is None:
+            self._load(entity, record, None, None)
+
+    def unload(self, entity: int) -> None:
+        """Destroys the body. The entity stays where it is, and touches nothing. May be repeated."""
+        if entity in self._roster.records:
+            loaded = self.is_loaded(entity)
+            self._roster.destroy(entity)
+            if loaded and entity not in self._loading:
+                self._world.emit(BodyUnloaded(entity))
+
+    def reload(self, entity: int, at: Point | None = None) -> None:
+        """Replaces the body from its kept definition, at its first place or at `at`."""
+        record = self._record(entity)
+        if at is not None and not POINT.allows(at):
+            raise ValueError(f"entity {entity}: cannot reload at {at!r}; it must be {POINT.wanted}")
+        self._roster.check(entity)
+        if entity not in self._loading:
+            self.unload(entity)
+            # A handler may have loaded it again, or despawned it.
+            if self._roster.records.get(entity) is record and record.handle is None:
+                self._load(entity, record, record.definition, at)
+
+    def is_loaded(self, entity: int) -> bool:
+        """Whether the entity has a body now."""
+        return entity in self._roster.loaded
+
+    def inertia(self, entity: int) -> float:
+        """About the centre of mass, in mass times pixels squared; 0 when unloaded."""
+        handle = self._roster.handle(entity)
+        return handle.inertia if handle else 0.0
+
+    def handle(self, entity: int) -> BodyHandle:
+        """The handle of a loaded body. Raises BodyError if it is not loaded."""
+        handle = self._roster.handle(entity)
+        if handle is None:
+            raise BodyError(
+                f"entity {entity} has no rigid body loaded; "
+                "one loads at the step after RigidBody is added, or by scene.bodies.load"
+            )
+        return handle
+
+    def entity_of(self, handle: BodyHandle) -> int | None:
+        """The entity whose body this is; None if the body is gone, or is another scene's."""
+        if isinstance(handle, BodyHandle) and handle.is_valid:
+            return handle.entity if self._roster.handle(handle.entity) is handle else None
+        return None
+
+    def fail(self, entity: int, reason: str) -> None:
+        """Unloads a body that cannot go on, and says why."""
+        self.unload(entity)
+        if not self._world.listens(BodyFailed):
+            _log.warning("entity %d: its rigid body failed, as %s", entity, reason)
+        self._world.emit(BodyFailed(entity, reason))
+
+    def _record(self, entity: int) -> Record:
+        self._world.get(entity, RigidBody)
+        return self._roster.records[entity]
+
+    def _added(self, entity: int, body: RigidBody) -> None:
+        self._removed(entity, body)
+        self._roster.enrol(entity, body)
+        self._complete(entity, body)
+
+    def _removed(self, entity: int, _: RigidBody) -> None:
+        if entity in self._roster.records:
+            loaded = self.is_loaded(entity)
+            self._roster.dismiss(entity)
+            if loaded and entity not in self._loading:
+                self._world.emit(BodyUnloaded(entity))
+
+    def _complete(self, entity: int, body: RigidBody) -> None:
+        """Adds the components without which the entity would not be the body that it looks."""
+        world, missing = self._world, list[object]()
+        if not world.has(entity, Physics):
+            missing.append(Physics(restitution=0.0))
+        gob = world.find(entity, Gob)
+        traceable = gob and gob.image is not None and not isinstance(gob.image, BoxPicture)
+        if traceable and body.shapes is None and not world.has(entity, Outline):
+            missing.append(Outline())
+        if missing:
+            world.add(entity, *missing)
+
+    def _load(
+        self, entity: int, record: Record, kept: BodyDefinition | None, at: Point | None
+    ) -> None:
+        if entity in self._loading:
+            return
+        self._roster.check(entity)
+        self._loading.add(entity)
+        try:
+            loaded = self._create(entity, record, kept, at)
+        except BodyError as error:
+            self.unload(entity)
+            self._loading.remove(entity)
+            self.fail(entity, str(error))
+            return
+        finally:
+            self._loading.discard(entity)
+        if loaded:
+            self._world.emit(BodyLoaded(entity))
+
+    def _create(
+        self, entity: int, record: Record, kept: BodyDefinition | None, at: Point | None
+    ) -> bool:
+        """False if a hook took the entity or its body away."""
+        roster, body = self._roster, record.body
+        if record.definition is None or not self._world.has(entity, Physics):
+            self._complete(entity, body)
+        definition = kept or self._define(entity, body)
+        if roster.records.get(entity) is not record:
+            return False
+        record.definition = definition
+        gob, physics = self._parts(entity)
+        fields = ((gob, ("x", "y", "angle")), (physics, ("vx", "vy", "spin")))
+        before = [(part, name, getattr(part, name)) for part, names in fields for name in names]
+        start = definition if at is None else replace(definition, x=at[0], y=at[1])
+        for part, name, _ in before:
+            setattr(part, name, getattr(start, name))
+        try:
+            handle = roster.create(entity, bool(definition.awake))
+            if body.configure_body is not None:
+                self._call(entity, "configure_body", body.configure_body, handle)
+            if handle.is_valid and not roster.members.builds[entity].pieces:
+                raise BodyError("its shape has no area")
+        except BodyError:
+            for part, name, value in before:
+                setattr(part, name, value)
+            raise
+        if any(getattr(part, name) != value for part, name, value in before[:2]):
+            self._world.resource(Colliders).jumped(entity)
+        return handle.is_valid
+
+    def _parts(self, entity: int) -> tuple[Gob, Physics]:
+        gob, physics = self._world.find(entity, Gob), self._world.find(entity, Physics)
+        if gob is None or physics is None:
+            raise BodyError(f"it has no {'Physics' if gob else 'Gob'}")
+        return gob, physics
+
+    def _define(self, entity: int, body: RigidBody) -> BodyDefinition:
+        gob, physics = self._parts(entity)
+        definition = BodyDefinition(
+            x=gob.x, y=gob.y, angle=gob.angle, vx=physics.vx, vy=physics.vy, spin=physics.spin
+        )
+        if body.configure_def is not None:
+            self._call(entity, "configure_def", body.configure_def, definition)
+            try:
+                check(entity, definition)
+            except ValueError as error:
+                raise BodyError(str(error).removeprefix(f"entity {entity}: ")) from error
+        return replace(definition)
+
+    def _call(self, entity: int, name: str, hook: Callable[[Any], object], given: object) -> None:
+        try:
+            hook(given)
+        except Exception as error:
+            _log.exception("entity %d: RigidBody.%s raised", entity, name)
+            raise BodyError(f"{name} raised {type(error).__name__}: {error}") from error
+        finally:
+            self._world.note_writes()
+
+    def _push(self, entity: int, ix: float, iy: float, at: Point | None) -> bool:
+        record = self._roster.records.get(entity)
+        if record is None:
+            return False
+        if at is not None and entity in self._roster.pending:
+            # How it turns depends on its shape, which only a body knows.
+            self.load(entity)
+        if (handle := self._roster.handle(entity)) is None:
+            return record.body.kind is not BodyKind.DYNAMIC or not self._world.alive(entity)
+        handle.apply_impulse(ix, iy, at)
+        return True
+
+    # Saving
+
+    def save_state(self) -> dict[str, Any]:
+        roster, bodies = self._roster, []
+        for entity, record in sorted(roster.records.items()):
+            if entity not in roster.pending:
+                force, torque = roster.forces.get(entity, (0j, 0.0))
+                start = record.definition and [getattr(record.definition, n) for n in _DEFINED]
+                loaded = record.handle is not None
+                bodies.append(
+                    [entity, loaded, start, record.shapes, force.real, force.imag, torque]
+                )
+        return {"bodies": bodies, "joints": roster.links.save(), "substeps": self._substeps}
+
+    def check_saved(self, entities: Mapping[int, Mapping[type, Any]]) -> None:
+        for entity, parts in entities.items():
+            for kind in parts.keys() & JOINTS:
+                require_two_bodies(entity, parts[kind])
+
+    def load_state(self, data: dict[str, Any]) -> None:
+        bodies = {}
+        for entity, loaded, start, shapes, fx, fy, torque in data["bodies"]:
+            definition = None
+            if start is not None or loaded:
+                definition = BodyDefinition(**dict(zip(_DEFINED, start, strict=True)))
+                check(entity, definition)
+            pushes = POINT.allows((fx, fy)) and POINT.allows((torque, 0))
+            if not pushes or not (shapes is None or SHAPES.allows(shapes)):
+                raise ValueError(f"entity {entity}: a rigid body's shapes or forces are not valid")
+            bodies[int(entity)] = (bool(loaded), definition, shapes, complex(fx, fy), float(torque))
+        saved = (bodies, Links.decode(data["joints"]))
+        self.substeps, self._saved = data["substeps"], saved
+
+    def _restore(self, _: Restored) -> None:
+        """Builds the bodies anew. Their hooks have had their effect, so none is called."""
+        roster, (bodies, joints) = self._roster, self._saved
+        self._saved = ({}, {})
+        roster.close()
+        roster.links.restore(joints)
+        for entity, body in self._world.query(RigidBody):
+            record = roster.enrol(entity, body)
+            if entity in bodies:
+                loaded, record.definition, shapes, force, torque = bodies[entity]
+                roster.destroy(entity)
+                if loaded:
+                    record.shapes = None if shapes is None else tuple(shapes)
+                    try:
+                        roster.create(entity)
+                    except BodyError:
+                        # It tries again in the next step, where a failure can be reported.
+                        roster.pending.add(entity)
+                    else:
+                        if force or torque:
+                            roster.apply(entity, force, torque)
+
+
+_DEFINED = (
+    *("x", "y", "angle", "vx", "vy", "spin"),
+    *("linear_damping", "angular_damping", "can_sleep", "awake"),
+)
+"""The order of a definition's fields in a save."""
+
+
+def _checked_substeps(count: Any) -> int | None:
+    if count is not None and not (is_whole(count) and 1 <= count <= MOST_SUBSTEPS):
+        raise ValueError(f"substeps is {count!r}; it must be None or from 1 to {MOST_SUBSTEPS}")
+    return None if count is None else int(count)

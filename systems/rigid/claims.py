@@ -1,0 +1,54 @@
+"""Which plain bodies Box2D takes for a step, and which bodies wait out a crowd."""
+
+import numpy as np
+
+from ecs_hyperview.geometry.arrays import Floats, Ints, Mask, distinct, first_of_each
+from ecs_hyperview.geometry.broad import pairs_between, swept_boxes
+from ecs_hyperview.systems.rows import Rows
+
+MOST_ON_A_SPOT = 24
+"""Box2D tests each pair that overlaps, so no more bodies than this enter on one spot at once."""
+_MARGIN = 2.0
+"""Pixels. Box2D begins a contact a little before shapes touch."""
+_ROUNDS = 16
+"""The longest chain of plain bodies through which a claim is passed on."""
+
+
+def reached(rows: Rows, rigid: Ints, plain: Ints, led: Mask) -> Ints:
+    """The plain rows whose sweeps reach a rigid one's, and the plain rows that those reach."""
+    claimed, front = plain[:0], rigid
+    boxes = _sweeps(rows, plain, led)
+    for _ in range(_ROUNDS):
+        i, j = pairs_between(_sweeps(rows, front, led), boxes)
+        met = distinct(j[rows.filters_match(front[i], plain[j])])
+        if not len(met):
+            break
+        front = plain[met]
+        front = front[~surplus(rows, front)]
+        claimed = np.concatenate([claimed, front])
+        plain, boxes = np.delete(plain, met), np.delete(boxes, met, axis=1)
+        if not len(plain):
+            break
+    return claimed
+
+
+def surplus(rows: Rows, which: Ints) -> Mask:
+    """Marks the rows that are too many for their spot. The earlier in `which` keep their place."""
+    extra = np.zeros(len(which), dtype=bool)
+    if len(which) > MOST_ON_A_SPOT:
+        half, centre = rows.rest_half[which], rows.position[which] + rows.offset[which]
+        cell = np.exp2(np.ceil(np.log2(np.maximum(np.minimum(half.real, half.imag), 1e-3))))
+        keys = (cell, np.round(centre.real / cell), np.round(centre.imag / cell))
+        order = np.lexsort(keys)
+        opens = np.logical_or.reduce([first_of_each(key[order]) for key in keys])
+        place = np.arange(len(which))
+        extra[order] = place - np.maximum.accumulate(place * opens) >= MOST_ON_A_SPOT
+    return extra
+
+
+def _sweeps(rows: Rows, which: Ints, led: Mask) -> Floats:
+    velocity = rows.velocity[which]
+    start = rows.position[which] + rows.offset[which] - velocity * led[which]
+    arm = rows.radius[which] + np.abs(rows.offset[which])
+    grow = _MARGIN + np.abs(rows.pull[which]) + arm * np.minimum(np.abs(rows.spin[which]), 2)
+    return swept_boxes(start, start + velocity, rows.half[which] + grow * (1 + 1j))

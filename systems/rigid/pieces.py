@@ -1,0 +1,114 @@
+"""An entity's shape as the convex pieces that Box2D takes."""
+
+import cmath
+import weakref
+from collections.abc import Iterable
+
+import shapely
+
+from ecs_hyperview.box2d.model import MOST_CORNERS, Piece
+from ecs_hyperview.components.body_shapes import (
+    BodyShape,
+    BoxShape,
+    CapsuleShape,
+    CircleShape,
+    PolygonShape,
+)
+from ecs_hyperview.components.gob import Gob
+from ecs_hyperview.components.picture import DiscPicture
+from ecs_hyperview.geometry.convex import Ring, area, convex_parts
+from ecs_hyperview.geometry.shapes import Shape
+from ecs_hyperview.systems.outlines import Fit, Parts, is_traced
+
+_THINNEST = 1e-3
+"""Pixels. A piece thinner than this is left out."""
+_PRECISION = 2.0**-20
+"""So is one thinner than this share of its distance from the origin, which would round to a line."""
+_SHORTEST_CAPSULE = 0.2
+"""Pixels. Box2D makes no shape of a shorter one."""
+_QUARTER_CIRCLE = 8
+"""How many edges stand for it in an outline."""
+
+_rings = weakref.WeakKeyDictionary[Shape, list[Ring]]()
+
+
+def of_outline(fit: Fit, parts: Parts) -> tuple[Piece, ...]:
+    """The pieces of an outline. A traced disc is a true circle, so that it rolls."""
+    shape, left, top, across, down = fit
+    image = parts[Gob].image
+    if isinstance(image, DiscPicture) and is_traced(parts) and abs(across) == abs(down):
+        centre = complex(left + image.radius * across, top + image.radius * down)
+        return _usable([Piece((centre,), image.radius * abs(across))])
+    if shape not in _rings:
+        _rings[shape] = convex_parts(shape.geometry, MOST_CORNERS)
+    winding = 1 if across * down > 0 else -1
+    return _usable(
+        Piece(tuple(complex(left + p.real * across, top + p.imag * down) for p in ring[::winding]))
+        for ring in _rings[shape]
+    )
+
+
+def of_shapes(shapes: Iterable[BodyShape]) -> tuple[Piece, ...]:
+    return _usable(piece for shape in shapes for piece in _of_shape(shape))
+
+
+def as_shapes(pieces: Iterable[Piece]) -> tuple[BodyShape, ...]:
+    """The inverse of `of_outline`."""
+    corners = (([(p.real, p.imag) for p in piece.points], piece.radius) for piece in pieces)
+    return tuple(
+        CircleShape(radius, center=points[0]) if radius else PolygonShape(points)
+        for points, radius in corners
+    )
+
+
+def outline(pieces: Iterable[Piece]) -> Shape | None:
+    """The one outline around these pieces."""
+    polygons = []
+    for piece in pieces:
+        hull = shapely.MultiPoint([(p.real, p.imag) for p in piece.points]).convex_hull
+        polygons.append(hull.buffer(piece.radius, _QUARTER_CIRCLE) if piece.radius else hull)
+    if not polygons:
+        return None
+    joined = shapely.get_parts(shapely.union_all(polygons))
+    return Shape(shapely.union_all([shapely.Polygon(part.exterior) for part in joined]))
+
+
+def extent(pieces: Iterable[Piece]) -> float:
+    """How far the pieces reach from the origin, in pixels."""
+    return max((max(map(abs, piece.points)) + piece.radius for piece in pieces), default=0.0)
+
+
+def _of_shape(shape: BodyShape) -> list[Piece]:
+    match shape:
+        case CircleShape():
+            return [Piece((complex(*shape.center),), float(shape.radius))]
+        case CapsuleShape():
+            start, end = complex(*shape.start), complex(*shape.end)
+            long = abs(end - start) > max(_SHORTEST_CAPSULE, _PRECISION * abs(start))
+            return [Piece((start, end) if long else (start,), float(shape.radius))]
+        case BoxShape():
+            centre, turn = complex(*shape.center), cmath.rect(1, shape.angle)
+            half = complex(shape.width, shape.height) / 2
+            corners = (-half, half.conjugate(), half, -half.conjugate())
+            return [Piece(tuple(centre + corner * turn for corner in corners))]
+        case PolygonShape():
+            rings = convex_parts(shapely.Polygon(shape.points), MOST_CORNERS)
+            return [Piece(ring) for ring in rings]
+
+
+def _usable(pieces: Iterable[Piece]) -> tuple[Piece, ...]:
+    usable = []
+    for points, radius in pieces:
+        if radius:
+            if radius > _THINNEST:
+                usable.append(Piece(points, radius))
+            continue
+        # Each coordinate rounds by itself, so a long thin wall keeps its thickness.
+        least_x = max(_THINNEST, _PRECISION * max(abs(p.real) for p in points))
+        least_y = max(_THINNEST, _PRECISION * max(abs(p.imag) for p in points))
+        scaled = [complex(p.real / least_x, p.imag / least_y) for p in points]
+        kept = [i for i, p in enumerate(scaled) if abs(p - scaled[i - 1]) > 1]
+        ring = tuple(scaled[i] for i in kept)
+        if len(ring) >= 3 and 2 * area(ring) > max(abs(p - ring[0]) for p in ring):
+            usable.append(Piece(tuple(points[i] for i in kept)))
+    return tuple(usable)

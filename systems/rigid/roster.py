@@ -1,0 +1,130 @@
+"""Which entities have a RigidBody, and which of those are loaded. Calls no hook, emits nothing."""
+
+from ecs_hyperview.box2d.model import BodyError
+from ecs_hyperview.components.body_shapes import SHAPES, BodyShape
+from ecs_hyperview.components.gob import Gob, Perspective
+from ecs_hyperview.components.outline import Filter, Outline
+from ecs_hyperview.components.physics import Physics
+from ecs_hyperview.components.rigid_body import RigidBody
+from ecs_hyperview.components.rules import check
+from ecs_hyperview.core.world import World
+from ecs_hyperview.geometry.shapes import Shape
+from ecs_hyperview.systems.colliders import Colliders
+from ecs_hyperview.systems.outlines import Outlines
+from ecs_hyperview.systems.rigid import pieces
+from ecs_hyperview.systems.rigid.builds import Record
+from ecs_hyperview.systems.rigid.handle import BodyHandle
+from ecs_hyperview.systems.rigid.links import Links
+from ecs_hyperview.systems.rigid.members import Members
+from ecs_hyperview.systems.rigid.simulation import Simulation
+
+
+class Roster:
+    """The state that `scene.bodies`, the handles and BodySystem share. A world resource."""
+
+    def __init__(self, world: World) -> None:
+        self.world = world
+        self.records: dict[int, Record] = {}
+        self.pending: set[int] = set()
+        """The entities that will load by themselves."""
+        self.loaded: set[int] = set()
+        self.forces: dict[int, tuple[complex, float]] = {}
+        """Force and torque for the next step."""
+        self.simulation: Simulation | None = None
+        self.links = Links(world)
+        self._by_component: dict[int, Record] = {}
+        self._colliders = world.resource(Colliders)
+        world.resource(Outlines).composite = self._outline
+
+    @property
+    def members(self) -> Members:
+        if self.simulation is None:
+            raise BodyError("this scene has no rigid body loaded")
+        return self.simulation.members
+
+    def enrol(self, entity: int, body: RigidBody) -> Record:
+        record = self.records[entity] = self._by_component[id(body)] = Record(body)
+        self.pending.add(entity)
+        return record
+
+    def dismiss(self, entity: int) -> None:
+        """Forgets an entity that has lost its RigidBody."""
+        self.destroy(entity)
+        self._by_component.pop(id(self.records.pop(entity).body), None)
+        self._colliders.set_absent(entity, False)
+
+    def handle(self, entity: int) -> BodyHandle | None:
+        record = self.records.get(entity)
+        handle: BodyHandle | None = record.handle if record else None
+        return handle
+
+    def check(self, entity: int) -> None:
+        """Raises ValueError for a field of the entity that is out of range."""
+        for kind, part in self.world.components(entity).items():
+            if kind in (Gob, Physics, Outline, Filter, Perspective, RigidBody):
+                check(entity, part)
+
+    def create(self, entity: int, awake: bool = True) -> BodyHandle:
+        """Makes the body from the components as they are. Raises BodyError if it cannot."""
+        self.check(entity)
+        if self.simulation is None:
+            gob = self.world.find(entity, Gob) or Gob()
+            self.simulation = Simulation(self.world, self.records, complex(gob.x, gob.y))
+        self.members.drop(entity)
+        self.members.refresh(entity, awake=awake)
+        handle = self.records[entity].handle = BodyHandle(self, entity)
+        self.pending.discard(entity)
+        self.loaded.add(entity)
+        self._colliders.set_absent(entity, False)
+        return handle
+
+    def destroy(self, entity: int) -> None:
+        """Leaves the entity unloaded, and out of all collisions."""
+        record = self.records[entity]
+        record.handle = record.shapes = None
+        self.pending.discard(entity)
+        self.loaded.discard(entity)
+        self.forces.pop(entity, None)
+        self._colliders.set_absent(entity, True)
+        if self.simulation is not None:
+            self.members.drop(entity)
+
+    def add_shape(self, entity: int, shape: BodyShape) -> None:
+        if not SHAPES.allows([shape]) or not pieces.of_shapes([shape]):
+            raise ValueError(
+                f"entity {entity}: cannot add {shape!r}; it must be a CircleShape, BoxShape, "
+                "CapsuleShape or PolygonShape that has area"
+            )
+        self.check(entity)
+        record = self.records[entity]
+        before = record.shapes
+        whole = record.body.shapes if before is None else before
+        if whole is None:
+            whole = pieces.as_shapes(self.members.builds[entity].pieces)
+        record.shapes = (*whole, shape)
+        try:
+            self.members.refresh(entity)
+        except BaseException:
+            record.shapes = before
+            raise
+        self._colliders.set_absent(entity, False)
+
+    def apply(self, entity: int, force: complex, torque: float) -> None:
+        pushed, twisted = self.forces.get(entity, (0j, 0.0))
+        self.forces[entity] = (pushed + force, twisted + torque)
+
+    def release(self) -> None:
+        """Frees Box2D's world. No body may be loaded."""
+        if self.simulation is not None:
+            self.simulation.close()
+            self.simulation = None
+            self.links.reset()
+
+    def close(self) -> None:
+        for entity in list(self.records):
+            self.dismiss(entity)
+        self.release()
+
+    def _outline(self, body: RigidBody) -> Shape | None:
+        composite = (self._by_component.get(id(body)) or Record(body)).compose()
+        return composite[1] if composite else None
