@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import KW_ONLY, dataclass
+from functools import lru_cache
 from typing import Annotated, Any
 
 import shapely
@@ -20,8 +21,11 @@ ALL = 0xFFFF_FFFF_FFFF_FFFF
 
 
 def _is_polygon(points: Any) -> bool:
-    if len(points) < 3 or not all(map(is_point, points)):
-        return False
+    return len(points) >= 3 and all(map(is_point, points)) and _has_area(tuple(map(tuple, points)))
+
+
+@lru_cache(maxsize=512)
+def _has_area(points: tuple[tuple[float, ...], ...]) -> bool:
     polygon = shapely.polygons(points)
     return bool(shapely.is_valid(polygon) and shapely.area(polygon) > 0)
 

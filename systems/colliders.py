@@ -100,6 +100,7 @@ class Colliders:
         if self._placed:
             found, where = among(np.array(list(self._placed)), rows.entity)
             rows.last[where[found]] = np.array(list(self._placed.values()))[found]
+            rows.unsettled[where[found]] = True
             self._placed.clear()
         self._revision = self._world.revision
         return rows
@@ -209,7 +210,9 @@ class Colliders:
         rows = self.rows
         if not changed:
             return rows
-        gone = [e for e in changed if e not in described and self._shapes.pop(e, None)]
+        gone = [entity for entity in changed.difference(described) if entity in self._shapes]
+        for entity in gone:
+            del self._shapes[entity]
         new = [entity for entity in described if entity not in self._shapes]
         if gone or new:
             kept = np.delete(np.arange(len(rows)), rows.entity.searchsorted(gone))
@@ -224,13 +227,13 @@ class Colliders:
             for name, column in zip(_DESCRIBED, columns, strict=True):
                 target = getattr(rows, name)
                 target[which] = np.array(column, target.dtype)
-            firsts = [rows.pool.add(shape) for shape, _ in described.values()]
+            firsts: Any = [rows.pool.add(shape) for shape, _ in described.values()]
             if None in firsts:
                 # A new pool leaves out the shapes that nothing has any more.
                 rows.pool = Pool(self._shapes.values())
-                rows.first[:] = [rows.pool.add(self._shapes[e]) for e in self._gobs.entities]
-            else:
-                rows.first[which] = firsts
+                which = np.arange(len(rows))
+                firsts = [rows.pool.add(self._shapes[entity]) for entity in self._gobs.entities]
+            rows.first[which] = firsts
         elif not len(rows):
             self.rows = Rows.empty()
         for listener in self.reshaped:

@@ -4,6 +4,7 @@ import weakref
 from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
 
+import numpy as np
 import shapely
 from shapely.geometry.base import BaseGeometry
 
@@ -49,7 +50,8 @@ class Outlines:
         parts = self._checked(entity)
         gob = parts[Gob]
         width, height, _, _ = self._size(parts)
-        return place(gob.x, gob.y, gob.angle, width, height, *gob.anchor, gob.flip_x, gob.flip_y)
+        across, down = gob.anchor
+        return place(gob.x, gob.y, gob.angle, width, height, across, down, gob.flip_x, gob.flip_y)
 
     def geometry(self, entity: int) -> BaseGeometry:
         """The entity's outline now, in scene coordinates; empty if it has no size."""
@@ -110,7 +112,7 @@ class Outlines:
             points = tuple((float(x), float(y)) for x, y in outline.points)
             shape = self._hand_set.get(points)
             if shape is None:
-                shape = self._hand_set[points] = Shape(shapely.Polygon(points))
+                shape = self._hand_set[points] = Shape(shapely.polygons(np.array(points)))
             return shape
         if not is_traced(parts):
             return BOX

@@ -11,6 +11,9 @@ from ecs_hyperview.systems.colliders import Colliders
 from ecs_hyperview.systems.rows import Rows
 from ecs_hyperview.systems.step_log import Bends, StepLog
 
+_AUDIT_STEPS = 256
+"""Every pair is tested for overlap this often, before rounding errors can add up to a hole."""
+
 
 class PhysicsSystem(System):
     """Moves each body to its first touch, bounces or stops it, and records the impacts."""
@@ -41,8 +44,12 @@ class PhysicsSystem(System):
         # A driven body has made its move already, so it is swept from where it was.
         made = rows.velocity * driven
         shift = rows.velocity
-        if (solution := self._solve(rows, ours, made, log)) is not None:
+        rows.unsettled |= (rows.position != rows.last) | (self.world.steps % _AUDIT_STEPS == 0)
+        solution = self._solve(rows, ours, made, log)
+        rows.unsettled = ~ours
+        if solution is not None:
             shift = solution.shift
+            rows.unsettled |= solution.unsettled
             which = (ours & (solution.velocity != rows.velocity)).nonzero()[0]
             colliders.write_velocities(which, solution.velocity[which])
             for entity in rows.entity[solution.struck & on_path].tolist():

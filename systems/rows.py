@@ -12,7 +12,13 @@ from ecs_hyperview.geometry.shapes import Pool
 
 Bits = NDArray[np.uint64]
 
-_SCALARS = {Floats: float, Ints: np.int64, Mask: bool, Vectors: complex, Bits: np.uint64}
+_SCALARS: dict[Any, type] = {
+    Floats: float,
+    Ints: np.int64,
+    Mask: bool,
+    Vectors: complex,
+    Bits: np.uint64,
+}
 
 
 @dataclass(slots=True)
@@ -86,7 +92,7 @@ class Rows(Bodies):
             np.minimum(cos * half.real + sin * half.imag, radius),
             np.minimum(sin * half.real + cos * half.imag, radius),
         )
-        self.tested_at[rows] = np.nan
+        self.tested_at[rows], self.unsettled[rows] = np.nan, True
 
     def filters_match(self, a: Ints, b: Ints) -> Mask:
         match: Mask = ((self.flags[a] & self.mask[b]) != 0) & ((self.flags[b] & self.mask[a]) != 0)

@@ -66,7 +66,7 @@ def matching(world: World, flags: int) -> list[int]:
 
 
 def _candidates(rows: Rows, mask: int) -> Ints:
-    return (rows.solid & ((rows.flags & np.uint64(int(mask) & ALL)) != 0)).nonzero()[0]
+    return np.flatnonzero(rows.solid & ((rows.flags & np.uint64(int(mask) & ALL)) != 0))
 
 
 def _point(what: str, point: Point) -> complex:

@@ -31,5 +31,5 @@ class System(esper.Processor):
         raise NotImplementedError(f"{type(self).__name__} needs a process method")
 
 
-AnySystem: TypeAlias = esper.Processor | Callable[[Any], object]
+AnySystem: TypeAlias = esper.Processor | type[esper.Processor] | Callable[[Any], object]
 """A function of the world, a System, a plain esper processor, or the class of a processor."""

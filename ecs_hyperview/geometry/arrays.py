@@ -16,7 +16,7 @@ Vectors: TypeAlias = NDArray[np.complex128]
 def vectors(x: ArrayLike, y: ArrayLike) -> Vectors:
     """Joins coordinates of one shape into vectors."""
     joined = np.empty(np.shape(x), dtype=complex)
-    joined.real, joined.imag = x, y  # type: ignore[assignment]
+    joined.real, joined.imag = x, y
     return joined
 
 
@@ -39,7 +39,7 @@ def starts_of(counts: Ints) -> Ints:
 
 def spread(first: Ints, counts: Ints) -> Ints:
     """The ranges `first[i] .. first[i] + counts[i]`, laid end to end."""
-    shifts = (first - starts_of(counts)).repeat(counts)
+    shifts: Ints = (first - starts_of(counts)).repeat(counts)
     shifts += np.arange(len(shifts))
     return shifts
 
@@ -58,8 +58,11 @@ def first_of_each(groups: NDArray[Any]) -> Mask:
 
 def least_of_each(groups: Ints, values: Floats) -> Ints:
     """The index of the smallest value in each group, in group order. Ties go to the earlier."""
-    order = np.lexsort((values, groups))
-    return order[first_of_each(groups[order])]
+    least = np.full(groups.max(initial=-1) + 1, np.inf)
+    np.minimum.at(least, groups, values)
+    winners = (values == least[groups]).nonzero()[0]
+    winners = winners[groups[winners].argsort(kind="stable")]
+    return winners[first_of_each(groups[winners])]
 
 
 def among(values: NDArray[Any], ordered: NDArray[Any]) -> tuple[Mask, Ints]:

@@ -21,3 +21,5 @@ class Bodies(Solids):
     restitution: Floats
     stops: Mask
     """Halts on contact instead of bouncing."""
+    unsettled: Mask
+    """May overlap something. The sweep never makes an overlap, so the others need no test."""

@@ -53,7 +53,8 @@ class Jam:
         """Every velocity, less this step's pull where a wall held the body against it."""
         velocity, pull = self._legs.velocity, self._bodies.pull * (self._walls_met > 0)
         down = unit(pull)
-        return velocity - down * dot(velocity - self._wall_move, down).clip(0, np.abs(pull))
+        sinking: Floats = dot(velocity - self._wall_move, down).clip(0, np.abs(pull))
+        return velocity - down * sinking
 
     def _join(self, a: Ints, b: Ints) -> None:
         group = self._group

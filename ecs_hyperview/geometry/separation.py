@@ -33,7 +33,9 @@ class Separation:
 def separate(bodies: Bodies, centres: Vectors, near: Neighbours) -> Separation:
     """Finds the overlaps among neighbours and pushes them apart, never through a wall."""
     shift, found = np.zeros(len(centres), dtype=complex), []
-    now, pairs = centres, np.arange(len(near.a))
+    now, pairs = centres, (bodies.unsettled[near.a] | bodies.unsettled[near.b]).nonzero()[0]
+    if not len(pairs):
+        return Separation(shift, Impacts.join([]), pairs, shift[:0], shift[:0])
     for passes_left in range(1 if near.crowded else PASSES, -1, -1):
         overlaps = penetrations(bodies, near.a[pairs], near.b[pairs], now)
         overlaps.pair = pairs[overlaps.pair]

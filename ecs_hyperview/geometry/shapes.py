@@ -30,7 +30,8 @@ class Shape:
         left, top, right, bottom = geometry.bounds
         self.middle = complex(left + right, top + bottom) / 2
         self.half = complex(right - left, bottom - top) / 2
-        rings = [_ring(part, self.middle) for part in shapely.get_parts(geometry)]
+        parts = [geometry] if isinstance(geometry, shapely.Polygon) else shapely.get_parts(geometry)
+        rings = [_ring(part, self.middle) for part in parts]
         self.count = sum(map(len, rings))
         hull = geometry.convex_hull
         self.dent = 0.0

@@ -31,6 +31,8 @@ class Solution:
     """By row."""
     struck: Mask
     """The movable bodies that bounced or stopped."""
+    unsettled: Mask
+    """The bodies that may be left overlapping something."""
     bends: tuple[Ints, Floats, Vectors]
     """Each corner of a path: the body, the time, and how far the body had come."""
 
@@ -77,11 +79,14 @@ class Solver:
         legs, impacts = timeline.legs, timeline.impacts()
         struck = np.zeros(len(legs.since), dtype=bool)
         struck[impacts.a] = struck[impacts.b] = True
+        unsettled = legs.halted | (near.crowded or jam is not None)
+        unsettled[near.a[self._apart.stuck]] = unsettled[near.b[self._apart.stuck]] = True
         return Solution(
             legs.origin + legs.move,
             legs.velocity if jam is None else jam.relieved(),
             Impacts.join([self._apart.found, impacts[impacts.a != impacts.b]]),
             struck & ~self._bodies.wall,
+            unsettled & ~self._bodies.wall,
             timeline.bends(),
         )
 
@@ -142,7 +147,7 @@ class Solver:
         np.minimum.at(around, near.a, soonest[near.b])
         np.minimum.at(around, near.b, soonest[near.a])
         ready = wall[rows] | ((first[rows] == rank) & (self._time[pending] <= around[rows]))
-        return pending[ready.all(axis=0)]
+        return pending[ready[0] & ready[1]]
 
     def _impacts(self, pairs: Ints, speed: Floats, energy: Floats) -> Impacts:
         a, b = self._near.a[pairs], self._near.b[pairs]

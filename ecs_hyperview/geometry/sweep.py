@@ -106,8 +106,8 @@ def first_touch(solids: Solids, a: Ints, b: Ints, apart: Vectors, motion: Vector
     `apart` leads from a's centre to b's at the start. Grazing along a face is not a touch.
     """
     travel = motion.real**2 + motion.imag**2
-    nearest = (dot(apart, motion) / np.maximum(travel, LEAST_CLOSING**2)).clip(0, 1)
-    miss = apart - nearest * motion
+    nearest = dot(apart, motion) / np.maximum(travel, LEAST_CLOSING**2)
+    miss = apart - np.minimum(np.maximum(nearest, 0), 1) * motion
     close = np.abs(miss) <= solids.radius[a] + solids.radius[b]
     pairs = (close & (travel > LEAST_CLOSING**2)).nonzero()[0]
     found = []
@@ -139,9 +139,13 @@ def _touch(solids: Solids, a: Ints, b: Ints, apart: Vectors, motion: Vectors) ->
     least = LEAST_CLOSING + 1e-12 * np.abs(approach.imag)
     edges = (near_edge & (approach.real > least)).nonzero()[0]
     v, e = corners.opposite(near_vertex.nonzero()[0], edges, pairs)
+    if not len(v):
+        return None
     middles = corners.start + corners.edge / 2 - toward[corners.side]
     offset = (corners.start[v] - middles[e]) * facing[e]
     keep = ((offset.real >= -TOUCH) & (offset.real < approach.real[e] - SINK)).nonzero()[0]
+    if not len(keep):
+        return None
     v, e, offset = v[keep], e[keep], offset[keep]
     closing = approach.real[e]
     time = np.maximum(offset.real, 0) / closing

@@ -279,3 +279,24 @@ def test_a_bullet_in_a_small_pen_waits_and_never_escapes(scene):
         scene.step()
         assert all(2 - 1e-5 <= v <= 48 + 1e-5 for v in place(scene, bullet))
     assert math.hypot(*velocity(scene, bullet)) == approx(math.hypot(1e6, 3e5))
+
+
+@pytest.mark.parametrize("cause", ["teleport", "wrap", "growth", "filter"])
+def test_overlap_is_noticed_however_it_came_about(scene, cause):
+    still, other = block(scene, 0, 300, 40, 40), block(scene, 30, 300)
+    gob, group = scene.get(other, hv.Gob), hv.Filter()
+    scene.add(other, group)
+    if cause == "filter":
+        gob.x, group.mask = 20, 0
+    elif cause == "wrap":
+        gob.x = 795
+        scene.add(other, hv.Boundary(hv.Edge.WRAP), hv.Physics(vx=1))
+    scene.step(3)
+    if cause == "teleport":
+        gob.x = 20
+    elif cause == "growth":
+        gob.scale = 3
+    group.mask = hv.ALL
+    scene.step(14)
+    assert scene.collision(still).count
+    assert not overlapping(scene, [still, other])
