@@ -1,5 +1,7 @@
 """Explosions and sparks: short-lived entities that take no part in collisions."""
 
+from weakref import WeakValueDictionary
+
 from ecs_hyperview.assets.effects import SIDES
 from ecs_hyperview.components.animation import Animation
 from ecs_hyperview.components.effect import FRAME_COUNTS, Effect
@@ -14,6 +16,9 @@ FRAME_SECONDS = 1 / 30
 """How long each frame of an effect shows."""
 MAX_SPARKS = 100
 """The most sparks that begin in one step."""
+
+# Effects that play together share their frames, which the assets then look up only once.
+_PLAYING = WeakValueDictionary[tuple[str, int], Effect]()
 
 
 class SparkSystem(System):
@@ -35,7 +40,10 @@ class SparkSystem(System):
 
 def play_effect(world: World, kind: str, x: float, y: float, size: float, z: float) -> int:
     """Spawns an effect `size` pixels across, and returns its entity."""
-    frames = tuple(Effect(kind, frame) for frame in range(FRAME_COUNTS[kind]))
+    frames = tuple(
+        _PLAYING.get((kind, frame)) or _PLAYING.setdefault((kind, frame), Effect(kind, frame))
+        for frame in range(FRAME_COUNTS[kind])
+    )
     # Each is turned differently, without using up the game's random numbers.
     angle = world.next_entity * 2.4 % 6.28
     return world.spawn(

@@ -106,6 +106,13 @@ def path_length(world: World, entity: int) -> float:
     return world.resource(Paths).of(entity, world.get(entity, Spline)).length
 
 
+def path_point(world: World, entity: int, distance: float) -> tuple[float, float]:
+    """The point of an entity's Spline at a distance along it, or the nearer end."""
+    path = world.resource(Paths).of(entity, world.get(entity, Spline))
+    x, y, _ = path.at(min(max(distance, 0.0), path.length))[0].tolist()
+    return x, y
+
+
 def _rejoin(world: World, entity: int, spline: Spline) -> None:
     path = world.resource(Paths).of(entity, spline)
     physics = world.find(entity, Physics)

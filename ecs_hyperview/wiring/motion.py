@@ -114,6 +114,10 @@ class Facet(World):
         """The arc length of the entity's Spline, in pixels."""
         return paths.path_length(self, entity)
 
+    def path_point(self, entity: int, distance: float) -> tuple[float, float]:
+        """The point of the entity's Spline at a distance along it, or the nearer end."""
+        return paths.path_point(self, entity, distance)
+
     def animate(self, entity: int, animation: Animation) -> None:
         """Starts a copy of an Animation, unless the entity already plays those frames."""
         animate(self, entity, animation)
