@@ -45,7 +45,7 @@ def build(seed: int = 0) -> hv.Scene:
         return scene.spawn(
             hv.Gob("ball.png", x, y, width=26, height=26, tint=tint),
             hv.Outline(ROUND),
-            hv.Physics(restitution=0.96, drag=0.014),
+            hv.Physics(restitution=0.98, drag=0.012),
             hv.Boundary(hv.Edge.BOUNCE),
             Ball(is_white),
         )
@@ -74,7 +74,7 @@ def build(seed: int = 0) -> hv.Scene:
         stick.x, stick.y, stick.angle = gob.x, gob.y, math.atan2(dy, dx)
         stick.visible = is_still(scene)
         if stick.visible and scene.input.pressed("mouse_left"):
-            scene.push(white, dx / 14, dy / 14)
+            scene.push(white, dx / 11, dy / 11)
 
     @scene.on_collision(Ball, Pocket)
     def sink(event: hv.Collided) -> None:

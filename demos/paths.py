@@ -28,8 +28,9 @@ def build(seed: int = 0) -> hv.Scene:
         ship = scene.spawn(
             hv.Gob("ship.png"),
             hv.Outline(),
-            hv.Physics(mass=2, drag=0.02),
+            hv.Physics(mass=3, drag=0.04),
             hv.Spline(points, speed=2.5, curve=curve, end=end, orient=True),
+            hv.Boundary(hv.Edge.BOUNCE),
             hv.Emitter(rate=90, direction=math.pi, spread=0.4, offset=(-22, 0), colors=(color,)),
         )
         for distance in range(0, int(scene.path_length(ship)), 12):
@@ -42,12 +43,12 @@ def build(seed: int = 0) -> hv.Scene:
         scene.get(ship, hv.Gob).tint = (255, 255, 255)
         scene.get(ship, hv.Emitter).active = True
 
-    @scene.on_collision(hv.Spline, hv.Lifetime)
-    def drift(event: hv.Collided) -> None:
-        if (engine := scene.get(event.a, hv.Emitter)).active:
-            engine.active = False
-            scene.get(event.a, hv.Gob).tint = (255, 140, 140)
-            scene.after(1.5, rejoin, event.a)
+    @scene.add_system
+    def drift(world: hv.World) -> None:
+        for ship, gob, spline, engine in scene.query(hv.Gob, hv.Spline, hv.Emitter):
+            if spline.physics_owned and engine.active:
+                gob.tint, engine.active = (255, 140, 140), False
+                scene.after(1.5, rejoin, ship)
 
     @scene.on_press("mouse_left")
     def throw() -> None:

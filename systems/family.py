@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 from ecs_hyperview.components.gob import Gob, Perspective
 from ecs_hyperview.components.parent import Orbit, Parent
 from ecs_hyperview.components.rules import check
-from ecs_hyperview.core.world import World
+from ecs_hyperview.core.world import Restored, World
 from ecs_hyperview.geometry.arrays import among
 from ecs_hyperview.geometry.transform import depth_scale
 from ecs_hyperview.systems.colliders import Colliders
@@ -36,6 +36,7 @@ class Family:
         world.on_add(Parent, self._admit)
         world.on_add(Orbit, self._admit)
         world.on_remove(Gob, self._take_riders_along)
+        world.on(Restored, lambda _: self.members())
 
     @classmethod
     def of(cls, world: World) -> "Family":

@@ -21,10 +21,11 @@ class OrbitSystem(System):
         self._orbiters = self.world.table(Orbit, Gob, without=Parent)
 
     def process(self) -> None:
+        everyone = self._family.members()  # Refuses a cycle before physics moves anything.
         if not self._orbiters.entities:
             return
         members = []
-        for member in self._family.members():
+        for member in everyone:
             if isinstance(orbit := member[1], Orbit):
                 orbit.phase += orbit.speed
                 members.append(member)

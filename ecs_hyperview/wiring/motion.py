@@ -179,7 +179,6 @@ class Facet(World):
         self,
         entity: int,
         seconds: float,
-        /,
         *,
         of: type = Gob,
         ease: Ease = Ease.LINEAR,

@@ -1,0 +1,108 @@
+import math
+
+import pytest
+from PIL import Image
+
+import ecs_hyperview as hv
+
+
+@pytest.fixture
+def ring(scene):
+    image = Image.new("RGBA", (40, 40), "red")
+    image.paste((0, 0, 0, 0), (10, 10, 30, 30))
+    image.paste((255, 0, 0, 60), (0, 0, 5, 5))
+    return scene.assets.add("ring", image)
+
+
+@pytest.fixture
+def log(scene):
+    events = []
+    for kind in (hv.Picked, hv.Selected, hv.Deselected):
+        scene.on(kind, events.append)
+    return events
+
+
+def square(scene, x=100, **gob):
+    return scene.spawn(hv.Gob(hv.box(40, 40), x, 100, **gob), hv.Pickable())
+
+
+def test_a_click_through_a_hole_picks_what_lies_behind(scene, ring):
+    behind = square(scene)
+    front = scene.spawn(hv.Gob(ring, 100, 100), hv.Outline(), hv.Pickable())
+    assert (scene.pick(100, 100), scene.pick(115, 100)) == (behind, front)
+    assert scene.pick(82, 82) == behind
+    scene.get(front, hv.Pickable).alpha_min = 60
+    assert scene.pick(82, 82) == front
+
+
+@pytest.mark.parametrize("outline", [lambda: (), lambda: [hv.Outline(trace=False)]])
+def test_without_a_trace_the_turned_rectangle_counts(scene, ring, outline):
+    entity = scene.spawn(hv.Gob(ring, 100, 100, angle=math.pi / 4), *outline())
+    assert scene.contains(entity, 100, 100)
+    assert scene.contains(entity, 127, 100)
+    assert not scene.contains(entity, 118, 118)
+
+
+def test_a_hand_set_polygon_comes_first_even_outside_the_picture(scene, ring):
+    outline = hv.Outline([(0, 0), (400, 0), (0, 40)])
+    entity = scene.spawn(hv.Gob(ring, 20, 20), outline, hv.Pickable())
+    assert [scene.pick(*at) for at in ((20, 20), (350, 2), (39, 39))] == [entity, entity, None]
+
+
+def test_the_topmost_visible_enabled_one_is_picked(scene):
+    high, low, later = square(scene, z=1), square(scene), square(scene)
+    scene.spawn(hv.Gob(hv.box(40, 40), 100, 100, z=9))
+    scene.add(square(scene, z=9), hv.Hud())
+    assert scene.pick(100, 100) == high
+    scene.get(high, hv.Gob).visible = False
+    assert scene.pick(100, 100) == later
+    scene.get(later, hv.Pickable).enabled = False
+    assert scene.pick(100, 100) == low
+
+
+def test_size_anchor_and_perspective_move_what_is_picked(scene):
+    far = square(scene, anchor=(-3, 0.5), scale=2)
+    assert scene.pick(419, 139) == far
+    near = square(scene, z=450)
+    scene.add(near, hv.Perspective())
+    assert scene.pick(-99, 299) == near
+    scene.get(near, hv.Gob).z = 500
+    square(scene, scale=0)
+    assert scene.pick(100, 100) is None
+
+
+def test_clicks_emit_picked_and_then_the_change_of_selection(scene, log):
+    a, b = square(scene), square(scene, 200)
+    assert [scene.click(x, 100) for x in (100, 100, 200, 300, 300)] == [a, a, b, None, None]
+    assert log == [
+        *(hv.Picked(a), hv.Selected(a)),
+        hv.Picked(a),
+        *(hv.Picked(b), hv.Deselected(a), hv.Selected(b)),
+        hv.Deselected(b),
+    ]
+
+
+def test_select_keeps_one_selection(scene, log):
+    a, b = square(scene), square(scene)
+    scene.select(a)
+    scene.select(b)
+    assert [scene.get(e, hv.Pickable).selected for e in (a, b)] == [False, True]
+    with pytest.raises(KeyError, match="Pickable"):
+        scene.select(scene.spawn(hv.Gob()))
+    assert scene.selected == b
+    scene.select(None)
+    assert scene.selected is None
+    assert log == [hv.Selected(a), hv.Deselected(a), hv.Selected(b), hv.Deselected(b)]
+
+
+def test_a_handler_may_despawn_what_was_picked(scene, log):
+    entity = square(scene)
+    scene.on(hv.Picked, lambda event: scene.despawn(event.entity))
+    scene.click(100, 100)
+    assert log == [hv.Picked(entity)]
+
+
+def test_a_bad_value_is_named_when_asked_about(scene):
+    scene.get(square(scene), hv.Gob).x = math.nan
+    with pytest.raises(ValueError, match=r"entity 1: Gob\.x"):
+        scene.pick(100, 100)

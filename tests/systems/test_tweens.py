@@ -1,0 +1,103 @@
+import math
+from dataclasses import dataclass
+
+import pytest
+
+import ecs_hyperview as hv
+
+
+@dataclass
+class Gauge:
+    level: float = 0.0
+
+
+@pytest.fixture
+def gob(scene):
+    return scene.get(scene.spawn(hv.Gob(), Gauge()), hv.Gob)
+
+
+def track(scene, gob, steps):
+    return [scene.step() or gob.x for _ in range(steps)]
+
+
+@pytest.mark.parametrize(
+    ("ease", "quarter"),
+    [(hv.Ease.LINEAR, 16), (hv.Ease.IN, 4), (hv.Ease.OUT, 28), (hv.Ease.IN_OUT, 10)],
+)
+def test_a_quarter_of_the_way_through(scene, gob, ease, quarter):
+    scene.tween(1, seconds=1, x=64, ease=ease)
+    scene.step(15)
+    assert gob.x == pytest.approx(quarter)
+
+
+@pytest.mark.parametrize("ease", hv.Ease)
+def test_every_ease_is_unbroken_and_ends_exactly(scene, gob, ease):
+    done = []
+    scene.tween(1, 4, x=0.3, opacity=0, ease=ease, then=lambda: done.append(scene.steps + 1))
+    values = [0, *track(scene, gob, 245)]
+    assert max(abs(values[i + 1] - values[i]) for i in range(245)) < 0.02
+    assert (max(values) > 0.31) == (ease in (hv.Ease.BACK, hv.Ease.ELASTIC))
+    assert (gob.x, gob.opacity, done, len(scene)) == (0.3, 0, [240], 1)
+
+
+def test_an_overshoot_stays_in_the_fields_range(scene, gob):
+    scene.tween(1, 0.5, opacity=0, scale=0, tint=(0, 0, 0), ease=hv.Ease.ELASTIC)
+    for _ in range(30):
+        scene.step()
+        assert min(gob.opacity, gob.scale, *gob.tint) >= 0
+
+
+def test_colours_points_degrees_and_a_games_own_fields(scene, gob):
+    gob.anchor = (0, 0)
+    scene.tween(1, 1, tint=(55, 155, 255), anchor=(1, 1), degrees=180)
+    scene.tween(1, 1, of=Gauge, level=10)
+    scene.step(30)
+    assert gob.tint == (155, 205, 255)
+    assert (*gob.anchor, gob.angle) == pytest.approx((0.5, 0.5, math.pi / 2))
+    assert scene.get(1, Gauge).level == pytest.approx(5)
+
+
+def test_delay_yoyo_and_times(scene, gob):
+    scene.tween(1, 2 / 60, x=10, delay_seconds=2 / 60, yoyo=True, times=2)
+    assert track(scene, gob, 12) == pytest.approx([0, 0, 5, 10, 5, 0, 5, 10, 5, 0, 0, 0])
+    assert len(scene) == 1
+
+
+def test_a_later_tween_takes_over_only_its_own_fields(scene, gob):
+    scene.tween(1, 1, x=60, y=60)
+    scene.tween(1, 0.1, x=0, delay_seconds=0.5)
+    scene.step(33)
+    assert gob.x == pytest.approx(15)
+    scene.step(27)
+    assert (gob.x, gob.y) == (0, 60)
+
+
+def test_it_is_cancelled_by_despawning_it_or_its_target(scene, gob):
+    tween = scene.tween(1, 1, x=60, times=None)
+    scene.step(70)
+    scene.despawn(tween)
+    assert track(scene, gob, 2) == pytest.approx([10, 10])
+    scene.tween(1, 0, x=5, then=pytest.fail)
+    scene.despawn(1)
+    scene.step()
+    assert len(scene) == 0
+
+
+@pytest.mark.parametrize(
+    "end", [{"xx": 1}, {"width": 5}, {"opacity": 2}, {"x": (1, 2)}, {"tint": 3}, {"x": math.nan}]
+)
+def test_a_bad_field_is_refused_at_once(scene, gob, end):
+    with pytest.raises(ValueError, match=next(iter(end))):
+        scene.tween(1, 1, **end)
+    assert len(scene) == 1
+
+
+def test_a_saved_tween_goes_on(scene, gob):
+    scene.tween(1, 1, x=60, tint=(255, 0, 0))
+    scene.step(20)
+    other = hv.Scene()
+    for each in (scene, other):
+        each.register(Gauge)
+    other.restore(scene.snapshot())
+    other.step(20)
+    assert other.get(1, hv.Gob) == hv.Gob(None, pytest.approx(40), tint=(255, 85, 85))
