@@ -1,5 +1,7 @@
 """Keeping entities to the scene's bounds."""
 
+import math
+
 import numpy as np
 
 from ecs_hyperview.components.boundary import Boundary, BoundaryViolated, Edge
@@ -120,17 +122,31 @@ class BoundarySystem(System):
             closing = -inward * getattr(physics, speed) if physics else 0
             rebound = 0.0
             if physics and closing > 0:
-                kept = 0 if physics.response is Response.STOP else physics.restitution
-                resting = kept < 1 and closing <= -inward * pull[axis] * RESTING_STEPS
-                kept *= not resting and room > 0
-                setattr(physics, speed, inward * closing * kept + 0.0)
-                # It spends the rest of the step going back, unless gravity could then feed it.
-                rebound = min(depth, closing) * kept if kept == 1 or not pull[axis] else 0.0
+                kept = physics.restitution if room > 0 else 0.0
+                if physics.response is Response.STOP:
+                    physics.vx = physics.vy = kept = 0.0
+                gain = -inward * pull[axis]
+                resting = closing <= gain * (RESTING_STEPS if kept < 1 else 1)
+                leaving, rebound = _rebound(closing, depth, gain, 0.0 if resting else kept)
+                setattr(physics, speed, inward * leaving + 0.0)
                 struck |= not resting
             shift = depth + (min(rebound, room) if room > 0 else room / 2)
             setattr(gob, place, getattr(gob, place) + inward * shift)
         jumped(self.world, entity)
         return struck
+
+
+def _rebound(closing: float, depth: float, gain: float, kept: float) -> tuple[float, float]:
+    """The speed at which a body leaves a side, and how far from it the body ends the step.
+
+    `gain` is what gravity and forces add to the closing speed in each step.
+    """
+    depth = min(depth, closing)
+    if not gain or not kept:
+        return closing * kept, depth * kept
+    # A step's velocity is that of the step's middle. Allowing for that keeps a bounce's height.
+    at_side = math.sqrt(max((closing + gain / 2) ** 2 - 2 * gain * depth, 0))
+    return max(at_side * kept + gain / 2, 0), 0.0
 
 
 def _wrapped(value: float, low: float, high: float) -> float:

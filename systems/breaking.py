@@ -1,5 +1,6 @@
 """The components of the pieces that a Breakable entity leaves."""
 
+import cmath
 import math
 from copy import copy, deepcopy
 from dataclasses import replace
@@ -40,18 +41,16 @@ def pieces_of(world: World, entity: int, health: HitPoints) -> list[list[object]
     """The components of each piece. Together they cover the entity and carry its momentum."""
     parts = world.components(entity)
     breakable: Breakable = parts[Breakable]
-    frame = world.resource(Outlines).frame(entity)
     gob, size, shape = _source(world.resource(Assets), parts)
-    # Where the image's pixel (x, y) lies in the scene: origin + x * across + y * down.
-    origin = complex(frame.ox, frame.oy)
-    across, down = complex(frame.ux, frame.uy), complex(frame.vx, frame.vy)
-    if not abs(across) * abs(down) > LEAST_AREA:
+    origin, across, down = _placement(world.resource(Outlines), {**parts, Gob: gob}, size)
+    if not shape.area * abs(across) * abs(down) > LEAST_AREA:
         return []
-    across, down = across / size.real, down / size.imag
     impact = complex(*shape.centroid.coords[0])
     if health.impact is not None:
-        s, t = frame.to_unit(*health.impact)
-        impact = complex(np.clip(s, 0, 1) * size.real, np.clip(t, 0, 1) * size.imag)
+        left, top, right, bottom = shape.bounds
+        arm = complex(*health.impact) - origin
+        x, y = (arm / across).real, (arm / down).real
+        impact = complex(min(max(x, left), right), min(max(y, top), bottom))
 
     chance = np.random.default_rng(world.random.getrandbits(64))
     polygons = shatter(shape, impact, breakable.min_pieces, breakable.max_pieces, chance)
@@ -98,6 +97,17 @@ def _source(assets: Assets, parts: Parts) -> tuple[Gob, complex, BaseGeometry]:
     return gob, size, shapely.box(0, 0, size.real, size.imag) if shape.is_empty else shape
 
 
+def _placement(outlines: Outlines, parts: Parts, size: complex) -> tuple[complex, complex, complex]:
+    """Where the image lies: its pixel (x, y) is at `origin + x * across + y * down`."""
+    gob, hand_set = parts[Gob], parts.get(Outline, _WHOLE).points is not None
+    kinds = (Gob, Perspective, Outline) if hand_set else (Gob, Perspective)
+    _, left, top, across, down = outlines.fit({k: parts[k] for k in kinds if k in parts})
+    if not hand_set:
+        across, down = across / (size.real or 1), down / (size.imag or 1)
+    turn = cmath.rect(1, gob.angle)
+    return complex(gob.x, gob.y) + complex(left, top) * turn, across * turn, 1j * down * turn
+
+
 def _gob(
     parent: Gob, size: complex, fringed: Vectors, middle: complex, place: complex
 ) -> tuple[Gob, complex]:
@@ -107,9 +117,12 @@ def _gob(
     left, top, right, bottom = cut.bounds
     s, t = (middle.real - left) / (right - left), (middle.imag - top) / (bottom - top)
     gob = copy(parent)
-    gob.image = None if parent.image is None else cut
     gob.x, gob.y = place.real, place.imag
     gob.anchor = (1 - s if parent.flip_x else s, 1 - t if parent.flip_y else t)
+    if parent.image is None:
+        gob.width, gob.height = right - left, bottom - top
+        return gob, complex(left, top)
+    gob.image = cut
     if parent.width is not None:
         gob.width = (right - left) * parent.width / size.real
     if parent.height is not None:

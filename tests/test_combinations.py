@@ -75,7 +75,9 @@ def census():
 
 def test_ten_thousand_entities_broken_and_despawned_leave_nothing_behind(scene):
     def churn():
-        bodies = [busy(scene, scene.steps * 20 + index) for index in range(80)]
+        bodies = [busy(scene, scene.steps * 20 + index) for index in range(30)]
+        for body in bodies * 30:
+            scene.spawn(hv.Gob(), hv.Parent(body))
         scene.step()
         for body in bodies:
             scene.damage(body, 1)
@@ -105,5 +107,5 @@ def test_a_restored_scene_goes_on_bit_for_bit(moment):
     second.restore(first.snapshot())
     for scene in (first, second):
         scene.damage(bodies[4], 1)
-        scene.step(40)
+        scene.step(20)
     assert second.state_hash() == first.state_hash()

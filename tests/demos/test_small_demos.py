@@ -72,7 +72,7 @@ def test_the_swarm_keeps_its_speed_and_clears_the_pointer():
     scene = swarm.build()
     scene.input.move_pointer(600, 310)
     school = scene.query(hv.Gob, swarm.Fish)
-    scene.step(60)
+    scene.step(40)
     x, y = before = school.read(hv.Gob, "x", "y")
     assert (np.hypot(x - 600, y - 310) < 30).sum() == 0
     scene.step()

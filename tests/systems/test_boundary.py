@@ -86,7 +86,7 @@ def test_an_elastic_body_keeps_its_height_under_gravity(scene):
     _, gob = bounded(scene, hv.Edge.BOUNCE, 100, 500)
     scene.step(1200)
     heights = [scene.step() or gob.y for _ in range(60)]
-    assert min(heights) == pytest.approx(500, abs=10)
+    assert min(heights) == pytest.approx(500, abs=0.1)
 
 
 def test_a_gob_with_no_body_is_held_inside_and_one_too_large_is_centred(scene):
