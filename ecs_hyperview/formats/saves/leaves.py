@@ -89,7 +89,6 @@ LEAVES: dict[type, Leaf] = {
     complex: Leaf("$complex", lambda z: [repr(z.real), repr(z.imag)], _read_complex),
     Fraction: Leaf("$fraction", lambda f: [str(f.numerator), str(f.denominator)], _read_fraction),
     Decimal: Leaf("$decimal", str, lambda text: Decimal(str(text))),
-    range: Leaf("$range", lambda r: [r.start, r.stop, r.step], lambda data: range(*data)),
     bytes: Leaf("$bytes", to_text, to_bytes),
     bytearray: Leaf("$bytearray", to_text, lambda text: bytearray(to_bytes(text)), mutable=True),
     type(Path()): Leaf("$path", Path.as_posix, Path),

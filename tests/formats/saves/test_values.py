@@ -99,7 +99,7 @@ def exact(value):
 
 VALUES = [
     *(None, True, 1, 1.0, -0.0, 0.1 + 0.2, math.inf, -math.inf, math.nan, 5e-324),
-    *(2**64 - 1, -(10**5000), 1 + 2j, Fraction(1, 3), Decimal("1.10"), range(1, 9, 2)),
+    *(2**64 - 1, -(10**5000), 1 + 2j, Fraction(1, 3), Decimal("1.10")),
     *("", "naïve 世界 \ud800 \r\n", "$ref", b"\0\xff", bytearray(b"ab")),
     *((), (1, (2.0, [3])), [], [(1, 2)], {1, "a", (2, 3)}, frozenset({1.5}), deque([1], 3)),
     *({}, {"b": 1, "a": 2}, {(1, 2): "x", 3: None, Mood.CALM: 1}, {"$type": "Holder"}),

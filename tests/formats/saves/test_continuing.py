@@ -1,0 +1,80 @@
+"""Saving, loading and going on gives what an unbroken run gives."""
+
+import importlib
+import os
+import pkgutil
+import subprocess
+import sys
+
+import mixed_game
+import pytest
+from hypothesis import example, given, settings
+from hypothesis import strategies as st
+from mixed_game import FEATURES, build, look_alike, observe
+
+import ecs_hyperview as hv
+from ecs_hyperview import demos
+from ecs_hyperview.formats.saves.api import Moment
+
+DEMOS = [m.name for m in pkgutil.iter_modules(demos.__path__) if not m.name.startswith("_")]
+
+
+@settings(max_examples=int(os.environ.get("SAVE_EXAMPLES", 12)))
+@given(
+    seed=st.integers(0, 10_000),
+    features=st.lists(st.sampled_from(list(FEATURES)), min_size=2, unique=True),
+    before=st.integers(0, 45),
+    way=st.sampled_from(["file", "snapshot", "moment"]),
+    with_map=st.booleans(),
+)
+@example(seed=1, features=list(FEATURES), before=30, way="file", with_map=True)
+def test_a_load_goes_on_like_an_unbroken_run(
+    tmp_path_factory, seed, features, before, way, with_map
+):
+    folder = tmp_path_factory.mktemp("game")
+    unbroken, saved, fresh = (build(seed, features, folder if with_map else None) for _ in "abc")
+    unbroken.step(before + 25)
+    saved.step(before)
+    then = observe(saved), saved.state_hash()
+    saved.save(folder / "save.json")
+    snapshot, moment = saved.snapshot(), Moment(saved)
+    saved.step(7)
+    if way == "moment":
+        moment.restore()
+    for scene in (fresh,) if way == "moment" else (fresh, saved):
+        scene.load(folder / "save.json") if way == "file" else scene.restore(snapshot)
+    for scene in (fresh, saved):
+        assert (observe(scene), scene.state_hash()) == then
+        scene.step(25)
+        assert observe(scene) == observe(unbroken)
+        assert scene.state_hash() == unbroken.state_hash()
+
+
+def test_restoring_at_every_step_changes_nothing():
+    unbroken, broken = build(5), build(5)
+    for _ in range(40):
+        unbroken.step()
+        broken.restore(broken.snapshot())
+        broken.step()
+    assert {"collided", "separated", "broken"} <= set(unbroken.resource(mixed_game.Game).events)
+    assert observe(broken) == observe(unbroken)
+    assert look_alike(broken, unbroken)
+
+
+def test_another_process_with_another_hash_seed_goes_on_alike(tmp_path):
+    scene = build(2)
+    scene.spawn(mixed_game.Rock(hits={"a", "set", "of", "words"}))
+    scene.step(20)
+    scene.save(tmp_path / "save.json")
+    scene.step(20)
+    program = (
+        "import sys, mixed_game; scene = mixed_game.build(2); scene.load(sys.argv[1]); "
+        "scene.step(20); print(scene.state_hash())"
+    )
+    for hash_seed in "12":
+        path = os.pathsep.join([os.path.dirname(hv.__path__[0]), *sys.path])
+        environment = {**os.environ, "PYTHONHASHSEED": hash_seed, "PYTHONPATH": path}
+        command = [sys.executable, "-c", program, tmp_path / "save.json"]
+        assert subprocess.check_output(command, env=environment, text=True).strip() == (
+            scene.state_hash()
+        )
