@@ -21,7 +21,6 @@ from ecs_hyperview.formats.saves.problems import Fault, UnsaveableError, refusin
 from ecs_hyperview.formats.saves.reading import Saved, read_document
 from ecs_hyperview.formats.saves.writing import (
     as_lines,
-   
     describe_all,
     describe_play,
 )

@@ -3,6 +3,7 @@
 import dataclasses
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cache
+from itertools import count
 from numbers import Real
 from operator import attrgetter
 from os import PathLike
@@ -29,8 +30,9 @@ def check_fields(
     for kind, instances in made.items():
         for name, rule, shows_images in _fields(kind):
             values = list(map(attrgetter(name), instances))
-            pairs = zip(values, instances, strict=True)
-            for value, instance in dict(zip(map(id, values), pairs, strict=True)).values():
+            # Most fields hold the same few objects, and each is looked at once.
+            for row in dict(zip(map(id, values), count(), strict=False)).values():
+                value, instance = values[row], instances[row]
                 if not _allows(rule, value):
                     reason = f"is {shown(value)}; it must be {rule.wanted}"
                     raise Fault(reason).within(_place(instance, name, owners))

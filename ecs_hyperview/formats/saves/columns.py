@@ -9,9 +9,13 @@ from itertools import compress, count, repeat
 from operator import is_
 from typing import Any
 
-from ecs_hyperview.formats.saves.encoding import Encoder, compact
+from ecs_hyperview.components.picture import BoxPicture, DiscPicture, Region
+from ecs_hyperview.formats.saves.encoding import Encoder
 from ecs_hyperview.formats.saves.leaves import EXACT_INT, to_bytes, to_text
 from ecs_hyperview.formats.saves.problems import Fault, expect
+
+_EXACTLY_COMPARED = frozenset({str, type(None), BoxPicture, DiscPicture, Region})
+"""Two equal values of these types are saved alike, unlike (1, 0.0) and (True, -0.0)."""
 
 
 def pack(values: list[Any], encoder: Encoder) -> Any:
@@ -24,7 +28,7 @@ def pack(values: list[Any], encoder: Encoder) -> Any:
             return values
     elif kinds <= {int, float} and (column := _numbers(values, int in kinds, encoder)):
         return column
-    return _by_value(values, encoder)
+    return _by_value(values, encoder, kinds <= _EXACTLY_COMPARED)
 
 
 def unpack(column: Any, length: int) -> list[Any]:
@@ -60,9 +64,11 @@ def _numbers(values: list[Any], has_ints: bool, encoder: Encoder) -> Any:
     return {"float64": to_text(data)}
 
 
-def _by_value(values: list[Any], encoder: Encoder) -> Any:
+def _by_value(values: list[Any], encoder: Encoder, comparable: bool) -> Any:
     """Encodes each object once, and writes equal immutable values once."""
     same = all(map(is_, values, repeat(values[0])))
+    if comparable and not same:
+        values = list(map(dict[Any, Any]().setdefault, values, values))
     ids = [id(values[0])] if same else list(map(id, values))
     objects = dict(zip(ids, values, strict=False))
     before = encoder.mutables
@@ -76,7 +82,7 @@ def _by_value(values: list[Any], encoder: Encoder) -> Any:
     if same:
         return {"all": nodes[ids[0]]}
     places: dict[str, int] = {}
-    place_of = {key: places.setdefault(compact(node), len(places)) for key, node in nodes.items()}
+    place_of = {key: places.setdefault(repr(node), len(places)) for key, node in nodes.items()}
     distinct = list({place: nodes[key] for key, place in place_of.items()}.values())
     if len(distinct) == 1:
         return {"all": distinct[0]}

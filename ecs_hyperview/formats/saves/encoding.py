@@ -6,6 +6,8 @@ from collections import Counter, OrderedDict, defaultdict, deque
 from collections.abc import Iterable, Mapping, Sequence
 from enum import Enum, Flag
 from functools import partial
+from itertools import chain, repeat
+from operator import ge
 from typing import Any
 
 import numpy as np
@@ -24,6 +26,7 @@ MAPPINGS: dict[type, str] = {dict: "dict", OrderedDict: "OrderedDict", Counter: 
 FACTORIES = {kind.__name__: kind for kind in (int, float, str, bool, list, dict, set, deque)}
 """What a defaultdict may make without that being registered."""
 
+_MANY = 8
 _AS_IS = frozenset({str, bool, type(None)})
 _CONTAINERS = frozenset({list, set, deque, defaultdict, *MAPPINGS})
 
@@ -150,7 +153,7 @@ class Encoder:
     def _content(self, value: Any, depth: int) -> Any:
         kind = type(value)
         if kind is list:
-            return self._items(value, depth)
+            return self._rows(value, depth) or self._items(value, depth)
         if kind is set:
             return {"$set": self._members(value, depth)}
         if kind is deque:
@@ -175,6 +178,18 @@ class Encoder:
         except Fault as fault:
             raise fault.within(f"[{len(items)}]") from None
         return items
+
+    def _rows(self, rows: list[Any], depth: int) -> list[Any] | None:
+        """A long list of lists of plain numbers, as resources give, is JSON already."""
+        if len(rows) < _MANY or depth >= INLINE_DEPTH or set(map(type, rows)) != {list}:
+            return None
+        numbers = list(chain.from_iterable(rows))
+        if not set(map(type, numbers)) <= {int, float} or not self.shared.isdisjoint(map(id, rows)):
+            return None
+        if not all(map(ge, repeat(EXACT_INT), map(abs, numbers))):
+            return None
+        self.note_written(rows)
+        return rows
 
     def _members(self, values: Iterable[Any], depth: int) -> list[Any]:
         return sorted(self._items(values, depth), key=compact)

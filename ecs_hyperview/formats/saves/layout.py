@@ -11,6 +11,10 @@ from ecs_hyperview.formats.saves.problems import Fault, shown
 UNSET: Any = object()
 """Stands for a field that has been given no value."""
 
+_FROM_CLASS_STATEMENT = 1 << 9
+_CLASS_FLAGS = 0b111 << 7
+"""CPython's flags for a type that cannot be instantiated, is immutable, and is on the heap."""
+
 
 @dataclass(frozen=True, slots=True)
 class Layout:
@@ -124,7 +128,7 @@ _SLOT = type(vars(Layout)["kind"])
 
 def _is_pure_python(base: type) -> bool:
     """Whether the class adds nothing to an instance but slots, a dict and weak references."""
-    return "__new__" not in vars(base) and hasattr(base, "__module__") and base is not type
+    return "__new__" not in vars(base) and base.__flags__ & _CLASS_FLAGS == _FROM_CLASS_STATEMENT
 
 
 def _default(field: dataclasses.Field[Any]) -> Any:

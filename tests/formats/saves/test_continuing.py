@@ -1,8 +1,6 @@
 """Saving, loading and going on gives what an unbroken run gives."""
 
-import importlib
 import os
-import pkgutil
 import subprocess
 import sys
 
@@ -13,10 +11,7 @@ from hypothesis import strategies as st
 from mixed_game import FEATURES, build, look_alike, observe
 
 import ecs_hyperview as hv
-from ecs_hyperview import demos
 from ecs_hyperview.formats.saves.api import Moment
-
-DEMOS = [m.name for m in pkgutil.iter_modules(demos.__path__) if not m.name.startswith("_")]
 
 
 @settings(max_examples=int(os.environ.get("SAVE_EXAMPLES", 12)))

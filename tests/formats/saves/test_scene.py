@@ -2,6 +2,7 @@
 
 import enum
 import math
+import threading
 from dataclasses import dataclass, field
 
 import pytest
@@ -288,4 +289,7 @@ def test_a_moment_needs_no_registration_and_keeps_every_object():
 def test_a_moment_refuses_what_it_cannot_bring_back(scene):
     scene.spawn(Purse(iter([])))
     with pytest.raises(hv.HyperViewError, match=r"entity 1: Purse\.coins"):
+        Moment(scene)
+    scene.add(1, Purse(), threading.Lock())
+    with pytest.raises(hv.HyperViewError, match="entity 1: lock"):
         Moment(scene)

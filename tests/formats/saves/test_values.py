@@ -109,7 +109,7 @@ VALUES = [
     *(Path("art/a b.png"), PureWindowsPath("C:/x"), datetime.datetime(2020, 1, 2, 3, 4)),
     *(np.float32(0.1), np.float64(0.1), np.int64(7), np.uint8(255), np.True_, np.False_),
     *(np.arange(6.0).reshape(2, 3).T, np.zeros((0, 2), int), np.array([1j]), np.array(True)),
-    *(greet, Stats),
+    *(greet, Stats, [[n, n / 3] for n in range(9)], [[math.nan, 2**60] for _ in range(9)]),
 ]
 
 
@@ -225,6 +225,14 @@ def test_one_object_stays_one_and_equal_ones_stay_apart(carry):
     assert a.value is not c.value
     assert e.value is other.get(6, hv.Gob)
     assert f is g
+
+
+def test_the_rows_of_a_long_table_may_be_one_row(carry):
+    scene = new_scene()
+    entity = scene.spawn(Holder([[0, 0]] * 20))
+    rows = carry(scene).get(entity, Holder).value
+    rows[0][0] = 1
+    assert rows == [[1, 0]] * 20
 
 
 def test_cycles_and_long_chains(carry):
