@@ -3,9 +3,10 @@
 A column's form depends on its values alone, so that equal scenes give equal bytes.
 """
 
+import marshal
 import struct
 from collections.abc import Sequence
-from itertools import compress, count, repeat
+from itertools import chain, compress, count, repeat
 from operator import is_
 from typing import Any
 
@@ -28,7 +29,7 @@ def pack(values: list[Any], encoder: Encoder) -> Any:
             return values
     elif kinds <= {int, float} and (column := _numbers(values, int in kinds, encoder)):
         return column
-    return _by_value(values, encoder, kinds <= _EXACTLY_COMPARED)
+    return _by_value(_alike(values, kinds), len(values), encoder)
 
 
 def unpack(column: Any, length: int) -> list[Any]:
@@ -64,22 +65,32 @@ def _numbers(values: list[Any], has_ints: bool, encoder: Encoder) -> Any:
     return {"float64": to_text(data)}
 
 
-def _by_value(values: list[Any], encoder: Encoder, comparable: bool) -> Any:
+def _alike(values: list[Any], kinds: set[type]) -> list[Any]:
+    """The values with one object for those that are plainly equal, or just one if all are it."""
+    if all(map(is_, values, repeat(values[0]))):
+        return values[:1]
+    first: dict[Any, Any] = {}
+    if kinds <= _EXACTLY_COMPARED:
+        return list(map(first.setdefault, values, values))
+    if kinds == {tuple} and set(map(type, chain.from_iterable(values))) <= {int, float}:
+        # These bytes tell 1 from 1.0 and 0.0 from -0.0. They are only compared, never loaded.
+        return list(map(first.setdefault, map(marshal.dumps, values, repeat(2)), values))
+    return values
+
+
+def _by_value(values: list[Any], length: int, encoder: Encoder) -> Any:
     """Encodes each object once, and writes equal immutable values once."""
-    same = all(map(is_, values, repeat(values[0])))
-    if comparable and not same:
-        values = list(map(dict[Any, Any]().setdefault, values, values))
-    ids = [id(values[0])] if same else list(map(id, values))
-    objects = dict(zip(ids, values, strict=False))
+    ids = list(map(id, values))
+    objects = dict(zip(ids, values, strict=True))
     before = encoder.mutables
     nodes = dict(zip(objects, map(encoder.encode, objects.values()), strict=True))
     if encoder.mutables != before:
         # Meeting a mutable object again is how the encoder learns that it is shared.
         return [
             nodes.pop(id(value)) if id(value) in nodes else encoder.encode(value)
-            for value in values
+            for value in values * (length // len(values))
         ]
-    if same:
+    if len(nodes) == 1:
         return {"all": nodes[ids[0]]}
     places: dict[str, int] = {}
     place_of = {key: places.setdefault(repr(node), len(places)) for key, node in nodes.items()}
