@@ -17,7 +17,7 @@ from ecs_hyperview.components.rigid_body import RigidBody
 from ecs_hyperview.components.rules import check
 from ecs_hyperview.components.spline import End, Spline
 from ecs_hyperview.core.tracker import Tracker, TypeTracker
-from ecs_hyperview.core.world import World
+from ecs_hyperview.core.world import Restored, World
 from ecs_hyperview.geometry.arrays import Ints, Mask, Vectors, among, vectors
 from ecs_hyperview.geometry.shapes import Pool, Shape
 from ecs_hyperview.systems.outlines import BOX, Fit, Outlines, Parts
@@ -59,6 +59,8 @@ class Colliders:
         self._assets_version = self._assets.version
         self._loading: set[int] = set()
         self._revision = -1
+        self._loaded: dict[int, complex] = {}
+        world.on(Restored, self._restored)
 
     @property
     def gobs(self) -> list[Gob]:
@@ -96,7 +98,8 @@ class Colliders:
             turned[rows.entity.searchsorted(list(described))] = True
         if turned.any():
             rows.turn(turned.nonzero()[0])
-        np.copyto(rows.last, rows.position, where=np.isnan(rows.last.real))
+        if changed:
+            np.copyto(rows.last, rows.position, where=np.isnan(rows.last.real))
         if self._placed:
             found, where = among(np.array(list(self._placed)), rows.entity)
             rows.last[where[found]] = np.array(list(self._placed.values()))[found]
@@ -148,8 +151,11 @@ class Colliders:
         ]
 
     def load_state(self, data: list[list[float]]) -> None:
-        self._placed = {int(entity): complex(x, y) for entity, x, y in data}
-        self.rows.last[:] = np.nan
+        self._loaded = {int(entity): complex(x, y) for entity, x, y in data}
+
+    def _restored(self, _: Restored) -> None:
+        bodies = self._world.query(Gob, Physics)
+        self._placed = {entity: complex(gob.x, gob.y) for entity, gob, _ in bodies} | self._loaded
 
     def _find_stale(self) -> None:
         stale = self._stale
