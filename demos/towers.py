@@ -65,16 +65,23 @@ def build(seed: int = 0) -> hv.Scene:
     game, keys, level = scene.add_resource(Game()), scene.input, scene.load_map("valley.tmx")
     lawn = level.grid(lambda tile: tile is not None and tile.kind == "grass")
     ring = scene.spawn(hv.Gob(hv.disc(100), opacity=0.18, visible=False))
-    keys.bind(Gun="1", Cannon="2", Frost="3", Upgrade="u", Sell="s", Wave="space")
+    keys.bind(Gun="1", Cannon="2", Frost="3", Upgrade="u", Sell="s")
+    keys.bind("Next wave", "space")
     scene.on_press("enter")(lambda: scene.stack.replace(build(seed)))
+
+    def advice() -> str:
+        if scene.selected is None:
+            return f"Click the grass to build: {game.choice}"
+        price = scene.get(scene.selected, Tower).weapon.cost
+        return f"Upgrade for ${price}, or sell for ${price // 2}"
 
     scene.spawn(hv.Gob(hv.box(800, 80, color=scene.background), 400, 560), hv.Hud())
     scene.label(lambda: f"${game.money}", 16, 523, size=22, color=GOLD)
     scene.label(lambda: f"Lives {game.lives}    Wave {game.wave} of {len(WAVES)}", 110, 525)
-    scene.label(lambda: f"Click the grass to build a {game.choice}", 784, 525, anchor=(1, 0))
+    scene.label(advice, 784, 525, anchor=(1, 0))
     scene.label(lambda: game.ending, 400, 240, size=48, stroke=4, anchor=(0.5, 0.5))
     buttons = {}
-    for n, name in enumerate([*WEAPONS, "Upgrade", "Sell", "Wave"]):
+    for n, name in enumerate([*WEAPONS, "Upgrade", "Sell", "Next wave"]):
         words = f"{name} ${WEAPONS[name].cost}" if name in WEAPONS else name
         buttons[name] = scene.add_button(words, 72 + 131 * n, 574, action=name, size=(124, 36))
     for name in WEAPONS:
@@ -94,34 +101,32 @@ def build(seed: int = 0) -> hv.Scene:
 
     @scene.add_system
     def trade(_: hv.World) -> None:
-        tower = scene.find(selected := scene.selected or 0, Tower)
-        price = tower.weapon.cost if tower else 0
-        scene.get(buttons["Upgrade"], hv.Text).text = f"Upgrade ${price}" if tower else "Upgrade"
-        scene.get(buttons["Upgrade"], hv.Button).enabled = 0 < price <= game.money
-        scene.get(buttons["Sell"], hv.Button).enabled = tower is not None
-        if tower and keys.pressed("Upgrade") and price <= game.money:
+        upgrade, sell = (scene.get(buttons[name], hv.Button) for name in ("Upgrade", "Sell"))
+        upgrade.enabled = sell.enabled = False
+        if (turret := scene.selected) is None:
+            return
+        tower = scene.get(turret, Tower)
+        price = tower.weapon.cost
+        upgrade.enabled, sell.enabled = price <= game.money, True
+        if upgrade.enabled and keys.pressed("Upgrade"):
             game.money, tower.weapon = game.money - price, upgraded(tower.weapon)
-            scene.get(tower.base, hv.Gob).tint = GOLD
-            scene.get(selected, hv.Gob).scale += 0.12
-        elif tower and keys.pressed("Sell"):
+            scene.get(turret, hv.Gob).scale += 0.15
+        elif keys.pressed("Sell"):
             game.money += price // 2
             scene.despawn(tower.base)
-            scene.despawn(selected)
+            scene.despawn(turret)
 
     @scene.add_system
     def show_reach(_: hv.World) -> None:
-        gob, (x, y), weapon = (
-            scene.get(ring, hv.Gob),
-            lawn.center(*keys.pointer),
-            WEAPONS[game.choice],
-        )
-        gob.visible = scene.selected is not None or can_build(x, y)
+        (x, y), weapon = lawn.center(*keys.pointer), WEAPONS[game.choice]
         if scene.selected is not None:
             turret = scene.get(scene.selected, hv.Gob)
             x, y, weapon = turret.x, turret.y, scene.get(scene.selected, Tower).weapon
+        gob = scene.get(ring, hv.Gob)
         gob.x, gob.y, gob.scale = x, y, weapon.reach / 100
+        gob.visible = scene.selected is not None or can_build(x, y)
 
-    @scene.on_press("Wave")
+    @scene.on_press("Next wave")
     def call_wave() -> None:
         if not game.coming and not game.ending and game.wave < len(WAVES):
             game.coming, game.wave = WAVES[game.wave], game.wave + 1
@@ -130,8 +135,8 @@ def build(seed: int = 0) -> hv.Scene:
         if game.coming:
             (image, points, speed), game.coming = CREEPS[game.coming[0]], game.coming[1:]
             road = level.spline("road", speed=speed, orient=True)
-            health = hv.HitPoints(points * 1.35**game.wave), hv.Bar(width=26, hide_full=True)
-            scene.spawn(hv.Gob(image), road, *health, hv.Outline(), hv.Physics(0), Creep(speed))
+            creep = scene.spawn(hv.Gob(image), road, hv.Outline(), hv.Physics(0), Creep(speed))
+            scene.add(creep, hv.HitPoints(points * 1.35**game.wave), hv.Bar(width=26, color="red"))
         elif game.wave == len(WAVES) and not game.ending and not scene.query(Creep):
             game.ending = "You win! Press Enter"
             scene.audio.play("win.wav")
@@ -152,8 +157,8 @@ def build(seed: int = 0) -> hv.Scene:
             if scene.steps >= tower.reloaded_at:
                 tower.reloaded_at = scene.steps + tower.weapon.reload_steps
                 vx, vy = BOLT_SPEED * math.cos(gob.angle), BOLT_SPEED * math.sin(gob.angle)
-                bolt = hv.Gob("bolt.png", gob.x, gob.y, z=1, angle=gob.angle), hv.Outline()
-                scene.spawn(*bolt, hv.Physics(0, vx=vx, vy=vy), hv.Lifetime(0.3), tower.weapon)
+                bolt = scene.spawn(hv.Gob("bolt.png", gob.x, gob.y, angle=gob.angle), tower.weapon)
+                scene.add(bolt, hv.Outline(), hv.Physics(0, vx=vx, vy=vy), hv.Lifetime(0.3))
                 scene.audio.play("shoot.wav", volume=0.15)
 
     @scene.on_collision(Weapon, Creep)

@@ -29,9 +29,9 @@ def main(args: argparse.Namespace) -> int:
     try:
         _copy_all(files)
     except OSError as error:
-        raise HyperViewError(
-            f"cannot start a project in {str(folder)!r}: {error.strerror}; choose another folder"
-        ) from error
+        place = str(error.filename or folder)
+        message = f"cannot write {place!r}: {error.strerror}; choose another folder"
+        raise HyperViewError(message) from error
     quote = subprocess.list2cmdline if os.name == "nt" else shlex.join
     print(f"Play it:  {quote(['hyperview', 'run', str(folder / 'game.py')])}")
     print(f"Test it:  {quote(['python', '-m', 'pytest', str(folder)])}")
