@@ -74,9 +74,9 @@ def build(seed: int = 0) -> hv.Scene:
         game.wave, game.shielded_until = game.wave + 1, scene.steps + 120
         for n in range(count := 3 + game.wave):
             scene.spawn(
-                hv.Gob(f"rock{n % 5 + 1}.png", 800 * (n + 0.5) / count, 560 if n % 2 else 40),
+                hv.Gob(f"rock{n % 5 + 1}.png", 800 * (n + 0.5) / count, 510 if n % 2 else 90),
                 hv.Physics(vx=between(-1.5, 1.5), vy=between(-1, 1), spin=between(-0.01, 0.01)),
-                hv.Breakable(min_size=32, speed=0.8, inherit=(Rock,)),
+                hv.Breakable(min_size=38, speed=0.8, inherit=(Rock,)),
                 hv.Boundary(hv.Edge.WRAP, margin=24),
                 hv.HitPoints(3),
                 hv.Outline(),

@@ -48,11 +48,10 @@ def pilot(scene: hv.Scene) -> None:
             return
         _entity, ship, body = ships[0]
         place, drift = complex(ship.x, ship.y), complex(body.vx, body.vy)
-        rocks = []
-        for rock, gob, physics, _points in scene.query(hv.Gob, hv.Physics, hv.HitPoints):
-            left, _top, right, _bottom = scene.rect(rock)
-            offset = complex(gob.x, gob.y) - place
-            rocks.append(Sighting(offset, complex(physics.vx, physics.vy), (right - left) * 0.45))
+        rocks = [
+            Sighting(complex(gob.x, gob.y) - place, complex(rock.vx, rock.vy), 42 * rock.mass**0.5)
+            for _, gob, rock, _points in scene.query(hv.Gob, hv.Physics, hv.HitPoints)
+        ]
         if not rocks:
             keys.hold("action", False)
             keys.hold("up", False)
