@@ -171,17 +171,39 @@ def level(scene, dice, folder):
 FEATURES = {
     feature.__name__: feature
     for feature in (walls, rocks, pile, forces, paths, family, paddle, timers, looks, walker)
-    if feature is not walker or hasattr(hv, "Character")
 }
 
 
-def build(seed=0, features=FEATURES, folder=None):
+def machine(scene, dice):
+    """Not among the FEATURES, since rigid bodies do not go on bit for bit."""
+
+    def heavy(definition):
+        definition.angular_damping = 0.01
+
+    scene.register(heavy)
+    shapes = (
+        hv.CircleShape(4, center=(8, 0)),
+        hv.BoxShape(10, 4),
+        hv.CapsuleShape((0, 0), (0, 8), 2),
+        hv.PolygonShape([(0, 0), (-9, 0), (0, -9)]),
+    )
+    frame = scene.spawn(hv.Gob(hv.box(9, 9), 330, 60), hv.RigidBody(shapes=shapes))
+    scene.spawn(hv.MouseJoint(frame, target=(330, 50)))
+    joints = (hv.RevoluteJoint, hv.DistanceJoint, hv.PrismaticJoint, hv.WeldJoint, hv.WheelJoint)
+    for index, joint in enumerate(joints):
+        gob = hv.Gob(hv.disc(4), 290 + 20 * index, 90)
+        scene.spawn(joint(frame, b=scene.spawn(gob, hv.RigidBody(configure_def=heavy))))
+
+
+def build(seed=0, features=FEATURES, folder=None, rigid=False):
     """With a folder to write a map in, the game has a tile level too."""
     scene, dice = hv.Scene((400, 300), assets=ART, seed=seed), random.Random(seed)
     scene.register(Game, Rock, Shot)
     game = scene.add_resource(Game())
     for name in features:
         FEATURES[name](scene, dice)
+    if rigid:
+        machine(scene, dice)
     if folder is not None:
         level(scene, dice, folder)
 

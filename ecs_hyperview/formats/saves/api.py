@@ -1,6 +1,5 @@
 """Saving, loading and hashing, as functions of a world."""
 
-import hashlib
 import os
 from pathlib import Path
 
@@ -15,6 +14,7 @@ from ecs_hyperview.errors import BadFileError
 from ecs_hyperview.formats.atomic import write_atomically
 from ecs_hyperview.formats.saves.applying import Holders, apply, holders_of
 from ecs_hyperview.formats.saves.encoding import compact
+from ecs_hyperview.formats.saves.hashing import HashEncoder, digest
 from ecs_hyperview.formats.saves.migrations import Migrations
 from ecs_hyperview.formats.saves.names import Names
 from ecs_hyperview.formats.saves.problems import Fault, UnsaveableError, refusing
@@ -63,8 +63,7 @@ def restore(world: World, data: bytes) -> None:
 
 def state_hash(world: World) -> str:
     names = world.resource(Names).copy(adopts=True)
-    text = compact(describe_play(world, names, tables=True, lenient=True))
-    return hashlib.sha256(text.encode("ascii")).hexdigest()[:32]
+    return digest(describe_play(world, names, tables=True, encoding=HashEncoder))
 
 
 class Moment:

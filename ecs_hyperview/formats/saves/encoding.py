@@ -12,6 +12,7 @@ from typing import Any
 
 import numpy as np
 
+from ecs_hyperview.components.picture import MadePicture
 from ecs_hyperview.formats.saves.layout import UNSET, Layout, is_declared, is_ours, layout_of
 from ecs_hyperview.formats.saves.leaves import EXACT_INT, LEAVES, is_number_array
 from ecs_hyperview.formats.saves.names import Names
@@ -27,6 +28,7 @@ FACTORIES = {kind.__name__: kind for kind in (int, float, str, bool, list, dict,
 """What a defaultdict may make without that being registered."""
 
 _MANY = 8
+_NUMBERS = frozenset({int, float})
 _AS_IS = frozenset({str, bool, type(None)})
 _CONTAINERS = frozenset({list, set, deque, defaultdict, *MAPPINGS})
 
@@ -36,9 +38,7 @@ compact = json.JSONEncoder(separators=(",", ":"), check_circular=False, allow_na
 class Encoder:
     """One pass over a scene. If `again` is true after it, a pass with its `shared` is needed."""
 
-    def __init__(
-        self, names: Names, live: Mapping[int, Any], shared: set[int], lenient: bool
-    ) -> None:
+    def __init__(self, names: Names, live: Mapping[int, Any], shared: set[int]) -> None:
         self.shared = shared
         """The `id` of each mutable object that is met more than once."""
         self.again = False
@@ -48,7 +48,6 @@ class Encoder:
         """Rises at each mutable object, which shows whether a value held one."""
         self._names = names
         self._live = live
-        self._lenient = lenient
         self._seen: dict[int, object] = {}
         self._numbers: dict[int, int] = {}
         self._waiting: deque[object] = deque()
@@ -56,7 +55,7 @@ class Encoder:
 
     def fresh(self) -> "Encoder":
         """One with the same names that has met nothing."""
-        return Encoder(self._names, self._live, set(), self._lenient)
+        return Encoder(self._names, self._live, set())
 
     def encode(self, value: Any) -> Any:
         node = self._value(value, 0)
@@ -112,6 +111,8 @@ class Encoder:
             return self._mutable(value, depth) if leaf.mutable else {leaf.tag: leaf.write(value)}
         if isinstance(value, Enum):
             return self._member(value)
+        if isinstance(value, MadePicture) and self._names.name_of(kind):
+            return self._content(value, depth)
         if reference := self._live.get(id(value)):
             return reference
         if name := self._names.name_of(value):
@@ -130,8 +131,6 @@ class Encoder:
         return self._refuse(value, _advice(value))
 
     def _refuse(self, value: object, reason: str) -> Any:
-        if self._lenient:
-            return {"$opaque": type(value).__name__}
         raise Fault(reason)
 
     def _mutable(self, value: Any, depth: int) -> Any:
@@ -174,7 +173,9 @@ class Encoder:
         items: list[Any] = []
         try:
             for value in values:
-                items.append(self._value(value, depth + 1))
+                # Most items are plain numbers, and are not worth a call.
+                plain = type(value) in _NUMBERS and -EXACT_INT <= value <= EXACT_INT
+                items.append(value if plain else self._value(value, depth + 1))
         except Fault as fault:
             raise fault.within(f"[{len(items)}]") from None
         return items
@@ -184,7 +185,7 @@ class Encoder:
         if len(rows) < _MANY or depth >= INLINE_DEPTH or set(map(type, rows)) != {list}:
             return None
         numbers = list(chain.from_iterable(rows))
-        if not set(map(type, numbers)) <= {int, float} or not self.shared.isdisjoint(map(id, rows)):
+        if not set(map(type, numbers)) <= _NUMBERS or not self.shared.isdisjoint(map(id, rows)):
             return None
         if not all(map(ge, repeat(EXACT_INT), map(abs, numbers))):
             return None

@@ -38,9 +38,9 @@ class _Group:
 
 
 def describe_play(
-    world: World, names: Names, *, tables: bool, lenient: bool = False
+    world: World, names: Names, *, tables: bool, encoding: type[Encoder] = Encoder
 ) -> dict[str, Any]:
-    """All that decides how the game goes on. `lenient` puts a stand-in for what cannot be saved."""
+    """All that decides how the game goes on."""
     kinds = sorted(
         (kind for kind in world.component_types() if not is_transient(kind)),
         key=lambda kind: (default_name(kind), world.table(kind).entities[0], kind.__module__),
@@ -59,7 +59,7 @@ def describe_play(
     alive = world.table().entities
     shared: set[int] = set()
     while True:
-        encoder = Encoder(names, live, shared, lenient)
+        encoder = encoding(names, live, shared)
         body = _entities(alive, groups, encoder, names, live, tables)
         body["resources"] = _resources(resources, states, encoder, names)
         if not encoder.again:
@@ -82,7 +82,7 @@ def describe_all(world: World, *, tables: bool) -> dict[str, Any]:
     """A document from which another process can go on."""
     names, settings = world.resource(Names), world.resource(Settings)
     document = describe_play(world, names, tables=tables)
-    encode = Encoder(names, {}, set(), lenient=False).encode
+    encode = Encoder(names, {}, set()).encode
     document["settings"] |= {name: encode(getattr(settings, name)) for name in WINDOW_SETTINGS}
     document["registered"] = names.classes
     document["pictures"] = write_pictures(world.resource(Assets).added)

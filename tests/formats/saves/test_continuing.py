@@ -73,3 +73,28 @@ def test_another_process_with_another_hash_seed_goes_on_alike(tmp_path):
         assert subprocess.check_output(command, env=environment, text=True).strip() == (
             scene.state_hash()
         )
+
+
+def test_rigid_bodies_and_joints_return_with_their_place_and_motion():
+    scene, fresh = build(1, ["walls"], rigid=True), build(2, ["walls"], rigid=True)
+    scene.gravity = (0, 0.3)
+    scene.step(20)
+    fresh.restore(scene.snapshot())
+    assert observe(fresh) == observe(scene)
+    assert (len(fresh.bodies), fresh.state_hash()) == (6, scene.state_hash())
+    scene.step(10)
+    fresh.step(10)
+    for entity, gob, _ in scene.query(hv.Gob, hv.RigidBody):
+        twin = fresh.get(entity, hv.Gob)
+        assert (twin.x, twin.y) == pytest.approx((gob.x, gob.y), abs=1)
+
+
+def test_a_refused_load_leaves_even_rigid_bodies_exactly_as_they_were():
+    scene, twin = build(1, ["walls", "pile"], rigid=True), build(1, ["walls", "pile"], rigid=True)
+    damaged = scene.snapshot().replace(b'"born":', b'"reborn":')
+    scene.step(10)
+    with pytest.raises(hv.BadFileError, match="Particles"):
+        scene.restore(damaged)
+    scene.step(10)
+    twin.step(20)
+    assert observe(scene) == observe(twin)

@@ -84,7 +84,7 @@ def survives(scene, text, good):
 
 @pytest.mark.parametrize("way", ["file", "snapshot"])
 def test_only_clear_refusals(tmp_path, way):
-    scene = build(6, folder=tmp_path)
+    scene = build(6, folder=tmp_path, rigid=True)
     scene.step(14)
     scene.save(tmp_path / "good.json")
     good = scene.snapshot()

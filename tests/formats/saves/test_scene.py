@@ -259,6 +259,28 @@ def test_the_hash_sees_each_change_with_nothing_registered(change):
     assert scene.state_hash() != unregistered_game().state_hash()
 
 
+def test_the_hash_goes_by_values_not_by_which_are_one_object():
+    road, common = [(0, 0), (500, 0)], Purse(1)
+    unbroken, loaded = hv.Scene(), hv.Scene()
+    for scene in (unbroken, loaded):
+        scene.register(Purse)
+        scene.spawn(hv.Gob(), hv.Spline(road), common)
+    loaded.restore(loaded.snapshot())
+    for scene in (unbroken, loaded):
+        scene.spawn(hv.Gob(), hv.Spline(road), common)
+    assert loaded.state_hash() == unbroken.state_hash()
+
+
+def test_the_hash_of_a_web_of_objects_sees_its_far_end(scene):
+    layers = [[Purse(0)]]
+    for _ in range(60):
+        layers.append([Purse(layers[-1]), Purse(layers[-1])])
+    scene.spawn(Purse(layers[-1]))
+    before = scene.state_hash()
+    layers[0][0].coins = 1
+    assert scene.state_hash() != before
+
+
 def test_the_hash_ignores_how_the_game_is_watched():
     watched, unseen = build(3), build(3)
     for _ in range(12):
