@@ -31,7 +31,7 @@ def build(seed: int = 0) -> hv.Scene:
             track = hv.Gob(hv.disc(1, (130, 160, 230)), opacity=0.6)
             body(track, sun, radius, 0, dot * math.tau / (radius // 2))
     for _ in range(150):
-        radius = scene.random.uniform(180, 212)
+        radius = scene.random.randint(180, 212)
         rock = hv.Gob("rock5.png", scale=scene.random.uniform(0.05, 0.14), angle=radius)
         body(rock, sun, radius, 30 / radius**1.5, scene.random.uniform(0, math.tau))
 

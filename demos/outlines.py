@@ -11,12 +11,6 @@ import shapely
 
 import ecs_hyperview as hv
 
-KINDS = {
-    "trace=False": lambda: hv.Outline(trace=False),
-    "points=[...]": lambda: hv.Outline([(2, 2), (47, 20), (2, 38)]),
-    "max_points=8": lambda: hv.Outline(max_points=8),
-    "epsilon=0.7": lambda: hv.Outline(epsilon=0.7),
-}
 CLEAR, TOUCHED = (110, 255, 160), (255, 90, 90)
 
 
@@ -26,9 +20,15 @@ def build(seed: int = 0) -> hv.Scene:
     scene.label("Move the pointer. An outline turns red while the ball touches it.", 16, 14)
     probe = scene.spawn(hv.Gob(hv.disc(9, "gold"), z=2), hv.Outline())
 
-    for index, (name, outline) in enumerate(KINDS.items()):
+    kinds = {
+        "trace=False": hv.Outline(trace=False),
+        "points=[...]": hv.Outline([(2, 2), (47, 20), (2, 38)]),
+        "max_points=8": hv.Outline(max_points=8),
+        "epsilon=0.7": hv.Outline(epsilon=0.7),
+    }
+    for index, (name, outline) in enumerate(kinds.items()):
         x, y = 220 + index % 2 * 360, 175 + index // 2 * 260
-        ship = scene.spawn(hv.Gob("ship.png", x, y, scale=3.2), outline())
+        ship = scene.spawn(hv.Gob("ship.png", x, y, scale=3.2), outline)
         scene.label(f"Outline({name})", x, y + 118, anchor=(0.5, 0.5))
         # Each edge is a thin box that rides on the ship, whose scale its offset follows.
         corners = (shapely.get_coordinates(scene.outline(ship)) - (x, y)).tolist()

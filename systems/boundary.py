@@ -98,8 +98,8 @@ class BoundarySystem(System):
                     struck.append(entity)
         # What has no row has no velocity to turn back, and is only held inside.
         for entity, extra in zip(entities[~found].tolist(), margins[~found].tolist(), strict=True):
-            sides = self.world.resource(Outlines).frame(entity).bounds()
-            depths = ((np.array(sides) - bounds) * (-1, -1, 1, 1) - extra).tolist()
+            rect = self.world.resource(Outlines).frame(entity).bounds()
+            depths = ((np.array(rect) - bounds) * (-1, -1, 1, 1) - extra).tolist()
             if max(depths) > DEPTH_TOLERANCE and self._bounce(
                 entity, depths[:2], depths[2:], [0, 0]
             ):

@@ -20,6 +20,7 @@ from ecs_hyperview.components.physics import Physics
 from ecs_hyperview.components.pickable import Pickable
 from ecs_hyperview.components.picture import BoxPicture, Cut
 from ecs_hyperview.components.rigid_body import RigidBody
+from ecs_hyperview.components.rules import LARGEST
 from ecs_hyperview.core.world import World
 from ecs_hyperview.geometry.arrays import Floats, Vectors, vectors
 from ecs_hyperview.geometry.shatter import shatter, with_fringe
@@ -141,6 +142,8 @@ def _bodies(
     outward = breakable.speed / typical if len(places) > 1 and typical else 0.0
     velocities = complex(physics.vx, physics.vy) + arms * complex(outward, physics.spin)
     masses = areas * WALL_DENSITY if math.isinf(physics.mass) else shares * physics.mass
+    if physics.mass:
+        masses = masses.clip(2 / LARGEST, LARGEST)
     tumble = 0.0 if RigidBody in parts else breakable.spin
     spins = physics.spin + chance.uniform(-tumble, tumble, len(places))
     return [
@@ -160,7 +163,7 @@ def _inheritance(parts: Parts, can_break: bool) -> list[object]:
     if Pickable in parts:
         given.append(replace(parts[Pickable], selected=False))
     if RigidBody in parts:
-        given.append(RigidBody())
+        given.append(RigidBody(friction=parts[RigidBody].friction, bullet=parts[RigidBody].bullet))
     if can_break and breakable.max_pieces > 1:
         given.append(copy(breakable))
     elif breakable.debris_seconds is not None:

@@ -61,4 +61,5 @@ def _move(members: list[Member]) -> Vectors:
     gobs = [member[2] for member in members]
     before = np.array([complex(gob.x, gob.y) for gob in gobs], dtype=complex)
     settle(members)
-    return np.array([complex(gob.x, gob.y) for gob in gobs], dtype=complex) - before
+    shift: Vectors = np.array([complex(gob.x, gob.y) for gob in gobs], dtype=complex) - before
+    return shift

@@ -2,6 +2,7 @@
 
 import math
 import weakref
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -11,10 +12,15 @@ from ecs_hyperview.components.physics import Physics
 from ecs_hyperview.components.rules import check, is_point
 from ecs_hyperview.components.spline import Curve, End, Spline
 from ecs_hyperview.core.world import World
+from ecs_hyperview.geometry.arrays import Floats
 from ecs_hyperview.geometry.curves import Path, PathPool, bezier, catmull_rom
 from ecs_hyperview.systems.family import jumped
 
-_POLYLINES = {Curve.CATMULL_ROM: catmull_rom, Curve.BEZIER: bezier, Curve.LINEAR: np.asarray}
+_POLYLINES: dict[Curve, Callable[[Floats], Floats]] = {
+    Curve.CATMULL_ROM: catmull_rom,
+    Curve.BEZIER: bezier,
+    Curve.LINEAR: np.asarray,
+}
 
 
 class Paths:

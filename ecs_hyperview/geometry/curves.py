@@ -1,6 +1,5 @@
 """Curves as fine polylines, looked up by arc length for many followers at once."""
 
-import weakref
 from collections.abc import Sequence
 
 import numpy as np
@@ -68,7 +67,8 @@ def _flatten(a: Floats, b: Floats, c: Floats, d: Floats) -> Floats:
 
 
 def _without_repeats(points: Floats) -> Floats:
-    return points[np.append(True, np.diff(points, axis=0).any(axis=1))]
+    differs = np.append(True, np.diff(points, axis=0).any(axis=1))
+    return points.compress(differs, axis=0)
 
 
 class Path:
@@ -102,10 +102,15 @@ class PathPool:
     """The knots of many paths in one array."""
 
     def __init__(self) -> None:
+        self._used = 0
+        self._numbers: dict[Path, int] = {}
         self._reserve(0)
 
     def hold(self, paths: Sequence[Path]) -> Ints:
-        """Makes sure that these paths are in the pool, and returns a number for each."""
+        """Makes sure that these paths are in the pool, and returns a number for each.
+
+        Others are dropped once they fill the pool, or are most of it.
+        """
         distinct = dict.fromkeys(paths)
         needed = sum(len(path.knots) for path in distinct)
         added = sum(len(path.knots) for path in distinct if path not in self._numbers)
@@ -117,8 +122,7 @@ class PathPool:
                 self._knots[first : self._used] = path.knots
                 self._keys[first : self._used] = first + 1j * path.knots[:, 0]
                 self._numbers[path] = first
-        numbers = {path: self._numbers[path] for path in distinct}
-        return np.array([numbers[path] for path in paths], dtype=np.int64)
+        return np.array([self._numbers[path] for path in paths], dtype=np.int64)
 
     def at(self, numbers: Ints, distances: Floats) -> tuple[Floats, Floats]:
         """`Path.at` for many: places (n, 3) and directions (n, 3)."""
@@ -130,5 +134,4 @@ class PathPool:
         self._knots = np.empty((room, 7))
         # Complex numbers sort by path, then by distance, and neither costs the other precision.
         self._keys = np.empty(room, dtype=complex)
-        self._used = 0
-        self._numbers = weakref.WeakKeyDictionary[Path, int]()
+        self._used, self._numbers = 0, {}

@@ -112,3 +112,14 @@ def test_unload_is_told_once_for_each_exit(scene):
     gob.x = 50
     scene.step(9)
     assert events == [hv.BoundaryViolated(entity)] * 2
+
+
+@pytest.mark.parametrize(
+    ("edge", "x"), [(hv.Edge.WRAP, 50), (hv.Edge.BOUNCE, 740), (hv.Edge.UNLOAD, 810)]
+)
+def test_rigid_bodies_wrap_bounce_and_unload(scene, edge, x):
+    entity, gob = bounded(scene, edge, 750, 300, vx=10)
+    scene.add(entity, hv.RigidBody())
+    scene.step(10)
+    assert gob.x == pytest.approx(x, abs=0.1)
+    assert scene.bodies.is_loaded(entity) == (edge is not hv.Edge.UNLOAD)

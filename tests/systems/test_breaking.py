@@ -178,3 +178,23 @@ def test_real_sprites_break(scene, shared_data):
         assert sum(scene.outline(piece).area for piece in pieces) == pytest.approx(area)
         for piece in pieces:
             scene.despawn(piece)
+
+
+def test_pieces_of_a_rigid_body_are_rigid_and_turn_as_it_did(scene):
+    body = hv.Physics(6, vx=2, spin=0.05)
+    gob = hv.Gob(ART / "rock3.png", 400, 300)
+    parent = breakable(scene, gob, body, hv.RigidBody(friction=0.9), speed=0)
+    scene.step()
+    middle = scene.outline(parent).centroid
+    scene.remove_system(hv.BodySystem)
+    for piece in smash(scene, parent):
+        place, physics = scene.get(piece, hv.Gob), scene.get(piece, hv.Physics)
+        turning = complex(place.x - middle.x, place.y - middle.y) * 0.05j
+        assert complex(physics.vx, physics.vy) == pytest.approx(2 + turning, abs=1e-3)
+        assert physics.spin == pytest.approx(0.05, abs=1e-4)
+        assert scene.get(piece, hv.RigidBody).friction == 0.9
+
+
+def test_the_least_mass_still_breaks(scene):
+    parent = breakable(scene, hv.Gob(hv.box(40, 40)), hv.Physics(2e-30))
+    assert all(scene.get(piece, hv.Physics).mass > 0 for piece in smash(scene, parent))

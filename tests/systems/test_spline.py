@@ -292,3 +292,13 @@ def test_many_paths_come_and_go_without_mixing(scene):
             assert (gob.x, gob.y) == pytest.approx((min(step - first + 1, 25 + first % 9), first))
     scene.step(40)
     assert len(scene.resource(Paths).entity) == 0
+
+
+@pytest.mark.parametrize("kind", [hv.BodyKind.DYNAMIC, hv.BodyKind.KINEMATIC])
+def test_a_rigid_follower_keeps_to_its_path(scene, kind):
+    scene.gravity = (0, 1)
+    _, gob = follower(scene, [(0, 0), (300, 400)], hv.RigidBody(kind), speed=5)
+    scene.step(20)
+    assert (gob.x, gob.y) == pytest.approx((60, 80), abs=0.01)
+    scene.step(80)
+    assert (gob.x, gob.y) == pytest.approx((300, 400), abs=0.01)
