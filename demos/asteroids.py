@@ -73,11 +73,12 @@ def build(seed: int = 0) -> hv.Scene:
             return
         game.wave, game.shielded_until = game.wave + 1, scene.steps + 120
         for n in range(count := 3 + game.wave):
+            x, y = 800 * (n + 0.5) / count, 510 if n % 2 else 90
             scene.spawn(
-                hv.Gob(f"rock{n % 5 + 1}.png", 800 * (n + 0.5) / count, 510 if n % 2 else 90),
+                hv.Gob(f"rock{n % 5 + 1}.png", x, y, scale=1.25),
                 hv.Physics(vx=between(-1.5, 1.5), vy=between(-1, 1), spin=between(-0.01, 0.01)),
-                hv.Breakable(min_size=38, speed=0.8, inherit=(Rock,)),
-                hv.Boundary(hv.Edge.WRAP, margin=24),
+                hv.Breakable(min_size=46, speed=0.8, inherit=(Rock,)),
+                hv.Boundary(hv.Edge.WRAP, margin=32),
                 hv.HitPoints(3),
                 hv.Outline(),
                 Rock(),

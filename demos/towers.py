@@ -136,7 +136,7 @@ def build(seed: int = 0) -> hv.Scene:
             (image, points, speed), game.coming = CREEPS[game.coming[0]], game.coming[1:]
             road = level.spline("road", speed=speed, orient=True)
             creep = scene.spawn(hv.Gob(image), road, hv.Outline(), hv.Physics(0), Creep(speed))
-            scene.add(creep, hv.HitPoints(points * 1.35**game.wave), hv.Bar(width=26, color="red"))
+            scene.add(creep, hv.HitPoints(points * 1.3**game.wave), hv.Bar(width=26, color="red"))
         elif game.wave == len(WAVES) and not game.ending and not scene.query(Creep):
             game.ending = "You win! Press Enter"
             scene.audio.play("win.wav")

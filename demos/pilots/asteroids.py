@@ -49,7 +49,7 @@ def pilot(scene: hv.Scene) -> None:
         _entity, ship, body = ships[0]
         place, drift = complex(ship.x, ship.y), complex(body.vx, body.vy)
         rocks = [
-            Sighting(complex(gob.x, gob.y) - place, complex(rock.vx, rock.vy), 42 * rock.mass**0.5)
+            Sighting(complex(gob.x, gob.y) - place, complex(rock.vx, rock.vy), 50 * rock.mass**0.5)
             for _, gob, rock, _points in scene.query(hv.Gob, hv.Physics, hv.HitPoints)
         ]
         if not rocks:

@@ -1,0 +1,109 @@
+"""Writes docs/gallery.md and its pictures: python scripts/gallery.py [DEMO...]
+
+With names, only those demos' pictures are taken again.
+"""
+
+import importlib
+import sys
+from pathlib import Path
+
+from PIL import Image
+
+import ecs_hyperview as hv
+from ecs_hyperview.demos import asteroids
+from ecs_hyperview.verbs.demo import list_demos
+
+DOCS = Path(__file__).parents[1] / "docs"
+GAMES = ("asteroids", "platformer", "towers")
+MOMENTS = {"platformer": 400, "towers": 4300}
+"""The step at which a demo's picture is taken, where that is not USUAL_MOMENT."""
+USUAL_MOMENT = 180
+SEEDS_FOR_POSTER = range(8)
+WIDTH = 400
+
+INTRODUCTION = """\
+# Gallery
+
+`hyperview demo NAME` plays a demo. With `--steps N` it plays itself, without a window. Each is one
+file that uses the public API alone. `python scripts/gallery.py` makes this page and its pictures.
+"""
+SANDBOX = """
+## Your own pictures
+
+`hyperview sandbox IMAGE...` throws pictures into a box, where they collide by their traced outlines
+and break. Click one to pick it, drag to throw it, and press space to break the picked one. Each is
+scaled so that its longer side is from 40 to 120 pixels. Up to 20 start in the box, and the rest
+follow in turn as those break.
+"""
+
+
+def asteroids_moments(seed):
+    """Each step soon after a rock burst in mid screen, as (how much is on show, picture)."""
+    scene = asteroids.build(seed)
+    scene.use(asteroids.pilot)
+    bursts, best = [], 0
+
+    @scene.on(hv.Exploded)
+    def note(event):
+        if isinstance(event.gob.image, str) and is_in_view(event.gob, margin=130):
+            bursts.append(scene.steps)
+
+    for _ in range(2400):
+        scene.step()
+        if any(12 <= scene.steps - step <= 20 for step in bursts):
+            gobs = [gob for _, gob in scene.query(hv.Gob) if gob.visible and is_in_view(gob, 50)]
+            merit = sum(merit_of(gob) for gob in gobs)
+            if merit > best:
+                best = merit
+                yield merit, scene.screenshot()
+
+
+def is_in_view(gob, margin):
+    return margin < gob.x < 800 - margin and margin < gob.y < 600 - margin
+
+
+def merit_of(gob):
+    if not isinstance(gob.image, str):
+        return 0.3
+    return {"ship.png": 20 * gob.opacity, "flame.png": 5, "shot.png": 2}.get(gob.image, 4)
+
+
+def poster():
+    """The README's picture, at full size: the busiest moment of several games."""
+    moments = (moment for seed in SEEDS_FOR_POSTER for moment in asteroids_moments(seed))
+    return max(moments, key=lambda moment: moment[0])[1]
+
+
+def photograph(name):
+    demo = importlib.import_module(f"ecs_hyperview.demos.{name}")
+    stack = demo.build().stack
+    if hasattr(demo, "pilot"):
+        stack.use(demo.pilot)
+    stack.step(MOMENTS.get(name, USUAL_MOMENT))
+    image = stack.top.screenshot()
+    image.thumbnail((WIDTH, WIDTH), Image.Resampling.LANCZOS)
+    return image
+
+
+def section(heading, demos):
+    rows = [
+        f'| <img src="pictures/{name}.png" width="{WIDTH}" alt="The {name} demo"> '
+        f"| [`{name}`](../demos/{name}.py): {summary} |\n"
+        for name, summary in demos.items()
+    ]
+    return f"\n## {heading}\n\n| Picture | Demo |\n|---|---|\n" + "".join(rows)
+
+
+def main(names):
+    demos = list_demos()
+    (DOCS / "pictures").mkdir(exist_ok=True)
+    for name in names or demos:
+        image = poster() if name == "asteroids" else photograph(name)
+        image.save(DOCS / "pictures" / f"{name}.png", optimize=True)
+    games = section("Games", {name: demos.pop(name) for name in GAMES})
+    page = INTRODUCTION + games + section("One idea each", demos) + SANDBOX
+    (DOCS / "gallery.md").write_text(page, encoding="utf-8")
+
+
+if __name__ == "__main__":
+    main(sys.argv[1:])
