@@ -48,9 +48,9 @@ def asteroids_moments(seed):
         if isinstance(event.gob.image, str) and is_in_view(event.gob, margin=130):
             bursts.append(scene.steps)
 
-    for _ in range(2400):
+    for _ in range(3000):
         scene.step()
-        if any(12 <= scene.steps - step <= 20 for step in bursts):
+        if any(28 <= scene.steps - step <= 40 for step in bursts):
             gobs = [gob for _, gob in scene.query(hv.Gob) if gob.visible and is_in_view(gob, 50)]
             merit = sum(merit_of(gob) for gob in gobs)
             if merit > best:
@@ -64,8 +64,8 @@ def is_in_view(gob, margin):
 
 def merit_of(gob):
     if not isinstance(gob.image, str):
-        return 0.3
-    return {"ship.png": 20 * gob.opacity, "flame.png": 5, "shot.png": 2}.get(gob.image, 4)
+        return 0.7
+    return {"ship.png": 20 * gob.opacity, "flame.png": 5, "shot.png": 2}.get(gob.image, 7)
 
 
 def poster():

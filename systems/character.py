@@ -7,7 +7,7 @@ import numpy as np
 from ecs_hyperview.components.character import Character, Jumped, OneWay
 from ecs_hyperview.components.gob import Gob
 from ecs_hyperview.components.physics import Physics
-from ecs_hyperview.components.rigid_body import RigidBody
+from ecs_hyperview.components.rigid_body import BodyKind, RigidBody
 from ecs_hyperview.components.rules import bad_value
 from ecs_hyperview.core.system import System
 from ecs_hyperview.geometry.arrays import Ints, Mask, Vectors, among, dot
@@ -55,7 +55,7 @@ class CharacterSystem(System):
 
         stride = self._prepare(rows, own, characters)
         carry = _carry(rows, own, stride.ground, characters)
-        stride.ride(carry.copy(), self._moving(rows))
+        stride.ride(carry, self._moving(rows))
         crushed = stride.get_free()
         jumped = [
             _steer(character, row != NOTHING, lift, self.world.step_seconds)
@@ -125,7 +125,7 @@ class CharacterSystem(System):
 
     def _is_loose(self, rows: Rows, row: int) -> bool:
         body = self.world.find(int(rows.entity[row]), RigidBody)
-        if body is not None and body.kind.name != "DYNAMIC":
+        if body is not None and body.kind is not BodyKind.DYNAMIC:
             return False
         return not (rows.wall[row] or rows.measured[row] or rows.stops[row])
 

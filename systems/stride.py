@@ -29,15 +29,19 @@ class Stride:
 
     def ride(self, carry: Vectors, moving: Mask) -> None:
         """Goes along with the ground, and gives way to the `moving` rows."""
-        who = np.arange(len(carry))
+        everyone = who = np.arange(len(carry))
+        start, pushed = self.centre.copy(), carry.copy()
         for _ in range(ROUNDS if moving.any() else 0):
-            hits, push = self.terrain.shoves(who, self.centre[who], carry[who], moving)
+            hits, push = self.terrain.shoves(who, start[who], pushed[who], moving)
             who = hits.who
             if not len(who):
                 break
-            carry[who] += push
+            pushed[who] += push
             self.hits.append(hits)
-        self._slide(np.arange(len(carry)), carry, self.ground)
+        # The ground has moved already, so it is ignored while catching up, but not in a push.
+        self._slide(everyone, carry, self.ground)
+        rest = np.where(pushed != carry, start + pushed - self.centre, 0)
+        self._slide(everyone, rest, np.full(len(rest), NOTHING))
 
     def get_free(self) -> Mask:
         """Leaves whatever it is inside, and tells which characters a wall leaves no room."""
@@ -77,44 +81,33 @@ class Stride:
 
     def fall(self, distance: Floats, reach: Floats) -> Mask:
         """Goes down by `distance`, or on to ground within `reach`. Tells which were stopped."""
-        before = self.ground
-        self.ground = np.full(len(distance), NOTHING)
-        stopped = np.zeros(len(distance), dtype=bool)
+        stopped, below = np.zeros(len(distance), dtype=bool), np.full(len(distance), NOTHING)
         who, motion = np.arange(len(distance)), distance * 1j
-        probe = np.where(np.abs(reach) > np.abs(distance), reach, distance) * 1j
+        probe = np.where(reach > np.abs(distance), reach, distance) * 1j
         for _ in range(ROUNDS):
             cast = self.terrain.cast(who, self.centre[who], probe)
             free = probe * cast.time
             flat = np.abs(cast.normal.imag) >= self.terrain.level[who]
             met = flat | ((cast.row != NOTHING) & (np.abs(free) <= np.abs(motion)))
             self.centre[who] += np.where(met, free, motion)
-            hits = cast.hits.of(who[met])
-            self.hits.append(hits)
-            stopped[who[flat]] = True
-            self._stand(who, cast, flat, before)
-            sliding = met & ~flat
-            if not sliding.any():
-                return stopped
-            left, normal = (motion - free)[sliding], cast.normal[sliding]
-            motion = left - normal * dot(left, normal)
-            # Sliding along one steep face into another turns the move around: it is wedged.
-            wedged = sliding.copy()
-            wedged[sliding] = (motion.imag * distance[who[sliding]] <= 0) | (
-                (normal.real * left.real > 0) & (np.abs(free[sliding]) < LEAST_MOVE)
-            )
-            stopped[who[wedged]] = True
-            self._stand(who, cast, wedged, before)
-            who, motion = who[sliding & ~wedged], motion[~wedged[sliding]]
-            probe = motion
-        return stopped
+            self.hits.append(hits := cast.hits.of(who[met]))
+            holds = met & (cast.normal.imag > 0)
+            below[who[holds]] = cast.row[holds]
+            # Across two platforms it keeps to the one that it was on.
+            same = (hits.row == self.ground[hits.who]) & (hits.normal.imag > 0)
+            below[hits.who[same]] = hits.row[same]
 
-    def _stand(self, who: Ints, cast: Cast, which: Mask, before: Ints) -> None:
-        which = which & (cast.normal.imag > 0)
-        self.ground[who[which]] = cast.row[which]
-        # Across two platforms it keeps to the one that it was on.
-        hits = cast.hits
-        same = (hits.row == before[hits.who]) & (hits.normal.imag >= self.terrain.level[hits.who])
-        self.ground[hits.who[same]] = hits.row[same]
+            # Sliding off one steep face into another that faces it, it is wedged, and may jump.
+            left = motion - free
+            wedged = met & (cast.normal.real * left.real > 0)
+            stopped[who[flat | wedged]] = True
+            slides = met & ~flat & ~wedged
+            if not slides.any():
+                break
+            who, left, normal = who[slides], left[slides], cast.normal[slides]
+            probe = motion = left - normal * dot(left, normal)
+        self.ground = np.where(stopped & (distance >= 0), below, NOTHING)
+        return stopped
 
     def _climb(self, who: Ints, distance: Floats) -> Mask:
         """Tries up, across and down again. Tells which got on to a step that way."""

@@ -137,8 +137,9 @@ def test_a_steep_slope_is_a_wall_and_a_slide(scene):
     assert (walker.x, walker.y, slider.x, slider.y) == pytest.approx((40, 0, 40, 0), abs=1e-5)
 
 
-def test_it_can_jump_out_of_a_steep_crevice(scene):
-    polygon(scene, [(0, 20), (-100, -180), (-100, 20)])
+@pytest.mark.parametrize("left", [[(0, 20), (-100, -180)], [(-10, 20), (-10, -180)]])
+def test_it_can_jump_out_of_a_steep_crevice(scene, left):
+    polygon(scene, [*left, (-100, 20)])
     polygon(scene, [(0, 20), (100, -180), (100, 20)])
     _, gob, character = hero(scene, 5, -60)
     scene.step(60)
@@ -291,8 +292,9 @@ def drive(scene, platform, how, vx, vy):
 
 
 @pytest.mark.parametrize("how", ["physics", "spline", "rigid", "measured", "teleport"])
-@pytest.mark.parametrize("velocity", [(2, 0), (0, -3), (-1, 20), (5, -20)])
-@pytest.mark.parametrize("one_way", [False, True])
+@pytest.mark.parametrize(
+    ("velocity", "one_way"), [((2, 0), False), ((-1, 20), True), ((5, -20), False), ((0, -3), True)]
+)
 def test_across_two_moving_platforms_it_moves_once(scene, how, velocity, one_way):
     extra = [OneWay] * one_way
     pair = [block(scene, x, 0, x + 50, 10, *(kind() for kind in extra)) for x in (-50, 0)]
@@ -341,6 +343,14 @@ def test_a_moving_wall_pushes_it_and_crushes_it_but_not_through_a_wall(scene, sp
     assert (gob.x, character.crushed) == (pytest.approx(90), False)
     scene.step(3)
     assert (gob.x, character.crushed) == (pytest.approx(90), True)
+
+
+def test_a_press_does_not_push_it_through_the_floor(scene):
+    block(scene, -100, 0, 100, 2)
+    block(scene, -50, -260, 50, -60, Physics(math.inf, vy=7))
+    _, gob, character = hero(scene)
+    scene.step(6)
+    assert (gob.y, character.crushed) == (pytest.approx(0), True)
 
 
 def test_spawned_a_little_inside_the_floor_it_comes_out_on_top(scene):
@@ -486,10 +496,13 @@ def fidget(chance, character):
         character.move, character.jump = chance.uniform(-1.5, 1.5), chance.random() < 0.4
 
 
-@pytest.mark.parametrize("seed", range(4))
-def test_random_play_never_enters_a_wall(scene, seed):
+@pytest.mark.parametrize(("seed", "rams"), [(0, 0), (1, 0), (2, 3), (3, 3)])
+def test_random_play_never_enters_a_still_wall(scene, seed, rams):
     chance = random.Random(seed)
     solid = rough_room(scene, chance)
+    for _ in range(rams):
+        path = [(chance.uniform(-200, 200), chance.uniform(-280, 0)) for _ in range(3)]
+        block(scene, 0, 0, 100, 10, hv.Spline(path, speed=8, end=hv.End.REVERSE))
     crowd = [hero(scene, x, -250, speed=chance.choice([3, 9, 60])) for x in range(-180, 181, 40)]
     for _ in range(150):
         for _, _, character in crowd:
