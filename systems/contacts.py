@@ -76,24 +76,26 @@ class Contacts:
         return self.keys, self.point, self.normal, self.speed
 
     def save_state(self) -> dict[str, Any]:
-        a, b = self.pairs
-        columns = (a, b, self.point.real, self.point.imag, self.normal.real, self.normal.imag)
+        pairs = np.column_stack([self.keys, self.point, self.normal]).view(float)
+        history = [(entity, *row) for entity, row in sorted(self._history.items())]
         return {
-            "touching": [
-                list(r) for r in zip(*(c.tolist() for c in (*columns, self.speed)), strict=True)
-            ],
-            "history": [[entity, *row] for entity, row in sorted(self._history.items())],
+            "touching": np.column_stack([pairs, self.speed]),
+            "history": np.array(history, dtype=float).reshape(-1, 5),
             "cleared": sorted(self._cleared.intersection(self.keys.view(float).tolist())),
         }
 
     def load_state(self, data: dict[str, Any]) -> None:
-        table = np.array(sorted(data["touching"]), dtype=float).reshape(len(data["touching"]), 7)
-        if not np.isfinite(table).all():
-            raise ValueError("a contact holds a number that is not finite")
-        history = {
-            int(e): (int(n), int(o), float(x), float(y)) for e, n, o, x, y in data["history"]
-        }
-        self._history, self._cleared = history, set(map(int, data["cleared"]))
-        self.keys, self.point, self.normal = (vectors(*table.T[i : i + 2]) for i in (0, 2, 4))
-        self.speed = table[:, 6].copy()
+        touching, history = _table(data["touching"], 7), _table(data["history"], 5)
+        touching = touching[np.lexsort((touching[:, 1], touching[:, 0]))]
+        self._cleared = set(map(int, data["cleared"]))
+        self._history = {int(e): (int(n), int(o), x, y) for e, n, o, x, y in history.tolist()}
+        self.keys, self.point, self.normal = (vectors(*touching.T[i : i + 2]) for i in (0, 2, 4))
+        self.speed = touching[:, 6].copy()
         self.begun = self.charges = Impacts.join([])
+
+
+def _table(rows: Any, width: int) -> Floats:
+    table = np.array(rows, dtype=float).reshape(len(rows), width)
+    if not np.isfinite(table).all() or (np.abs(table[:, :2]) > 2**53).any():
+        raise ValueError("a contact holds a number that is out of range")
+    return table
