@@ -44,13 +44,16 @@ class CollisionSystem(System):
         rows = self.world.resource(Colliders).current()
         contacts.begin_step()
         crossed = self._sensing.update(rows, log, contacts.keys)
-        if not (len(contacts.keys) or len(self._sensing.overlapping) or log.impacts or crossed):
+        impacts = Impacts.join([*log.impacts, crossed])
+        all_held = np.array_equal(contacts.keys, log.held)
+        if all_held and not (impacts or len(self._sensing.overlapping)):
             return
-        keys, met = _one_a_pair(Impacts.join([*log.impacts, crossed]))
+        keys, met = _one_a_pair(impacts)
         known, where = among(keys, contacts.keys)
         contacts.charges = met[(met.energy > 0) & ~self._pressing(met, known, where)]
 
         goes_on = among(contacts.keys, self._sensing.overlapping)[0]
+        goes_on |= all_held or among(contacts.keys, log.held)[0]
         goes_on[where[known]] = True
         contacts.renew(where[known], met[known])
         begun = self._newcomers(rows, log, keys[~known], met[~known])
@@ -127,7 +130,11 @@ class CollisionSystem(System):
                     world.emit(Collided(a, b, point, (normal.real + 0.0, normal.imag + 0.0), speed))
         finally:
             contacts.begun = begun[told]
-            contacts.drop(contacts.keys.searchsorted((begun.a + 1j * begun.b)[~told]))
+            if not told.all():
+                # What was never announced did not happen, and costs nothing.
+                dropped, charges = np.sort((begun.a + 1j * begun.b)[~told]), contacts.charges
+                contacts.drop(contacts.keys.searchsorted(dropped))
+                contacts.charges = charges[~among(charges.a + 1j * charges.b, dropped)[0]]
 
 
 def _one_a_pair(impacts: Impacts) -> tuple[Keys, Impacts]:

@@ -27,7 +27,9 @@ class StepLog:
 
     step: int
     impacts: list[Impacts] = field(default_factory=list)
-    """By entity, from every solver. A solver lists each pair that it holds, in every step."""
+    """By entity, from every solver. A contact goes on only while it is here or in `held`."""
+    held: Vectors = field(default_factory=lambda: np.zeros(0, dtype=complex))
+    """The pairs that go on touching with nothing new to say, as sorted `a + b * 1j` with a < b."""
     bends: Bends | None = None
     solved: bool = False
     """Whether a solver has dealt with the pairs of physical bodies."""

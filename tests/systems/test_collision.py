@@ -215,3 +215,13 @@ def test_without_the_physics_system_bodies_still_report_overlap(scene):
     scene.step()
     assert scene.collision(first).collided
     assert scene.get(first, hv.Gob).x == 0
+
+
+def test_a_despawned_bullet_harms_only_the_first_of_two(scene):
+    walls = [block(scene, x, 0, mass=math.inf) for x in (-20, 20)]
+    for wall in walls:
+        scene.add(wall, hv.HitPoints(10_000))
+    bullet = block(scene, 0, 0, vx=40)
+    scene.on(hv.Collided, lambda _: scene.despawn(bullet))
+    scene.step()
+    assert [scene.get(wall, hv.HitPoints).points for wall in walls] == [10_000, 10_000 - 800]
