@@ -31,7 +31,7 @@ game may swap between several ready-made ones, and a load must not turn one into
 
 
 def install(world: World) -> None:
-    world.add_resource(Names())
+    world.add_resource(Names()).offer(world.despawn)
     world.add_resource(Migrations())
 
 

@@ -89,7 +89,7 @@ class Decoder:
             # An attribute may since have become a declared field.
             given |= {name: item for name, item in extra.items() if name in layout.names}
             layout.require_known(given if layout.has_dict else extra | given)
-            if any(name.startswith("__") or hasattr(type, name) for name in extra.keys() - {"mro"}):
+            if any(name.startswith("__") for name in extra):
                 raise Fault("has an attribute with a name of Python's own")
             given = extra | given
         else:

@@ -2,7 +2,7 @@
 
 import dataclasses
 import sys
-from collections.abc import Hashable, Iterator
+from collections.abc import Callable, Hashable, Iterator
 from enum import Enum
 from functools import lru_cache
 from types import BuiltinMethodType, FunctionType, MethodType
@@ -25,6 +25,10 @@ class Names:
         self._names: dict[Hashable, str] = {}
         self._implied: set[str] = set()
         self._clashes: dict[str, int] = {}
+
+    def offer(self, method: Callable[..., object]) -> None:
+        """Names a method of the scene that is harmless to call with whatever a file gives."""
+        self._put(OURS + method.__name__, method)
 
     def register(self, *things: Any, **named: Any) -> Any:
         """Gives each thing its own name, or its keyword. Returns the first, for a decorator."""
@@ -53,7 +57,7 @@ class Names:
                 f"{thing.__name__} holds more than its attributes, so it cannot be registered; "
                 "keep its data in a dataclass"
             )
-        if _key(thing) in _built_in()[1]:
+        if (self.name_of(thing) or "").startswith(OURS):
             return
         if name.startswith(OURS):
             raise ValueError(f"names that start with {OURS!r} are the framework's; choose another")
@@ -124,7 +128,8 @@ def _unnamed(thing: Any) -> tuple[str, Any]:
         thing = type(thing)
     if (name := default_name(thing)).endswith("<lambda>"):
         raise ValueError("a lambda has no name to be saved by; use register(name=function)")
-    return name.removeprefix(OURS), thing
+    # Which of our classes defines a method is no part of the interface, so it stays out of saves.
+    return (name.rpartition(".")[2] if is_ours(thing) else name), thing
 
 
 def _key(thing: Any) -> Hashable:

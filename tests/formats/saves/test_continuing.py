@@ -98,3 +98,15 @@ def test_a_refused_load_leaves_even_rigid_bodies_exactly_as_they_were():
     scene.step(10)
     twin.step(20)
     assert observe(scene) == observe(twin)
+
+
+def test_quick_save_and_quick_load_keys_go_on_exactly():
+    unbroken, scene, slot = build(3, ["walls", "rocks"]), build(3, ["walls", "rocks"]), []
+    scene.on_press("s")(lambda: slot.append(scene.snapshot()))
+    scene.on_press("l")(lambda: scene.restore(slot[0]))
+    for key in "sl":
+        scene.step(10)
+        scene.input.tap(key)
+    scene.step(1 + 20)
+    unbroken.step(10 + 20)
+    assert observe(scene) == observe(unbroken)

@@ -107,6 +107,14 @@ def test_a_timer_keeps_its_time_and_calls_the_new_scenes_function():
     assert rung == [(29, "now")]
 
 
+def test_despawn_is_a_callback_that_needs_no_registering(scene):
+    entity, other = scene.spawn(), hv.Scene()
+    scene.after(0.1, scene.despawn, entity)
+    other.restore(scene.snapshot())
+    other.step(6)
+    assert (scene.alive(entity), other.alive(entity)) == (True, False)
+
+
 def test_a_resource_is_updated_in_place(scene):
     scene.register(Score)
     score = scene.add_resource(Score(3, {Rank.HIGH: [Purse(2)]}, socket="old"))

@@ -1,0 +1,103 @@
+"""Writes the sample saves of the current format version: `python scripts/sample_save.py`.
+
+Run it once for each new version. The samples of a released version never change.
+"""
+
+import json
+import math
+import tempfile
+from dataclasses import dataclass
+from enum import Enum
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from PIL import Image
+
+import ecs_hyperview as hv
+from ecs_hyperview.components.rules import BUILT_IN
+from ecs_hyperview.formats.saves.migrations import VERSION
+
+SAMPLES = Path(__file__).resolve().parents[1] / "tests" / "formats" / "saves" / "samples"
+NEVER_AT_REST = {"BodyDefinition", "Grab"}
+"""A definition is no entity's component, and a Grab lasts only while a mouse button is down."""
+
+
+class Mood(Enum):
+    CALM = 1
+
+
+@dataclass
+class Game:
+    values: Any
+    ship: hv.Gob
+
+
+def ring(word: str = "") -> None:
+    """Stands for a game's callback."""
+
+
+def add_map(scene: hv.Scene, folder: Path) -> None:
+    tiles = Image.new("RGB", (16, 8), "green")
+    tiles.save(folder / "tiles.png")
+    cell = {"tilewidth": 8, "tileheight": 8}
+    layer = {"type": "tilelayer", "name": "ground", "width": 2, "height": 1, "data": [1, 2]}
+    level = {"orientation": "orthogonal", "width": 2, "height": 1, **cell, "layers": [layer]}
+    level["tilesets"] = [{"firstgid": 1, "image": "tiles.png", **cell}]
+    (folder / "level.tmj").write_text(json.dumps(level))
+    scene.load_map("level.tmj", solid="ground")
+    scene.assets.add("tiles.png", tiles)
+
+
+def add_machine(scene: hv.Scene) -> None:
+    shapes = (
+        hv.CircleShape(4),
+        hv.BoxShape(10, 4),
+        hv.CapsuleShape((0, 0), (0, 8), 2),
+        hv.PolygonShape([(0, 0), (-9, 0), (0, -9)]),
+    )
+    frame = scene.spawn(hv.Gob(hv.box(9, 9), 700, 400), hv.RigidBody(shapes=shapes))
+    scene.spawn(hv.MouseJoint(frame, target=(700, 400)))
+    joints = (hv.RevoluteJoint, hv.DistanceJoint, hv.PrismaticJoint, hv.WeldJoint, hv.WheelJoint)
+    for index, joint in enumerate(joints):
+        part = scene.spawn(hv.Gob(hv.disc(4), 660 + 20 * index, 430), hv.RigidBody())
+        scene.spawn(joint(frame, b=part))
+
+
+def build(folder: Path) -> hv.Scene:
+    scene = hv.Scene(assets=folder, title="Sample", seed=1, damage_scale=2)
+    scene.register(Game, Mood, ring)
+    ship = hv.Gob(hv.box(10, 10), 100, 100)
+    scene.spawn(ship, hv.Physics(vx=2), hv.HitPoints(7), hv.Bar(), hv.Boundary(hv.Edge.WRAP))
+    scene.spawn(hv.Gob(hv.disc(3)), hv.Parent(1, y=-20), hv.Emitter(), hv.Lifetime(9))
+    scene.spawn(hv.Gob(), hv.Spline([(0, 50), (400, 50)], speed=3, curve=hv.Curve.LINEAR))
+    scene.spawn(hv.Gob(hv.box(90, 9), 130, 100), hv.Outline(), hv.Filter(2), hv.Pickable())
+    scene.after(0.5, ring, "bell")
+    scene.tween(4, 1, opacity=0, then=ring)
+    scene.spawn(hv.Gob(hv.disc(2)), hv.Orbit(1, radius=30, speed=0.1), hv.Perspective())
+    scene.spawn(hv.Gob(), hv.Animation([hv.disc(1), hv.disc(2)]), hv.Parallax(0.5))
+    scene.spawn(hv.Gob(x=500), hv.ForceField((0, 0.1), radius=5), hv.UnderForce())
+    scene.spawn(hv.Gob(hv.box(8, 16), 300, 480), hv.Character())
+    scene.spawn(hv.Gob(hv.box(80, 4), 300, 490), hv.Physics(mass=math.inf), hv.OneWay())
+    scene.add_button("Größe", 60, 560)
+    rock = hv.Gob(scene.assets.add("rock", Image.new("RGB", (60, 60), "gray")), 500, 250)
+    scene.damage(scene.spawn(rock, hv.HitPoints(1), hv.Breakable(2, max_pieces=2)), 1)
+    add_map(scene, folder)
+    add_machine(scene)
+    values = [Mood.CALM, math.inf, (1, 2.0), {3}, {(1, 2): 2**64}, {"b": 1, "a": 2}, Path("a/b")]
+    scene.add_resource(Game([*values, np.float32(0.5), np.arange(3, dtype=np.uint8)], ship))
+    scene.step(10)
+    return scene
+
+
+def main() -> None:
+    with tempfile.TemporaryDirectory() as folder, build(Path(folder)) as scene:
+        lacking = {kind.__name__ for kind in BUILT_IN.keys() - scene.component_types()}
+        if lacking - NEVER_AT_REST:
+            raise SystemExit(f"give the sample a {', a '.join(sorted(lacking - NEVER_AT_REST))}")
+        scene.save(SAMPLES / f"version{VERSION}.json")
+        (SAMPLES / f"version{VERSION}.snapshot.json").write_bytes(scene.snapshot())
+
+
+if __name__ == "__main__":
+    main()
