@@ -119,7 +119,9 @@ def paddle(scene, dice):
 
 
 def timers(scene, dice):
-    def fire(speed):
+    speed = dice.uniform(5, 30)
+
+    def fire(*_):
         gob = hv.Gob("shot.png", 10, scene.random.uniform(20, 280))
         edge = hv.Boundary(scene.random.choice([hv.Edge.WRAP, hv.Edge.BOUNCE, hv.Edge.DESPAWN]))
         scene.spawn(gob, hv.Outline(), hv.Physics(mass=0, vx=speed), edge, hv.Lifetime(0.7), Shot())
@@ -129,7 +131,7 @@ def timers(scene, dice):
         scene.gravity, scene.damage_scale, scene.contact_effect = (0.1, 0.2), 2, True
 
     scene.register(fire, storm)
-    scene.every(0.13, fire, dice.uniform(5, 30))
+    scene.every(0.13, fire)
     door = scene.spawn(place(dice, hv.box(10, 50)), hv.Physics(mass=math.inf, motion=False))
     scene.tween(door, 0.2, x=200, tint=(255, 0, 0), ease=hv.Ease.BOUNCE, yoyo=True, then=storm)
 

@@ -13,6 +13,7 @@ from ecs_hyperview.core.settings import Settings
 from ecs_hyperview.core.world import Restored, World
 from ecs_hyperview.formats.saves.layout import UNSET, fill, is_ours, layout_of
 from ecs_hyperview.formats.saves.migrations import copy_containers
+from ecs_hyperview.formats.saves.pictures import lent
 from ecs_hyperview.formats.saves.problems import at
 from ecs_hyperview.formats.saves.reading import Saved
 
@@ -27,10 +28,12 @@ def holders_of(world: World, kinds: Iterable[type]) -> Holders:
 
 def apply(world: World, saved: Saved, holders: Holders) -> None:
     """Raises Fault, with the world as it was, if a resource refuses its state."""
-    _load_states(saved.states)
+    assets = world.resource(Assets)
+    with lent(assets, saved.pictures):
+        _load_states(saved.states)
     _reuse(saved, holders)
     for name, image in saved.pictures.items():
-        world.resource(Assets).add(name, image)
+        assets.add(name, image)
     for resource, values in saved.fields:
         _overwrite(resource, values)
     for kind in saved.dropped:

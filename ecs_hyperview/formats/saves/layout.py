@@ -101,11 +101,11 @@ def is_transient(kind: type) -> bool:
 
 def _find_layout(kind: Any) -> Layout | None:
     if issubclass(kind, tuple) and is_declared(kind):
-        return Layout(kind, tuple(kind._fields), frozenset(), True, False, False)  # type: ignore[attr-defined]
+        return Layout(kind, tuple(kind._fields), frozenset(), True, False, False)
     bases = kind.__mro__[:-1]
     if not bases or not all(map(_is_pure_python, bases)):
         return None
-    members = {name: member for base in bases for name, member in vars(base).items()}
+    members = {name: member for base in reversed(bases) for name, member in vars(base).items()}
     cached = frozenset(k for k, member in members.items() if isinstance(member, cached_property))
     has_dict = "__dict__" in members
     if not dataclasses.is_dataclass(kind):
@@ -114,7 +114,7 @@ def _find_layout(kind: Any) -> Layout | None:
     fields = dataclasses.fields(kind)
     transient = frozenset(field.name for field in fields if field.metadata.get("transient"))
     names = tuple(field.name for field in fields if field.name not in transient)
-    options = kind.__dataclass_params__
+    options = members["__dataclass_params__"]
     is_value = options.frozen and options.eq
     return Layout(kind, names, cached | transient, is_value, has_dict, is_value and is_ours(kind))
 

@@ -1,6 +1,7 @@
 """The pixels of pictures that a game gave to `assets.add`, which no file holds."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from io import BytesIO
 from typing import Any
 from weakref import WeakKeyDictionary
@@ -47,6 +48,19 @@ def read_pictures(texts: Mapping[str, Any], assets: Assets) -> dict[str, Image.I
         if live is None or not np.array_equal(live.pixels, np.asarray(image)):
             changed[name] = image
     return changed
+
+
+@contextmanager
+def lent(assets: Assets, coming: Mapping[str, Image.Image]) -> Iterator[None]:
+    """Lends the scene the pictures that it lacks, for checks that look them up there."""
+    lacking = [name for name in coming if name not in assets.added]
+    try:
+        for name in lacking:
+            assets.add(name, coming[name])
+        yield
+    finally:
+        for name in lacking:
+            assets.remove(name)
 
 
 def check_images(

@@ -18,7 +18,7 @@ from ecs_hyperview.formats.saves.decoding import Decoder
 from ecs_hyperview.formats.saves.layout import layout_of
 from ecs_hyperview.formats.saves.leaves import EXACT_INT, read_random
 from ecs_hyperview.formats.saves.names import OURS, Names
-from ecs_hyperview.formats.saves.pictures import check_images, read_pictures
+from ecs_hyperview.formats.saves.pictures import check_images, lent, read_pictures
 from ecs_hyperview.formats.saves.problems import Fault, at, describe, expect, shown
 from ecs_hyperview.formats.saves.resources import (
     PLAY_SETTINGS,
@@ -76,7 +76,8 @@ def read_document(world: World, names: Names, document: dict[str, Any], checked:
     if checked:
         images = check_fields(decoder.built_in, _owners(saved.entities))
         check_images(images, assets, saved.pictures)
-        _ask_checkers(world, saved.entities)
+        with lent(assets, saved.pictures):
+            _ask_checkers(world, saved.entities)
     return saved
 
 

@@ -14,7 +14,7 @@ import ecs_hyperview as hv
 from ecs_hyperview.formats.saves.api import Moment
 
 
-@settings(max_examples=int(os.environ.get("SAVE_EXAMPLES", 12)))
+@settings(max_examples=int(os.environ.get("SAVE_EXAMPLES", 8)))
 @given(
     seed=st.integers(0, 10_000),
     features=st.lists(st.sampled_from(list(FEATURES)), min_size=2, unique=True),

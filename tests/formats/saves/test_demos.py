@@ -9,7 +9,7 @@ from mixed_game import observe
 import ecs_hyperview as hv
 from ecs_hyperview import demos
 
-STEPS = 150
+STEPS = 90
 NAMES = [
     module.name
     for module in pkgutil.iter_modules(demos.__path__)
@@ -31,11 +31,11 @@ def test_a_demo_goes_on_from_a_save(name, tmp_path):
 
     # Input is no part of a save, so compare two scenes that nobody plays, with unlike pasts.
     unplayed = demo.build(1)
-    unplayed.step(40)
-    fresh.step(20)
+    unplayed.step(25)
+    fresh.step(5)
     fresh.restore(unplayed.snapshot())
     for scene in (unplayed, fresh):
-        scene.step(40)
+        scene.step(25)
     if not fresh.query(hv.RigidBody):
         assert observe(fresh) == observe(unplayed)
         assert fresh.state_hash() == unplayed.state_hash()

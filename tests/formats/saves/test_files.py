@@ -135,7 +135,7 @@ def test_a_bad_file_is_refused_by_name_and_changes_nothing(original, tmp_path, w
 def test_a_missing_file_a_folder_and_a_path_for_a_snapshot(scene, tmp_path):
     with pytest.raises(FileNotFoundError, match=r"nothing\.json"):
         scene.load(tmp_path / "nothing.json")
-    with pytest.raises(hv.BadFileError, match="cannot be read|empty"):
+    with pytest.raises(hv.BadFileError, match=r"cannot be read|empty"):
         scene.load(tmp_path)
     with pytest.raises(TypeError, match="bytes of a snapshot"):
         scene.restore("save.json")
@@ -165,6 +165,18 @@ def test_a_failing_load_state_undoes_those_before_it(scene):
     with pytest.raises(hv.BadFileError, match=r"snapshot: resource Picky .*RuntimeError: no"):
         scene.restore(snapshot)
     assert (log.lines, picky.lines, scene.alive(entity)) == (["kept"], ["good"], True)
+
+
+def test_a_saves_pictures_serve_its_checks_and_stay_only_if_it_loads(scene):
+    dot = scene.assets.add("dot", Image.new("RGB", (2, 2), "red"))
+    scene.spawn(hv.Gob(), hv.Animation([dot]))
+    scene.burst(0, 0, image=dot)
+    other = hv.Scene()
+    with pytest.raises(hv.BadFileError):
+        other.restore(scene.snapshot().replace(b'"born":', b'"reborn":'))
+    assert not other.assets.added
+    other.restore(scene.snapshot())
+    assert other.assets.get(dot).pixels[0, 0].tolist() == [255, 0, 0, 255]
 
 
 def test_limits(scene, monkeypatch):

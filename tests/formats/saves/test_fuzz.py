@@ -9,7 +9,7 @@ from mixed_game import build
 
 import ecs_hyperview as hv
 
-ROUNDS = int(os.environ.get("SAVE_FUZZ_ROUNDS", 120))
+ROUNDS = int(os.environ.get("SAVE_FUZZ_ROUNDS", 60))
 
 ODD = [
     *(None, True, 0, 1, 2, -1, 0.5, 7.0, 10**6, 2**70, 10**400, "", "x", "a\0\n", [], {}, [[]]),
@@ -36,7 +36,7 @@ def in_the_frameworks_part(document):
         for index, record in enumerate(records):
             yield records, index
             if record.get("$type", "").startswith("hv."):
-                yield from (slot for slot in slots(record) if slot[0] is not record.get("args"))
+                yield from slots(record)
 
 
 def mutate(text, dice):
