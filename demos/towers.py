@@ -2,7 +2,6 @@
 
 import math
 from dataclasses import dataclass, replace
-from functools import partial
 from pathlib import Path
 
 import ecs_hyperview as hv
@@ -84,8 +83,13 @@ def build(seed: int = 0) -> hv.Scene:
     for n, name in enumerate([*WEAPONS, "Upgrade", "Sell", "Next wave"]):
         words = f"{name} ${WEAPONS[name].cost}" if name in WEAPONS else name
         buttons[name] = scene.add_button(words, 72 + 131 * n, 574, action=name, size=(124, 36))
-    for name in WEAPONS:
-        scene.on_press(name)(partial(setattr, game, "choice", name))
+
+    @scene.add_system
+    def choose(_: hv.World) -> None:
+        for name in WEAPONS:
+            if keys.pressed(name):
+                game.choice = name
+                scene.select(None)
 
     def can_build(x: float, y: float) -> bool:
         free = lawn.walkable(x, y) and scene.pick(x, y) is None

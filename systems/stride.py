@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from ecs_hyperview.geometry.arrays import Floats, Ints, Mask, Vectors, dot
+from ecs_hyperview.geometry.arrays import Floats, Ints, Mask, Vectors, dot, vectors
 from ecs_hyperview.systems.terrain import NOTHING, Cast, Hits, Terrain
 
 ROUNDS = 4
@@ -62,7 +62,7 @@ class Stride:
         """Goes right by `distance`, up slopes and steps. Gives the row that stopped each."""
         stopper = np.full(len(distance), NOTHING)
         who = (np.abs(distance) > LEAST_MOVE).nonzero()[0]
-        motion = distance[who] + 0j
+        motion = distance[who].astype(complex)
         for _ in range(ROUNDS):
             if not len(who):
                 break
@@ -111,9 +111,10 @@ class Stride:
 
     def _climb(self, who: Ints, distance: Floats) -> Mask:
         """Tries up, across and down again. Tells which got on to a step that way."""
-        lift = -1j * self.step_height[who]
+        zero = np.zeros(len(who))
+        lift, across = vectors(zero, -self.step_height[who]), vectors(distance, zero)
         lift *= self.terrain.cast(who, self.centre[who], lift).time
-        across = distance * self.terrain.cast(who, self.centre[who] + lift, distance + 0j).time
+        across *= self.terrain.cast(who, self.centre[who] + lift, across).time
         climbed: Mask = np.abs(across) > LEAST_MOVE
         if climbed.any():
             above = self.centre[who] + lift + across
