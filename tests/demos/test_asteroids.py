@@ -46,7 +46,7 @@ def test_the_ship_turns_thrusts_and_wraps(scene):
 
 
 def test_two_shots_break_a_rock_into_pieces_that_are_rocks(scene):
-    rock = lone_rock(scene, 400, 100)
+    rock = lone_rock(scene, 400, 40)
     scene.input.press("space")
     scene.step(10)
     scene.input.release("space")
