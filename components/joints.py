@@ -49,7 +49,7 @@ class RevoluteJoint:
     motor_speed: Speed = None
     """In radians per step, clockwise. None is no motor, and 0 is a brake."""
     max_torque: Amount = None
-    """The motor's strength, in mass times pixels squared per step squared. None is no limit."""
+    """The motor's strength, in mass times pixels squared per step squared. None: ample."""
     hertz: NotNegative = 0.0
     """Swings a second of a spring toward the first angle. 0 is no spring."""
     damping_ratio: NotNegative = 0.0
@@ -77,7 +77,7 @@ class DistanceJoint:
     motor_speed: Speed = None
     """How fast it lengthens, in pixels per step. None is no motor."""
     max_force: Amount = None
-    """The motor's strength, in mass times pixels per step squared. None is no limit."""
+    """The motor's strength, in mass times pixels per step squared. None: ample."""
     hertz: NotNegative = 0.0
     """Swings a second of a spring toward `length`."""
     damping_ratio: NotNegative = 0.0
@@ -102,7 +102,7 @@ class PrismaticJoint:
     motor_speed: Speed = None
     """In pixels per step along the axis. None is no motor, and 0 is a brake."""
     max_force: Amount = None
-    """The motor's strength, in mass times pixels per step squared. None is no limit."""
+    """The motor's strength, in mass times pixels per step squared. None: ample."""
     hertz: NotNegative = 0.0
     """Swings a second of a spring toward the first place. 0 is no spring."""
     damping_ratio: NotNegative = 0.0
@@ -146,7 +146,7 @@ class WheelJoint:
     motor_speed: Speed = None
     """In radians per step, clockwise. None is no motor, and 0 is a brake."""
     max_torque: Amount = None
-    """The motor's strength, in mass times pixels squared per step squared. None is no limit."""
+    """The motor's strength, in mass times pixels squared per step squared. None: ample."""
     hertz: NotNegative = 5.0
     """Swings a second of the suspension. 0 lets it slide."""
     damping_ratio: NotNegative = 0.7
@@ -167,7 +167,7 @@ class MouseJoint:
     anchor: Anchor = None
     """The point that is held. None is the first target."""
     max_force: Amount = None
-    """In mass times pixels per step squared. None is 20 times the body's mass."""
+    """In mass times pixels per step squared. None: ample, 20 times the body's mass."""
     hertz: Positive = 5.0
     """Swings a second."""
     damping_ratio: NotNegative = 0.7

@@ -8,7 +8,7 @@ from ecs_hyperview.components.gob import Gob
 from ecs_hyperview.components.rigid_body import BodyKind
 from ecs_hyperview.core.settings import Settings
 from ecs_hyperview.core.system import System
-from ecs_hyperview.geometry.arrays import Mask, among
+from ecs_hyperview.geometry.arrays import Mask, Vectors, among
 from ecs_hyperview.geometry.impacts import Impacts
 from ecs_hyperview.systems.colliders import Colliders
 from ecs_hyperview.systems.rigid import claims
@@ -45,7 +45,7 @@ class BodySystem(System):
             roster.release()
             return
         simulation, revision = roster.simulation, self.world.revision
-        impacts = self._step(simulation, claimed)
+        impacts, held = self._step(simulation, claimed)
         while simulation.casting.failures:
             entity = min(simulation.casting.failures)
             self._bodies.fail(entity, simulation.casting.failures.pop(entity))
@@ -55,13 +55,18 @@ class BodySystem(System):
             # A handler may have despawned anything.
             living = self._colliders.current().entity
             impacts = [i[among(i.a, living)[0] & among(i.b, living)[0]] for i in impacts]
-        StepLog.of(self.world).impacts += impacts
+            held = held[among(held.real, living)[0] & among(held.imag, living)[0]]
+        log = StepLog.of(self.world)
+        log.impacts += impacts
+        log.held = held
 
-    def _step(self, simulation: Simulation, claimed: list[int]) -> list[Impacts]:
+    def _step(self, simulation: Simulation, claimed: list[int]) -> tuple[list[Impacts], Vectors]:
         roster, members = self._roster, simulation.members
-        still_plain = self._colliders.current().entity
-        taken = np.array(claimed, dtype=np.int64)
-        simulation.prepare(set(taken[among(taken, still_plain)[0]].tolist()))
+        if claimed:
+            # A hook or a handler may have despawned some since.
+            taken = np.array(claimed)
+            claimed = taken[among(taken, self._colliders.current().entity)[0]].tolist()
+        simulation.prepare(set(claimed))
         if roster.links.any:
             roster.links.join(members)
         forces, roster.forces = roster.forces, {}

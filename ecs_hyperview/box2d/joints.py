@@ -7,6 +7,7 @@ from ecs_hyperview.box2d.model import Link
 from ecs_hyperview.box2d.units import (
     FORCE,
     HERTZ,
+    INERTIA,
     LENGTH,
     MOST_SPEED,
     SPEED,
@@ -26,7 +27,7 @@ from ecs_hyperview.components.joints import (
 )
 
 _STRONGEST = 1e18
-"""Stands for a force or torque with no limit."""
+"""The most force or torque."""
 _STIFFEST = 1e4
 """The most hertz, and the most damping ratio."""
 _LONGEST = 1e6
@@ -34,8 +35,10 @@ _LONGEST = 1e6
 _LEAST_LENGTH = 0.2
 """Pixels. Box2D needs a rod to have a direction."""
 _HINGE_RANGE = 0.99 * math.pi
-_HAND_STRENGTH = 20.0
-"""Pixels per step squared."""
+_USUAL_PUSH = 20.0
+"""Pixels per step squared. A much stronger motor would force its way through a limit."""
+_USUAL_TWIST = 0.5
+"""Radians per step squared."""
 
 
 def create(world: Any, first: Any, second: Any, joint: Joint, link: Link) -> Any:
@@ -81,21 +84,37 @@ def drive(made: Any, joint: Joint, origin: complex) -> None:
     """Sets the motor or the target, and wakes the bodies."""
     if isinstance(joint, MouseJoint):
         made.target = pair(complex(*joint.target) - origin, LENGTH, 1e3 * _LONGEST)
-        most = made.body_b.mass * _HAND_STRENGTH if joint.max_force is None else joint.max_force
-        made.max_force = _strength(most) * FORCE
+        made.max_force = _force(made, joint.max_force)
     elif isinstance(joint, RevoluteJoint | WheelJoint):
         made.motor_enabled = joint.motor_speed is not None
         made.motor_speed = clamp(joint.motor_speed or 0, math.pi) * SPIN
-        made.max_motor_torque = _strength(joint.max_torque) * TORQUE
+        made.max_motor_torque = _torque(made, joint.max_torque)
     elif isinstance(joint, PrismaticJoint | DistanceJoint):
         made.motor_enabled = joint.motor_speed is not None
         made.motor_speed = clamp(joint.motor_speed or 0, MOST_SPEED) * SPEED
-        made.max_motor_force = _strength(joint.max_force) * FORCE
+        made.max_motor_force = _force(made, joint.max_force)
     made.wake_bodies()
 
 
-def _strength(limit: float | None) -> float:
-    return _STRONGEST if limit is None else clamp(limit, _STRONGEST)
+def _force(made: Any, given: float | None) -> float:
+    if given is None:
+        masses = (made.body_a.mass, made.body_b.mass)
+        given = _USUAL_PUSH * min(filter(None, masses), default=0.0)
+    return clamp(given, _STRONGEST) * FORCE
+
+
+def _torque(made: Any, given: float | None) -> float:
+    if given is None:
+        inertias = (
+            body.rotational_inertia()
+            + body.mass * abs(complex(*anchor) - complex(*body.local_center_of_mass())) ** 2
+            for body, anchor in (
+                (made.body_a, made.local_anchor_a),
+                (made.body_b, made.local_anchor_b),
+            )
+        )
+        given = _USUAL_TWIST * min(filter(None, inertias), default=0.0) / INERTIA
+    return clamp(given, _STRONGEST) * TORQUE
 
 
 def _length(pixels: float) -> float:

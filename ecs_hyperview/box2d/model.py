@@ -22,6 +22,15 @@ class Piece(NamedTuple):
     radius: float = 0.0
 
 
+class Face(NamedTuple):
+    """A one-sided edge from `start` to `end`, with the corners on either side of it."""
+
+    before: complex
+    start: complex
+    end: complex
+    after: complex
+
+
 class Build(NamedTuple):
     """Everything about a body but its motion. When any of it changes, the body is made anew."""
 
@@ -41,6 +50,8 @@ class Build(NamedTuple):
     linear_damping: float = 0.0
     angular_damping: float = 0.0
     enabled: bool = True
+    faces: tuple[Face, ...] | None = None
+    """For a static body that lies against others: the open parts of its surface."""
 
 
 class Motion(NamedTuple):

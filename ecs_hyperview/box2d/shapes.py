@@ -2,18 +2,21 @@
 
 import math
 from functools import cache
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
 import pyb2d3
 
-from ecs_hyperview.box2d.model import Build, Piece
+from ecs_hyperview.box2d.model import Build, Face, Piece
 from ecs_hyperview.box2d.units import LENGTH, clamp, pair
 from ecs_hyperview.geometry.convex import area
 
 _LEAST_MASS, _MOST_MASS = 1e-9, 1e12
 _MOST_FRICTION = 1e6
 _FAMILIES = 2**31 - 1
+_CORE_DEPTH = 1.0
+"""Pixels."""
 
 
 def give_shapes(body: Any, entity: int, build: Build) -> None:
@@ -26,7 +29,12 @@ def give_shapes(body: Any, entity: int, build: Build) -> None:
     definition.material.restitution = float(build.restitution)
     definition.filter.category_bits, definition.filter.mask_bits = build.flags, build.mask
     definition.filter.group_index = -(build.family % _FAMILIES)
-    for piece in build.pieces:
+    pieces = build.pieces
+    if build.faces is not None:
+        _give_faces(body, definition, build.faces)
+        # A face has no inside, so a core pushes out whatever is put behind one.
+        pieces = tuple(filter(None, map(_core, pieces)))
+    for piece in pieces:
         body.create_shape(definition, _shape(piece))
     body.apply_mass_from_shapes()
     if body.type == pyb2d3.BodyType.DYNAMIC:
@@ -38,6 +46,26 @@ def give_shapes(body: Any, entity: int, build: Build) -> None:
             spread = max(spread, sum(map(_least_spread, build.pieces)) * LENGTH**2)
         data.mass, data.rotational_inertia = mass, mass * spread
         body.mass_data = data
+
+
+def _give_faces(body: Any, shape: Any, faces: tuple[Face, ...]) -> None:
+    chain = pyb2d3.ChainDef()
+    chain.materials, chain.filter = [shape.material], shape.filter
+    for face in faces:
+        chain.points = np.array([pair(point, LENGTH) for point in face], dtype=np.float32)
+        body.create_chain(chain)
+    for segment in body.shapes:
+        segment.user_data = shape.user_data
+
+
+def _core(piece: Piece) -> Piece | None:
+    """The polygon with its sides drawn in out of a contact's reach, if it is thick enough."""
+    middle = sum(piece.points) / len(piece.points)
+    spokes = [point - middle for point in piece.points]
+    depth = min((p.conjugate() * q).imag / abs(q - p) for p, q in pairwise([*spokes, spokes[0]]))
+    if depth < 2 * _CORE_DEPTH:
+        return None
+    return Piece(tuple(middle + spoke * (1 - _CORE_DEPTH / depth) for spoke in spokes))
 
 
 def _least_spread(piece: Piece) -> float:

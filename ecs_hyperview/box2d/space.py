@@ -35,7 +35,7 @@ from ecs_hyperview.components.rigid_body import BodyKind
 from ecs_hyperview.geometry.arrays import Floats, Vectors
 
 _ORIGIN_GRID = 2**16
-"""Pixels. The origin is the multiple of this nearest to the first body, to spare precision."""
+"""Pixels. The origin is the multiple of this nearest to the first bodies, to spare precision."""
 _CONTACT_HERTZ = 1000.0
 """As stiff as can be: Box2D lowers it to what the number of substeps allows."""
 _MOST_SPIN = math.pi

@@ -1,5 +1,6 @@
 """Cutting polygons into convex parts."""
 
+from itertools import pairwise
 from typing import Any
 
 import shapely
@@ -28,7 +29,7 @@ def convex_parts(geometry: BaseGeometry, most_corners: int) -> list[Ring]:
 def area(ring: Ring) -> float:
     """Positive if the corners run from the x axis toward the y axis."""
     spokes = [corner - ring[0] for corner in ring]
-    return sum((p.conjugate() * q).imag for p, q in zip(spokes, spokes[1:], strict=False)) / 2
+    return sum((p.conjugate() * q).imag for p, q in pairwise(spokes)) / 2
 
 
 def _ring(polygon: Any) -> Ring:

@@ -185,7 +185,7 @@ class Bodies:
         for part, name, _ in before:
             setattr(part, name, getattr(start, name))
         try:
-            handle = roster.create(entity, bool(definition.awake))
+            handle = roster.create(entity, definition.awake)
             if body.configure_body is not None:
                 self._call(entity, "configure_body", body.configure_body, handle)
             if handle.is_valid and not roster.members.builds[entity].pieces:
@@ -215,7 +215,9 @@ class Bodies:
                 check(entity, definition)
             except ValueError as error:
                 raise BodyError(str(error).removeprefix(f"entity {entity}: ")) from error
-        return replace(definition)
+        return replace(
+            definition, can_sleep=bool(definition.can_sleep), awake=bool(definition.awake)
+        )
 
     def _call(self, entity: int, name: str, hook: Callable[[Any], object], given: object) -> None:
         try:
@@ -264,6 +266,7 @@ class Bodies:
             if start is not None or loaded:
                 definition = BodyDefinition(**dict(zip(_DEFINED, start, strict=True)))
                 check(entity, definition)
+                definition.can_sleep, definition.awake = map(bool, start[-2:])
             pushes = POINT.allows((fx, fy)) and POINT.allows((torque, 0))
             if not pushes or not (shapes is None or SHAPES.allows(shapes)):
                 raise ValueError(f"entity {entity}: a rigid body's shapes or forces are not valid")

@@ -111,7 +111,7 @@ def build(shape: tuple[Piece, ...], parts: Parts, record: Record | None, role: R
         friction=body.friction,
         fixed_rotation=bool(body.fixed_rotation),
         bullet=movable and bool(body.bullet),
-        can_sleep=bool(definition.can_sleep),
+        can_sleep=definition.can_sleep,
         gravity_scale=physics.gravity_scale * free,
         linear_damping=(1 - (1 - physics.drag) * (1 - definition.linear_damping)) * free,
         angular_damping=definition.angular_damping * movable,

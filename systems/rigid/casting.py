@@ -41,6 +41,9 @@ class Casting:
         known = self._arrange(rows, bool(stale))
         self._follow_roles(rows, known, led[self.at])
         self._follow_still_bodies(rows, self._arrange(rows), led[self.at])
+        while disturbed := self._members.seams.disturbed:
+            for entity in sorted(disturbed):
+                self._refresh(entity)
         self._thin_crowds(rows, self._arrange(rows))
         return self._arrange(rows)
 
@@ -108,6 +111,8 @@ class Casting:
     def _thin_crowds(self, rows: Rows, known: Any) -> None:
         waits = known["waits"]
         arrived = known["fresh"] | waits | (rows.position[self.at] != known["position"])
+        if not arrived.any():
+            return
         bodies = rows.rigid[self.at] & (known["dynamic"] | waits)
         known["fresh"] = False
         if (arrived & bodies).any():

@@ -4,10 +4,11 @@ import cmath
 from typing import TYPE_CHECKING, TypeVar
 
 from ecs_hyperview.box2d.model import BodyError
+from ecs_hyperview.box2d.units import clamp
 from ecs_hyperview.components.body_shapes import BodyShape
 from ecs_hyperview.components.gob import Gob
 from ecs_hyperview.components.physics import Physics
-from ecs_hyperview.components.rules import FINITE, POINT, Rule, check
+from ecs_hyperview.components.rules import FINITE, LARGEST, POINT, Rule, check
 
 if TYPE_CHECKING:
     from ecs_hyperview.systems.rigid.roster import Roster
@@ -102,10 +103,10 @@ class BodyHandle:
         physics = self._roster.world.get(self._entity, Physics)
         check(self._entity, physics)
         if physics.mass and self._roster.members.is_dynamic(self._entity):
-            physics.vx += impulse.real / physics.mass
-            physics.vy += impulse.imag / physics.mass
+            physics.vx = clamp(physics.vx + impulse.real / physics.mass, LARGEST)
+            physics.vy = clamp(physics.vy + impulse.imag / physics.mass, LARGEST)
             if moment and (inertia := self.inertia):
-                physics.spin += moment / inertia
+                physics.spin = clamp(physics.spin + moment / inertia, LARGEST)
             self._roster.world.note_writes()
 
     def _moment(self, push: complex, at: Point | None) -> float:

@@ -14,6 +14,7 @@ from ecs_hyperview.geometry.arrays import among
 from ecs_hyperview.systems.outlines import Outlines
 from ecs_hyperview.systems.rigid import builds
 from ecs_hyperview.systems.rigid.builds import Record, Role
+from ecs_hyperview.systems.rigid.seams import Seams
 
 if TYPE_CHECKING:
     pass
@@ -43,6 +44,7 @@ class Members:
         self.space: Space = Space(near)
         self.builds: dict[int, Build] = {}
         self.roles: dict[int, Role] = {}
+        self.seams = Seams()
         self._world, self._records = world, records
         self._outlines = world.resource(Outlines)
         self._known = np.zeros(0, _KNOWN)
@@ -73,9 +75,13 @@ class Members:
                 raise BodyError(f"it has no {kind.__name__}")
         cast = self.roles.get(entity, Role())._replace(**role)
         build = builds.build(builds.pieces_of(self._outlines, parts, record), parts, record, cast)
+        motion, fresh = builds.motion_of(parts), entity not in self.builds
+        if build.kind is BodyKind.STATIC:
+            build = build._replace(faces=self.seams.faces(entity, build, motion))
+        else:
+            self.seams.remove(entity)
         if not anew and build == self.builds.get(entity) and cast == self.roles[entity]:
             return
-        motion, fresh = builds.motion_of(parts), entity not in self.builds
         self.space.put(entity, build, motion, awake)
         self.builds[entity], self.roles[entity] = build, cast
         kinds = (build.kind is BodyKind.STATIC, build.kind is BodyKind.DYNAMIC)
@@ -85,6 +91,7 @@ class Members:
     def drop(self, entity: int) -> None:
         if self.builds.pop(entity, None):
             del self.roles[entity]
+            self.seams.remove(entity)
             self._changes[entity] = None
             self.space.drop(entity)
 

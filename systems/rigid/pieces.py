@@ -23,7 +23,7 @@ from ecs_hyperview.systems.outlines import Fit, Parts, is_traced
 _THINNEST = 1e-3
 """Pixels. A piece thinner than this is left out."""
 _PRECISION = 2.0**-20
-"""So is one thinner than this share of its distance from the origin, which would round to a line."""
+"""So is one thinner than this share of its distance from the origin: it would round to a line."""
 _SHORTEST_CAPSULE = 0.2
 """Pixels. Box2D makes no shape of a shorter one."""
 _QUARTER_CIRCLE = 8

@@ -1,12 +1,12 @@
 """Which entities have a RigidBody, and which of those are loaded. Calls no hook, emits nothing."""
 
-from ecs_hyperview.box2d.model import BodyError
+from ecs_hyperview.box2d.model import REACH, BodyError
 from ecs_hyperview.components.body_shapes import SHAPES, BodyShape
 from ecs_hyperview.components.gob import Gob, Perspective
 from ecs_hyperview.components.outline import Filter, Outline
 from ecs_hyperview.components.physics import Physics
 from ecs_hyperview.components.rigid_body import RigidBody
-from ecs_hyperview.components.rules import check
+from ecs_hyperview.components.rules import check, is_point
 from ecs_hyperview.core.world import World
 from ecs_hyperview.geometry.shapes import Shape
 from ecs_hyperview.systems.colliders import Colliders
@@ -68,8 +68,7 @@ class Roster:
         """Makes the body from the components as they are. Raises BodyError if it cannot."""
         self.check(entity)
         if self.simulation is None:
-            gob = self.world.find(entity, Gob) or Gob()
-            self.simulation = Simulation(self.world, self.records, complex(gob.x, gob.y))
+            self.simulation = Simulation(self.world, self.records, self._middle())
         self.members.drop(entity)
         self.members.refresh(entity, awake=awake)
         handle = self.records[entity].handle = BodyHandle(self, entity)
@@ -124,6 +123,13 @@ class Roster:
         for entity in list(self.records):
             self.dismiss(entity)
         self.release()
+
+    def _middle(self) -> complex:
+        """A place amid most of the bodies, whatever a stray one does."""
+        gobs = self.world.table(Gob, RigidBody).columns[0]
+        places = [complex(gob.x, gob.y) for gob in gobs if is_point((gob.x, gob.y))]
+        middle = sorted(places, key=abs)[(len(places) - 1) // 2] if places else 0j
+        return middle if abs(middle) <= REACH else 0j
 
     def _outline(self, body: RigidBody) -> Shape | None:
         composite = (self._by_component.get(id(body)) or Record(body)).compose()

@@ -30,8 +30,12 @@ _RESTING = 1.5
 """A body that closes no faster than this many steps of gravity is resting."""
 _ROUNDING = 2.0**-23
 """The relative error of one single-precision number."""
-_UNDISTURBED = 1e-3
-"""Pixels, or pixels per step. A body this close to its free flight has touched nothing."""
+_OFF_COURSE = 1e-3
+"""Pixels. A body that ends closer than this to its free flight has touched nothing."""
+_PUSHED = 1e-5
+"""The same for its velocity, in pixels per step, or as a share of a greater speed."""
+_NEARLY_ALL = 0.8
+"""Past this share of bodies, writing to all is quicker than picking out those that moved."""
 
 
 @dataclass(slots=True)
@@ -42,6 +46,27 @@ class _Flight:
     angle: Floats
     velocity: Vectors
     spin: Floats
+
+
+class _Movers:
+    """The members that can move, and what stays true of them until a member or a row changes."""
+
+    def __init__(self, known: Any, rows_of_members: Ints, colliders: Colliders) -> None:
+        rows = colliders.rows
+        live = (~known["static"] & ~known["waits"]).nonzero()[0]
+        self.row = rows_of_members[live]
+        self.live, self.at = _run(live), _run(self.row)
+        """Into the members, and into the rows."""
+        self.entity = rows.entity[self.row]
+        self.entities: list[int] = self.entity.tolist()
+        self.dynamic: Mask = known["dynamic"][live]
+        self.plain = ~rows.rigid[self.row]
+        self.walls = self.plain & ~self.dynamic
+        self.stops = rows.stops[self.row] & self.dynamic
+        self.inverse_mass = rows.inverse_mass[self.row] * self.dynamic
+        self.gobs = [colliders.gobs[row] for row in self.row.tolist()]
+        self.physics = [colliders.physics[row] for row in self.row.tolist()]
+        self.crowded = bool(known["waits"].any())
 
 
 class Simulation:
@@ -55,8 +80,7 @@ class Simulation:
         self._colliders.reshaped.append(self.casting.stale)
         self._touches = Touches()
         self._known: Any = None
-        self._live: Ints = np.zeros(0, np.int64)
-        self._entities: list[int] = []
+        self._at: Ints | None = None
 
     def close(self) -> None:
         listeners = self._colliders.reshaped
@@ -67,145 +91,156 @@ class Simulation:
         """Brings the set of bodies up to date."""
         rows, log = self._colliders.current(), StepLog.of(self._world)
         self._on_path = log.movement(rows.entity)[0]
+        self._led = self._on_path | rows.measured
         if claimed:
             which = rows.entity.searchsorted(sorted(claimed))
             which = which[rows.spin[which] != 0]
             self._colliders.write_angles(which, rows.angle[which] + rows.spin[which])
-        known = self.casting.update(rows, claimed, self._on_path | rows.measured)
-        if known is not self._known:
-            self._known, self._live = known, (~known["static"] & ~known["waits"]).nonzero()[0]
-            self._entities = known["entity"][self._live].tolist()
-        log.crowded |= bool(known["waits"].any())
+        self._known = self.casting.update(rows, claimed, self._led)
+        if self._at is not self.casting.at:
+            self._at = self.casting.at
+            self._movers = _Movers(self._known, self._at, self._colliders)
+        log.crowded |= self._movers.crowded
 
-    def step(self, substeps: int | None) -> list[Impacts]:
-        """Steps the bodies that `prepare` left, and copies them back."""
-        rows, space = self._colliders.rows, self.members.space
-        at, known = self.casting.at[self._live], self._known
-        dynamic, plain = known["dynamic"][self._live], ~rows.rigid[at]
+    def step(self, substeps: int | None) -> tuple[list[Impacts], Vectors]:
+        """Steps the bodies that `prepare` left, and copies them back. Returns as `Touches` does."""
+        rows, space, movers = self._colliders.rows, self.members.space, self._movers
+        at = movers.at
         # A plain wall has been moved by the plain solver, as a led body has by its path.
-        walls = plain & ~dynamic
-        led = (self._on_path | rows.measured)[at] | walls
-        exact = led | plain
+        led = self._led[at] | movers.walls
+        exact = led | movers.plain
         gravity = complex(*self._world.resource(Settings).gravity)
-        pull = rows.pull[at] * (dynamic & ~exact)
+        free = movers.dynamic & ~exact
+        pull = rows.pull[at] * free
 
-        start = self._start(rows, at, led, walls)
+        start = self._start(rows, led)
         self._send(start, exact)
-        forces = (pull - gravity * rows.gravity_scale[at]) * (dynamic & ~exact)
-        for i in forces.nonzero()[0].tolist():
-            entity = self._entities[i]
+        forces = pull - rows.gravity_scale[at] * free * gravity
+        for i in (forces != 0).nonzero()[0].tolist():
+            entity = movers.entities[i]
             space.apply(entity, complex(forces[i]) * self.members.builds[entity].mass, 0.0)
 
         resting = _RESTING * abs(gravity)
-        share = max(LEAST_SUBSTEPS, min(_SUBSTEP_BUDGET // max(len(at), 1), MOST_SUBSTEPS))
+        share = max(LEAST_SUBSTEPS, min(_SUBSTEP_BUDGET // max(len(led), 1), MOST_SUBSTEPS))
         events = space.step(gravity, resting, substeps or share)
-        end = self._receive(start, plain)
+        end = self._receive(start)
 
         push = end.velocity - start.velocity - pull
-        stepped = Stepped(rows.entity[at], start.velocity, push, rows.inverse_mass[at] * dynamic)
-        impacts = self._touches.update(
-            events, stepped, self._world.resource(Contacts).keys, resting
-        )
+        stepped = Stepped(movers.entity, start.velocity, push, movers.inverse_mass)
+        announced = self._world.resource(Contacts).keys
+        impacts = self._touches.update(events, stepped, announced, resting)
         if exact.any():
-            self._keep_free_flight(rows, at, start, end, exact, led, dynamic)
-        self._remember(end)
-        if (stops := rows.stops[at] & dynamic).any():
-            _halt(Impacts.join(impacts), stepped, stops, rows.restitution[at], start, end)
-        self._write(rows, at, start, end, ~walls)
-        return impacts
+            self._keep_free_flight(rows, start, end, exact, led)
+        for name in end.__match_args__:
+            self._known[name][movers.live] = getattr(end, name)
+        if movers.stops.any():
+            met = Impacts.join([*impacts, self._touches.resting()])
+            _halt(met, stepped, movers.stops, rows.restitution[at], start, end)
+        self._write(rows, start, end)
+        return impacts, self._touches.held
 
-    def _start(self, rows: Rows, at: Ints, led: Mask, walls: Mask) -> _Flight:
-        start = _Flight(rows.position[at], rows.angle[at], rows.velocity[at], rows.spin[at])
+    def _start(self, rows: Rows, led: Mask) -> _Flight:
+        movers, row = self._movers, self._movers.row
+        start = _Flight(rows.position[row], rows.angle[row], rows.velocity[row], rows.spin[row])
         if led.any():
             start.position -= start.velocity * led
-            steered = walls & (start.spin == 0) & (self._on_path | rows.measured)[at]
-            turn = _wrapped(start.angle - self._known["angle"][self._live])
+            steered = movers.walls & (start.spin == 0) & self._led[row]
+            turn = _wrapped(start.angle - self._known["angle"][movers.live])
             start.spin = np.where(steered, turn, start.spin)
-            start.angle -= start.spin * walls
-        start.spin *= rows.rigid[at] | walls
+            start.angle -= start.spin * movers.walls
+        start.spin[movers.plain & movers.dynamic] = 0
         return start
 
     def _send(self, start: _Flight, exact: Mask) -> None:
         """Gives Box2D what has been written since it last moved the bodies."""
-        space, known, live = self.members.space, self._known, self._live
+        space, known = self.members.space, self._known
+        live, entities = self._movers.live, self._movers.entities
         placed = (start.position != known["position"][live]) | (start.angle != known["angle"][live])
         placed |= exact & (start.velocity != 0)
         for i in placed.nonzero()[0].tolist():
-            space.place(self._entities[i], complex(start.position[i]), float(start.angle[i]))
+            space.place(entities[i], complex(start.position[i]), float(start.angle[i]))
         sped = (start.velocity != known["velocity"][live]) | (start.spin != known["spin"][live])
         for i in sped.nonzero()[0].tolist():
-            space.set_velocity(self._entities[i], complex(start.velocity[i]), float(start.spin[i]))
+            space.set_velocity(entities[i], complex(start.velocity[i]), float(start.spin[i]))
 
-    def _receive(self, start: _Flight, plain: Mask) -> _Flight:
+    def _receive(self, start: _Flight) -> _Flight:
         """Box2D's motion. A number that it has only rounded keeps its full precision."""
-        space = self.members.space
-        end = _Flight(*space.read(self._entities))
-        total = np.abs(end.position) + np.abs(end.velocity) + np.abs(end.spin) + end.angle
-        if not total.max(initial=0) <= REACH:
-            for i in (~(total <= REACH)).nonzero()[0].tolist():
-                if plain[i]:
-                    self.members.drop(self._entities[i])
+        space, movers = self.members.space, self._movers
+        end = _Flight(*space.read(movers.entities))
+        sizes = np.abs(end.position.view(float)) + np.abs(end.velocity.view(float))
+        if not sizes.max(initial=0) + 0 * (end.spin + end.angle).sum() <= REACH:
+            sizes = sizes.reshape(-1, 2).max(axis=1) + 0 * (end.spin + end.angle)
+            for i in (~(sizes <= REACH)).nonzero()[0].tolist():
+                if movers.plain[i]:
+                    self.members.drop(movers.entities[i])
                 else:
-                    self.casting.failures[self._entities[i]] = "it has left Box2D's range"
+                    self.casting.failures[movers.entities[i]] = "it has left Box2D's range"
                 end.position[i], end.angle[i] = start.position[i], start.angle[i]
                 end.velocity[i], end.spin[i] = 0, 0
-        single = (start.position - space.origin).astype(np.complex64).astype(complex)
-        _keep(end.position, start.position, single + space.origin)
-        _keep(end.velocity, start.velocity, start.velocity.astype(np.complex64))
-        _keep(end.spin, start.spin, start.spin.astype(np.float32))
+        _keep(end.position, start.position, space.origin)
+        _keep(end.velocity, start.velocity)
+        _keep(end.spin, start.spin)
         turn = _wrapped(end.angle - start.angle)
         end.angle = start.angle + turn * (np.abs(turn) > 4 * _ROUNDING)
         return end
 
     def _keep_free_flight(
-        self,
-        rows: Rows,
-        at: Ints,
-        start: _Flight,
-        end: _Flight,
-        exact: Mask,
-        led: Mask,
-        dynamic: Mask,
+        self, rows: Rows, start: _Flight, end: _Flight, exact: Mask, led: Mask
     ) -> None:
         """A plain or led body that has touched nothing ends just where it would without Box2D."""
+        movers, at = self._movers, self._movers.at
         goal = np.where(led, rows.position[at], start.position + start.velocity)
         speed = np.abs(start.velocity)
         size = np.abs(goal - self.members.space.origin) + speed + rows.radius[at]
-        off_course = np.abs(end.position - goal) > _UNDISTURBED + 16 * _ROUNDING * size
-        pushed = np.abs(end.velocity - start.velocity) > (_UNDISTURBED / 100) * (1 + speed)
+        off_course = np.abs(end.position - goal) > _OFF_COURSE + 16 * _ROUNDING * size
+        pushed = np.abs(end.velocity - start.velocity) > _PUSHED * (1 + speed)
         # A rigid body's origin swings about its centre of mass, which is no disturbance.
-        struck = dynamic & (pushed | (off_course & (start.spin == 0)))
+        struck = movers.dynamic & (pushed | (off_course & (start.spin == 0)))
         free = exact & ~struck
         end.position[free], end.velocity[free] = goal[free], start.velocity[free]
-        walls = ~dynamic & ~rows.rigid[at]
-        end.angle[walls] = rows.angle[at[walls]]
-        for entity in rows.entity[at[struck & self._on_path[at]]].tolist():
+        end.angle[movers.plain] = rows.angle[at][movers.plain]
+        for entity in movers.entity[struck & self._on_path[at]].tolist():
             if spline := self._world.find(entity, Spline):
                 spline.physics_owned = True
 
-    def _remember(self, end: _Flight) -> None:
-        for name in end.__match_args__:
-            self._known[name][self._live] = getattr(end, name)
+    def _write(self, rows: Rows, start: _Flight, end: _Flight) -> None:
+        movers, at = self._movers, self._movers.at
+        spin = np.where(movers.plain, rows.spin[at], end.spin)
+        changed = (end.position != rows.position[at]) | (end.angle != rows.angle[at])
+        changed |= (end.velocity != rows.velocity[at]) | (spin != rows.spin[at])
+        which: Ints | slice = slice(None)
+        gobs, physics, count = movers.gobs, movers.physics, int(changed.sum())
+        if count < len(changed) * _NEARLY_ALL:
+            which = changed.nonzero()[0]
+            gobs, physics = ([parts[i] for i in which.tolist()] for parts in (gobs, physics))
+        if count:
+            position, velocity = end.position[which], end.velocity[which]
+            columns = (position.real, position.imag, end.angle[which], velocity.real, velocity.imag)
+            # One loop for all six fields visits each object once, which is most of the cost.
+            for gob, body, x, y, angle, vx, vy, turn in zip(
+                gobs, physics, *(c.data for c in (*columns, spin[which])), strict=True
+            ):
+                gob.x, gob.y, gob.angle = x, y, angle
+                body.vx, body.vy, body.spin = vx, vy, turn
+            rows.position[at], rows.angle[at] = end.position, end.angle
+            rows.velocity[at], rows.spin[at] = end.velocity, spin
+            rows.turn(at if isinstance(which, slice) else movers.row[which])
+        rows.last[at] = end.position
+        shift = end.position - start.position
+        StepLog.of(self._world).moved(movers.entity, shift.real, shift.imag)
 
-    def _write(self, rows: Rows, at: Ints, start: _Flight, end: _Flight, ours: Mask) -> None:
-        spin = np.where(rows.rigid[at], end.spin, rows.spin[at])
-        moved = (end.position != rows.position[at]) | (end.angle != rows.angle[at])
-        changed = ours & (moved | (end.velocity != rows.velocity[at]) | (spin != rows.spin[at]))
-        which = at[changed]
-        self._colliders.write_positions(which, end.position[changed])
-        self._colliders.write_angles(which, end.angle[changed])
-        self._colliders.write_velocities(which, end.velocity[changed])
-        rows.spin[which], physics = spin[changed], self._colliders.physics
-        for row, value in zip(which.tolist(), spin[changed].tolist(), strict=True):
-            physics[row].spin = value
-        rows.last[at] = rows.position[at]
-        shift = (end.position - start.position)[ours]
-        StepLog.of(self._world).moved(rows.entity[at[ours]], shift.real, shift.imag)
+
+def _run(indices: Ints) -> Ints | slice:
+    """Sorted indices as a slice if they have no gaps, since that copies nothing."""
+    if len(indices) and indices[-1] - indices[0] == len(indices) - 1:
+        return slice(int(indices[0]), int(indices[-1]) + 1)
+    return indices
 
 
-def _keep(new: Any, old: Any, rounded: Any) -> None:
-    parts = (np.ascontiguousarray(array, new.dtype).view(float) for array in (old, rounded))
-    np.copyto(new.view(float), next(parts), where=new.view(float) == next(parts))
+def _keep(new: Any, old: Any, origin: complex = 0) -> None:
+    """Puts back in `new` each number that is only `old` in single precision."""
+    after, before = ((v - origin if origin else v).view(float) for v in (new, old))
+    np.copyto(new.view(float), old.view(float), where=after == before.astype(np.float32))
 
 
 def _wrapped(angles: Floats) -> Floats:
@@ -217,7 +252,7 @@ def _halt(
 ) -> None:
     """Halts each STOP body that was pushed, and turns its partners back as a still wall would."""
     (moves_a, a), (moves_b, b) = among(impacts.a, bodies.entity), among(impacts.b, bodies.entity)
-    pushed = stops & (np.abs(bodies.push) > _UNDISTURBED / 100)
+    pushed = stops & (np.abs(bodies.push) > _PUSHED)
     for here, ours, there, theirs in ((moves_a, a, moves_b, b), (moves_b, b, moves_a, a)):
         halts = here & pushed[ours]
         free = there & ~stops[theirs] & (bodies.inverse_mass[theirs] > 0)

@@ -48,12 +48,20 @@ class Touches:
         self._shape_pairs: dict[complex, int] = {}
         self._near = np.zeros(0, _PAIR)
         self._held = np.zeros(0, _PAIR)
-        self._resting = Impacts.join([])
+        self._struck: list[complex] = []
+        self.held: Vectors = np.zeros(0, complex)
+        """The pairs that are held, as sorted `a + b * 1j`."""
+
+    def resting(self, which: Any = slice(None)) -> Impacts:
+        """Held pairs, as impacts of no speed."""
+        held = self._held[which]
+        a, b = held["key"].real.astype(np.int64), held["key"].imag.astype(np.int64)
+        return Impacts(a, b, held["point"], held["normal"], *np.zeros((2, len(held))))
 
     def update(
         self, events: Events, bodies: Stepped, announced: Vectors, resting_speed: float
     ) -> list[Impacts]:
-        """Every pair that is held, and this step's impacts. `announced` pairs touch already."""
+        """This step's impacts, and what else is news. The `announced` pairs touch already."""
         before = self._held
         neared = self._count(events)
         hits = {
@@ -82,10 +90,15 @@ class Touches:
             speed = np.maximum(dot(closing, begun["normal"]), 0)
             impacts.append(_impacts(begun, speed, bodies, resting_speed))
         if self._held is not before:
-            held, zeros = self._held, np.zeros(len(self._held))
-            a, b = held["key"].real.astype(np.int64), held["key"].imag.astype(np.int64)
-            self._resting = Impacts(a, b, held["point"], held["normal"], zeros, zeros)
-        return [part for part in (*impacts, self._resting) if len(part)]
+            self.held = self._held["key"].copy()
+        # A pair that was hit must be heard to rest, or its next hit would count as pressing on.
+        struck, self._struck = self._struck, [*hits, *begun["key"].tolist()]
+        if not np.array_equal(self.held, announced):
+            struck += self.held[~among(self.held, announced)[0]].tolist()
+        if struck:
+            found, where = among(np.array(struck), self.held)
+            impacts.append(self.resting(where[found]))
+        return [part for part in impacts if len(part)]
 
     def _count(self, events: Events) -> dict[complex, Touch]:
         """Drops the pairs whose last shapes parted. Returns the closest touch of each new pair."""
