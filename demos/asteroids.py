@@ -45,7 +45,7 @@ def build(seed: int = 0) -> hv.Scene:
     flame = scene.spawn(hv.Gob("flame.png"), hv.Parent(ship, x=-33))
     scene.label(lambda: f"Score {game.score}    Wave {game.wave}    Lives {game.lives}", 16, 12)
     scene.label(lambda: game.ending, 400, 280, size=64, anchor=(0.5, 0.5), stroke=3)
-    scene.label(HELP, 400, 590, size=14, anchor=(0.5, 1), color=(150, 160, 200))
+    scene.label(lambda: HELP if scene.steps < 400 or game.ending else "", 400, 360, anchor=(0.5, 0))
 
     @scene.add_system
     def fly(_: hv.World) -> None:

@@ -50,7 +50,7 @@ def asteroids_moments(seed):
 
     for _ in range(3000):
         scene.step()
-        if any(28 <= scene.steps - step <= 40 for step in bursts):
+        if scene.steps > 400 and any(28 <= scene.steps - step <= 40 for step in bursts):
             gobs = [gob for _, gob in scene.query(hv.Gob) if gob.visible and is_in_view(gob, 50)]
             merit = sum(merit_of(gob) for gob in gobs)
             if merit > best:
@@ -65,7 +65,7 @@ def is_in_view(gob, margin):
 def merit_of(gob):
     if not isinstance(gob.image, str):
         return 0.7
-    return {"ship.png": 20 * gob.opacity, "flame.png": 5, "shot.png": 2}.get(gob.image, 7)
+    return {"ship.png": 20 * gob.opacity, "flame.png": 5, "shot.png": 2}.get(gob.image, 5)
 
 
 def poster():
