@@ -2,8 +2,10 @@
 
 import enum
 import math
+import sys
 import threading
 from dataclasses import dataclass, field
+from pathlib import Path
 
 import pytest
 from mixed_game import build, look_alike, observe
@@ -323,3 +325,15 @@ def test_a_moment_refuses_what_it_cannot_bring_back(scene):
     scene.add(1, Purse(), threading.Lock())
     with pytest.raises(hv.HyperViewError, match="entity 1: lock"):
         Moment(scene)
+
+
+def test_a_scene_that_does_not_save_runs_none_of_the_code_for_it():
+    scene, files = build(), set()
+    sys.setprofile(lambda frame, *_: files.add(Path(frame.f_code.co_filename)))
+    try:
+        scene.step(5)
+    finally:
+        sys.setprofile(None)
+    folders = {file.parent.name for file in files if file != Path(__file__)}
+    assert "systems" in folders
+    assert "saves" not in folders
