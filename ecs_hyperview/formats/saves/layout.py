@@ -1,7 +1,7 @@
 """Which fields a class of objects has, and how one is put together again."""
 
 import dataclasses
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import MISSING, dataclass
 from functools import cached_property, lru_cache
 from typing import Any
@@ -41,7 +41,12 @@ class Layout:
         if not self.has_dict:
             return {}
         held = vars(instance)
-        return {name: held[name] for name in sorted(held.keys() - self.names - self.left_out)}
+        return {name: held[name] for name in self.undeclared(held)}
+
+    def undeclared(self, attributes: Iterable[str]) -> list[str]:
+        """Those that are neither fields nor Python's own, such as a generic's `__orig_class__`."""
+        others = set(attributes).difference(self.names, self.left_out)
+        return sorted(name for name in others if not name.startswith("__"))
 
     def require_known(self, given: Mapping[str, Any]) -> None:
         if unknown := sorted(given.keys() - self.names - self.left_out):
@@ -53,7 +58,7 @@ class Layout:
     def defaults(self, given: Mapping[str, Any]) -> dict[str, Any]:
         """A new default for each field that the save lacks."""
         if issubclass(self.kind, tuple):
-            offered = dict(vars(self.kind).get("_field_defaults", {}))
+            offered = dict(getattr(self.kind, "_field_defaults", {}))
         elif dataclasses.is_dataclass(self.kind):
             absent = [field for field in dataclasses.fields(self.kind) if field.name not in given]
             offered = {field.name: _default(field) for field in absent}

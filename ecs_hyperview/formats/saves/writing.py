@@ -3,7 +3,7 @@
 from collections import defaultdict
 from dataclasses import dataclass
 from enum import Enum
-from itertools import compress
+from itertools import chain, compress
 from operator import attrgetter
 from typing import Any
 
@@ -114,7 +114,7 @@ def _group(world: World, kind: type, names: Names, tables: bool) -> _Group:
         )
     if not tables or layout is None:
         return _Group(entities, parts, None)
-    if layout.has_dict and set().union(*map(vars, parts)) - {*layout.names, *layout.left_out}:
+    if layout.has_dict and layout.undeclared(chain.from_iterable(map(vars, parts))):
         layout = None
     return _Group(entities, parts, layout)
 

@@ -1,5 +1,6 @@
 """What a game's own components may hold."""
 
+import abc
 import datetime
 import enum
 import math
@@ -11,7 +12,7 @@ from decimal import Decimal
 from fractions import Fraction
 from functools import cached_property, partial
 from pathlib import Path, PureWindowsPath
-from typing import Any, NamedTuple
+from typing import Any, Generic, NamedTuple, TypeVar
 
 import numpy as np
 import pytest
@@ -19,6 +20,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import ecs_hyperview as hv
+
+T = TypeVar("T")
 
 
 @dataclass(slots=True)
@@ -186,6 +189,16 @@ def test_every_kind_of_class_is_a_component(carry):
     assert other.get(entity, Derived).double == 8
     assert not hasattr(other.get(entity, Derived), "later")
     assert [other.get(entity, type(part)) for part in parts[4:]] == list(parts[4:])
+
+
+def test_a_generic_dataclass_with_an_abstract_base(carry):
+    @dataclass
+    class Slot(abc.ABC, Generic[T]):
+        item: T
+
+    scene = new_scene(Slot)
+    entity = scene.spawn(Slot[int](3), Holder(Slot[str]("a")))
+    assert carry(scene, Slot).components(entity) == {Slot: Slot(3), Holder: Holder(Slot("a"))}
 
 
 def test_extra_attributes_are_kept_but_caches_and_transients_are_not(carry):
