@@ -2,6 +2,7 @@
 
 import cmath
 import math
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -13,7 +14,7 @@ PLOTS = [(80 + 160 * column, 75 + 150 * row) for row in range(4) for column in r
 """Where pictures appear."""
 SMALLEST, LARGEST = 40, 120
 """Pixels. A picture is scaled so that its longer side is within these."""
-CROWD = 14
+CROWD = 16
 """New pictures come while fewer than this many are whole."""
 MOST_BODIES = 120
 TOP_SPEED = 20
@@ -24,14 +25,15 @@ HELP = "Click to pick, drag to throw, space breaks the picked one, F3 shows outl
 
 @dataclass
 class Supply:
-    thrown: int = 0
+    turn: int = 0
+    """Which picture is next."""
 
 
 @dataclass
 class Whole:
     """A picture that has not broken yet."""
 
-    name: str
+    index: int
 
 
 def build(images: Sequence[str], seed: int = 0) -> hv.Scene:
@@ -40,7 +42,10 @@ def build(images: Sequence[str], seed: int = 0) -> hv.Scene:
     supply, between = scene.add_resource(Supply()), scene.random.uniform
 
     def throw(x: float, y: float) -> None:
-        index, supply.thrown = supply.thrown % len(images), supply.thrown + 1
+        copies = Counter(whole.index for _, whole in scene.query(Whole))
+        turns = ((supply.turn + wait) % len(images) for wait in range(len(images)))
+        index = min(turns, key=lambda turn: copies[turn])
+        supply.turn = index + 1
         side = max(SMALLEST, min(sizes[index], LARGEST))
         scale, mass = side / sizes[index], side / LARGEST
         velocity = cmath.rect(between(2.5, 4.5), between(0, math.tau))
@@ -48,11 +53,11 @@ def build(images: Sequence[str], seed: int = 0) -> hv.Scene:
             hv.Gob(images[index], x, y, scale=scale, smooth=scale <= 1),
             hv.Physics(mass, vx=velocity.real, vy=velocity.imag, spin=between(-0.01, 0.01)),
             hv.Outline(),
-            hv.HitPoints(mass * between(10, 36)),
+            hv.HitPoints(mass * between(12, 44)),
             hv.Breakable(min_size=LARGEST, debris_seconds=6),
             hv.Boundary(hv.Edge.BOUNCE),
             hv.Pickable(),
-            Whole(Path(images[index]).name),
+            Whole(index),
         )
 
     def top_up() -> None:
@@ -65,7 +70,8 @@ def build(images: Sequence[str], seed: int = 0) -> hv.Scene:
         if scene.selected is None:
             return HELP
         whole, health = scene.find(scene.selected, Whole), scene.get(scene.selected, hv.HitPoints)
-        return f"{whole.name if whole else 'A piece'}: {health.points:.1f} hit points"
+        name = Path(images[whole.index]).name if whole else "A piece"
+        return f"{name}: {health.points:.1f} hit points"
 
     @scene.add_system
     def handle(_: hv.World) -> None:
@@ -84,7 +90,7 @@ def build(images: Sequence[str], seed: int = 0) -> hv.Scene:
 
     for plot in scene.random.sample(PLOTS, max(CROWD, min(len(images), len(PLOTS)))):
         throw(*plot)
-    scene.every(0.5, top_up)
+    scene.every(0.25, top_up)
     scene.register(Supply, Whole, top_up)
     scene.label(caption, WIDTH / 2, HEIGHT - 8, size=15, stroke=2, anchor=(0.5, 1))
     return scene

@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import pytest
 from PIL import Image
 
@@ -16,12 +18,15 @@ def picture(tmp_path):
 
 
 def test_ships_and_meteors_collide_and_break(shared_data):
-    scene = build([str(path) for path in sorted((shared_data / "kenney/space").glob("*.png"))])
+    images = [str(path) for path in sorted((shared_data / "kenney/space").glob("*.png"))]
+    scene = build(images)
     broken = []
     scene.on(hv.Broken, broken.append)
     scene.step(600)
     assert len(broken) >= 5
-    assert len(scene.query(Whole)) >= 5
+    whole = " ".join(Path(images[whole.index]).name.lower() for _, whole in scene.query(Whole))
+    assert "ship" in whole
+    assert "meteor" in whole
     assert len(scene.query(hv.Physics, without=(Whole,))) >= 10
 
 
@@ -54,7 +59,7 @@ def test_the_command_shows_the_picture(picture, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     assert main(["sandbox", "my picture.png", "--steps", "1", "--screenshot", "out.png"]) == 0
     colors = {color: count for count, color in Image.open("out.png").getcolors(800 * 600)}
-    assert colors[255, 0, 255] > 14 * 45**2
+    assert colors[255, 0, 255] > 16 * 45**2
 
 
 def test_any_bad_picture_is_refused_in_one_line(picture, tmp_path, capsys):
