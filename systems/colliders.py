@@ -14,7 +14,7 @@ from ecs_hyperview.components.outline import ALL, Filter, Outline
 from ecs_hyperview.components.parent import Parent
 from ecs_hyperview.components.physics import Physics, Response
 from ecs_hyperview.components.rigid_body import RigidBody
-from ecs_hyperview.components.rules import check
+from ecs_hyperview.components.rules import check, is_point
 from ecs_hyperview.components.spline import End, Spline
 from ecs_hyperview.core.tracker import Tracker, TypeTracker
 from ecs_hyperview.core.world import Restored, World
@@ -151,6 +151,8 @@ class Colliders:
         ]
 
     def load_state(self, data: list[list[float]]) -> None:
+        if not all(is_point(row[1:]) for row in data):
+            raise ValueError("a body's last place is not finite")
         self._loaded = {int(entity): complex(x, y) for entity, x, y in data}
 
     def _restored(self, _: Restored) -> None:
