@@ -183,4 +183,11 @@ class Grab:
 Joint: TypeAlias = (
     RevoluteJoint | DistanceJoint | PrismaticJoint | WeldJoint | WheelJoint | MouseJoint
 )
-JOINTS = (RevoluteJoint, DistanceJoint, PrismaticJoint, WeldJoint, WheelJoint, MouseJoint)
+JOINTS: tuple[type[Joint], ...] = (
+    RevoluteJoint,
+    DistanceJoint,
+    PrismaticJoint,
+    WeldJoint,
+    WheelJoint,
+    MouseJoint,
+)

@@ -98,7 +98,7 @@ def build(seed: int = 0) -> hv.Scene:
     def collect(event: hv.Collided) -> None:
         scene.despawn(event.b)
         game.coins += 1
-        scene.burst(*event.point, 10, colors=("yellow",))
+        scene.burst(*event.point, count=10, colors=("yellow",))
         scene.audio.play("coin.wav")
 
     return scene
@@ -110,7 +110,7 @@ def add_land(scene: hv.Scene) -> None:
         hv.Gob("hills.png", 400, 420, z=-2, scale=1.4), hv.Parallax(0.3, y=0.1, repeat_x=True)
     )
     for left, right in ((0, BRIDGE[0]), (BRIDGE[1], END)):
-        top = [(x - left, height(x) - 300) for x in range(left, right + 1, 20)]
+        top: list[Point] = [(x - left, height(x) - 300) for x in range(left, right + 1, 20)]
         scene.spawn(
             hv.Gob(scene.assets.add(f"land at {left}", paint(top)), left, 300, anchor=(0, 0)),
             hv.Outline([*top, (right - left, BOTTOM - 300), (0, BOTTOM - 300)]),

@@ -79,7 +79,7 @@ class Casting:
 
     def _follow_roles(self, rows: Rows, known: Any, led: Mask) -> None:
         at, entity = self.at, known["entity"]
-        roles = {"led": led & rows.rigid[at]}
+        roles: dict[str, Any] = {"led": led & rows.rigid[at]}
         if self._claimed:
             # Box2D sweeps a body only if it moves half of its thickness in a step.
             half = rows.rest_half[at]

@@ -40,7 +40,7 @@ class Seams:
     def faces(self, entity: int, build: Build, motion: Motion) -> tuple[Face, ...] | None:
         """Enters a static body. Returns its open faces, or None if it joins no other."""
         turn = cmath.rect(1, motion.angle)
-        group, edges = (build.flags, build.mask, build.family), []
+        group, edges = (build.flags, build.mask, build.family), list[tuple[complex, complex]]()
         for piece in build.pieces:
             ring = [_snapped(motion.position + point * turn) for point in piece.points]
             edges += zip(ring, ring[1:] + ring[:1], strict=True)

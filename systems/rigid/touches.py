@@ -4,7 +4,6 @@ Box2D begins a contact for shapes that are merely within 0.64 px. Such a pair is
 becomes *held* once it overlaps, hits, or is pushed apart.
 """
 
-from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -20,8 +19,6 @@ _PUSH = 1e-4
 _SAME_FACE = 0.999
 """Normals whose cosine is above this belong to one face."""
 
-_PAIR = np.dtype([("key", complex), ("point", complex), ("normal", complex)])
-
 
 class Stepped(NamedTuple):
     """Box2D's moving bodies over one step, in id order."""
@@ -33,134 +30,127 @@ class Stepped(NamedTuple):
     """What contacts and joints added to it."""
     inverse_mass: Floats
 
-    def of(self, column: Any, entities: Any) -> Any:
-        """A column's values for these entities; 0 for those that do not move."""
+    def of(self, entities: Ints, *columns: Any) -> list[Any]:
+        """The columns' values for these entities; 0 for those that do not move."""
         if not len(self.entity):
-            return np.zeros(len(entities), column.dtype)
-        found, where = among(entities.astype(np.int64), self.entity)
-        return column[where] * found
+            return [np.zeros(entities.shape, column.dtype) for column in columns]
+        found, where = among(entities, self.entity)
+        return [column[where] * found for column in columns]
 
 
 class Touches:
-    """The pairs of one Box2D world. A step costs Python only for the pairs that change."""
+    """The pairs of one Box2D world. A step costs Python only for the pairs that change.
+
+    A pair's key is `a + b * 1j`, as in Contacts.
+    """
 
     def __init__(self) -> None:
-        self._shape_pairs: dict[complex, int] = {}
-        self._near = np.zeros(0, _PAIR)
-        self._held = np.zeros(0, _PAIR)
-        self._struck: list[complex] = []
         self.held: Vectors = np.zeros(0, complex)
-        """The pairs that are held, as sorted `a + b * 1j`."""
+        """The keys of the pairs that are held, sorted."""
+        self._shape_pairs: dict[complex, int] = {}
+        self._near: dict[complex, Touch] = {}
+        self._near_arrays: tuple[Vectors, Ints, Vectors] | None = None
+        self._held: dict[complex, Touch] = {}
+        self._struck: list[complex] = []
 
-    def resting(self, which: Any = slice(None)) -> Impacts:
-        """Held pairs, as impacts of no speed."""
-        held = self._held[which]
-        a, b = held["key"].real.astype(np.int64), held["key"].imag.astype(np.int64)
-        return Impacts(a, b, held["point"], held["normal"], *np.zeros((2, len(held))))
+    def resting(self) -> Impacts:
+        """Every held pair, as an impact of no speed."""
+        return _impacts([touch._replace(amount=0.0) for touch in self._held.values()])
 
     def update(
         self, events: Events, bodies: Stepped, announced: Vectors, resting_speed: float
     ) -> list[Impacts]:
         """This step's impacts, and what else is news. The `announced` pairs touch already."""
-        before = self._held
-        neared = self._count(events)
-        hits = {
-            complex(hit.a, hit.b): hit
-            for hit in sorted(events.hits, key=lambda hit: hit.amount)
-            if complex(hit.a, hit.b) in self._shape_pairs
-        }
-        for key in hits.keys() & neared.keys():
-            # A hit names one corner, even of a face that lands flat.
-            if (hits[key].normal * neared[key].normal.conjugate()).real > _SAME_FACE:
-                hits[key] = hits[key]._replace(point=neared[key].point)
+        # A pair that was hit must be heard to rest, or its next hit would count as pressing on.
+        quiet = self._struck
+        if not np.array_equal(self.held, announced):
+            quiet += self.held[~among(self.held, announced)[0]].tolist()
+        neared, ended = self._count(events)
+        hits = self._hardest(events.hits, neared)
         sure = [*hits, *(key for key, touch in neared.items() if touch.amount < -_OVERLAP)]
         if neared:
-            fresh = _pairs(neared.values())
-            self._near = _insert(self._near, fresh)
-            sure += fresh["key"][among(fresh["key"], announced)[0]].tolist()
-        impacts = []
-        if hits:
-            speed = np.array([hit.amount for hit in hits.values()])
-            impacts.append(_impacts(_pairs(hits.values()), speed, bodies, resting_speed))
-        if len(begun := self._promote(bodies, sure)):
-            self._held = _insert(self._held, begun)
-            begun = begun[[key not in hits for key in begun["key"].tolist()]]
-            a, b = begun["key"].real, begun["key"].imag
-            closing = bodies.of(bodies.velocity, a) - bodies.of(bodies.velocity, b)
-            speed = np.maximum(dot(closing, begun["normal"]), 0)
-            impacts.append(_impacts(begun, speed, bodies, resting_speed))
-        if self._held is not before:
-            self.held = self._held["key"].copy()
-        # A pair that was hit must be heard to rest, or its next hit would count as pressing on.
-        struck, self._struck = self._struck, [*hits, *begun["key"].tolist()]
-        if not np.array_equal(self.held, announced):
-            struck += self.held[~among(self.held, announced)[0]].tolist()
-        if struck:
-            found, where = among(np.array(struck), self.held)
-            impacts.append(self.resting(where[found]))
-        return [part for part in impacts if len(part)]
+            keys = np.array(list(neared))
+            sure += keys[among(keys, announced)[0]].tolist()
+        begun = self._hold([*sure, *self._pushed_apart(bodies)])
+        if ended:
+            self.held = np.delete(self.held, self.held.searchsorted(ended))
+        if begun:
+            self.held = np.sort(np.concatenate([self.held, begun]), kind="stable")
 
-    def _count(self, events: Events) -> dict[complex, Touch]:
-        """Drops the pairs whose last shapes parted. Returns the closest touch of each new pair."""
+        gentle = [self._held[key] for key in begun if key not in hits]
+        self._struck = list(dict.fromkeys([*hits, *begun]))
+        rests = [self._held[key]._replace(amount=0.0) for key in quiet if key in self._held]
+        if not (hits or gentle or rests):
+            return []
+        impacts = _impacts([*gentle, *hits.values(), *rests])
+        ends = np.array([impacts.a, impacts.b])
+        velocity, inverse_mass = bodies.of(ends, bodies.velocity, bodies.inverse_mass)
+        closing = dot(velocity[0] - velocity[1], impacts.normal)
+        impacts.speed[: len(gentle)] = np.maximum(closing[: len(gentle)], 0)
+        inverse = inverse_mass[0] + inverse_mass[1]
+        costly = (inverse > 0) & (impacts.speed > resting_speed)
+        np.divide(impacts.speed**2 / 2, inverse, out=impacts.energy, where=costly)
+        return [impacts]
+
+    def _count(self, events: Events) -> tuple[dict[complex, Touch], list[complex]]:
+        """Returns the closest touch of each new pair, and the held pairs that have parted."""
         counts = self._shape_pairs
         neared: dict[complex, Touch] = {}
         for touch in events.neared:
             key = complex(touch.a, touch.b)
             if key not in counts or (key in neared and touch.amount < neared[key].amount):
-                neared[key] = touch
+                neared[key] = self._near[key] = touch
+                self._near_arrays = None
             counts[key] = counts.get(key, 0) + 1
-        gone = []
+        ended = []
         for a, b in events.parted:
             key = complex(a, b)
             counts[key] -= 1
             if not counts[key]:
                 del counts[key]
-                gone.append(key)
-        if gone:
-            keys = np.array(gone)
-            self._near, self._held = _without(self._near, keys), _without(self._held, keys)
-        return neared
+                if self._held.pop(key, None):
+                    ended.append(key)
+                else:
+                    del self._near[key]
+                    self._near_arrays = None
+        return neared, ended
 
-    def _promote(self, bodies: Stepped, sure: list[complex]) -> Any:
-        """Takes from the near pairs those that are now held."""
-        near = self._near
-        if not len(near):
-            return near
-        keys, normal = near["key"], near["normal"]
-        pushes = bodies.of(bodies.push, keys.copy().view(float))
-        held = np.maximum(-dot(pushes[::2], normal), dot(pushes[1::2], normal)) > _PUSH
-        if sure:
-            found, where = among(np.array(sure), keys)
-            held[where[found]] = True
-        if not held.any():
-            return near[:0]
-        self._near = near[~held]
-        return near[held]
+    def _hardest(self, hits: list[Touch], neared: dict[complex, Touch]) -> dict[complex, Touch]:
+        hardest = {}
+        for hit in sorted(hits, key=lambda hit: hit.amount):
+            if (key := complex(hit.a, hit.b)) in self._shape_pairs:
+                # A hit names one corner, even of a face that lands flat.
+                face = neared.get(key)
+                flat = face and (hit.normal * face.normal.conjugate()).real > _SAME_FACE
+                hardest[key] = hit._replace(point=face.point) if face and flat else hit
+        return hardest
 
+    def _pushed_apart(self, bodies: Stepped) -> list[complex]:
+        if not self._near:
+            return []
+        if self._near_arrays is None:
+            keys = np.array(list(self._near))
+            normals = np.array([touch.normal for touch in self._near.values()])
+            self._near_arrays = (keys, keys.view(float).astype(np.int64), normals.conj())
+        keys, ends, along = self._near_arrays
+        [push] = bodies.of(ends, bodies.push)
+        apart = np.maximum(-(push[::2] * along).real, (push[1::2] * along).real)
+        pushed: list[complex] = keys[apart > _PUSH].tolist()
+        return pushed
 
-def _pairs(touches: Iterable[Touch]) -> Any:
-    return np.array([(complex(t.a, t.b), t.point, t.normal) for t in touches], _PAIR)
-
-
-def _insert(pairs: Any, fresh: Any) -> Any:
-    fresh = fresh[fresh["key"].argsort()]
-    places = pairs["key"].searchsorted(fresh["key"])
-    return np.insert(_raw(pairs), places, _raw(fresh)).view(_PAIR)
-
-
-def _without(pairs: Any, keys: Any) -> Any:
-    found, where = among(keys, pairs["key"])
-    return np.delete(_raw(pairs), where[found]).view(_PAIR) if found.any() else pairs
-
-
-def _raw(pairs: Any) -> Any:
-    """The rows as plain bytes, which numpy copies several times as fast as records."""
-    return pairs.view(f"V{_PAIR.itemsize}")
+    def _hold(self, keys: list[complex]) -> list[complex]:
+        """Makes these pairs held, and returns those that were only near."""
+        begun = []
+        for key in keys:
+            if touch := self._near.pop(key, None):
+                self._held[key], self._near_arrays = touch, None
+                begun.append(key)
+        return begun
 
 
-def _impacts(pairs: Any, speed: Floats, bodies: Stepped, resting_speed: float) -> Impacts:
-    a, b = pairs["key"].real.astype(np.int64), pairs["key"].imag.astype(np.int64)
-    inverse = bodies.of(bodies.inverse_mass, a) + bodies.of(bodies.inverse_mass, b)
-    costly = (inverse > 0) & (speed > resting_speed)
-    energy = np.divide(speed**2 / 2, inverse, out=np.zeros(len(a)), where=costly)
-    return Impacts(a, b, pairs["point"], pairs["normal"], speed, energy)
+def _impacts(touches: list[Touch]) -> Impacts:
+    """The touches with `amount` as their speed, and no energy."""
+    kinds = (np.int64, np.int64, complex, complex, float)
+    columns = zip(*touches, strict=True) if touches else [()] * len(kinds)
+    arrays: list[Any] = [*map(np.array, columns, kinds), np.zeros(len(touches))]
+    return Impacts(*arrays)

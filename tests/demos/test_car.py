@@ -1,6 +1,7 @@
 import math
 
 import pytest
+from xvfb import virtual_display
 
 import ecs_hyperview as hv
 from ecs_hyperview.demos.car import BRIDGE, ROAD, Car, Game, build, pilot
@@ -40,3 +41,19 @@ def test_space_puts_a_rolled_car_back_on_its_wheels(scene):
     scene.step(90)
     assert chassis(scene).angle == pytest.approx(0, abs=0.05)
     assert chassis(scene).y == pytest.approx(ROAD - 42, abs=6)
+
+
+def test_the_keyboard_drives_it_in_a_real_window():
+    code = """
+from ecs_hyperview.demos.car import Game, build
+scene = build()
+game = scene.resource(Game)
+scene.add_system(lambda _: game.coins and scene.stop())
+scene.run()
+raise SystemExit(0 if game.coins else 1)
+"""
+    with virtual_display() as screen:
+        game = screen.start(["-c", code])
+        screen.window("Car")
+        screen.xdotool("keydown", "Right")
+        assert game.wait(60) == 0
