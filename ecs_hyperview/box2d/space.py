@@ -80,6 +80,7 @@ class Space:
         self._joints: dict[Hashable, tuple[Any, Link]] = {}
         self._joined: dict[int, dict[Hashable, None]] = {}
         self._retired: list[Any] = []
+        self._forces: list[tuple[int, tuple[float, float], float]] = []
         self._batch: tuple[list[int], Any] | None = None
         self._gravity: complex | None = None
         self._substeps = 1
@@ -146,9 +147,8 @@ class Space:
     def apply(self, entity: int, force: complex, torque: float) -> None:
         """Pushes and twists a body for the next step."""
         body = self._bodies[entity]
-        body.apply_force_to_center(pair(force, FORCE, body.mass * MOST_SPEED))
-        if torque:
-            body.apply_torque(clamp(torque, self.inertia(entity) * _MOST_SPIN) * TORQUE)
+        twist = clamp(torque, self.inertia(entity) * _MOST_SPIN) * TORQUE if torque else 0.0
+        self._forces.append((entity, pair(force, FORCE, body.mass * MOST_SPEED), twist))
 
     @_guarded
     def inertia(self, entity: int) -> float:
@@ -200,8 +200,11 @@ class Space:
         return key in self._joints
 
     @_guarded
-    def step(self, gravity: complex, resting_speed: float, substeps: int) -> Events:
-        """Takes one step. Bodies that close more slowly than `resting_speed` do not bounce."""
+    def step(self, gravity: complex, resting_speed: float, substeps: int, passes: int) -> Events:
+        """Takes one step, looking for contacts `passes` times, which must divide `substeps`.
+
+        Bodies that close more slowly than `resting_speed` do not bounce.
+        """
         world = self._world
         if gravity != self._gravity:
             if self._gravity is not None:
@@ -215,8 +218,13 @@ class Space:
         resting_speed = clamp(resting_speed, MOST_SPEED)
         world.restitution_threshold = max(resting_speed, _SLOWEST_BOUNCE) * SPEED
         world.hit_event_threshold = max(resting_speed, _SLOWEST_HIT) * SPEED
-        world.step(STEP, substeps)
-        events = self._events()
+        events, forces, self._forces = Events([], [], []), self._forces, []
+        for _ in range(passes):
+            for entity, force, torque in forces:
+                self._bodies[entity].apply_force_to_center(force)
+                self._bodies[entity].apply_torque(torque)
+            world.step(STEP / passes, substeps // passes)
+            self._collect(events)
         while self._retired:
             self._retired.pop().destroy()
         return events
@@ -247,9 +255,9 @@ class Space:
             for share in self._damping[entity]
         )
 
-    def _events(self) -> Events:
+    def _collect(self, events: Events) -> None:
         """Copies the contact events out of memory that the next step frees."""
-        raw, events = self._world.get_contact_events(), Events([], [], [])
+        raw = self._world.get_contact_events()
         # Counting spares the C++ exception that ends each of these iterators.
         for _, event in zip(range(raw.begin_count), raw.begin_events(), strict=False):
             manifold = event.manifold
@@ -263,7 +271,6 @@ class Space:
         for _, event in zip(range(raw.hit_count), raw.hit_events(), strict=False):
             point, speed = event.point, event.approach_speed / SPEED
             events.hits.append(self._touch(event, complex(point.x, point.y), event.normal, speed))
-        return events
 
     def _touch(self, event: Any, point: complex, way: Any, amount: float) -> Touch:
         a, b, normal = event.shape_a.user_data, event.shape_b.user_data, complex(way.x, way.y)

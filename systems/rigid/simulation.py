@@ -15,6 +15,7 @@ from ecs_hyperview.geometry.arrays import Floats, Ints, Mask, Vectors, among
 from ecs_hyperview.geometry.impacts import Impacts
 from ecs_hyperview.systems.colliders import Colliders
 from ecs_hyperview.systems.contacts import Contacts
+from ecs_hyperview.systems.rigid import pacing
 from ecs_hyperview.systems.rigid.builds import Record
 from ecs_hyperview.systems.rigid.casting import Casting
 from ecs_hyperview.systems.rigid.members import Members
@@ -22,10 +23,6 @@ from ecs_hyperview.systems.rigid.touches import Stepped, Touches
 from ecs_hyperview.systems.rows import Rows
 from ecs_hyperview.systems.step_log import StepLog
 
-LEAST_SUBSTEPS, MOST_SUBSTEPS = 4, 24
-_SUBSTEP_BUDGET = 4_000
-"""Bodies times substeps. Stiffness grows with the square of the substeps, and at a game's
-gravity Box2D's usual 4 let a tower of 20 boxes buckle, so a small scene gets many more."""
 _RESTING = 1.5
 """A body that closes no faster than this many steps of gravity is resting."""
 _ROUNDING = 2.0**-23
@@ -121,8 +118,10 @@ class Simulation:
             space.apply(entity, complex(forces[i]) * self.members.builds[entity].mass, 0.0)
 
         resting = _RESTING * abs(gravity)
-        share = max(LEAST_SUBSTEPS, min(_SUBSTEP_BUDGET // max(len(led), 1), MOST_SUBSTEPS))
-        events = space.step(gravity, resting, substeps or share)
+        substeps = substeps or pacing.substeps(len(led))
+        # A STOP body is put back where the step began, so that must be where it touches.
+        passes = 1 if movers.stops.any() else pacing.passes(substeps, start.velocity, start.spin)
+        events = space.step(gravity, resting, substeps, passes)
         end = self._receive(start)
 
         push = end.velocity - start.velocity - pull

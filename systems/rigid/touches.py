@@ -118,11 +118,10 @@ class Touches:
     def _hardest(self, hits: list[Touch], neared: dict[complex, Touch]) -> dict[complex, Touch]:
         hardest = {}
         for hit in sorted(hits, key=lambda hit: hit.amount):
-            if (key := complex(hit.a, hit.b)) in self._shape_pairs:
-                # A hit names one corner, even of a face that lands flat.
-                face = neared.get(key)
-                flat = face and (hit.normal * face.normal.conjugate()).real > _SAME_FACE
-                hardest[key] = hit._replace(point=face.point) if face and flat else hit
+            # A hit names one corner, even of a face that lands flat.
+            face = neared.get(key := complex(hit.a, hit.b))
+            flat = face and (hit.normal * face.normal.conjugate()).real > _SAME_FACE
+            hardest[key] = hit._replace(point=face.point) if face and flat else hit
         return hardest
 
     def _pushed_apart(self, bodies: Stepped) -> list[complex]:

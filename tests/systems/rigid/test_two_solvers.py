@@ -1,10 +1,11 @@
 """Contacts of rigid bodies, with each other and with plain ones."""
 
 import math
+import random
 
 import pytest
 from rigid import crate, floor, motion, place
-from rocks import block, momentum, record, velocity
+from rocks import block, momentum, overlapping, pen, record, rock, velocity
 
 import ecs_hyperview as hv
 
@@ -274,3 +275,23 @@ def test_picking_and_rays_find_a_body_where_it_has_turned_to(scene):
     assert (hit.entity, *hit.point) == pytest.approx((bar, 95, 40), abs=0.01)
     scene.bodies.unload(bar)
     assert scene.raycast((0, 40), (200, 40)) is None
+
+
+def test_a_bounce_that_is_over_within_one_step_is_still_reported(scene):
+    wall = block(scene, 30, 0, 2, 100, mass=math.inf)
+    ball = scene.spawn(hv.Gob(hv.disc(5)), hv.Physics(vx=60), hv.RigidBody())
+    begun, ended = record(scene, hv.Collided), record(scene, hv.Separated)
+    scene.step(4)
+    assert [(e.a, e.b, e.speed) for e in begun] == [(wall, ball, pytest.approx(60))]
+    assert ended == [hv.Separated(wall, ball)]
+
+
+def test_concave_bodies_that_fall_on_each_other_do_not_lock_together(scene):
+    scene.gravity = (0, 0.5)
+    pen(scene, 300, 600, 40)
+    chance, rocks = random.Random(1), []
+    for i in range(20):
+        gob = hv.Gob(None, 40 + i % 4 * 70, 40 + i // 4 * 110, width=60, height=60)
+        rocks.append(scene.spawn(gob, rock(chance, 60, dents=0.8), hv.RigidBody()))
+    scene.step(200)
+    assert overlapping(scene, rocks, least_area=5) == set()
