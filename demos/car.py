@@ -70,7 +70,7 @@ def build(seed: int = 0) -> hv.Scene:
         tyre = hv.RigidBody(shapes=[hv.CircleShape(17)], friction=1.4)
         wheels.append(scene.spawn(hv.Gob("wheel.png", 200 + dx, ROAD - 17, z=2), tyre))
         scene.spawn(hv.WheelJoint(car, b=wheels[-1], hertz=4, limits=(-8, 6), max_torque=13))
-    scene.camera.follow(car, lag_seconds=0.2, offset=(140, -90), limits=(0, -400, END, 720))
+    scene.camera.follow(car, lag_seconds=0.2, offset=(140, -90), limits=(0, -80, END, 720))
 
     @scene.add_system
     def drive(_: hv.World) -> None:
@@ -98,7 +98,7 @@ def build(seed: int = 0) -> hv.Scene:
     def collect(event: hv.Collided) -> None:
         scene.despawn(event.b)
         game.coins += 1
-        scene.burst(*event.point, count=10, colors=("yellow",))
+        scene.burst(*event.point, 10, colors=("yellow",))
         scene.audio.play("coin.wav")
 
     return scene

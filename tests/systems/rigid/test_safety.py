@@ -18,6 +18,7 @@ from rigid import crate, floor, motion, place
 from rocks import block, record, spawn_rock
 
 import ecs_hyperview as hv
+from ecs_hyperview.components.rules import check
 
 EXTREMES = [0, 1e-9, 1e-3, 1e6, 1e9, 1e15]
 numbers = st.sampled_from([-40, -3, -0.5, 0.1, 1, 7, 25, 60] * 3 + EXTREMES + [-1e9])
@@ -134,6 +135,8 @@ class AnyCalls(RuleBasedStateMachine):
             setattr(part, name, value)
             try:
                 self.scene.step()
+                # A step does not look at an entity that takes no part.
+                check(0, part)
             except ValueError as error:
                 assert f"{kind.__name__}.{name}" in str(error)  # noqa: PT017
                 setattr(part, name, before)
