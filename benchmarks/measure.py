@@ -1,6 +1,6 @@
 """Measures one scene on one engine, in a process of its own, and prints the result as JSON.
 
-    python measure.py ENGINE SCENE COUNT WARM_UP STEPS
+python measure.py ENGINE SCENE COUNT WARM_UP STEPS
 """
 
 import importlib

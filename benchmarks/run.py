@@ -1,6 +1,6 @@
 """Runs ecs_hyperview beside its peers on the same scenes, and prints the tables.
 
-    python benchmarks/run.py [--tiny] [--rounds N] [WORD ...]
+python benchmarks/run.py [--tiny] [--rounds N] [WORD ...]
 """
 
 import argparse
@@ -102,7 +102,9 @@ def measure(scenes: dict[str, Scene], rounds: int) -> Results:
             print(f"round {number + 1} of {rounds}: {name}", file=sys.stderr, flush=True)
             for engine in ("hyperview", *scene.peers):
                 command = [ours if engine == "hyperview" else peers, str(HERE / "measure.py")]
-                command += map(str, [engine, scene.function, scene.size, scene.warm_up, scene.steps])
+                command += map(
+                    str, [engine, scene.function, scene.size, scene.warm_up, scene.steps]
+                )
                 output = subprocess.check_output(command).splitlines()[-1]
                 runs.setdefault((name, engine), []).append(json.loads(output))
     return {
@@ -147,7 +149,9 @@ def main() -> None:
     args = parser.parse_args()
     scenes = {n: s for n, s in SCENES.items() if any(word in n for word in args.words or [""])}
     if args.tiny:
-        scenes = {n: s._replace(size=min(s.size, 30), warm_up=1, steps=2) for n, s in scenes.items()}
+        scenes = {
+            n: s._replace(size=min(s.size, 30), warm_up=1, steps=2) for n, s in scenes.items()
+        }
     report(measure(scenes, 1 if args.tiny else args.rounds), judge=not args.tiny)
 
 

@@ -1,29 +1,190 @@
-"""A 2D entity-component-system game framework."""
+"""A 2D entity-component-system game framework. These are its public names."""
 
+from ecs_hyperview.assets.audio import Audio
+from ecs_hyperview.assets.library import Assets
+from ecs_hyperview.assets.sheet import Sheet
 from ecs_hyperview.assets.tracing import trace
-from ecs_hyperview.components.animation import Animation
+from ecs_hyperview.box2d.model import BodyError
+from ecs_hyperview.components.animation import Animation, AnimationEnded
+from ecs_hyperview.components.bar import Bar
+from ecs_hyperview.components.body_shapes import BoxShape, CapsuleShape, CircleShape, PolygonShape
+from ecs_hyperview.components.boundary import Boundary, BoundaryViolated, Edge
+from ecs_hyperview.components.button import Button, ButtonClicked
+from ecs_hyperview.components.character import Character, Jumped, OneWay
 from ecs_hyperview.components.contact import Collided, Collision, RayHit, Separated
+from ecs_hyperview.components.emitter import Emitter
 from ecs_hyperview.components.force import ForceField, UnderForce
 from ecs_hyperview.components.gob import Gob, Perspective
+from ecs_hyperview.components.hit_points import Breakable, Broken, Damaged, Exploded, HitPoints
+from ecs_hyperview.components.hud import Hud, Parallax
+from ecs_hyperview.components.joints import (
+    DistanceJoint,
+    MouseJoint,
+    PrismaticJoint,
+    RevoluteJoint,
+    WeldJoint,
+    WheelJoint,
+)
+from ecs_hyperview.components.lifetime import Lifetime
 from ecs_hyperview.components.outline import ALL, Filter, Outline
-from ecs_hyperview.components.parent import Parent
+from ecs_hyperview.components.parent import Orbit, Parent
 from ecs_hyperview.components.physics import Physics, Response
+from ecs_hyperview.components.pickable import Deselected, Pickable, Picked, Selected
 from ecs_hyperview.components.picture import box, disc
-from ecs_hyperview.components.spline import Curve, End, Spline
+from ecs_hyperview.components.rigid_body import (
+    BodyDefinition,
+    BodyFailed,
+    BodyKind,
+    BodyLoaded,
+    BodyUnloaded,
+    RigidBody,
+)
+from ecs_hyperview.components.spline import Curve, End, PathEnded, Spline
+from ecs_hyperview.components.text import Text
+from ecs_hyperview.components.timer import Ease, Timer, Tween
 from ecs_hyperview.core.query import Query
 from ecs_hyperview.core.system import System
 from ecs_hyperview.core.world import Restored, World
+from ecs_hyperview.display.camera import Camera
 from ecs_hyperview.errors import BadFileError, HyperViewError, MissingFileError
+from ecs_hyperview.formats.saves.migrations import OldSave
+from ecs_hyperview.formats.saves.problems import UnsaveableError
+from ecs_hyperview.formats.tiled.level import Level
+from ecs_hyperview.formats.tiled.map_object import MapObject
+from ecs_hyperview.formats.tiled.model import Tile
+from ecs_hyperview.geometry.grid import Grid
 from ecs_hyperview.scene import Scene
+from ecs_hyperview.systems.animation import AnimationSystem
+from ecs_hyperview.systems.body import BodySystem
+from ecs_hyperview.systems.boundary import BoundarySystem
+from ecs_hyperview.systems.camera import CameraSystem
+from ecs_hyperview.systems.character import CharacterSystem
 from ecs_hyperview.systems.check import CheckSystem
-from ecs_hyperview.systems.forces import ForceSystem
-from ecs_hyperview.wiring.assets import *
-from ecs_hyperview.wiring.games import *
-from ecs_hyperview.wiring.motion import *
-from ecs_hyperview.wiring.play import *
-from ecs_hyperview.wiring.render import *
-from ecs_hyperview.wiring.rigid import *
-from ecs_hyperview.wiring.saves import *
-from ecs_hyperview.wiring.tiled import *
 from ecs_hyperview.systems.collision import CollisionSystem
+from ecs_hyperview.systems.effects import SparkSystem
+from ecs_hyperview.systems.explode import ExplodeSystem
+from ecs_hyperview.systems.forces import ForceSystem
+from ecs_hyperview.systems.input import InputSystem
+from ecs_hyperview.systems.input_state import Input
+from ecs_hyperview.systems.lifetime import LifetimeSystem
+from ecs_hyperview.systems.parent import OrbitSystem, ParentSystem
+from ecs_hyperview.systems.particles import ParticleSystem
 from ecs_hyperview.systems.physics import PhysicsSystem
+from ecs_hyperview.systems.render import RenderSystem
+from ecs_hyperview.systems.rigid.dragging import drag_bodies
+from ecs_hyperview.systems.rigid.handle import BodyHandle
+from ecs_hyperview.systems.spline import ArrivalSystem, SplineSystem
+from ecs_hyperview.systems.timers import TimerSystem
+from ecs_hyperview.systems.tweens import TweenSystem
+
+__all__ = [
+    "ALL",
+    "Animation",
+    "AnimationEnded",
+    "AnimationSystem",
+    "ArrivalSystem",
+    "Assets",
+    "Audio",
+    "BadFileError",
+    "Bar",
+    "BodyDefinition",
+    "BodyError",
+    "BodyFailed",
+    "BodyHandle",
+    "BodyKind",
+    "BodyLoaded",
+    "BodySystem",
+    "BodyUnloaded",
+    "Boundary",
+    "BoundarySystem",
+    "BoundaryViolated",
+    "BoxShape",
+    "Breakable",
+    "Broken",
+    "Button",
+    "ButtonClicked",
+    "Camera",
+    "CameraSystem",
+    "CapsuleShape",
+    "Character",
+    "CharacterSystem",
+    "CheckSystem",
+    "CircleShape",
+    "Collided",
+    "Collision",
+    "CollisionSystem",
+    "Curve",
+    "Damaged",
+    "Deselected",
+    "DistanceJoint",
+    "Ease",
+    "Edge",
+    "Emitter",
+    "End",
+    "ExplodeSystem",
+    "Exploded",
+    "Filter",
+    "ForceField",
+    "ForceSystem",
+    "Gob",
+    "Grid",
+    "HitPoints",
+    "Hud",
+    "HyperViewError",
+    "Input",
+    "InputSystem",
+    "Jumped",
+    "Level",
+    "Lifetime",
+    "LifetimeSystem",
+    "MapObject",
+    "MissingFileError",
+    "MouseJoint",
+    "OldSave",
+    "OneWay",
+    "Orbit",
+    "OrbitSystem",
+    "Outline",
+    "Parallax",
+    "Parent",
+    "ParentSystem",
+    "ParticleSystem",
+    "PathEnded",
+    "Perspective",
+    "Physics",
+    "PhysicsSystem",
+    "Pickable",
+    "Picked",
+    "PolygonShape",
+    "PrismaticJoint",
+    "Query",
+    "RayHit",
+    "RenderSystem",
+    "Response",
+    "Restored",
+    "RevoluteJoint",
+    "RigidBody",
+    "Scene",
+    "Selected",
+    "Separated",
+    "Sheet",
+    "SparkSystem",
+    "Spline",
+    "SplineSystem",
+    "System",
+    "Text",
+    "Tile",
+    "Timer",
+    "TimerSystem",
+    "Tween",
+    "TweenSystem",
+    "UnderForce",
+    "UnsaveableError",
+    "WeldJoint",
+    "WheelJoint",
+    "World",
+    "box",
+    "disc",
+    "drag_bodies",
+    "trace",
+]

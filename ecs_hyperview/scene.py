@@ -1,25 +1,50 @@
 """A World with the standard systems."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from functools import partial
 from os import PathLike
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic, Self, TypeVar, overload
 
+from PIL import Image
 from shapely.geometry.base import BaseGeometry
 
+from ecs_hyperview.assets.audio import Audio
 from ecs_hyperview.assets.library import Assets
+from ecs_hyperview.components.animation import Animation
 from ecs_hyperview.components.contact import Collided, Collision, RayHit
+from ecs_hyperview.components.emitter import Emitter
 from ecs_hyperview.components.gob import Gob
 from ecs_hyperview.components.outline import ALL
+from ecs_hyperview.components.timer import Ease, Tween
+from ecs_hyperview.core.plugins import Plugin
 from ecs_hyperview.core.settings import Bounds, Settings
+from ecs_hyperview.core.world import World
+from ecs_hyperview.display.camera import Camera
+from ecs_hyperview.display.particles import Particles
+from ecs_hyperview.display.screen import screenshot
+from ecs_hyperview.display.widgets import spawn_bar, spawn_label
+from ecs_hyperview.formats.saves import api as saves
+from ecs_hyperview.formats.saves.migrations import Migration, Migrations
+from ecs_hyperview.formats.saves.names import Names
+from ecs_hyperview.formats.tiled.level import Level
+from ecs_hyperview.formats.tiled.loader import Spawn, load_map
 from ecs_hyperview.play.launch import choose_seed
-from ecs_hyperview.systems import spatial, standard
+from ecs_hyperview.play.running import run
+from ecs_hyperview.play.stack import SceneStack
+from ecs_hyperview.systems import explode, paths, picking, spatial, standard
+from ecs_hyperview.systems.animation import animate
+from ecs_hyperview.systems.buttons import spawn_button
 from ecs_hyperview.systems.contacts import Contacts
+from ecs_hyperview.systems.effects import play_effect
 from ecs_hyperview.systems.forces import Forces
+from ecs_hyperview.systems.input_state import Input
 from ecs_hyperview.systems.outlines import Outlines
-from ecs_hyperview.wiring import assets as _assets
-from ecs_hyperview.wiring import games, motion, play, render, rigid, saves, tiled
+from ecs_hyperview.systems.overlay import Overlay
+from ecs_hyperview.systems.rigid.bodies import Bodies
+from ecs_hyperview.systems.timers import start_timer
 
 _T = TypeVar("_T")
+_F = TypeVar("_F", bound=Callable[..., object])
 _Point = tuple[float, float]
 _CollisionHandler = Callable[[Collided], object]
 
@@ -40,16 +65,7 @@ class _Setting(Generic[_T]):
         settings.explicit_bounds |= self._name == "bounds"
 
 
-class Scene(
-    _assets.Facet,
-    tiled.Facet,
-    render.Facet,
-    play.Facet,
-    motion.Facet,
-    rigid.Facet,
-    saves.Facet,
-    games.Facet,
-):
+class Scene(World):
     """A World with the standard systems, pictures and a window."""
 
     title = _Setting[str]()
@@ -93,8 +109,8 @@ class Scene(
         self.add_resource(settings)
         self.add_resource(Assets(assets))
         standard.install(self)
-        for part in (_assets, render, play, motion, rigid, tiled, games, saves):
-            part.install(self)
+        self.add_resource(SceneStack(self))
+        saves.install(self)
 
     @property
     def size(self) -> tuple[int, int]:
@@ -160,3 +176,298 @@ class Scene(
     def push(self, entity: int, ix: float, iy: float, at: _Point | None = None) -> None:
         """Gives a body an impulse. A rigid body takes it at the scene point `at`, and may turn."""
         self.resource(Forces).push(entity, ix, iy, at)
+
+    # Picking
+
+    def contains(self, entity: int, x: float, y: float) -> bool:
+        """Whether a point of the scene is on the entity: its polygon, its pixels or its box."""
+        return picking.contains(self, entity, x, y)
+
+    def pick(self, x: float, y: float) -> int | None:
+        """The topmost visible, enabled Pickable at a point of the scene, or None."""
+        return picking.pick(self, x, y)
+
+    def click(self, x: float, y: float) -> int | None:
+        """Picks and selects what is at a point, and returns it. A click on nothing deselects."""
+        return picking.click(self, x, y)
+
+    def select(self, entity: int | None) -> None:
+        """Makes an entity the only selected one. None deselects."""
+        picking.select(self, entity)
+
+    @property
+    def selected(self) -> int | None:
+        """The selected entity, or None."""
+        return picking.selection(self)
+
+    # Paths and animation
+
+    def set_velocity(self, entity: int, vx: float, vy: float) -> None:
+        """Sets a body's velocity. If it follows a Spline, physics takes it over at once."""
+        paths.set_velocity(self, entity, vx, vy)
+
+    def resume_spline(self, entity: int) -> None:
+        """Jumps back to the Spline's current point, and follows it again."""
+        paths.resume(self, entity)
+
+    def path_length(self, entity: int) -> float:
+        """The arc length of the entity's Spline, in pixels."""
+        return paths.path_length(self, entity)
+
+    def path_point(self, entity: int, distance: float) -> tuple[float, float]:
+        """The point of the entity's Spline at a distance along it, or the nearer end."""
+        return paths.path_point(self, entity, distance)
+
+    def animate(self, entity: int, animation: Animation) -> None:
+        """Starts a copy of an Animation, unless the entity already plays those frames."""
+        animate(self, entity, animation)
+
+    # Damage
+
+    def damage(
+        self,
+        entity: int,
+        amount: float,
+        source: int | None = None,
+        *,
+        at: tuple[float, float] | None = None,
+    ) -> None:
+        """Takes hit points from an entity. If it breaks, it breaks around the scene point `at`."""
+        explode.damage(self, entity, amount, source, at)
+
+    def explosion(self, x: float, y: float, size: float = 64, *, z: float = 0.0) -> int:
+        """Plays an explosion `size` pixels across, which harms nothing, and returns its entity."""
+        return play_effect(self, "explosion", x, y, size, z)
+
+    # Timers and tweens
+
+    @overload
+    def after(self, seconds: float, *, owner: int | None = None) -> Callable[[_F], _F]: ...
+    @overload
+    def after(
+        self, seconds: float, callback: Callable[..., object], *args: Any, owner: int | None = None
+    ) -> int: ...
+    def after(
+        self, seconds: float, callback: Any = None, *args: Any, owner: int | None = None
+    ) -> Any:
+        """Calls `callback(*args)` once, later. To cancel, despawn the result or `owner`."""
+        return start_timer(self, seconds, callback, args=args, owner=owner)
+
+    @overload
+    def every(
+        self, seconds: float, *, owner: int | None = None, times: int | None = None
+    ) -> Callable[[_F], _F]: ...
+    @overload
+    def every(
+        self,
+        seconds: float,
+        callback: Callable[..., object],
+        *args: Any,
+        owner: int | None = None,
+        times: int | None = None,
+    ) -> int: ...
+    def every(
+        self,
+        seconds: float,
+        callback: Any = None,
+        *args: Any,
+        owner: int | None = None,
+        times: int | None = None,
+    ) -> Any:
+        """Like `after`, but calls again each time that `seconds` have passed."""
+        return start_timer(
+            self, seconds, callback, args=args, owner=owner, times=times, period_seconds=seconds
+        )
+
+    def tween(
+        self,
+        entity: int,
+        seconds: float,
+        *,
+        of: type = Gob,
+        ease: Ease = Ease.LINEAR,
+        delay_seconds: float = 0.0,
+        times: int | None = 1,
+        yoyo: bool = False,
+        then: Callable[[], object] | None = None,
+        **end: float | tuple[float, ...],
+    ) -> int:
+        """Eases fields of a component to new values. Despawn the entity returned to cancel."""
+        return self.spawn(
+            Tween(
+                entity,
+                end=end,
+                seconds=seconds,
+                of=of.__name__,
+                ease=ease,
+                delay_seconds=delay_seconds,
+                times=times,
+                yoyo=yoyo,
+                then=then,
+            )
+        )
+
+    # Rigid bodies
+
+    @property
+    def bodies(self) -> Bodies:
+        """The scene's rigid bodies."""
+        return self.resource(Bodies)
+
+    # Maps
+
+    def load_map(
+        self,
+        file: str | PathLike[str],
+        *,
+        spawn: Spawn | None = None,
+        solid: str | Iterable[str] | None = None,
+        z: float = -1.0,
+    ) -> Level:
+        """Adds a Tiled map: its layers, its walls, and what `spawn` makes of each object."""
+        return load_map(self, file, spawn, solid, z)
+
+    # Drawing
+
+    @property
+    def camera(self) -> Camera:
+        """Chooses the part of the scene that shows."""
+        return self.resource(Camera)
+
+    @property
+    def overlay(self) -> Overlay:
+        """What F3 shows. Set its `visible` to see it in a screenshot."""
+        return self.resource(Overlay)
+
+    def screenshot(self, path: str | PathLike[str] | None = None) -> Image.Image:
+        """An RGB image of `size`, window or not. With `path`, it is also written there."""
+        return screenshot(self, path)
+
+    def label(
+        self,
+        text: str | Callable[[], object],
+        x: float,
+        y: float,
+        *,
+        anchor: tuple[float, float] = (0.0, 0.0),
+        **style: Any,
+    ) -> int:
+        """Spawns text on the HUD. A function is asked at each frame. `style` is Text's fields."""
+        return spawn_label(self, text, Gob(None, x, y, anchor=anchor), style)
+
+    def bar(
+        self,
+        value: float | Callable[[], float],
+        x: float,
+        y: float,
+        *,
+        anchor: tuple[float, float] = (0.0, 0.0),
+        **style: Any,
+    ) -> int:
+        """Spawns a bar on the HUD. A function is asked at each frame. `style` is Bar's fields."""
+        return spawn_bar(self, value, Gob(None, x, y, anchor=anchor), style)
+
+    def burst(
+        self, x: float, y: float, count: int = 30, *, hud: bool = False, **style: Any
+    ) -> None:
+        """Throws particles from a point, all at once. `style` is Emitter's fields."""
+        self.resource(Particles).burst(x, y, count, Emitter(**style), hud=hud)
+
+    # Sound
+
+    @property
+    def audio(self) -> Audio:
+        """The scene's sound effects and music."""
+        return self.resource(Audio)
+
+    # Input and running
+
+    @property
+    def input(self) -> Input:
+        """The keyboard, mouse and gamepads, as of this step."""
+        return self.resource(Input)
+
+    def on_press(self, name: str) -> Callable[[_F], _F]:
+        """Decorates `handler()`, called when an action or key is pressed, even while paused."""
+        return partial(self.input.on_press, name)
+
+    def add_button(
+        self,
+        label: str,
+        x: float,
+        y: float,
+        *,
+        action: str | None = None,
+        size: tuple[float, float] = (160, 40),
+        color: tuple[int, int, int] = (70, 110, 190),
+    ) -> int:
+        """Spawns a Button on the HUD, centred on `x, y`. Its action defaults to its label."""
+        return spawn_button(self, label, (x, y), action or label, size, color)
+
+    @property
+    def stack(self) -> SceneStack[Self]:
+        """The stack of scenes that this one belongs to."""
+        return self.resource(SceneStack)
+
+    def run(
+        self,
+        *,
+        steps: int | None = None,
+        pilot: Plugin | None = None,
+        fullscreen: bool = False,
+        tools: bool = True,
+        clock: Callable[[], float] | None = None,
+    ) -> None:
+        """Plays in a window until it is closed or `stop` is called.
+
+        With `steps`, takes that many without a window. With no display, plays for five seconds
+        of game time and writes a picture. Either way the plugin `pilot` supplies the input.
+        `tools=False` turns off the overlay and time control keys. `clock` gives seconds.
+        """
+        run(self, steps=steps, pilot=pilot, fullscreen=fullscreen, tools=tools, clock=clock)
+
+    def stop(self) -> None:
+        """Makes `run` return, once the current step is complete."""
+        self.stack.layers.stopped = True
+
+    def advance(self, seconds: float) -> int:
+        """Takes the steps that `run` would in a frame of `seconds`, and returns how many."""
+        return self.stack.advance(seconds)
+
+    # Saving
+
+    def save(self, path: str | PathLike[str]) -> None:
+        """Writes the scene to a JSON file, whole or not at all."""
+        saves.save(self, path)
+
+    def load(self, path: str | PathLike[str]) -> None:
+        """Replaces the scene's state with a file's. Systems and handlers stay."""
+        saves.load(self, path)
+
+    def snapshot(self) -> bytes:
+        """What `save` would write, in a quicker and shorter form."""
+        return saves.snapshot(self)
+
+    def restore(self, snapshot: bytes) -> None:
+        """Replaces the scene's state with a snapshot's. Systems and handlers stay."""
+        saves.restore(self, snapshot)
+
+    def state_hash(self) -> str:
+        """A digest of the game's state, equal in any process. Nothing need be registered."""
+        return saves.state_hash(self)
+
+    @overload
+    def register(self, thing: _T, /, *things: object, **named: object) -> _T: ...
+    @overload
+    def register(self, /, **named: object) -> None: ...
+    def register(self, /, *things: Any, **named: Any) -> Any:
+        """Lets a save name these classes and callbacks. Works as a decorator."""
+        return self.resource(Names).register(*things, **named)
+
+    @overload
+    def add_migration(self, version: int) -> Callable[[Migration], Migration]: ...
+    @overload
+    def add_migration(self, version: int, migration: Migration) -> Migration: ...
+    def add_migration(self, version: int, migration: Migration | None = None) -> Any:
+        """Calls `migration(save)` on saves older than this version of the game. A decorator too."""
+        return self.resource(Migrations).add(version, migration)

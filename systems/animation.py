@@ -16,8 +16,6 @@ from ecs_hyperview.core.world import World
 class AnimationSystem(System):
     """Gives each animated Gob the frame that its time calls for."""
 
-    priority = -92
-
     def install(self) -> None:
         self.world.on_add(Animation, self._start)
 

@@ -22,7 +22,6 @@ from ecs_hyperview.systems.step_log import StepLog
 class BodySystem(System):
     """Loads new rigid bodies, steps Box2D, and copies its bodies back. Idle if there are none."""
 
-    priority = -50
     reports_writes = True
 
     def install(self) -> None:

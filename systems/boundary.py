@@ -25,8 +25,6 @@ DEPTH_TOLERANCE = 1e-9
 class BoundarySystem(System):
     """Wraps, bounces, despawns or reports each entity that has a Boundary and passes the bounds."""
 
-    priority = -90
-
     def process(self) -> None:
         world = self.world
         table = world.table(Boundary, Gob)

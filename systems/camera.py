@@ -7,7 +7,6 @@ from ecs_hyperview.display.camera import Camera
 class CameraSystem(System):
     """Follows the camera's target and runs its shake down, after everything has moved."""
 
-    priority = -94
     reports_writes = True
 
     def process(self) -> None:

@@ -31,7 +31,6 @@ class CharacterSystem(System):
     To the solvers a character is a wall, so loose bodies bounce off it and rest on it.
     """
 
-    priority = -55
     reports_writes = True
 
     def install(self) -> None:

@@ -11,7 +11,6 @@ from ecs_hyperview.systems.colliders import TRACKED, Colliders
 class CheckSystem(System):
     """Checks each field of a built-in component that was written since the last step."""
 
-    priority = -10
     reports_writes = True
 
     def install(self) -> None:

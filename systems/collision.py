@@ -30,7 +30,6 @@ class CollisionSystem(System):
     two targets first. Ties go by entity.
     """
 
-    priority = -70
     reports_writes = True
 
     def install(self) -> None:

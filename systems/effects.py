@@ -24,7 +24,6 @@ _PLAYING = WeakValueDictionary[tuple[str, int], Effect]()
 class SparkSystem(System):
     """Plays a spark at each new contact, if the scene has `contact_effect`."""
 
-    priority = -79
     reports_writes = True
 
     def process(self) -> None:

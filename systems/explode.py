@@ -31,7 +31,6 @@ class ExplodeSystem(System):
     step and no step runs away.
     """
 
-    priority = -80
     reports_writes = True
 
     def install(self) -> None:

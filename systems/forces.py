@@ -85,7 +85,6 @@ class Forces:
 class ForceSystem(System):
     """Adds gravity and forces to each free body's velocity, then takes off its drag."""
 
-    priority = -30
     reports_writes = True
 
     def process(self) -> None:

@@ -19,7 +19,6 @@ class InputSystem(System):
     All that the player causes happens here, inside the step, so a replay of the signals repeats it.
     """
 
-    priority = 1000
     reports_writes = True
 
     def install(self) -> None:

@@ -7,8 +7,6 @@ from ecs_hyperview.core.system import System
 class LifetimeSystem(System):
     """Counts lifetimes down and despawns what has expired."""
 
-    priority = -91
-
     def process(self) -> None:
         step_seconds = self.world.step_seconds
         for entity, lifetime in self.world.query(Lifetime):

@@ -112,7 +112,8 @@ class Outlines:
             points = tuple((float(x), float(y)) for x, y in outline.points)
             shape = self._hand_set.get(points)
             if shape is None:
-                shape = self._hand_set[points] = Shape(shapely.polygons(np.array(points)))
+                polygon: Any = shapely.polygons(np.array(points))
+                shape = self._hand_set[points] = Shape(polygon)
             return shape
         if not is_traced(parts):
             return BOX

@@ -13,7 +13,6 @@ from ecs_hyperview.systems.step_log import StepLog
 class OrbitSystem(System):
     """Advances each orbiter around its parent, before physics, so that it hits with that speed."""
 
-    priority = -21
     reports_writes = True
 
     def install(self) -> None:
@@ -39,7 +38,6 @@ class OrbitSystem(System):
 class ParentSystem(System):
     """Puts riders and orbiters on their parents' new places."""
 
-    priority = -60
     reports_writes = True
 
     def install(self) -> None:

@@ -15,7 +15,6 @@ COUNT_TOLERANCE = 1e-9
 class ParticleSystem(System):
     """Emits from where each Gob ended the step, and forgets the particles that have died."""
 
-    priority = -93
     reports_writes = True
 
     def install(self) -> None:

@@ -18,7 +18,6 @@ _AUDIT_STEPS = 256
 class PhysicsSystem(System):
     """Moves each body to its first touch, bounces or stops it, and records the impacts."""
 
-    priority = -40
     reports_writes = True
 
     def process(self) -> None:

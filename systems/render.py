@@ -16,7 +16,6 @@ class RenderSystem(System):
     """Draws Gobs, text, bars and every other source of the stage. Changes no game state."""
 
     each_frame = True
-    priority = -100
 
     def install(self) -> None:
         self.world.use(drawing)

@@ -25,7 +25,6 @@ MAX_ARRIVALS = 64
 class SplineSystem(System):
     """Advances each follower along its path, unless physics has taken it over."""
 
-    priority = -20
     reports_writes = True
 
     def install(self) -> None:
@@ -105,7 +104,6 @@ class SplineSystem(System):
 class ArrivalSystem(System):
     """Ends the paths of followers that arrived, once the step's impacts have had their say."""
 
-    priority = -75
     reports_writes = True
 
     def process(self) -> None:

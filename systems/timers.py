@@ -16,8 +16,6 @@ MAX_CALLS = 100
 class TimerSystem(System):
     """Counts timers down, and calls those that are due in the order in which they were made."""
 
-    priority = -4
-
     def process(self) -> None:
         world = self.world
         for entity, timer in world.query(Timer):

@@ -15,8 +15,6 @@ _NUMBERS = Rule(is_blendable, "a number")
 class TweenSystem(System):
     """Advances each tween. One that starts takes its fields over from any that are running."""
 
-    priority = -5
-
     def install(self) -> None:
         self.world.on_add(Tween, self._admit)
 

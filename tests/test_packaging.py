@@ -28,7 +28,16 @@ def test_the_wheel_holds_the_whole_tree_under_one_name(tmp_path):
     wanted = {f"ecs_hyperview/{name}" for name in files_in(source / "ecs_hyperview")} | {
         f"ecs_hyperview/{top}/{name}" for top in AT_THE_TOP for name in files_in(source / top)
     }
-    build = [sys.executable, "-m", "build", "--wheel", "--no-isolation", "--outdir", tmp_path, source]
+    build = [
+        sys.executable,
+        "-m",
+        "build",
+        "--wheel",
+        "--no-isolation",
+        "--outdir",
+        tmp_path,
+        source,
+    ]
     subprocess.run(build, check=True, capture_output=True)
     with zipfile.ZipFile(next(tmp_path.glob("*.whl"))) as wheel:
         assert {name for name in wheel.namelist() if ".dist-info/" not in name} == wanted

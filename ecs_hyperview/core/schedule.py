@@ -22,6 +22,10 @@ class Entry:
     def is_named(self, name: AnySystem) -> bool:
         return self.system == name or (isinstance(name, type) and isinstance(self.system, name))
 
+    def precedes(self, other: "Entry") -> bool:
+        """Whether either has asked for this one to run first."""
+        return any(map(other.is_named, self.before)) or any(map(self.is_named, other.after))
+
 
 def name_of(system: AnySystem) -> str:
     """A system's name, for messages and timings."""
@@ -42,8 +46,12 @@ class Schedule:
         if self.named(entry.system):
             raise ValueError(f"the system {name_of(entry.system)} was already added")
         entries = list(self.entries)
-        entries.insert(self._place(entry), entry)
-        self.entries = _ordered(entries)
+        place = self._place(entry)
+        fits = not any(entry.precedes(other) for other in entries[:place]) and not any(
+            other.precedes(entry) for other in entries[place:]
+        )
+        entries.insert(place, entry)
+        self.entries = tuple(entries) if fits else _ordered(entries)
         self._complete = False
 
     def remove(self, name: AnySystem) -> None:
@@ -99,14 +107,9 @@ class Schedule:
 
 def _ordered(entries: list[Entry]) -> tuple[Entry, ...]:
     """The same order, except that what must precede a system is pulled in front of it."""
-    needs: dict[Entry, list[Entry]] = {entry: [] for entry in entries}
-    for entry in entries:
-        for name in entry.after:
-            needs[entry] += [e for e in entries if e is not entry and e.is_named(name)]
-        for name in entry.before:
-            for other in entries:
-                if other is not entry and other.is_named(name):
-                    needs[other].append(entry)
+    needs = {
+        e: [other for other in entries if other is not e and other.precedes(e)] for e in entries
+    }
     try:
         TopologicalSorter(needs).prepare()
     except CycleError as error:
@@ -116,7 +119,7 @@ def _ordered(entries: list[Entry]) -> tuple[Entry, ...]:
 
     def place(entry: Entry) -> None:
         if entry not in placed:
-            for need in sorted(needs[entry], key=entries.index):
+            for need in needs[entry]:
                 place(need)
             placed[entry] = None
 

@@ -12,8 +12,8 @@ if TYPE_CHECKING:
 class System(esper.Processor):
     """A system with state of its own. Override `process`, and `install` if it needs set-up.
 
-    Of the systems added without `before` or `after`, a higher `priority` runs earlier. The
-    built-in systems after input have a negative one, so a game's own run before them.
+    Of the systems added without `before` or `after`, a higher `priority` runs earlier. In a
+    Scene, input has 1000 and the other built-in systems have -1000.
     """
 
     world: "World"

@@ -34,7 +34,8 @@ def unit(these: Vectors) -> Vectors:
 
 def starts_of(counts: Ints) -> Ints:
     """Where each of several runs begins when they are laid end to end."""
-    return counts.cumsum() - counts
+    ends: Ints = counts.cumsum()
+    return ends - counts
 
 
 def spread(first: Ints, counts: Ints) -> Ints:
@@ -60,7 +61,7 @@ def least_of_each(groups: Ints, values: Floats) -> Ints:
     """The index of the smallest value in each group, in group order. Ties go to the earlier."""
     least = np.full(groups.max(initial=-1) + 1, np.inf)
     np.minimum.at(least, groups, values)
-    winners = (values == least[groups]).nonzero()[0]
+    winners: Ints = (values == least[groups]).nonzero()[0]
     winners = winners[groups[winners].argsort(kind="stable")]
     return winners[first_of_each(groups[winners])]
 

@@ -147,7 +147,7 @@ class Solver:
         np.minimum.at(around, near.a, soonest[near.b])
         np.minimum.at(around, near.b, soonest[near.a])
         ready = wall[rows] | ((first[rows] == rank) & (self._time[pending] <= around[rows]))
-        return pending[ready[0] & ready[1]]
+        return pending[np.flatnonzero(ready[0] & ready[1])]
 
     def _impacts(self, pairs: Ints, speed: Floats, energy: Floats) -> Impacts:
         a, b = self._near.a[pairs], self._near.b[pairs]

@@ -1,0 +1,87 @@
+"""Pins the public names. A line of public_api.txt may gain optional arguments, but never goes."""
+
+import dataclasses
+import inspect
+import re
+import runpy
+from enum import Enum
+from pathlib import Path
+
+import ecs_hyperview as hv
+from ecs_hyperview import testing
+from ecs_hyperview.components.rules import BUILT_IN
+from ecs_hyperview.play.stack import SceneStack
+from ecs_hyperview.systems.rigid.bodies import Bodies
+
+ROOT = Path(__file__).resolve().parents[1]
+PINNED = set((ROOT / "tests" / "public_api.txt").read_text("utf-8").splitlines())
+
+
+def signature(function):
+    """Names, kinds and defaults, without the annotations, which Pythons print differently."""
+    parameters = inspect.signature(function).parameters.values()
+    bare = inspect.Signature(
+        [p.replace(annotation=p.empty) for p in parameters if p.name != "self"]
+    )
+    return re.sub(r" at 0x\w+", "", str(bare))
+
+
+def describe(name, thing):
+    if not isinstance(thing, type):
+        return [name + signature(thing) if inspect.isfunction(thing) else name]
+    if issubclass(thing, Enum):
+        return [f"{name}.{member.name}" for member in thing]
+    if issubclass(thing, Exception):
+        return [f"{name}({', '.join(base.__name__ for base in thing.__bases__)})"]
+    if issubclass(thing, hv.System) and thing is not hv.System:
+        return [name]
+    lines = [
+        name + signature(thing)
+        if dataclasses.is_dataclass(thing) or issubclass(thing, hv.World)
+        else name
+    ]
+    fields = (
+        {field.name for field in dataclasses.fields(thing)}
+        if dataclasses.is_dataclass(thing)
+        else ()
+    )
+    for member, value in inspect.getmembers(thing):
+        inherited = thing is hv.Scene and hasattr(hv.World, member)
+        if not (member.startswith("_") or member in fields or inherited):
+            lines += describe(f"{name}.{member}", value)
+    return lines
+
+
+def surface():
+    lines = [line for name in hv.__all__ for line in describe(name, getattr(hv, name))]
+    for name in testing.__all__:
+        lines += describe(f"testing.{name}", getattr(testing, name))
+    return lines + describe("SceneStack", SceneStack) + describe("Bodies", Bodies)
+
+
+def test_every_pinned_signature_still_holds():
+    assert sorted(PINNED.difference(surface())) == []
+
+
+def test_every_export_and_every_member_of_a_scene_is_pinned():
+    promised = [
+        line for line in surface() if re.match(r"(Scene\.|World\.|testing\.)?\w+(\(|$)", line)
+    ]
+    assert [line for line in promised if line not in PINNED] == []
+
+
+def test_only_the_first_field_of_a_component_is_positional():
+    for kind in BUILT_IN:
+        positional = [f.name for f in dataclasses.fields(kind) if f.init and not f.kw_only]
+        assert len(positional) <= 1 or positional == ["image", "x", "y"], kind
+
+
+def test_every_public_name_is_in_the_docs():
+    docs = " ".join(page.read_text("utf-8") for page in ROOT.glob("docs/*.md"))
+    members = [name for name in dir(hv.Scene) if not name.startswith("_")]
+    assert [name for name in [*hv.__all__, *members] if not re.search(rf"\b{name}\b", docs)] == []
+
+
+def test_the_reference_is_up_to_date():
+    script = runpy.run_path(str(ROOT / "scripts" / "reference.py"))
+    assert script["PAGE"].read_text("utf-8") == script["page"](), "run scripts/reference.py"
