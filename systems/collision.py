@@ -48,14 +48,17 @@ class CollisionSystem(System):
         if all_held and not (impacts or len(self._sensing.overlapping)):
             return
         keys, met = _one_a_pair(impacts)
-        known, where = among(keys, contacts.keys)
-        contacts.charges = met[(met.energy > 0) & ~self._pressing(met, known, where)]
-
         goes_on = among(contacts.keys, self._sensing.overlapping)[0]
         goes_on |= all_held or among(contacts.keys, log.held)[0]
-        goes_on[where[known]] = True
-        contacts.renew(where[known], met[known])
-        begun = self._newcomers(rows, log, keys[~known], met[~known])
+        known, where = among(keys, contacts.keys)
+        if np.count_nonzero(known):
+            contacts.charges = met[(met.energy > 0) & ~self._pressing(met, known, where)]
+            goes_on[where[known]] = True
+            contacts.renew(where[known], met[known])
+            keys, met = keys[~known], met[~known]
+        else:
+            contacts.charges = met[met.energy > 0]
+        begun = self._newcomers(rows, log, keys, met)
         if log.crowded and not self._warned:
             self._warned = True
             warnings.warn(
@@ -75,14 +78,14 @@ class CollisionSystem(System):
     def _pressing(self, met: Impacts, known: Mask, where: Ints) -> Mask:
         """Which impacts only go on pushing at a face that they have hit already."""
         contacts = self._contacts
-        if not known.any():
-            return known
         same = dot(met.normal, contacts.normal[where]) > _SAME_FACE
         return known & same & (met.speed <= _HARDER * contacts.speed[where])
 
     def _newcomers(self, rows: Rows, log: StepLog, keys: Keys, met: Impacts) -> Impacts:
         """The contacts that begin: these impacts, and the overlaps not yet announced."""
         lying = self._sensing.overlapping
+        if not len(lying) and len(met) <= MOST_NEW_CONTACTS:
+            return met
         lying = lying[~(among(lying, self._contacts.keys)[0] | among(lying, keys)[0])]
         may_wait = met.speed == 0
         log.crowded |= len(lying) + int(may_wait.sum()) > MOST_NEW_CONTACTS

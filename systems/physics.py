@@ -1,5 +1,7 @@
 """Moving bodies, and bouncing or stopping those that meet."""
 
+from functools import partial
+
 import numpy as np
 
 from ecs_hyperview.components.spline import Spline
@@ -78,6 +80,10 @@ class PhysicsSystem(System):
         impacts.a, impacts.b = rows.entity[impacts.a], rows.entity[impacts.b]
         log.impacts.append(impacts)
         log.crowded |= near.crowded
-        row, time, come = solution.bends
-        log.bends = Bends(rows.entity[row], time, np.subtract(solution.shift[row], come))
+        log.bends = partial(_bends, rows.entity, solution)
         return solution
+
+
+def _bends(entities: Ints, solution: Solution) -> Bends:
+    row, time, come = solution.bends()
+    return Bends(entities[row], time, np.subtract(solution.shift[row], come))

@@ -103,12 +103,12 @@ def _overlap(rows: Rows, a: Ints, b: Ints, centres: Vectors) -> Ints:
 def _legs(rows: Rows, shift: Vectors, log: StepLog) -> _Legs:
     count, centres = len(rows), rows.centre
     legs = _Legs(np.arange(count), np.zeros(count), np.ones(count), centres - shift, centres)
-    if log.bends is None or not len(log.bends.entity) or not count:
+    if log.bends is None or not count or not len((bends := log.bends()).entity):
         return legs
-    known, row = among(log.bends.entity, rows.entity)
-    order = known.nonzero()[0][np.lexsort((log.bends.time[known], row[known]))]
-    row, time = row[order], log.bends.time[order]
-    corner = centres[row] - log.bends.remaining[order]
+    known, row = among(bends.entity, rows.entity)
+    order = known.nonzero()[0][np.lexsort((bends.time[known], row[known]))]
+    row, time = row[order], bends.time[order]
+    corner = centres[row] - bends.remaining[order]
     legs = _Legs(
         np.concatenate([legs.row, row]),
         np.concatenate([legs.start, time]),

@@ -1,5 +1,6 @@
 """What the systems that move things tell the ones that come after, within one step."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -30,7 +31,7 @@ class StepLog:
     """By entity, from every solver. A contact goes on only while it is here or in `held`."""
     held: Vectors = field(default_factory=lambda: np.zeros(0, dtype=complex))
     """The pairs that go on touching with nothing new to say, as sorted `a + b * 1j` with a < b."""
-    bends: Bends | None = None
+    bends: Callable[[], Bends] | None = None
     solved: bool = False
     """Whether a solver has dealt with the pairs of physical bodies."""
     crowded: bool = False

@@ -44,11 +44,6 @@ class Store:
         _lock.release()
 
     @property
-    def current(self) -> bool:
-        """Whether raw esper calls go to this store now."""
-        return esper.current_world == self._name
-
-    @property
     def next_id(self) -> int:
         """The id that the next entity gets. The store must be current."""
         entity: int = next(_esper["_entity_count"])
@@ -80,13 +75,12 @@ class Store:
         """Changes an entity's components from `old` to `new`. None is no entity."""
         if new is None:
             esper.delete_entity(entity, immediate=True)
+        elif old is None:
+            following = max(self.next_id, entity + 1)
+            self.next_id = entity
+            esper.create_entity(*new.values())
+            self.next_id = following
         else:
-            if old is None:
-                following = max(self.next_id, entity + 1)
-                self.next_id = entity
-                esper.create_entity()
-                self.next_id = following
-                old = {}
             for kind in old.keys() - new.keys():
                 esper.remove_component(entity, kind)
             for kind, part in new.items():

@@ -27,9 +27,15 @@ def dot(these: Vectors, those: Vectors) -> Floats:
 def unit(these: Vectors) -> Vectors:
     """The same directions at length 1. A zero vector points right."""
     lengths = np.abs(these)
-    if lengths.all():
+    if np.count_nonzero(lengths) == lengths.size:
         return these * (1 / lengths)
     return np.divide(these, lengths, out=np.ones_like(these), where=lengths > 0)
+
+
+def distance_to_segment(point: Vectors, line: Vectors) -> Floats:
+    """From points to the line segments that run from 0 to `line`."""
+    share = (point / (line + 1e-100)).real
+    return np.abs(point - np.minimum(np.maximum(share, 0), 1) * line)
 
 
 def starts_of(counts: Ints) -> Ints:

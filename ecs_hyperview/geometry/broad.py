@@ -13,6 +13,8 @@ from ecs_hyperview.geometry.arrays import Floats, Ints, Mask, Vectors, owners_of
 
 _ALL_PAIRS_UP_TO = 30_000
 """Up to this many pairs, trying them all is quicker than sorting."""
+_ONE_ROW_UP_TO = 1200
+"""Up to this many boxes, a grid of one row is quickest."""
 _SAMPLE = 128
 """About this many boxes decide the height of the grid's rows."""
 _FAR = 2.0**34
@@ -35,9 +37,15 @@ def pairs_within(boxes: Floats, limit: int) -> tuple[Ints, Ints, bool]:
     In that case only about `limit` were, spread evenly over the crowd.
     """
     count = boxes.shape[1]
-    if count * count <= _ALL_PAIRS_UP_TO:
-        a, b = _all_pairs(boxes, boxes)
-        return a[a < b], b[a < b], False
+    if count <= _ONE_ROW_UP_TO:
+        order = boxes[0].argsort()
+        left, top, right, bottom = boxes[:, order]
+        after = np.arange(1, count + 1)
+        counts = left.searchsorted(right, "right") - after
+        if counts.sum() <= min(limit, _ALL_PAIRS_UP_TO):
+            i, j = owners_of(counts), spread(after, counts)
+            keep = ((top[i] <= bottom[j]) & (top[j] <= bottom[i])).nonzero()[0]
+            return order[i[keep]], order[j[keep]], False
     entries = _Entries.of(boxes, _grid_rows(boxes))
     after = np.arange(1, len(entries.box) + 1)
     counts = entries.left.searchsorted(entries.right, "right") - after

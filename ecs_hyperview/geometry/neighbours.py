@@ -4,7 +4,15 @@ from collections.abc import Callable
 
 import numpy as np
 
-from ecs_hyperview.geometry.arrays import Floats, Ints, Mask, Vectors, among, distinct, dot
+from ecs_hyperview.geometry.arrays import (
+    Floats,
+    Ints,
+    Mask,
+    Vectors,
+    among,
+    distance_to_segment,
+    distinct,
+)
 from ecs_hyperview.geometry.broad import pairs_between, pairs_within, swept_boxes
 from ecs_hyperview.geometry.shapes import Solids
 
@@ -57,7 +65,7 @@ class Neighbours:
         """Appends the pairs that these movable bodies need to go from `start` to `end`."""
         latest = self._latest[rows]
         base, line = self._start[latest], self._motion[latest]
-        strays = _distance(np.array([start - base, end - base]), line).max(axis=0)
+        strays = distance_to_segment(np.array([start - base, end - base]), line).max(axis=0)
         out = (strays > self._margin[latest]).nonzero()[0]
         if not len(out):
             return
@@ -112,15 +120,9 @@ class Neighbours:
         middles = self._start[j] - self._start[i] + (theirs - ours) / 2
         reach = self._solids.radius[a] + self._solids.radius[b] + self._margin[i] + self._margin[j]
         reach += np.minimum(our_length, their_length) / 2
-        keep = (_distance(middles + longer / 2, longer) <= reach) & self._may_meet(a, b)
+        keep = (distance_to_segment(middles + longer / 2, longer) <= reach) & self._may_meet(a, b)
         return a[keep], b[keep]
 
 
 def _margin(motion: Vectors) -> Floats:
     return np.minimum(np.abs(motion) + _LEAST_MARGIN, _MOST_MARGIN)
-
-
-def _distance(point: Vectors, line: Vectors) -> Floats:
-    """From points to the line segments that run from 0 to `line`."""
-    share = dot(point, line) / np.maximum(dot(line, line), 1e-30)
-    return np.abs(point - np.minimum(np.maximum(share, 0), 1) * line)

@@ -67,7 +67,7 @@ def _pushes(bodies: Bodies, a: Ints, b: Ints, overlaps: Overlaps) -> Vectors:
     np.add.at(push, rows[~from_wall], steps[~from_wall])
     np.maximum.at(longest, rows, np.abs(steps))
     # However many press on a body, it goes no farther than the hardest of them asks.
-    push[rows] *= np.minimum(1, longest[rows] / np.maximum(np.abs(push[rows]), 1e-300))
+    push[rows] *= longest[rows] / np.maximum(np.abs(push[rows]), longest[rows] + 1e-300)
     if from_wall.any():
         # Tiles that all ask for the same way out get it once, and walls overrule bodies.
         rows, steps = rows[from_wall], steps[from_wall].view(float).reshape(-1, 2)

@@ -1,5 +1,6 @@
 """Moves bodies through one step, from each first touch to the next."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -33,8 +34,8 @@ class Solution:
     """The movable bodies that bounced or stopped."""
     unsettled: Mask
     """The bodies that may be left overlapping something."""
-    bends: tuple[Ints, Floats, Vectors]
-    """Each corner of a path: the body, the time, and how far the body had come."""
+    bends: Callable[[], tuple[Ints, Floats, Vectors]]
+    """Gives each corner of a path: the body, the time, and how far the body had come."""
 
 
 class Solver:
@@ -47,9 +48,10 @@ class Solver:
         pushed = self._apart.shift.nonzero()[0]
         if len(pushed):
             self._cover(pushed, 0.0)
+        self._may_halt = bool(np.count_nonzero(bodies.stops))
         # The next touch of each neighbour pair.
-        self._time, self._turn = np.zeros(0), np.zeros(0)
-        self._normal, self._point = np.zeros(0, dtype=complex), np.zeros(0, dtype=complex)
+        self._time, self._turn = np.zeros((2, len(near.a)))
+        self._normal, self._point = np.zeros((2, len(near.a)), dtype=complex)
 
     def solve(self) -> Solution:
         """Runs the rounds."""
@@ -84,10 +86,10 @@ class Solver:
         return Solution(
             legs.origin + legs.move,
             legs.velocity if jam is None else jam.relieved(),
-            Impacts.join([self._apart.found, impacts[impacts.a != impacts.b]]),
+            Impacts.join([self._apart.found, impacts[impacts.a != impacts.b] if jam else impacts]),
             struck & ~self._bodies.wall,
             unsettled & ~self._bodies.wall,
-            timeline.bends(),
+            timeline.bends,
         )
 
     def _cover(self, rows: Ints, time: Floats | float) -> None:
@@ -106,17 +108,18 @@ class Solver:
         a, b = near.a[pairs], near.b[pairs]
         start = np.maximum(legs.since[a], legs.since[b])
         relative = legs.move[a] - legs.move[b]
-        if legs.halted.any():
+        if self._may_halt:
             relative *= ~((legs.halted[a] & wall[b]) | (legs.halted[b] & wall[a]))
         apart = self._centres[b] - self._centres[a] + (legs.origin[b] - legs.origin[a])
         apart -= relative * start
-        touches = first_touch(self._bodies, a, b, apart, relative * (1 - start))
-        hit, found = touches.pair, pairs[touches.pair]
-        time = np.minimum(start[hit] + touches.time * (1 - start[hit]), 1)
-        self._time[found] = time
-        # A corner takes its turn after a face at the same moment, which may make it a graze.
-        self._turn[found] = time + touches.corner * (TOUCH / np.abs(relative[hit]))
-        self._normal[found], self._point[found] = touches.normal, touches.point
+        left = 1 - start
+        touches = first_touch(self._bodies, a, b, apart, relative * left)
+        if len(hit := touches.pair):
+            found = pairs[hit]
+            self._time[found] = time = np.minimum(start[hit] + touches.time * left[hit], 1)
+            # A corner takes its turn after a face at the same moment, which may make it a graze.
+            self._turn[found] = time + touches.corner * (TOUCH / np.abs(relative[hit]))
+            self._normal[found], self._point[found] = touches.normal, touches.point
         if len(self._apart.stuck):
             # Bodies that are still inside each other may part, but not go deeper.
             stuck, where = among(pairs, self._apart.stuck)
@@ -182,7 +185,7 @@ class Solver:
         own = Impacts(rows, rows, move * 0, move * 0, time * 0, time * 0)
         events = Impacts.join([own, self._impacts(held, nothing, nothing)])
         self._timeline.begin(events, rows, time, np.arange(len(rows)))
-        legs.halted[rows] = halted
+        legs.halted[rows], self._may_halt = halted, True
         self._timeline.turn(rows, time, move)
 
     def _halt(self, pending: Ints) -> None:

@@ -10,6 +10,7 @@ from ecs_hyperview.geometry.arrays import (
     Mask,
     Vectors,
     batches,
+    distance_to_segment,
     dot,
     least_of_each,
     owners_of,
@@ -29,6 +30,10 @@ PARALLEL = 1e-9
 """Radians. Edges that differ by less are parallel."""
 BATCH = 1_000_000
 """The most vertex and edge pairs that are held in memory at once."""
+_WORTH_CULLING = 3000
+"""Vertex and edge pairs."""
+_WORTH_BOXES = 400
+"""Vertices, besides the ten a pair that are normally left."""
 
 
 @dataclass(slots=True)
@@ -45,6 +50,9 @@ class Touches:
     """From a's centre."""
     corner: Mask
     """Whether a corner met a corner, so that the normal was a choice."""
+
+
+NO_TOUCHES = Touches(*(np.zeros(0, kind) for kind in (np.int64, float, complex, complex, bool)))
 
 
 @dataclass(slots=True)
@@ -64,9 +72,10 @@ class Corners:
 
     @classmethod
     def of(cls, solids: Solids, rows: Ints, side: Ints, index: Ints) -> "Corners":
-        row = rows[side]
-        start = solids.at(row, index)
-        return cls(side, row, index, start, solids.at(row, index + solids.pool.next[index]) - start)
+        row, pool = rows[side], solids.pool
+        u, v, following = solids.u[row], solids.v[row], index + pool.next[index]
+        start = u * pool.x[index] + v * pool.y[index]
+        return cls(side, row, index, start, u * pool.x[following] + v * pool.y[following] - start)
 
     def inside(self, middle: Vectors, half: Vectors) -> tuple[Mask, Mask]:
         """Whether each vertex, and the box of each edge, reaches the box given for its side."""
@@ -94,9 +103,10 @@ class Corners:
     def arms(self, solids: Solids, which: Ints, index: Ints) -> tuple[Vectors, Vectors, Mask]:
         """Unit vectors from vertices to both their neighbours, and whether each is convex."""
         row, pool = self.row[which], solids.pool
-        here = solids.at(row, index)
-        back = unit(solids.at(row, index + pool.previous[index]) - here)
-        ahead = unit(solids.at(row, index + pool.next[index]) - here)
+        points = solids.at(
+            row, np.array([index + pool.previous[index], index + pool.next[index], index])
+        )
+        back, ahead = unit(points[:2] - points[2])
         return back, ahead, (back * ahead.conj()).imag * solids.side[row] >= -PARALLEL
 
 
@@ -105,22 +115,20 @@ def first_touch(solids: Solids, a: Ints, b: Ints, apart: Vectors, motion: Vector
 
     `apart` leads from a's centre to b's at the start. Grazing along a face is not a touch.
     """
-    travel = motion.real**2 + motion.imag**2
-    nearest = dot(apart, motion) / np.maximum(travel, LEAST_CLOSING**2)
-    miss = apart - np.minimum(np.maximum(nearest, 0), 1) * motion
-    close = np.abs(miss) <= solids.radius[a] + solids.radius[b]
-    pairs = (close & (travel > LEAST_CLOSING**2)).nonzero()[0]
+    close = distance_to_segment(apart, motion) <= solids.radius[a] + solids.radius[b]
+    pairs = (close & (motion != 0)).nonzero()[0]
+    if not len(pairs):
+        return NO_TOUCHES
     found = []
     for batch in batches(solids.count[a[pairs]] * solids.count[b[pairs]], BATCH):
         some = pairs[batch]
-        if len(some) and (touches := _touch(solids, a[some], b[some], apart[some], motion[some])):
+        if touches := _touch(solids, a[some], b[some], apart[some], motion[some]):
             touches.pair = some[touches.pair]
             found.append(touches)
-    if len(found) == 1:
-        return found[0]
-    empty = Touches(pairs[:0], travel[:0], apart[:0], apart[:0], close[:0])
+    if len(found) < 2:
+        return found[0] if found else NO_TOUCHES
     return Touches(
-        *(np.concatenate([getattr(t, n) for t in [empty, *found]]) for n in Touches.__match_args__)
+        *(np.concatenate([getattr(t, n) for t in found]) for n in Touches.__match_args__)
     )
 
 
@@ -128,19 +136,22 @@ def _touch(solids: Solids, a: Ints, b: Ints, apart: Vectors, motion: Vectors) ->
     pairs = len(a)
     rows = np.concatenate([a, b])
     toward, moves = np.concatenate([apart, -apart]), np.concatenate([motion, -motion])
-    corners = _near_corners(solids, rows, toward, moves)
-    if corners is None:
-        return None
-    half = solids.half[np.concatenate([b, a])] + np.abs(moves.view(float)).view(complex) / 2
-    near_vertex, near_edge = corners.inside(toward - moves / 2, half + TOUCH * (1 + 1j))
+    # Each cull is skipped where it would cost more than the tests that it saves.
+    if solids.count[a] @ solids.count[b] > _WORTH_CULLING:
+        side, index = _reachable(solids, rows, toward, moves)
+    else:
+        side, index = solids.vertices(rows)
+    corners = Corners.of(solids, rows, side, index)
     # Each edge sees the other shape's vertices come at it. Turn their motion into its own frame.
     facing = corners.normals(solids).conj()
-    approach = moves[corners.side] * facing
-    least = LEAST_CLOSING + 1e-12 * np.abs(approach.imag)
-    edges = (near_edge & (approach.real > least)).nonzero()[0]
-    v, e = corners.opposite(near_vertex.nonzero()[0], edges, pairs)
-    if not len(v):
-        return None
+    approach = moves[side] * facing
+    edges = approach.real > (LEAST_CLOSING + 1e-12 * np.abs(moves))[side]
+    vertices = np.arange(len(side))
+    if len(side) > _WORTH_BOXES + 10 * pairs:
+        half = solids.half[np.concatenate([b, a])] + np.abs(moves.view(float)).view(complex) / 2
+        near_vertex, near_edge = corners.inside(toward - moves / 2, half + TOUCH * (1 + 1j))
+        vertices, edges = vertices[near_vertex], edges & near_edge
+    v, e = corners.opposite(vertices, edges.nonzero()[0], pairs)
     middles = corners.start + corners.edge / 2 - toward[corners.side]
     offset = (corners.start[v] - middles[e]) * facing[e]
     keep = ((offset.real >= -TOUCH) & (offset.real < approach.real[e] - SINK)).nonzero()[0]
@@ -178,15 +189,18 @@ def _touch(solids: Solids, a: Ints, b: Ints, apart: Vectors, motion: Vectors) ->
         return None
     v, e, time, corner = v[keep], e[keep], time[keep], corner[keep]
 
-    pair, from_b = corners.side[v] % pairs, corners.side[v] >= pairs
+    pair, from_b = side[v] % pairs, side[v] >= pairs
     point = corners.start[v] + from_b * (apart[pair] - motion[pair] * time)
+    normal = facing[e].conj() * np.where(from_b, 1, -1)
+    if np.bincount(pair).max() == 1:
+        best = pair.argsort()
+        return Touches(pair[best], time[best], normal[best], point[best], corner[best])
     soonest = np.full(pairs, np.inf)
     np.minimum.at(soonest, pair, time)
     length = np.abs(motion[pair])
     tied = (time - soonest[pair]) * length <= TOUCH
     # Of the hits at the first moment, a face goes before a corner, then the most opposed one.
     best = least_of_each(pair, ~tied * 4 + corner * 2 - closing[keep] / length)
-    normal = facing[e].conj() * np.where(from_b, 1, -1)
     flush = tied & (lean[keep] <= PARALLEL)
     if flush.any():
         # Faces that lie flat on each other meet in the middle of what they share.
@@ -196,8 +210,8 @@ def _touch(solids: Solids, a: Ints, b: Ints, apart: Vectors, motion: Vectors) ->
     return Touches(pair[best], soonest[pair[best]], normal[best], point[best], corner[best])
 
 
-def _near_corners(solids: Solids, rows: Ints, toward: Vectors, moves: Vectors) -> Corners | None:
-    """The edges that stand far enough toward the other shape to be reached."""
+def _reachable(solids: Solids, rows: Ints, toward: Vectors, moves: Vectors) -> tuple[Ints, Ints]:
+    """The side and pool index of each edge that stands far enough toward the other shape."""
     axes = unit(toward)
     lengths, index, counts = solids.project(rows, axes)
     reach = np.maximum.reduceat(lengths, starts_of(counts))
@@ -206,12 +220,10 @@ def _near_corners(solids: Solids, rows: Ints, toward: Vectors, moves: Vectors) -
     least[:pairs] -= reach[pairs:]
     least[pairs:] -= reach[:pairs]
     near = (lengths >= least.repeat(counts)).nonzero()[0]
-    if not len(near):
-        return None
     chosen = np.zeros(len(index), dtype=bool)
     chosen[near] = chosen[near + solids.pool.previous[index[near]]] = True
     near = chosen.nonzero()[0]
-    return Corners.of(solids, rows, owners_of(counts)[near], index[near])
+    return owners_of(counts)[near], index[near]
 
 
 def _corner_on_corner(

@@ -62,6 +62,7 @@ class Timeline:
         self._changes: list[_Changes] = []
         self._impacts: list[Impacts] = []
         self._stands = np.zeros(0, dtype=bool)
+        self._has_undone = False
 
     def shift(self, rows: Ints, time: Floats | float) -> Vectors:
         """How far these bodies have come by then."""
@@ -89,7 +90,7 @@ class Timeline:
         since = self.legs.since
         if not ((since[a] > cut[b]) | (since[b] > cut[a])).any() and (since[rows] <= time).all():
             return rows[:0]
-        log = self._log()
+        log, self._has_undone = self._log(), True
         order = np.arange(len(log.row))
         first = np.full(len(cut), len(order))
         standing = self._stands[log.event]
@@ -113,7 +114,8 @@ class Timeline:
 
     def impacts(self) -> Impacts:
         """The events that stand."""
-        return Impacts.join(self._impacts)[self._stands]
+        impacts = Impacts.join(self._impacts)
+        return impacts[self._stands] if self._has_undone else impacts
 
     def bends(self) -> tuple[Ints, Floats, Vectors]:
         """Each change that stands: the body, the time, and how far the body had come."""
