@@ -64,11 +64,12 @@ def walls(count: int, pictures: list[str]) -> Step:
     return scene.step
 
 
-def outliers(count: int, pictures: list[str]) -> Step:
+def _outliers(count: int, pictures: list[str], mass: float) -> Step:
+    """A wall of a million pixels, and a bullet fired anew in each step, 1,000 pixels far."""
     scene, side = _field(count, pictures), math.sqrt(count) * layout.PITCH
     scene.spawn(hv.Gob(hv.box(1e6, 40), 0, -60), hv.Physics(math.inf))
-    gob, physics = hv.Gob(hv.box(4, 4)), hv.Physics(0.001)
-    scene.spawn(gob, physics)
+    gob, physics = hv.Gob(hv.box(4, 4)), hv.Physics(mass)
+    scene.spawn(gob, physics, hv.Outline())
     random = Random(6)
 
     @scene.add_system
@@ -78,6 +79,14 @@ def outliers(count: int, pictures: list[str]) -> Step:
         physics.vx, physics.vy = 1000 * math.cos(turn), 1000 * math.sin(turn)
 
     return scene.step
+
+
+def piercing(count: int, pictures: list[str]) -> Step:
+    return _outliers(count, pictures, mass=0)
+
+
+def ricochet(count: int, pictures: list[str]) -> Step:
+    return _outliers(count, pictures, mass=0.001)
 
 
 def sprites(count: int, pictures: list[str]) -> Step:

@@ -1,15 +1,17 @@
-"""Measures one scene on one engine, in a process of its own, and prints the result as JSON.
+"""Steps one scene on one engine, in a process of its own, a burst at a time.
 
-python measure.py ENGINE SCENE COUNT WARM_UP STEPS
+    python measure.py ENGINE SCENE SIZE WARM_UP
+
+Each line of input asks for that many more steps, and is answered with a line of JSON.
 """
 
 import importlib
 import json
 import resource
-import statistics
 import sys
 import tempfile
 import time
+from collections.abc import Callable
 from pathlib import Path
 
 import layout
@@ -20,32 +22,29 @@ def peak_megabytes() -> float:
     return peak / (2**20 if sys.platform == "darwin" else 2**10)
 
 
-def measure(engine: str, scene: str, count: int, warm_up: int, steps: int) -> dict[str, float]:
-    """A scene is a function `(count, pictures)` that returns its step.
+def sample(step: Callable[[], object]) -> dict[str, float]:
+    """CPU seconds. A step may return a dict of them: parts to report, or `timed` in its place."""
+    start = time.process_time()
+    parts = step()
+    elapsed = time.process_time() - start
+    return {"timed": elapsed} | (parts if isinstance(parts, dict) else {})
 
-    A step may return a dict of seconds: parts of its time to report, or `timed` to replace it.
-    """
+
+def serve(engine: str, scene: str, size: int, warm_up: int) -> None:
+    """A scene is a function `(size, pictures)` that returns its step."""
     build = getattr(importlib.import_module(f"engine_{engine}"), scene)
     with tempfile.TemporaryDirectory() as folder:
         pictures = layout.paint(Path(folder))
         before = peak_megabytes()
-        step = build(count, pictures)
-        samples = []
-        for _ in range(warm_up + steps):
-            start = time.process_time()
-            parts = step()
-            elapsed = time.process_time() - start
-            samples.append({"timed": elapsed} | (parts if isinstance(parts, dict) else {}))
-    del samples[:warm_up]
-    result = {name: 1000 * statistics.median(s[name] for s in samples) for name in samples[0]}
-    times = sorted(1000 * sample["timed"] for sample in samples)
-    return result | {
-        "p99": times[round(0.99 * (len(times) - 1))],
-        "worst": times[-1],
-        "peak": peak_megabytes(),
-        "growth": peak_megabytes() - before,
-    }
+        step = build(size, pictures)
+        for _ in range(warm_up):
+            step()
+        for line in sys.stdin:
+            # Other processes have had the caches since the last burst, so one step is not counted.
+            samples = [sample(step) for _ in range(int(line) + 1)][1:]
+            memory = {"peak": peak_megabytes(), "growth": peak_megabytes() - before}
+            print(json.dumps({"samples": samples, "memory": memory}), flush=True)
 
 
 if __name__ == "__main__":
-    print(json.dumps(measure(sys.argv[1], sys.argv[2], *map(int, sys.argv[3:]))))
+    serve(sys.argv[1], sys.argv[2], int(sys.argv[3]), int(sys.argv[4]))

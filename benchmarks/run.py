@@ -1,6 +1,6 @@
 """Runs ecs_hyperview beside its peers on the same scenes, and prints the tables.
 
-python benchmarks/run.py [--tiny] [--rounds N] [WORD ...]
+python benchmarks/run.py [--tiny] [--bursts N] [WORD ...]
 """
 
 import argparse
@@ -10,8 +10,9 @@ import platform
 import statistics
 import subprocess
 import sys
+from contextlib import ExitStack
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 HERE = Path(__file__).resolve().parent
 sys.path.insert(0, str(HERE.parent / "scripts"))
@@ -27,7 +28,8 @@ class Scene(NamedTuple):
     size: int
     peers: tuple[str, ...] = ()
     warm_up: int = 60
-    steps: int = 120
+    burst: int = 10
+    """How many steps are measured at a turn."""
 
 
 class Target(NamedTuple):
@@ -46,21 +48,22 @@ SCENES = {
     "field-200": Scene("Field, 200", "field", 200, ALL_PEERS),
     "field-1k": Scene("Field, 1,000", "field", 1000, ALL_PEERS),
     "field-5k": Scene("Field, 5,000", "field", 5000, ALL_PEERS),
-    "field-50k": Scene("Field, 50,000", "field", 50_000, ("pymunk", "box2d"), steps=60),
+    "field-50k": Scene("Field, 50,000", "field", 50_000, ("pymunk", "box2d"), burst=4),
     "churn": Scene("Field, 5,000, 20 spawns and despawns a step", "churn", 5000),
     "spinning": Scene("Field, 5,000, every rock spinning", "spinning", 5000),
     "bystanders": Scene("Field, 1,000, among 20,000 still Gobs", "bystanders", 1000),
     "walls": Scene("Field, 1,000, with 10,000 far walls", "walls", 1000),
-    "outliers": Scene("Field, 5,000, a huge wall and a fast bullet", "outliers", 5000),
-    "sprites": Scene("5,000 turning sprites, update and draw", "sprites", 5000, ("arcade",), 5, 40),
+    "outliers": Scene("Field, 5,000, a huge wall and a piercing bullet", "piercing", 5000),
+    "outliers-bounce": Scene("Field, 5,000, a huge wall and a bouncing bullet", "ricochet", 5000),
+    "sprites": Scene("5,000 turning sprites, update and draw", "sprites", 5000, ("arcade",), 5, 3),
     "pile": Scene("Pile of 1,000 rigid boxes, awake", "pile", 1000, ("box2d",), 150),
     "bullets": Scene("2,000 sensor bullets among 200 targets", "bullets", 2000),
     "followers": Scene("2,000 spline followers", "followers", 2000),
-    "break-up": Scene("Worst step while 20 rocks break up", "break_up", 20, (), 1, 9),
-    "snapshot": Scene("Snapshot of the field, 5,000", "snapshot", 5000, (), 2, 15),
-    "trace-128": Scene("Tracing a 128 px image", "trace", 128, (), 2, 30),
-    "trace-2048": Scene("Tracing a 2,048 px image", "trace", 2048, (), 1, 7),
-    "import": Scene("Import", "start_up", 1, ("arcade",), 1, 5),
+    "break-up": Scene("Worst step while 20 rocks break up", "break_up", 20, (), 1, 1),
+    "snapshot": Scene("Snapshot of the field, 5,000", "snapshot", 5000, (), 2, 1),
+    "trace-128": Scene("Tracing a 128 px image", "trace", 128, (), 2, 3),
+    "trace-2048": Scene("Tracing a 2,048 px image", "trace", 2048, (), 1, 1),
+    "import": Scene("Import", "start_up", 1, ("arcade",), 0, 1),
 }
 
 
@@ -86,6 +89,7 @@ TARGETS = [
     against("bystanders", "field-1k", 1.2),
     against("walls", "field-1k", 4),
     against("outliers", "field-5k", 1.3),
+    against("outliers-bounce", "field-5k", 1.3),
     faster("sprites", 2),
     Target("Pile of 1,000: time against bare Box2D", ("pile", "hyperview"), ("pile", "box2d"), 2),
 ]
@@ -93,24 +97,42 @@ TARGETS = [
 Results = dict[tuple[str, str], dict[str, float]]
 
 
-def measure(scenes: dict[str, Scene], rounds: int) -> Results:
-    """Takes the rounds in turn, so that a slow spell of the machine falls on every engine."""
+def measure(scenes: dict[str, Scene], bursts: int) -> Results:
+    """Steps all the scenes in turn, a burst each, so that a slow spell falls on all alike."""
     ours, peers = project(), prepare(".venv-peers", *PEERS)
-    runs: dict[tuple[str, str], list[dict[str, float]]] = {}
-    for number in range(rounds):
-        for name, scene in scenes.items():
-            print(f"round {number + 1} of {rounds}: {name}", file=sys.stderr, flush=True)
-            for engine in ("hyperview", *scene.peers):
-                command = [ours if engine == "hyperview" else peers, str(HERE / "measure.py")]
-                command += map(
-                    str, [engine, scene.function, scene.size, scene.warm_up, scene.steps]
-                )
-                output = subprocess.check_output(command).splitlines()[-1]
-                runs.setdefault((name, engine), []).append(json.loads(output))
-    return {
-        key: {figure: statistics.median(run[figure] for run in some) for figure in some[0]}
-        for key, some in runs.items()
-    }
+    samples: dict[tuple[str, str], list[dict[str, float]]] = {}
+    results: Results = {}
+    with ExitStack() as stack:
+        workers = {}
+        for burst in range(bursts):
+            print(f"burst {burst + 1} of {bursts}", file=sys.stderr, flush=True)
+            for name, scene in scenes.items():
+                for engine in ("hyperview", *scene.peers):
+                    key = name, engine
+                    if key not in workers:
+                        python = ours if engine == "hyperview" else peers
+                        workers[key] = stack.enter_context(start(python, engine, scene))
+                    answer = ask(workers[key], scene.burst)
+                    samples.setdefault(key, []).extend(answer["samples"])
+                    results[key] = answer["memory"]
+    for key, some in samples.items():
+        results[key] |= {n: 1000 * statistics.median(s[n] for s in some) for n in some[0]}
+        results[key]["p99"] = 1000 * sorted(s["timed"] for s in some)[int(0.99 * len(some))]
+    return results
+
+
+def start(python: str, engine: str, scene: Scene) -> subprocess.Popen[str]:
+    arguments = map(str, [HERE / "measure.py", engine, scene.function, scene.size, scene.warm_up])
+    pipe = subprocess.PIPE
+    return subprocess.Popen([python, *arguments], stdin=pipe, stdout=pipe, text=True)
+
+
+def ask(worker: subprocess.Popen[str], steps: int) -> Any:
+    assert worker.stdin and worker.stdout  # noqa: PT018
+    print(steps, file=worker.stdin, flush=True)
+    if line := worker.stdout.readline():
+        return json.loads(line)
+    sys.exit(f"a benchmark failed: {worker.args!r}")
 
 
 def report(results: Results, judge: bool) -> None:
@@ -144,15 +166,15 @@ def processor() -> str:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("words", nargs="*", help=f"run only scenes named so: {', '.join(SCENES)}")
-    parser.add_argument("--rounds", type=int, default=3, help="processes for each figure")
+    parser.add_argument("--bursts", type=int, default=20, help="turns that each scene takes")
     parser.add_argument("--tiny", action="store_true", help="only check that everything runs")
     args = parser.parse_args()
     scenes = {n: s for n, s in SCENES.items() if any(word in n for word in args.words or [""])}
     if args.tiny:
         scenes = {
-            n: s._replace(size=min(s.size, 30), warm_up=1, steps=2) for n, s in scenes.items()
+            n: s._replace(size=min(s.size, 30), warm_up=1, burst=1) for n, s in scenes.items()
         }
-    report(measure(scenes, 1 if args.tiny else args.rounds), judge=not args.tiny)
+    report(measure(scenes, 1 if args.tiny else args.bursts), judge=not args.tiny)
 
 
 if __name__ == "__main__":

@@ -74,7 +74,7 @@ class Rows(Bodies):
         """Makes row i a copy of the old row `sources[i]`."""
         for name in self.__match_args__[1:]:
             column = getattr(self, name)
-            fresh = column[sources] if len(column) else np.zeros(len(sources), column.dtype)
+            fresh = column.take(sources) if len(column) else np.zeros(len(sources), column.dtype)
             setattr(self, name, fresh)
 
     def turn(self, rows: Ints | slice) -> None:

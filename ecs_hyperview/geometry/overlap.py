@@ -85,10 +85,13 @@ def penetrations(solids: Solids, a: Ints, b: Ints, centres: Vectors) -> Overlaps
     """The pairs that overlap, and the way out for each. `centres` has every row's."""
     apart = centres[b] - centres[a]
     pairs = suspects(solids, a, b, apart)
+    # Between convex shapes the hulls decide, and shapely need not be asked.
+    concave = (solids.dent[a[pairs]] + solids.dent[b[pairs]] > 0).nonzero()[0]
+    if len(concave):
+        shared = share_area(solids, a[pairs[concave]], b[pairs[concave]], centres)
+        pairs = np.delete(pairs, concave[~shared])
     found = hull_exits(solids, a[pairs], b[pairs], apart[pairs])
     deep = found.depth > OVERLAP
-    unsure = (deep & (solids.dent[a[pairs]] + solids.dent[b[pairs]] > 0)).nonzero()[0]
-    deep[unsure] = share_area(solids, a[pairs[unsure]], b[pairs[unsure]], centres)
     pairs = pairs[deep]
     found = Overlaps(pairs, found.depth[deep], found.normal[deep], found.point[deep])
     shorten_exits(solids, a[pairs], b[pairs], apart[pairs], found)
