@@ -2,12 +2,12 @@
 
 import math
 import os
-import subprocess
-import sys
 import time
 from collections.abc import Callable
+from functools import partial
 
 import layout
+from measure import import_seconds
 
 os.environ["ARCADE_HEADLESS"] = "True"
 import arcade
@@ -32,8 +32,16 @@ def field(count: int, pictures: list[str]) -> Step:
     return engine.step
 
 
-def sprites(count: int, pictures: list[str]) -> Step:
+def sprites_antialiased(count: int, pictures: list[str]) -> Step:
+    """As in arcade's default window, which has four samples a pixel; a headless one has not."""
+    return sprites(count, pictures, samples=4)
+
+
+def sprites(count: int, pictures: list[str], samples: int = 0) -> Step:
     window = arcade.Window(*layout.SCREEN, antialiasing=False)
+    target = window.ctx.framebuffer(
+        color_attachments=[window.ctx.texture(layout.SCREEN, samples=samples)]
+    )
     rocks = layout.on_screen(count)
     turning = _sprites(rocks, pictures)
     for rock, sprite in zip(rocks, turning, strict=True):
@@ -43,8 +51,9 @@ def sprites(count: int, pictures: list[str]) -> Step:
         start = time.process_time()
         turning.update()
         middle = time.process_time()
-        window.clear()
-        turning.draw()
+        with target.activate():
+            target.clear()
+            turning.draw()
         window.ctx.finish()
         return {"python": middle - start, "rasteriser": time.process_time() - middle}
 
@@ -52,5 +61,4 @@ def sprites(count: int, pictures: list[str]) -> Step:
 
 
 def start_up(count: int, pictures: list[str]) -> Step:
-    program = "from time import process_time as t; s = t(); import arcade; print(t() - s)"
-    return lambda: {"timed": float(subprocess.check_output([sys.executable, "-c", program]))}
+    return partial(import_seconds, "arcade")

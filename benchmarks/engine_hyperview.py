@@ -1,13 +1,13 @@
 """The benchmark scenes on ecs_hyperview."""
 
 import math
-import subprocess
-import sys
 import time
 from collections.abc import Callable
+from functools import partial
 from random import Random
 
 import layout
+from measure import import_seconds
 from PIL import Image, ImageDraw
 
 import ecs_hyperview as hv
@@ -105,6 +105,9 @@ def sprites(count: int, pictures: list[str]) -> Step:
     return frame
 
 
+sprites_antialiased = sprites
+
+
 def pile(count: int, pictures: list[str]) -> Step:
     scene = hv.Scene(gravity=(0, layout.PILE_GRAVITY))
     boxes, bin_walls = layout.pile(count)
@@ -165,8 +168,7 @@ def trace(size: int, pictures: list[str]) -> Step:
 
 
 def start_up(count: int, pictures: list[str]) -> Step:
-    program = "from time import process_time as t; s = t(); import ecs_hyperview; print(t() - s)"
-    return lambda: {"timed": float(subprocess.check_output([sys.executable, "-c", program]))}
+    return partial(import_seconds, "ecs_hyperview")
 
 
 def snapshot(count: int, pictures: list[str]) -> Step:

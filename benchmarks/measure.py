@@ -7,7 +7,9 @@ Each line of input asks for that many more steps, and is answered with a line of
 
 import importlib
 import json
+import os
 import resource
+import subprocess
 import sys
 import tempfile
 import time
@@ -28,6 +30,13 @@ def sample(step: Callable[[], object]) -> dict[str, float]:
     parts = step()
     elapsed = time.process_time() - start
     return {"timed": elapsed} | (parts if isinstance(parts, dict) else {})
+
+
+def import_seconds(package: str) -> dict[str, float]:
+    """Imports a package in a fresh process that may cache its bytecode."""
+    program = f"from time import process_time as t; s = t(); import {package}; print(t() - s)"
+    env = os.environ | {"PYTHONDONTWRITEBYTECODE": ""}
+    return {"timed": float(subprocess.check_output([sys.executable, "-c", program], env=env))}
 
 
 def serve(engine: str, scene: str, size: int, warm_up: int) -> None:

@@ -56,6 +56,14 @@ SCENES = {
     "outliers": Scene("Field, 5,000, a huge wall and a piercing bullet", "piercing", 5000),
     "outliers-bounce": Scene("Field, 5,000, a huge wall and a bouncing bullet", "ricochet", 5000),
     "sprites": Scene("5,000 turning sprites, update and draw", "sprites", 5000, ("arcade",), 5, 3),
+    "sprites-default": Scene(
+        "The same, arcade with its default antialiasing",
+        "sprites_antialiased",
+        5000,
+        ("arcade",),
+        5,
+        3,
+    ),
     "pile": Scene("Pile of 1,000 rigid boxes, awake", "pile", 1000, ("box2d",), 150),
     "bullets": Scene("2,000 sensor bullets among 200 targets", "bullets", 2000),
     "followers": Scene("2,000 spline followers", "followers", 2000),
@@ -63,7 +71,7 @@ SCENES = {
     "snapshot": Scene("Snapshot of the field, 5,000", "snapshot", 5000, (), 2, 1),
     "trace-128": Scene("Tracing a 128 px image", "trace", 128, (), 2, 3),
     "trace-2048": Scene("Tracing a 2,048 px image", "trace", 2048, (), 1, 1),
-    "import": Scene("Import", "start_up", 1, ("arcade",), 0, 1),
+    "import": Scene("Import", "start_up", 1, ("arcade",), 1, 1),
 }
 
 
@@ -91,6 +99,7 @@ TARGETS = [
     against("outliers", "field-5k", 1.3),
     against("outliers-bounce", "field-5k", 1.3),
     faster("sprites", 2),
+    faster("sprites-default", 2),
     Target("Pile of 1,000: time against bare Box2D", ("pile", "hyperview"), ("pile", "box2d"), 2),
 ]
 

@@ -78,22 +78,24 @@ Entity = Annotated[int, ENTITY]
 BUILT_IN: dict[type, dict[str, Rule]] = {}
 """Every built-in component type, with the rule of each field that has one."""
 
-_DEFAULTS: dict[type, list[tuple[str, object]]] = {}
+_CHECKS: dict[type, list[tuple[str, object, Rule]]] = {}
 
 
 def component(cls: type[_T]) -> type[_T]:
     """Marks a dataclass as built in: range-checked, with one owner, and never subclassed."""
     ruled = [field for field in fields(cls) if get_origin(field.type) is Annotated]  # type: ignore[arg-type]
     BUILT_IN[cls] = {field.name: field.type.__metadata__[0] for field in ruled}  # type: ignore[union-attr]
-    _DEFAULTS[cls] = [(field.name, field.default) for field in ruled]
+    _CHECKS[cls] = [(field.name, field.default, BUILT_IN[cls][field.name]) for field in ruled]
     return cls
 
 
 def check(entity: int, instance: object) -> None:
     """Raises ValueError, naming entity, component and field, if a field is out of range."""
-    for name, default in _DEFAULTS.get(type(instance), ()):
+    for name, default, rule in _CHECKS.get(type(instance), ()):
         value = getattr(instance, name)
-        if value is not default and not (rule := BUILT_IN[type(instance)][name]).allows(value):
+        if value is default or (rule is FINITE and type(value) is float and abs(value) <= LARGEST):
+            continue
+        if not rule.allows(value):
             raise bad_value(entity, instance, name, rule.wanted)
 
 

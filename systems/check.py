@@ -24,5 +24,6 @@ class CheckSystem(System):
     def process(self) -> None:
         changed: set[int] = set()
         for tracker in self._trackers:
-            tracker.update(changed)
+            if tracker.parts or tracker.pending:
+                tracker.update(changed)
         self.world.resource(Colliders).current()

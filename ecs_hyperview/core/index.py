@@ -47,22 +47,22 @@ class Index:
         else:
             self.parts[entity] = new
         before, after = self._tables_of(old), self._tables_of(new)
-        for table in before - after:
-            table.delete(entity)
+        for table in before:
+            if table not in after:
+                table.delete(entity)
         if new is not None:
             for table in after:
                 (table.replace if table in before else table.insert)(entity, new)
+        owners, watchers = self.owners, self._watchers
         for kind, part in difference(old, new):
-            self.owners.pop(id(part), None)
-            self._report(kind, entity)
+            owners.pop(id(part), None)
+            for changed in watchers.get(kind, ()):
+                changed.add(entity)
         for kind, part in difference(new, old):
             if kind in BUILT_IN:
-                self.owners[id(part)] = entity
-            self._report(kind, entity)
-
-    def _report(self, kind: type, entity: int) -> None:
-        for changed in self._watchers.get(kind, ()):
-            changed.add(entity)
+                owners[id(part)] = entity
+            for changed in watchers.get(kind, ()):
+                changed.add(entity)
 
     def _tables_of(self, parts: Parts | None) -> set[Table]:
         if parts is None:

@@ -17,6 +17,8 @@ class Entry:
     after: list[AnySystem]
     rank: float
     """Its priority, or its neighbour's if it was placed beside one."""
+    each_frame: bool
+    reports_writes: bool
     removed: bool = False
 
     def is_named(self, name: AnySystem) -> bool:

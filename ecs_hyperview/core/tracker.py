@@ -43,12 +43,13 @@ class Tracker:
         if part is not None:
             check(entity, part)
         row = bisect_left(self.entities, entity)
-        end = row + (entity in self)
-        parts = [] if part is None else [part]
         width = len(self._names)
-        self.entities[row:end] = [entity] * len(parts)
-        self.parts[row:end] = parts
-        self._seen[row * width : end * width] = self._read(parts)
+        if row < len(self.entities) and self.entities[row] == entity:
+            del self.entities[row], self.parts[row], self._seen[row * width : (row + 1) * width]
+        if part is not None:
+            self.entities.insert(row, entity)
+            self.parts.insert(row, part)
+            self._seen[row * width : row * width] = self._read([part])
 
     def scan(self, changed: set[int]) -> Floats:
         """Adds to `changed` the entities that had a field written, and returns the `numbers`.
@@ -58,15 +59,15 @@ class Tracker:
         count, width = len(self.parts), len(self._names)
         values, seen = self._read(self.parts), self._seen
         numbers = np.empty((len(self._numbers), count))
-        pack = struct.Struct(f"{count}d").pack_into
+        pack = struct.Struct(f"{count}d").pack  # Twice as fast as numpy, and refuses strings.
         for index, field in enumerate(self._numbers):
             column = values[field::width]
             seen[field::width] = column
             try:
-                pack(numbers[index].data, 0, *column)
+                numbers[index] = np.frombuffer(pack(*column))
             except (struct.error, OverflowError):
                 numbers[index] = np.nan
-        if numbers.size and not -LARGEST <= numbers.min() <= numbers.max() <= LARGEST:
+        if np.count_nonzero(np.abs(numbers) <= LARGEST) != numbers.size:
             for entity, part in zip(self.entities, self.parts, strict=True):
                 check(entity, part)
         if not _equal(values, seen):
@@ -110,14 +111,14 @@ class TypeTracker(Tracker):
 
     def __init__(self, kind: type, pending: set[int], find: Callable[[int, type], Any]) -> None:
         super().__init__(kind)
-        self._kind, self._pending, self._find = kind, pending, find
+        self._kind, self.pending, self._find = kind, pending, find
 
     def update(self, changed: set[int]) -> None:
         """Adds to `changed` the entities whose component came, went or was written."""
-        if self._pending:
-            changed |= self._pending
-            for entity in sorted(self._pending):
+        if self.pending:
+            changed |= self.pending
+            for entity in sorted(self.pending):
                 self.put(entity, self._find(entity, self._kind))
-            self._pending.clear()
+            self.pending.clear()
         if self.parts:
             self.scan(changed)

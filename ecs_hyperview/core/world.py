@@ -210,19 +210,23 @@ class World(Entities):
         self._schedule.check()
         with self._store:
             self.revision += 1
-            for entry in self._schedule.entries:
-                system = entry.system
-                if entry.removed or getattr(system, "each_frame", False) != each_frame:
-                    continue
-                if (seconds := self.system_seconds) is None:
-                    entry.run()
-                else:
-                    start = time.perf_counter()
-                    entry.run()
-                    seconds[name_of(system)] = time.perf_counter() - start
-                if not getattr(system, "reports_writes", False):
-                    self.revision += 1
+            try:
+                for entry in self._schedule.entries:
+                    if not entry.removed and entry.each_frame == each_frame:
+                        self._run_one(entry)
+            finally:
                 self._fresh()
+
+    def _run_one(self, entry: Entry) -> None:
+        if (seconds := self.system_seconds) is None:
+            entry.run()
+        else:
+            start = time.perf_counter()
+            entry.run()
+            seconds[name_of(entry.system)] = time.perf_counter() - start
+        if not entry.reports_writes:
+            self.revision += 1
+            self._fresh()
 
     def _entry(self, system: Any, before: _Names, after: _Names) -> Entry:
         if isinstance(system, type) and issubclass(system, esper.Processor):
@@ -240,7 +244,9 @@ class World(Entities):
             run = partial(system, self)
         else:
             raise TypeError(f"a system is a function of the world or a processor, not {system!r}")
-        return Entry(system, run, _listed(before), _listed(after), getattr(system, "priority", 0))
+        rank = getattr(system, "priority", 0)
+        flags = [bool(getattr(system, name, False)) for name in ("each_frame", "reports_writes")]
+        return Entry(system, run, _listed(before), _listed(after), rank, *flags)
 
     def _install(self, system: AnySystem) -> None:
         if isinstance(system, System):

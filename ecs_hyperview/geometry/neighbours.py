@@ -16,7 +16,7 @@ from ecs_hyperview.geometry.arrays import (
 from ecs_hyperview.geometry.broad import pairs_between, pairs_within, swept_boxes
 from ecs_hyperview.geometry.shapes import Solids
 
-_LEAST_MARGIN = 1.0
+_LEAST_MARGIN = 1.5
 _MOST_MARGIN = 7.0
 """Pixels around a body's path. A wider margin costs pairs; a narrower one, second searches."""
 
