@@ -28,6 +28,7 @@ def soak(name: str, minutes: float) -> bool:
     for _ in range(SAMPLES):
         stack.step(int(minutes * 3600 / SAMPLES))
         stack.top.screenshot()
+        stack.top.input.tap("enter")  # A game that is over starts again.
         gc.collect()
         blocks.append(sys.getallocatedblocks())
         peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
