@@ -8,7 +8,7 @@ import gc
 import math
 import threading
 import weakref
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Iterable
 from functools import wraps
 from typing import Any, Concatenate, ParamSpec, TypeVar
 
@@ -16,6 +16,7 @@ import numpy as np
 import pyb2d3
 
 from ecs_hyperview.box2d import joints
+from ecs_hyperview.box2d.bounces import Faces, Hit
 from ecs_hyperview.box2d.model import BodyError, Build, Events, Link, Motion, Touch
 from ecs_hyperview.box2d.shapes import give_shapes
 from ecs_hyperview.box2d.units import (
@@ -84,6 +85,7 @@ class Space:
         self._batch: tuple[list[int], Any] | None = None
         self._gravity: complex | None = None
         self._substeps = 1
+        self._faces = Faces()
 
     @property
     def is_open(self) -> bool:
@@ -200,10 +202,18 @@ class Space:
         return key in self._joints
 
     @_guarded
-    def step(self, gravity: complex, resting_speed: float, substeps: int, passes: int) -> Events:
+    def step(
+        self,
+        gravity: complex,
+        resting_speed: float,
+        substeps: int,
+        passes: int,
+        spin_of: Callable[[int], float],
+    ) -> Events:
         """Takes one step, looking for contacts `passes` times, which must divide `substeps`.
 
-        Bodies that close more slowly than `resting_speed` do not bounce.
+        Bodies that close more slowly than `resting_speed` do not bounce. `spin_of` gives an
+        entity's spin as the step begins.
         """
         world = self._world
         if gravity != self._gravity:
@@ -224,7 +234,9 @@ class Space:
                 self._bodies[entity].apply_force_to_center(force)
                 self._bodies[entity].apply_torque(torque)
             world.step(STEP / passes, substeps // passes)
-            self._collect(events)
+            for hit in self._collect(events):
+                bodies = (self._bodies[hit.pair[0]], self._bodies[hit.pair[1]])
+                self._faces.level(hit, bodies, lambda entity: spin_of(entity) * SPIN, STEP)
         while self._retired:
             self._retired.pop().destroy()
         return events
@@ -255,25 +267,39 @@ class Space:
             for share in self._damping[entity]
         )
 
-    def _collect(self, events: Events) -> None:
-        """Copies the contact events out of memory that the next step frees."""
-        raw = self._world.get_contact_events()
+    def _collect(self, events: Events) -> Iterable[Hit]:
+        """Copies the contact events out of memory that the next step frees.
+
+        Returns the first hit of each pair since it came near.
+        """
+        raw, faces = self._world.get_contact_events(), self._faces
+        # Ends come first, since a body that was made anew parts and nears in one step.
+        for _, event in zip(range(raw.end_count), raw.end_events(), strict=False):
+            a, b = event.shape_a.user_data, event.shape_b.user_data
+            events.parted.append((a, b) if a < b else (b, a))
+            faces.forget(events.parted[-1])
         # Counting spares the C++ exception that ends each of these iterators.
         for _, event in zip(range(raw.begin_count), raw.begin_events(), strict=False):
             manifold = event.manifold
             points = zip(range(manifold.point_count), manifold.points(), strict=False)
-            gaps, places = zip(*((p.separation, p.point) for _, p in points), strict=True)
-            middle = sum(complex(place.x, place.y) for place in places) / len(places)
-            events.neared.append(self._touch(event, middle, manifold.normal, min(gaps) / LENGTH))
-        for _, event in zip(range(raw.end_count), raw.end_events(), strict=False):
-            a, b = event.shape_a.user_data, event.shape_b.user_data
-            events.parted.append((a, b) if a < b else (b, a))
+            corners = [(_vector(p.point), p.separation) for _, p in points]
+            places, gaps = zip(*corners, strict=True)
+            touch = self._touch(
+                event, sum(places) / len(places), manifold.normal, min(gaps) / LENGTH
+            )
+            events.neared.append(touch)
+            faces.note(touch[:2], touch.normal, corners)
+        first: dict[tuple[int, int], Hit] = {}
         for _, event in zip(range(raw.hit_count), raw.hit_events(), strict=False):
-            point, speed = event.point, event.approach_speed / SPEED
-            events.hits.append(self._touch(event, complex(point.x, point.y), event.normal, speed))
+            point, speed = _vector(event.point), event.approach_speed
+            events.hits.append(touch := self._touch(event, point, event.normal, speed / SPEED))
+            if (ends := touch[:2]) in faces:
+                bounce = max(event.shape_a.restitution, event.shape_b.restitution)
+                first[ends] = Hit(ends, point, touch.normal, speed, bounce)
+        return first.values()
 
     def _touch(self, event: Any, point: complex, way: Any, amount: float) -> Touch:
-        a, b, normal = event.shape_a.user_data, event.shape_b.user_data, complex(way.x, way.y)
+        a, b, normal = event.shape_a.user_data, event.shape_b.user_data, _vector(way)
         if a > b:
             a, b, normal = b, a, -normal
         return Touch(a, b, point / LENGTH + self.origin, normal, amount)
@@ -298,6 +324,10 @@ def _new_world() -> Any:
 
 def _rotation(angle: float) -> Any:
     return pyb2d3.Rot(math.remainder(angle, math.tau))
+
+
+def _vector(value: Any) -> complex:
+    return complex(value.x, value.y)
 
 
 def _vectors(pairs: Any) -> Vectors:

@@ -74,32 +74,30 @@ def _without_repeats(points: Floats) -> Floats:
 class Path:
     """A polyline, measured along its length."""
 
-    __slots__ = ("__weakref__", "closed", "has_depth", "knots", "length")
+    __slots__ = ("__weakref__", "closed", "distances", "has_depth", "length", "places")
 
     def __init__(self, polyline: Floats, has_depth: bool) -> None:
         points = _without_repeats(polyline)
-        lines = np.diff(points, axis=0)
-        lengths = np.linalg.norm(lines, axis=1)
-        self.knots = np.zeros((len(points), 7))
-        """For each corner: its distance from the start, its place, and the direction onward."""
-        self.knots[1:, 0] = lengths.cumsum()
-        self.knots[:, 1:4] = points
-        if len(lines):
-            self.knots[:-1, 4:] = lines / np.maximum(lengths, 1e-300)[:, None]
-            self.knots[-1, 4:] = self.knots[-2, 4:]
-        self.length = float(self.knots[-1, 0])
+        self.places = points if len(points) > 1 else points.repeat(2, axis=0)
+        """Its corners (m, 3). There are at least two."""
+        lengths = np.linalg.norm(np.diff(self.places, axis=0), axis=1)
+        self.distances = np.append(0.0, lengths.cumsum())
+        """Of each corner, from the start."""
+        self.length = float(self.distances[-1])
         self.closed = bool((points[0] == points[-1]).all())
         self.has_depth = has_depth
         """Whether its points were given with a z."""
 
     def at(self, distance: float) -> tuple[Floats, Floats]:
         """The place (3,) and the direction (3,) at a distance from 0 to its length."""
-        knot = self.knots[self.knots[:, 0].searchsorted(distance, "right") - 1]
-        return knot[1:4] + knot[4:] * (distance - knot[0]), knot[4:]
+        corner = self.distances.searchsorted([distance], "right") - 1
+        line = np.minimum(corner, len(self.places) - 2)
+        places, ways = _beyond(self.places, corner, line, distance - self.distances[corner])
+        return places[0], ways[0]
 
 
 class PathPool:
-    """The knots of many paths in one array."""
+    """The corners of many paths in one array. A path that it holds keeps no copy of its own."""
 
     def __init__(self) -> None:
         self._used = 0
@@ -112,26 +110,38 @@ class PathPool:
         Others are dropped once they fill the pool, or are most of it.
         """
         distinct = dict.fromkeys(paths)
-        needed = sum(len(path.knots) for path in distinct)
-        added = sum(len(path.knots) for path in distinct if path not in self._numbers)
+        needed = sum(len(path.places) for path in distinct)
+        added = sum(len(path.places) for path in distinct if path not in self._numbers)
         if self._used + added > len(self._keys) or 8 * needed < len(self._keys):
+            for path in self._numbers.keys() - distinct.keys():
+                # A view would keep the whole of the old pool alive.
+                path.places, path.distances = path.places.copy(), path.distances.copy()
             self._reserve(2 * needed)
         for path in distinct:
             if path not in self._numbers:
-                first, self._used = self._used, self._used + len(path.knots)
-                self._knots[first : self._used] = path.knots
-                self._keys[first : self._used] = first + 1j * path.knots[:, 0]
-                self._numbers[path] = first
+                rows = slice(self._used, self._used + len(path.places))
+                self._used = rows.stop
+                self._numbers[path] = last_line = rows.stop - 2
+                self._places[rows], self._keys[rows] = path.places, last_line + 1j * path.distances
+                path.places, path.distances = self._places[rows], self._keys[rows].imag
         return np.array([self._numbers[path] for path in paths], dtype=np.int64)
 
     def at(self, numbers: Ints, distances: Floats) -> tuple[Floats, Floats]:
         """`Path.at` for many: places (n, 3) and directions (n, 3)."""
-        found = self._keys[: self._used].searchsorted(vectors(numbers, distances), "right") - 1
-        knots = self._knots[found]
-        return knots[:, 1:4] + knots[:, 4:] * (distances - knots[:, 0])[:, None], knots[:, 4:]
+        corner = self._keys[: self._used].searchsorted(vectors(numbers, distances), "right") - 1
+        further = distances - self._keys[corner].imag
+        return _beyond(self._places, corner, np.minimum(corner, numbers), further)
 
     def _reserve(self, room: int) -> None:
-        self._knots = np.empty((room, 7))
+        self._places = np.empty((room, 3))
         # Complex numbers sort by path, then by distance, and neither costs the other precision.
+        # A path's number is the row at which its last line starts.
         self._keys = np.empty(room, dtype=complex)
         self._used, self._numbers = 0, {}
+
+
+def _beyond(places: Floats, corner: Ints, line: Ints, further: Floats) -> tuple[Floats, Floats]:
+    """The places (n, 3) that lie `further` from corners along lines, and the lines' directions."""
+    lines = places.take(line + 1, axis=0) - places.take(line, axis=0)
+    ways = lines / np.maximum(np.linalg.norm(lines, axis=1), 1e-300)[:, None]
+    return places.take(corner, axis=0) + ways * further[:, None], ways

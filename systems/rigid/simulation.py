@@ -1,8 +1,10 @@
 """One step of Box2D: writes go in, and motion and impacts come out, all as arrays."""
 
 import math
+from bisect import bisect_left
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -65,6 +67,11 @@ class _Movers:
         self.physics = [colliders.physics[row] for row in self.row.tolist()]
         self.crowded = bool(known["waits"].any())
 
+    def value(self, column: Floats, entity: int) -> float:
+        """An entity's value in a column of the movers, or 0 if it cannot move."""
+        i = bisect_left(self.entities, entity)
+        return float(column[i]) if self.entities[i : i + 1] == [entity] else 0.0
+
 
 class Simulation:
     """A scene's Box2D world and its bookkeeping. It exists only while a rigid body does."""
@@ -121,7 +128,7 @@ class Simulation:
         substeps = substeps or pacing.substeps(len(led))
         # A STOP body is put back where the step began, so that must be where it touches.
         passes = 1 if movers.stops.any() else pacing.passes(substeps, start.velocity, start.spin)
-        events = space.step(gravity, resting, substeps, passes)
+        events = space.step(gravity, resting, substeps, passes, partial(movers.value, start.spin))
         end = self._receive(start)
 
         push = end.velocity - start.velocity - pull
