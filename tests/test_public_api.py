@@ -15,6 +15,8 @@ from ecs_hyperview.systems.rigid.bodies import Bodies
 
 ROOT = Path(__file__).resolve().parents[1]
 PINNED = set((ROOT / "tests" / "public_api.txt").read_text("utf-8").splitlines())
+HANDED_OUT = ("Camera", "MapObject", "Tile")
+"""Dataclasses that only the framework makes: their fields are promised, not their constructors."""
 
 
 def signature(function):
@@ -35,16 +37,17 @@ def describe(name, thing):
         return [f"{name}({', '.join(base.__name__ for base in thing.__bases__)})"]
     if issubclass(thing, hv.System) and thing is not hv.System:
         return [name]
-    lines = [
-        name + signature(thing)
-        if dataclasses.is_dataclass(thing) or issubclass(thing, hv.World)
-        else name
-    ]
+    made_by_users = issubclass(thing, hv.World) or (
+        dataclasses.is_dataclass(thing) and name not in HANDED_OUT
+    )
+    lines = [name + signature(thing) if made_by_users else name]
     fields = (
         {field.name for field in dataclasses.fields(thing)}
         if dataclasses.is_dataclass(thing)
         else ()
     )
+    if name in HANDED_OUT:
+        lines += [f"{name}.{field}" for field in sorted(fields) if not field.startswith("_")]
     for member, value in inspect.getmembers(thing):
         inherited = thing is hv.Scene and hasattr(hv.World, member)
         if not (member.startswith("_") or member in fields or inherited):

@@ -3,6 +3,9 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from graphlib import CycleError, TopologicalSorter
+from itertools import islice
+
+from esper import Processor
 
 from ecs_hyperview.core.system import AnySystem
 
@@ -40,6 +43,8 @@ class Schedule:
     def __init__(self) -> None:
         self.entries: tuple[Entry, ...] = ()
         self._complete = True
+        self._places: dict[type, list[type]] = {}
+        """For each class of processor that was removed, the classes that ran after it."""
 
     def named(self, name: AnySystem) -> list[Entry]:
         return [entry for entry in self.entries if entry.is_named(name)]
@@ -47,6 +52,9 @@ class Schedule:
     def add(self, entry: Entry) -> None:
         if self.named(entry.system):
             raise ValueError(f"the system {name_of(entry.system)} was already added")
+        if not entry.before and not entry.after:
+            followers = (c for kind, cs in self._places.items() if entry.is_named(kind) for c in cs)
+            entry.before = list(islice(filter(self.named, followers), 1))
         entries = list(self.entries)
         place = self._place(entry)
         fits = not any(entry.precedes(other) for other in entries[:place]) and not any(
@@ -59,6 +67,11 @@ class Schedule:
     def remove(self, name: AnySystem) -> None:
         for entry in self._require(name):
             entry.removed = True
+            later = self.entries[self.entries.index(entry) + 1 :]
+            if isinstance(entry.system, Processor):
+                self._places[type(entry.system)] = [
+                    type(e.system) for e in later if isinstance(e.system, Processor)
+                ]
             self.entries = tuple(other for other in self.entries if other is not entry)
             for other in self.entries:
                 # Whatever had to precede or follow it keeps its side of the gap.

@@ -6,6 +6,9 @@ from ecs_hyperview.geometry.arrays import Floats, Ints, Mask, Vectors, dot, unit
 from ecs_hyperview.geometry.bodies import Bodies
 from ecs_hyperview.geometry.timeline import Legs
 
+_CALMING = 4.0
+"""A held, inelastic body loses up to this many steps of its pull in speed."""
+
 
 class Jam:
     """Groups that move as one lump for the rest of the step, so no member meets another.
@@ -35,10 +38,15 @@ class Jam:
         move[group[a[~free]]] = self._legs.move[b[~free]]
         met[group[a[~free]]] += 1
         self._walls_met, self._wall_move = met[group], (move * (met == 1))[group]
-        soonest = np.full(count, np.inf)
-        np.minimum.at(soonest, group[a], time)
-        rows = (soonest[group] <= 1).nonzero()[0]
-        return rows, soonest[group[rows]]
+        soonest = self.soonest(a, time)
+        rows = (soonest <= 1).nonzero()[0]
+        return rows, soonest[rows]
+
+    def soonest(self, rows: Ints, time: Floats) -> Floats:
+        """For every body, the least of the times given for members of its group."""
+        least = np.full(len(self._group), np.inf)
+        np.minimum.at(least, self._group[rows], time)
+        return least[self._group]
 
     def motion(self, rows: Ints) -> tuple[Vectors, Mask]:
         """How these members move, and whether they stand still for good."""
@@ -50,11 +58,14 @@ class Jam:
         return np.where(met > 0, self._wall_move[rows], together), met > 1
 
     def relieved(self) -> Vectors:
-        """Every velocity, less this step's pull where a wall held the body against it."""
+        """Every velocity, less what a wall took up of the pull on the bodies that it holds."""
         velocity, pull = self._legs.velocity, self._bodies.pull * (self._walls_met > 0)
-        down = unit(pull)
-        sinking: Floats = dot(velocity - self._wall_move, down).clip(0, np.abs(pull))
-        return velocity - down * sinking
+        slip, weight = velocity - self._wall_move, np.abs(pull)
+        # The impacts that there was no time for would have calmed an inelastic heap.
+        calms = self._bodies.restitution < 1
+        against = unit(np.where(calms, slip, pull))
+        taken: Floats = dot(slip, against).clip(0, np.where(calms, _CALMING * weight, weight))
+        return velocity - against * taken
 
     def _join(self, a: Ints, b: Ints) -> None:
         group = self._group

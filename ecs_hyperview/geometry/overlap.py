@@ -24,6 +24,8 @@ from ecs_hyperview.geometry.sweep import BATCH, PARALLEL, TOUCH, Corners
 OVERLAP = 1e-6
 """Pixels. Shapes that reach less far into each other lie side by side."""
 _INSET = 0.4 * OVERLAP
+_WELL_INSIDE = 0.05
+"""A share of the smaller shape's area."""
 _GOLDEN_ANGLE = np.pi * (3 - np.sqrt(5))
 
 
@@ -81,8 +83,14 @@ def overlap_points(solids: Solids, a: Ints, b: Ints, apart: Vectors) -> Vectors:
     return np.where(np.isnan(x), apart / 2, x + 1j * y)
 
 
-def penetrations(solids: Solids, a: Ints, b: Ints, centres: Vectors) -> Overlaps:
-    """The pairs that overlap, and the way out for each. `centres` has every row's."""
+def penetrations(
+    solids: Solids, a: Ints, b: Ints, centres: Vectors, bold: bool = False
+) -> Overlaps:
+    """The pairs that overlap, and the way out for each. `centres` has every row's.
+
+    The nearest face may only lead from one bump to the next. `bold` takes shapes that lie well
+    inside each other all the way out instead.
+    """
     apart = centres[b] - centres[a]
     pairs = suspects(solids, a, b, apart)
     # Between convex shapes the hulls decide, and shapely need not be asked.
@@ -94,8 +102,19 @@ def penetrations(solids: Solids, a: Ints, b: Ints, centres: Vectors) -> Overlaps
     deep = found.depth > OVERLAP
     pairs = pairs[deep]
     found = Overlaps(pairs, found.depth[deep], found.normal[deep], found.point[deep])
-    shorten_exits(solids, a[pairs], b[pairs], apart[pairs], found)
+    a, b, apart = a[pairs], b[pairs], apart[pairs]
+    hollow = (found.depth <= 2 * (solids.dent[a] + solids.dent[b])).nonzero()[0]
+    if bold and len(hollow):
+        near = found.depth[hollow] <= 2 * np.minimum(solids.radius[a], solids.radius[b])[hollow]
+        hollow = hollow[~(near & _well_inside(solids, a[hollow], b[hollow], apart[hollow]))]
+    _shorten_exits(solids, a, b, apart, hollow, found)
     return found
+
+
+def _well_inside(solids: Solids, a: Ints, b: Ints, apart: Vectors) -> Mask:
+    first, second = solids.polygons(a, np.zeros_like(apart)), solids.polygons(b, apart)
+    smaller = np.minimum(shapely.area(first), shapely.area(second))
+    return np.asarray(shapely.area(shapely.intersection(first, second)) > _WELL_INSIDE * smaller)
 
 
 def hull_exits(solids: Solids, a: Ints, b: Ints, apart: Vectors) -> Overlaps:
@@ -129,9 +148,10 @@ def hull_exits(solids: Solids, a: Ints, b: Ints, apart: Vectors) -> Overlaps:
     return found
 
 
-def shorten_exits(solids: Solids, a: Ints, b: Ints, apart: Vectors, found: Overlaps) -> None:
+def _shorten_exits(
+    solids: Solids, a: Ints, b: Ints, apart: Vectors, hollow: Ints, found: Overlaps
+) -> None:
     """Where a shape may lie in the other's hollow, leaves by the nearest face, not the hull."""
-    hollow = (found.depth <= 2 * (solids.dent[a] + solids.dent[b])).nonzero()[0]
     if not len(hollow):
         return
     for batch in batches(solids.count[a[hollow]] * solids.count[b[hollow]], BATCH):

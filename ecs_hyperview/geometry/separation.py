@@ -37,7 +37,8 @@ def separate(bodies: Bodies, centres: Vectors, near: Neighbours) -> Separation:
     if not len(pairs):
         return Separation(shift, Impacts.join([]), pairs, shift[:0], shift[:0])
     for passes_left in range(1 if near.crowded else PASSES, -1, -1):
-        overlaps = penetrations(bodies, near.a[pairs], near.b[pairs], now)
+        bold = passes_left == 1 and not near.crowded
+        overlaps = penetrations(bodies, near.a[pairs], near.b[pairs], now, bold)
         overlaps.pair = pairs[overlaps.pair]
         if not len(overlaps.pair) or not passes_left:
             break

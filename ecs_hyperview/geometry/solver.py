@@ -70,18 +70,27 @@ class Solver:
             elif number < last:
                 jam = jam or Jam(self._bodies, timeline.legs)
                 rows, time = jam.grow(near.a[pending], near.b[pending], self._time[pending])
-                undone = timeline.undo_after(rows, time, near.a, near.b)
+                cut = timeline.undo_after(rows, time, near.a, near.b)
+                undone = (cut <= 1).nonzero()[0]
+                # A group that lost an earlier change to another group's must be found afresh.
+                intact = jam.soonest(rows, cut[rows])[rows] >= time
+                rows, time = rows[intact], time[intact]
                 self._wait(pending, rows, time, *jam.motion(rows))
             else:
                 self._halt(pending)
                 break
             self._cover(rows, time)
-            changed = [rows, undone, timeline.undo_after(rows, time, near.a, near.b)]
-            stale = near.touching(np.concatenate(changed))
+            changed = timeline.undo_after(rows, time, near.a, near.b) <= 1
+            changed[undone] = True
+            stale = (changed[near.a] | changed[near.b]).nonzero()[0]
         legs, impacts = timeline.legs, timeline.impacts()
         struck = np.zeros(len(legs.since), dtype=bool)
         struck[impacts.a] = struck[impacts.b] = True
         unsettled = legs.halted | (near.crowded or jam is not None)
+        # Bodies that may go on sliding along each other are watched too.
+        unsettled |= struck & (self._bodies.pull != 0)
+        soft = self._bodies.restitution[impacts.a] * self._bodies.restitution[impacts.b] < 1
+        unsettled[impacts.a[soft]] = unsettled[impacts.b[soft]] = True
         unsettled[near.a[self._apart.stuck]] = unsettled[near.b[self._apart.stuck]] = True
         return Solution(
             legs.origin + legs.move,

@@ -162,7 +162,11 @@ def _touch(solids: Solids, a: Ints, b: Ints, apart: Vectors, motion: Vectors) ->
     time = np.maximum(offset.real, 0) / closing
     along = offset.imag - approach.imag[e] * time
     beyond = np.abs(along) - np.abs(corners.edge[e]) / 2
-    keep = (beyond <= TOUCH).nonzero()[0]
+    # A vertex that slides over a shallow bend meets the next edge's line before its start, by a
+    # hair. It hits where it comes level with that edge, if it is then no more than a hair behind.
+    inward = np.maximum(approach.imag[e] * np.sign(along), LEAST_CLOSING)
+    time += np.maximum(beyond - TOUCH, 0) / inward
+    keep = ((time <= 1) & (closing * time - offset.real <= TOUCH)).nonzero()[0]
     if not len(keep):
         return None
     v, e, time, closing, along = v[keep], e[keep], time[keep], closing[keep], along[keep]

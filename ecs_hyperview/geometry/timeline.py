@@ -81,15 +81,17 @@ class Timeline:
         legs.origin[rows] += (legs.move[rows] - move) * time
         legs.move[rows], legs.since[rows] = move, time
 
-    def undo_after(self, rows: Ints, time: Floats, a: Ints, b: Ints) -> Ints:
+    def undo_after(self, rows: Ints, time: Floats, a: Ints, b: Ints) -> Floats:
         """Undoes what these bodies and their neighbours did later than `time`, and all that
-        followed from it. `a` and `b` are the neighbour pairs. Returns the bodies affected.
+        followed from it. `a` and `b` are the neighbour pairs.
+
+        Returns, for every body, the time from which its path is no longer known to be free.
         """
         cut = np.full(len(self.legs.since), np.inf)
         cut[rows] = time
         since = self.legs.since
         if not ((since[a] > cut[b]) | (since[b] > cut[a])).any() and (since[rows] <= time).all():
-            return rows[:0]
+            return cut
         log, self._has_undone = self._log(), True
         order = np.arange(len(log.row))
         first = np.full(len(cut), len(order))
@@ -110,7 +112,7 @@ class Timeline:
         affected = (first < len(order)).nonzero()[0]
         for column, before in zip(self._columns, log.before, strict=True):
             column[affected] = before[first[affected]]
-        return affected
+        return cut
 
     def impacts(self) -> Impacts:
         """The events that stand."""

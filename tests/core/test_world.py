@@ -164,3 +164,15 @@ def test_resources_are_found_by_type(world):
 
 def test_random_is_seeded():
     assert hv.World(seed=7).random.random() == random.Random(7).random()
+
+
+def test_a_built_in_system_that_comes_back_takes_its_old_place(scene):
+    class Gentler(hv.PhysicsSystem):
+        pass
+
+    order = names(scene)
+    scene.remove_system(hv.PhysicsSystem)
+    scene.remove_system(hv.CollisionSystem)
+    scene.add_system(hv.CollisionSystem)
+    scene.add_system(Gentler())
+    assert names(scene) == [name.replace("PhysicsSystem", "Gentler") for name in order]

@@ -300,3 +300,13 @@ def test_overlap_is_noticed_however_it_came_about(scene, cause):
     scene.step(14)
     assert scene.collision(still).count
     assert not overlapping(scene, [still, other])
+
+
+def test_a_corner_sunk_by_a_hair_still_meets_a_shallow_rise(scene):
+    ground = [(0, 0), (50, 0), (250, -2), (250, 1), (0, 1)]
+    wall = scene.spawn(hv.Gob(), hv.Outline(ground), hv.Physics(INF))
+    tip = hv.Outline([(0, 0), (-5, -9), (5, -9)])
+    body = scene.spawn(hv.Gob(None, 40, 4e-7), tip, hv.Physics(vx=3, restitution=0))
+    scene.step(40)
+    assert not overlapping(scene, [wall, body])
+    assert velocity(scene, body)[1] == approx(-0.03, rel=1e-3)

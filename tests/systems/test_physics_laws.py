@@ -139,3 +139,37 @@ def test_the_same_scene_gives_the_same_state():
     first = play()
     assert first == play()
     assert all(math.isfinite(gob.x) for _, gob, _ in first)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("seed", range(12))
+def test_a_jam_of_inelastic_bodies_stays_solid(seed):
+    """These run out of rounds, so waiting and lumping are at work."""
+    scene = hv.Scene()
+    pen(scene, 132, 132)
+    bodies = scatter(scene, Random(seed), 4, 4, 12, pitch=33, restitution=0)
+    for _ in range(15):
+        scene.step()
+        assert not escaped(scene, bodies, 132, 132)
+        assert not overlapping(scene, bodies)
+
+
+@settings(max_examples=40)
+@given(seeds)
+def test_concave_bodies_spawned_on_each_other_come_apart(seed):
+    random, scene = Random(seed), hv.Scene()
+    bodies = [spawn_rock(scene, random, random.uniform(0, 9), 0) for _ in range(2)]
+    scene.step(5)
+    assert not overlapping(scene, bodies)
+    assert energy(scene) == 0
+
+
+def test_a_heap_comes_to_rest():
+    scene = hv.Scene(gravity=(0, 0.5))
+    pen(scene, 108, 108)
+    bodies = scatter(scene, Random(2), 3, 3, 0, restitution=0.2)
+    scene.step(150)
+    before = [scene.rect(body) for body in bodies]
+    scene.step(5)
+    assert [scene.rect(body) for body in bodies] == [approx(rect, abs=1e-3) for rect in before]
+    assert energy(scene) == approx(0, abs=1e-6)
