@@ -78,4 +78,4 @@ def pilot(scene: hv.Scene) -> None:
 
 
 if __name__ == "__main__":
-    build().run()
+    build().run(pilot=pilot)

@@ -21,8 +21,8 @@ def build(seed: int = 0) -> hv.Scene:
 
     def caption() -> str:
         if scene.selected is None:
-            return "Click to select, drag to move, roll the wheel to turn."
-        return f"Selected: {scene.get(scene.selected, hv.Gob).image}"
+            return "Click to select, and drag to move."
+        return f"Selected: {scene.get(scene.selected, hv.Gob).image}. The wheel turns it."
 
     scene.label(caption, 16, 14, stroke=2)
 
@@ -67,4 +67,4 @@ def pilot(scene: hv.Scene) -> None:
 
 
 if __name__ == "__main__":
-    build().run()
+    build().run(pilot=pilot)

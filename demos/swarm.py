@@ -63,4 +63,4 @@ def pilot(scene: hv.Scene) -> None:
 
 
 if __name__ == "__main__":
-    build().run()
+    build().run(pilot=pilot)

@@ -10,19 +10,21 @@ from ecs_hyperview.demos.pilots.towers import pilot
 
 @dataclass(frozen=True)
 class Weapon:
+    """A component of a turret, and of each bolt that it fires."""
+
     image: str
     cost: int
     damage: float
     reach: float
     reload_steps: int
     splash: float = 0
-    chill_steps: int = 0
+    chill_seconds: float = 0
 
 
 WEAPONS = {
     "Gun": Weapon("turret1.png", cost=40, damage=4, reach=110, reload_steps=18),
     "Cannon": Weapon("turret2.png", cost=70, damage=12, reach=130, reload_steps=60, splash=40),
-    "Frost": Weapon("turret3.png", cost=50, damage=2, reach=90, reload_steps=24, chill_steps=90),
+    "Frost": Weapon("turret3.png", cost=50, damage=2, reach=90, reload_steps=24, chill_seconds=2),
 }
 CREEPS = {"b": ("creep1.png", 16, 1.6), "w": ("creep2.png", 10, 2.8), "H": ("creep3.png", 60, 1.2)}
 """Picture, hit points and speed."""
@@ -43,16 +45,8 @@ class Game:
 
 
 @dataclass
-class Tower:
-    weapon: Weapon
-    base: int
-    reloaded_at: int = 0
-
-
-@dataclass
 class Creep:
     speed: float
-    chilled_until: int = 0
 
 
 def upgraded(weapon: Weapon) -> Weapon:
@@ -68,28 +62,22 @@ def build(seed: int = 0) -> hv.Scene:
     keys.bind("Next wave", "space")
     scene.on_press("enter")(lambda: scene.stack.replace(build(seed)))
 
+    def price() -> int:
+        return 0 if scene.selected is None else scene.get(scene.selected, Weapon).cost
+
     def advice() -> str:
         if scene.selected is None:
             return f"Click the grass to build: {game.choice}"
-        price = scene.get(scene.selected, Tower).weapon.cost
-        return f"Upgrade for ${price}, or sell for ${price // 2}"
+        return f"Upgrade for ${price()}, or sell for ${price() // 2}"
 
     scene.spawn(hv.Gob(hv.box(800, 80, color=scene.background), 400, 560), hv.Hud())
     scene.label(lambda: f"${game.money}", 16, 523, size=22, color=GOLD)
     scene.label(lambda: f"Lives {game.lives}    Wave {game.wave} of {len(WAVES)}", 110, 525)
     scene.label(advice, 784, 525, anchor=(1, 0))
     scene.label(lambda: game.ending, 400, 240, size=48, stroke=4, anchor=(0.5, 0.5))
-    buttons = {}
     for n, name in enumerate([*WEAPONS, "Upgrade", "Sell", "Next wave"]):
         words = f"{name} ${WEAPONS[name].cost}" if name in WEAPONS else name
-        buttons[name] = scene.add_button(words, 72 + 131 * n, 574, action=name, size=(124, 36))
-
-    @scene.add_system
-    def choose(_: hv.World) -> None:
-        for name in WEAPONS:
-            if keys.pressed(name):
-                game.choice = name
-                scene.select(None)
+        scene.add_button(words, 72 + 131 * n, 574, action=name, size=(124, 36))
 
     def can_build(x: float, y: float) -> bool:
         free = lawn.walkable(x, y) and scene.pick(x, y) is None
@@ -101,31 +89,30 @@ def build(seed: int = 0) -> hv.Scene:
         if can_build(x, y):
             game.money -= weapon.cost
             base = scene.spawn(hv.Gob("tower.png", x, y, z=1))
-            scene.spawn(hv.Gob(weapon.image, x, y, z=2), hv.Pickable(), Tower(weapon, base))
+            scene.spawn(hv.Gob(weapon.image, z=2), hv.Parent(base), hv.Pickable(), weapon)
 
     @scene.add_system
-    def trade(_: hv.World) -> None:
-        upgrade, sell = (scene.get(buttons[name], hv.Button) for name in ("Upgrade", "Sell"))
-        upgrade.enabled = sell.enabled = False
-        if (turret := scene.selected) is None:
-            return
-        tower = scene.get(turret, Tower)
-        price = tower.weapon.cost
-        upgrade.enabled, sell.enabled = price <= game.money, True
-        if upgrade.enabled and keys.pressed("Upgrade"):
-            game.money, tower.weapon = game.money - price, upgraded(tower.weapon)
+    def shop(_: hv.World) -> None:
+        for name in filter(keys.pressed, WEAPONS):
+            game.choice = name
+            scene.select(None)
+        allowed = {"Upgrade": 0 < price() <= game.money, "Sell": price() > 0}
+        for _entity, button in scene.query(hv.Button):
+            button.enabled = allowed.get(button.action, True)
+        if (turret := scene.selected) and allowed["Upgrade"] and keys.pressed("Upgrade"):
+            game.money -= price()
+            scene.add(turret, upgraded(scene.get(turret, Weapon)))
             scene.get(turret, hv.Gob).scale += 0.15
-        elif keys.pressed("Sell"):
-            game.money += price // 2
-            scene.despawn(tower.base)
-            scene.despawn(turret)
+        elif turret and keys.pressed("Sell"):
+            game.money += price() // 2
+            scene.despawn(scene.get(turret, hv.Parent).entity)
 
     @scene.add_system
     def show_reach(_: hv.World) -> None:
         (x, y), weapon = lawn.center(*keys.pointer), WEAPONS[game.choice]
         if scene.selected is not None:
             turret = scene.get(scene.selected, hv.Gob)
-            x, y, weapon = turret.x, turret.y, scene.get(scene.selected, Tower).weapon
+            x, y, weapon = turret.x, turret.y, scene.get(scene.selected, Weapon)
         gob = scene.get(ring, hv.Gob)
         gob.x, gob.y, gob.scale = x, y, weapon.reach / 100
         gob.visible = scene.selected is not None or can_build(x, y)
@@ -145,41 +132,36 @@ def build(seed: int = 0) -> hv.Scene:
             game.ending = "You win! Press Enter"
             scene.audio.play("win.wav")
 
+    def fire(weapon: Weapon, bolt: hv.Gob) -> None:
+        vx, vy = BOLT_SPEED * math.cos(bolt.angle), BOLT_SPEED * math.sin(bolt.angle)
+        scene.spawn(bolt, weapon, hv.Outline(), hv.Physics(0, vx=vx, vy=vy), hv.Lifetime(0.3))
+        scene.audio.play("shoot.wav", volume=0.15)
+
     @scene.add_system
     def shoot(_: hv.World) -> None:
-        for _turret, gob, tower in scene.query(hv.Gob, Tower):
-            near = [
-                (road.distance, complex(at.x - gob.x, at.y - gob.y), complex(body.vx, body.vy))
-                for _, at, road, body in scene.query(hv.Gob, hv.Spline, hv.Physics)
-                if math.hypot(at.x - gob.x, at.y - gob.y) < tower.weapon.reach
-            ]
-            if not near:
-                continue
-            _distance, offset, velocity = max(near, key=lambda creep: creep[0])
-            aim = offset + velocity * abs(offset) / BOLT_SPEED
-            gob.angle = math.atan2(aim.imag, aim.real)
-            if scene.steps >= tower.reloaded_at:
-                tower.reloaded_at = scene.steps + tower.weapon.reload_steps
-                vx, vy = BOLT_SPEED * math.cos(gob.angle), BOLT_SPEED * math.sin(gob.angle)
-                bolt = scene.spawn(hv.Gob("bolt.png", gob.x, gob.y, angle=gob.angle), tower.weapon)
-                scene.add(bolt, hv.Outline(), hv.Physics(0, vx=vx, vy=vy), hv.Lifetime(0.3))
-                scene.audio.play("shoot.wav", volume=0.15)
+        creeps = sorted(scene.query(hv.Spline, hv.Gob, hv.Physics), key=lambda row: row[1].distance)
+        for turret, gob, mount, weapon in scene.query(hv.Gob, hv.Parent, Weapon):
+            for _creep, _road, at, body in reversed(creeps):
+                dx, dy = at.x - gob.x, at.y - gob.y
+                if (gap := math.hypot(dx, dy)) < weapon.reach:
+                    lead = gap / BOLT_SPEED
+                    mount.angle = math.atan2(dy + body.vy * lead, dx + body.vx * lead)
+                    if (scene.steps + turret) % weapon.reload_steps == 0:
+                        fire(weapon, hv.Gob("bolt.png", gob.x, gob.y, angle=mount.angle))
+                    break
 
     @scene.on_collision(Weapon, Creep)
     def hit(event: hv.Collided) -> None:
-        weapon, creep = scene.get(event.a, Weapon), scene.get(event.b, Creep)
+        weapon, speed = scene.get(event.a, Weapon), scene.get(event.b, Creep).speed
         scene.despawn(event.a)
-        creep.chilled_until = max(creep.chilled_until, scene.steps + weapon.chill_steps)
+        if thaw := weapon.chill_seconds:
+            scene.get(event.b, hv.Spline).speed, scene.get(event.b, hv.Gob).tint = speed / 2, ICE
+            scene.tween(event.b, thaw, of=hv.Spline, ease=hv.Ease.IN, speed=speed)
+            scene.tween(event.b, thaw, ease=hv.Ease.IN, tint=WHITE)
         scene.burst(*event.point, 6 + int(weapon.splash), colors=(WHITE, GOLD), drag=0.06)
         for victim in scene.within(*event.point, weapon.splash) if weapon.splash else [event.b]:
             if scene.has(victim, Creep):
                 scene.damage(victim, weapon.damage)
-
-    @scene.add_system
-    def crawl(_: hv.World) -> None:
-        for _creep, gob, road, creep in scene.query(hv.Gob, hv.Spline, Creep):
-            chilled = scene.steps < creep.chilled_until
-            road.speed, gob.tint = (creep.speed / 2, ICE) if chilled else (creep.speed, WHITE)
 
     @scene.on(hv.Exploded)
     def reward(event: hv.Exploded) -> None:
@@ -199,7 +181,7 @@ def build(seed: int = 0) -> hv.Scene:
             game.ending, game.coming = "The keep has fallen. Press Enter", ""
 
     scene.every(0.6, release)
-    scene.register(Game, Tower, Weapon, Creep, release)
+    scene.register(Game, Weapon, Creep, release)
     return scene
 
 

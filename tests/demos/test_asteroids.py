@@ -48,7 +48,7 @@ def test_the_ship_turns_thrusts_and_wraps(scene):
 def test_two_shots_break_a_rock_into_pieces_that_are_rocks(scene):
     rock = lone_rock(scene, 400, 40)
     scene.input.press("space")
-    scene.step(10)
+    scene.step(12)
     scene.input.release("space")
     assert len(scene.query(Shot)) == 2
     step_until(scene, lambda: not scene.alive(rock), limit=30)

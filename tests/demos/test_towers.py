@@ -1,7 +1,7 @@
 import pytest
 
 import ecs_hyperview as hv
-from ecs_hyperview.demos.towers import Creep, Game, Tower, build, pilot
+from ecs_hyperview.demos.towers import Creep, Game, Weapon, build, pilot
 from ecs_hyperview.testing import play_script, step_until
 
 PLOT, ROAD, TREE = (185, 135), (100, 100), (20, 20)
@@ -23,7 +23,7 @@ def test_the_pilot_wins(scene):
 
 def test_towers_stand_on_free_grass_and_cost_money(scene):
     play_script(scene, {0: ROAD, 1: TREE, 2: PLOT, 3: PLOT, 4: "2", 5: (300, 20), 6: (340, 20)})
-    towers = [(gob.image, gob.x, gob.y) for _, gob, _tower in scene.query(hv.Gob, Tower)]
+    towers = [(gob.image, gob.x, gob.y) for _, gob, _weapon in scene.query(hv.Gob, Weapon)]
     assert towers == [("turret1.png", 180, 140), ("turret2.png", 300, 20)]
     assert scene.resource(Game).money == 120 - 40 - 70
 
@@ -31,17 +31,20 @@ def test_towers_stand_on_free_grass_and_cost_money(scene):
 def test_upgrading_and_selling_the_selected_tower(scene):
     before = len(scene)
     play_script(scene, {0: PLOT, 1: PLOT, 2: "u", 4: "u"})
-    assert scene.get(scene.selected, Tower).weapon.damage == 8
+    assert scene.get(scene.selected, Weapon).damage == 8
     assert scene.resource(Game).money == 40
     play_script(scene, {0: "s"}, steps=2)
     assert (len(scene), scene.resource(Game).money) == (before, 80)
 
 
-def test_frost_halves_a_creeps_speed(scene):
+def test_frost_halves_a_creeps_speed_and_wears_off(scene):
     play_script(scene, {0: "3", 1: PLOT, 2: "space"})
-    step_until(scene, lambda: any(creep.chilled_until for _, creep in scene.query(Creep)))
-    scene.step()
-    assert next(scene.query(hv.Spline))[1].speed == 0.8
+    step_until(scene, lambda: scene.query(Creep))
+    _, road = next(scene.query(hv.Spline))
+    step_until(scene, lambda: road.speed < 1.6)
+    assert road.speed == 0.8
+    play_script(scene, {0: PLOT, 1: "s"})
+    step_until(scene, lambda: road.speed == 1.6, limit=150)
 
 
 def test_an_undefended_keep_falls(scene):
