@@ -4,7 +4,7 @@ import argparse
 import contextlib
 import os
 import random
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any
 
@@ -18,8 +18,6 @@ from ecs_hyperview.play.launch import Launch, launched
 from ecs_hyperview.play.outputs import check_output, image_format, say
 from ecs_hyperview.play.playback import Playback, ReplayDiffersError
 from ecs_hyperview.play.running import LaunchFinished, run
-
-__all__ = ["add_play_flags", "check_output", "launch_game", "play"]
 
 DIFFERS_STATUS = 1
 
@@ -46,6 +44,7 @@ def play(
     kind: str | None = None,
     pilot: Plugin | None = None,
     picture: Callable[[Any], Image.Image] | None = None,
+    inputs: Iterable[Path] = (),
 ) -> int:
     """Plays `build(seed)` as the flags ask, and returns the exit status.
 
@@ -53,12 +52,19 @@ def play(
     """
     game = Replay(kind=kind or name, name=label(name), seed=args.seed or 0)
     launch = Launch(recording=game, picture=picture)
-    return launch_game(args, launch, lambda: run(build(game.seed), pilot=pilot))
+    return launch_game(args, launch, lambda: run(build(game.seed), pilot=pilot), inputs)
 
 
-def launch_game(args: argparse.Namespace, launch: Launch, start: Callable[[], object]) -> int:
-    """Calls `start`, which makes and runs scenes, under the flags. Returns the exit status."""
-    _apply_flags(args, launch)
+def launch_game(
+    args: argparse.Namespace, launch: Launch, start: Callable[[], object], inputs: Iterable[Path]
+) -> int:
+    """Calls `start`, which makes and runs scenes, under the flags. Returns the exit status.
+
+    No flag may write over one of the `inputs`, the files that the game is made from.
+    """
+    _apply_outputs(args, launch, inputs)
+    _apply_playback(args, launch)
+    launch.steps, launch.watch, launch.fullscreen = args.steps, args.watch, args.fullscreen
     # Many games draw from the `random` module itself. Seeding it lets those replay too.
     random.seed(launch.recording.seed)
     try:
@@ -72,7 +78,8 @@ def launch_game(args: argparse.Namespace, launch: Launch, start: Callable[[], ob
     return 0
 
 
-def _apply_flags(args: argparse.Namespace, launch: Launch) -> None:
+def _apply_outputs(args: argparse.Namespace, launch: Launch, inputs: Iterable[Path]) -> None:
+    used = [*inputs] if args.replay is None else [*inputs, args.replay]
     outputs = {
         "screenshot": args.screenshot,
         "record": args.record,
@@ -80,14 +87,17 @@ def _apply_flags(args: argparse.Namespace, launch: Launch) -> None:
     }
     for flag, path in outputs.items():
         if path is not None:
-            check_output(path)
+            check_output(path, used)
+            used.append(path)
             # The game may change the working directory before the file is written.
             setattr(launch, flag, Path(os.path.abspath(path)))
     if args.screenshot is not None:
         image_format(args.screenshot)
     if args.record is not None and args.record.suffix.lower() != ".gif":
         raise HyperViewError(f"--record writes a GIF, so {str(args.record)!r} must end in .gif")
-    launch.steps, launch.watch, launch.fullscreen = args.steps, args.watch, args.fullscreen
+
+
+def _apply_playback(args: argparse.Namespace, launch: Launch) -> None:
     if args.replay is None:
         return
     replay, game = read_replay(args.replay), launch.recording

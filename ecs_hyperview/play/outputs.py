@@ -6,6 +6,7 @@ import os
 import re
 import sys
 import tempfile
+from collections.abc import Iterable
 from pathlib import Path
 
 from PIL import Image
@@ -19,8 +20,13 @@ def say(message: str) -> None:
     print(f"hyperview: {message}", file=sys.stderr, flush=True)
 
 
-def check_output(path: Path) -> None:
-    """Refuses a path that cannot be written, before a game is played in vain."""
+def check_output(path: Path, used: Iterable[Path] = ()) -> None:
+    """Refuses, before a game is played in vain, a path that cannot be written or is in `used`."""
+    if any(_is_same_file(path, other) for other in used):
+        raise HyperViewError(
+            f"writing {str(path)!r} would overwrite a file that this command uses; "
+            "give another name"
+        )
     if os.path.isdir(path):
         raise HyperViewError(f"cannot write {str(path)!r}: it is a folder; give a file name")
     if not os.path.isdir(path.parent):
@@ -58,3 +64,10 @@ def unasked_path(name: str, suffix: str) -> Path:
     stem = "hyperview-" + re.sub(r"\W+", "-", name)[:60].strip("-")
     names = itertools.chain([stem], (f"{stem}-{number}" for number in itertools.count(2)))
     return next(path for n in names if not os.path.lexists(path := folder / f"{n}{suffix}"))
+
+
+def _is_same_file(one: Path, other: Path) -> bool:
+    try:
+        return one.samefile(other)
+    except OSError:  # One of them is yet to be written.
+        return os.path.realpath(one) == os.path.realpath(other)

@@ -39,6 +39,7 @@ def main(args: Namespace) -> int:
         lambda seed: build(tiled, seed),
         name="map",
         picture=lambda scene: whole_picture(tiled, args.steps or 0),
+        inputs=(file, *tiled.parts),
     )
 
 

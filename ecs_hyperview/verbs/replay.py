@@ -7,7 +7,7 @@ from ecs_hyperview.errors import HyperViewError
 from ecs_hyperview.formats.replay import read_replay
 from ecs_hyperview.play.command import add_play_flags
 from ecs_hyperview.verbs.demo import play_demo
-from ecs_hyperview.verbs.run import play_script
+from ecs_hyperview.verbs.run import run_script
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -23,7 +23,7 @@ def main(args: argparse.Namespace) -> int:
     if args.no_window and args.steps is None:
         args.steps = replay.steps
     if args.game is not None:
-        return play_script(args, args.game)
+        return run_script(args, args.game)
     if replay.kind == "demo":
         return play_demo(args, replay.name)
     if replay.kind == "script":

@@ -26,15 +26,19 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def main(args: argparse.Namespace) -> int:
-    return play_script(args, args.game)
+    return run_script(args, args.game)
 
 
-def play_script(args: argparse.Namespace, name: str) -> int:
+def run_script(args: argparse.Namespace, name: str) -> int:
     """Runs a script as `python` would. If it runs no scene, plays the one that `build()` makes."""
     path = find_file(str(Path(name, "game.py")) if Path(name).is_dir() else name, kind="game")
     if path.suffix.lower() not in (".py", ".pyw", ""):
         raise HyperViewError(f"{name!r} is not a Python script; give the game's .py file")
-    code = compile(read_bytes(path, "game"), str(path), "exec", dont_inherit=True)
+    try:
+        code = compile(read_bytes(path, "game"), str(path), "exec", dont_inherit=True)
+    except SyntaxError as error:
+        line = f", line {error.lineno}" if error.lineno else ""
+        raise HyperViewError(f"{str(path)!r}{line}: {error.msg}") from None
     seed = random.SystemRandom().getrandbits(SEED_BITS) if args.seed is None else args.seed
     launch = Launch(recording=Replay(name=label(path.name), seed=seed), first_seed=args.seed)
 
@@ -52,7 +56,7 @@ def play_script(args: argparse.Namespace, name: str) -> int:
                 raise HyperViewError(f"{name!r} played no scene; end it with scene.run()")
             run(scene)
 
-    return launch_game(args, launch, start)
+    return launch_game(args, launch, start, inputs=[path])
 
 
 @contextlib.contextmanager

@@ -1,4 +1,4 @@
-"""Prints the outline that a picture collides with, and draws it over the picture."""
+"""Print the outline that a picture collides with, and draw it over the picture."""
 
 import argparse
 import json
@@ -28,11 +28,10 @@ LINE, CORNER, CHECKS = (60, 255, 120), (255, 255, 255), ((52, 56, 70), (64, 68, 
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    """Adds the verb's arguments."""
     add = parser.add_argument
     add("image", metavar="IMAGE")
     add("--json", action="store_true", help="print the outline as JSON")
-    add("--screenshot", metavar="OUT", help="write the picture with the outline over it")
+    add("--screenshot", type=Path, metavar="OUT", help="write the picture with its outline")
     add("--alpha-min", type=int, default=128, metavar="N", help="least solid alpha (128)")
     add("--epsilon", type=float, default=1.0, metavar="PIXELS", help="tolerance (1)")
     add("--max-points", type=int, default=48, metavar="N", help="0 for no limit (48)")
@@ -40,12 +39,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def main(args: argparse.Namespace) -> int:
-    """Traces the image."""
     path = find_file(args.image, kind="image")
     if args.screenshot:
-        check_output(Path(args.screenshot))
-        if Path(args.screenshot).exists() and path.samefile(args.screenshot):
-            raise HyperViewError("--screenshot would overwrite the image; give another name")
+        check_output(args.screenshot, [path])
     picture = Picture.of(read_image(path))
     settings = (args.alpha_min, args.epsilon, args.max_points or None, args.all_pieces)
     try:
@@ -57,7 +53,7 @@ def main(args: argparse.Namespace) -> int:
     if args.screenshot:
         # Standard output holds only the outline, so that it can be piped.
         with redirect_stdout(sys.stderr):
-            write_picture(Path(args.screenshot), _drawn_over(picture, pieces))
+            write_picture(args.screenshot, _drawn_over(picture, pieces))
     report = _as_json if args.json else _as_text
     print(report(args.image, picture, pieces, outline.area))
     return 0

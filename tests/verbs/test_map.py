@@ -185,3 +185,10 @@ def test_a_mistake_is_one_line_and_status_2(tmp_path, capsys, name, values, caus
     (line,) = capsys.readouterr().err.splitlines()
     assert cause in line
     assert not out.exists()
+
+
+def test_a_screenshot_does_not_replace_the_maps_own_image(tmp_path):
+    file, image = write_map(tmp_path, sheet(), layer(PLAIN)), tmp_path / "sheet.png"
+    before = image.read_bytes()
+    assert main(["map", str(file), "--steps", "0", "--screenshot", str(image)]) == 2
+    assert image.read_bytes() == before

@@ -88,6 +88,9 @@ def test_steps_end_a_script_that_runs_for_ever(command):
         ("run game.py --steps 1 --screenshot a.xyz", ".png"),
         ("run game.py --steps 1 --record a.mp4", ".gif"),
         ("run game.py --save-replay .", "is a folder"),
+        ("run game.py --save-replay game.py", "overwrite"),
+        ("run game.py --screenshot a.gif --record ./a.gif", "overwrite"),
+        ("run typo.py", "typo.py', line 2: invalid syntax"),
         ("run idle.py", "scene.run()"),
         ("run missing_art.py", "nothing.png"),
         ("demo ../game", "no demo called"),
@@ -98,6 +101,7 @@ def test_steps_end_a_script_that_runs_for_ever(command):
 )
 def test_a_mistake_is_one_line_and_status_2(command, line, cause):
     Path("idle.py").write_text("pass")
+    Path("typo.py").write_text("pass\ndef 1")
     Path("missing_art.py").write_text(
         "import ecs_hyperview as hv; hv.Scene().spawn(hv.Gob('nothing.png'))"
     )
@@ -193,3 +197,9 @@ def test_a_game_that_is_cut_short_still_writes_its_files(command, how, status):
     assert command("run game.py --steps 50 --screenshot a.png --save-replay r.json")[0] == status
     assert Image.open("a.png").size == (200, 100)
     assert json.loads(Path("r.json").read_text())["steps"] == 8
+
+
+def test_a_replay_is_not_written_over_itself(command):
+    command("run game.py --steps 9 --save-replay r.json")
+    assert command("replay r.json game.py --steps 2 --save-replay r.json")[0] == 2
+    assert json.loads(Path("r.json").read_text())["steps"] == 9

@@ -68,3 +68,12 @@ def test_any_bad_picture_is_refused_in_one_line(picture, tmp_path, capsys):
     assert main(["sandbox", *arguments, "--steps", "1"]) == 2
     (line,) = capsys.readouterr().err.splitlines()
     assert "empty.png" in line
+
+
+def test_a_pattern_stands_for_its_files_and_none_is_overwritten(picture, tmp_path, monkeypatch):
+    picture((8, 8), "a[1].png")
+    before = Path(picture((8, 8), "岩 é.png")).read_bytes()
+    monkeypatch.chdir(tmp_path)
+    assert main(["sandbox", "*.png", "a[1].png", "--steps", "1"]) == 0
+    assert main(["sandbox", "*.png", "--steps", "1", "--screenshot", "岩 é.png"]) == 2
+    assert Path("岩 é.png").read_bytes() == before

@@ -27,6 +27,11 @@ class Files:
         self._found: dict[tuple[Path, str], Path] = {}
         self._names: dict[Path, str] = {}
 
+    @property
+    def found(self) -> tuple[Path, ...]:
+        """Each file that `find` has returned."""
+        return tuple(dict.fromkeys(self._found.values()))
+
     @contextmanager
     def open(self, file: Path, kind: str) -> Iterator[Node]:
         """Yields the root of a map, tileset or template, which may not lead back to itself."""

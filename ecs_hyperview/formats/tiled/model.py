@@ -157,6 +157,8 @@ class Map:
     """A whole map."""
 
     file: Path
+    parts: tuple[Path, ...]
+    """The tilesets, templates and images that it names."""
     lattice: Lattice
     extent: tuple[int, int, int, int]
     """The first column and row, and how many there are of each."""

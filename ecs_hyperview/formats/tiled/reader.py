@@ -62,6 +62,7 @@ class _Reader:
         limits.Budget(str(self._file)).spend(limits.CELLS, extent[2] * extent[3])
         return Map(
             file=self._file,
+            parts=self._files.found,
             lattice=lattice,
             extent=extent,
             layers=layers,
