@@ -4,11 +4,11 @@ from ecs_hyperview.components.button import Button, ButtonClicked
 from ecs_hyperview.components.gob import Gob
 from ecs_hyperview.components.hud import Hud
 from ecs_hyperview.components.picture import box
+from ecs_hyperview.components.rules import Point
 from ecs_hyperview.components.text import Text
 from ecs_hyperview.core.world import World
 from ecs_hyperview.display.text import measure
 from ecs_hyperview.geometry.transform import place
-from ecs_hyperview.systems.controls import Point
 from ecs_hyperview.systems.outlines import Outlines
 
 RESTING_TINT = (255, 255, 255)

@@ -35,7 +35,6 @@ HELD_LEVEL = 0.5
 MAX_COORDINATE = 1e15
 """Pixels. Far beyond this, a float no longer holds whole pixels."""
 
-Point: TypeAlias = tuple[float, float]
 Signal: TypeAlias = tuple[Any, ...]
 """One change of a device: `(control, level)`, `("screen_pointer", x, y)`, `("pointer", x, y)`,
 `("wheel", notches)` or `("text", characters)`."""

@@ -6,9 +6,9 @@ from typing import TypeVar
 
 from ecs_hyperview.assets.finding import nearest
 from ecs_hyperview.components.button import Button
-from ecs_hyperview.components.rules import is_finite
+from ecs_hyperview.components.rules import Point, is_finite
 from ecs_hyperview.core.world import World
-from ecs_hyperview.display.screen import hud_to_scene, scene_to_hud
+from ecs_hyperview.display.camera import Camera
 from ecs_hyperview.systems.controls import (
     ACTION_PREFIX,
     CONTROLS,
@@ -16,7 +16,6 @@ from ecs_hyperview.systems.controls import (
     HELD_LEVEL,
     MAX_COORDINATE,
     Devices,
-    Point,
     Signal,
 )
 from ecs_hyperview.systems.picking import pick
@@ -213,9 +212,10 @@ class Input:
     def locate(self, signal: Signal | None) -> tuple[Point, Point]:
         """A pointer signal in scene and in HUD coordinates. None is the HUD's top left."""
         kind, x, y = signal or ("screen_pointer", 0.0, 0.0)
+        camera = self._world.resource(Camera)
         if kind == "pointer":
-            return (x, y), scene_to_hud(self._world, x, y)
-        return hud_to_scene(self._world, x, y), (x, y)
+            return (x, y), camera.to_hud(x, y)
+        return camera.to_scene(x, y), (x, y)
 
 
 def _expand(names: str | Iterable[str]) -> tuple[str, ...]:

@@ -15,9 +15,9 @@ from ecs_hyperview.components.rules import check
 from ecs_hyperview.components.spline import End, Spline
 from ecs_hyperview.core.world import World
 from ecs_hyperview.display.poses import Poses
-from ecs_hyperview.display.quads import Floats, Quads, lines
+from ecs_hyperview.display.quads import Quads, lines
 from ecs_hyperview.display.view import View
-from ecs_hyperview.geometry.arrays import Vectors
+from ecs_hyperview.geometry.arrays import Floats, Vectors
 from ecs_hyperview.geometry.shapes import Shape
 from ecs_hyperview.systems.contacts import Contacts
 from ecs_hyperview.systems.outlines import BOX, Outlines, Parts

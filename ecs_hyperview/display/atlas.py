@@ -9,7 +9,8 @@ import numpy as np
 from PIL import Image
 
 from ecs_hyperview.display.packing import Shelves, Slot
-from ecs_hyperview.display.quads import Bytes, Floats, Pixels
+from ecs_hyperview.display.quads import Bytes, Pixels
+from ecs_hyperview.geometry.arrays import Floats
 
 PAGE_SIZE = 2048
 """Texels along a page's side. A larger picture is cut into patches that fit."""

@@ -16,7 +16,7 @@ from ecs_hyperview.assets.picture import Picture
 from ecs_hyperview.components.gob import Gob
 from ecs_hyperview.components.rules import BUILT_IN
 from ecs_hyperview.core.tracker import layout
-from ecs_hyperview.display.quads import Floats, Ints
+from ecs_hyperview.geometry.arrays import Floats, Ints
 
 _T = TypeVar("_T")
 

@@ -16,8 +16,8 @@ from ecs_hyperview.components.emitter import Emitter, Span
 from ecs_hyperview.components.paint import rgba
 from ecs_hyperview.components.picture import ImageRef
 from ecs_hyperview.core.world import STEP_SECONDS
-from ecs_hyperview.display.quads import Bitmap, Floats, Ints, Quads, premultiply
-from ecs_hyperview.geometry.arrays import owners_of, spread
+from ecs_hyperview.display.quads import Bitmap, Quads, premultiply
+from ecs_hyperview.geometry.arrays import Floats, Ints, owners_of, spread
 
 DOT_TEXELS = 32
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ecs_hyperview.display.quads import Floats, Ints
+from ecs_hyperview.geometry.arrays import Floats, Ints
 
 CAMERA = 0
 """The camera's row. No entity has this id."""

@@ -6,8 +6,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ecs_hyperview.display.atlas import PATCH_COLUMNS, Atlas
-from ecs_hyperview.display.quads import Floats, Ints, Quads
+from ecs_hyperview.display.quads import Quads
 from ecs_hyperview.display.view import Frame
+from ecs_hyperview.geometry.arrays import Floats, Ints
 
 SUBPIXELS = 256
 """Corners are rounded to this part of a pixel, so quads that share an edge leave no crack."""

@@ -13,8 +13,9 @@ from ecs_hyperview.components.gob import Gob
 from ecs_hyperview.components.rules import BUILT_IN, is_point, is_whole
 from ecs_hyperview.core.world import World
 from ecs_hyperview.display.flight import PUFF_FIELDS, Look, Puffs, fly, quads_of
-from ecs_hyperview.display.quads import Floats, Quads
+from ecs_hyperview.display.quads import Quads
 from ecs_hyperview.display.view import View
+from ecs_hyperview.geometry.arrays import Floats
 
 MAX_PARTICLES = 200_000
 """While this many are in the air, no more are born."""

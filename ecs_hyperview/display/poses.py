@@ -15,9 +15,10 @@ from ecs_hyperview.components.rules import check
 from ecs_hyperview.core.query import Table
 from ecs_hyperview.core.world import World
 from ecs_hyperview.display.columns import Column, Images, Memo, few, flags, numbers, read_fields
-from ecs_hyperview.display.quads import Bytes, Flags, Floats, Ints, premultiply
+from ecs_hyperview.display.quads import Bytes, premultiply
 from ecs_hyperview.display.stage import Stage
 from ecs_hyperview.display.view import View
+from ecs_hyperview.geometry.arrays import Floats, Ints, Mask
 from ecs_hyperview.geometry.transform import Frames, depth_scale, place
 
 
@@ -41,16 +42,16 @@ class Poses:
     height: Floats
     anchor: Floats
     """(n, 2)"""
-    flip_x: Flags
-    flip_y: Flags
+    flip_x: Mask
+    flip_y: Mask
     tint: Floats
     """(n, 3)"""
     opacity: Floats
     """0 for a hidden Gob."""
     color: Bytes
     """(n, 4) Tint and opacity together, as quads take them."""
-    smooth: Flags
-    hud: Flags
+    smooth: Mask
+    hud: Mask
 
     def frames(self) -> Frames:
         size, anchor = (self.width, self.height), (self.anchor[:, 0], self.anchor[:, 1])
@@ -176,7 +177,7 @@ def _sizes(
     return width, height, width * longer_side[:, 0] + height * longer_side[:, 1]
 
 
-def _colors(tint: Floats, opacity: Floats, visible: Flags) -> tuple[Floats, Bytes]:
+def _colors(tint: Floats, opacity: Floats, visible: Mask) -> tuple[Floats, Bytes]:
     opacity = opacity * visible
     return opacity, premultiply(tint, opacity)
 
@@ -195,8 +196,8 @@ def _in_perspective(world: World, entities: Ints, z: Floats, scale: Floats) -> F
 
 
 def _in_parallax(
-    world: World, view: View, entities: Ints, hud: Flags, x: Floats, y: Floats
-) -> tuple[Floats, Floats, Flags]:
+    world: World, view: View, entities: Ints, hud: Mask, x: Floats, y: Floats
+) -> tuple[Floats, Floats, Mask]:
     """The shifted places, and which Gobs repeat and so are never out of view."""
     table = world.table(Gob, Parallax)
     rows, theirs = rows_among(entities, table)

@@ -7,9 +7,8 @@ from typing import Any, Protocol, TypeAlias
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-Floats: TypeAlias = NDArray[np.float64]
-Ints: TypeAlias = NDArray[np.intp]
-Flags: TypeAlias = NDArray[np.bool_]
+from ecs_hyperview.geometry.arrays import Floats, Ints, Mask
+
 Bytes: TypeAlias = NDArray[np.uint8]
 
 
@@ -47,9 +46,9 @@ class Quads:
     """(n, 2) The picture's left edge, as a vector."""
     color: Bytes
     """(n, 4) Multiplies the picture. Premultiplied, so a colour with alpha 0 adds light."""
-    smooth: Flags
+    smooth: Mask
     """(n,) Bilinear sampling, or else nearest."""
-    hud: Flags
+    hud: Mask
     """(n,) In HUD coordinates and above the scene, or else in scene coordinates."""
     z: Floats
     """(n,) A larger z is on top."""

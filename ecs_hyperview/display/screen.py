@@ -90,23 +90,6 @@ def window_to_hud(
     return (x - viewport.left) / viewport.scale, (y - viewport.top) / viewport.scale
 
 
-def hud_to_scene(world: World, x: float, y: float) -> tuple[float, float]:
-    """The scene point that shows at a HUD point."""
-    return world.resource(Camera).to_scene(x, y)
-
-
-def scene_to_hud(world: World, x: float, y: float) -> tuple[float, float]:
-    """The HUD point at which a scene point shows."""
-    return world.resource(Camera).to_hud(x, y)
-
-
-def window_to_scene(
-    world: World, x: float, y: float, size: tuple[float, float]
-) -> tuple[float, float]:
-    """The scene point under a point of the framebuffer, counted from its top left."""
-    return hud_to_scene(world, *window_to_hud(world, x, y, size))
-
-
 def _paint(
     frames: Sequence[Frame], size: tuple[int, int], color: Sequence[int]
 ) -> tuple[str, Image.Image]:

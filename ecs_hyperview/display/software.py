@@ -6,8 +6,9 @@ from collections.abc import Sequence
 import numpy as np
 from PIL import Image, ImageChops
 
-from ecs_hyperview.display.quads import Floats, Pixels, Quads
+from ecs_hyperview.display.quads import Pixels, Quads
 from ecs_hyperview.display.view import Frame
+from ecs_hyperview.geometry.arrays import Floats
 
 _UNTINTED = (255, 255, 255, 255)
 

@@ -12,9 +12,10 @@ from ecs_hyperview.core.world import World
 from ecs_hyperview.display.camera import Camera
 from ecs_hyperview.display.history import CAMERA
 from ecs_hyperview.display.poses import PoseReader, rows_among
-from ecs_hyperview.display.quads import Floats, Quads
+from ecs_hyperview.display.quads import Quads
 from ecs_hyperview.display.stage import Stage
 from ecs_hyperview.display.view import View
+from ecs_hyperview.geometry.arrays import Floats
 from ecs_hyperview.geometry.transform import Frames
 
 MAX_REPEATS = 250_000

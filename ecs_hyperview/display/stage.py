@@ -21,8 +21,6 @@ class Stage:
 
     def __init__(self) -> None:
         self.history = History()
-        self.quad_count = 0
-        """How many quads the latest frame showed."""
         self._sources: list[Source] = []
         self._scale, self._fraction = 1.0, 1.0
         self._paint: Callable[[Frame], object] | None = None
@@ -44,11 +42,10 @@ class Stage:
             self._paint, self._scale, self._fraction = before
 
     def render(self, world: World) -> None:
-        """Makes a frame. Outside `show` there is no target, so it is only checked and counted."""
+        """Makes a frame. Outside `show` there is no target, so it is only checked."""
         view = self.view(world)
         parts = [quads for source in self._sources for quads in source(world, view) if len(quads)]
         frame = project(Quads.join(parts), view)
-        self.quad_count = len(frame.quads)
         if self._paint is not None:
             self._paint(frame)
 

@@ -7,7 +7,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ecs_hyperview.display.quads import Flags, Quads
+from ecs_hyperview.display.quads import Quads
+from ecs_hyperview.geometry.arrays import Mask
 
 TIE_BREAK = 0.005
 """Pixels. Moves edges off pixel centres and samples off texel borders, where renderers differ."""
@@ -76,7 +77,7 @@ class Frame:
     """Quads in target pixels, back to front: all that a renderer is given."""
 
     quads: Quads
-    exact: Flags
+    exact: Mask
     """(n,) Each texel lies on one pixel, so the sampling makes no difference."""
 
 
@@ -109,7 +110,7 @@ def _in_order(*keys: NDArray[Any]) -> bool:
     return all((key[1:] >= key[:-1]).all() for key in keys)
 
 
-def _settle(quads: Quads) -> Flags:
+def _settle(quads: Quads) -> Mask:
     """Puts quads of their picture's own size on whole pixels, and says which those are."""
     across, down = np.abs(quads.across), np.abs(quads.down)
     square = (across[:, 1] + down[:, 0] < WHOLE_TOLERANCE) | (

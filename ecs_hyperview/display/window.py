@@ -136,6 +136,7 @@ class Window:
         return {
             "on_key_press": lambda symbol, _: key(symbol, 1),
             "on_key_release": lambda symbol, _: key(symbol, 0),
+            "on_mouse_enter": move,
             "on_mouse_motion": move,
             "on_mouse_drag": move,
             "on_mouse_press": lambda x, y, which, _: button(x, y, which, 1),

@@ -5,6 +5,7 @@ from collections.abc import Callable
 
 from ecs_hyperview.assets.audio import Audio
 from ecs_hyperview.assets.library import Assets
+from ecs_hyperview.components.rules import Point
 from ecs_hyperview.core.settings import Settings
 from ecs_hyperview.display.screen import draw_frame, window_to_hud
 from ecs_hyperview.display.window import Window
@@ -12,7 +13,7 @@ from ecs_hyperview.play import time_controls
 from ecs_hyperview.play.launch import is_commanded
 from ecs_hyperview.play.outputs import say
 from ecs_hyperview.play.session import HASH_BUDGET_SECONDS, Session
-from ecs_hyperview.systems.controls import CONTROLS, GAMEPAD, Point, Signal
+from ecs_hyperview.systems.controls import CONTROLS, GAMEPAD, Signal
 from ecs_hyperview.systems.input_state import Input
 from ecs_hyperview.systems.overlay import Overlay
 

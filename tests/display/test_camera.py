@@ -5,7 +5,7 @@ import pytest
 from pictures import BLUE, GREEN, RED, box_of, noise, shot
 
 import ecs_hyperview as hv
-from ecs_hyperview.display.screen import frames_of, viewport_of, window_to_hud, window_to_scene
+from ecs_hyperview.display.screen import frames_of, viewport_of, window_to_hud
 
 
 def test_the_camera_starts_on_the_scene(small):
@@ -139,4 +139,5 @@ def test_letterboxing(small, window, pixel_art, expected):
 
 def test_a_point_of_a_resized_window_under_a_zoomed_camera(small):
     small.camera.x, small.camera.zoom = 300, 4
-    assert window_to_scene(small, 700, 520, (1000, 1000)) == pytest.approx((310, 51))
+    on_hud = window_to_hud(small, 700, 520, (1000, 1000))
+    assert small.camera.to_scene(*on_hud) == pytest.approx((310, 51))

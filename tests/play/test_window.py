@@ -5,7 +5,7 @@ import json
 import pytest
 from commands import COMMAND, hyperview
 from PIL import Image
-from xvfb import virtual_display, wait_for
+from xvfb import PATIENCE_SECONDS, virtual_display, wait_for
 
 RED, GREEN, SKY, BLACK = (255, 0, 0), (0, 255, 0), (0, 0, 80), (0, 0, 0)
 GAME = """
@@ -204,3 +204,17 @@ def test_a_game_keeps_the_keys_it_uses_and_losing_the_focus_lets_go(game):
     game.screen.key("F5")
     assert game.process.wait(90) == 0
     assert Image.open(game.folder / "a.gif").convert("RGB").getpixel(DOT) == RED
+
+
+def test_a_window_that_opens_under_the_pointer_knows_where_it_is():
+    program = (
+        "import ecs_hyperview as hv\n"
+        "scene = hv.Scene((320, 240))\n"
+        "scene.add_system(lambda _: any(scene.input.pointer) and scene.stop())\n"
+        "scene.run()\n"
+        "print(*map(round, scene.input.pointer))"
+    )
+    with virtual_display((320, 240)) as screen:
+        screen.xdotool("mousemove", 200, 100)
+        output = screen.start(["-c", program]).communicate(timeout=PATIENCE_SECONDS)[0]
+    assert tuple(map(int, output.split())) == pytest.approx((200, 100), abs=1)
