@@ -16,7 +16,7 @@ import numpy as np
 import pyb2d3
 
 from ecs_hyperview.box2d import joints
-from ecs_hyperview.box2d.bounces import Faces, Hit
+from ecs_hyperview.box2d.bounces import Faces, Hit, rebound
 from ecs_hyperview.box2d.model import BodyError, Build, Events, Link, Motion, Touch
 from ecs_hyperview.box2d.shapes import give_shapes
 from ecs_hyperview.box2d.units import (
@@ -208,12 +208,12 @@ class Space:
         resting_speed: float,
         substeps: int,
         passes: int,
-        spin_of: Callable[[int], float],
+        motion_of: Callable[[int], tuple[complex, float]],
     ) -> Events:
         """Takes one step, looking for contacts `passes` times, which must divide `substeps`.
 
-        Bodies that close more slowly than `resting_speed` do not bounce. `spin_of` gives an
-        entity's spin as the step begins.
+        Bodies that close more slowly than `resting_speed` do not bounce. `motion_of` gives an
+        entity's velocity and spin as the step begins.
         """
         world = self._world
         if gravity != self._gravity:
@@ -235,8 +235,9 @@ class Space:
                 self._bodies[entity].apply_torque(torque)
             world.step(STEP / passes, substeps // passes)
             for hit in self._collect(events):
-                bodies = (self._bodies[hit.pair[0]], self._bodies[hit.pair[1]])
-                self._faces.level(hit, bodies, lambda entity: spin_of(entity) * SPIN, STEP)
+                if ends := self._faces.take(hit, STEP):
+                    before = [(*pair(v, SPEED), w * SPIN) for v, w in map(motion_of, hit.pair)]
+                    rebound(hit, ends, [self._bodies[e] for e in hit.pair], np.ravel(before))
         while self._retired:
             self._retired.pop().destroy()
         return events
@@ -294,8 +295,10 @@ class Space:
             point, speed = _vector(event.point), event.approach_speed
             events.hits.append(touch := self._touch(event, point, event.normal, speed / SPEED))
             if (ends := touch[:2]) in faces:
-                bounce = max(event.shape_a.restitution, event.shape_b.restitution)
-                first[ends] = Hit(ends, point, touch.normal, speed, bounce)
+                one, other = event.shape_a, event.shape_b
+                bounce = max(one.restitution, other.restitution)
+                grip = math.sqrt(one.friction * other.friction)
+                first[ends] = Hit(ends, point, touch.normal, speed, bounce, grip)
         return first.values()
 
     def _touch(self, event: Any, point: complex, way: Any, amount: float) -> Touch:

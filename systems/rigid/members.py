@@ -1,7 +1,7 @@
 """The entities that have a body in Box2D: rigid bodies, and mirrors of plain ones."""
 
 from collections.abc import Mapping
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
@@ -15,9 +15,6 @@ from ecs_hyperview.systems.outlines import Outlines
 from ecs_hyperview.systems.rigid import builds
 from ecs_hyperview.systems.rigid.builds import Record, Role
 from ecs_hyperview.systems.rigid.seams import Seams
-
-if TYPE_CHECKING:
-    pass
 
 _KNOWN = np.dtype(
     [

@@ -67,10 +67,12 @@ class _Movers:
         self.physics = [colliders.physics[row] for row in self.row.tolist()]
         self.crowded = bool(known["waits"].any())
 
-    def value(self, column: Floats, entity: int) -> float:
-        """An entity's value in a column of the movers, or 0 if it cannot move."""
+    def motion(self, flight: _Flight, entity: int) -> tuple[complex, float]:
+        """An entity's velocity and spin, which are 0 if it cannot move."""
         i = bisect_left(self.entities, entity)
-        return float(column[i]) if self.entities[i : i + 1] == [entity] else 0.0
+        if self.entities[i : i + 1] != [entity]:
+            return 0j, 0.0
+        return complex(flight.velocity[i]), float(flight.spin[i])
 
 
 class Simulation:
@@ -128,7 +130,7 @@ class Simulation:
         substeps = substeps or pacing.substeps(len(led))
         # A STOP body is put back where the step began, so that must be where it touches.
         passes = 1 if movers.stops.any() else pacing.passes(substeps, start.velocity, start.spin)
-        events = space.step(gravity, resting, substeps, passes, partial(movers.value, start.spin))
+        events = space.step(gravity, resting, substeps, passes, partial(movers.motion, start))
         end = self._receive(start)
 
         push = end.velocity - start.velocity - pull

@@ -76,3 +76,15 @@ def test_the_pool_agrees_with_shapely(point_lists, share):
     for place, points in zip(places, point_lists, strict=True):
         expected = shapely.LineString(points).interpolate(share, normalized=True)
         assert place[:2] == pytest.approx(expected.coords[0], abs=1e-6)
+
+
+def test_a_path_shares_the_pool_s_memory_only_while_it_is_held():
+    short, long = (Path(spatial([(x, x % 2) for x in range(n)]), False) for n in (2, 200))
+    own = short.places
+    pool = PathPool()
+    pool.hold([short])
+    pooled = short.places
+    assert not np.shares_memory(own, pooled)
+    pool.hold([long])
+    assert not np.shares_memory(pooled, short.places)
+    assert short.at(short.length)[0].tolist() == [1, 1, 0]

@@ -16,17 +16,19 @@ def lost(scene, entity):
 
 @pytest.mark.parametrize(("restitution", "after"), [(1, (1, 4)), (0, (2, 2))])
 @pytest.mark.parametrize("plain", ["left", "right", "neither"])
-def test_a_head_on_hit_is_the_same_whoever_is_rigid(scene, restitution, after, plain):
+@pytest.mark.parametrize("fixed", [True, False])
+def test_a_head_on_hit_is_the_same_whoever_is_rigid(scene, restitution, after, plain, fixed):
     left = block(scene, 0, 0, mass=2, vx=3, restitution=restitution)
     right = block(scene, 41, 0, restitution=restitution)
     for name, entity in (("left", left), ("right", right)):
         scene.add(entity, hv.HitPoints(1000))
         if name != plain:
-            scene.add(entity, hv.RigidBody(fixed_rotation=True))
+            scene.add(entity, hv.RigidBody(fixed_rotation=fixed))
     events = record(scene, hv.Collided)
     scene.step(40)
     assert momentum(scene) == pytest.approx((6, 0), abs=1e-4)
-    assert (velocity(scene, left)[0], velocity(scene, right)[0]) == pytest.approx(after, abs=0.02)
+    slack = 0.02 if fixed or restitution else 0.15  # Box2D's own error, which the docs state.
+    assert (velocity(scene, left)[0], velocity(scene, right)[0]) == pytest.approx(after, abs=slack)
     [event] = events
     assert (event.a, event.b) == (left, right)
     assert (*event.normal, event.speed) == pytest.approx((1, 0, 3), abs=1e-4)
