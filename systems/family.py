@@ -33,6 +33,8 @@ class Family:
         self._members: list[Member] = []
         self._seen: object = None
         self._doomed: list[int] = []
+        self.before_physics: dict[int, complex] = {}
+        """Where each rider that has Physics was, earlier in this step."""
         world.on_add(Parent, self._admit)
         world.on_add(Orbit, self._admit)
         world.on_remove(Gob, self._take_riders_along)
@@ -116,7 +118,7 @@ class Family:
             return  # The loop below is already running: a long chain must not recurse.
         try:
             for parent in self._doomed:
-                for child in sorted(self._children.pop(parent, ())):
+                for child in sorted(self._children.get(parent, ())):
                     if (link := self._world.find(child, Parent)) and link.entity == parent:
                         self._world.despawn(child)
         finally:

@@ -4,8 +4,10 @@ import numpy as np
 
 from ecs_hyperview.components.gob import Gob
 from ecs_hyperview.components.parent import Orbit, Parent
+from ecs_hyperview.components.physics import Physics
 from ecs_hyperview.core.system import System
-from ecs_hyperview.geometry.arrays import Vectors
+from ecs_hyperview.geometry.arrays import Ints, Vectors, among
+from ecs_hyperview.systems.colliders import Colliders
 from ecs_hyperview.systems.family import Family, Member, settle, travelled
 from ecs_hyperview.systems.step_log import StepLog
 
@@ -18,9 +20,12 @@ class OrbitSystem(System):
     def install(self) -> None:
         self._family = Family.of(self.world)
         self._orbiters = self.world.table(Orbit, Gob, without=Parent)
+        self._bodies = self.world.table(Gob, Parent, Physics)
 
     def process(self) -> None:
         everyone = self._family.members()  # Refuses a cycle before physics moves anything.
+        riders = zip(self._bodies.entities, self._bodies.columns[0], strict=True)
+        self._family.before_physics = {entity: complex(gob.x, gob.y) for entity, gob in riders}
         if not self._orbiters.entities:
             return
         members = []
@@ -45,13 +50,27 @@ class ParentSystem(System):
 
     def process(self) -> None:
         self._family.despawn_orphans()
+        places, self._family.before_physics = self._family.before_physics, {}
         if not (members := self._family.members()):
             return
         entities = np.array([member[0] for member in members])
         order = entities.argsort()
         _, earlier = StepLog.of(self.world).movement(entities[order])
         shift = _move(members)[order] + earlier
+        if places:
+            self._undo_physics(places, entities[order], shift)
         travelled(self.world, entities[order], shift.real, shift.imag)
+
+    def _undo_physics(self, places: dict[int, complex], entities: Ints, shift: Vectors) -> None:
+        """Measures riders from their former places, so that being put back is not a velocity."""
+        rows = self.world.resource(Colliders).rows
+        riders, before = np.array(list(places)), np.array(list(places.values()))
+        placed, where = among(riders, entities)
+        riders, before = riders[placed], before[placed]
+        gobs = [self.world.get(entity, Gob) for entity in riders.tolist()]
+        shift[where[placed]] = [complex(gob.x, gob.y) for gob in gobs] - before
+        found, row = among(riders, rows.entity)
+        rows.last[row[found]] = before[found]
 
 
 def _move(members: list[Member]) -> Vectors:

@@ -125,3 +125,29 @@ def test_an_orbiter_hits_with_its_speed(scene):
     ball = block(scene, 1000, 21)
     scene.step(10)
     assert velocity(scene, ball) == pytest.approx((0, 4), abs=1e-3)
+
+
+def test_an_orbiter_stops_when_a_parent_that_has_no_rider_goes(scene):
+    sun = scene.spawn(hv.Gob())
+    planet = scene.spawn(hv.Gob(), hv.Orbit(sun, radius=50, speed=0.1))
+    scene.step(5)
+    scene.despawn(sun)
+    scene.step(5)
+    assert place(scene, planet) == pytest.approx((50 * math.cos(0.5), 50 * math.sin(0.5)))
+
+
+@pytest.mark.parametrize("rigid", [False, True])
+def test_a_rider_carried_through_a_wall_hits_it_once_and_gains_no_speed(scene, rigid):
+    hits = record(scene, hv.Collided)
+    carrier = scene.spawn(hv.Gob(), hv.Physics(mass=0, vx=2))
+    rider = block(scene, 0, 0, 6, 6)
+    scene.add(rider, hv.Parent(carrier, x=1), health := hv.HitPoints(100))
+    if rigid:
+        scene.add(rider, hv.RigidBody())
+    block(scene, 30, 0, 10, 40, mass=math.inf)
+    for step in range(1, 40):
+        scene.step()
+        assert place(scene, rider) == (1 + 2 * step, 0)
+        assert math.hypot(*velocity(scene, rider)) < 2.1
+    assert len(hits) == 1
+    assert health.points == pytest.approx(100 - 0.5 * 2**2, abs=0.01)
