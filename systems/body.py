@@ -3,7 +3,7 @@
 import numpy as np
 
 from ecs_hyperview.assets.library import Assets
-from ecs_hyperview.components.boundary import Boundary, BoundaryViolated, Edge
+from ecs_hyperview.components.boundary import Boundary, BoundaryViolated
 from ecs_hyperview.components.gob import Gob
 from ecs_hyperview.components.rigid_body import BodyKind
 from ecs_hyperview.core.settings import Settings
@@ -29,7 +29,6 @@ class BodySystem(System):
         self._colliders = self.world.resource(Colliders)
         self._claimed: list[int] = []
         self._colliders.claims.append(self._claim)
-        self.world.on(BoundaryViolated, self._unload_at_edge)
 
     def process(self) -> None:
         roster = self._roster
@@ -116,8 +115,3 @@ class BodySystem(System):
                 self.world.emit(BoundaryViolated(entity))
                 if handle.is_valid:
                     self._bodies.unload(entity)
-
-    def _unload_at_edge(self, event: BoundaryViolated) -> None:
-        boundary = self.world.find(event.entity, Boundary)
-        if boundary is not None and boundary.edge is Edge.UNLOAD:
-            self._bodies.unload(event.entity)

@@ -15,6 +15,8 @@ from ecs_hyperview.geometry.arrays import Floats, among, starts_of
 from ecs_hyperview.systems.colliders import Colliders
 from ecs_hyperview.systems.family import jumped
 from ecs_hyperview.systems.outlines import Outlines
+from ecs_hyperview.systems.rigid.bodies import Bodies
+from ecs_hyperview.systems.rigid.roster import Roster
 
 RESTING_STEPS = 2.5
 """A body that meets a side no faster than this many steps of its pull give is resting on it."""
@@ -49,9 +51,18 @@ class BoundarySystem(System):
             violators += self._bounce_all(bouncers, (left, top, right, bottom))
         for entity in sorted(violators):
             if world.alive(entity):
-                world.emit(BoundaryViolated(entity))
-                if (boundary := world.find(entity, Boundary)) and boundary.edge is Edge.DESPAWN:
-                    world.despawn(entity)
+                self._report(entity)
+
+    def _report(self, entity: int) -> None:
+        """Tells the game, then despawns or unloads. A body that a handler has reloaded stays."""
+        world = self.world
+        body = world.resource(Roster).handle(entity)
+        world.emit(BoundaryViolated(entity))
+        if boundary := world.find(entity, Boundary):
+            if boundary.edge is Edge.DESPAWN:
+                world.despawn(entity)
+            elif boundary.edge is Edge.UNLOAD and body is not None and body.is_valid:
+                world.resource(Bodies).unload(entity)
 
     def _is_carried(self, entity: int) -> bool:
         return self.world.has(entity, Parent) or self.world.has(entity, Orbit)
@@ -70,7 +81,8 @@ class BoundarySystem(System):
         outside = right < bounds[0] or bottom < bounds[1] or left > bounds[2] or top > bounds[3]
         boundary = self.world.get(entity, Boundary)
         reported, boundary.outside = boundary.outside, bool(outside)
-        return boundary.outside and (boundary.edge is Edge.DESPAWN or not reported)
+        undone = boundary.edge is Edge.DESPAWN or self.world.resource(Bodies).is_loaded(entity)
+        return boundary.outside and (undone or not reported)
 
     def _bounce_all(self, bouncers: list[tuple[int, float]], bounds: Bounds) -> list[int]:
         """Bounces the bodies whose outlines are past a side, and returns those that struck it."""

@@ -123,3 +123,24 @@ def test_rigid_bodies_wrap_bounce_and_unload(scene, edge, x):
     scene.step(10)
     assert gob.x == pytest.approx(x, abs=0.1)
     assert scene.bodies.is_loaded(entity) == (edge is not hv.Edge.UNLOAD)
+
+
+def test_a_body_is_unloaded_after_the_event_and_again_if_it_is_reloaded_outside(scene):
+    entity, _ = bounded(scene, hv.Edge.UNLOAD, 900, 300, vx=10)
+    scene.add(entity, hv.RigidBody())
+    loaded = []
+    scene.on(hv.BoundaryViolated, lambda _: loaded.append(scene.bodies.is_loaded(entity)))
+    scene.step(3)
+    scene.bodies.reload(entity)
+    scene.step(3)
+    assert loaded == [True, True]
+    assert not scene.bodies.is_loaded(entity)
+
+
+def test_a_body_that_a_handler_reloads_stays_loaded(scene):
+    entity, gob = bounded(scene, hv.Edge.UNLOAD, 750, 300, vx=100)
+    scene.add(entity, hv.RigidBody())
+    scene.on(hv.BoundaryViolated, lambda _: scene.bodies.reload(entity))
+    scene.step()
+    assert scene.bodies.is_loaded(entity)
+    assert gob.x == 750
