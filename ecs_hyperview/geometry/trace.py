@@ -19,8 +19,8 @@ MAX_EDGES = 1_000_000
 """Pixel edges between solid and clear. A mask with more is noise, and is traced coarser."""
 MAX_CELLS = 4096 * 4096
 """A mask with more pixels is traced at half size, since contouring takes 30 bytes for each."""
-LEAST_PIECE_POINTS = 8
-"""Pieces share `max_points`, but none is left fewer than this."""
+LEAST_PIECE_POINTS = 4
+"""Pieces share `max_points`, but none is left fewer than a box has."""
 BRIDGE = 2.0**-12
 """Pixels. Half the width of the neck that joins two pixels which touch only at a corner."""
 THIN_SHARE = 0.6

@@ -167,3 +167,11 @@ def test_every_kenney_sprite_is_traced_closely(shared_data):
 def test_a_vast_mask_is_traced_coarser_in_its_own_coordinates(monkeypatch):
     monkeypatch.setattr(tracing, "MAX_CELLS", 5000)
     assert trace_mask(~mask_of((100, 100), (20, 0, 80, 80))).area == 5200
+
+
+@pytest.mark.parametrize(("pieces", "max_points"), [(2, 8), (2, 12), (9, 48), (12, 48)])
+def test_all_pieces_together_keep_within_max_points(pieces, max_points):
+    y, x = np.mgrid[:50, : 50 * pieces]
+    discs = trace_mask(np.hypot(x % 50 - 25, y - 25) < 20, 1, max_points, all_pieces=True)
+    assert len(discs.geoms) == pieces
+    assert shapely.get_num_coordinates(discs) - pieces <= max_points
