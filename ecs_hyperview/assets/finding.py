@@ -78,6 +78,8 @@ def _suggest(path: Path, folder: Path) -> str | None:
         names += islice(_files_below(folder, Path()), MAX_NAMES_COMPARED)
     stems: dict[str, list[str]] = {}
     for name in names:
+        if name.endswith(".py") and path.suffix not in ("", ".py"):
+            continue
         stems.setdefault(os.path.splitext(name.rpartition("/")[2])[0], []).append(name)
     # Comparing stems keeps a shared ".png" from making every short name look alike.
     stem = nearest(path.stem, stems)

@@ -69,3 +69,9 @@ def test_a_relative_folder_is_beside_the_script_then_in_the_working_directory(fo
 def test_a_frozen_game_looks_in_its_bundle_first(folder, monkeypatch):
     monkeypatch.setattr(sys, "_MEIPASS", str(folder), raising=False)
     assert search_folders("art")[0] == folder / "art"
+
+
+def test_a_script_is_not_suggested_for_a_picture(tmp_path):
+    (tmp_path / "ship.py").touch()
+    with pytest.raises(MissingFileError, match="check its name"):
+        find_file("ship.png", [tmp_path], "image")
