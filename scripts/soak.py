@@ -1,6 +1,6 @@
 """Plays demos for an hour of game time each, and fails if one keeps growing.
 
-    python scripts/soak.py [--minutes N] [DEMO ...]
+python scripts/soak.py [--minutes N] [DEMO ...]
 """
 
 import argparse
