@@ -5,12 +5,14 @@ With names, only those demos' pictures are taken again.
 
 import importlib
 import sys
+from collections.abc import Iterator
 from pathlib import Path
 
 from PIL import Image
 
 import ecs_hyperview as hv
 from ecs_hyperview.demos import asteroids
+from ecs_hyperview.demos.pilots.asteroids import pilot
 from ecs_hyperview.verbs.demo import list_demos
 
 DOCS = Path(__file__).parents[1] / "docs"
@@ -37,14 +39,15 @@ follow in turn as those break.
 """
 
 
-def asteroids_moments(seed):
+def asteroids_moments(seed: int) -> Iterator[tuple[float, Image.Image]]:
     """Each step soon after a rock burst in mid screen, as (how much is on show, picture)."""
     scene = asteroids.build(seed)
-    scene.use(asteroids.pilot)
-    bursts, best = [], 0
+    scene.use(pilot)
+    bursts: list[int] = []
+    best = 0.0
 
     @scene.on(hv.Exploded)
-    def note(event):
+    def note(event: hv.Exploded) -> None:
         if isinstance(event.gob.image, str) and is_in_view(event.gob, margin=130):
             bursts.append(scene.steps)
 
@@ -58,25 +61,26 @@ def asteroids_moments(seed):
                 yield merit, scene.screenshot()
 
 
-def is_in_view(gob, margin):
+def is_in_view(gob: hv.Gob, margin: float) -> bool:
     return margin < gob.x < 800 - margin and margin < gob.y < 600 - margin
 
 
-def merit_of(gob):
+def merit_of(gob: hv.Gob) -> float:
     if not isinstance(gob.image, str):
         return 0.7
     return {"ship.png": 20 * gob.opacity, "flame.png": 5, "shot.png": 2}.get(gob.image, 5)
 
 
-def poster():
+def poster() -> Image.Image:
     """The README's picture, at full size: the busiest moment of several games."""
     moments = (moment for seed in SEEDS_FOR_POSTER for moment in asteroids_moments(seed))
     return max(moments, key=lambda moment: moment[0])[1]
 
 
-def photograph(name):
+def photograph(name: str) -> Image.Image:
     demo = importlib.import_module(f"ecs_hyperview.demos.{name}")
-    stack = demo.build().stack
+    scene: hv.Scene = demo.build()
+    stack = scene.stack
     if hasattr(demo, "pilot"):
         stack.use(demo.pilot)
     stack.step(MOMENTS.get(name, USUAL_MOMENT))
@@ -85,7 +89,7 @@ def photograph(name):
     return image
 
 
-def section(heading, demos):
+def section(heading: str, demos: dict[str, str]) -> str:
     rows = [
         f'| <img src="pictures/{name}.png" width="{WIDTH}" alt="The {name} demo"> '
         f"| [`{name}`](../demos/{name}.py): {summary} |\n"
@@ -94,7 +98,7 @@ def section(heading, demos):
     return f"\n## {heading}\n\n| Picture | Demo |\n|---|---|\n" + "".join(rows)
 
 
-def main(names):
+def main(names: list[str]) -> None:
     demos = list_demos()
     (DOCS / "pictures").mkdir(exist_ok=True)
     for name in names or demos:

@@ -10,7 +10,7 @@ import towers
 import toys
 
 
-def main(folder):
+def main(folder: Path) -> None:
     folder.mkdir(parents=True, exist_ok=True)
     for module in (space, toys, platformer, towers, sounds):
         for name, content in module.files().items():

@@ -3,6 +3,7 @@
 import random
 import sys
 import xml.etree.ElementTree as ET
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 
 from kit import (
@@ -12,6 +13,9 @@ from kit import (
     WHITE,
     YELLOW,
     Canvas,
+    Color,
+    Shape,
+    Spot,
     darker,
     lighter,
     moved,
@@ -23,6 +27,10 @@ from kit import (
     stroke,
     union,
 )
+from PIL import Image
+
+Attribute = str | float
+"""The value of an XML attribute, before it is written as text."""
 
 # The meadow is drawn in three parts that lie side by side.
 MEADOW = [
@@ -104,23 +112,23 @@ SIDES = {"n": (0, -1), "s": (0, 1), "w": (-1, 0), "e": (1, 0)}
 GRASS, SAND, LEAF = "#6dba58", "#e0c48c", "#3f9a55"
 
 
-def add(parent, tag, **attributes):
+def add(parent: ET.Element, tag: str, **attributes: Attribute) -> ET.Element:
     names = {name.rstrip("_"): str(value) for name, value in attributes.items()}
     return ET.SubElement(parent, tag, names)
 
 
-def give(parent, name, kind, value):
+def give(parent: ET.Element, name: str, kind: str, value: Attribute) -> None:
     add(add(parent, "properties"), "property", name=name, type=kind, value=value)
 
 
-def points(pairs):
+def points(pairs: Iterable[Spot]) -> str:
     return " ".join(f"{x},{y}" for x, y in pairs)
 
 
 class Map:
     """A TMX file in the making."""
 
-    def __init__(self, columns, rows, tile):
+    def __init__(self, columns: int, rows: int, tile: int) -> None:
         self.size, self.tile = {"width": columns, "height": rows}, tile
         self.root = add(ET.Element("file"), "map", version="1.10", orientation="orthogonal")
         self.root.attrib |= {"renderorder": "right-down", "infinite": "0"}
@@ -128,18 +136,20 @@ class Map:
         self.root.attrib |= {name: str(value) for name, value in sizes.items()}
         self.layers = self.objects = 0
 
-    def tileset(self, image, columns, rows):
+    def tileset(self, image: str, columns: int, rows: int) -> ET.Element:
         sizes = {"tilewidth": self.tile, "tileheight": self.tile, "columns": columns}
         name = Path(image).stem
         tiles = add(self.root, "tileset", firstgid=1, name=name, tilecount=columns * rows, **sizes)
         add(tiles, "image", source=image, width=columns * self.tile, height=rows * self.tile)
         return tiles
 
-    def layer(self, tag, name, **attributes):
+    def layer(self, tag: str, name: str, **attributes: Attribute) -> ET.Element:
         self.layers += 1
         return add(self.root, tag, id=self.layers, name=name, **attributes)
 
-    def tiles(self, name, choose, **attributes):
+    def tiles(
+        self, name: str, choose: Callable[[int, int], int | None], **attributes: Attribute
+    ) -> ET.Element:
         """A tile layer. `choose(column, row)` gives a tile's number in the tileset, or None."""
         layer = self.layer("layer", name, **self.size, **attributes)
         columns, rows = range(self.size["width"]), range(self.size["height"])
@@ -148,33 +158,36 @@ class Map:
         add(layer, "data", encoding="csv").text = "\n" + ",\n".join(lines) + "\n"
         return layer
 
-    def object(self, group, column, row, **attributes):
+    def object(
+        self, group: ET.Element, column: float, row: float, **attributes: Attribute
+    ) -> ET.Element:
         self.objects += 1
         x, y = round(column * self.tile), round(row * self.tile)
         return add(group, "object", id=self.objects, x=x, y=y, **attributes)
 
-    def path(self, group, cells, **attributes):
+    def path(self, group: ET.Element, cells: Sequence[Spot], **attributes: Attribute) -> str:
         (left, top), tile = cells[0], self.tile
         line = self.object(group, left, top, **attributes)
         offsets = ((round((x - left) * tile), round((y - top) * tile)) for x, y in cells)
         add(line, "polyline", points=points(offsets))
-        return line.get("id")
+        return line.attrib["id"]
 
-    def text(self):
+    def text(self) -> bytes:
         self.root.set("nextlayerid", str(self.layers + 1))
         self.root.set("nextobjectid", str(self.objects + 1))
         ET.indent(self.root, " ")
-        return ET.tostring(self.root, "UTF-8", xml_declaration=True) + b"\n"
+        document: bytes = ET.tostring(self.root, "UTF-8", xml_declaration=True)
+        return document + b"\n"
 
 
-def meadow():
+def meadow() -> bytes:
     rows = ["".join(parts) for parts in zip(*(part.split() for part in MEADOW), strict=True)]
     width, height = len(rows[0]), len(rows)
 
-    def at(column, row):
+    def at(column: int, row: int) -> str:
         return rows[row][max(0, min(column, width - 1))]
 
-    def ground(column, row):
+    def ground(column: int, row: int) -> int | None:
         here, left, right = (at(column + shift, row) for shift in (0, -1, 1))
         if here == "=":
             return 8 if left != "=" else 10 if right != "=" else 9
@@ -235,7 +248,7 @@ def meadow():
     return level.text()
 
 
-def lawn(seed):
+def lawn(seed: int) -> Canvas:
     canvas, chance = Canvas(40, 40), random.Random(seed)
     canvas.gradient(GRASS, GRASS)
     for tone in (darker, lighter, darker):
@@ -245,7 +258,7 @@ def lawn(seed):
     return canvas
 
 
-def flowers():
+def flowers() -> Image.Image:
     canvas = lawn(3)
     for x, y, color in [(11, 13, WHITE), (27, 20, "#ffb3d1"), (16, 29, WHITE)]:
         canvas.fill(union(oval(*polar(x, y, 2, turn), 1.5) for turn in range(0, 360, 72)), color)
@@ -253,11 +266,11 @@ def flowers():
     return canvas.image()
 
 
-def road(sides):
+def road(sides: str) -> Image.Image:
     canvas, chance = lawn(4), random.Random(sides)
     (ax, ay), (bx, by) = (SIDES[side] for side in sides)
     if ax + bx or ay + by:
-        middle = oval(20 + 20 * (ax + bx), 20 + 20 * (ay + by), 20).exterior
+        middle: Shape = oval(20 + 20 * (ax + bx), 20 + 20 * (ay + by), 20).exterior
     else:
         middle = stroke(0.01, (20 + 40 * ax, 20 + 40 * ay), (20 + 40 * bx, 20 + 40 * by))
     canvas.fill(middle.buffer(19), darker(GRASS, 0.2))
@@ -270,12 +283,12 @@ def road(sides):
     return canvas.image()
 
 
-def standing(canvas, shape, color):
+def standing(canvas: Canvas, shape: Shape, color: Color) -> None:
     canvas.fill(moved(shape, 1.5, 2), INK, opacity=0.25)
     canvas.solid(shape, color)
 
 
-def tree():
+def tree() -> Image.Image:
     canvas = lawn(5)
     crown = union(oval(*polar(19, 19, 10, turn), 8) for turn in range(10, 360, 51))
     standing(canvas, crown | oval(19, 19, 10), LEAF)
@@ -284,14 +297,14 @@ def tree():
     return canvas.image()
 
 
-def boulder():
+def boulder() -> Image.Image:
     canvas = lawn(6)
     standing(canvas, poly((6, 22), (12, 8), (25, 7), (32, 19), (25, 30), (11, 30), radius=3), STONE)
     standing(canvas, oval(31, 31, 5, 4), STONE)
     return canvas.image()
 
 
-def keep():
+def keep() -> Image.Image:
     canvas = Canvas(80, 80)
     standing(canvas, rect(10, 10, 68, 68, 2), STONE)
     canvas.solid(rect(19, 19, 59, 59, 1), darker(STONE, 0.2))
@@ -305,13 +318,13 @@ def keep():
     return canvas.image()
 
 
-def valley():
+def valley() -> bytes:
     rows = VALLEY.split()
 
-    def paved(column, row):
+    def paved(column: int, row: int) -> bool:
         return rows[row][max(column, 0)] == "#"
 
-    def ground(column, row):
+    def ground(column: int, row: int) -> int:
         if not paved(column, row):
             return {",": 2, "T": 3, "R": 4}.get(rows[row][column], (column * 7 + row**2) % 3 % 2)
         sides = {side for side, (x, y) in SIDES.items() if paved(column + x, row + y)}
@@ -331,7 +344,7 @@ def valley():
     return level.text()
 
 
-def main(folder):
+def main(folder: Path) -> None:
     folder.mkdir(parents=True, exist_ok=True)
     (folder / "meadow.tmx").write_bytes(meadow())
     (folder / "valley.tmx").write_bytes(valley())

@@ -17,6 +17,9 @@ from kit import (
     WOOD,
     YELLOW,
     Canvas,
+    Color,
+    Files,
+    Shape,
     blob,
     darker,
     lighter,
@@ -30,6 +33,7 @@ from kit import (
     stroke,
     union,
 )
+from PIL import Image
 from shapely import affinity
 from toys import cloud, crate, stone
 
@@ -38,7 +42,7 @@ HERO = (32, 44)
 SKIN = "#ffd2a6"
 
 
-def ground(shape):
+def ground(shape: Shape) -> Image.Image:
     """One tile of a larger piece of land, so that grass and ink run on across the seams."""
     canvas = Canvas(TILE, TILE)
     canvas.fill(shape, DIRT)
@@ -57,7 +61,7 @@ def ground(shape):
     return canvas.image()
 
 
-def ledge(left, right):
+def ledge(left: float, right: float) -> Image.Image:
     canvas = Canvas(TILE, TILE)
     canvas.solid(poly((11, 8), (21, 8), (18, 18), (14, 18)), darker(WOOD), 1, 1)
     canvas.solid(rect(left, 0, right, 11, 3), WOOD)
@@ -67,7 +71,7 @@ def ledge(left, right):
     return canvas.image()
 
 
-def water(surface):
+def water(surface: float) -> Image.Image:
     canvas = Canvas(TILE, TILE)
     wave = [(x, surface + 2 * math.sin(x * math.tau / TILE)) for x in range(-2, 35)]
     canvas.fill(poly(*wave, (34, 40), (-2, 40)), BLUE, 0.85)
@@ -76,14 +80,14 @@ def water(surface):
     return canvas.image()
 
 
-def prop(*parts):
+def prop(*parts: tuple[Shape, Color]) -> Image.Image:
     canvas = Canvas(TILE, TILE)
     for shape, color in parts:
         canvas.solid(shape, color, 0.9, 1.6)
     return canvas.image()
 
 
-def tiles():
+def tiles() -> Image.Image:
     rise = poly((-64, 96), (96, -64), (96, 200), (-64, 200))
     fall = affinity.scale(rise, -1, 1, origin=(16, 0))
     spikes = [(poly((x, 33), (x + 5.3, 14), (x + 10.6, 33)), STEEL) for x in (0, 10.7, 21.4)]
@@ -143,16 +147,22 @@ def tiles():
     )
 
 
-def hero(stride=0.0, bob=0.0, lift=(0, 0), hands=0.0, blink=False):
+def hero(
+    stride: float = 0.0,
+    bob: float = 0.0,
+    lift: tuple[float, float] = (0, 0),
+    hands: float = 0.0,
+    blink: bool = False,
+) -> Image.Image:
     """`stride` swings the limbs from -1 to 1; `lift` raises the far and the near foot."""
     canvas = Canvas(*HERO)
 
-    def leg(hip, swing, raised, shade):
+    def leg(hip: float, swing: float, raised: float, shade: float) -> None:
         x, y = hip + 6.5 * swing, 41 - raised
         canvas.solid(stroke(5.5, (hip, 32 + bob), (x, y - 1)), darker("#3d4a8c", shade), 1, 1)
         canvas.solid(rect(x - 3.2, y - 2.2, x + 4.8, y + 3, 2), darker(RED, shade), 1, 1)
 
-    def arm(shoulder, swing, shade):
+    def arm(shoulder: float, swing: float, shade: float) -> None:
         hand = shoulder + 6 * swing, 31 + bob - 2 * abs(swing) - hands
         canvas.solid(stroke(5, (shoulder, 25 + bob), hand), darker(BLUE, shade), 1, 1)
         canvas.solid(oval(*hand, 2.8), darker(SKIN, shade), 0.9, 0.5)
@@ -177,7 +187,7 @@ def hero(stride=0.0, bob=0.0, lift=(0, 0), hands=0.0, blink=False):
     return canvas.image()
 
 
-def hero_moves():
+def hero_moves() -> dict[str, list[tuple[Image.Image, int]]]:
     """Each animation's frames, with their times in milliseconds."""
     phases = [step * math.tau / 6 for step in range(6)]
     run = [
@@ -196,9 +206,10 @@ def hero_moves():
     }
 
 
-def hero_files():
+def hero_files() -> Files:
     """The sheet, and its description in Aseprite's JSON."""
-    images, frames, tags = [], [], []
+    images: list[Image.Image] = []
+    frames, tags = [], []
     for name, move in hero_moves().items():
         tags.append({"name": name, "from": len(images), "to": len(images) + len(move) - 1})
         for image, duration in move:
@@ -209,7 +220,7 @@ def hero_files():
     return {"hero.png": strip(images), "hero.json": (json.dumps(sheet, indent=1) + "\n").encode()}
 
 
-def slime(squash):
+def slime(squash: float) -> Image.Image:
     canvas = Canvas(32, 24)
     body = oval(16, 21, 14 + 1.8 * squash, 18.5 - 2.2 * squash) & rect(0, 0, 32, 24)
     canvas.solid(body.buffer(-2.5).buffer(2.5), PURPLE, depth=3)
@@ -221,7 +232,7 @@ def slime(squash):
     return canvas.image()
 
 
-def coin(turn):
+def coin(turn: float) -> Image.Image:
     canvas = Canvas(24, 24)
     across = max(abs(math.cos(turn)), 0.2)
     rim = 1.2 * math.sin(turn)
@@ -233,7 +244,7 @@ def coin(turn):
     return canvas.image()
 
 
-def flag():
+def flag() -> Image.Image:
     canvas = Canvas(48, 96)
     top = [(x, 11 + 2.5 * math.sin(x / 6)) for x in range(8, 48)]
     bottom = [(x, y + 27) for x, y in reversed(top)]
@@ -245,7 +256,7 @@ def flag():
     return canvas.image()
 
 
-def hills():
+def hills() -> Image.Image:
     """Repeats from left to right."""
     canvas = Canvas(800, 300, 2)
     for level, swell, shift, color in (
@@ -276,7 +287,7 @@ def hills():
     return canvas.image()
 
 
-def clouds():
+def clouds() -> Image.Image:
     """Repeats from left to right."""
     canvas = Canvas(800, 200, 2)
     for x, y, size in ((100, 80, 32), (310, 160, 20), (500, 65, 26), (700, 140, 30)):
@@ -284,7 +295,7 @@ def clouds():
     return canvas.image()
 
 
-def files():
+def files() -> Files:
     return {
         "tiles.png": tiles(),
         **hero_files(),

@@ -4,6 +4,9 @@ import io
 import wave
 
 import numpy as np
+from numpy.typing import NDArray
+
+Samples = NDArray[np.float64]
 
 RATE = 16_000
 """Samples a second."""
@@ -20,17 +23,19 @@ TUNE = [
 CHORDS = [(48, 55, 64, 55), (45, 52, 60, 52), (41, 48, 57, 48), (43, 50, 59, 50)]
 
 
-def hertz(note):
+def hertz(note: int) -> float:
     return 440 * 2 ** ((note - 69) / 12)
 
 
-def envelope(count, decay):
+def envelope(count: int, decay: float) -> Samples:
     """Falls off exponentially, with both ends ramped so that nothing clicks."""
     index = np.arange(count)
     return np.exp(-decay * index / count) * np.minimum(1, np.minimum(index, index[::-1]) / 60)
 
 
-def tone(start, seconds, end=None, decay=3.0, bright=1.0):
+def tone(
+    start: float, seconds: float, end: float | None = None, decay: float = 3.0, bright: float = 1.0
+) -> Samples:
     """A soft square wave that glides from one frequency to another."""
     count = round(seconds * RATE)
     phase = 2 * np.pi * np.cumsum(np.geomspace(start, end or start, count)) / RATE
@@ -38,13 +43,14 @@ def tone(start, seconds, end=None, decay=3.0, bright=1.0):
     return (np.sin(phase) + bright * overtones) * envelope(count, decay)
 
 
-def noise(seconds, smooth, decay):
+def noise(seconds: float, smooth: int, decay: float) -> Samples:
     count = round(seconds * RATE)
     hiss = np.convolve(np.random.RandomState(1).uniform(-1, 1, count), np.hanning(smooth), "same")
-    return hiss / np.abs(hiss).max() * envelope(count, decay)
+    peak: float = np.abs(hiss).max()
+    return hiss / peak * envelope(count, decay)
 
 
-def music():
+def music() -> Samples:
     lead = [tone(hertz(note or 60), BEAT, bright=0.5) * bool(note) for note in TUNE]
     bass = [tone(hertz(note), BEAT, decay=2, bright=0.3) for chord in CHORDS for note in chord * 2]
     ticks = [noise(BEAT, 3, 30) * (0.3 if beat % 2 else 0.1) for beat in range(len(TUNE))]
@@ -52,7 +58,7 @@ def music():
     return dry + 0.15 * np.roll(np.concatenate(lead), round(1.5 * BEAT * RATE))
 
 
-def wav(samples, loudness=0.5):
+def wav(samples: Samples, loudness: float = 0.5) -> bytes:
     data = io.BytesIO()
     with wave.open(data, "wb") as file:
         file.setparams((1, 2, RATE, 0, "NONE", ""))
@@ -61,7 +67,7 @@ def wav(samples, loudness=0.5):
     return data.getvalue()
 
 
-def files():
+def files() -> dict[str, bytes]:
     fanfare = [tone(hertz(note), 0.11, decay=1) for note in (67, 72, 76, 79)]
     chord = sum(tone(hertz(note), 0.7) for note in (76, 79, 84)) / 2
     return {

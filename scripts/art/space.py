@@ -12,6 +12,10 @@ from kit import (
     WHITE,
     YELLOW,
     Canvas,
+    Color,
+    Files,
+    Shape,
+    Spot,
     blob,
     darker,
     lighter,
@@ -25,10 +29,11 @@ from kit import (
     stroke,
     union,
 )
+from PIL import Image
 from shapely import affinity
 
 
-def ship():
+def ship() -> Image.Image:
     canvas = Canvas(48, 40)
     canvas.solid(mirrored(rect(11, 2, 29, 6, 1.5), 20), STEEL, 1, 1)
     wings = mirrored(poly((1, 0), (14, 1), (31, 16), (31, 21), (10, 21), (9, 11), radius=1), 20)
@@ -44,7 +49,7 @@ def ship():
     return canvas.image()
 
 
-def flame():
+def flame() -> Image.Image:
     canvas = Canvas(32, 16)
     for length, half, color, blur in (
         (31, 6, RED, 1),
@@ -57,22 +62,22 @@ def flame():
     return canvas.image()
 
 
-def shot():
+def shot() -> Image.Image:
     canvas = Canvas(18, 8)
     canvas.fill(oval(9, 4, 8, 2.8), "#40e0ff", 0.9, blur=0.8)
     canvas.fill(stroke(2.2, (5, 4), (14, 4)), WHITE)
     return canvas.image()
 
 
-def crater(canvas, face, x, y, radius, color):
+def crater(canvas: Canvas, face: Shape, x: float, y: float, radius: float, color: Color) -> None:
     bowl = oval(x, y, radius, radius * 0.88)
     canvas.fill(moved(bowl.buffer(0.6), 0.5, 0.8) & face, lighter(color, 0.3))
     canvas.fill(bowl & face, darker(color, 0.42))
     canvas.fill(bowl & moved(bowl, radius * 0.25, radius * 0.35) & face, darker(color, 0.22))
 
 
-def craters(canvas, face, chance, size, color):
-    taken = []
+def craters(canvas: Canvas, face: Shape, chance: random.Random, size: int, color: Color) -> None:
+    taken: list[Shape] = []
     for attempt in range(70):
         radius = size * (0.125 - attempt * 0.0015)
         x, y = chance.uniform(0, size), chance.uniform(0, size)
@@ -82,7 +87,7 @@ def craters(canvas, face, chance, size, color):
             crater(canvas, face, x, y, radius, color)
 
 
-def rock(seed, size, color, bites):
+def rock(seed: int, size: int, color: Color, bites: set[int]) -> Image.Image:
     chance = random.Random(seed)
     middle = size / 2
     reach = [0.6 if n in bites else chance.uniform(0.84, 1.0) for n in range(13)]
@@ -104,11 +109,11 @@ def rock(seed, size, color, bites):
     return canvas.image()
 
 
-def night(canvas, ball, size):
+def night(canvas: Canvas, ball: Shape, size: float) -> None:
     canvas.fill(ball - moved(ball, -size * 0.12, -size * 0.13), "#1a1440", 0.42, size * 0.015, ball)
 
 
-def earth():
+def earth() -> Image.Image:
     canvas = Canvas(64, 64)
     face = canvas.solid(oval(32, 32, 31.5), BLUE, depth=3)
     lands = blob((4, 14), (24, 4), (36, 14), (22, 26), (32, 38), (22, 58), (14, 34), (2, 30))
@@ -121,7 +126,7 @@ def earth():
     return canvas.image()
 
 
-def banded(canvas, x, y, radius, color):
+def banded(canvas: Canvas, x: float, y: float, radius: float, color: Color) -> None:
     face = canvas.solid(oval(x, y, radius), color, depth=3)
     for place, width, tone in (
         (-0.6, 0.16, lighter),
@@ -134,14 +139,14 @@ def banded(canvas, x, y, radius, color):
     night(canvas, face, 2 * radius)
 
 
-def giant():
+def giant() -> Image.Image:
     canvas = Canvas(80, 80)
     banded(canvas, 40, 40, 39.5, ORANGE)
     canvas.solid(oval(27, 50, 8, 5), "#d9573f", 0.5, 1)
     return canvas.image()
 
 
-def ringed():
+def ringed() -> Image.Image:
     canvas = Canvas(104, 60)
     ring = affinity.rotate(oval(52, 30, 52, 15) - oval(52, 29, 37, 8), -14)
     canvas.solid(ring, "#f3d9a4", 1, 1)
@@ -152,7 +157,7 @@ def ringed():
     return canvas.image()
 
 
-def moon():
+def moon() -> Image.Image:
     canvas = Canvas(28, 28)
     face = canvas.solid(oval(14, 14, 13.7), "#cfd3e0", 1)
     for x, y, radius in ((9, 10, 3.2), (18, 17, 3.8), (9, 19, 1.8), (18, 7, 1.7)):
@@ -161,7 +166,7 @@ def moon():
     return canvas.image()
 
 
-def sun():
+def sun() -> Image.Image:
     canvas = Canvas(160, 160, 2)
     canvas.fill(oval(80, 80, 58), ORANGE, 0.6, blur=9)
     canvas.fill(star(80, 80, 68, 47, 14), ORANGE, 0.45, blur=1.5)
@@ -171,7 +176,7 @@ def sun():
     return canvas.image()
 
 
-def stars():
+def stars() -> Image.Image:
     chance = random.Random(4)
     sky = Canvas(800, 600, 1)
     sky.gradient("#090b22", "#12133a", "#0b0d26")
@@ -183,7 +188,7 @@ def stars():
         sky.fill(affinity.rotate(oval(x, y, across, down), -28), color, opacity, blur=60)
     lights = Canvas(800, 600, 2)
 
-    def places(count):
+    def places(count: int) -> list[Spot]:
         return [(chance.uniform(6, 794), chance.uniform(6, 594)) for _ in range(count)]
 
     for count, radius, color, opacity in (
@@ -199,7 +204,7 @@ def stars():
     return sky.image().convert("RGB")
 
 
-def files():
+def files() -> Files:
     return {
         "ship.png": ship(),
         "flame.png": flame(),

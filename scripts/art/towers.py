@@ -14,6 +14,10 @@ from kit import (
     WHITE,
     YELLOW,
     Canvas,
+    Color,
+    Files,
+    Shape,
+    Spot,
     darker,
     lighter,
     mirrored,
@@ -25,12 +29,13 @@ from kit import (
     stroke,
     union,
 )
+from PIL import Image
 
 TILE = 40
 GUNMETAL = "#66708f"
 
 
-def grass():
+def grass() -> Image.Image:
     canvas, color = Canvas(TILE, TILE), "#6dba58"
     canvas.gradient(color, color)
     for x, y, tone in (
@@ -47,7 +52,7 @@ def grass():
     return canvas.image()
 
 
-def road():
+def road() -> Image.Image:
     canvas, color, chance = Canvas(TILE, TILE), "#e0c48c", random.Random(2)
     canvas.gradient(color, color)
     for index in range(14):
@@ -57,7 +62,7 @@ def road():
     return canvas.image()
 
 
-def tower():
+def tower() -> Image.Image:
     canvas = Canvas(TILE, TILE)
     base = poly(*(polar(20, 20, 20, 22.5 + 45 * n) for n in range(8)), radius=2)
     canvas.fill(moved(base, 1, 1.5), INK, 0.3)
@@ -68,7 +73,7 @@ def tower():
     return canvas.image()
 
 
-def turret(barrels, body, color):
+def turret(barrels: list[Shape], body: Shape, color: Color) -> Image.Image:
     canvas = Canvas(48, 48)
     for barrel in barrels:
         canvas.solid(barrel, GUNMETAL, 1, 1.5)
@@ -77,10 +82,10 @@ def turret(barrels, body, color):
     return canvas.image()
 
 
-def creep(size, color, girth, jaws):
+def creep(size: int, color: Color, girth: float, jaws: float) -> Image.Image:
     canvas, unit = Canvas(size, size), size / 32
 
-    def at(*points):
+    def at(*points: Spot) -> list[Spot]:
         return [(x * unit, y * unit) for x, y in points]
 
     legs = [
@@ -101,7 +106,7 @@ def creep(size, color, girth, jaws):
     return canvas.image()
 
 
-def bolt():
+def bolt() -> Image.Image:
     canvas = Canvas(14, 10)
     canvas.fill((oval(9, 5, 3.8) | oval(1, 5, 0.5)).convex_hull, ORANGE, blur=0.5)
     canvas.fill(oval(9, 5, 2.7), YELLOW)
@@ -109,7 +114,7 @@ def bolt():
     return canvas.image()
 
 
-def files():
+def files() -> Files:
     prongs = mirrored(poly((26, 16), (46, 20), (46, 23), (26, 23)), 24)
     hexagon = poly(*(polar(24, 24, 12, 60 * n) for n in range(6)), radius=1.5)
     return {

@@ -10,6 +10,7 @@ from kit import (
     WOOD,
     YELLOW,
     Canvas,
+    Files,
     blob,
     darker,
     lighter,
@@ -21,9 +22,10 @@ from kit import (
     stroke,
     union,
 )
+from PIL import Image
 
 
-def ball():
+def ball() -> Image.Image:
     canvas = Canvas(32, 32)
     shape = oval(16, 16, 16)
     canvas.fill(shape, "#85858f")
@@ -32,7 +34,7 @@ def ball():
     return canvas.image()
 
 
-def crate(size=40):
+def crate(size: int = 40) -> Image.Image:
     canvas = Canvas(size, size)
     edge = size * 0.17
     canvas.solid(rect(0, 0, size, size, 1), WOOD, depth=1.6)
@@ -47,7 +49,7 @@ def crate(size=40):
     return canvas.image()
 
 
-def plank():
+def plank() -> Image.Image:
     canvas = Canvas(96, 16)
     canvas.solid(rect(0, 0, 96, 16, 1), WOOD)
     for left, right, y in ((12, 40, 5.5), (22, 54, 10), (50, 84, 6), (70, 86, 10.5)):
@@ -57,7 +59,7 @@ def plank():
     return canvas.image()
 
 
-def stone(size=40):
+def stone(size: int = 40) -> Image.Image:
     canvas = Canvas(size, size)
     face = canvas.solid(rect(0, 0, size, size, 1.5), STONE, depth=3.5)
     cracks = stroke(0.8, (25, 0), (22, 8), (26, 13), (24, 17)) | stroke(
@@ -70,7 +72,7 @@ def stone(size=40):
     return canvas.image()
 
 
-def slingshot():
+def slingshot() -> Image.Image:
     canvas = Canvas(48, 96)
     fork = stroke(10, (7, 6), (9, 26), (17, 41), (24, 47), (31, 41), (39, 26), (41, 6))
     canvas.solid(fork | stroke(12, (24, 47), (24, 100)), "#b0733d", depth=2.5)
@@ -79,7 +81,7 @@ def slingshot():
     return canvas.image()
 
 
-def pebble():
+def pebble() -> Image.Image:
     canvas = Canvas(28, 28)
     canvas.solid(oval(14, 14, 14), RED, depth=3)
     canvas.eye(12.5, 12.5, 3.1)
@@ -89,7 +91,7 @@ def pebble():
     return canvas.image()
 
 
-def critter():
+def critter() -> Image.Image:
     canvas = Canvas(36, 36)
     for x in (9, 27):
         canvas.solid(oval(x, 7, 4.5, 6.5), GREEN)
@@ -101,7 +103,7 @@ def critter():
     return canvas.image()
 
 
-def car():
+def car() -> Image.Image:
     canvas = Canvas(120, 44)
     canvas.solid(stroke(3.5, (11, 22), (8, 11)), "#555b78", 1, 1)
     canvas.solid(poly((0, 7), (18, 10), (18, 14), (1, 13), radius=1), RED, 1, 1)
@@ -124,7 +126,7 @@ def car():
     return canvas.image()
 
 
-def wheel():
+def wheel() -> Image.Image:
     canvas = Canvas(36, 36)
     canvas.fill(oval(18, 18, 18), INK)
     canvas.fill(oval(18, 18, 16.8), "#3b3f58")
@@ -136,7 +138,7 @@ def wheel():
     return canvas.image()
 
 
-def cloud(canvas, x, y, size, opacity=1.0):
+def cloud(canvas: Canvas, x: float, y: float, size: float, opacity: float = 1.0) -> None:
     puffs = ((-1.5, -0.25, 0.55), (-0.6, -0.7, 0.85), (0.55, -0.55, 0.7), (1.45, -0.2, 0.5))
     shape = union(oval(x + dx * size, y + dy * size, r * size) for dx, dy, r in puffs)
     shape |= stroke(0.7 * size, (x - 1.9 * size, y), (x + 1.9 * size, y))
@@ -144,7 +146,7 @@ def cloud(canvas, x, y, size, opacity=1.0):
     canvas.fill(shape & moved(shape, -0.08 * size, -0.22 * size), WHITE, opacity)
 
 
-def sky():
+def sky() -> Image.Image:
     canvas = Canvas(800, 600, 2)
     canvas.gradient("#4da3ec", "#8fd0f7", "#e2f5fb")
     for radius, opacity in ((78, 0.12), (56, 0.2), (38, 1.0)):
@@ -169,6 +171,6 @@ def sky():
     return canvas.image().convert("RGB")
 
 
-def files():
+def files() -> Files:
     drawn = (ball, crate, plank, stone, slingshot, pebble, critter, car, wheel, sky)
     return {f"{draw.__name__}.png": draw() for draw in drawn}
