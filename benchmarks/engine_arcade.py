@@ -29,7 +29,8 @@ def field(count: int, pictures: list[str]) -> Step:
     for rock, sprite in zip(rocks, _sprites(rocks, pictures), strict=True):
         engine.add_sprite(sprite, friction=0, elasticity=1, moment_of_inertia=engine.MOMENT_INF)
         engine.set_velocity(sprite, (60 * rock.vx, 60 * rock.vy))
-    return engine.step
+    step: Step = engine.step
+    return step
 
 
 def sprites_antialiased(count: int, pictures: list[str]) -> Step:

@@ -56,6 +56,7 @@ def section(kind: type) -> str:
             return "\n".join([*lines, ", ".join(f"`{name}`" for name, _ in members), ""])
         lines += ["| Member | Meaning |", "|---|---|"]
         return "\n".join([*lines, *(f"| `{name}` | {text} |" for name, text in members), ""])
+    assert dataclasses.is_dataclass(kind)
     fields = [field for field in dataclasses.fields(kind) if not field.name.startswith("_")]
     if not any(written[field.name] != ("", "") for field in fields):
         names = ", ".join(f"`{field.name}`" for field in fields)

@@ -23,7 +23,7 @@ def every_pair(these, those):
     ]
 
 
-@pytest.mark.parametrize("count", [6, 100, 400])
+@pytest.mark.parametrize("count", [6, 100, 700])
 @pytest.mark.parametrize("seed", range(3))
 def test_pairs_within_finds_each_pair_once(seed, count):
     some = boxes(seed, count)
