@@ -21,7 +21,9 @@ class AnimationSystem(System):
 
     def process(self) -> None:
         table = self.world.table(Animation, Gob)
-        step_seconds = self.world.step_seconds
+        if not table.entities:
+            return
+        step_seconds, assets = self.world.step_seconds, self.world.resource(Assets)
         ended = []
         for entity, animation, gob in zip(table.entities, *table.columns, strict=True):
             if not animation.finished:
@@ -31,7 +33,10 @@ class AnimationSystem(System):
                     _advance(animation, _durations(entity, animation))
                     if animation.finished:
                         ended.append(entity)
-            gob.image = animation.frames[animation.index % len(animation.frames)]
+            frame = animation.frames[animation.index % len(animation.frames)]
+            if frame is not gob.image:
+                assets.check(frame)
+                gob.image = frame
         for entity in ended:
             if self.world.alive(entity):
                 self.world.emit(AnimationEnded(entity))

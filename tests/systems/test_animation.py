@@ -82,3 +82,14 @@ def test_it_keeps_its_box_unless_traced_per_frame(scene, per_frame, share):
     entity = scene.spawn(hv.Gob(), hv.Animation(discs), hv.Outline(per_frame=per_frame))
     scene.step(6)
     assert scene.outline(entity).area == pytest.approx(6400 * share, rel=0.03)
+
+
+def test_a_missing_frame_written_later_is_refused_and_leaves_the_picture(scene):
+    good = hv.box(4, 4)
+    scene.spawn(gob := hv.Gob(), animation := hv.Animation([good]), hv.Outline())
+    animation.frames = ["absent.png"]
+    with pytest.raises(hv.MissingFileError, match="absent"):
+        scene.step()
+    animation.frames = [good]
+    scene.step()
+    assert gob.image == good
