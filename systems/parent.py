@@ -1,5 +1,7 @@
 """Moving riders and orbiters."""
 
+from copy import copy
+
 import numpy as np
 
 from ecs_hyperview.components.gob import Gob
@@ -8,7 +10,7 @@ from ecs_hyperview.components.physics import Physics
 from ecs_hyperview.core.system import System
 from ecs_hyperview.geometry.arrays import Ints, Vectors, among
 from ecs_hyperview.systems.colliders import Colliders
-from ecs_hyperview.systems.family import Family, Member, settle, travelled
+from ecs_hyperview.systems.family import Family, Member, jumped, settle, travelled
 from ecs_hyperview.systems.step_log import StepLog
 
 
@@ -24,6 +26,8 @@ class OrbitSystem(System):
 
     def process(self) -> None:
         everyone = self._family.members()  # Refuses a cycle before physics moves anything.
+        if everyone:
+            self._follow_jumps()
         riders = zip(self._bodies.entities, self._bodies.columns[0], strict=True)
         self._family.before_physics = {entity: complex(gob.x, gob.y) for entity, gob in riders}
         if not self._orbiters.entities:
@@ -38,6 +42,17 @@ class OrbitSystem(System):
         StepLog.of(self.world).moved(self._orbiters.entities, still, still)
         shift = _move(members)
         travelled(self.world, [member[0] for member in members], shift.real, shift.imag)
+
+    def _follow_jumps(self) -> None:
+        """A body that the game has put elsewhere takes its family along, sweeping nothing."""
+        colliders = self.world.resource(Colliders)
+        rows = colliders.current()
+        driven, _ = StepLog.of(self.world).movement(rows.entity)
+        put = rows.has_physics & ~(rows.measured | driven) & (rows.position != rows.last)
+        for entity in rows.entity[put].tolist():
+            members = self._family.descendants(entity)
+            if members and _would_move(members):
+                jumped(self.world, entity)
 
 
 class ParentSystem(System):
@@ -70,7 +85,16 @@ class ParentSystem(System):
         gobs = [self.world.get(entity, Gob) for entity in riders.tolist()]
         shift[where[placed]] = [complex(gob.x, gob.y) for gob in gobs] - before
         found, row = among(riders, rows.entity)
-        rows.last[row[found]] = before[found]
+        row, before = row[found], before[found]
+        # One that physics pushed out of an overlap is back in it.
+        rows.unsettled[row] |= rows.last[row] != before
+        rows.last[row] = before
+
+
+def _would_move(members: list[Member]) -> bool:
+    """False for the family of a body that moved after physics, and was settled since."""
+    trials = [(e, link, copy(gob), parent, depth) for e, link, gob, parent, depth in members]
+    return bool(_move(trials).any())
 
 
 def _move(members: list[Member]) -> Vectors:

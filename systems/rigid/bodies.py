@@ -22,7 +22,7 @@ from ecs_hyperview.components.rigid_body import (
 )
 from ecs_hyperview.components.rules import POINT, check, is_whole
 from ecs_hyperview.core.world import Restored, World
-from ecs_hyperview.systems.colliders import Colliders
+from ecs_hyperview.systems.family import jumped
 from ecs_hyperview.systems.forces import Forces
 from ecs_hyperview.systems.rigid.builds import Record
 from ecs_hyperview.systems.rigid.handle import BodyHandle
@@ -195,7 +195,7 @@ class Bodies:
                 setattr(part, name, value)
             raise
         if any(getattr(part, name) != value for part, name, value in before[:2]):
-            self._world.resource(Colliders).jumped(entity)
+            jumped(self._world, entity)
         return handle.is_valid
 
     def _parts(self, entity: int) -> tuple[Gob, Physics]:

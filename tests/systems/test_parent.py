@@ -151,3 +151,43 @@ def test_a_rider_carried_through_a_wall_hits_it_once_and_gains_no_speed(scene, r
         assert math.hypot(*velocity(scene, rider)) < 2.1
     assert len(hits) == 1
     assert health.points == pytest.approx(100 - 0.5 * 2**2, abs=0.01)
+
+
+@pytest.mark.parametrize("how", ["plain", "rigid", "reload", "character"])
+@pytest.mark.parametrize("mass", [0, 1])
+def test_the_rider_of_a_body_that_is_put_elsewhere_hits_nothing_on_the_way(scene, how, mass):
+    hits = record(scene, hv.Collided)
+    extra = {"plain": hv.Physics(), "character": hv.Character(gravity=1e-9)}.get(
+        how, hv.RigidBody()
+    )
+    ship = scene.spawn(hv.Gob(hv.box(10, 10)), extra)
+    shield = block(scene, 0, 0, mass=mass)
+    scene.add(shield, hv.Parent(ship, y=40), hv.Outline())
+    block(scene, 200, 40)
+    scene.step(2)
+    if how == "reload":
+        scene.bodies.reload(ship, at=(400, 0))
+    else:
+        scene.get(ship, hv.Gob).x = 400
+    scene.step(3)
+    assert place(scene, shield) == pytest.approx((400, 40))
+    assert not hits
+
+
+def test_the_rider_of_a_walking_character_has_its_speed(scene):
+    block(scene, 0, 10, 1000, mass=math.inf)
+    walker = scene.spawn(hv.Gob(hv.box(10, 10)), hv.Character(speed=3, move=1))
+    rider = block(scene, 0, 0)
+    scene.add(rider, hv.Parent(walker, y=-40))
+    scene.step(20)
+    assert velocity(scene, rider) == pytest.approx((3, 0))
+
+
+def test_a_still_rider_held_in_a_wall_stays_in_contact(scene):
+    events = record(scene, hv.Separated)
+    rider = block(scene, 0, 0)
+    scene.add(rider, hv.Parent(scene.spawn(hv.Gob())))
+    block(scene, 9.9, 0, mass=math.inf)
+    scene.step(10)
+    assert scene.collision(rider).collided
+    assert not events
