@@ -104,13 +104,16 @@ TARGETS = [
 ]
 
 Results = dict[tuple[str, str], dict[str, float]]
+Turns = dict[tuple[str, str], list[float]]
+"""The median step of each burst."""
 
 
-def measure(scenes: dict[str, Scene], bursts: int) -> Results:
+def measure(scenes: dict[str, Scene], bursts: int) -> tuple[Results, Turns]:
     """Steps all the scenes in turn, a burst each, so that a slow spell falls on all alike."""
     ours, peers = project(), prepare(".venv-peers", *PEERS)
     samples: dict[tuple[str, str], list[dict[str, float]]] = {}
     results: Results = {}
+    turns: Turns = {}
     with ExitStack() as stack:
         workers = {}
         for burst in range(bursts):
@@ -123,11 +126,14 @@ def measure(scenes: dict[str, Scene], bursts: int) -> Results:
                         workers[key] = stack.enter_context(start(python, engine, scene))
                     answer = ask(workers[key], scene.burst)
                     samples.setdefault(key, []).extend(answer["samples"])
+                    turns.setdefault(key, []).append(
+                        statistics.median(s["timed"] for s in answer["samples"])
+                    )
                     results[key] = answer["memory"]
     for key, some in samples.items():
         results[key] |= {n: 1000 * statistics.median(s[n] for s in some) for n in some[0]}
         results[key]["p99"] = 1000 * sorted(s["timed"] for s in some)[int(0.99 * len(some))]
-    return results
+    return results, turns
 
 
 def start(python: str, engine: str, scene: Scene) -> subprocess.Popen[str]:
@@ -144,7 +150,7 @@ def ask(worker: subprocess.Popen[str], steps: int) -> Any:
     sys.exit(f"a benchmark failed: {worker.args!r}")
 
 
-def report(results: Results, judge: bool) -> None:
+def report(results: Results, turns: Turns, judge: bool) -> None:
     print(f"{processor()}, {os.cpu_count()} cores, Python {platform.python_version()}\n")
     print("| Scene | Engine | Median ms | 99th percentile ms | Peak MB |\n|---|---|--:|--:|--:|")
     for (name, engine), result in results.items():
@@ -157,8 +163,11 @@ def report(results: Results, judge: bool) -> None:
     print("\n| Ratio | Measured | Target | |\n|---|--:|--:|---|")
     for target in TARGETS:
         if target.top in results and target.bottom in results:
-            top, bottom = results[target.top][target.figure], results[target.bottom][target.figure]
-            ratio = top / max(bottom, 1e-9)
+            tops, bottoms = (
+                turns[side] if target.figure == "timed" else [results[side][target.figure]]
+                for side in (target.top, target.bottom)
+            )
+            ratio = statistics.median(t / max(b, 1e-9) for t, b in zip(tops, bottoms, strict=True))
             met = ratio >= target.bound if target.at_least else ratio <= target.bound
             bound = f"{'at least' if target.at_least else 'at most'} {target.bound:g}"
             verdict = ("met" if met else "**missed**") if judge else "too small to judge"
@@ -183,7 +192,7 @@ def main() -> None:
         scenes = {
             n: s._replace(size=min(s.size, 30), warm_up=1, burst=1) for n, s in scenes.items()
         }
-    report(measure(scenes, 1 if args.tiny else args.bursts), judge=not args.tiny)
+    report(*measure(scenes, 1 if args.tiny else args.bursts), judge=not args.tiny)
 
 
 if __name__ == "__main__":

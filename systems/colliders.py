@@ -244,6 +244,9 @@ class Colliders:
             rows.first[which] = firsts
         elif not len(rows):
             self.rows = Rows.empty()
+        # A change to any entity may join or part two families, and so decide who meets whom.
+        riders = rows.parent > 0
+        rows.tested_at[riders], rows.unsettled[riders] = np.nan, True
         for listener in self.reshaped:
             listener |= changed
         return self.rows

@@ -225,3 +225,16 @@ def test_a_despawned_bullet_harms_only_the_first_of_two(scene):
     scene.on(hv.Collided, lambda _: scene.despawn(bullet))
     scene.step()
     assert [scene.get(wall, hv.HitPoints).points for wall in walls] == [10_000, 10_000 - 800]
+
+
+def test_a_contact_goes_on_when_a_third_entity_makes_its_sides_one_family(scene):
+    ends = record(scene, hv.Separated)
+    root, arm = scene.spawn(hv.Gob(), hv.Physics(0)), scene.spawn(hv.Gob(), hv.Physics(0))
+    hand, foot = block(scene, 0, 0), block(scene, 0, 0)
+    scene.add(hand, hv.Parent(arm))
+    scene.add(foot, hv.Parent(root, x=3))
+    scene.step(3)
+    scene.add(arm, hv.Parent(root))
+    scene.step(3)
+    assert scene.collision(hand).collided
+    assert not ends
