@@ -99,6 +99,13 @@ def check(entity: int, instance: object) -> None:
             raise bad_value(entity, instance, name, rule.wanted)
 
 
+def require_point(what: str, point: Any) -> complex:
+    """An argument as `x + y * 1j`. Raises ValueError, naming `what`, unless it is a point."""
+    if not POINT.allows(point):
+        raise ValueError(f"{what} is {point!r}; it must be {POINT.wanted}")
+    return complex(*point)
+
+
 def bad_value(entity: int, instance: object, field: str, wanted: str) -> ValueError:
     """The error for a field that is out of range."""
     shown = repr(getattr(instance, field))

@@ -15,6 +15,7 @@ from ecs_hyperview.components.contact import Collided, Collision, RayHit
 from ecs_hyperview.components.emitter import Emitter
 from ecs_hyperview.components.gob import Gob
 from ecs_hyperview.components.outline import ALL
+from ecs_hyperview.components.rules import Point
 from ecs_hyperview.components.timer import Ease, Tween
 from ecs_hyperview.core.plugins import Plugin
 from ecs_hyperview.core.settings import Bounds, Settings
@@ -45,7 +46,6 @@ from ecs_hyperview.systems.timers import start_timer
 
 _T = TypeVar("_T")
 _F = TypeVar("_F", bound=Callable[..., object])
-_Point = tuple[float, float]
 _CollisionHandler = Callable[[Collided], object]
 
 
@@ -70,7 +70,7 @@ class Scene(World):
 
     title = _Setting[str]()
     background = _Setting[tuple[int, int, int]]()
-    gravity = _Setting[_Point]()
+    gravity = _Setting[Point]()
     bounds = _Setting[Bounds]()
     time_scale = _Setting[float]()
     real_time_step = _Setting[bool]()
@@ -85,7 +85,7 @@ class Scene(World):
         assets: str | PathLike[str] = ".",
         title: str = "ecs_hyperview",
         background: tuple[int, int, int] = (0, 0, 0),
-        gravity: _Point = (0, 0),
+        gravity: Point = (0, 0),
         bounds: Bounds | None = None,
         seed: int = 0,
         time_scale: float = 1.0,
@@ -143,7 +143,7 @@ class Scene(World):
         if (image := self.get(entity, Gob).image) is not None:
             self.assets.invalidate(image)
 
-    def raycast(self, start: _Point, end: _Point, mask: int = ALL) -> RayHit | None:
+    def raycast(self, start: Point, end: Point, mask: int = ALL) -> RayHit | None:
         """The first outline that the line from `start` to `end` runs into, or None."""
         return spatial.raycast(self, start, end, mask)
 
@@ -173,7 +173,7 @@ class Scene(World):
         """Pushes each body that is UnderForce and has one of these flags, for one step."""
         self.resource(Forces).apply(fx, fy, flags)
 
-    def push(self, entity: int, ix: float, iy: float, at: _Point | None = None) -> None:
+    def push(self, entity: int, ix: float, iy: float, at: Point | None = None) -> None:
         """Gives a body an impulse. A rigid body takes it at the scene point `at`, and may turn."""
         self.resource(Forces).push(entity, ix, iy, at)
 

@@ -6,7 +6,7 @@ from typing import Any
 
 from ecs_hyperview.components.gob import Gob
 from ecs_hyperview.components.hit_points import Breakable, Broken, Damaged, Exploded, HitPoints
-from ecs_hyperview.components.rules import LARGEST, NOT_NEGATIVE, POINT, bad_value
+from ecs_hyperview.components.rules import LARGEST, NOT_NEGATIVE, POINT, Point, bad_value
 from ecs_hyperview.core.settings import Settings
 from ecs_hyperview.core.system import System
 from ecs_hyperview.core.world import World
@@ -15,8 +15,6 @@ from ecs_hyperview.systems.breaking import pieces_of
 from ecs_hyperview.systems.contacts import Contacts
 from ecs_hyperview.systems.effects import play_effect
 from ecs_hyperview.systems.outlines import Outlines
-
-Point = tuple[float, float]
 
 BLAST_SCALE = 1.5
 """How much wider an explosion is than what explodes."""

@@ -9,7 +9,7 @@ from ecs_hyperview.components.force import ForceField, UnderForce
 from ecs_hyperview.components.gob import Gob
 from ecs_hyperview.components.outline import ALL
 from ecs_hyperview.components.physics import Physics
-from ecs_hyperview.components.rules import check, is_point
+from ecs_hyperview.components.rules import Point, check, require_point
 from ecs_hyperview.core.settings import Settings
 from ecs_hyperview.core.system import System
 from ecs_hyperview.core.world import World
@@ -17,8 +17,6 @@ from ecs_hyperview.geometry.arrays import Vectors, among
 from ecs_hyperview.systems.colliders import Colliders
 from ecs_hyperview.systems.rows import Rows
 from ecs_hyperview.systems.step_log import StepLog
-
-Point = tuple[float, float]
 
 
 class Forces:
@@ -31,13 +29,13 @@ class Forces:
         """Lets another solver take an impulse on one of its bodies; true if it did."""
 
     def apply(self, fx: float, fy: float, flags: int = ALL) -> None:
-        _require_finite("a force", (fx, fy))
+        require_point("a force", (fx, fy))
         self._pending.append((float(fx), float(fy), int(flags) & ALL))
 
     def push(self, entity: int, ix: float, iy: float, at: Point | None = None) -> None:
-        _require_finite(f"entity {entity}: an impulse", (ix, iy))
+        require_point(f"entity {entity}: an impulse", (ix, iy))
         if at is not None:
-            _require_finite(f"entity {entity}: the point of an impulse", at)
+            require_point(f"entity {entity}: the point of an impulse", at)
         if self.push_elsewhere(entity, ix, iy, at):
             return
         physics = self._world.get(entity, Physics)
@@ -108,8 +106,3 @@ class ForceSystem(System):
 
 def _matches(flags: Any, mask: int) -> Any:
     return np.ones(len(flags), dtype=bool) if mask == ALL else (flags & np.uint64(mask)) != 0
-
-
-def _require_finite(what: str, point: Any) -> None:
-    if not is_point(point):
-        raise ValueError(f"{what} is {tuple(point)!r}; it must be two finite numbers")

@@ -5,20 +5,18 @@ import shapely
 
 from ecs_hyperview.components.contact import RayHit
 from ecs_hyperview.components.outline import ALL, Filter
-from ecs_hyperview.components.rules import POINT
+from ecs_hyperview.components.rules import Point, require_point
 from ecs_hyperview.core.world import World
 from ecs_hyperview.geometry.arrays import Ints, dot
 from ecs_hyperview.geometry.sweep import PARALLEL, Corners
 from ecs_hyperview.systems.colliders import Colliders
 from ecs_hyperview.systems.rows import Rows
 
-Point = tuple[float, float]
-
 
 def raycast(world: World, start: Point, end: Point, mask: int) -> RayHit | None:
     """The first face that the ray enters. It leaves a shape that it starts in without a hit."""
-    origin = _point("a ray's start", start)
-    ray = _point("a ray's end", end) - origin
+    origin = require_point("a ray's start", start)
+    ray = require_point("a ray's end", end) - origin
     rows = world.resource(Colliders).read()
     if not ray:
         return None
@@ -45,7 +43,7 @@ def raycast(world: World, start: Point, end: Point, mask: int) -> RayHit | None:
 
 def within(world: World, x: float, y: float, radius: float, mask: int) -> list[int]:
     """The entities whose outlines reach the circle, nearest first, then in id order."""
-    centre = _point("the centre of a search", (x, y))
+    centre = require_point("the centre of a search", (x, y))
     if not radius >= 0:
         raise ValueError(f"the radius of a search is {radius!r}; it must be 0 or more")
     rows = world.resource(Colliders).read()
@@ -67,9 +65,3 @@ def matching(world: World, flags: int) -> list[int]:
 
 def _candidates(rows: Rows, mask: int) -> Ints:
     return np.flatnonzero(rows.solid & ((rows.flags & np.uint64(int(mask) & ALL)) != 0))
-
-
-def _point(what: str, point: Point) -> complex:
-    if not POINT.allows(point):
-        raise ValueError(f"{what} is {point!r}; it must be {POINT.wanted}")
-    return complex(*point)

@@ -82,7 +82,7 @@ class Solver:
             self._cover(rows, time)
             changed = timeline.undo_after(rows, time, near.a, near.b) <= 1
             changed[undone] = True
-            stale = (changed[near.a] | changed[near.b]).nonzero()[0]
+            stale = near.touching(changed.nonzero()[0])
         legs, impacts = timeline.legs, timeline.impacts()
         struck = np.zeros(len(legs.since), dtype=bool)
         struck[impacts.a] = struck[impacts.b] = True

@@ -20,7 +20,7 @@ from ecs_hyperview.components.rigid_body import (
     BodyUnloaded,
     RigidBody,
 )
-from ecs_hyperview.components.rules import POINT, check, is_whole
+from ecs_hyperview.components.rules import POINT, Point, check, is_whole
 from ecs_hyperview.core.world import Restored, World
 from ecs_hyperview.systems.family import jumped
 from ecs_hyperview.systems.forces import Forces
@@ -28,8 +28,6 @@ from ecs_hyperview.systems.rigid.builds import Record
 from ecs_hyperview.systems.rigid.handle import BodyHandle
 from ecs_hyperview.systems.rigid.links import Links, require_two_bodies
 from ecs_hyperview.systems.rigid.roster import Roster
-
-Point = tuple[float, float]
 
 MOST_SUBSTEPS = 256
 

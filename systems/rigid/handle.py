@@ -8,12 +8,11 @@ from ecs_hyperview.box2d.units import clamp
 from ecs_hyperview.components.body_shapes import BodyShape
 from ecs_hyperview.components.gob import Gob
 from ecs_hyperview.components.physics import Physics
-from ecs_hyperview.components.rules import FINITE, LARGEST, POINT, Rule, check
+from ecs_hyperview.components.rules import FINITE, LARGEST, POINT, Point, Rule, check
 
 if TYPE_CHECKING:
     from ecs_hyperview.systems.rigid.roster import Roster
 
-Point = tuple[float, float]
 _T = TypeVar("_T")
 
 
