@@ -10,8 +10,6 @@ from pathlib import Path
 import ecs_hyperview as hv
 from ecs_hyperview import testing
 from ecs_hyperview.components.rules import BUILT_IN
-from ecs_hyperview.play.stack import SceneStack
-from ecs_hyperview.systems.rigid.bodies import Bodies
 
 ROOT = Path(__file__).resolve().parents[1]
 PINNED = set((ROOT / "tests" / "public_api.txt").read_text("utf-8").splitlines())
@@ -26,6 +24,14 @@ def signature(function):
         [p.replace(annotation=p.empty) for p in parameters if p.name != "self"]
     )
     return re.sub(r" at 0x\w+", "", str(bare))
+
+
+def attributes(kind):
+    """The public attributes that the class's own `__init__` gives an instance."""
+    init = vars(kind).get("__init__")
+    if dataclasses.is_dataclass(kind) or not inspect.isfunction(init):
+        return []
+    return re.findall(r"self\.([a-z]\w*)(?:: [^=]+)? = ", inspect.getsource(init))
 
 
 def describe(name, thing):
@@ -48,6 +54,7 @@ def describe(name, thing):
     )
     if name in HANDED_OUT:
         lines += [f"{name}.{field}" for field in sorted(fields) if not field.startswith("_")]
+    lines += [f"{name}.{attribute}" for attribute in attributes(thing)]
     for member, value in inspect.getmembers(thing):
         inherited = thing is hv.Scene and hasattr(hv.World, member)
         if not (member.startswith("_") or member in fields or inherited):
@@ -59,7 +66,9 @@ def surface():
     lines = [line for name in hv.__all__ for line in describe(name, getattr(hv, name))]
     for name in testing.__all__:
         lines += describe(f"testing.{name}", getattr(testing, name))
-    return lines + describe("SceneStack", SceneStack) + describe("Bodies", Bodies)
+    with hv.Scene() as scene:
+        reached = [scene.stack, scene.bodies, scene.overlay, scene.table(hv.Gob)]
+    return lines + [line for it in reached for line in describe(type(it).__name__, type(it))]
 
 
 def test_every_pinned_signature_still_holds():
