@@ -7,11 +7,11 @@ from functools import partial
 from random import Random
 
 import layout
+from frame_time import time_frame
 from measure import import_seconds
 from PIL import Image, ImageDraw
 
 import ecs_hyperview as hv
-from ecs_hyperview.display.timing import time_frame
 
 Step = Callable[[], object]
 

@@ -77,7 +77,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("sides", nargs="*", type=int, default=[100, 316, 1000])
     print(
-        "| Cells | Load | Step | Screenshot | Load, solid | Colliders | Step, solid "
+        "| Cells | Load | Step | Screenshot | Load, solid | BodyCache | Step, solid "
         "| Path of 100 cells | Path across |\n" + "|---" * 9 + "|"
     )
     with tempfile.TemporaryDirectory() as folder:

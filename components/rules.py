@@ -5,11 +5,13 @@ when it is added, and again at the step after a field was written.
 """
 
 import math
+import sys
 from collections.abc import Callable
-from dataclasses import dataclass, fields
+from contextlib import suppress
+from dataclasses import dataclass, fields, is_dataclass
 from enum import Enum
 from numbers import Integral
-from typing import Annotated, Any, TypeVar, get_origin
+from typing import Annotated, Any, TypeVar
 
 LARGEST = 1e30
 """No finite field is larger than this, so that products of fields never overflow."""
@@ -75,18 +77,28 @@ Point = Annotated[tuple[float, float], POINT]
 Color = Annotated[tuple[int, int, int], COLOR]
 Entity = Annotated[int, ENTITY]
 
-BUILT_IN: dict[type, dict[str, Rule]] = {}
-"""Every built-in component type, with the rule of each field that has one."""
+CHECKED: dict[type, dict[str, Rule]] = {}
+"""Every class marked by `component`, with the rule of each field that has one."""
 
 _CHECKS: dict[type, list[tuple[str, object, Rule]]] = {}
 
 
 def component(cls: type[_T]) -> type[_T]:
-    """Marks a dataclass as built in: range-checked, with one owner, and never subclassed."""
-    ruled = [field for field in fields(cls) if get_origin(field.type) is Annotated]  # type: ignore[arg-type]
-    BUILT_IN[cls] = {field.name: field.type.__metadata__[0] for field in ruled}  # type: ignore[union-attr]
-    _CHECKS[cls] = [(field.name, field.default, BUILT_IN[cls][field.name]) for field in ruled]
+    """Marks a dataclass as a component that is range-checked, has one owner and no subclass."""
+    if not is_dataclass(cls) or cls.__dataclass_params__.frozen:  # type: ignore[attr-defined]
+        raise TypeError(f"put @component above a @dataclass that is not frozen, on {cls.__name__}")
+    ruled = [(field, rule) for field in fields(cls) if (rule := rule_of(cls, field.type))]
+    CHECKED[cls] = {field.name: rule for field, rule in ruled}
+    _CHECKS[cls] = [(field.name, field.default, rule) for field, rule in ruled]
     return cls
+
+
+def rule_of(owner: type, hint: Any) -> Rule | None:
+    """The rule in the annotation of one of a class's fields, which may be quoted."""
+    if isinstance(hint, str):
+        with suppress(NameError):  # What is not defined yet is a class, and has no rule.
+            hint = eval(hint, vars(sys.modules[owner.__module__]))
+    return next((it for it in getattr(hint, "__metadata__", ()) if isinstance(it, Rule)), None)
 
 
 def check(entity: int, instance: object) -> None:

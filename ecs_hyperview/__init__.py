@@ -1,10 +1,9 @@
 """A 2D entity-component-system game framework. These are its public names."""
 
-from ecs_hyperview.assets.audio import Audio
+from ecs_hyperview import plugins
 from ecs_hyperview.assets.library import Assets
 from ecs_hyperview.assets.sheet import Sheet
 from ecs_hyperview.assets.tracing import trace
-from ecs_hyperview.box2d.model import BodyError
 from ecs_hyperview.components.animation import Animation, AnimationEnded
 from ecs_hyperview.components.bar import Bar
 from ecs_hyperview.components.body_shapes import BoxShape, CapsuleShape, CircleShape, PolygonShape
@@ -39,40 +38,42 @@ from ecs_hyperview.components.rigid_body import (
     BodyUnloaded,
     RigidBody,
 )
+from ecs_hyperview.components.rules import Finite, NotNegative, Positive, Rule, Share, component
 from ecs_hyperview.components.spline import Curve, End, PathEnded, Spline
 from ecs_hyperview.components.text import Text
 from ecs_hyperview.components.timer import Ease, Timer, Tween
 from ecs_hyperview.core.query import Query
+from ecs_hyperview.core.settings import Settings
 from ecs_hyperview.core.system import System
 from ecs_hyperview.core.world import Restored, World
-from ecs_hyperview.display.camera import Camera
 from ecs_hyperview.errors import BadFileError, HyperViewError, MissingFileError
-from ecs_hyperview.formats.saves.migrations import OldSave
-from ecs_hyperview.formats.saves.problems import UnsaveableError
-from ecs_hyperview.formats.tiled.level import Level
-from ecs_hyperview.formats.tiled.map_object import MapObject
-from ecs_hyperview.formats.tiled.model import Tile
-from ecs_hyperview.geometry.grid import Grid
+from ecs_hyperview.graphics.quads import Quads
+from ecs_hyperview.graphics.view import Viewpoint
+from ecs_hyperview.maps.grid import Grid
+from ecs_hyperview.maps.tiled.level import Level
+from ecs_hyperview.maps.tiled.map_object import MapObject
+from ecs_hyperview.maps.tiled.model import Tile
+from ecs_hyperview.saves.api import register
+from ecs_hyperview.saves.migrations import OldSave
+from ecs_hyperview.saves.problems import UnsaveableError
 from ecs_hyperview.scene import Scene
 from ecs_hyperview.systems.animation import AnimationSystem
-from ecs_hyperview.systems.body import BodySystem
+from ecs_hyperview.systems.audio import Audio
+from ecs_hyperview.systems.bodies import Movement
 from ecs_hyperview.systems.boundary import BoundarySystem
-from ecs_hyperview.systems.camera import CameraSystem
+from ecs_hyperview.systems.camera import Camera, CameraSystem
 from ecs_hyperview.systems.character import CharacterSystem
 from ecs_hyperview.systems.check import CheckSystem
 from ecs_hyperview.systems.collision import CollisionSystem
 from ecs_hyperview.systems.effects import SparkSystem
 from ecs_hyperview.systems.explode import ExplodeSystem
-from ecs_hyperview.systems.forces import ForceSystem
-from ecs_hyperview.systems.input import InputSystem
-from ecs_hyperview.systems.input_state import Input
+from ecs_hyperview.systems.hierarchy import OrbitSystem, ParentSystem
+from ecs_hyperview.systems.input import Input, InputSystem
 from ecs_hyperview.systems.lifetime import LifetimeSystem
-from ecs_hyperview.systems.parent import OrbitSystem, ParentSystem
 from ecs_hyperview.systems.particles import ParticleSystem
-from ecs_hyperview.systems.physics import PhysicsSystem
-from ecs_hyperview.systems.render import RenderSystem
-from ecs_hyperview.systems.rigid.dragging import drag_bodies
-from ecs_hyperview.systems.rigid.handle import BodyHandle
+from ecs_hyperview.systems.physics import ForceSystem, PhysicsSystem
+from ecs_hyperview.systems.render import RenderSystem, Stage
+from ecs_hyperview.systems.rigid import BodyError, BodyHandle, BodySystem, drag_bodies
 from ecs_hyperview.systems.spline import ArrivalSystem, SplineSystem
 from ecs_hyperview.systems.timers import TimerSystem
 from ecs_hyperview.systems.tweens import TweenSystem
@@ -124,6 +125,7 @@ __all__ = [
     "ExplodeSystem",
     "Exploded",
     "Filter",
+    "Finite",
     "ForceField",
     "ForceSystem",
     "Gob",
@@ -140,6 +142,8 @@ __all__ = [
     "MapObject",
     "MissingFileError",
     "MouseJoint",
+    "Movement",
+    "NotNegative",
     "OldSave",
     "OneWay",
     "Orbit",
@@ -156,7 +160,9 @@ __all__ = [
     "Pickable",
     "Picked",
     "PolygonShape",
+    "Positive",
     "PrismaticJoint",
+    "Quads",
     "Query",
     "RayHit",
     "RenderSystem",
@@ -164,13 +170,17 @@ __all__ = [
     "Restored",
     "RevoluteJoint",
     "RigidBody",
+    "Rule",
     "Scene",
     "Selected",
     "Separated",
+    "Settings",
+    "Share",
     "Sheet",
     "SparkSystem",
     "Spline",
     "SplineSystem",
+    "Stage",
     "System",
     "Text",
     "Tile",
@@ -180,11 +190,15 @@ __all__ = [
     "TweenSystem",
     "UnderForce",
     "UnsaveableError",
+    "Viewpoint",
     "WeldJoint",
     "WheelJoint",
     "World",
     "box",
+    "component",
     "disc",
     "drag_bodies",
+    "plugins",
+    "register",
     "trace",
 ]

@@ -8,7 +8,7 @@ from typing import Any, Generic, Self, TypeVar, overload
 from PIL import Image
 from shapely.geometry.base import BaseGeometry
 
-from ecs_hyperview.assets.audio import Audio
+from ecs_hyperview import plugins
 from ecs_hyperview.assets.library import Assets
 from ecs_hyperview.components.animation import Animation
 from ecs_hyperview.components.contact import Collided, Collision, RayHit
@@ -20,28 +20,27 @@ from ecs_hyperview.components.timer import Ease, Tween
 from ecs_hyperview.core.plugins import Plugin
 from ecs_hyperview.core.settings import Bounds, Settings
 from ecs_hyperview.core.world import World
-from ecs_hyperview.display.camera import Camera
-from ecs_hyperview.display.particles import Particles
-from ecs_hyperview.display.screen import screenshot
-from ecs_hyperview.display.widgets import spawn_bar, spawn_label
-from ecs_hyperview.formats.saves import api as saves
-from ecs_hyperview.formats.saves.migrations import Migration, Migrations
-from ecs_hyperview.formats.saves.names import Names
-from ecs_hyperview.formats.tiled.level import Level
-from ecs_hyperview.formats.tiled.loader import Spawn, load_map
+from ecs_hyperview.maps.tiled.level import Level
+from ecs_hyperview.maps.tiled.loader import Spawn, load_map
 from ecs_hyperview.play.launch import choose_seed
 from ecs_hyperview.play.running import run
 from ecs_hyperview.play.stack import SceneStack
-from ecs_hyperview.systems import explode, paths, picking, spatial, standard
+from ecs_hyperview.saves import api as saves
+from ecs_hyperview.saves.migrations import Migration, Migrations
+from ecs_hyperview.systems import explode, picking, spatial, spline
 from ecs_hyperview.systems.animation import animate
-from ecs_hyperview.systems.buttons import spawn_button
-from ecs_hyperview.systems.contacts import Contacts
+from ecs_hyperview.systems.audio import Audio
+from ecs_hyperview.systems.bodies import Outlines
+from ecs_hyperview.systems.camera import Camera
+from ecs_hyperview.systems.collision import Contacts, on_collision
 from ecs_hyperview.systems.effects import play_effect
-from ecs_hyperview.systems.forces import Forces
-from ecs_hyperview.systems.input_state import Input
-from ecs_hyperview.systems.outlines import Outlines
+from ecs_hyperview.systems.input import Input, spawn_button
+from ecs_hyperview.systems.labels import spawn_bar, spawn_label
 from ecs_hyperview.systems.overlay import Overlay
-from ecs_hyperview.systems.rigid.bodies import Bodies
+from ecs_hyperview.systems.particles import Particles
+from ecs_hyperview.systems.physics import Forces
+from ecs_hyperview.systems.render import screenshot
+from ecs_hyperview.systems.rigid import Bodies
 from ecs_hyperview.systems.timers import start_timer
 
 _T = TypeVar("_T")
@@ -108,9 +107,9 @@ class Scene(World):
         super().__init__(choose_seed(seed))
         self.add_resource(settings)
         self.add_resource(Assets(assets))
-        standard.install(self)
+        for name in plugins.__all__:
+            self.use(getattr(plugins, name))
         self.add_resource(SceneStack(self))
-        saves.install(self)
 
     @property
     def size(self) -> tuple[int, int]:
@@ -167,7 +166,7 @@ class Scene(World):
 
     def on_collision(self, a: type, b: type) -> Callable[[_CollisionHandler], _CollisionHandler]:
         """Decorates a handler for when an entity that has `a` begins to touch one that has `b`."""
-        return lambda handler: standard.on_collision(self, a, b, handler)
+        return lambda handler: on_collision(self, a, b, handler)
 
     def apply_force(self, fx: float, fy: float, flags: int = ALL) -> None:
         """Pushes each body that is UnderForce and has one of these flags, for one step."""
@@ -204,19 +203,19 @@ class Scene(World):
 
     def set_velocity(self, entity: int, vx: float, vy: float) -> None:
         """Sets a body's velocity. If it follows a Spline, physics takes it over at once."""
-        paths.set_velocity(self, entity, vx, vy)
+        spline.set_velocity(self, entity, vx, vy)
 
     def resume_spline(self, entity: int) -> None:
         """Jumps back to the Spline's current point, and follows it again."""
-        paths.resume(self, entity)
+        spline.resume(self, entity)
 
     def path_length(self, entity: int) -> float:
         """The arc length of the entity's Spline, in pixels."""
-        return paths.path_length(self, entity)
+        return spline.path_length(self, entity)
 
     def path_point(self, entity: int, distance: float) -> tuple[float, float]:
         """The point of the entity's Spline at a distance along it, or the nearer end."""
-        return paths.path_point(self, entity, distance)
+        return spline.path_point(self, entity, distance)
 
     def animate(self, entity: int, animation: Animation) -> None:
         """Starts a copy of an Animation, unless the entity already plays those frames."""
@@ -462,7 +461,7 @@ class Scene(World):
     def register(self, /, **named: object) -> None: ...
     def register(self, /, *things: Any, **named: Any) -> Any:
         """Lets a save name these classes and callbacks. Works as a decorator."""
-        return self.resource(Names).register(*things, **named)
+        return saves.register(self, *things, **named)
 
     @overload
     def add_migration(self, version: int) -> Callable[[Migration], Migration]: ...

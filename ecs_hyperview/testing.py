@@ -9,9 +9,9 @@ import numpy as np
 from PIL import Image
 
 from ecs_hyperview.assets.decoding import read_image
-from ecs_hyperview.display.screen import capture
 from ecs_hyperview.scene import Scene
-from ecs_hyperview.systems.input_state import Input
+from ecs_hyperview.systems.input import Input
+from ecs_hyperview.systems.render import capture
 
 __all__ = ["assert_screenshot", "headless_scene", "play_script", "step_until"]
 

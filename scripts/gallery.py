@@ -11,9 +11,9 @@ from pathlib import Path
 from PIL import Image
 
 import ecs_hyperview as hv
+from ecs_hyperview.cli.commands.demo import list_demos
 from ecs_hyperview.demos import asteroids
 from ecs_hyperview.demos.pilots.asteroids import pilot
-from ecs_hyperview.verbs.demo import list_demos
 
 DOCS = Path(__file__).parents[1] / "docs"
 GAMES = ("asteroids", "platformer", "towers")

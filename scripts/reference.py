@@ -9,7 +9,7 @@ from itertools import pairwise
 from pathlib import Path
 
 import ecs_hyperview as hv
-from ecs_hyperview.components.rules import BUILT_IN
+from ecs_hyperview.components.rules import CHECKED
 
 PAGE = Path(__file__).resolve().parents[1] / "docs" / "reference.md"
 OPENING = """\
@@ -81,7 +81,7 @@ def page() -> str:
         kind = getattr(hv, name)
         if isinstance(kind, type) and issubclass(kind, Enum):
             groups["Choices"].append(kind)
-        elif isinstance(kind, type) and kind in BUILT_IN and kind is not hv.BodyDefinition:
+        elif isinstance(kind, type) and kind in CHECKED and kind is not hv.BodyDefinition:
             groups["Components"].append(kind)
         elif isinstance(kind, type) and dataclasses.is_dataclass(kind):
             groups["Events" if name.endswith(EVENT_ENDINGS) else "Values"].append(kind)

@@ -15,8 +15,9 @@ import numpy as np
 from PIL import Image
 
 import ecs_hyperview as hv
-from ecs_hyperview.components.rules import BUILT_IN
-from ecs_hyperview.formats.saves.migrations import VERSION
+from ecs_hyperview.components.rules import CHECKED
+from ecs_hyperview.saves.layout import is_ours
+from ecs_hyperview.saves.migrations import VERSION
 
 SAMPLES = Path(__file__).resolve().parents[1] / "tests" / "formats" / "saves" / "samples"
 NEVER_AT_REST = {"BodyDefinition", "Grab"}
@@ -92,7 +93,9 @@ def build(folder: Path) -> hv.Scene:
 
 def main() -> None:
     with tempfile.TemporaryDirectory() as folder, build(Path(folder)) as scene:
-        lacking = {kind.__name__ for kind in BUILT_IN.keys() - scene.component_types()}
+        lacking = {
+            kind.__name__ for kind in CHECKED.keys() - scene.component_types() if is_ours(kind)
+        }
         if lacking - NEVER_AT_REST:
             raise SystemExit(f"give the sample a {', a '.join(sorted(lacking - NEVER_AT_REST))}")
         scene.save(SAMPLES / f"version{VERSION}.json")

@@ -1,8 +1,7 @@
 """Stepping Gobs through their frames."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any
 
 from ecs_hyperview.assets.library import Assets
 from ecs_hyperview.components.animation import Animation, AnimationEnded
@@ -10,14 +9,21 @@ from ecs_hyperview.components.gob import Gob
 from ecs_hyperview.components.lifetime import TIME_TOLERANCE
 from ecs_hyperview.components.rules import bad_value
 from ecs_hyperview.core.system import System
-from ecs_hyperview.core.world import World
+from ecs_hyperview.core.world import SavedEntities, World
+from ecs_hyperview.systems import basics
+
+
+def install(world: World) -> None:
+    """Gobs step through their frames."""
+    world.ensure_system(AnimationSystem)
 
 
 class AnimationSystem(System):
     """Gives each animated Gob the frame that its time calls for."""
 
     def install(self) -> None:
-        self.world.on_add(Animation, self._start)
+        self.world.use(basics.install)
+        self.world.on_add(Animation, self._start, existing=True)
 
     def process(self) -> None:
         table = self.world.table(Animation, Gob)
@@ -41,10 +47,9 @@ class AnimationSystem(System):
             if self.world.alive(entity):
                 self.world.emit(AnimationEnded(entity))
 
-    def check_saved(self, entities: Mapping[int, Mapping[type, Any]]) -> None:
-        for entity, parts in entities.items():
-            if Animation in parts:
-                self._check(entity, parts[Animation])
+    def check_saved(self, entities: SavedEntities) -> None:
+        for entity, animation in entities.query(Animation):
+            self._check(entity, animation)
 
     def _check(self, entity: int, animation: Animation) -> None:
         _durations(entity, animation)

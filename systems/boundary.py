@@ -1,6 +1,7 @@
 """Keeping entities to the scene's bounds."""
 
 import math
+from collections.abc import Callable
 
 import numpy as np
 
@@ -11,12 +12,10 @@ from ecs_hyperview.components.physics import Physics, Response
 from ecs_hyperview.components.rules import check
 from ecs_hyperview.core.settings import Bounds, Settings
 from ecs_hyperview.core.system import System
+from ecs_hyperview.core.world import World
 from ecs_hyperview.geometry.arrays import Floats, among, starts_of
-from ecs_hyperview.systems.colliders import Colliders
-from ecs_hyperview.systems.family import jumped
-from ecs_hyperview.systems.outlines import Outlines
-from ecs_hyperview.systems.rigid.bodies import Bodies
-from ecs_hyperview.systems.rigid.roster import Roster
+from ecs_hyperview.systems import bodies
+from ecs_hyperview.systems.bodies import BodyCache, Movement, Outlines
 
 RESTING_STEPS = 2.5
 """A body that meets a side no faster than this many steps of its pull give is resting on it."""
@@ -24,8 +23,16 @@ DEPTH_TOLERANCE = 1e-9
 """Pixels. An outline that is no further than this past a side only touches it."""
 
 
+def install(world: World) -> None:
+    """Entities wrap, bounce or go at the scene's bounds."""
+    world.ensure_system(BoundarySystem)
+
+
 class BoundarySystem(System):
     """Wraps, bounces, despawns or reports each entity that has a Boundary and passes the bounds."""
+
+    def install(self) -> None:
+        self.world.use(bodies.install)
 
     def process(self) -> None:
         world = self.world
@@ -56,13 +63,17 @@ class BoundarySystem(System):
     def _report(self, entity: int) -> None:
         """Tells the game, then despawns or unloads. A body that a handler has reloaded stays."""
         world = self.world
-        body = world.resource(Roster).handle(entity)
+        unload = self._unloader(entity)
         world.emit(BoundaryViolated(entity))
         if boundary := world.find(entity, Boundary):
             if boundary.edge is Edge.DESPAWN:
                 world.despawn(entity)
-            elif boundary.edge is Edge.UNLOAD and body is not None and body.is_valid:
-                world.resource(Bodies).unload(entity)
+            elif boundary.edge is Edge.UNLOAD and unload is not None:
+                unload()
+
+    def _unloader(self, entity: int) -> Callable[[], None] | None:
+        solver = self.world.resource(BodyCache).solver_of(entity)
+        return solver.unloader(entity) if solver else None
 
     def _is_carried(self, entity: int) -> bool:
         return self.world.has(entity, Parent) or self.world.has(entity, Orbit)
@@ -73,7 +84,7 @@ class BoundarySystem(System):
             return False
         gob = self.world.get(entity, Gob)
         gob.x, gob.y = _wrapped(gob.x, left, right), _wrapped(gob.y, top, bottom)
-        jumped(self.world, entity)
+        self.world.resource(Movement).placed(entity)
         return True
 
     def _leaves(self, entity: int, bounds: Bounds) -> bool:
@@ -81,12 +92,12 @@ class BoundarySystem(System):
         outside = right < bounds[0] or bottom < bounds[1] or left > bounds[2] or top > bounds[3]
         boundary = self.world.get(entity, Boundary)
         reported, boundary.outside = boundary.outside, bool(outside)
-        undone = boundary.edge is Edge.DESPAWN or self.world.resource(Bodies).is_loaded(entity)
+        undone = boundary.edge is Edge.DESPAWN or self._unloader(entity) is not None
         return boundary.outside and (undone or not reported)
 
     def _bounce_all(self, bouncers: list[tuple[int, float]], bounds: Bounds) -> list[int]:
         """Bounces the bodies whose outlines are past a side, and returns those that struck it."""
-        rows = self.world.resource(Colliders).current()
+        rows = self.world.resource(BodyCache).current()
         entities, margins = map(np.array, zip(*bouncers, strict=True))
         found, where = among(entities, rows.entity)
         which, margin = where[found], margins[found, None]
@@ -142,7 +153,7 @@ class BoundarySystem(System):
                 struck |= not resting
             shift = depth + (min(rebound, room) if room > 0 else room / 2)
             setattr(gob, place, getattr(gob, place) + inward * shift)
-        jumped(self.world, entity)
+        self.world.resource(Movement).placed(entity)
         return struck
 
 

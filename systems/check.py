@@ -1,29 +1,37 @@
 """Refuses values out of range before anything moves."""
 
-from ecs_hyperview.components.gob import Gob
-from ecs_hyperview.components.physics import Physics
-from ecs_hyperview.components.rules import BUILT_IN
+from ecs_hyperview.components.rules import CHECKED
 from ecs_hyperview.core.system import System
 from ecs_hyperview.core.tracker import TypeTracker
-from ecs_hyperview.systems.colliders import TRACKED, Colliders
+from ecs_hyperview.core.world import World
+from ecs_hyperview.systems import bodies
+
+
+def install(world: World) -> None:
+    """Writes to the fields of components are checked in every step."""
+    world.ensure_system(CheckSystem)
 
 
 class CheckSystem(System):
-    """Checks each field of a built-in component that was written since the last step."""
+    """Checks each field of a checked component that was written since the last step."""
 
     reports_writes = True
 
     def install(self) -> None:
-        elsewhere = (Gob, Physics, *TRACKED)
-        self._trackers = [
-            TypeTracker(kind, self.world.watch(kind), self.world.find)
-            for kind, rules in BUILT_IN.items()
-            if rules and kind not in elsewhere
-        ]
+        self.world.use(bodies.install)
+        self._cache = self.world.resource(bodies.BodyCache)
+        self._trackers: list[TypeTracker] = []
+        self._known = 0
 
     def process(self) -> None:
+        world = self.world
+        if self._known < len(CHECKED):  # A plugin may define its components at any time.
+            for kind in list(CHECKED)[self._known :]:
+                if CHECKED[kind] and kind not in self._cache.kinds:
+                    self._trackers.append(TypeTracker(kind, world.watch(kind), world.find))
+            self._known = len(CHECKED)
         changed: set[int] = set()
         for tracker in self._trackers:
             if tracker.parts or tracker.pending:
                 tracker.update(changed)
-        self.world.resource(Colliders).current()
+        self._cache.current()

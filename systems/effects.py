@@ -10,7 +10,8 @@ from ecs_hyperview.components.lifetime import Lifetime
 from ecs_hyperview.core.settings import Settings
 from ecs_hyperview.core.system import System
 from ecs_hyperview.core.world import World
-from ecs_hyperview.systems.contacts import Contacts
+from ecs_hyperview.systems import animation, collision, lifetime
+from ecs_hyperview.systems.collision import Contacts
 
 FRAME_SECONDS = 1 / 30
 """How long each frame of an effect shows."""
@@ -21,10 +22,20 @@ MAX_SPARKS = 100
 _PLAYING = WeakValueDictionary[tuple[str, int], Effect]()
 
 
+def install(world: World) -> None:
+    """Explosions and sparks play."""
+    world.ensure_system(SparkSystem)
+
+
 class SparkSystem(System):
     """Plays a spark at each new contact, if the scene has `contact_effect`."""
 
     reports_writes = True
+
+    def install(self) -> None:
+        self.world.use(animation.install)
+        self.world.use(lifetime.install)
+        self.world.use(collision.install)
 
     def process(self) -> None:
         world = self.world

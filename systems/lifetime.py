@@ -2,6 +2,12 @@
 
 from ecs_hyperview.components.lifetime import TIME_TOLERANCE, Lifetime
 from ecs_hyperview.core.system import System
+from ecs_hyperview.core.world import World
+
+
+def install(world: World) -> None:
+    """Entities go when their time is up."""
+    world.ensure_system(LifetimeSystem)
 
 
 class LifetimeSystem(System):

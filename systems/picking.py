@@ -9,7 +9,7 @@ from ecs_hyperview.components.outline import Outline
 from ecs_hyperview.components.pickable import Deselected, Pickable, Picked, Selected
 from ecs_hyperview.components.rules import check
 from ecs_hyperview.core.world import World
-from ecs_hyperview.systems.outlines import Outlines, is_traced
+from ecs_hyperview.systems.bodies import Outlines, is_traced
 
 _DEFAULT = Pickable()
 

@@ -9,15 +9,14 @@ from ecs_hyperview.components.rules import Point, require_point
 from ecs_hyperview.core.world import World
 from ecs_hyperview.geometry.arrays import Ints, dot
 from ecs_hyperview.geometry.sweep import PARALLEL, Corners
-from ecs_hyperview.systems.colliders import Colliders
-from ecs_hyperview.systems.rows import Rows
+from ecs_hyperview.systems.bodies import BodyCache, BodyTable
 
 
 def raycast(world: World, start: Point, end: Point, mask: int) -> RayHit | None:
     """The first face that the ray enters. It leaves a shape that it starts in without a hit."""
     origin = require_point("a ray's start", start)
     ray = require_point("a ray's end", end) - origin
-    rows = world.resource(Colliders).read()
+    rows = world.resource(BodyCache).read()
     if not ray:
         return None
     which = _candidates(rows, mask)
@@ -46,7 +45,7 @@ def within(world: World, x: float, y: float, radius: float, mask: int) -> list[i
     centre = require_point("the centre of a search", (x, y))
     if not radius >= 0:
         raise ValueError(f"the radius of a search is {radius!r}; it must be 0 or more")
-    rows = world.resource(Colliders).read()
+    rows = world.resource(BodyCache).read()
     which = _candidates(rows, mask)
     toward = rows.centre[which] - centre
     near = np.abs(toward) <= (radius + rows.radius[which]) * (1 + PARALLEL)
@@ -63,5 +62,5 @@ def matching(world: World, flags: int) -> list[int]:
     return [entity for entity, group in world.query(Filter) if int(group.flags) & int(flags)]
 
 
-def _candidates(rows: Rows, mask: int) -> Ints:
+def _candidates(rows: BodyTable, mask: int) -> Ints:
     return np.flatnonzero(rows.solid & ((rows.flags & np.uint64(int(mask) & ALL)) != 0))

@@ -3,10 +3,9 @@
 import base64
 import zlib
 from bisect import bisect_right
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import asdict, replace
 from itertools import accumulate
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,12 +17,13 @@ from ecs_hyperview.components.hud import Parallax
 from ecs_hyperview.components.picture import ImageRef
 from ecs_hyperview.components.rules import LARGEST, check
 from ecs_hyperview.components.tiles import Stamp, TileLayer
-from ecs_hyperview.core.world import World
-from ecs_hyperview.display.quads import Quads
-from ecs_hyperview.display.stage import Stage
-from ecs_hyperview.display.view import View
+from ecs_hyperview.core.world import SavedEntities, World
 from ecs_hyperview.errors import HyperViewError
 from ecs_hyperview.geometry.lattice import MAX_CELLS, Lattice
+from ecs_hyperview.graphics.quads import Quads
+from ecs_hyperview.graphics.view import Viewpoint
+from ecs_hyperview.systems import render
+from ecs_hyperview.systems.render import Stage
 
 _QUICK_COMPRESSION = 1
 
@@ -45,8 +45,9 @@ def pack_layer(
     )
 
 
-def draw_tiles(world: World) -> None:
-    """The plugin that draws every TileLayer."""
+def install(world: World) -> None:
+    """Every TileLayer is drawn."""
+    world.use(render.install)
     painter = world.add_resource(TilePainter(world.resource(Assets)))
     world.resource(Stage).add_source(painter.quads)
     world.on_remove(TileLayer, painter.forget)
@@ -63,13 +64,12 @@ class TilePainter:
         """Frees a layer that was removed."""
         self._layers.pop(entity, None)
 
-    def check_saved(self, entities: Mapping[int, Mapping[type, Any]]) -> None:
+    def check_saved(self, entities: SavedEntities) -> None:
         """Raises ValueError if a layer in a save could not be drawn."""
-        for entity, parts in entities.items():
-            if TileLayer in parts:
-                self._unpacked(entity, parts[TileLayer])
+        for entity, layer in entities.query(TileLayer):
+            self._unpacked(entity, layer)
 
-    def quads(self, world: World, view: View) -> Iterator[Quads]:
+    def quads(self, world: World, view: Viewpoint) -> Iterator[Quads]:
         """Yields the tiles in view of each layer."""
         rows = list(world.query(Gob, TileLayer))
         self._layers = {entity: self._unpacked(entity, layer) for entity, _, layer in rows}
@@ -94,7 +94,7 @@ class TilePainter:
                 "load the map again"
             ) from None
 
-    def _draw(self, world: World, view: View, entity: int, gob: Gob) -> Quads:
+    def _draw(self, world: World, view: Viewpoint, entity: int, gob: Gob) -> Quads:
         layer = self._layers[entity]
         place = np.array([gob.x, gob.y], np.float64)
         if parallax := world.find(entity, Parallax):

@@ -13,6 +13,11 @@ MAX_CALLS = 100
 """The most calls in one step for a timer whose period is shorter than a step."""
 
 
+def install(world: World) -> None:
+    """Timers call back."""
+    world.ensure_system(TimerSystem)
+
+
 class TimerSystem(System):
     """Counts timers down, and calls those that are due in the order in which they were made."""
 

@@ -2,6 +2,7 @@ from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, settings
+from pictures import use_renderer
 
 import ecs_hyperview as hv
 
@@ -28,3 +29,17 @@ def shared_data():
     if not folder.is_dir():
         pytest.skip("no sample files beside the checkout")
     return folder
+
+
+@pytest.fixture(params=["opengl", "pillow"])
+def renderer(request, monkeypatch):
+    """Runs the test once with each renderer."""
+    use_renderer(monkeypatch, request.param)
+    return request.param
+
+
+@pytest.fixture
+def small():
+    """A black scene of 200 by 100."""
+    with hv.Scene(size=(200, 100)) as scene:
+        yield scene

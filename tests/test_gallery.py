@@ -6,7 +6,7 @@ from pathlib import Path
 from PIL import Image
 from xvfb import environment
 
-from ecs_hyperview.verbs.demo import list_demos
+from ecs_hyperview.cli.commands.demo import list_demos
 
 DOCS = Path(__file__).parents[1] / "docs"
 

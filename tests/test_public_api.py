@@ -9,11 +9,12 @@ from pathlib import Path
 
 import ecs_hyperview as hv
 from ecs_hyperview import testing
-from ecs_hyperview.components.rules import BUILT_IN
+from ecs_hyperview.components.rules import CHECKED
+from ecs_hyperview.saves.layout import is_ours
 
 ROOT = Path(__file__).resolve().parents[1]
 PINNED = set((ROOT / "tests" / "public_api.txt").read_text("utf-8").splitlines())
-HANDED_OUT = ("Camera", "MapObject", "Tile")
+HANDED_OUT = ("Camera", "MapObject", "Quads", "Settings", "Tile", "Viewpoint")
 """Dataclasses that only the framework makes: their fields are promised, not their constructors."""
 
 
@@ -36,7 +37,11 @@ def attributes(kind):
 
 def describe(name, thing):
     if not isinstance(thing, type):
-        return [name + signature(thing) if inspect.isfunction(thing) else name]
+        return [
+            name + signature(thing)
+            if inspect.isfunction(thing) or inspect.ismethod(thing)
+            else name
+        ]
     if issubclass(thing, Enum):
         return [f"{name}.{member.name}" for member in thing]
     if issubclass(thing, Exception):
@@ -66,6 +71,7 @@ def surface():
     lines = [line for name in hv.__all__ for line in describe(name, getattr(hv, name))]
     for name in testing.__all__:
         lines += describe(f"testing.{name}", getattr(testing, name))
+    lines += [f"plugins.{name}" for name in hv.plugins.__all__]
     with hv.Scene() as scene:
         reached = [scene.stack, scene.bodies, scene.overlay, scene.table(hv.Gob)]
     return lines + [line for it in reached for line in describe(type(it).__name__, type(it))]
@@ -77,13 +83,15 @@ def test_every_pinned_signature_still_holds():
 
 def test_every_export_and_every_member_of_a_scene_is_pinned():
     promised = [
-        line for line in surface() if re.match(r"(Scene\.|World\.|testing\.)?\w+(\(|$)", line)
+        line
+        for line in surface()
+        if re.match(r"(Scene\.|World\.|testing\.|plugins\.)?\w+(\(|$)", line)
     ]
     assert [line for line in promised if line not in PINNED] == []
 
 
 def test_only_the_first_field_of_a_component_is_positional():
-    for kind in BUILT_IN:
+    for kind in filter(is_ours, CHECKED):
         positional = [f.name for f in dataclasses.fields(kind) if f.init and not f.kw_only]
         assert len(positional) <= 1 or positional == ["image", "x", "y"], kind
 

@@ -46,7 +46,7 @@ def is_animated(data: bytes) -> bool:
     return b"acTL" in _head(data)
 
 
-class Frame:
+class PngFrame:
     """One frame of an APNG, as a still PNG of the part that changes."""
 
     def __init__(self, control: bytes, head: dict[bytes, bytes], stream: bytes) -> None:
@@ -75,7 +75,7 @@ class Frame:
         return shown
 
 
-def frames(data: bytes) -> Iterator[Frame]:
+def frames(data: bytes) -> Iterator[PngFrame]:
     """An APNG's frames. Its still picture is one of them only if the file says so."""
     head = _head(data)
     control: bytes | None = None
@@ -83,7 +83,7 @@ def frames(data: bytes) -> Iterator[Frame]:
     for kind, body in _chunks(data):
         if kind in (b"fcTL", b"IEND"):
             if control is not None:
-                yield Frame(control, head, b"".join(stream))
+                yield PngFrame(control, head, b"".join(stream))
             if kind == b"IEND":
                 return
             control, stream = body, []

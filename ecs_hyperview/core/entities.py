@@ -5,10 +5,10 @@ from dataclasses import fields
 from itertools import chain
 from typing import Any, TypeVar, overload
 
-from ecs_hyperview.components.rules import BUILT_IN, check
-from ecs_hyperview.core.index import Index, Parts, difference
+from ecs_hyperview.components.rules import CHECKED, check
 from ecs_hyperview.core.query import Query, Table
-from ecs_hyperview.core.store import Store
+from ecs_hyperview.core.query_cache import QueryCache, difference
+from ecs_hyperview.core.store import Parts, Store
 
 _A = TypeVar("_A")
 _B = TypeVar("_B")
@@ -28,7 +28,7 @@ class Entities:
 
     def __init__(self) -> None:
         self._store = Store()
-        self._index = Index()
+        self._cache = QueryCache(self._store)
         self._add_hooks: dict[type, tuple[_Hook[Any], ...]] = {}
         self._remove_hooks: dict[type, tuple[_Hook[Any], ...]] = {}
         self._closed = False
@@ -49,7 +49,7 @@ class Entities:
                 self._change(entity, None, self._admit(entity, components))
             except BaseException:
                 if self._store.next_id == entity + 1:
-                    self._store.next_id = entity
+                    self._store.skip_to(entity)
                 raise
         return entity
 
@@ -146,23 +146,29 @@ class Entities:
         return Query(self.table(*kinds, without=without))
 
     def table(self, *kinds: type, without: _Without = ()) -> Table:
-        """The live lists behind a query, for a built-in system that caches by their version."""
+        """The live lists behind a query, for a system that caches by their version."""
         barred = (without,) if isinstance(without, type) else tuple(without)
         return self._fresh().table(kinds, barred)
 
     def watch(self, *kinds: type) -> set[int]:
         """A live set of the entities that gained, lost or replaced one of these types.
 
-        It starts with those that have one. A built-in system empties it as it catches up.
+        It starts with those that have one. A system empties it as it catches up.
         """
         return self._fresh().watch(kinds)
 
     @overload
     def on_add(self, kind: type[_A]) -> Callable[[_Hook[_A]], _Hook[_A]]: ...
     @overload
-    def on_add(self, kind: type[_A], hook: _Hook[_A]) -> _Hook[_A]: ...
-    def on_add(self, kind: type[_A], hook: _Hook[_A] | None = None) -> Any:
-        """Calls `hook(entity, component)` after each add. If it raises, the add is cancelled."""
+    def on_add(self, kind: type[_A], hook: _Hook[_A], *, existing: bool = False) -> _Hook[_A]: ...
+    def on_add(self, kind: type[_A], hook: Any = None, *, existing: bool = False) -> Any:
+        """Calls `hook(entity, component)` after each add. If it raises, the add is cancelled.
+
+        With `existing` it is first called for each that is there already, as a plugin needs.
+        """
+        if existing:
+            for entity, part in self.query(kind):
+                hook(entity, part)
         return enlist(self._add_hooks, kind, hook)
 
     @overload
@@ -176,60 +182,60 @@ class Entities:
     @property
     def next_entity(self) -> int:
         """The entity that the next `spawn` returns."""
-        with self._store:
-            return self._store.next_id
+        self._fresh()
+        return self._store.next_id
 
     def replace_entities(self, entities: Mapping[int, Iterable[object]], next_entity: int) -> None:
         """Swaps in another set of entities, ids included, as loading does. No hook runs."""
         self._require_open()
         with self._store:
             new = {e: {type(part): part for part in parts} for e, parts in entities.items()}
-            for entity, old in sorted(self._fresh().parts.items(), reverse=True):
-                self._put(entity, old, None)
+            for entity in sorted(self._fresh().parts, reverse=True):
+                self._cache.put(entity, None)
+            self._store.replace(new, next_entity)
             for entity in sorted(new):
-                self._put(entity, None, new[entity])
-            self._store.next_id = next_entity
+                self._cache.put(entity, new[entity])
 
     def _require_open(self) -> None:
         if self._closed:
             raise RuntimeError("this world is closed")
 
-    def _fresh(self) -> Index:
-        """The index, once it has caught up with any raw esper calls."""
+    def _fresh(self) -> QueryCache:
+        """The cache, once it has caught up with any raw esper calls."""
         if self._store.changed():
-            stored, known = self._store.read(), self._index.parts
+            stored, known = self._store.read(), self._cache.parts
             changes = [
                 (entity, known.get(entity), stored.get(entity))
                 for entity in sorted(stored.keys() | known.keys())
                 if _differ(known.get(entity), stored.get(entity))
             ]
             for entity, _, new in changes:
-                self._index.put(entity, new)
+                self._cache.put(entity, new)
             for entity, old, new in changes:
                 self._call_remove_hooks(entity, difference(old, new))
                 for kind, part in difference(new, old):
                     check(entity, part)
                     for hook in self._add_hooks.get(kind, ()):
                         hook(entity, part)
-        return self._index
+        return self._cache
 
     def _admit(self, entity: int, components: Iterable[object]) -> Parts:
         """Checks components that are about to be added."""
         for part in components:
             name = type(part).__name__
-            if type(part) in BUILT_IN:
-                owner = self._index.owners.get(id(part), entity)
+            if type(part) in CHECKED:
+                owner = self._cache.owners.get(id(part), entity)
                 if owner != entity:
                     raise ValueError(
                         f"entity {entity}: this {name} already belongs to entity {owner}; "
                         "give each entity its own, for instance with dataclasses.replace"
                     )
                 check(entity, part)
-            elif isinstance(part, type) and part in BUILT_IN:
+            elif isinstance(part, type) and part in CHECKED:
                 raise _NotAComponentError(
                     f"entity {entity}: got the class {part.__name__}; write {part.__name__}(...)"
                 )
-            elif base := next((b for b in type(part).__mro__ if b in BUILT_IN), None):
+            elif base := next((b for b in type(part).__mro__ if b in CHECKED), None):
                 raise _NotAComponentError(
                     f"entity {entity}: {name} is a subclass of {base.__name__}, which no system "
                     f"would find; use a plain {base.__name__} and add a tag component beside it"
@@ -238,7 +244,7 @@ class Entities:
 
     def _put(self, entity: int, old: Parts | None, new: Parts | None) -> None:
         self._store.write(entity, old, new)
-        self._index.put(entity, new)
+        self._cache.put(entity, new)
 
     def _change(
         self, entity: int, old: Parts | None, new: Parts | None, given: Parts | None = None
@@ -257,13 +263,13 @@ class Entities:
         try:
             for kind, part in added:
                 for hook in self._add_hooks.get(kind, ()):
-                    if self._index.parts.get(entity, {}).get(kind) is part:
+                    if self._cache.parts.get(entity, {}).get(kind) is part:
                         hook(entity, part)
                         if not done or done[-1][1] is not part:
                             done.append((kind, part))
         except BaseException:
             if self.alive(entity):
-                self._put(entity, self._index.parts[entity], old)
+                self._put(entity, self._cache.parts[entity], old)
                 self._call_remove_hooks(entity, done)
                 for kind, part in removed:
                     for hook in self._add_hooks.get(kind, ()):
@@ -301,5 +307,5 @@ def _differ(old: Parts | None, new: Parts | None) -> bool:
 
 
 def _field_values(parts: Iterable[Any]) -> list[tuple[object, str, object]]:
-    built_in = [part for part in parts if type(part) in BUILT_IN]
-    return [(part, f.name, getattr(part, f.name)) for part in built_in for f in fields(part)]
+    checked = [part for part in parts if type(part) in CHECKED]
+    return [(part, f.name, getattr(part, f.name)) for part in checked for f in fields(part)]

@@ -22,6 +22,11 @@ class Entry:
     """Its priority, or its neighbour's if it was placed beside one."""
     each_frame: bool
     reports_writes: bool
+    while_paused: bool
+    kind: type
+    """Its class, or that of the system whose place it took."""
+    ensured: bool = False
+    """Whether a plugin brought it in, so that one which the game adds takes its place."""
     removed: bool = False
 
     def is_named(self, name: AnySystem) -> bool:
@@ -30,6 +35,10 @@ class Entry:
     def precedes(self, other: "Entry") -> bool:
         """Whether either has asked for this one to run first."""
         return any(map(other.is_named, self.before)) or any(map(self.is_named, other.after))
+
+    def runs_before(self, other: "Entry") -> bool:
+        """Whether its class comes before the other's."""
+        return issubclass(other.kind, getattr(self.kind, "runs_before", ()))
 
 
 def name_of(system: AnySystem) -> str:
@@ -56,7 +65,7 @@ class Schedule:
             followers = (c for kind, cs in self._places.items() if entry.is_named(kind) for c in cs)
             entry.before = list(islice(filter(self.named, followers), 1))
         entries = list(self.entries)
-        place = self._place(entry)
+        place = self._place(entry) if entry.before or entry.after else self._usual_place(entry)
         fits = not any(entry.precedes(other) for other in entries[:place]) and not any(
             other.precedes(entry) for other in entries[place:]
         )
@@ -83,7 +92,7 @@ class Schedule:
     def replace(self, name: AnySystem, new: Entry) -> None:
         old = self._require(name)[0]
         old.removed = True
-        new.before, new.after, new.rank = old.before, old.after, old.rank
+        new.before, new.after, new.rank, new.kind = old.before, old.after, old.rank, old.kind
         self.entries = tuple(new if entry is old else entry for entry in self.entries)
         for entry in self.entries:
             entry.before = [new.system if old.is_named(n) else n for n in entry.before]
@@ -118,6 +127,19 @@ class Schedule:
             new.rank = entries[later[0]].rank
             return later[0]
         return next((i for i, e in enumerate(entries) if e.rank < new.rank), len(entries))
+
+    def _usual_place(self, new: Entry) -> int:
+        """By its priority, but between the classes that it follows and those that it precedes."""
+        entries, place = self.entries, self._place(new)
+        end = next((i for i, e in enumerate(entries) if new.runs_before(e)), len(entries))
+        new.before = [entry.system for entry in entries[end : end + 1]]
+        if earlier := [i for i in range(end) if entries[i].runs_before(new)]:
+            entries[earlier[-1]].before.append(new.system)
+            if place <= earlier[-1]:
+                place, new.rank = earlier[-1] + 1, entries[earlier[-1]].rank
+        if place > end:
+            place, new.rank = end, entries[end].rank
+        return place
 
 
 def _ordered(entries: list[Entry]) -> tuple[Entry, ...]:

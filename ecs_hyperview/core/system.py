@@ -23,6 +23,11 @@ class System(esper.Processor):
     reports_writes: ClassVar[bool] = False
     """Promises to call `world.note_writes()` after writing to components, to spare a re-read."""
 
+    while_paused: ClassVar[bool] = False
+    """Runs in a paused scene too, where `world.steps` stands still."""
+    runs_before: ClassVar[tuple[type, ...]] = ()
+    """The classes of systems that it precedes, whichever of them the world has or comes to have."""
+
     def install(self) -> None:
         """Called once when the system is added, with `self.world` set."""
 

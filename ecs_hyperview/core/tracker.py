@@ -12,7 +12,7 @@ from typing import Any
 
 import numpy as np
 
-from ecs_hyperview.components.rules import BUILT_IN, LARGEST, bad_value, check
+from ecs_hyperview.components.rules import CHECKED, LARGEST, bad_value, check
 from ecs_hyperview.geometry.arrays import Floats
 
 _Reader = Callable[[Sequence[Any]], list[Any]]
@@ -29,7 +29,7 @@ class Tracker:
         self.entities: list[int] = []
         """In id order."""
         self.parts: list[Any] = []
-        self._rules = BUILT_IN[kind]
+        self._rules = CHECKED[kind]
         self._names, self._read = layout(kind)
         self._numbers = [self._names.index(name) for name in numbers]
         self._seen: list[Any] = []
@@ -100,7 +100,7 @@ def layout(kind: type) -> tuple[list[str], _Reader]:
     for name in names:
         setattr(specimen, name, name)
     listed = [item if isinstance(item, str) else "" for item in gc.get_referents(specimen)]
-    if sorted(filter(None, listed)) == sorted(names):
+    if sorted(filter(None, listed)) == sorted(names) and not hasattr(specimen, "__dict__"):
         return listed, lambda parts: gc.get_referents(*parts)
     getter = attrgetter("__class__", "__class__", *names)
     return ["", "", *names], lambda parts: list(chain.from_iterable(map(getter, parts)))

@@ -3,7 +3,7 @@
 import inspect
 import random
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from functools import partial
 from typing import Any, Self, TypeVar, overload
@@ -16,6 +16,7 @@ from ecs_hyperview.core.schedule import Entry, Schedule, name_of
 from ecs_hyperview.core.system import AnySystem, System
 
 STEP_SECONDS = 1 / 60
+_FLAGS = ("each_frame", "reports_writes", "while_paused")
 
 _T = TypeVar("_T")
 _S = TypeVar("_S", bound=AnySystem)
@@ -26,6 +27,14 @@ _Names = AnySystem | Iterable[AnySystem] | None
 @dataclass(slots=True)
 class Restored:
     """A save or snapshot has replaced every entity. No add or remove hook ran for that."""
+
+
+class SavedEntities(dict[int, Mapping[type, Any]]):
+    """What `check_saved` is given: the components of each entity of a save, by type."""
+
+    def query(self, kind: type[_T]) -> list[tuple[int, _T]]:
+        """The entities that have this type, each with its component, in id order."""
+        return sorted((entity, parts[kind]) for entity, parts in self.items() if kind in parts)
 
 
 class World(Entities):
@@ -73,6 +82,16 @@ class World(Entities):
                 while self._waiting:
                     self._waiting.pop(0)()
 
+    def step_paused(self) -> None:
+        """Runs the systems that have `while_paused`, as a paused scene does in place of a step."""
+        self._require_open()
+        self._run(each_frame=False, paused=True)
+
+    @property
+    def stepping(self) -> bool:
+        """Whether a step is under way."""
+        return self._stepping
+
     def between_steps(self, action: Callable[[], object]) -> None:
         """Calls `action` now, or, from inside a step, as soon as that step is over."""
         if self._stepping:
@@ -103,13 +122,20 @@ class World(Entities):
         if system is None:
             return partial(self.add_system, before=before, after=after)
         entry = self._entry(system, before, after)
-        self._schedule.add(entry)
-        try:
-            self._install(entry.system)
-        except BaseException:
-            self._schedule.remove(entry.system)
-            raise
+        twins = [e for e in self._schedule.entries if e.ensured and e.kind is entry.kind]
+        if twins and not (entry.before or entry.after) and twins[0].system is not system:
+            self.replace_system(twins[0].system, entry.system)
+        else:
+            self._add(entry)
         return system
+
+    def ensure_system(self, kind: type[System], priority: int = -1000) -> None:
+        """Adds a system of this class, after the game's own, unless the world has one."""
+        if not any(issubclass(entry.kind, kind) for entry in self._schedule.entries):
+            entry = self._entry(kind, None, None)
+            entry.rank = entry.system.priority = priority  # type: ignore[union-attr]
+            entry.ensured = True
+            self._add(entry)
 
     def remove_system(self, system: AnySystem) -> None:
         """Removes a system, named by itself or by its class."""
@@ -206,13 +232,14 @@ class World(Entities):
     def __exit__(self, *error: object) -> None:
         self.close()
 
-    def _run(self, each_frame: bool) -> None:
+    def _run(self, each_frame: bool, paused: bool = False) -> None:
         self._schedule.check()
         with self._store:
             self.revision += 1
             try:
                 for entry in self._schedule.entries:
-                    if not entry.removed and entry.each_frame == each_frame:
+                    due = entry.each_frame == each_frame and (entry.while_paused or not paused)
+                    if due and not entry.removed:
                         self._run_one(entry)
             finally:
                 self._fresh()
@@ -245,8 +272,16 @@ class World(Entities):
         else:
             raise TypeError(f"a system is a function of the world or a processor, not {system!r}")
         rank = getattr(system, "priority", 0)
-        flags = [bool(getattr(system, name, False)) for name in ("each_frame", "reports_writes")]
-        return Entry(system, run, _listed(before), _listed(after), rank, *flags)
+        flags = {name: bool(getattr(system, name, False)) for name in _FLAGS}
+        return Entry(system, run, _listed(before), _listed(after), rank, kind=type(system), **flags)
+
+    def _add(self, entry: Entry) -> None:
+        self._schedule.add(entry)
+        try:
+            self._install(entry.system)
+        except BaseException:
+            self._schedule.remove(entry.system)
+            raise
 
     def _install(self, system: AnySystem) -> None:
         if isinstance(system, System):

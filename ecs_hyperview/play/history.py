@@ -6,7 +6,7 @@ from collections import deque
 
 from ecs_hyperview.core.world import World
 from ecs_hyperview.errors import HyperViewError
-from ecs_hyperview.formats.saves.api import Moment
+from ecs_hyperview.saves.api import Moment
 
 SPAN_STEPS = 600
 MAX_BYTES = 64 * 2**20

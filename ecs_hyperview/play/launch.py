@@ -1,17 +1,19 @@
 """How the command line reaches a game that simply calls `Scene(...).run()`."""
 
 import contextlib
+import functools
 import math
 from collections.abc import Callable, Iterator
+from contextvars import ContextVar
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 from PIL import Image
 
-from ecs_hyperview.formats.replay import Replay
 from ecs_hyperview.play.gif import Gif
 from ecs_hyperview.play.playback import Playback
+from ecs_hyperview.saves.replay import Replay
 
 MAX_RECORDED_SEEDS = 10_000
 """Scenes after this many get, in a replay, the seed that the game asks for."""
@@ -47,27 +49,28 @@ class Launch:
         return min((limit for limit in limits if limit is not None), default=math.inf)
 
 
-_launches = [Launch()]
-"""The first serves a game that was started by `python game.py`."""
+_commanded: ContextVar[Launch] = ContextVar("launch")
+_plain_launch = functools.cache(Launch)
+"""Gives the one for a game that was started by `python game.py`."""
 
 
 def current_launch() -> Launch:
-    return _launches[-1]
+    return _commanded.get(None) or _plain_launch()
 
 
 def is_commanded() -> bool:
     """Whether the `hyperview` command started this game."""
-    return len(_launches) > 1
+    return _commanded.get(None) is not None
 
 
 @contextlib.contextmanager
 def launched(launch: Launch) -> Iterator[None]:
     """Applies `launch` to the scenes that are made and run in the block."""
-    _launches.append(launch)
+    token = _commanded.set(launch)
     try:
         yield
     finally:
-        _launches.pop()
+        _commanded.reset(token)
 
 
 def choose_seed(seed: int) -> int:

@@ -6,8 +6,7 @@ from ecs_hyperview.core.plugins import Plugin
 from ecs_hyperview.core.settings import Settings
 from ecs_hyperview.core.world import World
 from ecs_hyperview.play.pacing import Pacer
-from ecs_hyperview.systems.input import InputSystem
-from ecs_hyperview.systems.input_state import Input
+from ecs_hyperview.systems.input import Input
 
 
 @dataclass(slots=True, frozen=True)
@@ -68,12 +67,7 @@ class Layers:
     def step(self) -> None:
         """Steps the top scene. A paused one only reads its input, so that it can resume."""
         scene = self.attend()
-        if not is_still(scene):
-            scene.step()
-            return
-        for system in scene.systems:
-            if isinstance(system, InputSystem):
-                system.process()
+        (scene.step_paused if is_still(scene) else scene.step)()
 
     def steps_for(self, seconds: float, speed: float = 1.0) -> int:
         """How many calls of `step` a display frame of `seconds` is worth."""

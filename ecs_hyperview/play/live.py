@@ -3,19 +3,18 @@
 import time
 from collections.abc import Callable
 
-from ecs_hyperview.assets.audio import Audio
 from ecs_hyperview.assets.library import Assets
 from ecs_hyperview.components.rules import Point
 from ecs_hyperview.core.settings import Settings
-from ecs_hyperview.display.screen import draw_frame, window_to_hud
-from ecs_hyperview.display.window import Window
+from ecs_hyperview.platform.window import Window
 from ecs_hyperview.play import time_controls
 from ecs_hyperview.play.launch import is_commanded
 from ecs_hyperview.play.outputs import say
 from ecs_hyperview.play.session import HASH_BUDGET_SECONDS, Session
-from ecs_hyperview.systems.controls import CONTROLS, GAMEPAD, Signal
-from ecs_hyperview.systems.input_state import Input
+from ecs_hyperview.systems.audio import Audio
+from ecs_hyperview.systems.input import CONTROLS, GAMEPAD, Input, Signal
 from ecs_hyperview.systems.overlay import Overlay
+from ecs_hyperview.systems.render import draw_frame, window_to_hud
 
 QUIT, OVERLAY, FULLSCREEN = "escape", "f3", "f11"
 WATCH_SECONDS = 0.25

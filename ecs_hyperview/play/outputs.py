@@ -12,7 +12,7 @@ from pathlib import Path
 from PIL import Image
 
 from ecs_hyperview.errors import HyperViewError
-from ecs_hyperview.formats.atomic import write_atomically
+from ecs_hyperview.platform.atomic import write_atomically
 
 
 def say(message: str) -> None:

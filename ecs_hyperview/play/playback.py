@@ -1,10 +1,9 @@
 """Follows a replay: dictates each step's input, repeats its rewinds and checks its hashes."""
 
 from ecs_hyperview.core.world import World
-from ecs_hyperview.formats.replay import Replay
-from ecs_hyperview.formats.saves.api import Moment, state_hash
-from ecs_hyperview.systems.controls import Devices
-from ecs_hyperview.systems.input_state import Input
+from ecs_hyperview.saves.api import Moment, state_hash
+from ecs_hyperview.saves.replay import Replay
+from ecs_hyperview.systems.input import Devices, Input
 
 HASH_LENGTH = 16
 """Characters of a state hash that a replay keeps."""

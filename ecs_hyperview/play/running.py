@@ -9,13 +9,13 @@ from pathlib import Path
 from ecs_hyperview.core.plugins import Plugin
 from ecs_hyperview.core.settings import Settings
 from ecs_hyperview.core.world import World
-from ecs_hyperview.display.window import NoWindowError, Window
 from ecs_hyperview.errors import HyperViewError
-from ecs_hyperview.formats.replay import Replay, encode, label
+from ecs_hyperview.platform.window import NoWindowError, Window
 from ecs_hyperview.play.launch import Launch, current_launch, is_commanded
 from ecs_hyperview.play.outputs import say, unasked_path, write_file, write_picture
 from ecs_hyperview.play.session import Session
 from ecs_hyperview.play.stack import SceneStack, layers_of
+from ecs_hyperview.saves.replay import Replay, encode, label
 
 UNATTENDED_STEPS = 300
 """Five seconds: how long a game plays itself when it cannot have a window."""

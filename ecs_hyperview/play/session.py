@@ -6,13 +6,13 @@ import time
 from PIL import Image
 
 from ecs_hyperview.core.world import World
-from ecs_hyperview.display.screen import capture
-from ecs_hyperview.formats.saves.api import Moment
 from ecs_hyperview.play.gif import STEPS_PER_FRAME
 from ecs_hyperview.play.launch import Launch
 from ecs_hyperview.play.layers import Layers
 from ecs_hyperview.play.playback import short_hash
-from ecs_hyperview.systems.input_state import Input
+from ecs_hyperview.saves.api import Moment
+from ecs_hyperview.systems.input import Input
+from ecs_hyperview.systems.render import capture
 
 HASH_BUDGET_SECONDS = 0.004
 """What hashing may add to an average step in a window. A large scene is hashed less often."""

@@ -1,11 +1,11 @@
 """Pause, single step, slow motion and rewind: the author's keys, which the game never sees."""
 
-from ecs_hyperview.display.screen import remember
 from ecs_hyperview.errors import HyperViewError
 from ecs_hyperview.play.history import History
 from ecs_hyperview.play.layers import is_still
 from ecs_hyperview.play.pacing import MAX_FRAME_SECONDS
 from ecs_hyperview.play.session import Session
+from ecs_hyperview.systems.render import remember
 
 PAUSE, STEP, SLOW, REWIND = KEYS = ("f5", "f6", "f7", "f8")
 SPEEDS = (1.0, 0.5, 0.25, 0.1)

@@ -8,9 +8,9 @@ from ecs_hyperview.assets.library import Assets
 from ecs_hyperview.components.picture import box
 from ecs_hyperview.components.rules import LARGEST
 from ecs_hyperview.core.world import World
-from ecs_hyperview.display.quads import Quads
-from ecs_hyperview.display.stage import Stage
-from ecs_hyperview.display.view import View
+from ecs_hyperview.graphics.quads import Quads
+from ecs_hyperview.graphics.view import Viewpoint
+from ecs_hyperview.systems.render import Stage
 
 OPACITY = 0.55
 
@@ -30,7 +30,7 @@ def set_veil(world: World, shown: bool) -> None:
         world.remove_resource(Veil)
 
 
-def _veil_quads(world: World, view: View) -> Iterable[Quads]:
+def _veil_quads(world: World, view: Viewpoint) -> Iterable[Quads]:
     if veil := world.find_resource(Veil):
         left, top, right, bottom = view.rect
         width, height = right - left, bottom - top

@@ -1,1 +1,9 @@
-"""Rigid bodies: what stands between the components and Box2D."""
+"""Rigid bodies and joints: all that knows Box2D."""
+
+from ecs_hyperview.systems.rigid.bodies import Bodies
+from ecs_hyperview.systems.rigid.box2d.model import BodyError
+from ecs_hyperview.systems.rigid.dragging import drag_bodies
+from ecs_hyperview.systems.rigid.handle import BodyHandle
+from ecs_hyperview.systems.rigid.solver import BodySystem, install
+
+__all__ = ["Bodies", "BodyError", "BodyHandle", "BodySystem", "drag_bodies", "install"]

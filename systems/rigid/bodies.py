@@ -1,11 +1,10 @@
 """The life cycle of rigid bodies."""
 
 import logging
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
-from ecs_hyperview.box2d.model import BodyError
 from ecs_hyperview.components.body_shapes import SHAPES
 from ecs_hyperview.components.gob import Gob
 from ecs_hyperview.components.joints import JOINTS
@@ -15,19 +14,18 @@ from ecs_hyperview.components.picture import BoxPicture
 from ecs_hyperview.components.rigid_body import (
     BodyDefinition,
     BodyFailed,
-    BodyKind,
     BodyLoaded,
     BodyUnloaded,
     RigidBody,
 )
 from ecs_hyperview.components.rules import POINT, Point, check, is_whole
-from ecs_hyperview.core.world import Restored, World
-from ecs_hyperview.systems.family import jumped
-from ecs_hyperview.systems.forces import Forces
+from ecs_hyperview.core.world import Restored, SavedEntities, World
+from ecs_hyperview.systems.bodies import Movement
+from ecs_hyperview.systems.rigid.box2d.model import BodyError
 from ecs_hyperview.systems.rigid.builds import Record
 from ecs_hyperview.systems.rigid.handle import BodyHandle
-from ecs_hyperview.systems.rigid.links import Links, require_two_bodies
-from ecs_hyperview.systems.rigid.roster import Roster
+from ecs_hyperview.systems.rigid.joint_sync import JointSync, require_two_bodies
+from ecs_hyperview.systems.rigid.registry import RigidRegistry
 
 MOST_SUBSTEPS = 256
 
@@ -39,17 +37,16 @@ class Bodies:
 
     def __init__(self, world: World) -> None:
         self._world = world
-        self._roster = world.add_resource(Roster(world))
+        self._registry = world.add_resource(RigidRegistry(world))
         self._substeps: int | None = None
         self._loading: set[int] = set()
         self._saved: tuple[dict[int, Any], Any] = ({}, {})
-        world.on_add(RigidBody, self._added)
+        world.on_add(RigidBody, self._added, existing=True)
         world.on_remove(RigidBody, self._removed)
         world.on(Restored, self._restore)
-        world.resource(Forces).push_elsewhere = self._push
 
     def __len__(self) -> int:
-        return len(self._roster.loaded)
+        return len(self._registry.loaded)
 
     @property
     def substeps(self) -> int | None:
@@ -68,9 +65,9 @@ class Bodies:
 
     def unload(self, entity: int) -> None:
         """Destroys the body. The entity stays where it is, and touches nothing. May be repeated."""
-        if entity in self._roster.records:
+        if entity in self._registry.records:
             loaded = self.is_loaded(entity)
-            self._roster.destroy(entity)
+            self._registry.destroy(entity)
             if loaded and entity not in self._loading:
                 self._world.emit(BodyUnloaded(entity))
 
@@ -79,25 +76,25 @@ class Bodies:
         record = self._record(entity)
         if at is not None and not POINT.allows(at):
             raise ValueError(f"entity {entity}: cannot reload at {at!r}; it must be {POINT.wanted}")
-        self._roster.check(entity)
+        self._registry.check(entity)
         if entity not in self._loading:
             self.unload(entity)
             # A handler may have loaded it again, or despawned it.
-            if self._roster.records.get(entity) is record and record.handle is None:
+            if self._registry.records.get(entity) is record and record.handle is None:
                 self._load(entity, record, record.definition, at)
 
     def is_loaded(self, entity: int) -> bool:
         """Whether the entity has a body now."""
-        return entity in self._roster.loaded
+        return entity in self._registry.loaded
 
     def inertia(self, entity: int) -> float:
         """About the centre of mass, in mass times pixels squared; 0 when unloaded."""
-        handle = self._roster.handle(entity)
+        handle = self._registry.handle(entity)
         return handle.inertia if handle else 0.0
 
     def handle(self, entity: int) -> BodyHandle:
         """The handle of a loaded body. Raises BodyError if it is not loaded."""
-        handle = self._roster.handle(entity)
+        handle = self._registry.handle(entity)
         if handle is None:
             raise BodyError(
                 f"entity {entity} has no rigid body loaded; "
@@ -108,7 +105,7 @@ class Bodies:
     def entity_of(self, handle: BodyHandle) -> int | None:
         """The entity whose body this is; None if the body is gone, or is another scene's."""
         if isinstance(handle, BodyHandle) and handle.is_valid:
-            return handle.entity if self._roster.handle(handle.entity) is handle else None
+            return handle.entity if self._registry.handle(handle.entity) is handle else None
         return None
 
     def fail(self, entity: int, reason: str) -> None:
@@ -120,17 +117,17 @@ class Bodies:
 
     def _record(self, entity: int) -> Record:
         self._world.get(entity, RigidBody)
-        return self._roster.records[entity]
+        return self._registry.records[entity]
 
     def _added(self, entity: int, body: RigidBody) -> None:
         self._removed(entity, body)
-        self._roster.enrol(entity, body)
+        self._registry.enrol(entity, body)
         self._complete(entity, body)
 
     def _removed(self, entity: int, _: RigidBody) -> None:
-        if entity in self._roster.records:
+        if entity in self._registry.records:
             loaded = self.is_loaded(entity)
-            self._roster.dismiss(entity)
+            self._registry.dismiss(entity)
             if loaded and entity not in self._loading:
                 self._world.emit(BodyUnloaded(entity))
 
@@ -151,7 +148,7 @@ class Bodies:
     ) -> None:
         if entity in self._loading:
             return
-        self._roster.check(entity)
+        self._registry.check(entity)
         self._loading.add(entity)
         try:
             loaded = self._create(entity, record, kept, at)
@@ -169,11 +166,11 @@ class Bodies:
         self, entity: int, record: Record, kept: BodyDefinition | None, at: Point | None
     ) -> bool:
         """False if a hook took the entity or its body away."""
-        roster, body = self._roster, record.body
+        registry, body = self._registry, record.body
         if record.definition is None or not self._world.has(entity, Physics):
             self._complete(entity, body)
         definition = kept or self._define(entity, body)
-        if roster.records.get(entity) is not record:
+        if registry.records.get(entity) is not record:
             return False
         record.definition = definition
         gob, physics = self._parts(entity)
@@ -183,17 +180,17 @@ class Bodies:
         for part, name, _ in before:
             setattr(part, name, getattr(start, name))
         try:
-            handle = roster.create(entity, definition.awake)
+            handle = registry.create(entity, definition.awake)
             if body.configure_body is not None:
                 self._call(entity, "configure_body", body.configure_body, handle)
-            if handle.is_valid and not roster.members.builds[entity].pieces:
+            if handle.is_valid and not registry.in_space.builds[entity].pieces:
                 raise BodyError("its shape has no area")
         except BodyError:
             for part, name, value in before:
                 setattr(part, name, value)
             raise
         if any(getattr(part, name) != value for part, name, value in before[:2]):
-            jumped(self._world, entity)
+            self._world.resource(Movement).placed(entity)
         return handle.is_valid
 
     def _parts(self, entity: int) -> tuple[Gob, Physics]:
@@ -226,36 +223,24 @@ class Bodies:
         finally:
             self._world.note_writes()
 
-    def _push(self, entity: int, ix: float, iy: float, at: Point | None) -> bool:
-        record = self._roster.records.get(entity)
-        if record is None:
-            return False
-        if at is not None and entity in self._roster.pending:
-            # How it turns depends on its shape, which only a body knows.
-            self.load(entity)
-        if (handle := self._roster.handle(entity)) is None:
-            return record.body.kind is not BodyKind.DYNAMIC or not self._world.alive(entity)
-        handle.apply_impulse(ix, iy, at)
-        return True
-
     # Saving
 
     def save_state(self) -> dict[str, Any]:
-        roster, bodies = self._roster, []
-        for entity, record in sorted(roster.records.items()):
-            if entity not in roster.pending:
-                force, torque = roster.forces.get(entity, (0j, 0.0))
+        registry, bodies = self._registry, []
+        for entity, record in sorted(registry.records.items()):
+            if entity not in registry.pending:
+                force, torque = registry.forces.get(entity, (0j, 0.0))
                 start = record.definition and [getattr(record.definition, n) for n in _DEFINED]
                 loaded = record.handle is not None
                 bodies.append(
                     [entity, loaded, start, record.shapes, force.real, force.imag, torque]
                 )
-        return {"bodies": bodies, "joints": roster.links.save(), "substeps": self._substeps}
+        return {"bodies": bodies, "joints": registry.joints.save(), "substeps": self._substeps}
 
-    def check_saved(self, entities: Mapping[int, Mapping[type, Any]]) -> None:
-        for entity, parts in entities.items():
-            for kind in parts.keys() & JOINTS:
-                require_two_bodies(entity, parts[kind])
+    def check_saved(self, entities: SavedEntities) -> None:
+        for kind in JOINTS:
+            for entity, joint in entities.query(kind):
+                require_two_bodies(entity, joint)
 
     def load_state(self, data: dict[str, Any]) -> None:
         bodies = {}
@@ -269,30 +254,30 @@ class Bodies:
             if not pushes or not (shapes is None or SHAPES.allows(shapes)):
                 raise ValueError(f"entity {entity}: a rigid body's shapes or forces are not valid")
             bodies[int(entity)] = (bool(loaded), definition, shapes, complex(fx, fy), float(torque))
-        saved = (bodies, Links.decode(data["joints"]))
+        saved = (bodies, JointSync.decode(data["joints"]))
         self.substeps, self._saved = data["substeps"], saved
 
     def _restore(self, _: Restored) -> None:
         """Builds the bodies anew. Their hooks have had their effect, so none is called."""
-        roster, (bodies, joints) = self._roster, self._saved
+        registry, (bodies, joints) = self._registry, self._saved
         self._saved = ({}, {})
-        roster.close()
-        roster.links.restore(joints)
+        registry.close()
+        registry.joints.restore(joints)
         for entity, body in self._world.query(RigidBody):
-            record = roster.enrol(entity, body)
+            record = registry.enrol(entity, body)
             if entity in bodies:
                 loaded, record.definition, shapes, force, torque = bodies[entity]
-                roster.destroy(entity)
+                registry.destroy(entity)
                 if loaded:
                     record.shapes = None if shapes is None else tuple(shapes)
                     try:
-                        roster.create(entity)
+                        registry.create(entity)
                     except BodyError:
                         # It tries again in the next step, where a failure can be reported.
-                        roster.pending.add(entity)
+                        registry.pending.add(entity)
                     else:
                         if force or torque:
-                            roster.apply(entity, force, torque)
+                            registry.apply(entity, force, torque)
 
 
 _DEFINED = (

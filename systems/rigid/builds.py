@@ -4,7 +4,6 @@ import math
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from ecs_hyperview.box2d.model import REACH, BodyError, Build, Motion, Piece
 from ecs_hyperview.components.body_shapes import SHAPES, BodyShape
 from ecs_hyperview.components.gob import Gob
 from ecs_hyperview.components.outline import ALL, Filter
@@ -16,8 +15,9 @@ from ecs_hyperview.components.rigid_body import (
     RigidBody,
 )
 from ecs_hyperview.geometry.shapes import Shape
-from ecs_hyperview.systems.outlines import Outlines, Parts
+from ecs_hyperview.systems.bodies import Outlines, Parts
 from ecs_hyperview.systems.rigid import pieces
+from ecs_hyperview.systems.rigid.box2d.model import REACH, BodyError, Build, Motion, Piece
 
 LARGEST_DYNAMIC = 1e6
 """Pixels from its anchor. A larger body's inertia would overflow."""

@@ -4,7 +4,7 @@ import numpy as np
 
 from ecs_hyperview.geometry.arrays import Floats, Ints, Mask, distinct, first_of_each
 from ecs_hyperview.geometry.broad import pairs_between, swept_boxes
-from ecs_hyperview.systems.rows import Rows
+from ecs_hyperview.systems.bodies import BodyTable
 
 MOST_ON_A_SPOT = 24
 """Box2D tests each pair that overlaps, so no more bodies than this enter on one spot at once."""
@@ -14,7 +14,7 @@ _ROUNDS = 16
 """The longest chain of plain bodies through which a claim is passed on."""
 
 
-def reached(rows: Rows, rigid: Ints, plain: Ints, led: Mask) -> Ints:
+def reached(rows: BodyTable, rigid: Ints, plain: Ints, led: Mask) -> Ints:
     """The plain rows whose sweeps reach a rigid one's, and the plain rows that those reach."""
     claimed, front = plain[:0], rigid
     boxes = _sweeps(rows, plain, led)
@@ -32,7 +32,7 @@ def reached(rows: Rows, rigid: Ints, plain: Ints, led: Mask) -> Ints:
     return claimed
 
 
-def surplus(rows: Rows, which: Ints) -> Mask:
+def surplus(rows: BodyTable, which: Ints) -> Mask:
     """Marks the rows that are too many for their spot. The earlier in `which` keep their place."""
     extra = np.zeros(len(which), dtype=bool)
     if len(which) > MOST_ON_A_SPOT:
@@ -46,7 +46,7 @@ def surplus(rows: Rows, which: Ints) -> Mask:
     return extra
 
 
-def _sweeps(rows: Rows, which: Ints, led: Mask) -> Floats:
+def _sweeps(rows: BodyTable, which: Ints, led: Mask) -> Floats:
     velocity = rows.velocity[which]
     start = rows.position[which] + rows.offset[which] - velocity * led[which]
     arm = rows.radius[which] + np.abs(rows.offset[which])

@@ -3,7 +3,7 @@
 from ecs_hyperview.components.joints import Grab, MouseJoint
 from ecs_hyperview.components.rigid_body import RigidBody
 from ecs_hyperview.core.world import World
-from ecs_hyperview.systems.input_state import Input
+from ecs_hyperview.systems.input import Input
 
 
 def drag_bodies(world: World) -> None:

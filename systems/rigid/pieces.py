@@ -6,7 +6,6 @@ from collections.abc import Iterable
 
 import shapely
 
-from ecs_hyperview.box2d.model import MOST_CORNERS, Piece
 from ecs_hyperview.components.body_shapes import (
     BodyShape,
     BoxShape,
@@ -18,7 +17,8 @@ from ecs_hyperview.components.gob import Gob
 from ecs_hyperview.components.picture import DiscPicture
 from ecs_hyperview.geometry.convex import Ring, area, convex_parts
 from ecs_hyperview.geometry.shapes import Shape
-from ecs_hyperview.systems.outlines import Fit, Parts, is_traced
+from ecs_hyperview.systems.bodies import Fit, Parts, is_traced
+from ecs_hyperview.systems.rigid.box2d.model import MOST_CORNERS, Piece
 
 _THINNEST = 1e-3
 """Pixels. A piece thinner than this is left out."""

@@ -9,7 +9,7 @@ import cmath
 from collections.abc import Hashable
 from typing import NamedTuple
 
-from ecs_hyperview.box2d.model import Build, Face, Motion
+from ecs_hyperview.systems.rigid.box2d.model import Build, Face, Motion
 
 _GRID = 64
 """Corners are the same if they agree to one part in this many of a pixel."""

@@ -9,21 +9,18 @@ from typing import Any
 
 import numpy as np
 
-from ecs_hyperview.box2d.model import REACH
 from ecs_hyperview.components.spline import Spline
 from ecs_hyperview.core.settings import Settings
 from ecs_hyperview.core.world import World
 from ecs_hyperview.geometry.arrays import Floats, Ints, Mask, Vectors, among
-from ecs_hyperview.geometry.impacts import Impacts
-from ecs_hyperview.systems.colliders import Colliders
-from ecs_hyperview.systems.contacts import Contacts
+from ecs_hyperview.systems.bodies import BodyCache, BodyTable, Impacts, Movement
+from ecs_hyperview.systems.collision import Contacts
 from ecs_hyperview.systems.rigid import pacing
+from ecs_hyperview.systems.rigid.box2d.model import REACH
 from ecs_hyperview.systems.rigid.builds import Record
-from ecs_hyperview.systems.rigid.casting import Casting
-from ecs_hyperview.systems.rigid.members import Members
-from ecs_hyperview.systems.rigid.touches import Stepped, Touches
-from ecs_hyperview.systems.rows import Rows
-from ecs_hyperview.systems.step_log import StepLog
+from ecs_hyperview.systems.rigid.pairs import ContactPairs, Stepped
+from ecs_hyperview.systems.rigid.space_bodies import SpaceBodies
+from ecs_hyperview.systems.rigid.sync import BodySync
 
 _RESTING = 1.5
 """A body that closes no faster than this many steps of gravity is resting."""
@@ -38,7 +35,7 @@ _NEARLY_ALL = 0.8
 
 
 @dataclass(slots=True)
-class _Flight:
+class _Motions:
     """The motion of the bodies that can move."""
 
     position: Vectors
@@ -50,8 +47,8 @@ class _Flight:
 class _Movers:
     """The members that can move, and what stays true of them until a member or a row changes."""
 
-    def __init__(self, known: Any, rows_of_members: Ints, colliders: Colliders) -> None:
-        rows = colliders.rows
+    def __init__(self, known: Any, rows_of_members: Ints, cache: BodyCache) -> None:
+        rows = cache.rows
         live = (~known["static"] & ~known["waits"]).nonzero()[0]
         self.row = rows_of_members[live]
         self.live, self.at = _run(live), _run(self.row)
@@ -59,58 +56,58 @@ class _Movers:
         self.entity = rows.entity[self.row]
         self.entities: list[int] = self.entity.tolist()
         self.dynamic: Mask = known["dynamic"][live]
-        self.plain = ~rows.rigid[self.row]
+        self.plain = ~rows.delegated[self.row]
         self.walls = self.plain & ~self.dynamic
         self.stops = rows.stops[self.row] & self.dynamic
         self.inverse_mass = rows.inverse_mass[self.row] * self.dynamic
-        self.gobs = [colliders.gobs[row] for row in self.row.tolist()]
-        self.physics = [colliders.physics[row] for row in self.row.tolist()]
+        self.gobs = [cache.gobs[row] for row in self.row.tolist()]
+        self.physics = [cache.physics[row] for row in self.row.tolist()]
         self.crowded = bool(known["waits"].any())
 
-    def motion(self, flight: _Flight, entity: int) -> tuple[complex, float]:
+    def motion(self, motions: _Motions, entity: int) -> tuple[complex, float]:
         """An entity's velocity and spin, which are 0 if it cannot move."""
         i = bisect_left(self.entities, entity)
         if self.entities[i : i + 1] != [entity]:
             return 0j, 0.0
-        return complex(flight.velocity[i]), float(flight.spin[i])
+        return complex(motions.velocity[i]), float(motions.spin[i])
 
 
 class Simulation:
     """A scene's Box2D world and its bookkeeping. It exists only while a rigid body does."""
 
     def __init__(self, world: World, records: Mapping[int, Record], near: complex) -> None:
-        self.members = Members(world, records, near)
-        self.casting = Casting(self.members, records)
+        self.in_space = SpaceBodies(world, records, near)
+        self.sync = BodySync(self.in_space, records)
         self._world = world
-        self._colliders = world.resource(Colliders)
-        self._colliders.reshaped.append(self.casting.stale)
-        self._touches = Touches()
+        self._cache = world.resource(BodyCache)
+        self._cache.reshaped.append(self.sync.stale)
+        self._pairs = ContactPairs()
         self._known: Any = None
         self._at: Ints | None = None
 
     def close(self) -> None:
-        listeners = self._colliders.reshaped
-        listeners[:] = [stale for stale in listeners if stale is not self.casting.stale]
-        self.members.space.close()
+        listeners = self._cache.reshaped
+        listeners[:] = [stale for stale in listeners if stale is not self.sync.stale]
+        self.in_space.space.close()
 
     def prepare(self, claimed: set[int]) -> None:
         """Brings the set of bodies up to date."""
-        rows, log = self._colliders.current(), StepLog.of(self._world)
+        rows, log = self._cache.current(), self._world.resource(Movement).log
         self._on_path = log.movement(rows.entity)[0]
         self._led = self._on_path | rows.measured
         if claimed:
             which = rows.entity.searchsorted(sorted(claimed))
             which = which[rows.spin[which] != 0]
-            self._colliders.write_angles(which, rows.angle[which] + rows.spin[which])
-        self._known = self.casting.update(rows, claimed, self._led)
-        if self._at is not self.casting.at:
-            self._at = self.casting.at
-            self._movers = _Movers(self._known, self._at, self._colliders)
+            self._cache.write_angles(which, rows.angle[which] + rows.spin[which])
+        self._known = self.sync.update(rows, claimed, self._led)
+        if self._at is not self.sync.at:
+            self._at = self.sync.at
+            self._movers = _Movers(self._known, self._at, self._cache)
         log.crowded |= self._movers.crowded
 
     def step(self, substeps: int | None) -> tuple[list[Impacts], Vectors]:
-        """Steps the bodies that `prepare` left, and copies them back. Returns as `Touches` does."""
-        rows, space, movers = self._colliders.rows, self.members.space, self._movers
+        """Steps what `prepare` left, and copies it back. Returns impacts and held pairs."""
+        rows, space, movers = self._cache.rows, self.in_space.space, self._movers
         at = movers.at
         # A plain wall has been moved by the plain solver, as a led body has by its path.
         led = self._led[at] | movers.walls
@@ -124,7 +121,7 @@ class Simulation:
         forces = pull - rows.gravity_scale[at] * free * gravity
         for i in (forces != 0).nonzero()[0].tolist():
             entity = movers.entities[i]
-            space.apply(entity, complex(forces[i]) * self.members.builds[entity].mass, 0.0)
+            space.apply(entity, complex(forces[i]) * self.in_space.builds[entity].mass, 0.0)
 
         resting = _RESTING * abs(gravity)
         substeps = substeps or pacing.substeps(len(led))
@@ -136,20 +133,20 @@ class Simulation:
         push = end.velocity - start.velocity - pull
         stepped = Stepped(movers.entity, start.velocity, push, movers.inverse_mass)
         announced = self._world.resource(Contacts).keys
-        impacts = self._touches.update(events, stepped, announced, resting)
+        impacts = self._pairs.update(events, stepped, announced, resting)
         if exact.any():
             self._keep_free_flight(rows, start, end, exact, led)
         for name in end.__match_args__:
             self._known[name][movers.live] = getattr(end, name)
         if movers.stops.any():
-            met = Impacts.join([*impacts, self._touches.resting()])
+            met = Impacts.join([*impacts, self._pairs.resting()])
             _halt(met, stepped, movers.stops, rows.restitution[at], start, end)
         self._write(rows, start, end)
-        return impacts, self._touches.held
+        return impacts, self._pairs.held
 
-    def _start(self, rows: Rows, led: Mask) -> _Flight:
+    def _start(self, rows: BodyTable, led: Mask) -> _Motions:
         movers, row = self._movers, self._movers.row
-        start = _Flight(rows.position[row], rows.angle[row], rows.velocity[row], rows.spin[row])
+        start = _Motions(rows.position[row], rows.angle[row], rows.velocity[row], rows.spin[row])
         if led.any():
             start.position -= start.velocity * led
             steered = movers.walls & (start.spin == 0) & self._led[row]
@@ -159,9 +156,9 @@ class Simulation:
         start.spin[movers.plain & movers.dynamic] = 0
         return start
 
-    def _send(self, start: _Flight, exact: Mask) -> None:
+    def _send(self, start: _Motions, exact: Mask) -> None:
         """Gives Box2D what has been written since it last moved the bodies."""
-        space, known = self.members.space, self._known
+        space, known = self.in_space.space, self._known
         live, entities = self._movers.live, self._movers.entities
         placed = (start.position != known["position"][live]) | (start.angle != known["angle"][live])
         placed |= exact & (start.velocity != 0)
@@ -171,18 +168,18 @@ class Simulation:
         for i in sped.nonzero()[0].tolist():
             space.set_velocity(entities[i], complex(start.velocity[i]), float(start.spin[i]))
 
-    def _receive(self, start: _Flight) -> _Flight:
+    def _receive(self, start: _Motions) -> _Motions:
         """Box2D's motion. A number that it has only rounded keeps its full precision."""
-        space, movers = self.members.space, self._movers
-        end = _Flight(*space.read(movers.entities))
+        space, movers = self.in_space.space, self._movers
+        end = _Motions(*space.read(movers.entities))
         sizes = np.abs(end.position.view(float)) + np.abs(end.velocity.view(float))
         if not sizes.max(initial=0) + 0 * (end.spin + end.angle).sum() <= REACH:
             sizes = sizes.reshape(-1, 2).max(axis=1) + 0 * (end.spin + end.angle)
             for i in (~(sizes <= REACH)).nonzero()[0].tolist():
                 if movers.plain[i]:
-                    self.members.drop(movers.entities[i])
+                    self.in_space.drop(movers.entities[i])
                 else:
-                    self.casting.failures[movers.entities[i]] = "it has left Box2D's range"
+                    self.sync.failures[movers.entities[i]] = "it has left Box2D's range"
                 end.position[i], end.angle[i] = start.position[i], start.angle[i]
                 end.velocity[i], end.spin[i] = 0, 0
         _keep(end.position, start.position, space.origin)
@@ -193,13 +190,13 @@ class Simulation:
         return end
 
     def _keep_free_flight(
-        self, rows: Rows, start: _Flight, end: _Flight, exact: Mask, led: Mask
+        self, rows: BodyTable, start: _Motions, end: _Motions, exact: Mask, led: Mask
     ) -> None:
         """A plain or led body that has touched nothing ends just where it would without Box2D."""
         movers, at = self._movers, self._movers.at
         goal = np.where(led, rows.position[at], start.position + start.velocity)
         speed = np.abs(start.velocity)
-        size = np.abs(goal - self.members.space.origin) + speed + rows.radius[at]
+        size = np.abs(goal - self.in_space.space.origin) + speed + rows.radius[at]
         off_course = np.abs(end.position - goal) > _OFF_COURSE + 16 * _ROUNDING * size
         pushed = np.abs(end.velocity - start.velocity) > _PUSHED * (1 + speed)
         # A rigid body's origin swings about its centre of mass, which is no disturbance.
@@ -211,7 +208,7 @@ class Simulation:
             if spline := self._world.find(entity, Spline):
                 spline.physics_owned = True
 
-    def _write(self, rows: Rows, start: _Flight, end: _Flight) -> None:
+    def _write(self, rows: BodyTable, start: _Motions, end: _Motions) -> None:
         movers, at = self._movers, self._movers.at
         spin = np.where(movers.plain, rows.spin[at], end.spin)
         changed = (end.position != rows.position[at]) | (end.angle != rows.angle[at])
@@ -235,7 +232,7 @@ class Simulation:
             rows.turn(at if isinstance(which, slice) else movers.row[which])
         rows.last[at] = end.position
         shift = end.position - start.position
-        StepLog.of(self._world).moved(movers.entity, shift.real, shift.imag)
+        self._world.resource(Movement).log.moved(movers.entity, shift.real, shift.imag)
 
 
 def _run(indices: Ints) -> Ints | slice:
@@ -256,7 +253,7 @@ def _wrapped(angles: Floats) -> Floats:
 
 
 def _halt(
-    impacts: Impacts, bodies: Stepped, stops: Mask, bounce: Floats, start: _Flight, end: _Flight
+    impacts: Impacts, bodies: Stepped, stops: Mask, bounce: Floats, start: _Motions, end: _Motions
 ) -> None:
     """Halts each STOP body that was pushed, and turns its partners back as a still wall would."""
     (moves_a, a), (moves_b, b) = among(impacts.a, bodies.entity), among(impacts.b, bodies.entity)

@@ -7,12 +7,12 @@ from pathlib import Path
 import pytest
 
 import ecs_hyperview as hv
-from ecs_hyperview.formats.saves.api import Moment
 from ecs_hyperview.play.history import History
 from ecs_hyperview.play.launch import Launch
 from ecs_hyperview.play.playback import Playback, ReplayDiffersError
 from ecs_hyperview.play.session import Session
 from ecs_hyperview.play.time_controls import TimeControls
+from ecs_hyperview.saves.api import Moment
 
 
 def start(launch):

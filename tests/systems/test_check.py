@@ -6,7 +6,8 @@ import pytest
 from rocks import block
 
 import ecs_hyperview as hv
-from ecs_hyperview.components.rules import BUILT_IN
+from ecs_hyperview.components.rules import CHECKED
+from ecs_hyperview.saves.layout import is_ours
 
 NAN = math.nan
 BAD = [
@@ -98,7 +99,7 @@ def test_a_bad_setting_is_named(setting):
         hv.Scene(**setting)
 
 
-@pytest.mark.parametrize("kind", BUILT_IN)
+@pytest.mark.parametrize("kind", list(filter(is_ours, CHECKED)))
 def test_built_in_components_are_plain_slotted_dataclasses(kind):
     assert dataclasses.is_dataclass(kind)
     assert "__dict__" not in dir(kind)

@@ -7,8 +7,8 @@ from tiled_maps import D, H, V, layer, objects, rich_map, sheet, sheet_pixels, t
 
 import ecs_hyperview as hv
 from ecs_hyperview.components.tiles import TileLayer
-from ecs_hyperview.display.quads import Quads
 from ecs_hyperview.errors import BadFileError
+from ecs_hyperview.graphics.quads import Quads
 
 
 @pytest.fixture(params=["pillow", ""], ids=["pillow", "best"])

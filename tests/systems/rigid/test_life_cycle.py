@@ -150,7 +150,7 @@ def test_a_failure_that_nothing_listens_for_is_logged(scene, caplog):
 
 
 def test_without_box2d_the_reason_names_the_package(scene, monkeypatch):
-    monkeypatch.setitem(sys.modules, "ecs_hyperview.box2d.space", None)
+    monkeypatch.setitem(sys.modules, "ecs_hyperview.systems.rigid.box2d.space", None)
     failed = record(scene, hv.BodyFailed)
     crate(scene, 0, 0)
     scene.step()

@@ -1,1 +1,0 @@
-"""Windows and renderers. OpenGL is loaded only when something is drawn."""

@@ -1,1 +1,0 @@
-"""File formats: Tiled maps, saves and replays."""

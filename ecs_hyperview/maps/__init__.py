@@ -1,0 +1,1 @@
+"""Levels from map files, and grids for finding paths."""

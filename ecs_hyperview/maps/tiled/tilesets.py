@@ -1,0 +1,146 @@
+"""Tilesets: a sheet cut into a grid, or a collection of images."""
+
+from bisect import bisect_right
+from collections.abc import Callable, Iterable
+
+from ecs_hyperview.geometry.lattice import Lattice
+from ecs_hyperview.maps.tiled.files import Files
+from ecs_hyperview.maps.tiled.limits import MAX_TANGLE
+from ecs_hyperview.maps.tiled.model import Art, Object, Tile, TileStyle
+from ecs_hyperview.maps.tiled.node import Node
+from ecs_hyperview.maps.tiled.properties import read_properties
+
+_ALIGNMENTS = {
+    "unspecified": None,
+    "topleft": (0.0, 0.0),
+    "top": (0.5, 0.0),
+    "topright": (1.0, 0.0),
+    "left": (0.0, 0.5),
+    "center": (0.5, 0.5),
+    "right": (1.0, 0.5),
+    "bottomleft": (0.0, 1.0),
+    "bottom": (0.5, 1.0),
+    "bottomright": (1.0, 1.0),
+}
+
+
+class Tileset:
+    """The tiles of one tileset. A tile of a collection is not decoded until a map uses it."""
+
+    def __init__(self, node: Node, files: Files, read_shape: Callable[[Node], Object]) -> None:
+        self._node = node
+        self._files = files
+        self._style = _read_style(node)
+        self._sheet = files.image(node)
+        self._records = _tile_records(node)
+        self._shapes = {
+            number: tuple(
+                map(read_shape, record.child("objectgroup").children("objects", "object"))
+            )
+            for number, record in self._records.items()
+        }
+        self._tiles: dict[int, Tile] = {}
+
+    def tile(self, number: int) -> Tile | None:
+        """Returns a tile by its number in this tileset, or `None` if there is no such tile."""
+        if number not in self._tiles and (art := self._art(number)) is not None:
+            record = self._records.get(number) or self._node.inner({}, "tile")
+            frames = map(self._frame, record.children("animation", "frame"))
+            shapes = self._shapes.get(number, ())
+            if sum(len(each.points) or 4 for each in shapes) > MAX_TANGLE:
+                raise record.error(
+                    f"its collision shapes are past the limit of {MAX_TANGLE} points; simplify them"
+                )
+            self._tiles[number] = Tile(
+                id=number,
+                kind=record.kind(),
+                properties=read_properties(record),
+                art=art,
+                frames=tuple(frame for frame in frames if frame[1] > 0),
+                shapes=shapes,
+                style=self._style,
+            )
+        return self._tiles.get(number)
+
+    def _frame(self, frame: Node) -> tuple[Art, int]:
+        art = self._art(frame.integer("tileid", None))
+        if art is None:
+            raise frame.wrong("tileid", "a tile of its tileset")
+        return art, frame.integer("duration")
+
+    def _art(self, number: int) -> Art | None:
+        if self._sheet is not None:
+            return self._cut(self._sheet, number)
+        record = self._records.get(number)
+        image = None if record is None else self._files.image(record)
+        if record is None or image is None:
+            return None
+        x = record.integer("x", high=image.width - 1)
+        y = record.integer("y", high=image.height - 1)
+        width = record.integer("width", image.width - x, 1, image.width - x)
+        height = record.integer("height", image.height - y, 1, image.height - y)
+        return Art(image.name, x, y, width, height, image.color_key)
+
+    def _cut(self, sheet: Art, number: int) -> Art | None:
+        # Like Tiled, count the columns in the real image: the stated ones may be missing or stale.
+        node = self._node
+        width, height = node.integer("tilewidth", None, 1), node.integer("tileheight", None, 1)
+        margin, spacing = node.integer("margin"), node.integer("spacing")
+        columns = (sheet.width - margin + spacing) // (width + spacing)
+        rows = (sheet.height - margin + spacing) // (height + spacing)
+        if min(columns, rows) < 1 or number >= columns * rows:
+            return None
+        row, column = divmod(number, columns)
+        x, y = margin + column * (width + spacing), margin + row * (height + spacing)
+        return Art(sheet.name, x, y, width, height, sheet.color_key)
+
+
+class Numbering:
+    """Which tile each number means in one map or template."""
+
+    def __init__(self, tilesets: Iterable[tuple[int, Tileset]] = ()) -> None:
+        self._tilesets = dict(tilesets)
+        self._firsts = sorted(self._tilesets)
+
+    def find(self, gid: int, user: Node) -> Tile:
+        """Returns the tile for a number without flags. An unknown one is `user`'s fault."""
+        place = bisect_right(self._firsts, gid) - 1
+        first = self._firsts[place] if place >= 0 else None
+        tile = None if first is None else self._tilesets[first].tile(gid - first)
+        if tile is None:
+            raise user.error(
+                f"it uses tile {gid}, which is in none of the tilesets; erase that tile in Tiled, "
+                "or restore the tileset's image"
+            )
+        return tile
+
+
+def _read_style(node: Node) -> TileStyle:
+    offset, grid = node.child("tileoffset"), node.child("grid")
+    width, height = max(grid.integer("width"), 2), max(grid.integer("height"), 2)
+    return TileStyle(
+        offset=(offset.number("x"), offset.number("y")),
+        alignment=_ALIGNMENTS[node.choice("objectalignment", _ALIGNMENTS, "unspecified")],
+        fit_grid=node.choice("tilerendersize", ("tile", "grid"), "tile") == "grid",
+        keep_aspect=node.text("fillmode") == "preserve-aspect-fit",
+        grid=Lattice(
+            width, height, grid.choice("orientation", ("orthogonal", "isometric"), "orthogonal")
+        ),
+    )
+
+
+def _tile_records(node: Node) -> dict[int, Node]:
+    if not isinstance(node.fields.get("tiles"), dict) and "tileproperties" not in node:
+        return {each.integer("id", None): each for each in node.children("tiles", "tile")}
+    # Before version 1.2, JSON kept three records, each keyed by the tile's number.
+    tiles, values, types = map(node.child, ("tiles", "tileproperties", "tilepropertytypes"))
+    records = (
+        node.inner(
+            tiles.child(key).fields
+            | {"id": key, "properties": values.fields.get(key)}
+            | {"propertytypes": types.fields.get(key)},
+            "tile",
+        )
+        for key in tiles.fields | values.fields
+    )
+    return {each.integer("id", None): each for each in records}

@@ -1,0 +1,52 @@
+"""The built-in plugins. Each works alone on a bare World, and a Scene has them all."""
+
+from ecs_hyperview.saves.api import install as saves
+from ecs_hyperview.systems import standard as _standard  # noqa: F401  (It orders the systems.)
+from ecs_hyperview.systems.animation import install as animation
+from ecs_hyperview.systems.audio import install as audio
+from ecs_hyperview.systems.boundary import install as boundaries
+from ecs_hyperview.systems.camera import install as camera
+from ecs_hyperview.systems.character import install as characters
+from ecs_hyperview.systems.check import install as checks
+from ecs_hyperview.systems.collision import install as collisions
+from ecs_hyperview.systems.effects import install as effects
+from ecs_hyperview.systems.explode import install as damage
+from ecs_hyperview.systems.hierarchy import install as hierarchy
+from ecs_hyperview.systems.input import install as input
+from ecs_hyperview.systems.labels import install as labels
+from ecs_hyperview.systems.lifetime import install as lifetimes
+from ecs_hyperview.systems.overlay import install as overlay
+from ecs_hyperview.systems.particles import install as particles
+from ecs_hyperview.systems.physics import install as physics
+from ecs_hyperview.systems.render import install as rendering
+from ecs_hyperview.systems.rigid import install as rigid_bodies
+from ecs_hyperview.systems.spline import install as splines
+from ecs_hyperview.systems.tiles import install as tiles
+from ecs_hyperview.systems.timers import install as timers
+from ecs_hyperview.systems.tweens import install as tweens
+
+__all__ = [
+    "animation",
+    "audio",
+    "boundaries",
+    "camera",
+    "characters",
+    "checks",
+    "collisions",
+    "damage",
+    "effects",
+    "hierarchy",
+    "input",
+    "labels",
+    "lifetimes",
+    "overlay",
+    "particles",
+    "physics",
+    "rendering",
+    "rigid_bodies",
+    "saves",
+    "splines",
+    "tiles",
+    "timers",
+    "tweens",
+]

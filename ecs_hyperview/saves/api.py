@@ -1,0 +1,125 @@
+"""Saving, loading and hashing, as functions of a world."""
+
+import os
+from pathlib import Path
+from typing import Any
+
+from PIL import Image
+
+from ecs_hyperview.assets.library import Assets
+from ecs_hyperview.assets.text import MAX_FILE_BYTES, decode_text, parse_json, read_bytes
+from ecs_hyperview.components.gob import Gob
+from ecs_hyperview.components.physics import Physics
+from ecs_hyperview.core.world import World
+from ecs_hyperview.errors import BadFileError
+from ecs_hyperview.platform.atomic import write_atomically
+from ecs_hyperview.saves.applying import Holders, apply, holders_of
+from ecs_hyperview.saves.encoding import compact
+from ecs_hyperview.saves.hashing import HashEncoder, digest
+from ecs_hyperview.saves.migrations import Migrations
+from ecs_hyperview.saves.names import Names
+from ecs_hyperview.saves.problems import Fault, UnsaveableError, refusing
+from ecs_hyperview.saves.reading import Saved, read_document
+from ecs_hyperview.saves.writing import (
+    as_lines,
+    describe_all,
+    describe_play,
+)
+from ecs_hyperview.systems import basics
+
+_KEPT = (Gob, Physics)
+"""A load writes into these, since games hold them in variables. It makes the others anew: a
+game may swap between several ready-made ones, and a load must not turn one into another."""
+
+
+def install(world: World) -> None:
+    """The world knows the names of a game's classes and callbacks, and its migrations."""
+    world.use(basics.install)
+    world.add_resource(Names()).offer(world.despawn)
+    world.add_resource(Migrations())
+
+
+def register(world: World, /, *things: Any, **named: Any) -> Any:
+    """Lets the world's saves name these classes and callbacks. Returns the first."""
+    world.use(install)
+    return world.resource(Names).register(*things, **named)
+
+
+def save(world: World, path: str | os.PathLike[str]) -> None:
+    document = describe_all(world, tables=False)
+    # Reading it back first means that a good save is never replaced by one that cannot load.
+    try:
+        read_document(world, world.resource(Names), document, checked=True)
+    except Fault as fault:
+        raise UnsaveableError(f"{fault}" if fault.place else f"the scene {fault}") from None
+    write_atomically(path, _within_limit(as_lines(document)))
+
+
+def load(world: World, path: str | os.PathLike[str]) -> None:
+    _load(world, read_bytes(Path(path), "save"), f"save {os.fspath(path)!r}")
+
+
+def snapshot(world: World) -> bytes:
+    return _within_limit(compact(describe_all(world, tables=True)))
+
+
+def restore(world: World, data: bytes) -> None:
+    if not isinstance(data, bytes | bytearray | memoryview):
+        raise TypeError(f"restore takes the bytes of a snapshot, not a {type(data).__name__}")
+    if len(data) > MAX_FILE_BYTES:
+        raise BadFileError(f"the snapshot has {len(data):,} bytes; the limit is {MAX_FILE_BYTES:,}")
+    _load(world, bytes(data), "the snapshot")
+
+
+def state_hash(world: World) -> str:
+    names = world.resource(Names).copy(adopts=True)
+    return digest(describe_play(world, names, tables=True, encoding=HashEncoder))
+
+
+class Moment:
+    """A world's state, to go back to in this process. It needs nothing to be registered."""
+
+    def __init__(self, world: World) -> None:
+        self._world = world
+        self._names = world.resource(Names).copy(adopts=True)
+        self._text = compact(describe_play(world, self._names, tables=True))
+        self._pictures = dict(world.resource(Assets).added)
+        self._holders = holders_of(world, world.component_types())
+
+    def __len__(self) -> int:
+        """The bytes held."""
+        return len(self._text) + 16 * sum(len(rows) for rows, _ in self._holders.values())
+
+    def restore(self) -> None:
+        """Gives each entity the very components that it had, with the values that they had."""
+        world, label = self._world, "the rewind"
+        with refusing(label):
+            saved = read_document(world, self._names, parse_json(self._text, label), checked=False)
+        live = world.resource(Assets).added
+        for name, picture in self._pictures.items():
+            if live.get(name) is not picture:
+                saved.pictures[name] = Image.fromarray(picture.pixels)
+        _put(world, saved, label, self._holders)
+
+
+def _within_limit(text: str) -> bytes:
+    if len(text) > MAX_FILE_BYTES:
+        raise UnsaveableError(
+            f"the scene takes {len(text):,} bytes; the limit is {MAX_FILE_BYTES:,}"
+        )
+    return text.encode("ascii")
+
+
+def _load(world: World, data: bytes, label: str) -> None:
+    with refusing(label):
+        document = world.resource(Migrations).upgrade(parse_json(decode_text(data, label), label))
+        saved = read_document(world, world.resource(Names), document, checked=True)
+    _put(world, saved, label)
+
+
+def _put(world: World, saved: Saved, label: str, holders: Holders | None = None) -> None:
+    def put() -> None:
+        with refusing(label):
+            apply(world, saved, holders_of(world, _KEPT) if holders is None else holders)
+
+    world.between_steps(put)

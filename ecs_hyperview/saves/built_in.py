@@ -1,0 +1,84 @@
+"""The names under which our own classes stand in saves. A name here never changes or goes.
+
+Each entry gives a module and what it defines. `Saved=Present` keeps a renamed class's old name.
+"""
+
+from collections.abc import Mapping
+from functools import cache
+from importlib import import_module
+from typing import Any
+
+OURS = "hv."
+"""Starts the name of everything built in, so that a game's names never clash with ours."""
+
+_VALUES = {
+    "components.animation": "Animation AnimationEnded",
+    "components.bar": "Bar",
+    "components.body_shapes": "CircleShape BoxShape CapsuleShape PolygonShape",
+    "components.boundary": "Edge Boundary BoundaryViolated",
+    "components.button": "Button ButtonClicked",
+    "components.character": "Character OneWay Jumped",
+    "components.contact": "Collided Separated Collision RayHit",
+    "components.effect": "Effect",
+    "components.emitter": "Emitter",
+    "components.force": "UnderForce ForceField",
+    "components.gob": "Gob Perspective",
+    "components.hit_points": "HitPoints Breakable Damaged Exploded Broken",
+    "components.hud": "Hud Parallax",
+    "components.joints": "RevoluteJoint DistanceJoint PrismaticJoint WeldJoint WheelJoint "
+    "MouseJoint Grab",
+    "components.lifetime": "Lifetime",
+    "components.outline": "Outline Filter",
+    "components.paint": "rgba",
+    "components.parent": "Parent Orbit",
+    "components.physics": "Response Physics",
+    "components.pickable": "Pickable Picked Selected Deselected",
+    "components.picture": "BoxPicture DiscPicture Region Cut box disc",
+    "components.rigid_body": "BodyKind BodyDefinition RigidBody BodyLoaded BodyUnloaded BodyFailed",
+    "components.spline": "End Curve Spline PathEnded",
+    "components.text": "Text",
+    "components.tiles": "Stamp TileLayer",
+    "components.timer": "is_blendable Timer Ease Tween",
+}
+_RESOURCES = {
+    "assets.library": "Assets",
+    "maps.grid": "Grid",
+    "play.stack": "SceneStack",
+    "systems.audio": "Audio",
+    "systems.bodies": "Colliders=BodyCache",
+    "systems.camera": "Camera",
+    "systems.collision": "Contacts",
+    "systems.input": "Input",
+    "systems.overlay": "Overlay",
+    "systems.particles": "Particles",
+    "systems.physics": "Forces",
+    "systems.rigid": "Bodies",
+}
+
+
+@cache
+def values() -> dict[str, Any]:
+    """What a file may name, and a load may make."""
+    return _look_up(_VALUES)
+
+
+@cache
+def value_names() -> dict[Any, str]:
+    """The inverse of `values`, by `id`."""
+    return {id(thing): name for name, thing in values().items()}
+
+
+@cache
+def resource_names() -> dict[int, str]:
+    """By the `id` of its class, each resource that is saved or that a component may refer to."""
+    return {id(kind): name for name, kind in _look_up(_RESOURCES).items()}
+
+
+def _look_up(table: Mapping[str, str]) -> dict[str, Any]:
+    return {
+        OURS + name.partition("=")[0]: getattr(
+            import_module(f"ecs_hyperview.{module}"), name.rpartition("=")[2]
+        )
+        for module, names in table.items()
+        for name in names.split()
+    }

@@ -1,0 +1,114 @@
+"""Holds the built-in objects of a save to their ranges and types, as `spawn` would."""
+
+import dataclasses
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import cache
+from itertools import count
+from numbers import Real
+from operator import attrgetter
+from os import PathLike
+from types import NoneType, UnionType
+from typing import Annotated, Any, Union, get_args, get_origin
+
+import numpy as np
+
+from ecs_hyperview.components.picture import ImageRef, MadePicture
+from ecs_hyperview.components.rules import CHECKED, Rule
+from ecs_hyperview.saves.layout import is_ours
+from ecs_hyperview.saves.problems import Fault, shown
+
+_Test = Callable[[Any], bool]
+
+
+def check_fields(
+    made: Mapping[type, list[Any]], owners: Mapping[int, int]
+) -> list[tuple[ImageRef, str]]:
+    """Raises for a bad field, and returns each image that the objects show, with its place.
+
+    `owners` gives the entity of a component, by the component's `id`.
+    """
+    images: dict[Any, str] = {}
+    for kind, instances in made.items():
+        for name, rule, shows_images in _fields(kind):
+            values = list(map(attrgetter(name), instances))
+            # Most fields hold the same few objects, and each is looked at once.
+            for row in dict(zip(map(id, values), count(), strict=False)).values():
+                value, instance = values[row], instances[row]
+                if not _allows(rule, value):
+                    reason = f"is {shown(value)}; it must be {rule.wanted}"
+                    raise Fault(reason).within(_place(instance, name, owners))
+                for image in _images(value) if shows_images else ():
+                    if image not in images:
+                        images[image] = _place(instance, name, owners)
+    return list(images.items())
+
+
+def _allows(rule: Rule, value: object) -> bool:
+    try:
+        return rule.allows(value)
+    except Exception:  # A rule expects a programmer's slips, not any value that a file can hold.
+        return False
+
+
+def _place(instance: object, field: str, owners: Mapping[int, int]) -> str:
+    owner = f"entity {owners[id(instance)]}: " if id(instance) in owners else ""
+    return f"{owner}{type(instance).__name__}.{field}"
+
+
+@cache
+def _fields(kind: type) -> list[tuple[str, Rule, bool]]:
+    """Each field's name and rule, and whether it holds images."""
+    if not dataclasses.is_dataclass(kind) or issubclass(kind, MadePicture):
+        return []
+    if not is_ours(kind):
+        return [(name, rule, False) for name, rule in CHECKED[kind].items()]
+    fields = [field for field in dataclasses.fields(kind) if not field.metadata.get("transient")]
+    return [(field.name, _rule(field.type), _mentions_images(field.type)) for field in fields]
+
+
+def _rule(hint: Any) -> Rule:
+    if get_origin(hint) is Annotated and isinstance(rule := hint.__metadata__[0], Rule):
+        return rule
+    name = hint.__name__ if isinstance(hint, type) else str(hint)
+    return Rule(_test(hint), f"of the type {name}")
+
+
+def _test(hint: Any) -> _Test:
+    """Accepts whatever works where the annotation is asked for: a list for a tuple, 1 for True."""
+    origin, args = get_origin(hint) or hint, get_args(hint)
+    if origin is Annotated:
+        return _rule(hint).allows
+    if origin in (Union, UnionType):
+        tests = [_test(arg) for arg in args]
+        return lambda value: any(test(value) for test in tests)
+    if origin in (tuple, list, Sequence):
+        tests = [_test(arg) for arg in args if arg is not ...] or [_test(Any)]
+        if len(tests) == 1:
+            return lambda value: _is_sequence(value) and all(map(tests[0], value))
+        return lambda value: (
+            _is_sequence(value)
+            and len(value) == len(tests)
+            and all(test(item) for test, item in zip(tests, value, strict=True))
+        )
+    if origin is bool:
+        return lambda value: isinstance(value, int | float | np.number | np.bool_ | NoneType)
+    if origin in (int, float):
+        return lambda value: isinstance(value, int | float | Real)
+    if isinstance(origin, type) and origin is not Any:
+        return lambda value: isinstance(value, origin)
+    return lambda _: True
+
+
+def _is_sequence(value: object) -> bool:
+    return isinstance(value, tuple | list) or (isinstance(value, np.ndarray) and value.ndim > 0)
+
+
+def _mentions_images(hint: Any) -> bool:
+    is_picture = isinstance(hint, type) and issubclass(hint, MadePicture)
+    return is_picture or any(map(_mentions_images, get_args(hint)))
+
+
+def _images(value: object) -> Iterator[ImageRef]:
+    for item in value if isinstance(value, tuple | list) else (value,):
+        if isinstance(item, str | PathLike | MadePicture):
+            yield item

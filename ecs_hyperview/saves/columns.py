@@ -1,0 +1,100 @@
+"""One field of many components at once, which is what makes a snapshot quick.
+
+A column's form depends on its values alone, so that equal scenes give equal bytes.
+"""
+
+import marshal
+import struct
+from collections.abc import Sequence
+from itertools import chain, compress, count, repeat
+from operator import is_
+from typing import Any
+
+from ecs_hyperview.components.picture import BoxPicture, DiscPicture, Region
+from ecs_hyperview.saves.encoding import Encoder
+from ecs_hyperview.saves.problems import Fault, expect
+from ecs_hyperview.saves.tagged_values import EXACT_INT, to_bytes, to_text
+
+_EXACTLY_COMPARED = frozenset({str, type(None), BoxPicture, DiscPicture, Region})
+"""Two equal values of these types are saved alike, unlike (1, 0.0) and (True, -0.0)."""
+
+
+def pack(values: list[Any], encoder: Encoder) -> Any:
+    """A list of encoded values, or one of the shorter forms that `unpack` reads."""
+    kinds = set(map(type, values))
+    if len(kinds) == 1 and kinds <= {bool, str, int, type(None)}:
+        if values.count(values[0]) == len(values):
+            return {"all": encoder.encode(values[0])}
+        if kinds == {bool} or (kinds == {int} and _exact(values)):
+            return values
+    elif kinds <= {int, float} and (column := _numbers(values, int in kinds, encoder)):
+        return column
+    return _by_value(_alike(values, kinds), len(values), encoder)
+
+
+def unpack(column: Any, length: int) -> list[Any]:
+    """The encoded value of each row. Rows that share a value share one object."""
+    if type(column) is list:
+        nodes = column
+    elif "all" in expect(column, dict, "a column"):
+        nodes = [column["all"]] * length
+    elif "float64" in column:
+        nodes = list(struct.unpack(f"<{length}d", to_bytes(column["float64"])))
+        for row in column.get("ints", ()):
+            nodes[row] = int(nodes[row])
+    else:
+        nodes = list(map(expect(column["values"], list, "values").__getitem__, column["index"]))
+    if len(nodes) != length:
+        raise Fault(f"has {len(nodes)} values for {length} entities")
+    return nodes
+
+
+def _exact(ints: Sequence[int]) -> bool:
+    return min(ints) >= -EXACT_INT and max(ints) <= EXACT_INT
+
+
+def _numbers(values: list[Any], has_ints: bool, encoder: Encoder) -> Any:
+    rows = list(compress(count(), map(is_, map(type, values), repeat(int)))) if has_ints else []
+    if rows and not _exact([values[row] for row in rows]):
+        return None
+    data = struct.pack(f"<{len(values)}d", *values)
+    if rows:
+        return {"float64": to_text(data), "ints": rows}
+    if data == data[:8] * len(values):
+        return {"all": encoder.encode(values[0])}
+    return {"float64": to_text(data)}
+
+
+def _alike(values: list[Any], kinds: set[type]) -> list[Any]:
+    """The values with one object for those that are plainly equal, or just one if all are it."""
+    if all(map(is_, values, repeat(values[0]))):
+        return values[:1]
+    first: dict[Any, Any] = {}
+    if kinds <= _EXACTLY_COMPARED:
+        return list(map(first.setdefault, values, values))
+    if kinds == {tuple} and set(map(type, chain.from_iterable(values))) <= {int, float}:
+        # These bytes tell 1 from 1.0 and 0.0 from -0.0. They are only compared, never loaded.
+        return list(map(first.setdefault, map(marshal.dumps, values, repeat(2)), values))
+    return values
+
+
+def _by_value(values: list[Any], length: int, encoder: Encoder) -> Any:
+    """Encodes each object once, and writes equal immutable values once."""
+    ids = list(map(id, values))
+    objects = dict(zip(ids, values, strict=True))
+    before = encoder.mutables
+    nodes = dict(zip(objects, map(encoder.encode, objects.values()), strict=True))
+    if encoder.mutables != before:
+        # Meeting a mutable object again is how the encoder learns that it is shared.
+        return [
+            nodes.pop(id(value)) if id(value) in nodes else encoder.encode(value)
+            for value in values * (length // len(values))
+        ]
+    if len(nodes) == 1:
+        return {"all": nodes[ids[0]]}
+    places: dict[str, int] = {}
+    place_of = {key: places.setdefault(repr(node), len(places)) for key, node in nodes.items()}
+    distinct = list({place: nodes[key] for key, place in place_of.items()}.values())
+    if len(distinct) == 1:
+        return {"all": distinct[0]}
+    return {"values": distinct, "index": list(map(place_of.__getitem__, ids))}

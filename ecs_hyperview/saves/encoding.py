@@ -1,0 +1,253 @@
+"""Turns Python values into JSON values, keeping their types and which of them are one object."""
+
+import json
+import math
+from collections import Counter, OrderedDict, defaultdict, deque
+from collections.abc import Iterable, Mapping, Sequence
+from enum import Enum, Flag
+from functools import partial
+from itertools import chain, repeat
+from operator import ge
+from typing import Any
+
+import numpy as np
+
+from ecs_hyperview.components.picture import MadePicture
+from ecs_hyperview.saves.layout import UNSET, Layout, is_declared, is_ours, layout_of
+from ecs_hyperview.saves.names import Names
+from ecs_hyperview.saves.problems import Fault, shown
+from ecs_hyperview.saves.tagged_values import CODECS, EXACT_INT, is_number_array
+
+MAX_DEPTH = 80
+"""How deep values may lie inside one another, in a scene and in a file."""
+INLINE_DEPTH = 24
+"""A mutable object that lies deeper goes to the shared list, so that chains may be any length."""
+
+MAPPINGS: dict[type, str] = {dict: "dict", OrderedDict: "OrderedDict", Counter: "Counter"}
+FACTORIES = {kind.__name__: kind for kind in (int, float, str, bool, list, dict, set, deque)}
+"""What a defaultdict may make without that being registered."""
+
+_MANY = 8
+_NUMBERS = frozenset({int, float})
+_AS_IS = frozenset({str, bool, type(None)})
+_CONTAINERS = frozenset({list, set, deque, defaultdict, *MAPPINGS})
+
+compact = json.JSONEncoder(separators=(",", ":"), check_circular=False, allow_nan=False).encode
+
+
+class Encoder:
+    """One pass over a scene. If `again` is true after it, a pass with its `shared` is needed."""
+
+    def __init__(self, names: Names, live: Mapping[int, Any], shared: set[int]) -> None:
+        self.shared = shared
+        """The `id` of each mutable object that is met more than once."""
+        self.again = False
+        self.pool: list[Any] = []
+        """The shared objects, in the order of their numbers."""
+        self.mutables = 0
+        """Rises at each mutable object, which shows whether a value held one."""
+        self._names = names
+        self._live = live
+        self._seen: dict[int, object] = {}
+        self._numbers: dict[int, int] = {}
+        self._waiting: deque[object] = deque()
+        self._constants: dict[int, tuple[object, Any]] = {}
+
+    def fresh(self) -> "Encoder":
+        """One with the same names that has met nothing."""
+        return Encoder(self._names, self._live, set())
+
+    def encode(self, value: Any) -> Any:
+        node = self._value(value, 0)
+        while self._waiting:
+            self.pool.append(self._content(self._waiting.popleft(), 0))
+        return node
+
+    def encode_fields(self, instance: object) -> Any:
+        """An object's own content, even if others refer to it as a resource."""
+        node = self._content(instance, 0)
+        self.encode(None)
+        return node
+
+    def note_written(self, instances: Sequence[object]) -> None:
+        """Notes mutable objects that the caller writes out itself."""
+        before = len(self._seen)
+        ids = list(map(id, instances))
+        twice = self._seen.keys() & ids if not self._seen.keys().isdisjoint(ids) else set()
+        self._seen.update(zip(ids, instances, strict=True))
+        if len(self._seen) != before + len(ids):
+            self.shared |= twice | {key for key, count in Counter(ids).items() if count > 1}
+            self.again = True
+
+    def _value(self, value: Any, depth: int) -> Any:
+        kind = type(value)
+        if kind in _AS_IS:
+            return value
+        if kind is float and math.isfinite(value):
+            return value
+        if kind is int and -EXACT_INT <= value <= EXACT_INT:
+            return value
+        if kind in _CONTAINERS:
+            return self._mutable(value, depth)
+        if known := self._constants.get(id(value)):
+            return known[1]
+        before = self.mutables
+        node = self._other(value, depth)
+        if self.mutables == before:
+            self._constants[id(value)] = (value, node)
+        return node
+
+    def _other(self, value: Any, depth: int) -> Any:
+        kind = type(value)
+        if depth > MAX_DEPTH:
+            return self._refuse(value, f"is nested more than {MAX_DEPTH} deep")
+        if kind is tuple:
+            return {"$tuple": self._items(value, depth)}
+        if kind is frozenset:
+            return {"$frozenset": self._members(value, depth)}
+        if codec := CODECS.get(kind):
+            if kind is np.ndarray and not is_number_array(value):
+                return self._refuse(value, f"is an array of {value.dtype}, not of numbers")
+            return self._mutable(value, depth) if codec.mutable else {codec.tag: codec.write(value)}
+        if isinstance(value, Enum):
+            return self._member(value)
+        if isinstance(value, MadePicture) and self._names.name_of(kind):
+            return self._content(value, depth)
+        if reference := self._live.get(id(value)):
+            return reference
+        if name := self._names.name_of(value):
+            return {"$name": name}
+        if kind is partial:
+            parts = (value.func, value.args, dict(sorted(value.keywords.items())))
+            return {"$partial": self._items(parts, depth)}
+        if (layout := layout_of(kind)) and self._names.name_of(kind, _is_data(kind)):
+            return (
+                self._record(value, layout, depth)
+                if layout.is_value
+                else self._mutable(value, depth)
+            )
+        if callable(value) and (name := self._names.name_of(value, adoptable=True)):
+            return {"$name": name}
+        return self._refuse(value, _advice(value))
+
+    def _refuse(self, value: object, reason: str) -> Any:
+        raise Fault(reason)
+
+    def _mutable(self, value: Any, depth: int) -> Any:
+        key = id(value)
+        self.mutables += 1
+        if key not in self._numbers:
+            if key in self._seen:
+                self.shared.add(key)
+                self.again = True
+                return None
+            self._seen[key] = value
+            if depth <= INLINE_DEPTH and key not in self.shared:
+                return self._content(value, depth)
+            self.shared.add(key)
+            self._numbers[key] = len(self._numbers)
+            self._waiting.append(value)
+        return {"$ref": self._numbers[key]}
+
+    def _content(self, value: Any, depth: int) -> Any:
+        kind = type(value)
+        if kind is list:
+            return self._rows(value, depth) or self._items(value, depth)
+        if kind is set:
+            return {"$set": self._members(value, depth)}
+        if kind is deque:
+            return {"$deque": self._items(value, depth), "maxlen": value.maxlen}
+        if kind is dict and all(type(key) is str and key[:1] != "$" for key in value):
+            keys = list(value)
+            node = {key: self._inner(value[key], depth, key) for key in keys}
+            return node if keys == sorted(keys) else {**node, "$order": keys}
+        if kind in _CONTAINERS:
+            return self._mapping(value, depth)
+        if codec := CODECS.get(kind):
+            return {codec.tag: codec.write(value)}
+        layout = layout_of(kind)
+        assert layout is not None
+        return self._record(value, layout, depth)
+
+    def _items(self, values: Iterable[Any], depth: int) -> list[Any]:
+        items: list[Any] = []
+        try:
+            for value in values:
+                # Most items are plain numbers, and are not worth a call.
+                plain = type(value) in _NUMBERS and -EXACT_INT <= value <= EXACT_INT
+                items.append(value if plain else self._value(value, depth + 1))
+        except Fault as fault:
+            raise fault.within(f"[{len(items)}]") from None
+        return items
+
+    def _rows(self, rows: list[Any], depth: int) -> list[Any] | None:
+        """A long list of lists of plain numbers, as resources give, is JSON already."""
+        if len(rows) < _MANY or depth >= INLINE_DEPTH or set(map(type, rows)) != {list}:
+            return None
+        numbers = list(chain.from_iterable(rows))
+        if not set(map(type, numbers)) <= _NUMBERS or not self.shared.isdisjoint(map(id, rows)):
+            return None
+        if not all(map(ge, repeat(EXACT_INT), map(abs, numbers))):
+            return None
+        self.note_written(rows)
+        return rows
+
+    def _members(self, values: Iterable[Any], depth: int) -> list[Any]:
+        return sorted(self._items(values, depth), key=compact)
+
+    def _inner(self, value: Any, depth: int, key: Any) -> Any:
+        try:
+            return self._value(value, depth + 1)
+        except Fault as fault:
+            raise fault.within(f"[{shown(key)}]") from None
+
+    def _mapping(self, mapping: Any, depth: int) -> Any:
+        pairs = [[self._inner(k, depth, k), self._inner(v, depth, k)] for k, v in mapping.items()]
+        if type(mapping) is not defaultdict:
+            return {"$dict": pairs, "class": MAPPINGS[type(mapping)]}
+        make: Any = mapping.default_factory
+        factory = make.__name__ if make in FACTORIES.values() else self._value(make, depth + 1)
+        return {"$dict": pairs, "class": "defaultdict", "factory": factory}
+
+    def _member(self, member: Enum) -> Any:
+        name = self._names.name_of(type(member), adoptable=True)
+        if name is None:
+            raise Fault(_advice(member))
+        if isinstance(member, Flag):
+            return {"$enum": name, "value": self._value(member.value, 0)}
+        return {"$enum": name, "name": member.name}
+
+    def _record(self, instance: object, layout: Layout, depth: int) -> Any:
+        node: dict[str, Any] = {"$type": self._names.name_of(layout.kind)}
+        name = ""
+        try:
+            for name in layout.names:
+                value = getattr(instance, name, UNSET)
+                node[name] = {"$unset": True} if value is UNSET else self._value(value, depth + 1)
+            for name, value in layout.extras(instance).items():
+                node.setdefault("$extra", {})[name] = self._value(value, depth + 1)
+        except Fault as fault:
+            raise fault.within(f".{name}") from None
+        return node
+
+
+def _is_data(kind: type) -> bool:
+    return is_declared(kind) and not is_ours(kind)
+
+
+def _advice(value: Any) -> str:
+    kind = type(value)
+    if callable(value) and hasattr(value, "__name__"):
+        if value.__name__ == "<lambda>":
+            return "is a lambda with no name; give it one with scene.register(name=function)"
+        return (
+            f"is {value.__name__}, which is not registered; call scene.register({value.__name__})"
+        )
+    if isinstance(value, Enum) or _is_data(kind):
+        return (
+            f"is a {kind.__name__}, which is not registered; call scene.register({kind.__name__})"
+        )
+    return (
+        f"is a {kind.__name__}, which cannot be saved; keep plain data there, name this object "
+        'with scene.register(name=object), or give the field metadata={"transient": True}'
+    )

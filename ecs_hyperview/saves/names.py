@@ -1,0 +1,147 @@
+"""The names by which a save refers to classes and callbacks. Nothing is ever imported by one."""
+
+import dataclasses
+from collections.abc import Callable, Hashable, Iterator
+from enum import Enum
+from types import BuiltinMethodType, MethodType
+from typing import Any, get_args, get_type_hints
+
+from ecs_hyperview.saves.built_in import OURS, resource_names, value_names, values
+from ecs_hyperview.saves.layout import is_declared, is_ours, layout_of
+
+
+class Names:
+    """What a game has registered. A world resource."""
+
+    def __init__(self) -> None:
+        self.adopts = False
+        """Whether `name_of` names what it has not met. Such names last only in this process."""
+        self._things: dict[str, Any] = {}
+        self._names: dict[Hashable, str] = {}
+        self._implied: set[str] = set()
+        self._clashes: dict[str, int] = {}
+
+    def offer(self, method: Callable[..., object]) -> None:
+        """Names a method of the scene that is harmless to call with whatever a file gives."""
+        self._put(OURS + method.__name__, method)
+
+    def register(self, *things: Any, **named: Any) -> Any:
+        """Gives each thing its own name, or its keyword. Returns the first, for a decorator."""
+        wanted = [_unnamed(thing) for thing in things] + list(named.items())
+        draft = self.copy()
+        for name, thing in wanted:
+            draft.claim(name, thing)
+        for _, thing in wanted:
+            draft.imply(thing)
+        vars(self).update(vars(draft))
+        return things[0] if things else None
+
+    def copy(self, adopts: bool = False) -> "Names":
+        other = Names()
+        vars(other).update(
+            adopts=adopts,
+            _things=dict(self._things),
+            _names=dict(self._names),
+            _implied=set(self._implied),
+        )
+        return other
+
+    def claim(self, name: str, thing: Any) -> None:
+        if isinstance(thing, type) and not issubclass(thing, Enum) and layout_of(thing) is None:
+            raise TypeError(
+                f"{thing.__name__} holds more than its attributes, so it cannot be registered; "
+                "keep its data in a dataclass"
+            )
+        if (self.name_of(thing) or "").startswith(OURS):
+            return
+        if name.startswith(OURS):
+            raise ValueError(f"names that start with {OURS!r} are the framework's; choose another")
+        if name in self._things and _key(self._things[name]) != _key(thing):
+            if name not in self._implied:
+                raise ValueError(
+                    f"something else is already registered as {name!r}; "
+                    "give this one a name of its own, with register(other_name=thing)"
+                )
+            del self._names[_key(self._things[name])]
+        if (earlier := self._names.get(_key(thing))) in self._implied:
+            self._implied.discard(earlier)
+            del self._things[earlier]
+        self._implied.discard(name)
+        self._put(name, thing)
+
+    def imply(self, thing: Any) -> None:
+        """Registers the dataclasses and enums that a class's fields mention."""
+        for kind in _mentioned(thing) if isinstance(thing, type) else ():
+            name = default_name(kind)
+            if not is_ours(kind) and _key(kind) not in self._names and name not in self._things:
+                self._put(name, kind)
+                self._implied.add(name)
+                self.imply(kind)
+
+    def find(self, name: str) -> Any:
+        """The thing of this name, or None."""
+        return self._things[name] if name in self._things else values().get(name)
+
+    def name_of(self, thing: Any, adoptable: bool = False) -> str | None:
+        key = _key(thing)
+        name = self._names.get(key) or value_names().get(key)
+        if name is None and adoptable and self.adopts:
+            name = default_name(thing)
+            if self.find(name) is not None:
+                self._clashes[name] = self._clashes.get(name, 1) + 1
+                name = f"{name}#{self._clashes[name]}"
+            self._put(name, thing)
+        return name
+
+    @property
+    def classes(self) -> list[str]:
+        """The names of the game's classes."""
+        return sorted(name for name, thing in self._things.items() if isinstance(thing, type))
+
+    @property
+    def objects(self) -> set[int]:
+        """The `id` of each registered thing."""
+        return set(map(id, self._things.values()))
+
+    def _put(self, name: str, thing: Any) -> None:
+        self._things[name], self._names[_key(thing)] = thing, name
+
+
+def default_name(thing: Any) -> str:
+    """The name without its module, which differs between running a script and importing it."""
+    name = str(getattr(thing, "__qualname__", type(thing).__name__)).rpartition("<locals>.")[2]
+    return resource_names().get(id(thing)) or (OURS + name if is_ours(thing) else name)
+
+
+def _unnamed(thing: Any) -> tuple[str, Any]:
+    if not hasattr(thing, "__qualname__"):
+        if not (is_declared(type(thing)) or isinstance(thing, Enum)):
+            raise TypeError(
+                f"register takes classes and functions; give this {type(thing).__name__} "
+                "a name, with register(name=thing)"
+            )
+        thing = type(thing)
+    if (name := default_name(thing)).endswith("<lambda>"):
+        raise ValueError("a lambda has no name to be saved by; use register(name=function)")
+    # Which of our classes defines a method is no part of the interface, so it stays out of saves.
+    return (name.rpartition(".")[2] if is_ours(thing) else name), thing
+
+
+def _key(thing: Any) -> Hashable:
+    # Each look-up of a method makes a new object, equal to the last.
+    return thing if isinstance(thing, MethodType | BuiltinMethodType) else id(thing)
+
+
+def _mentioned(kind: type) -> Iterator[type]:
+    try:
+        pending: list[Any] = list(get_type_hints(kind).values())
+    except Exception:  # A name in a quoted annotation is local, or not yet defined.
+        pending = list(getattr(kind, "__annotations__", {}).values())
+    if dataclasses.is_dataclass(kind):
+        for field in dataclasses.fields(kind):
+            pending += [type(field.default), field.default_factory]
+    while pending:
+        hint = pending.pop(0)
+        pending += get_args(hint)
+        if isinstance(hint, type) and (is_declared(hint) or issubclass(hint, Enum)):
+            yield hint

@@ -1,0 +1,52 @@
+"""Which of a world's resources a save holds, and under what names."""
+
+import dataclasses
+from enum import Enum, auto
+
+from ecs_hyperview.core.world import World
+from ecs_hyperview.saves.layout import is_ours, is_transient, layout_of
+from ecs_hyperview.saves.names import Names, default_name
+
+PLAY_SETTINGS = (
+    *("background", "bounds", "contact_effect", "damage_scale", "explicit_bounds", "gravity"),
+)
+WINDOW_SETTINGS = ("paused", "real_time_step", "time_scale", "title")
+"""Saved, but neither hashed nor rewound: they say how the game is being watched."""
+
+
+class Keeping(Enum):
+    """How a resource is saved."""
+
+    STATE = auto()
+    """Through its `save_state` and `load_state`."""
+    FIELDS = auto()
+    UNREGISTERED = auto()
+    """A game's changeable dataclass: leaving it out would lose the game's state in silence."""
+    NOT_AT_ALL = auto()
+
+
+def keeping(kind: type, names: Names) -> Keeping:
+    if is_transient(kind):
+        return Keeping.NOT_AT_ALL
+    if hasattr(kind, "save_state") and hasattr(kind, "load_state"):
+        return Keeping.STATE
+    layout = None if is_ours(kind) else layout_of(kind)
+    if layout is None:
+        return Keeping.NOT_AT_ALL
+    changeable = dataclasses.is_dataclass(kind) and not layout.is_value
+    if names.name_of(kind, adoptable=changeable):
+        return Keeping.FIELDS
+    return Keeping.UNREGISTERED if changeable else Keeping.NOT_AT_ALL
+
+
+def by_name(world: World, names: Names) -> dict[str, object]:
+    """Every resource, saved or not. One that is not registered goes by its class's name."""
+    found: dict[str, object] = {}
+    for resource in world.resources:
+        kind = type(resource)
+        has_fields = keeping(kind, names) is Keeping.FIELDS
+        name = names.name_of(kind) or default_name(kind)
+        while name in found or (not has_fields and names.find(name) not in (None, kind)):
+            name += "'"
+        found[name] = resource
+    return dict(sorted(found.items()))

@@ -1,0 +1,110 @@
+"""Values that JSON lacks and that hold no other values: each is `{"$tag": data}`."""
+
+import datetime
+import random
+import struct
+from base64 import b64decode, b64encode
+from collections.abc import Callable
+from decimal import Decimal
+from fractions import Fraction
+from pathlib import Path, PurePosixPath, PureWindowsPath
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+EXACT_INT = 2**53
+"""Tools that read JSON numbers as floats would round a larger int."""
+
+_TWISTER = struct.Struct("<625I")
+
+
+class Codec(NamedTuple):
+    tag: str
+    write: Callable[[Any], Any]
+    read: Callable[[Any], Any]
+    mutable: bool = False
+
+
+def to_text(data: bytes) -> str:
+    return b64encode(data).decode("ascii")
+
+
+def to_bytes(text: str) -> bytes:
+    return b64decode(text, validate=True)
+
+
+def write_random(source: random.Random) -> list[Any]:
+    _, words, spare_gauss = source.getstate()
+    return [to_text(_TWISTER.pack(*words)), spare_gauss]
+
+
+def read_random(data: Any) -> random.Random:
+    words, spare_gauss = data
+    source = random.Random(0)
+    spare = None if spare_gauss is None else float(spare_gauss)
+    source.setstate((3, _TWISTER.unpack(to_bytes(words)), spare))
+    return source
+
+
+def _write_array(array: Any) -> list[Any]:
+    little = array.astype(array.dtype.newbyteorder("<"), copy=False)
+    return [array.dtype.name, list(array.shape), to_text(little.tobytes())]
+
+
+def _read_array(data: Any) -> NDArray[Any]:
+    name, shape, text = data
+    dtype = _DTYPES[name]
+    return np.frombuffer(to_bytes(text), dtype.newbyteorder("<")).astype(dtype).reshape(shape)
+
+
+def _write_scalar(number: Any) -> list[str]:
+    return [number.dtype.name, repr(number.item())]
+
+
+def _read_scalar(data: Any) -> Any:
+    name, text = data
+    dtype = _DTYPES[name]
+    parse: Any = {"b": "True".__eq__, "f": float, "c": complex}.get(dtype.kind, int)
+    with np.errstate(over="raise"):
+        return dtype.type(parse(str(text)))
+
+
+def _read_complex(data: Any) -> complex:
+    real, imaginary = data
+    return complex(float(real), float(imaginary))
+
+
+def _read_fraction(data: Any) -> Fraction:
+    above, below = data
+    return Fraction(int(above), int(below))
+
+
+_CODES = "?bBhHiIlLqQefdFD"
+_DTYPES = {name: np.dtype(name) for name in (np.dtype(code).name for code in _CODES)}
+
+CODECS: dict[type, Codec] = {
+    float: Codec("$float", repr, float),
+    int: Codec("$int", hex, lambda text: int(text, 16)),
+    complex: Codec("$complex", lambda z: [repr(z.real), repr(z.imag)], _read_complex),
+    Fraction: Codec("$fraction", lambda f: [str(f.numerator), str(f.denominator)], _read_fraction),
+    Decimal: Codec("$decimal", str, lambda text: Decimal(str(text))),
+    bytes: Codec("$bytes", to_text, to_bytes),
+    bytearray: Codec("$bytearray", to_text, lambda text: bytearray(to_bytes(text)), mutable=True),
+    type(Path()): Codec("$path", Path.as_posix, Path),
+    PurePosixPath: Codec("$posix_path", str, PurePosixPath),
+    PureWindowsPath: Codec("$windows_path", str, PureWindowsPath),
+    datetime.date: Codec("$date", datetime.date.isoformat, datetime.date.fromisoformat),
+    datetime.datetime: Codec(
+        "$datetime", datetime.datetime.isoformat, datetime.datetime.fromisoformat
+    ),
+    random.Random: Codec("$random", write_random, read_random, mutable=True),
+    np.ndarray: Codec("$array", _write_array, _read_array, mutable=True),
+    **{np.dtype(code).type: Codec("$numpy", _write_scalar, _read_scalar) for code in _CODES},
+}
+
+BY_TAG = {codec.tag: codec for codec in CODECS.values()}
+
+
+def is_number_array(array: NDArray[Any]) -> bool:
+    return array.dtype.name in _DTYPES

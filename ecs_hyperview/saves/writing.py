@@ -1,0 +1,200 @@
+"""Describes a world as one JSON document."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+from enum import Enum
+from itertools import chain, compress
+from operator import attrgetter
+from typing import Any
+
+from ecs_hyperview.assets.library import Assets
+from ecs_hyperview.core.settings import Settings
+from ecs_hyperview.core.world import World
+from ecs_hyperview.saves.columns import pack
+from ecs_hyperview.saves.encoding import Encoder, compact
+from ecs_hyperview.saves.layout import Layout, is_transient, layout_of
+from ecs_hyperview.saves.migrations import FORMAT, VERSION, Migrations
+from ecs_hyperview.saves.names import Names, default_name
+from ecs_hyperview.saves.pictures import write_pictures
+from ecs_hyperview.saves.problems import Fault, UnsaveableError
+from ecs_hyperview.saves.resources import (
+    PLAY_SETTINGS,
+    WINDOW_SETTINGS,
+    Keeping,
+    by_name,
+    keeping,
+)
+from ecs_hyperview.saves.tagged_values import CODECS, write_random
+
+
+@dataclass(slots=True)
+class _Group:
+    """The components of one class."""
+
+    entities: list[int]
+    parts: list[Any]
+    layout: Layout | None
+    """Set if they can be written as a table."""
+
+
+def describe_play(
+    world: World, names: Names, *, tables: bool, encoding: type[Encoder] = Encoder
+) -> dict[str, Any]:
+    """All that decides how the game goes on."""
+    kinds = sorted(
+        (kind for kind in world.component_types() if not is_transient(kind)),
+        key=lambda kind: (default_name(kind), world.table(kind).entities[0], kind.__module__),
+    )
+    groups = [_group(world, kind, names, tables) for kind in kinds]
+    resources = by_name(world, names)
+    states = {
+        name: resource.save_state()  # type: ignore[attr-defined]
+        for name, resource in resources.items()
+        if keeping(type(resource), names) is Keeping.STATE
+    }
+    live: dict[int, Any] = {id(world): {"$scene": True}}
+    for name, resource in resources.items():
+        if not ((layout := layout_of(type(resource))) and layout.is_value):
+            live[id(resource)] = {"$resource": name}
+    alive = world.table().entities
+    shared: set[int] = set()
+    while True:
+        encoder = encoding(names, live, shared)
+        body = _entities(alive, groups, encoder, names, live, tables)
+        body["resources"] = _resources(resources, states, encoder, names)
+        if not encoder.again:
+            break
+    settings = world.resource(Settings)
+    return {
+        "format": FORMAT,
+        "version": VERSION,
+        "game_version": world.resource(Migrations).version,
+        "steps": int(world.steps),
+        "next_entity": world.next_entity,
+        "settings": {name: encoder.encode(getattr(settings, name)) for name in PLAY_SETTINGS},
+        **body,
+        "shared": encoder.pool,
+        "random": write_random(world.random),
+    }
+
+
+def describe_all(world: World, *, tables: bool) -> dict[str, Any]:
+    """A document from which another process can go on."""
+    names, settings = world.resource(Names), world.resource(Settings)
+    document = describe_play(world, names, tables=tables)
+    encode = Encoder(names, {}, set()).encode
+    document["settings"] |= {name: encode(getattr(settings, name)) for name in WINDOW_SETTINGS}
+    document["registered"] = names.classes
+    document["pictures"] = write_pictures(world.resource(Assets).added)
+    return document
+
+
+def as_lines(document: dict[str, Any]) -> str:
+    """JSON with a line for each entity and resource, so that it can be read and compared."""
+    lines = []
+    for key, value in document.items():
+        text = compact(value)
+        if key in ("entities", "resources", "shared") and value:
+            text = "[\n  " + ",\n  ".join(map(compact, value)) + "\n ]"
+        elif key == "pictures" and value:
+            rows = (f"{compact(name)}: {compact(item)}" for name, item in value.items())
+            text = "{\n  " + ",\n  ".join(rows) + "\n }"
+        lines.append(f' "{key}": {text}')
+    return "{\n" + ",\n".join(lines) + "\n}\n"
+
+
+def _group(world: World, kind: type, names: Names, tables: bool) -> _Group:
+    table = world.table(kind)
+    entities, parts = table.entities, table.columns[0]
+    layout = None if kind in CODECS else layout_of(kind)
+    if (layout or issubclass(kind, Enum)) and not names.name_of(kind, adoptable=True):
+        raise UnsaveableError(
+            f"entity {entities[0]}: {kind.__name__} is not registered, so it cannot be saved; "
+            f"call scene.register({kind.__name__})"
+        )
+    if not tables or layout is None:
+        return _Group(entities, parts, None)
+    if layout.has_dict and layout.undeclared(chain.from_iterable(map(vars, parts))):
+        layout = None
+    return _Group(entities, parts, layout)
+
+
+def _entities(
+    alive: list[int],
+    groups: list[_Group],
+    encoder: Encoder,
+    names: Names,
+    live: dict[int, Any],
+    with_tables: bool,
+) -> dict[str, Any]:
+    """Tables for the components that fit one, and records for the rest."""
+    tables = {}
+    singly: dict[int, list[object]] = defaultdict(list)
+    apart = encoder.shared | live.keys() | names.objects
+    for group in groups:
+        entities, parts, rest = group.entities, group.parts, []
+        if group.layout and not group.layout.is_value and not apart.isdisjoint(map(id, parts)):
+            fits = [id(part) not in apart for part in parts]
+            rest = [
+                (e, part) for e, part, fit in zip(entities, parts, fits, strict=True) if not fit
+            ]
+            entities, parts = list(compress(entities, fits)), list(compress(parts, fits))
+        if group.layout and parts and (fields := _table(entities, parts, group.layout, encoder)):
+            tables[names.name_of(group.layout.kind)] = fields
+        else:
+            rest += zip(entities, parts, strict=True)
+        for entity, part in rest:
+            singly[entity].append(part)
+    rows = [
+        {"id": entity, "components": [_component(entity, p, encoder) for p in singly[entity]]}
+        for entity in (sorted(singly) if with_tables else alive)
+    ]
+    return {"entities": rows} | ({"alive": alive, "tables": tables} if with_tables else {})
+
+
+def _table(entities: list[int], parts: list[Any], layout: Layout, encoder: Encoder) -> Any:
+    """None if a field has no value, which only a record can say."""
+    try:
+        columns = {name: list(map(attrgetter(name), parts)) for name in layout.names}
+    except AttributeError:
+        return None
+    if not layout.is_value:
+        encoder.note_written(parts)
+    fields = {}
+    for name, values in columns.items():
+        try:
+            fields[name] = pack(values, encoder)
+        except Fault as fault:
+            for entity, part in zip(entities, parts, strict=True):
+                _component(entity, part, encoder.fresh())
+            raise UnsaveableError(f"{layout.kind.__name__}.{name}{fault}") from None
+    return {"entities": entities, "fields": fields}
+
+
+def _component(entity: int, part: object, encoder: Encoder) -> Any:
+    try:
+        return encoder.encode(part)
+    except Fault as fault:
+        raise UnsaveableError(f"entity {entity}: {fault.within(type(part).__name__)}") from None
+
+
+def _resources(
+    resources: dict[str, object], states: dict[str, Any], encoder: Encoder, names: Names
+) -> list[Any]:
+    nodes = []
+    for name, resource in resources.items():
+        kind = type(resource)
+        try:
+            match keeping(kind, names):
+                case Keeping.STATE:
+                    nodes.append({"$type": name, "$state": encoder.encode(states[name])})
+                case Keeping.FIELDS:
+                    nodes.append(encoder.encode_fields(resource))
+                case Keeping.UNREGISTERED:
+                    raise Fault(
+                        f"is not registered, so it cannot be saved; call scene.register("
+                        f"{kind.__name__}), or give its class __transient__ = True"
+                    )
+        except Fault as fault:
+            raise UnsaveableError(f"resource {fault.within(kind.__name__)}") from None
+    return nodes

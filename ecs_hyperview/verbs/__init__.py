@@ -1,1 +1,0 @@
-"""The verbs of the `hyperview` command: one module each, with `configure` and `main`."""

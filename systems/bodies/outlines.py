@@ -1,0 +1,143 @@
+"""Which shape an entity has, and how it lies on its Gob."""
+
+import weakref
+from collections.abc import Callable, Mapping
+from typing import Any, NamedTuple
+
+import numpy as np
+import shapely
+from shapely.geometry.base import BaseGeometry
+
+from ecs_hyperview.assets.library import Assets
+from ecs_hyperview.assets.picture import Picture
+from ecs_hyperview.components.animation import Animation
+from ecs_hyperview.components.gob import Gob, Perspective
+from ecs_hyperview.components.outline import Outline
+from ecs_hyperview.components.rules import check
+from ecs_hyperview.core.world import World
+from ecs_hyperview.geometry.shapes import Shape
+from ecs_hyperview.geometry.transform import Frames, depth_scale, place
+
+Parts = Mapping[type, Any]
+
+BOX = Shape(shapely.box(0, 0, 1, 1))
+
+
+class Fit(NamedTuple):
+    """A shape on an unturned Gob: its `(x, y)` is at `(left + x * across, top + y * down)`."""
+
+    shape: Shape
+    left: float
+    top: float
+    across: float
+    down: float
+
+
+class Outlines:
+    """Works out shapes on first need, and shares each among the entities that have it."""
+
+    def __init__(self, world: World) -> None:
+        self._world = world
+        self._assets = world.resource(Assets)
+        self._traced = weakref.WeakKeyDictionary[Picture, dict[tuple[Any, ...], Shape]]()
+        self._hand_set = weakref.WeakValueDictionary[tuple[Any, ...], Shape]()
+        self.sources: dict[type, Callable[[Any], Shape | None]] = {}
+        """For a component type, the shape that one may give, in pixels from the Gob's anchor."""
+
+    def frame(self, entity: int) -> Frames:
+        """Where the entity's picture lies now."""
+        parts = self._checked(entity)
+        gob = parts[Gob]
+        width, height, _, _ = self._size(parts)
+        across, down = gob.anchor
+        return place(gob.x, gob.y, gob.angle, width, height, across, down, gob.flip_x, gob.flip_y)
+
+    def geometry(self, entity: int) -> BaseGeometry:
+        """The entity's outline now, in scene coordinates; empty if it has no size."""
+        parts = self._checked(entity)
+        shape, left, top, across, down = self.fit(parts)
+        if not across or not down:
+            return shapely.Polygon()
+        gob = parts[Gob]
+        turn = place(gob.x, gob.y, gob.angle, 1, 1, 0, 0, False, False)
+        return shapely.transform(
+            shape.geometry,
+            lambda x, y: turn.to_scene(left + x * across, top + y * down),  # type: ignore[misc,arg-type]
+            interleaved=False,
+        )
+
+    def fit(self, parts: Parts) -> Fit:
+        """The first of: a source's shape, hand-set points, the traced image, the box."""
+        for kind, source in self.sources.items():
+            if kind in parts and (shape := source(parts[kind])):
+                return Fit(shape, 0.0, 0.0, 1.0, 1.0)
+        gob = parts[Gob]
+        width, height, across, down = self._size(parts)
+        shape = self._shape(parts)
+        if shape is BOX:
+            across, down = width, height
+        left, top = -gob.anchor[0] * width, -gob.anchor[1] * height
+        if gob.flip_x:
+            left, across = left + width, -across
+        if gob.flip_y:
+            top, down = top + height, -down
+        return Fit(shape, left, top, across, down)
+
+    def may_stick_out(self, parts: Parts) -> bool:
+        """Whether the outline may lie outside the picture's rectangle."""
+        hand_set = Outline in parts and parts[Outline].points is not None
+        return hand_set or not self.sources.keys().isdisjoint(parts)
+
+    def _checked(self, entity: int) -> Parts:
+        self._world.get(entity, Gob)
+        parts = self._world.components(entity)
+        for kind in (Gob, Outline, Perspective):
+            if kind in parts:
+                check(entity, parts[kind])
+        return parts
+
+    def _size(self, parts: Parts) -> tuple[float, float, float, float]:
+        """Width and height in the scene, then those of one image pixel."""
+        gob = parts[Gob]
+        scale = gob.scale
+        if Perspective in parts:
+            scale = scale * float(depth_scale(gob.z, parts[Perspective].distance))
+        if gob.image is None:
+            return (gob.width or 0) * scale, (gob.height or 0) * scale, scale, scale
+        picture = self._assets.get(gob.image)
+        width = (picture.width if gob.width is None else gob.width) * scale
+        height = (picture.height if gob.height is None else gob.height) * scale
+        return width, height, width / (picture.width or 1), height / (picture.height or 1)
+
+    def _shape(self, parts: Parts) -> Shape:
+        outline = parts.get(Outline)
+        if outline is None:
+            return BOX
+        if outline.points is not None:
+            points = tuple((float(x), float(y)) for x, y in outline.points)
+            shape = self._hand_set.get(points)
+            if shape is None:
+                polygon: Any = shapely.polygons(np.array(points))
+                shape = self._hand_set[points] = Shape(polygon)
+            return shape
+        if not is_traced(parts):
+            return BOX
+        picture = self._assets.get(parts[Gob].image)
+        settings = (outline.alpha_min, outline.epsilon, outline.max_points, outline.all_pieces)
+        known = self._traced.setdefault(picture, {})
+        if settings not in known:
+            traced = self._assets.traced(picture, *settings)
+            known[settings] = BOX if traced.is_empty else Shape(traced)
+        return known[settings]
+
+
+def is_traced(parts: Parts) -> bool:
+    """Whether an entity with these components takes its outline from its image."""
+    outline = parts.get(Outline)
+    return (
+        outline is not None
+        and outline.points is None
+        and bool(outline.trace)
+        and parts[Gob].image is not None
+        and (Animation not in parts or bool(outline.per_frame))
+    )

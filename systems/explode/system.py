@@ -1,0 +1,148 @@
+"""Charging damage, and exploding what has no points left."""
+
+import math
+
+from ecs_hyperview.components.gob import Gob
+from ecs_hyperview.components.hit_points import Breakable, Broken, Damaged, Exploded, HitPoints
+from ecs_hyperview.components.rules import LARGEST, NOT_NEGATIVE, POINT, Point, bad_value
+from ecs_hyperview.core.settings import Settings
+from ecs_hyperview.core.system import System
+from ecs_hyperview.core.world import SavedEntities, World
+from ecs_hyperview.systems import effects
+from ecs_hyperview.systems.bodies import Impacts, Outlines
+from ecs_hyperview.systems.collision import Contacts
+from ecs_hyperview.systems.effects import play_effect
+from ecs_hyperview.systems.explode.breaking import pieces_of
+
+BLAST_SCALE = 1.5
+"""How much wider an explosion is than what explodes."""
+BLAST_SIZES = (24.0, 512.0)
+"""The least and the greatest width of an explosion, in pixels."""
+
+
+def install(world: World) -> None:
+    """Impacts cost hit points, and what has none left explodes and breaks."""
+    world.ensure_system(ExplodeSystem)
+
+
+class ExplodeSystem(System):
+    """Charges the step's impacts to HitPoints, then explodes and breaks what has run out.
+
+    What a handler of Exploded destroys waits for the next step, so a chain advances one link a
+    step and no step runs away.
+    """
+
+    reports_writes = True
+
+    def install(self) -> None:
+        self.world.use(effects.install)
+        self._table = self.world.table(HitPoints)
+        self._charged: Impacts | None = None
+        self.world.on_add(HitPoints, _note_maximum, existing=True)
+        self.world.on_add(Breakable, _check_piece_counts, existing=True)
+
+    def process(self) -> None:
+        if not self._table.entities:
+            return
+        self._charge_impacts()
+        rows = zip(self._table.entities, self._table.columns[0], strict=True)
+        for entity in [e for e, health in rows if (health.points <= 0) != health.exploded]:
+            health = self.world.find(entity, HitPoints)
+            if health is not None and health.points <= 0:
+                self._explode(entity, health)
+            if health is not None:
+                _rearm(health)
+
+    def check_saved(self, entities: SavedEntities) -> None:
+        for entity, breakable in entities.query(Breakable):
+            _check_piece_counts(entity, breakable)
+
+    def _charge_impacts(self) -> None:
+        world = self.world
+        charges = world.resource(Contacts).charges
+        if charges is self._charged:
+            return
+        self._charged = charges
+        scale = world.resource(Settings).damage_scale
+        events = []
+        columns = (charges.a, charges.b, charges.point, charges.energy)
+        for a, b, point, energy in zip(*(column.tolist() for column in columns), strict=True):
+            for entity, source in ((a, b), (b, a)):
+                health = world.find(entity, HitPoints)
+                if health and (amount := energy * scale * health.damage_factor) > 0:
+                    _charge(health, amount, source, (point.real, point.imag))
+                    events.append(Damaged(entity, amount, source))
+        for event in events:
+            if world.alive(event.entity):
+                world.emit(event)
+
+    def _explode(self, entity: int, health: HitPoints) -> None:
+        world = self.world
+        if breakable := world.find(entity, Breakable):
+            _check_piece_counts(entity, breakable)
+        health.exploded = True
+        event = Exploded(entity, world.find(entity, Gob) or Gob(), health.source)
+        world.emit(event)
+        if event.handled or not world.alive(entity):
+            return
+        gob = world.find(entity, Gob)
+        if gob is None:
+            world.despawn(entity)
+            return
+        frame = world.resource(Outlines).frame(entity)
+        x, y = map(float, frame.to_scene(0.5, 0.5))
+        size = BLAST_SCALE * math.sqrt(abs(frame.ux * frame.vy - frame.uy * frame.vx))
+        breaks = world.has(entity, Breakable)
+        plans = pieces_of(world, entity, health) if breaks else []
+        world.despawn(entity)
+        pieces = tuple(world.spawn(*parts) for parts in plans)
+        play_effect(world, "explosion", x, y, min(max(size, BLAST_SIZES[0]), BLAST_SIZES[1]), gob.z)
+        if breaks:
+            world.emit(Broken(entity, pieces))
+
+
+def damage(world: World, entity: int, amount: float, source: int | None, at: Point | None) -> None:
+    """Takes points from an entity, unless it is gone."""
+    if not (amount == math.inf or NOT_NEGATIVE.allows(amount)):
+        raise ValueError(
+            f"entity {entity}: the amount of damage is {amount!r}; it must be 0 or more "
+            "(to heal, add to HitPoints.points)"
+        )
+    if at is not None and not POINT.allows(at):
+        raise ValueError(f"entity {entity}: damage is at {at!r}; that must be {POINT.wanted}")
+    if not world.alive(entity):
+        return
+    health = world.get(entity, HitPoints)
+    if at is None and source is not None:
+        contact = world.resource(Contacts).of(entity)
+        if contact.collided and contact.other == source:
+            at = contact.point
+        elif gob := world.find(source, Gob):
+            at = (gob.x, gob.y)
+    if amount:
+        _charge(health, amount, source, at)
+        world.emit(Damaged(entity, amount, source))
+
+
+def _charge(health: HitPoints, amount: float, source: int | None, at: Point | None) -> None:
+    _rearm(health)
+    was_whole = health.points > 0
+    health.points = max(health.points - min(amount, LARGEST), -LARGEST)
+    if was_whole and health.points <= 0:
+        health.source, health.impact = source, at
+
+
+def _rearm(health: HitPoints) -> None:
+    if health.points > 0:
+        health.exploded, health.source, health.impact = False, None, None
+
+
+def _note_maximum(entity: int, health: HitPoints) -> None:
+    if health.maximum is None:
+        health.maximum = health.points
+
+
+def _check_piece_counts(entity: int, breakable: Breakable) -> None:
+    if breakable.max_pieces < breakable.min_pieces:
+        least = breakable.min_pieces
+        raise bad_value(entity, breakable, "max_pieces", f"at least min_pieces, which is {least}")

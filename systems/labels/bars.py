@@ -1,0 +1,83 @@
+"""The quads of Bar components."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+
+from ecs_hyperview.components.bar import Bar
+from ecs_hyperview.components.gob import Gob
+from ecs_hyperview.components.hit_points import HitPoints
+from ecs_hyperview.components.paint import rgba
+from ecs_hyperview.components.rules import check
+from ecs_hyperview.core.world import World
+from ecs_hyperview.graphics.quads import WHITE, Quads
+from ecs_hyperview.graphics.view import Viewpoint
+from ecs_hyperview.systems.labels.bindings import Bindings
+from ecs_hyperview.systems.render import PoseReader
+
+GAP = 4.0
+"""Pixels between a picture and the bar above it."""
+
+DEFAULT_WIDTH = 100.0
+"""Pixels, for a bar whose Gob has no picture."""
+
+
+class Bars:
+    """A source of the stage."""
+
+    def __init__(self) -> None:
+        self._reader = PoseReader()
+
+    def __call__(self, world: World, view: Viewpoint) -> Iterator[Quads]:
+        table, bindings = world.table(Gob, Bar), world.resource(Bindings)
+        rows = []
+        for entity, bar in zip(table.entities, table.columns[1], strict=True):
+            if function := bindings.find(entity, Bar):
+                bar = replace(bar, value=function())
+            check(entity, bar)
+            share = _share(world, entity, bar)
+            height = 0 if bar.hide_full and share >= 1 else bar.height
+            colors = (*rgba(bar.color), *rgba(bar.back))
+            rows.append((share, bar.width or math.nan, height, *bar.offset, *colors))
+        bars = np.array(rows, float).reshape(-1, 13)
+        reach = np.nansum(np.abs(bars[:, 1:5]), axis=1) + DEFAULT_WIDTH
+        poses = self._reader.read(world, view, table, reach)
+        if poses is None:
+            return
+        bars = bars[poses.rows]
+        share, width, height, offset_x, offset_y = bars[:, :5].T
+
+        # The picture's unturned box, so that the bar holds still over something that spins.
+        above = (poses.width > 0) & (poses.height > 0)
+        width = np.where(np.isnan(width), np.where(above, poses.width, DEFAULT_WIDTH), width)
+        anchor_x, anchor_y = poses.anchor.T
+        left = np.where(above, (0.5 - anchor_x) * poses.width - width / 2, -anchor_x * width)
+        top = np.where(above, -anchor_y * poses.height - GAP - height, -anchor_y * height)
+        left, top = left + poses.x + offset_x, top + poses.y + offset_y
+        nothing = np.zeros(len(bars))
+        for start, end, color in ((0, share, bars[:, 5:9]), (share, 1, bars[:, 9:])):
+            yield Quads.build(
+                [WHITE],
+                0,
+                np.stack([left + start * width, top], axis=1),
+                np.stack([(end - start) * width, nothing], axis=1),
+                np.stack([nothing, height], axis=1),
+                z=np.where(above & ~poses.hud, math.inf, poses.z),
+                entity=poses.entity,
+                tint=color,
+                opacity=poses.opacity,
+                hud=poses.hud,
+            )
+
+
+def _share(world: World, entity: int, bar: Bar) -> float:
+    value, maximum = bar.value, bar.maximum
+    if value is None:
+        if (health := world.find(entity, HitPoints)) is None:
+            return 0.0
+        check(entity, health)
+        value, maximum = health.points, maximum or health.maximum
+    maximum = maximum or 1.0
+    return 1.0 if value >= maximum else 0.0 if value <= 0 else value / maximum

@@ -1,0 +1,140 @@
+"""The quads of Text components."""
+
+import math
+from collections.abc import Callable, Hashable, Iterator
+from dataclasses import replace
+from typing import Any, TypeVar
+
+import numpy as np
+
+from ecs_hyperview.assets.library import Assets
+from ecs_hyperview.components.gob import Gob
+from ecs_hyperview.components.paint import rgba
+from ecs_hyperview.components.rules import check
+from ecs_hyperview.components.text import Text
+from ecs_hyperview.core.world import World
+from ecs_hyperview.graphics.fonts import default_font
+from ecs_hyperview.graphics.lettering import Ink, TextLayout, lay_out, paint
+from ecs_hyperview.graphics.quads import Quads
+from ecs_hyperview.graphics.view import Viewpoint
+from ecs_hyperview.systems.labels.bindings import Bindings
+from ecs_hyperview.systems.render import PoseReader
+
+_T = TypeVar("_T")
+
+
+def measure(world: World, text: Text) -> tuple[float, float]:
+    """The width and height of a Text's lines, in pixels. Raises if its font cannot be read."""
+    layout = layout_of(world, text)
+    return layout.width, layout.height
+
+
+def layout_of(world: World, text: Text) -> TextLayout:
+    if text.font is None:
+        font = default_font(text.text)
+    else:
+        font = world.resource(Assets).find(text.font, "font").resolve()
+    return lay_out(text.text, font, float(text.size), text.wrap)
+
+
+class FrameCache:
+    """Keeps what the latest frame used and nothing older, so changing text leaks nothing."""
+
+    def __init__(self) -> None:
+        self._before: dict[Hashable, Any] = {}
+        self._now: dict[Hashable, Any] = {}
+
+    def begin(self) -> None:
+        self._before, self._now = self._now, {}
+
+    def get(self, key: Hashable, make: Callable[..., _T], *arguments: Any) -> _T:
+        if key not in self._now:
+            self._now[key] = self._before.pop(key) if key in self._before else make(*arguments)
+        found: _T = self._now[key]
+        return found
+
+    def end(self) -> None:
+        self._before.clear()
+
+
+class Texts:
+    """A source of the stage."""
+
+    def __init__(self) -> None:
+        self._reader = PoseReader()
+        self._cache = FrameCache()
+
+    def __call__(self, world: World, view: Viewpoint) -> Iterator[Quads]:
+        self._cache.begin()
+        quads = self._quads(world, view)
+        self._cache.end()
+        yield from quads
+
+    def _quads(self, world: World, view: Viewpoint) -> list[Quads]:
+        table, bindings = world.table(Gob, Text), world.resource(Bindings)
+        texts, layouts = [], []
+        for entity, text in zip(table.entities, table.columns[1], strict=True):
+            if function := bindings.find(entity, Text):
+                text = replace(text, text=str(function()))
+            check(entity, text)
+            key = (text.text, text.font, text.size, text.wrap)
+            texts.append(text)
+            layouts.append(self._cache.get(key, layout_of, world, text))
+        reach = [
+            layout.width + layout.height + text.size + text.stroke + sum(map(abs, text.offset))
+            for text, layout in zip(texts, layouts, strict=True)
+        ]
+        poses = self._reader.read(world, view, table, np.array(reach))
+        if poses is None:
+            return []
+
+        shown, bitmaps, rects = [], [], []
+        for at in np.flatnonzero(poses.opacity).tolist():
+            text, layout = texts[poses.rows[at]], layouts[poses.rows[at]]
+            smooth = bool(poses.smooth[at])
+            magnify = float(poses.scale[at]) * (1 if poses.hud[at] else view.zoom)
+            density = view.scale * _steady(magnify) if smooth else 1.0
+            ink = Ink(
+                rgba(text.color), text.align, text.stroke, rgba(text.stroke_color), smooth, density
+            )
+            if done := self._cache.get((layout, ink), paint, layout, ink):
+                shown.append(at)
+                bitmaps.append(done.bitmap)
+                block = (layout.width, layout.height, *text.offset)
+                rects.append((*block, done.left, done.top, done.width, done.height))
+        if not shown:
+            return []
+
+        block, offset, corner, size = np.array(rects).reshape(-1, 4, 2).transpose(1, 0, 2)
+        scale, anchor = poses.scale[shown, None], poses.anchor[shown]
+        box = np.stack([poses.width[shown], poses.height[shown]], axis=1)
+        on_picture = box.all(axis=1, keepdims=True)
+        start = np.where(
+            on_picture, (0.5 - anchor) * box - block * scale / 2, -anchor * block * scale
+        )
+        start += (offset + corner) * scale
+        cos, sin = np.cos(poses.angle[shown]), np.sin(poses.angle[shown])
+        right, below = np.stack([cos, sin], axis=1), np.stack([-sin, cos], axis=1)
+        place = np.stack([poses.x[shown], poses.y[shown]], axis=1)
+        return [
+            Quads.build(
+                bitmaps,
+                np.arange(len(shown)),
+                place + start[:, :1] * right + start[:, 1:] * below,
+                right * size[:, :1] * scale,
+                below * size[:, 1:] * scale,
+                z=poses.z[shown],
+                entity=poses.entity[shown],
+                tint=poses.tint[shown],
+                opacity=poses.opacity[shown],
+                smooth=poses.smooth[shown],
+                hud=poses.hud[shown],
+            )
+        ]
+
+
+def _steady(magnify: float) -> float:
+    """Rounds up to half an octave, so that zooming paints the text again only now and then."""
+    if (magnify * 4).is_integer():
+        return magnify
+    return float(2 ** (math.ceil(2 * math.log2(magnify)) / 2))

@@ -1,0 +1,185 @@
+"""What F3 shows: outlines, contacts, velocities, each system's time, and one entity's parts."""
+
+import dataclasses
+import textwrap
+from collections.abc import Iterator, Sequence
+from enum import Enum
+
+import numpy as np
+import shapely
+
+from ecs_hyperview.components.gob import Gob
+from ecs_hyperview.core.world import World
+from ecs_hyperview.graphics.fonts import default_font
+from ecs_hyperview.graphics.lettering import Ink, Lettering, TextLayout, lay_out, paint
+from ecs_hyperview.graphics.quads import WHITE, Quads
+from ecs_hyperview.graphics.view import Viewpoint
+from ecs_hyperview.systems import collision, render
+from ecs_hyperview.systems.bodies import Outlines
+from ecs_hyperview.systems.camera import Camera
+from ecs_hyperview.systems.collision import Contacts
+from ecs_hyperview.systems.labels import FrameCache
+from ecs_hyperview.systems.overlay.marks import MARK_Z, marks
+from ecs_hyperview.systems.render import PoseReader, Poses, Stage
+
+REFRESH_FRAMES = 15
+"""The times are averaged over this many frames, so that they can be read."""
+
+TEXT_SIZE = 12.0
+PADDING = 6.0
+"""Window pixels. Panels keep their size however small the scene is."""
+
+LINE_CHARACTERS = 56
+VALUE_CHARACTERS = 80
+MAX_LINES = 60
+
+
+class Overlay:
+    """A world resource, `scene.overlay`, and a source of the stage. It holds no game state."""
+
+    def __init__(self, world: World) -> None:
+        self.status = ""
+        """One line at the bottom left, shown even while the rest is hidden."""
+        self.inspected: int | None = None
+        """The entity whose components are listed."""
+        self._world = world
+        self._visible = False
+        self._reader = PoseReader()
+        self._cache = FrameCache()
+        self._samples: list[dict[str, float]] = []
+        self._table: list[tuple[str, str]] = []
+        world.resource(Stage).add_source(self)
+
+    @property
+    def visible(self) -> bool:
+        """Systems are timed only while this is true."""
+        return self._visible
+
+    @visible.setter
+    def visible(self, visible: bool) -> None:
+        if bool(visible) != self._visible:
+            self._world.system_seconds = {} if visible else None
+            self._visible, self._samples, self._table = bool(visible), [], []
+            self._reader = PoseReader()
+
+    def inspect(self, x: float, y: float) -> int | None:
+        """Lists the components of the topmost Gob at a HUD point, and returns its entity."""
+        world = self._world
+        self.inspected = None
+        poses = self._poses(world.resource(Stage).view(world))
+        if poses is not None:
+            at = world.resource(Camera).to_scene(x, y)
+            s, t = poses.frames().to_unit(*np.where(poses.hud[:, None], (x, y), at).T)
+            hits = (s >= 0) & (s <= 1) & (t >= 0) & (t <= 1)
+            for row, entity in enumerate(poses.entity.tolist()):
+                if _has_own_shape(world, entity) and (hits[row] or poses.index[row] < 0):
+                    hits[row] = shapely.intersects_xy(
+                        world.resource(Outlines).geometry(entity), *at
+                    )
+            order = np.lexsort((poses.entity, poses.z, poses.hud))
+            if hits.any():
+                self.inspected = int(poses.entity[order[hits[order]][-1]])
+        return self.inspected
+
+    def __call__(self, world: World, view: Viewpoint) -> Iterator[Quads]:
+        self._cache.begin()
+        if self._visible:
+            yield from marks(world, view, self._poses(view), self.inspected)
+            yield from self._panel(view, (1, 0), *zip(*self._times(), strict=True))
+            if self.inspected is not None and world.alive(self.inspected):
+                yield from self._panel(view, (0, 0), describe(world, self.inspected).splitlines())
+        if self.status:
+            yield from self._panel(view, (0, 1), self.status.splitlines())
+        self._cache.end()
+
+    def _poses(self, view: Viewpoint) -> Poses | None:
+        table = self._world.table(Gob)
+        reach = [1e30 if _has_own_shape(self._world, entity) else 0 for entity in table.entities]
+        return self._reader.read(self._world, view, table, np.array(reach))
+
+    def _times(self) -> list[tuple[str, str]]:
+        world = self._world
+        self._samples.append(dict(world.system_seconds or {}))
+        if len(self._samples) >= REFRESH_FRAMES or len(self._samples[-1]) > len(self._table) - 1:
+            means = {
+                name: 1000 * float(np.mean([s[name] for s in self._samples if name in s]))
+                for name in self._samples[-1]
+            }
+            means["total"] = sum(means.values())
+            self._table = [(name, f"{mean:.2f} ms") for name, mean in means.items()]
+            self._samples.clear()
+        counts = {
+            "step": world.steps,
+            "entities": len(world),
+            "contacts": len(world.resource(Contacts).point),
+        }
+        return [*((name, str(count)) for name, count in counts.items()), *self._table]
+
+    def _panel(
+        self, view: Viewpoint, corner: tuple[int, int], *columns: Sequence[str]
+    ) -> Iterator[Quads]:
+        """Columns of lines on a dark ground; all but the first are aligned right."""
+        # Larger windows get larger letters, but a tiny scene blown up does not get huge ones.
+        unit = max(1.0, view.size[1] * view.scale / 720)
+        size, padding = TEXT_SIZE * unit, PADDING * unit
+        # Line by line, so that a number that changes has only its own line painted again.
+        cells = [[self._cache.get((line, size), _line, line, size) for line in c] for c in columns]
+        widths = [max(layout.width for layout, _ in column) for column in cells]
+        leading = cells[0][0][0].line_height
+        width, height = (
+            sum(widths) + 2 * padding * len(cells),
+            leading * len(cells[0]) + 2 * padding,
+        )
+        left, top = (np.multiply(view.size, view.scale) - (width, height)) * corner
+        pictures, rects = [WHITE], [(left, top, width, height)]
+        for number, column in enumerate(cells):
+            for row, (layout, done) in enumerate(column):
+                x = left + padding + (widths[number] - layout.width if number else 0)
+                y = top + padding + row * leading
+                if done:
+                    pictures.append(done.bitmap)
+                    rects.append((x + done.left, y + done.top, done.width, done.height))
+            left += widths[number] + 2 * padding
+        places = np.array(rects) / view.scale
+        edges = places[:, :2], places[:, 2:] * (1, 0), places[:, 2:] * (0, 1)
+        quads = Quads.build(pictures, range(len(rects)), *edges, z=2 * MARK_Z, hud=True)
+        quads.color[0] = (0, 0, 0, 190)
+        yield quads
+
+
+def describe(world: World, entity: int) -> str:
+    """An entity's components, one to a paragraph."""
+    lines = [f"entity {entity}"]
+    for kind, part in world.components(entity).items():
+        if dataclasses.is_dataclass(part):
+            values = {f.name: getattr(part, f.name, "unset") for f in dataclasses.fields(part)}
+        else:
+            values = getattr(part, "__dict__", {"value": part})
+        shown = "  ".join(f"{name}={_brief(value)}" for name, value in values.items())
+        lines += textwrap.wrap(
+            f"{kind.__name__}:  {shown}", LINE_CHARACTERS, subsequent_indent="    "
+        )
+    return "\n".join(lines[:MAX_LINES])
+
+
+def _line(text: str, size: float) -> tuple[TextLayout, Lettering | None]:
+    layout = lay_out(text, default_font(text), size, None)
+    return layout, paint(layout, Ink((255, 255, 255, 255), "left", 0, (), True, 1))
+
+
+def _brief(value: object) -> str:
+    if isinstance(value, float):
+        return f"{value:.6g}"
+    text = value.name if isinstance(value, Enum) else repr(value).replace(", ", ",")
+    return text if len(text) <= VALUE_CHARACTERS else text[: VALUE_CHARACTERS - 3] + "..."
+
+
+def _has_own_shape(world: World, entity: int) -> bool:
+    return world.resource(Outlines).may_stick_out(world.components(entity))
+
+
+def install(world: World) -> None:
+    """The world has an Overlay."""
+    world.use(render.install)
+    world.use(collision.install)
+    world.add_resource(Overlay(world))

@@ -1,0 +1,134 @@
+"""The particles that are in the air."""
+
+import math
+from array import array
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+import numpy as np
+
+from ecs_hyperview.assets.library import Assets
+from ecs_hyperview.components.emitter import Emitter
+from ecs_hyperview.components.gob import Gob
+from ecs_hyperview.components.rules import CHECKED, is_point, is_whole
+from ecs_hyperview.core.world import World
+from ecs_hyperview.geometry.arrays import Floats
+from ecs_hyperview.graphics.quads import Quads
+from ecs_hyperview.graphics.view import Viewpoint
+from ecs_hyperview.systems.particles.trajectories import PUFF_FIELDS, Look, Puffs, fly, quads_of
+
+MAX_PARTICLES = 200_000
+"""While this many are in the air, no more are born."""
+
+_MAX_WHOLE = 2**53
+_FARTHEST = 1e70
+"""Pixels. Above any birthplace that finite fields can give."""
+
+
+class Particles:
+    """A saved world resource, and a source of the stage. Its length is the particles alive."""
+
+    def __init__(self, world: World) -> None:
+        self._world = world
+        # For each look, the rows of a table of puffs end to end, oldest first.
+        self._puffs: dict[Look, array[float]] = {}
+        self._born = 0
+        self._held = 0
+
+    def __len__(self) -> int:
+        now = self._world.steps
+        return sum(len(fly(look, _table(puffs), now).x) for look, puffs in self._puffs.items())
+
+    def __bool__(self) -> bool:
+        return True
+
+    def __call__(self, world: World, view: Viewpoint) -> Iterator[Quads]:
+        assets = world.resource(Assets)
+        for look, puffs in self._puffs.items():
+            if look.image is None or assets.ready(look.image):
+                yield quads_of(
+                    look, fly(look, _table(puffs), world.steps - 1 + view.fraction), assets
+                )
+
+    def burst(self, x: float, y: float, count: int, emitter: Emitter, *, hud: bool = False) -> None:
+        """Throws `count` particles from a point, all at once. The emitter's rate is not used."""
+        if not (is_point((x, y)) and is_whole(count) and count >= 0):
+            raise ValueError(f"burst takes a finite point and a whole count, not {x, y, count}")
+        self._check("burst", emitter)
+        self.emit(self._world.next_entity, Gob(None, x, y), emitter, count, hud, staggered=False)
+
+    def emit(
+        self, entity: int, gob: Gob, emitter: Emitter, count: int, hud: bool, *, staggered: bool
+    ) -> None:
+        """Gives birth to particles at a Gob. Both components must have been checked."""
+        self.check_image(emitter)
+        count = min(int(count), MAX_PARTICLES - self._held)
+        if count <= 0:
+            return
+        cos, sin = math.cos(gob.angle), math.sin(gob.angle)
+        right = emitter.offset[0] * gob.scale * (-1 if gob.flip_x else 1)
+        below = emitter.offset[1] * gob.scale * (-1 if gob.flip_y else 1)
+        direction = math.pi - emitter.direction if gob.flip_x else emitter.direction
+        place = (
+            gob.x + right * cos - below * sin,
+            gob.y + right * sin + below * cos,
+            gob.angle + (-direction if gob.flip_y else direction),
+            gob.z + emitter.z,
+        )
+        birth = (self._world.steps, count, self._born, entity, bool(hud), staggered)
+        self._puffs.setdefault(Look.of(emitter), array("d")).extend((*birth, *place))
+        self._born += count
+        self._held += count
+
+    def expire(self) -> None:
+        """Forgets the puffs whose last particle has died."""
+        for look, puffs in list(self._puffs.items()):
+            oldest = self._world.steps - 1 - look.longest_steps
+            end = 0
+            while end < len(puffs) and puffs[end] < oldest:
+                self._held -= int(puffs[end + 1])
+                end += PUFF_FIELDS
+            del puffs[:end]
+            if not puffs:
+                del self._puffs[look]
+
+    def save_state(self) -> dict[str, Any]:
+        groups = [[look.emitter(), _table(puffs)] for look, puffs in self._puffs.items()]
+        return {"born": self._born, "groups": groups}
+
+    def load_state(self, data: Mapping[str, Any]) -> None:
+        loaded: dict[Look, array[float]] = {}
+        held, born = 0, data["born"]
+        for emitter, rows in data["groups"]:
+            self._check("saved particles", emitter)
+            table = np.asarray(rows, float)
+            if not _is_sound(table):
+                raise ValueError("saved particles: a table is empty or holds a bad number")
+            loaded.setdefault(Look.of(emitter), array("d")).frombytes(table.tobytes())
+            held += int(Puffs(*table.T).particles.sum())
+        if held > MAX_PARTICLES or not (is_whole(born) and 0 <= born < _MAX_WHOLE):
+            raise ValueError("saved particles: there are too many")
+        self._puffs, self._born, self._held = loaded, born, held
+
+    def _check(self, where: str, emitter: Emitter) -> None:
+        for name, rule in CHECKED[Emitter].items():
+            if not rule.allows(value := getattr(emitter, name)):
+                raise ValueError(f"{where}: {name} is {value!r}; it must be {rule.wanted}")
+        self.check_image(emitter)
+
+    def check_image(self, emitter: Emitter) -> None:
+        """Raises if the emitter's image is missing or unreadable."""
+        if emitter.image is not None:
+            self._world.resource(Assets).check(emitter.image)
+
+
+def _table(puffs: "array[float]") -> Floats:
+    return np.array(puffs).reshape(-1, PUFF_FIELDS)
+
+
+def _is_sound(table: Floats) -> bool:
+    if table.shape[1:] != (PUFF_FIELDS,) or not (table.size and np.abs(table).max() < _FARTHEST):
+        return False
+    puffs = Puffs(*table.T)
+    counts = np.array([puffs.step, puffs.particles, puffs.first, puffs.entity, puffs.staggered])
+    return bool(((counts >= 0) & (counts < _MAX_WHOLE) & (counts == np.floor(counts))).all())

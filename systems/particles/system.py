@@ -1,0 +1,47 @@
+"""Gives birth to the particles of Emitters."""
+
+from ecs_hyperview.components.emitter import Emitter
+from ecs_hyperview.components.gob import Gob
+from ecs_hyperview.components.hud import Hud
+from ecs_hyperview.components.rules import check
+from ecs_hyperview.core.system import System
+from ecs_hyperview.core.world import World
+from ecs_hyperview.systems import render
+from ecs_hyperview.systems.particles.state import Particles
+from ecs_hyperview.systems.render import Stage
+
+COUNT_TOLERANCE = 1e-9
+"""Particles. Lets sixty sixtieths make one."""
+
+
+def install(world: World) -> None:
+    """Emitters spray particles."""
+    world.ensure_system(ParticleSystem)
+
+
+class ParticleSystem(System):
+    """Emits from where each Gob ended the step, and forgets the particles that have died."""
+
+    reports_writes = True
+
+    def install(self) -> None:
+        self.world.use(render.install)
+        world = self.world
+        self._particles = world.find_resource(Particles) or world.add_resource(Particles(world))
+        self._emitters = world.table(Gob, Emitter)
+        world.resource(Stage).add_source(self._particles)
+        world.on_add(Emitter, lambda _, emitter: self._particles.check_image(emitter))
+
+    def process(self) -> None:
+        self._particles.expire()
+        for entity, gob, emitter in zip(
+            self._emitters.entities, *self._emitters.columns, strict=True
+        ):
+            if emitter.active:
+                check(entity, gob)
+                check(entity, emitter)
+                owed = emitter.owed + emitter.rate * self.world.step_seconds
+                count = int(owed + COUNT_TOLERANCE)
+                hud = self.world.has(entity, Hud)
+                self._particles.emit(entity, gob, emitter, count, hud, staggered=True)
+                emitter.owed = max(owed - count, 0.0)

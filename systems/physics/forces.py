@@ -1,0 +1,71 @@
+"""Gravity, drag, force fields and impulses."""
+
+from typing import Any
+
+import numpy as np
+
+from ecs_hyperview.components.force import ForceField, UnderForce
+from ecs_hyperview.components.gob import Gob
+from ecs_hyperview.components.outline import ALL
+from ecs_hyperview.components.rules import Point, check, require_point
+from ecs_hyperview.core.world import World
+from ecs_hyperview.geometry.arrays import Vectors, among
+from ecs_hyperview.systems.bodies import BodyCache, BodyTable
+
+
+class Forces:
+    """The forces that the game has asked for in the coming step."""
+
+    def __init__(self, world: World) -> None:
+        self._world = world
+        self._pending: list[tuple[float, float, int]] = []
+
+    def apply(self, fx: float, fy: float, flags: int = ALL) -> None:
+        require_point("a force", (fx, fy))
+        self._pending.append((float(fx), float(fy), int(flags) & ALL))
+
+    def push(self, entity: int, ix: float, iy: float, at: Point | None = None) -> None:
+        require_point(f"entity {entity}: an impulse", (ix, iy))
+        if at is not None:
+            require_point(f"entity {entity}: the point of an impulse", at)
+        cache = self._world.resource(BodyCache)
+        (cache.solver_of(entity) or cache.solvers[-1]).push(entity, ix, iy, at)
+
+    def take(self, rows: BodyTable) -> Vectors | None:
+        """The force on each row in this step, or None if there is none at all."""
+        pending, self._pending = self._pending, []
+        fields = self._world.table(ForceField)
+        if not pending and not fields.entities:
+            return None
+        willing = [entity for entity, under in self._world.query(UnderForce) if not under.passive]
+        found, where = among(np.array(willing, dtype=np.int64), rows.entity)
+        which = where[found]
+        flags, total = rows.flags[which], np.zeros(len(which), dtype=complex)
+        for fx, fy, mask in pending:
+            total[_matches(flags, mask)] += complex(fx, fy)
+        for entity, field in zip(fields.entities, fields.columns[0], strict=True):
+            if gob := self._world.find(entity, Gob):
+                check(entity, gob)
+            toward = (complex(gob.x, gob.y) if gob else 0j) - rows.position[which]
+            distance = np.abs(toward)
+            inside = _matches(flags, int(field.mask) & ALL) & (rows.entity[which] != entity)
+            if field.radius is not None:
+                inside &= distance <= field.radius
+            strength = field.attraction / np.maximum(distance, 1) ** field.falloff
+            direction = toward / np.where(distance > 0, distance, 1)
+            total[inside] += (complex(*field.force) + strength * direction)[inside]
+        forces = np.zeros(len(rows), dtype=complex)
+        forces[which] = total
+        return forces
+
+    def save_state(self) -> list[list[float]]:
+        return [list(force) for force in self._pending]
+
+    def load_state(self, data: list[list[Any]]) -> None:
+        self._pending = []
+        for fx, fy, flags in data:
+            self.apply(fx, fy, flags)
+
+
+def _matches(flags: Any, mask: int) -> Any:
+    return np.ones(len(flags), dtype=bool) if mask == ALL else (flags & np.uint64(mask)) != 0

@@ -1,0 +1,64 @@
+"""Collects a world's quads for a frame, and hands them to whoever asked for one."""
+
+import math
+from collections.abc import Callable, Iterable
+from typing import TypeAlias
+
+import numpy as np
+
+from ecs_hyperview.core.settings import Settings
+from ecs_hyperview.core.world import World
+from ecs_hyperview.graphics.quads import Quads
+from ecs_hyperview.graphics.view import Frame, Viewpoint, project
+from ecs_hyperview.systems.camera import Camera
+from ecs_hyperview.systems.render.interpolation import CAMERA, Interpolation
+
+Source: TypeAlias = Callable[[World, Viewpoint], Iterable[Quads]]
+
+
+class Stage:
+    """A world resource that knows what there is to draw. It holds no game state."""
+
+    def __init__(self) -> None:
+        self.interpolation = Interpolation()
+        self._sources: list[Source] = []
+        self._scale, self._fraction = 1.0, 1.0
+        self._paint: Callable[[Frame], object] | None = None
+
+    def add_source(self, source: Source) -> None:
+        """Draws the quads of `source(world, view)` in every frame. Only the first call counts."""
+        if source not in self._sources:
+            self._sources.append(source)
+
+    def show(
+        self, world: World, paint: Callable[[Frame], object], scale: float, fraction: float
+    ) -> None:
+        """Runs the world's per-frame systems. What they `render` goes to `paint`."""
+        before = self._paint, self._scale, self._fraction
+        self._paint, self._scale, self._fraction = paint, scale, min(max(fraction, 0.0), 1.0)
+        try:
+            world.draw()
+        finally:
+            self._paint, self._scale, self._fraction = before
+
+    def render(self, world: World) -> None:
+        """Makes a frame. Outside `show` there is no target, so it is only checked."""
+        view = self.view(world)
+        parts = [quads for source in self._sources for quads in source(world, view) if len(quads)]
+        frame = project(Quads.join(parts), view)
+        if self._paint is not None:
+            self._paint(frame)
+
+    def view(self, world: World) -> Viewpoint:
+        """The camera for the frame that is being drawn, or else as it is now."""
+        camera, interpolation = world.resource(Camera), self.interpolation
+        x, y, zoom = camera.x, camera.y, camera.zoom
+        if self._fraction < 1:
+            moment = (world.steps, self._fraction, np.array([CAMERA]))
+            xs, ys = interpolation.blend(*moment, np.array([x]), np.array([y]))
+            # The camera does not turn, so its angle's place keeps the logarithm of its zoom.
+            level = math.log(zoom)
+            zoom *= math.exp(interpolation.blend_angle(*moment, np.array([level]))[0] - level)
+            x, y = float(xs[0]), float(ys[0])
+        size, center = world.resource(Settings).size, camera.center(x, y, zoom)
+        return Viewpoint(size, *center, zoom, self._scale, self._fraction, camera.pixel_art)

@@ -1,0 +1,28 @@
+"""Draws the scene, once a display frame."""
+
+from ecs_hyperview.core.system import System
+from ecs_hyperview.core.world import Restored, World
+from ecs_hyperview.systems import camera
+from ecs_hyperview.systems.render.sprites import Sprites
+from ecs_hyperview.systems.render.stage import Stage
+
+
+class RenderSystem(System):
+    """Draws the Gobs and every other source of the stage. Changes no game state."""
+
+    each_frame = True
+
+    def install(self) -> None:
+        self.world.use(install)
+
+    def process(self) -> None:
+        self.world.resource(Stage).render(self.world)
+
+
+def install(world: World) -> None:
+    """Gobs are drawn, and other plugins can add to the Stage."""
+    world.use(camera.install)
+    stage = world.add_resource(Stage())
+    stage.add_source(world.add_resource(Sprites()))
+    world.on(Restored, lambda _: stage.interpolation.clear())
+    world.ensure_system(RenderSystem)

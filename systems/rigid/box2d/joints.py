@@ -1,0 +1,121 @@
+"""Joint components as Box2D's joints."""
+
+import math
+from typing import Any
+
+from ecs_hyperview.components.joints import (
+    DistanceJoint,
+    Joint,
+    MouseJoint,
+    PrismaticJoint,
+    RevoluteJoint,
+    WeldJoint,
+    WheelJoint,
+)
+from ecs_hyperview.systems.rigid.box2d.model import Link
+from ecs_hyperview.systems.rigid.box2d.units import (
+    FORCE,
+    HERTZ,
+    INERTIA,
+    LENGTH,
+    MOST_SPEED,
+    SPEED,
+    SPIN,
+    TORQUE,
+    clamp,
+    pair,
+)
+
+_STRONGEST = 1e18
+"""The most force or torque."""
+_STIFFEST = 1e4
+"""The most hertz, and the most damping ratio."""
+_LONGEST = 1e6
+"""Pixels."""
+_LEAST_LENGTH = 0.2
+"""Pixels. Box2D needs a rod to have a direction."""
+_HINGE_RANGE = 0.99 * math.pi
+_USUAL_PUSH = 20.0
+"""Pixels per step squared. A much stronger motor would force its way through a limit."""
+_USUAL_TWIST = 0.5
+"""Radians per step squared."""
+
+
+def create(world: Any, first: Any, second: Any, joint: Joint, link: Link) -> Any:
+    """Makes the joint between two bodies. `drive` must follow."""
+    hertz = clamp(joint.hertz, _STIFFEST) * HERTZ
+    damping = clamp(joint.damping_ratio, _STIFFEST)
+    if isinstance(joint, MouseJoint):
+        held = second.world_point(pair(link.on_second, LENGTH))
+        return world.create_mouse_joint(
+            first, second, target=held, hertz=hertz, damping_ratio=damping, collide_connected=True
+        )
+    fields: dict[str, Any] = {
+        "local_anchor_a": pair(link.on_first, LENGTH),
+        "local_anchor_b": pair(link.on_second, LENGTH),
+        "collide_connected": bool(joint.collide),
+    }
+    if isinstance(joint, WeldJoint):
+        fields.update(angular_hertz=hertz, angular_damping_ratio=damping)
+        return world.create_weld_joint(first, second, reference_angle=link.angle, **fields)
+    fields.update(hertz=hertz, damping_ratio=damping, enable_spring=hertz > 0)
+    fields["enable_limit"] = joint.limits is not None
+    least, most = (0, 0) if joint.limits is None else joint.limits
+    if isinstance(joint, RevoluteJoint):
+        fields.update(lower_angle=clamp(least, _HINGE_RANGE), upper_angle=clamp(most, _HINGE_RANGE))
+        return world.create_revolute_joint(first, second, reference_angle=link.angle, **fields)
+    if isinstance(joint, DistanceJoint):
+        # Box2D heeds a rod's limits and motor only if it is a spring, even one with no stiffness.
+        fields["enable_spring"] |= joint.limits is not None or joint.motor_speed is not None
+        fields["length"] = _length(link.length if joint.length is None else joint.length)
+        if joint.limits is not None:
+            fields.update(min_length=_length(least), max_length=_length(most))
+        return world.create_distance_joint(first, second, **fields)
+    fields["local_axis_a"] = pair(link.axis, 1)
+    fields["lower_translation"], fields["upper_translation"] = pair(
+        complex(least, most), LENGTH, _LONGEST
+    )
+    if isinstance(joint, WheelJoint):
+        return world.create_wheel_joint(first, second, **fields)
+    return world.create_prismatic_joint(first, second, reference_angle=link.angle, **fields)
+
+
+def drive(made: Any, joint: Joint, origin: complex) -> None:
+    """Sets the motor or the target, and wakes the bodies."""
+    if isinstance(joint, MouseJoint):
+        made.target = pair(complex(*joint.target) - origin, LENGTH, 1e3 * _LONGEST)
+        made.max_force = _force(made, joint.max_force)
+    elif isinstance(joint, RevoluteJoint | WheelJoint):
+        made.motor_enabled = joint.motor_speed is not None
+        made.motor_speed = clamp(joint.motor_speed or 0, math.pi) * SPIN
+        made.max_motor_torque = _torque(made, joint.max_torque)
+    elif isinstance(joint, PrismaticJoint | DistanceJoint):
+        made.motor_enabled = joint.motor_speed is not None
+        made.motor_speed = clamp(joint.motor_speed or 0, MOST_SPEED) * SPEED
+        made.max_motor_force = _force(made, joint.max_force)
+    made.wake_bodies()
+
+
+def _force(made: Any, given: float | None) -> float:
+    if given is None:
+        masses = (made.body_a.mass, made.body_b.mass)
+        given = _USUAL_PUSH * min(filter(None, masses), default=0.0)
+    return clamp(given, _STRONGEST) * FORCE
+
+
+def _torque(made: Any, given: float | None) -> float:
+    if given is None:
+        inertias = (
+            body.rotational_inertia()
+            + body.mass * abs(complex(*anchor) - complex(*body.local_center_of_mass())) ** 2
+            for body, anchor in (
+                (made.body_a, made.local_anchor_a),
+                (made.body_b, made.local_anchor_b),
+            )
+        )
+        given = _USUAL_TWIST * min(filter(None, inertias), default=0.0) / INERTIA
+    return clamp(given, _STRONGEST) * TORQUE
+
+
+def _length(pixels: float) -> float:
+    return max(_LEAST_LENGTH, clamp(pixels, _LONGEST)) * LENGTH

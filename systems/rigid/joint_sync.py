@@ -1,0 +1,181 @@
+"""Keeping Box2D's joints equal to the joint components."""
+
+import cmath
+import math
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
+
+from ecs_hyperview.components.gob import Gob
+from ecs_hyperview.components.joints import JOINTS, DistanceJoint, Grab, Joint, MouseJoint
+from ecs_hyperview.components.rules import bad_value, is_finite
+from ecs_hyperview.core.tracker import TypeTracker
+from ecs_hyperview.core.world import World
+from ecs_hyperview.systems.rigid.box2d.model import Link
+from ecs_hyperview.systems.rigid.space_bodies import SpaceBodies
+
+Key = tuple[int, int]
+"""The joint's entity, and the place of its type in JOINTS."""
+
+_FIXING = ("a", "b", "anchor", "anchor_a", "anchor_b", "axis")
+"""Writing one of these fixes the joint to its bodies afresh."""
+_DRIVING = ("motor_speed", "max_torque", "max_force", "target")
+"""Writing one of these keeps Box2D's joint, and the load that it has built up."""
+
+
+class JointSync:
+    """A joint holds while both of its ends have a body, and is removed once either is despawned."""
+
+    def __init__(self, world: World) -> None:
+        self._world = world
+        self._watched = [world.watch(kind) for kind in JOINTS]
+        self._trackers = [
+            TypeTracker(kind, watched, world.find)
+            for kind, watched in zip(JOINTS, self._watched, strict=True)
+        ]
+        self._fixed: dict[Key, tuple[tuple[Any, ...], Link]] = {}
+        self._made: dict[Key, Joint] = {}
+        self._idle: set[Key] = set()
+        for kind in JOINTS:
+            world.on_add(kind, require_two_bodies)
+            world.on_remove(kind, self._forget)
+
+    @property
+    def any(self) -> bool:
+        return bool(self._idle or self._made or any(self._watched))
+
+    def reset(self) -> None:
+        """Notes that Box2D's world is gone."""
+        self._idle |= self._made.keys()
+        self._made.clear()
+
+    def tidy(self) -> None:
+        """Notices writes, and removes the joints whose bodies have been despawned."""
+        world = self._world
+        for index, tracker in enumerate(self._trackers):
+            changed: set[int] = set()
+            try:
+                tracker.update(changed)
+            finally:
+                self._idle.update((entity, index) for entity in changed)
+        for entity, index in sorted(self._idle):
+            if (joint := world.find(entity, JOINTS[index])) is None:
+                if (entity, index) not in self._made:
+                    self._idle.discard((entity, index))
+                continue
+            require_two_bodies(entity, joint)
+            if not all(world.alive(end) for end in _ends(joint) if end):
+                world.remove(entity, type(joint))
+                if world.components(entity).keys() <= {Grab}:
+                    world.despawn(entity)
+
+    def notice(self, in_space: SpaceBodies) -> None:
+        """Takes note of the joints that went with one of their bodies."""
+        for key in in_space.space.loosened:
+            self._idle.add(key)
+            self._made.pop(key, None)
+        in_space.space.loosened.clear()
+
+    def join(self, in_space: SpaceBodies) -> None:
+        """Makes, changes and drops Box2D's joints."""
+        self.notice(in_space)
+        space = in_space.space
+        for key in sorted(self._idle):
+            joint: Any = self._world.find(key[0], JOINTS[key[1]])
+            if joint is None or not _can_hold(in_space, joint):
+                space.part(key)
+                self._made.pop(key, None)
+                continue
+            fixing = _fixing(joint)
+            refix = key not in self._fixed or self._fixed[key][0] != fixing
+            if refix:
+                self._fixed[key] = (fixing, self._link(joint))
+            if refix or key not in self._made or _setup(self._made[key]) != _setup(joint):
+                space.join(key, joint, self._fixed[key][1])
+            else:
+                space.drive(key, joint)
+            self._made[key] = replace(joint)
+            self._idle.remove(key)
+
+    def save(self) -> list[Any]:
+        return [
+            [*key, fixing, link.first, link.second, *_numbers(link)]
+            for key, (fixing, link) in sorted(self._fixed.items())
+        ]
+
+    @staticmethod
+    def decode(rows: list[Any]) -> dict[Key, tuple[tuple[Any, ...], Link]]:
+        """The inverse of `save`. Raises if the data is not what that gives."""
+        fixed = {}
+        for entity, index, fixing, first, second, *numbers in rows:
+            ax, ay, bx, by, ux, uy, angle, length = map(float, numbers)
+            axis = complex(ux, uy)
+            ends = (int(first), int(second))
+            if not all(map(is_finite, numbers)) or abs(abs(axis) - 1) > 1e-6:
+                raise ValueError(f"entity {entity}: a joint's frame is out of range")
+            link = Link(*ends, complex(ax, ay), complex(bx, by), axis, angle, length)
+            fixed[int(entity), int(index)] = (tuple(fixing), link)
+        return fixed
+
+    def restore(self, fixed: Mapping[Key, tuple[tuple[Any, ...], Link]]) -> None:
+        """Keeps the saved frames that fit the joints which the world has now."""
+        self.reset()
+        self._fixed = {}
+        for index, kind in enumerate(JOINTS):
+            for entity, joint in self._world.query(kind):
+                saved = fixed.get((entity, index))
+                if saved is not None and saved[1][:2] == _ends(joint):
+                    self._fixed[entity, index] = saved
+
+    def _forget(self, entity: int, joint: Joint) -> None:
+        self._fixed.pop((entity, JOINTS.index(type(joint))), None)
+
+    def _link(self, joint: Any) -> Link:
+        first, second = _ends(joint)
+        frames = [self._world.get(end, Gob) if end else Gob() for end in (first, second)]
+        places = [complex(gob.x, gob.y) for gob in frames]
+        back = [cmath.rect(1, -gob.angle) for gob in frames]
+        points: list[Any]
+        if isinstance(joint, DistanceJoint):
+            points = [joint.anchor_a, joint.anchor_b][:: 1 if first else -1]
+            defaults = [places[0] if first else places[1], places[1]]
+        else:
+            held = isinstance(joint, MouseJoint) and joint.anchor is None
+            points, defaults = [joint.target if held else joint.anchor] * 2, [places[1]] * 2
+        ends = [d if p is None else complex(*p) for p, d in zip(points, defaults, strict=True)]
+        local = [(ends[i] - places[i]) * back[i] for i in (0, 1)]
+        axis = cmath.rect(1, cmath.phase(complex(*getattr(joint, "axis", (1, 0))))) * back[0]
+        angle = math.remainder(frames[1].angle - frames[0].angle, math.tau)
+        return Link(first, second, local[0], local[1], axis, angle, abs(ends[1] - ends[0]))
+
+
+def require_two_bodies(entity: int, joint: Any) -> None:
+    if getattr(joint, "b", None) == joint.a:
+        raise bad_value(entity, joint, "b", "another entity than a, or None for the scene")
+
+
+def _ends(joint: Joint) -> tuple[int, int]:
+    partner = getattr(joint, "b", None)
+    return (0, int(joint.a)) if partner is None else (int(joint.a), int(partner))
+
+
+def _can_hold(in_space: SpaceBodies, joint: Joint) -> bool:
+    """Whether both ends are rigid bodies or walls, and there is something to move."""
+    ends = [end for end in _ends(joint) if end]
+    return all(map(in_space.is_lasting, ends)) and any(map(in_space.is_dynamic, ends))
+
+
+def _fixing(joint: Joint) -> tuple[Any, ...]:
+    values = (getattr(joint, name, None) for name in _FIXING)
+    return tuple(tuple(map(float, v)) if hasattr(v, "__len__") else v for v in values)  # type: ignore[arg-type]
+
+
+def _setup(joint: Joint) -> list[Any]:
+    names = (name for name in joint.__slots__ if name not in _DRIVING + _FIXING)
+    values = (getattr(joint, name) for name in names)
+    return [tuple(value) if hasattr(value, "__len__") else value for value in values]
+
+
+def _numbers(link: Link) -> list[float]:
+    vectors = (link.on_first, link.on_second, link.axis)
+    return [*(part for v in vectors for part in (v.real, v.imag)), link.angle, link.length]

@@ -1,0 +1,134 @@
+"""Which entities have a RigidBody, and which of those are loaded. Calls no hook, emits nothing."""
+
+from ecs_hyperview.components.body_shapes import SHAPES, BodyShape
+from ecs_hyperview.components.gob import Gob, Perspective
+from ecs_hyperview.components.outline import Filter, Outline
+from ecs_hyperview.components.physics import Physics
+from ecs_hyperview.components.rigid_body import RigidBody
+from ecs_hyperview.components.rules import check, is_point
+from ecs_hyperview.core.world import World
+from ecs_hyperview.geometry.shapes import Shape
+from ecs_hyperview.systems.bodies import BodyCache
+from ecs_hyperview.systems.rigid import pieces
+from ecs_hyperview.systems.rigid.box2d.model import REACH, BodyError
+from ecs_hyperview.systems.rigid.builds import Record
+from ecs_hyperview.systems.rigid.handle import BodyHandle
+from ecs_hyperview.systems.rigid.joint_sync import JointSync
+from ecs_hyperview.systems.rigid.simulation import Simulation
+from ecs_hyperview.systems.rigid.space_bodies import SpaceBodies
+
+
+class RigidRegistry:
+    """The state that `scene.bodies`, the handles and BodySystem share. A world resource."""
+
+    def __init__(self, world: World) -> None:
+        self.world = world
+        self.records: dict[int, Record] = {}
+        self.pending: set[int] = set()
+        """The entities that will load by themselves."""
+        self.loaded: set[int] = set()
+        self.forces: dict[int, tuple[complex, float]] = {}
+        """Force and torque for the next step."""
+        self.simulation: Simulation | None = None
+        self.joints = JointSync(world)
+        self._by_component: dict[int, Record] = {}
+        self._cache = world.resource(BodyCache)
+
+    @property
+    def in_space(self) -> SpaceBodies:
+        if self.simulation is None:
+            raise BodyError("this scene has no rigid body loaded")
+        return self.simulation.in_space
+
+    def enrol(self, entity: int, body: RigidBody) -> Record:
+        record = self.records[entity] = self._by_component[id(body)] = Record(body)
+        self.pending.add(entity)
+        return record
+
+    def dismiss(self, entity: int) -> None:
+        """Forgets an entity that has lost its RigidBody."""
+        self.destroy(entity)
+        self._by_component.pop(id(self.records.pop(entity).body), None)
+        self._cache.set_absent(entity, False)
+
+    def handle(self, entity: int) -> BodyHandle | None:
+        record = self.records.get(entity)
+        handle: BodyHandle | None = record.handle if record else None
+        return handle
+
+    def check(self, entity: int) -> None:
+        """Raises ValueError for a field of the entity that is out of range."""
+        for kind, part in self.world.components(entity).items():
+            if kind in (Gob, Physics, Outline, Filter, Perspective, RigidBody):
+                check(entity, part)
+
+    def create(self, entity: int, awake: bool = True) -> BodyHandle:
+        """Makes the body from the components as they are. Raises BodyError if it cannot."""
+        self.check(entity)
+        if self.simulation is None:
+            self.simulation = Simulation(self.world, self.records, self._middle())
+        self.in_space.drop(entity)
+        self.in_space.refresh(entity, awake=awake)
+        handle = self.records[entity].handle = BodyHandle(self, entity)
+        self.pending.discard(entity)
+        self.loaded.add(entity)
+        self._cache.set_absent(entity, False)
+        return handle
+
+    def destroy(self, entity: int) -> None:
+        """Leaves the entity unloaded, and out of all collisions."""
+        record = self.records[entity]
+        record.handle = record.shapes = None
+        self.pending.discard(entity)
+        self.loaded.discard(entity)
+        self.forces.pop(entity, None)
+        self._cache.set_absent(entity, True)
+        if self.simulation is not None:
+            self.in_space.drop(entity)
+
+    def add_shape(self, entity: int, shape: BodyShape) -> None:
+        if not SHAPES.allows([shape]) or not pieces.of_shapes([shape]):
+            raise ValueError(
+                f"entity {entity}: cannot add {shape!r}; it must be a CircleShape, BoxShape, "
+                "CapsuleShape or PolygonShape that has area"
+            )
+        self.check(entity)
+        record = self.records[entity]
+        before = record.shapes
+        whole = record.body.shapes if before is None else before
+        if whole is None:
+            whole = pieces.as_shapes(self.in_space.builds[entity].pieces)
+        record.shapes = (*whole, shape)
+        try:
+            self.in_space.refresh(entity)
+        except BaseException:
+            record.shapes = before
+            raise
+        self._cache.set_absent(entity, False)
+
+    def apply(self, entity: int, force: complex, torque: float) -> None:
+        pushed, twisted = self.forces.get(entity, (0j, 0.0))
+        self.forces[entity] = (pushed + force, twisted + torque)
+
+    def release(self) -> None:
+        """Frees Box2D's world. No body may be loaded."""
+        if self.simulation is not None:
+            self.simulation.close()
+            self.simulation = None
+            self.joints.reset()
+
+    def close(self) -> None:
+        for entity in list(self.records):
+            self.dismiss(entity)
+        self.release()
+
+    def _middle(self) -> complex:
+        """A place amid most of the bodies, whatever a stray one does."""
+        gobs = self.world.table(Gob, RigidBody).columns[0]
+        places = [complex(gob.x, gob.y) for gob in gobs if is_point((gob.x, gob.y))]
+        middle = sorted(places, key=abs)[(len(places) - 1) // 2] if places else 0j
+        return middle if abs(middle) <= REACH else 0j
+
+    def outline(self, body: RigidBody) -> Shape | None:
+        composite = (self._by_component.get(id(body)) or Record(body)).compose()
+        return composite[1] if composite else None

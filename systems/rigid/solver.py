@@ -1,0 +1,162 @@
+"""Stepping Box2D."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from ecs_hyperview.assets.library import Assets
+from ecs_hyperview.components.boundary import Boundary, BoundaryViolated
+from ecs_hyperview.components.gob import Gob
+from ecs_hyperview.components.rigid_body import BodyKind, RigidBody
+from ecs_hyperview.components.rules import Point
+from ecs_hyperview.core.settings import Settings
+from ecs_hyperview.core.system import System
+from ecs_hyperview.core.world import World
+from ecs_hyperview.geometry.arrays import Ints, Vectors, among
+from ecs_hyperview.geometry.shapes import Shape
+from ecs_hyperview.systems import collision, physics
+from ecs_hyperview.systems.bodies import BodyCache, BodyTable, Impacts, Movement, Solver
+from ecs_hyperview.systems.rigid import claims
+from ecs_hyperview.systems.rigid.bodies import Bodies
+from ecs_hyperview.systems.rigid.registry import RigidRegistry
+from ecs_hyperview.systems.rigid.simulation import Simulation
+
+
+class RigidSolver(Solver):
+    """Loads new rigid bodies, steps Box2D, and copies its bodies back."""
+
+    component, turns_bodies = RigidBody, True
+
+    def __init__(self, world: World) -> None:
+        self.world = world
+        self._bodies, self._registry = world.resource(Bodies), world.resource(RigidRegistry)
+        self._cache = world.resource(BodyCache)
+        self._claimed: list[int] = []
+
+    def push(self, entity: int, ix: float, iy: float, at: Point | None) -> None:
+        if at is not None and entity in self._registry.pending:
+            # How it turns depends on its shape, which only a body knows.
+            self._bodies.load(entity)
+        if (handle := self._registry.handle(entity)) is not None:
+            handle.apply_impulse(ix, iy, at)
+        elif self.world.alive(entity) and not self.holds_still(entity):
+            self._cache.solvers[-1].push(entity, ix, iy, at)
+
+    def holds_still(self, entity: int) -> bool:
+        body = self.world.find(entity, RigidBody)
+        return body is not None and body.kind is not BodyKind.DYNAMIC
+
+    def outline(self, component: RigidBody) -> Shape | None:
+        return self._registry.outline(component)
+
+    def unloader(self, entity: int) -> Callable[[], None] | None:
+        if (handle := self._registry.handle(entity)) is None:
+            return None
+        return lambda: self._bodies.unload(entity) if handle.is_valid else None
+
+    def for_piece(self, component: RigidBody) -> RigidBody:
+        return RigidBody(friction=component.friction, bullet=component.bullet)
+
+    def solve(self) -> None:
+        registry = self._registry
+        claimed, self._claimed = self._claimed, []
+        if registry.pending:
+            self._load_new_bodies()
+        if registry.joints.any:
+            if registry.simulation is not None:
+                registry.joints.notice(registry.in_space)
+            registry.joints.tidy()
+        if registry.simulation is None or not (registry.loaded or claimed):
+            registry.release()
+            return
+        simulation, revision = registry.simulation, self.world.revision
+        impacts, held = self._step(simulation, claimed)
+        while simulation.sync.failures:
+            entity = min(simulation.sync.failures)
+            self._bodies.fail(entity, simulation.sync.failures.pop(entity))
+        if self.world.resource(Settings).explicit_bounds:
+            self._unload_leavers()
+        if revision != self.world.revision:
+            # A handler may have despawned anything.
+            living = self._cache.current().entity
+            impacts = [i[among(i.a, living)[0] & among(i.b, living)[0]] for i in impacts]
+            held = held[among(held.real, living)[0] & among(held.imag, living)[0]]
+        log = self.world.resource(Movement).log
+        log.impacts += impacts
+        log.held = held
+
+    def _step(self, simulation: Simulation, claimed: list[int]) -> tuple[list[Impacts], Vectors]:
+        registry, in_space = self._registry, simulation.in_space
+        if claimed:
+            # A hook or a handler may have despawned some since.
+            taken = np.array(claimed)
+            claimed = taken[among(taken, self._cache.current().entity)[0]].tolist()
+        simulation.prepare(set(claimed))
+        if registry.joints.any:
+            registry.joints.join(in_space)
+        forces, registry.forces = registry.forces, {}
+        for entity, (force, torque) in sorted(forces.items()):
+            if in_space.is_lasting(entity):
+                in_space.space.apply(entity, force, torque)
+        return simulation.step(self._bodies.substeps)
+
+    def _load_new_bodies(self) -> None:
+        assets, pending = self.world.resource(Assets), self._registry.pending
+        for entity in sorted(pending):
+            gob = self.world.find(entity, Gob)
+            if entity in pending and (gob is None or gob.image is None or assets.ready(gob.image)):
+                self._bodies.load(entity)
+
+    def claim(self, rows: BodyTable) -> Ints | None:
+        self._claimed, taken = [], None
+        if not (self._registry.loaded or self._registry.pending):
+            return None
+        on_path, shift = self.world.resource(Movement).log.movement(rows.entity)
+        led = on_path | rows.measured
+        if len(which := (led & rows.delegated & rows.has_physics).nonzero()[0]):
+            made = np.where(on_path, shift, rows.position - rows.last)
+            self._cache.write_velocities(which, made[which])
+        bodies = rows.solid & rows.physical
+        plain = (bodies & ~rows.delegated & ~rows.wall).nonzero()[0]
+        if len(plain) and any(isinstance(s, BodySystem) for s in self.world.systems):
+            rigid = (bodies & rows.delegated).nonzero()[0]
+            taken = np.sort(claims.reached(rows, rigid, plain, led))
+            self._claimed = rows.entity[taken].tolist()
+        return taken
+
+    def _unload_leavers(self) -> None:
+        """Unloads the bodies that are wholly outside the bounds, unless they are coming in."""
+        rows = self._cache.current()
+        left, top, right, bottom = self.world.resource(Settings).bounds
+        low, high, velocity = rows.centre - rows.half, rows.centre + rows.half, rows.velocity
+        gone = (high.real < left) & (velocity.real <= 0) | (low.real > right) & (velocity.real >= 0)
+        gone |= (high.imag < top) & (velocity.imag <= 0)
+        gone |= (low.imag > bottom) & (velocity.imag >= 0)
+        for entity in rows.entity[gone & rows.delegated].tolist():
+            unload = self.unloader(entity)
+            if unload is None or self.world.has(entity, Boundary):
+                continue
+            if self._registry.in_space.builds[entity].kind is not BodyKind.STATIC:
+                self.world.emit(BoundaryViolated(entity))
+                unload()
+
+
+class BodySystem(System):
+    """Steps the rigid bodies. Idle if there are none."""
+
+    reports_writes = True
+
+    def install(self) -> None:
+        self.world.use(install)
+
+    def process(self) -> None:
+        self.world.resource(RigidSolver).solve()
+
+
+def install(world: World) -> None:
+    """Box2D moves the entities that have a RigidBody, and holds their joints."""
+    world.use(physics.install)
+    world.use(collision.install)
+    world.add_resource(Bodies(world))
+    world.resource(BodyCache).add_solver(world.add_resource(RigidSolver(world)))
+    world.ensure_system(BodySystem)

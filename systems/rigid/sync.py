@@ -1,0 +1,129 @@
+"""Deciding, before each step, which entities have a body in Box2D and in what role."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+
+from ecs_hyperview.components.rigid_body import BodyKind
+from ecs_hyperview.geometry.arrays import Ints, Mask, among
+from ecs_hyperview.systems.bodies import BodyTable
+from ecs_hyperview.systems.rigid.box2d.model import BodyError
+from ecs_hyperview.systems.rigid.builds import Record
+from ecs_hyperview.systems.rigid.claims import surplus
+from ecs_hyperview.systems.rigid.space_bodies import SpaceBodies
+
+
+class BodySync:
+    """Keeps the members equal to the rows. Costs Python only for the entities that change."""
+
+    def __init__(self, in_space: SpaceBodies, records: Mapping[int, Record]) -> None:
+        self.stale: set[int] = set()
+        """The entities whose rows have changed in more than place and speed."""
+        self.failures: dict[int, str] = {}
+        """The rigid bodies that cannot go on, and why."""
+        self.at: Ints = np.zeros(0, np.int64)
+        """Each member's row."""
+        self._in_space, self._records = in_space, records
+        self._claimed: set[int] = set()
+        self._has_walls = False
+
+    def update(self, rows: BodyTable, claimed: set[int], led: Mask) -> Any:
+        """Returns `in_space.known()`, in the order of `at`."""
+        if not self._has_walls:
+            self._has_walls = True
+            self.stale.update(rows.entity[rows.wall].tolist())
+        stale = sorted(self.stale | (claimed ^ self._claimed))
+        self.stale.clear()
+        self._claimed = claimed
+        if stale:
+            self._admit(rows, stale)
+        known = self._arrange(rows, bool(stale))
+        self._follow_roles(rows, known, led[self.at])
+        self._follow_still_bodies(rows, self._arrange(rows), led[self.at])
+        while disturbed := self._in_space.seams.disturbed:
+            for entity in sorted(disturbed):
+                self._refresh(entity)
+        self._thin_crowds(rows, self._arrange(rows))
+        return self._arrange(rows)
+
+    def _arrange(self, rows: BodyTable, moved: bool = False) -> Any:
+        moved |= self._in_space.changed
+        known = self._in_space.known()
+        if moved:
+            self.at = rows.entity.searchsorted(known["entity"])
+        return known
+
+    def _refresh(self, entity: int, **role: Any) -> None:
+        try:
+            self._in_space.refresh(entity, **role)
+        except BodyError as error:
+            self._in_space.drop(entity)
+            if entity in self._records:
+                self.failures[entity] = str(error)
+
+    def _admit(self, rows: BodyTable, stale: list[int]) -> None:
+        found, where = among(np.array(stale), rows.entity)
+        physical = wall = found
+        if len(rows):
+            physical, wall = found & (rows.solid & rows.physical)[where], rows.wall[where]
+        for entity, counts, still in zip(stale, physical.tolist(), wall.tolist(), strict=True):
+            if (record := self._records.get(entity)) is not None:
+                wanted = record.handle is not None
+            else:
+                wanted = counts and (still or entity in self._claimed)
+            if wanted:
+                self._refresh(entity)
+            else:
+                self._in_space.drop(entity)
+
+    def _follow_roles(self, rows: BodyTable, known: Any, led: Mask) -> None:
+        at, entity = self.at, known["entity"]
+        roles: dict[str, Any] = {"led": led & rows.delegated[at]}
+        if self._claimed:
+            # Box2D sweeps a body only if it moves half of its thickness in a step.
+            half = rows.rest_half[at]
+            fast = np.abs(rows.velocity[at]) > np.minimum(half.real, half.imag) / 2
+            roles["fast"] = fast & known["dynamic"] & ~rows.delegated[at]
+        if rows.parent.any() or known["family"].any():
+            roles["family"] = _families(rows)[at]
+        for name, values in roles.items():
+            for i in (values != known[name]).nonzero()[0].tolist():
+                if int(entity[i]) in self._in_space:
+                    self._refresh(int(entity[i]), **{name: values[i].item()})
+
+    def _follow_still_bodies(self, rows: BodyTable, known: Any, led: Mask) -> None:
+        """Makes a static body anew if it was put elsewhere, since only that wakes its load."""
+        still = known["static"].nonzero()[0]
+        at = self.at[still]
+        turned = rows.angle[at] != known["angle"][still]
+        moves = (rows.velocity[at] != 0) | (rows.spin[at] != 0) | (turned & led[still])
+        put = turned | (rows.position[at] != known["position"][still])
+        for i in (moves | put).nonzero()[0].tolist():
+            entity = int(rows.entity[at[i]])
+            record = self._records.get(entity)
+            stays = record and record.body.kind is BodyKind.STATIC and not led[still[i]]
+            if moves[i] and not stays:
+                self._refresh(entity, moves=True)
+            elif put[i]:
+                self._refresh(entity, anew=True)
+
+    def _thin_crowds(self, rows: BodyTable, known: Any) -> None:
+        waits = known["waits"]
+        arrived = known["fresh"] | waits | (rows.position[self.at] != known["position"])
+        if not arrived.any():
+            return
+        bodies = rows.delegated[self.at] & (known["dynamic"] | waits)
+        known["fresh"] = False
+        if (arrived & bodies).any():
+            which = bodies.nonzero()[0]
+            which = which[(arrived[which].astype(int) + waits[which]).argsort(kind="stable")]
+            extra = surplus(rows, self.at[which]) & rows.physical[self.at[which]] & arrived[which]
+            for i in (extra != waits[which]).nonzero()[0].tolist():
+                self._refresh(int(known["entity"][which[i]]), waits=bool(extra[i]))
+
+
+def _families(rows: BodyTable) -> Ints:
+    """For a rider and what it rides on, the entity at the top; 0 for the rest."""
+    root = rows.roots()
+    return np.where(np.isin(root, root[rows.parent > 0]), root, 0)

@@ -1,0 +1,94 @@
+from dataclasses import dataclass
+
+import pytest
+from pictures import box_of, shot
+
+import ecs_hyperview as hv
+from ecs_hyperview.systems.overlay.marks import CHOSEN, CONTACT, PHYSICAL, SENSOR, VELOCITY
+from ecs_hyperview.systems.overlay.panels import describe
+from ecs_hyperview.systems.render.screen import frames_of
+
+TRIANGLE = [(0, 0), (40, 0), (0, 40)]
+
+
+def test_hidden_it_draws_and_times_nothing(scene):
+    scene.spawn(hv.Gob(None, 50, 50, width=9, height=9), hv.Physics(vx=1))
+    scene.overlay.visible = True
+    scene.overlay.visible = False
+    scene.step()
+    assert (len(frames_of(scene)[0].quads), scene.system_seconds) == (0, None)
+
+
+def test_outlines_and_velocities_lie_where_the_shapes_are(scene):
+    turned = hv.Gob(hv.disc(30, "gray"), 200, 300, angle=0.7, width=90, anchor=(0, 1), flip_x=True)
+    body = scene.spawn(turned, hv.Outline(), hv.Physics(vy=5))
+    sensor = scene.spawn(hv.Gob(None, -30, 400, scale=3), hv.Outline(TRIANGLE))
+    scene.spawn(hv.Gob(hv.box(20, 20, "gray"), 400, 500))
+    scene.overlay.visible = True
+    pixels = shot(scene)
+    assert box_of(pixels, PHYSICAL) == pytest.approx(scene.outline(body).bounds, abs=1.5)
+    assert box_of(pixels, SENSOR)[2] == pytest.approx(scene.outline(sensor).bounds[2], abs=1.5)
+    assert box_of(pixels, VELOCITY) == pytest.approx((200, 300, 200, 350), abs=1)
+
+
+def test_a_contact_is_marked_under_a_zoomed_camera(scene):
+    first = scene.spawn(hv.Gob(hv.box(20, 20), 400, 300), hv.Outline())
+    scene.spawn(hv.Gob(hv.box(20, 20), 418, 300), hv.Outline())
+    scene.step()
+    scene.overlay.visible, scene.camera.zoom = True, 4
+    x, y = scene.camera.to_hud(*scene.collision(first).point)
+    assert tuple(shot(scene)[int(y), int(x)]) == CONTACT
+
+
+def test_each_system_gets_a_line(scene):
+    def panel_height():
+        scene.step()
+        return box_of(shot(scene))[3]
+
+    scene.overlay.visible = True
+    panel_height()
+    before = panel_height()
+
+    @scene.add_system
+    def my_rule(world):
+        pass
+
+    assert 10 < panel_height() - before < 20
+    assert "my_rule" in scene.system_seconds
+
+
+def test_a_click_inspects_the_topmost_gob_pickable_or_not(scene):
+    top = scene.spawn(hv.Gob(hv.box(10, 10), 400, 300, z=1))
+    under = scene.spawn(hv.Gob(hv.box(50, 50), 400, 300))
+    wall = scene.spawn(hv.Gob(None, 450, 300), hv.Outline(TRIANGLE))
+    button = scene.spawn(hv.Gob(hv.box(10, 10), 360, 300, z=-5), hv.Hud())
+    scene.overlay.visible, scene.camera.zoom = True, 2
+    points = [(360, 300), (505, 305), (575, 375), (440, 300), (408, 300)]
+    assert [scene.overlay.inspect(*point) for point in points] == [button, wall, None, under, top]
+    pixels = shot(scene)
+    assert box_of(pixels, CHOSEN) == pytest.approx((390, 290, 410, 310), abs=1)
+    assert box_of(pixels[:200, :300])
+    scene.despawn(top)
+    assert box_of(shot(scene)[:200, :300]) is None
+
+
+def test_any_component_is_described(scene):
+    @dataclass
+    class Loot:
+        gold: float
+        note: str
+
+    class Plain:
+        def __init__(self):
+            self.mood = "calm"
+
+    text = describe(scene, scene.spawn(Loot(2.5, "x" * 9999), Plain(), hv.Physics(), 7))
+    for expected in ("entity 1", "Loot:  gold=2.5", "mood='calm'", "response=BOUNCE", "value=7"):
+        assert expected in text
+    assert len(text) < 500
+
+
+def test_the_status_line_shows_by_itself(scene):
+    scene.overlay.status = "paused"
+    left, top, _, _ = box_of(shot(scene))
+    assert left < 20 < 570 < top
