@@ -1,0 +1,1 @@
+"""Builds the kernel, for pip and for scripts/build_kernel.py."""

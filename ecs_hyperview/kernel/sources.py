@@ -1,0 +1,50 @@
+"""The kernel's units, and the name of the extension that belongs to each one's source.
+
+The build reads this file before anything is installed, so it imports the standard library alone.
+"""
+
+import hashlib
+import os
+from importlib.machinery import EXTENSION_SUFFIXES
+from pathlib import Path
+
+KERNEL = Path(__file__).parent
+COMMON = "common"
+
+MODE = "HYPERVIEW_KERNEL"
+"""The environment variable that chooses the "uncompiled" or the "checked" kernel."""
+CACHE = "HYPERVIEW_KERNEL_CACHE"
+"""The environment variable that names a folder of extensions, shared between checkouts."""
+
+BUILDS = ("optimized", "quick", "checked")
+
+
+def units(kernel: Path = KERNEL) -> list[str]:
+    """The folders that each become one extension."""
+    return sorted({path.parent.name for path in kernel.glob("*/__init__.py")} - {COMMON})
+
+
+def files(folder: Path) -> list[Path]:
+    """The source files that go into an extension."""
+    found = [*folder.glob("*.py"), *folder.glob("*.pxi")]
+    return sorted((path for path in found if path.stem != "__init__"), key=lambda path: path.name)
+
+
+def fingerprint(unit: Path) -> str:
+    """A hash of a unit's source, whatever its line endings."""
+    digest = hashlib.sha256()
+    for path in files(unit) + files(unit.parent / COMMON):
+        digest.update(path.name.encode() + b"\0" + path.read_bytes().replace(b"\r\n", b"\n"))
+    return digest.hexdigest()[:16]
+
+
+def extension_name(unit: Path, build: str) -> str:
+    """The file name of the unit's extension. Any change to the source changes it."""
+    return f"_{unit.name}-{fingerprint(unit)}-{build}{EXTENSION_SUFFIXES[0]}"
+
+
+def find_extension(unit: Path, build: str) -> Path | None:
+    """The extension that was built from this very source, beside it or in the cache."""
+    name = extension_name(unit, build)
+    folders = [unit, *([Path(os.environ[CACHE])] if os.environ.get(CACHE) else [])]
+    return next((folder / name for folder in folders if (folder / name).is_file()), None)
