@@ -1,6 +1,7 @@
 """Joins a unit's modules into one Cython file, so that C functions inline across them."""
 
 import ast
+import re
 from graphlib import CycleError, TopologicalSorter
 from pathlib import Path
 
@@ -27,6 +28,8 @@ def join(unit: Path, folder: Path, checked: bool) -> Path:
     native = [common / "native.pxi", common / ("checked.pxi" if checked else "pointers.pxi")]
     parts = {f"{sources.COMMON}/{path.name}": path.read_text("utf-8") for path in native}
     classes = {n.name for name in order for n in trees[name].body if is_extension_type(n)}
+    for twin in filter(Path.exists, (paths[name].with_suffix(".pxi") for name in order)):
+        classes.update(re.findall(r"^cdef class (\w+)", twin.read_text("utf-8"), re.MULTILINE))
     constants: dict[str, Constant] = {}
     for name in order:
         path, twin = paths[name], paths[name].with_suffix(".pxi")

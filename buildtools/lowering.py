@@ -116,7 +116,7 @@ def _attribute(node: ast.AnnAssign, classes: set[str]) -> str:
         kind = _NUMBERS[kind]
     elif kind not in _VIEWS | _BUILT_IN | classes or " | " in written.removesuffix(" | None"):
         kind = "object"
-    visibility = "private" if kind in _VIEWS else "public"
+    visibility = "private" if kind in _VIEWS or name.startswith("_") else "public"
     return f"{name} = cython.declare({kind}, visibility='{visibility}')"
 
 

@@ -1,0 +1,324 @@
+"""Notices writes to the fields of plain dataclasses, by comparing them with a shadow."""
+
+import dataclasses
+from collections.abc import Iterable, Mapping
+from typing import Any, final
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ecs_hyperview.kernel.common.native import (
+    Bits,
+    Doubles,
+    Longs,
+    cclass,
+    cfunc,
+    doubles_of,
+    longs_of,
+)
+from ecs_hyperview.kernel.fields.slots import Arrays, Columns, Layout, skim, stamp
+from ecs_hyperview.kernel.fields.values import (
+    DEPTH,
+    Contents,
+    alike,
+    any_edited,
+    as_number,
+    contents_of,
+    is_plain_number,
+    same_number,
+)
+
+LIMIT = 1e30
+"""A number with no range of its own may be this large, of either sign."""
+EVERY_FIELD = 2**64 - 1
+"""The mask of a new row."""
+
+_DELETED = object()
+_UNSEEN = object()
+
+
+@final
+@cclass
+class FieldReader:
+    """Rows of components of one class, and the value last seen in each of their fields.
+
+    `numbers` names fields that change all the time. `scan` copies those into the caller's arrays,
+    and counts a write to one as a change only if it leaves its range. `fields` are those to watch
+    besides: by default, all.
+    """
+
+    parts: list[Any]
+    """Each row's component, or None for an empty row. Others only read it."""
+    names: tuple[str, ...]
+    """The watched fields, in the order of a mask's bits."""
+    _layout: Layout
+    _width: int
+    _seen: list[Any]
+    """A block for each row: its fields' values, then None, _UNSEEN or a list of their Contents."""
+    _count: int
+    _start_array: NDArray[np.int64]
+    _starts: Longs
+    """Where each row's block starts. Blocks stay put, so that shifting rows is cheap."""
+    _spare: list[int]
+    _tables: tuple[Any, ...]
+    _column_of: Longs
+    _field_of: Longs
+    _limits: Doubles
+    _number_count: int
+    _moved: NDArray[np.int64]
+    _moved_count: int
+    _changes: dict[int, int]
+    _busy: bool
+
+    def __init__(
+        self,
+        kind: type,
+        numbers: tuple[str, ...] = (),
+        ranges: Mapping[str, tuple[float, float]] | None = None,
+        fields: Iterable[str] | None = None,
+    ) -> None:
+        if fields is None:
+            fields = [field.name for field in dataclasses.fields(kind)]
+        # Python keeps slots in this order too, which lets one memcmp compare them all.
+        self.names = tuple(sorted({*fields, *numbers}))
+        self._layout, self._width = Layout(kind, self.names), len(self.names)
+        self.parts, self._seen, self._spare, self._count = [], [], [], 0
+        self._start_array = np.zeros(8, np.int64)
+        self._starts = longs_of(self._start_array)
+        field_of = np.array([self.names.index(name) for name in numbers], np.int64)
+        column_of = np.full(self._width, -1, np.int64)
+        column_of[field_of] = np.arange(len(numbers))
+        limits = np.array([(ranges or {}).get(name, (-LIMIT, LIMIT)) for name in self.names], float)
+        self._tables = field_of, column_of, limits
+        self._field_of, self._column_of = longs_of(field_of), longs_of(column_of)
+        self._limits, self._number_count = doubles_of(limits), len(numbers)
+        self._moved, self._moved_count, self._changes = np.empty(0, np.int64), 0, {}
+        self._busy = False
+
+    def __len__(self) -> int:
+        return len(self.parts)
+
+    @property
+    def moved(self) -> NDArray[np.int64]:
+        """The rows in which the latest scan found a new number. The next scan reuses the array."""
+        return self._moved[: self._moved_count]
+
+    def mask(self, *names: str) -> int:
+        """The bits that stand for these fields in what `scan` returns."""
+        return sum({_bit(self.names.index(name)) for name in names})
+
+    def names_in(self, mask: Bits) -> list[str]:
+        return [name for field, name in enumerate(self.names) if mask & _bit(field)]
+
+    def insert(self, row: int, part: object) -> None:
+        """Adds a row before this one, as a list does."""
+        self._require_row(row, self._count + 1)
+        if not self._spare:
+            self._spare.append(len(self._seen))
+            self._seen += [None] * self._width + [_UNSEEN]
+        if self._count == len(self._start_array):
+            self._start_array = np.tile(self._start_array, 2)
+            self._starts = longs_of(self._start_array)
+        if row < self._count:
+            self._start_array[row + 1 : self._count + 1] = self._start_array[row : self._count]
+        self._starts[row] = self._spare.pop()
+        self._count += 1
+        self.parts.insert(row, part)
+
+    def delete(self, row: int) -> None:
+        """Removes a row, as a list does."""
+        self._require_row(row, self._count)
+        start = self._starts[row]
+        self._count -= 1
+        self._start_array[row : self._count] = self._start_array[row + 1 : self._count + 1]
+        released = [self.parts.pop(row), self._clear(start)]
+        self._spare.append(start)
+        if self._count == 0:
+            self._seen, self._spare = [], []
+        del released  # Last, since a finalizer may call this reader.
+
+    def put(self, row: int, part: object) -> None:
+        """Gives a row another component, or None. The row just past the end is added."""
+        if row == self._count:
+            self.insert(row, part)
+        else:
+            self._require_row(row, self._count)
+            released = [self.parts[row], self._clear(self._starts[row])]
+            self.parts[row] = part
+            del released
+
+    def swap(self, this: int, that: int) -> None:
+        """Exchanges two rows, which is no change to either."""
+        self._require_row(this, self._count)
+        self._require_row(that, self._count)
+        self.parts[this], self.parts[that] = self.parts[that], self.parts[this]
+        self._starts[this], self._starts[that] = self._starts[that], self._starts[this]
+
+    def scan(self, arrays: Arrays = ()) -> dict[int, int]:
+        """Stores in the arrays the numbers written since the last scan, and all of a new row's.
+
+        Returns a mask of the changed fields for each row that has any. A field that is deleted, or
+        holds no number, is stored as NaN.
+        """
+        self._require_idle()
+        self._busy, self._moved_count, self._changes = True, 0, {}
+        released: list[Any] = []
+        try:
+            stop: int = self._count
+            columns: Columns = Columns(arrays, self._number_count, stop, True)
+            if len(self._moved) < stop:
+                self._moved = np.empty(2 * stop, np.int64)
+            self._scan_rows(stop, columns, released)
+        except BaseException:
+            self._busy = False
+            self.rescind()
+            raise
+        self._busy = False
+        return self._changes
+
+    def rescind(self) -> None:
+        """Makes the next scan report as new the rows that the latest reported, before any edit."""
+        for row in [*self._changes, *self.moved.tolist()]:
+            if 0 <= row < len(self.parts):
+                self.put(row, self.parts[row])
+
+    def write(self, arrays: Arrays, rows: NDArray[np.int64] | None = None) -> None:
+        """Sets the number fields of these rows, or of all, from arrays like those of `scan`."""
+        self._require_idle()
+        self._busy = True
+        released: list[Any] = []
+        try:
+            stop: int = self._count
+            columns: Columns = Columns(arrays, self._number_count, stop, False)
+            if rows is None:
+                self._write_rows(None, stop, columns, released)
+            else:
+                self._write_rows(np.array(rows, np.int64), stop, columns, released)
+        finally:
+            self._busy = False
+
+    @cfunc
+    def _scan_rows(self, stop: int, columns: Columns, released: list[Any]) -> None:
+        starts, moved = self._starts, longs_of(self._moved)
+        row = 0
+        while row < stop:
+            row, self._moved_count = skim(
+                self._layout,
+                self.parts,
+                self._seen,
+                starts,
+                self._column_of,
+                self._limits,
+                columns,
+                moved,
+                row,
+                stop,
+                self._moved_count,
+            )
+            if row < stop and self._look(row, starts[row], columns, released):
+                moved[self._moved_count] = row
+                self._moved_count += 1
+            row += 1
+
+    @cfunc
+    def _look(self, row: int, start: int, columns: Columns, released: list[Any]) -> bool:
+        """Compares one row field by field. Returns whether it has a new number."""
+        part, seen = self.parts[row], self._seen
+        kept = seen[start + self._width]
+        new: bool = kept is _UNSEEN
+        if type(kept) is list and self._layout.holds(part, seen, start) and not any_edited(kept):
+            return False
+        edited = [each.value for each in kept if any_edited([each])] if type(kept) is list else []
+        # Until the look is through, so that an error halfway loses no change.
+        seen[start + self._width] = _UNSEEN
+        released.append(kept)
+        kept = []
+        mask: Bits = EVERY_FIELD if new else 0
+        moved: bool = new and self._number_count > 0
+        for field in range(self._width):
+            value, before = getattr(part, self.names[field], _DELETED), seen[start + field]
+            contents: Contents | None = contents_of(value, DEPTH)
+            if contents is not None:
+                kept.append(contents)
+            if value is not before:
+                released.append(before)
+                seen[start + field] = value
+            column: int = self._column_of[field]
+            if not new and _unchanged(value, before, edited, column >= 0):
+                continue
+            if column >= 0:
+                number, moved = as_number(value), True
+                columns.set(column, row, number)
+                if self._limits[2 * field] <= number <= self._limits[2 * field + 1]:
+                    continue
+            mask |= _bit(field)
+        seen[start + self._width] = kept or None
+        if mask:
+            self._changes[row] = mask
+        return moved
+
+    @cfunc
+    def _write_rows(self, rows: Any, stop: int, columns: Columns, released: list[Any]) -> None:
+        count: int = stop if rows is None else rows.size
+        starts = self._starts
+        chosen = starts if rows is None else longs_of(rows)
+        for index in range(count):
+            row: int = index if rows is None else chosen[index]
+            if not 0 <= row < min(stop, len(self.parts)):
+                raise IndexError(f"there is no row {row} among {stop}")
+            part, start = self.parts[row], starts[row]
+            if part is not None and not stamp(
+                self._layout, part, self._seen, start, self._field_of, columns, row
+            ):
+                self._set(part, row, start, columns, released)
+
+    @cfunc
+    def _set(
+        self, part: object, row: int, start: int, columns: Columns, released: list[Any]
+    ) -> None:
+        for column in range(self._number_count):
+            if columns.has(column):
+                field, number = self._field_of[column], columns.get(column, row)
+                value: Any = getattr(part, self.names[field], _DELETED)
+                released.append((value, self._seen[start + field]))
+                if not (is_plain_number(value) and same_number(value, number)):
+                    value = number
+                    setattr(part, self.names[field], value)
+                self._seen[start + field] = value
+
+    @cfunc
+    def _clear(self, start: int) -> list[Any]:
+        """Empties a block, and returns what it held."""
+        held = self._seen[start : start + self._width + 1]
+        for field in range(self._width):
+            self._seen[start + field] = None
+        self._seen[start + self._width] = _UNSEEN
+        return held
+
+    @cfunc
+    def _require_idle(self) -> None:
+        if self._busy:
+            raise RuntimeError("a field's value called back into the world while it was being read")
+
+    @cfunc
+    def _require_row(self, row: int, stop: int) -> None:
+        self._require_idle()
+        if not 0 <= row < stop:
+            raise IndexError(f"there is no row {row} among {self._count}")
+
+
+@cfunc
+def _unchanged(value: Any, before: Any, edited: list[Any], is_number: bool) -> bool:
+    for item in edited:
+        if item is before:
+            return False
+    if is_number and value is not before and is_plain_number(value) and is_plain_number(before):
+        return same_number(value, before)
+    return alike(value, before, DEPTH)
+
+
+@cfunc
+def _bit(field: int) -> Bits:
+    """Fields past the 64th share the last bit."""
+    one: Bits = 1
+    return one << min(field, 63)

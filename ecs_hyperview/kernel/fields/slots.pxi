@@ -1,0 +1,291 @@
+# slots.py in C. Nothing here trusts an object: its class is checked before each look at its slots,
+# and only a float or an int is ever released, since releasing anything else can run Python code.
+
+from cpython.buffer cimport PyBUF_RECORDS, PyBUF_RECORDS_RO, PyBuffer_Release, PyObject_GetBuffer
+from cpython.mem cimport PyMem_Calloc, PyMem_Free
+from cpython.object cimport PyObject
+from libc.string cimport memcmp, strcmp
+
+cdef extern from *:
+    """
+    #include "structmember.h"
+
+    /* Where `kind` keeps the field that this descriptor stands for, or 0 if it is no plain slot. */
+    static Py_ssize_t hv_offset(PyObject *kind, PyObject *descriptor) {
+        PyTypeObject *type = (PyTypeObject *)kind;
+        PyMemberDef *member;
+        if (type->tp_getattro != PyObject_GenericGetAttr) return 0;
+        if (!Py_IS_TYPE(descriptor, &PyMemberDescr_Type)) return 0;
+        if (!PyType_IsSubtype(type, PyDescr_TYPE(descriptor))) return 0;
+        member = ((PyMemberDescrObject *)descriptor)->d_member;
+        return member->type == T_OBJECT_EX && member->flags == 0 ? member->offset : 0;
+    }
+
+    /* Whether the value is a float, or an int that a float holds exactly; and then which. */
+    static inline int hv_number(PyObject *value, double *number) {
+        long long whole;
+        int overflow;
+        if (value == NULL) return 0;
+        if (PyFloat_CheckExact(value)) {
+            *number = PyFloat_AS_DOUBLE(value);
+            return 1;
+        }
+        if (!PyLong_CheckExact(value)) return 0;
+        whole = PyLong_AsLongLongAndOverflow(value, &overflow);
+        *number = (double)whole;
+        return !overflow && whole <= (1LL << 53) && whole >= -(1LL << 53);
+    }
+
+    #define hv_sets_plainly(kind) (((PyTypeObject *)(kind))->tp_setattro == PyObject_GenericSetAttr)
+    #define hv_is(part, kind) ((PyObject *)Py_TYPE(part) == (kind))
+    #define hv_slot(part, offset) ((PyObject **)((char *)(part) + (offset)))
+    #define hv_items(list) (((PyListObject *)(list))->ob_item)
+    #define hv_refill(value, number) (((PyFloatObject *)(value))->ob_fval = (number))
+    #if defined(__GNUC__)
+    #define hv_prefetch(address) __builtin_prefetch(address)
+    #else
+    #define hv_prefetch(address)
+    #endif
+    """
+    Py_ssize_t hv_offset(object kind, object descriptor)
+    bint hv_number(PyObject* value, double* number)
+    bint hv_sets_plainly(object kind)
+    bint hv_is(PyObject* part, PyObject* kind)
+    PyObject** hv_slot(PyObject* part, Py_ssize_t offset)
+    PyObject** hv_items(object items)
+    void hv_refill(PyObject* value, double number)
+    void hv_prefetch(void* address)
+    bint hv_is_float "PyFloat_CheckExact" (PyObject* value)
+    PyObject* hv_new_float "PyFloat_FromDouble" (double number) except NULL
+    Py_ssize_t hv_references "Py_REFCNT" (PyObject* value)
+    void hv_hold "Py_INCREF" (PyObject* value)
+    void hv_release "Py_DECREF" (PyObject* value)
+
+cdef enum:
+    # Rows. Components lie scattered in memory, so each is asked for this long before it is needed.
+    LOOK_AHEAD = 8
+
+Arrays = object
+
+
+@cython.final
+cdef class Layout:
+    cdef readonly object kind
+    cdef readonly tuple names
+    cdef Py_ssize_t width
+    cdef Py_ssize_t* offsets
+    cdef bint readable, writable, packed
+
+    def __cinit__(self, type kind not None, tuple names not None):
+        cdef Py_ssize_t field
+        self.kind, self.names, self.width = kind, names, len(names)
+        self.offsets = <Py_ssize_t*> PyMem_Calloc(self.width + 1, sizeof(Py_ssize_t))
+        if self.offsets == NULL:
+            raise MemoryError
+        self.readable = self.packed = True
+        for field in range(self.width):
+            for base in kind.__mro__:
+                if names[field] in base.__dict__:
+                    self.offsets[field] = hv_offset(kind, base.__dict__[names[field]])
+                    break
+            if self.offsets[field] == 0:
+                self.readable = False
+            if self.offsets[field] != self.offsets[0] + field * sizeof(PyObject*):
+                self.packed = False
+        self.writable = self.readable and hv_sets_plainly(kind)
+
+    def __dealloc__(self):
+        PyMem_Free(self.offsets)
+
+    cdef inline bint fits(self, PyObject* part) noexcept:
+        return self.readable and hv_is(part, <PyObject*> self.kind)
+
+    cdef inline bint equals(self, PyObject* part, PyObject** seen) noexcept:
+        cdef Py_ssize_t field
+        if self.packed:
+            return memcmp(hv_slot(part, self.offsets[0]), seen, self.width * sizeof(PyObject*)) == 0
+        for field in range(self.width):
+            if hv_slot(part, self.offsets[field])[0] != seen[field]:
+                return False
+        return True
+
+    cdef inline bint holds(self, object part, list seen, Py_ssize_t start) noexcept:
+        return self.fits(<PyObject*> part) and self.equals(<PyObject*> part, hv_items(seen) + start)
+
+
+@cython.final
+cdef class Columns:
+    cdef Py_buffer* views
+    cdef Py_ssize_t count, rows
+
+    def __cinit__(self, arrays, Py_ssize_t count, Py_ssize_t rows, bint writable):
+        cdef Py_ssize_t column
+        cdef Py_buffer* view
+        if len(arrays) != count:
+            raise ValueError(f"got {len(arrays)} arrays for {count} fields")
+        self.views = <Py_buffer*> PyMem_Calloc(count + 1, sizeof(Py_buffer))
+        if self.views == NULL:
+            raise MemoryError
+        self.count, self.rows = count, rows
+        for column in range(count):
+            array, view = arrays[column], self.views + column
+            if array is not None:
+                PyObject_GetBuffer(array, view, PyBUF_RECORDS if writable else PyBUF_RECORDS_RO)
+                if strcmp(view.format, "d") != 0 or view.ndim != 1 or view.shape[0] < rows:
+                    raise ValueError(f"a column must be a flat array of {rows} or more float64")
+
+    def __dealloc__(self):
+        cdef Py_ssize_t column
+        for column in range(self.count):
+            PyBuffer_Release(self.views + column)
+        PyMem_Free(self.views)
+
+    cdef inline bint has(self, Py_ssize_t column) noexcept:
+        return self.views[column].buf != NULL
+
+    cdef inline double* cell(self, Py_ssize_t column, Py_ssize_t row) noexcept:
+        return <double*> (<char*> self.views[column].buf + row * self.views[column].strides[0])
+
+    cdef inline double get(self, Py_ssize_t column, Py_ssize_t row) noexcept:
+        return self.cell(column, row)[0]
+
+    cdef inline void set(self, Py_ssize_t column, Py_ssize_t row, double value) noexcept:
+        if self.has(column):
+            self.cell(column, row)[0] = value
+
+
+cdef inline bint _same_bits(double a, double b) noexcept:
+    return memcmp(&a, &b, sizeof(double)) == 0
+
+
+cdef inline bint same_items(list these, list those) noexcept:
+    cdef Py_ssize_t count = len(these)
+    return count == len(those) and (
+        count == 0 or memcmp(hv_items(these), hv_items(those), count * sizeof(PyObject*)) == 0
+    )
+
+
+cdef (long long, long long) skim(
+    Layout layout, list parts, list seen, Longs starts, Longs numbers, Doubles limits,
+    Columns columns, Longs moved, long long row, long long stop, long long count,
+):
+    cdef PyObject* part
+    cdef PyObject* value
+    cdef PyObject** shadow
+    cdef PyObject** items = hv_items(parts)
+    cdef Py_ssize_t field, width = layout.width
+    cdef double number = 0, before = 0
+    cdef bint written
+    if len(parts) != stop:
+        raise RuntimeError("the parts of a FieldReader were changed behind its back")
+    for row in range(row, stop):
+        part = items[row]
+        if row + LOOK_AHEAD < stop:
+            hv_prefetch(items[row + LOOK_AHEAD])
+            hv_prefetch(<char*> items[row + LOOK_AHEAD] + 64)
+        if part == <PyObject*> None:
+            continue
+        shadow = hv_items(seen) + starts[row]
+        if not layout.fits(part) or shadow[width] != <PyObject*> None:
+            return row, count
+        if layout.equals(part, shadow):
+            continue
+        for field in range(width):
+            value = hv_slot(part, layout.offsets[field])[0]
+            if value != shadow[field] and not (
+                numbers[field] >= 0
+                and hv_number(shadow[field], &before)
+                and hv_number(value, &number)
+                and limits[2 * field] <= number <= limits[2 * field + 1]
+            ):
+                return row, count
+        written = False
+        for field in range(width):
+            value = hv_slot(part, layout.offsets[field])[0]
+            if value != shadow[field]:
+                hv_number(shadow[field], &before)
+                hv_number(value, &number)
+                if not _same_bits(number, before):
+                    columns.set(numbers[field], row, number)
+                    written = True
+                hv_hold(value)
+                hv_release(shadow[field])
+                shadow[field] = value
+        if written:
+            moved[count] = row
+            count += 1
+    return stop, count
+
+
+cdef inline bint stamp(
+    Layout layout, object part, list seen, long long start, Longs fields, Columns columns,
+    long long row,
+) except -1:
+    cdef PyObject** slot
+    cdef PyObject** shadow
+    cdef PyObject* value
+    cdef Py_ssize_t column
+    cdef double number, before = 0
+    if not (layout.writable and layout.fits(<PyObject*> part)):
+        return False
+    for column in range(columns.count):
+        if not columns.has(column):
+            continue
+        slot = hv_slot(<PyObject*> part, layout.offsets[fields[column]])
+        shadow = hv_items(seen) + start + fields[column]
+        value, number = slot[0], columns.get(column, row)
+        if value != shadow[0] or not hv_number(value, &before):
+            return False
+        if _same_bits(number, before):
+            continue
+        if hv_references(value) == 2 and hv_is_float(value):
+            # The slot and the shadow alone refer to this float, so nobody can see it change.
+            hv_refill(value, number)
+        else:
+            slot[0] = shadow[0] = hv_new_float(number)
+            hv_hold(slot[0])
+            hv_release(value)
+            hv_release(value)
+    return True
+
+
+cdef bint gather(Layout layout, list parts, Columns columns) noexcept:
+    cdef Py_ssize_t row, field
+    cdef PyObject* part
+    cdef double number = 0
+    if len(parts) != columns.rows:
+        return False
+    for row in range(columns.rows):
+        part = hv_items(parts)[row]
+        if not layout.fits(part):
+            return False
+        for field in range(layout.width):
+            if not hv_number(hv_slot(part, layout.offsets[field])[0], &number):
+                return False
+            columns.set(field, row, number)
+    return True
+
+
+cdef bint scatter(Layout layout, list parts, Columns columns) except -1:
+    cdef Py_ssize_t row, field
+    cdef PyObject* part
+    cdef PyObject* value
+    cdef PyObject** slot
+    cdef double before = 0
+    if len(parts) != columns.rows or not layout.writable:
+        return False
+    for row in range(columns.rows):
+        part = hv_items(parts)[row]
+        if not layout.fits(part):
+            return False
+        for field in range(layout.width):
+            if not columns.has(field):
+                continue
+            slot = hv_slot(part, layout.offsets[field])
+            value = slot[0]
+            if not hv_number(value, &before):
+                return False
+            if not (hv_is_float(value) and _same_bits(columns.get(field, row), before)):
+                slot[0] = hv_new_float(columns.get(field, row))
+                hv_release(value)
+    return True

@@ -1,0 +1,116 @@
+"""Shortcuts through the slots of objects. The build puts slots.pxi in the place of this module.
+
+A shortcut handles the common case, runs no Python code while it holds a pointer, and stops at the
+first row that needs more. Its caller then takes that row by `getattr` and `setattr`. Uncompiled
+there are no slots to see, so most rows go that way.
+"""
+
+from collections.abc import Sequence
+from operator import attrgetter, is_
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ecs_hyperview.kernel.common.native import Doubles, Longs
+
+Arrays: TypeAlias = Sequence[NDArray[np.float64] | None]
+
+
+class Layout:
+    """Where the objects of exactly one class keep some fields."""
+
+    def __init__(self, kind: type, names: tuple[str, ...]) -> None:
+        self.kind, self.names = kind, names
+        self._get = attrgetter(*names, "__class__")
+
+    def holds(self, part: object, seen: list[Any], start: int) -> bool:
+        """Whether the fields are the very objects in `seen` from `start`. False if in doubt."""
+        if type(part) is not self.kind:
+            return False
+        try:
+            return all(map(is_, self._get(part), seen[start : start + len(self.names)]))
+        except AttributeError:
+            return False
+
+
+class Columns:
+    """A caller's arrays of float64, of any stride, held for the length of one call."""
+
+    def __init__(self, arrays: Arrays, count: int, rows: int, writable: bool) -> None:
+        if len(arrays) != count:
+            raise ValueError(f"got {len(arrays)} arrays for {count} fields")
+        self._views: list[Any] = [None if array is None else array.data for array in arrays]
+        for view in self._views:
+            if view is not None and (view.format != "d" or view.ndim != 1 or len(view) < rows):
+                raise ValueError(f"a column must be a flat array of {rows} or more float64")
+            if view is not None and writable and view.readonly:
+                raise ValueError("a column is read-only")
+
+    def has(self, column: int) -> bool:
+        return self._views[column] is not None
+
+    def get(self, column: int, row: int) -> float:
+        value: float = self._views[column][row]
+        return value
+
+    def set(self, column: int, row: int, value: float) -> None:
+        if self._views[column] is not None:
+            self._views[column][row] = value
+
+
+def same_items(these: list[Any], those: list[Any]) -> bool:
+    """Whether two lists hold the very same objects."""
+    return len(these) == len(those) and all(map(is_, these, those))
+
+
+def skim(
+    layout: Layout,
+    parts: list[Any],
+    seen: list[Any],
+    starts: Longs,
+    numbers: Longs,
+    limits: Doubles,
+    columns: Columns,
+    moved: Longs,
+    row: int,
+    stop: int,
+    count: int,
+) -> tuple[int, int]:
+    """Passes the rows in which nothing was written but good numbers, and takes those in.
+
+    A row's last-seen values are in `seen` from `starts[row]`, followed by None unless the row needs
+    a closer look. `numbers` has each field's column, or -1, and `limits` its least and greatest
+    value. Rows with new numbers are added to the `count` in `moved`.
+    Returns the first row that was not passed, and the new count.
+    """
+    width = len(layout.names)
+    while row < stop and (
+        parts[row] is None
+        or (seen[starts[row] + width] is None and layout.holds(parts[row], seen, starts[row]))
+    ):
+        row += 1
+    return row, count
+
+
+def stamp(
+    layout: Layout,
+    part: object,
+    seen: list[Any],
+    start: int,
+    fields: Longs,
+    columns: Columns,
+    row: int,
+) -> bool:
+    """Writes each column's number at `row` to its field, of `fields`, and to `seen`, if it can."""
+    return False
+
+
+def gather(layout: Layout, parts: list[Any], columns: Columns) -> bool:
+    """Copies every part's fields into the columns, if all are plain numbers."""
+    return False
+
+
+def scatter(layout: Layout, parts: list[Any], columns: Columns) -> bool:
+    """Sets every part's fields from the columns, if all hold plain numbers now."""
+    return False

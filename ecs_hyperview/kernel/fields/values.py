@@ -1,0 +1,120 @@
+"""Whether a field's value has changed: for another, or in place."""
+
+from math import copysign, ldexp, nan
+from typing import Any, final
+
+import numpy as np
+
+from ecs_hyperview.kernel.common.native import cclass, cfunc
+from ecs_hyperview.kernel.fields.slots import same_items
+
+DEPTH = 2
+"""How far down an edit in place is noticed: a list of points, and each point's numbers."""
+
+_EXACT = 2**53
+"""A float holds every int up to this."""
+
+
+@final
+@cclass
+class Contents:
+    """What a list, dict or array held, or a tuple with such things in it."""
+
+    value: object
+    items: list[Any]
+    inner: list[Any]
+    """The Contents of those items that have any."""
+
+    @cfunc
+    def edited(self) -> bool:
+        value = self.value
+        if type(value) is list:
+            if not same_items(value, self.items):
+                return True
+        elif isinstance(value, np.ndarray):
+            return _array_items(value) != self.items
+        elif not same_items(_items_of(value), self.items):
+            return True
+        return any_edited(self.inner)
+
+
+@cfunc
+def any_edited(kept: list[Any]) -> bool:
+    contents: Contents
+    for contents in kept:  # noqa: SIM110 - a generator would be no C loop
+        if contents.edited():
+            return True
+    return False
+
+
+@cfunc
+def contents_of(value: object, depth: int) -> Contents | None:
+    """A record by which to notice edits in place, or None for a value that allows none."""
+    inner = []
+    if type(value) is float or type(value) is int or type(value) is bool or value is None:
+        return None
+    if isinstance(value, (list, tuple, dict)):
+        items = _items_of(value)
+        for item in items if depth > 1 else ():
+            if item is not value and (found := contents_of(item, depth - 1)) is not None:
+                inner.append(found)
+        if isinstance(value, tuple) and not inner:
+            return None
+    elif isinstance(value, np.ndarray):
+        items = _array_items(value)
+    else:
+        return None
+    contents: Contents = Contents.__new__(Contents)
+    contents.value, contents.items, contents.inner = value, items, inner
+    return contents
+
+
+@cfunc
+def _items_of(value: Any) -> list[Any]:
+    return [*value, *value.values()] if isinstance(value, dict) else list(value)
+
+
+@cfunc
+def _array_items(array: Any) -> list[Any]:
+    return [array.shape, array.tobytes()]
+
+
+@cfunc
+def alike(this: Any, that: Any, depth: int) -> bool:
+    """Whether two values are one, or equal numbers, strings or tuples of those."""
+    if this is that:
+        return True
+    if type(this) is not type(that):
+        return False
+    if type(this) is float:
+        return same_number(this, that)
+    if type(this) is int or type(this) is str:
+        return bool(this == that)
+    if type(this) is not tuple or depth == 0 or len(this) != len(that):
+        return False
+    for index in range(len(this)):  # noqa: SIM110 - a generator would be no C loop
+        if not alike(this[index], that[index], depth - 1):
+            return False
+    return True
+
+
+@cfunc
+def is_plain_number(value: Any) -> bool:
+    return type(value) is float or (type(value) is int and -_EXACT <= value <= _EXACT)
+
+
+@cfunc
+def same_number(this: float, that: float) -> bool:
+    """Equal, and for zeros of one sign too."""
+    return this == that and (this != 0 or copysign(1.0, this) == copysign(1.0, that))
+
+
+@cfunc
+def as_number(value: Any) -> float:
+    """The value as a float, or NaN if it is no number. A string of digits is none."""
+    if type(value) is float:
+        return value
+    try:
+        return ldexp(value, 0)
+    except (TypeError, ValueError, OverflowError):
+        return nan
