@@ -9,6 +9,7 @@ import sys
 import tempfile
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
+from importlib.util import find_spec
 from pathlib import Path
 
 from buildtools import compilers
@@ -35,6 +36,8 @@ def build_units(units: Sequence[Path], build: str, keep: Path | None = None) -> 
     if not units:
         return []
     compiler = compilers.choose()
+    if not find_spec("Cython"):
+        raise BuildError(f"Cython is missing; run: {sys.executable} -m pip install cython")
     with ThreadPoolExecutor(os.cpu_count()) as pool:
         return list(pool.map(lambda unit: _build(unit, build, compiler, keep), units))
 

@@ -26,6 +26,11 @@ def has_headers() -> bool:
     return any((Path(folder) / "Python.h").is_file() for folder in _includes())
 
 
+def missing_packages() -> list[str]:
+    """What pip must fetch to give this machine a compiler. zig is large, so it is a last resort."""
+    return ["ziglang>=0.13"] if has_headers() and not system_works() else []
+
+
 def choose() -> Compiler:
     """The system's compiler if it works, else zig."""
     if not has_headers():
@@ -79,8 +84,8 @@ def _arguments(source: Path, target: Path, optimize: bool) -> list[str]:
 
 def _msvc(source: Path, target: Path, optimize: bool) -> None:
     """setuptools knows how to find Visual Studio."""
-    from setuptools import Distribution, Extension  # type: ignore[import-untyped]
-    from setuptools.errors import BaseError, CCompilerError  # type: ignore[import-untyped]
+    from setuptools import Distribution, Extension
+    from setuptools.errors import BaseError, CCompilerError
 
     flags = ["/fp:precise", "/O2" if optimize else "/Od"]
     extension = Extension(source.stem, [str(source)], extra_compile_args=flags)

@@ -13,7 +13,8 @@ UNCOMPILED = "uncompiled"
 loaded: dict[str, str] = {}
 """How each unit that has been imported runs: by one of `sources.BUILDS`, or uncompiled."""
 
-_WANTED = {"": ("optimized", "quick"), "checked": ("checked",), UNCOMPILED: ()}
+_USUAL = ("optimized", "quick")
+_WANTED = {"": _USUAL, "compiled": _USUAL, "checked": ("checked",), UNCOMPILED: ()}
 
 
 def load_unit(package: str) -> None:
@@ -21,7 +22,7 @@ def load_unit(package: str) -> None:
     unit = Path(sys.modules[package].__path__[0])
     mode = os.environ.get(sources.MODE, "")
     if mode not in _WANTED:
-        raise ImportError(f"{sources.MODE} is {mode!r}; it may be 'uncompiled' or 'checked'")
+        raise ImportError(f"{sources.MODE} is {mode!r}; it may be compiled, uncompiled or checked")
     problem = "has not been compiled from this source"
     for build in _WANTED[mode]:
         if path := sources.find_extension(unit, build):
@@ -34,6 +35,8 @@ def load_unit(package: str) -> None:
                 return
     if mode == "checked":
         raise ImportError(f"the checked kernel {problem}; run scripts/build_kernel.py --checked")
+    if mode == "compiled":
+        raise ImportError(f"the kernel of ecs_hyperview {problem}. {fix()}")
     if mode != UNCOMPILED and UNCOMPILED not in loaded.values():
         message = f"the kernel of ecs_hyperview {problem}, so it runs much slower. {fix()}"
         warnings.warn(message, RuntimeWarning, stacklevel=2)

@@ -12,7 +12,7 @@ KERNEL = Path(__file__).parent
 COMMON = "common"
 
 MODE = "HYPERVIEW_KERNEL"
-"""The environment variable that chooses the "uncompiled" or the "checked" kernel."""
+"""The environment variable that insists on the "compiled", "uncompiled" or "checked" kernel."""
 CACHE = "HYPERVIEW_KERNEL_CACHE"
 """The environment variable that names a folder of extensions, shared between checkouts."""
 
