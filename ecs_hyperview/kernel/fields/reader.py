@@ -19,6 +19,7 @@ from ecs_hyperview.kernel.common.native import (
 from ecs_hyperview.kernel.fields.slots import Arrays, Columns, Layout, skim, stamp
 from ecs_hyperview.kernel.fields.values import (
     DEPTH,
+    NESTING,
     Contents,
     alike,
     any_edited,
@@ -33,7 +34,6 @@ LIMIT = 1e30
 EVERY_FIELD = 2**64 - 1
 """The mask of a new row."""
 
-_DELETED = object()
 _UNSEEN = object()
 
 
@@ -236,7 +236,7 @@ class FieldReader:
         mask: Bits = EVERY_FIELD if new else 0
         moved: bool = new and self._number_count > 0
         for field in range(self._width):
-            value, before = getattr(part, self.names[field], _DELETED), seen[start + field]
+            value, before = self._layout.get(part, field), seen[start + field]
             contents: Contents | None = contents_of(value, DEPTH)
             if contents is not None:
                 kept.append(contents)
@@ -279,7 +279,7 @@ class FieldReader:
         for column in range(self._number_count):
             if columns.has(column):
                 field, number = self._field_of[column], columns.get(column, row)
-                value: Any = getattr(part, self.names[field], _DELETED)
+                value: Any = self._layout.get(part, field)
                 released.append((value, self._seen[start + field]))
                 if not (is_plain_number(value) and same_number(value, number)):
                     value = number
@@ -314,7 +314,7 @@ def _unchanged(value: Any, before: Any, edited: list[Any], is_number: bool) -> b
             return False
     if is_number and value is not before and is_plain_number(value) and is_plain_number(before):
         return same_number(value, before)
-    return alike(value, before, DEPTH)
+    return alike(value, before, NESTING)
 
 
 @cfunc

@@ -1,9 +1,9 @@
 # slots.py in C. Nothing here trusts an object: its class is checked before each look at its slots,
-# and only a float or an int is ever released, since releasing anything else can run Python code.
+# and a loop releases only floats and ints, since releasing anything else can run Python code.
 
 from cpython.buffer cimport PyBUF_RECORDS, PyBUF_RECORDS_RO, PyBuffer_Release, PyObject_GetBuffer
 from cpython.mem cimport PyMem_Calloc, PyMem_Free
-from cpython.object cimport PyObject
+from cpython.object cimport PyObject, PyObject_GenericSetAttr
 from libc.string cimport memcmp, strcmp
 
 cdef extern from *:
@@ -66,6 +66,7 @@ cdef enum:
     LOOK_AHEAD = 8
 
 Arrays = object
+cdef object DELETED = object()
 
 
 @cython.final
@@ -111,6 +112,23 @@ cdef class Layout:
 
     cdef inline bint holds(self, object part, list seen, Py_ssize_t start) noexcept:
         return self.fits(<PyObject*> part) and self.equals(<PyObject*> part, hv_items(seen) + start)
+
+    cdef inline object get(self, object part, Py_ssize_t field):
+        if not self.fits(<PyObject*> part):
+            return getattr(part, self.names[field], DELETED)
+        cdef PyObject* value = hv_slot(<PyObject*> part, self.offsets[field])[0]
+        return DELETED if value == NULL else <object> value
+
+    cdef inline int set(self, object part, Py_ssize_t field, object value) except -1:
+        if not self.fits(<PyObject*> part):
+            return PyObject_GenericSetAttr(part, self.names[field], value)
+        cdef PyObject** slot = hv_slot(<PyObject*> part, self.offsets[field])
+        cdef PyObject* before = slot[0]
+        hv_hold(<PyObject*> value)
+        slot[0] = <PyObject*> value
+        if before != NULL:
+            hv_release(before)
+        return 0
 
 
 @cython.final
@@ -163,6 +181,10 @@ cdef inline bint same_items(list these, list those) noexcept:
     return count == len(those) and (
         count == 0 or memcmp(hv_items(these), hv_items(those), count * sizeof(PyObject*)) == 0
     )
+
+
+cdef inline long long address(object value) noexcept:
+    return <long long> <size_t> <PyObject*> value
 
 
 cdef (long long, long long) skim(

@@ -14,6 +14,9 @@ from numpy.typing import NDArray
 
 from ecs_hyperview.kernel.common.native import Doubles, Longs
 
+DELETED = object()
+"""Stands for the value of a field that has none."""
+
 Arrays: TypeAlias = Sequence[NDArray[np.float64] | None]
 
 
@@ -32,6 +35,13 @@ class Layout:
             return all(map(is_, self._get(part), seen[start : start + len(self.names)]))
         except AttributeError:
             return False
+
+    def get(self, part: object, field: int) -> Any:
+        return getattr(part, self.names[field], DELETED)
+
+    def set(self, part: object, field: int, value: object) -> None:
+        """Sets a field, of a frozen object too."""
+        object.__setattr__(part, self.names[field], value)
 
 
 class Columns:
@@ -62,6 +72,10 @@ class Columns:
 def same_items(these: list[Any], those: list[Any]) -> bool:
     """Whether two lists hold the very same objects."""
     return len(these) == len(those) and all(map(is_, these, those))
+
+
+def address(value: object) -> int:
+    return id(value)
 
 
 def skim(

@@ -1,15 +1,22 @@
 """Whether a field's value has changed: for another, or in place."""
 
+import dataclasses
+from collections.abc import Callable
+from functools import lru_cache
 from math import copysign, ldexp, nan
+from pathlib import PurePath
 from typing import Any, final
 
-import numpy as np
+from numpy import ndarray
 
 from ecs_hyperview.kernel.common.native import cclass, cfunc
 from ecs_hyperview.kernel.fields.slots import same_items
 
 DEPTH = 2
 """How far down an edit in place is noticed: a list of points, and each point's numbers."""
+
+NESTING = 4
+"""How far down two values are compared. Beyond that they count as different."""
 
 _EXACT = 2**53
 """A float holds every int up to this."""
@@ -31,7 +38,7 @@ class Contents:
         if type(value) is list:
             if not same_items(value, self.items):
                 return True
-        elif isinstance(value, np.ndarray):
+        elif isinstance(value, ndarray):
             return _array_items(value) != self.items
         elif not same_items(_items_of(value), self.items):
             return True
@@ -50,9 +57,10 @@ def any_edited(kept: list[Any]) -> bool:
 @cfunc
 def contents_of(value: object, depth: int) -> Contents | None:
     """A record by which to notice edits in place, or None for a value that allows none."""
-    inner = []
-    if type(value) is float or type(value) is int or type(value) is bool or value is None:
+    kind = type(value)
+    if kind is float or kind is int or kind is bool or kind is str or value is None:
         return None
+    inner = []
     if isinstance(value, (list, tuple, dict)):
         items = _items_of(value)
         for item in items if depth > 1 else ():
@@ -60,7 +68,7 @@ def contents_of(value: object, depth: int) -> Contents | None:
                 inner.append(found)
         if isinstance(value, tuple) and not inner:
             return None
-    elif isinstance(value, np.ndarray):
+    elif isinstance(value, ndarray):
         items = _array_items(value)
     else:
         return None
@@ -81,7 +89,7 @@ def _array_items(array: Any) -> list[Any]:
 
 @cfunc
 def alike(this: Any, that: Any, depth: int) -> bool:
-    """Whether two values are one, or equal numbers, strings or tuples of those."""
+    """Whether two values are one, or are equal, of one type, and can never change."""
     if this is that:
         return True
     if type(this) is not type(that):
@@ -90,12 +98,31 @@ def alike(this: Any, that: Any, depth: int) -> bool:
         return same_number(this, that)
     if type(this) is int or type(this) is str:
         return bool(this == that)
-    if type(this) is not tuple or depth == 0 or len(this) != len(that):
+    if type(this) is not tuple:
+        if isinstance(this, PurePath):
+            return str(this) == str(that)
+        names = _value_fields(type(this))
+        if names is None:
+            return False
+        this = [getattr(this, name, this) for name in names]
+        that = [getattr(that, name, that) for name in names]
+    if depth == 0 or len(this) != len(that):
         return False
     for index in range(len(this)):  # noqa: SIM110 - a generator would be no C loop
         if not alike(this[index], that[index], depth - 1):
             return False
     return True
+
+
+def _find_value_fields(kind: Any) -> list[str] | None:
+    """The fields of a frozen, slotted dataclass that compares by them."""
+    options = vars(kind).get("__dataclass_params__")
+    if options is None or not (options.frozen and options.eq) or kind.__dictoffset__:
+        return None
+    return [field.name for field in dataclasses.fields(kind)]
+
+
+_value_fields: Callable[[Any], list[str] | None] = lru_cache(maxsize=256)(_find_value_fields)
 
 
 @cfunc

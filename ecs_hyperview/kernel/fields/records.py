@@ -1,0 +1,99 @@
+"""Whole components as columns of values, for snapshots.
+
+A column is a list with a value for each part, or with just one value that stands for all.
+"""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ecs_hyperview.kernel.common.native import cfunc, longs_of
+from ecs_hyperview.kernel.fields.columns import layout_of
+from ecs_hyperview.kernel.fields.slots import DELETED, Layout, address
+from ecs_hyperview.kernel.fields.values import NESTING, alike
+
+
+def columns_of(parts: list[Any], names: tuple[str, ...]) -> list[list[Any]]:
+    """A column for each field of one or more parts. Raises AttributeError for a deleted field."""
+    parts = parts.copy()
+    layout: Layout = layout_of(type(parts[0]), names)
+    width: int = len(names)
+    columns: list[list[Any]] = [[] for _ in names]
+    column: list[Any]
+    for row in range(len(parts)):
+        part = parts[row]
+        for field in range(width):
+            value, column = layout.get(part, field), columns[field]
+            if value is DELETED:
+                raise AttributeError(f"{type(part).__name__}.{names[field]} has no value")
+            if row and len(column) == 1:
+                if value is column[0]:
+                    continue
+                column *= row
+            column.append(value)
+    return columns
+
+
+def differing(
+    kind: type, parts: list[Any], names: tuple[str, ...], columns: list[list[Any]]
+) -> list[int]:
+    """The rows whose part is None, or has a field that is not just like its column's value."""
+    return _compare(layout_of(kind, names), parts.copy(), columns, False)
+
+
+def assign(
+    kind: type, parts: list[Any], names: tuple[str, ...], columns: list[list[Any]]
+) -> list[int]:
+    """Sets the fields that differ from the columns, and returns their rows and those of None."""
+    return _compare(layout_of(kind, names), parts.copy(), columns, True)
+
+
+def addresses(parts: list[Any]) -> NDArray[np.int64]:
+    """The `id` of each."""
+    array = np.empty(len(parts), np.int64)
+    view = longs_of(array)
+    for row in range(min(len(parts), len(array))):
+        view[row] = address(parts[row])
+    return array
+
+
+def types_in(values: list[Any]) -> set[type]:
+    found, latest = set(), None
+    for value in values:
+        if type(value) is not latest:
+            latest = type(value)
+            found.add(latest)
+    return found
+
+
+@cfunc
+def _compare(layout: Layout, parts: list[Any], columns: list[list[Any]], write: bool) -> list[int]:
+    count: int = len(parts)
+    width: int = len(layout.names)
+    if len(columns) != width or not set(map(len, columns)) <= {1, count}:
+        raise ValueError(f"need {width} columns, each of {count} values or of one")
+    # For each field, the latest pair of two objects that proved alike. Most rows repeat it.
+    matched: list[Any] = [DELETED] * (2 * width)
+    rows = []
+    column: list[Any]
+    for row in range(count):
+        part = parts[row]
+        differs: bool = part is None
+        for field in range(0 if differs else width):
+            column = columns[field]
+            value, wanted = layout.get(part, field), column[row if len(column) > 1 else 0]
+            if value is wanted or (
+                value is matched[2 * field] and wanted is matched[2 * field + 1]
+            ):
+                continue
+            if alike(value, wanted, NESTING):
+                matched[2 * field], matched[2 * field + 1] = value, wanted
+                continue
+            differs = True
+            if not write:
+                break
+            layout.set(part, field, wanted)
+        if differs:
+            rows.append(row)
+    return rows
