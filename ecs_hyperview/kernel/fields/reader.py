@@ -108,7 +108,9 @@ class FieldReader:
         return sum({_bit(self.names.index(name)) for name in names})
 
     def names_in(self, mask: Bits) -> list[str]:
-        return [name for field, name in enumerate(self.names) if mask & _bit(field)]
+        if mask == EVERY_FIELD:
+            return list(self.names)
+        return [self.names[field] for field in range(self._width) if mask & _bit(field)]
 
     def insert(self, row: int, part: object) -> None:
         """Adds a row before this one, as a list does."""

@@ -40,3 +40,15 @@ class FieldFilter:
                     continue
             names.append(self._layout.names[field])
         return names
+
+
+def outside(values: list[Any], least: float, greatest: float) -> list[int]:
+    """The rows that hold anything but a plain number in this range."""
+    rows = []
+    for row in range(len(values)):
+        if is_plain_number(values[row]):
+            number: float = values[row]
+            if least <= number <= greatest:
+                continue
+        rows.append(row)
+    return rows
