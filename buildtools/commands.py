@@ -5,11 +5,25 @@ import shutil
 import sys
 from pathlib import Path
 
-from setuptools import Distribution
+from setuptools import Distribution, find_namespace_packages
 from setuptools.command.build_ext import build_ext
 
 from buildtools.building import all_units, build_units, stale
 from buildtools.layout import ROOT, BuildError, sources
+
+AT_THE_TOP = ("components", "demos", "systems")
+"""These install inside the package. In a checkout, symlinks there stand for them."""
+
+
+def packages() -> list[str]:
+    """Every folder of source or of data."""
+    found = ["ecs_hyperview"]
+    for name in find_namespace_packages(ROOT / "ecs_hyperview"):
+        found += [] if name.split(".")[0] in AT_THE_TOP else [f"ecs_hyperview.{name}"]
+    for top in AT_THE_TOP:
+        found.append(f"ecs_hyperview.{top}")
+        found += [f"ecs_hyperview.{top}.{name}" for name in find_namespace_packages(ROOT / top)]
+    return [name for name in found if "__pycache__" not in name]
 
 
 class PlatformDistribution(Distribution):

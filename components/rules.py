@@ -6,15 +6,19 @@ when it is added, and again at the step after a field was written.
 
 import math
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Container
 from contextlib import suppress
 from dataclasses import dataclass, fields, is_dataclass
 from enum import Enum
 from numbers import Integral
 from typing import Annotated, Any, TypeVar
 
+from ecs_hyperview.kernel.fields.screening import FieldFilter
+
 LARGEST = 1e30
 """No finite field is larger than this, so that products of fields never overflow."""
+
+NO_SPAN = (math.inf, -math.inf)
 
 _T = TypeVar("_T")
 
@@ -35,6 +39,18 @@ class Rule:
             return False
 
 
+@dataclass(frozen=True, slots=True)
+class SpanRule(Rule):
+    """A rule with a shortcut, by which the kernel checks numbers without calling it."""
+
+    span: tuple[float, float]
+    """Every float and int from the first to the second is good. Other values may be too."""
+
+
+def span_of(rule: Rule) -> tuple[float, float]:
+    return rule.span if isinstance(rule, SpanRule) else NO_SPAN
+
+
 def is_finite(value: Any) -> bool:
     return math.fabs(value) <= LARGEST
 
@@ -49,7 +65,8 @@ def is_whole(value: Any) -> bool:
 
 def optional(rule: Rule) -> Rule:
     """The same rule, with None allowed too."""
-    return Rule(lambda value: value is None or rule.accepts(value), f"None or {rule.wanted}")
+    wanted = f"None or {rule.wanted}"
+    return SpanRule(lambda value: value is None or rule.accepts(value), wanted, span_of(rule))
 
 
 def one_of(kind: type[Enum]) -> Rule:
@@ -58,12 +75,18 @@ def one_of(kind: type[Enum]) -> Rule:
     return Rule(lambda value: isinstance(value, kind), f"one of {names}")
 
 
-FINITE = Rule(is_finite, "a finite number")
-NOT_NEGATIVE = Rule(lambda value: is_finite(value) and value >= 0, "a finite number, 0 or more")
-POSITIVE = Rule(lambda value: is_finite(value) and value > 0, "a finite number above 0")
-SHARE = Rule(lambda value: is_finite(value) and 0 <= value <= 1, "a number from 0 to 1")
+FINITE = SpanRule(is_finite, "a finite number", (-LARGEST, LARGEST))
+NOT_NEGATIVE = SpanRule(
+    lambda value: is_finite(value) and value >= 0, "a finite number, 0 or more", (0, LARGEST)
+)
+POSITIVE = SpanRule(
+    lambda value: is_finite(value) and value > 0, "a finite number above 0", (math.ulp(0), LARGEST)
+)
+SHARE = SpanRule(lambda value: is_finite(value) and 0 <= value <= 1, "a number from 0 to 1", (0, 1))
 POINT = Rule(is_point, "two finite numbers")
-BYTE = Rule(lambda value: is_finite(value) and 0 <= value <= 255, "a number from 0 to 255")
+BYTE = SpanRule(
+    lambda value: is_finite(value) and 0 <= value <= 255, "a number from 0 to 255", (0, 255)
+)
 COLOR = Rule(
     lambda value: len(value) == 3 and all(map(BYTE.accepts, value)), "three numbers from 0 to 255"
 )
@@ -80,7 +103,7 @@ Entity = Annotated[int, ENTITY]
 CHECKED: dict[type, dict[str, Rule]] = {}
 """Every class marked by `component`, with the rule of each field that has one."""
 
-_CHECKS: dict[type, list[tuple[str, object, Rule]]] = {}
+_FILTERS: dict[type, FieldFilter] = {}
 
 
 def component(cls: type[_T]) -> type[_T]:
@@ -89,7 +112,7 @@ def component(cls: type[_T]) -> type[_T]:
         raise TypeError(f"put @component above a @dataclass that is not frozen, on {cls.__name__}")
     ruled = [(field, rule) for field in fields(cls) if (rule := rule_of(cls, field.type))]
     CHECKED[cls] = {field.name: rule for field, rule in ruled}
-    _CHECKS[cls] = [(field.name, field.default, rule) for field, rule in ruled]
+    _FILTERS[cls] = FieldFilter(cls, [(it.name, it.default, *span_of(rule)) for it, rule in ruled])
     return cls
 
 
@@ -101,14 +124,14 @@ def rule_of(owner: type, hint: Any) -> Rule | None:
     return next((it for it in getattr(hint, "__metadata__", ()) if isinstance(it, Rule)), None)
 
 
-def check(entity: int, instance: object) -> None:
+def check(entity: int, instance: object, among: Container[str] | None = None) -> None:
     """Raises ValueError, naming entity, component and field, if a field is out of range."""
-    for name, default, rule in _CHECKS.get(type(instance), ()):
-        value = getattr(instance, name)
-        if value is default or (rule is FINITE and type(value) is float and abs(value) <= LARGEST):
-            continue
-        if not rule.allows(value):
-            raise bad_value(entity, instance, name, rule.wanted)
+    if plain := _FILTERS.get(type(instance)):
+        for name in plain.doubts(instance):
+            if among is None or name in among:
+                rule = CHECKED[type(instance)][name]
+                if not (hasattr(instance, name) and rule.allows(getattr(instance, name))):
+                    raise bad_value(entity, instance, name, rule.wanted)
 
 
 def require_point(what: str, point: Any) -> complex:
@@ -120,7 +143,7 @@ def require_point(what: str, point: Any) -> complex:
 
 def bad_value(entity: int, instance: object, field: str, wanted: str) -> ValueError:
     """The error for a field that is out of range."""
-    shown = repr(getattr(instance, field))
+    shown = repr(getattr(instance, field)) if hasattr(instance, field) else "deleted"
     if len(shown) > 80:
         shown = shown[:77] + "..."
     return ValueError(

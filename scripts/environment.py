@@ -33,7 +33,15 @@ def prepare(folder: str, *requirements: str) -> str:
 
 def project(extra: str = "") -> str:
     """The Python of `.venv`, with this checkout and one of its extras installed."""
-    return prepare(".venv", "--editable", f".[{extra}]" if extra else ".")
+    python = prepare(".venv", "--editable", f".[{extra}]" if extra else ".")
+    build_kernel(python)
+    return python
+
+
+def build_kernel(python: str) -> None:
+    """Compiles what is stale. If that fails, it says why, and the kernel runs uncompiled."""
+    if os.environ.get("HYPERVIEW_KERNEL") != "uncompiled":
+        subprocess.call([python, str(ROOT / "scripts" / "build_kernel.py"), "--install"])
 
 
 def run(*command: str, cwd: Path | None = None) -> int:

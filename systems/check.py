@@ -1,6 +1,6 @@
 """Refuses values out of range before anything moves."""
 
-from ecs_hyperview.components.rules import CHECKED
+from ecs_hyperview.components.rules import CHECKED, NO_SPAN, span_of
 from ecs_hyperview.core.system import System
 from ecs_hyperview.core.tracker import TypeTracker
 from ecs_hyperview.core.world import World
@@ -28,10 +28,16 @@ class CheckSystem(System):
         if self._known < len(CHECKED):  # A plugin may define its components at any time.
             for kind in list(CHECKED)[self._known :]:
                 if CHECKED[kind] and kind not in self._cache.kinds:
-                    self._trackers.append(TypeTracker(kind, world.watch(kind), world.find))
+                    self._trackers.append(_tracker(world, kind))
             self._known = len(CHECKED)
         changed: set[int] = set()
         for tracker in self._trackers:
             if tracker.parts or tracker.pending:
                 tracker.update(changed)
         self._cache.current()
+
+
+def _tracker(world: World, kind: type) -> TypeTracker:
+    """One that stays in the kernel for as long as numbers stay in their ranges."""
+    numbers = tuple(name for name, rule in CHECKED[kind].items() if span_of(rule) != NO_SPAN)
+    return TypeTracker(kind, world.watch(kind), world.find, numbers, CHECKED[kind])

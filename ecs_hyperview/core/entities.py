@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import fields
-from itertools import chain
 from typing import Any, TypeVar, overload
 
 from ecs_hyperview.components.rules import CHECKED, check
@@ -46,7 +45,8 @@ class Entities:
             self._fresh()
             entity = self._store.next_id
             try:
-                self._change(entity, None, self._admit(entity, components))
+                parts = self._admit(entity, components)
+                self._change(entity, None, parts, parts)
             except BaseException:
                 if self._store.next_id == entity + 1:
                     self._store.skip_to(entity)
@@ -58,7 +58,9 @@ class Entities:
         with self._store:
             old = self._fresh().parts.get(entity)
             if old is not None:
-                self._change(int(entity), old, None)
+                self._put(int(entity), old, None)
+                self._call_remove_hooks(int(entity), old.items())
+                self._fresh()
 
     def alive(self, entity: int) -> bool:
         """Whether the entity exists."""
@@ -79,7 +81,9 @@ class Entities:
             old = self._fresh().parts.get(entity)
             if old is None or kind not in old:
                 return None
-            self._change(int(entity), old, {k: part for k, part in old.items() if k is not kind})
+            self._change(
+                int(entity), old, {k: part for k, part in old.items() if k is not kind}, {}
+            )
             part: _A = old[kind]
             return part
 
@@ -109,7 +113,7 @@ class Entities:
 
     def component_types(self) -> set[type]:
         """The types that some living entity has."""
-        return set(chain.from_iterable(self._fresh().parts.values()))
+        return self._fresh().types()
 
     @overload
     def query(self, *, without: _Without = ()) -> Query[tuple[int]]: ...
@@ -187,14 +191,42 @@ class Entities:
 
     def replace_entities(self, entities: Mapping[int, Iterable[object]], next_entity: int) -> None:
         """Swaps in another set of entities, ids included, as loading does. No hook runs."""
+        with self._store:
+            old = dict.fromkeys(self._fresh().parts)
+            new = {e: {type(part): part for part in parts} for e, parts in entities.items()}
+            written: dict[type, list[int]] = {}
+            for entity, parts in new.items():
+                for kind in parts:
+                    written.setdefault(kind, []).append(entity)
+            self._patch(old | new, written, next_entity)
+
+    def _patch(
+        self,
+        changes: Mapping[int, Parts | None],
+        written: Mapping[type, list[int]],
+        next_entity: int,
+    ) -> None:
+        """As `replace_entities`, but leaves alone the entities that are not in `changes`.
+
+        None removes an entity. `written` names components that the caller has set in place, which
+        `watch` then reports as replaced.
+        """
         self._require_open()
         with self._store:
-            new = {e: {type(part): part for part in parts} for e, parts in entities.items()}
-            for entity in sorted(self._fresh().parts, reverse=True):
-                self._cache.put(entity, None)
-            self._store.replace(new, next_entity)
-            for entity in sorted(new):
-                self._cache.put(entity, new[entity])
+            cache = self._fresh()
+            if self._store.can_go_back:
+                for entity, parts in sorted(changes.items()):
+                    self._store.write(entity, cache.parts.get(entity), parts)
+                self._store.skip_to(next_entity)
+            else:
+                after = {e: it for e, it in {**cache.parts, **changes}.items() if it is not None}
+                self._store.replace(after, next_entity)
+            for entity in sorted((e for e, it in changes.items() if it is None), reverse=True):
+                cache.put(entity, None)
+            for entity in sorted(e for e, it in changes.items() if it is not None):
+                cache.put(entity, changes[entity])
+            for kind, entities in written.items():
+                cache.touch(kind, entities)
 
     def _require_open(self) -> None:
         if self._closed:
@@ -221,13 +253,14 @@ class Entities:
 
     def _admit(self, entity: int, components: Iterable[object]) -> Parts:
         """Checks components that are about to be added."""
+        parts = {}
         for part in components:
-            name = type(part).__name__
-            if type(part) in CHECKED:
+            parts[kind := type(part)] = part
+            if kind in CHECKED:
                 owner = self._cache.owners.get(id(part), entity)
                 if owner != entity:
                     raise ValueError(
-                        f"entity {entity}: this {name} already belongs to entity {owner}; "
+                        f"entity {entity}: this {kind.__name__} already belongs to entity {owner}; "
                         "give each entity its own, for instance with dataclasses.replace"
                     )
                 check(entity, part)
@@ -235,30 +268,27 @@ class Entities:
                 raise _NotAComponentError(
                     f"entity {entity}: got the class {part.__name__}; write {part.__name__}(...)"
                 )
-            elif base := next((b for b in type(part).__mro__ if b in CHECKED), None):
+            elif not CHECKED.keys().isdisjoint(kind.__mro__):
+                name, base = kind.__name__, next(b for b in kind.__mro__ if b in CHECKED)
                 raise _NotAComponentError(
                     f"entity {entity}: {name} is a subclass of {base.__name__}, which no system "
                     f"would find; use a plain {base.__name__} and add a tag component beside it"
                 )
-        return {type(part): part for part in components}
+        return parts
 
     def _put(self, entity: int, old: Parts | None, new: Parts | None) -> None:
         self._store.write(entity, old, new)
         self._cache.put(entity, new)
 
-    def _change(
-        self, entity: int, old: Parts | None, new: Parts | None, given: Parts | None = None
-    ) -> None:
+    def _change(self, entity: int, old: Parts | None, new: Parts, given: Parts) -> None:
         """Changes an entity and runs the hooks. If an add hook raises, all of it is undone."""
-        added = difference(new, old) if given is None else list(given.items())
-        if given is None or old is None:
-            removed = difference(old, new)
-        else:
-            removed = [(kind, old[kind]) for kind in given if kind in old]
+        added = given.items()
+        removed = [it for it in old.items() if it[0] in given or it[0] not in new] if old else []
         hooked = old is not None and any(kind in self._add_hooks for kind, _ in added)
         values = _field_values(old.values()) if old and hooked else []
         self._put(entity, old, new)
-        self._call_remove_hooks(entity, removed)
+        if removed:
+            self._call_remove_hooks(entity, removed)
         done: list[tuple[type, Any]] = []
         try:
             for kind, part in added:
@@ -290,6 +320,9 @@ class Entities:
                     failure = failure or error
         if failure is not None:
             raise failure
+
+
+patch_entities = Entities._patch  # noqa: SLF001 - for saves, and no member of a World
 
 
 def enlist(listeners: dict[type, tuple[Any, ...]], kind: type, listener: Any) -> Any:

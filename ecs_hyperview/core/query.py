@@ -4,11 +4,12 @@ from bisect import bisect_left
 from collections import deque
 from collections.abc import Iterator
 from itertools import repeat
-from operator import attrgetter
 from typing import Any, Generic, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
+
+from ecs_hyperview.kernel.fields.columns import read_numbers, write_numbers
 
 _Row = TypeVar("_Row", covariant=True)
 
@@ -23,6 +24,7 @@ class Table:
         """One list of components for each type, in step with `entities`."""
         self.version = 0
         """Rises with each change of membership, and each replaced component."""
+        self._by_type = tuple(zip(types, self.columns, strict=True))
         self._needed = frozenset(types)
         self._barred = frozenset(without)
 
@@ -35,15 +37,17 @@ class Table:
         return index if index < len(self.entities) and self.entities[index] == entity else None
 
     def insert(self, entity: int, parts: dict[type, Any]) -> None:
-        index = bisect_left(self.entities, entity)
-        self.entities.insert(index, entity)
-        for kind, column in zip(self.types, self.columns, strict=True):
+        entities = self.entities
+        is_last = not entities or entities[-1] < entity
+        index = len(entities) if is_last else bisect_left(entities, entity)
+        entities.insert(index, entity)
+        for kind, column in self._by_type:
             column.insert(index, parts[kind])
         self.version += 1
 
     def replace(self, entity: int, parts: dict[type, Any]) -> None:
         index = bisect_left(self.entities, entity)
-        for kind, column in zip(self.types, self.columns, strict=True):
+        for kind, column in self._by_type:
             if column[index] is not parts[kind]:
                 column[index] = parts[kind]
                 self.version += 1
@@ -95,14 +99,14 @@ class Query(Generic[_Row]):
         """Copies number fields of one component into an array of shape (fields, rows)."""
         column = self._column(kind)
         values = np.empty((len(fields), len(column)))
-        for index, field in enumerate(fields):
-            values[index] = np.fromiter(map(attrgetter(field), column), float, len(column))
+        read_numbers(column, fields, list(values))
         return values
 
     def write(self, kind: type, **fields: ArrayLike) -> None:
         """Sets fields of one component, each from one value a row or one value for all."""
         column = self._column(kind)
-        lists = {}
+        floats: dict[str, NDArray[Any]] = {}
+        others: dict[str, NDArray[Any]] = {}
         for field, values in fields.items():
             if column and not hasattr(column[0], field):
                 raise AttributeError(f"{kind.__name__} has no field {field!r}")
@@ -111,9 +115,12 @@ class Query(Generic[_Row]):
                     f"{kind.__name__}.{field}: got an array of shape {np.shape(values)} "
                     f"for {len(column)} rows"
                 )
-            lists[field] = np.broadcast_to(values, len(column)).tolist()
-        for field, items in lists.items():
-            deque(map(setattr, column, repeat(field), items), maxlen=0)
+            array = np.asarray(values)
+            array = array if array.ndim else np.broadcast_to(array, len(column))
+            (floats if array.dtype == np.float64 and array.flags.aligned else others)[field] = array
+        write_numbers(column, tuple(floats), list(floats.values()))
+        for field, array in others.items():
+            deque(map(setattr, column, repeat(field), array.tolist()), maxlen=0)
 
     def _column(self, kind: type) -> list[Any]:
         if kind not in self._table.types:

@@ -1,10 +1,19 @@
 """A cache of esper's answers, which it would work out afresh after each spawn or despawn."""
 
-from typing import Any
+from collections.abc import Collection
+from typing import Any, NamedTuple
 
 from ecs_hyperview.components.rules import CHECKED
 from ecs_hyperview.core.query import Table
 from ecs_hyperview.core.store import Parts, Store
+
+
+class _Archetype(NamedTuple):
+    """What the coming or going of an entity with certain types has to update."""
+
+    tables: set[Table]
+    watchers: list[set[int]]
+    checked: list[type]
 
 
 class QueryCache:
@@ -16,7 +25,8 @@ class QueryCache:
         self.owners: dict[int, int] = {}
         """The entity that has each checked component, by the component's `id`."""
         self._tables: dict[tuple[tuple[type, ...], tuple[type, ...]], Table] = {}
-        self._matching: dict[frozenset[type], set[Table]] = {}
+        self._archetypes: dict[tuple[type, ...], _Archetype] = {}
+        self._counts: dict[tuple[type, ...], int] = {}
         self._watchers: dict[type, list[set[int]]] = {}
 
     def table(self, types: tuple[type, ...], without: tuple[type, ...]) -> Table:
@@ -26,7 +36,7 @@ class QueryCache:
                 if not isinstance(kind, type):
                     raise TypeError(f"a query takes component types, not {kind!r}")
             table = self._tables[types, without] = Table(types, without)
-            self._matching.clear()
+            self._archetypes.clear()
             with self._store:
                 for entity in self._store.having(types):
                     if table.matches(frozenset(self.parts[entity])):
@@ -37,42 +47,80 @@ class QueryCache:
         changed = {e for e, parts in self.parts.items() if not parts.keys().isdisjoint(types)}
         for kind in types:
             self._watchers.setdefault(kind, []).append(changed)
+        self._archetypes.clear()
         return changed
+
+    def types(self) -> set[type]:
+        """The types that some entity has."""
+        return {kind for kinds, count in self._counts.items() if count for kind in kinds}
 
     def put(self, entity: int, new: Parts | None) -> None:
         """Gives an entity its new components. None removes the entity."""
         old = self.parts.get(entity)
         if new is None:
-            del self.parts[entity]
+            self._remove(entity, self.parts.pop(entity))
+        elif old is None:
+            self.parts[entity] = new
+            self._add(entity, new)
         else:
             self.parts[entity] = new
-        before, after = self._tables_of(old), self._tables_of(new)
-        for table in before:
-            if table not in after:
-                table.delete(entity)
-        if new is not None:
-            for table in after:
-                (table.replace if table in before else table.insert)(entity, new)
-        owners, watchers = self.owners, self._watchers
+            self._change(entity, old, new)
+
+    def touch(self, kind: type, entities: Collection[int]) -> None:
+        """Tells those who watch a type to look at these entities again."""
+        for changed in self._watchers.get(kind, ()):
+            changed.update(entities)
+
+    def _add(self, entity: int, parts: Parts) -> None:
+        tables, watchers, checked = self._count(parts, 1)
+        for table in tables:
+            table.insert(entity, parts)
+        for changed in watchers:
+            changed.add(entity)
+        for kind in checked:
+            self.owners[id(parts[kind])] = entity
+
+    def _remove(self, entity: int, parts: Parts) -> None:
+        tables, watchers, checked = self._count(parts, -1)
+        for table in tables:
+            table.delete(entity)
+        for changed in watchers:
+            changed.add(entity)
+        for kind in checked:
+            self._disown(entity, parts[kind])
+
+    def _change(self, entity: int, old: Parts, new: Parts) -> None:
+        before, after = self._count(old, -1).tables, self._count(new, 1).tables
+        for table in before - after:
+            table.delete(entity)
+        for table in after:
+            (table.replace if table in before else table.insert)(entity, new)
         for kind, part in difference(old, new):
-            owners.pop(id(part), None)
-            for changed in watchers.get(kind, ()):
-                changed.add(entity)
+            self._disown(entity, part)
+            self.touch(kind, (entity,))
         for kind, part in difference(new, old):
             if kind in CHECKED:
-                owners[id(part)] = entity
-            for changed in watchers.get(kind, ()):
-                changed.add(entity)
+                self.owners[id(part)] = entity
+            self.touch(kind, (entity,))
 
-    def _tables_of(self, parts: Parts | None) -> set[Table]:
-        if parts is None:
-            return set()
-        kinds = frozenset(parts)
-        tables = self._matching.get(kinds)
-        if tables is None:
-            tables = {table for table in self._tables.values() if table.matches(kinds)}
-            self._matching[kinds] = tables
-        return tables
+    def _disown(self, entity: int, part: object) -> None:
+        # A rewind may have given it to another entity already.
+        if self.owners.get(id(part)) == entity:
+            del self.owners[id(part)]
+
+    def _count(self, parts: Parts, change: int) -> _Archetype:
+        """Counts an entity with these types in or out, and returns whom that concerns."""
+        kinds = tuple(parts)
+        self._counts[kinds] = self._counts.get(kinds, 0) + change
+        archetype = self._archetypes.get(kinds)
+        if archetype is None:
+            watchers = {id(it): it for kind in kinds for it in self._watchers.get(kind, ())}
+            archetype = self._archetypes[kinds] = _Archetype(
+                {table for table in self._tables.values() if table.matches(frozenset(kinds))},
+                list(watchers.values()),
+                [kind for kind in kinds if kind in CHECKED],
+            )
+        return archetype
 
 
 def difference(these: Parts | None, those: Parts | None) -> list[tuple[type, Any]]:

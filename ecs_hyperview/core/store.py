@@ -51,6 +51,11 @@ class Store:
             self._parked = _globals.get("_context_map", {}).pop(self._name, None)
         _lock.release()
 
+    @property
+    def can_go_back(self) -> bool:
+        """Whether `write` and `skip_to` take an id below the next one."""
+        return "_entity_count" in _globals
+
     def changed(self) -> bool:
         """Whether it is current and raw esper calls have changed it. Does deferred deletes."""
         if esper.current_world != self._name:
@@ -105,7 +110,7 @@ class Store:
 
     def skip_to(self, entity: int) -> None:
         """Makes this the next id. esper has no call for that."""
-        if "_entity_count" in _globals:
+        if self.can_go_back:
             _globals["_entity_count"], self.next_id = itertools.count(entity), entity
         while self.next_id < entity:
             esper.delete_entity(esper.create_entity(), immediate=True)

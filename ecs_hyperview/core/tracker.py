@@ -1,38 +1,62 @@
-"""Noticing writes to the fields of plain dataclasses."""
+"""Noticing writes to the fields of checked components, and holding those to their ranges."""
 
 import gc
-import struct
 from bisect import bisect_left
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import fields
 from functools import cache
-from itertools import chain, compress
-from operator import attrgetter, is_not
+from itertools import chain
+from operator import attrgetter
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
-from ecs_hyperview.components.rules import CHECKED, LARGEST, bad_value, check
+from ecs_hyperview.components.rules import CHECKED, check, span_of
 from ecs_hyperview.geometry.arrays import Floats
+from ecs_hyperview.kernel.fields.columns import read_numbers
+from ecs_hyperview.kernel.fields.reader import FieldReader
 
-_Reader = Callable[[Sequence[Any]], list[Any]]
+
+def reader_for(
+    kind: type, numbers: tuple[str, ...] = (), fields: Iterable[str] | None = None
+) -> FieldReader:
+    """A reader of a checked component, which reports a number that leaves its field's range."""
+    ranges = {name: span_of(rule) for name, rule in CHECKED[kind].items()}
+    return FieldReader(kind, numbers, ranges, fields)
+
+
+def check_changes(
+    reader: FieldReader, changes: Mapping[int, int], entities: Sequence[int] | NDArray[np.integer]
+) -> None:
+    """Raises for a bad field among a scan's changes, which the next scan then reports again.
+
+    `entities` has the entity of each row.
+    """
+    try:
+        for row, mask in changes.items():
+            check(int(entities[row]), reader.parts[row], reader.names_in(mask))
+    except BaseException:
+        reader.rescind()
+        raise
 
 
 class Tracker:
-    """Keeps the last-seen fields of components of one type, and checks those that change.
+    """Follows some entities' components of one type, and checks the fields that are written.
 
-    `numbers` names fields that change all the time and may hold any finite number. A write to one
-    does not count as a change: `scan` returns them all as an array instead.
+    `numbers` names fields that change all the time: a write to one is checked, but does not count
+    as a change. `fields` are the others to follow, by default all. A list that is edited in place
+    has been written.
     """
 
-    def __init__(self, kind: type, numbers: tuple[str, ...] = ()) -> None:
+    def __init__(
+        self, kind: type, numbers: tuple[str, ...] = (), fields: Iterable[str] | None = None
+    ) -> None:
+        self._reader = reader_for(kind, numbers, fields)
+        self._numbers, self._nowhere = numbers, (None,) * len(numbers)
         self.entities: list[int] = []
         """In id order."""
-        self.parts: list[Any] = []
-        self._rules = CHECKED[kind]
-        self._names, self._read = layout(kind)
-        self._numbers = [self._names.index(name) for name in numbers]
-        self._seen: list[Any] = []
+        self.parts = self._reader.parts
 
     def __contains__(self, entity: int) -> bool:
         row = bisect_left(self.entities, entity)
@@ -40,58 +64,62 @@ class Tracker:
 
     def put(self, entity: int, part: object | None) -> None:
         """Starts tracking an entity's component, in place of any other. None stops tracking."""
-        if part is not None:
-            check(entity, part)
-        row = bisect_left(self.entities, entity)
-        width = len(self._names)
-        if row < len(self.entities) and self.entities[row] == entity:
-            del self.entities[row], self.parts[row], self._seen[row * width : (row + 1) * width]
-        if part is not None:
-            self.entities.insert(row, entity)
-            self.parts.insert(row, part)
-            self._seen[row * width : row * width] = self._read([part])
+        entities = self.entities
+        row = bisect_left(entities, entity)
+        if row == len(entities) or entities[row] != entity:
+            if part is not None:
+                self._reader.insert(row, part)
+                entities.insert(row, entity)
+        elif part is None:
+            self._reader.delete(row)
+            del entities[row]
+        else:
+            self._reader.put(row, part)
 
-    def scan(self, changed: set[int]) -> Floats:
-        """Adds to `changed` the entities that had a field written, and returns the `numbers`.
+    def notice(self, changed: set[int]) -> None:
+        """Adds to `changed` the entities whose component was put or written since the last call.
 
         Raises for a value out of range, and does so again until the value is mended.
         """
-        count, width = len(self.parts), len(self._names)
-        values, seen = self._read(self.parts), self._seen
-        numbers = np.empty((len(self._numbers), count))
-        pack = struct.Struct(f"{count}d").pack  # Twice as fast as numpy, and refuses strings.
-        for index, field in enumerate(self._numbers):
-            column = values[field::width]
-            seen[field::width] = column
-            try:
-                numbers[index] = np.frombuffer(pack(*column))
-            except (struct.error, OverflowError):
-                numbers[index] = np.nan
-        if np.count_nonzero(np.abs(numbers) <= LARGEST) != numbers.size:
-            for entity, part in zip(self.entities, self.parts, strict=True):
-                check(entity, part)
-        if not _equal(values, seen):
-            for field, name in enumerate(self._names):
-                now, then = values[field::width], seen[field::width]
-                if not _equal(now, then):
-                    rule = self._rules.get(name)
-                    for row in compress(range(count), map(is_not, now, then)):
-                        if rule is not None and not rule.allows(now[row]):
-                            raise bad_value(self.entities[row], self.parts[row], name, rule.wanted)
-                        changed.add(self.entities[row])
-            self._seen = values
+        if changes := self._reader.scan(self._nowhere):
+            check_changes(self._reader, changes, self.entities)
+            changed.update(map(self.entities.__getitem__, changes))
+
+    def scan(self, changed: set[int]) -> Floats:
+        """As `notice`, and returns the `numbers` in a new array of shape (numbers, rows)."""
+        self.notice(changed)
+        numbers = np.empty((len(self._numbers), len(self.parts)))
+        read_numbers(self.parts, self._numbers, list(numbers))
         return numbers
 
 
-def _equal(these: list[Any], those: list[Any]) -> bool:
-    try:
-        return these == those
-    except ValueError:  # A field holds an array, and it is a different one.
-        return False
+class TypeTracker(Tracker):
+    """A Tracker of every component of one type, fed by a world's `watch` set."""
+
+    def __init__(
+        self,
+        kind: type,
+        pending: set[int],
+        find: Callable[[int, type], Any],
+        numbers: tuple[str, ...] = (),
+        fields: Iterable[str] | None = None,
+    ) -> None:
+        super().__init__(kind, numbers, fields)
+        self._kind, self.pending, self._find = kind, pending, find
+
+    def update(self, changed: set[int]) -> None:
+        """Adds to `changed` the entities whose component came, went or was written."""
+        if self.pending:
+            changed |= self.pending
+            for entity in sorted(self.pending):
+                self.put(entity, self._find(entity, self._kind))
+            self.pending.clear()
+        if self.parts:
+            self.notice(changed)
 
 
 @cache
-def layout(kind: type) -> tuple[list[str], _Reader]:
+def layout(kind: type) -> tuple[list[str], Callable[[Sequence[Any]], list[Any]]]:
     """A function that lists every field of many components in a row, and the name of each item."""
     names = [field.name for field in fields(kind)]
     # The garbage collector lists an object's slots three times as fast as attribute reads do.
@@ -104,21 +132,3 @@ def layout(kind: type) -> tuple[list[str], _Reader]:
         return listed, lambda parts: gc.get_referents(*parts)
     getter = attrgetter("__class__", "__class__", *names)
     return ["", "", *names], lambda parts: list(chain.from_iterable(map(getter, parts)))
-
-
-class TypeTracker(Tracker):
-    """A Tracker of every component of one type, fed by a world's `watch` set."""
-
-    def __init__(self, kind: type, pending: set[int], find: Callable[[int, type], Any]) -> None:
-        super().__init__(kind)
-        self._kind, self.pending, self._find = kind, pending, find
-
-    def update(self, changed: set[int]) -> None:
-        """Adds to `changed` the entities whose component came, went or was written."""
-        if self.pending:
-            changed |= self.pending
-            for entity in sorted(self.pending):
-                self.put(entity, self._find(entity, self._kind))
-            self.pending.clear()
-        if self.parts:
-            self.scan(changed)

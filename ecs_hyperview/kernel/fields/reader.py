@@ -16,7 +16,7 @@ from ecs_hyperview.kernel.common.native import (
     doubles_of,
     longs_of,
 )
-from ecs_hyperview.kernel.fields.slots import Arrays, Columns, Layout, skim, stamp
+from ecs_hyperview.kernel.fields.slots import Arrays, Columns, Slots, skim, stamp
 from ecs_hyperview.kernel.fields.values import (
     DEPTH,
     NESTING,
@@ -51,7 +51,7 @@ class FieldReader:
     """Each row's component, or None for an empty row. Others only read it."""
     names: tuple[str, ...]
     """The watched fields, in the order of a mask's bits."""
-    _layout: Layout
+    _slots: Slots
     _width: int
     _seen: list[Any]
     """A block for each row: its fields' values, then None, _UNSEEN or a list of their Contents."""
@@ -81,7 +81,7 @@ class FieldReader:
             fields = [field.name for field in dataclasses.fields(kind)]
         # Python keeps slots in this order too, which lets one memcmp compare them all.
         self.names = tuple(sorted({*fields, *numbers}))
-        self._layout, self._width = Layout(kind, self.names), len(self.names)
+        self._slots, self._width = Slots(kind, self.names), len(self.names)
         self.parts, self._seen, self._spare, self._count = [], [], [], 0
         self._start_array = np.zeros(8, np.int64)
         self._starts = longs_of(self._start_array)
@@ -205,7 +205,7 @@ class FieldReader:
         row = 0
         while row < stop:
             row, self._moved_count = skim(
-                self._layout,
+                self._slots,
                 self.parts,
                 self._seen,
                 starts,
@@ -228,7 +228,7 @@ class FieldReader:
         part, seen = self.parts[row], self._seen
         kept = seen[start + self._width]
         new: bool = kept is _UNSEEN
-        if type(kept) is list and self._layout.holds(part, seen, start) and not any_edited(kept):
+        if type(kept) is list and self._slots.holds(part, seen, start) and not any_edited(kept):
             return False
         edited = [each.value for each in kept if any_edited([each])] if type(kept) is list else []
         # Until the look is through, so that an error halfway loses no change.
@@ -238,7 +238,7 @@ class FieldReader:
         mask: Bits = EVERY_FIELD if new else 0
         moved: bool = new and self._number_count > 0
         for field in range(self._width):
-            value, before = self._layout.get(part, field), seen[start + field]
+            value, before = self._slots.get(part, field), seen[start + field]
             contents: Contents | None = contents_of(value, DEPTH)
             if contents is not None:
                 kept.append(contents)
@@ -270,7 +270,7 @@ class FieldReader:
                 raise IndexError(f"there is no row {row} among {stop}")
             part, start = self.parts[row], starts[row]
             if part is not None and not stamp(
-                self._layout, part, self._seen, start, self._field_of, columns, row
+                self._slots, part, self._seen, start, self._field_of, columns, row
             ):
                 self._set(part, row, start, columns, released)
 
@@ -281,7 +281,7 @@ class FieldReader:
         for column in range(self._number_count):
             if columns.has(column):
                 field, number = self._field_of[column], columns.get(column, row)
-                value: Any = self._layout.get(part, field)
+                value: Any = self._slots.get(part, field)
                 released.append((value, self._seen[start + field]))
                 if not (is_plain_number(value) and same_number(value, number)):
                     value = number

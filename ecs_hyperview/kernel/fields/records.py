@@ -9,22 +9,22 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ecs_hyperview.kernel.common.native import cfunc, longs_of
-from ecs_hyperview.kernel.fields.columns import layout_of
-from ecs_hyperview.kernel.fields.slots import DELETED, Layout, address
+from ecs_hyperview.kernel.fields.columns import slots_of
+from ecs_hyperview.kernel.fields.slots import DELETED, Slots, address
 from ecs_hyperview.kernel.fields.values import NESTING, alike
 
 
 def columns_of(parts: list[Any], names: tuple[str, ...]) -> list[list[Any]]:
     """A column for each field of one or more parts. Raises AttributeError for a deleted field."""
     parts = parts.copy()
-    layout: Layout = layout_of(type(parts[0]), names)
+    slots: Slots = slots_of(type(parts[0]), names)
     width: int = len(names)
     columns: list[list[Any]] = [[] for _ in names]
     column: list[Any]
     for row in range(len(parts)):
         part = parts[row]
         for field in range(width):
-            value, column = layout.get(part, field), columns[field]
+            value, column = slots.get(part, field), columns[field]
             if value is DELETED:
                 raise AttributeError(f"{type(part).__name__}.{names[field]} has no value")
             if row and len(column) == 1:
@@ -39,14 +39,14 @@ def differing(
     kind: type, parts: list[Any], names: tuple[str, ...], columns: list[list[Any]]
 ) -> list[int]:
     """The rows whose part is None, or has a field that is not just like its column's value."""
-    return _compare(layout_of(kind, names), parts.copy(), columns, False)
+    return _compare(slots_of(kind, names), parts.copy(), columns, False)
 
 
 def assign(
     kind: type, parts: list[Any], names: tuple[str, ...], columns: list[list[Any]]
 ) -> list[int]:
     """Sets the fields that differ from the columns, and returns their rows and those of None."""
-    return _compare(layout_of(kind, names), parts.copy(), columns, True)
+    return _compare(slots_of(kind, names), parts.copy(), columns, True)
 
 
 def addresses(parts: list[Any]) -> NDArray[np.int64]:
@@ -68,9 +68,9 @@ def types_in(values: list[Any]) -> set[type]:
 
 
 @cfunc
-def _compare(layout: Layout, parts: list[Any], columns: list[list[Any]], write: bool) -> list[int]:
+def _compare(slots: Slots, parts: list[Any], columns: list[list[Any]], write: bool) -> list[int]:
     count: int = len(parts)
-    width: int = len(layout.names)
+    width: int = len(slots.names)
     if len(columns) != width or not set(map(len, columns)) <= {1, count}:
         raise ValueError(f"need {width} columns, each of {count} values or of one")
     # For each field, the latest pair of two objects that proved alike. Most rows repeat it.
@@ -82,7 +82,7 @@ def _compare(layout: Layout, parts: list[Any], columns: list[list[Any]], write: 
         differs: bool = part is None
         for field in range(0 if differs else width):
             column = columns[field]
-            value, wanted = layout.get(part, field), column[row if len(column) > 1 else 0]
+            value, wanted = slots.get(part, field), column[row if len(column) > 1 else 0]
             if value is wanted or (
                 value is matched[2 * field] and wanted is matched[2 * field + 1]
             ):
@@ -93,7 +93,7 @@ def _compare(layout: Layout, parts: list[Any], columns: list[list[Any]], write: 
             differs = True
             if not write:
                 break
-            layout.set(part, field, wanted)
+            slots.set(part, field, wanted)
         if differs:
             rows.append(row)
     return rows

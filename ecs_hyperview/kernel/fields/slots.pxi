@@ -70,7 +70,7 @@ cdef object DELETED = object()
 
 
 @cython.final
-cdef class Layout:
+cdef class Slots:
     cdef readonly object kind
     cdef readonly tuple names
     cdef Py_ssize_t width
@@ -188,14 +188,14 @@ cdef inline long long address(object value) noexcept:
 
 
 cdef (long long, long long) skim(
-    Layout layout, list parts, list seen, Longs starts, Longs numbers, Doubles limits,
+    Slots slots, list parts, list seen, Longs starts, Longs numbers, Doubles limits,
     Columns columns, Longs moved, long long row, long long stop, long long count,
 ):
     cdef PyObject* part
     cdef PyObject* value
     cdef PyObject** shadow
     cdef PyObject** items = hv_items(parts)
-    cdef Py_ssize_t field, width = layout.width
+    cdef Py_ssize_t field, width = slots.width
     cdef double number = 0, before = 0
     cdef bint written
     if len(parts) != stop:
@@ -208,12 +208,12 @@ cdef (long long, long long) skim(
         if part == <PyObject*> None:
             continue
         shadow = hv_items(seen) + starts[row]
-        if not layout.fits(part) or shadow[width] != <PyObject*> None:
+        if not slots.fits(part) or shadow[width] != <PyObject*> None:
             return row, count
-        if layout.equals(part, shadow):
+        if slots.equals(part, shadow):
             continue
         for field in range(width):
-            value = hv_slot(part, layout.offsets[field])[0]
+            value = hv_slot(part, slots.offsets[field])[0]
             if value != shadow[field] and not (
                 numbers[field] >= 0
                 and hv_number(shadow[field], &before)
@@ -223,7 +223,7 @@ cdef (long long, long long) skim(
                 return row, count
         written = False
         for field in range(width):
-            value = hv_slot(part, layout.offsets[field])[0]
+            value = hv_slot(part, slots.offsets[field])[0]
             if value != shadow[field]:
                 hv_number(shadow[field], &before)
                 hv_number(value, &number)
@@ -240,7 +240,7 @@ cdef (long long, long long) skim(
 
 
 cdef inline bint stamp(
-    Layout layout, object part, list seen, long long start, Longs fields, Columns columns,
+    Slots slots, object part, list seen, long long start, Longs fields, Columns columns,
     long long row,
 ) except -1:
     cdef PyObject** slot
@@ -248,12 +248,12 @@ cdef inline bint stamp(
     cdef PyObject* value
     cdef Py_ssize_t column
     cdef double number, before = 0
-    if not (layout.writable and layout.fits(<PyObject*> part)):
+    if not (slots.writable and slots.fits(<PyObject*> part)):
         return False
     for column in range(columns.count):
         if not columns.has(column):
             continue
-        slot = hv_slot(<PyObject*> part, layout.offsets[fields[column]])
+        slot = hv_slot(<PyObject*> part, slots.offsets[fields[column]])
         shadow = hv_items(seen) + start + fields[column]
         value, number = slot[0], columns.get(column, row)
         if value != shadow[0] or not hv_number(value, &before):
@@ -271,7 +271,7 @@ cdef inline bint stamp(
     return True
 
 
-cdef bint gather(Layout layout, list parts, Columns columns) noexcept:
+cdef bint gather(Slots slots, list parts, Columns columns) noexcept:
     cdef Py_ssize_t row, field
     cdef PyObject* part
     cdef double number = 0
@@ -279,31 +279,31 @@ cdef bint gather(Layout layout, list parts, Columns columns) noexcept:
         return False
     for row in range(columns.rows):
         part = hv_items(parts)[row]
-        if not layout.fits(part):
+        if not slots.fits(part):
             return False
-        for field in range(layout.width):
-            if not hv_number(hv_slot(part, layout.offsets[field])[0], &number):
+        for field in range(slots.width):
+            if not hv_number(hv_slot(part, slots.offsets[field])[0], &number):
                 return False
             columns.set(field, row, number)
     return True
 
 
-cdef bint scatter(Layout layout, list parts, Columns columns) except -1:
+cdef bint scatter(Slots slots, list parts, Columns columns) except -1:
     cdef Py_ssize_t row, field
     cdef PyObject* part
     cdef PyObject* value
     cdef PyObject** slot
     cdef double before = 0
-    if len(parts) != columns.rows or not layout.writable:
+    if len(parts) != columns.rows or not slots.writable:
         return False
     for row in range(columns.rows):
         part = hv_items(parts)[row]
-        if not layout.fits(part):
+        if not slots.fits(part):
             return False
-        for field in range(layout.width):
+        for field in range(slots.width):
             if not columns.has(field):
                 continue
-            slot = hv_slot(part, layout.offsets[field])
+            slot = hv_slot(part, slots.offsets[field])
             value = slot[0]
             if not hv_number(value, &before):
                 return False

@@ -20,7 +20,7 @@ DELETED = object()
 Arrays: TypeAlias = Sequence[NDArray[np.float64] | None]
 
 
-class Layout:
+class Slots:
     """Where the objects of exactly one class keep some fields."""
 
     def __init__(self, kind: type, names: tuple[str, ...]) -> None:
@@ -79,7 +79,7 @@ def address(value: object) -> int:
 
 
 def skim(
-    layout: Layout,
+    slots: Slots,
     parts: list[Any],
     seen: list[Any],
     starts: Longs,
@@ -98,17 +98,17 @@ def skim(
     value. Rows with new numbers are added to the `count` in `moved`.
     Returns the first row that was not passed, and the new count.
     """
-    width = len(layout.names)
+    width = len(slots.names)
     while row < stop and (
         parts[row] is None
-        or (seen[starts[row] + width] is None and layout.holds(parts[row], seen, starts[row]))
+        or (seen[starts[row] + width] is None and slots.holds(parts[row], seen, starts[row]))
     ):
         row += 1
     return row, count
 
 
 def stamp(
-    layout: Layout,
+    slots: Slots,
     part: object,
     seen: list[Any],
     start: int,
@@ -120,11 +120,11 @@ def stamp(
     return False
 
 
-def gather(layout: Layout, parts: list[Any], columns: Columns) -> bool:
+def gather(slots: Slots, parts: list[Any], columns: Columns) -> bool:
     """Copies every part's fields into the columns, if all are plain numbers."""
     return False
 
 
-def scatter(layout: Layout, parts: list[Any], columns: Columns) -> bool:
+def scatter(slots: Slots, parts: list[Any], columns: Columns) -> bool:
     """Sets every part's fields from the columns, if all hold plain numbers now."""
     return False
