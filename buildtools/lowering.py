@@ -102,6 +102,8 @@ def _locals(function: ast.FunctionDef) -> Iterator[_Edit]:
 
 
 def _annotation(node: ast.expr) -> Iterator[_Edit]:
+    if ast.unparse(node).partition("[")[0] == "type":
+        yield node, "object"  # Cython would refuse a class that has a metaclass.
     names = [node]
     if isinstance(node, ast.Subscript) and ast.unparse(node.value) == "tuple":
         names = node.slice.elts if isinstance(node.slice, ast.Tuple) else [node.slice]

@@ -3,6 +3,7 @@
 import inspect
 import random
 import time
+from abc import abstractmethod
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from functools import partial
@@ -29,12 +30,12 @@ class Restored:
     """A save or snapshot has replaced every entity. No add or remove hook ran for that."""
 
 
-class SavedEntities(dict[int, Mapping[type, Any]]):
-    """What `check_saved` is given: the components of each entity of a save, by type."""
+class SavedEntities(Mapping[int, Mapping[type, Any]]):
+    """What `check_saved` gets: the components that a load is about to bring, by entity and type."""
 
+    @abstractmethod
     def query(self, kind: type[_T]) -> list[tuple[int, _T]]:
         """The entities that have this type, each with its component, in id order."""
-        return sorted((entity, parts[kind]) for entity, parts in self.items() if kind in parts)
 
 
 class World(Entities):

@@ -8,16 +8,15 @@ from PIL import Image
 
 from ecs_hyperview.assets.library import Assets
 from ecs_hyperview.assets.text import MAX_FILE_BYTES, decode_text, parse_json, read_bytes
-from ecs_hyperview.components.gob import Gob
-from ecs_hyperview.components.physics import Physics
 from ecs_hyperview.core.world import World
 from ecs_hyperview.errors import BadFileError
 from ecs_hyperview.platform.atomic import write_atomically
-from ecs_hyperview.saves.applying import Holders, apply, holders_of
+from ecs_hyperview.saves.applying import apply
 from ecs_hyperview.saves.encoding import compact
 from ecs_hyperview.saves.hashing import HashEncoder, digest
 from ecs_hyperview.saves.migrations import Migrations
 from ecs_hyperview.saves.names import Names
+from ecs_hyperview.saves.patching import KEPT, Holders, holders_of
 from ecs_hyperview.saves.problems import Fault, UnsaveableError, refusing
 from ecs_hyperview.saves.reading import Saved, read_document
 from ecs_hyperview.saves.writing import (
@@ -26,10 +25,6 @@ from ecs_hyperview.saves.writing import (
     describe_play,
 )
 from ecs_hyperview.systems import basics
-
-_KEPT = (Gob, Physics)
-"""A load writes into these, since games hold them in variables. It makes the others anew: a
-game may swap between several ready-made ones, and a load must not turn one into another."""
 
 
 def install(world: World) -> None:
@@ -120,6 +115,6 @@ def _load(world: World, data: bytes, label: str) -> None:
 def _put(world: World, saved: Saved, label: str, holders: Holders | None = None) -> None:
     def put() -> None:
         with refusing(label):
-            apply(world, saved, holders_of(world, _KEPT) if holders is None else holders)
+            apply(world, saved, holders_of(world, KEPT) if holders is None else holders)
 
     world.between_steps(put)

@@ -1,28 +1,17 @@
 """Puts a save that has been read into its world: all of it, or none."""
 
-from collections import deque
-from collections.abc import Iterable
 from contextlib import suppress
-from itertools import repeat
-from operator import attrgetter
 from typing import Any
 
 from ecs_hyperview.assets.library import Assets
 from ecs_hyperview.core.settings import Settings
 from ecs_hyperview.core.world import Restored, World
-from ecs_hyperview.saves.layout import UNSET, fill, is_ours, layout_of
+from ecs_hyperview.saves.layout import UNSET, is_ours
 from ecs_hyperview.saves.migrations import copy_containers
+from ecs_hyperview.saves.patching import Holders, overwrite, patch
 from ecs_hyperview.saves.pictures import lent
 from ecs_hyperview.saves.problems import at
 from ecs_hyperview.saves.reading import Saved
-
-Holders = dict[type, tuple[list[int], list[Any]]]
-"""For a class of components, some entities and the object that each should have."""
-
-
-def holders_of(world: World, kinds: Iterable[type]) -> Holders:
-    tables = {kind: world.table(kind) for kind in kinds}
-    return {kind: (table.entities[:], table.columns[0][:]) for kind, table in tables.items()}
 
 
 def apply(world: World, saved: Saved, holders: Holders) -> None:
@@ -30,19 +19,17 @@ def apply(world: World, saved: Saved, holders: Holders) -> None:
     assets = world.resource(Assets)
     with lent(assets, saved.pictures):
         _load_states(saved.states)
-    _reuse(saved, holders)
     for name, image in saved.pictures.items():
         assets.add(name, image)
     for resource, values in saved.fields:
-        _overwrite(resource, values)
+        overwrite(resource, values)
     for kind in saved.dropped:
         world.remove_resource(kind)
     for resource in saved.added:
         world.add_resource(resource)
     for name, value in saved.settings.items():
         setattr(world.resource(Settings), name, value)
-    entities = {entity: parts.values() for entity, parts in saved.entities.items()}
-    world.replace_entities(entities, saved.next_entity)
+    patch(world, saved.entities, holders, saved.shared, saved.next_entity)
     world.steps = saved.steps
     world.random.setstate(saved.random.getstate())
     world.note_writes()
@@ -70,36 +57,3 @@ def _load_states(states: list[tuple[Any, Any]]) -> None:
                 with suppress(Exception):
                     resource.load_state(before)
         raise
-
-
-def _reuse(saved: Saved, holders: Holders) -> None:
-    """Moves loaded values into objects that exist, which a game's variables may hold."""
-    for kind, (entities, objects) in holders.items():
-        layout = layout_of(kind)
-        if layout is None or layout.is_value:
-            continue
-        old, new = [], []
-        for entity, holder in zip(entities, objects, strict=True):
-            parts = saved.entities.get(entity, {})
-            if kind in parts and id(parts[kind]) not in saved.shared and parts[kind] is not holder:
-                old.append(holder)
-                new.append(parts[kind])
-                parts[kind] = holder
-        if is_ours(kind):
-            for name in layout.names:
-                deque(map(setattr, old, repeat(name), map(attrgetter(name), new)), maxlen=0)
-            continue
-        for holder, part in zip(old, new, strict=True):
-            values = {name: getattr(part, name, UNSET) for name in layout.names}
-            _overwrite(holder, values | layout.extras(part))
-
-
-def _overwrite(resource: object, values: dict[str, Any]) -> None:
-    """Changes the object itself, because a game's closures hold it."""
-    layout = layout_of(type(resource))
-    assert layout is not None
-    for name in (*layout.names, *layout.extras(resource), *layout.cached):
-        if values.get(name, UNSET) is UNSET:
-            with suppress(AttributeError):
-                object.__delattr__(resource, name)
-    fill(resource, values)

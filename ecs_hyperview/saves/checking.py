@@ -3,7 +3,6 @@
 import dataclasses
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cache
-from itertools import count
 from numbers import Real
 from operator import attrgetter
 from os import PathLike
@@ -13,34 +12,54 @@ from typing import Annotated, Any, Union, get_args, get_origin
 import numpy as np
 
 from ecs_hyperview.components.picture import ImageRef, MadePicture
-from ecs_hyperview.components.rules import CHECKED, Rule
+from ecs_hyperview.components.rules import CHECKED, Rule, span_of
+from ecs_hyperview.kernel.fields.screening import outside
 from ecs_hyperview.saves.layout import is_ours
 from ecs_hyperview.saves.problems import Fault, shown
+from ecs_hyperview.saves.tables import SavedTable
 
 _Test = Callable[[Any], bool]
 
 
 def check_fields(
-    made: Mapping[type, list[Any]], owners: Mapping[int, int]
+    made: Mapping[type, list[Any]], owners: Mapping[int, int], tables: Mapping[type, SavedTable]
 ) -> list[tuple[ImageRef, str]]:
     """Raises for a bad field, and returns each image that the objects show, with its place.
 
-    `owners` gives the entity of a component, by the component's `id`.
+    `owners` gives the entity of a component that was `made`, by the component's `id`.
     """
     images: dict[Any, str] = {}
+    for kind, table in tables.items():
+        if is_ours(kind) or kind in CHECKED:
+            _check_columns(kind, table.columns, table.entities, images)
     for kind, instances in made.items():
-        for name, rule, shows_images in _fields(kind):
-            values = list(map(attrgetter(name), instances))
-            # Most fields hold the same few objects, and each is looked at once.
-            for row in dict(zip(map(id, values), count(), strict=False)).values():
-                value, instance = values[row], instances[row]
-                if not _allows(rule, value):
-                    reason = f"is {shown(value)}; it must be {rule.wanted}"
-                    raise Fault(reason).within(_place(instance, name, owners))
-                for image in _images(value) if shows_images else ():
-                    if image not in images:
-                        images[image] = _place(instance, name, owners)
+        columns = {name: list(map(attrgetter(name), instances)) for name, _, _ in _fields(kind)}
+        _check_columns(kind, columns, [owners.get(id(it)) for it in instances], images)
     return list(images.items())
+
+
+def _check_columns(
+    kind: type,
+    columns: Mapping[str, list[Any]],
+    entities: Sequence[int | None],
+    images: dict[Any, str],
+) -> None:
+    for name, rule, shows_images in _fields(kind):
+        values = columns[name]
+        for row in _rows_to_check(values, rule):
+            value = values[row]
+            if not _allows(rule, value):
+                reason = f"is {shown(value)}; it must be {rule.wanted}"
+                raise Fault(reason).within(_place(entities[row], kind, name))
+            for image in _images(value) if shows_images else ():
+                if image not in images:
+                    images[image] = _place(entities[row], kind, name)
+
+
+def _rows_to_check(values: list[Any], rule: Rule) -> list[int]:
+    """One for each object, since most fields hold the same few, but none within the rule's span."""
+    rows = outside(values, *span_of(rule))
+    return list(dict(zip(map(id, map(values.__getitem__, rows)), rows, strict=True)).values())
 
 
 def _allows(rule: Rule, value: object) -> bool:
@@ -50,9 +69,8 @@ def _allows(rule: Rule, value: object) -> bool:
         return False
 
 
-def _place(instance: object, field: str, owners: Mapping[int, int]) -> str:
-    owner = f"entity {owners[id(instance)]}: " if id(instance) in owners else ""
-    return f"{owner}{type(instance).__name__}.{field}"
+def _place(entity: int | None, kind: type, field: str) -> str:
+    return f"{'' if entity is None else f'entity {entity}: '}{kind.__name__}.{field}"
 
 
 @cache

@@ -10,7 +10,10 @@ from itertools import chain, compress, count, repeat
 from operator import is_
 from typing import Any
 
+import numpy as np
+
 from ecs_hyperview.components.picture import BoxPicture, DiscPicture, Region
+from ecs_hyperview.kernel.fields.records import types_in
 from ecs_hyperview.saves.encoding import Encoder
 from ecs_hyperview.saves.problems import Fault, expect
 from ecs_hyperview.saves.tagged_values import EXACT_INT, to_bytes, to_text
@@ -19,9 +22,12 @@ _EXACTLY_COMPARED = frozenset({str, type(None), BoxPicture, DiscPicture, Region}
 """Two equal values of these types are saved alike, unlike (1, 0.0) and (True, -0.0)."""
 
 
-def pack(values: list[Any], encoder: Encoder) -> Any:
-    """A list of encoded values, or one of the shorter forms that `unpack` reads."""
-    kinds = set(map(type, values))
+def pack(values: list[Any], length: int, encoder: Encoder) -> Any:
+    """A list of encoded values, or one of the shorter forms that `unpack` reads.
+
+    A single value stands for all `length` rows.
+    """
+    kinds = types_in(values)
     if len(kinds) == 1 and kinds <= {bool, str, int, type(None)}:
         if values.count(values[0]) == len(values):
             return {"all": encoder.encode(values[0])}
@@ -29,17 +35,17 @@ def pack(values: list[Any], encoder: Encoder) -> Any:
             return values
     elif kinds <= {int, float} and (column := _numbers(values, int in kinds, encoder)):
         return column
-    return _by_value(_alike(values, kinds), len(values), encoder)
+    return _by_value(_alike(values, kinds), length, encoder)
 
 
 def unpack(column: Any, length: int) -> list[Any]:
-    """The encoded value of each row. Rows that share a value share one object."""
+    """The encoded value of each row, or one for all. Rows that share a value share one object."""
     if type(column) is list:
         nodes = column
     elif "all" in expect(column, dict, "a column"):
-        nodes = [column["all"]] * length
+        return [column["all"]]
     elif "float64" in column:
-        nodes = list(struct.unpack(f"<{length}d", to_bytes(column["float64"])))
+        nodes = np.frombuffer(to_bytes(column["float64"]), "<f8").tolist()
         for row in column.get("ints", ()):
             nodes[row] = int(nodes[row])
     else:
@@ -66,9 +72,7 @@ def _numbers(values: list[Any], has_ints: bool, encoder: Encoder) -> Any:
 
 
 def _alike(values: list[Any], kinds: set[type]) -> list[Any]:
-    """The values with one object for those that are plainly equal, or just one if all are it."""
-    if all(map(is_, values, repeat(values[0]))):
-        return values[:1]
+    """The values with one object for those that are plainly equal."""
     first: dict[Any, Any] = {}
     if kinds <= _EXACTLY_COMPARED:
         return list(map(first.setdefault, values, values))

@@ -3,7 +3,7 @@
 import json
 import math
 from collections import Counter, OrderedDict, defaultdict, deque
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from enum import Enum, Flag
 from functools import partial
 from itertools import chain, repeat
@@ -13,6 +13,7 @@ from typing import Any
 import numpy as np
 
 from ecs_hyperview.components.picture import MadePicture
+from ecs_hyperview.kernel.fields.records import addresses
 from ecs_hyperview.saves.layout import UNSET, Layout, is_declared, is_ours, layout_of
 from ecs_hyperview.saves.names import Names
 from ecs_hyperview.saves.problems import Fault, shown
@@ -36,18 +37,19 @@ compact = json.JSONEncoder(separators=(",", ":"), check_circular=False, allow_na
 
 
 class Encoder:
-    """One pass over a scene. If `again` is true after it, a pass with its `shared` is needed."""
+    """One pass over a scene. Unless `finish` returns True, another with its `shared` is needed."""
 
     def __init__(self, names: Names, live: Mapping[int, Any], shared: set[int]) -> None:
         self.shared = shared
         """The `id` of each mutable object that is met more than once."""
-        self.again = False
         self.pool: list[Any] = []
         """The shared objects, in the order of their numbers."""
         self.mutables = 0
         """Rises at each mutable object, which shows whether a value held one."""
         self._names = names
         self._live = live
+        self._again = False
+        self._written: list[Any] = []
         self._seen: dict[int, object] = {}
         self._numbers: dict[int, int] = {}
         self._waiting: deque[object] = deque()
@@ -69,15 +71,17 @@ class Encoder:
         self.encode(None)
         return node
 
-    def note_written(self, instances: Sequence[object]) -> None:
+    def note_written(self, instances: list[Any]) -> None:
         """Notes mutable objects that the caller writes out itself."""
-        before = len(self._seen)
-        ids = list(map(id, instances))
-        twice = self._seen.keys() & ids if not self._seen.keys().isdisjoint(ids) else set()
-        self._seen.update(zip(ids, instances, strict=True))
-        if len(self._seen) != before + len(ids):
-            self.shared |= twice | {key for key, count in Counter(ids).items() if count > 1}
-            self.again = True
+        self._written += instances
+
+    def finish(self) -> bool:
+        """Ends the pass. False if it found objects to be shared, so that another is needed."""
+        seen = np.fromiter(self._seen, np.int64, len(self._seen))
+        ids = np.sort(np.concatenate((addresses(self._written), seen)))
+        twice = ids[1:][ids[1:] == ids[:-1]].tolist()
+        self.shared.update(twice)
+        return not (twice or self._again)
 
     def _value(self, value: Any, depth: int) -> Any:
         kind = type(value)
@@ -139,7 +143,7 @@ class Encoder:
         if key not in self._numbers:
             if key in self._seen:
                 self.shared.add(key)
-                self.again = True
+                self._again = True
                 return None
             self._seen[key] = value
             if depth <= INLINE_DEPTH and key not in self.shared:

@@ -1,7 +1,7 @@
 """The encoder behind `state_hash`, for which only values count."""
 
 import hashlib
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from typing import Any
 
 from ecs_hyperview.saves.encoding import INLINE_DEPTH, Encoder, compact
@@ -23,7 +23,7 @@ class HashEncoder(Encoder):
         super().__init__(names, live, shared)
         self._digests: dict[int, tuple[object, Any]] = {}
 
-    def note_written(self, instances: Sequence[object]) -> None:
+    def note_written(self, instances: list[Any]) -> None:
         pass
 
     def _refuse(self, value: object, reason: str) -> Any:

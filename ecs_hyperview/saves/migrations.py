@@ -100,7 +100,9 @@ def _spread_tables(document: dict[str, Any]) -> None:
         entities = table["entities"]
         fields = {key: unpack(column, len(entities)) for key, column in table["fields"].items()}
         for row, entity in enumerate(entities):
-            record = {key: copy_containers(column[row]) for key, column in fields.items()}
+            record = {
+                key: copy_containers(column[row % len(column)]) for key, column in fields.items()
+            }
             rows[entity]["components"].append({"$type": name, **record})
     document["entities"] = [rows[entity] for entity in sorted(rows)]
 

@@ -4,12 +4,14 @@ from collections import defaultdict
 from dataclasses import dataclass
 from enum import Enum
 from itertools import chain, compress
-from operator import attrgetter
 from typing import Any
+
+import numpy as np
 
 from ecs_hyperview.assets.library import Assets
 from ecs_hyperview.core.settings import Settings
 from ecs_hyperview.core.world import World
+from ecs_hyperview.kernel.fields.records import addresses, columns_of
 from ecs_hyperview.saves.columns import pack
 from ecs_hyperview.saves.encoding import Encoder, compact
 from ecs_hyperview.saves.layout import Layout, is_transient, layout_of
@@ -62,7 +64,7 @@ def describe_play(
         encoder = encoding(names, live, shared)
         body = _entities(alive, groups, encoder, names, live, tables)
         body["resources"] = _resources(resources, states, encoder, names)
-        if not encoder.again:
+        if encoder.finish():
             break
     settings = world.resource(Settings)
     return {
@@ -131,9 +133,10 @@ def _entities(
     tables = {}
     singly: dict[int, list[object]] = defaultdict(list)
     apart = encoder.shared | live.keys() | names.objects
+    ids = np.fromiter(apart, np.int64, len(apart))
     for group in groups:
         entities, parts, rest = group.entities, group.parts, []
-        if group.layout and not group.layout.is_value and not apart.isdisjoint(map(id, parts)):
+        if group.layout and not group.layout.is_value and np.isin(addresses(parts), ids).any():
             fits = [id(part) not in apart for part in parts]
             rest = [
                 (e, part) for e, part, fit in zip(entities, parts, fits, strict=True) if not fit
@@ -155,15 +158,15 @@ def _entities(
 def _table(entities: list[int], parts: list[Any], layout: Layout, encoder: Encoder) -> Any:
     """None if a field has no value, which only a record can say."""
     try:
-        columns = {name: list(map(attrgetter(name), parts)) for name in layout.names}
+        columns = columns_of(parts, layout.names)
     except AttributeError:
         return None
     if not layout.is_value:
         encoder.note_written(parts)
     fields = {}
-    for name, values in columns.items():
+    for name, values in zip(layout.names, columns, strict=True):
         try:
-            fields[name] = pack(values, encoder)
+            fields[name] = pack(values, len(parts), encoder)
         except Fault as fault:
             for entity, part in zip(entities, parts, strict=True):
                 _component(entity, part, encoder.fresh())

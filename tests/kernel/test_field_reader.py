@@ -3,6 +3,7 @@ import math
 import random
 import sys
 import weakref
+from abc import ABCMeta
 from dataclasses import dataclass, field, fields
 
 import numpy as np
@@ -28,14 +29,18 @@ class Loose:
     points: object = None
 
 
+class Base(metaclass=ABCMeta):  # noqa: B024
+    __slots__ = ()
+
+
 @dataclass(slots=True)
-class Base:
+class Middle(Base):
     y: float = 0.0
     mass: float = 1.0
 
 
 @dataclass(slots=True)
-class Derived(Base):
+class Derived(Middle):
     x: float = 0.0
     points: object = field(default=None)
 

@@ -10,7 +10,7 @@ from mixed_game import build, observe
 from PIL import Image
 
 import ecs_hyperview as hv
-from ecs_hyperview.saves import migrations, pictures, reading
+from ecs_hyperview.saves import entities, migrations, pictures
 
 SMALL = ("walls", "rocks", "timers", "looks")
 
@@ -185,7 +185,7 @@ def test_limits(scene, monkeypatch):
     monkeypatch.setattr(pictures, "MAX_SAVED_PIXELS", 99)
     with pytest.raises(hv.BadFileError, match="limit of 99 pixels"):
         hv.Scene().restore(scene.snapshot())
-    monkeypatch.setattr(reading, "MAX_ENTITIES", 1)
+    monkeypatch.setattr(entities, "MAX_ENTITIES", 1)
     with pytest.raises(hv.BadFileError, match="2 entities; the limit is 1"):
         hv.Scene().restore(scene.snapshot())
 

@@ -4,6 +4,7 @@
 from cpython.buffer cimport PyBUF_RECORDS, PyBUF_RECORDS_RO, PyBuffer_Release, PyObject_GetBuffer
 from cpython.mem cimport PyMem_Calloc, PyMem_Free
 from cpython.object cimport PyObject, PyObject_GenericSetAttr
+from cpython.type cimport PyType_Check
 from libc.string cimport memcmp, strcmp
 
 cdef extern from *:
@@ -77,8 +78,10 @@ cdef class Slots:
     cdef Py_ssize_t* offsets
     cdef bint readable, writable, packed
 
-    def __cinit__(self, type kind not None, tuple names not None):
+    def __cinit__(self, kind, tuple names not None):
         cdef Py_ssize_t field
+        if not PyType_Check(kind):
+            raise TypeError(f"{kind!r} is not a class")
         self.kind, self.names, self.width = kind, names, len(names)
         self.offsets = <Py_ssize_t*> PyMem_Calloc(self.width + 1, sizeof(Py_ssize_t))
         if self.offsets == NULL:
