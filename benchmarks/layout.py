@@ -1,11 +1,15 @@
 """The scenes that every engine is given, as plain numbers and picture files."""
 
+import atexit
 import math
-from pathlib import Path
+import shutil
+import tempfile
+from collections.abc import Iterable
+from functools import cache
 from random import Random
 from typing import NamedTuple
 
-from PIL import Image, ImageDraw
+from engines import np
 
 KINDS = 21
 """One rock picture for each size from 25 to 45 pixels."""
@@ -13,9 +17,12 @@ PITCH = 80
 JITTER = 12
 SPEED = 2.0
 SCREEN = (1280, 720)
-BOX = 20
-"""The side of a box in the pile, in pixels."""
-PILE_GRAVITY = 0.3
+STEPS = 60
+"""In a second. The peers count speeds by the second."""
+METRES = 1 / 32
+"""In one pixel, for Box2D."""
+SUBSTEPS = 4
+"""Box2D's own recommendation."""
 
 
 class Rock(NamedTuple):
@@ -35,15 +42,19 @@ def corners(kind: int) -> list[tuple[float, float]]:
     return [(r * math.cos(t), r * math.sin(t)) for r, t in zip(reaches, turns, strict=True)]
 
 
-def paint(folder: Path) -> list[str]:
-    """Writes the rock pictures, and returns their paths."""
-    paths = []
+@cache
+def pictures() -> list[str]:
+    """The paths of the rock pictures, by kind. They last as long as the process."""
+    from PIL import Image, ImageDraw
+
+    folder, paths = tempfile.mkdtemp(), []
+    atexit.register(shutil.rmtree, folder)
     for kind in range(KINDS):
         size = 25 + kind
         image = Image.new("RGBA", (size, size))
         points = [(x + size / 2, y + size / 2) for x, y in corners(kind)]
         ImageDraw.Draw(image).polygon(points, fill=(150, 140, 130))
-        paths.append(str(folder / f"rock{kind}.png"))
+        paths.append(f"{folder}/rock{kind}.png")
         image.save(paths[-1])
     return paths
 
@@ -75,13 +86,8 @@ def on_screen(count: int) -> list[Rock]:
     ]
 
 
-def pile(count: int) -> tuple[list[tuple[float, float]], list[tuple[float, float, float, float]]]:
-    """The centres of boxes that fall into a bin, and its walls as (x, y, width, height)."""
-    random, columns, pitch = Random(3), math.ceil(math.sqrt(count * 2.5)), BOX + 4
-    boxes = [
-        ((n % columns + 0.5) * pitch + random.uniform(-2, 2), -(n // columns + 0.5) * pitch)
-        for n in range(count)
-    ]
-    width = columns * pitch
-    walls = [(width / 2, 20.0, width + 80.0, 40.0)]
-    return boxes, walls + [(x, -500.0, 40.0, 1000.0) for x in (-20.0, width + 20.0)]
+def spacing(centres: Iterable[tuple[float, float]]) -> dict[str, float]:
+    """The median distance from a centre to the nearest other: how far bodies sink together."""
+    points = np.array([complex(x, y) for x, y in centres])
+    nearest = [np.partition(np.abs(points - point), 1)[1] for point in points]
+    return {"spacing px": float(np.median(nearest))}

@@ -1,22 +1,22 @@
-"""Steps one scene on one engine, in a process of its own, a burst at a time.
+"""Steps scenes on one engine, in a process of its own, a burst at a time.
 
-    python measure.py ENGINE SCENE SIZE WARM_UP
-
-Each line of input asks for that many more steps, and is answered with a line of JSON.
+Each line of input is `[scene, size, warm_up, steps]` in JSON, and is answered with a line of JSON.
 """
 
+import cProfile
 import importlib
 import json
-import os
+import pstats
 import resource
-import subprocess
 import sys
-import tempfile
 import time
-from collections.abc import Callable
-from pathlib import Path
+import traceback
+from contextlib import redirect_stdout
 
+import catalogue
 import layout
+from catalogue import Trial
+from engines import ENGINES
 
 
 def peak_megabytes() -> float:
@@ -24,36 +24,48 @@ def peak_megabytes() -> float:
     return peak / (2**20 if sys.platform == "darwin" else 2**10)
 
 
-def sample(step: Callable[[], object]) -> dict[str, float]:
-    """CPU seconds. A step may return a dict of them: parts to report, or `timed` in its place."""
+def sample(trial: Trial, profile: cProfile.Profile | None = None) -> dict[str, float]:
+    """The CPU milliseconds of one step, and of the parts that it reports."""
+    if trial.before:
+        trial.before()
     start = time.process_time()
-    parts = step()
-    elapsed = time.process_time() - start
-    return {"timed": elapsed} | (parts if isinstance(parts, dict) else {})
+    parts = profile.runcall(trial.step) if profile else trial.step()
+    seconds = {"time": time.process_time() - start} | (parts if isinstance(parts, dict) else {})
+    return {name: 1000 * value for name, value in seconds.items()}
 
 
-def import_seconds(package: str) -> dict[str, float]:
-    """Imports a package in a fresh process that may cache its bytecode."""
-    program = f"from time import process_time as t; s = t(); import {package}; print(t() - s)"
-    env = os.environ | {"PYTHONDONTWRITEBYTECODE": ""}
-    return {"timed": float(subprocess.check_output([sys.executable, "-c", program], env=env))}
+def serve(engine: str, profile: cProfile.Profile | None) -> None:
+    scenes, _ = catalogue.load()
+    importlib.import_module(ENGINES[engine][1])
+    layout.pictures()
+    empty = peak_megabytes()
+    trials: dict[str, Trial] = {}
 
+    def burst(name: str, size: int, warm_up: int, steps: int) -> object:
+        if name not in trials:
+            built = scenes[name].builders[engine](size)
+            trials[name] = built if isinstance(built, Trial) else Trial(built)
+            for _ in range(warm_up):
+                sample(trials[name])
+        trial = trials[name]
+        if warm_up:
+            sample(trial)  # Other processes have had the caches since the last burst.
+        samples = [sample(trial, profile) for _ in range(steps)]
+        memory = {"peak MB": peak_megabytes(), "growth MB": peak_megabytes() - empty}
+        return {"samples": samples, "figures": memory | (trial.figures() if trial.figures else {})}
 
-def serve(engine: str, scene: str, size: int, warm_up: int) -> None:
-    """A scene is a function `(size, pictures)` that returns its step."""
-    build = getattr(importlib.import_module(f"engine_{engine}"), scene)
-    with tempfile.TemporaryDirectory() as folder:
-        pictures = layout.paint(Path(folder))
-        before = peak_megabytes()
-        step = build(size, pictures)
-        for _ in range(warm_up):
-            step()
-        for line in sys.stdin:
-            # Other processes have had the caches since the last burst, so one step is not counted.
-            samples = [sample(step) for _ in range(int(line) + 1)][1:]
-            memory = {"peak": peak_megabytes(), "growth": peak_megabytes() - before}
-            print(json.dumps({"samples": samples, "memory": memory}), flush=True)
+    for line in sys.stdin:
+        try:
+            with redirect_stdout(sys.stderr):
+                answer = burst(*json.loads(line))
+        except Exception:
+            traceback.print_exc()
+            answer = None
+        print(json.dumps(answer), flush=True)
+    if profile and profile.getstats():
+        print(f"Profile of {', '.join(trials)}", file=sys.stderr)
+        pstats.Stats(profile, stream=sys.stderr).sort_stats("cumulative").print_stats(45)
 
 
 if __name__ == "__main__":
-    serve(sys.argv[1], sys.argv[2], int(sys.argv[3]), int(sys.argv[4]))
+    serve(sys.argv[1], cProfile.Profile() if "--profile" in sys.argv else None)

@@ -12,7 +12,7 @@ import ecs_hyperview as hv
 
 def measure(count: int, folder: Path) -> list[str]:
     """Returns one row of the table."""
-    pictures, file = layout.paint(folder), folder / "save.json"
+    pictures, file = layout.pictures(), folder / "save.json"
     with hv.Scene() as scene:
         for rock in layout.field(count):
             gob = hv.Gob(pictures[rock.kind], rock.x, rock.y, angle=rock.angle)

@@ -1,0 +1,37 @@
+"""Rocks that all break in one step."""
+
+import time
+from itertools import count as count_from
+
+from catalogue import Benchmark, Figure, Step, Target
+from engines import hv
+
+from scenes.field import field_scene
+
+MILLISECONDS = 15
+"""A fifth of version 0.1.0's 60 to 90, on the machine of docs/performance.md."""
+
+
+def break_up(count: int) -> Step:
+    """Times the step in which the rocks break, or a later one if the pieces make that slower."""
+    seeds = count_from()
+
+    def step() -> dict[str, float]:
+        scene, worst = field_scene(count), 0.0
+        scene.random.seed(next(seeds))  # Pieces that came before might be in a cache.
+        scene.step()
+        for entity, _ in scene.query(hv.Gob):
+            scene.add(entity, hv.HitPoints(0), hv.Breakable())
+        for _ in range(5):
+            start = time.process_time()
+            scene.step()
+            worst = max(worst, time.process_time() - start)
+        return {"time": worst}
+
+    return step
+
+
+SCENES = {
+    "break-up": Benchmark("Worst step while 20 rocks break up", 20, {"hyperview": break_up}, 1, 1)
+}
+TARGETS = [Target("milliseconds", MILLISECONDS, Figure("break-up"))]
