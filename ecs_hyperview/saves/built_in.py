@@ -49,6 +49,7 @@ _RESOURCES = {
     "systems.camera": "Camera",
     "systems.collision": "Contacts",
     "systems.input": "Input",
+    "systems.labels": "Bindings",
     "systems.overlay": "Overlay",
     "systems.particles": "Particles",
     "systems.physics": "Forces",

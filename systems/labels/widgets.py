@@ -34,15 +34,14 @@ def spawn_bar(
 def _spawn(world: World, gob: Gob, widget: Text | Bar, value: object) -> int:
     entity = world.spawn(gob, widget, Hud())
     if callable(value):
-        world.resource(Bindings).bind(world, entity, type(widget), value)
+        world.resource(Bindings).bind(entity, type(widget), value)
     return entity
 
 
 def install(world: World) -> None:
     """Text and bars are drawn."""
     world.use(render.install)
-    bindings = world.add_resource(Bindings())
+    world.add_resource(Bindings(world))
     world.on_add(Text, lambda _, text: text.font is None or measure(world, text))
-    for widget, source in ((Bar, Bars()), (Text, Texts())):
+    for source in (Bars(), Texts()):
         world.resource(render.Stage).add_source(source)
-        world.on_add(widget, bindings.unbind)
