@@ -1,5 +1,7 @@
 """Calling back later."""
 
+import inspect
+import warnings
 from collections.abc import Callable
 from typing import Any
 
@@ -21,6 +23,9 @@ def install(world: World) -> None:
 class TimerSystem(System):
     """Counts timers down, and calls those that are due in the order in which they were made."""
 
+    def install(self) -> None:
+        self.world.on_add(Timer, _warn_of_generators)
+
     def process(self) -> None:
         world = self.world
         for entity, timer in world.query(Timer):
@@ -39,6 +44,18 @@ class TimerSystem(System):
                     left += timer.period_seconds
                     timer.seconds, timer.times = max(left, 0.0), timer.times and timer.times - 1
                 timer.callback(*timer.args)
+
+
+def _warn_of_generators(entity: int, timer: Timer) -> None:
+    call = timer.callback
+    if inspect.isgeneratorfunction(call) or inspect.iscoroutinefunction(call):
+        name = getattr(call, "__name__", "its callback")
+        warnings.warn(
+            f"entity {entity}: {name} is a generator function (it has `yield` or `async`), so a "
+            "timer's call of it runs none of its code; give a plain function",
+            RuntimeWarning,
+            stacklevel=1,
+        )
 
 
 def start_timer(

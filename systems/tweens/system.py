@@ -61,7 +61,7 @@ class TweenSystem(System):
             else:
                 starting.append((entity, tween))
         if starting:
-            holders = {(t.target, t.of, name): t for _, t in running for name in t.end}
+            holders = {_field(t, name): t for _, t in running for name in t.end}
             for entity, tween in starting:
                 check(entity, tween)
                 if (part := _part(world.components(tween.target), tween.of)) is None:
@@ -69,10 +69,18 @@ class TweenSystem(System):
                 _check_fields(entity, tween, part)
                 tween.start = {name: getattr(part, name) for name in tween.end}
                 for name in tween.end:
-                    if older := holders.get((tween.target, tween.of, name)):
-                        older.end = {key: end for key, end in older.end.items() if key != name}
-                    holders[tween.target, tween.of, name] = tween
+                    field = _field(tween, name)
+                    if (older := holders.get(field, tween)) is not tween:
+                        older.end = {
+                            k: v for k, v in older.end.items() if _field(older, k) != field
+                        }
+                    holders[field] = tween
         return sorted(running + starting, key=lambda row: row[0])
+
+
+def _field(tween: Tween, name: str) -> tuple[int, str, str]:
+    """What a tween writes by this name. A Gob's `degrees` is its `angle`."""
+    return tween.target, tween.of, "angle" if (tween.of, name) == ("Gob", "degrees") else name
 
 
 def _part(parts: Mapping[type, Any], name: str) -> Any:

@@ -94,3 +94,11 @@ def test_a_saved_timer_goes_on_in_another_scene():
     second.restore(first.snapshot())
     second.step(60)
     assert calls == [(60, "ding"), (90, "ding")]
+
+
+def test_a_generator_function_is_warned_of(scene):
+    def cutscene():
+        yield 1
+
+    with pytest.warns(RuntimeWarning, match="cutscene is a generator function"):
+        scene.after(1, cutscene)

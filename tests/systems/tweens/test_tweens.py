@@ -101,3 +101,13 @@ def test_a_saved_tween_goes_on(scene, gob):
     other.restore(scene.snapshot())
     other.step(20)
     assert other.get(1, hv.Gob) == hv.Gob(None, pytest.approx(40), tint=(255, 85, 85))
+
+
+@pytest.mark.parametrize("first_is_degrees", [True, False])
+def test_angle_and_degrees_are_one_field_to_take_over(scene, first_is_degrees):
+    entity = scene.spawn(gob := hv.Gob())
+    scene.tween(entity, 2, **{"degrees" if first_is_degrees else "angle": 90})
+    scene.step(30)
+    scene.tween(entity, 0.5, **{"angle" if first_is_degrees else "degrees": 0})
+    scene.step(60)
+    assert gob.angle == 0
