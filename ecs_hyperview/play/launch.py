@@ -41,6 +41,15 @@ class Launch:
     """Replaces the first scene's seed. Later scenes' seeds move by the same amount."""
     seed_shift: int = 0
     closed_by_player: bool = False
+    commanded: bool = True
+    """Whether the `hyperview` command started the game."""
+
+    def afresh(self) -> "Launch":
+        """One for a run of its own, which needs nothing of this one but how its scenes began."""
+        old = self.recording
+        reads = [read._replace(step=0) for read in old.reads]
+        new = Replay(scene_seeds=old.scene_seeds, reads=reads, files=old.files.copy())
+        return Launch(recording=new, commanded=False)
 
     @property
     def last_step(self) -> float:
@@ -49,28 +58,28 @@ class Launch:
         return min((limit for limit in limits if limit is not None), default=math.inf)
 
 
-_commanded: ContextVar[Launch] = ContextVar("launch")
-_plain_launch = functools.cache(Launch)
+_current: ContextVar[Launch] = ContextVar("launch")
+_plain_launch = functools.cache(lambda: Launch(commanded=False))
 """Gives the one for a game that was started by `python game.py`."""
 
 
 def current_launch() -> Launch:
-    return _commanded.get(None) or _plain_launch()
+    return _current.get(None) or _plain_launch()
 
 
 def is_commanded() -> bool:
     """Whether the `hyperview` command started this game."""
-    return _commanded.get(None) is not None
+    return current_launch().commanded
 
 
 @contextlib.contextmanager
 def launched(launch: Launch) -> Iterator[None]:
     """Applies `launch` to the scenes that are made and run in the block."""
-    token = _commanded.set(launch)
+    token = _current.set(launch)
     try:
         yield
     finally:
-        _commanded.reset(token)
+        _current.reset(token)
 
 
 def choose_seed(seed: int) -> int:

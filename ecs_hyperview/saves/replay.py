@@ -1,10 +1,12 @@
 """The replay file: the seeds and the input of a run, as versioned JSON. See docs/replays.md."""
 
 import json
+import re
+from base64 import b64decode, b64encode
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, TypeGuard
+from typing import Any, NamedTuple, TypeGuard
 
 from ecs_hyperview.assets.finding import find_file
 from ecs_hyperview.assets.text import read_json
@@ -18,13 +20,28 @@ from ecs_hyperview.systems.input import (
 )
 
 FORMAT = "hyperview-replay"
-VERSION = 1
-MIGRATIONS: dict[int, Callable[[dict[str, Any]], dict[str, Any]]] = {}
+VERSION = 2
+SOLVER = 2
+"""Rises with each change to the framework that gives the same game other hashes."""
+MIGRATIONS: dict[int, Callable[[dict[str, Any]], dict[str, Any]]] = {
+    1: lambda document: document | {"solver": 1, "reads": [], "files": []},
+}
 """`MIGRATIONS[n]` turns a document of version n into one of version n + 1."""
 
 MAX_STEPS = 60 * 60 * 60 * 24
 """A day of play."""
 MAX_BYTES = 256 * 2**20
+_BASE64 = re.compile(r"[A-Za-z0-9+/]*={0,2}")
+
+
+class Read(NamedTuple):
+    """One time that the game read a file."""
+
+    step: int
+    name: str
+    """Without its folder. It is only compared, never opened."""
+    file: int | None
+    """Its place in `Replay.files`, or None if it was missing."""
 
 
 @dataclass(slots=True)
@@ -50,10 +67,16 @@ class Replay:
     """The steps after which a call of `run` ended."""
     error: str | None = None
     """The exception that ended the last step, if one did."""
+    solver: int = SOLVER
+    reads: list[Read] = field(default_factory=list)
+    """In order."""
+    files: list[bytes] = field(default_factory=list)
+    """Each content that was read, once, through zlib."""
 
     def cut(self, step: int) -> None:
         """Forgets all that came after a step."""
         self.steps = step
+        self.reads = [read for read in self.reads if read.step <= step]
         for table in (self.input, self.hashes, self.rewinds):
             for later in [key for key in table if key > step]:
                 del table[later]
@@ -76,10 +99,21 @@ def encode(replay: Replay) -> bytes:
         return "{" + rows + "\n }"
 
     head = {"format": FORMAT, "version": VERSION}
-    for name in ("kind", "name", "seed", "scene_seeds", "steps", "stops", "error"):
+    for name in (
+        "kind",
+        "name",
+        "seed",
+        "scene_seeds",
+        "steps",
+        "stops",
+        "error",
+        "solver",
+        "reads",
+    ):
         head[name] = getattr(replay, name)
     lines = [f' "{name}": {json.dumps(value)}' for name, value in head.items()]
     lines += [f' "{n}": {by_step(getattr(replay, n))}' for n in ("input", "rewinds", "hashes")]
+    lines.append(f' "files": {json.dumps([b64encode(file).decode() for file in replay.files])}')
     return ("{\n" + ",\n".join(lines) + "\n}\n").encode()
 
 
@@ -115,7 +149,19 @@ def _decode_current(document: dict[str, Any]) -> Replay:
 
     steps = read("steps", lambda v: _is_step(v, MAX_STEPS), f"a count up to {MAX_STEPS:,}")
     signals = by_step("input", lambda _, v: _all(v, _is_signal), "a list of input signals")
+    files = read("files", lambda v: _all(v, _is_base64), "a list of texts in base64")
+
+    def is_read(row: object) -> bool:
+        match row:
+            case [step, name, file] if _is_step(step, steps) and _is_label(name):
+                return file is None or _is_step(file, len(files) - 1)
+        return False
+
+    reads = read("reads", lambda v: _all(v, is_read), "a list of [step, name, file]")
     return Replay(
+        solver=read("solver", _is_int, "a whole number"),
+        reads=[Read(*row) for row in reads],
+        files=list(map(b64decode, files)),
         kind=read("kind", _is_label, "a short text"),
         name=read("name", _is_label, "a short text"),
         seed=read("seed", _is_int, "a whole number"),
@@ -158,6 +204,10 @@ def _is_label(value: object) -> bool:
     return isinstance(value, str) and value == label(value)
 
 
+def _is_base64(value: object) -> bool:
+    return isinstance(value, str) and len(value) % 4 == 0 and bool(_BASE64.fullmatch(value))
+
+
 def _is_number(value: Any) -> TypeGuard[float]:
     return type(value) in (int, float) and abs(value) <= MAX_COORDINATE
 
@@ -170,6 +220,10 @@ def _is_signal(signal: object) -> bool:
             return _is_number(notches)
         case ["text", str()]:
             return True
+        case ["hide" | "drop", str(control)]:
+            return control in CONTROLS
+        case ["layout", dict(labels)]:
+            return all(key in CONTROLS and _is_label(text) for key, text in labels.items())
         case [str(name), level] if name in CONTROLS or name.startswith(ACTION_PREFIX):
             return _is_number(level) and 0 <= level <= 1
     return False

@@ -2,6 +2,7 @@
 
 import json
 import random
+import zlib
 from pathlib import Path
 
 import pytest
@@ -9,10 +10,10 @@ from commands import WALKER
 
 from ecs_hyperview.cli.main import main
 from ecs_hyperview.errors import BadFileError
-from ecs_hyperview.saves import replay as replay_format
 from ecs_hyperview.saves.replay import Replay, encode, read_replay
 
 SAMPLE = Path(__file__).with_name("replay-v1.json")
+SAMPLE_2 = Path(__file__).with_name("replay-v2.json")
 TEXT = SAMPLE.read_text(encoding="utf-8")
 EXPECTED = Replay(
     name="café.py",
@@ -26,6 +27,7 @@ EXPECTED = Replay(
         9: [("right", 0), ("stick_left", 0.25), ("pointer", 4, 5), ("@start", 1)],
     },
     rewinds={10: [8, 6]},
+    solver=1,
 )
 ODD = [
     None,
@@ -89,16 +91,16 @@ def test_version_1_plays(tmp_path, capsys):
     assert "x=54.0," in capsys.readouterr().out
 
 
-def test_an_old_version_goes_through_its_migration(read, monkeypatch):
-    monkeypatch.setattr(replay_format, "VERSION", 2)
-    monkeypatch.setitem(replay_format.MIGRATIONS, 1, lambda old: old | {"seed": 4})
-    assert read(TEXT.encode()).seed == 4
+def test_version_2_holds_the_files_that_were_read():
+    replay = read_replay(SAMPLE_2)
+    assert (replay.solver, replay.reads) == (2, [(0, "a.json", None), (4, "a.json", 0)])
+    assert list(map(zlib.decompress, replay.files)) == [b"{}"]
 
 
 @pytest.mark.parametrize(
     ("change", "cause"),
     [
-        ({"version": 2}, "newer than 1; upgrade"),
+        ({"version": 3}, "newer than 2; upgrade"),
         ({"format": "hyperview-save"}, "not a replay"),
         ({"steps": 10**9}, "steps must be a count up to 5,184,000"),
         ({"input": {"3": [["spce", 1]]}}, "input at step 3"),
@@ -121,15 +123,16 @@ def damage(value, chance):
     return value
 
 
-def test_damage_gives_a_replay_or_one_printable_line(read):
-    chance, refusals = random.Random(0), []
+@pytest.mark.parametrize("sample", [SAMPLE, SAMPLE_2])
+def test_damage_gives_a_replay_or_one_printable_line(read, sample):
+    chance, refusals, text = random.Random(0), [], sample.read_text("utf-8")
     for trial in range(1500):
-        data = bytearray(TEXT.encode())
+        data = bytearray(text.encode())
         if trial % 3 == 0:
             start = chance.randrange(len(data))
             data[start : start + chance.choice([0, 1, 5, 999])] = chance.randbytes(trial % 2)
         try:
-            replay = read(bytes(data) if trial % 3 == 0 else damage(json.loads(TEXT), chance))
+            replay = read(bytes(data) if trial % 3 == 0 else damage(json.loads(text), chance))
         except BadFileError as error:
             refusals.append(str(error))
         else:

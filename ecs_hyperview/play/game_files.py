@@ -1,0 +1,79 @@
+"""The game's own files, as a run sees them: a replay holds what was read, and writes nothing."""
+
+import os
+import warnings
+import zlib
+from pathlib import Path
+
+from ecs_hyperview.assets.text import MAX_FILE_BYTES, read_bytes
+from ecs_hyperview.errors import BadFileError, MissingFileError
+from ecs_hyperview.platform.atomic import write_atomically
+from ecs_hyperview.play.launch import current_launch, is_commanded
+from ecs_hyperview.saves.replay import Read, Replay, label
+
+MAX_HELD_BYTES = 64 * 2**20
+"""Of compressed files in one recording."""
+MAX_READS = 100_000
+
+_QUICK_COMPRESSION = 1
+
+
+def write(path: str | os.PathLike[str], data: bytes) -> None:
+    """Writes a file whole or not at all. In a replay, only later reads see it."""
+    if (playback := current_launch().playback) is None:
+        write_atomically(path, data)
+    else:
+        playback.written[os.path.abspath(path)] = data
+
+
+def read(path: Path, kind: str) -> bytes:
+    """Reads a file as `read_bytes` does. In a replay, it is as the recorded run found it."""
+    recording, name = current_launch().recording, label(path.name)
+    try:
+        data = _fetch(path, kind, name)
+    except MissingFileError:
+        _hold(recording, name, None)
+        raise
+    except BadFileError:
+        _hold(recording, name, b"")
+        raise
+    _hold(recording, name, data)
+    return data
+
+
+def _fetch(path: Path, kind: str, name: str) -> bytes:
+    launch = current_launch()
+    if (playback := launch.playback) is None:
+        return read_bytes(path, kind)
+    recorded = playback.take_read(launch.recording.steps, name)
+    if recorded is None:
+        return playback.written.get(os.path.abspath(path)) or read_bytes(path, kind)
+    what = f"{kind} {str(path)!r}"
+    if recorded.file is None:
+        raise MissingFileError(f"{what} was not found when this replay was recorded")
+    try:
+        data = zlib.decompressobj().decompress(playback.replay.files[recorded.file], MAX_FILE_BYTES)
+    except zlib.error:
+        raise BadFileError(f"the replay's copy of {what} is damaged; record it again") from None
+    if not data:
+        raise BadFileError(f"{what} could not be read when this replay was recorded")
+    return data
+
+
+def _hold(recording: Replay, name: str, data: bytes | None) -> None:
+    files, place = recording.files, None
+    if data is not None:
+        packed = zlib.compress(data, _QUICK_COMPRESSION)
+        place = files.index(packed) if packed in files else len(files)
+    too_large = place == len(files) and sum(map(len, files)) + len(packed) > MAX_HELD_BYTES
+    if too_large or len(recording.reads) >= MAX_READS:
+        if is_commanded():
+            warnings.warn(
+                f"the recording can hold no more files, so its replay reads {name!r} from the disk",
+                RuntimeWarning,
+                stacklevel=1,
+            )
+        return
+    if place == len(files):
+        files.append(packed)
+    recording.reads.append(Read(recording.steps, name, place))
