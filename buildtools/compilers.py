@@ -1,6 +1,7 @@
 """Turns C into an extension, with the system's compiler or with the `ziglang` package's."""
 
 import os
+import platform
 import shlex
 import subprocess
 import sys
@@ -20,6 +21,7 @@ Compiler: TypeAlias = Callable[[Path, Path, bool], None]
 # A fused multiply-add rounds once where Python rounds twice, and the two must agree bit for bit.
 _EXACT = ["-ffp-contract=off", "-fno-fast-math", "-fno-math-errno", "-fwrapv"]
 _FLAGS = [*_EXACT, "-shared", "-fno-strict-aliasing", "-DNDEBUG", "-g0", "-w"]
+_ZIG = ("x86_64", "amd64", "i686", "x86", "aarch64", "arm64", "armv7l")
 
 
 def has_headers() -> bool:
@@ -28,7 +30,9 @@ def has_headers() -> bool:
 
 def missing_packages() -> list[str]:
     """What pip must fetch to give this machine a compiler. zig is large, so it is a last resort."""
-    return ["ziglang>=0.13"] if has_headers() and not system_works() else []
+    # Asking for a package that has no wheel for this machine would fail the whole install.
+    offered = sys.platform in ("linux", "darwin", "win32") and platform.machine().lower() in _ZIG
+    return ["ziglang>=0.13"] if offered and has_headers() and not system_works() else []
 
 
 def choose() -> Compiler:

@@ -2,16 +2,21 @@
 
     python scripts/check_install.py [--freeze] PYTHON [PYTHON ...]
 
-Each Python gets a wheel, an sdist and a git URL in turn. `--freeze` also tries PyInstaller.
+The first Python gets the kernel in all three ways, which must play alike: from the system's compiler
+in a wheel, from zig through the sdist, and uncompiled. Each other Python installs a git URL.
+`--freeze` also tries PyInstaller.
 """
 
 import argparse
 import os
+import re
 import subprocess
 import tempfile
+import time
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from environment import ROOT, project
+from environment import ROOT
 
 TYPED_GAME = """\
 from typing import assert_type
@@ -23,6 +28,14 @@ assert_type(scene.get(1, hv.Gob), hv.Gob)
 assert_type(scene.find(1, hv.Physics), hv.Physics | None)
 for row in scene.query(hv.Gob, hv.Physics):
     assert_type(row, tuple[int, hv.Gob, hv.Physics])
+"""
+HASHED_GAME = """\
+from ecs_hyperview.demos import asteroids
+
+stack = asteroids.build(1).stack
+stack.use(asteroids.pilot)
+stack.step(600)
+print(stack.top.state_hash())
 """
 FROZEN_GAME = """\
 import ecs_hyperview as hv
@@ -36,39 +49,103 @@ scene.screenshot("frozen.png")
 """
 
 
-def call(*command: str | Path, cwd: Path) -> None:
-    print("+", *command, flush=True)
-    env = {name: value for name, value in os.environ.items() if name != "PYTHONPATH"}
-    subprocess.run(command, cwd=cwd, env=env, check=True)
+class Stranger:
+    """A new virtual environment, in a folder with a game's own modules."""
 
+    def __init__(self, python: str, folder: Path) -> None:
+        # A game's own modules may have the names that ours have in the checkout.
+        (folder / "systems").mkdir(parents=True)
+        for name in ("components.py", "demos.py", "systems/__init__.py"):
+            (folder / name).write_text("raise ImportError('a module of the game was imported')\n")
+        self.folder = folder
+        self.tools = folder / "venv" / ("Scripts" if os.name == "nt" else "bin")
+        call(python, "-m", "venv", "venv", cwd=folder)
 
-def check(python: str, sources: list[str | Path], folder: Path, freeze: bool) -> None:
-    # A game's own modules may have the names that ours have in the checkout.
-    (folder / "systems").mkdir(parents=True)
-    for name in ("components.py", "demos.py", "systems/__init__.py"):
-        (folder / name).write_text("raise ImportError('the game\\'s own module was imported')\n")
-    call(python, "-m", "venv", "venv", cwd=folder)
-    tools = folder / "venv" / ("Scripts" if os.name == "nt" else "bin")
-    pip: list[str | Path] = [tools / "python", "-m", "pip", "-q", "--disable-pip-version-check"]
-    for source in sources:
-        call(*pip, "uninstall", "--yes", "ecs_hyperview", cwd=folder)
-        call(*pip, "install", source, cwd=folder)
+    def python(self, *arguments: str | Path, **variables: str) -> str:
+        return call(self.tools / "python", *arguments, cwd=self.folder, **variables)
+
+    def install(self, *arguments: str | Path, **variables: str) -> None:
+        self.python("-m", "pip", "uninstall", "--yes", "ecs_hyperview")
+        self.python("-m", "pip", "install", *arguments, **variables)
+
+    def play(self, kernel: str) -> str:
+        """Plays with a kernel that must be of this build. Returns a long run's hash."""
+        report = self.python("-m", "ecs_hyperview", "doctor")
+        builds = re.findall(r"(\w+) \(", report.split("Kernel:")[1].split("\n")[0].split(". ")[0])
+        require(builds == [kernel], f"the kernel should be {kernel}:\n{report}")
         for demo in ("asteroids", "platformer"):
-            flags = ["demo", demo, "--steps", "200", "--screenshot", f"{demo}.png"]
-            call(tools / "python", "-m", "ecs_hyperview", *flags, cwd=folder)
-            (folder / f"{demo}.png").unlink()
-    call(tools / "hyperview", "new", "game", cwd=folder)
-    call(tools / "hyperview", "run", "game/game.py", "--steps", "60", cwd=folder)
-    call(*pip, "install", "mypy", cwd=folder)
-    (folder / "typed.py").write_text(TYPED_GAME)
-    call(tools / "mypy", "--strict", "typed.py", cwd=folder)
-    if freeze:
-        call(*pip, "install", "pyinstaller", cwd=folder)
-        (folder / "frozen.py").write_text(FROZEN_GAME, "utf-8")
+            flags = ["--steps", "200", "--screenshot", f"{demo}.png"]
+            self.python("-m", "ecs_hyperview", "demo", demo, *flags)
+            (self.folder / f"{demo}.png").unlink()
+        output = self.python("-c", HASHED_GAME)
+        warnings = output.count("runs much slower")
+        require(warnings == (kernel == "uncompiled"), f"the wrong warnings:\n{output}")
+        return output.split()[-1]
+
+    def develop(self) -> None:
+        call(self.tools / "hyperview", "new", "game", cwd=self.folder)
+        call(self.tools / "hyperview", "run", "game/game.py", "--steps", "60", cwd=self.folder)
+        self.python("-m", "pip", "install", "mypy")
+        (self.folder / "typed.py").write_text(TYPED_GAME)
+        self.python("-m", "mypy", "--strict", "typed.py")
+
+    def freeze(self) -> None:
+        self.python("-m", "pip", "install", "pyinstaller")
+        (self.folder / "frozen.py").write_text(FROZEN_GAME, "utf-8")
         art = f"--add-data={ROOT / 'demos' / 'assets'}:art"
-        call(tools / "pyinstaller", "--log-level=ERROR", art, "frozen.py", cwd=folder)
-        call(folder / "dist" / "frozen" / "frozen", cwd=folder / "game")
-        (folder / "game" / "frozen.png").unlink()
+        call(self.tools / "pyinstaller", "--log-level=ERROR", art, "frozen.py", cwd=self.folder)
+        program = self.folder / "dist" / "frozen" / "frozen"
+        call(program, cwd=self.folder / "game", HYPERVIEW_KERNEL="compiled")
+        (self.folder / "game" / "frozen.png").unlink()
+
+
+def call(*command: str | Path, cwd: Path, **variables: str) -> str:
+    """Runs a command that must succeed, and returns all that it printed."""
+    start = time.monotonic()
+    kept = {k: v for k, v in os.environ.items() if not k.startswith(("PYTHONPATH", "HYPERVIEW_"))}
+    done = subprocess.run(
+        command,
+        cwd=cwd,
+        env=kept | variables | {"PIP_DISABLE_PIP_VERSION_CHECK": "1"},
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+        text=True,
+    )
+    shown = " ".join([*map("=".join, variables.items()), *map(str, command)]).split("\n")[0]
+    print(f"{time.monotonic() - start:4.0f} s  {shown}", flush=True)
+    require(not done.returncode, done.stdout)
+    return done.stdout
+
+
+def require(condition: bool, problem: str) -> None:
+    if not condition:
+        raise SystemExit(problem)
+
+
+def with_wheel(user: Stranger, sdist: Path, freeze: bool) -> str:
+    user.python("-m", "pip", "wheel", "--no-deps", sdist)
+    user.install(next(user.folder.glob("*.whl")))
+    played = user.play("optimized")
+    user.develop()
+    if freeze:
+        user.freeze()
+    return played
+
+
+def without_a_compiler(user: Stranger, sdist: Path) -> set[str]:
+    user.install(sdist, CC="no-such-compiler")
+    by_zig = user.play("optimized")
+    # Without isolation pip fetches no zig, which leaves the build with nothing.
+    user.python("-m", "pip", "install", "--upgrade", "setuptools", "cython")
+    user.install("--no-build-isolation", sdist, CC="no-such-compiler")
+    user.python("-m", "pip", "uninstall", "--yes", "cython")
+    return {by_zig, user.play("uncompiled")}
+
+
+def from_git(user: Stranger) -> None:
+    user.install(f"git+{ROOT.as_uri()}")
+    user.play("optimized")
+    user.develop()
 
 
 def main() -> None:
@@ -76,13 +153,20 @@ def main() -> None:
     parser.add_argument("pythons", nargs="+")
     parser.add_argument("--freeze", action="store_true")
     args = parser.parse_args()
-    with tempfile.TemporaryDirectory() as name:
+    first, *others = args.pythons
+    with tempfile.TemporaryDirectory() as name, ThreadPoolExecutor(os.cpu_count()) as pool:
         scratch = Path(name)
         call("git", "clone", "--quiet", ROOT, "clone", cwd=scratch)
-        call(project("test"), "-m", "build", "--quiet", "--outdir", "dist", "clone", cwd=scratch)
-        sources: list[str | Path] = [*sorted((scratch / "dist").iterdir()), f"git+{ROOT.as_uri()}"]
-        for number, python in enumerate(args.pythons):
-            check(python, sources, scratch / str(number), args.freeze and not number)
+        user = Stranger(first, scratch / "wheel")
+        user.python("-m", "pip", "install", "build")
+        user.python("-m", "build", "--sdist", "--outdir", scratch / "sdist", scratch / "clone")
+        (sdist,) = (scratch / "sdist").iterdir()
+        bare = pool.submit(lambda: without_a_compiler(Stranger(first, scratch / "bare"), sdist))
+        usual = pool.submit(with_wheel, user, sdist, args.freeze)
+        users = (Stranger(it, scratch / str(n)) for n, it in enumerate(others or [first]))
+        list(pool.map(from_git, users))
+        hashes = bare.result() | {usual.result()}
+        require(len(hashes) == 1, f"the three kernels played differently: {hashes}")
     print("Every install played.")
 
 

@@ -1,3 +1,4 @@
+import os
 import shutil
 import subprocess
 import sys
@@ -8,6 +9,7 @@ import pytest
 
 ROOT = Path(__file__).resolve().parents[1]
 AT_THE_TOP = ("components", "demos", "systems")
+UNCOMPILED = {"HYPERVIEW_KERNEL": "uncompiled"}
 
 
 def files_in(folder):
@@ -18,10 +20,10 @@ def files_in(folder):
 @pytest.mark.slow
 def test_the_wheel_holds_the_whole_tree_under_one_name(tmp_path):
     source = tmp_path / "source"
-    skip = shutil.ignore_patterns("__pycache__", ".*")
-    for name in ("ecs_hyperview", *AT_THE_TOP):
+    skip = shutil.ignore_patterns("__pycache__", ".*", "*.so", "*.pyd")
+    for name in ("ecs_hyperview", "buildtools", *AT_THE_TOP):
         shutil.copytree(ROOT / name, source / name, symlinks=True, ignore=skip)
-    for name in ("pyproject.toml", "README.md", "LICENSE"):
+    for name in ("pyproject.toml", "setup.py", "README.md", "LICENSE"):
         shutil.copy(ROOT / name, source)
     for name in AT_THE_TOP:
         (source / "ecs_hyperview" / name).unlink()
@@ -38,7 +40,7 @@ def test_the_wheel_holds_the_whole_tree_under_one_name(tmp_path):
         tmp_path,
         source,
     ]
-    subprocess.run(build, check=True, capture_output=True)
+    subprocess.run(build, check=True, capture_output=True, env=os.environ | UNCOMPILED)
     with zipfile.ZipFile(next(tmp_path.glob("*.whl"))) as wheel:
         assert {name for name in wheel.namelist() if ".dist-info/" not in name} == wanted
 

@@ -2,6 +2,17 @@
 
 from PyInstaller.utils.hooks import collect_data_files, collect_submodules
 
+from ecs_hyperview.kernel import sources
+
 datas = collect_data_files("font_roboto")
 # pyglet picks its platform's modules by name at run time.
 hiddenimports = ["font_roboto", *collect_submodules("pyglet", on_error="ignore")]
+
+# The kernel's loader finds each extension by the hash of its source, so both go in. What an
+# extension imports is found through that source.
+binaries = []
+for name in [*sources.units(), sources.COMMON]:
+    unit, target = sources.KERNEL / name, f"ecs_hyperview/kernel/{name}"
+    datas += [(str(path), target) for path in unit.iterdir() if path.suffix in (".py", ".pxi")]
+    found = filter(None, (sources.find_extension(unit, build) for build in ("optimized", "quick")))
+    binaries += [(str(path), target) for path in found]

@@ -1,6 +1,7 @@
 """Saving, loading and hashing, as functions of a world."""
 
 import os
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -40,18 +41,24 @@ def register(world: World, /, *things: Any, **named: Any) -> Any:
     return world.resource(Names).register(*things, **named)
 
 
-def save(world: World, path: str | os.PathLike[str]) -> None:
+def save(
+    world: World,
+    path: str | os.PathLike[str],
+    write: Callable[[str | os.PathLike[str], bytes], object] = write_atomically,
+) -> None:
     document = describe_all(world, tables=False)
     # Reading it back first means that a good save is never replaced by one that cannot load.
     try:
         read_document(world, world.resource(Names), document, checked=True)
     except Fault as fault:
         raise UnsaveableError(f"{fault}" if fault.place else f"the scene {fault}") from None
-    write_atomically(path, _within_limit(as_lines(document)))
+    write(path, _within_limit(as_lines(document)))
 
 
-def load(world: World, path: str | os.PathLike[str]) -> None:
-    _load(world, read_bytes(Path(path), "save"), f"save {os.fspath(path)!r}")
+def load(
+    world: World, path: str | os.PathLike[str], read: Callable[[Path, str], bytes] = read_bytes
+) -> None:
+    _load(world, read(Path(path), "save"), f"save {os.fspath(path)!r}")
 
 
 def snapshot(world: World) -> bytes:

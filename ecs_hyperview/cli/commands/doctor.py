@@ -1,0 +1,81 @@
+"""Print the versions, kernel, renderer and audio in use, for a bug report."""
+
+import argparse
+import ctypes
+import importlib
+import platform
+import re
+import sys
+from collections.abc import Callable
+from importlib import metadata
+
+from ecs_hyperview.kernel import loader, sources
+from ecs_hyperview.platform.context import any_context, load_gl
+from ecs_hyperview.systems.render.screen import renderer_name
+
+PACKAGE = "ecs_hyperview"
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    pass
+
+
+def main(args: argparse.Namespace) -> int:
+    probes: dict[str, Callable[[], str]] = {
+        PACKAGE: lambda: f"{_version(PACKAGE)}, in {sources.KERNEL.parent}",
+        "Python": lambda: f"{platform.python_version()}, at {sys.executable}",
+        "System": platform.platform,
+        "Libraries": _libraries,
+        "Kernel": _kernel,
+        "Renderer": _renderer,
+        "Audio": _audio,
+    }
+    for name, probe in probes.items():
+        try:
+            found = probe()
+        except Exception as error:  # What is broken is what the report is for.
+            found = f"failed: {type(error).__name__}: {' '.join(str(error).split())}"
+        print(f"{name + ':':<15}{found}", flush=True)
+    return 0
+
+
+def _version(name: str) -> str:
+    try:
+        return metadata.version(name)
+    except metadata.PackageNotFoundError:
+        return "not installed"
+
+
+def _libraries() -> str:
+    needed = [line for line in metadata.requires(PACKAGE) or () if "extra ==" not in line]
+    names = [re.split(r"[^\w.-]", line)[0] for line in needed]
+    return ", ".join(f"{name} {_version(name)}" for name in names)
+
+
+def _kernel() -> str:
+    for unit in sources.units():
+        importlib.import_module(f"{PACKAGE}.kernel.{unit}")
+    builds = sorted(set(loader.loaded.values()))
+    groups = [
+        f"{build} ({', '.join(sorted(u for u, its in loader.loaded.items() if its == build))})"
+        for build in builds
+    ]
+    return "; ".join(groups) + (f". {loader.fix()}" if loader.UNCOMPILED in builds else "")
+
+
+def _renderer() -> str:
+    if renderer_name() != "opengl":
+        return "Pillow, without OpenGL"
+    with any_context():
+        gl = load_gl()
+        version, device = (
+            ctypes.string_at(gl.glGetString(name)).decode(errors="replace")
+            for name in (gl.GL_VERSION, gl.GL_RENDERER)
+        )
+    return f"OpenGL {version}, on {device}"
+
+
+def _audio() -> str:
+    importlib.import_module(f"{PACKAGE}.platform.speaker")
+    driver = type(importlib.import_module("pyglet.media").get_audio_driver()).__name__
+    return "none: no device was found" if driver in ("SilentDriver", "NoneType") else driver
