@@ -2,9 +2,9 @@
 
     python scripts/check_install.py [--freeze] PYTHON [PYTHON ...]
 
-The first Python gets the kernel in all three ways, which must play alike: from the system's compiler
-in a wheel, from zig through the sdist, and uncompiled. Each other Python installs a git URL.
-`--freeze` also tries PyInstaller.
+The first Python gets the kernel in all three ways, which must play alike: from the system's
+compiler in a wheel, from zig through the sdist, and uncompiled. Each other Python installs a git
+URL. `--freeze` also tries PyInstaller.
 """
 
 import argparse

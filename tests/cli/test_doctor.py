@@ -12,16 +12,18 @@ def report(tmp_path, **variables):
 
 
 def test_it_names_what_is_in_use(tmp_path):
-    found = report(tmp_path, HYPERVIEW_KERNEL="uncompiled", HYPERVIEW_RENDERER="pillow")
+    found = report(tmp_path, HYPERVIEW_KERNEL="uncompiled")
     assert found["Python"].startswith(platform.python_version())
     assert f"numpy {np.__version__}" in found["Libraries"]
     assert found["Kernel"].startswith("uncompiled (")
     assert "build_kernel.py" in found["Kernel"]
-    assert found["Renderer"].startswith("Pillow")
+    assert "HYPERVIEW_KERNEL=uncompiled" in found["Variables"]
+    assert found["Renderer"].startswith(("OpenGL ", "Pillow, "))
     assert found["Audio"]
 
 
 def test_a_part_that_fails_does_not_end_the_report(tmp_path):
-    found = report(tmp_path, HYPERVIEW_RENDERER="chalk")
-    assert found["Renderer"].startswith("failed: HyperViewError: HYPERVIEW_RENDERER is 'chalk'")
+    (tmp_path / "pyglet.py").write_text("raise RuntimeError('no driver')")
+    found = report(tmp_path)
+    assert found["Renderer"] == "failed: RuntimeError: no driver"
     assert "Audio" in found

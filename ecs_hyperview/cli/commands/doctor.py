@@ -3,6 +3,7 @@
 import argparse
 import ctypes
 import importlib
+import os
 import platform
 import re
 import sys
@@ -10,8 +11,7 @@ from collections.abc import Callable
 from importlib import metadata
 
 from ecs_hyperview.kernel import loader, sources
-from ecs_hyperview.platform.context import any_context, load_gl
-from ecs_hyperview.systems.render.screen import renderer_name
+from ecs_hyperview.platform.context import NoContextError, any_context, load_gl
 
 PACKAGE = "ecs_hyperview"
 
@@ -26,6 +26,7 @@ def main(args: argparse.Namespace) -> int:
         "Python": lambda: f"{platform.python_version()}, at {sys.executable}",
         "System": platform.platform,
         "Libraries": _libraries,
+        "Variables": _variables,
         "Kernel": _kernel,
         "Renderer": _renderer,
         "Audio": _audio,
@@ -63,15 +64,21 @@ def _kernel() -> str:
     return "; ".join(groups) + (f". {loader.fix()}" if loader.UNCOMPILED in builds else "")
 
 
+def _variables() -> str:
+    ours = sorted(f"{k}={v}" for k, v in os.environ.items() if k.startswith("HYPERVIEW_"))
+    return ", ".join(ours) or "none"
+
+
 def _renderer() -> str:
-    if renderer_name() != "opengl":
-        return "Pillow, without OpenGL"
-    with any_context():
-        gl = load_gl()
-        version, device = (
-            ctypes.string_at(gl.glGetString(name)).decode(errors="replace")
-            for name in (gl.GL_VERSION, gl.GL_RENDERER)
-        )
+    try:
+        with any_context():
+            gl = load_gl()
+            version, device = (
+                ctypes.string_at(gl.glGetString(name)).decode(errors="replace")
+                for name in (gl.GL_VERSION, gl.GL_RENDERER)
+            )
+    except NoContextError as error:
+        return f"Pillow, for screenshots alone, because {error}"
     return f"OpenGL {version}, on {device}"
 
 
