@@ -16,7 +16,7 @@ MODE = "HYPERVIEW_KERNEL"
 CACHE = "HYPERVIEW_KERNEL_CACHE"
 """The environment variable that names a folder of extensions, shared between checkouts."""
 
-REVISION = 1
+REVISION = 2
 """Rises when the build makes other code of the same source, so that every unit goes stale."""
 
 BUILDS = ("optimized", "quick", "checked")
@@ -35,7 +35,7 @@ def files(folder: Path) -> list[Path]:
 
 def fingerprint(unit: Path) -> str:
     """A hash of a unit's source, whatever its line endings."""
-    digest = hashlib.sha256(b"\0" * (REVISION - 1))
+    digest = hashlib.sha256(bytes([REVISION]))
     for path in files(unit) + files(unit.parent / COMMON):
         digest.update(path.name.encode() + b"\0" + path.read_bytes().replace(b"\r\n", b"\n"))
     return digest.hexdigest()[:16]

@@ -30,7 +30,7 @@ class Pair:
     items: Doubles
 
     def __init__(self, first: float, second: float) -> None:
-        self.reads, self.array = 0, np.array([first, second])
+        self.reads, self.array = 0, np.array([first, second], float)
         self.items = doubles_of(self.array)
 
 
@@ -134,7 +134,7 @@ def test_a_damaged_extension_falls_back_to_the_source(checkout):
     name += "print(extension_name(KERNEL/'trial', 'quick'))"
     (checkout.unit / checkout.python("-c", name).stdout.strip()).write_text("not a library")
     done = checkout.run()
-    assert done.stdout == f"uncompiled {RESULT}\n"
+    assert done.stdout == f"uncompiled {RESULT}\n", done.stderr
     assert "could not be loaded" in done.stderr
 
 
