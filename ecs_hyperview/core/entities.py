@@ -4,7 +4,9 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import fields
 from typing import Any, TypeVar, overload
 
+from ecs_hyperview.components.gob import Gob
 from ecs_hyperview.components.rules import CHECKED, check
+from ecs_hyperview.core import slips
 from ecs_hyperview.core.query import Query, Table
 from ecs_hyperview.core.query_cache import QueryCache, difference
 from ecs_hyperview.core.store import Parts, Store
@@ -28,6 +30,7 @@ class Entities:
     def __init__(self) -> None:
         self._store = Store()
         self._cache = QueryCache(self._store)
+        slips.note_world(self._cache)
         self._add_hooks: dict[type, tuple[_Hook[Any], ...]] = {}
         self._remove_hooks: dict[type, tuple[_Hook[Any], ...]] = {}
         self._closed = False
@@ -264,6 +267,8 @@ class Entities:
                         "give each entity its own, for instance with dataclasses.replace"
                     )
                 check(entity, part)
+                if kind is Gob:
+                    slips.check_sharing(entity, part, self._cache)
             elif isinstance(part, type) and part in CHECKED:
                 raise _NotAComponentError(
                     f"entity {entity}: got the class {part.__name__}; write {part.__name__}(...)"
@@ -274,6 +279,8 @@ class Entities:
                     f"entity {entity}: {name} is a subclass of {base.__name__}, which no system "
                     f"would find; use a plain {base.__name__} and add a tag component beside it"
                 )
+            else:
+                slips.check_component(entity, part)
         return parts
 
     def _put(self, entity: int, old: Parts | None, new: Parts | None) -> None:

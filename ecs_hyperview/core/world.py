@@ -11,6 +11,7 @@ from typing import Any, Self, TypeVar, overload
 
 import esper
 
+from ecs_hyperview.core import slips
 from ecs_hyperview.core.entities import Entities, enlist
 from ecs_hyperview.core.plugins import Plugin, find_plugin
 from ecs_hyperview.core.schedule import Entry, Schedule, name_of
@@ -272,6 +273,7 @@ class World(Entities):
             run = partial(system, self)
         else:
             raise TypeError(f"a system is a function of the world or a processor, not {system!r}")
+        slips.check_system(name_of(system), getattr(system, "process", system))
         rank = getattr(system, "priority", 0)
         flags = {name: bool(getattr(system, name, False)) for name in _FLAGS}
         return Entry(system, run, _listed(before), _listed(after), rank, kind=type(system), **flags)

@@ -16,6 +16,8 @@ class Names:
     def __init__(self) -> None:
         self.adopts = False
         """Whether `name_of` names what it has not met. Such names last only in this process."""
+        self.warned: set[type] = set()
+        """The classes of resources that a save has said it leaves out."""
         self._things: dict[str, Any] = {}
         self._names: dict[Hashable, str] = {}
         self._implied: set[str] = set()
@@ -33,7 +35,7 @@ class Names:
             draft.claim(name, thing)
         for _, thing in wanted:
             draft.imply(thing)
-        vars(self).update(vars(draft))
+        vars(self).update(vars(draft), warned=self.warned)
         return things[0] if things else None
 
     def copy(self, adopts: bool = False) -> "Names":

@@ -3,6 +3,7 @@
 import dataclasses
 from enum import Enum, auto
 
+from ecs_hyperview.core.slips import warn
 from ecs_hyperview.core.world import World
 from ecs_hyperview.saves.layout import is_ours, is_transient, layout_of
 from ecs_hyperview.saves.names import Names, default_name
@@ -37,6 +38,22 @@ def keeping(kind: type, names: Names) -> Keeping:
     if names.name_of(kind, adoptable=changeable):
         return Keeping.FIELDS
     return Keeping.UNREGISTERED if changeable else Keeping.NOT_AT_ALL
+
+
+def warn_of_unsaved(world: World, names: Names) -> None:
+    """Warns, once for each class, of a game's resource that a save leaves out unasked."""
+    for resource in world.resources:
+        kind = type(resource)
+        meant = is_ours(kind) or is_transient(kind) or names.name_of(resource)
+        if not meant and kind not in names.warned and keeping(kind, names) is Keeping.NOT_AT_ALL:
+            names.warned.add(kind)
+            name = kind.__name__
+            fix = (
+                f"call scene.register({name}), or give its class __transient__ = True"
+                if layout_of(kind)
+                else "hold it in a class of yours that is registered, or has __transient__ = True"
+            )
+            warn(f"the resource {name} is not registered, so the save leaves it out; {fix}")
 
 
 def by_name(world: World, names: Names) -> dict[str, object]:

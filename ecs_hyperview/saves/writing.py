@@ -25,6 +25,7 @@ from ecs_hyperview.saves.resources import (
     Keeping,
     by_name,
     keeping,
+    warn_of_unsaved,
 )
 from ecs_hyperview.saves.tagged_values import CODECS, write_random
 
@@ -84,6 +85,7 @@ def describe_all(world: World, *, tables: bool) -> dict[str, Any]:
     """A document from which another process can go on."""
     names, settings = world.resource(Names), world.resource(Settings)
     document = describe_play(world, names, tables=tables)
+    warn_of_unsaved(world, names)
     encode = Encoder(names, {}, set()).encode
     document["settings"] |= {name: encode(getattr(settings, name)) for name in WINDOW_SETTINGS}
     document["registered"] = names.classes

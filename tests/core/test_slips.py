@@ -1,0 +1,77 @@
+import warnings
+from dataclasses import dataclass
+
+import pytest
+
+import ecs_hyperview as hv
+
+pytestmark = pytest.mark.filterwarnings("error")
+
+
+@dataclass
+class Door: ...
+
+
+def script(world):
+    yield
+
+
+async def task(world): ...
+
+
+class Steps(hv.System):
+    def process(self):
+        yield
+
+
+@pytest.mark.parametrize(
+    ("slip", "message"),
+    [
+        (lambda scene: scene.spawn(hv.Gob(), Door), r"the class Door.*write Door\(\)"),
+        (lambda scene: scene.add(scene.spawn(), Door), "the class Door"),
+        (lambda scene: scene.spawn((hv.Gob(), Door())), r"a tuple of components.*put \*"),
+        (lambda scene: scene.spawn([Door()]), "a list of components"),
+        (lambda scene: scene.add_system(script), "script is a generator function"),
+        (lambda scene: scene.add_system(task), "task is a generator function"),
+        (lambda scene: scene.add_system(Steps), "Steps is a generator function"),
+    ],
+)
+def test_a_slip_is_named_at_the_games_line(scene, slip, message):
+    with pytest.warns(RuntimeWarning, match=message) as caught:
+        slip(scene)
+    assert [(it.filename, it.lineno) for it in caught] == [(__file__, slip.__code__.co_firstlineno)]
+
+
+def test_plain_data_is_a_component_like_any_other(scene):
+    assert scene.get(scene.spawn((1, 2), ["a"], "name"), tuple) == (1, 2)
+
+
+def test_a_gob_in_two_scenes_warns_only_while_the_first_has_it(scene):
+    gobs, first = [hv.Gob() for _ in range(3)], hv.Scene()
+    entities = [first.spawn(gob) for gob in gobs]
+    with pytest.warns(RuntimeWarning, match=f"entity {entities[0]} of another scene"):
+        scene.spawn(gobs[0])
+    first.despawn(entities[1])
+    scene.spawn(gobs[1])
+    first.close()
+    scene.spawn(gobs[2])
+
+
+def test_a_save_warns_once_of_a_resource_that_it_leaves_out(scene):
+    class Score: ...
+
+    class Cache:
+        __transient__ = True
+
+    class Level: ...
+
+    scene.add_resource(Score()), scene.add_resource(Cache())
+    scene.register(level=scene.add_resource(Level()))
+    scene.state_hash()
+    with warnings.catch_warnings(record=True, action="always") as caught:
+        scene.snapshot()
+        scene.register(Door)
+        scene.snapshot()
+    (only,) = caught
+    assert "scene.register(Score), or give its class __transient__" in str(only.message)
+    assert only.filename == __file__
