@@ -11,14 +11,13 @@ from PIL import Image
 from ecs_hyperview.geometry.arrays import Floats
 from ecs_hyperview.graphics.packing import Shelves, Slot
 from ecs_hyperview.graphics.quads import Bytes, Pixels
+from ecs_hyperview.kernel.quads.vertices import PATCH_COLUMNS
 
 PAGE_SIZE = 2048
 """Texels along a page's side. A larger picture is cut into patches that fit."""
 
 BORDER = 1
 """Texels around a patch that repeat its edge, so that sampling never reads a neighbour."""
-
-PATCH_COLUMNS = 9
 
 
 class Textures(Protocol):

@@ -127,6 +127,11 @@ class Quads:
         """A copy of these rows, in this order."""
         return Quads(self.pictures, *(array.take(rows, axis=0) for array in self.arrays()))
 
+    def used(self) -> list[int]:
+        """The indices of the pictures that some quad shows."""
+        indices: list[int] = np.flatnonzero(np.bincount(self.index)).tolist()
+        return indices
+
     def bounds(self) -> tuple[Floats, Floats]:
         """The least and the greatest corner of the box around each quad, both (n, 2)."""
         middle = self.origin + 0.5 * (self.across + self.down)

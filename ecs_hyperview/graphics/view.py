@@ -7,14 +7,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ecs_hyperview.geometry.arrays import Mask
+from ecs_hyperview.geometry.arrays import Ints, Mask
 from ecs_hyperview.graphics.quads import Quads
-
-TIE_BREAK = 0.005
-"""Pixels. Moves edges off pixel centres and samples off texel borders, where renderers differ."""
-
-WHOLE_TOLERANCE = 1e-6
-"""Pixels. Rounding error that still counts as unscaled, unturned, or exactly half way."""
+from ecs_hyperview.kernel.quads.projection import WHOLE_TOLERANCE, project_quads, settle_quads
 
 Rect = tuple[float, float, float, float]
 
@@ -83,54 +78,49 @@ class Frame:
 
 def project(quads: Quads, view: Viewpoint) -> Frame:
     """Moves quads to target pixels, drops those that cannot show, and sorts the rest."""
-    magnify, any_hud = view.zoom * view.scale, bool(quads.hud.any())
-    factor = np.where(quads.hud, view.scale, magnify)[:, None] if any_hud else np.float64(magnify)
-    shows = np.ascontiguousarray(quads.color).view(np.uint32)[:, 0] != 0
-    with np.errstate(over="ignore", invalid="ignore"):
-        origin, across, down = quads.origin * factor, quads.across * factor, quads.down * factor
-        for axis, center in enumerate((view.x, view.y)):
-            # The camera moves by whole pixels, so still sprites keep their distances as it scrolls.
-            side = view.size[axis] * view.scale
-            shift = math.floor(side / 2 + 0.5) - np.floor(center * magnify + 0.5 + WHOLE_TOLERANCE)
-            origin[:, axis] += shift * ~quads.hud if any_hud else shift
-            first, second = across[:, axis], down[:, axis]
-            apart = np.abs(2 * origin[:, axis] + first + second - side)
-            shows &= apart < np.abs(first) + np.abs(second) + side
-        area = np.abs(across[:, 0] * down[:, 1] - across[:, 1] * down[:, 0])
-    shows &= (area > WHOLE_TOLERANCE**2) & (area < math.inf)
+    magnify = view.zoom * view.scale
+    size = view.size[0] * view.scale, view.size[1] * view.scale
+    # The camera moves by whole pixels, so still sprites keep their distances as it scrolls.
+    right, below = (
+        math.floor(side / 2 + 0.5) - math.floor(center * magnify + 0.5 + WHOLE_TOLERANCE)
+        for side, center in zip(size, (view.x, view.y), strict=True)
+    )
+    order = _order(quads.entity, quads.z, quads.hud)
+    arrays: tuple[NDArray[Any], ...] = (
+        quads.origin,
+        quads.across,
+        quads.down,
+        quads.color,
+        quads.hud,
+    )
+    origin, across, down, color, hud = map(_for_kernel, arrays)
+    (origin, across, down), rows = project_quads(
+        np.arange(len(quads)) if order is None else order,
+        origin,
+        across,
+        down,
+        color,
+        hud,
+        (magnify, 0.0, right, below),
+        view.scale,
+        size,
+    )
+    if order is not None or len(rows) < len(quads):
+        quads = quads.take(rows)
     smooth = quads.smooth & (not view.pixel_art)
     placed = replace(quads, origin=origin, across=across, down=down, smooth=smooth)
-    if not (shows.all() and _in_order(quads.hud, quads.z, quads.entity)):
-        rows = np.flatnonzero(shows)
-        placed = placed.take(rows[np.lexsort((quads.entity[rows], quads.z[rows], quads.hud[rows]))])
-    return Frame(placed, _settle(placed))
+    sizes = np.zeros((len(placed.pictures), 2))
+    for index in placed.used():
+        sizes[index] = placed.pictures[index].pixels.shape[1::-1]
+    return Frame(placed, settle_quads(origin, across, down, placed.index, sizes))
 
 
-def _in_order(*keys: NDArray[Any]) -> bool:
-    return all((key[1:] >= key[:-1]).all() for key in keys)
+def _for_kernel(array: NDArray[Any]) -> NDArray[Any]:
+    return array if array.flags.carray else array.copy()
 
 
-def _settle(quads: Quads) -> Mask:
-    """Puts quads of their picture's own size on whole pixels, and says which those are."""
-    across, down = np.abs(quads.across), np.abs(quads.down)
-    square = (across[:, 1] + down[:, 0] < WHOLE_TOLERANCE) | (
-        across[:, 0] + down[:, 1] < WHOLE_TOLERANCE
-    )
-    exact = np.zeros(len(quads), np.bool_)
-    if not len(rows := np.flatnonzero(square)):
-        quads.origin += TIE_BREAK
-        return exact
-    shapes = np.zeros((len(quads.pictures), 2))
-    for index in np.flatnonzero(np.bincount(quads.index[rows])).tolist():
-        shapes[index] = quads.pictures[index].pixels.shape[:2]
-    height, width = shapes[quads.index[rows]].T
-    misfit = np.abs(across[rows, 0] + across[rows, 1] - width)
-    misfit += np.abs(down[rows, 0] + down[rows, 1] - height)
-    rows = rows[misfit < WHOLE_TOLERANCE]
-    corners = np.floor(quads.origin[rows] + (0.5 + WHOLE_TOLERANCE))
-    quads.origin += TIE_BREAK
-    quads.origin[rows] = corners
-    quads.across[rows] = np.rint(quads.across[rows])
-    quads.down[rows] = np.rint(quads.down[rows])
-    exact[rows] = True
-    return exact
+def _order(*keys: NDArray[Any]) -> Ints | None:
+    """The rows sorted by the last key first, or None if they are so already."""
+    if all((key[1:] >= key[:-1]).all() for key in keys):
+        return None
+    return np.lexsort(keys)

@@ -15,7 +15,7 @@ from ecs_hyperview.core.world import World
 from ecs_hyperview.graphics.quads import WHITE, Quads
 from ecs_hyperview.graphics.view import Viewpoint
 from ecs_hyperview.systems.labels.bindings import Bindings
-from ecs_hyperview.systems.render import PoseReader
+from ecs_hyperview.systems.render import Stage
 
 GAP = 4.0
 """Pixels between a picture and the bar above it."""
@@ -27,11 +27,10 @@ DEFAULT_WIDTH = 100.0
 class Bars:
     """A source of the stage."""
 
-    def __init__(self) -> None:
-        self._reader = PoseReader()
-
     def __call__(self, world: World, view: Viewpoint) -> Iterator[Quads]:
         table, bindings = world.table(Gob, Bar), world.resource(Bindings)
+        if not table.entities:
+            return
         rows = []
         for entity, bar in zip(table.entities, table.columns[1], strict=True):
             if function := bindings.find(entity, Bar):
@@ -43,7 +42,7 @@ class Bars:
             rows.append((share, bar.width or math.nan, height, *bar.offset, *colors))
         bars = np.array(rows, float).reshape(-1, 13)
         reach = np.nansum(np.abs(bars[:, 1:5]), axis=1) + DEFAULT_WIDTH
-        poses = self._reader.read(world, view, table, reach)
+        poses = world.resource(Stage).gobs.poses(view, table.entities, reach)
         if poses is None:
             return
         bars = bars[poses.rows]

@@ -18,7 +18,7 @@ from ecs_hyperview.graphics.lettering import Ink, TextLayout, lay_out, paint
 from ecs_hyperview.graphics.quads import Quads
 from ecs_hyperview.graphics.view import Viewpoint
 from ecs_hyperview.systems.labels.bindings import Bindings
-from ecs_hyperview.systems.render import PoseReader
+from ecs_hyperview.systems.render import Stage
 
 _T = TypeVar("_T")
 
@@ -61,7 +61,6 @@ class Texts:
     """A source of the stage."""
 
     def __init__(self) -> None:
-        self._reader = PoseReader()
         self._cache = FrameCache()
 
     def __call__(self, world: World, view: Viewpoint) -> Iterator[Quads]:
@@ -84,7 +83,7 @@ class Texts:
             layout.width + layout.height + text.size + text.stroke + sum(map(abs, text.offset))
             for text, layout in zip(texts, layouts, strict=True)
         ]
-        poses = self._reader.read(world, view, table, np.array(reach))
+        poses = world.resource(Stage).gobs.poses(view, table.entities, reach)
         if poses is None:
             return []
 

@@ -20,7 +20,7 @@ from ecs_hyperview.systems.camera import Camera
 from ecs_hyperview.systems.collision import Contacts
 from ecs_hyperview.systems.labels import FrameCache
 from ecs_hyperview.systems.overlay.marks import MARK_Z, marks
-from ecs_hyperview.systems.render import PoseReader, Poses, Stage
+from ecs_hyperview.systems.render import Poses, Stage
 
 REFRESH_FRAMES = 15
 """The times are averaged over this many frames, so that they can be read."""
@@ -44,7 +44,6 @@ class Overlay:
         """The entity whose components are listed."""
         self._world = world
         self._visible = False
-        self._reader = PoseReader()
         self._cache = FrameCache()
         self._samples: list[dict[str, float]] = []
         self._table: list[tuple[str, str]] = []
@@ -60,13 +59,14 @@ class Overlay:
         if bool(visible) != self._visible:
             self._world.system_seconds = {} if visible else None
             self._visible, self._samples, self._table = bool(visible), [], []
-            self._reader = PoseReader()
 
     def inspect(self, x: float, y: float) -> int | None:
         """Lists the components of the topmost Gob at a HUD point, and returns its entity."""
         world = self._world
         self.inspected = None
-        poses = self._poses(world.resource(Stage).view(world))
+        stage = world.resource(Stage)
+        stage.gobs.update()
+        poses = self._poses(stage.view(world))
         if poses is not None:
             at = world.resource(Camera).to_scene(x, y)
             s, t = poses.frames().to_unit(*np.where(poses.hud[:, None], (x, y), at).T)
@@ -95,7 +95,7 @@ class Overlay:
     def _poses(self, view: Viewpoint) -> Poses | None:
         table = self._world.table(Gob)
         reach = [1e30 if _has_own_shape(self._world, entity) else 0 for entity in table.entities]
-        return self._reader.read(self._world, view, table, np.array(reach))
+        return self._world.resource(Stage).gobs.poses(view, table.entities, reach)
 
     def _times(self) -> list[tuple[str, str]]:
         world = self._world

@@ -1,6 +1,6 @@
 """Gathering a frame from the Gobs and from other plugins' sources."""
 
-from ecs_hyperview.systems.render.poses import PoseReader, Poses
+from ecs_hyperview.systems.render.poses import Poses
 from ecs_hyperview.systems.render.screen import (
     capture,
     draw_frame,
@@ -14,7 +14,6 @@ from ecs_hyperview.systems.render.stage import Stage
 from ecs_hyperview.systems.render.system import RenderSystem, install
 
 __all__ = [
-    "PoseReader",
     "Poses",
     "RenderSystem",
     "Stage",

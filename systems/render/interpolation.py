@@ -1,87 +1,67 @@
 """Where things were a step ago, so that a frame can fall between two steps."""
 
 import math
-from dataclasses import dataclass
 
 import numpy as np
 
-from ecs_hyperview.geometry.arrays import Floats, Ints
-
-CAMERA = 0
-"""The camera's row. No entity has this id."""
-
-SUDDEN_PIXELS = 12.0
-"""A move this much longer than twice the one before is a jump, and is not drawn part way."""
+from ecs_hyperview.geometry.arrays import Floats
+from ecs_hyperview.kernel.quads.layout import (
+    ANGLE,
+    DEPTH_SCALE,
+    GOB_COLUMNS,
+    HUD,
+    SCALE,
+    X,
+    Y,
+)
+from ecs_hyperview.kernel.quads.poses import note_places, pose_gobs
 
 LONGEST_SHARE = 0.25
 """A move of more than this share of the picture's shorter side is always a jump, as a wrap is."""
 
-SUDDEN_TURN = 1.0
-"""Radians. A larger turn in one step is a jump."""
-
-
-@dataclass(frozen=True, slots=True)
-class _Record:
-    steps: int
-    entities: Ints
-    x: Floats
-    y: Floats
-    angle: Floats
-    longest: Floats
-    """How far each may go in the next step without having jumped, in pixels."""
-
-    def rows_of(self, entities: Ints) -> tuple[Ints, np.ndarray]:
-        """Each entity's row, and whether that is really its own."""
-        if len(entities) == len(self.entities) and (entities == self.entities).all():
-            return np.arange(len(entities)), np.ones(len(entities), np.bool_)
-        rows = np.searchsorted(self.entities, entities).clip(max=len(self.entities) - 1)
-        return rows, self.entities[rows] == entities
+Aim = tuple[float, float, float, float]
+"""A camera's x, y, zoom and angle."""
 
 
 class Interpolation:
-    """The places before the latest step. It is no part of the game's state."""
+    """When the last places in a table of Gobs were noted. It is no part of the game's state."""
 
     def __init__(self) -> None:
-        self._record: _Record | None = None
+        self._steps: int | None = None
 
     def clear(self) -> None:
-        self._record = None
+        self._steps = None
 
-    def record(
-        self, steps: int, entities: Ints, x: Floats, y: Floats, angle: Floats, view_side: float
-    ) -> None:
-        """Keeps the places, in id order, at which step number `steps` begins."""
-        pace = np.zeros(len(entities))
-        if (old := self._record) and old.steps < steps and len(old.entities):
-            rows, known = old.rows_of(entities)
-            pace = _length(x - old.x[rows], y - old.y[rows]) * known / (steps - old.steps)
-        longest = np.minimum(2 * pace + SUDDEN_PIXELS, view_side * LONGEST_SHARE)
-        self._record = _Record(steps, entities, x, y, angle, longest)
+    def record(self, gobs: Floats, steps: int, longest: float) -> None:
+        """Notes the places at which step number `steps` begins."""
+        note_places(gobs, 0 if self._steps is None else max(steps - self._steps, 0), longest)
+        self._steps = steps
 
-    def blend(
-        self, steps: int, fraction: float, entities: Ints, x: Floats, y: Floats
-    ) -> tuple[Floats, Floats]:
-        """The places `fraction` of the way to these. What is new, or jumped, is where it is now."""
-        if not (old := self._before(steps, fraction)):
-            return x, y
-        rows, known = old.rows_of(entities)
-        dx, dy = x - old.x[rows], y - old.y[rows]
-        back = (known & (_length(dx, dy) <= old.longest[rows])) * (1 - fraction)
-        return x - dx * back, y - dy * back
-
-    def blend_angle(self, steps: int, fraction: float, entities: Ints, angle: Floats) -> Floats:
-        """The same for angles, the short way round."""
-        if not (old := self._before(steps, fraction)):
-            return angle
-        rows, known = old.rows_of(entities)
-        turn = angle - old.angle[rows]
-        turn -= np.rint(turn / math.tau) * math.tau
-        return np.asarray(angle - turn * (known & (np.abs(turn) <= SUDDEN_TURN)) * (1 - fraction))
-
-    def _before(self, steps: int, fraction: float) -> _Record | None:
-        old = self._record
-        return old if old and fraction < 1 and old.steps == steps - 1 and len(old.x) else None
+    def back(self, steps: int, fraction: float) -> float:
+        """The share of the way to the last places at which a frame is drawn."""
+        return 1 - fraction if self._steps == steps - 1 else 0.0
 
 
-def _length(x: Floats, y: Floats) -> Floats:
-    return np.asarray(np.sqrt(x * x + y * y))
+class AimInterpolation(Interpolation):
+    """Blends a camera by the rules for Gobs. A second row turns by the logarithm of its zoom."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._rows = np.zeros((2, GOB_COLUMNS))
+        self._rows[:, (SCALE, DEPTH_SCALE, HUD)] = 1
+
+    def remember(self, aim: Aim, steps: int, longest: float) -> None:
+        self.record(self._table(aim), steps, longest)
+
+    def blend(self, aim: Aim, steps: int, fraction: float) -> Aim:
+        if not (back := self.back(steps, fraction)):
+            return aim
+        posed = pose_gobs(self._table(aim), np.arange(2), np.zeros(2), back, (0, 0), (0, 0, 0, 0))
+        place, level = posed[1].tolist()
+        return place[X], place[Y], aim[2] * math.exp(level[ANGLE] - math.log(aim[2])), place[ANGLE]
+
+    def _table(self, aim: Aim) -> Floats:
+        rows = self._rows
+        rows[0, X], rows[0, Y], zoom, rows[0, ANGLE] = aim
+        rows[1, ANGLE] = math.log(zoom)
+        return rows

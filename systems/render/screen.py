@@ -13,7 +13,6 @@ from ecs_hyperview.graphics.view import Frame, Viewport, letterbox
 from ecs_hyperview.platform import opengl
 from ecs_hyperview.platform.context import NoContextError, any_context, load_gl
 from ecs_hyperview.systems.camera import Camera
-from ecs_hyperview.systems.render.sprites import Sprites
 from ecs_hyperview.systems.render.stage import Stage
 
 RENDERER_VARIABLE = "HYPERVIEW_RENDERER"
@@ -21,7 +20,7 @@ RENDERER_VARIABLE = "HYPERVIEW_RENDERER"
 
 def remember(world: World) -> None:
     """Call before a step, so that frames after it can be drawn part way through it."""
-    world.resource(Sprites).remember(world)
+    world.resource(Stage).remember(world)
 
 
 def draw_frame(

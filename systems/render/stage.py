@@ -1,17 +1,15 @@
 """Collects a world's quads for a frame, and hands them to whoever asked for one."""
 
-import math
 from collections.abc import Callable, Iterable
 from typing import TypeAlias
-
-import numpy as np
 
 from ecs_hyperview.core.settings import Settings
 from ecs_hyperview.core.world import World
 from ecs_hyperview.graphics.quads import Quads
 from ecs_hyperview.graphics.view import Frame, Viewpoint, project
 from ecs_hyperview.systems.camera import Camera
-from ecs_hyperview.systems.render.interpolation import CAMERA, Interpolation
+from ecs_hyperview.systems.render.gobs import GobTable
+from ecs_hyperview.systems.render.interpolation import LONGEST_SHARE, Aim, AimInterpolation
 
 Source: TypeAlias = Callable[[World, Viewpoint], Iterable[Quads]]
 
@@ -19,8 +17,9 @@ Source: TypeAlias = Callable[[World, Viewpoint], Iterable[Quads]]
 class Stage:
     """A world resource that knows what there is to draw. It holds no game state."""
 
-    def __init__(self) -> None:
-        self.interpolation = Interpolation()
+    def __init__(self, world: World) -> None:
+        self.gobs = GobTable(world)
+        self._camera = AimInterpolation()
         self._sources: list[Source] = []
         self._scale, self._fraction = 1.0, 1.0
         self._paint: Callable[[Frame], object] | None = None
@@ -43,6 +42,7 @@ class Stage:
 
     def render(self, world: World) -> None:
         """Makes a frame. Outside `show` there is no target, so it is only checked."""
+        self.gobs.update()
         view = self.view(world)
         parts = [quads for source in self._sources for quads in source(world, view) if len(quads)]
         frame = project(Quads.join(parts), view)
@@ -51,14 +51,23 @@ class Stage:
 
     def view(self, world: World) -> Viewpoint:
         """The camera for the frame that is being drawn, or else as it is now."""
-        camera, interpolation = world.resource(Camera), self.interpolation
-        x, y, zoom = camera.x, camera.y, camera.zoom
-        if self._fraction < 1:
-            moment = (world.steps, self._fraction, np.array([CAMERA]))
-            xs, ys = interpolation.blend(*moment, np.array([x]), np.array([y]))
-            # The camera does not turn, so its angle's place keeps the logarithm of its zoom.
-            level = math.log(zoom)
-            zoom *= math.exp(interpolation.blend_angle(*moment, np.array([level]))[0] - level)
-            x, y = float(xs[0]), float(ys[0])
+        camera = world.resource(Camera)
+        x, y, zoom, _ = self._camera.blend(_aim(camera), world.steps, self._fraction)
         size, center = world.resource(Settings).size, camera.center(x, y, zoom)
         return Viewpoint(size, *center, zoom, self._scale, self._fraction, camera.pixel_art)
+
+    def remember(self, world: World) -> None:
+        """Notes where every Gob and the camera are, for the frames after the coming step."""
+        camera = world.resource(Camera)
+        longest = min(world.resource(Settings).size) / camera.zoom * LONGEST_SHARE
+        self.gobs.remember(longest)
+        self._camera.remember(_aim(camera), world.steps, longest)
+
+    def forget(self) -> None:
+        """Draws everything where it is now, until the next `remember`."""
+        self.gobs.interpolation.clear()
+        self._camera.clear()
+
+
+def _aim(camera: Camera) -> Aim:
+    return camera.x, camera.y, camera.zoom, 0.0

@@ -3,7 +3,7 @@
 from ecs_hyperview.core.system import System
 from ecs_hyperview.core.world import Restored, World
 from ecs_hyperview.systems import camera
-from ecs_hyperview.systems.render.sprites import Sprites
+from ecs_hyperview.systems.render.sprites import sprites
 from ecs_hyperview.systems.render.stage import Stage
 
 
@@ -22,7 +22,7 @@ class RenderSystem(System):
 def install(world: World) -> None:
     """Gobs are drawn, and other plugins can add to the Stage."""
     world.use(camera.install)
-    stage = world.add_resource(Stage())
-    stage.add_source(world.add_resource(Sprites()))
-    world.on(Restored, lambda _: stage.interpolation.clear())
+    stage = world.add_resource(Stage(world))
+    stage.add_source(sprites)
+    world.on(Restored, lambda _: stage.forget())
     world.ensure_system(RenderSystem)

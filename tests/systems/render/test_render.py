@@ -1,5 +1,6 @@
 import copy
 import math
+import random
 import threading
 
 import numpy as np
@@ -11,6 +12,7 @@ from PIL import Image
 import ecs_hyperview as hv
 from ecs_hyperview.assets import files
 from ecs_hyperview.errors import MissingFileError
+from ecs_hyperview.systems.render import frames_of
 
 
 @pytest.mark.parametrize(
@@ -120,3 +122,31 @@ def test_a_picture_that_is_still_loading_is_not_drawn(scene, tmp_path, monkeypat
     go.set()
     scene.assets.wait()
     assert (before, box_of(shot(scene))) == (None, (0, 0, 4, 4))
+
+
+def test_quads_follow_any_mix_of_spawns_writes_and_despawns(scene):
+    chance, gobs = random.Random(4), {}
+    pictures = [None, *(hv.box(side, 7) for side in range(1, 9))]
+    for _ in range(150):
+        for _ in range(chance.randrange(4)):
+            gob = hv.Gob(chance.choice(pictures), chance.uniform(50, 700), 300, angle=1.0)
+            entity = chance.choice([*gobs, None, None, None, None])
+            if entity is None:
+                gobs[scene.spawn(gob)] = gob
+            elif (roll := chance.random()) < 0.2:
+                scene.despawn(entity)
+                del gobs[entity]
+            elif roll < 0.5:
+                scene.remove(entity, hv.Gob)
+                gobs[entity] = hv.Gob()
+            elif roll < 0.7:
+                scene.add(entity, gob)
+                gobs[entity] = gob
+            else:
+                gobs[entity].image, gobs[entity].x = gob.image, gob.x
+        shown = {e: gob for e, gob in gobs.items() if gob.image and scene.has(e, hv.Gob)}
+        quads = frames_of(scene)[0].quads
+        assert quads.entity.tolist() == sorted(shown)
+        middles = quads.origin + (quads.across + quads.down) / 2
+        assert middles[:, 0] == pytest.approx([gob.x for gob in shown.values()], abs=0.01)
+        assert np.hypot(*quads.across.T) == pytest.approx([g.image.width for g in shown.values()])

@@ -1,0 +1,164 @@
+"""Every Gob as a row of numbers, from which each frame is posed."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ecs_hyperview.assets.library import Assets
+from ecs_hyperview.assets.picture import Picture
+from ecs_hyperview.components.gob import Gob, Perspective
+from ecs_hyperview.components.hud import Parallax
+from ecs_hyperview.components.rules import check
+from ecs_hyperview.core.world import World
+from ecs_hyperview.geometry.transform import depth_scale
+from ecs_hyperview.graphics.quads import Quads
+from ecs_hyperview.graphics.view import Viewpoint
+from ecs_hyperview.kernel.quads.layout import (
+    DEPTH_SCALE,
+    DRIFT_X,
+    GOB_COLUMNS,
+    HUD,
+    PICTURE,
+    REPEATS,
+    WIDTH,
+    Z,
+)
+from ecs_hyperview.kernel.quads.poses import pose_gobs
+from ecs_hyperview.systems.hud import hud_entities
+from ecs_hyperview.systems.render.interpolation import Interpolation
+from ecs_hyperview.systems.render.mirror import Mirror, rows_among
+from ecs_hyperview.systems.render.poses import Poses
+
+_NUMBERS = ("x", "y", "z", "angle", "scale", "opacity")
+
+
+class GobTable:
+    """The Gobs as they were at the latest `update`. It holds no game state."""
+
+    def __init__(self, world: World) -> None:
+        self.interpolation = Interpolation()
+        self._world = world
+        self._mirror = Mirror(world.table(Gob), GOB_COLUMNS, _NUMBERS)
+        self._pictures: dict[Picture, int] = {}
+        self._listed: list[Picture] = []
+        self._assets: tuple[Assets, int] | None = None
+        self._marked = False
+
+    def update(self) -> None:
+        """Reads what has changed. Raises for a bad value, as spawning it would."""
+        self._read_fields()
+        self._read_companions()
+
+    def remember(self, longest: float) -> None:
+        """Notes where every Gob is, for the frames after the coming step."""
+        self._read_fields()
+        self.interpolation.record(self._mirror.data, self._world.steps, longest)
+
+    def poses(
+        self, view: Viewpoint, entities: Sequence[int] | None = None, margin: ArrayLike = 0.0
+    ) -> Poses | None:
+        """The Gobs of these entities, or all, that come within `margin` pixels of the view."""
+        mirror = self._mirror
+        if entities is not None and not entities:
+            return None
+        if entities is None:
+            rows = asked = np.arange(len(mirror.entities))
+        else:
+            rows, asked = rows_among(mirror.entities, list(entities))
+        if not len(rows):
+            return None
+        margins = np.empty(len(rows))
+        margins[:] = np.take(margin, asked) if np.ndim(margin) else margin
+        back = self.interpolation.back(self._world.steps, view.fraction)
+        scroll = view.parallax_shift(0, 0)
+        kept, poses, index, origin, across, down, color, smooth, hud = pose_gobs(
+            mirror.data, rows, margins, back, scroll, view.rect
+        )
+        if not len(kept):
+            return None
+        if len(kept) < len(rows):
+            rows, asked = rows[kept], asked[kept]
+        z, entity = poses[:, Z].copy(), mirror.entities[rows]
+        quads = Quads(self._listed, index, origin, across, down, color, smooth, hud, z, entity)
+        return Poses(quads, asked, poses, mirror.data, rows)
+
+    def _read_fields(self) -> None:
+        mirror, assets = self._mirror, self._world.resource(Assets)
+        version = (assets, assets.version)
+        changed = mirror.update(self._convert)
+        if self._assets not in (None, version):
+            self._convert(list(range(len(mirror.entities))))
+            changed = True
+        self._assets = version
+        if changed:
+            self._drop_unused_pictures()
+
+    def _convert(self, rows: list[int]) -> None:
+        """Fills the columns from WIDTH to DEPTH_SCALE. A picture that is still loading is -1."""
+        assets, gobs = self._world.resource(Assets), self._mirror.table.columns[0]
+        found: dict[int, tuple[int, float, float]] = {id(None): (-1, 0.0, 0.0)}
+        values: list[float] = []
+        for row in rows:
+            gob = gobs[row]
+            # By identity, because hashing a made picture reads every one of its fields.
+            if (key := id(gob.image)) not in found:
+                found[key] = found[id(None)]
+                if assets.ready(gob.image):
+                    picture = assets.get(gob.image)
+                    index = self._pictures.setdefault(picture, len(self._pictures))
+                    found[key] = index, picture.width, picture.height
+            index, width, height = found[key]
+            values += (
+                width if gob.width is None else gob.width,
+                height if gob.height is None else gob.height,
+                *gob.anchor,
+                bool(gob.flip_x),
+                bool(gob.flip_y),
+                *gob.tint,
+                bool(gob.smooth),
+                bool(gob.visible),
+                index,
+                False,
+                1.0,
+            )
+        if rows:
+            block = np.array(values, float).reshape(len(rows), -1)
+            self._mirror.data[rows, WIDTH : DEPTH_SCALE + 1] = block
+
+    def _drop_unused_pictures(self) -> None:
+        data = self._mirror.data
+        indices = data[:, PICTURE].astype(np.int64)
+        used = np.bincount(indices + 1, minlength=len(self._pictures) + 1)[1:] > 0
+        self._listed = list(self._pictures)
+        if not used.all():
+            self._listed = [self._listed[index] for index in np.flatnonzero(used).tolist()]
+            self._pictures = {picture: index for index, picture in enumerate(self._listed)}
+            data[:, PICTURE] = np.append(np.cumsum(used) - 1, -1)[indices]
+
+    def _read_companions(self) -> None:
+        """Fills the columns that come from Hud, Perspective and Parallax."""
+        world, entities, data = self._world, self._mirror.entities, self._mirror.data
+        if self._marked:
+            data[:, HUD], data[:, DEPTH_SCALE], data[:, DRIFT_X : REPEATS + 1] = 0, 1, 0
+        hud, deep, far = (
+            hud_entities(world),
+            world.table(Gob, Perspective),
+            world.table(Gob, Parallax),
+        )
+        self._marked = bool(hud or deep.entities or far.entities)
+        if hud:
+            data[rows_among(entities, list(hud))[0], HUD] = 1
+        if deep.entities:
+            distances = [perspective.distance for perspective in deep.columns[1]]
+            for row in dict(zip(map(id, distances), range(len(distances)), strict=True)).values():
+                check(deep.entities[row], deep.columns[1][row])
+            rows = rows_among(entities, deep.entities)[0]
+            data[rows, DEPTH_SCALE] = depth_scale(data[rows, Z], np.array(distances, float))
+        if far.entities:
+            for entity, layer in zip(far.entities, far.columns[1], strict=True):
+                check(entity, layer)
+            data[rows_among(entities, far.entities)[0], DRIFT_X : REPEATS + 1] = [
+                (1 - p.x, 1 - (p.x if p.y is None else p.y), bool(p.repeat_x or p.repeat_y))
+                for p in far.columns[1]
+            ]
