@@ -149,6 +149,9 @@ class Bodies:
         if entity in self._loading:
             return
         self._registry.check(entity)
+        if self._registry.awaits_size(entity):
+            self._registry.pending.add(entity)
+            return
         self._loading.add(entity)
         try:
             loaded = self._create(entity, record, kept, at)
@@ -261,6 +264,8 @@ class Bodies:
         """Builds the bodies anew. Their hooks have had their effect, so none is called."""
         registry, (bodies, joints) = self._registry, self._saved
         self._saved = ({}, {})
+        if not (registry.records or registry.joints.any):
+            return
         registry.close()
         registry.joints.restore(joints)
         for entity, body in self._world.query(RigidBody):

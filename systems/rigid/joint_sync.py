@@ -91,7 +91,7 @@ class JointSync:
             if refix:
                 self._fixed[key] = (fixing, self._link(joint))
             if refix or key not in self._made or _setup(self._made[key]) != _setup(joint):
-                space.join(key, joint, self._fixed[key][1])
+                space.join(key, joint, self._fixed[key][1], refix)
             else:
                 space.drive(key, joint)
             self._made[key] = replace(joint)

@@ -1,5 +1,7 @@
 """Which entities have a RigidBody, and which of those are loaded. Calls no hook, emits nothing."""
 
+from dataclasses import replace
+
 from ecs_hyperview.components.body_shapes import SHAPES, BodyShape
 from ecs_hyperview.components.gob import Gob, Perspective
 from ecs_hyperview.components.outline import Filter, Outline
@@ -8,7 +10,7 @@ from ecs_hyperview.components.rigid_body import RigidBody
 from ecs_hyperview.components.rules import check, is_point
 from ecs_hyperview.core.world import World
 from ecs_hyperview.geometry.shapes import Shape
-from ecs_hyperview.systems.bodies import BodyCache
+from ecs_hyperview.systems.bodies import BodyCache, Outlines
 from ecs_hyperview.systems.rigid import pieces
 from ecs_hyperview.systems.rigid.box2d.model import REACH, BodyError
 from ecs_hyperview.systems.rigid.builds import Record
@@ -61,6 +63,21 @@ class RigidRegistry:
         for kind, part in self.world.components(entity).items():
             if kind in (Gob, Physics, Outline, Filter, Perspective, RigidBody):
                 check(entity, part)
+
+    def awaits_size(self, entity: int) -> bool:
+        """Whether it would have a shape, but for a scale, width or height of next to nothing."""
+        parts, body = self.world.components(entity), self.records[entity].body
+        gob = parts.get(Gob)
+        if gob is None or body.shapes is not None:
+            return False
+        if not any(size is not None and size < 1 for size in (gob.scale, gob.width, gob.height)):
+            return False
+        outlines = self.world.resource(Outlines)
+        if pieces.of_outline(outlines.fit(parts), parts):
+            return False
+        # A hook may be what gives its shape to a Gob that has none at any scale.
+        whole = {**parts, Gob: replace(gob, scale=1.0)}
+        return body.configure_body is None or bool(pieces.of_outline(outlines.fit(whole), whole))
 
     def create(self, entity: int, awake: bool = True) -> BodyHandle:
         """Makes the body from the components as they are. Raises BodyError if it cannot."""

@@ -1,8 +1,8 @@
 """Hiding the joins between still bodies that lie edge to edge.
 
 Box2D collides each polygon alone, so a sliding box catches on the corner of the next tile. A body
-that shares an edge with another is therefore given only its open faces, each of which knows the
-faces before and after it.
+that shares an edge with another, or is cut into convex pieces, is therefore given only its open
+faces, each of which knows the faces before and after it.
 """
 
 import cmath
@@ -38,7 +38,7 @@ class Seams:
         self._edges: dict[int, tuple[Hashable, list[tuple[complex, complex]]]] = {}
 
     def faces(self, entity: int, build: Build, motion: Motion) -> tuple[Face, ...] | None:
-        """Enters a static body. Returns its open faces, or None if it joins no other."""
+        """Enters a static body. Returns its open faces, or None if it has no join."""
         turn = cmath.rect(1, motion.angle)
         group, edges = (build.flags, build.mask, build.family), list[tuple[complex, complex]]()
         for piece in build.pieces:
@@ -55,7 +55,7 @@ class Seams:
                 self._spokes.setdefault((group, q), []).append(_Spoke(entity, p, False))
             self.disturbed |= self._neighbours(entity)
         self.disturbed.discard(entity)
-        if not self._neighbours(entity):
+        if not self._neighbours(entity) and not {(q, p) for p, q in edges}.intersection(edges):
             return None
         faces = filter(None, (self._open_part(entity, group, p, q) for p, q in edges))
         return tuple(Face(*((p - motion.position) / turn for p in face)) for face in faces)

@@ -124,9 +124,13 @@ class Simulation:
             space.apply(entity, complex(forces[i]) * self.in_space.builds[entity].mass, 0.0)
 
         resting = _RESTING * abs(gravity)
-        substeps = substeps or pacing.substeps(len(led))
+        strain = space.strain()
+        substeps = substeps or pacing.substeps(len(led), strain)
         # A STOP body is put back where the step began, so that must be where it touches.
-        passes = 1 if movers.stops.any() else pacing.passes(substeps, start.velocity, start.spin)
+        turns = np.abs(start.spin) * (not movers.stops.any())
+        arms = (rows.radius[at] + np.abs(rows.offset[at])) * ~movers.dynamic
+        reach = np.abs(start.velocity) * (not movers.stops.any()) + turns * arms
+        passes = pacing.passes(substeps, reach.max(initial=0), turns.max(initial=0), strain)
         events = space.step(gravity, resting, substeps, passes, partial(movers.motion, start))
         end = self._receive(start)
 

@@ -12,6 +12,7 @@ from ecs_hyperview.core.world import World
 from ecs_hyperview.geometry.arrays import among
 from ecs_hyperview.systems.bodies import Outlines
 from ecs_hyperview.systems.rigid import builds
+from ecs_hyperview.systems.rigid.box2d.availability import box2d_problem
 from ecs_hyperview.systems.rigid.box2d.model import BodyError, Build
 from ecs_hyperview.systems.rigid.builds import Record, Role
 from ecs_hyperview.systems.rigid.seams import Seams
@@ -31,17 +32,16 @@ class SpaceBodies:
 
     def __init__(self, world: World, records: Mapping[int, Record], near: complex) -> None:
         """Opens a Box2D world. Raises BodyError if that cannot be done."""
-        try:
-            from ecs_hyperview.systems.rigid.box2d.space import Space
-        except ImportError as error:
-            raise BodyError(
-                f"rigid bodies need the pyb2d3 package, which did not load ({error}); "
-                "it has no wheel for Intel Macs, so there it must be built from source"
-            ) from error
+        if problem := box2d_problem():
+            raise BodyError(problem)
+        from ecs_hyperview.systems.rigid.box2d.space import Space
+
         self.space: Space = Space(near)
         self.builds: dict[int, Build] = {}
         self.roles: dict[int, Role] = {}
         self.seams = Seams()
+        self._new_walls: set[int] = set()
+        self._stepped = False
         self._world, self._records = world, records
         self._outlines = world.resource(Outlines)
         self._known = np.zeros(0, _KNOWN)
@@ -81,6 +81,8 @@ class SpaceBodies:
             return
         self.space.put(entity, build, motion, awake)
         self.builds[entity], self.roles[entity] = build, cast
+        if build.kind is BodyKind.STATIC and self._stepped:
+            self._new_walls.add(entity)
         kinds = (build.kind is BodyKind.STATIC, build.kind is BodyKind.DYNAMIC)
         flags = (*kinds, cast.led, cast.fast, cast.waits, fresh)
         self._changes[entity] = (entity, *motion, cast.family, *flags)
@@ -91,6 +93,17 @@ class SpaceBodies:
             self.seams.remove(entity)
             self._changes[entity] = None
             self.space.drop(entity)
+
+    def wake_the_walled_in(self) -> None:
+        """Wakes the bodies that a new static one overlaps, which Box2D would leave asleep."""
+        walls, self._new_walls, self._stepped = self._new_walls, set(), True
+        for wall in sorted(walls & self.builds.keys()):
+            for sleeper in self.space.sleepers_near(wall):
+                ours, theirs = self.builds[wall], self.builds[sleeper]
+                if ours.flags & theirs.mask and theirs.flags & ours.mask:
+                    shape, other = map(self._outlines.geometry, (wall, sleeper))
+                    if shape.intersects(other) and not shape.touches(other):
+                        self.space.set_awake(sleeper, True)
 
     def known(self) -> Any:
         """One record for each body, in id order: its motion as Box2D has it, and its role."""

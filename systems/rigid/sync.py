@@ -45,6 +45,7 @@ class BodySync:
             for entity in sorted(disturbed):
                 self._refresh(entity)
         self._thin_crowds(rows, self._arrange(rows))
+        self._in_space.wake_the_walled_in()
         return self._arrange(rows)
 
     def _arrange(self, rows: BodyTable, moved: bool = False) -> Any:

@@ -54,9 +54,9 @@ class Faces:
         self._corners.pop(pair, None)
 
     def take(self, hit: Hit, seconds: float) -> tuple[complex, complex] | None:
-        """Forgets the pair. Returns the ends of its face, if it lay flat and bounces."""
+        """Forgets the pair. Returns the ends of its face, if it lay flat."""
         normal, corners = self._corners.pop(hit.pair)
-        if not hit.restitution or (normal * hit.normal.conjugate()).real < _SAME_FACE:
+        if (normal * hit.normal.conjugate()).real < _SAME_FACE:
             return None
         corners.sort(key=lambda corner: _cross(normal, corner[0]))
         (first, first_gap), (last, last_gap) = corners[0], corners[-1]
@@ -80,13 +80,15 @@ def rebound(hit: Hit, ends: tuple[complex, complex], bodies: list[Any], before: 
     pushes = ((ends[0], hit.normal), (ends[1], hit.normal), (ends[0], hit.normal * 1j))
     rates = np.array([[*_push(at - first, -way), *_push(at - second, way)] for at, way in pushes])
     was = rates @ before
-    if np.abs(was[:2] + hit.speed).max() > _LEVEL * hit.speed:
+    if not np.abs(was[:2] + hit.speed).max() <= _LEVEL * hit.speed:
         return  # It was turning, or something else hit it first.
     grips = abs(was[2]) < hit.friction * hit.speed
     count = 3 if grips else 2
     rates, wanted = rates[:count], np.array([hit.restitution * hit.speed] * 2 + [0])[:count]
     now = np.array([(*body.linear_velocity, body.angular_velocity) for body in bodies]).ravel()
     shortfalls = np.column_stack([wanted - was[:count], wanted - rates @ now])
+    if not np.isfinite(shortfalls).all():
+        return
     whole, rest = np.linalg.lstsq((rates * yields) @ rates.T, shortfalls)[0].T
     if whole[:2].min() < 0:
         return  # One end would have to pull, so the bodies tip over the other.

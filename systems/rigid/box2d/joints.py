@@ -1,7 +1,7 @@
 """Joint components as Box2D's joints."""
 
 import math
-from typing import Any
+from typing import Any, NamedTuple
 
 from ecs_hyperview.components.joints import (
     DistanceJoint,
@@ -36,9 +36,19 @@ _LEAST_LENGTH = 0.2
 """Pixels. Box2D needs a rod to have a direction."""
 _HINGE_RANGE = 0.99 * math.pi
 _USUAL_PUSH = 20.0
-"""Pixels per step squared. A much stronger motor would force its way through a limit."""
+"""Pixels per step squared."""
 _USUAL_TWIST = 0.5
 """Radians per step squared."""
+
+
+class Stroke(NamedTuple):
+    """A motor between limits, in Box2D's units."""
+
+    measure: str
+    """The name under which Box2D tells how far it has come."""
+    least: float
+    most: float
+    speed: float
 
 
 def create(world: Any, first: Any, second: Any, joint: Joint, link: Link) -> Any:
@@ -94,6 +104,26 @@ def drive(made: Any, joint: Joint, origin: complex) -> None:
         made.motor_speed = clamp(joint.motor_speed or 0, MOST_SPEED) * SPEED
         made.max_motor_force = _force(made, joint.max_force)
     made.wake_bodies()
+
+
+def stroke(made: Any, joint: Joint) -> Stroke | None:
+    """None unless the joint has a motor that runs into limits. `drive` must come first."""
+    if not isinstance(joint, RevoluteJoint | PrismaticJoint | DistanceJoint):
+        return None
+    if joint.limits is None or joint.motor_speed is None:
+        return None
+    if isinstance(joint, DistanceJoint):
+        names = ("current_length", "min_length", "max_length")
+    else:
+        measure = "angle" if isinstance(joint, RevoluteJoint) else "translation"
+        names = (measure, "lower_limit", "upper_limit")
+    return Stroke(names[0], read(made, names[1]), read(made, names[2]), made.motor_speed)
+
+
+def read(made: Any, name: str) -> float:
+    """A joint's number, which the binding gives now as a property and now as a method."""
+    value = getattr(made, name)
+    return float(value() if callable(value) else value)
 
 
 def _force(made: Any, given: float | None) -> float:

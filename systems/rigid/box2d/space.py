@@ -4,11 +4,12 @@ Touching a destroyed body, joint or world kills the process. Every raw handle th
 this module's tables, and leaves them before Box2D destroys its object.
 """
 
+import atexit
 import gc
 import math
 import threading
 import weakref
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Callable, Hashable
 from functools import wraps
 from typing import Any, Concatenate, ParamSpec, TypeVar
 
@@ -16,11 +17,13 @@ import numpy as np
 import pyb2d3
 
 from ecs_hyperview.components.joints import Joint
+from ecs_hyperview.components.outline import ALL
 from ecs_hyperview.components.rigid_body import BodyKind
 from ecs_hyperview.geometry.arrays import Floats, Vectors
-from ecs_hyperview.systems.rigid.box2d import joints
-from ecs_hyperview.systems.rigid.box2d.bounces import Faces, Hit, rebound
-from ecs_hyperview.systems.rigid.box2d.model import BodyError, Build, Events, Link, Motion, Touch
+from ecs_hyperview.systems.rigid.box2d.bounces import Faces, rebound
+from ecs_hyperview.systems.rigid.box2d.events import collect
+from ecs_hyperview.systems.rigid.box2d.linkage import Linkage
+from ecs_hyperview.systems.rigid.box2d.model import BodyError, Build, Events, Link, Motion
 from ecs_hyperview.systems.rigid.box2d.shapes import give_shapes
 from ecs_hyperview.systems.rigid.box2d.units import (
     FORCE,
@@ -49,6 +52,7 @@ _SLOWEST_HIT = 0.05
 _P = ParamSpec("_P")
 _R = TypeVar("_R")
 _lock = threading.RLock()
+_spaces = weakref.WeakSet["Space"]()
 
 
 def _guarded(
@@ -78,22 +82,25 @@ class Space:
         self._free.atexit = False
         self._bodies: dict[int, Any] = {0: self._world.create_body()}
         self._damping: dict[int, tuple[float, float]] = {}
-        self._joints: dict[Hashable, tuple[Any, Link]] = {}
-        self._joined: dict[int, dict[Hashable, None]] = {}
+        self._joints = Linkage(self._world, self._bodies, self.origin)
         self._retired: list[Any] = []
         self._forces: list[tuple[int, tuple[float, float], float]] = []
         self._batch: tuple[list[int], Any] | None = None
         self._gravity: complex | None = None
         self._substeps = 1
         self._faces = Faces()
+        _spaces.add(self)
 
     @property
     def is_open(self) -> bool:
         return self._free.alive
 
     def close(self) -> None:
+        """Frees the world, and lets go of every object of the binding."""
         with _lock:
-            self._free()
+            if self.is_open:
+                self._free()
+                del self._world, self._bodies, self._joints, self._retired, self._batch
 
     @_guarded
     def put(self, entity: int, build: Build, motion: Motion, awake: bool = True) -> None:
@@ -122,8 +129,8 @@ class Space:
         """Takes away the entity's body, if it has one, and that body's joints."""
         if entity not in self._bodies:
             return
-        for key in list(self._joined.get(entity, ())):
-            self.part(key)
+        for key in self._joints.keys_of(entity):
+            self._joints.part(key)
             self.loosened.add(key)
         self._damping.pop(entity, None)
         self._batch = None
@@ -170,36 +177,46 @@ class Space:
         self._bodies[entity].awake = awake
 
     @_guarded
-    def join(self, key: Hashable, joint: Joint, link: Link) -> None:
+    def join(self, key: Hashable, joint: Joint, link: Link, fresh: bool) -> None:
         """Makes a joint, in place of any with this key."""
-        self.part(key)
-        if link.first == link.second:
-            raise BodyError("a joint needs two different bodies")
-        first, second = self._bodies[link.first], self._bodies[link.second]
-        if not link.first:
-            link = link._replace(on_first=link.on_first - self.origin)
-        self._joints[key] = (joints.create(self._world, first, second, joint, link), link)
-        for end in (link.first, link.second):
-            self._joined.setdefault(end, {})[key] = None
-        self.drive(key, joint)
+        self._joints.join(key, joint, link, fresh)
 
     @_guarded
     def drive(self, key: Hashable, joint: Joint) -> None:
-        joints.drive(self._joints[key][0], joint, self.origin)
+        self._joints.drive(key, joint)
 
     @_guarded
     def part(self, key: Hashable) -> None:
         """Takes away a joint, if there is one with this key."""
-        if key in self._joints:
-            made, link = self._joints.pop(key)
-            for end in (link.first, link.second):
-                del self._joined[end][key]
-                if not self._joined[end]:
-                    del self._joined[end]
-            made.destroy()
+        self._joints.part(key)
 
-    def holds(self, key: Hashable) -> bool:
-        return key in self._joints
+    @_guarded
+    def is_jointed(self, entity: int) -> bool:
+        return bool(self._joints.keys_of(entity))
+
+    @_guarded
+    def ignored_by(self, entity: int) -> list[int]:
+        """The bodies that its joints let it pass through."""
+        return self._joints.ignored_by(entity)
+
+    @_guarded
+    def strain(self) -> float:
+        """How many passes the joints need in the next step."""
+        return self._joints.passes()
+
+    @_guarded
+    def sleepers_near(self, entity: int) -> list[int]:
+        """The sleeping bodies whose boxes meet this body's."""
+        found: set[int] = set()
+
+        def note(shape: Any) -> bool:
+            if shape.body.mass and not shape.body.awake:
+                found.add(shape.user_data)
+            return True
+
+        everything = pyb2d3.query_filter(category_bits=ALL, mask_bits=ALL)
+        self._world.overlap_aabb(self._bodies[entity].compute_aabb(), note, everything)
+        return sorted(found & self._bodies.keys())
 
     @_guarded
     def step(
@@ -229,12 +246,13 @@ class Space:
         world.restitution_threshold = max(resting_speed, _SLOWEST_BOUNCE) * SPEED
         world.hit_event_threshold = max(resting_speed, _SLOWEST_HIT) * SPEED
         events, forces, self._forces = Events([], [], []), self._forces, []
+        self._joints.ease_motors()
         for _ in range(passes):
             for entity, force, torque in forces:
                 self._bodies[entity].apply_force_to_center(force)
                 self._bodies[entity].apply_torque(torque)
             world.step(STEP / passes, substeps // passes)
-            for hit in self._collect(events):
+            for hit in collect(world.get_contact_events(), events, self._faces, self.origin):
                 if ends := self._faces.take(hit, STEP):
                     before = [(*pair(v, SPEED), w * SPIN) for v, w in map(motion_of, hit.pair)]
                     rebound(hit, ends, [self._bodies[e] for e in hit.pair], np.ravel(before))
@@ -268,44 +286,12 @@ class Space:
             for share in self._damping[entity]
         )
 
-    def _collect(self, events: Events) -> Iterable[Hit]:
-        """Copies the contact events out of memory that the next step frees.
 
-        Returns the first hit of each pair since it came near.
-        """
-        raw, faces = self._world.get_contact_events(), self._faces
-        # Ends come first, since a body that was made anew parts and nears in one step.
-        for _, event in zip(range(raw.end_count), raw.end_events(), strict=False):
-            a, b = event.shape_a.user_data, event.shape_b.user_data
-            events.parted.append((a, b) if a < b else (b, a))
-            faces.forget(events.parted[-1])
-        # Counting spares the C++ exception that ends each of these iterators.
-        for _, event in zip(range(raw.begin_count), raw.begin_events(), strict=False):
-            manifold = event.manifold
-            points = zip(range(manifold.point_count), manifold.points(), strict=False)
-            corners = [(_vector(p.point), p.separation) for _, p in points]
-            places, gaps = zip(*corners, strict=True)
-            touch = self._touch(
-                event, sum(places) / len(places), manifold.normal, min(gaps) / LENGTH
-            )
-            events.neared.append(touch)
-            faces.note(touch[:2], touch.normal, corners)
-        first: dict[tuple[int, int], Hit] = {}
-        for _, event in zip(range(raw.hit_count), raw.hit_events(), strict=False):
-            point, speed = _vector(event.point), event.approach_speed
-            events.hits.append(touch := self._touch(event, point, event.normal, speed / SPEED))
-            if (ends := touch[:2]) in faces:
-                one, other = event.shape_a, event.shape_b
-                bounce = max(one.restitution, other.restitution)
-                grip = math.sqrt(one.friction * other.friction)
-                first[ends] = Hit(ends, point, touch.normal, speed, bounce, grip)
-        return first.values()
-
-    def _touch(self, event: Any, point: complex, way: Any, amount: float) -> Touch:
-        a, b, normal = event.shape_a.user_data, event.shape_b.user_data, _vector(way)
-        if a > b:
-            a, b, normal = b, a, -normal
-        return Touch(a, b, point / LENGTH + self.origin, normal, amount)
+@atexit.register
+def _close_all() -> None:
+    # The binding prints a line for each of its objects that outlives the interpreter.
+    for space in list(_spaces):
+        space.close()
 
 
 def _new_world() -> Any:
@@ -327,10 +313,6 @@ def _new_world() -> Any:
 
 def _rotation(angle: float) -> Any:
     return pyb2d3.Rot(math.remainder(angle, math.tau))
-
-
-def _vector(value: Any) -> complex:
-    return complex(value.x, value.y)
 
 
 def _vectors(pairs: Any) -> Vectors:

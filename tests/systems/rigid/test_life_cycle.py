@@ -1,5 +1,4 @@
 import math
-import sys
 
 import pytest
 from rigid import crate, floor, motion, place
@@ -116,7 +115,6 @@ def test_a_body_may_start_asleep_or_never_sleep(scene):
     [
         (lambda: [hv.RigidBody()], "no Gob"),
         (lambda: [hv.Gob(), hv.RigidBody()], "no area"),
-        (lambda: [hv.Gob(hv.box(9, 9), scale=0), hv.RigidBody()], "no area"),
         (lambda: [hv.Gob(), hv.RigidBody(shapes=[hv.CircleShape(0)])], "no area"),
         (lambda: [hv.Gob(), hv.RigidBody(shapes=[hv.CircleShape(1e20)])], "reaches"),
         (lambda: [hv.Gob(hv.box(9, 9), 1e20), hv.RigidBody()], "from the scene's origin"),
@@ -149,12 +147,27 @@ def test_a_failure_that_nothing_listens_for_is_logged(scene, caplog):
     assert "no area" in caplog.text
 
 
-def test_without_box2d_the_reason_names_the_package(scene, monkeypatch):
-    monkeypatch.setitem(sys.modules, "ecs_hyperview.systems.rigid.box2d.space", None)
-    failed = record(scene, hv.BodyFailed)
-    crate(scene, 0, 0)
+@pytest.mark.parametrize("field", ["scale", "width"])
+@pytest.mark.parametrize("rewound", [False, True])
+def test_a_body_with_no_size_loads_once_it_has_one(scene, field, rewound):
+    scene.gravity = (0, 0.5)
+    body = scene.spawn(hv.Gob(hv.box(20, 20), **{field: 0}), hv.RigidBody())
+    scene.tween(body, 0.2, delay_seconds=0.2, **{field: 1 if field == "scale" else 20})
+    failed, loaded = record(scene, hv.BodyFailed), record(scene, hv.BodyLoaded)
+    scene.step(10)
+    if rewound:
+        scene.restore(scene.snapshot())
+    assert (place(scene, body), loaded) == ((0, 0), [])
+    scene.step(30)
+    assert (failed, loaded) == ([], [hv.BodyLoaded(body)])
+    assert place(scene, body)[1] > 100
+
+
+def test_a_hook_may_shape_a_gob_that_has_no_size_at_any_scale(scene):
+    hook = hv.RigidBody(configure_body=lambda handle: handle.add_shape(hv.CircleShape(5)))
+    scene.spawn(hv.Gob(width=0, height=0), hook)
     scene.step()
-    assert "pyb2d3" in failed[0].reason
+    assert len(scene.bodies) == 1
 
 
 @pytest.mark.parametrize(

@@ -272,6 +272,21 @@ print("pyb2d3" in sys.modules)
     assert run_python(code).split() == ["False", "0", "True"]
 
 
+def test_a_script_that_never_closes_its_scene_ends_in_silence():
+    code = """
+import dataclasses, ecs_hyperview as hv
+@dataclasses.dataclass
+class Score:
+    points: int = 0
+scene = hv.Scene()
+scene.register(Score)
+scene.spawn(hv.RevoluteJoint(scene.spawn(hv.Gob(hv.box(4, 4)), hv.RigidBody(), Score())))
+scene.step()
+print(len(scene.bodies))
+"""
+    assert run_python(code) == "1"
+
+
 def assert_finite(scene):
     for entity, _ in scene.query(hv.Physics):
         assert all(map(math.isfinite, motion(scene, entity)))

@@ -27,7 +27,7 @@ def test_a_head_on_hit_is_the_same_whoever_is_rigid(scene, restitution, after, p
     events = record(scene, hv.Collided)
     scene.step(40)
     assert momentum(scene) == pytest.approx((6, 0), abs=1e-4)
-    slack = 0.02 if fixed or restitution else 0.15  # Box2D's own error, which the docs state.
+    slack = 0.02 if fixed or restitution else 0.06  # Box2D's own error, which the docs state.
     assert (velocity(scene, left)[0], velocity(scene, right)[0]) == pytest.approx(after, abs=slack)
     [event] = events
     assert (event.a, event.b) == (left, right)
@@ -297,3 +297,15 @@ def test_concave_bodies_that_fall_on_each_other_do_not_lock_together(scene):
         rocks.append(scene.spawn(gob, rock(chance, 60, dents=0.8), hv.RigidBody()))
     scene.step(200)
     assert overlapping(scene, rocks, least_area=5) == set()
+
+
+@pytest.mark.parametrize("start", [0, 7, 20, 33])
+@pytest.mark.parametrize("rigid_bullet", [False, True])
+def test_an_inelastic_bullet_and_its_crate_go_on_together(scene, start, rigid_bullet):
+    target = crate(scene, 200, 0, 30, 30, mass=3)
+    bullet = block(scene, start, 0, 4, 4, vx=48, restitution=0)
+    if rigid_bullet:
+        scene.add(bullet, hv.RigidBody(bullet=True))
+    scene.step(12)
+    for entity in (bullet, target):
+        assert motion(scene, entity)[3:] == pytest.approx((12, 0, 0), abs=1e-3)
