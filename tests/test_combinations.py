@@ -10,8 +10,8 @@ from PIL import Image
 
 import ecs_hyperview as hv
 from ecs_hyperview.assets.picture import Picture
-from ecs_hyperview.geometry.curves import Path
 from ecs_hyperview.geometry.shapes import Shape
+from ecs_hyperview.kernel.curves.path import Path
 
 
 def test_a_turned_flipped_scaled_child_in_perspective_is_drawn_hit_and_picked_alike(scene):

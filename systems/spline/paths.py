@@ -1,6 +1,5 @@
 """The measured path of each Spline, and the calls that attach, leave and resume one."""
 
-import math
 import weakref
 from collections.abc import Callable
 from typing import Any
@@ -11,73 +10,86 @@ from ecs_hyperview.components.gob import Gob
 from ecs_hyperview.components.physics import Physics
 from ecs_hyperview.components.rules import check, is_point
 from ecs_hyperview.components.spline import Curve, End, Spline
+from ecs_hyperview.core.query import Table
+from ecs_hyperview.core.tracker import Tracker, TypeTracker
 from ecs_hyperview.core.world import World
 from ecs_hyperview.geometry.arrays import Floats
-from ecs_hyperview.geometry.curves import Path, PathPool, bezier, catmull_rom
+from ecs_hyperview.kernel.curves.cubics import bezier, catmull_rom, straight
+from ecs_hyperview.kernel.curves.followers import Follower
+from ecs_hyperview.kernel.curves.path import Path
 from ecs_hyperview.systems.bodies import Movement
 
-_POLYLINES: dict[Curve, Callable[[Floats], Floats]] = {
+_CONTROLS: dict[Curve, Callable[[Floats], Floats]] = {
     Curve.CATMULL_ROM: catmull_rom,
     Curve.BEZIER: bezier,
-    Curve.LINEAR: np.asarray,
+    Curve.LINEAR: straight,
 }
+_SHAPING = ("points", "curve")
 
 
 class Paths:
-    """Each follower's path, as columns in step with `world.table(Spline, Gob)`. A resource."""
+    """The path of each Spline. Splines with the same points share one. A resource."""
 
     def __init__(self, world: World) -> None:
-        self._table = world.table(Spline, Gob)
+        self._world = world
+        self._splines = TypeTracker(Spline, world.watch(Spline), world.find, fields=_SHAPING)
+        self._stale: set[int] = set()
         self._shared = weakref.WeakValueDictionary[tuple[Any, ...], Path]()
-        self._known: dict[int, tuple[Any, Curve, Path]] = {}
-        self.pool = PathPool()
+        self._asked: dict[int, Tracker] = {}
+        """For each Spline that the game asks about, so that an answer need not scan them all."""
+        self._columns: dict[Table, tuple[int, list[Follower]]] = {}
+        self.followers: dict[int, Follower] = {}
         self.arrivals: list[tuple[int, Spline, int]] = []
         """The followers that reached an end in this step, and how many times."""
-        self._rebuild()
-
-    def of(self, entity: int, spline: Spline) -> Path:
-        """The path of an entity's Spline, shared with every Spline of the same points."""
-        known = self._known.get(entity)
-        if known and known[1] is spline.curve and _same(known[0], spline.points):
-            return known[2]
-        check(entity, spline)
-        points = tuple(tuple(map(float, point)) for point in spline.points)
-        plain = (list, tuple)
-        if type(spline.points) not in plain or any(type(p) not in plain for p in spline.points):
-            spline.points = list(points)  # Arrays cannot be compared cheaply in every step.
-        path = self._shared.get((points, spline.curve))
-        if path is None:
-            polyline = _POLYLINES[spline.curve](np.array([(*p, 0.0)[:3] for p in points]))
-            path = Path(polyline, has_depth=any(len(point) == 3 for point in points))
-            self._shared[points, spline.curve] = path
-        copy = [point[:] for point in spline.points]
-        copied = copy if isinstance(spline.points, list) else tuple(copy)
-        self._known[entity] = (copied, spline.curve, path)
-        self._version = -1
-        return path
 
     def update(self) -> None:
         """Catches up with Splines that came or went, and with writes to `points` and `curve`."""
-        splines = self._table.columns[0]
-        if (
-            self._version != self._table.version
-            or not _same([spline.points for spline in splines], self._points)
-            or [spline.curve for spline in splines] != self._curves
-        ):
-            self._rebuild()
+        self._splines.update(self._stale)
+        for entity in sorted(self._stale):
+            if spline := self._world.find(entity, Spline):
+                self.measure(entity, spline)
+            else:
+                self.followers.pop(entity, None)
+                self._asked.pop(entity, None)
+                self._columns.clear()
+        self._stale.clear()
 
-    def _rebuild(self) -> None:
-        entities = self._table.entities
-        paths = list(map(self.of, entities, self._table.columns[0]))
-        self._known = {entity: self._known[entity] for entity in entities}
-        self._points = [points for points, _, _ in self._known.values()]
-        self._curves = [curve for _, curve, _ in self._known.values()]
-        self.entity = np.array(entities, dtype=np.int64)
-        self.number = self.pool.hold(paths)
-        self.length = np.array([path.length for path in paths])
-        self.closed = np.array([path.closed for path in paths], dtype=bool)
-        self.has_depth = np.array([path.has_depth for path in paths], dtype=bool)
-        self._version = self._table.version
+    def column(self, table: Table) -> list[Follower]:
+        """The followers of a table's rows, as of the last `update`."""
+        version, column = self._columns.get(table, (-1, []))
+        if version != table.version:
+            column = list(map(self.followers.__getitem__, table.entities))
+            self._columns[table] = table.version, column
+        return column
+
+    def of(self, entity: int) -> Path:
+        """The path of an entity's Spline as it is at this moment."""
+        spline, tracker = self._world.get(entity, Spline), self._asked.get(entity)
+        if tracker is None or tracker.parts[0] is not spline:
+            tracker = self._asked[entity] = Tracker(Spline, fields=_SHAPING)
+            tracker.put(entity, spline)
+        written: set[int] = set()
+        tracker.notice(written)
+        return (self.measure(entity, spline) if written else self.followers[entity]).path
+
+    def measure(self, entity: int, spline: Spline) -> Follower:
+        """Gives an entity the path of its Spline's points."""
+        check(entity, spline, _SHAPING)
+        points = tuple([tuple(map(float, point)) for point in spline.points])
+        if not {type(spline.points), *map(type, spline.points)} <= {list, tuple}:
+            spline.points = list(points)  # Other sequences can be neither watched nor saved.
+        path = self._shared.get((points, spline.curve))
+        if path is None:
+            controls = _CONTROLS[spline.curve](np.array([(*p, 0.0)[:3] for p in points]))
+            path = self._shared[points, spline.curve] = Path(controls, 3 in map(len, points))
+        follower = self.followers.get(entity)
+        if follower is None or follower.path is not path:
+            follower = self.followers[entity] = Follower(entity, path)
+            self._columns.clear()
+            # The points may be put back as they were before either tracker looks again.
+            self._stale.add(entity)
+            self._asked.pop(entity, None)
+        return follower
 
 
 def attach(world: World, entity: int, spline: Spline) -> None:
@@ -109,34 +121,21 @@ def set_velocity(world: World, entity: int, vx: float, vy: float) -> None:
 
 def path_length(world: World, entity: int) -> float:
     """The arc length of an entity's Spline, in pixels."""
-    return world.resource(Paths).of(entity, world.get(entity, Spline)).length
+    return world.resource(Paths).of(entity).length
 
 
 def path_point(world: World, entity: int, distance: float) -> tuple[float, float]:
     """The point of an entity's Spline at a distance along it, or the nearer end."""
-    path = world.resource(Paths).of(entity, world.get(entity, Spline))
-    x, y, _ = path.at(min(max(distance, 0.0), path.length))[0].tolist()
+    x, y, _ = world.resource(Paths).of(entity).at(distance)[0]
     return x, y
 
 
 def _rejoin(world: World, entity: int, spline: Spline) -> None:
-    path = world.resource(Paths).of(entity, spline)
+    follower = world.resource(Paths).measure(entity, spline)
     physics = world.find(entity, Physics)
     spline.physics_owned = False
     spline.velocity = (physics.vx, physics.vy) if physics else None
     if gob := world.find(entity, Gob):
-        place, way = path.at(min(spline.distance, path.length))
-        gob.x, gob.y = place[:2].tolist()
-        if path.has_depth:
-            gob.z = float(place[2])
-        if spline.orient and way[:2].any():
-            dx, dy = 0.0 - way[:2] if spline.backward and spline.end is End.REVERSE else way[:2]
-            gob.angle = math.atan2(dy, dx)
+        backward = bool(spline.backward) and spline.end is End.REVERSE
+        follower.place(gob, spline.distance, bool(spline.orient), backward)
         world.resource(Movement).placed(entity)
-
-
-def _same(these: Any, those: Any) -> bool:
-    try:
-        return (these == those) is True
-    except ValueError:  # One of them holds an array.
-        return False

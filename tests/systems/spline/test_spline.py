@@ -291,7 +291,7 @@ def test_many_paths_come_and_go_without_mixing(scene):
         for first, gob in started.values():
             assert (gob.x, gob.y) == pytest.approx((min(step - first + 1, 25 + first % 9), first))
     scene.step(40)
-    assert len(scene.resource(Paths).entity) == 0
+    assert len(scene.resource(Paths).followers) == 0
 
 
 @pytest.mark.parametrize("kind", [hv.BodyKind.DYNAMIC, hv.BodyKind.KINEMATIC])
@@ -302,3 +302,15 @@ def test_a_rigid_follower_keeps_to_its_path(scene, kind):
     assert (gob.x, gob.y) == pytest.approx((60, 80), abs=0.01)
     scene.step(80)
     assert (gob.x, gob.y) == pytest.approx((300, 400), abs=0.01)
+
+
+def test_points_that_are_edited_asked_about_and_put_back_are_followed_as_they_stand(scene):
+    points = [[0, 0], [100, 0]]
+    entity, gob = follower(scene, points)
+    scene.step()
+    assert scene.path_length(entity) == 100
+    points[1][:] = 0, 50
+    assert scene.path_length(entity) == 50
+    points[1][:] = 100, 0
+    scene.step()
+    assert (gob.x, gob.y, scene.path_length(entity)) == (2, 0, 100)
