@@ -23,6 +23,7 @@ class Entry:
     each_frame: bool
     reports_writes: bool
     while_paused: bool
+    defers_errors: bool
     kind: type
     """Its class, or that of the system whose place it took."""
     ensured: bool = False

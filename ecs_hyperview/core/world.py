@@ -4,7 +4,7 @@ import inspect
 import random
 import time
 from abc import abstractmethod
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import partial
 from typing import Any, Self, TypeVar, overload
@@ -13,12 +13,13 @@ import esper
 
 from ecs_hyperview.core import slips
 from ecs_hyperview.core.entities import Entities, enlist
+from ecs_hyperview.core.failures import Failures, note_others
 from ecs_hyperview.core.plugins import Plugin, find_plugin
 from ecs_hyperview.core.schedule import Entry, Schedule, name_of
 from ecs_hyperview.core.system import AnySystem, System
 
 STEP_SECONDS = 1 / 60
-_FLAGS = ("each_frame", "reports_writes", "while_paused")
+_FLAGS = ("each_frame", "reports_writes", "while_paused", "defers_errors")
 
 _T = TypeVar("_T")
 _S = TypeVar("_S", bound=AnySystem)
@@ -59,6 +60,7 @@ class World(Entities):
         self._resources: dict[type, Any] = {}
         self._plugins: list[Plugin] = []
         self._stepping = False
+        self._failures = Failures()
         self._waiting: list[Callable[[], object]] = []
 
     @property
@@ -77,17 +79,18 @@ class World(Entities):
             self._stepping = True
             self.steps_begun += 1
             try:
-                self._run(each_frame=False)
+                failures = self._run(each_frame=False)
                 self.steps += 1
             finally:
                 self._stepping = False
                 while self._waiting:
                     self._waiting.pop(0)()
+            failures.raise_first()
 
     def step_paused(self) -> None:
         """Runs the systems that have `while_paused`, as a paused scene does in place of a step."""
         self._require_open()
-        self._run(each_frame=False, paused=True)
+        self._run(each_frame=False, paused=True).raise_first()
 
     @property
     def stepping(self) -> bool:
@@ -104,7 +107,7 @@ class World(Entities):
     def draw(self) -> None:
         """Runs the systems that work once a display frame."""
         self._require_open()
-        self._run(each_frame=True)
+        self._run(each_frame=True).raise_first()
 
     def note_writes(self) -> None:
         """Tells the systems that keep copies of fields to read them again."""
@@ -166,14 +169,13 @@ class World(Entities):
         return bool(self._handlers.get(kind))
 
     def emit(self, event: object) -> None:
-        """Calls the event's handlers now, in the order added."""
+        """Calls the event's handlers now, in the order added: all of them, even if one raises."""
         if handlers := self._handlers.get(type(event)):
-            with self._store:
-                for handler in handlers:
-                    self.revision += 1
-                    handler(event)
-                self.revision += 1
-                self._fresh()
+            self._call_all(handlers, event)
+
+    def call(self, function: Callable[..., object], /, *args: object) -> None:
+        """Calls a game's callback from a system. What it raises is treated as a handler's is."""
+        self._call_all((function,), *args)
 
     def use(self, plugin: Plugin | str) -> None:
         """Installs a plugin, given as a function of the world or by name. Only the first counts."""
@@ -234,28 +236,55 @@ class World(Entities):
     def __exit__(self, *error: object) -> None:
         self.close()
 
-    def _run(self, each_frame: bool, paused: bool = False) -> None:
+    def _run(self, each_frame: bool, paused: bool = False) -> Failures:
+        """Returns what callbacks raised, which has not stopped the systems."""
         self._schedule.check()
         with self._store:
+            outer = self._failures
+            failures = self._failures = Failures(running=True)
             self.revision += 1
             try:
                 for entry in self._schedule.entries:
                     due = entry.each_frame == each_frame and (entry.while_paused or not paused)
                     if due and not entry.removed:
                         self._run_one(entry)
+            except BaseException as error:
+                note_others(error, failures.kept)
+                raise
             finally:
+                self._failures = outer
                 self._fresh()
+        return failures
 
     def _run_one(self, entry: Entry) -> None:
-        if (seconds := self.system_seconds) is None:
-            entry.run()
-        else:
-            start = time.perf_counter()
-            entry.run()
-            seconds[name_of(entry.system)] = time.perf_counter() - start
+        self._failures.deferring = entry.defers_errors
+        try:
+            if (seconds := self.system_seconds) is None:
+                entry.run()
+            else:
+                start = time.perf_counter()
+                entry.run()
+                seconds[name_of(entry.system)] = time.perf_counter() - start
+        except Exception as error:
+            if not self._failures.keep(error):
+                raise
+            self.revision += 1
         if not entry.reports_writes:
             self.revision += 1
             self._fresh()
+
+    def _call_all(self, callbacks: Iterable[Callable[..., object]], *args: object) -> None:
+        with self._store:
+            try:
+                self._failures.call_all(self._noting_writes(callbacks), *args)
+            finally:
+                self.revision += 1
+            self._fresh()
+
+    def _noting_writes(self, callbacks: Iterable[_T]) -> Iterator[_T]:
+        for callback in callbacks:
+            self.revision += 1
+            yield callback
 
     def _entry(self, system: Any, before: _Names, after: _Names) -> Entry:
         if isinstance(system, type) and issubclass(system, esper.Processor):
