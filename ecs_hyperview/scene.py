@@ -22,7 +22,8 @@ from ecs_hyperview.core.settings import Bounds, Settings
 from ecs_hyperview.core.world import World
 from ecs_hyperview.maps.tiled.level import Level
 from ecs_hyperview.maps.tiled.loader import Spawn, load_map
-from ecs_hyperview.play.launch import choose_seed
+from ecs_hyperview.play import game_files
+from ecs_hyperview.play.launch import choose_seed, current_launch
 from ecs_hyperview.play.running import run
 from ecs_hyperview.play.stack import SceneStack
 from ecs_hyperview.saves import api as saves
@@ -340,7 +341,7 @@ class Scene(World):
 
     def screenshot(self, path: str | PathLike[str] | None = None) -> Image.Image:
         """An RGB image of `size`, window or not. With `path`, it is also written there."""
-        return screenshot(self, path)
+        return screenshot(self, None if current_launch().playback else path)
 
     def label(
         self,
@@ -437,11 +438,11 @@ class Scene(World):
 
     def save(self, path: str | PathLike[str]) -> None:
         """Writes the scene to a JSON file, whole or not at all."""
-        saves.save(self, path)
+        saves.save(self, path, game_files.write)
 
     def load(self, path: str | PathLike[str]) -> None:
         """Replaces the scene's state with a file's. Systems and handlers stay."""
-        saves.load(self, path)
+        saves.load(self, path, game_files.read)
 
     def snapshot(self) -> bytes:
         """What `save` would write, in a quicker and shorter form."""

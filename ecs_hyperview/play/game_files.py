@@ -1,11 +1,11 @@
 """The game's own files, as a run sees them: a replay holds what was read, and writes nothing."""
 
 import os
-import warnings
 import zlib
 from pathlib import Path
 
 from ecs_hyperview.assets.text import MAX_FILE_BYTES, read_bytes
+from ecs_hyperview.core import slips
 from ecs_hyperview.errors import BadFileError, MissingFileError
 from ecs_hyperview.platform.atomic import write_atomically
 from ecs_hyperview.play.launch import current_launch, is_commanded
@@ -68,10 +68,8 @@ def _hold(recording: Replay, name: str, data: bytes | None) -> None:
     too_large = place == len(files) and sum(map(len, files)) + len(packed) > MAX_HELD_BYTES
     if too_large or len(recording.reads) >= MAX_READS:
         if is_commanded():
-            warnings.warn(
-                f"the recording can hold no more files, so its replay reads {name!r} from the disk",
-                RuntimeWarning,
-                stacklevel=1,
+            slips.warn(
+                f"the recording can hold no more files, so its replay reads {name!r} from the disk"
             )
         return
     if place == len(files):
