@@ -47,4 +47,4 @@ SCHEDULE: tuple[type[System], ...] = (
     render.RenderSystem,
 )
 for _place, _system in enumerate(SCHEDULE):
-    _system.runs_before = SCHEDULE[_place + 1 :]
+    _system.runs_before, _system.defers_errors = SCHEDULE[_place + 1 :], True

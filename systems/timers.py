@@ -1,13 +1,12 @@
 """Calling back later."""
 
-import inspect
-import warnings
 from collections.abc import Callable
 from typing import Any
 
 from ecs_hyperview.components.lifetime import TIME_TOLERANCE
 from ecs_hyperview.components.rules import check
 from ecs_hyperview.components.timer import Timer
+from ecs_hyperview.core import slips
 from ecs_hyperview.core.system import System
 from ecs_hyperview.core.world import World
 
@@ -43,19 +42,11 @@ class TimerSystem(System):
                 else:
                     left += timer.period_seconds
                     timer.seconds, timer.times = max(left, 0.0), timer.times and timer.times - 1
-                timer.callback(*timer.args)
+                world.call(timer.callback, *timer.args)
 
 
 def _warn_of_generators(entity: int, timer: Timer) -> None:
-    call = timer.callback
-    if inspect.isgeneratorfunction(call) or inspect.iscoroutinefunction(call):
-        name = getattr(call, "__name__", "its callback")
-        warnings.warn(
-            f"entity {entity}: {name} is a generator function (it has `yield` or `async`), so a "
-            "timer's call of it runs none of its code; give a plain function",
-            RuntimeWarning,
-            stacklevel=1,
-        )
+    slips.check_system(getattr(timer.callback, "__name__", "a timer's callback"), timer.callback)
 
 
 def start_timer(

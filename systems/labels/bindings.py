@@ -1,6 +1,5 @@
 """The functions that labels and bars ask for their values."""
 
-import warnings
 from collections.abc import Callable, Hashable
 from typing import Any, NamedTuple
 
@@ -8,6 +7,7 @@ from ecs_hyperview.components.bar import Bar
 from ecs_hyperview.components.gob import Gob
 from ecs_hyperview.components.hud import Hud
 from ecs_hyperview.components.text import Text
+from ecs_hyperview.core import slips
 from ecs_hyperview.core.world import Restored, World
 
 SPARE = 256
@@ -93,12 +93,10 @@ class Bindings:
             if loaded is None:
                 del self._origins[entity, kind]
             else:
-                warnings.warn(
+                slips.warn(
                     f"entity {entity}: its {origin.kind} at ({origin.x:g}, {origin.y:g}) showed "
                     "the result of a function that this scene lacks; make that label or bar "
-                    "before loading",
-                    RuntimeWarning,
-                    stacklevel=1,
+                    "before loading"
                 )
 
     def _blank_widgets(self) -> dict[tuple[int, type], _Origin]:

@@ -34,7 +34,7 @@ class TweenSystem(System):
             elif world.alive(entity) and _advance(tween, part, world.step_seconds):
                 world.despawn(entity)
                 if tween.then is not None:
-                    tween.then()
+                    world.call(tween.then)
 
     def check_saved(self, entities: SavedEntities) -> None:
         for entity, tween in entities.query(Tween):

@@ -102,3 +102,13 @@ def test_a_generator_function_is_warned_of(scene):
 
     with pytest.warns(RuntimeWarning, match="cutscene is a generator function"):
         scene.after(1, cutscene)
+
+
+def test_a_callback_that_raises_lets_the_step_finish(scene):
+    calls = []
+    scene.after(0, lambda: 1 / 0)
+    scene.after(0, calls.append, "second")
+    scene.spawn(gob := hv.Gob(), hv.Physics(vx=1))
+    with pytest.raises(ZeroDivisionError):
+        scene.step()
+    assert (calls, gob.x, scene.steps) == (["second"], 1, 1)
