@@ -62,7 +62,7 @@ class Emitter:
     spread: NotNegative = math.tau
     """The whole width of the spray, in radians."""
     offset: Point = (0.0, 0.0)
-    """Where particles are born, in pixels from the Gob's anchor. It turns with the Gob."""
+    """Where particles are born, in pixels from the anchor. It turns and flips with the Gob."""
     radius: NotNegative = 0.0
     """Births are scattered over a disc of this radius, in pixels."""
     size: Annotated[Span, _span(NOT_NEGATIVE)] = (8.0, 2.0)

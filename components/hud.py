@@ -9,7 +9,10 @@ from ecs_hyperview.components.rules import FINITE, Finite, component, optional
 @component
 @dataclass(slots=True)
 class Hud:
-    """Fixes a Gob to the screen, above the scene: the camera neither moves nor zooms it."""
+    """Fixes a Gob to the screen, above the scene: the camera neither moves nor zooms it.
+
+    What rides on it, by `Parent`, is on the HUD too.
+    """
 
 
 @component

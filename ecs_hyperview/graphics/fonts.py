@@ -46,7 +46,7 @@ def open_font(path: Path | None, size: float) -> ImageFont.FreeTypeFont:
 
 def default_font(text: str) -> Path | None:
     """None for the built-in font, unless one of the system's has more of the characters."""
-    wanted = {char for char in text if not char.isascii()}
+    wanted = {char for char in text if char.isprintable() and not char.isascii()}
     best, fewest = None, sum(not _has(None, char) for char in wanted)
     for name in SYSTEM_FONTS:
         if fewest and (path := _system_font(name)):
@@ -59,10 +59,13 @@ def default_font(text: str) -> Path | None:
 @functools.cache
 def _roboto() -> Path | None:
     """None if a frozen game left the file out. Pillow's own font, with ASCII only, then serves."""
-    package = importlib.util.find_spec("font_roboto")
+    try:
+        package = importlib.util.find_spec("xstatic.pkg.roboto_fontface")
+    except ModuleNotFoundError:
+        return None
     if package is None or package.origin is None:
         return None
-    path = Path(package.origin).parent / "files" / "Roboto-Medium.ttf"
+    path = Path(package.origin).parent / "data/fonts/roboto/Roboto-Medium.ttf"
     return path if path.is_file() else None
 
 

@@ -2,14 +2,14 @@
 
 import math
 import re
-from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
-from PIL import Image, ImageDraw
+from PIL import Image, ImageDraw, ImageFont
 
 from ecs_hyperview.graphics.fonts import open_font
+from ecs_hyperview.graphics.paragraphs import ordered, wrapped
 from ecs_hyperview.graphics.quads import Bitmap
 
 MAX_PIXELS = 8_000_000
@@ -61,9 +61,11 @@ class Lettering:
 
 def lay_out(text: str, font: Path | None, size: float, wrap: float | None) -> TextLayout:
     face = open_font(font, size)
-    lines = [_UNPRINTABLE.sub("", line.expandtabs(4)) for line in text.splitlines()]
-    if wrap is not None:
-        lines = [part for line in lines for part in _wrapped(line, wrap, face.getlength)]
+    by_pillow, lines = face.layout_engine == ImageFont.Layout.RAQM, []
+    for raw in text.splitlines():
+        paragraph = _UNPRINTABLE.sub("", raw.expandtabs(4))
+        parts = [paragraph] if wrap is None else list(wrapped(paragraph, wrap, face.getlength))
+        lines += ordered(paragraph, parts, by_pillow)
     ascent, descent = face.getmetrics()
     width = max(map(face.getlength, lines), default=0)
     return TextLayout(tuple(lines), font, size, width, ascent + descent, ascent)
@@ -103,16 +105,3 @@ def paint(layout: TextLayout, ink: Ink) -> Lettering | None:
     if stroke:
         image = Image.alpha_composite(layer(ink.stroke_color, stroke), image)
     return Lettering(Bitmap(np.asarray(image)), *(edge / density for edge in (left, top, *size)))
-
-
-def _wrapped(line: str, width: float, length: Callable[[str], float]) -> Iterator[str]:
-    """Breaks at spaces, or inside a word that has no room for itself."""
-    start, space = 0, -1
-    for end, char in enumerate(line):
-        if char == " ":
-            space = end
-        elif end > start and length(line[start : end + 1]) > width:
-            stop = space + 1 if space > start else end
-            yield line[start:stop].rstrip(" ")
-            start = stop
-    yield line[start:]

@@ -50,6 +50,8 @@ class Viewpoint:
     fraction: float = 1.0
     """How far the moment is from the previous step (0) to the latest (1)."""
     pixel_art: bool = False
+    lead: tuple[float, float] = (0.0, 0.0)
+    """A part of a pixel, added to the centre before that is rounded to a whole target pixel."""
 
     @property
     def rect(self) -> Rect:
@@ -82,8 +84,8 @@ def project(quads: Quads, view: Viewpoint) -> Frame:
     size = view.size[0] * view.scale, view.size[1] * view.scale
     # The camera moves by whole pixels, so still sprites keep their distances as it scrolls.
     right, below = (
-        math.floor(side / 2 + 0.5) - math.floor(center * magnify + 0.5 + WHOLE_TOLERANCE)
-        for side, center in zip(size, (view.x, view.y), strict=True)
+        math.floor(side / 2 + 0.5) - math.floor(center * magnify + lead + 0.5 + WHOLE_TOLERANCE)
+        for side, center, lead in zip(size, (view.x, view.y), view.lead, strict=True)
     )
     order = _order(quads.entity, quads.z, quads.hud)
     arrays: tuple[NDArray[Any], ...] = (

@@ -9,7 +9,7 @@ import numpy as np
 import shapely
 
 from ecs_hyperview.components.gob import Gob
-from ecs_hyperview.core.world import World
+from ecs_hyperview.core.world import Restored, World
 from ecs_hyperview.graphics.fonts import default_font
 from ecs_hyperview.graphics.lettering import Ink, Lettering, TextLayout, lay_out, paint
 from ecs_hyperview.graphics.quads import WHITE, Quads
@@ -47,7 +47,9 @@ class Overlay:
         self._cache = FrameCache()
         self._samples: list[dict[str, float]] = []
         self._table: list[tuple[str, str]] = []
+        self._likeness: object = None
         world.resource(Stage).add_source(self)
+        world.on(Restored, self._forget_stranger)
 
     @property
     def visible(self) -> bool:
@@ -79,7 +81,13 @@ class Overlay:
             order = np.lexsort((poses.entity, poses.z, poses.hud))
             if hits.any():
                 self.inspected = int(poses.entity[order[hits[order]][-1]])
+                self._likeness = _likeness(world, self.inspected)
         return self.inspected
+
+    def _forget_stranger(self, _: Restored) -> None:
+        """After a load, the inspected id may be another entity's."""
+        if self.inspected and _likeness(self._world, self.inspected) != self._likeness:
+            self.inspected = None
 
     def __call__(self, world: World, view: Viewpoint) -> Iterator[Quads]:
         self._cache.begin()
@@ -172,6 +180,11 @@ def _brief(value: object) -> str:
         return f"{value:.6g}"
     text = value.name if isinstance(value, Enum) else repr(value).replace(", ", ",")
     return text if len(text) <= VALUE_CHARACTERS else text[: VALUE_CHARACTERS - 3] + "..."
+
+
+def _likeness(world: World, entity: int) -> object:
+    gob = world.find(entity, Gob)
+    return gob and (gob.image, set(world.components(entity)))
 
 
 def _has_own_shape(world: World, entity: int) -> bool:

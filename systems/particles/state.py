@@ -21,7 +21,7 @@ MAX_PARTICLES = 200_000
 """While this many are in the air, no more are born."""
 
 _MAX_WHOLE = 2**53
-_FARTHEST = 1e70
+_FARTHEST = 1e100
 """Pixels. Above any birthplace that finite fields can give."""
 
 
@@ -66,8 +66,13 @@ class Particles:
         if count <= 0:
             return
         cos, sin = math.cos(gob.angle), math.sin(gob.angle)
-        right = emitter.offset[0] * gob.scale * (-1 if gob.flip_x else 1)
-        below = emitter.offset[1] * gob.scale * (-1 if gob.flip_y else 1)
+        right, below = emitter.offset
+        if gob.flip_x or gob.flip_y:
+            # A picture is mirrored within its rectangle, and not about its anchor.
+            width, height = self._size_of(gob)
+            right = (1 - 2 * gob.anchor[0]) * width - right if gob.flip_x else right
+            below = (1 - 2 * gob.anchor[1]) * height - below if gob.flip_y else below
+        right, below = right * gob.scale, below * gob.scale
         direction = math.pi - emitter.direction if gob.flip_x else emitter.direction
         place = (
             gob.x + right * cos - below * sin,
@@ -109,6 +114,17 @@ class Particles:
         if held > MAX_PARTICLES or not (is_whole(born) and 0 <= born < _MAX_WHOLE):
             raise ValueError("saved particles: there are too many")
         self._puffs, self._born, self._held = loaded, born, held
+
+    def _size_of(self, gob: Gob) -> tuple[float, float]:
+        """Waits for a picture that is loading, so that births do not depend on the disk's speed."""
+        width = height = 0.0
+        if gob.image is not None and tuple(gob.anchor) != (0.5, 0.5):
+            picture = self._world.resource(Assets).get(gob.image)
+            width, height = picture.width, picture.height
+        return (
+            width if gob.width is None else gob.width,
+            height if gob.height is None else gob.height,
+        )
 
     def _check(self, where: str, emitter: Emitter) -> None:
         for name, rule in CHECKED[Emitter].items():

@@ -2,11 +2,11 @@
 
 from ecs_hyperview.components.emitter import Emitter
 from ecs_hyperview.components.gob import Gob
-from ecs_hyperview.components.hud import Hud
 from ecs_hyperview.components.rules import check
 from ecs_hyperview.core.system import System
 from ecs_hyperview.core.world import World
 from ecs_hyperview.systems import render
+from ecs_hyperview.systems.hud import hud_entities
 from ecs_hyperview.systems.particles.state import Particles
 from ecs_hyperview.systems.render import Stage
 
@@ -34,6 +34,7 @@ class ParticleSystem(System):
 
     def process(self) -> None:
         self._particles.expire()
+        on_hud = hud_entities(self.world) if self._emitters.entities else ()
         for entity, gob, emitter in zip(
             self._emitters.entities, *self._emitters.columns, strict=True
         ):
@@ -42,6 +43,6 @@ class ParticleSystem(System):
                 check(entity, emitter)
                 owed = emitter.owed + emitter.rate * self.world.step_seconds
                 count = int(owed + COUNT_TOLERANCE)
-                hud = self.world.has(entity, Hud)
+                hud = entity in on_hud
                 self._particles.emit(entity, gob, emitter, count, hud, staggered=True)
                 emitter.owed = max(owed - count, 0.0)

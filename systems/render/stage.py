@@ -1,8 +1,11 @@
 """Collects a world's quads for a frame, and hands them to whoever asked for one."""
 
+import math
 from collections.abc import Callable, Iterable
+from dataclasses import replace
 from typing import TypeAlias
 
+from ecs_hyperview.components.rules import Point
 from ecs_hyperview.core.settings import Settings
 from ecs_hyperview.core.world import World
 from ecs_hyperview.graphics.quads import Quads
@@ -54,7 +57,17 @@ class Stage:
         camera = world.resource(Camera)
         x, y, zoom, _ = self._camera.blend(_aim(camera), world.steps, self._fraction)
         size, center = world.resource(Settings).size, camera.center(x, y, zoom)
-        return Viewpoint(size, *center, zoom, self._scale, self._fraction, camera.pixel_art)
+        view = Viewpoint(size, *center, zoom, self._scale, self._fraction, camera.pixel_art)
+        return view if camera.target is None else self.steadied(view, camera.target, camera.offset)
+
+    def steadied(self, view: Viewpoint, target: int, offset: Point = (0, 0)) -> Viewpoint:
+        """The view that moves on by a pixel just when the corner of the followed picture does."""
+        poses = self.gobs.poses(view, [target], math.inf)
+        if poses is None:
+            return view
+        corner = -poses.anchor[0] * (poses.width[0], poses.height[0]) - offset
+        x, y = ((corner * view.zoom * view.scale + 0.5) % 1 - 0.5).tolist()
+        return replace(view, lead=(x, y))
 
     def remember(self, world: World) -> None:
         """Notes where every Gob and the camera are, for the frames after the coming step."""

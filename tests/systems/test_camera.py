@@ -3,6 +3,7 @@ import math
 
 import pytest
 from pictures import BLUE, GREEN, RED, box_of, noise, shot
+from PIL import Image
 
 import ecs_hyperview as hv
 from ecs_hyperview.systems.render.screen import frames_of, viewport_of, window_to_hud
@@ -141,3 +142,16 @@ def test_a_point_of_a_resized_window_under_a_zoomed_camera(small):
     small.camera.x, small.camera.zoom = 300, 4
     on_hud = window_to_hud(small, 700, 520, (1000, 1000))
     assert small.camera.to_scene(*on_hud) == pytest.approx((310, 51))
+
+
+@pytest.mark.parametrize("side", [15, 16])
+@pytest.mark.parametrize(("anchor", "offset"), [(0.5, 0), (0.3, 0), (0.5, 0.4), (0, 7.5)])
+def test_a_followed_sprite_holds_still_on_screen(small, side, anchor, offset):
+    small.assets.add("square", Image.new("RGB", (side, side), "white"))
+    gob = hv.Gob("square", anchor=(anchor, anchor))
+    small.camera.follow(small.spawn(gob, hv.Physics(vx=1.5, vy=-0.7)), offset=(offset, offset))
+    boxes = set()
+    for _ in range(12):
+        small.step()
+        boxes.add(box_of(shot(small)))
+    assert len(boxes) == 1

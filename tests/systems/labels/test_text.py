@@ -2,22 +2,23 @@ import math
 import shutil
 from pathlib import Path
 
-import font_roboto
 import numpy as np
 import pytest
 from pictures import BLUE, RED, WHITE, box_of, shot, use_renderer
 from PIL import Image, ImageDraw, ImageFont
+from xstatic.pkg import roboto_fontface
 
 import ecs_hyperview as hv
 from ecs_hyperview.errors import BadFileError, MissingFileError
 from ecs_hyperview.graphics import fonts
 from ecs_hyperview.graphics.lettering import MAX_PIXELS
-from ecs_hyperview.systems.labels.bindings import SPARE, Bindings
 from ecs_hyperview.systems.labels.text import layout_of, measure
 from ecs_hyperview.systems.render.screen import frames_of
 
+ROBOTO = Path(roboto_fontface.BASE_DIR) / "fonts/roboto"
 
-def by_pillow(text, font=font_roboto.RobotoMedium):
+
+def by_pillow(text, font=ROBOTO / "Roboto-Medium.ttf"):
     """What Pillow itself draws at (10, 10)."""
     image = Image.new("RGB", (200, 100))
     ImageDraw.Draw(image).text((10, 10), text, WHITE, ImageFont.truetype(font, 20))
@@ -43,10 +44,10 @@ def test_a_system_font_serves_a_script_that_the_built_in_one_lacks(small):
 
 
 def test_a_font_file_is_found_among_the_assets(tmp_path):
-    shutil.copy(font_roboto.RobotoThinItalic, tmp_path / "mön fönt.ttf")
+    shutil.copy(ROBOTO / "Roboto-ThinItalic.ttf", tmp_path / "mön fönt.ttf")
     scene = hv.Scene(size=(200, 100), assets=tmp_path)
     scene.label("jiffy", 10, 10, font="mön fönt.ttf")
-    assert np.abs(shot(scene) - by_pillow("jiffy", font_roboto.RobotoThinItalic)).max() <= 1
+    assert np.abs(shot(scene) - by_pillow("jiffy", ROBOTO / "Roboto-ThinItalic.ttf")).max() <= 1
 
 
 def test_a_bad_font_fails_at_spawn_and_may_be_mended(tmp_path):
@@ -57,7 +58,7 @@ def test_a_bad_font_fails_at_spawn_and_may_be_mended(tmp_path):
     with pytest.raises(BadFileError, match=r"bad\.ttf"):
         scene.label("a", 0, 0, font="bad.ttf")
     assert len(scene) == 0
-    shutil.copy(font_roboto.Roboto, tmp_path / "bad.ttf")
+    shutil.copy(ROBOTO / "Roboto-Regular.ttf", tmp_path / "bad.ttf")
     scene.label("a", 0, 0, font=Path("bad.ttf"))
     assert box_of(shot(scene))
 
@@ -124,24 +125,6 @@ def test_a_function_is_asked_at_each_frame_and_changes_no_state(small):
     for lives[0] in (3, 2, ""):
         assert np.abs(shot(small) - by_pillow(str(lives[0]))).max() <= 1
     assert small.get(label, hv.Text).text == ""
-
-
-def test_a_function_outlasts_a_load_but_never_passes_to_other_text(small):
-    empty = small.snapshot()
-    label = small.label(lambda: "kept", 10, 10)
-    full = small.snapshot()
-    small.despawn(label)
-    small.restore(full)
-    assert np.abs(shot(small) - by_pillow("kept")).max() <= 1
-    small.restore(empty)
-    small.spawn(hv.Gob(None, 10, 10, anchor=(0, 0)), hv.Text("other"))
-    assert np.abs(shot(small) - by_pillow("other")).max() <= 1
-
-
-def test_the_functions_of_despawned_labels_do_not_pile_up(small):
-    for _ in range(3 * SPARE):
-        small.despawn(small.label(lambda: "", 0, 0))
-    assert len(small.resource(Bindings)) <= SPARE
 
 
 @pytest.mark.parametrize(

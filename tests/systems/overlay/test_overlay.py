@@ -92,3 +92,13 @@ def test_the_status_line_shows_by_itself(scene):
     scene.overlay.status = "paused"
     left, top, _, _ = box_of(shot(scene))
     assert left < 20 < 570 < top
+
+
+def test_a_load_never_leaves_a_stranger_inspected(scene):
+    with hv.Scene() as other:
+        other.spawn(hv.Gob(hv.box(9, 9), 300, 300), hv.Lifetime(5))
+        saved = other.snapshot()
+    entity = scene.spawn(hv.Gob(hv.box(20, 20), 50, 50))
+    assert scene.overlay.inspect(50, 50) == entity
+    scene.restore(saved)
+    assert scene.overlay.inspected is None

@@ -131,3 +131,15 @@ def test_bad_values_are_named(scene):
     with pytest.raises(MissingFileError):
         scene.spawn(hv.Gob(), hv.Emitter(image="gone.png"))
     assert (len(scene), len(scene.resource(Particles))) == (0, 0)
+
+
+@pytest.mark.parametrize(
+    ("flip_x", "flip_y", "muzzle"),
+    [(False, False, (155, 102)), (True, False, (105, 102)), (False, True, (155, 108))],
+)
+def test_an_offset_stays_on_its_point_of_a_flipped_picture(scene, flip_x, flip_y, muzzle):
+    gun = hv.Gob(hv.box(60, 10), 100, 100, anchor=(0, 0), flip_x=flip_x, flip_y=flip_y, opacity=0)
+    scene.spawn(gun, hv.Emitter(offset=(55, 2), speed=0))
+    scene.step(2)
+    quads = frames_of(scene)[0].quads
+    assert (quads.origin + (quads.across + quads.down) / 2)[0] == pytest.approx(muzzle, abs=0.01)
