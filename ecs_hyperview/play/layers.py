@@ -6,7 +6,7 @@ from ecs_hyperview.core.plugins import Plugin
 from ecs_hyperview.core.settings import Settings
 from ecs_hyperview.core.world import World
 from ecs_hyperview.play.pacing import Pacer
-from ecs_hyperview.systems.input import Input
+from ecs_hyperview.systems.input import hand_over
 
 
 @dataclass(slots=True, frozen=True)
@@ -56,9 +56,7 @@ class Layers:
         """Returns the top scene, once it has the input and the plugins."""
         top = self.top
         if top is not self._attended:
-            left = self._attended.resource(Input)
-            left.drag = None
-            top.resource(Input).devices.take_over(left.devices)
+            hand_over(self._attended, top, for_good=not self.holds(self._attended))
             self._attended = top
             for plugin in self._plugins:
                 top.use(plugin)

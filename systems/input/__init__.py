@@ -6,12 +6,11 @@ from ecs_hyperview.systems.input.controls import (
     CONTROLS,
     GAMEPAD,
     MAX_COORDINATE,
-    POINTER_SIGNALS,
-    Devices,
-    Signal,
+    us_label,
 )
+from ecs_hyperview.systems.input.devices import POINTER_SIGNALS, Devices, Signal
 from ecs_hyperview.systems.input.state import Input
-from ecs_hyperview.systems.input.system import InputSystem, install
+from ecs_hyperview.systems.input.system import InputSystem, hand_over, install
 
 __all__ = [
     "ACTION_PREFIX",
@@ -23,6 +22,8 @@ __all__ = [
     "Input",
     "InputSystem",
     "Signal",
+    "hand_over",
     "install",
     "spawn_button",
+    "us_label",
 ]

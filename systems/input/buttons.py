@@ -9,6 +9,7 @@ from ecs_hyperview.components.text import Text
 from ecs_hyperview.core.world import World
 from ecs_hyperview.geometry.transform import place
 from ecs_hyperview.systems.bodies import Outlines
+from ecs_hyperview.systems.hud import hud_entities
 from ecs_hyperview.systems.labels import measure
 
 RESTING_TINT = (255, 255, 255)
@@ -29,9 +30,9 @@ def spawn_button(
 
 def button_at(world: World, in_scene: Point, on_screen: Point) -> int | None:
     """The topmost visible Button under the pointer, given in both kinds of coordinates."""
-    hits = []
+    hits, hud = [], hud_entities(world)
     for entity, gob, _ in world.query(Gob, Button):
-        on_hud = world.has(entity, Hud)
+        on_hud = entity in hud
         if gob.visible and _covers(world, entity, gob, on_screen if on_hud else in_scene):
             hits.append((on_hud, gob.z, entity))
     return max(hits)[-1] if hits else None

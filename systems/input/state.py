@@ -1,7 +1,7 @@
 """`scene.input`: what the player is doing in this step, by action or by key."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TypeVar
 
 from ecs_hyperview.assets.finding import nearest
@@ -15,9 +15,9 @@ from ecs_hyperview.systems.input.controls import (
     EITHER_SIDE,
     HELD_LEVEL,
     MAX_COORDINATE,
-    Devices,
-    Signal,
+    us_label,
 )
+from ecs_hyperview.systems.input.devices import DROP, Devices, Signal
 from ecs_hyperview.systems.picking import pick
 
 _Handler = TypeVar("_Handler", bound=Callable[[], object])
@@ -71,11 +71,10 @@ class Input:
     def __init__(self, world: World) -> None:
         self.devices = Devices()
         """The raw state, which the window and replays feed. Not for games."""
-        self.drag: Drag | None = None
-        """Set from the left button's press up to and including the step of its release."""
         self.watched: list[str] = []
         """The names that have an `on_press` handler."""
         self._world = world
+        self._drag: Drag | None = None
         self._bindings: dict[str, tuple[str, ...]] = {}
         self._resolved: dict[str, tuple[str, ...]] = {}
 
@@ -104,7 +103,9 @@ class Input:
 
     def pressed(self, name: str) -> bool:
         """Whether it went down since the previous step."""
-        return not self.devices.pressed.keys().isdisjoint(self.controls(name))
+        down = self.devices.pressed.keys() & self.controls(name)
+        self.devices.taken |= down
+        return bool(down)
 
     def released(self, name: str) -> bool:
         """Whether it came up since the previous step, leaving none of its controls down."""
@@ -120,6 +121,29 @@ class Input:
     def axis(self, negative: str, positive: str) -> float:
         """From -1 to 1: `value(positive) - value(negative)`."""
         return self.value(positive) - self.value(negative)
+
+    def label(self, name: str) -> str:
+        """What to call it on screen: "w" is "Z" on a French keyboard.
+
+        An action goes by its first control, or by its own name if it has none.
+        """
+        control = self.controls(name)[0]
+        if control.startswith(ACTION_PREFIX):
+            return name
+        if self.controls(name)[:2] == EITHER_SIDE.get(control[1:]):
+            control = control[1:]
+        return self.devices.layout.get(control) or us_label(control)
+
+    @property
+    def drag(self) -> Drag | None:
+        """Set from the left button's press up to and including the step of its release."""
+        if self._drag is not None and DROP in self.devices.notices:
+            return replace(self._drag, entity=None)
+        return self._drag
+
+    @drag.setter
+    def drag(self, drag: Drag | None) -> None:
+        self._drag = drag
 
     @property
     def pointer(self) -> Point:

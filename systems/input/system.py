@@ -4,20 +4,33 @@ from dataclasses import replace
 
 from ecs_hyperview.components.button import Button
 from ecs_hyperview.components.gob import Gob
+from ecs_hyperview.components.pickable import Pickable
 from ecs_hyperview.core.system import System
-from ecs_hyperview.core.world import World
+from ecs_hyperview.core.world import Restored, World
 from ecs_hyperview.systems import bodies, camera
 from ecs_hyperview.systems.input.buttons import button_at, release_buttons, shade_buttons
-from ecs_hyperview.systems.input.controls import ACTION_PREFIX
+from ecs_hyperview.systems.input.controls import ACTION_PREFIX, CONTROLS, LEFT_BUTTON
+from ecs_hyperview.systems.input.devices import DROP
 from ecs_hyperview.systems.input.state import Drag, Input, Pressed
 from ecs_hyperview.systems.picking import click, pick
-
-LEFT_BUTTON = "mouse_left"
 
 
 def install(world: World) -> None:
     """The keyboard, mouse and gamepads are read, and Buttons work."""
     world.ensure_system(InputSystem, priority=1000)
+
+
+def hand_over(old: World, new: World, *, for_good: bool) -> None:
+    """Moves the devices from one scene to another. One that leaves for good keeps its presses."""
+    left, devices = old.resource(Input), new.resource(Input).devices
+    taken = left.devices.taken | left.devices.seen
+    left.drag = None
+    if any(button.down for _, button in old.query(Button)):
+        left.devices.notices.append(DROP)
+    devices.take_over(left.devices)
+    if for_good:
+        held = taken & devices.levels.keys() - devices.captured
+        devices.notices += [("hide", name) for name in sorted(held) if name in CONTROLS]
 
 
 class InputSystem(System):
@@ -35,19 +48,28 @@ class InputSystem(System):
         self._input = keys = world.find_resource(Input) or world.add_resource(Input(world))
         self._buttons = world.table(Button)
         world.on_add(Button, lambda _, button: keys.declare(button.action), existing=True)
+        world.on(Restored, self._check_grip)
+        self._gripped: tuple[object, ...] | None = None
+        """What the left button went down on, as `_marks` describes it."""
+        self._grip_steps = range(0)
+        """The values of `world.steps` since it did."""
 
     def process(self) -> None:
         keys, devices = self._input, self._input.devices
-        if keys.drag is not None and LEFT_BUTTON not in devices.levels:
-            keys.drag = None
+        if LEFT_BUTTON not in devices.levels:
+            keys.drag = self._gripped = None
         for signal in devices.begin_step():
             edge = devices.apply(signal)
-            if signal[0] == LEFT_BUTTON and edge > 0:
+            if signal == DROP:
+                self._drop()
+            elif signal[0] == LEFT_BUTTON and edge > 0:
                 self._press()
             elif signal[0] == LEFT_BUTTON and edge < 0:
                 self._release()
         if LEFT_BUTTON in devices.levels:
             self._follow_pointer()
+        if self._gripped is not None:
+            self._grip_steps = range(self._grip_steps.start, self.world.steps + 2)
         if self._buttons.entities:
             shade_buttons(self.world, self._button_under_pointer())
             self.world.note_writes()
@@ -61,12 +83,44 @@ class InputSystem(System):
             self.world.get(under, Button).down = True
             # The click is the Button's: a game that fires on "mouse_left" must not see it.
             keys.devices.capture(LEFT_BUTTON)
+            self._grip(under)
             return
         x, y = point = keys.pointer
         entity = pick(self.world, x, y)
         gob = None if entity is None else self.world.find(entity, Gob)
         keys.drag = Drag(entity, point, point, (gob.x - x, gob.y - y) if gob else (0.0, 0.0))
         click(self.world, x, y)
+        self._grip(entity)
+        if entity is not None:
+            keys.devices.taken.add(LEFT_BUTTON)
+
+    def _grip(self, entity: int | None) -> None:
+        self._gripped = None if entity is None else self._marks(entity)
+        self._grip_steps = range(self.world.steps, self.world.steps + 2)
+
+    def _marks(self, entity: int) -> tuple[object, ...]:
+        """What tells an entity from another that a load gives the same id."""
+        parts = self.world.components(entity) if self.world.alive(entity) else {}
+        gob, pickable, button = (parts.get(kind) for kind in (Gob, Pickable, Button))
+        return entity, gob and gob.image, pickable and pickable.selected, button and button.action
+
+    def _check_grip(self, _: Restored) -> None:
+        """Holds on through a restore only if the state is one from during this very press."""
+        drag, notices = self._input.drag, self._input.devices.notices
+        held = [entity for entity, button in self.world.query(Button) if button.down]
+        if drag is not None and drag.entity is not None:
+            held.append(drag.entity)
+        same_press = self.world.steps in self._grip_steps
+        if DROP not in notices and not all(
+            same_press and self._marks(entity) == self._gripped for entity in held
+        ):
+            notices.append(DROP)
+
+    def _drop(self) -> None:
+        keys = self._input
+        keys.drag, self._gripped = keys.drag and replace(keys.drag, entity=None), None
+        release_buttons(self.world, None)
+        self.world.note_writes()
 
     def _release(self) -> None:
         self._follow_pointer()

@@ -236,3 +236,13 @@ def test_a_loaded_button_works_and_input_is_not_in_the_save(scene):
         fresh.step()
         assert fresh.input.pressed("Play")
         assert not fresh.input.held("a")
+
+
+def test_a_button_on_a_hud_panel_is_clicked_where_it_is_shown(scene):
+    scene.camera.x = 5000
+    panel = scene.spawn(hv.Gob(hv.box(200, 100), 100, 50), hv.Hud())
+    scene.spawn(hv.Gob(hv.box(40, 20), 100, 50), hv.Parent(panel), hv.Button("ok"))
+    scene.step()
+    scene.input.click(100, 50, screen=True)
+    scene.step()
+    assert scene.input.pressed("ok")

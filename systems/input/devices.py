@@ -1,0 +1,168 @@
+"""The raw state of the devices from one step to the next.
+
+Whatever changes that state is a signal, so a replay repeats it by repeating the signals. That holds
+for what the engine decides between steps too: a recording without such a signal plays without it.
+"""
+
+from collections.abc import Iterable
+from typing import Any, TypeAlias
+
+from ecs_hyperview.systems.input.controls import HELD_LEVEL, LEFT_BUTTON, MOUSE_BUTTONS
+
+Signal: TypeAlias = tuple[Any, ...]
+"""One change of a device: `(control, level)`, `("screen_pointer", x, y)`, `("pointer", x, y)`,
+`("wheel", notches)`, `("text", characters)`, `("layout", labels)`, `("hide", control)` or DROP."""
+
+POINTER_SIGNALS = ("pointer", "screen_pointer")
+DROP = ("drop", LEFT_BUTTON)
+"""The pointer lets go of the entity or Button that it holds."""
+
+
+class Devices:
+    """Queues signals as they arrive, and turns them into one step's levels and edges."""
+
+    def __init__(self) -> None:
+        self.queue: list[Signal] = []
+        """Signals that wait for the next step."""
+        self.dictated: list[Signal] | None = None
+        """If set, the next step reads these in place of the queue. A replay sets it."""
+        self.consumed: list[Signal] = []
+        """The signals that this step read."""
+        self.levels: dict[str, float] = {}
+        """Controls that are not at rest, from 0 to 1."""
+        self.pressed: dict[str, float] = {}
+        """Controls that went down in this step, with their level at that moment."""
+        self.released: set[str] = set()
+        self.captured: set[str] = set()
+        """Controls that are down, but hidden from the game until they come up."""
+        self.pointer: Signal | None = None
+        """The latest pointer signal; None until the pointer has been seen."""
+        self.press_pointer: Signal | None = None
+        """Where a mouse button went down in this step."""
+        self.wheel = 0.0
+        self.text = ""
+        self.layout: dict[str, str] = {}
+        """The labels of the keys that differ from a US keyboard's."""
+        self.taken: set[str] = set()
+        """Controls whose latest press this scene has acted on."""
+        self.seen: set[str] = set()
+        """Controls that went down in this step, and whose level the scene has read."""
+        self.notices: list[Signal] = []
+        """The "hide" and DROP signals that the next step reads first. They show at once."""
+        self._in_turn = set(MOUSE_BUTTONS)
+        """Controls whose release gets a step of its own before their next press."""
+        self._idle_releases: dict[str, None] = {}
+        """Releases that changed nothing here, but may in the devices that this takes over."""
+
+    def send(self, signal: Signal) -> None:
+        """Queues a signal. Of a run of pointer movements only the last is kept."""
+        if signal[0] in POINTER_SIGNALS and self.queue and self.queue[-1][0] in POINTER_SIGNALS:
+            self.queue.pop()
+        self.queue.append(signal)
+
+    def set_level(self, control: str, level: float, *, in_turn: bool = False) -> None:
+        """Queues a control's new level, unless it is at that level or on its way there."""
+        if in_turn:
+            self._in_turn.add(control)
+        queued = (signal[1] for signal in reversed(self.queue) if signal[0] == control)
+        coming = next(queued, None)
+        if (self.levels.get(control, 0) if coming is None else coming) != level:
+            self.queue.append((control, level))
+        elif coming is None and not level:
+            self._idle_releases[control] = None
+
+    def begin_step(self) -> list[Signal]:
+        """Forgets the last step's edges and returns the signals that this step must `apply`."""
+        if self.dictated is None:
+            due = self._count_due() if self.queue else 0
+            self.consumed, self.queue = self.notices + self.queue[:due], self.queue[due:]
+        else:
+            self.consumed, self.queue = self.dictated, []
+        self.notices, self.dictated = [], None
+        self._idle_releases.clear()
+        self._forget_edges()
+        return self.consumed
+
+    def _forget_edges(self) -> None:
+        self.pressed.clear()
+        self.released.clear()
+        self.seen.clear()
+        self.press_pointer, self.wheel, self.text = None, 0.0, ""
+
+    def _count_due(self) -> int:
+        """How much of the queue this step reads: a press that would mask a release waits."""
+        queue, due = self.queue, len(self.queue)
+        for control in self._in_turn.intersection(signal[0] for signal in queue):
+            moves = [(i, s[1] >= HELD_LEVEL) for i, s in enumerate(queue) if s[0] == control]
+            was_down, ends_down = self.levels.get(control, 0) >= HELD_LEVEL, moves[-1][1]
+            first_release = next((i for i, down in moves if not down), len(queue))
+            again = [i for i, down in moves if down and i > first_release]
+            if again and (was_down or ends_down):
+                # The pointer's move to the new press waits with it.
+                due = min(due, again[-1] - (queue[again[-1] - 1][0] in POINTER_SIGNALS))
+        return due
+
+    def apply(self, signal: Signal) -> int:
+        """Returns 1 if the signal presses a control, -1 if it releases one, and otherwise 0."""
+        name, value = signal[:2]
+        if name in POINTER_SIGNALS:
+            self.pointer = signal
+        elif name == "wheel":
+            self.wheel += value
+        elif name == "text":
+            self.text += value
+        elif name == "layout":
+            self.layout = value
+        elif name == "hide":
+            if self.levels.get(value, 0) >= HELD_LEVEL:
+                self.captured.add(value)
+        elif signal != DROP:
+            return self._move(name, value)
+        return 0
+
+    def _move(self, control: str, level: float) -> int:
+        edge = (level >= HELD_LEVEL) - (self.levels.pop(control, 0) >= HELD_LEVEL)
+        if level:
+            self.levels[control] = level
+        if edge > 0:
+            self.pressed[control] = level
+            self.taken.discard(control)
+            if control in MOUSE_BUTTONS:
+                self.press_pointer = self.pointer
+        elif edge < 0 and control in self.captured:
+            self.captured.remove(control)
+        elif edge < 0:
+            self.released.add(control)
+        return edge
+
+    def capture(self, control: str) -> None:
+        """Hides from the game the press that was just applied, and its release."""
+        del self.pressed[control]
+        self.captured.add(control)
+
+    def level(self, controls: Iterable[str]) -> float:
+        """The highest level among the controls. A press shorter than a step lasts for that step."""
+        shown = (n for n in controls if n not in self.captured and ("hide", n) not in self.notices)
+        return float(max(map(self._level, shown), default=0.0))
+
+    def _level(self, control: str) -> float:
+        level = self.levels.get(control, 0.0)
+        if control in self.pressed:
+            self.seen.add(control)
+        return level if level >= HELD_LEVEL else self.pressed.get(control, level)
+
+    def take_over(self, other: "Devices") -> None:
+        """Continues from another scene's devices: what is down stays down, and is no new press."""
+        self.levels, other.levels = other.levels, {}
+        self.captured, other.captured = other.captured, set()
+        supplied, self.queue, other.queue = self.queue, other.queue, []
+        for control in list(self._idle_releases):
+            self.set_level(control, 0.0)
+        self.queue += supplied
+        self.notices += [notice for notice in other.notices if notice != DROP]
+        other.notices = [notice for notice in other.notices if notice == DROP]
+        self.pointer, self.layout = other.pointer, other.layout
+        self._in_turn |= other._in_turn  # noqa: SLF001
+        other.taken.clear()
+        other._idle_releases.clear()  # noqa: SLF001
+        self._forget_edges()
