@@ -2,6 +2,7 @@
 
 import contextlib
 import os
+import re
 from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
 
@@ -13,12 +14,14 @@ from ecs_hyperview.scene import Scene
 from ecs_hyperview.systems.input import Input
 from ecs_hyperview.systems.render import capture
 
-__all__ = ["assert_screenshot", "headless_scene", "play_script", "step_until"]
+__all__ = ["assert_screenshot", "play_script", "step_until"]
 
 UPDATE_VARIABLE = "HYPERVIEW_UPDATE_SCREENSHOTS"
 
 with contextlib.suppress(ImportError):  # The other helpers are of use without pytest.
     import pytest
+
+    __all__ += ["headless_scene"]
 
     @pytest.fixture
     def headless_scene(monkeypatch: pytest.MonkeyPatch) -> Iterator[Scene]:
@@ -49,7 +52,8 @@ def play_script(
     """Steps the scene's stack, supplying `script[n]` once `n` steps have been taken.
 
     An entry is a point to click, in scene coordinates, or words: "+left" presses, "-left"
-    releases and "jump" taps. It takes `steps` steps; by default, one more than the last key.
+    releases and "jump" taps. A name may have spaces, as "New game" has. It takes `steps` steps;
+    by default, one more than the last key.
     """
     last = max(script, default=-1)
     steps = last + 1 if steps is None else steps
@@ -95,11 +99,27 @@ def _supply(keys: Input, entry: str | tuple[float, float]) -> None:
     if not isinstance(entry, str):
         keys.click(*entry)
         return
-    for word in entry.split():
-        if word[0] in "+-":
-            keys.hold(word[1:], word[0] == "+")
+    while entry := entry.strip():
+        ends = [word.end() for word in re.finditer(r"\S+", entry)]
+        phrases = [entry[:end] for end in reversed(ends)]
+        phrase = next((p for p in phrases if _is_order(keys, p)), phrases[-1])
+        if phrase[0] in "+-" and (_is_name(keys, phrase[1:]) or not _is_name(keys, phrase)):
+            keys.hold(phrase[1:], phrase[0] == "+")
         else:
-            keys.tap(word)
+            keys.tap(phrase)
+        entry = entry[len(phrase) :]
+
+
+def _is_order(keys: Input, phrase: str) -> bool:
+    return _is_name(keys, phrase) or (phrase[0] in "+-" and _is_name(keys, phrase[1:]))
+
+
+def _is_name(keys: Input, name: str) -> bool:
+    try:
+        keys.controls(name)
+    except ValueError:
+        return False
+    return True
 
 
 def _save(picture: Image.Image, path: Path) -> None:

@@ -64,3 +64,21 @@ def test_the_fixture_works_in_a_users_project(tmp_path):
     )
     done = python("-m", "pytest", "-q", cwd=tmp_path, HYPERVIEW_HEADLESS="")
     assert "1 passed" in done.stdout, done.stdout
+
+
+def test_play_script_presses_a_button_by_a_label_of_several_words(scene):
+    log = []
+    for label in ("New", "New game", "+1 life"):
+        scene.add_button(label, 0, 0)
+    for name in ("New", "New game", "+1 life", "left"):
+        scene.on_press(name)(lambda name=name: log.append((scene.steps, name)))
+    play_script(scene, {0: "New game", 1: "New", 2: "+left New game", 3: "+1 life -left"})
+    assert log == [(0, "New game"), (1, "New"), (2, "New game"), (2, "left"), (3, "+1 life")]
+    with pytest.raises(ValueError, match="'Old'"):
+        play_script(scene, {0: "Old game"})
+
+
+def test_everything_imports_without_pytest(tmp_path):
+    program = "import sys; sys.modules['pytest'] = None; from ecs_hyperview.testing import *"
+    done = python("-c", program + "; print(step_until.__name__)", cwd=tmp_path)
+    assert done.stdout == "step_until\n", done.stderr
