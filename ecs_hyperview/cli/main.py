@@ -9,6 +9,7 @@ from typing import NoReturn
 
 from ecs_hyperview.cli import commands
 from ecs_hyperview.errors import HyperViewError
+from ecs_hyperview.platform.console import forgiving_output
 
 MISTAKE_STATUS = 2
 INTERRUPTED_STATUS = 130
@@ -35,6 +36,7 @@ def make_parser(arguments: Sequence[str]) -> argparse.ArgumentParser:
     return parser
 
 
+@forgiving_output()
 def main(argv: Sequence[str] | None = None) -> int:
     """Runs the command and returns its exit status."""
     arguments = sys.argv[1:] if argv is None else list(argv)

@@ -32,7 +32,7 @@ def add_play_flags(parser: argparse.ArgumentParser, *, replay: bool = True) -> N
     add("--save-replay", type=Path, metavar="FILE", help="write the seed and the input")
     if replay:
         add("--replay", type=Path, metavar="FILE", help="take the seed and the input from a replay")
-    add("--watch", action="store_true", help="reload pictures when their files change")
+    add("--watch", action="store_true", help="reload pictures and shaders when their files change")
     add("--fullscreen", action="store_true", help="start in full screen")
 
 
@@ -118,9 +118,7 @@ def _report(launch: Launch, playback: Playback) -> None:
             raise ReplayDiffersError(f"the game ended at step {steps}, not at {replay.steps}")
         if replay.error is not None and steps == replay.steps:
             say(f"the recording ended in {replay.error!r}, which did not happen this time")
-    checked = playback.hashes_checked
-    verdict = f"all {checked} state hashes checked match" if checked else "no hashes to check"
-    print(f"Replayed {steps} of {replay.steps} steps; {verdict}.")
+    print(playback.summary(steps))
 
 
 def _describe(game: Replay) -> str:

@@ -12,12 +12,13 @@ from pathlib import Path
 from PIL import Image
 
 from ecs_hyperview.errors import HyperViewError
-from ecs_hyperview.platform.atomic import write_atomically
+from ecs_hyperview.platform.atomic import can_write_in, write_atomically
+from ecs_hyperview.platform.console import write_line
 
 
 def say(message: str) -> None:
     """Tells the user something that is not the command's result."""
-    print(f"hyperview: {message}", file=sys.stderr, flush=True)
+    write_line(f"hyperview: {message}", sys.stderr)
 
 
 def check_output(path: Path, used: Iterable[Path] = ()) -> None:
@@ -31,7 +32,7 @@ def check_output(path: Path, used: Iterable[Path] = ()) -> None:
         raise HyperViewError(f"cannot write {str(path)!r}: it is a folder; give a file name")
     if not os.path.isdir(path.parent):
         raise HyperViewError(f"cannot write {str(path)!r}: its folder does not exist")
-    if not os.access(path.parent, os.W_OK):
+    if not can_write_in(path.parent):
         raise HyperViewError(f"cannot write {str(path)!r}: its folder is read-only")
 
 
@@ -49,7 +50,7 @@ def write_file(path: Path, data: bytes) -> None:
         write_atomically(path, data)
     except OSError as error:
         raise HyperViewError(f"cannot write {str(path)!r}: {error.strerror or error}") from None
-    print(f"Wrote {path.resolve()}", flush=True)
+    write_line(f"Wrote {path.resolve()}", sys.stdout)
 
 
 def write_picture(path: Path, picture: Image.Image) -> None:
@@ -60,7 +61,7 @@ def write_picture(path: Path, picture: Image.Image) -> None:
 
 def unasked_path(name: str, suffix: str) -> Path:
     """A free name in the working directory or, if that is read-only, the temporary one."""
-    folder = Path() if os.access(".", os.W_OK) else Path(tempfile.gettempdir())
+    folder = Path() if can_write_in(Path()) else Path(tempfile.gettempdir())
     stem = "hyperview-" + re.sub(r"\W+", "-", name)[:60].strip("-")
     names = itertools.chain([stem], (f"{stem}-{number}" for number in itertools.count(2)))
     return next(path for n in names if not os.path.lexists(path := folder / f"{n}{suffix}"))

@@ -1,6 +1,5 @@
 """`scene.run()`: in a window if there can be one, and without if not."""
 
-import shlex
 import sys
 from collections.abc import Callable
 from dataclasses import replace
@@ -10,12 +9,13 @@ from ecs_hyperview.core.plugins import Plugin
 from ecs_hyperview.core.settings import Settings
 from ecs_hyperview.core.world import World
 from ecs_hyperview.errors import HyperViewError
+from ecs_hyperview.platform.console import shell_command
 from ecs_hyperview.platform.window import NoWindowError, Window
-from ecs_hyperview.play.launch import Launch, current_launch, is_commanded
+from ecs_hyperview.play.launch import Launch, current_launch, is_commanded, launched
 from ecs_hyperview.play.outputs import say, unasked_path, write_file, write_picture
 from ecs_hyperview.play.session import Session
 from ecs_hyperview.play.stack import SceneStack, layers_of
-from ecs_hyperview.saves.replay import Replay, encode, label
+from ecs_hyperview.saves.replay import encode, label
 
 UNATTENDED_STEPS = 300
 """Five seconds: how long a game plays itself when it cannot have a window."""
@@ -56,7 +56,7 @@ def run(
             say(f"{cause}, so {what} without a window")
     if window is None and not is_commanded():
         # A program may play thousands of games this way; their input must not pile up.
-        launch = Launch(recording=Replay(scene_seeds=launch.recording.scene_seeds))
+        launch = launch.afresh()
 
     session = Session(layers, launch)
     if steps is not None:
@@ -65,12 +65,13 @@ def run(
         session.stop_after(UNATTENDED_STEPS)
     layers.stopped, layers.running = False, True
     try:
-        if window is not None:
-            from ecs_hyperview.play.live import play_in_window
+        with launched(launch):
+            if window is not None:
+                from ecs_hyperview.play.live import play_in_window
 
-            play_in_window(session, window, fullscreen or launch.fullscreen, tools, clock)
-        else:
-            _play_without_window(session, pilot, clock)
+                play_in_window(session, window, fullscreen or launch.fullscreen, tools, clock)
+            else:
+                _play_without_window(session, pilot, clock)
         session.end()
     except (KeyboardInterrupt, SystemExit):
         _finish(session, unattended)
@@ -134,7 +135,7 @@ def _keep_evidence(launch: Launch, error: Exception) -> None:
     else:
         if crashed:
             script = [sys.argv[0]] if recording.kind == "script" else []
-            command = shlex.join(["hyperview", "replay", str(path), *script])
+            command = shell_command(["hyperview", "replay", str(path), *script])
             say(f"the game failed at step {recording.steps}; to see it again: {command}")
 
 

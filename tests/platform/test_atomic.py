@@ -2,12 +2,15 @@ import os
 import signal
 import subprocess
 import sys
+import tempfile
 from pathlib import Path
 
 import pytest
 
 import ecs_hyperview as hv
+from ecs_hyperview.errors import HyperViewError
 from ecs_hyperview.platform.atomic import write_atomically
+from ecs_hyperview.play.outputs import check_output, unasked_path
 
 posix_only = pytest.mark.skipif(os.name != "posix", reason="needs POSIX limits, links or modes")
 
@@ -60,3 +63,43 @@ def test_a_link_is_followed_and_permissions_are_kept(tmp_path):
 def test_an_error_names_the_target_not_the_draft(tmp_path):
     with pytest.raises(FileNotFoundError, match=r"slot\.json'$"):
         write_atomically(tmp_path / "absent" / "slot.json", b"new")
+
+
+@pytest.mark.parametrize("refusals", [3, 1000])
+def test_a_file_that_a_scanner_holds_is_waited_for_but_not_for_ever(
+    tmp_path, monkeypatch, refusals
+):
+    path, replace, waits = tmp_path / "slot.json", os.replace, []
+    path.write_bytes(b"old")
+
+    def held(*paths):
+        if len(waits) < refusals:
+            raise PermissionError(13, "The file is being used by another process")
+        replace(*paths)
+
+    monkeypatch.setattr(os, "replace", held)
+    monkeypatch.setattr("time.sleep", waits.append)
+    if refusals == 3:
+        write_atomically(path, b"new")
+    else:
+        with pytest.raises(PermissionError, match=r"slot\.json"):
+            write_atomically(path, b"new")
+    assert path.read_bytes() == (b"new" if refusals == 3 else b"old")
+    assert sum(waits) < 3
+    assert list(tmp_path.iterdir()) == [path]
+
+
+def test_a_folder_that_only_its_access_list_protects_is_found_read_only(tmp_path, monkeypatch):
+    check_output(tmp_path / "shot.png")
+    assert list(tmp_path.iterdir()) == []
+
+    def denied(*_):
+        raise PermissionError(13, "Access is denied")
+
+    monkeypatch.chdir(tmp_path)
+    elsewhere = Path(tempfile.gettempdir())
+    with monkeypatch.context() as patch:
+        patch.setattr(os, "open", denied)
+        with pytest.raises(HyperViewError, match="read-only"):
+            check_output(tmp_path / "shot.png")
+        assert unasked_path("game", ".png").parent == elsewhere

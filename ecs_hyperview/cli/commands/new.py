@@ -3,12 +3,11 @@
 import argparse
 import contextlib
 import os
-import shlex
-import subprocess
 from pathlib import Path
 
 from ecs_hyperview import demos
 from ecs_hyperview.errors import HyperViewError
+from ecs_hyperview.platform.console import shell_command
 
 DEMOS = Path(demos.__path__[0])
 TEMPLATE = ("game.py", "test_game.py", "README.md")
@@ -32,9 +31,8 @@ def main(args: argparse.Namespace) -> int:
         place = str(error.filename or folder)
         message = f"cannot write {place!r}: {error.strerror}; choose another folder"
         raise HyperViewError(message) from error
-    quote = subprocess.list2cmdline if os.name == "nt" else shlex.join
-    print(f"Play it:  {quote(['hyperview', 'run', str(folder / 'game.py')])}")
-    print(f"Test it:  {quote(['python', '-m', 'pytest', str(folder)])}")
+    print(f"Play it:  {shell_command(['hyperview', 'run', str(folder / 'game.py')])}")
+    print(f"Test it:  {shell_command(['python', '-m', 'pytest', str(folder)])}")
     return 0
 
 
