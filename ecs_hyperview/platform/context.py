@@ -4,6 +4,7 @@ import contextlib
 import ctypes
 import functools
 import os
+import signal
 import sys
 import threading
 from collections.abc import Iterator
@@ -32,6 +33,22 @@ def load_gl() -> Any:
 
     _owner = _owner or os.getpid()
     return pyglet.gl
+
+
+def load_app() -> None:
+    """Imports pyglet's loop and windows, and keeps the program's own handling of signals.
+
+    On macOS the import makes Ctrl+C and `kill` end the process at once, with nothing written.
+    """
+    handlers = {number: signal.getsignal(number) for number in (signal.SIGINT, signal.SIGTERM)}
+    try:
+        load_gl()
+        import pyglet.app
+        import pyglet.window  # noqa: F401
+    finally:
+        for number, handler in handlers.items():
+            if handler is not None and signal.getsignal(number) != handler:
+                signal.signal(number, handler)
 
 
 @contextlib.contextmanager
@@ -135,8 +152,8 @@ def _hidden_window() -> Any:
     if sys.platform.startswith("linux") and not os.environ.get("DISPLAY"):
         return None
     try:
-        import pyglet.app
-        import pyglet.window
+        load_app()
+        import pyglet
 
         window_class: Any = pyglet.window.Window
         window = window_class(1, 1, visible=False)

@@ -1,21 +1,27 @@
 """The pyglet window: it shows frames, and reports keys and the mouse by name."""
 
 import os
+import sys
 import time
 from collections.abc import Callable
 from typing import Any, Protocol
 
 from ecs_hyperview.platform import opengl
-from ecs_hyperview.platform.context import load_gl
+from ecs_hyperview.platform.cocoa import CocoaDesktop
+from ecs_hyperview.platform.context import load_app, load_gl
+from ecs_hyperview.platform.desktop import Desktop, symbol_name
 from ecs_hyperview.platform.gamepads import Gamepads
+from ecs_hyperview.platform.keyboard import Keyboard
+from ecs_hyperview.platform.loop import FrameLoop
+from ecs_hyperview.platform.win32 import Win32Desktop
+from ecs_hyperview.platform.x11 import X11Desktop
 
 DEFAULT_FRAMES_PER_SECOND = 60
-FRAME_SHARE = 0.95
-"""Of a screen refresh. Sleeping for less than a whole one leaves the pacing to vsync, if any."""
+LAYOUT_SECONDS = 0.5
+"""How often the window asks which keyboard layout is in use."""
 SCREEN_SHARE = 0.9
 """A window that would not fit opens at this share of the screen."""
 MOUSE_BUTTONS = {1: "mouse_left", 2: "mouse_middle", 4: "mouse_right"}
-KEY_NAMES = {"return": "enter", "quoteleft": "grave", "loption": "lalt", "roption": "ralt"}
 
 
 class NoWindowError(Exception):
@@ -37,6 +43,9 @@ class Listener(Protocol):
     def text(self, characters: str) -> None:
         """The player typed."""
 
+    def layout(self, labels: dict[str, str]) -> None:
+        """The keys at these places have these labels now. An unknown one is empty."""
+
     def focus_lost(self) -> None:
         """Keys that are down will not report their release."""
 
@@ -50,8 +59,9 @@ class Window:
     def __init__(self, size: tuple[int, int], title: str) -> None:
         if os.environ.get("HYPERVIEW_HEADLESS"):
             raise NoWindowError("HYPERVIEW_HEADLESS is set")
+        self._desktop = _find_desktop()
         try:
-            self._window = _open(size, title)
+            self._window = _open(size, title, self._desktop)
         except Exception as error:  # Each platform and driver fails with a type of its own.
             if type(error).__name__ == "NoSuchDisplayException":
                 raise NoWindowError("there is no display") from error
@@ -69,7 +79,9 @@ class Window:
             self._window.set_caption(title)
 
     def toggle_fullscreen(self) -> None:
-        self._window.set_fullscreen(not self._window.fullscreen)
+        # The window may be made anew, and the old one's keys then never come up.
+        self._desktop.keyboard.release_all()
+        self._desktop.toggle_fullscreen(self._window)
 
     def show(self, draw: Callable[[tuple[int, int]], None]) -> None:
         """Calls `draw(size)` with the window's context current, and shows the result."""
@@ -79,27 +91,24 @@ class Window:
 
     def loop(self, listener: Listener, frame: Callable[[], bool]) -> None:
         """Reports events to `listener`, and calls `frame` once a refresh until it returns False."""
-        import pyglet
+        loop, desktop = FrameLoop(), self._desktop
+        layout_due = 0.0
 
-        least_seconds = FRAME_SHARE / self._frames_per_second()
-        due = 0.0
+        def each_frame() -> bool:
+            nonlocal layout_due
+            if time.monotonic() >= layout_due:
+                layout_due = time.monotonic() + LAYOUT_SECONDS
+                listener.layout(self._labels())
+            return frame()
 
-        def tick(_seconds: float) -> None:
-            nonlocal due
-            due = time.perf_counter() + least_seconds
-            if frame():
-                time.sleep(max(0.0, due - time.perf_counter()))
-            else:
-                pyglet.app.exit()
-
-        self._window.push_handlers(**self._handlers(listener))
-        gamepads = Gamepads(listener.control)
-        pyglet.clock.schedule(tick)
+        desktop.keyboard.report = report = loop.guarded(listener.control)
+        handlers = {name: loop.guarded(h) for name, h in self._handlers(listener).items()}
+        self._window.push_handlers(**handlers)
+        gamepads = Gamepads(report)
         try:
-            pyglet.app.run(None)
+            with desktop.quitting(handlers["on_close"]):
+                loop.run(each_frame, self._frames_per_second(), desktop.step_is_true_when_idle)
         finally:
-            pyglet.clock.unschedule(tick)
-            pyglet.app.event_loop.is_running = False
             gamepads.close()
 
     def close(self) -> None:
@@ -113,18 +122,35 @@ class Window:
         except Exception:  # Many X servers, and some laptops' panels, report no mode or no rate.
             return DEFAULT_FRAMES_PER_SECOND
 
+    def _labels(self) -> dict[str, str]:
+        try:
+            return self._desktop.labels(self._window)
+        except (
+            OSError,
+            AttributeError,
+            ValueError,
+        ):  # The system lacks a library, or a call of it.
+            return {}
+
     def _handlers(self, listener: Listener) -> dict[str, Callable[..., Any]]:
-        from pyglet.window.key import symbol_string
+        desktop, keyboard = self._desktop, self._desktop.keyboard
 
         # Returning True keeps pyglet from closing the window, on Escape too, in mid-frame.
-        def key(symbol: int, level: int) -> bool:
-            name = symbol_string(symbol).lower().removeprefix("_")
-            listener.control(KEY_NAMES.get(name, name), level)
+        def key(symbol: int | None, down: bool) -> bool:
+            desktop.key(symbol_name(symbol), down)
             return True
 
         def close() -> bool:
             listener.closed()
             return True
+
+        def text(characters: str) -> None:
+            keyboard.typed(characters)
+            listener.text(characters)
+
+        def deactivate() -> None:
+            keyboard.release_all()
+            listener.focus_lost()
 
         def move(x: float, y: float, *_: object) -> None:
             listener.pointer(x, self.size[1] - y, self.size)
@@ -134,34 +160,40 @@ class Window:
             listener.control(MOUSE_BUTTONS.get(which, ""), level)
 
         return {
-            "on_key_press": lambda symbol, _: key(symbol, 1),
-            "on_key_release": lambda symbol, _: key(symbol, 0),
+            "on_key_press": lambda symbol, _: key(symbol, True),
+            "on_key_release": lambda symbol, _: key(symbol, False),
             "on_mouse_enter": move,
             "on_mouse_motion": move,
             "on_mouse_drag": move,
             "on_mouse_press": lambda x, y, which, _: button(x, y, which, 1),
             "on_mouse_release": lambda x, y, which, _: button(x, y, which, 0),
-            "on_mouse_scroll": lambda _x, _y, _across, up: listener.wheel(up),
-            "on_text": lambda characters: listener.text(characters),
-            "on_deactivate": lambda: listener.focus_lost(),
+            "on_mouse_scroll": lambda _x, _y, _across, up: listener.wheel(desktop.wheel_sign * up),
+            "on_text": text,
+            "on_deactivate": deactivate,
             "on_close": close,
         }
 
 
-def _open(size: tuple[int, int], title: str) -> Any:
-    load_gl()
+def _find_desktop() -> Desktop:
+    kinds = {"darwin": CocoaDesktop, "win32": Win32Desktop, "cygwin": Win32Desktop}
+    return kinds.get(sys.platform, X11Desktop)(Keyboard())
+
+
+def _open(size: tuple[int, int], title: str, desktop: Desktop) -> Any:
+    load_app()
     import pyglet
+
+    class GameWindow(desktop.window_class(pyglet.window.Window)):  # type: ignore[misc]
+        def draw(self, _seconds: float) -> None:
+            """While a window is dragged on Windows, pyglet would flip to a stale picture here."""
 
     # A scene then looks the same size on a 2x display, and is drawn at its full resolution.
     pyglet.options.dpi_scaling = "scaled"
-    screen = pyglet.display.get_display().get_default_screen()
-    room = min(screen.width / size[0], screen.height / size[1])
-    if pyglet.compat_platform != "darwin":  # macOS gives the screen's size in points.
-        room /= screen.get_scale()
+    across, down = desktop.screen_size(pyglet.display.get_display().get_default_screen())
+    room = min(across / size[0], down / size[1])
     shrink = 1.0 if room >= 1 else room * SCREEN_SHARE
     width, height = (max(1, round(side * shrink)) for side in size)
     bits = {"red_size": 8, "green_size": 8, "blue_size": 8}
     gl: Any = pyglet.gl
     config = gl.Config(double_buffer=True, major_version=3, minor_version=3, **bits)
-    make: Any = pyglet.window.Window
-    return make(width, height, title, resizable=True, config=config)
+    return GameWindow(width, height, title, resizable=True, config=config)

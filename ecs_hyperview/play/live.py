@@ -3,7 +3,6 @@
 import time
 from collections.abc import Callable
 
-from ecs_hyperview.assets.library import Assets
 from ecs_hyperview.components.rules import Point
 from ecs_hyperview.core.settings import Settings
 from ecs_hyperview.platform.window import Window
@@ -12,13 +11,13 @@ from ecs_hyperview.play.launch import is_commanded
 from ecs_hyperview.play.outputs import say
 from ecs_hyperview.play.session import HASH_BUDGET_SECONDS, Session
 from ecs_hyperview.systems.audio import Audio
-from ecs_hyperview.systems.input import CONTROLS, GAMEPAD, Input, Signal
+from ecs_hyperview.systems.input import CONTROLS, GAMEPAD, Input, Signal, us_label
 from ecs_hyperview.systems.overlay import Overlay
 from ecs_hyperview.systems.render import draw_frame, window_to_hud
 
 QUIT, OVERLAY, FULLSCREEN = "escape", "f3", "f11"
 WATCH_SECONDS = 0.25
-"""How often `--watch` looks at the picture files."""
+"""How often `--watch` looks at the files."""
 
 
 def play_in_window(
@@ -61,6 +60,7 @@ class Live:
         self._watched_at = 0.0
         self._pointer: Point = (0.0, 0.0)
         self._down: set[str] = set()
+        self._layout = self._layers.attend().resource(Input).devices.layout
         self._overlaid = self._layers.top.resource(Overlay)
         self._toggle_fullscreen = False
 
@@ -73,7 +73,7 @@ class Live:
             self._toggle_fullscreen = False
             self._window.toggle_fullscreen()
         if self._session.launch.watch:
-            self._reload_pictures()
+            self._reload_files()
         self.hear(self._layers.top.resource(Audio))
         self._time.frame(seconds)
         self._window.set_title(self._layers.visible()[0].resource(Settings).title)
@@ -109,7 +109,7 @@ class Live:
                 return
         (self._down.add if level else self._down.discard)(name)
         if self._session.playback is None:
-            self._layers.attend().resource(Input).devices.set_level(name, level)
+            self._layers.attend().resource(Input).devices.set_level(name, level, in_turn=True)
 
     def pointer(self, x: float, y: float, size: tuple[int, int]) -> None:
         x, y = window_to_hud(self._layers.top, x, y, size)
@@ -122,6 +122,12 @@ class Live:
     def text(self, characters: str) -> None:
         if printable := "".join(filter(str.isprintable, characters)):
             self._send(("text", printable))
+
+    def layout(self, labels: dict[str, str]) -> None:
+        foreign = {key: label for key, label in labels.items() if label not in ("", us_label(key))}
+        if foreign != self._layout:
+            self._layout = foreign
+            self._send(("layout", foreign))
 
     def focus_lost(self) -> None:
         for name in sorted(self._down.difference(GAMEPAD) | {time_controls.REWIND}):
@@ -165,9 +171,10 @@ class Live:
             fraction = self._time.fraction if scene is scenes[-1] else 1.0
             draw_frame(scene, size, fraction, clear=scene is scenes[0])
 
-    def _reload_pictures(self) -> None:
+    def _reload_files(self) -> None:
         if time.monotonic() >= self._watched_at + WATCH_SECONDS:
             self._watched_at = time.monotonic()
             for scene in self._layers.visible():
-                for path in scene.resource(Assets).reload_changed():
-                    say(f"reloaded {path}")
+                for resource in scene.resources:
+                    for path in getattr(resource, "reload_changed", list)():
+                        say(f"reloaded {path}")
