@@ -25,6 +25,8 @@ REMEMBERED = 256
 """How many names `played` keeps."""
 PITCHES = (0.5, 2.0)
 """The least and the greatest pitch that every audio driver plays."""
+RETRY_FRAMES = 120
+"""How long after the device has failed it is tried again."""
 
 
 class Audio:
@@ -41,6 +43,8 @@ class Audio:
         self._volume = 1.0
         self._muted = False
         self._is_open = False
+        self._frames_to_retry = 0
+        self._warned = False
         self._sounds: dict[str, Sound] = {}
         self._this_frame: set[str] = set()
         self._effects: list[tuple[Voice, float]] = []
@@ -124,6 +128,9 @@ class Audio:
     def update(self) -> None:
         """The window calls this once a frame."""
         self._this_frame.clear()
+        self._frames_to_retry = max(self._frames_to_retry - 1, 0)
+        if self._music and (self._music.voice is None or self._music.voice.lost):
+            self._sound_music()
         if self._effects or (self._music and self._music.voice):
             from ecs_hyperview.platform import speaker
 
@@ -145,7 +152,7 @@ class Audio:
         music = self._music
         if music is None or not self._is_open:
             return
-        if music.voice:
+        if music.voice and not music.voice.lost:
             music.voice.resume()
             return
         stream = music.stream
@@ -156,14 +163,18 @@ class Audio:
     def _voice(
         self, read: "Read", channels: int, rate: int, volume: float, pitch: float
     ) -> "Voice | None":
+        if self._frames_to_retry:
+            return None
         try:
             from ecs_hyperview.platform.speaker import Voice
 
             return Voice(read, channels, rate, self._gain(volume), pitch)
         except Exception as error:
             # Each driver fails in its own way, and none of them is a reason to end a game.
-            self._is_open = False
-            warnings.warn(f"playing without sound: {error}", stacklevel=3)
+            self._frames_to_retry = RETRY_FRAMES
+            if not self._warned:
+                self._warned = True
+                warnings.warn(f"playing without sound: {error}", stacklevel=3)
             return None
 
     def _gain(self, volume: float) -> float:

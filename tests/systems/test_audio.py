@@ -34,6 +34,8 @@ def voices(monkeypatch):
     started = []
 
     class Voice:
+        lost = False
+
         def __init__(self, read, channels, rate, gain, pitch):
             self.read, self.gain, self.pitch, self.paused, self.ended = (
                 read,
