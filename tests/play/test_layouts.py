@@ -1,5 +1,6 @@
 """Real keyboard layouts in a real window, and the signals that end it."""
 
+import ctypes
 import os
 import shutil
 import signal
@@ -35,6 +36,7 @@ W, A, ONE, SEMICOLON, EQUAL, TAB, SHIFT, ALTGR, NUM_4, NUM_ENTER, CAPS = (
     *(25, 38, 10, 47, 21, 23, 50, 108, 83, 104, 66),
 )
 """X key codes, from xkb's keycodes/evdev. xdotool takes a number of two digits or more as one."""
+CORE_KEYBOARD = 0x100
 
 
 class Typist:
@@ -43,6 +45,14 @@ class Typist:
 
     def layout(self, *arguments):
         subprocess.run(["setxkbmap", *arguments], env=self.screen.env, check=True)
+
+    def switch_to_layout(self, index):
+        """As a desktop's indicator does. xdotool undoes a switch that its own keys make."""
+        xlib = ctypes.CDLL("libX11.so.6")
+        xlib.XOpenDisplay.restype = ctypes.c_void_p
+        display = ctypes.c_void_p(xlib.XOpenDisplay(self.screen.display.encode()))
+        xlib.XkbLockGroup(display, CORE_KEYBOARD, index)
+        xlib.XCloseDisplay(display)
 
     def start(self, *flags):
         (self.folder / "game.py").write_text(GAME)
@@ -90,12 +100,12 @@ def test_keys_stay_in_place_and_labels_follow_the_layout_in_a_replay_too(typist)
         typist.screen.xdotool("keydown", SHIFT, "keydown", key, "keyup", SHIFT, "keyup", key)
         typist.expect(*(sign + name for name in ("shift", *names) for sign in "+-"))
 
-    typist.layout("us,ru", "-option", "caps:escape", "-option", "grp:toggle")
+    typist.layout("us,ru", "-option", "caps:escape")
     typist.screen.key(CAPS)
     typist.expect("+escape", "-escape")
     typist.screen.xdotool("keydown", W)
     typist.expect("+up")
-    typist.layout("ru")
+    typist.switch_to_layout(1)
     typist.expect(ascii("ЦФЖ\u04251"))
     typist.screen.xdotool("keyup", W)
     typist.expect("-up")
