@@ -4,12 +4,12 @@ import shapely
 
 from ecs_hyperview.assets.library import Assets
 from ecs_hyperview.components.gob import Gob, Perspective
-from ecs_hyperview.components.hud import Hud
 from ecs_hyperview.components.outline import Outline
 from ecs_hyperview.components.pickable import Deselected, Pickable, Picked, Selected
 from ecs_hyperview.components.rules import check
 from ecs_hyperview.core.world import World
 from ecs_hyperview.systems.bodies import Outlines, is_traced
+from ecs_hyperview.systems.hud import hud_entities
 
 _DEFAULT = Pickable()
 
@@ -40,10 +40,14 @@ def pick(world: World, x: float, y: float) -> int | None:
     assets = world.resource(Assets)
     unusual = {*world.table(Pickable, Perspective).entities}
     unusual.update(e for e, _, shape in world.query(Pickable, Outline) if shape.points is not None)
+    hud = hud_entities(world)
     near = [
         (gob.z, entity)
-        for entity, gob, pickable in world.query(Gob, Pickable, without=Hud)
-        if pickable.enabled and gob.visible and (entity in unusual or _may_reach(assets, gob, x, y))
+        for entity, gob, pickable in world.query(Gob, Pickable)
+        if entity not in hud
+        and pickable.enabled
+        and gob.visible
+        and (entity in unusual or _may_reach(assets, gob, x, y))
     ]
     return next((e for _, e in sorted(near, reverse=True) if contains(world, e, x, y)), None)
 

@@ -106,3 +106,9 @@ def test_a_bad_value_is_named_when_asked_about(scene):
     scene.get(square(scene), hv.Gob).x = math.nan
     with pytest.raises(ValueError, match=r"entity 1: Gob\.x"):
         scene.pick(100, 100)
+
+
+def test_what_rides_on_the_hud_is_not_picked_in_the_scene(scene):
+    panel = scene.spawn(hv.Gob(None, 50, 50), hv.Hud())
+    scene.spawn(hv.Gob(hv.box(20, 20)), hv.Parent(panel), hv.Pickable())
+    assert scene.pick(50, 50) is None
