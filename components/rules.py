@@ -8,7 +8,7 @@ import math
 import sys
 from collections.abc import Callable, Container
 from contextlib import suppress
-from dataclasses import dataclass, fields, is_dataclass
+from dataclasses import MISSING, dataclass, fields, is_dataclass
 from enum import Enum
 from numbers import Integral
 from typing import Annotated, Any, TypeVar
@@ -129,9 +129,10 @@ def check(entity: int, instance: object, among: Container[str] | None = None) ->
     if plain := _FILTERS.get(type(instance)):
         for name in plain.doubts(instance):
             if among is None or name in among:
-                rule = CHECKED[type(instance)][name]
-                if not (hasattr(instance, name) and rule.allows(getattr(instance, name))):
+                rule, value = CHECKED[type(instance)][name], getattr(instance, name, MISSING)
+                if value is MISSING or not rule.allows(value):
                     raise bad_value(entity, instance, name, rule.wanted)
+                plain.approve(name, value)
 
 
 def require_point(what: str, point: Any) -> complex:

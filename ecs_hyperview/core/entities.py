@@ -150,7 +150,8 @@ class Entities:
     def query(self, *kinds: type, without: _Without = ()) -> Query[tuple[Any, ...]]: ...
     def query(self, *kinds: type, without: _Without = ()) -> Query[tuple[Any, ...]]:
         """Rows `(entity, a, b, ...)` in id order. A loop over them may spawn and despawn."""
-        return Query(self.table(*kinds, without=without))
+        barred = (without,) if isinstance(without, type) else tuple(without)
+        return Query(self._fresh().table(kinds, barred))
 
     def table(self, *kinds: type, without: _Without = ()) -> Table:
         """The live lists behind a query, for a system that caches by their version."""

@@ -69,13 +69,16 @@ class Query(Generic[_Row]):
         self._table = table
         self._version = table.version
         self._entities = table.entities.copy()
-        self._columns = [column.copy() for column in table.columns]
+        self._columns = list(map(list.copy, table.columns))
         self._cursor: Iterator[_Row] | None = None
 
     def __len__(self) -> int:
         return len(self._entities)
 
     def __iter__(self) -> Iterator[_Row]:
+        return self._rows() if self._entities else iter(())
+
+    def _rows(self) -> Iterator[_Row]:
         table, version = self._table, self._version
         row: Any
         for row in zip(self._entities, *self._columns, strict=True):

@@ -13,7 +13,6 @@ from ecs_hyperview.core.world import World
 from ecs_hyperview.errors import BadFileError
 from ecs_hyperview.platform.atomic import write_atomically
 from ecs_hyperview.saves.applying import apply
-from ecs_hyperview.saves.encoding import compact
 from ecs_hyperview.saves.hashing import HashEncoder, digest
 from ecs_hyperview.saves.migrations import Migrations
 from ecs_hyperview.saves.names import Names
@@ -22,6 +21,7 @@ from ecs_hyperview.saves.problems import Fault, UnsaveableError, refusing
 from ecs_hyperview.saves.reading import Saved, read_document
 from ecs_hyperview.saves.writing import (
     as_lines,
+    as_text,
     describe_all,
     describe_play,
 )
@@ -62,7 +62,7 @@ def load(
 
 
 def snapshot(world: World) -> bytes:
-    return _within_limit(compact(describe_all(world, tables=True)))
+    return _within_limit(as_text(describe_all(world, tables=True)))
 
 
 def restore(world: World, data: bytes) -> None:
@@ -75,7 +75,7 @@ def restore(world: World, data: bytes) -> None:
 
 def state_hash(world: World) -> str:
     names = world.resource(Names).copy(adopts=True)
-    return digest(describe_play(world, names, tables=True, encoding=HashEncoder))
+    return digest(as_text(describe_play(world, names, tables=True, encoding=HashEncoder)))
 
 
 class Moment:
@@ -84,7 +84,7 @@ class Moment:
     def __init__(self, world: World) -> None:
         self._world = world
         self._names = world.resource(Names).copy(adopts=True)
-        self._text = compact(describe_play(world, self._names, tables=True))
+        self._text = as_text(describe_play(world, self._names, tables=True))
         self._pictures = dict(world.resource(Assets).added)
         self._holders = holders_of(world, world.component_types())
 

@@ -13,6 +13,7 @@ import numpy as np
 
 from ecs_hyperview.components.picture import ImageRef, MadePicture
 from ecs_hyperview.components.rules import CHECKED, Rule, span_of
+from ecs_hyperview.geometry.arrays import Floats
 from ecs_hyperview.kernel.fields.screening import outside
 from ecs_hyperview.saves.layout import is_ours
 from ecs_hyperview.saves.problems import Fault, shown
@@ -31,7 +32,7 @@ def check_fields(
     images: dict[Any, str] = {}
     for kind, table in tables.items():
         if is_ours(kind) or kind in CHECKED:
-            _check_columns(kind, table.columns, table.entities, images)
+            _check_columns(kind, {**table.columns, **table.floats}, table.entities, images)
     for kind, instances in made.items():
         columns = {name: list(map(attrgetter(name), instances)) for name, _, _ in _fields(kind)}
         _check_columns(kind, columns, [owners.get(id(it)) for it in instances], images)
@@ -40,12 +41,15 @@ def check_fields(
 
 def _check_columns(
     kind: type,
-    columns: Mapping[str, list[Any]],
+    columns: Mapping[str, list[Any] | Floats],
     entities: Sequence[int | None],
     images: dict[Any, str],
 ) -> None:
     for name, rule, shows_images in _fields(kind):
         values = columns[name]
+        if isinstance(values, np.ndarray):
+            least, greatest = span_of(rule)
+            values = [] if least <= values.min() <= values.max() <= greatest else values.tolist()
         for row in _rows_to_check(values, rule):
             value = values[row]
             if not _allows(rule, value):

@@ -13,6 +13,7 @@ from typing import Any
 import numpy as np
 
 from ecs_hyperview.components.picture import BoxPicture, DiscPicture, Region
+from ecs_hyperview.geometry.arrays import Floats
 from ecs_hyperview.kernel.fields.records import types_in
 from ecs_hyperview.saves.encoding import Encoder
 from ecs_hyperview.saves.problems import Fault, expect
@@ -45,7 +46,7 @@ def unpack(column: Any, length: int) -> list[Any]:
     elif "all" in expect(column, dict, "a column"):
         return [column["all"]]
     elif "float64" in column:
-        nodes = np.frombuffer(to_bytes(column["float64"]), "<f8").tolist()
+        nodes = unpack_floats(column, length).tolist()
         for row in column.get("ints", ()):
             nodes[row] = int(nodes[row])
     else:
@@ -53,6 +54,13 @@ def unpack(column: Any, length: int) -> list[Any]:
     if len(nodes) != length:
         raise Fault(f"has {len(nodes)} values for {length} entities")
     return nodes
+
+
+def unpack_floats(column: dict[str, Any], length: int) -> Floats:
+    numbers = np.frombuffer(to_bytes(column["float64"]), "<f8").astype(np.float64)
+    if len(numbers) != length:
+        raise Fault(f"has {len(numbers)} values for {length} entities")
+    return numbers
 
 
 def _exact(ints: Sequence[int]) -> bool:

@@ -8,8 +8,8 @@ from ecs_hyperview.saves.encoding import INLINE_DEPTH, Encoder, compact
 from ecs_hyperview.saves.names import Names
 
 
-def digest(node: Any) -> str:
-    return hashlib.sha256(compact(node).encode("ascii")).hexdigest()[:32]
+def digest(text: str) -> str:
+    return hashlib.sha256(text.encode("ascii")).hexdigest()[:32]
 
 
 class HashEncoder(Encoder):
@@ -35,5 +35,5 @@ class HashEncoder(Encoder):
             if depth > INLINE_DEPTH:
                 return super()._mutable(value, depth)
             self._digests[key] = (value, {"$cycle": depth})
-            self._digests[key] = (value, {"$digest": digest(self._content(value, depth))})
+            self._digests[key] = (value, {"$digest": digest(compact(self._content(value, depth)))})
         return self._digests[key][1]

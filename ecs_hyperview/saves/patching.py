@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from contextlib import suppress
-from itertools import compress
+from itertools import compress, repeat
 from operator import is_not
 from typing import Any
 
@@ -13,6 +13,7 @@ from ecs_hyperview.components.physics import Physics
 from ecs_hyperview.core.entities import patch_entities
 from ecs_hyperview.core.store import Parts
 from ecs_hyperview.core.world import World
+from ecs_hyperview.kernel.fields.columns import write_numbers
 from ecs_hyperview.kernel.fields.records import addresses, assign, differing
 from ecs_hyperview.saves.entities import ReadEntities
 from ecs_hyperview.saves.layout import UNSET, Layout, fill, layout_of
@@ -88,8 +89,8 @@ def _from_table(table: SavedTable, now: Held, holders: Held | None) -> tuple[lis
     """The component for each row, and the entities whose component was written in place."""
     layout, filled = table.layout, []
     if holders is None or layout.is_value:
-        parts = _lined_up(now, table.entities, None)
-        new = differing(layout.kind, parts, tuple(table.columns), list(table.columns.values()))
+        parts, columns = _lined_up(now, table.entities, None), table.as_lists()
+        new = differing(layout.kind, parts, tuple(columns), list(columns.values()))
         if _has_more(layout, parts) or not (layout.is_value or _distinct(parts)):
             new = list(range(len(parts)))
     else:
@@ -97,13 +98,16 @@ def _from_table(table: SavedTable, now: Held, holders: Held | None) -> tuple[lis
         if _has_more(layout, parts):
             for part in (part for part in parts if part is not None):
                 overwrite(part, {name: getattr(part, name, UNSET) for name in layout.names})
-        names = tuple(name for name in table.columns if name not in layout.left_out)
-        rows = assign(layout.kind, parts, names, [table.columns[name] for name in names])
+        columns = table.columns if layout.kind in KEPT else table.as_lists()
+        names = tuple(name for name in columns if name not in layout.left_out)
+        rows = assign(layout.kind, parts, names, [columns[name] for name in names])
         new = [row for row in rows if parts[row] is None]
         if layout.kind not in KEPT:
             filled = [table.entities[row] for row in rows]
     for row, part in zip(new, table.parts(new), strict=True):
         parts[row] = part
+    if layout.kind in KEPT:
+        write_numbers(parts, tuple(table.floats), list(table.floats.values()))
     return parts, filled
 
 
@@ -124,8 +128,7 @@ def _from_records(
 def _lined_up(held: Held, entities: list[int], absent: object) -> list[Any]:
     if held[0] == entities:
         return held[1].copy()
-    by_entity = dict(zip(*held, strict=True))
-    return [by_entity.get(entity, absent) for entity in entities]
+    return list(map(dict(zip(*held, strict=True)).get, entities, repeat(absent)))
 
 
 def _has_more(layout: Layout, parts: list[Any]) -> bool:

@@ -6,7 +6,8 @@ from dataclasses import dataclass, field
 from itertools import repeat
 from typing import Any
 
-from ecs_hyperview.saves.columns import unpack
+from ecs_hyperview.geometry.arrays import Floats
+from ecs_hyperview.saves.columns import unpack, unpack_floats
 from ecs_hyperview.saves.decoding import Decoder
 from ecs_hyperview.saves.layout import UNSET, Layout
 from ecs_hyperview.saves.problems import at, expect
@@ -20,7 +21,13 @@ class SavedTable:
     entities: list[int]
     columns: dict[str, list[Any]]
     """For each field, a value for each entity, or one value for all."""
+    floats: dict[str, Floats]
+    """The other fields: those that hold a float for each entity."""
     _made: dict[int, Any] = field(default_factory=dict)
+
+    def as_lists(self) -> dict[str, list[Any]]:
+        """Every field, in the form of `columns`."""
+        return self.columns | {name: numbers.tolist() for name, numbers in self.floats.items()}
 
     def parts(self, rows: Sequence[int]) -> list[Any]:
         """The components of these rows. Each is made only once."""
@@ -34,6 +41,7 @@ class SavedTable:
             name: column * len(rows) if len(column) == 1 else [column[row] for row in rows]
             for name, column in self.columns.items()
         }
+        columns |= {name: numbers[rows].tolist() for name, numbers in self.floats.items()}
         if layout.is_value:
             return [layout.build({k: c[i] for k, c in columns.items()}) for i in range(len(rows))]
         parts = list(map(object.__new__, repeat(layout.kind, len(rows))))
@@ -46,17 +54,20 @@ class SavedTable:
 def read_table(name: str, entities: list[int], fields: Any, decoder: Decoder) -> SavedTable:
     layout, packed = decoder.layout(name), expect(fields, dict, "fields")
     layout.require_known(packed)
-    columns = {}
+    columns, floats = {}, {}
     for key, column in packed.items():
         with at(f", field {key},"):
-            columns[key] = decoder.decode_column(unpack(column, len(entities)))
-    first, second = layout.defaults(columns), layout.defaults(columns)
+            if type(column) is dict and column.keys() == {"float64"}:
+                floats[key] = unpack_floats(column, len(entities))
+            else:
+                columns[key] = decoder.decode_column(unpack(column, len(entities)))
+    first, second = layout.defaults(packed), layout.defaults(packed)
     if any(first[key] is not second[key] for key in first):
-        made = [layout.defaults(columns) for _ in entities]
+        made = [layout.defaults(packed) for _ in entities]
         columns |= {key: [row[key] for row in made] for key in first}
     else:
         columns |= {key: [value] for key, value in first.items() if value is not UNSET}
-    table = SavedTable(layout, entities, columns)
+    table = SavedTable(layout, entities, columns, floats)
     if layout.checks_itself or not hasattr(layout.kind, "__dataclass_fields__"):
         # Making these can fail, which must not wait until the world is half changed.
         table.parts(range(len(entities)))

@@ -1,6 +1,7 @@
 """Describes a world as one JSON document."""
 
 from collections import defaultdict
+from collections.abc import Callable
 from dataclasses import dataclass
 from enum import Enum
 from itertools import chain, compress
@@ -91,6 +92,27 @@ def describe_all(world: World, *, tables: bool) -> dict[str, Any]:
     document["registered"] = names.classes
     document["pictures"] = write_pictures(world.resource(Assets).added)
     return document
+
+
+def as_text(document: dict[str, Any]) -> str:
+    """A document with tables, just as `compact` writes it, but sooner."""
+    alive = compact(document["alive"])
+
+    def column(node: Any) -> str:
+        if type(node) is dict and node.keys() == {"float64"}:
+            return f'{{"float64":"{node["float64"]}"}}'  # Base64 needs no escapes.
+        return compact(node)
+
+    def table(node: dict[str, Any]) -> str:
+        ids = alive if node["entities"] == document["alive"] else compact(node["entities"])
+        return f'{{"entities":{ids},"fields":{_as_object(node["fields"], column)}}}'
+
+    texts = {"alive": alive, "tables": _as_object(document["tables"], table)}
+    return _as_object({k: texts.get(k) or compact(node) for k, node in document.items()}, str)
+
+
+def _as_object(nodes: dict[str, Any], write: Callable[[Any], str]) -> str:
+    return "{" + ",".join(f"{compact(key)}:{write(node)}" for key, node in nodes.items()) + "}"
 
 
 def as_lines(document: dict[str, Any]) -> str:

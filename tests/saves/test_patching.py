@@ -142,6 +142,8 @@ def test_a_field_that_a_snapshot_lacks_goes_back_to_its_default():
 
 def test_a_checker_can_still_read_every_coming_entity():
     class Checker:
+        __transient__ = True
+
         def check_saved(self, entities):
             self.one = dict(entities[1])
             self.all = {entity: dict(parts) for entity, parts in entities.items()}

@@ -21,9 +21,14 @@ def columns_of(parts: list[Any], names: tuple[str, ...]) -> list[list[Any]]:
     width: int = len(names)
     columns: list[list[Any]] = [[] for _ in names]
     column: list[Any]
+    # For each field whose rows have all held one object so far, its address.
+    places = np.full(width, -1, np.int64)
+    only = longs_of(places)
     for row in range(len(parts)):
         part = parts[row]
         for field in range(width):
+            if slots.has(part, field, only[field]):
+                continue
             value, column = slots.get(part, field), columns[field]
             if value is DELETED:
                 raise AttributeError(f"{type(part).__name__}.{names[field]} has no value")
@@ -32,6 +37,7 @@ def columns_of(parts: list[Any], names: tuple[str, ...]) -> list[list[Any]]:
                     continue
                 column *= row
             column.append(value)
+            only[field] = -1 if row else address(value)
     return columns
 
 
@@ -73,22 +79,23 @@ def _compare(slots: Slots, parts: list[Any], columns: list[list[Any]], write: bo
     width: int = len(slots.names)
     if len(columns) != width or not set(map(len, columns)) <= {1, count}:
         raise ValueError(f"need {width} columns, each of {count} values or of one")
-    # For each field, the latest pair of two objects that proved alike. Most rows repeat it.
-    matched: list[Any] = [DELETED] * (2 * width)
+    # For each column of one value, the latest object that proved like it. Most rows hold that too.
+    matched: list[Any] = [None] * width
+    places = np.full(width, -1, np.int64)
+    known = longs_of(places)
     rows = []
     column: list[Any]
     for row in range(count):
         part = parts[row]
         differs: bool = part is None
         for field in range(0 if differs else width):
+            if slots.has(part, field, known[field]):
+                continue
             column = columns[field]
             value, wanted = slots.get(part, field), column[row if len(column) > 1 else 0]
-            if value is wanted or (
-                value is matched[2 * field] and wanted is matched[2 * field + 1]
-            ):
-                continue
             if alike(value, wanted, NESTING):
-                matched[2 * field], matched[2 * field + 1] = value, wanted
+                if len(column) == 1:
+                    matched[field], known[field] = value, address(value)
                 continue
             differs = True
             if not write:

@@ -122,6 +122,11 @@ cdef class Slots:
         cdef PyObject* value = hv_slot(<PyObject*> part, self.offsets[field])[0]
         return DELETED if value == NULL else <object> value
 
+    cdef inline bint has(self, object part, Py_ssize_t field, long long place) noexcept:
+        return self.fits(<PyObject*> part) and place == (
+            <long long> <size_t> hv_slot(<PyObject*> part, self.offsets[field])[0]
+        )
+
     cdef inline int set(self, object part, Py_ssize_t field, object value) except -1:
         if not self.fits(<PyObject*> part):
             return PyObject_GenericSetAttr(part, self.names[field], value)

@@ -39,6 +39,10 @@ class Slots:
     def get(self, part: object, field: int) -> Any:
         return getattr(part, self.names[field], DELETED)
 
+    def has(self, part: object, field: int, place: int) -> bool:
+        """Whether the field holds the live object at this `address`. False if in doubt."""
+        return id(getattr(part, self.names[field], DELETED)) == place
+
     def set(self, part: object, field: int, value: object) -> None:
         """Sets a field, of a frozen object too."""
         object.__setattr__(part, self.names[field], value)
