@@ -5,10 +5,10 @@ from dataclasses import KW_ONLY, dataclass
 from enum import Enum
 from typing import Annotated, Any
 
+from ecs_hyperview.components.paint import PAINT
 from ecs_hyperview.components.rules import (
     ENTITY,
     POSITIVE,
-    Entity,
     NotNegative,
     Rule,
     component,
@@ -20,7 +20,9 @@ from ecs_hyperview.components.rules import (
 
 
 def is_blendable(value: Any) -> bool:
-    """Whether a tween can start or end at this value: a number, or a tuple of them."""
+    """Whether a tween can start or end at this value: a number, a tuple of them, or a colour."""
+    if isinstance(value, str):
+        return PAINT.allows(value)
     return all(map(is_finite, value if isinstance(value, tuple | list) else [value]))
 
 
@@ -31,7 +33,7 @@ _VALUES = Rule(
         isinstance(values, dict)
         and all(isinstance(name, str) and is_blendable(value) for name, value in values.items())
     ),
-    "field names, each with a finite number or a tuple of them",
+    "field names, each with a finite number, a tuple of them, or a colour's name",
 )
 
 
@@ -76,17 +78,17 @@ class Ease(Enum):
 @component
 @dataclass(slots=True)
 class Tween:
-    """Eases fields of another entity's component. It is despawned when done, or with its target."""
+    """Eases fields of a component or a resource. It is despawned when done, or with its target."""
 
-    target: Entity
-    """The entity whose component changes."""
+    target: Annotated[int | None, optional(ENTITY)]
+    """The entity whose component changes, or None for a resource."""
     _: KW_ONLY
     end: Annotated[dict[str, Any], _VALUES]
     """The value at which each field ends."""
     seconds: NotNegative
     """How long one pass takes."""
     of: Annotated[str, Rule(lambda value: isinstance(value, str), "a type's name")] = "Gob"
-    """The name of the component's type."""
+    """The name of the component's or resource's type."""
     ease: Annotated[Ease, one_of(Ease)] = Ease.LINEAR
     delay_seconds: NotNegative = 0.0
     """Time left before it starts."""
@@ -100,3 +102,15 @@ class Tween:
     """State: each field's value when it started."""
     elapsed_seconds: NotNegative = 0.0
     """State: time since it started."""
+    begin: Annotated[dict[str, Any] | None, optional(_VALUES)] = None
+    """The value at which some or all of the fields begin, in place of what they then hold."""
+    owner: Annotated[int | None, optional(ENTITY)] = None
+    """An entity whose despawning cancels the tween."""
+
+
+@dataclass(slots=True)
+class TweenEnded:
+    """A tween ran to its end, and its entity is gone."""
+
+    entity: int
+    tween: Tween

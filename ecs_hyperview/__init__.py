@@ -39,9 +39,20 @@ from ecs_hyperview.components.rigid_body import (
     RigidBody,
 )
 from ecs_hyperview.components.rules import Finite, NotNegative, Positive, Rule, Share, component
+from ecs_hyperview.components.sequence import (
+    Call,
+    Repeat,
+    Sequence,
+    SequenceEnded,
+    Together,
+    Until,
+    Wait,
+    WaitFor,
+)
 from ecs_hyperview.components.spline import Curve, End, PathEnded, Spline
+from ecs_hyperview.components.state_machine import StateEntered, StateMachine
 from ecs_hyperview.components.text import Text
-from ecs_hyperview.components.timer import Ease, Timer, Tween
+from ecs_hyperview.components.timer import Ease, Timer, Tween, TweenEnded
 from ecs_hyperview.core.query import Query
 from ecs_hyperview.core.settings import Settings
 from ecs_hyperview.core.system import System
@@ -74,9 +85,11 @@ from ecs_hyperview.systems.particles import ParticleSystem
 from ecs_hyperview.systems.physics import ForceSystem, PhysicsSystem
 from ecs_hyperview.systems.render import RenderSystem, Stage
 from ecs_hyperview.systems.rigid import BodyError, BodyHandle, BodySystem, drag_bodies
+from ecs_hyperview.systems.sequences import SequenceSystem, sequence, skip
 from ecs_hyperview.systems.spline import ArrivalSystem, SplineSystem
+from ecs_hyperview.systems.state_machines import StateMachineSystem
 from ecs_hyperview.systems.timers import TimerSystem
-from ecs_hyperview.systems.tweens import TweenSystem
+from ecs_hyperview.systems.tweens import TweenSystem, cancel_tweens
 
 __all__ = [
     "ALL",
@@ -104,6 +117,7 @@ __all__ = [
     "Broken",
     "Button",
     "ButtonClicked",
+    "Call",
     "Camera",
     "CameraSystem",
     "CapsuleShape",
@@ -166,6 +180,7 @@ __all__ = [
     "Query",
     "RayHit",
     "RenderSystem",
+    "Repeat",
     "Response",
     "Restored",
     "RevoluteJoint",
@@ -174,6 +189,9 @@ __all__ = [
     "Scene",
     "Selected",
     "Separated",
+    "Sequence",
+    "SequenceEnded",
+    "SequenceSystem",
     "Settings",
     "Share",
     "Sheet",
@@ -181,24 +199,35 @@ __all__ = [
     "Spline",
     "SplineSystem",
     "Stage",
+    "StateEntered",
+    "StateMachine",
+    "StateMachineSystem",
     "System",
     "Text",
     "Tile",
     "Timer",
     "TimerSystem",
+    "Together",
     "Tween",
+    "TweenEnded",
     "TweenSystem",
     "UnderForce",
     "UnsaveableError",
+    "Until",
     "Viewpoint",
+    "Wait",
+    "WaitFor",
     "WeldJoint",
     "WheelJoint",
     "World",
     "box",
+    "cancel_tweens",
     "component",
     "disc",
     "drag_bodies",
     "plugins",
     "register",
+    "sequence",
+    "skip",
     "trace",
 ]

@@ -20,7 +20,9 @@ from ecs_hyperview.systems.particles import install as particles
 from ecs_hyperview.systems.physics import install as physics
 from ecs_hyperview.systems.render import install as rendering
 from ecs_hyperview.systems.rigid import install as rigid_bodies
+from ecs_hyperview.systems.sequences import install as sequences
 from ecs_hyperview.systems.spline import install as splines
+from ecs_hyperview.systems.state_machines import install as state_machines
 from ecs_hyperview.systems.tiles import install as tiles
 from ecs_hyperview.systems.timers import install as timers
 from ecs_hyperview.systems.tweens import install as tweens
@@ -45,7 +47,9 @@ __all__ = [
     "rendering",
     "rigid_bodies",
     "saves",
+    "sequences",
     "splines",
+    "state_machines",
     "tiles",
     "timers",
     "tweens",

@@ -1,9 +1,9 @@
 """A World with the standard systems."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from functools import partial
 from os import PathLike
-from typing import Any, Generic, Self, TypeVar, overload
+from typing import Any, Generic, Self, TypeVar, TypeVarTuple, overload
 
 from PIL import Image
 from shapely.geometry.base import BaseGeometry
@@ -43,9 +43,12 @@ from ecs_hyperview.systems.physics import Forces
 from ecs_hyperview.systems.render import screenshot
 from ecs_hyperview.systems.rigid import Bodies
 from ecs_hyperview.systems.timers import start_timer
+from ecs_hyperview.systems.tweens import aim
 
 _T = TypeVar("_T")
+_Args = TypeVarTuple("_Args")
 _F = TypeVar("_F", bound=Callable[..., object])
+_Tweened = float | tuple[float, ...] | str
 _CollisionHandler = Callable[[Collided], object]
 
 
@@ -245,10 +248,14 @@ class Scene(World):
     def after(self, seconds: float, *, owner: int | None = None) -> Callable[[_F], _F]: ...
     @overload
     def after(
-        self, seconds: float, callback: Callable[..., object], *args: Any, owner: int | None = None
+        self,
+        seconds: float,
+        callback: Callable[[*_Args], object],
+        *args: *_Args,
+        owner: int | None = None,
     ) -> int: ...
     def after(
-        self, seconds: float, callback: Any = None, *args: Any, owner: int | None = None
+        self, seconds: float, callback: Any = None, *args: *_Args, owner: int | None = None
     ) -> Any:
         """Calls `callback(*args)` once, later. To cancel, despawn the result or `owner`."""
         return start_timer(self, seconds, callback, args=args, owner=owner)
@@ -261,8 +268,8 @@ class Scene(World):
     def every(
         self,
         seconds: float,
-        callback: Callable[..., object],
-        *args: Any,
+        callback: Callable[[*_Args], object],
+        *args: *_Args,
         owner: int | None = None,
         times: int | None = None,
     ) -> int: ...
@@ -270,7 +277,7 @@ class Scene(World):
         self,
         seconds: float,
         callback: Any = None,
-        *args: Any,
+        *args: *_Args,
         owner: int | None = None,
         times: int | None = None,
     ) -> Any:
@@ -281,7 +288,7 @@ class Scene(World):
 
     def tween(
         self,
-        entity: int,
+        entity: object,
         seconds: float,
         *,
         of: type = Gob,
@@ -290,15 +297,23 @@ class Scene(World):
         times: int | None = 1,
         yoyo: bool = False,
         then: Callable[[], object] | None = None,
-        **end: float | tuple[float, ...],
+        start: Mapping[str, _Tweened] | _Tweened | None = None,
+        **end: _Tweened,
     ) -> int:
-        """Eases fields of a component to new values. Despawn the entity returned to cancel."""
+        """Eases fields of an entity's component, or of a resource. Despawn the result to cancel.
+
+        `start` gives the values at which some of the fields begin.
+        """
+        target, resource = aim(self, entity)
+        if start is not None and not isinstance(start, Mapping):
+            end["start"], start = start, None  # A field of that name.
         return self.spawn(
             Tween(
-                entity,
+                target,
+                begin=dict(start) if start else None,
                 end=end,
                 seconds=seconds,
-                of=of.__name__,
+                of=resource or of.__name__,
                 ease=ease,
                 delay_seconds=delay_seconds,
                 times=times,

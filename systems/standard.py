@@ -17,7 +17,9 @@ from ecs_hyperview.systems import (
     physics,
     render,
     rigid,
+    sequences,
     spline,
+    state_machines,
     timers,
     tweens,
 )
@@ -26,6 +28,8 @@ SCHEDULE: tuple[type[System], ...] = (
     input.InputSystem,
     # A game's own systems run here, unless they ask for another place.
     timers.TimerSystem,
+    state_machines.StateMachineSystem,
+    sequences.SequenceSystem,
     tweens.TweenSystem,
     check.CheckSystem,
     spline.SplineSystem,

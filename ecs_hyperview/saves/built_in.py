@@ -35,10 +35,13 @@ _VALUES = {
     "components.pickable": "Pickable Picked Selected Deselected",
     "components.picture": "BoxPicture DiscPicture Region Cut box disc",
     "components.rigid_body": "BodyKind BodyDefinition RigidBody BodyLoaded BodyUnloaded BodyFailed",
+    "components.sequence": "Call Progress Repeat Sequence SequenceEnded Together Until Wait "
+    "WaitFor",
     "components.spline": "End Curve Spline PathEnded",
+    "components.state_machine": "StateMachine StateEntered",
     "components.text": "Text",
     "components.tiles": "Stamp TileLayer",
-    "components.timer": "is_blendable Timer Ease Tween",
+    "components.timer": "is_blendable Timer Ease Tween TweenEnded",
 }
 _RESOURCES = {
     "assets.library": "Assets",

@@ -1,5 +1,5 @@
 """Easing fields toward new values."""
 
-from ecs_hyperview.systems.tweens.system import TweenSystem, install
+from ecs_hyperview.systems.tweens.system import TweenSystem, aim, cancel_tweens, finish, install
 
-__all__ = ["TweenSystem", "install"]
+__all__ = ["TweenSystem", "aim", "cancel_tweens", "finish", "install"]

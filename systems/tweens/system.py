@@ -1,16 +1,14 @@
 """Easing fields toward new values."""
 
-from collections.abc import Mapping
-from typing import Any
-
 from ecs_hyperview.components.lifetime import TIME_TOLERANCE
-from ecs_hyperview.components.rules import CHECKED, Rule, bad_value, check
-from ecs_hyperview.components.timer import Tween, is_blendable
+from ecs_hyperview.components.rules import check, is_whole
+from ecs_hyperview.components.timer import Tween, TweenEnded
 from ecs_hyperview.core.system import System
 from ecs_hyperview.core.world import SavedEntities, World
 from ecs_hyperview.systems.tweens.easing import EASINGS
+from ecs_hyperview.systems.tweens.fields import check_fields, field_of, named, part_of, write_fields
 
-_NUMBERS = Rule(is_blendable, "a number")
+_Rows = list[tuple[int, Tween]]
 
 
 def install(world: World) -> None:
@@ -22,37 +20,42 @@ class TweenSystem(System):
     """Advances each tween. One that starts takes its fields over from any that are running."""
 
     def install(self) -> None:
+        self._tweens = self.world.table(Tween)
         self.world.on_add(Tween, self._admit, existing=True)
 
     def process(self) -> None:
+        if not self._tweens.entities:
+            return
         world = self.world
-        running = self._start_due()
-        for entity, tween in running:
-            part = _part(world.components(tween.target), tween.of)
-            if part is None or not tween.end:
+        for entity, tween in self._start_due():
+            part = part_of(world, tween)
+            if part is None or not tween.end or _is_orphan(world, tween):
                 world.despawn(entity)
             elif world.alive(entity) and _advance(tween, part, world.step_seconds):
-                world.despawn(entity)
-                if tween.then is not None:
-                    world.call(tween.then)
+                _end(world, entity, tween)
 
     def check_saved(self, entities: SavedEntities) -> None:
         for entity, tween in entities.query(Tween):
-            if (part := _part(entities.get(tween.target, {}), tween.of)) is not None:
-                _check_fields(entity, tween, part)
+            if tween.target is None:
+                part = named(self.world.resources, tween.of)
+            else:
+                part = named(entities.get(tween.target, {}).values(), tween.of)
+            if part is not None:
+                check_fields(entity, tween, part)
 
     def _admit(self, entity: int, tween: Tween) -> None:
-        part = _part(self.world.components(tween.target), tween.of)
+        part = part_of(self.world, tween)
         if part is None:
-            raise KeyError(f"entity {tween.target} has no {tween.of} to tween")
-        _check_fields(entity, tween, part)
+            holder = "the world" if tween.target is None else f"entity {tween.target}"
+            raise KeyError(f"{holder} has no {tween.of} to tween")
+        check_fields(entity, tween, part)
 
-    def _start_due(self) -> list[tuple[int, Tween]]:
+    def _start_due(self) -> _Rows:
         """Starts the tweens whose delay is over, and returns all that have started."""
         world = self.world
         running, starting = [], []
         for entity, tween in world.query(Tween):
-            if not world.alive(tween.target):
+            if _is_orphan(world, tween):
                 world.despawn(entity)
             elif tween.start is not None:
                 running.append((entity, tween))
@@ -61,49 +64,65 @@ class TweenSystem(System):
             else:
                 starting.append((entity, tween))
         if starting:
-            holders = {_field(t, name): t for _, t in running for name in t.end}
-            for entity, tween in starting:
-                check(entity, tween)
-                if (part := _part(world.components(tween.target), tween.of)) is None:
-                    continue
-                _check_fields(entity, tween, part)
-                tween.start = {name: getattr(part, name) for name in tween.end}
-                for name in tween.end:
-                    field = _field(tween, name)
-                    if (older := holders.get(field, tween)) is not tween:
-                        older.end = {
-                            k: v for k, v in older.end.items() if _field(older, k) != field
-                        }
-                    holders[field] = tween
+            _start(world, starting, running)
         return sorted(running + starting, key=lambda row: row[0])
 
 
-def _field(tween: Tween, name: str) -> tuple[int, str, str]:
-    """What a tween writes by this name. A Gob's `degrees` is its `angle`."""
-    return tween.target, tween.of, "angle" if (tween.of, name) == ("Gob", "degrees") else name
+def cancel_tweens(world: World, target: object, *fields: str) -> None:
+    """Stops the tweens of an entity or a resource where they are: of these fields, or of all."""
+    entity, kind = aim(world, target)
+    for number, tween in world.query(Tween):
+        if tween.target == entity and kind in (None, tween.of):
+            for name in fields:
+                _give_up(tween, field_of(tween, name))
+            if not (fields and tween.end):
+                world.despawn(number)
 
 
-def _part(parts: Mapping[type, Any], name: str) -> Any:
-    return next((part for kind, part in parts.items() if kind.__name__ == name), None)
+def finish(world: World, entity: int) -> None:
+    """Takes a tween to its end at once. One that plays for ever ends its present play."""
+    tween = world.find(entity, Tween)
+    if tween is None or (part := part_of(world, tween)) is None:
+        return
+    if tween.start is None:
+        _start(world, [(entity, tween)], [row for row in world.query(Tween) if row[1].start])
+    write_fields(tween, part, 0 if tween.yoyo else 1)
+    _end(world, entity, tween)
 
 
-def _check_fields(entity: int, tween: Tween, part: object) -> None:
-    for name, end in tween.end.items():
-        label = f"entity {tween.target}: {tween.of}.{name}"
-        now = getattr(part, name, None)
-        if name.startswith("_") or not _NUMBERS.allows(now):
-            found = repr(now) if hasattr(part, name) else "not a field"
-            raise ValueError(f"{label} is {found}; only numbers and tuples of them can be tweened")
-        rule = CHECKED.get(type(part), {}).get(name)
-        if _count(end) != _count(now) or (rule and not rule.allows(end)):
-            wanted = rule.wanted if rule else f"like {now!r}"
-            raise ValueError(f"{label} cannot be tweened to {end!r}; it must be {wanted}")
-        if tween.start is not None and _count(tween.start.get(name, ())) != _count(end):
-            raise bad_value(entity, tween, "start", "None, or a value for each field of `end`")
+def aim(world: World, target: object) -> tuple[int | None, str | None]:
+    """An entity and None, or None and the type's name for one of the world's resources."""
+    if is_whole(target):
+        return int(target), None  # type: ignore[call-overload]
+    if world.find_resource(type(target)) is not target or target is None:
+        raise TypeError(
+            f"a tween changes an entity or a resource of the world, not {target!r}; "
+            "for a component, give its entity and `of`"
+        )
+    return None, type(target).__name__
 
 
-def _count(value: Any) -> int | None:
-    return len(value) if isinstance(value, tuple | list) else None
+def _is_orphan(world: World, tween: Tween) -> bool:
+    return not all(it is None or world.alive(it) for it in (tween.target, tween.owner))
+
+
+def _start(world: World, starting: _Rows, running: _Rows) -> None:
+    holders = {field_of(t, name): t for _, t in running for name in t.end}
+    for entity, tween in starting:
+        check(entity, tween)
+        if (part := part_of(world, tween)) is None:
+            continue
+        check_fields(entity, tween, part)
+        tween.start = {name: getattr(part, name) for name in tween.end} | (tween.begin or {})
+        for field in [field_of(tween, name) for name in tween.end]:
+            if (older := holders.get(field, tween)) is not tween:
+                _give_up(older, field)
+            holders[field] = tween
+
+
+def _give_up(tween: Tween, field: tuple[int | None, str, str]) -> None:
+    tween.end = {name: end for name, end in tween.end.items() if field_of(tween, name) != field}
+    tween.begin = tween.begin and {k: v for k, v in tween.begin.items() if k in tween.end}
 
 
 def _advance(tween: Tween, part: object, step_seconds: float) -> bool:
@@ -116,22 +135,12 @@ def _advance(tween: Tween, part: object, step_seconds: float) -> bool:
     )
     time = legs if done else tween.elapsed_seconds / length % legs
     time = min(time, 2 - time)
-    share = time if time in (0, 1) else EASINGS[tween.ease.value](time)
-    rules = CHECKED.get(type(part), {})
-    for name, end in tween.end.items():
-        start = (tween.start or {}).get(name, end)
-        value = _blend(start, end, share)
-        if name in rules and not rules[name].allows(value):
-            value = end if share >= 1 else start  # It overshot the field's range.
-        setattr(part, name, value)
+    write_fields(tween, part, time if time in (0, 1) else EASINGS[tween.ease.value](time))
     return done
 
 
-def _blend(start: Any, end: Any, share: float) -> Any:
-    if share in (0, 1):
-        return end if share else start
-    if not isinstance(end, tuple | list):
-        return start + (end - start) * share
-    values = [_blend(a, b, share) for a, b in zip(start, end, strict=True)]
-    is_color = len(end) >= 3 and all(isinstance(number, int) for number in (*start, *end))
-    return tuple(map(round, values) if is_color else values)
+def _end(world: World, entity: int, tween: Tween) -> None:
+    world.despawn(entity)
+    if tween.then is not None:
+        world.call(tween.then)
+    world.emit(TweenEnded(entity, tween))

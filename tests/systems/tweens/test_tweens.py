@@ -2,6 +2,7 @@ import math
 from dataclasses import dataclass
 
 import pytest
+from pytest import approx
 
 import ecs_hyperview as hv
 
@@ -111,3 +112,63 @@ def test_angle_and_degrees_are_one_field_to_take_over(scene, first_is_degrees):
     scene.tween(entity, 0.5, **{"angle" if first_is_degrees else "degrees": 0})
     scene.step(60)
     assert gob.angle == 0
+
+
+def test_two_overlapping_flashes_end_in_the_plain_colour(scene):
+    entity = scene.spawn(gob := hv.Gob())
+    for _ in range(2):
+        scene.tween(entity, 0.5, tint="white", start={"tint": "red"})
+        scene.step(15)
+        assert gob.tint == approx((255, 127.5, 127.5), abs=0.5)
+    scene.step(15)
+    assert gob.tint == (255, 255, 255)
+
+
+def test_a_field_that_holds_a_colours_name_fades(scene):
+    entity = scene.spawn(hv.Gob(), text := hv.Text("hi", color="black"))
+    scene.tween(entity, 1, of=hv.Text, color=(200, 100, 0, 55))
+    scene.step(30)
+    assert text.color == (100, 50, 0, 155)
+
+
+@dataclass
+class Tide:
+    start: float = 0.0
+
+
+def test_the_camera_and_a_resource_are_tweened_and_saved(scene):
+    fresh = hv.Scene()
+    for each in (scene, fresh):
+        each.register(Tide)
+    scene.tween(scene.camera, 1, zoom=3)
+    scene.tween(scene.add_resource(Tide()), 1, start=8)
+    scene.step(15)
+    fresh.restore(scene.snapshot())
+    fresh.step(15)
+    assert (fresh.camera.zoom, fresh.resource(Tide).start) == approx((2, 4))
+
+
+def test_cancelling_stops_some_fields_or_all(scene):
+    entity, other = scene.spawn(gob := hv.Gob()), scene.spawn(rest := hv.Gob())
+    for each in (entity, other):
+        scene.tween(each, 1, x=60, y=60, degrees=60, start={"x": 0})
+    scene.tween(entity, 1, z=9, delay_seconds=0.5)
+    scene.tween(scene.camera, 1, zoom=61)
+    scene.step(10)
+    hv.cancel_tweens(scene, entity, "x", "angle")
+    scene.step(10)
+    hv.cancel_tweens(scene, entity)
+    hv.cancel_tweens(scene, scene.camera)
+    scene.step(60)
+    assert (gob.x, gob.y, gob.z, gob.degrees) == approx((10, 20, 0, 10))
+    assert (rest.x, scene.camera.zoom) == approx((60, 21))
+
+
+def test_a_wrong_target_or_start_is_named(scene):
+    entity = scene.spawn(gob := hv.Gob())
+    with pytest.raises(TypeError, match="give its entity"):
+        scene.tween(gob, 1, x=1)
+    with pytest.raises(ValueError, match=r"Tween\.begin"):
+        scene.tween(entity, 1, x=1, start={"y": 0})
+    with pytest.raises(ValueError, match="cannot be tweened from 'red'"):
+        scene.tween(entity, 1, x=1, start={"x": "red"})

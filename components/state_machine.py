@@ -1,0 +1,44 @@
+"""What an enemy is doing, and for how long it has."""
+
+from dataclasses import KW_ONLY, dataclass, field
+from typing import Annotated, Any
+
+from ecs_hyperview.components.rules import POSITIVE, NotNegative, Rule, component, optional
+
+_STATE = Rule(lambda value: isinstance(value, str), "a name")
+
+
+def _are_timeouts(table: Any) -> bool:
+    return isinstance(table, dict) and all(
+        _STATE.accepts(state) and POSITIVE.accepts(seconds) and _STATE.accepts(following)
+        for state, (seconds, following) in table.items()
+    )
+
+
+@component
+@dataclass(slots=True)
+class StateMachine:
+    """Keeps an entity in one named state at a time, and reports each change."""
+
+    state: Annotated[str, _STATE]
+    """Write it to change state."""
+    _: KW_ONLY
+    timeouts: Annotated[
+        dict[str, tuple[float, str]],
+        Rule(_are_timeouts, "states, each with (seconds above 0, the next state)"),
+    ] = field(default_factory=dict)
+    """For a state that ends by itself, how long it lasts and which follows."""
+    seconds: NotNegative = 0.0
+    """State: time since the latest change was reported."""
+    entered: Annotated[str | None, optional(_STATE)] = None
+    """State: the state that was last reported."""
+
+
+@dataclass(slots=True)
+class StateEntered:
+    """A StateMachine is in a new state."""
+
+    entity: int
+    state: str
+    previous: str | None
+    """None for its first."""

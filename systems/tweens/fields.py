@@ -1,0 +1,91 @@
+"""The fields that a tween changes: finding them, checking them and blending them."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from ecs_hyperview.components.paint import rgba
+from ecs_hyperview.components.rules import CHECKED, Rule, bad_value
+from ecs_hyperview.components.timer import Tween, is_blendable
+from ecs_hyperview.core.world import World
+
+_NUMBERS = Rule(is_blendable, "a number")
+
+
+def part_of(world: World, tween: Tween) -> Any:
+    """The component or resource that a tween changes, or None if that is gone."""
+    parts = world.resources if tween.target is None else world.components(tween.target).values()
+    return named(parts, tween.of)
+
+
+def named(parts: Iterable[object], name: str) -> Any:
+    return next((part for part in parts if type(part).__name__ == name), None)
+
+
+def field_of(tween: Tween, name: str) -> tuple[int | None, str, str]:
+    """What a tween writes by this name. A Gob's `degrees` is its `angle`."""
+    return tween.target, tween.of, "angle" if (tween.of, name) == ("Gob", "degrees") else name
+
+
+def check_fields(entity: int, tween: Tween, part: object) -> None:
+    """Raises ValueError unless each field can go from where it begins to where it ends."""
+    begin = tween.begin or {}
+    if not begin.keys() <= tween.end.keys():
+        raise bad_value(entity, tween, "begin", "None, or values for fields of `end`")
+    for name, end in tween.end.items():
+        label = f"{tween.of}.{name}"
+        label = label if tween.target is None else f"entity {tween.target}: {label}"
+        now = getattr(part, name, None)
+        if name.startswith("_") or not _NUMBERS.allows(now):
+            found = repr(now) if hasattr(part, name) else "not a field"
+            raise ValueError(
+                f"{label} is {found}; only numbers, tuples of them and colours can be tweened"
+            )
+        rule = CHECKED.get(type(part), {}).get(name)
+        for way, value in (("to", end), ("from", begin.get(name, end))):
+            if not _alike(now, value) or (rule and not rule.allows(_like(now, value))):
+                wanted = rule.wanted if rule else f"like {now!r}"
+                raise ValueError(f"{label} cannot be tweened {way} {value!r}; it must be {wanted}")
+        if tween.start is not None and not _alike(tween.start.get(name, ()), end):
+            raise bad_value(entity, tween, "start", "None, or a value for each field of `end`")
+
+
+def write_fields(tween: Tween, part: object, share: float) -> None:
+    """Sets the fields to this share of the way from their start to their end."""
+    rules = CHECKED.get(type(part), {})
+    for name, goal in tween.end.items():
+        start = _like(getattr(part, name), (tween.start or {}).get(name, goal))
+        end = _like(getattr(part, name), goal)
+        value = _blend(start, end, share)
+        if name in rules and not rules[name].allows(value):
+            value = end if share >= 1 else start  # It overshot the field's range.
+        setattr(part, name, value)
+
+
+def _count(value: Any) -> int | None:
+    return len(value) if isinstance(value, tuple | list) else None
+
+
+def _alike(this: Any, that: Any) -> bool:
+    if isinstance(this, str) or isinstance(that, str):
+        return all(isinstance(value, str) or _count(value) in (3, 4) for value in (this, that))
+    return _count(this) == _count(that)
+
+
+def _like(now: Any, value: Any) -> Any:
+    """A colour's name as numbers, as many as the field holds now. Any other value as it is."""
+    if not isinstance(value, str):
+        return value
+    channels = rgba(value)
+    return channels[: _count(now) or (3 if channels[3] == 255 else 4)]
+
+
+def _blend(start: Any, end: Any, share: float) -> Any:
+    if share in (0, 1):
+        return end if share else start
+    if not isinstance(end, tuple | list):
+        return start + (end - start) * share
+    if len(start) != len(end):  # One colour has an alpha.
+        start, end = rgba(start), rgba(end)
+    values = [_blend(a, b, share) for a, b in zip(start, end, strict=True)]
+    is_color = len(end) >= 3 and all(isinstance(number, int) for number in (*start, *end))
+    return tuple(map(round, values) if is_color else values)
