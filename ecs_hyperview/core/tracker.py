@@ -1,12 +1,7 @@
 """Noticing writes to the fields of checked components, and holding those to their ranges."""
 
-import gc
 from bisect import bisect_left
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import fields
-from functools import cache
-from itertools import chain
-from operator import attrgetter
 from typing import Any
 
 import numpy as np
@@ -116,19 +111,3 @@ class TypeTracker(Tracker):
             self.pending.clear()
         if self.parts:
             self.notice(changed)
-
-
-@cache
-def layout(kind: type) -> tuple[list[str], Callable[[Sequence[Any]], list[Any]]]:
-    """A function that lists every field of many components in a row, and the name of each item."""
-    names = [field.name for field in fields(kind)]
-    # The garbage collector lists an object's slots three times as fast as attribute reads do.
-    # Its order is not promised, so learn it from a specimen, and fall back if it is not whole.
-    specimen: object = object.__new__(kind)
-    for name in names:
-        setattr(specimen, name, name)
-    listed = [item if isinstance(item, str) else "" for item in gc.get_referents(specimen)]
-    if sorted(filter(None, listed)) == sorted(names) and not hasattr(specimen, "__dict__"):
-        return listed, lambda parts: gc.get_referents(*parts)
-    getter = attrgetter("__class__", "__class__", *names)
-    return ["", "", *names], lambda parts: list(chain.from_iterable(map(getter, parts)))

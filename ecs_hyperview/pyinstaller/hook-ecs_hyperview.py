@@ -4,9 +4,11 @@ from PyInstaller.utils.hooks import collect_data_files, collect_submodules
 
 from ecs_hyperview.kernel import sources
 
-datas = collect_data_files("font_roboto")
+FONTS = "xstatic.pkg.roboto_fontface"
+
+datas = collect_data_files(FONTS, includes=["**/roboto/Roboto-Medium.ttf"])
 # pyglet picks its platform's modules by name at run time.
-hiddenimports = ["font_roboto", *collect_submodules("pyglet", on_error="ignore")]
+hiddenimports = [FONTS, *collect_submodules("pyglet", on_error="ignore")]
 
 # The kernel's loader finds each extension by the hash of its source, so both go in. What an
 # extension imports is found through that source.

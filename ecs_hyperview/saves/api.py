@@ -2,8 +2,10 @@
 
 import os
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import Any
+from weakref import WeakKeyDictionary
 
 from PIL import Image
 
@@ -13,6 +15,7 @@ from ecs_hyperview.core.world import World
 from ecs_hyperview.errors import BadFileError
 from ecs_hyperview.platform.atomic import write_atomically
 from ecs_hyperview.saves.applying import apply
+from ecs_hyperview.saves.encoding import Encoder
 from ecs_hyperview.saves.hashing import HashEncoder, digest
 from ecs_hyperview.saves.migrations import Migrations
 from ecs_hyperview.saves.names import Names
@@ -26,6 +29,11 @@ from ecs_hyperview.saves.writing import (
     describe_play,
 )
 from ecs_hyperview.systems import basics
+
+LONG_TEXT = 1000
+"""Characters."""
+
+_counted_texts = WeakKeyDictionary[World, dict[int, str]]()
 
 
 def install(world: World) -> None:
@@ -78,19 +86,38 @@ def state_hash(world: World) -> str:
     return digest(as_text(describe_play(world, names, tables=True, encoding=HashEncoder)))
 
 
+class _MomentEncoder(Encoder):
+    """Refers to a long text, such as a level's cells, in place of copying it."""
+
+    def __init__(self, texts: dict[int, str], *arguments: Any) -> None:
+        super().__init__(*arguments)
+        self._texts = texts
+
+    def _value(self, value: Any, depth: int) -> Any:
+        if type(value) is str and len(value) > LONG_TEXT:
+            self._texts[id(value)] = value
+            return {"$name": self._names.hold(value)}
+        return super()._value(value, depth)
+
+
 class Moment:
     """A world's state, to go back to in this process. It needs nothing to be registered."""
 
     def __init__(self, world: World) -> None:
         self._world = world
         self._names = world.resource(Names).copy(adopts=True)
-        self._text = as_text(describe_play(world, self._names, tables=True))
+        texts: dict[int, str] = {}
+        encoding = partial(_MomentEncoder, texts)
+        self._text = as_text(describe_play(world, self._names, tables=True, encoding=encoding))
+        counted, _counted_texts[world] = _counted_texts.get(world, {}), texts
+        self._text_bytes = sum(len(text) for key, text in texts.items() if key not in counted)
         self._pictures = dict(world.resource(Assets).added)
         self._holders = holders_of(world, world.component_types())
 
     def __len__(self) -> int:
-        """The bytes held."""
-        return len(self._text) + 16 * sum(len(rows) for rows, _ in self._holders.values())
+        """The bytes held, but for long texts that the one before it holds too."""
+        held = sum(len(rows) for rows, _ in self._holders.values())
+        return len(self._text) + self._text_bytes + 16 * held
 
     def restore(self) -> None:
         """Gives each entity the very components that it had, with the values that they had."""

@@ -27,6 +27,11 @@ class Names:
         """Names a method of the scene that is harmless to call with whatever a file gives."""
         self._put(OURS + method.__name__, method)
 
+    def hold(self, thing: object) -> str:
+        """Names any object, for as long as these names last."""
+        self._things[name := f"${id(thing)}"] = thing
+        return name
+
     def register(self, *things: Any, **named: Any) -> Any:
         """Gives each thing its own name, or its keyword. Returns the first, for a decorator."""
         wanted = [_unnamed(thing) for thing in things] + list(named.items())

@@ -14,7 +14,7 @@ from ecs_hyperview.saves.built_in import OURS
 from ecs_hyperview.saves.checking import check_fields
 from ecs_hyperview.saves.decoding import Decoder
 from ecs_hyperview.saves.entities import ReadEntities, read_entities
-from ecs_hyperview.saves.layout import layout_of
+from ecs_hyperview.saves.layout import is_ours, layout_of
 from ecs_hyperview.saves.names import Names
 from ecs_hyperview.saves.pictures import check_images, lent, read_pictures
 from ecs_hyperview.saves.problems import Fault, at, describe, expect, shown
@@ -106,7 +106,11 @@ def _resource_nodes(
             if name in nodes:
                 raise Fault("is there twice")
             if name not in resources:
-                resources[name] = _new_resource(names.find(name), names)
+                # One of ours is "hv.Grid" in a save, or "Grid" if its scene had registered it.
+                kind = names.find(name) or names.find(name.removeprefix(OURS))
+                if name.startswith(OURS) and not is_ours(kind):
+                    kind = None
+                resources[name] = _new_resource(kind, names)
                 saved.added.append(resources[name])
         nodes[name] = node
     registered = expect(document.get("registered", []), list, "registered")
@@ -122,7 +126,7 @@ def _resource_nodes(
 def _new_resource(kind: Any, names: Names) -> object:
     match keeping(kind, names) if isinstance(kind, type) else None:
         case Keeping.STATE:
-            return kind()
+            return object.__new__(kind) if is_ours(kind) else kind()
         case Keeping.FIELDS:
             return tuple.__new__(kind) if issubclass(kind, tuple) else object.__new__(kind)
     raise Fault("is not in this scene; add it with add_resource, or register its class")

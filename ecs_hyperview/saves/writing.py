@@ -42,7 +42,7 @@ class _Group:
 
 
 def describe_play(
-    world: World, names: Names, *, tables: bool, encoding: type[Encoder] = Encoder
+    world: World, names: Names, *, tables: bool, encoding: Callable[..., Encoder] = Encoder
 ) -> dict[str, Any]:
     """All that decides how the game goes on."""
     kinds = sorted(

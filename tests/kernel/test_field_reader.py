@@ -97,8 +97,11 @@ def test_an_edit_in_place_is_a_change(value, edit):
     part = Slotted(points=value)
     reader, places = settled(part)
     part.x = 3.0
-    assert changes(reader, places) == {}
+    assert (changes(reader, places), places[0]) == ({}, 3)
+    part.mass = 2.0
+    assert changes(reader, places) == {0: ["mass"]}
     edit(value)
+    part.x = 4.0
     assert changes(reader, places) == {0: ["points"]}
     assert changes(reader, places) == {}
 

@@ -156,3 +156,13 @@ def test_a_checker_can_still_read_every_coming_entity():
     assert checker.one == {Tag: Tag(3), Team: Team("a")}
     assert checker.all == {1: checker.one, 2: {}, 3: {Tag: Tag(3), Bag: Bag([1])}}
     assert checker.missing is None
+
+
+def test_moments_share_a_long_text_and_count_it_once():
+    scene, text = new_scene(), "x" * 100_000
+    entity = scene.spawn(Bag([text]), Team(text))
+    first, second = Moment(scene), Moment(scene)
+    assert len(second) < 20_000 < 100_000 < len(first)
+    scene.despawn(entity)
+    second.restore()
+    assert scene.get(entity, Bag).items[0] is scene.get(entity, Team).name is text

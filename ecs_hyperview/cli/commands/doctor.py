@@ -12,6 +12,7 @@ from importlib import metadata
 
 from ecs_hyperview.kernel import loader, sources
 from ecs_hyperview.platform.context import NoContextError, any_context, load_gl
+from ecs_hyperview.systems.rigid import box2d_problem
 
 PACKAGE = "ecs_hyperview"
 
@@ -28,6 +29,7 @@ def main(args: argparse.Namespace) -> int:
         "Libraries": _libraries,
         "Variables": _variables,
         "Kernel": _kernel,
+        "Box2D": lambda: box2d_problem() or "loads",
         "Renderer": _renderer,
         "Audio": _audio,
     }

@@ -203,6 +203,7 @@ class FieldReader:
     def _scan_rows(self, stop: int, columns: Columns, released: list[Any]) -> None:
         starts, moved = self._starts, longs_of(self._moved)
         row = 0
+        cleared = -1
         while row < stop:
             row, self._moved_count = skim(
                 self._slots,
@@ -216,8 +217,15 @@ class FieldReader:
                 row,
                 stop,
                 self._moved_count,
+                row == cleared,
             )
-            if row < stop and self._look(row, starts[row], columns, released):
+            if row == stop:
+                break
+            kept = self._seen[starts[row] + self._width]
+            if row != cleared and type(kept) is list and not any_edited(kept):
+                cleared = row
+                continue
+            if self._look(row, starts[row], columns, released):
                 moved[self._moved_count] = row
                 self._moved_count += 1
             row += 1
@@ -228,9 +236,7 @@ class FieldReader:
         part, seen = self.parts[row], self._seen
         kept = seen[start + self._width]
         new: bool = kept is _UNSEEN
-        if type(kept) is list and self._slots.holds(part, seen, start) and not any_edited(kept):
-            return False
-        edited = [each.value for each in kept if any_edited([each])] if type(kept) is list else []
+        earlier: list[Any] = kept if type(kept) is list else []
         # Until the look is through, so that an error halfway loses no change.
         seen[start + self._width] = _UNSEEN
         released.append(kept)
@@ -239,14 +245,17 @@ class FieldReader:
         moved: bool = new and self._number_count > 0
         for field in range(self._width):
             value, before = self._slots.get(part, field), seen[start + field]
-            contents: Contents | None = contents_of(value, DEPTH)
+            contents: Contents | None = _contents_for(before, earlier)
+            edited: bool = contents is not None and contents.edited()
+            if new or edited or value is not before:
+                contents = contents_of(value, DEPTH)
             if contents is not None:
                 kept.append(contents)
             if value is not before:
                 released.append(before)
                 seen[start + field] = value
             column: int = self._column_of[field]
-            if not new and _unchanged(value, before, edited, column >= 0):
+            if not (new or edited) and _unchanged(value, before, column >= 0):
                 continue
             if column >= 0:
                 number, moved = as_number(value), True
@@ -310,10 +319,16 @@ class FieldReader:
 
 
 @cfunc
-def _unchanged(value: Any, before: Any, edited: list[Any], is_number: bool) -> bool:
-    for item in edited:
-        if item is before:
-            return False
+def _contents_for(value: object, kept: list[Contents]) -> Contents | None:
+    contents: Contents
+    for contents in kept:
+        if contents.value is value:
+            return contents
+    return None
+
+
+@cfunc
+def _unchanged(value: Any, before: Any, is_number: bool) -> bool:
     if is_number and value is not before and is_plain_number(value) and is_plain_number(before):
         return same_number(value, before)
     return alike(value, before, NESTING)

@@ -113,9 +113,6 @@ cdef class Slots:
                 return False
         return True
 
-    cdef inline bint holds(self, object part, list seen, Py_ssize_t start) noexcept:
-        return self.fits(<PyObject*> part) and self.equals(<PyObject*> part, hv_items(seen) + start)
-
     cdef inline object get(self, object part, Py_ssize_t field):
         if not self.fits(<PyObject*> part):
             return getattr(part, self.names[field], DELETED)
@@ -198,6 +195,7 @@ cdef inline long long address(object value) noexcept:
 cdef (long long, long long) skim(
     Slots slots, list parts, list seen, Longs starts, Longs numbers, Doubles limits,
     Columns columns, Longs moved, long long row, long long stop, long long count,
+    bint cleared,
 ):
     cdef PyObject* part
     cdef PyObject* value
@@ -216,8 +214,9 @@ cdef (long long, long long) skim(
         if part == <PyObject*> None:
             continue
         shadow = hv_items(seen) + starts[row]
-        if not slots.fits(part) or shadow[width] != <PyObject*> None:
+        if not slots.fits(part) or not (cleared or shadow[width] == <PyObject*> None):
             return row, count
+        cleared = False
         if slots.equals(part, shadow):
             continue
         for field in range(width):

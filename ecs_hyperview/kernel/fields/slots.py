@@ -94,20 +94,23 @@ def skim(
     row: int,
     stop: int,
     count: int,
+    cleared: bool,
 ) -> tuple[int, int]:
     """Passes the rows in which nothing was written but good numbers, and takes those in.
 
     A row's last-seen values are in `seen` from `starts[row]`, followed by None unless the row needs
-    a closer look. `numbers` has each field's column, or -1, and `limits` its least and greatest
+    a closer look, which the first has had if it is `cleared`.
+    `numbers` has each field's column, or -1, and `limits` its least and greatest
     value. Rows with new numbers are added to the `count` in `moved`.
     Returns the first row that was not passed, and the new count.
     """
     width = len(slots.names)
-    while row < stop and (
-        parts[row] is None
-        or (seen[starts[row] + width] is None and slots.holds(parts[row], seen, starts[row]))
-    ):
-        row += 1
+    while row < stop:
+        if parts[row] is not None:
+            plain = cleared or seen[starts[row] + width] is None
+            if not (plain and slots.holds(parts[row], seen, starts[row])):
+                break
+        row, cleared = row + 1, False
     return row, count
 
 
