@@ -273,7 +273,7 @@ class Scene(World):
         owner: int | None = None,
         times: int | None = None,
     ) -> int: ...
-    def every(
+    def every(  # type: ignore[misc]
         self,
         seconds: float,
         callback: Any = None,
