@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterable, Sequence
-from dataclasses import KW_ONLY, dataclass
+from dataclasses import KW_ONLY, dataclass, replace
 from numbers import Integral, Real
 from os import PathLike, fspath
 from typing import Any, TypeAlias
@@ -89,6 +89,10 @@ class Region(MadePicture):
     """Quarter turns clockwise, 0 to 3."""
     margins: tuple[int, ...] = (0, 0, 0, 0)
     """Transparent pixels added at the left, top, right and bottom: what a packer trimmed."""
+    layers: tuple[str, ...] = ()
+    """The only layers of an Aseprite file to draw. With none, all that are visible."""
+    entry: tuple[str, ...] | None = None
+    """An atlas, and a frame's name in it. Where the atlas now has that frame replaces the rest."""
 
     def __post_init__(self) -> None:
         margins = tuple(_whole("Region margins", side) for side in self.margins)
@@ -105,7 +109,13 @@ class Region(MadePicture):
             color_key=None if key is None else _rgba("Region color_key", key)[:3],
             turns=_whole("Region turns", self.turns) % 4,
             margins=margins,
+            layers=_names("Region layers", self.layers),
+            entry=None if self.entry is None else _names("Region entry", self.entry, 2),
         )
+
+    def placed(self) -> "Region":
+        """The same rectangle, no longer looked up in an atlas."""
+        return replace(self, entry=None) if self.entry else self
 
 
 @dataclass(frozen=True, slots=True)
@@ -148,6 +158,13 @@ def _whole(field: str, value: Any, least: int = 0) -> int:
     if not (isinstance(value, int | Integral) and int(value) >= least):
         raise ValueError(f"{field} must be a whole number, {least} or more, not {value!r}")
     return int(value)
+
+
+def _names(field: str, names: Any, count: int | None = None) -> tuple[str, ...]:
+    is_list = isinstance(names, tuple | list) and count in (None, len(names))
+    if not (is_list and all(isinstance(name, str) for name in names)):
+        raise ValueError(f"{field} must be a list of {count or 'any number of'} names")
+    return tuple(names)
 
 
 def _rgba(field: str, color: Any) -> tuple[int, ...]:

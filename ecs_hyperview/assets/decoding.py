@@ -13,21 +13,27 @@ import numpy as np
 from PIL import ExifTags, Image, ImageFile, UnidentifiedImageError
 
 from ecs_hyperview.assets import png
+from ecs_hyperview.assets.aseprite.reading import draw_sprite, read_sprite
+from ecs_hyperview.assets.limits import DEFAULT_FRAME_SECONDS, MAX_FRAMES
+from ecs_hyperview.assets.limits import MAX_PIXELS as MAX_PIXELS
 from ecs_hyperview.assets.picture import Pixels
 from ecs_hyperview.assets.text import read_bytes
 from ecs_hyperview.errors import BadFileError, HyperViewError
 
-MAX_PIXELS = 8192 * 8192
-"""The most pixels in an image, or in all the frames of an animated one."""
-MAX_FRAMES = 4096
-"""The most frames in an animated image."""
 MAX_IMAGE_BYTES = 5 * MAX_PIXELS
 """The largest image file: room for the most pixels, uncompressed."""
-DEFAULT_FRAME_SECONDS = 0.1
-"""How long a frame lasts when its file gives no time, as in a web browser."""
 
 FORMATS = ("PNG", "JPEG", "GIF", "BMP", "PPM", "WEBP", "TIFF", "QOI", "PCX", "DDS", "TGA")
 """Pillow reads more, but some of those by running another program."""
+EXTENSIONS = (
+    *(f".{name.lower()}" for name in FORMATS),
+    ".apng",
+    ".jpg",
+    ".tif",
+    ".ase",
+    ".aseprite",
+)
+"""How the pictures in a folder are told from its other files."""
 
 _UPRIGHT = {2: (0, 1), 3: (2, 0), 4: (2, 1), 5: (3, 1), 6: (3, 0), 7: (1, 1), 8: (1, 0)}
 """For each EXIF orientation: quarter turns anticlockwise, then whether to mirror."""
@@ -44,12 +50,14 @@ def check_size(width: int, height: int, label: str) -> None:
 def read_image(path: Path) -> Pixels:
     """The file's first frame, upright. The content decides the format, not the extension."""
     label = f"image {str(path)!r}"
+    if sprite := read_sprite(path):
+        return draw_sprite(sprite, [0], label)[0]
     with _blamed_on(label):
         return next(_frames(read_bytes(path, "image", MAX_IMAGE_BYTES), label))[0]
 
 
 def read_frames(path: Path) -> list[tuple[Pixels, float]]:
-    """Every frame of the file, with its time in seconds."""
+    """Every frame of a GIF, PNG or WebP, with its time in seconds."""
     label = f"image {str(path)!r}"
     frames: list[tuple[Pixels, float]] = []
     with _blamed_on(label):

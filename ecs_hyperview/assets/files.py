@@ -2,12 +2,18 @@
 
 from collections.abc import Iterable
 from concurrent.futures import Future, ThreadPoolExecutor
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
+from typing import TypeAlias
 
+from ecs_hyperview.assets.aseprite.reading import draw_sprite, read_sprite
+from ecs_hyperview.assets.aseprite.sprite import Sprite
 from ecs_hyperview.assets.decoding import read_frames, read_image
 from ecs_hyperview.assets.picture import Picture, Pixels
-from ecs_hyperview.errors import HyperViewError
+from ecs_hyperview.errors import BadFileError, HyperViewError
+
+Stamp: TypeAlias = tuple[int, int] | None
+"""A file's time and size, or None if it is gone."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -17,6 +23,23 @@ class FileFrames:
     pictures: tuple[Picture, ...]
     seconds: tuple[float, ...]
     """How long each is shown."""
+    sprite: Sprite | None = None
+    """What they were drawn from, if the file is Aseprite's."""
+    _layered: dict[tuple[int, tuple[str, ...]], Picture] = field(default_factory=dict)
+
+    def picture(self, frame: int, layers: tuple[str, ...], label: str) -> Picture:
+        """One frame: whole, or with only those layers. `label` names the file in an error."""
+        if frame >= len(self.pictures):
+            last = len(self.pictures) - 1
+            raise BadFileError(f"{label} has no frame {frame}; its last is {last}")
+        if not layers:
+            return self.pictures[frame]
+        if self.sprite is None:
+            raise BadFileError(f"{label} has no layers; only an Aseprite file does")
+        if (frame, layers) not in self._layered:
+            (pixels,) = draw_sprite(self.sprite, [frame], label, layers)
+            self._layered[frame, layers] = Picture.of(pixels)
+        return self._layered[frame, layers]
 
 
 class ImageFiles:
@@ -25,7 +48,7 @@ class ImageFiles:
     def __init__(self) -> None:
         self._pictures: dict[Path, Picture] = {}
         self._frames: dict[Path, FileFrames] = {}
-        self._stamps: dict[Path, tuple[int, int] | None] = {}
+        self._stamps: dict[Path, Stamp] = {}
         self._loading: dict[Path, Future[Pixels]] = {}
         self._failures: dict[Path, HyperViewError] = {}
         self._finished = 0
@@ -74,7 +97,7 @@ class ImageFiles:
         pool = ThreadPoolExecutor(1, "hyperview-images")
         for path in paths:
             if path not in self._pictures and path not in self._loading:
-                self._stamps[path] = _stamp(path)
+                self._stamps[path] = stamp(path)
                 self._loading[path] = pool.submit(read_image, path)
                 self._batch += 1
         pool.shutdown(wait=False)
@@ -91,7 +114,7 @@ class ImageFiles:
         if path in self._loading:
             self._collect(path)
         self._failures.pop(path, None)
-        self._stamps[path] = _stamp(path)
+        self._stamps[path] = stamp(path)
         picture = Picture.of(read_image(path))
         if path in self._frames:
             self._frames[path] = _decode_frames(path)
@@ -100,7 +123,7 @@ class ImageFiles:
     def reload_changed(self) -> list[Path]:
         """Reads again the files whose time or size changed, and returns those that were good."""
         reloaded = []
-        for path in [path for path in self._pictures if _stamp(path) != self._stamps[path]]:
+        for path in [path for path in self._pictures if stamp(path) != self._stamps[path]]:
             try:
                 self.reload(path)
             except HyperViewError:
@@ -118,11 +141,15 @@ class ImageFiles:
 
 
 def _decode_frames(path: Path) -> FileFrames:
+    if sprite := read_sprite(path):
+        drawn = draw_sprite(sprite, range(len(sprite.frames)), f"image {str(path)!r}")
+        times = tuple(frame.seconds for frame in sprite.frames)
+        return FileFrames(tuple(map(Picture.of, drawn)), times, sprite)
     pixels, seconds = zip(*read_frames(path), strict=True)
     return FileFrames(tuple(map(Picture.of, pixels)), seconds)
 
 
-def _stamp(path: Path) -> tuple[int, int] | None:
+def stamp(path: Path) -> Stamp:
     try:
         status = path.stat()
     except OSError:

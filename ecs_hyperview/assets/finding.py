@@ -2,10 +2,11 @@
 
 import difflib
 import os
+import posixpath
 import sys
 import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
 
 from ecs_hyperview.errors import BadFileError, MissingFileError
@@ -41,17 +42,55 @@ def find_file(
     text = os.fspath(name)
     folders = (Path.cwd(),) if folders is None else folders
     portable = text.replace("\\", "/")
+    if path := _existing(text, folders):
+        return path
+    for folder in folders:
+        if text and os.path.exists(folder / portable):
+            what = "a folder" if os.path.isdir(folder / portable) else "not an ordinary file"
+            raise BadFileError(f"{kind} {text!r} is {what}; give the name of a file")
+    raise _missing(text, Path(portable), folders, kind)
+
+
+def _existing(text: str, folders: Sequence[Path]) -> Path | None:
+    portable = text.replace("\\", "/")
     accents = (unicodedata.normalize(form, portable) for form in ("NFC", "NFD"))
     spellings = dict.fromkeys((text, portable, *accents))
     for folder in folders:
         for spelling in spellings:
             if os.path.isfile(folder / spelling):
                 return Path(os.path.abspath(folder / spelling))
+    return None
+
+
+def name_beside(file: str, written: str, folders: Sequence[Path], kind: str) -> str:
+    """The name, in `folders`, of the file that `file` calls `written`.
+
+    Exporters often write where it was on the artist's machine, and in the letter case that
+    Windows let pass. So it is also looked for in the folder of `file`, and in any case.
+    """
+    folder, written = posixpath.dirname(file.replace("\\", "/")), written.replace("\\", "/")
+    names = [posixpath.join(folder, part) for part in (written, posixpath.basename(written))]
+    spellings = _spellings(names[0], folders), _spellings(names[1], folders)
+    for name in chain(names, *spellings):
+        if _existing(name, folders):
+            return name
+    raise _missing(names[1], Path(names[1]), folders, kind)
+
+
+def _spellings(name: str, folders: Sequence[Path]) -> Iterator[str]:
+    """The name as each folder spells it, where only one entry differs from it by case alone."""
     for folder in folders:
-        if text and os.path.exists(folder / portable):
-            what = "a folder" if os.path.isdir(folder / portable) else "not an ordinary file"
-            raise BadFileError(f"{kind} {text!r} is {what}; give the name of a file")
-    raise _missing(text, Path(portable), folders, kind)
+        spelt = Path()
+        for part in Path(name).parts:
+            if not os.path.exists(folder / spelt / part):
+                try:
+                    entries = os.listdir(folder / spelt)
+                    (part,) = (entry for entry in entries if entry.casefold() == part.casefold())
+                except (OSError, ValueError):
+                    break
+            spelt /= part
+        else:
+            yield spelt.as_posix()
 
 
 def nearest(name: str, names: Iterable[str]) -> str | None:

@@ -1,26 +1,25 @@
 """A scene's pictures: found, decoded and traced once, and freed when nothing describes them."""
 
 import os
-import posixpath
 import weakref
-from collections.abc import Hashable, Iterable, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import fields
-from functools import partial
 from pathlib import Path
 from typing import Any, TypeAlias
 
 from PIL import Image
 from shapely import MultiPolygon, Polygon
 
-from ecs_hyperview.assets.decoding import DEFAULT_FRAME_SECONDS, to_rgba
+from ecs_hyperview.assets.decoding import to_rgba
 from ecs_hyperview.assets.effects import effect_picture
 from ecs_hyperview.assets.files import FileFrames, ImageFiles
 from ecs_hyperview.assets.finding import find_file, search_folders
+from ecs_hyperview.assets.limits import DEFAULT_FRAME_SECONDS
 from ecs_hyperview.assets.painting import box_picture, cut_picture, disc_picture, region_picture
 from ecs_hyperview.assets.picture import Picture
 from ecs_hyperview.assets.sheet import Sheet, grid_sheet
-from ecs_hyperview.assets.sheet_json import MAX_SHEET_BYTES, json_sheet
-from ecs_hyperview.assets.text import read_json
+from ecs_hyperview.assets.sheets.animated import animated_sheet
+from ecs_hyperview.assets.sheets.shelf import Shelf
 from ecs_hyperview.assets.tracing import trace_picture
 from ecs_hyperview.components.effect import Effect
 from ecs_hyperview.components.picture import (
@@ -31,7 +30,7 @@ from ecs_hyperview.components.picture import (
     MadePicture,
     Region,
 )
-from ecs_hyperview.errors import BadFileError, MissingFileError
+from ecs_hyperview.errors import HyperViewError
 
 Name: TypeAlias = str | os.PathLike[str]
 
@@ -51,6 +50,7 @@ class Assets:
         self._added: dict[str, Picture] = {}
         self._originals: dict[str, Image.Image] = {}
         self._sheets: dict[Hashable, Sheet] = {}
+        self._shelf = Shelf()
         # Each living description holds its picture, and equal ones find it by value.
         self._held: dict[int, tuple[weakref.ref[MadePicture], Picture]] = {}
         self._by_value = weakref.WeakValueDictionary[Hashable, Picture]()
@@ -126,7 +126,7 @@ class Assets:
         margin: int = 0,
         spacing: int = 0,
     ) -> Sheet:
-        """The frames of an Aseprite or TexturePacker JSON file, or of an animated image.
+        """The frames of an Aseprite file, an atlas, an animated image, a folder or a pattern.
 
         With `size`, the (width, height) of a frame, it cuts a picture into a grid instead.
         `margin` is the pixels before the first frame, and `spacing` those between frames.
@@ -136,12 +136,10 @@ class Assets:
         if key not in self._sheets:
             if size is not None:
                 self._sheets[key] = grid_sheet(name, self.get(name), size, margin, spacing)
-            elif isinstance(name, str) and name.lower().endswith(".json"):
-                self._sheets[key] = self._json_sheet(name)
+            elif (shelved := self._shelved(name)) is not None:
+                self._sheets[key] = shelved
             else:
-                seconds = self._frames_of(name).seconds
-                frames = [Region(name, frame=frame) for frame in range(len(seconds))]
-                self._sheets[key] = Sheet(f"sheet {name!r}", frames, seconds)
+                self._sheets[key] = animated_sheet(name, self._frames_of(name))
         return self._sheets[key]
 
     def preload(self, names: ImageRef | Iterable[ImageRef], background: bool = False) -> None:
@@ -172,19 +170,31 @@ class Assets:
             self._replaced(root)
         elif isinstance(root, str) and root in self._added:
             self.add(root, self._originals[root])
+        elif isinstance(root, str) and root in self._shelf:
+            self._shelf.read(root, self)
+            self._replaced(root)
         else:
             self._files.reload(self._path(root))
-            self._replaced(self._path(root))
+            self._replaced(self._path(root), *self._shelf)
+            self._shelf.reload_changed(self, retry=True)
 
     def reload_changed(self) -> list[Path]:
         """Reads again each file that changed on disk, and returns those.
 
-        A file that is gone or half written keeps its old picture until it changes again.
+        A file that is gone or half written keeps its old picture until it changes again, and so
+        does a frame that its file no longer has.
         """
-        reloaded = self._files.reload_changed()
-        if reloaded:
-            self._replaced(*reloaded)
-        return reloaded
+        pictures = self._files.reload_changed()
+        # A frame may have moved to another page, so any atlas's frames may show these pictures.
+        released = self._replaced(*pictures, *self._shelf) if pictures else []
+        if sheets := self._shelf.reload_changed(self, retry=bool(pictures)):
+            released += self._replaced(*sheets)
+        for made, old in released:
+            try:
+                self.get(made)
+            except HyperViewError:
+                self._keep(made, old)
+        return list(dict.fromkeys([*pictures, *(p for paths in sheets.values() for p in paths)]))
 
     def traced(
         self,
@@ -219,13 +229,22 @@ class Assets:
             return None
         return self._path(root)
 
+    def _shelved(self, name: ImageRef) -> Sheet | None:
+        is_file = isinstance(name, str) and name not in self._added
+        return self._shelf.get(str(name), self) if is_file else None
+
     def _hold(self, made: MadePicture) -> Picture:
+        if isinstance(made, Region) and made.entry:
+            return self._keep(made, self.get(self._shelf.place(made.entry, self).placed()))
         source = self._source_of(made) if isinstance(made, Region | Cut) else None
         # The source's picture stands for its name, so a replaced source makes a new picture.
         value = _value_of(made, source)
         picture = self._by_value.get(value)
         if picture is None:
             picture = self._by_value[value] = _paint(made, source)
+        return self._keep(made, picture)
+
+    def _keep(self, made: MadePicture, picture: Picture) -> Picture:
         key, release = id(made), weakref.WeakMethod(self._release)
         reference = weakref.ref(made, lambda _: (method := release()) and method(key))
         self._held[key] = (reference, picture)
@@ -235,14 +254,10 @@ class Assets:
         self._held.pop(key, None)
 
     def _source_of(self, made: Region | Cut) -> Picture:
-        if isinstance(made, Cut) or made.frame == 0:
+        if isinstance(made, Cut) or not (made.frame or made.layers):
             return self.get(made.source)
-        frames = self._frames_of(made.source).pictures
-        if made.frame >= len(frames):
-            raise BadFileError(
-                f"image {made.source!r} has no frame {made.frame}; its last is {len(frames) - 1}"
-            )
-        return frames[made.frame]
+        label = f"image {made.source!r}"
+        return self._frames_of(made.source).picture(made.frame, made.layers, label)
 
     def _frames_of(self, ref: ImageRef) -> FileFrames:
         path = None if isinstance(ref, MadePicture) else self._file_of(ref)
@@ -250,45 +265,33 @@ class Assets:
             return FileFrames((self.get(ref),), (DEFAULT_FRAME_SECONDS,))
         return self._files.frames(path)
 
-    def _json_sheet(self, name: str) -> Sheet:
-        path = self.find(name, "sheet")
-        document = read_json(path, "sheet", MAX_SHEET_BYTES)
-        sheet = json_sheet(document, f"sheet {str(path)!r}", partial(self._beside, name))
-        for frame_name, frame in zip(sheet.names, sheet, strict=True):
-            try:
-                self.check(frame)
-            except BadFileError as error:
-                raise BadFileError(f"sheet {str(path)!r}, frame {frame_name!r}: {error}") from None
-        return sheet
-
-    def _beside(self, sheet: str, image: str | None) -> str:
-        """The name of a sheet's picture, kept relative so that a save works on another machine."""
-        folder, own = posixpath.split(sheet.replace("\\", "/"))
-        image = (image or posixpath.splitext(own)[0] + ".png").replace("\\", "/")
-        name = posixpath.join(folder, image)
-        try:
-            self._path(name)
-        except MissingFileError:
-            # Exporters often write where the picture was on the artist's machine.
-            name = posixpath.join(folder, posixpath.basename(image))
-            self._path(name)
-        return name
-
-    def _replaced(self, *roots: ImageRef) -> None:
-        """Lets go of what was made from these names, paths, boxes or discs."""
+    def _replaced(self, *roots: ImageRef) -> list[tuple[MadePicture, Picture]]:
+        """Lets go of what was made from these names, paths, atlases or shapes, and returns it."""
         self._version += 1
         self._sheets.clear()
         self._by_name.clear()
         stale = {*roots, *(name for name, path in self._paths.items() if path in roots)}
-        for key, (reference, _) in self._held.copy().items():
-            if (made := reference()) is not None and _root(made) in stale:
+        released = []
+        for key, (reference, picture) in self._held.copy().items():
+            if (made := reference()) is not None and not stale.isdisjoint(_origins(made)):
                 self._release(key)
+                released.append((made, picture))
+        return released
 
 
 def _root(ref: ImageRef) -> ImageRef:
     while isinstance(ref, Region | Cut):
         ref = ref.source
     return ref
+
+
+def _origins(ref: ImageRef) -> Iterator[ImageRef]:
+    """The image at the root, and the atlases that say where in it to look."""
+    while isinstance(ref, Region | Cut):
+        if isinstance(ref, Region) and ref.entry:
+            yield ref.entry[0]
+        ref = ref.source
+    yield ref
 
 
 def _value_of(made: Any, source: Picture | None = None) -> tuple[Any, ...]:

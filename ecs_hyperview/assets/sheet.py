@@ -1,35 +1,36 @@
 """A sprite sheet: frames by number or name, and named animations."""
 
+import copy
 import os
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
+from functools import cached_property
 from numbers import Integral
 from typing import overload
 
-from ecs_hyperview.assets.decoding import DEFAULT_FRAME_SECONDS
+from ecs_hyperview.assets.clips import MAX_SHEET_FRAMES, Clip
 from ecs_hyperview.assets.finding import nearest
+from ecs_hyperview.assets.limits import DEFAULT_FRAME_SECONDS
 from ecs_hyperview.assets.picture import Picture
+from ecs_hyperview.assets.slices import (
+    CENTRE,
+    Borders,
+    Marks,
+    Slice,
+    borders_around,
+    frame_size,
+    make_slice,
+)
 from ecs_hyperview.components.animation import Animation
 from ecs_hyperview.components.picture import ImageRef, Region
 from ecs_hyperview.errors import BadFileError
 
-MAX_SHEET_FRAMES = 65_536
-"""The most frames in a sheet, and in all of its animations together."""
 NAMES_LISTED = 8
 """How many real names an error shows."""
 
 
-@dataclass(frozen=True, slots=True)
-class Clip:
-    """A named animation."""
-
-    order: tuple[int, ...]
-    """Frame numbers, as played."""
-    loop: bool = True
-
-
 class Sheet:
-    """The frames of one picture. Each is a made picture, fit to be a Gob's `image`."""
+    """The frames of one file or folder. Each is a made picture, fit to be a Gob's `image`."""
 
     def __init__(
         self,
@@ -38,21 +39,35 @@ class Sheet:
         seconds: Sequence[float] = (),
         names: Sequence[str] = (),
         clips: Mapping[str, Clip] | None = None,
+        marks: Callable[[], Marks] = Marks,
+        *,
+        aliases: Mapping[str, str] | None = None,
+        layers: Sequence[str] = (),
     ) -> None:
         self.frames = tuple(frames)
         """Every frame, in order."""
         self.names = tuple(names)
         """The frames' names, if the file gives them."""
+        self.layers = tuple(layers)
+        """An Aseprite file's layers and groups from the back, named as in "body/arm"."""
         self._label = label
+        self._read_marks = marks
         self._seconds = tuple(seconds) or (DEFAULT_FRAME_SECONDS,) * len(frames)
         self._clips = dict(clips or {})
         self._numbers = {os.path.splitext(name)[0]: n for n, name in enumerate(names)}
         self._numbers |= {name: n for n, name in enumerate(names)}
+        for alias, name in (aliases or {}).items():
+            self._numbers.setdefault(alias, self._numbers[name])
 
     @property
     def animations(self) -> tuple[str, ...]:
         """The names that `animation` knows, sorted."""
         return tuple(sorted(self._clips))
+
+    @property
+    def slices(self) -> tuple[str, ...]:
+        """The names that `slice` knows, sorted."""
+        return tuple(sorted(self._marks.slices))
 
     def __len__(self) -> int:
         return len(self.frames)
@@ -94,20 +109,86 @@ class Sheet:
             loop=clip.loop if loop is None else loop,
         )
 
-    def _number(self, key: int | str) -> int:
+    def anchor(self, frame: int | str | ImageRef | None = 0) -> tuple[float, float]:
+        """A frame's pivot as a Gob's `anchor`, or its centre if it has none.
+
+        In Aseprite's files it is the pivot of the first slice that has one.
+        """
+        number, marks = self._number(frame), self._marks
+        if number in marks.anchors:
+            return marks.anchors[number]
+        for name in marks.slices:
+            if (key := marks.key(name, number)) and key.pivot:
+                width, height = marks.size or frame_size(self.frames[number])
+                x, y = key.bounds[0] + key.pivot[0], key.bounds[1] + key.pivot[1]
+                return x / width, y / height
+        return CENTRE
+
+    def borders(self, frame: int | str | ImageRef | None = 0) -> Borders | None:
+        """A frame's nine-slice borders in pixels, as (left, top, right, bottom), if it has any."""
+        number, marks = self._number(frame), self._marks
+        if number in marks.borders:
+            return marks.borders[number]
+        whole = (0, 0, *(marks.size or frame_size(self.frames[number])))
+        for name in marks.slices:
+            if (key := marks.key(name, number)) and key.centre and key.bounds == whole:
+                return borders_around(key.centre, whole[2:])
+        return None
+
+    def slice(self, name: str, frame: int | str | ImageRef | None = 0) -> Slice | None:
+        """One of Aseprite's slices as that frame has it, or None if it is absent there."""
+        if name not in self._marks.slices:
+            raise KeyError(self._unknown("slice", name, self.slices))
+        number = self._number(frame)
+        key, image = self._marks.key(name, number), self.frames[number]
+        return make_slice(name, key, image, self._marks.size or frame_size(image)) if key else None
+
+    def only(self, *layers: str) -> "Sheet":
+        """The same sheet with only these layers and groups drawn, even if they are hidden."""
+        if not layers:
+            raise ValueError("Sheet.only needs the name of at least one layer")
+        paths: set[str] = set()
+        for name in layers:
+            found = [name] if name in self.layers else []
+            found = found or [path for path in self.layers if path.endswith(f"/{name}")]
+            if not found:
+                raise KeyError(self._unknown("layer", name, self.layers))
+            paths.update(found)
+        sheet = copy.copy(self)
+        sheet.frames = tuple(replace(frame, layers=tuple(sorted(paths))) for frame in self.frames)
+        return sheet
+
+    @cached_property
+    def _marks(self) -> Marks:
+        return self._read_marks()
+
+    @cached_property
+    def _identities(self) -> dict[object, int]:
+        return {_identity(frame): number for number, frame in enumerate(self.frames)}
+
+    def _number(self, key: int | str | ImageRef | None) -> int:
+        if isinstance(key, Region) and _identity(key) in self._identities:
+            return self._identities[_identity(key)]
+        if not isinstance(key, int | Integral | str):
+            raise KeyError(f"{self._label} has no frame {key!r:.200}")
         if isinstance(key, str):
             if key not in self._numbers:
                 raise KeyError(self._unknown("frame", key, self.names))
             return self._numbers[key]
-        if not -len(self) <= key < len(self):
+        if not -len(self) <= int(key) < len(self):
             raise IndexError(f"{self._label} has no frame {key}; its last is {len(self) - 1}")
-        return key
+        return int(key) % len(self)
 
     def _unknown(self, what: str, name: str, names: Sequence[str]) -> str:
         listed = ", ".join(names[:NAMES_LISTED]) + (", ..." if names[NAMES_LISTED:] else "")
         like = nearest(name, names)
         advice = f"did you mean {like!r}?" if like else f"it has {listed or 'no names'}"
         return f"{self._label} has no {what} {name!r}; {advice}"
+
+
+def _identity(frame: Region) -> object:
+    """What stays the same when an atlas is packed again, or other layers are drawn."""
+    return frame.entry or (replace(frame, layers=()) if frame.layers else frame)
 
 
 def grid_sheet(

@@ -1,0 +1,1 @@
+"""The readers of sprite sheets, one a format."""

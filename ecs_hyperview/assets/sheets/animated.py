@@ -1,0 +1,20 @@
+"""The sheet of one file that holds its own frames: Aseprite's, or an animated GIF, PNG or WebP."""
+
+from ecs_hyperview.assets.aseprite.reading import FIX
+from ecs_hyperview.assets.clips import tagged_clips
+from ecs_hyperview.assets.files import FileFrames
+from ecs_hyperview.assets.parsing import reading
+from ecs_hyperview.assets.sheet import Sheet
+from ecs_hyperview.assets.slices import Marks
+from ecs_hyperview.components.picture import ImageRef, Region
+
+
+def animated_sheet(name: ImageRef, file: FileFrames) -> Sheet:
+    label, sprite = f"sheet {name!r}", file.sprite
+    frames = [Region(name, frame=number) for number in range(len(file.seconds))]
+    if sprite is None:
+        return Sheet(label, frames, file.seconds)
+    with reading(label, FIX):
+        clips = tagged_clips(sprite.tags, len(frames))
+    marks = Marks(slices=sprite.slices, size=(sprite.width, sprite.height))
+    return Sheet(label, frames, file.seconds, (), clips, lambda: marks, layers=sprite.paths())

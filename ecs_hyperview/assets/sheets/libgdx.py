@@ -1,0 +1,120 @@
+"""Reads libGDX's .atlas files, in the form before version 1.9.13 and in the one since."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from ecs_hyperview.assets.clips import MAX_SHEET_FRAMES, natural, numbered_clips
+from ecs_hyperview.assets.parsing import FormatError, boolean, integer, reading
+from ecs_hyperview.assets.sheet import Sheet
+from ecs_hyperview.assets.sheets.source import SheetSource
+from ecs_hyperview.assets.slices import Borders, Marks, blank, frame_size, window
+from ecs_hyperview.components.picture import Region
+
+MAX_LINES = 16 * MAX_SHEET_FRAMES
+
+_FIELD = re.compile(r"(\w+)\s*:(?![\\/])(.*)")
+"""Not a Windows path, which has a colon too."""
+_PLACES = {"xy", "bounds"}
+
+
+@dataclass(slots=True)
+class _Block:
+    """A name, and the lines of `key: values` under it."""
+
+    name: str
+    line: int
+    fields: dict[str, str] = field(default_factory=dict)
+
+    def __str__(self) -> str:
+        return f"{self.name!r:.80} (line {self.line})"
+
+    def numbers(self, key: str, count: int, least: int | None = 0) -> list[int]:
+        """Empty if the key is absent."""
+        if key not in self.fields:
+            return []
+        values = self.fields[key].split(",", count)
+        if len(values) != count:
+            raise FormatError(f'"{key}" of {self} must have {count} numbers')
+        return [integer(value, f'"{key}" of {self}', least) for value in values]
+
+
+def libgdx_sheet(text: str, source: SheetSource) -> Sheet:
+    found: list[tuple[str, Region, Borders | None]] = []
+    firsts: dict[str, tuple[int, str]] = {}
+    with reading(source.label, "export it again as a libGDX atlas"):
+        for page, block in _regions(text):
+            if len(found) >= MAX_SHEET_FRAMES:
+                raise FormatError(f"it has more than {MAX_SHEET_FRAMES:,} frames")
+            if boolean(page.fields.get("pma", "false"), f'"pma" of {page}'):
+                raise FormatError(f"page {page} has premultiplied alpha, so turn that setting off")
+            (index,) = block.numbers("index", 1, -1) or [-1]
+            name = block.name if index < 0 else f"{block.name}_{index}"
+            firsts[block.name] = min(firsts.get(block.name, (index, name)), (index, name))
+            split = block.numbers("split", 4)
+            borders = (split[0], split[2], split[1], split[3]) if split else None
+            found.append((name, _frame(source.picture(page.name), block), borders))
+        if not found:
+            raise FormatError("it has no frames")
+    # The file's own order is only that of packing.
+    found.sort(key=lambda entry: natural(entry[0]))
+    names, frames = [entry[0] for entry in found], [entry[1] for entry in found]
+    marks = Marks(borders={n: entry[2] for n, entry in enumerate(found) if entry[2]})
+    return Sheet(
+        source.label,
+        source.entries(names, frames),
+        names=names,
+        clips=numbered_clips(names),
+        marks=lambda: marks,
+        aliases={alias: name for alias, (_, name) in firsts.items()},
+    )
+
+
+def _regions(text: str) -> Iterator[tuple[_Block, _Block]]:
+    """Each region with its page.
+
+    A blank line should start a page, but editors add and drop those. Only a region has a place.
+    """
+    if text.count("\n") > MAX_LINES:
+        raise FormatError(f"it has more than {MAX_LINES:,} lines")
+    blocks = [_Block("", 0)]
+    for number, line in enumerate(text.lstrip("\ufeff").split("\n"), 1):
+        if entry := _FIELD.match(line.strip()):
+            key = entry[1].lower()
+            if key in blocks[-1].fields:
+                raise FormatError(f'line {number} repeats "{key:.40}", so a name is missing')
+            blocks[-1].fields[key] = entry[2].strip()
+        elif line.strip():
+            blocks.append(_Block(line.strip(), number))
+    page = None
+    for block, after in zip(blocks[1:], [*blocks[2:], None], strict=False):
+        if _PLACES & block.fields.keys():
+            if page is None:
+                raise FormatError(f"region {block} comes before any picture")
+            yield page, block
+        elif after is None or not _PLACES & after.fields.keys() or "index" in block.fields:
+            raise FormatError(f"{block} is neither a picture with regions, nor a region's name")
+        else:
+            page = block
+
+
+def _frame(image: str, block: _Block) -> Region:
+    bounds = block.numbers("bounds", 4) or block.numbers("xy", 2) + block.numbers("size", 2)
+    if len(bounds) != 4:
+        raise FormatError(f"region {block} has no size")
+    x, y, width, height = bounds
+    left, bottom, full_width, full_height = block.numbers("offsets", 4, None) or (
+        (block.numbers("offset", 2, None) or [0, 0]) + (block.numbers("orig", 2) or [0, 0])
+    )
+    rotate = block.fields.get("rotate", "0").lower()
+    turns = {"false": 0, "0": 0, "true": 1, "90": 1, "180": 2, "270": 3}.get(rotate)
+    if turns is None:
+        raise FormatError(f"region {block} is rotated by {rotate!r:.40}, not by quarter turns")
+    if not width or not height:
+        return blank(full_width, full_height)
+    # The packer turned it anticlockwise, but gives the size that it had before.
+    packed = Region(image, x, y, *((height, width) if turns % 2 else (width, height)), turns=turns)
+    if min(full_width, full_height) <= 0:
+        return packed
+    top = full_height - bottom - height
+    return window(packed, frame_size(packed), (-left, -top, full_width, full_height))

@@ -1,0 +1,89 @@
+"""One reading of a sheet: finds the files that it names, and remembers them for `--watch`."""
+
+import posixpath
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from ecs_hyperview.assets.files import Stamp, stamp
+from ecs_hyperview.assets.finding import name_beside
+from ecs_hyperview.assets.limits import MAX_PIXELS
+from ecs_hyperview.assets.text import read_text
+from ecs_hyperview.components.picture import Region
+from ecs_hyperview.errors import BadFileError, HyperViewError, MissingFileError
+
+if TYPE_CHECKING:
+    from ecs_hyperview.assets.library import Assets
+
+MAX_SHEET_BYTES = 32 * 2**20
+"""The most text in a sheet's files together."""
+MAX_PAGES = 256
+"""The most pictures that an atlas may name."""
+MAX_SHEET_PIXELS = 4 * MAX_PIXELS
+"""In all the pictures of one sheet."""
+
+
+class SheetSource:
+    """Names stay relative to the assets folder, so that a save works on another machine."""
+
+    def __init__(self, name: str, assets: "Assets") -> None:
+        self.name = name
+        self.assets = assets
+        self.label = f"sheet {name!r}"
+        self.stamps: dict[Path, Stamp] = {}
+        """The files and folders that were read, other than pictures."""
+        self._pages: dict[tuple[str, str | None], str] = {}
+        self._pixels = 0.0
+        self._room = MAX_SHEET_BYTES
+
+    def depend_on(self, path: Path) -> None:
+        self.stamps[path] = stamp(path)
+
+    def text(self, path: Path) -> str:
+        self.depend_on(path)
+        text = read_text(path, "sheet", self._room)
+        self._room -= len(text)
+        return text
+
+    def picture(self, written: str | None, sheet: str | None = None) -> str:
+        """The image that `sheet`, by default this one, calls `written`."""
+        key = (sheet or self.name, written)
+        if key not in self._pages:
+            if len(self._pages) >= MAX_PAGES:
+                raise BadFileError(f"{self.label} has more than {MAX_PAGES} pages; split it")
+            try:
+                self._pages[key] = self.counted(self._find(*key))
+            except HyperViewError as error:
+                raise type(error)(f"{self.label}: {error}") from None
+        return self._pages[key]
+
+    def counted(self, image: str) -> str:
+        """Reads a picture, within the sheet's limit."""
+        picture = self.assets.get(image) if self.assets.ready(image) else None
+        self._pixels += picture.width * picture.height if picture else 0
+        if self._pixels > MAX_SHEET_PIXELS:
+            raise BadFileError(f"{image!r} takes a sheet past {MAX_SHEET_PIXELS:,} pixels")
+        return image
+
+    def entries(self, names: Sequence[str], frames: Sequence[Region]) -> list[Region]:
+        """The frames, marked so that each is found by its name once the atlas is packed again."""
+        counts = Counter(names)
+        return [
+            replace(frame, entry=(self.name, name)) if counts[name] == 1 else frame
+            for name, frame in zip(names, frames, strict=True)
+        ]
+
+    def _find(self, sheet: str, written: str | None) -> str:
+        own = posixpath.splitext(posixpath.basename(sheet.replace("\\", "/")))[0] + ".png"
+        try:
+            return name_beside(sheet, written or own, self.assets.folders, "image")
+        except MissingFileError as error:
+            # Many XML atlases were renamed with their picture, and still give its old name.
+            if not sheet.lower().endswith(".xml"):
+                raise
+            try:
+                return name_beside(sheet, own, self.assets.folders, "image")
+            except MissingFileError:
+                raise error from None

@@ -1,0 +1,70 @@
+"""Reads the XML atlases of Starling and Sparrow, which Kenney's packs and Adobe Animate use."""
+
+from ecs_hyperview.assets.clips import MAX_SHEET_FRAMES, numbered_clips
+from ecs_hyperview.assets.parsing import (
+    FormatError,
+    boolean,
+    decimal,
+    integer,
+    reading,
+    xml_elements,
+)
+from ecs_hyperview.assets.sheet import Sheet
+from ecs_hyperview.assets.sheets.source import SheetSource
+from ecs_hyperview.assets.slices import Marks, blank, frame_size, window
+from ecs_hyperview.components.picture import Region
+
+
+def starling_sheet(text: str, source: SheetSource) -> Sheet:
+    with reading(source.label, "export it again as a Starling or Sparrow atlas"):
+        (root, settings), *elements = xml_elements(text, MAX_SHEET_FRAMES + 1)
+        if root != "textureatlas":
+            raise FormatError(f"its root is <{root:.40}>, not <TextureAtlas>")
+        records = [attributes for tag, attributes in elements if tag == "subtexture"]
+        if not records:
+            raise FormatError("it has no <SubTexture>")
+        image = source.picture(settings.get("imagepath"))
+        names = [record.get("name", str(number)) for number, record in enumerate(records)]
+        frames, pivots = [], {}
+        for number, (name, record) in enumerate(zip(names, records, strict=True)):
+            what = f"frame {name!r:.80}"
+            frames.append(_frame(image, record, what))
+            if "pivotx" in record or "pivoty" in record:
+                pivots[number] = [
+                    decimal(record.get(f"pivot{axis}", "0"), f"the pivot of {what}")
+                    for axis in "xy"
+                ]
+    clips = numbered_clips(names)
+    for clip in clips.values():
+        # Animate writes the pivot of an animation on its first frame only.
+        if clip.order[0] in pivots:
+            pivots |= {n: pivots.get(n, pivots[clip.order[0]]) for n in clip.order}
+    sizes = [frame_size(frame) for frame in frames]
+    marks = Marks({n: (x / sizes[n][0], y / sizes[n][1]) for n, (x, y) in pivots.items()})
+    return Sheet(source.label, source.entries(names, frames), (), names, clips, lambda: marks)
+
+
+def _frame(image: str, record: dict[str, str], what: str) -> Region:
+    x, y, width, height = (
+        integer(record.get(key), f'"{key}" of {what}') for key in ("x", "y", "width", "height")
+    )
+    left, top, full_width, full_height = (
+        integer(record.get(key.lower(), "0"), f'"{key}" of {what}', None)
+        for key in ("frameX", "frameY", "frameWidth", "frameHeight")
+    )
+    rotated, *flips = (
+        boolean(record.get(key.lower(), "false"), f'"{key}" of {what}')
+        for key in ("rotated", "flipX", "flipY")
+    )
+    if any(flips):
+        raise FormatError(f"{what} is flipped, which is no part of the format")
+    if not width or not height:
+        return blank(full_width, full_height)
+    # The packer turned it clockwise, and gives the size that it has in the picture.
+    packed = Region(image, x, y, width, height, turns=3 if rotated else 0)
+    if min(full_width, full_height) <= 0:
+        return packed
+    across, down = frame_size(packed)
+    # An exporter's rounding can leave the pixels a little larger than their frame.
+    bounds = (left, top, max(full_width, across - left), max(full_height, down - top))
+    return window(packed, (across, down), bounds)
