@@ -6,7 +6,15 @@ from typing import Annotated, Any
 
 from ecs_hyperview.components.gob import IMAGE
 from ecs_hyperview.components.picture import ImageRef
-from ecs_hyperview.components.rules import POSITIVE, NotNegative, Rule, component, is_whole
+from ecs_hyperview.components.rules import (
+    POSITIVE,
+    NotNegative,
+    Rule,
+    component,
+    is_point,
+    is_whole,
+    optional,
+)
 
 
 def _are_frames(frames: Any) -> bool:
@@ -16,6 +24,9 @@ def _are_frames(frames: Any) -> bool:
 
 def _are_durations(seconds: Any) -> bool:
     return all(map(POSITIVE.accepts, seconds if isinstance(seconds, Sequence) else [seconds]))
+
+
+_POINTS = Rule(lambda points: all(map(is_point, points)), "an (x, y) for each frame")
 
 
 @component
@@ -40,6 +51,8 @@ class Animation:
     """State: how long that frame has shown."""
     finished: bool = False
     """State: it does not loop, and its last frame has had its time."""
+    anchors: Annotated[Sequence[tuple[float, float]] | None, optional(_POINTS)] = None
+    """The Gob's `anchor` for each frame, mirrored when the Gob is flipped. None leaves it alone."""
 
 
 @dataclass(slots=True)

@@ -43,6 +43,8 @@ class AnimationSystem(System):
             if frame is not gob.image:
                 assets.check(frame)
                 gob.image = frame
+            if animation.anchors is not None:
+                gob.anchor = _anchor(entity, animation, gob)
         for entity in ended:
             if self.world.alive(entity):
                 self.world.emit(AnimationEnded(entity))
@@ -53,6 +55,8 @@ class AnimationSystem(System):
 
     def _check(self, entity: int, animation: Animation) -> None:
         _durations(entity, animation)
+        if animation.anchors is not None:
+            _anchor(entity, animation, Gob())
         assets = self.world.resource(Assets)
         for frame in animation.frames:
             assets.check(frame)
@@ -61,6 +65,8 @@ class AnimationSystem(System):
         self._check(entity, animation)
         if gob := self.world.find(entity, Gob):
             gob.image = animation.frames[animation.index % len(animation.frames)]
+            if animation.anchors is not None:
+                gob.anchor = _anchor(entity, animation, gob)
 
 
 def animate(world: World, entity: int, animation: Animation) -> None:
@@ -68,6 +74,16 @@ def animate(world: World, entity: int, animation: Animation) -> None:
     playing = world.find(entity, Animation)
     if playing is None or tuple(playing.frames) != tuple(animation.frames):
         world.add(entity, replace(animation, index=0, seconds=0.0, finished=False))
+
+
+def _anchor(entity: int, animation: Animation, gob: Gob) -> tuple[float, float]:
+    """A flip mirrors the picture within its rectangle, so the pivot must cross over with it."""
+    anchors, count = animation.anchors or (), len(animation.frames)
+    if len(anchors) != count:
+        raise bad_value(entity, animation, "anchors", f"None, or {count}: one a frame")
+    x, y = anchors[animation.index % count]
+    anchor = (1 - x if gob.flip_x else x, 1 - y if gob.flip_y else y)
+    return gob.anchor if gob.anchor == anchor else anchor
 
 
 def _durations(entity: int, animation: Animation) -> Sequence[float]:

@@ -89,10 +89,12 @@ class Sheet:
         *,
         frame_seconds: float | None = None,
         loop: bool | None = None,
+        anchored: bool = False,
     ) -> Animation:
         """A new Animation of a named animation, of the frames listed, or of all the frames.
 
-        The times and the looping are the file's, unless given here.
+        The times and the looping are the file's, unless given here. With `anchored`, each frame
+        stands on its own pivot.
         """
         if isinstance(which, str):
             if which not in self._clips:
@@ -107,6 +109,7 @@ class Sheet:
             tuple(self.frames[number] for number in clip.order),
             frame_seconds=times if frame_seconds is None else frame_seconds,
             loop=clip.loop if loop is None else loop,
+            anchors=tuple(map(self.anchor, clip.order)) if anchored else None,
         )
 
     def anchor(self, frame: int | str | ImageRef | None = 0) -> tuple[float, float]:

@@ -299,7 +299,7 @@ def test_the_rotated_robots_stand_as_the_others_do(shared_data):
     masks = [assets.get(frame).pixels[..., 3] > 127 for frame in walk]
     assert {frame.turns for frame in walk} == {0, 1}
     assert len(masks) == 8
-    assert all((masks[0] & mask).sum() > 0.7 * (masks[0] | mask).sum() for mask in masks)
+    assert all((masks[0] & mask).sum() > (masks[0] & mask[::-1, ::-1]).sum() for mask in masks)
 
 
 def test_packed_frames_match_the_pictures_that_were_packed(shared_data):

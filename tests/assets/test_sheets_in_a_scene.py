@@ -148,3 +148,23 @@ def test_one_layer_is_saved_as_such(scene, tmp_path):
     with hv.Scene(size=(64, 64), assets=tmp_path) as later:
         later.load(tmp_path / "game.save")
         assert color(later) == (255, 0, 0)
+
+
+def test_pivots_move_a_gob_only_when_asked_to(scene, tmp_path):
+    frames = {
+        "a": {"frame": {"x": 0, "y": 0, "w": 8, "h": 16}, "pivot": {"x": 0.25, "y": 1}},
+        "b": {"frame": {"x": 0, "y": 0, "w": 16, "h": 8}, "pivot": {"x": 0.125, "y": 1}},
+    }
+    (tmp_path / "a.json").write_text(json.dumps({"frames": frames}))
+    sheet = scene.assets.sheet("a.json")
+    plain = scene.spawn(hv.Gob(), hv.Outline(), sheet.animation())
+    standing = scene.spawn(hv.Gob(), hv.Outline(), sheet.animation(anchored=True))
+    assert scene.outline(plain).bounds == (-4, -8, 4, 8)
+    assert scene.outline(standing).bounds == (-2, -16, 6, 0)
+    scene.save(tmp_path / "game.save")
+    scene.load(tmp_path / "game.save")
+    scene.get(standing, hv.Gob).flip_x = True
+    scene.step(7)
+    assert scene.outline(standing).bounds == (-14, -8, 2, 0)
+    with pytest.raises(ValueError, match=r"anchors.*one a frame"):
+        scene.spawn(hv.Gob(), hv.Animation(sheet.frames, anchors=[(0, 0)]))
