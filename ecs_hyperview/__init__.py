@@ -3,6 +3,7 @@
 from ecs_hyperview import plugins
 from ecs_hyperview.assets.library import Assets
 from ecs_hyperview.assets.sheet import Sheet
+from ecs_hyperview.assets.slices import Slice
 from ecs_hyperview.assets.tracing import trace
 from ecs_hyperview.components.animation import Animation, AnimationEnded
 from ecs_hyperview.components.bar import Bar
@@ -195,6 +196,7 @@ __all__ = [
     "Settings",
     "Share",
     "Sheet",
+    "Slice",
     "SparkSystem",
     "Spline",
     "SplineSystem",
