@@ -109,7 +109,7 @@ class Live:
                 return
         (self._down.add if level else self._down.discard)(name)
         if self._session.playback is None:
-            self._layers.attend().resource(Input).devices.set_level(name, level, in_turn=True)
+            self._layers.attend().resource(Input).devices.set_level(name, level, by_hand=True)
 
     def pointer(self, x: float, y: float, size: tuple[int, int]) -> None:
         x, y = window_to_hud(self._layers.top, x, y, size)

@@ -49,8 +49,8 @@ class Devices:
         """Controls that went down in this step, and whose level the scene has read."""
         self.notices: list[Signal] = []
         """The "hide" and DROP signals that the next step reads first. They show at once."""
-        self._in_turn = set(MOUSE_BUTTONS)
-        """Controls whose release gets a step of its own before their next press."""
+        self._by_hand: set[str] = set()
+        """Controls that a player moves, who cannot choose the step as a program does."""
         self._idle_releases: dict[str, None] = {}
         """Releases that changed nothing here, but may in the devices that this takes over."""
 
@@ -60,10 +60,10 @@ class Devices:
             self.queue.pop()
         self.queue.append(signal)
 
-    def set_level(self, control: str, level: float, *, in_turn: bool = False) -> None:
+    def set_level(self, control: str, level: float, *, by_hand: bool = False) -> None:
         """Queues a control's new level, unless it is at that level or on its way there."""
-        if in_turn:
-            self._in_turn.add(control)
+        if by_hand:
+            self._by_hand.add(control)
         queued = (signal[1] for signal in reversed(self.queue) if signal[0] == control)
         coming = next(queued, None)
         if (self.levels.get(control, 0) if coming is None else coming) != level:
@@ -90,16 +90,22 @@ class Devices:
         self.press_pointer, self.wheel, self.text = None, 0.0, ""
 
     def _count_due(self) -> int:
-        """How much of the queue this step reads: a press that would mask a release waits."""
+        """How much of the queue this step reads.
+
+        A press that would mask a release waits. So does a player's second click, since a step has
+        one place for the pointer.
+        """
         queue, due = self.queue, len(self.queue)
-        for control in self._in_turn.intersection(signal[0] for signal in queue):
+        for control in {signal[0] for signal in queue} & {*MOUSE_BUTTONS, *self._by_hand}:
             moves = [(i, s[1] >= HELD_LEVEL) for i, s in enumerate(queue) if s[0] == control]
             was_down, ends_down = self.levels.get(control, 0) >= HELD_LEVEL, moves[-1][1]
             first_release = next((i for i, down in moves if not down), len(queue))
             again = [i for i, down in moves if down and i > first_release]
-            if again and (was_down or ends_down):
+            one_by_one = control in MOUSE_BUTTONS and control in self._by_hand
+            if again and (was_down or ends_down or one_by_one):
+                waiting = again[0 if one_by_one else -1]
                 # The pointer's move to the new press waits with it.
-                due = min(due, again[-1] - (queue[again[-1] - 1][0] in POINTER_SIGNALS))
+                due = min(due, waiting - (queue[waiting - 1][0] in POINTER_SIGNALS))
         return due
 
     def apply(self, signal: Signal) -> int:
@@ -162,7 +168,7 @@ class Devices:
         self.notices += [notice for notice in other.notices if notice != DROP]
         other.notices = [notice for notice in other.notices if notice == DROP]
         self.pointer, self.layout = other.pointer, other.layout
-        self._in_turn |= other._in_turn  # noqa: SLF001
+        self._by_hand |= other._by_hand  # noqa: SLF001
         other.taken.clear()
         other._idle_releases.clear()  # noqa: SLF001
         self._forget_edges()

@@ -40,8 +40,19 @@ def test_a_button_that_comes_up_and_goes_down_is_released_and_then_pressed(scene
 
 def test_a_players_key_is_too_and_a_flood_of_presses_leaves_no_backlog(scene):
     for level in [1, 0] * 50 + [1]:
-        scene.input.devices.set_level("space", level, in_turn=True)
+        scene.input.devices.set_level("space", level, by_hand=True)
     assert edges(scene, "space", 3) == ["+=-", "+=", "="]
+
+
+def test_a_players_clicks_during_a_stall_each_get_a_step_and_their_own_place(scene):
+    places, devices = [], scene.input.devices
+    scene.on_press("mouse_left")(lambda: places.append(scene.input.pointer[0]))
+    for x in (10, 20, 30):
+        devices.send(("pointer", x, 0))
+        for level in (1, 0):
+            devices.set_level("mouse_left", level, by_hand=True)
+    scene.step(3)
+    assert places == [10, 20, 30]
 
 
 @pytest.mark.parametrize("closing", ["on_press", "held", "after a fade"])
