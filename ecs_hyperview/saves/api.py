@@ -83,7 +83,9 @@ def restore(world: World, data: bytes) -> None:
 
 def state_hash(world: World) -> str:
     names = world.resource(Names).copy(adopts=True)
-    return digest(as_text(describe_play(world, names, tables=True, encoding=HashEncoder)))
+    document = describe_play(world, names, tables=True, encoding=HashEncoder)
+    del document["version"]
+    return digest(as_text(document))
 
 
 class _MomentEncoder(Encoder):

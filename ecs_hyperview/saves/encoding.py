@@ -75,6 +75,14 @@ class Encoder:
         """Notes mutable objects that the caller writes out itself."""
         self._written += instances
 
+    def omits_field(self, kind: type, name: str, values: list[Any]) -> bool:
+        """Whether a field is left out when it holds these values. A save leaves out none."""
+        return False
+
+    def state_of(self, resource: object, state: Any) -> Any:
+        """What is written of a resource's state. UNSET leaves the resource out."""
+        return state
+
     def finish(self) -> bool:
         """Ends the pass. False if it found objects to be shared, so that another is needed."""
         seen = np.fromiter(self._seen, np.int64, len(self._seen))
@@ -227,6 +235,8 @@ class Encoder:
         try:
             for name in layout.names:
                 value = getattr(instance, name, UNSET)
+                if self.omits_field(layout.kind, name, [value]):
+                    continue
                 node[name] = {"$unset": True} if value is UNSET else self._value(value, depth + 1)
             for name, value in layout.extras(instance).items():
                 node.setdefault("$extra", {})[name] = self._value(value, depth + 1)

@@ -61,7 +61,7 @@ class Layout:
             offered = dict(getattr(self.kind, "_field_defaults", {}))
         elif dataclasses.is_dataclass(self.kind):
             absent = [field for field in dataclasses.fields(self.kind) if field.name not in given]
-            offered = {field.name: _default(field) for field in absent}
+            offered = {field.name: default_of(field) for field in absent}
         else:
             offered = dict.fromkeys(self.names, UNSET)
         for name in self.names:
@@ -136,5 +136,5 @@ def _is_pure_python(base: type) -> bool:
     return "__new__" not in vars(base) and base.__flags__ & _CLASS_FLAGS == _FROM_CLASS_STATEMENT
 
 
-def _default(field: dataclasses.Field[Any]) -> Any:
+def default_of(field: dataclasses.Field[Any]) -> Any:
     return field.default if field.default_factory is MISSING else field.default_factory()

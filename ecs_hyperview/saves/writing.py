@@ -15,7 +15,7 @@ from ecs_hyperview.core.world import World
 from ecs_hyperview.kernel.fields.records import addresses, columns_of
 from ecs_hyperview.saves.columns import pack
 from ecs_hyperview.saves.encoding import Encoder, compact
-from ecs_hyperview.saves.layout import Layout, is_transient, layout_of
+from ecs_hyperview.saves.layout import UNSET, Layout, is_transient, layout_of
 from ecs_hyperview.saves.migrations import FORMAT, VERSION, Migrations
 from ecs_hyperview.saves.names import Names, default_name
 from ecs_hyperview.saves.pictures import write_pictures
@@ -75,7 +75,11 @@ def describe_play(
         "game_version": world.resource(Migrations).version,
         "steps": int(world.steps),
         "next_entity": world.next_entity,
-        "settings": {name: encoder.encode(getattr(settings, name)) for name in PLAY_SETTINGS},
+        "settings": {
+            name: encoder.encode(getattr(settings, name))
+            for name in PLAY_SETTINGS
+            if not encoder.omits_field(Settings, name, [getattr(settings, name)])
+        },
         **body,
         "shared": encoder.pool,
         "random": write_random(world.random),
@@ -190,7 +194,8 @@ def _table(entities: list[int], parts: list[Any], layout: Layout, encoder: Encod
     fields = {}
     for name, values in zip(layout.names, columns, strict=True):
         try:
-            fields[name] = pack(values, len(parts), encoder)
+            if not encoder.omits_field(layout.kind, name, values):
+                fields[name] = pack(values, len(parts), encoder)
         except Fault as fault:
             for entity, part in zip(entities, parts, strict=True):
                 _component(entity, part, encoder.fresh())
@@ -214,7 +219,8 @@ def _resources(
         try:
             match keeping(kind, names):
                 case Keeping.STATE:
-                    nodes.append({"$type": name, "$state": encoder.encode(states[name])})
+                    if (state := encoder.state_of(resource, states[name])) is not UNSET:
+                        nodes.append({"$type": name, "$state": encoder.encode(state)})
                 case Keeping.FIELDS:
                     nodes.append(encoder.encode_fields(resource))
                 case Keeping.UNREGISTERED:

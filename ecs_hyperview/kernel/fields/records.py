@@ -55,6 +55,14 @@ def assign(
     return _compare(slots_of(kind, names), parts.copy(), columns, True)
 
 
+def all_like(values: list[Any], wanted: object) -> bool:
+    """Whether every value is just like this one."""
+    for value in values:  # noqa: SIM110 - a generator would be no C loop
+        if not alike(value, wanted, NESTING):
+            return False
+    return True
+
+
 def addresses(parts: list[Any]) -> NDArray[np.int64]:
     """The `id` of each."""
     array = np.empty(len(parts), np.int64)
