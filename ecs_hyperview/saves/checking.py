@@ -14,6 +14,7 @@ import numpy as np
 from ecs_hyperview.components.picture import ImageRef, MadePicture
 from ecs_hyperview.components.rules import CHECKED, Rule, span_of
 from ecs_hyperview.geometry.arrays import Floats
+from ecs_hyperview.kernel.fields.records import distinct
 from ecs_hyperview.kernel.fields.screening import outside
 from ecs_hyperview.saves.layout import is_ours
 from ecs_hyperview.saves.problems import Fault, shown
@@ -50,20 +51,17 @@ def _check_columns(
         if isinstance(values, np.ndarray):
             least, greatest = span_of(rule)
             values = [] if least <= values.min() <= values.max() <= greatest else values.tolist()
-        for row in _rows_to_check(values, rule):
-            value = values[row]
+        # Most fields hold the same few objects, and each is looked at once.
+        objects, index = distinct(values)
+        row = 0
+        for place in outside(objects, *span_of(rule)):
+            value, row = objects[place], index.index(place, row)
             if not _allows(rule, value):
                 reason = f"is {shown(value)}; it must be {rule.wanted}"
                 raise Fault(reason).within(_place(entities[row], kind, name))
             for image in _images(value) if shows_images else ():
                 if image not in images:
                     images[image] = _place(entities[row], kind, name)
-
-
-def _rows_to_check(values: list[Any], rule: Rule) -> list[int]:
-    """One for each object, since most fields hold the same few, but none within the rule's span."""
-    rows = outside(values, *span_of(rule))
-    return list(dict(zip(map(id, map(values.__getitem__, rows)), rows, strict=True)).values())
 
 
 def _allows(rule: Rule, value: object) -> bool:

@@ -14,7 +14,7 @@ import numpy as np
 
 from ecs_hyperview.components.picture import BoxPicture, DiscPicture, Region
 from ecs_hyperview.geometry.arrays import Floats
-from ecs_hyperview.kernel.fields.records import types_in
+from ecs_hyperview.kernel.fields.records import distinct, types_in
 from ecs_hyperview.saves.encoding import Encoder
 from ecs_hyperview.saves.problems import Fault, expect
 from ecs_hyperview.saves.tagged_values import EXACT_INT, to_bytes, to_text
@@ -92,21 +92,20 @@ def _alike(values: list[Any], kinds: set[type]) -> list[Any]:
 
 def _by_value(values: list[Any], length: int, encoder: Encoder) -> Any:
     """Encodes each object once, and writes equal immutable values once."""
-    ids = list(map(id, values))
-    objects = dict(zip(ids, values, strict=True))
+    objects, index = distinct(values)
     before = encoder.mutables
-    nodes = dict(zip(objects, map(encoder.encode, objects.values()), strict=True))
+    nodes = list(map(encoder.encode, objects))
     if encoder.mutables != before:
         # Meeting a mutable object again is how the encoder learns that it is shared.
+        unused = dict(enumerate(nodes))
         return [
-            nodes.pop(id(value)) if id(value) in nodes else encoder.encode(value)
-            for value in values * (length // len(values))
+            unused.pop(place) if place in unused else encoder.encode(objects[place])
+            for place in index * (length // len(values))
         ]
-    if len(nodes) == 1:
-        return {"all": nodes[ids[0]]}
     places: dict[str, int] = {}
-    place_of = {key: places.setdefault(repr(node), len(places)) for key, node in nodes.items()}
-    distinct = list({place: nodes[key] for key, place in place_of.items()}.values())
-    if len(distinct) == 1:
-        return {"all": distinct[0]}
-    return {"values": distinct, "index": list(map(place_of.__getitem__, ids))}
+    place_of = [places.setdefault(repr(node), len(places)) for node in nodes]
+    if len(places) == 1:
+        return {"all": nodes[0]}
+    if len(places) < len(nodes):
+        index = list(map(place_of.__getitem__, index))
+    return {"values": list(dict(zip(place_of, nodes, strict=True)).values()), "index": index}

@@ -7,7 +7,7 @@ from functools import partial
 from typing import Any
 
 from ecs_hyperview.components.rules import CHECKED
-from ecs_hyperview.kernel.fields.records import types_in
+from ecs_hyperview.kernel.fields.records import distinct, types_in
 from ecs_hyperview.saves.built_in import OURS
 from ecs_hyperview.saves.encoding import FACTORIES, MAPPINGS, MAX_DEPTH
 from ecs_hyperview.saves.layout import UNSET, Layout, fill, is_ours, layout_of
@@ -75,8 +75,8 @@ class Decoder:
     def decode_column(self, nodes: list[Any]) -> list[Any]:
         if types_in(nodes) <= _AS_IS:
             return nodes
-        values = {key: self.decode(node, 1) for key, node in {id(n): n for n in nodes}.items()}
-        return list(map(values.__getitem__, map(id, nodes)))
+        objects, index = distinct(nodes)
+        return list(map([self.decode(node, 1) for node in objects].__getitem__, index))
 
     def layout(self, name: Any) -> Layout:
         kind = self._named(name)

@@ -74,9 +74,12 @@ def read_entities(document: dict[str, Any], decoder: Decoder, next_entity: int) 
     for name, node in sorted(expect(document.get("tables", {}), dict, "tables").items()):
         with at(f"the table {shown(name)}"):
             ids = expect(node["entities"], list, "entities")
-            if ids != saved.alive and len(saved.ids.intersection(ids)) != len(ids):
+            if ids == saved.alive:
+                ids = saved.alive
+            elif len(saved.ids.intersection(ids)) != len(ids):
                 raise Fault("lists an entity twice, or one that is not alive")
-            ids = ids if types_in(ids) == {int} else list(map(int, ids))
+            elif types_in(ids) != {int}:
+                ids = list(map(int, ids))
             table = read_table(name, ids, node["fields"], decoder)
             if ids and saved.tables.setdefault(table.layout.kind, table) is not table:
                 raise Fault("is there twice")

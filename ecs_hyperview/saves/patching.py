@@ -40,7 +40,9 @@ def patch(
     world: World, saved: ReadEntities, holders: Holders, shared: set[int], next_entity: int
 ) -> None:
     """`shared` has the `id` of each saved object that more than one place holds."""
-    live, alive = holders_of(world, world.component_types()), world.table().entities
+    tables = {kind: world.table(kind) for kind in world.component_types()}
+    live = {kind: (table.entities, table.columns[0]) for kind, table in tables.items()}
+    alive = world.table().entities
     changes: dict[int, Parts | None] = {}
     if alive != saved.alive:
         changes |= dict.fromkeys(set(alive) - saved.ids)
@@ -63,10 +65,11 @@ def patch(
             filled += records
         if filled and kind not in KEPT:
             written[kind] = filled
+        present = now[1]
         if entities != now[0]:
+            present = _lined_up(now, entities, UNSET)
             for entity in saved.ids.intersection(now[0]).difference(entities):
                 del parts_of(entity)[kind]
-        present = _lined_up(now, entities, UNSET)
         if not np.array_equal(addresses(parts), addresses(present)):
             pairs = zip(entities, parts, strict=True)
             for entity, part in compress(pairs, map(is_not, parts, present)):

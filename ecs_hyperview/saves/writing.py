@@ -8,6 +8,7 @@ from itertools import chain, compress
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ecs_hyperview.assets.library import Assets
 from ecs_hyperview.core.settings import Settings
@@ -161,10 +162,10 @@ def _entities(
     tables = {}
     singly: dict[int, list[object]] = defaultdict(list)
     apart = encoder.shared | live.keys() | names.objects
-    ids = np.fromiter(apart, np.int64, len(apart))
+    ids = np.sort(np.fromiter(apart, np.int64, len(apart)))
     for group in groups:
         entities, parts, rest = group.entities, group.parts, []
-        if group.layout and not group.layout.is_value and np.isin(addresses(parts), ids).any():
+        if group.layout and not group.layout.is_value and _any_among(parts, ids):
             fits = [id(part) not in apart for part in parts]
             rest = [
                 (e, part) for e, part, fit in zip(entities, parts, fits, strict=True) if not fit
@@ -181,6 +182,12 @@ def _entities(
         for entity in (sorted(singly) if with_tables else alive)
     ]
     return {"entities": rows} | ({"alive": alive, "tables": tables} if with_tables else {})
+
+
+def _any_among(parts: list[Any], ids: NDArray[np.int64]) -> bool:
+    """Whether any part's `id` is one of these, which are in order."""
+    held = addresses(parts)
+    return bool((ids.take(ids.searchsorted(held), mode="clip") == held).any())
 
 
 def _table(entities: list[int], parts: list[Any], layout: Layout, encoder: Encoder) -> Any:

@@ -13,6 +13,9 @@ from ecs_hyperview.kernel.fields.columns import slots_of
 from ecs_hyperview.kernel.fields.slots import DELETED, Slots, address
 from ecs_hyperview.kernel.fields.values import NESTING, alike
 
+FEW = 16
+"""So many objects are searched sooner than they are hashed."""
+
 
 def columns_of(parts: list[Any], names: tuple[str, ...]) -> list[list[Any]]:
     """A column for each field of one or more parts. Raises AttributeError for a deleted field."""
@@ -70,6 +73,24 @@ def addresses(parts: list[Any]) -> NDArray[np.int64]:
     for row in range(min(len(parts), len(array))):
         view[row] = address(parts[row])
     return array
+
+
+def distinct(values: list[Any]) -> tuple[list[Any], list[int]]:
+    """The different objects, in the order met, and each value's place among them."""
+    objects: list[Any] = []
+    places: dict[int, int] = {}
+    index = []
+    for value in values:
+        place = 0
+        few: int = min(len(objects), FEW)
+        while place < few and objects[place] is not value:
+            place += 1
+        if place == few:
+            place = places.setdefault(address(value), len(objects))
+            if place == len(objects):
+                objects.append(value)
+        index.append(place)
+    return objects, index
 
 
 def types_in(values: list[Any]) -> set[type]:
