@@ -15,12 +15,15 @@ from ecs_hyperview.components.rules import (
     is_whole,
     optional,
 )
+from ecs_hyperview.kernel.shatter.polygons import is_plainly_simple
 
 ALL = 0xFFFF_FFFF_FFFF_FFFF
 """Every filter flag."""
 
 
 def _is_polygon(points: Any) -> bool:
+    if is_plainly_simple(points):
+        return True
     return len(points) >= 3 and all(map(is_point, points)) and _has_area(tuple(map(tuple, points)))
 
 

@@ -1,6 +1,7 @@
 """Paints the made pictures: boxes, discs, regions and cuts."""
 
 import math
+from functools import partial
 
 import numpy as np
 from numpy.typing import NDArray
@@ -64,22 +65,25 @@ def region_picture(region: Region, source: Picture) -> Picture:
 
 def cut_picture(cut: Cut, source: Picture) -> Picture:
     """Pieces that share an edge share no pixel, and leave none out."""
-    left, top, right, bottom = cut.bounds
-    points = cut.points
+    left, top, right, bottom = bounds = cut.bounds
+    return Picture(right - left, bottom - top, partial(_paint_cut, cut.points, bounds, source))
 
-    def centres(low: int, high: int) -> NDArray[np.float64]:
-        count = min(high - low, MAX_PAINTED_SIDE)
-        return float(low) + (np.arange(count) + 0.5) * ((high - low) / count)
 
-    def paint() -> Pixels:
-        xs, ys = centres(left, right), centres(top, bottom)
-        pixels = _sample(source, xs, ys)
-        inside = _inside(np.array(points), xs, ys)
-        inside &= ((xs >= 0) & (xs <= source.width)) & ((ys >= 0) & (ys <= source.height))[:, None]
-        pixels[~inside, 3] = 0
-        return pixels
+def _paint_cut(
+    points: tuple[tuple[float, float], ...], bounds: tuple[int, int, int, int], source: Picture
+) -> Pixels:
+    left, top, right, bottom = bounds
+    xs, ys = _centres(left, right), _centres(top, bottom)
+    pixels = _sample(source, xs, ys)
+    inside = _inside(np.array(points), xs, ys)
+    inside &= ((xs >= 0) & (xs <= source.width)) & ((ys >= 0) & (ys <= source.height))[:, None]
+    pixels[~inside, 3] = 0
+    return pixels
 
-    return Picture(right - left, bottom - top, paint)
+
+def _centres(low: int, high: int) -> NDArray[np.float64]:
+    count = min(high - low, MAX_PAINTED_SIDE)
+    return float(low) + (np.arange(count) + 0.5) * ((high - low) / count)
 
 
 def _sample(source: Picture, xs: NDArray[np.floating], ys: NDArray[np.floating]) -> Pixels:

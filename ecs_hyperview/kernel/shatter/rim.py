@@ -1,0 +1,84 @@
+"""The outline that is to be cut."""
+
+from typing import Any, final
+
+import numpy as np
+
+from ecs_hyperview.kernel.common.native import INFINITY, Doubles, cclass, cfunc, doubles_of, sqrt
+
+
+@final
+@cclass
+class Rim:
+    """Rings of (x, y) without holes, as edges. Each ring is wound to a positive area."""
+
+    count: int
+    starts: list[int]
+    """Each ring's first edge, and then `count`."""
+    area: float
+    _array: Any
+    _edges: Doubles
+
+    def __init__(self, rings: list[list[Any]]) -> None:
+        edges = []
+        self.starts, self.area = [0], 0.0
+        for ring in rings:
+            area: float = _ring_area(ring)
+            corners = ring if area > 0 else ring[::-1]
+            for start, end in zip(corners, corners[1:] + corners[:1], strict=True):
+                if start != end:
+                    edges.append((*start, *end))
+            self.starts.append(len(edges))
+            self.area += abs(area)
+        self.count = len(edges)
+        self._array = np.array(edges, np.float64).reshape(self.count, 4)
+        self._edges = doubles_of(self._array)
+
+    @cfunc
+    def edge(self, index: int) -> tuple[float, float, float, float]:
+        """Its start, and the way from there to its end."""
+        x, y = self._edges[4 * index], self._edges[4 * index + 1]
+        return x, y, self._edges[4 * index + 2] - x, self._edges[4 * index + 3] - y
+
+    @cfunc
+    def normal(self, index: int) -> tuple[float, float]:
+        """Outward, and of length 1."""
+        _x, _y, dx, dy = self.edge(index)
+        return normalized(dy, -dx)
+
+    @cfunc
+    def crossing(self, index: int, y: float) -> float:
+        """The x at which an edge crosses a level line, or infinity."""
+        if (self._edges[4 * index + 1] <= y) == (self._edges[4 * index + 3] <= y):
+            return INFINITY
+        from_x, from_y, dx, dy = self.edge(index)
+        return from_x + (y - from_y) / dy * dx
+
+    @cfunc
+    def holds(self, x: float, y: float) -> bool:
+        inside = False
+        for index in range(self.count):
+            if self.crossing(index, y) < x:
+                inside = not inside
+        return inside
+
+
+@cfunc
+def normalized(x: float, y: float) -> tuple[float, float]:
+    size = sqrt(x * x + y * y)
+    if size > 0:
+        return x / size, y / size
+    return 0.0, 0.0
+
+
+@cfunc
+def _ring_area(ring: list[Any]) -> float:
+    origin_x: float = ring[0][0]
+    origin_y: float = ring[0][1]
+    twice, last_x, last_y = 0.0, 0.0, 0.0
+    x: float
+    y: float
+    for x, y in ring:
+        twice += last_x * (y - origin_y) - last_y * (x - origin_x)
+        last_x, last_y = x - origin_x, y - origin_y
+    return twice / 2
