@@ -68,8 +68,7 @@ def measure(scenes: dict[str, Benchmark], runs: list[Run], args: argparse.Namesp
 
 def start(engine: str, args: argparse.Namespace) -> subprocess.Popen[str]:
     ours = engine == "hyperview"
-    python = (args.python or project()) if ours else (args.peers or prepare(".venv-peers", *PEERS))
-    command = [python, str(HERE / "measure.py"), engine]
+    command = [args.python if ours else args.peers, str(HERE / "measure.py"), engine]
     command += ["--profile"] if ours and args.profile else []
     env = os.environ | {"PYTHONPATH": str(args.checkout.resolve()) if ours else ""}
     pipe = subprocess.PIPE
@@ -100,6 +99,9 @@ def main() -> None:
     args.bursts = 1 if args.tiny else max(args.bursts, 1)
     runs = choose(scenes, targets, args.words)
     runs = [run for run in runs if run[1] == "hyperview" or not args.alone]
+    args.python = args.python or project()
+    if any(engine != "hyperview" for _, engine in runs):
+        args.peers = args.peers or prepare(".venv-peers", *PEERS)
     results = measure(scenes, runs, args)
     print_results(scenes, results)
     print_targets(scenes, targets, results, judge=not (args.tiny or args.profile))
