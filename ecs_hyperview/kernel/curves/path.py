@@ -26,8 +26,8 @@ MAX_LINES_EACH = 512
 """The most lines that stand for one cubic curve."""
 MAX_LINES = 1_000_000
 """About the most lines in one polyline. A longer path is followed less finely."""
-NEARBY = 8
-"""How many corners to either side of a follower's last are searched before all the rest."""
+NEARBY = 16
+"""How many corners are tried one by one from a follower's last, before all are searched."""
 
 
 @final
@@ -75,11 +75,15 @@ class Path:
     def corner_at(self, distance: float, guess: int) -> int:
         """The last corner that is not past a distance. `guess` is any corner."""
         distances, stop = self._distances, self._firsts[self._curve_count] + 1
-        low, high = max(guess - NEARBY, 0), min(guess + NEARBY, stop)
-        if distances[low] > distance:
-            low, high = 0, low
-        elif high < stop and distances[high] <= distance:
-            low, high = high, stop
+        # Memory is the cost here, so look no further from the guess than is needed.
+        for _ in range(NEARBY):
+            if guess > 0 and distances[guess] > distance:
+                guess -= 1
+            elif guess + 1 < stop and distances[guess + 1] <= distance:
+                guess += 1
+            else:
+                return guess
+        low, high = 0, stop
         while high - low > 1:
             middle = (low + high) >> 1
             if distances[middle] <= distance:
