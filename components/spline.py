@@ -71,10 +71,8 @@ class Spline:
     """State: with `End.REVERSE`, whether it is on its way back."""
     arrived: bool = False
     """State: with `End.COLLIDE`, whether it has come to the last point."""
-    velocity: Annotated[
-        tuple[float, float] | None,
-        Rule(lambda value: value is None or complex(*value) is not None, "None or two numbers"),
-    ] = field(default=None, repr=False, compare=False)
+    # No rule, which would be run in every step. SplineSystem checks a value that is not its own.
+    velocity: tuple[float, float] | None = field(default=None, repr=False, compare=False)
     """State: the velocity that the path last gave its Physics, to tell a write by the game."""
 
 

@@ -4,9 +4,10 @@ from functools import partial
 
 from ecs_hyperview.components.gob import Gob
 from ecs_hyperview.components.physics import Physics
+from ecs_hyperview.components.rules import Rule, bad_value
 from ecs_hyperview.components.spline import End, PathEnded, Spline
 from ecs_hyperview.core.system import System
-from ecs_hyperview.core.world import World
+from ecs_hyperview.core.world import SavedEntities, World
 from ecs_hyperview.kernel.curves.followers import (
     END_TOLERANCE,
     Follower,
@@ -22,6 +23,8 @@ VELOCITY_TOLERANCE = 1e-4
 """A share of a follower's speed, plus pixels per step: Box2D hands a velocity back rounded."""
 MAX_ARRIVALS = 64
 """The most PathEnded events in one step for a follower that is faster than its path is long."""
+
+_VELOCITY = Rule(lambda value: value is None or complex(*value) is not None, "None or two numbers")
 
 
 def install(world: World) -> None:
@@ -58,13 +61,18 @@ class SplineSystem(System):
         if not self._followers.entities:
             return
         body_splines, _, bodies = self._bodies.columns
-        for spline, physics in disturbed(body_splines, bodies):
-            if spline.physics_owned or _was_written(spline, physics):
+        for row in disturbed(body_splines, bodies):
+            entity, spline = self._bodies.entities[row], body_splines[row]
+            if spline.physics_owned or _was_written(entity, spline, bodies[row]):
                 spline.physics_owned, spline.velocity = True, None
         splines, gobs = self._followers.columns
         moves = advance(paths.column(self._followers), splines, gobs, End.REVERSE, self._arrive)
         give_velocities(paths.column(self._bodies), body_splines, bodies)
         self.world.resource(Movement).travelled(*moves)
+
+    def check_saved(self, entities: SavedEntities) -> None:
+        for entity, spline in entities.query(Spline):
+            _check_velocity(entity, spline)
 
     def _arrive(self, follower: Follower, spline: Spline, distance: float) -> tuple[float, bool]:
         distance, arrivals = _pass_end(spline, distance, follower.path.length)
@@ -93,7 +101,7 @@ class ArrivalSystem(System):
                 spline.arrived = True
             elif spline.end is End.STOP:
                 physics = world.find(entity, Physics)
-                if physics and not _was_written(spline, physics):
+                if physics and not _was_written(entity, spline, physics):
                     physics.vx = physics.vy = 0.0
                 world.remove(entity, Spline)
             for _ in range(count):
@@ -117,9 +125,15 @@ def _pass_end(spline: Spline, distance: float, length: float) -> tuple[float, in
     return length - leftover if spline.backward else leftover, laps
 
 
-def _was_written(spline: Spline, physics: Physics) -> bool:
+def _check_velocity(entity: int, spline: Spline) -> None:
+    if not _VELOCITY.allows(getattr(spline, "velocity", ...)):
+        raise bad_value(entity, spline, "velocity", _VELOCITY.wanted)
+
+
+def _was_written(entity: int, spline: Spline, physics: Physics) -> bool:
+    _check_velocity(entity, spline)
     given = spline.velocity
-    if given is None or given == (physics.vx, physics.vy):
+    if given is None:
         return False
     velocity = complex(*given)
     gap = abs(complex(physics.vx, physics.vy) - velocity)

@@ -112,14 +112,16 @@ def advance(
     return entities[:driven], shifts[0, :driven], shifts[1, :driven]
 
 
-def disturbed(splines: list[Any], bodies: list[Any]) -> list[tuple[Any, Any]]:
-    """The Splines, with their Physics, whose note of a velocity no longer holds to the letter."""
-    found = []
-    for spline, physics in zip(splines, bodies, strict=True):
-        given = spline.velocity
-        if given is not None and (spline.physics_owned or given != (physics.vx, physics.vy)):
-            found.append((spline, physics))
-    return found
+def disturbed(splines: list[Any], bodies: list[Any]) -> list[int]:
+    """The rows in which a Spline's note of its body's velocity no longer holds to the letter."""
+    rows = []
+    for row, (spline, physics) in enumerate(zip(splines, bodies, strict=True)):
+        given = getattr(spline, "velocity", ())
+        if given is not None and (
+            type(given) is not tuple or spline.physics_owned or given != (physics.vx, physics.vy)
+        ):
+            rows.append(row)
+    return rows
 
 
 def give_velocities(followers: list[Any], splines: list[Any], bodies: list[Any]) -> None:

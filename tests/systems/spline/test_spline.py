@@ -314,3 +314,13 @@ def test_points_that_are_edited_asked_about_and_put_back_are_followed_as_they_st
     points[1][:] = 100, 0
     scene.step()
     assert (gob.x, gob.y, scene.path_length(entity)) == (2, 0, 100)
+
+
+@pytest.mark.parametrize("bad", ["fast", (1, 2, 3), 5])
+def test_a_spoilt_note_of_the_velocity_is_named(scene, bad):
+    entity, _ = follower(scene, [(0, 0), (100, 0)], hv.Physics())
+    scene.get(entity, hv.Spline).velocity = bad
+    with pytest.raises(ValueError, match=r"entity 1: Spline\.velocity"):
+        scene.restore(scene.snapshot())
+    with pytest.raises(ValueError, match=r"entity 1: Spline\.velocity"):
+        scene.step()
