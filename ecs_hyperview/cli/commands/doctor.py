@@ -51,7 +51,7 @@ def _version(name: str) -> str:
 
 def _libraries() -> str:
     needed = [line for line in metadata.requires(PACKAGE) or () if "extra ==" not in line]
-    names = [re.split(r"[^\w.-]", line)[0] for line in needed]
+    names = sorted({re.split(r"[^\w.-]", line)[0] for line in needed})
     return ", ".join(f"{name} {_version(name)}" for name in names)
 
 

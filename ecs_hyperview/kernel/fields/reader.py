@@ -16,6 +16,7 @@ from ecs_hyperview.kernel.common.native import (
     doubles_of,
     longs_of,
 )
+from ecs_hyperview.kernel.fields.shadow import UNSEEN, Shadow
 from ecs_hyperview.kernel.fields.slots import Arrays, Columns, Slots, skim, stamp
 from ecs_hyperview.kernel.fields.values import (
     DEPTH,
@@ -34,12 +35,10 @@ LIMIT = 1e30
 EVERY_FIELD = 2**64 - 1
 """The mask of a new row."""
 
-_UNSEEN = object()
-
 
 @final
 @cclass
-class FieldReader:
+class FieldReader(Shadow):
     """Rows of components of one class, and the value last seen in each of their fields.
 
     `numbers` names fields that change all the time. `scan` copies those into the caller's arrays,
@@ -47,19 +46,9 @@ class FieldReader:
     besides: by default, all.
     """
 
-    parts: list[Any]
-    """Each row's component, or None for an empty row. Others only read it."""
     names: tuple[str, ...]
     """The watched fields, in the order of a mask's bits."""
     _slots: Slots
-    _width: int
-    _seen: list[Any]
-    """A block for each row: its fields' values, then None, _UNSEEN or a list of their Contents."""
-    _count: int
-    _start_array: NDArray[np.int64]
-    _starts: Longs
-    """Where each row's block starts. Blocks stay put, so that shifting rows is cheap."""
-    _spare: list[int]
     _tables: tuple[Any, ...]
     _column_of: Longs
     _field_of: Longs
@@ -68,7 +57,6 @@ class FieldReader:
     _moved: NDArray[np.int64]
     _moved_count: int
     _changes: dict[int, int]
-    _busy: bool
 
     def __init__(
         self,
@@ -81,10 +69,8 @@ class FieldReader:
             fields = [field.name for field in dataclasses.fields(kind)]
         # Python keeps slots in this order too, which lets one memcmp compare them all.
         self.names = tuple(sorted({*fields, *numbers}))
-        self._slots, self._width = Slots(kind, self.names), len(self.names)
-        self.parts, self._seen, self._spare, self._count = [], [], [], 0
-        self._start_array = np.zeros(8, np.int64)
-        self._starts = longs_of(self._start_array)
+        super().__init__(len(self.names))
+        self._slots = Slots(kind, self.names)
         field_of = np.array([self.names.index(name) for name in numbers], np.int64)
         column_of = np.full(self._width, -1, np.int64)
         column_of[field_of] = np.arange(len(numbers))
@@ -93,10 +79,6 @@ class FieldReader:
         self._field_of, self._column_of = longs_of(field_of), longs_of(column_of)
         self._limits, self._number_count = doubles_of(limits), len(numbers)
         self._moved, self._moved_count, self._changes = np.empty(0, np.int64), 0, {}
-        self._busy = False
-
-    def __len__(self) -> int:
-        return len(self.parts)
 
     @property
     def moved(self) -> NDArray[np.int64]:
@@ -111,50 +93,6 @@ class FieldReader:
         if mask == EVERY_FIELD:
             return list(self.names)
         return [self.names[field] for field in range(self._width) if mask & _bit(field)]
-
-    def insert(self, row: int, part: object) -> None:
-        """Adds a row before this one, as a list does."""
-        self._require_row(row, self._count + 1)
-        if not self._spare:
-            self._spare.append(len(self._seen))
-            self._seen += [None] * self._width + [_UNSEEN]
-        if self._count == len(self._start_array):
-            self._start_array = np.tile(self._start_array, 2)
-            self._starts = longs_of(self._start_array)
-        if row < self._count:
-            self._start_array[row + 1 : self._count + 1] = self._start_array[row : self._count]
-        self._starts[row] = self._spare.pop()
-        self._count += 1
-        self.parts.insert(row, part)
-
-    def delete(self, row: int) -> None:
-        """Removes a row, as a list does."""
-        self._require_row(row, self._count)
-        start = self._starts[row]
-        self._count -= 1
-        self._start_array[row : self._count] = self._start_array[row + 1 : self._count + 1]
-        released = [self.parts.pop(row), self._clear(start)]
-        self._spare.append(start)
-        if self._count == 0:
-            self._seen, self._spare = [], []
-        del released  # Last, since a finalizer may call this reader.
-
-    def put(self, row: int, part: object) -> None:
-        """Gives a row another component, or None. The row just past the end is added."""
-        if row == self._count:
-            self.insert(row, part)
-        else:
-            self._require_row(row, self._count)
-            released = [self.parts[row], self._clear(self._starts[row])]
-            self.parts[row] = part
-            del released
-
-    def swap(self, this: int, that: int) -> None:
-        """Exchanges two rows, which is no change to either."""
-        self._require_row(this, self._count)
-        self._require_row(that, self._count)
-        self.parts[this], self.parts[that] = self.parts[that], self.parts[this]
-        self._starts[this], self._starts[that] = self._starts[that], self._starts[this]
 
     def scan(self, arrays: Arrays = ()) -> dict[int, int]:
         """Stores in the arrays the numbers written since the last scan, and all of a new row's.
@@ -235,10 +173,10 @@ class FieldReader:
         """Compares one row field by field. Returns whether it has a new number."""
         part, seen = self.parts[row], self._seen
         kept = seen[start + self._width]
-        new: bool = kept is _UNSEEN
+        new: bool = kept is UNSEEN
         earlier: list[Any] = kept if type(kept) is list else []
         # Until the look is through, so that an error halfway loses no change.
-        seen[start + self._width] = _UNSEEN
+        seen[start + self._width] = UNSEEN
         released.append(kept)
         kept = []
         mask: Bits = EVERY_FIELD if new else 0
@@ -296,26 +234,6 @@ class FieldReader:
                     value = number
                     setattr(part, self.names[field], value)
                 self._seen[start + field] = value
-
-    @cfunc
-    def _clear(self, start: int) -> list[Any]:
-        """Empties a block, and returns what it held."""
-        held = self._seen[start : start + self._width + 1]
-        for field in range(self._width):
-            self._seen[start + field] = None
-        self._seen[start + self._width] = _UNSEEN
-        return held
-
-    @cfunc
-    def _require_idle(self) -> None:
-        if self._busy:
-            raise RuntimeError("a field's value called back into the world while it was being read")
-
-    @cfunc
-    def _require_row(self, row: int, stop: int) -> None:
-        self._require_idle()
-        if not 0 <= row < stop:
-            raise IndexError(f"there is no row {row} among {self._count}")
 
 
 @cfunc
