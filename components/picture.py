@@ -7,6 +7,8 @@ from numbers import Integral, Real
 from os import PathLike, fspath
 from typing import Any, TypeAlias
 
+from ecs_hyperview.kernel.shatter.polygons import are_float_pairs, bounds_of
+
 WHITE = (255, 255, 255, 255)
 
 
@@ -133,9 +135,9 @@ class Cut(MadePicture):
     @property
     def bounds(self) -> tuple[int, int, int, int]:
         """The left, top, right and bottom of the piece's picture in the source, in whole pixels."""
-        xs, ys = zip(*self.points, strict=True)
-        left, top = math.floor(min(xs)), math.floor(min(ys))
-        return left, top, max(math.ceil(max(xs)), left + 1), max(math.ceil(max(ys)), top + 1)
+        x0, y0, x1, y1 = bounds_of(self.points)
+        left, top = math.floor(x0), math.floor(y0)
+        return left, top, max(math.ceil(x1), left + 1), max(math.ceil(y1), top + 1)
 
 
 def box(w: float, h: float, color: Sequence[int] | str = WHITE) -> BoxPicture:
@@ -181,7 +183,7 @@ def _rgba(field: str, color: Any) -> tuple[int, ...]:
 
 
 def _source(field: str, source: object) -> str | MadePicture:
-    if isinstance(source, PathLike):
+    if not isinstance(source, str) and isinstance(source, PathLike):
         source = fspath(source)
     if not isinstance(source, str | MadePicture):
         raise ValueError(f"{field} must be a file name or a made picture, not {source!r}")
@@ -189,6 +191,8 @@ def _source(field: str, source: object) -> str | MadePicture:
 
 
 def _polygon(points: Iterable[Any]) -> tuple[tuple[float, float], ...]:
+    if are_float_pairs(points):
+        return tuple(points)
     try:
         pairs = tuple((float(x), float(y)) for x, y in points)
     except (TypeError, ValueError, OverflowError):

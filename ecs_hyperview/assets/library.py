@@ -4,6 +4,7 @@ import os
 import weakref
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import fields
+from functools import cache
 from pathlib import Path
 from typing import Any, TypeAlias
 
@@ -53,6 +54,7 @@ class Assets:
         self._shelf = Shelf()
         # Each living description holds its picture, and equal ones find it by value.
         self._held: dict[int, tuple[weakref.ref[MadePicture], Picture]] = {}
+        self._weak_release = weakref.WeakMethod(self._release)
         self._by_value = weakref.WeakValueDictionary[Hashable, Picture]()
         self._traces = weakref.WeakKeyDictionary[Picture, dict[Hashable, Polygon | MultiPolygon]]()
 
@@ -245,7 +247,7 @@ class Assets:
         return self._keep(made, picture)
 
     def _keep(self, made: MadePicture, picture: Picture) -> Picture:
-        key, release = id(made), weakref.WeakMethod(self._release)
+        key, release = id(made), self._weak_release
         reference = weakref.ref(made, lambda _: (method := release()) and method(key))
         self._held[key] = (reference, picture)
         return picture
@@ -295,8 +297,13 @@ def _origins(ref: ImageRef) -> Iterator[ImageRef]:
 
 
 def _value_of(made: Any, source: Picture | None = None) -> tuple[Any, ...]:
-    values = (getattr(made, field.name) for field in fields(made) if field.name != "source")
-    return (type(made), source, *values)
+    kind: type = type(made)
+    return (kind, source, *[getattr(made, name) for name in _value_names(kind)])
+
+
+@cache
+def _value_names(kind: type) -> list[str]:
+    return [field.name for field in fields(kind) if field.name != "source"]
 
 
 def _paint(made: MadePicture, source: Picture | None) -> Picture:
