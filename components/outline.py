@@ -8,6 +8,7 @@ from typing import Annotated, Any
 import shapely
 
 from ecs_hyperview.components.rules import (
+    POSITIVE,
     NotNegative,
     Rule,
     component,
@@ -46,7 +47,7 @@ _POINT_COUNT = Rule(lambda value: is_whole(value) and value >= 3, "a whole numbe
 @component
 @dataclass(slots=True)
 class Outline:
-    """Makes an entity take part in collisions: by `points`, else its traced image, else its box."""
+    """Makes an entity collide: by `points`, else `radius`, else its traced image, else its box."""
 
     points: Annotated[Sequence[tuple[float, float]] | None, optional(POLYGON)] = None
     """A polygon in image pixels from the top left, in either winding, concave or not."""
@@ -63,6 +64,8 @@ class Outline:
     """Whether every separate piece of the image counts, or only the largest."""
     per_frame: bool = False
     """Whether each frame of an Animation is traced; otherwise an animated Gob keeps its box."""
+    radius: Annotated[float | None, optional(POSITIVE)] = None
+    """An exact circle about the middle of the Gob, in image pixels."""
 
 
 @component

@@ -7,12 +7,14 @@ from typing import Annotated
 
 from ecs_hyperview.components.rules import (
     LARGEST,
+    NOT_NEGATIVE,
     Finite,
     Rule,
     Share,
     component,
     is_finite,
     one_of,
+    optional,
 )
 
 
@@ -57,3 +59,8 @@ class Physics:
     """Multiplies the scene's gravity for this body."""
     motion: bool = True
     """With False the game moves the Gob, and `vx` and `vy` are measured from that movement."""
+    friction: Annotated[float | None, optional(NOT_NEGATIVE)] = None
+    """Coulomb friction. A pair has the geometric mean of its two. None is 0 between plain bodies,
+    and 0.3 for a wall that a rigid body meets."""
+    max_speed: Annotated[float | None, optional(NOT_NEGATIVE)] = None
+    """Caps the speed, after forces and after each bounce, in pixels per step."""

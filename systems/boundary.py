@@ -1,6 +1,5 @@
 """Keeping entities to the scene's bounds."""
 
-import math
 from collections.abc import Callable
 
 import numpy as np
@@ -13,12 +12,12 @@ from ecs_hyperview.components.rules import check
 from ecs_hyperview.core.settings import Bounds, Settings
 from ecs_hyperview.core.system import System
 from ecs_hyperview.core.world import World
-from ecs_hyperview.geometry.arrays import Floats, among, starts_of
+from ecs_hyperview.geometry.arrays import Floats, among
+from ecs_hyperview.kernel.physics.queries import reach_of
+from ecs_hyperview.kernel.physics.response import bounce_at_side
 from ecs_hyperview.systems import bodies
 from ecs_hyperview.systems.bodies import BodyCache, Movement, Outlines
 
-RESTING_STEPS = 2.5
-"""A body that meets a side no faster than this many steps of its pull give is resting on it."""
 DEPTH_TOLERANCE = 1e-9
 """Pixels. An outline that is no further than this past a side only touches it."""
 
@@ -104,26 +103,22 @@ class BoundarySystem(System):
         low, high = np.array(bounds[:2]) - margin, np.array(bounds[2:]) + margin
         centre, half = _pairs(rows.centre[which]), _pairs(rows.half[which])
         near = ((centre - half < low) | (centre + half > high)).any(axis=1)
-        struck = []
-        if near.any():
-            which = which[near]
-            owner, index = rows.vertices(which)
-            corners = _pairs(rows.at(which[owner], index)) + centre[near][owner]
-            starts = starts_of(rows.count[which])
-            below = low[near] - np.minimum.reduceat(corners, starts)
-            above = np.maximum.reduceat(corners, starts) - high[near]
-            past = (np.maximum(below, above) > DEPTH_TOLERANCE).any(axis=1)
-            columns = (rows.entity[which], below, above, _pairs(rows.pull[which]))
-            for entity, *sides in zip(*(column[past].tolist() for column in columns), strict=True):
-                if self._bounce(entity, *sides):
-                    struck.append(entity)
+        reaches = [
+            (int(rows.entity[row]), extra, reach_of(rows.store, row), complex(rows.pull[row]))
+            for row, extra in zip(which[near].tolist(), margin[near, 0].tolist(), strict=True)
+        ]
         # What has no row has no velocity to turn back, and is only held inside.
         for entity, extra in zip(entities[~found].tolist(), margins[~found].tolist(), strict=True):
-            rect = self.world.resource(Outlines).frame(entity).bounds()
-            depths = ((np.array(rect) - bounds) * (-1, -1, 1, 1) - extra).tolist()
-            if max(depths) > DEPTH_TOLERANCE and self._bounce(
-                entity, depths[:2], depths[2:], [0, 0]
-            ):
+            left, top, right, bottom = self.world.resource(Outlines).frame(entity).bounds()
+            reaches.append(
+                (entity, extra, (float(left), float(top), float(right), float(bottom)), 0j)
+            )
+        struck = []
+        for entity, extra, reach, pull in reaches:
+            below = [bounds[axis] - extra - reach[axis] for axis in (0, 1)]
+            above = [reach[axis] - bounds[axis] - extra for axis in (2, 3)]
+            past = max(*below, *above) > DEPTH_TOLERANCE
+            if past and self._bounce(entity, below, above, [pull.real, pull.imag]):
                 struck.append(entity)
         return struck
 
@@ -146,28 +141,15 @@ class BoundarySystem(System):
                 kept = physics.restitution if room > 0 else 0.0
                 if physics.response is Response.STOP:
                     physics.vx = physics.vy = kept = 0.0
-                gain = -inward * pull[axis]
-                resting = closing <= gain * (RESTING_STEPS if kept < 1 else 1)
-                leaving, rebound = _rebound(closing, depth, gain, 0.0 if resting else kept)
+                leaving, rebound, resting = bounce_at_side(
+                    depth, float(closing), float(kept), -inward * pull[axis]
+                )
                 setattr(physics, speed, inward * leaving + 0.0)
                 struck |= not resting
             shift = depth + (min(rebound, room) if room > 0 else room / 2)
             setattr(gob, place, getattr(gob, place) + inward * shift)
         self.world.resource(Movement).placed(entity)
         return struck
-
-
-def _rebound(closing: float, depth: float, gain: float, kept: float) -> tuple[float, float]:
-    """The speed at which a body leaves a side, and how far from it the body ends the step.
-
-    `gain` is what gravity and forces add to the closing speed in each step.
-    """
-    depth = min(depth, closing)
-    if not gain or not kept:
-        return closing * kept, depth * kept
-    # A step's velocity is that of the step's middle. Allowing for that keeps a bounce's height.
-    at_side = math.sqrt(max((closing + gain / 2) ** 2 - 2 * gain * depth, 0))
-    return max(at_side * kept + gain / 2, 0), 0.0
 
 
 def _wrapped(value: float, low: float, high: float) -> float:

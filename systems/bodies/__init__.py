@@ -1,16 +1,19 @@
 """What moving and colliding features share: outlines, the body table, and Movement."""
 
-from ecs_hyperview.systems.bodies.cache import BodyCache, asks_for_contacts
-from ecs_hyperview.systems.bodies.impacts import RESTING_STEPS, Impacts
-from ecs_hyperview.systems.bodies.movement import Bends, Movement, Placed, StepLog, install
+from ecs_hyperview.kernel.physics.response import RESTING_STEPS
+from ecs_hyperview.systems.bodies.cache import BodyCache
+from ecs_hyperview.systems.bodies.describing import asks_for_contacts
+from ecs_hyperview.systems.bodies.impacts import Impacts
+from ecs_hyperview.systems.bodies.movement import Movement, Placed, install
 from ecs_hyperview.systems.bodies.outlines import BOX, Fit, Outlines, Parts, is_traced
+from ecs_hyperview.systems.bodies.pairs import Touches, first_touches, penetrations
 from ecs_hyperview.systems.bodies.solver import Solver
+from ecs_hyperview.systems.bodies.step_log import StepLog
 from ecs_hyperview.systems.bodies.table import BodyTable
 
 __all__ = [
     "BOX",
     "RESTING_STEPS",
-    "Bends",
     "BodyCache",
     "BodyTable",
     "Fit",
@@ -21,7 +24,10 @@ __all__ = [
     "Placed",
     "Solver",
     "StepLog",
+    "Touches",
     "asks_for_contacts",
+    "first_touches",
     "install",
     "is_traced",
+    "penetrations",
 ]

@@ -1,7 +1,5 @@
 """Gathers the fields of moving and colliding entities into arrays, and scatters results back."""
 
-import math
-from copy import deepcopy
 from typing import Any
 
 import numpy as np
@@ -9,58 +7,62 @@ import numpy as np
 from ecs_hyperview.assets.library import Assets
 from ecs_hyperview.components.animation import Animation
 from ecs_hyperview.components.gob import Gob, Perspective
-from ecs_hyperview.components.outline import ALL, Filter, Outline
+from ecs_hyperview.components.outline import Filter, Outline
 from ecs_hyperview.components.parent import Parent
-from ecs_hyperview.components.physics import Physics, Response
-from ecs_hyperview.components.rules import check, is_point
+from ecs_hyperview.components.physics import Physics
+from ecs_hyperview.components.rules import LARGEST
 from ecs_hyperview.components.spline import End, Spline
-from ecs_hyperview.core.tracker import Tracker, TypeTracker
+from ecs_hyperview.core.tracker import TypeTracker, check_changes, reader_for
 from ecs_hyperview.core.world import Restored, World
-from ecs_hyperview.geometry.arrays import Ints, Vectors, among, vectors
-from ecs_hyperview.geometry.shapes import Pool, Shape
-from ecs_hyperview.systems.bodies.outlines import BOX, Fit, Outlines, Parts
+from ecs_hyperview.geometry.arrays import Floats, Ints, Vectors
+from ecs_hyperview.kernel.fields.reader import FieldReader
+from ecs_hyperview.kernel.physics.store import ABSENT, DELEGATED
+from ecs_hyperview.systems.bodies.describing import NO_PHYSICS, asks_for_contacts, describe
+from ecs_hyperview.systems.bodies.memory import BodyMemory
+from ecs_hyperview.systems.bodies.outlines import BOX, Fit, Outlines
 from ecs_hyperview.systems.bodies.solver import Solver
+from ecs_hyperview.systems.bodies.step_log import StepLog
 from ecs_hyperview.systems.bodies.table import BodyTable
 
 TRACKED = (Outline, Filter, Perspective, Parent)
 """Besides Gob, Physics and those of the solvers, the components whose fields decide a row."""
 
-LEAST_SIZE = 1e-5
-"""Pixels. A shape whose half width or half height is less than this is not tested."""
-
-_NO_PHYSICS = Physics(0.0, response=Response.NONE)
-_NO_FILTER = Filter()
 _NO_FIT = Fit(BOX, 0.0, 0.0, 0.0, 0.0)
+_LOOKS = ("tint", "opacity", "visible", "smooth")
+"""The fields of a Gob that have no bearing on its shape."""
 
 
 class BodyCache:
     """Keeps `rows` equal to the components. A resource that the built-in systems share."""
 
     def __init__(self, world: World) -> None:
-        self.rows = BodyTable.empty()
+        self.rows = BodyTable()
         self.reshaped: list[set[int]] = []
         """Add a set, and it gets each entity whose row changes in more than place and speed."""
         self.solvers: list[Solver] = []
         self.kinds: list[type] = [Gob, Physics, *TRACKED]
         """The components whose fields it reads, and so checks."""
-        self._world = world
+        self._world, self._store = world, self.rows.store
         self._assets = world.resource(Assets)
         self._outlines = world.resource(Outlines)
-        self._gobs = Tracker(Gob, ("x", "y", "angle"))
-        self._physics = Tracker(Physics, ("vx", "vy", "spin"))
+        self._gobs = reader_for(Gob, ("x", "y", "angle"))
+        self._physics = reader_for(Physics, ("vx", "vy", "spin"))
+        self._shaping = ~self._gobs.mask(*_LOOKS)
         self._others = [TypeTracker(kind, world.watch(kind), world.find) for kind in TRACKED]
-        self._stale = world.watch(Gob, Physics, Spline, Animation)
+        self._replaced = world.watch(Gob, Physics)
+        self._stale = world.watch(Spline, Animation)
         self._splines = world.table(Spline)
         self._solid_splines: list[int] = []
-        self._shapes: dict[int, Shape] = {}
-        self._point_lists: dict[int, tuple[list[Any], list[Any]]] = {}
         self._absent: set[int] = set()
-        self._placed: dict[int, complex] = {}
+        self._placed: dict[int, tuple[Any, Any, Any]] = {}
         self._assets_version = self._assets.version
         self._loading: set[int] = set()
         self._revision = -1
-        self._loaded: dict[int, complex] = {}
+        self._loaded = BodyMemory.read([])
+        self._memory: BodyMemory | None = None
         self._delegating: set[type] = set()
+        self._log = StepLog(0)
+        self._had_riders = False
         world.on(Restored, self._restored)
         for kind in (Gob, Physics):
             world.on_add(kind, lambda entity, _: self.jumped(entity))
@@ -89,97 +91,111 @@ class BodyCache:
         """Each row's Physics; a stand-in where `rows.has_physics` is false."""
         return self._physics.parts
 
+    @property
+    def log(self) -> StepLog:
+        """All that has been said of the step under way or, between steps, of the next one."""
+        step = self._world.steps_begun + (not self._world.stepping)
+        if self._log.step != step:
+            self._log = StepLog(step)
+            self._store.begin_step()
+        return self._log
+
     def current(self) -> BodyTable:
         """The rows, read again only if something may have written since. For use in a system."""
-        if self._revision != self._world.revision or self._stale:
+        if self._revision != self._world.revision or self._stale or self._replaced:
             self.read()
+        if untold := self.log.untold:
+            for entities, shifts in untold:
+                self._store.say(entities, shifts.view(float))
+            untold.clear()
         return self.rows
 
     def read(self) -> BodyTable:
         """Reads every row's components again. Raises for a field that is out of range."""
+        rows, store, stale = self.rows, self._store, self._stale
         self._find_stale()
-        changed: set[int] = set()
-        try:
-            self._admit(changed)
-            x, y, angle = self._gobs.scan(changed)
-            vx, vy, spin = self._physics.scan(changed)
-            described = self._describe(sorted(changed))
-        except BaseException:
-            self._stale |= changed
-            raise
-        rows = self._arrange(changed, described)
-        turned = angle != rows.angle
-        rows.position, rows.velocity = vectors(x, y), vectors(vx, vy)
-        rows.angle, rows.spin = angle, spin
-        if described:
-            turned[rows.entity.searchsorted(list(described))] = True
-        if turned.any():
-            rows.turn(turned.nonzero()[0])
-        if changed:
-            np.copyto(rows.last, rows.position, where=np.isnan(rows.last.real))
+        if stale or self._replaced:
+            self._admit()
+        self._scan(self._gobs, rows.places, self._shaping)
+        self._scan(self._physics, rows.speeds, -1)
+        if stale:
+            self._describe()
+        if self._memory is not None:
+            self._memory.apply(rows)
+            self._memory = None
         if self._placed:
-            found, where = among(np.array(list(self._placed)), rows.entity)
-            rows.last[where[found]] = np.array(list(self._placed.values()))[found]
-            rows.unsettled[where[found]] = True
-            self._placed.clear()
+            placed, self._placed = self._placed, {}
+            for entity, place in placed.items():
+                if (row := store.row_of(entity)) >= 0:
+                    store.put(row, *_or_else(place, rows, row))
         self._revision = self._world.revision
         return rows
 
     def write_positions(self, which: Ints, positions: Vectors) -> None:
         """Moves these rows and their Gobs."""
         self.rows.position[which] = positions
-        for gob, x, y in zip(
-            _pick(self.gobs, which), positions.real.tolist(), positions.imag.tolist(), strict=True
-        ):
-            gob.x = x
-            gob.y = y
+        self._store.notice(np.array(which, np.int64), False)
+        self._gobs.write((*self.rows.places[:2], None), which)
 
     def write_velocities(self, which: Ints, velocities: Vectors) -> None:
         """Sets the velocity of these rows and of their Physics."""
         self.rows.velocity[which] = velocities
-        xs, ys = velocities.real.tolist(), velocities.imag.tolist()
-        for physics, vx, vy in zip(_pick(self.physics, which), xs, ys, strict=True):
-            physics.vx = vx
-            physics.vy = vy
+        self._store.notice(np.array(which, np.int64), False)
+        self._physics.write(self.rows.speeds, which)
 
-    def write_angles(self, which: Ints, angles: Any) -> None:
+    def write_angles(self, which: Ints, angles: Floats) -> None:
         """Turns these rows and their Gobs."""
         self.rows.angle[which] = angles
-        self.rows.turn(slice(None) if len(which) == len(self.rows) else which)
-        for gob, angle in zip(_pick(self.gobs, which), angles.tolist(), strict=True):
-            gob.angle = angle
+        self._store.notice(np.array(which, np.int64), True)
+        self._gobs.write((None, None, self.rows.angle), which)
+
+    def write_back(self, which: Ints) -> None:
+        """Gives components the place, angle, velocity and spin that a solver set in these rows."""
+        self._store.notice(np.array(which, np.int64), True)
+        self._gobs.write(self.rows.places, which)
+        self._physics.write(self.rows.speeds, which[self.rows.has_physics[which]])
+
+    def scatter_places(self, which: Ints) -> None:
+        """Gives Gobs the places and angles that the kernel has set in these rows."""
+        self._gobs.write(self.rows.places, which)
+        self._refuse_runaways(which)
+
+    def scatter_velocities(self, which: Ints) -> None:
+        """The same for Physics."""
+        self._physics.write(self.rows.speeds, which)
+        self._refuse_runaways(which)
 
     def jumped(self, entity: int) -> None:
         """Says that the Gob was put where it is, so that getting there is not a velocity."""
-        if (gob := self._world.find(entity, Gob)) and self._world.has(entity, Physics):
-            self._placed[entity] = complex(gob.x, gob.y)
+        parts = self._world.components(entity) if self._world.alive(entity) else {}
+        if Gob in parts and (Physics in parts or asks_for_contacts(parts)):
+            gob = parts[Gob]
+            self._placed[entity] = (gob.x, gob.y, gob.angle)
 
     def set_absent(self, entity: int, absent: bool) -> None:
         """Keeps an entity out of all collisions, or lets it in again."""
         (self._absent.add if absent else self._absent.discard)(entity)
         self._stale.add(entity)
 
-    def save_state(self) -> list[list[float]]:
-        """Where physics last left the bodies that have been moved since."""
-        rows = self.read()
-        moved = (rows.has_physics & ~rows.delegated & (rows.last != rows.position)).nonzero()[0]
-        return [
-            [int(rows.entity[i]), float(rows.last[i].real), float(rows.last[i].imag)] for i in moved
-        ]
+    def save_state(self) -> Any:
+        return BodyMemory.of(self.read()).state()
 
-    def load_state(self, data: list[list[float]]) -> None:
-        if not all(is_point(row[1:]) for row in data):
-            raise ValueError("a body's last place is not finite")
-        self._loaded = {int(entity): complex(x, y) for entity, x, y in data}
+    def load_state(self, data: Any) -> None:
+        self._loaded = BodyMemory.read(data)
 
     def _restored(self, _: Restored) -> None:
-        bodies = self._world.query(Gob, Physics)
-        self._placed = {entity: complex(gob.x, gob.y) for entity, gob, _ in bodies} | self._loaded
+        self._log, self._revision = StepLog(0), -1
+        self._memory, self._loaded = self._loaded, BodyMemory.read([])
+        self._placed.clear()
+        if len(self._memory.contacts):
+            # Now, so that what the game writes next disturbs them as it would have.
+            self.read()
 
     def _find_stale(self) -> None:
         stale = self._stale
         for tracker in self._others:
-            tracker.update(stale)
+            if tracker.parts or tracker.pending:
+                tracker.update(stale)
         if self._splines.entities or self._solid_splines:
             collide = End.COLLIDE
             splines = zip(self._splines.entities, self._splines.columns[0], strict=True)
@@ -189,134 +205,94 @@ class BodyCache:
                 self._solid_splines = solid
         if self._assets.version != self._assets_version:
             self._assets_version = self._assets.version
-            stale.update(self._gobs.entities)
-        stale |= self._loading
-        stale.update(e for e, (points, copy) in self._point_lists.items() if points != copy)
+            stale.update(self.rows.entity.tolist())
+        if self._loading:
+            stale |= self._loading
 
-    def _admit(self, changed: set[int]) -> None:
-        """Starts or stops tracking the stale entities, and moves them to `changed`."""
-        for entity in sorted(self._stale):
-            parts = self._world.components(entity)
+    def _admit(self) -> None:
+        """Makes and drops rows, and gives the readers the components that are new."""
+        world, store, stale = self._world, self._store, self._stale
+        gobs, physics = self._gobs, self._physics
+        gone, new = [], {}
+        for entity in sorted(stale | self._replaced):
+            parts, row = world.components(entity), store.row_of(entity)
             if Gob in parts and (Physics in parts or asks_for_contacts(parts)):
-                self._gobs.put(entity, parts[Gob])
-                self._physics.put(entity, parts.get(Physics, _NO_PHYSICS))
-                changed.add(entity)
-            elif entity in self._shapes or entity in self._gobs:
-                self._gobs.put(entity, None)
-                self._physics.put(entity, None)
-                changed.add(entity)
-        self._stale.clear()
+                body = parts.get(Physics, NO_PHYSICS)
+                if row < 0:
+                    new[entity] = parts[Gob], body
+                elif gobs.parts[row] is not parts[Gob] or physics.parts[row] is not body:
+                    gobs.put(row, parts[Gob])
+                    physics.put(row, body)
+            elif row >= 0:
+                gone.append(row)
+                stale.add(entity)
+            else:
+                stale.discard(entity)
+        self._replaced.clear()
+        if gone:
+            for row in reversed(gone):
+                gobs.delete(row)
+                physics.delete(row)
+            store.delete(gone)
+        if new:
+            for row, (gob, body) in zip(
+                store.insert(list(new), BOX.rings), new.values(), strict=True
+            ):
+                gobs.insert(row, gob)
+                physics.insert(row, body)
+        if gone or new:
+            self.rows.resize()
 
-    def _describe(self, entities: list[int]) -> dict[int, tuple[Shape, tuple[Any, ...]]]:
-        """The shape and the `_DESCRIBED` columns of each of these entities that has a row."""
-        described = {}
-        for entity in entities:
+    def _scan(self, reader: FieldReader, columns: tuple[Floats, ...], shaping: int) -> None:
+        if changes := reader.scan(columns):
+            entities = self.rows.entity
+            check_changes(reader, changes, entities)
+            shaped = [row for row, fields in changes.items() if fields & shaping]
+            self._stale.update(entities[shaped].tolist())
+        if len(moved := reader.moved):
+            self._store.notice(moved, False)
+
+    def _describe(self) -> None:
+        """Rewrites the rows of the stale entities. One that raises stays stale."""
+        world, store, stale = self._world, self._store, self._stale
+        for listener in self.reshaped:
+            listener |= stale
+        for entity in sorted(stale):
             self._loading.discard(entity)
-            self._point_lists.pop(entity, None)
-            if entity not in self._gobs:
+            if (row := store.row_of(entity)) < 0:
                 self._absent.discard(entity)
                 continue
-            parts = self._world.components(entity)
-            if Outline in parts and isinstance(points := parts[Outline].points, list):
-                check(entity, parts[Outline])
-                self._point_lists[entity] = (points, deepcopy(points))
+            parts = world.components(entity)
             image, fit = parts[Gob].image, _NO_FIT
             if image is not None and not self._assets.ready(image):
                 self._loading.add(entity)
             else:
                 fit = self._outlines.fit(parts)
-            absent, delegated = entity in self._absent, not self._delegating.isdisjoint(parts)
-            described[entity] = (fit.shape, _columns(parts, fit, absent, delegated))
-        return described
-
-    def _arrange(
-        self, changed: set[int], described: dict[int, tuple[Shape, tuple[Any, ...]]]
-    ) -> BodyTable:
-        """Adds, drops and rewrites the rows of the changed entities."""
-        rows = self.rows
-        if not changed:
-            return rows
-        gone = [entity for entity in changed.difference(described) if entity in self._shapes]
-        for entity in gone:
-            del self._shapes[entity]
-        new = [entity for entity in described if entity not in self._shapes]
-        if gone or new:
-            kept = np.delete(np.arange(len(rows)), rows.entity.searchsorted(gone))
-            places = rows.entity[kept].searchsorted(new)
-            rows.rearrange(np.insert(kept, places, 0))
-            places += np.arange(len(new))
-            rows.entity[places], rows.last[places], rows.pull[places] = new, np.nan, 0
-        self._shapes.update((entity, shape) for entity, (shape, _) in described.items())
-        if described:
-            which = rows.entity.searchsorted(list(described))
-            columns = zip(*(values for _, values in described.values()), strict=True)
-            for name, column in zip(_DESCRIBED, columns, strict=True):
-                target = getattr(rows, name)
-                target[which] = np.array(column, target.dtype)
-            firsts: Any = [rows.pool.add(shape) for shape, _ in described.values()]
-            if None in firsts:
-                # A new pool leaves out the shapes that nothing has any more.
-                rows.pool = Pool(self._shapes.values())
-                which = np.arange(len(rows))
-                firsts = [rows.pool.add(self._shapes[entity]) for entity in self._gobs.entities]
-            rows.first[which] = firsts
-        elif not len(rows):
-            self.rows = BodyTable.empty()
+            traits = ABSENT if entity in self._absent else 0
+            if not self._delegating.isdisjoint(parts):
+                traits |= DELEGATED
+            describe(store, row, parts, fit, traits)
+        stale.clear()
         # A change to any entity may join or part two families, and so decide who meets whom.
-        riders = rows.parent > 0
-        rows.tested_at[riders], rows.unsettled[riders] = np.nan, True
-        for listener in self.reshaped:
-            listener |= changed
-        return self.rows
+        if store.riders or self._had_riders:
+            store.set_families(self.rows.roots())
+            self._had_riders = store.riders > 0
+
+    def _refuse_runaways(self, which: Ints) -> None:
+        """Has the next read check these rows, if a force or a bounce took any out of range."""
+        if self._store.out_of_range(which, LARGEST):
+            for row in which.tolist():
+                self._gobs.put(row, self.gobs[row])
+                self._physics.put(row, self.physics[row])
+            self._world.note_writes()
 
 
-def asks_for_contacts(parts: Parts) -> bool:
-    """Whether an entity takes part in collisions even if it is not physical."""
-    return Outline in parts or (Spline in parts and parts[Spline].end is End.COLLIDE)
-
-
-def _pick(parts: list[Any], which: Ints) -> list[Any]:
-    return parts if len(which) == len(parts) else [parts[row] for row in which.tolist()]
-
-
-_DESCRIBED = (
-    *("count", "hull_skip", "hull_count", "side", "radius", "dent"),
-    *("rest_offset", "rest_half", "stretch"),
-    *("solid", "has_physics", "physical", "delegated", "measured", "stops", "inverse_mass", "wall"),
-    *("restitution", "drag", "gravity_scale", "flags", "mask", "parent"),
-)
-
-
-def _columns(parts: Parts, fit: Fit, absent: bool, delegated: bool) -> tuple[Any, ...]:
-    shape, left, top, across, down = fit
-    physics, group = parts.get(Physics, _NO_PHYSICS), parts.get(Filter, _NO_FILTER)
-    physical = physics.mass > 0 and physics.response is not Response.NONE
-    half = complex(abs(across) * shape.half.real, abs(down) * shape.half.imag)
-    scale = max(abs(across), abs(down))
-    hull_skip = shape.count if shape.dent else 0
-    has_area = min(half.real, half.imag) > LEAST_SIZE
-    return (
-        shape.count,
-        hull_skip,
-        len(shape.vertices) - hull_skip,
-        math.copysign(1, across * down),
-        min(shape.radius * scale, abs(half)),
-        shape.dent * scale,
-        complex(left + shape.middle.real * across, top + shape.middle.imag * down),
-        half,
-        complex(across, down),
-        has_area and not absent and (physical or asks_for_contacts(parts)),
-        Physics in parts,
-        physical,
-        delegated,
-        not physics.motion or Parent in parts,
-        physics.response is Response.STOP and physics.mass < math.inf,
-        1 / physics.mass if physics.mass else 0.0,
-        physics.mass == math.inf,
-        physics.restitution,
-        physics.drag,
-        physics.gravity_scale,
-        int(group.flags) & ALL,
-        int(group.mask) & ALL,
-        parts[Parent].entity if Parent in parts else 0,
-    )
+def _or_else(place: tuple[Any, ...], rows: BodyTable, row: int) -> tuple[float, float, float]:
+    """A place and angle that a Gob once had, unless they were bad and have been mended since."""
+    try:
+        x, y, angle = map(float, place)
+        if abs(x) + abs(y) + abs(angle) <= LARGEST:
+            return x, y, angle
+    except (TypeError, ValueError, OverflowError):
+        pass
+    return float(rows.position[row].real), float(rows.position[row].imag), float(rows.angle[row])

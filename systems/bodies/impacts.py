@@ -5,10 +5,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from ecs_hyperview.geometry.arrays import Floats, Ints, Mask, Vectors
-
-RESTING_STEPS = 2.0
-"""A body that closes no faster than its pull makes it in this many steps is resting."""
+from ecs_hyperview.geometry.arrays import Floats, Ints, Mask, Vectors, vectors
 
 
 @dataclass(slots=True)
@@ -37,6 +34,20 @@ class Impacts:
 
     def __getitem__(self, which: Ints | Mask) -> "Impacts":
         return Impacts(*(getattr(self, name)[which] for name in self.__match_args__))
+
+    @classmethod
+    def of_table(cls, table: Floats) -> "Impacts":
+        """From the rows of the kernel's `HitList`."""
+        if not len(table):
+            return _NONE
+        a, b, x, y, normal_x, normal_y, speed, energy, time = table.T.copy()
+        ends = a.astype(np.int64), b.astype(np.int64)
+        return cls(*ends, vectors(x, y), vectors(normal_x, normal_y), speed, energy, time)
+
+    def as_table(self) -> Floats:
+        point, normal = self.point, self.normal
+        places = (point.real, point.imag, normal.real, normal.imag)
+        return np.column_stack([self.a, self.b, *places, self.speed, self.energy, self.time])
 
     @classmethod
     def join(cls, parts: Sequence["Impacts"]) -> "Impacts":

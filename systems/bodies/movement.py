@@ -1,60 +1,19 @@
 """What the systems that move things tell the ones that come after, within one step."""
 
-from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from ecs_hyperview.components.rules import FINITE, NOT_NEGATIVE, Point, require_point
-from ecs_hyperview.core.world import Restored, World
-from ecs_hyperview.geometry.arrays import Floats, Ints, Mask, Vectors, among, dot, unit, vectors
+from ecs_hyperview.core.world import World
+from ecs_hyperview.geometry.arrays import among, dot, unit, vectors
+from ecs_hyperview.kernel.physics.response import RESTING_STEPS
 from ecs_hyperview.systems import basics
 from ecs_hyperview.systems.bodies.cache import BodyCache
-from ecs_hyperview.systems.bodies.impacts import RESTING_STEPS, Impacts
+from ecs_hyperview.systems.bodies.impacts import Impacts
 from ecs_hyperview.systems.bodies.outlines import Outlines
-
-
-@dataclass(slots=True)
-class Bends:
-    """The corners in the paths of bodies that bounced."""
-
-    entity: Ints
-    time: Floats
-    """The share of the step that had passed."""
-    remaining: Vectors
-    """From the corner to where the body ended the step."""
-
-
-@dataclass(slots=True)
-class StepLog:
-    """This step's movements and impacts, as arrays."""
-
-    step: int
-    impacts: list[Impacts] = field(default_factory=list)
-    """By entity, from every solver. A contact goes on only while it is here or in `held`."""
-    reported: list[Impacts] = field(default_factory=list)
-    """One for each call of `Movement.impact`. Either side may be gone by now."""
-    held: Vectors = field(default_factory=lambda: np.zeros(0, dtype=complex))
-    """The pairs that go on touching with nothing new to say, as sorted `a + b * 1j` with a < b."""
-    bends: Callable[[], Bends] | None = None
-    solved: bool = False
-    """Whether a solver has dealt with the pairs of physical bodies."""
-    crowded: bool = False
-    """Whether a crowd on one spot had more pairs than a step works on."""
-    _moves: list[tuple[Ints, Vectors]] = field(default_factory=list)
-
-    def moved(self, entities: ArrayLike, dx: ArrayLike, dy: ArrayLike) -> None:
-        """Says how far these Gobs have travelled in all, in place of any earlier word."""
-        self._moves.append((np.asarray(entities, dtype=np.int64), vectors(dx, dy)))
-
-    def movement(self, entities: Ints) -> tuple[Mask, Vectors]:
-        """Which of these sorted entities have been said to move, and by how much."""
-        said, shifts = np.zeros(len(entities), dtype=bool), np.zeros(len(entities), dtype=complex)
-        for moved, shift in self._moves:
-            found, where = among(moved, entities)
-            said[where[found]], shifts[where[found]] = True, shift[found]
-        return said, shifts
+from ecs_hyperview.systems.bodies.step_log import StepLog
 
 
 @dataclass(slots=True)
@@ -72,16 +31,11 @@ class Movement:
 
     def __init__(self, world: World) -> None:
         self._world, self._cache = world, world.resource(BodyCache)
-        self._log = StepLog(0)
-        world.on(Restored, self._forget)
 
     @property
     def log(self) -> StepLog:
         """All that has been said of this step."""
-        step = self._world.steps_begun + (not self._world.stepping)
-        if self._log.step != step:
-            self._log = StepLog(step)
-        return self._log
+        return self._cache.log
 
     def moved(self, entities: ArrayLike, dx: ArrayLike, dy: ArrayLike) -> None:
         """Says that these Gobs travelled this far to where they now are, so their paths are swept.
@@ -139,9 +93,6 @@ class Movement:
         ends = np.array([[a], [b]], dtype=np.int64)
         amounts = np.array([[speed], [energy]], dtype=float)
         self.log.reported.append(Impacts(ends[0], ends[1], np.array([at]), ways, *amounts))
-
-    def _forget(self, _: Restored) -> None:
-        self._log = StepLog(0)
 
 
 def install(world: World) -> None:

@@ -4,7 +4,6 @@ import weakref
 from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
 
-import numpy as np
 import shapely
 from shapely.geometry.base import BaseGeometry
 
@@ -21,6 +20,7 @@ from ecs_hyperview.geometry.transform import Frames, depth_scale, place
 Parts = Mapping[type, Any]
 
 BOX = Shape(shapely.box(0, 0, 1, 1))
+CIRCLE = Shape.unit_circle()
 
 
 class Fit(NamedTuple):
@@ -67,7 +67,7 @@ class Outlines:
         )
 
     def fit(self, parts: Parts) -> Fit:
-        """The first of: a source's shape, hand-set points, the traced image, the box."""
+        """The first of: a source's shape, hand-set points, a circle, the traced image, the box."""
         for kind, source in self.sources.items():
             if kind in parts and (shape := source(parts[kind])):
                 return Fit(shape, 0.0, 0.0, 1.0, 1.0)
@@ -77,6 +77,9 @@ class Outlines:
         if shape is BOX:
             across, down = width, height
         left, top = -gob.anchor[0] * width, -gob.anchor[1] * height
+        if shape is CIRCLE:
+            radius = parts[Outline].radius
+            return Fit(shape, left + width / 2, top + height / 2, across * radius, down * radius)
         if gob.flip_x:
             left, across = left + width, -across
         if gob.flip_y:
@@ -85,7 +88,8 @@ class Outlines:
 
     def may_stick_out(self, parts: Parts) -> bool:
         """Whether the outline may lie outside the picture's rectangle."""
-        hand_set = Outline in parts and parts[Outline].points is not None
+        outline = parts.get(Outline)
+        hand_set = outline is not None and not (outline.points is None and outline.radius is None)
         return hand_set or not self.sources.keys().isdisjoint(parts)
 
     def _checked(self, entity: int) -> Parts:
@@ -117,9 +121,10 @@ class Outlines:
             points = tuple((float(x), float(y)) for x, y in outline.points)
             shape = self._hand_set.get(points)
             if shape is None:
-                polygon: Any = shapely.polygons(np.array(points))
-                shape = self._hand_set[points] = Shape(polygon)
+                shape = self._hand_set[points] = Shape(points)
             return shape
+        if outline.radius is not None:
+            return CIRCLE
         if not is_traced(parts):
             return BOX
         picture = self._assets.get(parts[Gob].image)
@@ -137,6 +142,7 @@ def is_traced(parts: Parts) -> bool:
     return (
         outline is not None
         and outline.points is None
+        and outline.radius is None
         and bool(outline.trace)
         and parts[Gob].image is not None
         and (Animation not in parts or bool(outline.per_frame))

@@ -9,9 +9,8 @@ import numpy as np
 
 from ecs_hyperview.geometry.arrays import Floats, Ints, Mask, Vectors, among, dot, least_of_each
 from ecs_hyperview.geometry.broad import pairs_between, swept_boxes
-from ecs_hyperview.geometry.overlap import penetrations
-from ecs_hyperview.geometry.sweep import TOUCH, Touches, first_touch
-from ecs_hyperview.systems.bodies import BodyTable
+from ecs_hyperview.kernel.physics.tolerances import TOUCH
+from ecs_hyperview.systems.bodies import BodyTable, Touches, first_touches, penetrations
 
 NOTHING = -1
 """In place of a row."""
@@ -136,7 +135,7 @@ class Obstacles:
         return hits, found.depth[best]
 
     def _touches(self, who: Ints, row: Ints, apart: Vectors, motion: Vectors) -> Touches:
-        found = first_touch(self.rows, self.own[who], row, apart, motion)
+        found = first_touches(self.rows, self.own[who], row, apart, motion)
         passes = self.one_way[row[found.pair]] & (found.normal.imag < self.level[who[found.pair]])
         if not passes.any():
             return found

@@ -1,26 +1,20 @@
 """Turning overlaps and impacts into the beginnings and ends of contacts."""
 
 import warnings
-from collections.abc import Callable, Iterator
-
-import numpy as np
+from collections.abc import Callable
 
 from ecs_hyperview.components.contact import Collided, Separated
 from ecs_hyperview.components.gob import Gob
 from ecs_hyperview.core.system import System
 from ecs_hyperview.core.world import World
-from ecs_hyperview.geometry.arrays import Ints, Mask, among, dot, first_of_each
+from ecs_hyperview.kernel.physics.ledger import MOST_NEW_CONTACTS
+from ecs_hyperview.kernel.physics.sensors import Sensors
 from ecs_hyperview.systems import bodies
-from ecs_hyperview.systems.bodies import BodyCache, BodyTable, Impacts, Movement, StepLog
-from ecs_hyperview.systems.collision.contacts import Contacts, Keys
-from ecs_hyperview.systems.collision.sensing import Sensing, describe
+from ecs_hyperview.systems.bodies import BodyCache, Impacts, StepLog
+from ecs_hyperview.systems.collision.contacts import Contacts
+from ecs_hyperview.systems.collision.overlaps import find_points, settle_close_calls
 
-MOST_NEW_CONTACTS = 5_000
-"""The most contacts that begin by overlap in one step. The rest wait; impacts never do."""
-_SAME_FACE = 0.9
-"""Normals whose cosine is above this belong to one face."""
-_HARDER = 1.5
-"""A body that presses on a face hits it anew only if it closes this many times as fast."""
+__all__ = ["MOST_NEW_CONTACTS", "CollisionSystem", "install", "on_collision"]
 
 
 def install(world: World) -> None:
@@ -39,33 +33,27 @@ class CollisionSystem(System):
 
     def install(self) -> None:
         self.world.use(bodies.install)
-        self._sensing = Sensing()
+        self._cache = self.world.resource(BodyCache)
         self._contacts = self.world.find_resource(Contacts) or self.world.add_resource(Contacts())
+        self._ledger = self._contacts.ledger
+        self._sensors = Sensors(self._cache.rows.store, self._ledger)
         self._warned = False
         self.world.on_remove(Gob, self._forget)
 
     def process(self) -> None:
-        contacts, log = self._contacts, self.world.resource(Movement).log
-        rows = self.world.resource(BodyCache).current()
-        contacts.begin_step()
-        crossed = self._sensing.update(rows, log, contacts.keys)
-        impacts = Impacts.join([*log.impacts, crossed, *self._living(log.reported)])
-        all_held = np.array_equal(contacts.keys, log.held)
-        if all_held and not (impacts or len(self._sensing.overlapping)):
-            return
-        keys, met = _one_a_pair(impacts)
-        goes_on = among(contacts.keys, self._sensing.overlapping)[0]
-        goes_on |= all_held or among(contacts.keys, log.held)[0]
-        known, where = among(keys, contacts.keys)
-        if np.count_nonzero(known):
-            contacts.charges = met[(met.energy > 0) & ~self._pressing(met, known, where)]
-            goes_on[where[known]] = True
-            contacts.renew(where[known], met[known])
-            keys, met = keys[~known], met[~known]
-        else:
-            contacts.charges = met[met.energy > 0]
-        begun = self._newcomers(rows, log, keys, met)
-        if log.crowded and not self._warned:
+        ledger, sensors = self._ledger, self._sensors
+        store, log = self._cache.current().store, self._cache.log
+        self._contacts.begin_step()
+        if log.impacts or log.reported or len(log.held):
+            self._hear(log)
+        sensors.test(log.solved)
+        if sensors.unsure:
+            settle_close_calls(sensors)
+        sensors.report()
+        if sensors.vague:
+            find_points(sensors, store.hits)
+        ledger.update(store.hits)
+        if (log.crowded or ledger.crowded or store.index.crowded) and not self._warned:
             self._warned = True
             warnings.warn(
                 "too many entities are crowded on one spot, so some of their contacts wait; "
@@ -74,91 +62,60 @@ class CollisionSystem(System):
                 stacklevel=1,
             )
         revision = self.world.revision
-        self._announce_ends((~goes_on).nonzero()[0])
-        self._announce_beginnings(begun[begun.time.argsort(kind="stable")], revision)
+        if ledger.ending:
+            self._announce_ends()
+        if ledger.begun.count:
+            self._announce_beginnings(revision)
 
     def _forget(self, entity: int, _: Gob) -> None:
         if not self.world.has(entity, Gob):
             self._contacts.clear(entity)
 
-    def _living(self, hits: list[Impacts]) -> Iterator[Impacts]:
-        return (hit for hit in hits if self.world.alive(hit.a[0]) and self.world.alive(hit.b[0]))
+    def _hear(self, log: StepLog) -> None:
+        """Takes in what characters and other solvers have met."""
+        alive = self.world.alive
+        living = [hit for hit in log.reported if alive(hit.a[0]) and alive(hit.b[0])]
+        if impacts := Impacts.join([*log.impacts, *living]):
+            self._cache.rows.store.hits.extend(impacts.as_table())
+        if len(log.held):
+            self._ledger.hold_all(log.held.view(float).reshape(-1, 2))
 
-    def _pressing(self, met: Impacts, known: Mask, where: Ints) -> Mask:
-        """Which impacts only go on pushing at a face that they have hit already."""
-        contacts = self._contacts
-        same = dot(met.normal, contacts.normal[where]) > _SAME_FACE
-        return known & same & (met.speed <= _HARDER * contacts.speed[where])
-
-    def _newcomers(self, rows: BodyTable, log: StepLog, keys: Keys, met: Impacts) -> Impacts:
-        """The contacts that begin: these impacts, and the overlaps not yet announced."""
-        lying = self._sensing.overlapping
-        if not len(lying) and len(met) <= MOST_NEW_CONTACTS:
-            return met
-        lying = lying[~(among(lying, self._contacts.keys)[0] | among(lying, keys)[0])]
-        may_wait = met.speed == 0
-        log.crowded |= len(lying) + int(may_wait.sum()) > MOST_NEW_CONTACTS
-        met = met[~may_wait | (may_wait.cumsum() <= MOST_NEW_CONTACTS)]
-        lying = lying[: max(0, MOST_NEW_CONTACTS - int(may_wait.sum()))]
-        if not len(lying):
-            return met
-        a, b = rows.entity.searchsorted(lying.real), rows.entity.searchsorted(lying.imag)
-        found = describe(rows, a, b, rows.centre, log.movement(rows.entity)[1])
-        return _one_a_pair(Impacts.join([met, found]))[1]
-
-    def _announce_ends(self, ended: Ints) -> None:
-        contacts = self._contacts
-        keys = contacts.keys[ended]
+    def _announce_ends(self) -> None:
+        ledger = self._ledger
         if not self.world.listens(Separated):
-            contacts.drop(ended)
+            ledger.drop_ended(ledger.ending)
             return
         told = 0
         try:
-            for key in keys.tolist():
+            for a, b in ledger.ended():
                 told += 1
-                self.world.emit(Separated(int(key.real), int(key.imag)))
-        finally:
-            # If a handler raised, the rest are told in the next step.
-            contacts.drop(ended[:told])
+                self.world.emit(Separated(a, b))
+        except BaseException:
+            # The rest, and what begins, are told in the next step.
+            ledger.drop_ended(told)
+            ledger.retract([False] * ledger.begun.count)
+            raise
+        ledger.drop_ended(told)
 
-    def _announce_beginnings(self, begun: Impacts, revision: int) -> None:
+    def _announce_beginnings(self, revision: int) -> None:
         """Skips a pair if a handler, run since `revision`, has despawned either side."""
-        world, contacts = self.world, self._contacts
-        listening = world.listens(Collided)
-        told = np.zeros(len(begun), dtype=bool)
-        columns = (begun.a, begun.b, begun.point, begun.normal, begun.speed)
-        contacts.add(begun)
+        world, ledger = self.world, self._ledger
+        ledger.add_begun()
+        if revision == world.revision and not world.listens(Collided):
+            ledger.count_begun(0, ledger.begun.count)
+            return
+        told = [False] * ledger.begun.count
         try:
-            for row, (a, b, at, normal, speed) in enumerate(
-                zip(*(column.tolist() for column in columns), strict=True)
-            ):
+            for row, (first, second, *hit) in enumerate(ledger.begun.table.tolist()):
+                a, b = int(first), int(second)
                 if revision != world.revision and not (world.alive(a) and world.alive(b)):
                     continue
-                told[row], point = True, (at.real, at.imag)
-                contacts.count(a, b, point)
-                contacts.count(b, a, point)
-                if listening:
-                    world.emit(Collided(a, b, point, (normal.real + 0.0, normal.imag + 0.0), speed))
+                told[row] = True
+                ledger.count_begun(row, row + 1)
+                world.emit(Collided(a, b, (hit[0], hit[1]), (hit[2], hit[3]), hit[4]))
         finally:
-            contacts.begun = begun[told]
-            if not told.all():
-                # What was never announced did not happen, and costs nothing.
-                dropped, charges = np.sort((begun.a + 1j * begun.b)[~told]), contacts.charges
-                contacts.drop(contacts.keys.searchsorted(dropped))
-                contacts.charges = charges[~among(charges.a + 1j * charges.b, dropped)[0]]
-
-
-def _one_a_pair(impacts: Impacts) -> tuple[Keys, Impacts]:
-    """Each pair's hardest impact, or else its first, with `a < b`, sorted by pair."""
-    low, high = np.minimum(impacts.a, impacts.b), np.maximum(impacts.a, impacts.b)
-    order = np.lexsort((impacts.time, -impacts.energy, high, low))
-    keys = low[order] + 1j * high[order]
-    first = first_of_each(keys)
-    order = order[first]
-    best = impacts[order]
-    best.normal = np.where(best.a < best.b, best.normal, -best.normal)
-    best.a, best.b = low[order], high[order]
-    return keys[first], best
+            if not all(told):
+                ledger.retract(told)
 
 
 def on_collision(

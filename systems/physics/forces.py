@@ -9,7 +9,7 @@ from ecs_hyperview.components.gob import Gob
 from ecs_hyperview.components.outline import ALL
 from ecs_hyperview.components.rules import Point, check, require_point
 from ecs_hyperview.core.world import World
-from ecs_hyperview.geometry.arrays import Vectors, among
+from ecs_hyperview.geometry.arrays import Floats, among
 from ecs_hyperview.systems.bodies import BodyCache, BodyTable
 
 
@@ -31,8 +31,8 @@ class Forces:
         cache = self._world.resource(BodyCache)
         (cache.solver_of(entity) or cache.solvers[-1]).push(entity, ix, iy, at)
 
-    def take(self, rows: BodyTable) -> Vectors | None:
-        """The force on each row in this step, or None if there is none at all."""
+    def take(self, rows: BodyTable) -> Floats | None:
+        """The force on each row in this step, as (rows, 2), or None if there is none at all."""
         pending, self._pending = self._pending, []
         fields = self._world.table(ForceField)
         if not pending and not fields.entities:
@@ -56,7 +56,7 @@ class Forces:
             total[inside] += (complex(*field.force) + strength * direction)[inside]
         forces = np.zeros(len(rows), dtype=complex)
         forces[which] = total
-        return forces
+        return forces.view(float).reshape(-1, 2)
 
     def save_state(self) -> list[list[float]]:
         return [list(force) for force in self._pending]

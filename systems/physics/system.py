@@ -3,8 +3,9 @@
 from ecs_hyperview.core.settings import Settings
 from ecs_hyperview.core.system import System
 from ecs_hyperview.core.world import World
+from ecs_hyperview.kernel.physics.forces import accelerate
 from ecs_hyperview.systems import check
-from ecs_hyperview.systems.bodies import BodyCache, Movement
+from ecs_hyperview.systems.bodies import BodyCache
 from ecs_hyperview.systems.physics.forces import Forces
 from ecs_hyperview.systems.physics.solver import PlainSolver
 
@@ -29,20 +30,10 @@ class ForceSystem(System):
     def process(self) -> None:
         cache = self.world.resource(BodyCache)
         rows = cache.current()
-        gravity = complex(*self.world.resource(Settings).gravity)
+        x, y = self.world.resource(Settings).gravity
         forces = self.world.resource(Forces).take(rows)
-        if not gravity and forces is None and not rows.drag.any():
-            rows.pull[:] = 0
-            return
-        driven, _ = self.world.resource(Movement).log.movement(rows.entity)
-        free = rows.has_physics & ~(rows.wall | rows.measured | driven)
-        pull = gravity * rows.gravity_scale
-        if forces is not None:
-            pull += forces * rows.inverse_mass
-        rows.pull = pull * free
-        which = (free & ~rows.delegated & ((pull != 0) | (rows.drag > 0))).nonzero()[0]
-        velocity = (rows.velocity[which] + pull[which]) * (1 - rows.drag[which])
-        cache.write_velocities(which, velocity)
+        if count := accelerate(rows.store, float(x), float(y), forces):
+            cache.scatter_velocities(rows.store.lists[0, :count])
 
 
 class PhysicsSystem(System):

@@ -30,8 +30,6 @@ _OFF_COURSE = 1e-3
 """Pixels. A body that ends closer than this to its free flight has touched nothing."""
 _PUSHED = 1e-5
 """The same for its velocity, in pixels per step, or as a share of a greater speed."""
-_NEARLY_ALL = 0.8
-"""Past this share of bodies, writing to all is quicker than picking out those that moved."""
 
 
 @dataclass(slots=True)
@@ -60,8 +58,6 @@ class _Movers:
         self.walls = self.plain & ~self.dynamic
         self.stops = rows.stops[self.row] & self.dynamic
         self.inverse_mass = rows.inverse_mass[self.row] * self.dynamic
-        self.gobs = [cache.gobs[row] for row in self.row.tolist()]
-        self.physics = [cache.physics[row] for row in self.row.tolist()]
         self.crowded = bool(known["waits"].any())
 
     def motion(self, motions: _Motions, entity: int) -> tuple[complex, float]:
@@ -217,23 +213,10 @@ class Simulation:
         spin = np.where(movers.plain, rows.spin[at], end.spin)
         changed = (end.position != rows.position[at]) | (end.angle != rows.angle[at])
         changed |= (end.velocity != rows.velocity[at]) | (spin != rows.spin[at])
-        which: Ints | slice = slice(None)
-        gobs, physics, count = movers.gobs, movers.physics, int(changed.sum())
-        if count < len(changed) * _NEARLY_ALL:
-            which = changed.nonzero()[0]
-            gobs, physics = ([parts[i] for i in which.tolist()] for parts in (gobs, physics))
-        if count:
-            position, velocity = end.position[which], end.velocity[which]
-            columns = (position.real, position.imag, end.angle[which], velocity.real, velocity.imag)
-            # One loop for all six fields visits each object once, which is most of the cost.
-            for gob, body, x, y, angle, vx, vy, turn in zip(
-                gobs, physics, *(c.data for c in (*columns, spin[which])), strict=True
-            ):
-                gob.x, gob.y, gob.angle = x, y, angle
-                body.vx, body.vy, body.spin = vx, vy, turn
+        if changed.any():
             rows.position[at], rows.angle[at] = end.position, end.angle
             rows.velocity[at], rows.spin[at] = end.velocity, spin
-            rows.turn(at if isinstance(which, slice) else movers.row[which])
+            self._cache.write_back(movers.row[changed])
         rows.last[at] = end.position
         shift = end.position - start.position
         self._world.resource(Movement).log.moved(movers.entity, shift.real, shift.imag)

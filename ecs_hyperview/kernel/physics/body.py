@@ -1,0 +1,257 @@
+"""A row of the body table as the loops see it, and the contacts that it keeps between steps."""
+
+from typing import final
+
+from ecs_hyperview.kernel.common.native import INFINITY, Bits, cclass, cfunc
+from ecs_hyperview.kernel.physics.rings import Rings
+from ecs_hyperview.kernel.physics.solid import Solid
+from ecs_hyperview.kernel.physics.tree import NO_NODE
+
+ANY_NORMAL = -2.0
+ONE_NORMAL = 0.999999
+"""Cosines for `find_contact`."""
+JUST_PUT = 1e40
+"""In place of a last angle: the body has been put somewhere since, so it has not turned."""
+
+
+@final
+@cclass
+class Body(Solid):
+    """A solid with a place and a mass. It lasts as long as its entity has a row."""
+
+    x: float
+    y: float
+    """The anchor. While the solver runs, that is where the step began."""
+
+    # Its latest leg: at the moment t of the step, it has come origin + move * t.
+    origin_x: float
+    origin_y: float
+    move_x: float
+    move_y: float
+    since: float
+    solved: bool
+    """Whether the plain solver has it, as a body or as a wall."""
+    wall: bool
+    frozen: bool
+    """Still for the rest of the step: halted, or out of impacts."""
+    moving: bool
+    family: int
+    """The entity at the top of its chain of parents."""
+    contacts: "list[Contact]"
+    """In order of the partner's entity. A wall keeps none."""
+    near: "list[Body]"
+    """Those whose boxes in the index overlap its own and whose filters match, by entity."""
+    left: float
+    top: float
+    right: float
+    bottom: float
+    """Its box in the index."""
+    leaf: int
+    row: int
+    """-1 once it is gone."""
+
+    vx: float
+    vy: float
+    first_vx: float
+    first_vy: float
+    """The velocity with which it came into the latest step."""
+    pull_x: float
+    pull_y: float
+    gain_x: float
+    gain_y: float
+    """The part of the pull that nothing holds up."""
+    calm: int
+    """The steps for which its contacts have held it still."""
+    impacts: int
+    version: int
+    """Rises with each new leg."""
+    driven: bool
+    awake: bool
+    unsettled: bool
+    struck: bool
+    shoved: bool
+    stops: bool
+    solid: bool
+    physical: bool
+    partial: bool
+    """Whether a crowd kept some out of `near`."""
+    bends: "list[float] | None"
+    """For each corner in this step's path: the time, then the way from there to its end."""
+    shift_x: float
+    shift_y: float
+    """Its whole movement, while sensors are tested."""
+
+    inverse_mass: float
+    restitution: float
+    friction: float
+    max_speed: float
+    flags: Bits
+    mask: Bits
+    last_angle: float
+    """As physics last left it."""
+    layer: int
+    stamp: int
+    slot: int
+    """Room for whichever loop is running."""
+
+    def __init__(self, rings: Rings, entity: int) -> None:
+        Solid.__init__(self, rings, entity)
+        self.contacts, self.near, self.bends = [], [], None
+        self.x = self.y = self.vx = self.vy = self.first_vx = self.first_vy = 0.0
+        self.origin_x = self.origin_y = self.move_x = self.move_y = self.since = 0.0
+        self.pull_x = self.pull_y = self.gain_x = self.gain_y = self.shift_x = self.shift_y = 0.0
+        self.left, self.top, self.right, self.bottom = 1.0, 1.0, -1.0, -1.0
+        self.inverse_mass = self.restitution = self.friction = self.last_angle = 0.0
+        self.solved = self.wall = self.frozen = self.moving = self.driven = self.awake = False
+        self.unsettled = self.struck = self.stops = self.solid = self.physical = False
+        self.calm = self.impacts = self.version = self.layer = self.stamp = self.slot = 0
+        self.flags = self.mask = 0
+        self.family, self.leaf, self.row = entity, NO_NODE, -1
+        self.max_speed, self.partial, self.shoved = INFINITY, False, False
+
+
+@final
+@cclass
+class Contact:
+    """A place where two bodies touch, with `a.entity < b.entity`."""
+
+    a: Body
+    b: Body
+    normal_x: float
+    normal_y: float
+    """From a to b."""
+    gap: float
+    """Along the normal, were both where the step began."""
+    drift_x: float
+    drift_y: float
+    """What their turns add to a's velocity relative to b's."""
+    point_x: float
+    point_y: float
+    impulse: float
+    grip: float
+    """Along the normal and across it, in the latest step; the next starts from these."""
+    speed: float
+    """How fast they came into that step closing."""
+    stamp: int
+    rests: bool
+    """Whether it bears a load without a bounce."""
+    soft: bool
+    """Part of a crowd too large to solve exactly, so the two may sink in a little."""
+    sunk: bool
+    """Whether they have overlapped in this step."""
+    touching: bool
+    """Whether the latest step reported it."""
+
+    def __init__(self, a: Body, b: Body) -> None:
+        self.a, self.b, self.stamp = a, b, 0
+        self.normal_x = self.normal_y = self.gap = self.drift_x = self.drift_y = 0.0
+        self.point_x = self.point_y = self.impulse = self.grip = self.speed = 0.0
+        self.rests = self.soft = self.sunk = self.touching = False
+
+    @cfunc
+    def closed_by(self, time: float) -> float:
+        """How much of the gap the bodies have closed by this moment of the step."""
+        x = (
+            self.a.origin_x
+            - self.b.origin_x
+            + (self.a.move_x - self.b.move_x + self.drift_x) * time
+        )
+        y = (
+            self.a.origin_y
+            - self.b.origin_y
+            + (self.a.move_y - self.b.move_y + self.drift_y) * time
+        )
+        return x * self.normal_x + y * self.normal_y
+
+    @cfunc
+    def closing(self) -> float:
+        x, y = self.a.vx - self.b.vx + self.drift_x, self.a.vy - self.b.vy + self.drift_y
+        return x * self.normal_x + y * self.normal_y
+
+    @cfunc
+    def belongs_to(self, body: Body) -> bool:
+        """Whether this is the body that stands for it, in a loop over all contacts."""
+        return self.a is body or self.a.wall
+
+
+@cfunc
+def may_meet(a: Body, b: Body) -> bool:
+    """Whether the plain solver keeps two neighbours apart."""
+    return a.solved and b.solved and not (a.wall and b.wall) and a.family != b.family
+
+
+@cfunc
+def centres_apart(a: Body, b: Body) -> tuple[float, float]:
+    """From a's centre to b's, at the origins of their legs."""
+    return (
+        (b.x - a.x) + (b.origin_x - a.origin_x) + (b.offset_x - a.offset_x),
+        (b.y - a.y) + (b.origin_y - a.origin_y) + (b.offset_y - a.offset_y),
+    )
+
+
+@cfunc
+def find_contact(a: Body, b: Body, nx: float, ny: float, likeness: float) -> Contact | None:
+    """The pair's contact whose normal has at least this cosine with the one given."""
+    contact: Contact
+    shorter: bool = b.wall or (not a.wall and len(a.contacts) <= len(b.contacts))
+    for contact in a.contacts if shorter else b.contacts:
+        ours: bool = contact.a is a and contact.b is b
+        if ours and contact.normal_x * nx + contact.normal_y * ny >= likeness:
+            return contact
+    return None
+
+
+@cfunc
+def add_contact(a: Body, b: Body) -> Contact:
+    contact: Contact = Contact(a, b)
+    if not a.wall:
+        _file_under(a, contact, b.entity)
+    if not b.wall:
+        _file_under(b, contact, a.entity)
+    return contact
+
+
+@cfunc
+def _file_under(body: Body, contact: Contact, partner: int) -> None:
+    place: int = len(body.contacts)
+    while place:
+        before: Contact = body.contacts[place - 1]
+        if before.a.entity + before.b.entity - body.entity <= partner:
+            break
+        place -= 1
+    body.contacts.insert(place, contact)
+
+
+@cfunc
+def remove_contact(contact: Contact) -> None:
+    if not contact.a.wall:
+        contact.a.contacts.remove(contact)
+    if not contact.b.wall:
+        contact.b.contacts.remove(contact)
+
+
+@cfunc
+def release(body: Body, for_good: bool) -> None:
+    """Wakes the body and all that rest on it. `for_good` ends their contacts too."""
+    contact: Contact
+    other: Body
+    body.calm = 0
+    if body.wall:
+        for other in body.near:
+            if other.contacts:
+                _release_from(other, body, for_good)
+    elif body.contacts:
+        for contact in body.contacts.copy():
+            contact.a.calm = contact.b.calm = 0
+            if for_good:
+                remove_contact(contact)
+
+
+@cfunc
+def _release_from(body: Body, wall: Body, for_good: bool) -> None:
+    for place in range(len(body.contacts) - 1, -1, -1):
+        contact: Contact = body.contacts[place]
+        if contact.a is wall or contact.b is wall:
+            body.calm = 0
+            if for_good:
+                del body.contacts[place]

@@ -1,0 +1,190 @@
+"""The contacts that last: following them from step to step, and solving them in islands."""
+
+from typing import final
+
+from ecs_hyperview.kernel.common.native import INFINITY, cclass, cfunc
+from ecs_hyperview.kernel.physics.body import (
+    ONE_NORMAL,
+    Body,
+    Contact,
+    centres_apart,
+    find_contact,
+    remove_contact,
+)
+from ecs_hyperview.kernel.physics.figure import Probe
+from ecs_hyperview.kernel.physics.gaps import gap_along
+from ecs_hyperview.kernel.physics.hits import HitList
+from ecs_hyperview.kernel.physics.relaxation import Relaxation
+from ecs_hyperview.kernel.physics.response import energy_of, give_of, greater_pull
+from ecs_hyperview.kernel.physics.tolerances import OVERLAP, TOUCH
+from ecs_hyperview.kernel.physics.turning import turn_speed
+
+SMALL_ISLAND = 48
+"""Up to this many contacts are solved exactly. Those of a larger island are soft."""
+_EXACT_PASSES = 200
+_SOFT_PASSES = 24
+_SINK_SHARE = 0.25
+_ONE_SIDE = 0.7
+"""A contact whose normal turns to a lower cosine than this in a step has gone round a corner."""
+
+
+@cfunc
+def sink_allowed(a: Body, b: Body) -> float:
+    """Pixels. How far the bodies of a soft contact may overlap."""
+    return _SINK_SHARE * min(a.thickness, b.thickness)
+
+
+@final
+@cclass
+class Islands:
+    """Gathers bodies that are joined by contacts, walls apart, and works on one such island."""
+
+    members: list[Body]
+    ties: list[Contact]
+    stamp: int
+    """Rises with each island. Its members and ties have it too."""
+    relaxation: Relaxation
+    _probe: Probe
+    _hits: HitList
+
+    def __init__(self, probe: Probe, hits: HitList) -> None:
+        self.members, self.ties, self.stamp = [], [], 0
+        self.relaxation, self._probe, self._hits = Relaxation(), probe, hits
+
+    @cfunc
+    def begin(self) -> None:
+        self.stamp += 1
+        self.members.clear()
+        self.ties.clear()
+
+    @cfunc
+    def take(self, contact: Contact) -> None:
+        contact.stamp = self.stamp
+        self.ties.append(contact)
+        self.take_body(contact.a)
+        self.take_body(contact.b)
+
+    @cfunc
+    def take_body(self, body: Body) -> None:
+        if body.stamp != self.stamp and not body.wall:
+            body.stamp = self.stamp
+            self.members.append(body)
+
+    @cfunc
+    def gather(self, seed: Body) -> None:
+        contact: Contact
+        self.begin()
+        self.take_body(seed)
+        done = 0
+        while done < len(self.members):
+            body: Body = self.members[done]
+            done += 1
+            for contact in body.contacts:
+                if contact.stamp != self.stamp:
+                    self.take(contact)
+
+    @cfunc
+    def wake(self, seed: Body) -> None:
+        """Wakes a body's island, and brings its contacts up to the start of this step."""
+        if seed.awake or seed.wall:
+            return
+        body: Body
+        contact: Contact
+        self.gather(seed)
+        for contact in self.ties:
+            contact.sunk = False
+            self.follow(contact)
+        for body in self.members:
+            body.awake = body.unsettled = True
+
+    @cfunc
+    def follow(self, contact: Contact) -> None:
+        """Finds where a contact is now, or ends it."""
+        a, b, probe = contact.a, contact.b, self._probe
+        nx, ny = contact.normal_x, contact.normal_y
+        # A gap that a step's pull or a crowd would close again is better solved with the rest.
+        below = 2 * sink_allowed(a, b) if contact.soft else TOUCH
+        above = max(0.25 * below, TOUCH)
+        if (a.pull_x or a.pull_y or b.pull_x or b.pull_y) and min(a.restitution, b.restitution) < 1:
+            above = max(above, min(greater_pull(a, b), sink_allowed(a, b)))
+        dx, dy = centres_apart(a, b)
+        gap = gap_along(probe, a, b, dx, dy, nx, ny, below, above)
+        if gap != INFINITY and probe.normal_x * nx + probe.normal_y * ny < _ONE_SIDE:
+            contact.impulse = contact.grip = 0.0
+            above = -OVERLAP
+        if gap > above:
+            self.end(contact)
+            return
+        self.locate(contact, gap)
+        if not (a.convex and b.convex):
+            twin: Contact | None = find_contact(a, b, probe.normal_x, probe.normal_y, ONE_NORMAL)
+            if twin is not contact:
+                self.end(contact)
+
+    @cfunc
+    def locate(self, contact: Contact, gap: float) -> None:
+        """Gives a contact the probe's answer, at the start of the step."""
+        a, b, probe = contact.a, contact.b, self._probe
+        contact.normal_x, contact.normal_y = probe.normal_x, probe.normal_y
+        x, y = probe.point_x + a.offset_x, probe.point_y + a.offset_y
+        contact.point_x, contact.point_y = a.x + a.origin_x + x, a.y + a.origin_y + y
+        dx, dy = (b.x - a.x) + (b.origin_x - a.origin_x), (b.y - a.y) + (b.origin_y - a.origin_y)
+        contact.drift_x, contact.drift_y = turn_speed(a, b, dx, dy, x, y)
+        contact.gap = gap + contact.closed_by(0.0)
+        if gap < -OVERLAP:
+            contact.sunk = True
+
+    @cfunc
+    def end(self, contact: Contact) -> None:
+        if contact.sunk:
+            self.report(contact, max(contact.closing(), 0.0), False, 0.0)
+        remove_contact(contact)
+
+    @cfunc
+    def report(self, contact: Contact, speed: float, costly: bool, time: float) -> None:
+        a, b, nx, ny = contact.a, contact.b, contact.normal_x, contact.normal_y
+        energy = energy_of(a, b, nx, ny, speed) if costly else 0.0
+        x, y = contact.point_x, contact.point_y
+        self._hits.add(a.entity, b.entity, x, y, nx, ny, speed, energy, time)
+        contact.touching = True
+
+    @cfunc
+    def relax(self, at_the_start: bool) -> bool:
+        """Finds velocities at which none of the ties close, and leaves them in `relaxation`.
+
+        Returns whether they are exact.
+        """
+        body: Body
+        contact: Contact
+        relaxation = self.relaxation
+        relaxation.begin(len(self.members) + len(self.ties))
+        for body in self.members:
+            body.slot = relaxation.add_body(body.vx, body.vy, give_of(body))
+        for contact in self.ties:
+            a, b, nx, ny = contact.a, contact.b, contact.normal_x, contact.normal_y
+            x = contact.drift_x + (a.vx if a.wall else 0.0) - (b.vx if b.wall else 0.0)
+            y = contact.drift_y + (a.vy if a.wall else 0.0) - (b.vy if b.wall else 0.0)
+            gap = contact.gap - contact.closed_by(0.0) if at_the_start else 0.0
+            allowed = (gap if gap > TOUCH else 0.0) - x * nx - y * ny
+            relaxation.add_contact(
+                0 if a.wall else a.slot, 0 if b.wall else b.slot, nx, ny, allowed
+            )
+            impulse, grip = (contact.impulse, contact.grip) if at_the_start else (0.0, 0.0)
+            relaxation.set_last(a.friction * b.friction, y * nx - x * ny, impulse, grip)
+        if at_the_start:
+            self.soften(len(self.ties) > SMALL_ISLAND)
+        return self.solve()
+
+    @cfunc
+    def soften(self, soft: bool) -> None:
+        contact: Contact
+        for contact in self.ties:
+            contact.soft = soft and not (contact.a.wall or contact.b.wall)
+
+    @cfunc
+    def solve(self) -> bool:
+        """Runs the relaxation for as long as an island of this size may take."""
+        count: int = len(self.ties)
+        if count <= SMALL_ISLAND:
+            return self.relaxation.solve(_EXACT_PASSES)
+        return self.relaxation.solve(max(_SOFT_PASSES, _EXACT_PASSES * SMALL_ISLAND // count))

@@ -1,0 +1,174 @@
+"""The index and the tests of shapes, for callers outside the kernel."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ecs_hyperview.kernel.common.native import INFINITY, Bits, cfunc, doubles_of, longs_of
+from ecs_hyperview.kernel.physics.body import Body
+from ecs_hyperview.kernel.physics.figure import Figure, Probe
+from ecs_hyperview.kernel.physics.gaps import penetration
+from ecs_hyperview.kernel.physics.overlap import drawn_in
+from ecs_hyperview.kernel.physics.solid import Solid
+from ecs_hyperview.kernel.physics.store import BodyStore
+from ecs_hyperview.kernel.physics.sweep import first_touch, time_to_circle
+from ecs_hyperview.kernel.physics.tolerances import PARALLEL, TOUCH
+from ecs_hyperview.kernel.physics.vectors import direction, length_of, passes_within
+
+
+def bodies_along(
+    store: BodyStore,
+    x: float,
+    y: float,
+    half_x: float,
+    half_y: float,
+    mx: float,
+    my: float,
+    mask: Bits,
+) -> list[Body]:
+    """By entity, the solid bodies that a box about (x, y) may meet as it moves; maybe more."""
+    store.update_index()
+    return store.index.search(x, y, half_x, half_y, mx, my, mask)
+
+
+def cast_ray(
+    store: BodyStore, x: float, y: float, mx: float, my: float, mask: Bits
+) -> tuple[int, float, float, float]:
+    """The entity whose face a ray enters first, or 0; the share of the ray; the face's normal."""
+    body: Body
+    figure = store.probe.first
+    entity = 0
+    first: float = INFINITY
+    out_x = 0.0
+    out_y = 0.0
+    store.update_index()
+    for body in store.index.search(x, y, 0.0, 0.0, mx, my, mask):
+        dx, dy = body.x - x + body.offset_x, body.y - y + body.offset_y
+        if body.circle:
+            time = time_to_circle(dx, dy, mx, my, body.radius, 0.0)
+            nx, ny = direction(mx * min(time, 1.0) - dx, my * min(time, 1.0) - dy)
+        elif passes_within(dx, dy, mx * min(first, 1.0), my * min(first, 1.0), body.radius + TOUCH):
+            figure.load(body, body.rings, dx, dy)
+            time, nx, ny = _ray_on_figure(figure, mx, my)
+        else:
+            continue
+        if time < first:
+            entity, first, out_x, out_y = body.entity, time, nx, ny
+    return entity, first, out_x + 0.0, out_y + 0.0
+
+
+@cfunc
+def _ray_on_figure(figure: Figure, mx: float, my: float) -> tuple[float, float, float]:
+    first: float = INFINITY
+    face = 0
+    length = length_of(mx, my)
+    for i in range(figure.count):
+        x, y, j = figure.x[i], figure.y[i], figure.following[i]
+        edge_x, edge_y = figure.x[j] - x, figure.y[j] - y
+        across = mx * edge_y - my * edge_x
+        if across * figure.side < -PARALLEL * length * (abs(edge_x) + abs(edge_y)):
+            time, share = (x * edge_y - y * edge_x) / across, (x * my - y * mx) / across
+            if (
+                abs(share - 0.5) <= 0.5 + PARALLEL
+                and abs(time - 0.5) <= 0.5 + 1e-12
+                and time < first
+            ):
+                first, face = time, i
+    nx, ny, length = figure.normal(face)
+    return first, nx, ny
+
+
+def bodies_within(
+    store: BodyStore, x: float, y: float, radius: float, mask: Bits
+) -> list[tuple[float, int]]:
+    """The distance and entity of each body whose outline reaches a circle; 0 from inside."""
+    body: Body
+    figure = store.probe.first
+    found = []
+    store.update_index()
+    for body in store.index.search(x, y, min(radius, 1e100), min(radius, 1e100), 0.0, 0.0, mask):
+        dx, dy = body.x - x + body.offset_x, body.y - y + body.offset_y
+        distance = length_of(dx, dy) - body.radius
+        if distance <= radius + TOUCH and not body.circle:
+            figure.load(body, body.rings, dx, dy)
+            distance = figure.distance_to(0.0, 0.0)
+        if distance <= radius:
+            found.append((max(distance, 0.0), body.entity))
+    return found
+
+
+def reach_of(store: BodyStore, row: int) -> tuple[float, float, float, float]:
+    """Left, top, right and bottom of a row's very outline, in the scene."""
+    body: Body = store.bodies[row]
+    store.pose(body)
+    x, y = body.x + body.offset_x, body.y + body.offset_y
+    if body.circle:
+        return x - body.radius, y - body.radius, x + body.radius, y + body.radius
+    figure = store.probe.first
+    figure.load(body, body.rings, x, y)
+    left, top = -figure.farthest(-1.0, 0.0), -figure.farthest(0.0, -1.0)
+    return left, top, figure.farthest(1.0, 0.0), figure.farthest(0.0, 1.0)
+
+
+def sweep_pairs(
+    solids: list[Any], pairs: NDArray[np.int64], ways: NDArray[np.float64]
+) -> NDArray[np.float64]:
+    """`first_touch` for pairs (n, 2) of places in `solids`, with `ways` (n, 4): apart and motion.
+
+    Returns (n, 6): the time, which is infinite for a miss, normal, point, and whether at a corner.
+    """
+    found = np.zeros((len(pairs), 6))
+    probe: Probe = Probe()
+    pair, way, out = longs_of(pairs), doubles_of(ways), doubles_of(found)
+    for i in range(len(pairs)):
+        a: Solid = solids[pair[2 * i]]
+        b: Solid = solids[pair[2 * i + 1]]
+        out[6 * i] = INFINITY
+        if first_touch(probe, a, b, way[4 * i], way[4 * i + 1], way[4 * i + 2], way[4 * i + 3]):
+            out[6 * i], out[6 * i + 1], out[6 * i + 2] = probe.time, probe.normal_x, probe.normal_y
+            out[6 * i + 3], out[6 * i + 4] = probe.point_x, probe.point_y
+            out[6 * i + 5] = 1.0 if probe.corner else 0.0
+    return found
+
+
+def penetrate_pairs(
+    solids: list[Any], pairs: NDArray[np.int64], apart: NDArray[np.float64]
+) -> NDArray[np.float64]:
+    """`penetration` for such pairs, with `apart` (n, 2). Returns (n, 5): depth, normal, point."""
+    found = np.zeros((len(pairs), 5))
+    probe: Probe = Probe()
+    pair, way, out = longs_of(pairs), doubles_of(apart), doubles_of(found)
+    for i in range(len(pairs)):
+        a: Solid = solids[pair[2 * i]]
+        b: Solid = solids[pair[2 * i + 1]]
+        out[5 * i] = -penetration(probe, a, b, way[2 * i], way[2 * i + 1], False)
+        if out[5 * i]:
+            out[5 * i + 1], out[5 * i + 2] = probe.normal_x, probe.normal_y
+            out[5 * i + 3], out[5 * i + 4] = probe.point_x, probe.point_y
+    return found
+
+
+def corners_of(
+    placed: list[Any], inset: float
+) -> tuple[NDArray[np.float64], NDArray[np.int64], list[int]]:
+    """For solids, each with the x and y of its centre: all their corners, drawn in by `inset`;
+    the ring of each corner; and the solid of each ring."""
+    solid: Solid
+    total = 0
+    for solid, _, _ in placed:
+        total += solid.rings.count
+    points, rings = np.empty((total, 2)), np.empty(total, np.int64)
+    point, ring = doubles_of(points), longs_of(rings)
+    figure: Figure = Figure()
+    owners: list[int] = []
+    at = 0
+    for number, (solid, x, y) in enumerate(placed):
+        figure.load(solid, solid.rings, x, y)
+        for i in range(figure.count):
+            if figure.preceding[i] > i:
+                owners.append(number)
+            point[2 * at], point[2 * at + 1] = drawn_in(figure, i, inset)
+            ring[at] = len(owners) - 1
+            at += 1
+    return points, rings, owners

@@ -1,0 +1,94 @@
+"""The start of a step for bodies in contact: sleeping, or bearing each other's loads."""
+
+from ecs_hyperview.kernel.common.native import cfunc
+from ecs_hyperview.kernel.physics.body import Body, Contact
+from ecs_hyperview.kernel.physics.hits import HELD, HitList
+from ecs_hyperview.kernel.physics.islands import Islands
+from ecs_hyperview.kernel.physics.response import HARDER, greater_pull, parting_speed, weight_on
+from ecs_hyperview.kernel.physics.tolerances import LEAST_CLOSING, OVERLAP
+from ecs_hyperview.kernel.physics.vectors import length_of
+
+SLEEP_STEPS = 20
+"""An island sleeps once all its bodies have been calm for this long."""
+_CALM_SHARE = 1e-3
+"""A body is calm if its contacts leave it less than this share of its motion."""
+
+
+@cfunc
+def is_calm(body: Body, shift_x: float, shift_y: float) -> bool:
+    asked = abs(body.first_vx) + abs(body.first_vy)
+    return abs(shift_x) + abs(shift_y) <= _CALM_SHARE * asked + LEAST_CLOSING
+
+
+@cfunc
+def sleep(body: Body, hits: HitList) -> None:
+    """All is as in the last step, so its contacts would stop it again."""
+    contact: Contact
+    body.vx = body.vy = body.move_x = body.move_y = body.gain_x = body.gain_y = 0.0
+    for contact in body.contacts:
+        contact.rests = True
+        if contact.touching and contact.belongs_to(body):
+            hits.add(contact.a.entity, contact.b.entity, 0.0, 0.0, 0.0, 0.0, 0.0, HELD, 0.0)
+
+
+@cfunc
+def bear_loads(islands: Islands, seed: Body) -> None:
+    """Takes from an island's velocities what its resting contacts hold back."""
+    body: Body
+    contact: Contact
+    islands.gather(seed)
+    kept = 0
+    for contact in islands.ties:
+        closing = contact.closing()
+        contact.rests, contact.touching = _rests(contact, closing), False
+        contact.speed = max(closing, 0.0)
+        if contact.rests:
+            islands.ties[kept] = contact
+            kept += 1
+        elif contact.gap - contact.closed_by(0.0) < -OVERLAP:
+            contact.soft, contact.impulse, contact.grip = False, 0.0, 0.0
+            islands.report(contact, contact.speed, False, 0.0)
+        else:
+            islands.end(contact)
+    del islands.ties[kept:]
+    if not kept:
+        return
+    islands.relax(True)
+    for number in range(kept):
+        contact = islands.ties[number]
+        contact.impulse, contact.grip = islands.relaxation.impulses(number)
+        loaded: bool = bears_a_load(contact, contact.impulse)
+        if loaded or contact.sunk:
+            islands.report(contact, contact.speed, loaded, 0.0)
+        if loaded:
+            contact.a.struck = contact.b.struck = True
+    for body in islands.members:
+        vx, vy = islands.relaxation.velocity(body.slot)
+        gain_x, gain_y = body.pull_x + vx - body.vx, body.pull_y + vy - body.vy
+        gain, pull = length_of(gain_x, gain_y), length_of(body.pull_x, body.pull_y)
+        share = pull / gain if gain > pull else 1.0
+        body.gain_x, body.gain_y = gain_x * share, gain_y * share
+        body.vx = body.move_x = vx
+        body.vy = body.move_y = vy
+
+
+@cfunc
+def bears_a_load(contact: Contact, impulse: float) -> bool:
+    return impulse * (contact.a.inverse_mass + contact.b.inverse_mass) > LEAST_CLOSING
+
+
+@cfunc
+def _rests(contact: Contact, closing: float) -> bool:
+    """Whether a contact holds. One that does not is left to the sweep, to bounce."""
+    a, b = contact.a, contact.b
+    if a.stops or b.stops:
+        return False
+    restitution = min(a.restitution, b.restitution)
+    if restitution == 0 or closing <= 0:
+        return True
+    if restitution < 1 and (
+        contact.soft or (contact.touching and closing <= HARDER * contact.speed)
+    ):
+        return True
+    pressing = weight_on(a, b, contact.normal_x, contact.normal_y)
+    return parting_speed(closing, restitution, pressing, greater_pull(a, b), 0.0) == 0

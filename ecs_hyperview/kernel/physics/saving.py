@@ -1,0 +1,85 @@
+"""The solver's state that outlives a step, as tables of numbers."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ecs_hyperview.kernel.common.native import whole
+from ecs_hyperview.kernel.physics.body import Body, Contact, add_contact
+from ecs_hyperview.kernel.physics.store import BodyStore
+
+CONTACT_WIDTH = 12
+"""Both entities, point, normal, gap, impulse, grip, speed, and whether soft and touching."""
+CALM_WIDTH = 4
+"""The entity, its steps of calm, and the velocity that it came into them with."""
+TURN_WIDTH = 3
+"""The entity, and its angle as physics and as the sensors last saw it."""
+
+
+def saved_contacts(store: BodyStore) -> NDArray[np.float64]:
+    body: Body
+    c: Contact
+    rows = []
+    for body in store.bodies:
+        for c in body.contacts:
+            if c.belongs_to(body):
+                place = [c.a.entity, c.b.entity, c.point_x, c.point_y, c.normal_x, c.normal_y]
+                rows.append([*place, c.gap, c.impulse, c.grip, c.speed, c.soft, c.touching])
+    return np.array(rows, np.float64).reshape(-1, CONTACT_WIDTH)
+
+
+def saved_calm(store: BodyStore) -> NDArray[np.float64]:
+    body: Body
+    rows = []
+    for body in store.bodies:
+        if body.calm:
+            rows.append((body.entity, body.calm, body.first_vx, body.first_vy))
+    return np.array(rows, np.float64).reshape(-1, CALM_WIDTH)
+
+
+def saved_turns(store: BodyStore) -> NDArray[np.float64]:
+    """For the rows that have been turned since."""
+    rows = []
+    for row in range(store.count):
+        body: Body = store.bodies[row]
+        angle, sensed = store.angle[row], store.sensed_angle[row]
+        last = body.last_angle if store.has_physics[row] else angle
+        if last != angle or sensed != angle:
+            rows.append((body.entity, last, sensed))
+    return np.array(rows, np.float64).reshape(-1, TURN_WIDTH)
+
+
+def load_solver_state(
+    store: BodyStore,
+    contacts: NDArray[np.float64],
+    calm: NDArray[np.float64],
+    turns: NDArray[np.float64],
+) -> None:
+    """Takes the three tables, of finite numbers. Rows that fit no body are left out."""
+    body: Body
+    for body in store.bodies:
+        body.contacts.clear()
+        body.calm = 0
+    store.update_index()
+    for first, second, x, y, nx, ny, gap, impulse, grip, speed, soft, touching in contacts.tolist():
+        ours: int = store.row_of(whole(first))
+        theirs: int = store.row_of(whole(second))
+        if not 0 <= ours < theirs:
+            continue
+        a: Body = store.bodies[ours]
+        b: Body = store.bodies[theirs]
+        if a.solid and b.solid and a.physical and b.physical and not (a.wall and b.wall):
+            # So that whatever ends their part in the solver ends the contact too.
+            a.solved = b.solved = True
+            store.index.join(a, b)
+            c = add_contact(a, b)
+            c.normal_x, c.normal_y, c.gap, c.speed = nx, ny, gap, speed
+            c.point_x, c.point_y, c.impulse, c.grip = x, y, max(impulse, 0.0), grip
+            c.soft, c.touching = soft != 0 and not (a.wall or b.wall), touching != 0
+    for entity, steps, vx, vy in calm.tolist():
+        if (row := store.row_of(whole(entity))) >= 0:
+            body = store.bodies[row]
+            body.calm, body.first_vx, body.first_vy = whole(min(abs(steps), 1e6)), vx, vy
+    for entity, last, sensed in turns.tolist():
+        if (row := store.row_of(whole(entity))) >= 0:
+            body = store.bodies[row]
+            body.last_angle, store.sensed_angle[row] = last, sensed

@@ -1,0 +1,221 @@
+"""Finding the contacts that no solver deals with: those of sensors, and of walls with walls."""
+
+from typing import final
+
+from ecs_hyperview.kernel.common.native import cclass, cfunc
+from ecs_hyperview.kernel.physics.body import Body
+from ecs_hyperview.kernel.physics.crossing import (
+    APART,
+    OVERLAPPING,
+    TOO_CLOSE,
+    describe_overlap,
+    judge,
+    report_crossing,
+)
+from ecs_hyperview.kernel.physics.hits import LYING
+from ecs_hyperview.kernel.physics.ledger import MOST_NEW_CONTACTS, Ledger
+from ecs_hyperview.kernel.physics.overlap import INSET, figures_meet, load_if_close
+from ecs_hyperview.kernel.physics.store import FOR_INDEX, FOR_SENSORS, FOR_SOLVER, BodyStore
+from ecs_hyperview.kernel.physics.sweep import may_touch
+from ecs_hyperview.kernel.physics.vectors import shortest_turn
+
+_CHANGED = -(2**40)
+"""In a body's slot."""
+
+
+@final
+@cclass
+class Sensors:
+    """Tests the pairs in which something changed, and remembers the answer for the rest."""
+
+    unsure: list[tuple[Body, Body, float, float]]
+    """The pairs that are too close to call, each with the way from a's centre to b's."""
+    vague: list[tuple[int, Body, Body, float, float, float, float]]
+    """The hits whose point is only a guess: the row, the pair, that way, and a's centre."""
+    _overlapping: list[Body]
+    """The pairs that share area at the end of the step, end to end."""
+    _changed: list[Body]
+    _store: BodyStore
+    _ledger: Ledger
+    _solved: bool
+    _crossed: set[tuple[int, int]]
+
+    def __init__(self, store: BodyStore, ledger: Ledger) -> None:
+        self._store, self._ledger, self._solved = store, ledger, True
+        self.unsure, self.vague, self._overlapping, self._changed = [], [], [], []
+        self._crossed = set()
+
+    def test(self, solved: bool) -> None:
+        """Adds to the store's hits what movers crossed. `solved` is whether physics has run."""
+        body: Body
+        other: Body
+        store = self._store
+        self._solved = solved
+        self.unsure.clear()
+        self.vague.clear()
+        self._crossed.clear()
+        everyone: bool = store.loose > 0 or not solved
+        for row in range(store.count):
+            if store.stale[row] & FOR_SENSORS:
+                if everyone or store.wall[row]:
+                    self._trace(store.bodies[row])
+                store.stale[row] &= FOR_SOLVER + FOR_INDEX
+                store.sensed_angle[row] = store.angle[row]
+        if everyone and self._changed:
+            store.update_index()
+        self._forget_changed()
+        for body in self._changed:
+            for other in body.near:
+                if other.entity > body.entity:
+                    self._test_pair(body, other)
+                elif other.slot != _CHANGED:
+                    self._test_pair(other, body)
+        for body in self._changed:
+            body.shift_x = body.shift_y = body.turn = 0.0
+            body.slot, body.bends = 0, None
+        self._changed.clear()
+
+    def confirm(self, a: Body, b: Body) -> None:
+        """Says that an `unsure` pair overlaps."""
+        self._overlapping += [a, b]
+
+    def report(self) -> None:
+        """Tells the ledger of the overlaps that go on, and adds the new ones to the hits."""
+        fresh = []
+        for pair in range(0, len(self._overlapping), 2):
+            a: Body = self._overlapping[pair]
+            b: Body = self._overlapping[pair + 1]
+            if not (self._ledger.hold(a.entity, b.entity) or (a.entity, b.entity) in self._crossed):
+                fresh.append((a.entity, b.entity, pair))
+        if len(fresh) > MOST_NEW_CONTACTS:
+            self._ledger.crowded = True
+            fresh = sorted(fresh)[:MOST_NEW_CONTACTS]
+        store = self._store
+        for _, _, place in fresh:
+            a, b = self._overlapping[place], self._overlapping[place + 1]
+            ax, ay = _shift_of(store, a.row)
+            bx, by = _shift_of(store, b.row)
+            self._add_overlap(a, b, 0.0, 0.0, 0.0, 0.0, ax - bx, ay - by, LYING, True)
+
+    @cfunc
+    def _trace(self, body: Body) -> None:
+        """Gives a body its path through this step, and covers that in the index."""
+        store, row = self._store, body.row
+        store.pose(body)
+        store.stale[row] &= FOR_SOLVER
+        body.slot = _CHANGED
+        self._changed.append(body)
+        if not body.solid:
+            return
+        mx, my = _shift_of(store, row)
+        body.shift_x, body.shift_y, body.end_angle = mx, my, body.angle
+        turn = body.angle - store.sensed_angle[row]
+        if turn and (store.has_physics[row] or store.said[row]):
+            body.turn = store.spin[row] + shortest_turn(turn - store.spin[row])
+        left, top, right, bottom = min(-mx, 0.0), min(-my, 0.0), max(-mx, 0.0), max(-my, 0.0)
+        if body.bends is not None:
+            for corner in range(0, len(body.bends), 3):
+                back_x: float = -body.bends[corner + 1]
+                back_y: float = -body.bends[corner + 2]
+                left, top = min(left, back_x), min(top, back_y)
+                right, bottom = max(right, back_x), max(bottom, back_y)
+        grown = min(abs(body.turn), 2.0) * body.arm
+        x, y = body.x + body.offset_x, body.y + body.offset_y
+        wide, tall = body.half_x + grown, body.half_y + grown
+        left, top, right, bottom = (
+            x + left - wide,
+            y + top - tall,
+            x + right + wide,
+            y + bottom + tall,
+        )
+        store.index.cover_box(body, left, top, right, bottom, mx, my)
+
+    @cfunc
+    def _forget_changed(self) -> None:
+        pairs = self._overlapping
+        kept = 0
+        for pair in range(0, len(pairs), 2):
+            a: Body = pairs[pair]
+            b: Body = pairs[pair + 1]
+            if a.slot != _CHANGED and b.slot != _CHANGED and self._is_ours(a, b):
+                pairs[kept], pairs[kept + 1] = a, b
+                kept += 2
+        del pairs[kept:]
+
+    @cfunc
+    def _is_ours(self, a: Body, b: Body) -> bool:
+        if a.physical and b.physical and self._solved:
+            return ((a.wall and b.wall) or a.family == b.family) and a.solid and b.solid
+        return a.solid and b.solid
+
+    @cfunc
+    def _test_pair(self, a: Body, b: Body) -> None:
+        dx, dy = (b.x - a.x) + (b.offset_x - a.offset_x), (b.y - a.y) + (b.offset_y - a.offset_y)
+        mx, my = a.shift_x - b.shift_x, a.shift_y - b.shift_y
+        # A turn that moves nothing far enough to skip over the other is taken as made already.
+        turns: bool = abs(a.turn) * a.arm + abs(b.turn) * b.arm > 0.5 * (a.thickness + b.thickness)
+        straight: bool = a.bends is None and b.bends is None and not turns
+        if (straight and not may_touch(a, b, dx + mx, dy + my, mx, my)) or not self._is_ours(a, b):
+            return
+        verdict = judge(self._store.probe, a, b, dx, dy)
+        if verdict == OVERLAPPING:
+            self._overlapping.append(a)
+            self._overlapping.append(b)
+        elif verdict == TOO_CLOSE:
+            self.unsure.append((a, b, dx, dy))
+        if (mx or my or not straight) and self._ledger.find(a.entity, b.entity) < 0:
+            crossed: bool = self._began_inside(a, b, turns)
+            crossed = crossed or report_crossing(self._store.probe, self._store.hits, a, b, turns)
+            if crossed and verdict != APART:
+                self._crossed.add((a.entity, b.entity))
+
+    @cfunc
+    def _began_inside(self, a: Body, b: Body, turns: bool) -> bool:
+        """A mover may have begun the step inside something, as a shot fired point-blank does."""
+        probe, a_angle, b_angle = self._store.probe, a.angle, b.angle
+        if turns:
+            a.turn_to(a_angle - a.turn)
+            b.turn_to(b_angle - b.turn)
+        mx, my = a.shift_x - b.shift_x, a.shift_y - b.shift_y
+        dx = (b.x - a.x) + (b.offset_x - a.offset_x) + mx
+        dy = (b.y - a.y) + (b.offset_y - a.offset_y) + my
+        verdict = judge(probe, a, b, dx, dy)
+        inside: bool = verdict == OVERLAPPING
+        if verdict == TOO_CLOSE:
+            inside = load_if_close(probe, a, b, dx, dy) and figures_meet(probe, a, b, dx, dy, INSET)
+        if inside:
+            self._add_overlap(a, b, a.shift_x, a.shift_y, mx, my, mx, my, 0.0, not turns)
+        a.turn_to(a_angle)
+        b.turn_to(b_angle)
+        return inside
+
+    @cfunc
+    def _add_overlap(
+        self,
+        a: Body,
+        b: Body,
+        back_x: float,
+        back_y: float,
+        farther_x: float,
+        farther_y: float,
+        mx: float,
+        my: float,
+        energy: float,
+        as_they_lie: bool,
+    ) -> None:
+        """Adds a hit for an overlap, with a so far back and b so much farther from it."""
+        probe, hits = self._store.probe, self._store.hits
+        x, y = a.x + a.offset_x - back_x, a.y + a.offset_y - back_y
+        dx = (b.x - a.x) + (b.offset_x - a.offset_x) + farther_x
+        dy = (b.y - a.y) + (b.offset_y - a.offset_y) + farther_y
+        if not describe_overlap(probe, a, b, dx, dy) and as_they_lie:
+            self.vague.append((hits.count, a, b, dx, dy, x, y))
+        nx, ny, x, y = probe.normal_x, probe.normal_y, x + probe.point_x, y + probe.point_y
+        hits.add(a.entity, b.entity, x, y, nx, ny, max(mx * nx + my * ny, 0.0), energy, 0.0)
+
+
+@cfunc
+def _shift_of(store: BodyStore, row: int) -> tuple[float, float]:
+    if store.said[row]:
+        return store.shift[2 * row], store.shift[2 * row + 1]
+    return 0.0, 0.0

@@ -1,0 +1,230 @@
+"""Pushing apart bodies that a turn, spawning, a teleport or a crowd left overlapping.
+
+Only places change, never velocities, so no energy is added.
+"""
+
+from typing import final
+
+from ecs_hyperview.kernel.common.native import INFINITY, cclass, ceil, cfunc, whole
+from ecs_hyperview.kernel.physics.body import (
+    ANY_NORMAL,
+    ONE_NORMAL,
+    Body,
+    Contact,
+    add_contact,
+    centres_apart,
+    find_contact,
+    may_meet,
+)
+from ecs_hyperview.kernel.physics.figure import Probe
+from ecs_hyperview.kernel.physics.gaps import penetration
+from ecs_hyperview.kernel.physics.islands import SMALL_ISLAND, Islands
+from ecs_hyperview.kernel.physics.overlap import may_overlap
+from ecs_hyperview.kernel.physics.store import BodyStore
+from ecs_hyperview.kernel.physics.sweep import first_touch
+from ecs_hyperview.kernel.physics.tolerances import OVERLAP, TOUCH
+from ecs_hyperview.kernel.physics.vectors import length_of
+
+PASSES = 3
+"""How often in a step bodies are pushed. What still overlaps then is pushed in the next."""
+MOST_OVERLAPS = 10_000
+"""Past this many new overlaps in a step, bodies that have `_PLENTY` of contacts take no more."""
+_PLENTY = 4
+_MOST_SLICES = 64.0
+
+
+@final
+@cclass
+class Separation:
+    """Finds overlaps, makes contacts of them, and pushes each island out, never through a wall."""
+
+    _store: BodyStore
+    _islands: Islands
+    _probe: Probe
+    _found: int
+
+    def __init__(self, store: BodyStore, islands: Islands) -> None:
+        self._store, self._islands, self._probe, self._found = store, islands, store.probe, 0
+
+    @cfunc
+    def run(self, active: list[Body]) -> None:
+        """Looks at the `unsettled` bodies, and leaves that set on those that it moved or woke."""
+        body: Body
+        self._found = 0
+        suspects = [body for body in active if body.unsettled]
+        for number in range(PASSES + 1):
+            seeds: list[Body] = []
+            self._islands.stamp += 1
+            for body in suspects:
+                body.slot = -self._islands.stamp
+            for body in suspects:
+                self._find_overlaps(body, body.slot, number == PASSES - 1, seeds)
+                if body.contacts and body.awake:
+                    seeds.append(body)
+            if number == PASSES or not seeds:
+                return
+            suspects, first = [], self._islands.stamp
+            for body in seeds:
+                if body.stamp <= first:
+                    self._push_island(body, suspects)
+
+    @cfunc
+    def spin(self, body: Body, turn: float) -> None:
+        """Makes a free body's fast turn in slices, shoving aside what is in its way."""
+        other: Body
+        thinnest: float = INFINITY
+        grown = min(abs(turn), 2.0) * body.arm
+        for other in body.near:
+            dx, dy = centres_apart(body, other)
+            if (
+                abs(dx) < body.half_x + other.half_x + grown - TOUCH
+                and abs(dy) < body.half_y + other.half_y + grown - TOUCH
+                and length_of(dx + body.offset_x, dy + body.offset_y) < body.arm + other.radius
+                and may_meet(body, other)
+            ):
+                thinnest = min(thinnest, other.thickness)
+        travel = 2 * abs(turn) * body.arm
+        slices = whole(min(ceil(travel / (thinnest + body.thickness)), _MOST_SLICES))
+        for number in range(1, slices):
+            body.turn_to(body.end_angle - turn * (slices - number) / slices)
+            self._store.index.cover(body, body.x + body.origin_x, body.y + body.origin_y, 0.0, 0.0)
+            for other in body.near.copy():
+                if may_meet(body, other):
+                    self._shove(body, other)
+        body.turn_to(body.end_angle)
+        self._store.index.cover(body, body.x + body.origin_x, body.y + body.origin_y, 0.0, 0.0)
+
+    @cfunc
+    def _shove(self, a: Body, b: Body) -> None:
+        probe = self._probe
+        dx, dy = centres_apart(a, b)
+        gap = penetration(probe, a, b, dx, dy, False)
+        if gap < 0:
+            nx, ny = probe.normal_x, probe.normal_y
+            x, y = a.x + a.origin_x + a.offset_x, a.y + a.origin_y + a.offset_y
+            speed = max((a.vx - b.vx) * nx + (a.vy - b.vy) * ny, 0.0)
+            x, y = x + probe.point_x, y + probe.point_y
+            self._store.hits.add(a.entity, b.entity, x, y, nx, ny, speed, 0.0, 0.0)
+            gap /= a.inverse_mass + b.inverse_mass
+            self._push(a, nx * gap * a.inverse_mass, ny * gap * a.inverse_mass, False)
+            if not b.wall:
+                self._push(b, -nx * gap * b.inverse_mass, -ny * gap * b.inverse_mass, False)
+
+    @cfunc
+    def _find_overlaps(self, body: Body, mark: int, bold: bool, seeds: list[Body]) -> None:
+        other: Body
+        for other in body.near:
+            if other.slot == mark and other.entity < body.entity:
+                continue
+            dx, dy = centres_apart(body, other)
+            if may_overlap(body, other, dx, dy) and may_meet(body, other):
+                a, b = (body, other) if body.entity < other.entity else (other, body)
+                if self._note_overlap(a, b, bold):
+                    seeds.append(b if a.wall else a)
+
+    @cfunc
+    def _note_overlap(self, a: Body, b: Body, bold: bool) -> bool:
+        probe, islands = self._probe, self._islands
+        if a.convex and b.convex and find_contact(a, b, 0.0, 0.0, ANY_NORMAL) is not None:
+            return False
+        if self._found > MOST_OVERLAPS and min(len(a.contacts), len(b.contacts)) >= _PLENTY:
+            self._store.index.crowded = True
+            return False
+        dx, dy = centres_apart(a, b)
+        gap = penetration(probe, a, b, dx, dy, bold)
+        if gap == 0:
+            return False
+        nx, ny, x, y = probe.normal_x, probe.normal_y, probe.point_x, probe.point_y
+        if not (a.awake or b.awake) and find_contact(a, b, nx, ny, ONE_NORMAL) is not None:
+            return False
+        islands.wake(a)
+        islands.wake(b)
+        contact: Contact | None = find_contact(a, b, nx, ny, ANY_NORMAL if bold else ONE_NORMAL)
+        while bold and contact is not None:
+            # What they touched on the way would only hold them inside each other.
+            islands.end(contact)
+            contact = find_contact(a, b, nx, ny, ANY_NORMAL)
+        if contact is None:
+            contact = add_contact(a, b)
+            self._found += 1
+        elif contact.gap - contact.closed_by(0.0) <= gap:
+            return False
+        probe.answer(nx, ny, x, y)
+        islands.locate(contact, gap)
+        return True
+
+    @cfunc
+    def _push_island(self, seed: Body, pushed: list[Body]) -> None:
+        """Adds to `pushed` the bodies that are worth another look in this step."""
+        body: Body
+        contact: Contact
+        islands = self._islands
+        islands.gather(seed)
+        deepest = 0.0
+        for contact in islands.ties:
+            deepest = max(deepest, contact.closed_by(0.0) - contact.gap)
+        if deepest <= OVERLAP:
+            return
+        relaxation = islands.relaxation
+        relaxation.begin(len(islands.members) + len(islands.ties))
+        for body in islands.members:
+            body.slot = relaxation.add_body(0.0, 0.0, body.inverse_mass)
+        for contact in islands.ties:
+            a, b, gap = contact.a, contact.b, contact.gap - contact.closed_by(0.0)
+            ours, theirs = 0 if a.wall else a.slot, 0 if b.wall else b.slot
+            relaxation.add_contact(ours, theirs, contact.normal_x, contact.normal_y, gap)
+        islands.solve()
+        small: bool = len(islands.ties) <= SMALL_ISLAND
+        members = islands.members.copy()
+        for body in members:
+            x, y = relaxation.velocity(body.slot)
+            # However many press on a body, it goes little farther than the hardest of them asks.
+            length = length_of(x, y)
+            share = min(2 * deepest / length, 1.0) if length > 1e-3 * OVERLAP else 0.0
+            if share:
+                self._push(body, x * share, y * share, True)
+                if small:
+                    pushed.append(body)
+        if small:
+            for contact in islands.ties:
+                islands.follow(contact)
+
+    @cfunc
+    def _push(self, body: Body, x: float, y: float, leans: bool) -> None:
+        """Moves a body up to the first wall in its way, then along that to the next.
+
+        With `leans`, such a wall becomes a contact, so that the next push knows of it.
+        """
+        other: Body
+        probe = self._probe
+        body.unsettled = body.shoved = True
+        if not leans:
+            body.calm = 0
+        for _ in range(2):
+            self._store.index.cover(body, body.x + body.origin_x, body.y + body.origin_y, x, y)
+            time, wall = 2.0, body
+            nx = 0.0
+            ny = 0.0
+            for other in body.near:
+                if other.wall and may_meet(body, other):
+                    dx, dy = centres_apart(body, other)
+                    if first_touch(probe, body, other, dx, dy, x, y) and probe.time < time:
+                        time, wall, nx, ny = probe.time, other, probe.normal_x, probe.normal_y
+            body.origin_x += x * min(time, 1.0)
+            body.origin_y += y * min(time, 1.0)
+            if time > 1:
+                return
+            if leans:
+                self._lean(body, wall, nx, ny)
+            into = x * nx + y * ny
+            x, y = (x - into * nx) * (1 - time), (y - into * ny) * (1 - time)
+
+    @cfunc
+    def _lean(self, body: Body, wall: Body, nx: float, ny: float) -> None:
+        a, b = body, wall
+        if a.entity > b.entity:
+            a, b, nx, ny = wall, body, -nx, -ny
+        if find_contact(a, b, nx, ny, ANY_NORMAL if a.convex and b.convex else ONE_NORMAL) is None:
+            contact = add_contact(a, b)
+            contact.normal_x, contact.normal_y = nx, ny
+            self._islands.follow(contact)

@@ -1,0 +1,203 @@
+"""One step of the plain solver: from the table's columns to the bodies, and back."""
+
+from typing import final
+
+from ecs_hyperview.kernel.common.native import INFINITY, cclass, cfunc
+from ecs_hyperview.kernel.physics.body import JUST_PUT, Body, release
+from ecs_hyperview.kernel.physics.impacts import Timeline
+from ecs_hyperview.kernel.physics.islands import Islands
+from ecs_hyperview.kernel.physics.response import capped
+from ecs_hyperview.kernel.physics.resting import SLEEP_STEPS, bear_loads, is_calm, sleep
+from ecs_hyperview.kernel.physics.separation import Separation
+from ecs_hyperview.kernel.physics.store import FOR_ALL, FOR_SOLVER, BodyStore
+from ecs_hyperview.kernel.physics.vectors import shortest_turn
+
+
+@final
+@cclass
+class Stepper:
+    """Pushes apart what overlaps, relaxes what rests, and sweeps what arrives."""
+
+    moved: int
+    """How many rows are in the store's first list: those whose place or angle was set."""
+    sped: int
+    """The same for its second list, and velocities."""
+    diverted: list[int]
+    """The entities that were said to move, and were struck on the way."""
+    _store: BodyStore
+    _islands: Islands
+    _separation: Separation
+    _timeline: Timeline
+    _active: list[Body]
+    _spun: list[tuple[Body, float]]
+    _disturbed: bool
+
+    def __init__(self, store: BodyStore) -> None:
+        self._store, self._islands = store, Islands(store.probe, store.hits)
+        self._separation = Separation(store, self._islands)
+        self._timeline = Timeline(store, self._islands)
+        self._active, self._spun, self.diverted = [], [], []
+        self.moved = self.sped = 0
+
+    def step(self, audit: bool) -> None:
+        """Moves every plain row that is not `taken`. With `audit`, tests them all for overlap."""
+        body: Body
+        store = self._store
+        self.moved, self.sped, self._disturbed = 0, 0, False
+        self.diverted.clear()
+        self._active.clear()
+        for row in range(store.count):
+            if store.stale[row] & FOR_SOLVER:
+                self._prepare(row, audit)
+        for body, turn in self._spun:
+            self._separation.spin(body, turn)
+        self._spun.clear()
+        if self._disturbed:
+            self._rest()
+        self._timeline.run(self._active)
+        for body in self._active:
+            self._finish(body)
+        self._active.clear()
+        self._islands.begin()
+
+    @cfunc
+    def _prepare(self, row: int, audit: bool) -> None:
+        store = self._store
+        body: Body = store.bodies[row]
+        x, y, angle = store.position[2 * row], store.position[2 * row + 1], store.angle[row]
+        displaced: bool = x != store.last[2 * row] or y != store.last[2 * row + 1]
+        ours: bool = store.has_physics[row] != 0 and not (store.delegated[row] or store.taken[row])
+        solved: bool = ours and body.physical and body.solid
+        if body.solved and not solved:
+            release(body, True)
+        body.solved, store.taken[row] = solved, 0
+        if body.bends is not None:
+            body.bends = None
+        if not ours:
+            store.last[2 * row], store.last[2 * row + 1] = x, y
+            body.last_angle, store.unsettled[row] = angle, 1
+            if body.wall or not store.has_physics[row]:
+                store.stale[row] &= FOR_ALL - FOR_SOLVER
+            return
+        vx, vy, turn = store.velocity[2 * row], store.velocity[2 * row + 1], store.spin[row]
+        body.driven = store.said[row] != 0 or store.measured[row] != 0
+        body.end_angle = angle + turn
+        if body.last_angle == JUST_PUT or (displaced and not body.driven):
+            store.sensed_angle[row] = angle
+        elif angle != body.last_angle:
+            turn += shortest_turn(angle - body.last_angle)
+        if not solved:
+            self._leave(body, vx, vy, vx, vy)
+            return
+        # A driven body has made its move already, so it is swept from where it was.
+        body.x, body.y = (x - vx, y - vy) if body.driven else (x, y)
+        stirred: bool = displaced or turn != 0 or angle != body.last_angle
+        if body.wall:
+            if stirred or vx or vy:
+                release(body, False)
+        elif stirred or vx != body.first_vx or vy != body.first_vy:
+            body.calm = 0
+        body.vx = body.move_x = body.first_vx = vx
+        body.vy = body.move_y = body.first_vy = vy
+        body.pull_x = body.gain_x = store.pull[2 * row]
+        body.pull_y = body.gain_y = store.pull[2 * row + 1]
+        body.unsettled = stirred or store.unsettled[row] != 0 or (audit and not body.wall)
+        body.impacts, body.struck = 0, False
+        if turn:
+            self._begin_turn(body, turn)
+        else:
+            body.turn_to(angle)
+            store.index.cover(body, body.x, body.y, vx, vy)
+        body.moving = vx != 0 or vy != 0 or body.turn != 0
+        if body.unsettled or body.contacts:
+            self._disturbed = True
+        self._active.append(body)
+
+    @cfunc
+    def _begin_turn(self, body: Body, turn: float) -> None:
+        """What the game or its own infinite mass turns is a bat. Any other turn adds no energy."""
+        bats: bool = (body.wall or body.driven) and (body.arm > 0 or body.friction > 0)
+        body.turn_to(body.end_angle - turn if bats else body.end_angle)
+        body.turn = turn
+        self._store.index.cover(body, body.x, body.y, body.vx, body.vy)
+        if not bats:
+            body.turn = 0.0
+            if 2 * abs(turn) * body.arm > body.thickness and not body.wall:
+                self._spun.append((body, turn))
+
+    @cfunc
+    def _rest(self) -> None:
+        """Deals with the contacts and overlaps that the step begins with."""
+        body: Body
+        islands, store = self._islands, self._store
+        for body in self._active:
+            if body.contacts and body.calm < SLEEP_STEPS:
+                islands.wake(body)
+        self._separation.run(self._active)
+        first = islands.stamp
+        for body in self._active:
+            if body.contacts and body.stamp <= first:
+                if body.awake:
+                    bear_loads(islands, body)
+                else:
+                    sleep(body, store.hits)
+        for body in self._active:
+            body.moving = body.move_x != 0 or body.move_y != 0 or body.turn != 0
+            if body.unsettled and not body.wall:
+                x, y = body.x + body.origin_x, body.y + body.origin_y
+                store.index.cover(body, x, y, body.move_x, body.move_y)
+
+    @cfunc
+    def _finish(self, body: Body) -> None:
+        store, row = self._store, body.row
+        x, y = body.origin_x + body.move_x, body.origin_y + body.move_y
+        if body.bends is not None:
+            for corner in range(0, len(body.bends), 3):
+                body.bends[corner + 1] = x - body.bends[corner + 1]
+                body.bends[corner + 2] = y - body.bends[corner + 2]
+        if body.struck and store.said[row] and not body.wall:
+            self.diverted.append(body.entity)
+        if body.contacts:
+            body.calm = min(body.calm + 1, SLEEP_STEPS) if is_calm(body, x, y) else 0
+        else:
+            body.calm = 0
+        # A sweep never makes an overlap, but a turn, a push or a wall that did not wait may have.
+        store.unsettled[row] = body.frozen or body.turn != 0 or body.awake or body.shoved
+        vx, vy = body.vx, body.vy
+        if body.max_speed < INFINITY and not body.driven:
+            vx, vy = capped(vx, vy, body.max_speed)
+        body.origin_x = body.origin_y = body.move_x = body.move_y = body.since = body.turn = 0.0
+        body.frozen = body.moving = body.awake = body.unsettled = body.shoved = False
+        self._leave(body, x, y, vx, vy)
+        body.x, body.y = store.position[2 * row], store.position[2 * row + 1]
+
+    @cfunc
+    def _leave(self, body: Body, shift_x: float, shift_y: float, vx: float, vy: float) -> None:
+        """Writes where a row ends the step, having come this far."""
+        store, row = self._store, body.row
+        x, y, velocity = shift_x, shift_y, store.velocity
+        if body.driven:
+            x, y = x - velocity[2 * row], y - velocity[2 * row + 1]
+        if vx != velocity[2 * row] or vy != velocity[2 * row + 1]:
+            velocity[2 * row], velocity[2 * row + 1] = vx, vy
+            store.listed[store.room + self.sped] = row
+            self.sped += 1
+        turned: bool = body.end_angle != store.angle[row]
+        if x or y or turned:
+            store.position[2 * row] += x
+            store.position[2 * row + 1] += y
+            store.listed[self.moved] = row
+            self.moved += 1
+        if turned or body.angle != body.end_angle:
+            store.angle[row] = body.end_angle
+            store.pose(body)
+        store.last[2 * row] = store.position[2 * row]
+        store.last[2 * row + 1] = store.position[2 * row + 1]
+        if shift_x or shift_y or store.said[row]:
+            store.shift[2 * row], store.shift[2 * row + 1], store.said[row] = shift_x, shift_y, 1
+            store.mark(row)
+        elif x or y or body.end_angle != body.last_angle:
+            store.mark(row)
+        elif body.wall:
+            store.stale[row] &= FOR_ALL - FOR_SOLVER
+        body.last_angle = body.end_angle

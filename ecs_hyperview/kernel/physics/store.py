@@ -1,0 +1,297 @@
+"""The body table's rows: their columns, their Body objects, and the index over them."""
+
+from typing import final
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ecs_hyperview.kernel.common.native import (
+    INFINITY,
+    Bits,
+    cclass,
+    cfunc,
+    doubles_of,
+    longs_of,
+    sqrt,
+)
+from ecs_hyperview.kernel.physics.body import JUST_PUT, Body, release
+from ecs_hyperview.kernel.physics.columns import BodyColumns
+from ecs_hyperview.kernel.physics.figure import Probe
+from ecs_hyperview.kernel.physics.hits import HitList
+from ecs_hyperview.kernel.physics.index import BodyIndex
+from ecs_hyperview.kernel.physics.rings import Rings
+
+FOR_SOLVER, FOR_SENSORS, FOR_INDEX = 1, 2, 4
+FOR_ALL = 7
+HAS_PHYSICS, RESPONDS, STOPS, MEASURED, DELEGATED, ASKS, ABSENT = 1, 2, 4, 8, 16, 32, 64
+"""What `describe` is told of an entity. One that ASKS has contacts even if it is not physical."""
+
+
+@final
+@cclass
+class BodyStore(BodyColumns):
+    """One row for each entity, in id order."""
+
+    bodies: list[Body]
+    index: BodyIndex
+    probe: Probe
+    hits: HitList
+    """This step's, so far."""
+    loose: int
+    """How many solid rows can be in a pair that no solver deals with, walls aside."""
+    dragged: int
+    """How many rows have drag."""
+    riders: int
+    pulled: bool
+    """Whether any row may have a pull."""
+    indexed: bool
+    """Whether no row is stale FOR_INDEX."""
+
+    def __init__(self) -> None:
+        BodyColumns.__init__(self)
+        self.bodies, self.index, self.probe, self.hits = [], BodyIndex(), Probe(), HitList()
+        self.loose = self.dragged = self.riders = 0
+        self.pulled, self.indexed = False, True
+
+    def row_of(self, entity: int) -> int:
+        """-1 if it has none."""
+        row = self.place_of(entity)
+        return row if row < self.count and self.entity[row] == entity else -1
+
+    def delete(self, rows: list[int]) -> None:
+        """Takes out these rows, which rise."""
+        runs: list[int] = []
+        for number in range(len(rows)):
+            row: int = rows[number]
+            body: Body = self.bodies[row]
+            self._withdraw(body)
+            self._tally(row, -1)
+            body.row = -1
+            runs += [
+                row + 1,
+                rows[number + 1] if number + 1 < len(rows) else self.count,
+                -1 - number,
+            ]
+        self.slide(runs)
+        kept: int = rows[0]
+        for row in range(kept, self.count):
+            body = self.bodies[row]
+            if body.row >= 0:
+                self.bodies[kept], body.row = body, kept
+                kept += 1
+        del self.bodies[kept:]
+        self.count = kept
+        if self.room > 64 + 8 * kept:
+            self.reserve(16 + 2 * kept)
+        if not kept:
+            self.index = BodyIndex()
+
+    def insert(self, entities: list[int], rings: Rings) -> list[int]:
+        """Makes rows for these rising entities, to be described, and returns them."""
+        count: int = len(entities)
+        if self.count + count > self.room:
+            self.reserve((self.count + count) * 5 // 4 + 16)
+        places = [self.place_of(entity) for entity in entities] + [self.count]
+        runs: list[int] = []
+        for number in range(count, 0, -1):
+            if places[number - 1] < places[number]:
+                runs += [places[number - 1], places[number], number]
+        self.slide(runs)
+        later = self.bodies[places[0] :]
+        del self.bodies[places[0] :]
+        rows = []
+        for number in range(count):
+            row: int = len(self.bodies)
+            rows.append(row)
+            self.bodies.append(Body(rings, entities[number]))
+            self.bodies += later[places[number] - places[0] : places[number + 1] - places[0]]
+            self.entity[row], self.parent[row] = entities[number], 0
+            self.pull[2 * row] = self.pull[2 * row + 1] = self.drag[row] = 0.0
+            self.solid[row] = self.said[row] = self.taken[row] = 0
+            self.last[2 * row] = INFINITY
+        self.count += count
+        for row in range(rows[0], self.count):
+            body: Body = self.bodies[row]
+            body.row = row
+        return rows
+
+    def describe(
+        self,
+        row: int,
+        rings: Rings,
+        fit: tuple[float, float, float, float],
+        traits: int,
+        material: tuple[float, float, float, float, float, float],
+        flags: Bits,
+        mask: Bits,
+        parent: int,
+    ) -> None:
+        """Gives a row all but its motion, which must be in the columns already.
+
+        `fit` is as for `Solid.fit`. `material` is mass, restitution, friction, drag, gravity scale
+        and greatest speed. Saying the same again wakes nothing.
+        """
+        body: Body = self.bodies[row]
+        mass, restitution, friction, drag, gravity_scale, max_speed = material
+        old_rings, old_x, old_y = body.rings, body.rest_x, body.rest_y
+        same: bool = body.across == fit[2] and body.down == fit[3] and old_rings is rings
+        has_size: bool = body.fit(rings, fit[0], fit[1], fit[2], fit[3])
+        physical: bool = mass > 0 and traits & RESPONDS != 0
+        solid: bool = has_size and not traits & ABSENT and (physical or traits & ASKS != 0)
+        wall: bool = mass == INFINITY
+        stops: bool = traits & STOPS != 0 and not wall
+        inverse_mass, friction = 1 / mass if mass else 0.0, sqrt(friction)
+        regrouped: bool = (
+            solid != body.solid or wall != body.wall or flags != body.flags or mask != body.mask
+        )
+        if regrouped:
+            self._withdraw(body)
+        if regrouped or not (
+            same
+            and (old_x == body.rest_x and old_y == body.rest_y)
+            and (physical == body.physical and stops == body.stops)
+            and (inverse_mass == body.inverse_mass and restitution == body.restitution)
+            and friction == body.friction
+        ):
+            release(body, True)
+            self.unsettled[row] = 1
+        self._tally(row, -1)
+        body.solid, body.physical, body.wall, body.stops = solid, physical, wall, stops
+        body.inverse_mass, body.restitution, body.friction = inverse_mass, restitution, friction
+        body.max_speed, body.flags, body.mask = max_speed, flags, mask
+        self.solid[row], self.physical[row] = solid, physical
+        self.wall[row], self.stops[row] = wall, stops
+        self.has_physics[row] = traits & HAS_PHYSICS != 0
+        self.measured[row], self.delegated[row] = traits & MEASURED != 0, traits & DELEGATED != 0
+        self.inverse_mass[row], self.restitution[row] = inverse_mass, restitution
+        self.drag[row], self.gravity_scale[row], self.max_speed[row] = (
+            drag,
+            gravity_scale,
+            max_speed,
+        )
+        self.flags[row], self.mask[row], self.parent[row] = flags, mask, parent
+        self.rest_half[2 * row] = abs(body.across) * rings.half_x
+        self.rest_half[2 * row + 1] = abs(body.down) * rings.half_y
+        self.radius[row] = body.radius
+        self._tally(row, 1)
+        if wall or not self.has_physics[row]:
+            self.pull[2 * row] = self.pull[2 * row + 1] = 0.0
+        if self.last[2 * row] == INFINITY:
+            self.put(row, self.position[2 * row], self.position[2 * row + 1], self.angle[row])
+        self.pose(body)
+        self.mark(row)
+
+    def put(self, row: int, x: float, y: float, angle: float) -> None:
+        """Says that a row was put here, so that only what it does from here on is motion."""
+        body: Body = self.bodies[row]
+        release(body, False)
+        self.last[2 * row], self.last[2 * row + 1] = x, y
+        body.last_angle = angle if self.measured[row] else JUST_PUT
+        self.sensed_angle[row] = angle
+        self.unsettled[row] = 1
+        self.mark(row)
+
+    def put_all(self) -> None:
+        """The same for every row, where it now is."""
+        for row in range(self.count):
+            body: Body = self.bodies[row]
+            self.last[2 * row] = self.position[2 * row]
+            self.last[2 * row + 1] = self.position[2 * row + 1]
+            body.last_angle = self.sensed_angle[row] = self.angle[row]
+            body.bends, self.unsettled[row] = None, 1
+            self.mark(row)
+
+    def notice(self, rows: NDArray[np.int64], by_a_solver: bool) -> None:
+        """Says that the place, angle or velocity of these rows was written."""
+        chosen = longs_of(rows)
+        for i in range(len(rows)):
+            row = chosen[i]
+            body: Body = self.bodies[row]
+            if body.angle != self.angle[row]:
+                self.pose(body)
+                self.unsettled[row] = 1
+            if by_a_solver:
+                body.last_angle = body.angle
+            self.mark(row)
+
+    def set_families(self, roots: NDArray[np.int64]) -> None:
+        """Gives each row the entity at the top of its chain of parents."""
+        root = longs_of(roots)
+        for row in range(min(self.count, len(roots))):
+            body: Body = self.bodies[row]
+            if body.family != root[row]:
+                release(body, True)
+                body.family, self.unsettled[row] = root[row], 1
+                self.mark(row)
+
+    def begin_step(self) -> None:
+        """Forgets the last step's moves and hits."""
+        self.hits.count, self.index.crowded = 0, False
+        said = self.said
+        for row in range(self.count):
+            said[row] = 0
+
+    def say(self, entities: NDArray[np.int64], shifts: NDArray[np.float64]) -> None:
+        """Notes how far these entities have travelled in this step; `shifts` is (n, 2)."""
+        named, shift = longs_of(entities), doubles_of(shifts)
+        row = -1
+        for i in range(len(entities)):
+            row += 1
+            if row >= self.count or self.entity[row] != named[i]:
+                row = self.place_of(named[i])
+            if row < self.count and self.entity[row] == named[i]:
+                self.shift[2 * row], self.shift[2 * row + 1] = shift[2 * i], shift[2 * i + 1]
+                self.said[row] = 1
+                self.mark(row)
+
+    def out_of_range(self, rows: NDArray[np.int64], most: float) -> bool:
+        """Whether any of these rows has a place, angle or velocity beyond `most`."""
+        chosen = longs_of(rows)
+        for i in range(len(rows)):
+            row = chosen[i]
+            size: float = abs(self.position[2 * row]) + abs(self.position[2 * row + 1])
+            size += abs(self.velocity[2 * row]) + abs(self.velocity[2 * row + 1])
+            if not size + abs(self.angle[row]) <= most:
+                return True
+        return False
+
+    def update_index(self) -> None:
+        """Brings each Body's place, and the index, up to the columns. Call it before a search."""
+        if self.indexed:
+            return
+        for row in range(self.count):
+            if self.stale[row] & FOR_INDEX:
+                self.stale[row] &= FOR_ALL - FOR_INDEX
+                body: Body = self.bodies[row]
+                self.pose(body)
+                if body.solid:
+                    self.index.cover(body, body.x, body.y, 0.0, 0.0)
+        self.indexed = True
+
+    @cfunc
+    def mark(self, row: int) -> None:
+        self.stale[row], self.indexed = FOR_ALL, False
+
+    @cfunc
+    def pose(self, body: Body) -> None:
+        """Puts a Body where its row says, and notes in the row how its shape then lies."""
+        row = body.row
+        body.x, body.y = self.position[2 * row], self.position[2 * row + 1]
+        body.turn_to(self.angle[row])
+        self.offset[2 * row], self.offset[2 * row + 1] = body.offset_x, body.offset_y
+        self.half[2 * row], self.half[2 * row + 1] = body.half_x, body.half_y
+
+    @cfunc
+    def _withdraw(self, body: Body) -> None:
+        release(body, True)
+        self.index.remove(body)
+        body.solved = body.solid = False
+
+    @cfunc
+    def _tally(self, row: int, sign: int) -> None:
+        if self.solid[row] and (self.parent[row] or not self.physical[row]):
+            self.loose += sign
+        if self.drag[row]:
+            self.dragged += sign
+        if self.parent[row]:
+            self.riders += sign

@@ -1,0 +1,69 @@
+"""What the body table knows that no component says, as a save holds it."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from ecs_hyperview.components.rules import LARGEST
+from ecs_hyperview.geometry.arrays import Floats
+from ecs_hyperview.kernel.physics.saving import (
+    CALM_WIDTH,
+    CONTACT_WIDTH,
+    TURN_WIDTH,
+    load_solver_state,
+    saved_calm,
+    saved_contacts,
+    saved_turns,
+)
+from ecs_hyperview.systems.bodies.table import BodyTable
+
+_WIDTHS = {"last": 3, "contacts": CONTACT_WIDTH, "calm": CALM_WIDTH, "turns": TURN_WIDTH}
+
+
+@dataclass(slots=True)
+class BodyMemory:
+    """Tables whose rows begin with an entity. `kernel.physics.saving` says what follows it."""
+
+    last: Floats
+    """Where physics last left the bodies that have been moved since."""
+    contacts: Floats
+    calm: Floats
+    turns: Floats
+
+    @classmethod
+    def of(cls, rows: BodyTable) -> "BodyMemory":
+        moved = (rows.has_physics & ~rows.delegated & (rows.last != rows.position)).nonzero()[0]
+        last = np.column_stack([rows.entity[moved], rows.last.real[moved], rows.last.imag[moved]])
+        return cls(
+            last, saved_contacts(rows.store), saved_calm(rows.store), saved_turns(rows.store)
+        )
+
+    @classmethod
+    def read(cls, data: Any) -> "BodyMemory":
+        """From what `state` gave. A list alone, as format 1 has it, is `last`."""
+        tables = data if isinstance(data, dict) else {"last": data}
+        return cls(*(_table(tables.get(name, []), name, width) for name, width in _WIDTHS.items()))
+
+    def state(self) -> Any:
+        if not (len(self.contacts) or len(self.calm) or len(self.turns)):
+            return [[int(entity), x, y] for entity, x, y in self.last.tolist()]
+        return {name: getattr(self, name) for name in _WIDTHS}
+
+    def apply(self, rows: BodyTable) -> None:
+        """To a table that has just read the restored components."""
+        store = rows.store
+        store.put_all()
+        for entity, x, y in self.last.tolist():
+            if (row := store.row_of(int(entity))) >= 0:
+                rows.last[row] = complex(x, y)
+        load_solver_state(store, self.contacts, self.calm, self.turns)
+
+
+def _table(rows: Any, name: str, width: int) -> Floats:
+    table = np.array(rows, dtype=float).reshape(len(rows), width)
+    entities = table[:, : 2 if name == "contacts" else 1]
+    if not (np.abs(table) <= LARGEST**2).all() or (np.abs(entities) > 2**53).any():
+        what = "a body's last place" if name == "last" else f"a number in the bodies' {name}"
+        raise ValueError(f"{what} is not finite")
+    return table

@@ -1,0 +1,55 @@
+"""What has been said of one step, by the systems that move things."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ecs_hyperview.geometry.arrays import Ints, Mask, Vectors, among, vectors
+from ecs_hyperview.systems.bodies.impacts import Impacts
+from ecs_hyperview.systems.bodies.table import BodyTable
+
+_NO_PAIRS = np.zeros(0, dtype=complex)
+
+
+@dataclass(slots=True)
+class StepLog:
+    """This step's movements and impacts, as arrays. The plain solver's stay in the body table."""
+
+    step: int
+    impacts: list[Impacts] = field(default_factory=list)
+    """By entity, from other solvers. A contact goes on only while it is here or in `held`."""
+    reported: list[Impacts] = field(default_factory=list)
+    """One for each call of `Movement.impact`. Either side may be gone by now."""
+    held: Vectors = field(default_factory=lambda: _NO_PAIRS)
+    """The pairs that go on touching with nothing new to say, as sorted `a + b * 1j` with a < b."""
+    solved: bool = False
+    """Whether a solver has dealt with the pairs of physical bodies."""
+    crowded: bool = False
+    """Whether a crowd on one spot had more pairs than a step works on."""
+    untold: list[tuple[Ints, Vectors]] = field(default_factory=list)
+    """The moves that the body table has not been given yet."""
+    _moves: list[tuple[Ints, Vectors] | BodyTable] = field(default_factory=list)
+
+    def moved(self, entities: ArrayLike, dx: ArrayLike, dy: ArrayLike) -> None:
+        """Says how far these Gobs have travelled in all, in place of any earlier word."""
+        move = np.array(entities, dtype=np.int64), vectors(dx, dy)
+        self._moves.append(move)
+        self.untold.append(move)
+
+    def take_from(self, rows: BodyTable) -> None:
+        """The same for the rows that are `said` to have moved, by their `shift`."""
+        self._moves.append(rows)
+
+    def movement(self, entities: Ints) -> tuple[Mask, Vectors]:
+        """Which of these sorted entities have been said to move, and by how much."""
+        said, shifts = np.zeros(len(entities), dtype=bool), np.zeros(len(entities), dtype=complex)
+        for move in self._moves:
+            if isinstance(move, BodyTable):
+                found, row = among(entities, move.entity)
+                found[found] = move.said[row[found]]
+                said[found], shifts[found] = True, move.shift[row[found]]
+            else:
+                found, where = among(move[0], entities)
+                said[where[found]], shifts[where[found]] = True, move[1][found]
+        return said, shifts
