@@ -3,13 +3,15 @@
 from bisect import bisect_left
 from collections import deque
 from collections.abc import Iterator
-from itertools import repeat
+from itertools import islice, repeat
 from typing import Any, Generic, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from ecs_hyperview.kernel.fields.columns import read_numbers, write_numbers
+
+REMEMBERED = 256
 
 _Row = TypeVar("_Row", covariant=True)
 
@@ -24,6 +26,8 @@ class Table:
         """One list of components for each type, in step with `entities`."""
         self.version = 0
         """Rises with each change of membership, and each replaced component."""
+        self.latest: deque[int] = deque(maxlen=REMEMBERED)
+        """The entity of each of the latest changes."""
         self._by_type = tuple(zip(types, self.columns, strict=True))
         self._needed = frozenset(types)
         self._barred = frozenset(without)
@@ -44,6 +48,7 @@ class Table:
         for kind, column in self._by_type:
             column.insert(index, parts[kind])
         self.version += 1
+        self.latest.append(entity)
 
     def replace(self, entity: int, parts: dict[type, Any]) -> None:
         index = bisect_left(self.entities, entity)
@@ -51,6 +56,7 @@ class Table:
             if column[index] is not parts[kind]:
                 column[index] = parts[kind]
                 self.version += 1
+                self.latest.append(entity)
 
     def delete(self, entity: int) -> None:
         index = bisect_left(self.entities, entity)
@@ -58,6 +64,7 @@ class Table:
         for column in self.columns:
             del column[index]
         self.version += 1
+        self.latest.append(entity)
 
 
 class Query(Generic[_Row]):
@@ -81,8 +88,16 @@ class Query(Generic[_Row]):
     def _rows(self) -> Iterator[_Row]:
         table, version = self._table, self._version
         row: Any
+        changed: set[int] = set()
+        lost = False
         for row in zip(self._entities, *self._columns, strict=True):
             if table.version != version:
+                behind, version = table.version - version, table.version
+                if behind <= REMEMBERED:
+                    changed.update(islice(reversed(table.latest), behind))
+                elif not lost:
+                    changed, lost = set(self._entities), True
+            if changed and row[0] in changed:
                 index = table.find(row[0])
                 if index is None:
                     continue

@@ -19,7 +19,7 @@ from ecs_hyperview.saves.encoding import Encoder
 from ecs_hyperview.saves.hashing import HashEncoder, digest
 from ecs_hyperview.saves.migrations import Migrations
 from ecs_hyperview.saves.names import Names
-from ecs_hyperview.saves.patching import KEPT, Holders, holders_of
+from ecs_hyperview.saves.patching import Holders, holders_of
 from ecs_hyperview.saves.problems import Fault, UnsaveableError, refusing
 from ecs_hyperview.saves.reading import Saved, read_document
 from ecs_hyperview.saves.writing import (
@@ -151,6 +151,6 @@ def _load(world: World, data: bytes, label: str) -> None:
 def _put(world: World, saved: Saved, label: str, holders: Holders | None = None) -> None:
     def put() -> None:
         with refusing(label):
-            apply(world, saved, holders_of(world, KEPT) if holders is None else holders)
+            apply(world, saved, holders)
 
     world.between_steps(put)

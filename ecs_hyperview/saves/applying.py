@@ -14,7 +14,7 @@ from ecs_hyperview.saves.problems import at
 from ecs_hyperview.saves.reading import Saved
 
 
-def apply(world: World, saved: Saved, holders: Holders) -> None:
+def apply(world: World, saved: Saved, holders: Holders | None) -> None:
     """Raises Fault, with the world as it was, if a resource refuses its state."""
     assets = world.resource(Assets)
     with lent(assets, saved.pictures):

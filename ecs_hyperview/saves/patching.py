@@ -37,14 +37,23 @@ def holders_of(world: World, kinds: Iterable[type]) -> Holders:
 
 
 def patch(
-    world: World, saved: ReadEntities, holders: Holders, shared: set[int], next_entity: int
+    world: World, saved: ReadEntities, holders: Holders | None, shared: set[int], next_entity: int
 ) -> None:
-    """`shared` has the `id` of each saved object that more than one place holds."""
-    tables = {kind: world.table(kind) for kind in world.component_types()}
-    live = {kind: (table.entities, table.columns[0]) for kind, table in tables.items()}
+    """`shared` has the `id` of each saved object that more than one place holds.
+
+    Without `holders`, the live components of the `KEPT` classes take the saved values.
+    """
+    answers = {kind: world.table(kind) for kind in world.component_types()}
+    live = {kind: (answer.entities, answer.columns[0]) for kind, answer in answers.items()}
     alive = world.table().entities
+    if holders is None:
+        holders = {kind: live.get(kind, _NONE) for kind in KEPT}
     changes: dict[int, Parts | None] = {}
-    if alive != saved.alive:
+    if alive == saved.alive:
+        # Lists of the very same ints compare several times as fast.
+        for table in (it for it in saved.tables.values() if it.entities is saved.alive):
+            table.entities = alive
+    else:
         changes |= dict.fromkeys(set(alive) - saved.ids)
         changes |= {entity: {} for entity in saved.ids.difference(alive)}
 
@@ -57,7 +66,8 @@ def patch(
     for kind in {**saved.tables, **saved.records, **live}:
         now, (entities, parts) = live.get(kind, _NONE), _NONE
         filled: list[int] = []
-        if table := saved.tables.get(kind):
+        if kind in saved.tables:
+            table = saved.tables[kind]
             entities, (parts, filled) = table.entities, _from_table(table, now, holders.get(kind))
         if records := saved.records.get(kind):
             entities = [*entities, *records]

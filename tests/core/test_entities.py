@@ -221,3 +221,17 @@ def test_a_closed_world_says_so(world):
     assert len(world) == 0
     with pytest.raises(RuntimeError, match="closed"):
         world.step()
+
+
+@pytest.mark.parametrize("others", [0, 254, 255, 600])
+def test_a_loop_follows_changes_however_many_come_at_once(others):
+    world, seen = hv.World(), []
+    first, gone, replaced, _ = (world.spawn(name) for name in "abcd")
+    for entity, name in world.query(str):
+        seen.append(name)
+        if entity == first:
+            world.despawn(gone)
+            world.add(replaced, "C")
+            for _ in range(others):
+                world.spawn("new")
+    assert seen == ["a", "C", "d"]
