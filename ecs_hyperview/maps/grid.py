@@ -1,4 +1,4 @@
-"""Shortest paths over a grid of costs."""
+"""Paths and sight over a grid of costs."""
 
 import math
 from collections.abc import Callable, Sequence
@@ -6,6 +6,8 @@ from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
+
+from ecs_hyperview.maps.sight import can_see, straighten, visible_cells
 
 Point: TypeAlias = tuple[float, float]
 
@@ -19,6 +21,10 @@ class Grid:
     `costs` is rows of numbers, where 0 is a wall. `origin` is the top left of the first cell.
     """
 
+    # For a Grid that a load makes from a save that holds its costs alone.
+    _width = _height = 1.0
+    _left = _top = 0.0
+
     def __init__(
         self,
         costs: ArrayLike,
@@ -26,14 +32,16 @@ class Grid:
         *,
         origin: Sequence[float] = (0.0, 0.0),
     ) -> None:
-        self._costs = _checked(costs)
-        self._cheapest: float | None = None
-        self._width, self._height = map(float, np.broadcast_to(tile_size, 2))
-        self._left, self._top = map(float, origin)
-        if not (0 < self._width < math.inf and 0 < self._height < math.inf):
+        checked = _checked(costs)
+        width, height = map(float, np.broadcast_to(tile_size, 2))
+        left, top = map(float, origin)
+        if not (0 < width < math.inf and 0 < height < math.inf):
             raise ValueError(f"Grid tile_size must be above 0, not {tile_size}")
-        if not math.isfinite(self._left + self._top):
+        if not math.isfinite(left + top):
             raise ValueError(f"Grid origin must be finite, not {origin}")
+        self._costs = checked
+        self._cheapest: float | None = None
+        self._width, self._height, self._left, self._top = width, height, left, top
 
     def cell(self, x: float, y: float) -> tuple[int, int]:
         """Returns the column and row at a point. They may lie outside the grid."""
@@ -66,18 +74,27 @@ class Grid:
         self._cheapest = None
 
     def path(
-        self, start: Sequence[float], goal: Sequence[float], *, diagonal: bool = False
+        self,
+        start: Sequence[float],
+        goal: Sequence[float],
+        *,
+        diagonal: bool = False,
+        smooth: bool = False,
+        radius: float = 0.0,
     ) -> list[Point] | None:
         """Returns the centres of the cells on a cheapest path, both ends included, or `None`.
 
         A diagonal step costs the square root of 2 times more, and never cuts a wall's corner.
         The start may be in a wall, so that a walker can leave a cell that was blocked under it.
+        `smooth` keeps only the corners that a body needs, if it reaches `radius` to each side.
         """
         from pathfinding.core.diagonal_movement import DiagonalMovement
         from pathfinding.core.grid import Grid as Graph
         from pathfinding.core.node import GridNode
         from pathfinding.finder.a_star import AStarFinder
 
+        if not 0 <= radius < math.inf:
+            raise ValueError(f"A Grid path's radius must be finite and not negative, not {radius}")
         first, last = self.cell(*start), self.cell(*goal)
         if not self._inside(*first) or not self.walkable(*goal):
             return None
@@ -100,21 +117,67 @@ class Grid:
         moves = DiagonalMovement.only_when_no_obstacle if diagonal else DiagonalMovement.never
         finder = AStarFinder(heuristic=distance, diagonal_movement=moves)
         nodes, _ = finder.find_path(graph.node(*first), graph.node(*last), graph)
-        return [self._center(each.x, each.y) for each in nodes] or None
+        spots = [(each.x + 0.5, each.y + 0.5) for each in nodes]
+        if smooth and spots:
+            spots = straighten(self._costs, spots, (radius / self._width, radius / self._height))
+        return [self._center(int(x), int(y)) for x, y in spots] or None
 
-    def save_state(self) -> NDArray[np.float64]:
-        """Returns the costs, so that a Grid that is a resource is saved with its scene."""
-        return self._costs.copy()
+    def line_of_sight(self, start: Sequence[float], goal: Sequence[float]) -> bool:
+        """Returns whether no wall lies between two points. Their own cells do not count."""
+        if not (self._inside(*self.cell(*start)) and self._inside(*self.cell(*goal))):
+            return False
+        return can_see(self._costs, self._spot(*start), self._spot(*goal))
 
-    def load_state(self, data: ArrayLike) -> None:
-        """Takes back what `save_state` returned."""
-        self._costs, self._cheapest = _checked(data), None
+    def field_of_view(self, eye: Sequence[float], radius: float = math.inf) -> list[Point]:
+        """Returns the centres of the cells seen from the centre of a cell, row by row.
+
+        They include the walls that close the view, and lie within `radius` pixels.
+        """
+        if not radius >= 0:
+            raise ValueError(f"A Grid's field of view needs a radius of 0 or more, not {radius}")
+        column, row = self.cell(*eye)
+        if not self._inside(column, row):
+            return []
+        depth = int(min(radius / min(self._width, self._height), max(self._costs.shape)))
+        seen = sorted((y, x) for x, y in visible_cells(self._costs, column, row, depth))
+        return [
+            self._center(x, y)
+            for y, x in seen
+            if math.hypot((x - column) * self._width, (y - row) * self._height) <= radius
+        ]
+
+    def save_state(self) -> dict[str, Any]:
+        """Returns the costs and their place, so that a Grid that is a resource is saved."""
+        return {
+            "costs": self._costs.copy(),
+            "origin": (self._left, self._top),
+            "tile_size": (self._width, self._height),
+        }
+
+    def load_state(self, data: Any) -> None:
+        """Takes back what `save_state` returned, or the costs alone, as early saves hold them."""
+        if isinstance(data, dict):
+            Grid.__init__(self, data["costs"], data["tile_size"], origin=data["origin"])
+        else:
+            self._costs, self._cheapest = _checked(data), None
+
+    def _spot(self, x: float, y: float) -> Point:
+        return (x - self._left) / self._width, (y - self._top) / self._height
 
     def _inside(self, column: int, row: int) -> bool:
         return bool(0 <= row < self._costs.shape[0] and 0 <= column < self._costs.shape[1])
 
     def _center(self, column: int, row: int) -> Point:
         return self._left + (column + 0.5) * self._width, self._top + (row + 0.5) * self._height
+
+
+def reprice(
+    grid: Grid, columns: NDArray[np.intp], rows: NDArray[np.intp], costs: NDArray[np.float64]
+) -> None:
+    """Gives n cells their costs. Any that lie outside the grid are skipped."""
+    inside = (rows < grid._costs.shape[0]) & (columns < grid._costs.shape[1])
+    grid._costs[rows[inside], columns[inside]] = _checked([costs])[0, inside]
+    grid._cheapest = None
 
 
 class _OnDemand(dict[int, Any]):

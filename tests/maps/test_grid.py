@@ -6,6 +6,7 @@ from itertools import pairwise
 import numpy as np
 import pytest
 
+import ecs_hyperview as hv
 from ecs_hyperview.maps.grid import Grid
 
 STRAIGHT = [(1, 0), (0, 1), (-1, 0), (0, -1)]
@@ -114,3 +115,29 @@ def test_a_grid_that_is_a_resource_is_saved(scene):
     grid.set_cost(1, 0, 0)
     scene.restore(before)
     assert len(grid.path((0, 0), (2, 0))) == 3
+
+
+def test_a_load_gives_back_the_saved_origin_and_tile_size(scene):
+    scene.add_resource(Grid([[1, 0]], (10, 20), origin=(100, 200)))
+    before = scene.snapshot()
+    grid = scene.add_resource(Grid([[1]], 3, origin=(-5, -5)))
+    scene.restore(before)
+    assert (grid.center(101, 201), grid.walkable(111, 201)) == ((105, 210), False)
+
+
+@pytest.mark.parametrize("registered_when_saved", [False, True])
+def test_a_saved_grid_loads_into_a_scene_that_only_registered_the_class(registered_when_saved):
+    old, new = hv.Scene(), hv.Scene()
+    if registered_when_saved:
+        old.register(hv.Grid)
+    old.add_resource(Grid([[1, 0]], 10, origin=(100, 200)))
+    new.register(hv.Grid)
+    new.restore(old.snapshot())
+    grid = new.resource(hv.Grid)
+    assert (grid.center(101, 201), grid.walkable(111, 201)) == ((105, 205), False)
+
+
+def test_an_early_save_of_the_costs_alone_keeps_the_grids_place():
+    grid = Grid([[1, 1]], 10, origin=(100, 0))
+    grid.load_state(np.array([[1.0, 0.0]]))
+    assert (grid.walkable(101, 1), grid.walkable(111, 1)) == (True, False)
