@@ -61,10 +61,12 @@ from ecs_hyperview.core.world import Restored, World
 from ecs_hyperview.errors import BadFileError, HyperViewError, MissingFileError
 from ecs_hyperview.graphics.quads import Quads
 from ecs_hyperview.graphics.view import Viewpoint
+from ecs_hyperview.maps.autotile import Autotile
+from ecs_hyperview.maps.building import build_level
 from ecs_hyperview.maps.grid import Grid
-from ecs_hyperview.maps.tiled.level import Level
-from ecs_hyperview.maps.tiled.map_object import MapObject
-from ecs_hyperview.maps.tiled.model import Tile
+from ecs_hyperview.maps.level import Level, loaded_levels
+from ecs_hyperview.maps.map_object import MapObject
+from ecs_hyperview.maps.tileset import Tile
 from ecs_hyperview.saves.api import register
 from ecs_hyperview.saves.migrations import OldSave
 from ecs_hyperview.saves.problems import UnsaveableError
@@ -100,6 +102,7 @@ __all__ = [
     "ArrivalSystem",
     "Assets",
     "Audio",
+    "Autotile",
     "BadFileError",
     "Bar",
     "BodyDefinition",
@@ -223,10 +226,12 @@ __all__ = [
     "WheelJoint",
     "World",
     "box",
+    "build_level",
     "cancel_tweens",
     "component",
     "disc",
     "drag_bodies",
+    "loaded_levels",
     "plugins",
     "register",
     "sequence",

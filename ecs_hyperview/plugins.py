@@ -1,5 +1,6 @@
 """The built-in plugins. Each works alone on a bare World, and a Scene has them all."""
 
+from ecs_hyperview.maps.levels import install as levels
 from ecs_hyperview.saves.api import install as saves
 from ecs_hyperview.systems import standard as _standard  # noqa: F401  (It orders the systems.)
 from ecs_hyperview.systems.animation import install as animation
@@ -40,6 +41,7 @@ __all__ = [
     "hierarchy",
     "input",
     "labels",
+    "levels",
     "lifetimes",
     "overlay",
     "particles",

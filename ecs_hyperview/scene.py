@@ -20,8 +20,9 @@ from ecs_hyperview.components.timer import Ease, Tween
 from ecs_hyperview.core.plugins import Plugin
 from ecs_hyperview.core.settings import Bounds, Settings
 from ecs_hyperview.core.world import World
-from ecs_hyperview.maps.tiled.level import Level
-from ecs_hyperview.maps.tiled.loader import Spawn, load_map
+from ecs_hyperview.maps.level import Level
+from ecs_hyperview.maps.loader import load_map
+from ecs_hyperview.maps.map_object import Spawn
 from ecs_hyperview.play import game_files
 from ecs_hyperview.play.launch import choose_seed, current_launch
 from ecs_hyperview.play.running import run

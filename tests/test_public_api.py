@@ -14,7 +14,17 @@ from ecs_hyperview.saves.layout import is_ours
 
 ROOT = Path(__file__).resolve().parents[1]
 PINNED = set((ROOT / "tests" / "public_api.txt").read_text("utf-8").splitlines())
-HANDED_OUT = ("Camera", "MapObject", "Quads", "Sequence", "Settings", "Slice", "Tile", "Viewpoint")
+HANDED_OUT = (
+    "Camera",
+    "Level",
+    "MapObject",
+    "Quads",
+    "Sequence",
+    "Settings",
+    "Slice",
+    "Tile",
+    "Viewpoint",
+)
 """Dataclasses that only the framework makes: their fields are promised, not their constructors."""
 
 

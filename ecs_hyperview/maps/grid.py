@@ -175,9 +175,9 @@ def reprice(
     grid: Grid, columns: NDArray[np.intp], rows: NDArray[np.intp], costs: NDArray[np.float64]
 ) -> None:
     """Gives n cells their costs. Any that lie outside the grid are skipped."""
-    inside = (rows < grid._costs.shape[0]) & (columns < grid._costs.shape[1])
-    grid._costs[rows[inside], columns[inside]] = _checked([costs])[0, inside]
-    grid._cheapest = None
+    own, grid._cheapest = grid._costs, None  # noqa: SLF001  (It is no part of Grid's interface.)
+    inside = (rows < own.shape[0]) & (columns < own.shape[1])
+    own[rows[inside], columns[inside]] = _checked([costs])[0, inside]
 
 
 class _OnDemand(dict[int, Any]):

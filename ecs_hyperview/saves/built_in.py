@@ -40,12 +40,14 @@ _VALUES = {
     "components.spline": "End Curve Spline PathEnded",
     "components.state_machine": "StateMachine StateEntered",
     "components.text": "Text",
-    "components.tiles": "Stamp TileLayer",
+    "components.tiles": "Stamp TileLayer WallPieces",
     "components.timer": "is_blendable Timer Ease Tween TweenEnded",
+    "maps.level": "Level",
 }
 _RESOURCES = {
     "assets.library": "Assets",
     "maps.grid": "Grid",
+    "maps.levels": "Levels",
     "play.stack": "SceneStack",
     "systems.audio": "Audio",
     "systems.bodies": "Colliders=BodyCache",

@@ -18,6 +18,7 @@ from tiled_maps import (
 
 from ecs_hyperview.cli.commands.map import build, whole_picture
 from ecs_hyperview.cli.main import main
+from ecs_hyperview.maps.tiled.convert import to_plan
 
 PLAIN = [[1, 2, 0, 3], [4, 0, 1, 2], [2, 3, 4, 0], [0, 1, 3, 4]]
 FLIPPED = [[2 | h | v | d for h in (0, H) for v in (0, V)] for d in (0, D)] * 2
@@ -107,6 +108,10 @@ MAPS = {
 }
 
 
+def planned(file):
+    return to_plan(read(file), (), 0), file.parent
+
+
 def differences(ours, theirs):
     """Returns each pixel's largest difference, with colour weighted by alpha."""
     assert ours.size == theirs.size
@@ -123,7 +128,7 @@ def screenshot(file, folder):
 def test_drawn_as_tiled_draws_it(tmp_path, name):
     children, values = MAPS[name]
     file = write_map(tmp_path, *children, **values)
-    assert differences(whole_picture(read(file)), rasterize(file)).max() <= 3
+    assert differences(whole_picture(*planned(file)), rasterize(file)).max() <= 3
 
 
 @pytest.mark.parametrize("name", ["desert", "perspective_walls", "hexagonal-mini"])
@@ -147,20 +152,22 @@ def test_parts_of_an_image_are_tiles(shared_data, tmp_path):
 
 def test_tiles_may_be_fitted_to_the_grid(tmp_path):
     tiles = sheet(tile=(8, 4), tilerendersize="grid", fillmode="preserve-aspect-fit")
-    ours = np.asarray(whole_picture(read(write_map(tmp_path, tiles, layer([[1]]), size=(1, 1)))))
+    ours = np.asarray(
+        whole_picture(*planned(write_map(tmp_path, tiles, layer([[1]]), size=(1, 1))))
+    )
     assert np.array_equal(ours[4:12], sheet_pixels()[:4, :8].repeat(2, 0).repeat(2, 1))
     assert not ours[:4].any()
 
 
 def test_keys_move_the_view(tmp_path):
-    scene = build(read(write_map(tmp_path, sheet(), layer(PLAIN))))
+    scene = build(*planned(write_map(tmp_path, sheet(), layer(PLAIN))))
     scene.input.press("right")
     scene.step(600)
     assert (scene.camera.x, scene.camera.y) == (64, 32)
 
 
 def test_a_drag_keeps_the_grabbed_point_under_the_pointer(tmp_path):
-    scene = build(read(write_map(tmp_path, sheet(), layer(PLAIN))))
+    scene = build(*planned(write_map(tmp_path, sheet(), layer(PLAIN))))
     scene.input.move_pointer(512, 384, screen=True)
     scene.input.press("mouse_left")
     scene.step()

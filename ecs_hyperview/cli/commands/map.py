@@ -3,6 +3,7 @@
 import math
 from argparse import ArgumentParser, Namespace
 from dataclasses import replace
+from pathlib import Path
 
 from PIL import Image
 
@@ -11,8 +12,9 @@ from ecs_hyperview.assets.finding import find_file
 from ecs_hyperview.assets.library import Assets
 from ecs_hyperview.cli.options import add_play_flags, play
 from ecs_hyperview.core.world import World
-from ecs_hyperview.maps.tiled.loader import add_map
-from ecs_hyperview.maps.tiled.model import Map
+from ecs_hyperview.maps.loader import add_level
+from ecs_hyperview.maps.model import Plan
+from ecs_hyperview.maps.tiled.convert import to_plan
 from ecs_hyperview.maps.tiled.reader import read_map
 from ecs_hyperview.scene import Scene
 from ecs_hyperview.systems.render import capture
@@ -34,29 +36,30 @@ def configure(parser: ArgumentParser) -> None:
 def main(args: Namespace) -> int:
     file = find_file(args.file, kind="map")
     tiled = read_map(file, Assets(file.parent))
+    plan = to_plan(tiled, solid=(), z=0)
     return play(
         args,
-        lambda seed: build(tiled, seed),
+        lambda seed: build(plan, file.parent, seed),
         name="map",
-        picture=lambda scene: whole_picture(tiled, args.steps or 0),
+        picture=lambda scene: whole_picture(plan, file.parent, args.steps or 0),
         inputs=(file, *tiled.parts),
     )
 
 
-def build(tiled: Map, seed: int = 0) -> Scene:
+def build(plan: Plan, folder: Path, seed: int = 0) -> Scene:
     """Returns a scene in which to look around a map."""
-    background = (tiled.background or (48, 48, 48))[:3]
+    background = plan.background or (48, 48, 48)
     scene = Scene(
         WINDOW_SIZE,
-        assets=tiled.file.parent,
-        title=tiled.file.name,
+        assets=folder,
+        title=plan.name,
         background=background,
         seed=seed,
     )
-    add_map(scene, tiled, spawn=None, solid=(), z=0)
-    left, top, right, bottom = _whole_rect(tiled)
+    add_level(scene, plan, spawn=None)
+    left, top, right, bottom = _whole_rect(plan)
     camera, keys = scene.camera, scene.input
-    least_zoom = min(WINDOW_SIZE[0] / MOST_CELLS_ACROSS / min(tiled.lattice.pitch), 1)
+    least_zoom = min(WINDOW_SIZE[0] / MOST_CELLS_ACROSS / min(plan.lattice.pitch), 1)
     fit = min(WINDOW_SIZE[0] / (right - left), WINDOW_SIZE[1] / (bottom - top), MOST_ZOOM)
     camera.x, camera.y = (left + right) / 2, (top + bottom) / 2
     camera.zoom = math.floor(fit) or max(fit, least_zoom)
@@ -74,22 +77,22 @@ def build(tiled: Map, seed: int = 0) -> Scene:
     return scene
 
 
-def whole_picture(tiled: Map, steps: int = 0) -> Image.Image:
+def whole_picture(plan: Plan, folder: Path, steps: int = 0) -> Image.Image:
     """Returns all of a map one pixel to one, without parallax and transparent where it is empty."""
-    left, top, right, bottom = _whole_rect(tiled)
-    check_size(right - left, bottom - top, f"a picture of the whole of {tiled.file}")
-    flat = (replace(each, style=replace(each.style, parallax=(1, 1))) for each in tiled.layers)
-    with Scene((right - left, bottom - top), assets=tiled.file.parent) as scene:
-        add_map(scene, replace(tiled, layers=tuple(flat)), spawn=None, solid=(), z=0)
+    left, top, right, bottom = _whole_rect(plan)
+    check_size(right - left, bottom - top, f"a picture of the whole of {plan.name}")
+    flat = (replace(each, style=replace(each.style, parallax=(1, 1))) for each in plan.layers)
+    with Scene((right - left, bottom - top), assets=folder) as scene:
+        add_level(scene, replace(plan, layers=tuple(flat)), spawn=None)
         scene.camera.x, scene.camera.y = (left + right) / 2, (top + bottom) / 2
         scene.step(steps)
         return capture(scene, transparent=True)
 
 
-def _whole_rect(tiled: Map) -> tuple[int, int, int, int]:
+def _whole_rect(plan: Plan) -> tuple[int, int, int, int]:
     """Returns the map's bounds, widened for layers that are offset, as Tiled's own export does."""
-    left, top, right, bottom = tiled.lattice.bounds(*tiled.extent)
-    xs, ys = zip((0.0, 0.0), *(each.style.offset for each in tiled.layers), strict=True)
+    left, top, right, bottom = plan.lattice.bounds(*plan.extent)
+    xs, ys = zip((0.0, 0.0), *(each.style.offset for each in plan.layers), strict=True)
     return (
         math.floor(left + min(xs)),
         math.floor(top + min(ys)),

@@ -1,1 +1,1 @@
-"""Tiled maps: `reader` turns TMX or JSON into a `model.Map`, and `loader` puts that in a scene."""
+"""Tiled maps: `reader` turns TMX or JSON into a `model.Map`, and `convert` that into a Plan."""

@@ -7,7 +7,7 @@ import zlib
 import numpy as np
 from numpy.typing import NDArray
 
-from ecs_hyperview.maps.tiled import limits
+from ecs_hyperview.maps import limits
 from ecs_hyperview.maps.tiled.node import Node
 
 _GID = np.dtype("<u4")

@@ -9,7 +9,7 @@ from ecs_hyperview.assets.finding import find_file
 from ecs_hyperview.assets.library import Assets
 from ecs_hyperview.assets.text import parse_json, read_text
 from ecs_hyperview.errors import BadFileError, HyperViewError, MissingFileError
-from ecs_hyperview.maps.tiled import limits
+from ecs_hyperview.maps import limits
 from ecs_hyperview.maps.tiled.model import Art
 from ecs_hyperview.maps.tiled.node import Node, quote
 from ecs_hyperview.maps.tiled.tmx import parse_tmx
@@ -60,8 +60,11 @@ class Files:
                 raise type(error)(f"{node.file}: {error}") from None
         return self._found[node.file, name]
 
-    def image(self, node: Node) -> Art | None:
-        """Returns the whole image of a tileset, tile or image layer, if it has one."""
+    def image(self, node: Node, decode: bool = True) -> Art | None:
+        """Returns the whole image of a tileset, tile or image layer, if it has one.
+
+        Without `decode`, a size that the record states is taken on trust.
+        """
         if "imagedata" in node:
             raise node.error("its image is embedded in the file; keep it in a file of its own")
         if not node.text("image"):
@@ -69,8 +72,10 @@ class Files:
         file = self.find(node, "image")
         if file not in self._names:
             self._names[file] = self._portable_name(file)
-        picture = self._assets.get(self._names[file])
-        size = round(picture.width), round(picture.height)
+        size = (0, 0) if decode else (node.integer("imagewidth"), node.integer("imageheight"))
+        if not all(size):
+            picture = self._assets.get(self._names[file])
+            size = round(picture.width), round(picture.height)
         return Art(self._names[file], 0, 0, *size, node.color("transparentcolor"))
 
     def _portable_name(self, file: Path) -> str:

@@ -9,10 +9,10 @@ from numpy.typing import NDArray
 
 from ecs_hyperview.components.picture import Region
 from ecs_hyperview.geometry.lattice import Lattice
+from ecs_hyperview.maps.model import LayerStyle
+from ecs_hyperview.maps.pose import Point
 from ecs_hyperview.maps.tiled.node import Color
-from ecs_hyperview.maps.tiled.properties import Properties
-
-Point: TypeAlias = tuple[float, float]
+from ecs_hyperview.maps.tileset import Properties, WangSet
 
 FLIP_X = 1 << 31
 FLIP_Y = 1 << 30
@@ -55,7 +55,7 @@ class TileStyle:
 
 
 @dataclass(frozen=True, slots=True, eq=False)
-class Tile:
+class TileRecord:
     """A tile of a tileset."""
 
     id: int
@@ -69,6 +69,8 @@ class Tile:
     shapes: tuple["Object", ...] = field(repr=False)
     """Its collision shapes, from its top left."""
     style: TileStyle = field(repr=False)
+    tileset: int = field(repr=False)
+    """A place in the map's tilesets."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -89,35 +91,26 @@ class Object:
     points: tuple[Point, ...] = ()
     """The corners of a polygon or polyline, from `x, y`."""
     text: str = ""
-    tile: Tile | None = None
+    tile: TileRecord | None = None
     flags: int = 0
     """How its tile is flipped."""
     properties: Properties = field(default_factory=dict)
 
 
 @dataclass(frozen=True, slots=True)
-class LayerStyle:
-    """What every layer has, with the groups around it taken into account."""
+class TilesetRecord:
+    """All that a tileset offers, whether or not the map uses it."""
 
-    names: tuple[str, ...] = ()
-    """The names of its groups from the outermost, then its own."""
-    kind: str = ""
-    offset: Point = (0.0, 0.0)
-    parallax: Point = (1.0, 1.0)
-    tint: tuple[float, ...] = (1.0, 1.0, 1.0)
-    """Red, green and blue, from 0 to 1."""
-    opacity: float = 1.0
-    visible: bool = True
-    properties: Properties = field(default_factory=dict)
-
-    @property
-    def name(self) -> str:
-        """The layer's own name."""
-        return self.names[-1]
+    name: str
+    tiles: tuple[TileRecord, ...]
+    """Those that the map uses, and those of which the tileset says anything."""
+    sheet: tuple[TileRecord, int, int, tuple[int, int]] | None
+    """The arguments of a TileSheet."""
+    wang_sets: tuple[WangSet, ...]
 
 
 @dataclass(frozen=True, slots=True, eq=False)
-class Cells:
+class GidLayer:
     """A tile layer."""
 
     style: LayerStyle
@@ -126,12 +119,12 @@ class Cells:
     """Where the first cell lies. Only in an infinite map is that not (0, 0)."""
     index: NDArray[np.unsignedinteger]
     """For each of (rows, columns): 0 if it is empty, else one more than a place in `palette`."""
-    palette: tuple[tuple[Tile, int], ...]
+    palette: tuple[tuple[TileRecord, int], ...]
     """Each tile that is used, with its flags."""
 
 
 @dataclass(frozen=True, slots=True)
-class Objects:
+class ObjectLayer:
     """An object layer."""
 
     style: LayerStyle
@@ -140,7 +133,7 @@ class Objects:
 
 
 @dataclass(frozen=True, slots=True)
-class Backdrop:
+class ImageLayer:
     """An image layer."""
 
     style: LayerStyle
@@ -149,7 +142,7 @@ class Backdrop:
     repeat_y: bool
 
 
-Layer: TypeAlias = Cells | Objects | Backdrop
+LayerRecord: TypeAlias = GidLayer | ObjectLayer | ImageLayer
 
 
 @dataclass(frozen=True, slots=True)
@@ -162,8 +155,9 @@ class Map:
     lattice: Lattice
     extent: tuple[int, int, int, int]
     """The first column and row, and how many there are of each."""
-    layers: tuple[Layer, ...]
+    layers: tuple[LayerRecord, ...]
     """From the bottom to the top, without the groups."""
+    tilesets: tuple[TilesetRecord, ...]
     background: Color | None
     parallax_origin: Point
     properties: Properties

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any, TypeAlias
 
 from ecs_hyperview.errors import BadFileError
-from ecs_hyperview.maps.tiled.limits import MAX_NESTING, MAX_NUMBER
+from ecs_hyperview.maps.limits import MAX_NESTING, MAX_NUMBER
 
 Color: TypeAlias = tuple[int, int, int, int]
 """Red, green, blue and alpha, 0 to 255."""
@@ -76,8 +76,9 @@ class Node:
         high: float = MAX_NUMBER,
     ) -> float:
         """Returns a number within a range."""
+        found = self.fields.get(key)
         try:
-            value = float(self.fields[key] if key in self else default)  # type: ignore[arg-type]
+            value = float(default if found is None else found)  # type: ignore[arg-type]
         except (TypeError, ValueError, OverflowError):
             value = math.nan
         if not low <= value <= high:
@@ -96,6 +97,8 @@ class Node:
     def flag(self, key: str, default: bool = False) -> bool:
         """Returns true or false."""
         value = self.fields.get(key, default)
+        if isinstance(value, bool):
+            return value
         if not isinstance(value, str | int) or str(value).lower() not in _FLAGS:
             raise self.wrong(key, "true or false")
         return _FLAGS[str(value).lower()]

@@ -3,12 +3,12 @@
 from collections.abc import Callable
 from typing import TypeAlias
 
-from ecs_hyperview.maps.tiled import limits
-from ecs_hyperview.maps.tiled.model import FLAGS, Object, Tile
+from ecs_hyperview.maps import limits
+from ecs_hyperview.maps.tiled.model import FLAGS, Object, TileRecord
 from ecs_hyperview.maps.tiled.node import Node
 from ecs_hyperview.maps.tiled.properties import inherit, read_properties
 
-FindTile: TypeAlias = Callable[[int, Node], Tile]
+FindTile: TypeAlias = Callable[[int, Node], TileRecord]
 """Returns the tile for a number without flags, or blames the record that holds the number."""
 
 

@@ -2,30 +2,22 @@
 
 import math
 import os
-from collections.abc import Mapping
-from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, TypeAlias
 
-from ecs_hyperview.maps.tiled import limits
+from ecs_hyperview.maps import limits
+from ecs_hyperview.maps.model import Reference
 from ecs_hyperview.maps.tiled.node import Node
-
-Properties: TypeAlias = dict[str, Any]
+from ecs_hyperview.maps.tileset import Properties
 
 _TYPES = ("string", "int", "float", "bool", "color", "file", "object", "class", "list")
 _LARGEST_EXACT_INT = 2**53
 
 
-@dataclass(frozen=True, slots=True)
-class Reference:
-    """The value of an object property, until the objects exist."""
-
-    id: int
-
-
 def read_properties(owner: Node) -> Properties:
     """Returns the properties of a map, layer, tile or object."""
-    if isinstance(owner.fields.get("properties"), dict):
+    if "properties" not in owner:
+        return {}
+    if isinstance(owner.fields["properties"], dict):
         # Before version 1.2, JSON kept the types in a record of their own.
         types = owner.child("propertytypes").fields
         items = [
@@ -39,21 +31,10 @@ def read_properties(owner: Node) -> Properties:
 
 def inherit(budget: limits.Budget, *levels: Properties) -> Properties:
     """Returns the properties of several owners together; a later one overrides an earlier."""
+    if not any(levels):
+        return {}
     budget.spend(limits.PROPERTIES, sum(map(_count, levels)))
     return {name: value for level in levels for name, value in level.items()}
-
-
-def resolve_references(properties: Properties, objects: Mapping[int, object]) -> None:
-    """Replaces each Reference, at any depth, with its object, or `None` if there is none."""
-
-    def resolve(value: object) -> object:
-        if isinstance(value, dict):
-            return {name: resolve(each) for name, each in value.items()}
-        if isinstance(value, list):
-            return [resolve(each) for each in value]
-        return objects.get(value.id) if isinstance(value, Reference) else value
-
-    properties.update({name: resolve(value) for name, value in properties.items()})
 
 
 def _count(value: object) -> int:

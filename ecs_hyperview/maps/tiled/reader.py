@@ -5,26 +5,27 @@ from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ecs_hyperview.assets.library import Assets
 from ecs_hyperview.geometry.lattice import ORDERS, ORIENTATIONS, Lattice
-from ecs_hyperview.maps.tiled import limits
+from ecs_hyperview.maps import limits
+from ecs_hyperview.maps.model import LayerStyle
 from ecs_hyperview.maps.tiled.cells import read_cells
 from ecs_hyperview.maps.tiled.files import Files
 from ecs_hyperview.maps.tiled.model import (
     FLAGS,
-    Backdrop,
-    Cells,
-    Layer,
-    LayerStyle,
+    GidLayer,
+    ImageLayer,
+    LayerRecord,
     Map,
     Object,
-    Objects,
+    ObjectLayer,
 )
 from ecs_hyperview.maps.tiled.node import Node, quote
 from ecs_hyperview.maps.tiled.objects import read_object
 from ecs_hyperview.maps.tiled.properties import inherit, read_properties
-from ecs_hyperview.maps.tiled.tilesets import Numbering, Tileset
+from ecs_hyperview.maps.tiled.tilesets import Numbering, TilesetReader
 
 _LAYER_TYPES = ("tilelayer", "objectgroup", "imagelayer", "group")
 _BUILT_INTO_TILED = (":/", "qrc:")
@@ -46,7 +47,8 @@ class _Reader:
         self._budget = limits.Budget(str(file))
         self._files = Files(assets, self._budget)
         self._infinite = False
-        self._tilesets: dict[Path, Tileset] = {}
+        self._tilesets: dict[Path, TilesetReader] = {}
+        self._readers: list[TilesetReader] = []
         self._templates: dict[Path, Object] = {}
 
     def read(self) -> Map:
@@ -60,12 +62,14 @@ class _Reader:
         else:
             extent = 0, 0, node.integer("width", None, 1), node.integer("height", None, 1)
         limits.Budget(str(self._file)).spend(limits.CELLS, extent[2] * extent[3])
+        tilesets = tuple(reader.finish() for reader in self._readers)
         return Map(
             file=self._file,
             parts=self._files.found,
             lattice=lattice,
             extent=extent,
             layers=layers,
+            tilesets=tilesets,
             background=node.color("backgroundcolor"),
             parallax_origin=(node.number("parallaxoriginx"), node.number("parallaxoriginy")),
             properties=read_properties(node),
@@ -79,9 +83,13 @@ class _Reader:
             if not entry.text("source").startswith(_BUILT_INTO_TILED)
         )
 
-    def _tileset(self, node: Node) -> Tileset:
+    def _tileset(self, node: Node) -> TilesetReader:
         if "source" not in node:
-            return Tileset(node, self._files, lambda shape: self._object(shape, Numbering()))
+            # Its shapes are read first, since their templates may bring in other tilesets.
+            reader = TilesetReader(node, self._files, lambda it: self._object(it, Numbering()))
+            reader.place = len(self._readers)
+            self._readers.append(reader)
+            return reader
         file = self._files.find(node, "source")
         if file not in self._tilesets:
             with self._files.open(file, "tileset") as root:
@@ -102,7 +110,9 @@ class _Reader:
             base = self._templates[file]
         return read_object(node, base, numbering.find, self._budget)
 
-    def _layers(self, owner: Node, outer: LayerStyle, numbering: Numbering) -> Iterator[Layer]:
+    def _layers(
+        self, owner: Node, outer: LayerStyle, numbering: Numbering
+    ) -> Iterator[LayerRecord]:
         for node in owner.children("layers", "layer"):
             self._budget.spend(limits.LAYERS, 1)
             kind = node.choice("type", _LAYER_TYPES, None)
@@ -113,14 +123,14 @@ class _Reader:
                 yield self._cells(node, style, numbering)
             elif kind == "imagelayer":
                 repeats = node.flag("repeatx"), node.flag("repeaty")
-                yield Backdrop(style, self._files.image(node), *repeats)
+                yield ImageLayer(style, self._files.image(node), *repeats)
             else:
                 records = list(node.children("objects", "object"))
                 self._budget.spend(limits.OBJECTS, len(records))
                 found = [self._object(each, numbering) for each in records]
                 if node.choice("draworder", ("topdown", "index"), "topdown") == "topdown":
                     found.sort(key=lambda each: each.y)
-                yield Objects(style, tuple(found))
+                yield ObjectLayer(style, tuple(found))
 
     def _style(self, node: Node, outer: LayerStyle, kind: str) -> LayerStyle:
         if node.text("mode", "normal") != "normal":
@@ -149,21 +159,30 @@ class _Reader:
             raise node.error(f"with its groups, its parallax is past {limits.MAX_NUMBER:g}")
         return style
 
-    def _cells(self, node: Node, style: LayerStyle, numbering: Numbering) -> Cells:
+    def _cells(self, node: Node, style: LayerStyle, numbering: Numbering) -> GidLayer:
         gids, column, row = read_cells(node, self._infinite, self._budget)
         bands = [gids.ravel()[start : start + _BAND] for start in range(0, gids.size, _BAND)]
         used = np.zeros(1, np.uint32)
         for band in bands:
             band[band & np.uint32(~FLAGS & 0xFFFFFFFF) == 0] = 0
-            before, used = used.size, np.union1d(used, band)
+            before, used = used.size, np.union1d(used, _distinct(band))
             self._budget.spend(limits.FRAMES, used.size - before)
         palette = tuple(
             (numbering.find(gid & ~FLAGS, node), gid & FLAGS) for gid in used[1:].tolist()
         )
         self._budget.spend(limits.FRAMES, sum(len(tile.frames) for tile, _ in palette))
         for band in bands:
-            band[:] = np.searchsorted(used, band)
-        return Cells(style, column, row, gids.astype(np.min_scalar_type(len(palette))), palette)
+            # A table is far quicker than a search, but flipped tiles have numbers in the billions.
+            if used[-1] < _BAND:
+                band[:] = np.searchsorted(used, np.arange(used[-1] + 1)).astype(np.uint32)[band]
+            else:
+                band[:] = np.searchsorted(used, band)
+        return GidLayer(style, column, row, gids.astype(np.min_scalar_type(len(palette))), palette)
+
+
+def _distinct(numbers: NDArray[np.uint32]) -> NDArray[np.uint32]:
+    ordered = np.sort(numbers)
+    return ordered.compress(np.append(True, ordered[1:] != ordered[:-1]))
 
 
 def _read_lattice(node: Node) -> Lattice:
@@ -194,11 +213,11 @@ def _read_lattice(node: Node) -> Lattice:
     )
 
 
-def _painted_extent(layers: tuple[Layer, ...]) -> tuple[int, int, int, int] | None:
+def _painted_extent(layers: tuple[LayerRecord, ...]) -> tuple[int, int, int, int] | None:
     """Returns the whole chunks around every tile, which Tiled takes as an infinite map's size."""
     ends = []
     for each in layers:
-        if isinstance(each, Cells) and each.palette:
+        if isinstance(each, GidLayer) and each.palette:
             columns, rows = (np.flatnonzero(each.index.any(axis))[[0, -1]] for axis in (0, 1))
             ends.append(np.stack([each.column + columns, each.row + rows], axis=1))
     if not ends:

@@ -2,13 +2,16 @@
 
 from bisect import bisect_right
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 
+from ecs_hyperview.errors import HyperViewError
 from ecs_hyperview.geometry.lattice import Lattice
+from ecs_hyperview.maps.limits import MAX_TANGLE
 from ecs_hyperview.maps.tiled.files import Files
-from ecs_hyperview.maps.tiled.limits import MAX_TANGLE
-from ecs_hyperview.maps.tiled.model import Art, Object, Tile, TileStyle
+from ecs_hyperview.maps.tiled.model import Art, Object, TileRecord, TilesetRecord, TileStyle
 from ecs_hyperview.maps.tiled.node import Node
 from ecs_hyperview.maps.tiled.properties import read_properties
+from ecs_hyperview.maps.tiled.terrains import read_wang_sets
 
 _ALIGNMENTS = {
     "unspecified": None,
@@ -24,10 +27,13 @@ _ALIGNMENTS = {
 }
 
 
-class Tileset:
+class TilesetReader:
     """The tiles of one tileset. A tile of a collection is not decoded until a map uses it."""
 
     def __init__(self, node: Node, files: Files, read_shape: Callable[[Node], Object]) -> None:
+        self.place = 0
+        """Among the map's tilesets."""
+        self._decodes = True
         self._node = node
         self._files = files
         self._style = _read_style(node)
@@ -39,9 +45,9 @@ class Tileset:
             )
             for number, record in self._records.items()
         }
-        self._tiles: dict[int, Tile] = {}
+        self._tiles: dict[int, TileRecord] = {}
 
-    def tile(self, number: int) -> Tile | None:
+    def tile(self, number: int) -> TileRecord | None:
         """Returns a tile by its number in this tileset, or `None` if there is no such tile."""
         if number not in self._tiles and (art := self._art(number)) is not None:
             record = self._records.get(number) or self._node.inner({}, "tile")
@@ -51,7 +57,7 @@ class Tileset:
                 raise record.error(
                     f"its collision shapes are past the limit of {MAX_TANGLE} points; simplify them"
                 )
-            self._tiles[number] = Tile(
+            self._tiles[number] = TileRecord(
                 id=number,
                 kind=record.kind(),
                 properties=read_properties(record),
@@ -59,8 +65,25 @@ class Tileset:
                 frames=tuple(frame for frame in frames if frame[1] > 0),
                 shapes=shapes,
                 style=self._style,
+                tileset=self.place,
             )
         return self._tiles.get(number)
+
+    def finish(self) -> TilesetRecord:
+        """Returns the whole tileset. A faulty tile that the map does not use is left out."""
+        self._decodes = False
+        for number in self._records:
+            with suppress(HyperViewError):
+                self.tile(number)
+        sheet = None
+        with suppress(HyperViewError):
+            if self._sheet is not None and (art := self._cut(self._sheet, 0)):
+                first = TileRecord(0, "", {}, art, (), (), self._style, self.place)
+                columns, rows, spacing = self._layout(self._sheet)
+                sheet = first, columns, columns * rows, (art.width + spacing, art.height + spacing)
+        tiles = tuple(tile for _, tile in sorted(self._tiles.items()))
+        name = str(self._node.fields.get("name") or "")
+        return TilesetRecord(name, tiles, sheet, read_wang_sets(self._node, self._records))
 
     def _frame(self, frame: Node) -> tuple[Art, int]:
         art = self._art(frame.integer("tileid", None))
@@ -72,7 +95,7 @@ class Tileset:
         if self._sheet is not None:
             return self._cut(self._sheet, number)
         record = self._records.get(number)
-        image = None if record is None else self._files.image(record)
+        image = None if record is None else self._files.image(record, self._decodes)
         if record is None or image is None:
             return None
         x = record.integer("x", high=image.width - 1)
@@ -81,13 +104,18 @@ class Tileset:
         height = record.integer("height", image.height - y, 1, image.height - y)
         return Art(image.name, x, y, width, height, image.color_key)
 
-    def _cut(self, sheet: Art, number: int) -> Art | None:
+    def _layout(self, sheet: Art) -> tuple[int, int, int]:
+        """Returns the sheet's columns and rows, and the spacing between them."""
         # Like Tiled, count the columns in the real image: the stated ones may be missing or stale.
         node = self._node
-        width, height = node.integer("tilewidth", None, 1), node.integer("tileheight", None, 1)
         margin, spacing = node.integer("margin"), node.integer("spacing")
-        columns = (sheet.width - margin + spacing) // (width + spacing)
-        rows = (sheet.height - margin + spacing) // (height + spacing)
+        columns = (sheet.width - margin + spacing) // (node.integer("tilewidth", None, 1) + spacing)
+        rows = (sheet.height - margin + spacing) // (node.integer("tileheight", None, 1) + spacing)
+        return columns, rows, spacing
+
+    def _cut(self, sheet: Art, number: int) -> Art | None:
+        columns, rows, spacing = self._layout(sheet)
+        width, height, margin = map(self._node.integer, ("tilewidth", "tileheight", "margin"))
         if min(columns, rows) < 1 or number >= columns * rows:
             return None
         row, column = divmod(number, columns)
@@ -98,11 +126,11 @@ class Tileset:
 class Numbering:
     """Which tile each number means in one map or template."""
 
-    def __init__(self, tilesets: Iterable[tuple[int, Tileset]] = ()) -> None:
+    def __init__(self, tilesets: Iterable[tuple[int, TilesetReader]] = ()) -> None:
         self._tilesets = dict(tilesets)
         self._firsts = sorted(self._tilesets)
 
-    def find(self, gid: int, user: Node) -> Tile:
+    def find(self, gid: int, user: Node) -> TileRecord:
         """Returns the tile for a number without flags. An unknown one is `user`'s fault."""
         place = bisect_right(self._firsts, gid) - 1
         first = self._firsts[place] if place >= 0 else None

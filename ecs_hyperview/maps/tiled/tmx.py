@@ -6,7 +6,7 @@ from typing import Any
 from xml.parsers import expat
 
 from ecs_hyperview.errors import BadFileError
-from ecs_hyperview.maps.tiled import limits
+from ecs_hyperview.maps import limits
 
 _LAYER_TYPES = {
     "layer": "tilelayer",
@@ -20,6 +20,10 @@ _LISTS = {
     ("objectgroup", "object"): "objects",
     ("data", "chunk"): "chunks",
     ("animation", "frame"): "items",
+    ("wangsets", "wangset"): "items",
+    ("wangset", "wangcolor"): "colors",
+    ("wangset", "wangtile"): "wangtiles",
+    ("terraintypes", "terrain"): "items",
     ("properties", "property"): "items",
     ("property", "item"): "items",
     ("item", "item"): "items",
@@ -102,8 +106,8 @@ def _attach(element: _Element, parent: _Element) -> None:
         _append(into, "layers", {**fields, "type": _LAYER_TYPES[tag]})
     elif (parent.tag, tag) in _LISTS:
         _append(into, _LISTS[parent.tag, tag], fields)
-    elif tag in ("properties", "animation"):
-        into[tag] = fields.get("items", [])
+    elif tag in ("properties", "animation", "wangsets", "terraintypes"):
+        into["terrains" if tag == "terraintypes" else tag] = fields.get("items", [])
     elif tag in ("polygon", "polyline"):
         pairs = (pair.partition(",") for pair in str(fields.get("points", "")).split())
         into[tag] = [{"x": x, "y": y} for x, _, y in pairs]
@@ -111,6 +115,7 @@ def _attach(element: _Element, parent: _Element) -> None:
         into[tag] = True
     elif tag == "image":
         into["image"] = fields.get("source")
+        into["imagewidth"], into["imageheight"] = fields.get("width"), fields.get("height")
         into["imagedata"] = fields.get("data")
         into["transparentcolor"] = fields.get("trans")
     elif tag == "data":

@@ -23,7 +23,7 @@ from tiled_maps import (
 
 import ecs_hyperview as hv
 from ecs_hyperview.errors import BadFileError, HyperViewError
-from ecs_hyperview.maps.tiled import limits
+from ecs_hyperview.maps import limits
 from ecs_hyperview.maps.tiled.tmx import parse_tmx
 
 FUZZ_ROUNDS = 250

@@ -24,6 +24,7 @@ from tiled_maps import (
 
 import ecs_hyperview as hv
 from ecs_hyperview.errors import MissingFileError
+from ecs_hyperview.maps.tileset import lend
 
 SLOPE = shaped_tile(1, polygon("0,16 16,0 16,16"))
 
@@ -293,7 +294,7 @@ def test_a_failed_load_leaves_the_scene_as_it_was(scene, tmp_path):
 def test_unloading_frees_the_tiles_pictures(scene, tmp_path):
     level = scene.load_map(write_map(tmp_path, sheet(), layer([[1]])))
     scene.screenshot()
-    picture = weakref.ref(scene.assets.get(level.tile_at(0, 0).art.picture()))
+    picture = weakref.ref(scene.assets.get(lend(level.tile_at(0, 0).look.frames[0])))
     assert picture() is not None
     level.unload()
     scene.screenshot()

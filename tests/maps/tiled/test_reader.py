@@ -25,7 +25,7 @@ from tiled_maps import (
 )
 
 from ecs_hyperview.errors import BadFileError, MissingFileError
-from ecs_hyperview.maps.tiled.properties import Reference
+from ecs_hyperview.maps.model import Reference
 
 ROWS = [[1, 0, 3], [8 | H, 2 | V | D, 0]]
 

@@ -1,10 +1,8 @@
 """Gives the renderer the tiles that are in view."""
 
-import base64
-import zlib
 from bisect import bisect_right
-from collections.abc import Iterator, Sequence
-from dataclasses import asdict, replace
+from collections.abc import Iterator
+from dataclasses import replace
 from itertools import accumulate
 
 import numpy as np
@@ -19,30 +17,12 @@ from ecs_hyperview.components.rules import LARGEST, check
 from ecs_hyperview.components.tiles import Stamp, TileLayer
 from ecs_hyperview.core.world import SavedEntities, World
 from ecs_hyperview.errors import HyperViewError
-from ecs_hyperview.geometry.lattice import MAX_CELLS, Lattice
+from ecs_hyperview.geometry.lattice import Lattice
 from ecs_hyperview.graphics.quads import Quads
 from ecs_hyperview.graphics.view import Viewpoint
 from ecs_hyperview.systems import render
 from ecs_hyperview.systems.render import Stage
-
-_QUICK_COMPRESSION = 1
-
-
-def pack_layer(
-    index: NDArray[np.unsignedinteger],
-    stamps: Sequence[Stamp],
-    lattice: Lattice,
-    column: int,
-    row: int,
-) -> TileLayer:
-    """Returns the TileLayer for an array (rows, columns) whose first cell is at `column, row`."""
-    raw = index.astype(_cell_type(stamps)).tobytes()
-    return TileLayer(
-        base64.b64encode(zlib.compress(raw, _QUICK_COMPRESSION)).decode("ascii"),
-        stamps=tuple(stamps),
-        extent=(column, row, index.shape[1], index.shape[0]),
-        layout=asdict(lattice),
-    )
+from ecs_hyperview.systems.tiles.cells import CellArray, unpack_cells
 
 
 def install(world: World) -> None:
@@ -67,28 +47,26 @@ class TilePainter:
     def check_saved(self, entities: SavedEntities) -> None:
         """Raises ValueError if a layer in a save could not be drawn."""
         for entity, layer in entities.query(TileLayer):
-            self._unpacked(entity, layer)
+            self._unpacked(entity, layer, None)
 
     def quads(self, world: World, view: Viewpoint) -> Iterator[Quads]:
         """Yields the tiles in view of each layer."""
         rows = list(world.query(Gob, TileLayer))
-        self._layers = {entity: self._unpacked(entity, layer) for entity, _, layer in rows}
+        known, self._layers = self._layers, {}
+        self._layers = {e: self._unpacked(e, layer, known.get(e)) for e, _, layer in rows}
         for entity, gob, _ in rows:
             check(entity, gob)
             if gob.visible and gob.opacity > 0:
                 yield self._draw(world, view, entity, gob)
 
-    def _unpacked(self, entity: int, layer: TileLayer) -> "_Unpacked":
-        known = self._layers.get(entity)
-        if known is not None and known.source == layer:
-            # After a load the fields are equal copies, which would be compared in full each frame.
-            known.source.cells, known.source.stamps = layer.cells, layer.stamps
-            return known
+    def _unpacked(self, entity: int, layer: TileLayer, known: "_Unpacked | None") -> "_Unpacked":
         try:
-            return _Unpacked(layer, self._assets)
+            unpacked = known if known and known.has_cells_of(layer) else _Unpacked(layer)
+            unpacked.follow(layer, self._assets)
+            return unpacked
         except HyperViewError:
             raise
-        except (TypeError, ValueError, OverflowError, AttributeError, zlib.error) as error:
+        except (TypeError, ValueError, OverflowError, AttributeError) as error:
             raise ValueError(
                 f"entity {entity}: TileLayer.cells do not fit its other fields ({error}); "
                 "load the map again"
@@ -112,7 +90,7 @@ class TilePainter:
             quads[:, 1],
             quads[:, 2],
             z=gob.z,
-            entity=entity,
+            entity=entity if layer.source.after is None else layer.source.after,
             tint=gob.tint,
             opacity=gob.opacity,
             smooth=gob.smooth,
@@ -122,43 +100,64 @@ class TilePainter:
 class _Unpacked:
     """A TileLayer as arrays."""
 
-    def __init__(self, layer: TileLayer, assets: Assets) -> None:
-        self.source = replace(layer, layout=dict(layer.layout))
-        self.quads = np.array([each.quad for each in layer.stamps], np.float64).reshape(-1, 3, 2)
+    def __init__(self, layer: TileLayer) -> None:
+        self.source = replace(layer, layout=dict(layer.layout), stamps=())
         self._lattice = Lattice(**layer.layout)  # type: ignore[arg-type]
-        self._column, self._row, columns, rows = map(int, layer.extent)
-        if not 0 < columns * rows <= MAX_CELLS:
-            raise ValueError(f"it must have from 1 to {MAX_CELLS:,} cells")
-        kind = _cell_type(layer.stamps)
-        packed = base64.b64decode(layer.cells)
-        raw = zlib.decompressobj().decompress(packed, columns * rows * kind.itemsize)
-        self._index = np.frombuffer(raw, kind).reshape(rows, columns)
-        numbers = np.append(self.quads, (self._column, self._row))
-        if self._index.max() > len(self.quads) or not np.all(np.abs(numbers) < LARGEST):
-            raise ValueError("a cell has no stamp, or no finite place")
-        for stamp in layer.stamps:
+        column, row, columns, rows = map(int, layer.extent)
+        if not max(abs(column), abs(row)) < LARGEST:
+            raise ValueError("it has no finite place")
+        self._cells = CellArray(unpack_cells(layer.cells, rows, columns), column, row)
+        self._read_stamps(())
+        self._checked = False
+
+    def has_cells_of(self, layer: TileLayer) -> bool:
+        """Whether a layer differs from this one by edits at most."""
+        old = self.source
+        return (old.cells, old.extent, old.layout) == (layer.cells, layer.extent, layer.layout)
+
+    def follow(self, layer: TileLayer, assets: Assets) -> None:
+        """Catches up with the layer's stamps and patches."""
+        count = len(layer.stamps)
+        if layer.stamps is not self.source.stamps and layer.stamps != self.source.stamps:
+            self._checked &= count >= len(self.source.stamps)
+            self._read_stamps(layer.stamps)
+            for stamp in layer.stamps:
+                for frame in stamp.frames:
+                    assets.check(frame)
+        # After a load the fields are equal copies, which would be compared in full each frame.
+        self.source.cells, self.source.stamps = layer.cells, layer.stamps
+        self.source.after = layer.after
+        cells = self._cells
+        changed = [cells.at(column, row) for column, row, _ in cells.follow(layer.patches)]
+        if (max(changed, default=0) if self._checked else cells.numbers.max(initial=0)) > count:
+            raise ValueError("a cell has no stamp")
+        self._checked = True
+
+    def _read_stamps(self, stamps: tuple[Stamp, ...]) -> None:
+        for stamp in stamps:
             timed = list(zip(stamp.frames, stamp.milliseconds, strict=True))
-            if len(stamp.quad) != 6 or not timed or not all(0 < ms < LARGEST for _, ms in timed):
+            if len(stamp.quad) != 6 or not all(0 < ms < LARGEST for _, ms in timed):
                 raise ValueError("a stamp needs a quad, and frames with durations above 0")
-            for frame in stamp.frames:
-                assets.check(frame)
+        self.quads = np.array([each.quad for each in stamps], np.float64).reshape(-1, 3, 2)
+        if not np.all(np.abs(self.quads) < LARGEST):
+            raise ValueError("a stamp has no finite place")
+        self._drawn = np.array([False, *(bool(stamp.frames) for stamp in stamps)])
         corners = np.array([(1, 0, 0), (1, 1, 0), (1, 0, 1), (1, 1, 1)]) @ self.quads
-        self._reach = np.array([corners.max((0, 1)), corners.min((0, 1))])
+        self._reach = np.array([corners.max((0, 1), initial=0), corners.min((0, 1), initial=0)])
 
     def cells_in(self, rect: NDArray[np.float64]) -> tuple[NDArray[np.intp], NDArray[np.float64]]:
         """Returns the stamps (n,) and corners (n, 2) of the cells that may show, in drawing order.
 
         `rect` is a top left and a bottom right, (2, 2), from the layer's own origin.
         """
+        column, row = self._cells.column, self._cells.row
         across, down = self._lattice.span(*(rect - self._reach).ravel().tolist())
-        left, right = max(across.start - self._column, 0), max(across.stop - self._column, 0)
-        top, bottom = max(down.start - self._row, 0), max(down.stop - self._row, 0)
-        window = self._index[top:bottom, left:right]
-        rows, columns = np.nonzero(window)
+        left, right = max(across.start - column, 0), max(across.stop - column, 0)
+        top, bottom = max(down.start - row, 0), max(down.stop - row, 0)
+        window = self._cells.numbers[top:bottom, left:right]
+        rows, columns = np.nonzero(self._drawn[window])
         stamps = window[rows, columns].astype(np.intp) - 1
-        corners = self._lattice.corners(
-            columns + float(left + self._column), rows + float(top + self._row)
-        )
+        corners = self._lattice.corners(columns + float(left + column), rows + float(top + row))
         order = self._lattice.drawing_order(corners)
         return stamps[order], corners[order]
 
@@ -172,7 +171,3 @@ def _frame(stamp: Stamp, now: int) -> ImageRef:
         return stamp.frames[0]
     ends = list(accumulate(stamp.milliseconds))
     return stamp.frames[bisect_right(ends, now % ends[-1])]
-
-
-def _cell_type(stamps: Sequence[Stamp]) -> np.dtype[np.unsignedinteger]:
-    return np.min_scalar_type(len(stamps)).newbyteorder("<")

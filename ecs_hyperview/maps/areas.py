@@ -1,0 +1,115 @@
+"""The areas that objects and tiles cover, and cutting them into outlines."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+import shapely
+from numpy.typing import NDArray
+from shapely.geometry.base import BaseGeometry
+
+from ecs_hyperview.errors import BadFileError
+from ecs_hyperview.geometry.lattice import Lattice
+from ecs_hyperview.maps.limits import MAX_TANGLE
+from ecs_hyperview.maps.model import CellTile
+from ecs_hyperview.maps.pose import Point
+
+MAX_CORNERS = 48
+"""A collider with more is cut in two, because a contact costs in proportion to its corners."""
+SNAP = 2**-8
+"""Pixels. Corners move to multiples of this, which removes hairline spikes and gaps."""
+LEAST_AREA = 1e-6
+"""Square pixels. Anything smaller is a sliver left by rounding."""
+_LINE_WIDTH = 1.0
+"""Pixels. A solid polyline needs some area."""
+
+
+def area_of(shape: str, points: Sequence[Point]) -> BaseGeometry:
+    """Returns the valid, perhaps empty, area that an object with these points covers."""
+    if len(points) > MAX_TANGLE:
+        line = shapely.LineString(points) if shape == "polyline" else shapely.LinearRing(points)
+        if not line.is_simple:
+            raise BadFileError(
+                f"a {shape} that starts at {points[0]} crosses itself and is past "
+                f"the limit of {MAX_TANGLE} points for such a shape; untangle it in the editor"
+            )
+    if shape == "polyline" and len(points) > 1:
+        return shapely.LineString(points).buffer(
+            _LINE_WIDTH / 2, cap_style="flat", join_style="mitre"
+        )
+    if len(points) < 3:
+        return shapely.Polygon()
+    return repaired(shapely.Polygon(points))
+
+
+def cell_area(placed: CellTile, lattice: Lattice) -> BaseGeometry:
+    """Returns what a solid tile fills, from the top left of its cell's box."""
+    tile = placed.tile
+    if tile.shape is None:
+        return shapely.Polygon(lattice.shape())
+
+    def place(points: NDArray[np.float64]) -> NDArray[np.float64]:
+        return np.reshape(placed.pose.map((points / tile.size).tolist()), (-1, 2))
+
+    return repaired(shapely.transform(shapely.from_wkb(tile.shape), place))
+
+
+def repaired(area: BaseGeometry) -> BaseGeometry:
+    """Returns an area without the crossings that a careless hand or rounding left in it."""
+    if area.is_valid:
+        return area
+    return shapely.make_valid(area, method="structure", keep_collapsed=False)
+
+
+def snapped(area: BaseGeometry) -> BaseGeometry:
+    """Returns an area with its corners on multiples of SNAP."""
+    return shapely.set_precision(shapely.set_precision(area, SNAP), 0)
+
+
+def moved(shapes: NDArray[np.object_], by: NDArray[np.float64]) -> NDArray[np.object_]:
+    """Returns n shapes, each shifted by its row of (n, 2)."""
+    shifts = np.repeat(by, shapely.get_num_coordinates(shapes), axis=0)
+    return shapely.transform(shapes, lambda points: points + shifts)
+
+
+def corners_of(polygon: BaseGeometry, shift: Point = (0.0, 0.0)) -> tuple[Point, ...]:
+    """Returns the points of a polygon without holes."""
+    return tuple(map(tuple, (shapely.get_coordinates(polygon)[:-1] + shift).tolist()))
+
+
+def simple_pieces(areas: Sequence[BaseGeometry]) -> Iterator[tuple[int, shapely.Polygon]]:
+    """Yields polygons without holes, and with few corners, each with its place in `areas`.
+
+    Snap the areas first. The cuts are not snapped, or one through a tiny hole could miss it.
+    """
+    waiting, owners = np.array(areas, object), np.arange(len(areas))
+    while len(waiting):
+        parts, index = shapely.get_parts(waiting, return_index=True)
+        large = shapely.area(parts) >= LEAST_AREA
+        pieces, owners = shapely.simplify(parts[large], 0), owners[index[large]]
+        holed = shapely.get_num_interior_rings(pieces) > 0
+        bounds = shapely.bounds(pieces)
+        sizes = bounds[:, 2:] - bounds[:, :2]
+        few = (shapely.get_num_coordinates(pieces) - 1 <= MAX_CORNERS) | (sizes.max(1) < 2)
+        done = few & ~holed
+        yield from zip(owners[done].tolist(), pieces[done], strict=True)
+        if done.all():
+            return
+        halves = []
+        for row in np.flatnonzero(~done).tolist():
+            left, top, right, bottom = bounds[row].tolist()
+            wide, tall = right - left, bottom - top
+            if not holed[row] and wide > tall:
+                cut = round(left + wide / 2)
+                halves += [(left, top, cut, bottom), (cut, top, right, bottom)]
+            else:
+                # A level cut opens a hole and leaves no joint in the floor.
+                level = hole_level(pieces[row]) if holed[row] else round(top + tall / 2)
+                halves += [(left, top, right, level), (left, level, right, bottom)]
+        waiting = shapely.intersection(pieces[~done].repeat(2), shapely.box(*np.transpose(halves)))
+        owners = owners[~done].repeat(2)
+
+
+def hole_level(polygon: BaseGeometry) -> float:
+    """Returns the y of the middle of a polygon's middle hole."""
+    holes = shapely.bounds(shapely.get_rings(polygon)[1:])
+    return float(np.sort(holes[:, 1] + holes[:, 3])[len(holes) // 2] / 2)

@@ -1,0 +1,159 @@
+"""A level as it is before play, whatever editor or program made it. Positions are in pixels."""
+
+from dataclasses import dataclass, field
+from enum import StrEnum
+from typing import Any, TypeAlias
+
+from ecs_hyperview.geometry.lattice import Lattice
+from ecs_hyperview.maps.pose import Point, Pose
+from ecs_hyperview.maps.tileset import Image, Properties, Tile, Tileset
+from ecs_hyperview.systems.tiles import Numbers
+
+
+@dataclass(frozen=True, slots=True)
+class Reference:
+    """The value of a property that names an object, until the objects exist."""
+
+    id: int
+
+
+@dataclass(frozen=True, slots=True)
+class LayerStyle:
+    """What every layer has, with the groups around it taken into account."""
+
+    names: tuple[str, ...] = ()
+    """The names of its groups from the outermost, then its own. Layers may share them."""
+    kind: str = ""
+    offset: Point = (0.0, 0.0)
+    parallax: Point = (1.0, 1.0)
+    tint: tuple[float, ...] = (1.0, 1.0, 1.0)
+    """Red, green and blue, from 0 to 1."""
+    opacity: float = 1.0
+    visible: bool = True
+    properties: Properties = field(default_factory=dict)
+    z: float = 0.0
+
+    @property
+    def name(self) -> str:
+        """The layer's own name."""
+        return self.names[-1]
+
+    def gob_fields(self) -> dict[str, Any]:
+        """How a Gob of this layer looks."""
+        tint = tuple([round(255 * share) for share in self.tint])
+        return {"tint": tint, "opacity": self.opacity, "visible": self.visible, "smooth": False}
+
+
+class Solidity(StrEnum):
+    """Which of a layer's tiles are walls. But for NONE, a tile's own `solid` comes first."""
+
+    NONE = "none"
+    MARKED = "marked"
+    SHAPED = "shaped"
+    ALL = "all"
+
+    def holds(self, tile: Tile) -> bool:
+        if self is Solidity.NONE or tile.solid is not None:
+            return self is not Solidity.NONE and bool(tile.solid)
+        return self is Solidity.ALL or (self is Solidity.SHAPED and tile.shape is not None)
+
+
+@dataclass(frozen=True, slots=True)
+class CellTile:
+    """A tile as it lies in a cell."""
+
+    tile: Tile
+    pose: Pose
+    """From the top left of the cell's box, with any flips, turn or shift."""
+    mask: int | None = None
+    """For a tile with `edges`, which of their looks it has."""
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Cells:
+    """A layer with up to one tile in each cell. Stacked tiles take a layer for each depth."""
+
+    style: LayerStyle
+    lattice: Lattice
+    """Its cells need not be the size of the level's."""
+    column: int
+    row: int
+    """Where the first cell lies."""
+    numbers: Numbers
+    """For each of (rows, columns): 0 if it is empty, else one more than a place in `palette`."""
+    palette: tuple[CellTile, ...]
+    solidity: Solidity
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Thing:
+    """An object of an object layer. MapObject says what the fields mean."""
+
+    id: int = 0
+    name: str = ""
+    kind: str = ""
+    shape: str
+    pose: Pose
+    points: tuple[Point, ...]
+    text: str = ""
+    solid: bool = False
+    properties: Properties
+    tile: Tile | None = None
+    opacity: float = 1.0
+    visible: bool = True
+
+
+@dataclass(frozen=True, slots=True)
+class Things:
+    """An object layer."""
+
+    style: LayerStyle
+    things: tuple[Thing, ...]
+    """In the order in which they are drawn."""
+
+
+@dataclass(frozen=True, slots=True)
+class Backdrop:
+    """A layer of one picture, whose top left is at the layer's offset."""
+
+    style: LayerStyle
+    picture: Image | None
+    repeat_x: bool = False
+    repeat_y: bool = False
+    size: Point | None = None
+    """To which it is stretched."""
+
+
+Layer: TypeAlias = Cells | Things | Backdrop
+
+
+@dataclass(frozen=True, slots=True, eq=False, kw_only=True)
+class Plan:
+    """A whole level. It never changes, and a save holds it."""
+
+    name: str
+    """For messages, and to know the level again: a file's name, without its folder."""
+    lattice: Lattice
+    extent: tuple[int, int, int, int]
+    """The first column and row, and how many there are of each."""
+    layers: tuple[Layer, ...]
+    """From the bottom to the top, without the groups."""
+    tilesets: tuple[Tileset, ...]
+    background: tuple[int, int, int] | None = None
+    parallax_origin: Point = (0.0, 0.0)
+    properties: Properties = field(default_factory=dict)
+    blanks: tuple[Any, ...] = ()
+    """The values that stand for an empty cell."""
+    walls_by_kind: bool = True
+    """Whether tiles of another class or with other properties make a wall of their own."""
+
+    def require_layer(self, name: str) -> None:
+        """Raises `ValueError`, with the names that there are, unless a layer has this one."""
+        require_layer(self.name, [layer.style for layer in self.layers], name)
+
+
+def require_layer(level: str, styles: list[LayerStyle], name: str) -> None:
+    """Raises `ValueError` unless one of these layers, or a group of theirs, has the name."""
+    if not any(name in style.names for style in styles):
+        known = dict.fromkeys(repr(each[:60]) for style in styles for each in style.names)
+        raise ValueError(f"{level} has no layer {name!r}; its layers are {', '.join(known)}")

@@ -1,0 +1,137 @@
+"""What a level's cells cost to cross, and the grids that follow its edits."""
+
+import math
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import TypeAlias
+from weakref import WeakKeyDictionary
+
+import numpy as np
+import shapely
+from numpy.typing import NDArray
+
+from ecs_hyperview.maps.areas import area_of
+from ecs_hyperview.maps.autotile import Cell
+from ecs_hyperview.maps.grid import Grid, reprice
+from ecs_hyperview.maps.layer import LiveLayer
+from ecs_hyperview.maps.model import Plan, Things
+from ecs_hyperview.maps.tileset import Tile
+from ecs_hyperview.systems.tiles import SolidCells
+
+Cost: TypeAlias = Callable[[Tile | None], float | None]
+_Indices: TypeAlias = NDArray[np.intp]
+
+
+@dataclass(slots=True)
+class _Tariff:
+    """How one Grid prices tiles."""
+
+    cost: Cost | None
+    layer: str | None
+    known: dict[Tile | None, float] = field(default_factory=dict)
+
+    def of(self, tile: Tile | None) -> float:
+        if tile not in self.known:
+            self.known[tile] = float(self.cost(tile) or 0) if self.cost else 1.0
+        return self.known[tile]
+
+
+class Pricing:
+    """The level as square cells. A cell has the tiles, and the solid objects, at its centre."""
+
+    def __init__(self, plan: Plan, layers: list[LiveLayer]) -> None:
+        self._plan, self._layers = plan, layers
+        self._size = plan.lattice.width, plan.lattice.height
+        self._origin = plan.lattice.bounds(*plan.extent)[:2]
+        self.grids = WeakKeyDictionary[Grid, _Tariff]()
+        self.cells = SolidCells(lambda: self._solid(*self._everywhere()), self._origin, self._size)
+
+    def grid(self, cost: Cost | None, layer: str | None) -> Grid:
+        """Returns a new Grid that follows the level."""
+        tariff = _Tariff(cost, layer)
+        grid = Grid(self._costs(tariff, *self._everywhere()), self._size, origin=self._origin)
+        self.grids[grid] = tariff
+        return grid
+
+    def take_over(self, old: "Pricing", spared: Grid | None) -> None:
+        """Makes another level's grids this one's. `spared` keeps its costs."""
+        for grid, tariff in list(old.grids.items()):
+            if grid is not spared:
+                costs = self._costs(tariff, *self._everywhere())
+                grid.load_state(Grid(costs, self._size, origin=self._origin).save_state())
+            self.grids[grid] = old.grids.pop(grid)
+
+    def check(self, tiles: Iterable[Tile]) -> None:
+        """Asks each grid's function about tiles that are to come, so that it fails in time."""
+        for tile in tiles:
+            for tariff in self.grids.values():
+                if not 0 <= (cost := tariff.of(tile)) < math.inf:
+                    raise ValueError(f"a Grid of the level gives {tile} the cost {cost}")
+
+    def changed(self, layer: LiveLayer, cells: list[Cell], spared: Grid | None = None) -> None:
+        """Prices anew whatever lies in these cells of a layer."""
+        if not cells or not (self.grids or self.cells.is_read):
+            return
+        found = [
+            (x, y)
+            for column, row in cells
+            for x in self._centres_in(column, layer.lattice.width, layer.style.offset[0], 0)
+            for y in self._centres_in(row, layer.lattice.height, layer.style.offset[1], 1)
+        ]
+        if not found:
+            return
+        columns, rows = np.transpose(found)
+        if self.cells.is_read:
+            solid = self._solid(columns, rows).tolist()
+            self.cells.update((x, y, is_wall) for (x, y), is_wall in zip(found, solid, strict=True))
+        for grid, tariff in self.grids.items():
+            if grid is not spared:
+                reprice(grid, columns, rows, self._costs(tariff, columns, rows))
+
+    def _centres_in(self, cell: int, size: int, offset: float, axis: int) -> range:
+        edges = (each * size + offset - self._origin[axis] for each in (cell, cell + 1))
+        first, last = (math.ceil(edge / self._size[axis] - 0.5) for edge in edges)
+        return range(max(first, 0), min(last, self._plan.extent[2 + axis]))
+
+    def _everywhere(self) -> tuple[_Indices, _Indices]:
+        _, _, columns, rows = self._plan.extent
+        return np.arange(columns), np.arange(rows)[:, None]
+
+    def _numbers(self, layer: LiveLayer, columns: _Indices, rows: _Indices) -> _Indices:
+        (left, top), (width, height) = self._origin, self._size
+        return layer.under(left + (columns + 0.5) * width, top + (rows + 0.5) * height)
+
+    def _solid(self, columns: _Indices, rows: _Indices) -> NDArray[np.bool_]:
+        solid: NDArray[np.bool_] = self._blocked[rows, columns]
+        for layer in self._layers:
+            if layer.examples:
+                solid |= (np.array(layer.groups) > 0)[self._numbers(layer, columns, rows)]
+        return solid
+
+    def _costs(self, tariff: _Tariff, columns: _Indices, rows: _Indices) -> NDArray[np.float64]:
+        solid = self._solid(columns, rows)
+        costs = np.full(solid.shape, tariff.of(None))
+        for layer in self._layers if tariff.cost else ():
+            if tariff.layer is None or tariff.layer in layer.style.names:
+                numbers = self._numbers(layer, columns, rows)
+                prices = np.zeros(len(layer.palette))
+                for number in np.flatnonzero(np.bincount(numbers.ravel())).tolist():
+                    prices[number] = tariff.of(layer.tile(number))
+                np.copyto(costs, prices[numbers], where=numbers > 0)
+        costs[solid] = 0
+        return costs
+
+    @cached_property
+    def _blocked(self) -> NDArray[np.bool_]:
+        """The cells whose centres a solid object covers."""
+        blocked = np.zeros(self._plan.extent[:1:-1], np.bool_)
+        layers = (layer for layer in self._plan.layers if isinstance(layer, Things))
+        for thing in (thing for layer in layers for thing in layer.things if thing.solid):
+            area = area_of(thing.shape, thing.points)
+            area = shapely.transform(area, lambda points: (points - self._origin) / self._size)
+            left, top, right, bottom = (max(math.floor(edge), 0) for edge in area.bounds)
+            part = blocked[top : bottom + 1, left : right + 1]
+            rows, columns = np.arange(part.shape[0])[:, None], np.arange(part.shape[1])
+            part |= shapely.intersects_xy(area, left + columns + 0.5, top + rows + 0.5)
+        return blocked

@@ -1,0 +1,129 @@
+"""A level during play: its plan, its edits and its entities."""
+
+from functools import cached_property
+from typing import Any
+
+from ecs_hyperview.components.gob import Gob
+from ecs_hyperview.components.hud import Parallax
+from ecs_hyperview.core.settings import Settings
+from ecs_hyperview.core.world import World
+from ecs_hyperview.maps.catalog import Catalog
+from ecs_hyperview.maps.layer import LiveLayer
+from ecs_hyperview.maps.map_object import MapObject, Spawn, components_for, make_object, resolved
+from ecs_hyperview.maps.members import Member, Members
+from ecs_hyperview.maps.merging import Site
+from ecs_hyperview.maps.model import Backdrop, Cells, LayerStyle, Plan, Thing, Things
+from ecs_hyperview.maps.pose import Point, pose_around
+from ecs_hyperview.maps.pricing import Pricing
+from ecs_hyperview.maps.tileset import Properties, lend
+from ecs_hyperview.maps.wang import Matcher
+from ecs_hyperview.systems.tiles import LevelWalls
+
+
+class LevelState:
+    """All that a `Level` stands for."""
+
+    def __init__(self, world: World, plan: Plan, spawn: Spawn | None = None) -> None:
+        self.world, self.plan, self.spawn = world, plan, spawn
+        self.key = ""
+        """Names it among the world's levels."""
+        self.handles: list[Any] = []
+        """The Levels that the game was given for it."""
+        self.layers = [
+            LiveLayer(place, layer, plan.walls_by_kind)
+            for place, layer in enumerate(plan.layers)
+            if isinstance(layer, Cells)
+        ]
+        self.members = Members()
+        self.as_loaded = Members()
+        """The members before any edit."""
+        self.pricing = Pricing(plan, self.layers)
+        self.objects = [
+            make_object(thing, layer.style)
+            for layer in plan.layers
+            if isinstance(layer, Things)
+            for thing in layer.things
+        ]
+        self._by_id = {thing.id: thing for thing in self.objects if thing.id}
+        for thing in self.objects:
+            thing.properties.update(resolved(thing.properties, self._by_id))
+        self.properties: Properties = resolved(plan.properties, self._by_id)
+        self.named: dict[str | int, tuple[int, MapObject]] = {}
+        """By name and by id, the first such object and its place."""
+        for place, thing in reversed(list(enumerate(self.objects))):
+            self.named[thing.name] = self.named[thing.id] = place, thing
+
+    @cached_property
+    def catalog(self) -> Catalog:
+        return Catalog(self.plan)
+
+    @cached_property
+    def matchers(self) -> list[Matcher]:
+        """One for each terrain set."""
+        sets = enumerate(tileset.wang_sets for tileset in self.plan.tilesets)
+        return [Matcher(each, place, self.catalog) for place, found in sets for each in found]
+
+    def layers_named(self, name: str | None) -> list[LiveLayer]:
+        """Returns the tile layers of a name or a group, or all, from the bottom."""
+        if name is None:
+            return self.layers
+        self.plan.require_layer(name)
+        return [layer for layer in self.layers if name in layer.style.names]
+
+    def wall_entities(self) -> list[int]:
+        """Returns the walls, of tiles and of objects."""
+        things = [self.members.things.get(n) for n, it in enumerate(self.objects) if it.solid]
+        tiles = [entity for found in self.members.walls.values() for entity in found]
+        return [*filter(None, things), *tiles]
+
+    def spawn_wall(self, layer: LiveLayer, site: Site, points: tuple[Point, ...]) -> None:
+        """Makes a wall of tiles, through the game's function."""
+        tile, style = layer.examples[site.group], layer.style
+        thing = Thing(
+            kind=tile.kind or style.kind,
+            shape="tiles",
+            pose=pose_around(points),
+            points=points,
+            solid=True,
+            properties=resolved(style.properties | tile.properties, self._by_id),
+        )
+        if parts := components_for(make_object(thing, style), self.spawn):
+            entity = self.world.spawn(*parts.values())
+            self.members.add(entity, Member(layer.place, site=site))
+            self.world.resource(LevelWalls).entities.add(entity)
+
+    def spawn_object(self, layer: int, number: int) -> None:
+        """Makes what the game's function wants for an object."""
+        thing, style = self.objects[number], self.plan.layers[layer].style
+        if parts := components_for(thing, self.spawn):
+            if style.parallax != (1, 1) and not thing.solid and Parallax not in parts:
+                parts[Parallax] = self._parallax(parts[Gob], style)
+            self.members.add(self.world.spawn(*parts.values()), Member(layer, number))
+
+    def spawn_picture(self, place: int, *more: object) -> None:
+        """Makes the entity that draws a whole layer."""
+        layer = self.plan.layers[place]
+        style = layer.style
+        gob = Gob(None, *style.offset, z=style.z, anchor=(0, 0), **style.gob_fields())
+        repeats = False, False
+        if isinstance(layer, Backdrop) and layer.picture is not None:
+            gob.image, repeats = lend(layer.picture), (layer.repeat_x, layer.repeat_y)
+            gob.width, gob.height = layer.size or (None, None)
+        if style.parallax != (1, 1) or any(repeats):
+            more = (*more, self._parallax(gob, style, *repeats))
+        self.members.add(self.world.spawn(gob, *more), Member(place))
+
+    def _parallax(
+        self, gob: Gob, style: LayerStyle, repeat_x: bool = False, repeat_y: bool = False
+    ) -> Parallax:
+        """Returns the layer's Parallax, and moves `gob` to suit it.
+
+        Layers line up in an editor when the view's centre is on the parallax origin, and in a
+        scene when the camera is at its starting place.
+        """
+        width, height = self.world.resource(Settings).size
+        gob.x += (1 - style.parallax[0]) * (width / 2 - self.plan.parallax_origin[0])
+        gob.y += (1 - style.parallax[1]) * (height / 2 - self.plan.parallax_origin[1])
+        return Parallax(
+            style.parallax[0], y=style.parallax[1], repeat_x=repeat_x, repeat_y=repeat_y
+        )

@@ -1,0 +1,142 @@
+"""The cells of a layer as an array, and as the text in which they are saved."""
+
+import base64
+import zlib
+from collections.abc import Mapping
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ecs_hyperview.geometry.lattice import MAX_CELLS
+
+Numbers: TypeAlias = NDArray[np.unsignedinteger[Any]]
+
+PATCH = 16
+"""Cells along a side of the squares in which edits are kept. Saves depend on it."""
+_QUICK_COMPRESSION = 1
+
+
+def pack_cells(numbers: Numbers) -> str:
+    """Returns an array as text, in the least size of integer that holds it."""
+    kind = np.min_scalar_type(numbers.max(initial=0)).newbyteorder("<")
+    packed = zlib.compress(numbers.astype(kind).tobytes(), _QUICK_COMPRESSION)
+    return base64.b64encode(packed).decode("ascii")
+
+
+def unpack_cells(text: str, rows: int, columns: int) -> Numbers:
+    """The inverse of `pack_cells`. Raises ValueError if the text holds anything else."""
+    count = rows * columns
+    if not 0 <= count <= MAX_CELLS:
+        raise ValueError(f"a layer may have up to {MAX_CELLS:,} cells")
+    try:
+        raw = zlib.decompressobj().decompress(base64.b64decode(text), 4 * count + 1)
+    except zlib.error as error:
+        raise ValueError(error) from None
+    if len(raw) not in (count, 2 * count, 4 * count):
+        raise ValueError(f"{len(raw):,} bytes are not {columns} by {rows} cells")
+    return np.frombuffer(raw, f"<u{len(raw) // count if count else 1}").reshape(rows, columns)
+
+
+def unpack_patch(key: str, text: str) -> tuple[int, int, Numbers]:
+    """Returns a patch's first column and row, and its cells."""
+    column, row = _corner(key)
+    return column, row, unpack_cells(text, PATCH, PATCH)
+
+
+class CellArray:
+    """A layer's cells as they were loaded, with patches over them. It grows to hold those."""
+
+    def __init__(self, base: Numbers, column: int, row: int) -> None:
+        self.numbers = base
+        """As they are now, (rows, columns)."""
+        self.column, self.row = column, row
+        """Where the first of `numbers` lies."""
+        self.patches: dict[str, str] = {}
+        self._base = base, column, row
+
+    def at(self, column: int, row: int) -> int:
+        """Returns a cell's number, which is 0 outside."""
+        x, y = column - self.column, row - self.row
+        rows, columns = self.numbers.shape
+        return int(self.numbers[y, x]) if 0 <= y < rows and 0 <= x < columns else 0
+
+    def gather(self, columns: NDArray[np.intp], rows: NDArray[np.intp]) -> Numbers:
+        """Returns `at` for arrays that broadcast together."""
+        return _gather(self.numbers, columns - self.column, rows - self.row)
+
+    def put(self, column: int, row: int, number: int) -> str:
+        """Changes a cell, and returns the key of the patch that it lies in."""
+        self._write(np.array([column]), np.array([row]), np.array([number], np.uint32))
+        left, top = column - column % PATCH, row - row % PATCH
+        key, square = f"{left},{top}", self.gather(*_square(left, top))
+        if np.array_equal(square, self._as_loaded(left, top)):
+            self.patches.pop(key, None)
+        else:
+            self.patches[key] = pack_cells(square)
+        return key
+
+    def follow(self, patches: Mapping[str, str]) -> list[tuple[int, int, int]]:
+        """Takes these patches. Returns the column, row and old number of each changed cell."""
+        changes: list[tuple[int, int, int]] = []
+        if self.patches == patches:
+            return changes
+        for key in sorted({key for key, _ in self.patches.items() ^ patches.items()}):
+            left, top = _corner(key)
+            new = unpack_patch(key, patches[key])[2] if key in patches else None
+            new = self._as_loaded(left, top) if new is None else new
+            old = self.gather(*_square(left, top))
+            rows, columns = np.nonzero(old != new)
+            if len(rows):
+                self._write(left + columns, top + rows, new[rows, columns])
+                found = left + columns, top + rows, old[rows, columns]
+                changes += zip(*(each.tolist() for each in found), strict=True)
+        self.patches = dict(patches)
+        return changes
+
+    def patched(self) -> list[tuple[int, int, int]]:
+        """Returns the column, row and number of each cell of each patch."""
+        corners, steps = map(_corner, self.patches), range(PATCH)
+        cells = ((left + x, top + y) for left, top in corners for x in steps for y in steps)
+        return [(*cell, self.at(*cell)) for cell in cells]
+
+    def _as_loaded(self, left: int, top: int) -> Numbers:
+        base, column, row = self._base
+        return _gather(base, *_square(left - column, top - row))
+
+    def _write(self, columns: NDArray[np.intp], rows: NDArray[np.intp], numbers: Numbers) -> None:
+        if not self.numbers.size:
+            self.column, self.row = int(columns[0]), int(rows[0])
+        x, y = columns - self.column, rows - self.row
+        height, width = self.numbers.shape
+        left, right = max(-int(x.min()), 0), max(int(x.max()) + 1 - width, 0)
+        top, bottom = max(-int(y.min()), 0), max(int(y.max()) + 1 - height, 0)
+        kind = np.promote_types(self.numbers.dtype, np.min_scalar_type(numbers.max()))
+        if left or right or top or bottom:
+            if (left + width + right) * (top + height + bottom) > MAX_CELLS:
+                raise ValueError(f"a layer may have up to {MAX_CELLS:,} cells")
+            self.numbers = np.pad(self.numbers, ((top, bottom), (left, right)))
+            self.column, self.row = self.column - left, self.row - top
+        if kind != self.numbers.dtype or self.numbers is self._base[0]:
+            self.numbers = self.numbers.astype(kind)
+        self.numbers[y + top, x + left] = numbers
+
+
+def _corner(key: str) -> tuple[int, int]:
+    column, row = map(int, key.split(","))
+    if column % PATCH or row % PATCH or max(abs(column), abs(row)) > 2**31:
+        raise ValueError(f"no patch starts at {key!r}")
+    return column, row
+
+
+def _square(left: int, top: int) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
+    return np.arange(left, left + PATCH), np.arange(top, top + PATCH)[:, None]
+
+
+def _gather(numbers: Numbers, x: NDArray[np.intp], y: NDArray[np.intp]) -> Numbers:
+    rows, columns = numbers.shape
+    inside = ((x >= 0) & (x < columns)) & ((y >= 0) & (y < rows))
+    if not numbers.size:
+        return np.zeros(inside.shape, numbers.dtype)
+    found: Numbers = numbers[y % rows, x % columns] * inside
+    return found
