@@ -85,7 +85,7 @@ def simple_pieces(areas: Sequence[BaseGeometry]) -> Iterator[tuple[int, shapely.
     while len(waiting):
         parts, index = shapely.get_parts(waiting, return_index=True)
         large = shapely.area(parts) >= LEAST_AREA
-        pieces, owners = shapely.simplify(parts[large], 0), owners[index[large]]
+        pieces, owners = _straightened(parts[large]), owners[index[large]]
         holed = shapely.get_num_interior_rings(pieces) > 0
         bounds = shapely.bounds(pieces)
         sizes = bounds[:, 2:] - bounds[:, :2]
@@ -107,6 +107,22 @@ def simple_pieces(areas: Sequence[BaseGeometry]) -> Iterator[tuple[int, shapely.
                 halves += [(left, top, right, level), (left, level, right, bottom)]
         waiting = shapely.intersection(pieces[~done].repeat(2), shapely.box(*np.transpose(halves)))
         owners = owners[~done].repeat(2)
+
+
+def _straightened(polygons: NDArray[np.object_]) -> NDArray[np.object_]:
+    """Takes out any corner in a straight side. Finding who has one is far quicker than that."""
+    rings, owners = shapely.get_rings(polygons, return_index=True)
+    points, ring_of = shapely.get_coordinates(rings, return_index=True)
+    within = ring_of[1:] == ring_of[:-1]
+    sides, ring_of = np.diff(points, axis=0)[within], ring_of[1:][within]
+    after = np.arange(1, len(sides) + 1)
+    lasts = np.flatnonzero(np.diff(ring_of, append=-1))
+    after[lasts] = np.append(0, lasts + 1)[:-1]
+    turns = sides[:, 0] * sides[after, 1] - sides[:, 1] * sides[after, 0]
+    suspects = np.unique(owners[ring_of[np.abs(turns) < LEAST_AREA]])
+    if len(suspects):
+        polygons[suspects] = shapely.simplify(polygons[suspects], 0)
+    return polygons
 
 
 def hole_level(polygon: BaseGeometry) -> float:
