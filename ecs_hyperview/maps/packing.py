@@ -66,7 +66,7 @@ def expand(text: str) -> bytes:
 
 def pack(value: object, folder: Path) -> str:
     """Leaves out the cells, and names files from `folder`, so that the text suits any machine."""
-    tiles: dict[int, int] = {}
+    tiles: dict[tileset.Tile, int] = {}
 
     def node(item: Any) -> Any:
         kind = type(item)
@@ -85,14 +85,14 @@ def pack(value: object, folder: Path) -> str:
         if isinstance(item, Path):
             near = os.path.relpath(item, folder) if item.anchor == folder.anchor else item
             return {"$": "path", "name": Path(near).as_posix()}
-        if id(item) in tiles:
-            return {"$": "again", "tile": tiles[id(item)]}
+        if kind is tileset.Tile and item in tiles:
+            return {"$": "again", "tile": tiles[item]}
         if kind not in _NAMES:
             return None  # Something that the game has put among a tile's properties.
         given = ((each, getattr(item, each.name)) for each in fields(item))
         record = {each.name: node(held) for each, held in given if held is not each.default}
         if kind is tileset.Tile:
-            tiles[id(item)] = len(tiles)
+            tiles[item] = len(tiles)
         return {"$": _NAMES[kind], **record}
 
     return squeeze(json.dumps(node(value), separators=(",", ":")).encode())

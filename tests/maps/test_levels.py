@@ -200,3 +200,13 @@ def test_a_damaged_level_is_refused(tmp_path, damage):
 def test_a_tile_may_show_any_picture_that_a_save_can_hold():
     kinds = (it for it in built_in.values().values() if isinstance(it, type))
     assert {it for it in kinds if issubclass(it, MadePicture)} <= set(CLASSES.values())
+
+
+def test_autotiling_goes_on_alike_in_a_scene_that_only_loaded_the_level():
+    old, new = hv.Scene(), hv.Scene()
+    tiles = {"#": hv.Autotile([hv.box(16, 16, (mask, 0, 0)) for mask in range(16)])}
+    hv.build_level(old, ["   "], tiles, solid="#").set_tile(0, 0, "#")
+    new.restore(old.snapshot())
+    for scene in old, new:
+        hv.loaded_levels(scene)[0].set_tile(16, 0, "#")
+    assert new.state_hash() == old.state_hash()
