@@ -1,5 +1,7 @@
 """Despawning on time."""
 
+import numpy as np
+
 from ecs_hyperview.components.lifetime import TIME_TOLERANCE, Lifetime
 from ecs_hyperview.core.system import System
 from ecs_hyperview.core.world import World
@@ -14,9 +16,15 @@ class LifetimeSystem(System):
     """Counts lifetimes down and despawns what has expired."""
 
     def process(self) -> None:
-        step_seconds = self.world.step_seconds
-        for entity, lifetime in self.world.query(Lifetime):
-            lifetime.seconds -= step_seconds
-            if lifetime.seconds <= TIME_TOLERANCE:
-                lifetime.seconds = 0.0
-                self.world.despawn(entity)
+        world = self.world
+        entities = world.table(Lifetime).entities
+        if not entities:
+            return
+        lifetimes = world.query(Lifetime)
+        left = lifetimes.read(Lifetime, "seconds")[0] - world.step_seconds
+        expired = left <= TIME_TOLERANCE
+        lifetimes.write(Lifetime, seconds=np.where(expired, 0.0, left))
+        for entity in [entities[row] for row in expired.nonzero()[0].tolist()]:
+            # The hooks of an earlier despawn may have given it more time.
+            if (lifetime := world.find(entity, Lifetime)) and lifetime.seconds <= TIME_TOLERANCE:
+                world.despawn(entity)
