@@ -17,7 +17,15 @@ from ecs_hyperview.kernel.common.native import (
     longs_of,
 )
 from ecs_hyperview.kernel.fields.shadow import UNSEEN, Shadow
-from ecs_hyperview.kernel.fields.slots import Arrays, Columns, Slots, skim, stamp
+from ecs_hyperview.kernel.fields.slots import (
+    LOOK_AHEAD,
+    Arrays,
+    Columns,
+    Slots,
+    prefetch,
+    skim,
+    stamp,
+)
 from ecs_hyperview.kernel.fields.values import (
     DEPTH,
     NESTING,
@@ -209,15 +217,21 @@ class FieldReader(Shadow):
     @cfunc
     def _write_rows(self, rows: Any, stop: int, columns: Columns, released: list[Any]) -> None:
         count: int = stop if rows is None else rows.size
-        starts = self._starts
+        starts, fields = self._starts, self._field_of
         chosen = starts if rows is None else longs_of(rows)
         for index in range(count):
             row: int = index if rows is None else chosen[index]
             if not 0 <= row < min(stop, len(self.parts)):
                 raise IndexError(f"there is no row {row} among {stop}")
+            far: int = index + 2 * LOOK_AHEAD
+            if far < count:
+                near: int = index + LOOK_AHEAD
+                if rows is not None:
+                    near, far = chosen[near], chosen[far]
+                prefetch(self.parts, self._seen, starts, fields, self._number_count, near, far)
             part, start = self.parts[row], starts[row]
             if part is not None and not stamp(
-                self._slots, part, self._seen, start, self._field_of, columns, row
+                self._slots, part, self._seen, start, fields, columns, row
             ):
                 self._set(part, row, start, columns, released)
 

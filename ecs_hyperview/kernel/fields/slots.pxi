@@ -62,8 +62,8 @@ cdef extern from *:
     void hv_hold "Py_INCREF" (PyObject* value)
     void hv_release "Py_DECREF" (PyObject* value)
 
+# Rows. Components lie scattered in memory, so each is asked for this long before it is needed.
 cdef enum:
-    # Rows. Components lie scattered in memory, so each is asked for this long before it is needed.
     LOOK_AHEAD = 8
 
 Arrays = object
@@ -192,6 +192,24 @@ cdef inline long long address(object value) noexcept:
     return <long long> <size_t> <PyObject*> value
 
 
+cdef inline void _fetch(void* start) noexcept:
+    hv_prefetch(start)
+    hv_prefetch(<char*> start + 64)
+    hv_prefetch(<char*> start + 128)
+
+
+cdef inline int prefetch(
+    list parts, list seen, Longs starts, Longs fields, long long count, long long near, long long far
+) except -1:
+    cdef Py_ssize_t column
+    if 0 <= far < len(parts) and 0 <= near < len(parts):
+        _fetch(hv_items(parts)[far])
+        _fetch(hv_items(seen) + starts[far])
+        for column in range(count):
+            hv_prefetch(hv_items(seen)[starts[near] + fields[column]])
+    return 0
+
+
 cdef (long long, long long) skim(
     Slots slots, list parts, list seen, Longs starts, Longs numbers, Doubles limits,
     Columns columns, Longs moved, long long row, long long stop, long long count,
@@ -209,8 +227,8 @@ cdef (long long, long long) skim(
     for row in range(row, stop):
         part = items[row]
         if row + LOOK_AHEAD < stop:
-            hv_prefetch(items[row + LOOK_AHEAD])
-            hv_prefetch(<char*> items[row + LOOK_AHEAD] + 64)
+            _fetch(items[row + LOOK_AHEAD])
+            _fetch(hv_items(seen) + starts[row + LOOK_AHEAD])
         if part == <PyObject*> None:
             continue
         shadow = hv_items(seen) + starts[row]

@@ -14,6 +14,8 @@ from numpy.typing import NDArray
 
 from ecs_hyperview.kernel.common.native import Doubles, Longs
 
+LOOK_AHEAD = 8
+
 DELETED = object()
 """Stands for the value of a field that has none."""
 
@@ -112,6 +114,12 @@ def skim(
                 break
         row, cleared = row + 1, False
     return row, count
+
+
+def prefetch(
+    parts: list[Any], seen: list[Any], starts: Longs, fields: Longs, count: int, near: int, far: int
+) -> None:
+    """Asks the processor for the `far` row's slots, and for the `near` row's `count` numbers."""
 
 
 def stamp(
