@@ -13,6 +13,7 @@ from ecs_hyperview.assets.library import Assets
 from ecs_hyperview.assets.text import MAX_FILE_BYTES, decode_text, parse_json, read_bytes
 from ecs_hyperview.core.world import World
 from ecs_hyperview.errors import BadFileError
+from ecs_hyperview.kernel.fields.records import are_fixed_points
 from ecs_hyperview.platform.atomic import write_atomically
 from ecs_hyperview.saves.applying import apply
 from ecs_hyperview.saves.encoding import Encoder
@@ -89,11 +90,17 @@ def state_hash(world: World) -> str:
 
 
 class _MomentEncoder(Encoder):
-    """Refers to a long text, such as a level's cells, in place of copying it."""
+    """Refers to long texts, such as a level's cells, and to outlines' points, without copying."""
 
     def __init__(self, texts: dict[int, str], *arguments: Any) -> None:
         super().__init__(*arguments)
         self._texts = texts
+
+    def lend(self, values: list[Any]) -> str | None:
+        if not are_fixed_points(values):
+            return None
+        self._names.lent[name := str(len(self._names.lent))] = values
+        return name
 
     def _value(self, value: Any, depth: int) -> Any:
         if type(value) is str and len(value) > LONG_TEXT:
@@ -119,7 +126,8 @@ class Moment:
     def __len__(self) -> int:
         """The bytes held, but for long texts that the one before it holds too."""
         held = sum(len(rows) for rows, _ in self._holders.values())
-        return len(self._text) + self._text_bytes + 16 * held
+        lent = sum(map(len, self._names.lent.values()))
+        return len(self._text) + self._text_bytes + 16 * held + 8 * lent
 
     def restore(self) -> None:
         """Gives each entity the very components that it had, with the values that they had."""

@@ -36,6 +36,8 @@ def pack(values: list[Any], length: int, encoder: Encoder) -> Any:
             return values
     elif kinds <= {int, float} and (column := _numbers(values, int in kinds, encoder)):
         return column
+    elif tuple in kinds and (name := encoder.lend(values)):
+        return {"$lent": name}
     return _by_value(_alike(values, kinds), length, encoder)
 
 

@@ -72,6 +72,10 @@ class Decoder:
         self._fill(shell, node, depth)
         return shell
 
+    def lent(self, name: Any) -> list[Any]:
+        """A column that a rewind has kept as it was."""
+        return self._names.lent[name]
+
     def decode_column(self, nodes: list[Any]) -> list[Any]:
         if types_in(nodes) <= _AS_IS:
             return nodes

@@ -79,6 +79,10 @@ class Encoder:
         """Whether a field is left out when it holds these values. A save leaves out none."""
         return False
 
+    def lend(self, values: list[Any]) -> str | None:
+        """A name for a column that need not be written. Only a rewind has such."""
+        return None
+
     def state_of(self, resource: object, state: Any) -> Any:
         """What is written of a resource's state. UNSET leaves the resource out."""
         return state

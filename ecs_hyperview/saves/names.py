@@ -16,6 +16,8 @@ class Names:
     def __init__(self) -> None:
         self.adopts = False
         """Whether `name_of` names what it has not met. Such names last only in this process."""
+        self.lent: dict[str, list[Any]] = {}
+        """Columns that a rewind keeps by reference."""
         self.warned: set[type] = set()
         """The classes of resources that a save has said it leaves out."""
         self._things: dict[str, Any] = {}

@@ -166,3 +166,14 @@ def test_moments_share_a_long_text_and_count_it_once():
     scene.despawn(entity)
     second.restore()
     assert scene.get(entity, Bag).items[0] is scene.get(entity, Team).name is text
+
+
+def test_a_moment_keeps_fixed_points_by_reference_and_copies_loose_ones():
+    scene, fixed, loose = new_scene(), ((0, 0), (9.0, 0), (0, 9)), ([0, 0], [9, 0], [0, 9])
+    outline, spline = hv.Outline(fixed), hv.Spline(loose, speed=0)
+    scene.spawn(hv.Gob(), outline, spline), scene.spawn(hv.Outline())
+    moment = Moment(scene)
+    outline.points, loose[1][0] = None, 5
+    moment.restore()
+    assert outline.points is fixed
+    assert spline.points[1][0] == 9

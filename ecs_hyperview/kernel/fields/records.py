@@ -66,6 +66,20 @@ def all_like(values: list[Any], wanted: object) -> bool:
     return True
 
 
+def are_fixed_points(values: list[Any]) -> bool:
+    """Whether each is None or a tuple of tuples of plain numbers, and so can never change."""
+    for value in values:
+        if value is not None and type(value) is not tuple:
+            return False
+        for point in value or ():
+            if type(point) is not tuple:
+                return False
+            for number in point:
+                if type(number) is not float and type(number) is not int:
+                    return False
+    return True
+
+
 def addresses(parts: list[Any]) -> NDArray[np.int64]:
     """The `id` of each."""
     array = np.empty(len(parts), np.int64)
