@@ -89,11 +89,12 @@ def build(shape: tuple[Piece, ...], parts: Parts, record: Record | None, role: R
     if abs(complex(parts[Gob].x, parts[Gob].y)) > REACH:
         raise BodyError(f"it is more than {REACH:g} pixels from the scene's origin")
     physical = physics.mass > 0 and physics.response is not Response.NONE
+    usual_friction = 0.0 if movable else DEFAULT_FRICTION
     common = Build(
         kind=kind,
         pieces=shape,
         mass=physics.mass or 1.0,
-        friction=0.0 if movable else DEFAULT_FRICTION,
+        friction=usual_friction if physics.friction is None else physics.friction,
         # Box2D takes the larger of a pair, so 0 lets a body's own count against a wall.
         restitution=physics.restitution if movable else 0.0,
         flags=int(group.flags) & ALL,

@@ -1,6 +1,7 @@
 """An entity's shape as the convex pieces that Box2D takes."""
 
 import cmath
+import math
 import weakref
 from collections.abc import Iterable
 
@@ -33,12 +34,14 @@ _rings = weakref.WeakKeyDictionary[Shape, list[Ring]]()
 
 
 def of_outline(fit: Fit, parts: Parts) -> tuple[Piece, ...]:
-    """The pieces of an outline. A traced disc is a true circle, so that it rolls."""
+    """The pieces of an outline. A round one or a traced disc is a true circle, which rolls."""
     shape, left, top, across, down = fit
     image = parts[Gob].image
     if isinstance(image, DiscPicture) and is_traced(parts) and abs(across) == abs(down):
         centre = complex(left + image.radius * across, top + image.radius * down)
         return _usable([Piece((centre,), image.radius * abs(across))])
+    if shape.circle and math.isclose(abs(across), abs(down), rel_tol=1e-12):
+        return _usable([Piece((complex(left, top),), abs(across))])
     if shape not in _rings:
         _rings[shape] = convex_parts(shape.geometry, MOST_CORNERS)
     winding = 1 if across * down > 0 else -1
@@ -76,6 +79,12 @@ def outline(pieces: Iterable[Piece]) -> Shape | None:
 def extent(pieces: Iterable[Piece]) -> float:
     """How far the pieces reach from the origin, in pixels."""
     return max((max(map(abs, piece.points)) + piece.radius for piece in pieces), default=0.0)
+
+
+def core(pieces: Iterable[Piece]) -> complex:
+    """A point well inside the pieces: the middle of the largest."""
+    points, _ = max(pieces, key=lambda p: area(p.points) + 3 * p.radius**2, default=((0j,), 0))
+    return sum(points) / len(points)
 
 
 def _of_shape(shape: BodyShape) -> list[Piece]:

@@ -91,14 +91,14 @@ class RigidSolver(Solver):
             # A hook or a handler may have despawned some since.
             taken = np.array(claimed)
             claimed = taken[among(taken, self._cache.current().entity)[0]].tolist()
-        simulation.prepare(set(claimed))
+        movers = simulation.prepare(set(claimed))
         if registry.joints.any:
             registry.joints.join(in_space)
         forces, registry.forces = registry.forces, {}
         for entity, (force, torque) in sorted(forces.items()):
             if in_space.is_lasting(entity):
                 in_space.space.apply(entity, force, torque)
-        return simulation.step(self._bodies.substeps)
+        return simulation.step(movers, self._bodies.substeps)
 
     def _load_new_bodies(self) -> None:
         assets, pending = self.world.resource(Assets), self._registry.pending
@@ -111,10 +111,9 @@ class RigidSolver(Solver):
         self._claimed, taken = [], None
         if not (self._registry.loaded or self._registry.pending):
             return None
-        on_path, shift = self.world.resource(Movement).log.movement(rows.entity)
-        led = on_path | rows.measured
-        if len(which := (led & rows.delegated & rows.has_physics).nonzero()[0]):
-            made = np.where(on_path, shift, rows.position - rows.last)
+        led = rows.said | rows.measured
+        if led.any() and len(which := (led & rows.delegated & rows.has_physics).nonzero()[0]):
+            made = np.where(rows.said, rows.shift, rows.position - rows.last)
             self._cache.write_velocities(which, made[which])
         bodies = rows.solid & rows.physical
         plain = (bodies & ~rows.delegated & ~rows.wall).nonzero()[0]

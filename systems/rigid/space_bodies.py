@@ -10,8 +10,9 @@ from ecs_hyperview.components.physics import Physics
 from ecs_hyperview.components.rigid_body import BodyKind
 from ecs_hyperview.core.world import World
 from ecs_hyperview.geometry.arrays import among
-from ecs_hyperview.systems.bodies import Outlines
-from ecs_hyperview.systems.rigid import builds
+from ecs_hyperview.kernel.physics.guard import WallGuard
+from ecs_hyperview.systems.bodies import BodyCache, Outlines
+from ecs_hyperview.systems.rigid import builds, pieces
 from ecs_hyperview.systems.rigid.box2d.availability import box2d_problem
 from ecs_hyperview.systems.rigid.box2d.model import BodyError, Build
 from ecs_hyperview.systems.rigid.builds import Record, Role
@@ -19,8 +20,9 @@ from ecs_hyperview.systems.rigid.seams import Seams
 
 _KNOWN = np.dtype(
     [
-        *[("entity", np.int64), ("position", complex), ("angle", float)],
-        *[("velocity", complex), ("spin", float), ("family", np.int64)],
+        # The first six numbers are a motion, as the kernel's Exchange has it.
+        *[("position", complex), ("velocity", complex), ("angle", float), ("spin", float)],
+        *[("core", complex), ("entity", np.int64), ("family", np.int64)],
         *((name, bool) for name in ("static", "dynamic", "led", "fast", "waits", "fresh")),
     ],
     align=True,
@@ -40,6 +42,7 @@ class SpaceBodies:
         self.builds: dict[int, Build] = {}
         self.roles: dict[int, Role] = {}
         self.seams = Seams()
+        self.guard = WallGuard(world.resource(BodyCache).rows.store, self.space.ignores)
         self._new_walls: set[int] = set()
         self._stepped = False
         self._world, self._records = world, records
@@ -79,31 +82,49 @@ class SpaceBodies:
             self.seams.remove(entity)
         if not anew and build == self.builds.get(entity) and cast == self.roles[entity]:
             return
+        if build.kind is BodyKind.KINEMATIC and not (fresh or anew):
+            # It starts from where it last lay, so that this step's turn is swept like any other.
+            position, angle = self._last_pose(entity)
+            motion = motion._replace(position=position, angle=angle)
         self.space.put(entity, build, motion, awake)
+        self.guard.discard(entity)
         self.builds[entity], self.roles[entity] = build, cast
-        if build.kind is BodyKind.STATIC and self._stepped:
+        if build.kind is BodyKind.STATIC:
             self._new_walls.add(entity)
         kinds = (build.kind is BodyKind.STATIC, build.kind is BodyKind.DYNAMIC)
         flags = (*kinds, cast.led, cast.fast, cast.waits, fresh)
-        self._changes[entity] = (entity, *motion, cast.family, *flags)
+        position, angle, velocity, spin = motion
+        core = pieces.core(build.pieces) if kinds[1] else 0j
+        self._changes[entity] = (position, velocity, angle, spin, core, entity, cast.family, *flags)
 
     def drop(self, entity: int) -> None:
         if self.builds.pop(entity, None):
             del self.roles[entity]
             self.seams.remove(entity)
+            self.guard.discard(entity)
             self._changes[entity] = None
             self.space.drop(entity)
 
-    def wake_the_walled_in(self) -> None:
-        """Wakes the bodies that a new static one overlaps, which Box2D would leave asleep."""
-        walls, self._new_walls, self._stepped = self._new_walls, set(), True
-        for wall in sorted(walls & self.builds.keys()):
-            for sleeper in self.space.sleepers_near(wall):
+    def admit_new_walls(self) -> None:
+        """Gives the guard each new static body, and wakes what it overlaps, as Box2D does not."""
+        walls, self._new_walls = self._new_walls, set()
+        any_sleep, self._stepped = self._stepped, True
+        for wall in sorted(walls):
+            if wall not in self.builds or self.builds[wall].kind is not BodyKind.STATIC:
+                continue
+            self.guard.add(wall)
+            for sleeper in self.space.sleepers_near(wall) if any_sleep else ():
                 ours, theirs = self.builds[wall], self.builds[sleeper]
                 if ours.flags & theirs.mask and theirs.flags & ours.mask:
                     shape, other = map(self._outlines.geometry, (wall, sleeper))
                     if shape.intersects(other) and not shape.touches(other):
                         self.space.set_awake(sleeper, True)
+
+    def _last_pose(self, entity: int) -> tuple[complex, float]:
+        record = (
+            self._changes.get(entity) or self._known[self._known["entity"].searchsorted(entity)]
+        )
+        return complex(record[0]), float(record[2])
 
     def known(self) -> Any:
         """One record for each body, in id order: its motion as Box2D has it, and its role."""
@@ -119,4 +140,4 @@ class SpaceBodies:
 
 
 def _entity(record: tuple[Any, ...]) -> int:
-    return int(record[0])
+    return int(record[5])

@@ -43,9 +43,9 @@ class BodySync:
         self._follow_still_bodies(rows, self._arrange(rows), led[self.at])
         while disturbed := self._in_space.seams.disturbed:
             for entity in sorted(disturbed):
-                self._refresh(entity)
+                self.refresh(entity)
         self._thin_crowds(rows, self._arrange(rows))
-        self._in_space.wake_the_walled_in()
+        self._in_space.admit_new_walls()
         return self._arrange(rows)
 
     def _arrange(self, rows: BodyTable, moved: bool = False) -> Any:
@@ -55,7 +55,8 @@ class BodySync:
             self.at = rows.entity.searchsorted(known["entity"])
         return known
 
-    def _refresh(self, entity: int, **role: Any) -> None:
+    def refresh(self, entity: int, **role: Any) -> None:
+        """As `SpaceBodies.refresh`, but notes a failure in place of raising it."""
         try:
             self._in_space.refresh(entity, **role)
         except BodyError as error:
@@ -74,7 +75,7 @@ class BodySync:
             else:
                 wanted = counts and (still or entity in self._claimed)
             if wanted:
-                self._refresh(entity)
+                self.refresh(entity)
             else:
                 self._in_space.drop(entity)
 
@@ -91,23 +92,24 @@ class BodySync:
         for name, values in roles.items():
             for i in (values != known[name]).nonzero()[0].tolist():
                 if int(entity[i]) in self._in_space:
-                    self._refresh(int(entity[i]), **{name: values[i].item()})
+                    self.refresh(int(entity[i]), **{name: values[i].item()})
 
     def _follow_still_bodies(self, rows: BodyTable, known: Any, led: Mask) -> None:
         """Makes a static body anew if it was put elsewhere, since only that wakes its load."""
         still = known["static"].nonzero()[0]
         at = self.at[still]
         turned = rows.angle[at] != known["angle"][still]
-        moves = (rows.velocity[at] != 0) | (rows.spin[at] != 0) | (turned & led[still])
-        put = turned | (rows.position[at] != known["position"][still])
+        shifted = rows.position[at] != known["position"][still]
+        moves = (rows.velocity[at] != 0) | (rows.spin[at] != 0) | (turned & (led[still] | ~shifted))
+        put = turned | shifted
         for i in (moves | put).nonzero()[0].tolist():
             entity = int(rows.entity[at[i]])
             record = self._records.get(entity)
             stays = record and record.body.kind is BodyKind.STATIC and not led[still[i]]
             if moves[i] and not stays:
-                self._refresh(entity, moves=True)
+                self.refresh(entity, moves=True)
             elif put[i]:
-                self._refresh(entity, anew=True)
+                self.refresh(entity, anew=True)
 
     def _thin_crowds(self, rows: BodyTable, known: Any) -> None:
         waits = known["waits"]
@@ -121,7 +123,7 @@ class BodySync:
             which = which[(arrived[which].astype(int) + waits[which]).argsort(kind="stable")]
             extra = surplus(rows, self.at[which]) & rows.physical[self.at[which]] & arrived[which]
             for i in (extra != waits[which]).nonzero()[0].tolist():
-                self._refresh(int(known["entity"][which[i]]), waits=bool(extra[i]))
+                self.refresh(int(known["entity"][which[i]]), waits=bool(extra[i]))
 
 
 def _families(rows: BodyTable) -> Ints:

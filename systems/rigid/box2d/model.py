@@ -1,6 +1,6 @@
 """What Box2D is asked for and what it answers, in pixels, steps and radians."""
 
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
 from ecs_hyperview.components.rigid_body import BodyKind
 
@@ -60,6 +60,15 @@ class Motion(NamedTuple):
     velocity: complex
     """Of the centre of mass."""
     spin: float
+
+
+class Moving(Protocol):
+    """The bodies that are not static."""
+
+    entities: list[int]
+
+    def motion(self, entity: int) -> tuple[complex, float]:
+        """Any entity's velocity and spin as the step begins."""
 
 
 class Link(NamedTuple):

@@ -19,11 +19,11 @@ import pyb2d3
 from ecs_hyperview.components.joints import Joint
 from ecs_hyperview.components.outline import ALL
 from ecs_hyperview.components.rigid_body import BodyKind
-from ecs_hyperview.geometry.arrays import Floats, Vectors
+from ecs_hyperview.geometry.arrays import Floats
 from ecs_hyperview.systems.rigid.box2d.bounces import Faces, rebound
 from ecs_hyperview.systems.rigid.box2d.events import collect
 from ecs_hyperview.systems.rigid.box2d.linkage import Linkage
-from ecs_hyperview.systems.rigid.box2d.model import BodyError, Build, Events, Link, Motion
+from ecs_hyperview.systems.rigid.box2d.model import BodyError, Build, Events, Link, Motion, Moving
 from ecs_hyperview.systems.rigid.box2d.shapes import give_shapes
 from ecs_hyperview.systems.rigid.box2d.units import (
     FORCE,
@@ -195,9 +195,9 @@ class Space:
         return bool(self._joints.keys_of(entity))
 
     @_guarded
-    def ignored_by(self, entity: int) -> list[int]:
-        """The bodies that its joints let it pass through."""
-        return self._joints.ignored_by(entity)
+    def ignores(self, entity: int, other: int) -> bool:
+        """Whether a joint lets the two pass through each other."""
+        return other in self._joints.ignored_by(entity)
 
     @_guarded
     def strain(self) -> float:
@@ -225,12 +225,12 @@ class Space:
         resting_speed: float,
         substeps: int,
         passes: int,
-        motion_of: Callable[[int], tuple[complex, float]],
-    ) -> Events:
+        movers: Moving,
+    ) -> tuple[Events, Floats]:
         """Takes one step, looking for contacts `passes` times, which must divide `substeps`.
 
-        Bodies that close more slowly than `resting_speed` do not bounce. `motion_of` gives an
-        entity's velocity and spin as the step begins.
+        Bodies that close more slowly than `resting_speed` do not bounce. Besides the events it
+        returns the movers' trail, (passes - 1, n, 3): each place and angle between the passes.
         """
         world = self._world
         if gravity != self._gravity:
@@ -247,36 +247,41 @@ class Space:
         world.hit_event_threshold = max(resting_speed, _SLOWEST_HIT) * SPEED
         events, forces, self._forces = Events([], [], []), self._forces, []
         self._joints.ease_motors()
-        for _ in range(passes):
+        trail = np.empty((passes - 1, len(movers.entities), 3))
+        for done in range(passes):
+            if done:
+                batch, look = self._batch_of(movers.entities), trail[done - 1]
+                _read_poses(batch, look[:, :2], look[:, 2])
+                look[:, :2] += (self.origin.real, self.origin.imag)
             for entity, force, torque in forces:
                 self._bodies[entity].apply_force_to_center(force)
                 self._bodies[entity].apply_torque(torque)
             world.step(STEP / passes, substeps // passes)
             for hit in collect(world.get_contact_events(), events, self._faces, self.origin):
                 if ends := self._faces.take(hit, STEP):
-                    before = [(*pair(v, SPEED), w * SPIN) for v, w in map(motion_of, hit.pair)]
+                    before = [(*pair(v, SPEED), w * SPIN) for v, w in map(movers.motion, hit.pair)]
                     rebound(hit, ends, [self._bodies[e] for e in hit.pair], np.ravel(before))
         while self._retired:
             self._retired.pop().destroy()
-        return events
+        return events, trail
 
     @_guarded
-    def read(self, entities: list[int]) -> tuple[Vectors, Floats, Vectors, Floats]:
-        """Positions, angles within half a turn, velocities and spins. Quick for the same list."""
+    def read(self, entities: list[int]) -> Floats:
+        """(n, 6): place from the origin, velocity, angle within half a turn, and spin."""
+        batch, motions = self._batch_of(entities), np.empty((len(entities), 6))
+        _read_poses(batch, motions[:, :2], motions[:, 4])
+        _scale(batch.get_linear_velocities(), 1 / SPEED, motions[:, 2:4])
+        motions[:, 5] = batch.get_angular_velocities() * (1 / SPIN)
+        return motions
+
+    def _batch_of(self, entities: list[int]) -> Any:
+        """Quick for the same list."""
         if self._batch is None or self._batch[0] is not entities:
             batch = pyb2d3.Bodies()
             for entity in entities:
                 batch.append(self._bodies[entity])
             self._batch = (entities, batch)
-        batch = self._batch[1]
-        # Bodies.get_transforms would do two of these at once, but it corrupts the heap.
-        facing = _vectors(batch.get_rotations())
-        return (
-            _vectors(batch.get_positions()) * (1 / LENGTH) + self.origin,
-            np.arctan2(facing.imag, facing.real),
-            _vectors(batch.get_linear_velocities()) * (1 / SPEED),
-            batch.get_angular_velocities().astype(float) * (1 / SPIN),
-        )
+        return self._batch[1]
 
     def _damp(self, entity: int) -> None:
         # In each substep of h seconds, Box2D divides the velocity by 1 + h * damping.
@@ -315,6 +320,13 @@ def _rotation(angle: float) -> Any:
     return pyb2d3.Rot(math.remainder(angle, math.tau))
 
 
-def _vectors(pairs: Any) -> Vectors:
-    vectors: Vectors = pairs.astype(float).view(complex).ravel()
-    return vectors
+def _read_poses(batch: Any, places: Floats, angles: Floats) -> None:
+    # Bodies.get_transforms would do both at once, but it corrupts the heap.
+    _scale(batch.get_positions(), 1 / LENGTH, places)
+    facing = batch.get_rotations().T.astype(float, order="C")
+    angles[:] = np.arctan2(facing[1], facing[0])
+
+
+def _scale(pairs: Any, scale: float, into: Floats) -> None:
+    # As complex numbers, so that numpy runs one loop and not one for each pair.
+    into.view(complex)[:] = (pairs * scale).view(np.complex64)

@@ -5,7 +5,7 @@ import math
 
 import pytest
 from rigid import crate, floor, place
-from rocks import block, record, velocity
+from rocks import block, escaped, pen, record, velocity
 
 import ecs_hyperview as hv
 
@@ -50,3 +50,94 @@ def test_a_ball_rounds_a_curved_lane_and_loses_only_what_each_bend_takes(scene, 
     assert place(scene, ball)[1] == pytest.approx(210, abs=0.5)
     kept = math.cos(math.radians(2)) ** 89
     assert velocity(scene, ball) == pytest.approx((-kept * speed, 0), abs=0.005 * speed)
+
+
+def batted(kind, how):
+    """The velocity of a ball that a flipper meets as it turns by one radian in four steps."""
+    with hv.Scene() as scene:
+        gob = hv.Gob(hv.box(100, 10), anchor=(0, 0.5))
+        physics = hv.Physics(math.inf, motion=how != "measured")
+        flipper = scene.spawn(gob, physics, *([hv.RigidBody(kind)] if kind else []))
+        ball = scene.spawn(
+            hv.Gob(hv.disc(6), 70, -20), hv.Physics(restitution=0.5), hv.RigidBody(friction=0)
+        )
+        scene.step(40)
+        if how == "spin":
+            physics.spin = -0.25
+        else:
+            scene.tween(flipper, 4 / 60, angle=-1)
+        scene.step(4)
+        assert physics.spin == (-0.25 if how == "spin" else 0)
+        physics.spin = 0
+        scene.step(2)
+        assert gob.angle == pytest.approx(-1, abs=1e-3)
+        return velocity(scene, ball)
+
+
+@pytest.mark.parametrize("how", ["measured", "written"])
+@pytest.mark.parametrize("kind", [None, hv.BodyKind.KINEMATIC, hv.BodyKind.DYNAMIC])
+def test_a_tweened_flipper_bats_a_ball_as_a_spinning_one_does(kind, how):
+    spun = batted(kind, "spin")
+    # The face comes at 0.25 times the ball's distance along it, and gives back half as much again.
+    assert math.hypot(*spun) == pytest.approx(1.5 * 0.25 * 72, rel=0.05)
+    assert batted(kind, how) == pytest.approx(spun, abs=0.01)
+
+
+@pytest.mark.parametrize("restitution", [1, 0.5])
+def test_a_sensor_on_a_wall_reports_every_ball_that_bounces_there(scene, restitution):
+    block(scene, 210, 500, 20, 2000, mass=math.inf)
+    scene.spawn(hv.Gob(hv.box(4, 2000), 198, 500), hv.Outline())
+    physics = {"vx": 20, "restitution": restitution}
+    balls = [
+        scene.spawn(hv.Gob(hv.disc(5), i, 50 * i), hv.Physics(**physics), hv.RigidBody())
+        for i in range(20)
+    ]
+    events = record(scene, hv.Collided)
+    scene.step(20)
+    assert sorted(event.b for event in events if event.a == 2) == balls
+
+
+@pytest.mark.parametrize("seed", range(6))
+@pytest.mark.parametrize("walls", ["still", "once moved"])
+def test_a_very_fast_stick_stays_in_a_box_of_thin_walls(scene, seed, walls):
+    sides = pen(scene, 300, 300, 1)
+    stick = crate(scene, 150, 150, 50, 3, angle=0.5 * seed, restitution=seed % 3 / 2)
+    for vx in (0.01, -0.01, 0) if walls == "once moved" else ():
+        for side in sides:
+            scene.get(side, hv.Physics).vx = vx
+        scene.step()
+    physics = scene.get(stick, hv.Physics)
+    for step in range(100):
+        if step % 10 == 0:
+            physics.vx, physics.vy = 1929 * (-1) ** (step // 20), 1992
+        scene.step()
+        assert all(0 < value < 300 for value in place(scene, stick))
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_a_very_fast_plain_disc_stays_in_a_box_with_a_rigid_body(scene, seed):
+    pen(scene, 300, 300, 1)
+    body, way = crate(scene, 60, 60, restitution=1), cmath.rect(30_000, 0.7 * seed + 3.8)
+    disc = scene.spawn(
+        hv.Gob(hv.disc(5), 150, 150), hv.Outline(), hv.Physics(vx=way.real, vy=way.imag)
+    )
+    for _ in range(60):
+        scene.step()
+        assert escaped(scene, [body, disc], 300, 300, slack=15) == []
+
+
+def test_a_heavy_load_cannot_press_a_body_through_a_thin_floor(scene):
+    scene.gravity = (0, 1)
+    block(scene, 0, 500.5, 400, 1, mass=math.inf)
+    light = crate(scene, 0, 497, 30, 6)
+    crate(scene, 0, 300, 20, 200, mass=1e6, body=hv.RigidBody(fixed_rotation=True))
+    scene.step(100)
+    assert place(scene, light)[1] < 500
+
+
+def test_the_guard_lets_a_body_through_the_wall_that_it_is_hinged_to(scene):
+    wall = block(scene, 0, 0, 400, 2, mass=math.inf)
+    arm = crate(scene, 0, -50, 10, 100)
+    scene.spawn(hv.RevoluteJoint(wall, b=arm, anchor=(0, 0), motor_speed=math.pi / 30))
+    scene.step(30)
+    assert place(scene, arm) == pytest.approx((0, 50), abs=5)

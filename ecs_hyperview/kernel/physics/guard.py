@@ -1,0 +1,116 @@
+"""The last guard between another solver's bodies and the walls that stand still.
+
+A body may sink into a wall a little, but its *core*, a point well inside it, may never enter one.
+"""
+
+from typing import Any, final
+
+from ecs_hyperview.kernel.common.native import INFINITY, cclass, cfunc
+from ecs_hyperview.kernel.physics.body import Body
+from ecs_hyperview.kernel.physics.gaps import penetration
+from ecs_hyperview.kernel.physics.rings import Rings
+from ecs_hyperview.kernel.physics.solid import Solid
+from ecs_hyperview.kernel.physics.store import BodyStore
+from ecs_hyperview.kernel.physics.sweep import first_touch
+from ecs_hyperview.kernel.physics.tree import NO_NODE, Forest
+
+_CORE_RADIUS = 1e-3
+"""Pixels."""
+
+
+@final
+@cclass
+class WallGuard:
+    """Knows the still walls, and finds the first that a core runs into."""
+
+    time: float
+    """The share of the way that is done when the core meets the wall."""
+    normal_x: float
+    normal_y: float
+    """From the core to the wall."""
+    _store: BodyStore
+    _ignores: Any
+    _core: Solid
+    _forest: Forest
+    _root: int
+    _leaves: dict[int, int]
+    _walls: dict[int, Body]
+    """By leaf."""
+
+    def __init__(self, store: BodyStore, ignores: Any) -> None:
+        """`ignores(entity, wall)` says whether a joint lets the one pass through the other."""
+        self._store, self._ignores = store, ignores
+        self._core = Solid(Rings([[(1, 0), (0, 1), (-1, 0), (0, -1)]], True))
+        self._core.fit(self._core.rings, 0.0, 0.0, _CORE_RADIUS, _CORE_RADIUS)
+        self._forest, self._root, self._leaves, self._walls = Forest(), NO_NODE, {}, {}
+        self.time = self.normal_x = self.normal_y = 0.0
+
+    def add(self, entity: int) -> None:
+        """Takes an entity as a wall where it now is, unless it is one already."""
+        if entity in self._leaves:
+            return
+        row = self._store.place_of(entity)
+        if row == self._store.count or self._store.entity[row] != entity:
+            return
+        wall: Body = self._store.bodies[row]
+        self._store.pose(wall)
+        x, y = wall.x + wall.offset_x, wall.y + wall.offset_y
+        leaf = self._forest.new_node()
+        self._root = self._forest.insert(
+            self._root, leaf, x - wall.half_x, y - wall.half_y, x + wall.half_x, y + wall.half_y
+        )
+        self._leaves[entity], self._walls[leaf] = leaf, wall
+
+    def discard(self, entity: int) -> None:
+        if entity in self._leaves:
+            leaf: int = self._leaves.pop(entity)
+            del self._walls[leaf]
+            self._root = self._forest.remove(self._root, leaf)
+            self._forest.free_node(leaf)
+
+    @cfunc
+    def first_wall(self, body: Body, x: float, y: float, mx: float, my: float) -> Body | None:
+        """The wall that a core enters on its way from (x, y). None if it began inside one."""
+        count = self._forest.search_along(self._root, x, y, mx, my, _CORE_RADIUS, _CORE_RADIUS, 0)
+        if not count:
+            return None
+        probe = self._store.probe
+        first: Body | None = None
+        self.time = INFINITY
+        for i in range(count):
+            wall: Body = self._walls[self._forest.found[i]]
+            if not self._blocks(wall, body):
+                continue
+            self._store.pose(wall)
+            dx, dy = wall.x + wall.offset_x - x, wall.y + wall.offset_y - y
+            inside: bool = penetration(probe, self._core, wall, dx, dy, False) < -2 * _CORE_RADIUS
+            enters: bool = not inside and first_touch(probe, self._core, wall, dx, dy, mx, my)
+            if not (inside or enters) or self._ignores(body.entity, wall.entity):
+                continue
+            if inside:
+                return None
+            if probe.time < self.time:
+                first, self.time = wall, probe.time
+                self.normal_x, self.normal_y = probe.normal_x, probe.normal_y
+        return first
+
+    @cfunc
+    def room_before(
+        self, wall: Body, body: Body, x: float, y: float, angle: float, mx: float, my: float
+    ) -> float:
+        """The share of that way for which the whole body, from this pose, is clear of the wall."""
+        probe = self._store.probe
+        body.turn_to(angle)
+        dx = wall.x + wall.offset_x - x - body.offset_x
+        dy = wall.y + wall.offset_y - y - body.offset_y
+        clear: bool = penetration(probe, body, wall, dx, dy, False) == 0
+        meets: bool = clear and first_touch(probe, body, wall, dx, dy, mx, my)
+        share = probe.time if meets and probe.time < self.time else 0.0
+        self._store.pose(body)
+        return share
+
+    @cfunc
+    def _blocks(self, wall: Body, body: Body) -> bool:
+        if wall.row < 0 or not (wall.solid and wall.physical) or wall.family == body.family:
+            return False
+        return wall.flags & body.mask != 0 and body.flags & wall.mask != 0

@@ -1,0 +1,111 @@
+"""The paths that Box2D's bodies took within a step: none may go through a still wall."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ecs_hyperview.kernel.common.native import Doubles, cfunc, doubles_of
+from ecs_hyperview.kernel.physics.body import Body
+from ecs_hyperview.kernel.physics.exchange import (
+    AT_ANGLE,
+    AT_VX,
+    AT_VY,
+    AT_X,
+    AT_Y,
+    IS_DYNAMIC,
+    IS_LOST,
+    IS_PLAIN,
+    MOTION,
+    Exchange,
+)
+from ecs_hyperview.kernel.physics.vectors import cos_sin, length_of, shortest_turn
+
+_BENT = 0.1
+"""Pixels. A path that keeps this close to its chord is straight."""
+
+
+def follow_trails(movers: Exchange, trail: NDArray[np.float64]) -> list[Any]:
+    """Turns back each body whose core has gone into a still wall, and notes bends in paths.
+
+    `trail` is (looks, n, 3): the place and angle at even times within the step. Returns for
+    each body that it stops the entity, the wall, the point, the normal and the speed.
+    """
+    stopped = []
+    looks: int = len(trail)
+    way, start, end, store = doubles_of(trail), movers.starts, movers.ends, movers.store
+    for i in range(movers.count):
+        row, at = movers.rows[i], MOTION * i
+        if movers.traits[i] & (IS_DYNAMIC + IS_LOST) != IS_DYNAMIC or not store.solid[row]:
+            continue
+        body: Body = store.bodies[row]
+        x, y, angle = start[at + AT_X], start[at + AT_Y], start[at + AT_ANGLE]
+        core_x, core_y = _core_at(movers, i, x, y, angle)
+        seen = looks
+        for look in range(looks + 1):
+            to_x, to_y, to_angle = end[at + AT_X], end[at + AT_Y], end[at + AT_ANGLE]
+            if look < looks:
+                k = 3 * (look * movers.count + i)
+                to_x, to_y, to_angle = way[k], way[k + 1], way[k + 2]
+            next_x, next_y = _core_at(movers, i, to_x, to_y, to_angle)
+            mx, my = next_x - core_x, next_y - core_y
+            wall: Body | None = None
+            if body.physical and (mx or my):
+                wall = movers.guard.first_wall(body, core_x, core_y, mx, my)
+            if wall is not None:
+                share = movers.guard.room_before(wall, body, x, y, angle, mx, my)
+                _turn_back(movers, i, x + share * mx, y + share * my, angle)
+                stopped.append(_bounce_off(movers, i, body, wall, core_x, core_y, mx, my))
+                seen = look
+                break
+            x, y, angle, core_x, core_y = to_x, to_y, to_angle, next_x, next_y
+        if looks and store.loose:
+            _note_bends(movers, i, body, way, seen, looks)
+    return stopped
+
+
+@cfunc
+def _core_at(movers: Exchange, i: int, x: float, y: float, angle: float) -> tuple[float, float]:
+    across, down = movers.cores[2 * i], movers.cores[2 * i + 1]
+    if across == 0 and down == 0:
+        return x, y
+    cos, sin = cos_sin(angle)
+    return x + cos * across - sin * down, y + sin * across + cos * down
+
+
+@cfunc
+def _turn_back(movers: Exchange, i: int, x: float, y: float, angle: float) -> None:
+    end, at = movers.ends, MOTION * i
+    end[at + AT_X], end[at + AT_Y] = x, y
+    if not movers.traits[i] & IS_PLAIN:
+        end[at + AT_ANGLE] += shortest_turn(angle - end[at + AT_ANGLE])
+    if movers.store.said[movers.rows[i]]:
+        movers.diverted.append(movers.store.entity[movers.rows[i]])
+
+
+@cfunc
+def _bounce_off(
+    movers: Exchange, i: int, body: Body, wall: Body, x: float, y: float, mx: float, my: float
+) -> Any:
+    guard, end, at = movers.guard, movers.ends, MOTION * i
+    speed = max(end[at + AT_VX] * guard.normal_x + end[at + AT_VY] * guard.normal_y, 0.0)
+    end[at + AT_VX] -= (1 + body.restitution) * speed * guard.normal_x
+    end[at + AT_VY] -= (1 + body.restitution) * speed * guard.normal_y
+    point = complex(x + guard.time * mx, y + guard.time * my)
+    return body.entity, wall.entity, point, complex(guard.normal_x, guard.normal_y), speed
+
+
+@cfunc
+def _note_bends(movers: Exchange, i: int, body: Body, way: Doubles, count: int, looks: int) -> None:
+    """Tells sensors of the first `count` places in a trail, unless the path is straight."""
+    end_x, end_y = movers.ends[MOTION * i + AT_X], movers.ends[MOTION * i + AT_Y]
+    mx, my = end_x - movers.starts[MOTION * i + AT_X], end_y - movers.starts[MOTION * i + AT_Y]
+    bends: list[float] = []
+    straight = True
+    for look in range(count):
+        k, time = 3 * (look * movers.count + i), (look + 1.0) / (looks + 1)
+        x, y = end_x - way[k], end_y - way[k + 1]
+        bends += [time, x, y]
+        if length_of(x - (1 - time) * mx, y - (1 - time) * my) > _BENT:
+            straight = False
+    body.bends = None if straight else bends

@@ -1,0 +1,73 @@
+"""The bodies in Box2D that can move."""
+
+from bisect import bisect_left
+from typing import Any
+
+import numpy as np
+
+from ecs_hyperview.geometry.arrays import Ints, among
+from ecs_hyperview.kernel.physics.exchange import MOTION, PUSHED, Exchange
+from ecs_hyperview.kernel.physics.guard import WallGuard
+from ecs_hyperview.systems.bodies import BodyTable, Impacts
+from ecs_hyperview.systems.rigid.pairs import Stepped
+
+
+class Movers:
+    """What stays true of them until a body in Box2D, or a row of the table, comes or changes."""
+
+    def __init__(self, known: Any, rows_of_members: Ints, rows: BodyTable, guard: WallGuard):
+        """`known` is `SpaceBodies.known()`."""
+        self.rows_of_members = rows_of_members
+        self.crowded = bool(known["waits"].any())
+        live = (~known["static"] & ~known["waits"]).nonzero()[0]
+        row, dynamic = rows_of_members[live], known["dynamic"][live]
+        self.entities: list[int] = rows.entity[row].tolist()
+        self._live = _run(live)
+        self._known = known.view(float).reshape(-1, known.itemsize // 8)[:, :MOTION]
+        cores = known["core"][live].view(float)
+        self.exchange = Exchange(rows.store, guard, row, dynamic, self._known[live], cores)
+        velocity, push = self.exchange.start.view(complex)[:, 1], self.exchange.push.view(complex)
+        inverse_mass = rows.inverse_mass[row] * dynamic
+        self.stepped = Stepped(rows.entity[row], velocity, push[:, 0], inverse_mass)
+        self._stops, self._restitution = rows.stops[row] & dynamic, rows.restitution[row]
+        self.any_stops = bool(self._stops.any())
+
+    def motion(self, entity: int) -> tuple[complex, float]:
+        """An entity's velocity and spin as the step began, which are 0 if it cannot move."""
+        i = bisect_left(self.entities, entity)
+        if self.entities[i : i + 1] != [entity]:
+            return 0j, 0.0
+        _, _, vx, vy, _, spin = self.exchange.start[i].tolist()
+        return complex(vx, vy), spin
+
+    def remember(self) -> None:
+        """Keeps the motions that Box2D has, for when the set of movers changes."""
+        self._known[self._live] = self.exchange.known
+
+    def halt(self, met: Impacts) -> None:
+        """Halts each STOP body that was pushed, and turns its partners back as a wall would."""
+        bodies, stops = self.stepped, self._stops
+        start, end = self.exchange.start, self.exchange.end
+        before, after = bodies.velocity, end.view(complex)[:, 1]
+        (moves_a, a), (moves_b, b) = among(met.a, bodies.entity), among(met.b, bodies.entity)
+        pushed = stops & (np.abs(bodies.push) > PUSHED)
+        for here, ours, there, theirs in ((moves_a, a, moves_b, b), (moves_b, b, moves_a, a)):
+            halts = here & pushed[ours]
+            free = there & ~stops[theirs] & (bodies.inverse_mass[theirs] > 0)
+            for i in (halts & free & (met.speed > 0)).nonzero()[0].tolist():
+                other, toward = theirs[i], met.normal[i] * (-1 if ours is a else 1)
+                was, now = ((v[other] / toward).real for v in (before, after))
+                wanted = -self._restitution[other] * was if was > 0 else was
+                after[other] += (wanted - now) * toward
+            end[ours[halts]] = start[ours[halts]] * _PLACE_ALONE
+
+
+_PLACE_ALONE = np.array([1, 1, 0, 0, 1, 0])
+"""Times a motion, it leaves the place and the angle."""
+
+
+def _run(indices: Ints) -> Ints | slice:
+    """Sorted indices as a slice if they have no gaps, since that copies nothing."""
+    if len(indices) and indices[-1] - indices[0] == len(indices) - 1:
+        return slice(int(indices[0]), int(indices[-1]) + 1)
+    return indices
