@@ -8,8 +8,8 @@ import numpy as np
 from ecs_hyperview.geometry.arrays import Ints, among
 from ecs_hyperview.kernel.physics.exchange import MOTION, PUSHED, Exchange
 from ecs_hyperview.kernel.physics.guard import WallGuard
+from ecs_hyperview.kernel.physics.routine import lie_as_left
 from ecs_hyperview.systems.bodies import BodyTable, Impacts
-from ecs_hyperview.systems.rigid.pairs import Stepped
 
 
 class Movers:
@@ -23,14 +23,18 @@ class Movers:
         row, dynamic = rows_of_members[live], known["dynamic"][live]
         self.entities: list[int] = rows.entity[row].tolist()
         self._live = _run(live)
-        self._known = known.view(float).reshape(-1, known.itemsize // 8)[:, :MOTION]
+        self._records = known.view(float).reshape(-1, known.itemsize // 8)
+        self._known = self._records[:, :MOTION]
+        self._roles = np.column_stack([known[name] for name in ("static", "dynamic", "led")])
         cores = known["core"][live].view(float)
         self.exchange = Exchange(rows.store, guard, row, dynamic, self._known[live], cores)
-        velocity, push = self.exchange.start.view(complex)[:, 1], self.exchange.push.view(complex)
-        inverse_mass = rows.inverse_mass[row] * dynamic
-        self.stepped = Stepped(rows.entity[row], velocity, push[:, 0], inverse_mass)
+        self._yields = dynamic & (rows.inverse_mass[row] > 0)
         self._stops, self._restitution = rows.stops[row] & dynamic, rows.restitution[row]
         self.any_stops = bool(self._stops.any())
+
+    def lie_as_left(self, rows: BodyTable) -> bool:
+        """Whether all the bodies in Box2D, static ones too, can go on in the roles they have."""
+        return lie_as_left(rows.store, self.rows_of_members, self._records, self._roles)
 
     def motion(self, entity: int) -> tuple[complex, float]:
         """An entity's velocity and spin as the step began, which are 0 if it cannot move."""
@@ -46,14 +50,14 @@ class Movers:
 
     def halt(self, met: Impacts) -> None:
         """Halts each STOP body that was pushed, and turns its partners back as a wall would."""
-        bodies, stops = self.stepped, self._stops
+        entity, stops = np.array(self.entities, np.int64), self._stops
         start, end = self.exchange.start, self.exchange.end
-        before, after = bodies.velocity, end.view(complex)[:, 1]
-        (moves_a, a), (moves_b, b) = among(met.a, bodies.entity), among(met.b, bodies.entity)
-        pushed = stops & (np.abs(bodies.push) > PUSHED)
+        before, after = start.view(complex)[:, 1], end.view(complex)[:, 1]
+        (moves_a, a), (moves_b, b) = among(met.a, entity), among(met.b, entity)
+        pushed = stops & (np.hypot(*self.exchange.push.T) > PUSHED)
         for here, ours, there, theirs in ((moves_a, a, moves_b, b), (moves_b, b, moves_a, a)):
             halts = here & pushed[ours]
-            free = there & ~stops[theirs] & (bodies.inverse_mass[theirs] > 0)
+            free = there & ~stops[theirs] & self._yields[theirs]
             for i in (halts & free & (met.speed > 0)).nonzero()[0].tolist():
                 other, toward = theirs[i], met.normal[i] * (-1 if ours is a else 1)
                 was, now = ((v[other] / toward).real for v in (before, after))

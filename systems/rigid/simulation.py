@@ -7,7 +7,8 @@ import numpy as np
 from ecs_hyperview.components.spline import Spline
 from ecs_hyperview.core.settings import Settings
 from ecs_hyperview.core.world import World
-from ecs_hyperview.geometry.arrays import Floats, Vectors
+from ecs_hyperview.geometry.arrays import Floats
+from ecs_hyperview.kernel.physics.nearness import ContactPairs
 from ecs_hyperview.kernel.physics.trails import follow_trails
 from ecs_hyperview.systems.bodies import RESTING_STEPS, BodyCache, Impacts
 from ecs_hyperview.systems.collision import Contacts
@@ -15,7 +16,6 @@ from ecs_hyperview.systems.rigid import pacing
 from ecs_hyperview.systems.rigid.box2d.model import REACH, Touch
 from ecs_hyperview.systems.rigid.builds import Record
 from ecs_hyperview.systems.rigid.movers import Movers
-from ecs_hyperview.systems.rigid.pairs import ContactPairs
 from ecs_hyperview.systems.rigid.space_bodies import SpaceBodies
 from ecs_hyperview.systems.rigid.sync import BodySync
 
@@ -40,6 +40,9 @@ class Simulation:
     def prepare(self, claimed: set[int]) -> Movers:
         """Brings the set of bodies up to date."""
         rows = self._cache.current()
+        movers, idle = self._movers, self.sync.is_idle(rows, claimed)
+        if movers and idle and not movers.crowded and movers.lie_as_left(rows):
+            return movers
         if claimed:
             which = rows.entity.searchsorted(sorted(claimed))
             which = which[rows.spin[which] != 0]
@@ -50,8 +53,8 @@ class Simulation:
         self._cache.log.crowded |= self._movers.crowded
         return self._movers
 
-    def step(self, movers: Movers, substeps: int | None) -> tuple[list[Impacts], Vectors]:
-        """Steps what `prepare` left, and copies it back. Returns impacts and held pairs."""
+    def step(self, movers: Movers, substeps: int | None) -> tuple[Floats, Floats]:
+        """Steps what `prepare` left, and copies it back. Returns hits, and held pairs (n, 2)."""
         rows, space, exchange = self._cache.rows, self.in_space.space, movers.exchange
         gravity = complex(*self._settings.gravity)
         exchange.begin(gravity.real, gravity.imag)
@@ -70,10 +73,10 @@ class Simulation:
             ends = (body, wall, point, normal) if body < wall else (wall, body, point, -normal)
             events.hits.append(Touch(*ends, speed))
 
-        announced = self._world.resource(Contacts).keys
-        impacts = self._pairs.update(events, movers.stepped, announced, resting)
+        pairs = self._pairs
+        pairs.update(events, exchange, self._world.resource(Contacts).ledger, resting)
         if movers.any_stops:
-            movers.halt(Impacts.join([*impacts, self._pairs.resting()]))
+            movers.halt(Impacts.of_table(np.concatenate([pairs.impacts.table, pairs.resting()])))
         self._cache.write_back(rows.store.lists[0, : exchange.write()])
         self._cache.log.take_from(rows)
         for entity in exchange.diverted:
@@ -81,7 +84,7 @@ class Simulation:
                 spline.physics_owned = True
         if exchange.lost:
             self._recover([movers.entities[i] for i in exchange.lost], answer[exchange.lost])
-        return impacts, self._pairs.held
+        return pairs.impacts.table, pairs.held
 
     def _send(self, movers: Movers) -> None:
         """Gives Box2D what has been written since it last moved the bodies."""

@@ -12,10 +12,10 @@ from ecs_hyperview.components.rules import Point
 from ecs_hyperview.core.settings import Settings
 from ecs_hyperview.core.system import System
 from ecs_hyperview.core.world import World
-from ecs_hyperview.geometry.arrays import Ints, Vectors, among
+from ecs_hyperview.geometry.arrays import Floats, Ints, among
 from ecs_hyperview.geometry.shapes import Shape
 from ecs_hyperview.systems import collision, physics
-from ecs_hyperview.systems.bodies import BodyCache, BodyTable, Impacts, Movement, Solver
+from ecs_hyperview.systems.bodies import BodyCache, BodyTable, Solver
 from ecs_hyperview.systems.rigid import claims
 from ecs_hyperview.systems.rigid.bodies import Bodies
 from ecs_hyperview.systems.rigid.registry import RigidRegistry
@@ -70,7 +70,7 @@ class RigidSolver(Solver):
             registry.release()
             return
         simulation, revision = registry.simulation, self.world.revision
-        impacts, held = self._step(simulation, claimed)
+        hits, held = self._step(simulation, claimed)
         while simulation.sync.failures:
             entity = min(simulation.sync.failures)
             self._bodies.fail(entity, simulation.sync.failures.pop(entity))
@@ -79,13 +79,12 @@ class RigidSolver(Solver):
         if revision != self.world.revision:
             # A handler may have despawned anything.
             living = self._cache.current().entity
-            impacts = [i[among(i.a, living)[0] & among(i.b, living)[0]] for i in impacts]
-            held = held[among(held.real, living)[0] & among(held.imag, living)[0]]
-        log = self.world.resource(Movement).log
-        log.impacts += impacts
-        log.held = held
+            hits, held = (t[np.isin(t[:, :2], living).all(axis=1)] for t in (hits, held))
+        if len(hits):
+            self._cache.rows.store.hits.extend(hits)
+        self._cache.log.held = held.view(complex)[:, 0]
 
-    def _step(self, simulation: Simulation, claimed: list[int]) -> tuple[list[Impacts], Vectors]:
+    def _step(self, simulation: Simulation, claimed: list[int]) -> tuple[Floats, Floats]:
         registry, in_space = self._registry, simulation.in_space
         if claimed:
             # A hook or a handler may have despawned some since.
@@ -115,11 +114,14 @@ class RigidSolver(Solver):
         if led.any() and len(which := (led & rows.delegated & rows.has_physics).nonzero()[0]):
             made = np.where(rows.said, rows.shift, rows.position - rows.last)
             self._cache.write_velocities(which, made[which])
+        plain = ~(rows.delegated | rows.wall)
+        if not plain.any():
+            return None
         bodies = rows.solid & rows.physical
-        plain = (bodies & ~rows.delegated & ~rows.wall).nonzero()[0]
-        if len(plain) and any(isinstance(s, BodySystem) for s in self.world.systems):
+        plain_rows = (bodies & plain).nonzero()[0]
+        if len(plain_rows) and any(isinstance(s, BodySystem) for s in self.world.systems):
             rigid = (bodies & rows.delegated).nonzero()[0]
-            taken = np.sort(claims.reached(rows, rigid, plain, led))
+            taken = np.sort(claims.reached(rows, rigid, plain_rows, led))
             self._claimed = rows.entity[taken].tolist()
         return taken
 

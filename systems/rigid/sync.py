@@ -28,6 +28,11 @@ class BodySync:
         self._claimed: set[int] = set()
         self._has_walls = False
 
+    def is_idle(self, rows: BodyTable, claimed: set[int]) -> bool:
+        """Whether `update` has nothing to do, so long as the bodies lie as they were left."""
+        changes = self.stale or self._in_space.changed or claimed or self._claimed
+        return not (changes or rows.store.riders)
+
     def update(self, rows: BodyTable, claimed: set[int], led: Mask) -> Any:
         """Returns `in_space.known()`, in the order of `at`."""
         if not self._has_walls:

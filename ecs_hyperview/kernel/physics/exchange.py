@@ -70,7 +70,7 @@ class Exchange:
     _known: Doubles
     starts: Doubles
     ends: Doubles
-    _push: Doubles
+    pushes: Doubles
     _arrays: Any
 
     def __init__(
@@ -89,10 +89,30 @@ class Exchange:
         self.known, self.start, self.end = known, known.copy(), known.copy()
         self.push = np.zeros((len(rows), 2))
         self._known, self.starts = doubles_of(known), doubles_of(self.start)
-        self.ends, self._push = doubles_of(self.end), doubles_of(self.push)
+        self.ends, self.pushes = doubles_of(self.end), doubles_of(self.push)
         self.cores = doubles_of(cores)
         self.placed, self.sped, self.forced, self.lost, self.diverted = [], [], [], [], []
         self.reach = self.turn = 0.0
+
+    @cfunc
+    def place_of(self, entity: int) -> int:
+        """Among the movers; -1 if it is none."""
+        low = 0
+        high = self.count
+        while low < high:
+            middle = (low + high) >> 1
+            if self.store.entity[self.rows[middle]] < entity:
+                low = middle + 1
+            else:
+                high = middle
+        return low if low < self.count and self.store.entity[self.rows[low]] == entity else -1
+
+    @cfunc
+    def inverse_mass(self, entity: int) -> float:
+        i = self.place_of(entity)
+        return (
+            self.store.inverse_mass[self.rows[i]] if i >= 0 and self.traits[i] & IS_DYNAMIC else 0.0
+        )
 
     def begin(self, gravity_x: float, gravity_y: float) -> None:
         """Works out how each mover starts, and what Box2D has yet to hear of that."""
@@ -115,7 +135,7 @@ class Exchange:
             start[at + AT_X], start[at + AT_Y], start[at + AT_VX], start[at + AT_VY] = x, y, vx, vy
             start[at + AT_ANGLE] = store.angle[row]
             start[at + AT_SPIN] = 0.0 if plain and dynamic else store.spin[row]
-            self._push[2 * i] = self._push[2 * i + 1] = 0.0
+            self.pushes[2 * i] = self.pushes[2 * i + 1] = 0.0
             placed: bool = x != known[at + AT_X] or y != known[at + AT_Y]
             placed = placed or ((led or plain) and (vx != 0 or vy != 0))
             if not dynamic:
@@ -162,7 +182,7 @@ class Exchange:
             most_x, most_y = capped(vx + x, vy + y, store.max_speed[row])
             if most_x != vx + x or most_y != vy + y:
                 x, y = most_x - vx, most_y - vy
-        self._push[2 * i], self._push[2 * i + 1] = -x, -y
+        self.pushes[2 * i], self.pushes[2 * i + 1] = -x, -y
         x -= store.gravity_scale[row] * gravity_x
         y -= store.gravity_scale[row] * gravity_y
         if x or y:
@@ -187,7 +207,7 @@ class Exchange:
                 self.traits[i] += IS_LOST
                 for k in range(at, at + MOTION):
                     end[k] = start[k]
-                self._push[2 * i] = self._push[2 * i + 1] = 0.0
+                self.pushes[2 * i] = self.pushes[2 * i + 1] = 0.0
             else:
                 end[at + AT_X] = _unrounded(raw[at + AT_X], start[at + AT_X], origin_x)
                 end[at + AT_Y] = _unrounded(raw[at + AT_Y], start[at + AT_Y], origin_y)
@@ -196,8 +216,8 @@ class Exchange:
                 end[at + AT_SPIN] = _unrounded(raw[at + AT_SPIN], start[at + AT_SPIN], 0.0)
                 turn = shortest_turn(raw[at + AT_ANGLE] - start[at + AT_ANGLE])
                 end[at + AT_ANGLE] = start[at + AT_ANGLE] + (turn if abs(turn) > 4 * _SINGLE else 0)
-                self._push[2 * i] += end[at + AT_VX] - start[at + AT_VX]
-                self._push[2 * i + 1] += end[at + AT_VY] - start[at + AT_VY]
+                self.pushes[2 * i] += end[at + AT_VX] - start[at + AT_VX]
+                self.pushes[2 * i + 1] += end[at + AT_VY] - start[at + AT_VY]
             if self.traits[i] & (IS_PLAIN + IS_LED + IS_STEERED):
                 self._keep_free_flight(i, origin_x, origin_y)
             for k in range(at, at + MOTION):

@@ -48,6 +48,8 @@ _SLOWEST_BOUNCE = 1e-4
 """Pixels per step."""
 _SLOWEST_HIT = 0.05
 """Pixels per step. Slower hits would be reported all through a pile, in every step."""
+_SETTLING = 16
+"""Times the resting speed. A slower hit with no bounce is left to Box2D, as in a pile."""
 
 _P = ParamSpec("_P")
 _R = TypeVar("_R")
@@ -258,7 +260,8 @@ class Space:
                 self._bodies[entity].apply_torque(torque)
             world.step(STEP / passes, substeps // passes)
             for hit in collect(world.get_contact_events(), events, self._faces, self.origin):
-                if ends := self._faces.take(hit, STEP):
+                ends = self._faces.take(hit, STEP)
+                if ends and (hit.restitution or hit.speed > _SETTLING * resting_speed * SPEED):
                     before = [(*pair(v, SPEED), w * SPIN) for v, w in map(movers.motion, hit.pair)]
                     rebound(hit, ends, [self._bodies[e] for e in hit.pair], np.ravel(before))
         while self._retired:
