@@ -124,7 +124,7 @@ class Exchange:
             row, at = self.rows[i], MOTION * i
             dynamic: bool = self.traits[i] & IS_DYNAMIC != 0
             plain: bool = not store.delegated[row]
-            led: bool = store.said[row] or store.measured[row] or (plain and not dynamic)
+            led: bool = store.said[row] + store.measured[row] > 0 or (plain and not dynamic)
             self.traits[i] = dynamic * IS_DYNAMIC + plain * IS_PLAIN + led * IS_LED
             x, y = store.position[2 * row], store.position[2 * row + 1]
             vx, vy = store.velocity[2 * row], store.velocity[2 * row + 1]

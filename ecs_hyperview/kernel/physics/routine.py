@@ -19,7 +19,7 @@ def lie_as_left(
     width: int = known.shape[1]
     for i in range(len(rows)):
         row, at = row_of[i], width * i
-        led: bool = store.delegated[row] and (store.said[row] or store.measured[row])
+        led: bool = store.delegated[row] != 0 and store.said[row] + store.measured[row] > 0
         if led != role[3 * i + 2]:
             return False
         x, y = store.position[2 * row], store.position[2 * row + 1]
