@@ -60,7 +60,7 @@ class Simulation:
         exchange.begin(gravity.real, gravity.imag)
         self._send(movers)
 
-        resting, strain = RESTING_STEPS * abs(gravity), space.strain()
+        resting, strain = RESTING_STEPS * abs(gravity), space.strain(exchange.reach)
         substeps = substeps or pacing.substeps(len(movers.entities), strain)
         # A STOP body is put back where the step began, so that must be where it touches.
         pace = (0.0, 0.0) if movers.any_stops else (exchange.reach, exchange.turn)

@@ -95,19 +95,39 @@ class WallGuard:
         return first
 
     @cfunc
-    def room_before(
-        self, wall: Body, body: Body, x: float, y: float, angle: float, mx: float, my: float
-    ) -> float:
-        """The share of that way for which the whole body, from this pose, is clear of the wall."""
-        probe = self._store.probe
-        body.turn_to(angle)
+    def last_clear(
+        self,
+        wall: Body,
+        body: Body,
+        x: float,
+        y: float,
+        core_x: float,
+        core_y: float,
+        mx: float,
+        my: float,
+    ) -> tuple[float, float]:
+        """Where to leave a body whose core, on this way, has just met the wall.
+
+        That is where its whole shape first touches. If it began partly in the wall, it is drawn
+        back out through the face that the core met.
+        """
+        probe, time, nx, ny = self._store.probe, self.time, self.normal_x, self.normal_y
         dx = wall.x + wall.offset_x - x - body.offset_x
         dy = wall.y + wall.offset_y - y - body.offset_y
-        clear: bool = penetration(probe, body, wall, dx, dy, False) == 0
-        meets: bool = clear and first_touch(probe, body, wall, dx, dy, mx, my)
-        share = probe.time if meets and probe.time < self.time else 0.0
-        self._store.pose(body)
-        return share
+        if penetration(probe, body, wall, dx, dy, False) == 0:
+            if first_touch(probe, body, wall, dx, dy, mx, my) and probe.time < time:
+                return x + probe.time * mx, y + probe.time * my
+            return x, y
+        front = body.radius
+        if not body.circle:
+            probe.first.load(body, body.rings, 0.0, 0.0)
+            front = probe.first.farthest(nx, ny)
+        face_x, face_y = core_x + time * mx, core_y + time * my
+        depth = front + (x + body.offset_x - face_x) * nx + (y + body.offset_y - face_y) * ny
+        if self.first_wall(body, core_x, core_y, -depth * nx, -depth * ny) is not None:
+            depth *= 0.5 * self.time
+        self.time, self.normal_x, self.normal_y = time, nx, ny
+        return x - depth * nx, y - depth * ny
 
     @cfunc
     def _blocks(self, wall: Body, body: Body) -> bool:

@@ -53,8 +53,10 @@ def follow_trails(movers: Exchange, trail: NDArray[np.float64]) -> list[Any]:
             if body.physical and (mx or my):
                 wall = movers.guard.first_wall(body, core_x, core_y, mx, my)
             if wall is not None:
-                share = movers.guard.room_before(wall, body, x, y, angle, mx, my)
-                _turn_back(movers, i, x + share * mx, y + share * my, angle)
+                body.turn_to(angle)
+                x, y = movers.guard.last_clear(wall, body, x, y, core_x, core_y, mx, my)
+                store.pose(body)
+                _turn_back(movers, i, x, y, angle)
                 stopped.append(_bounce_off(movers, i, body, wall, core_x, core_y, mx, my))
                 seen = look
                 break

@@ -107,8 +107,11 @@ class Linkage:
             if math.isfinite(now):
                 raw.motor_speed = max((least - now) / STEP, min(speed, (most - now) / STEP))
 
-    def passes(self) -> float:
-        """How many a step needs, so that no lever changes much within one."""
+    def passes(self, blow: float) -> float:
+        """How many a step needs, so that no lever changes much within one.
+
+        `blow` is a speed that any body may be given within the step.
+        """
         most = 0.0
         for key in self._levers:
             first, second = (self._bodies[end] for end in self._held[key].link[:2])
@@ -117,7 +120,7 @@ class Linkage:
             # Only the first body of a wheel joint bears a lever.
             for body in (first, second)[: 2 if self._held[key].needs else 1]:
                 if body.mass and (inertia := body.rotational_inertia()):
-                    swing = (parting + abs(body.angular_velocity) * lever) * STEP
+                    swing = (max(parting, blow) + abs(body.angular_velocity) * lever) * STEP
                     most = max(most, swing * math.sqrt(_shared_mass(first, second) / inertia))
         return most
 

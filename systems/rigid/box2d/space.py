@@ -50,6 +50,8 @@ _SLOWEST_HIT = 0.05
 """Pixels per step. Slower hits would be reported all through a pile, in every step."""
 _SETTLING = 16
 """Times the resting speed. A slower hit with no bounce is left to Box2D, as in a pile."""
+_BLOW = 1 / 4
+"""The share of the fastest body's speed that joints must be ready to be hit with."""
 
 _P = ParamSpec("_P")
 _R = TypeVar("_R")
@@ -202,9 +204,9 @@ class Space:
         return other in self._joints.ignored_by(entity)
 
     @_guarded
-    def strain(self) -> float:
-        """How many passes the joints need in the next step."""
-        return self._joints.passes()
+    def strain(self, reach: float) -> float:
+        """How many passes the joints need in a step in which the fastest body moves this far."""
+        return self._joints.passes(_BLOW * reach * SPEED)
 
     @_guarded
     def sleepers_near(self, entity: int) -> list[int]:
