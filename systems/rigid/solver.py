@@ -111,11 +111,13 @@ class RigidSolver(Solver):
         if not (self._registry.loaded or self._registry.pending):
             return None
         led = rows.said | rows.measured
-        if led.any() and len(which := (led & rows.delegated & rows.has_physics).nonzero()[0]):
+        if np.count_nonzero(led) and len(
+            which := (led & rows.delegated & rows.has_physics).nonzero()[0]
+        ):
             made = np.where(rows.said, rows.shift, rows.position - rows.last)
             self._cache.write_velocities(which, made[which])
         plain = ~(rows.delegated | rows.wall)
-        if not plain.any():
+        if not np.count_nonzero(plain):
             return None
         bodies = rows.solid & rows.physical
         plain_rows = (bodies & plain).nonzero()[0]
