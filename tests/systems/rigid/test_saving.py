@@ -5,6 +5,7 @@ from rigid import crate, floor, motion, place
 from rocks import record
 
 import ecs_hyperview as hv
+from ecs_hyperview.components.joints import Grab
 
 CALLS = []
 
@@ -84,3 +85,29 @@ def test_two_restores_of_one_snapshot_continue_alike(scene):
         scene.step(40)
         hashes.add(scene.state_hash())
     assert len(hashes) == 1
+
+
+@pytest.mark.parametrize("saved_in_a_drag", [False, True])
+def test_nothing_attaches_to_a_stranger_with_the_same_id(scene, saved_in_a_drag):
+    with hv.Scene() as other:
+        stranger = crate(other, 500, 400, 40, 40, hv.Pickable())
+        other.step(2)
+        if saved_in_a_drag:
+            other.spawn(hv.MouseJoint(stranger, target=(0, 0), anchor=(500, 400)), Grab())
+        saved = other.snapshot()
+    scene.use(hv.drag_bodies)
+    body = crate(scene, 100, 100, 40, 40, hv.Pickable())
+    assert body == stranger
+    scene.spawn(hv.DistanceJoint(body, anchor_b=(100, 0)))
+    scene.input.move_pointer(100, 100)
+    scene.input.press("mouse_left")
+    scene.step(5)
+    assert len(list(scene.query(Grab))) == 1
+    handle = scene.bodies.handle(body)
+    handle.add_shape(hv.CircleShape(90))
+    handle.apply_force(50, 0)
+    scene.restore(saved)
+    scene.step(10)
+    assert motion(scene, stranger) == (500, 400, 0, 0, 0, 0)
+    assert scene.bodies.inertia(stranger) == pytest.approx(40**2 / 6)
+    assert (list(scene.query(Grab)), handle.is_valid) == ([], False)
