@@ -9,7 +9,7 @@ import cmath
 from collections.abc import Hashable
 from typing import NamedTuple
 
-from ecs_hyperview.systems.rigid.box2d.model import Build, Face, Motion
+from ecs_hyperview.systems.rigid.box2d.model import Build, Motion, OpenFace
 
 _GRID = 64
 """Corners are the same if they agree to one part in this many of a pixel."""
@@ -37,7 +37,7 @@ class Seams:
         self._spokes: dict[tuple[Hashable, complex], list[_Spoke]] = {}
         self._edges: dict[int, tuple[Hashable, list[tuple[complex, complex]]]] = {}
 
-    def faces(self, entity: int, build: Build, motion: Motion) -> tuple[Face, ...] | None:
+    def faces(self, entity: int, build: Build, motion: Motion) -> tuple[OpenFace, ...] | None:
         """Enters a static body. Returns its open faces, or None if it has no join."""
         turn = cmath.rect(1, motion.angle)
         group, edges = (build.flags, build.mask, build.family), list[tuple[complex, complex]]()
@@ -58,7 +58,7 @@ class Seams:
         if not self._neighbours(entity) and not {(q, p) for p, q in edges}.intersection(edges):
             return None
         faces = filter(None, (self._open_part(entity, group, p, q) for p, q in edges))
-        return tuple(Face(*((p - motion.position) / turn for p in face)) for face in faces)
+        return tuple(OpenFace(*((p - motion.position) / turn for p in face)) for face in faces)
 
     def remove(self, entity: int) -> None:
         if entity in self._edges:
@@ -75,13 +75,13 @@ class Seams:
         group, edges = self._edges[entity]
         return {s.entity for p, _ in edges for s in self._spokes[group, p]} - {entity}
 
-    def _open_part(self, entity: int, group: Hashable, p: complex, q: complex) -> Face | None:
+    def _open_part(self, entity: int, group: Hashable, p: complex, q: complex) -> OpenFace | None:
         way = (q - p) / abs(q - p)
         start, before = self._end(entity, group, p, _Spoke(entity, q, True))
         end, after = self._end(entity, group, q, _Spoke(entity, p, False))
         if ((end - start) / way).real < _SHORTEST:
             return None
-        return Face(
+        return OpenFace(
             start - way if before is None else before,
             start,
             end,

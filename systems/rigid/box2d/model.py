@@ -22,7 +22,7 @@ class Piece(NamedTuple):
     radius: float = 0.0
 
 
-class Face(NamedTuple):
+class OpenFace(NamedTuple):
     """A one-sided edge from `start` to `end`, with the corners on either side of it."""
 
     before: complex
@@ -50,7 +50,7 @@ class Build(NamedTuple):
     linear_damping: float = 0.0
     angular_damping: float = 0.0
     enabled: bool = True
-    faces: tuple[Face, ...] | None = None
+    faces: tuple[OpenFace, ...] | None = None
     """For a static body that lies against others: the open parts of its surface."""
 
 

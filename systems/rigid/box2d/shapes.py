@@ -9,7 +9,7 @@ import numpy as np
 import pyb2d3
 
 from ecs_hyperview.geometry.convex import area
-from ecs_hyperview.systems.rigid.box2d.model import Build, Face, Piece
+from ecs_hyperview.systems.rigid.box2d.model import Build, OpenFace, Piece
 from ecs_hyperview.systems.rigid.box2d.units import LENGTH, clamp, pair
 
 _LEAST_MASS, _MOST_MASS = 1e-9, 1e12
@@ -48,7 +48,7 @@ def give_shapes(body: Any, entity: int, build: Build) -> None:
         body.mass_data = data
 
 
-def _give_faces(body: Any, shape: Any, faces: tuple[Face, ...]) -> None:
+def _give_faces(body: Any, shape: Any, faces: tuple[OpenFace, ...]) -> None:
     chain = pyb2d3.ChainDef()
     chain.materials, chain.filter = [shape.material], shape.filter
     for face in faces:
