@@ -263,8 +263,10 @@ def test_pieces_of_a_rigid_body_are_rigid(scene):
     broken = record(scene, hv.Broken)
     while not broken:
         scene.step()
-    scene.step()
     pieces = broken[0].pieces
+    for piece in pieces:
+        scene.remove(piece, hv.HitPoints)  # Or one may burst on the floor in its turn.
+    scene.step()
     assert len(scene.bodies) == len(pieces) >= 5
     assert sum(scene.bodies.handle(piece).mass for piece in pieces) == pytest.approx(6)
 
