@@ -3,9 +3,11 @@
 import cmath
 import math
 from copy import copy, deepcopy
-from dataclasses import replace
+from dataclasses import fields, replace
+from functools import cache
+from random import Random
+from typing import Any
 
-import numpy as np
 import shapely
 from shapely.geometry.base import BaseGeometry
 
@@ -19,13 +21,13 @@ from ecs_hyperview.components.outline import Filter, Outline
 from ecs_hyperview.components.physics import Physics
 from ecs_hyperview.components.pickable import Pickable
 from ecs_hyperview.components.picture import BoxPicture, Cut
-from ecs_hyperview.components.rules import LARGEST
+from ecs_hyperview.components.rules import LARGEST, check
 from ecs_hyperview.core.world import World
-from ecs_hyperview.geometry.arrays import Floats, Vectors, vectors
-from ecs_hyperview.geometry.shatter import shatter, with_fringe
+from ecs_hyperview.geometry.shatter import shatter
+from ecs_hyperview.kernel.shatter.shards import Shard
 from ecs_hyperview.systems.bodies import BodyCache, Outlines, Parts, Solver
 
-INHERITED = (Filter, Boundary, Perspective, UnderForce, Lifetime)
+INHERITED: tuple[type, ...] = (Filter, Boundary, Perspective, UnderForce, Lifetime)
 """The components of which every piece gets a copy."""
 FRINGE = 1.5
 """Image pixels. How far a piece's picture reaches past the parent's outline."""
@@ -35,6 +37,7 @@ LEAST_AREA = 1e-6
 """Square pixels. Anything smaller leaves no pieces."""
 
 _WHOLE = Outline()
+_NOTHING = shapely.Polygon()
 
 
 def pieces_of(world: World, entity: int, health: HitPoints) -> list[list[object]]:
@@ -45,41 +48,45 @@ def pieces_of(world: World, entity: int, health: HitPoints) -> list[list[object]
     origin, across, down = _placement(world.resource(Outlines), {**parts, Gob: gob}, size)
     if not shape.area * abs(across) * abs(down) > LEAST_AREA:
         return []
-    impact = complex(*shape.centroid.coords[0])
-    if health.impact is not None:
+    if health.impact is None:
+        impact = complex(*shapely.get_coordinates(shape.centroid)[0])
+    else:
         left, top, right, bottom = shape.bounds
         arm = complex(*health.impact) - origin
         x, y = (arm / across).real, (arm / down).real
         impact = complex(min(max(x, left), right), min(max(y, top), bottom))
 
-    chance = np.random.default_rng(world.random.getrandbits(64))
-    polygons = shatter(shape, impact, breakable.min_pieces, breakable.max_pieces, chance)
-    middles = vectors(*shapely.get_coordinates(shapely.centroid(polygons)).T)
-    places = origin + middles.real * across + middles.imag * down
-    areas = shapely.area(polygons) * abs(across) * abs(down)
+    chance = Random(world.random.getrandbits(64))
+    shards = shatter(shape, impact, breakable.min_pieces, breakable.max_pieces, chance)
+    places = [origin + shard.x * across + shard.y * down for shard in shards]
+    areas = [shard.area * abs(across) * abs(down) for shard in shards]
     solver = world.resource(BodyCache).solver_of(entity)
     tumble = 0.0 if solver and solver.turns_bodies else breakable.spin
     bodies = _bodies(parts, places, areas, tumble, chance)
     whole = health.maximum if health.maximum and health.maximum > 0 else 1.0
+    looks, total = _values(gob), math.fsum(areas)
 
     pieces = []
-    for index, fringed in enumerate(with_fringe(polygons, FRINGE)):
-        piece, corner = _gob(gob, size, fringed, complex(middles[index]), complex(places[index]))
-        corners = shapely.get_coordinates(polygons[index])[:-1] - (corner.real, corner.imag)
+    for shard, place, area, body in zip(shards, places, areas, bodies, strict=True):
+        piece, outline = _cut_out(Gob(**looks), size, shard, place)
+        given = _inheritance(parts, solver, can_break=math.sqrt(area) >= breakable.min_size)
         # A crack costs in proportion to its length, so toughness goes with width, not area.
-        points = whole * math.sqrt(areas[index] / areas.sum())
-        pieces.append(
-            [
-                *_inheritance(
-                    parts, solver, can_break=math.sqrt(areas[index]) >= breakable.min_size
-                ),
-                piece,
-                Outline(tuple(map(tuple, corners.tolist()))),
-                bodies[index],
-                HitPoints(points, damage_factor=health.damage_factor),
-            ]
-        )
+        toughness = HitPoints(whole * math.sqrt(area / total), damage_factor=health.damage_factor)
+        pieces.append([*given, piece, outline, body, toughness])
     return pieces
+
+
+def middle_and_size(world: World, entity: int) -> tuple[complex, float]:
+    """The middle of an entity's picture in the scene, and the square root of its area."""
+    parts = world.components(entity)
+    for kind in (Gob, Outline, Perspective):
+        if kind in parts:
+            check(entity, parts[kind])
+    gob = parts[Gob]
+    looks: Parts = {kind: parts[kind] for kind in (Gob, Perspective) if kind in parts}
+    _, left, top, width, height = world.resource(Outlines).fit(looks)
+    arm = complex(left + width / 2, top + height / 2) * cmath.rect(1, gob.angle)
+    return complex(gob.x, gob.y) + arm, math.sqrt(abs(width * height))
 
 
 def _source(assets: Assets, parts: Parts) -> tuple[Gob, complex, BaseGeometry]:
@@ -91,9 +98,9 @@ def _source(assets: Assets, parts: Parts) -> tuple[Gob, complex, BaseGeometry]:
         gob = replace(gob, image=stretched)
     picture = None if gob.image is None else assets.get(gob.image)
     width, height = (picture.width, picture.height) if picture else (gob.width, gob.height)
-    shape: BaseGeometry = shapely.Polygon()
+    shape: BaseGeometry = _NOTHING
     if outline.points is not None:
-        shape = shapely.Polygon(outline.points)
+        shape = shapely.polygons(outline.points)
     elif picture and not isinstance(gob.image, BoxPicture):
         settings = (outline.alpha_min, outline.epsilon, outline.max_points, outline.all_pieces)
         shape = assets.traced(picture, *settings)
@@ -112,56 +119,56 @@ def _placement(outlines: Outlines, parts: Parts, size: complex) -> tuple[complex
     return complex(gob.x, gob.y) + complex(left, top) * turn, across * turn, 1j * down * turn
 
 
-def _gob(
-    parent: Gob, size: complex, fringed: Vectors, middle: complex, place: complex
-) -> tuple[Gob, complex]:
-    """A piece's Gob, anchored at its centre of mass, and its top left in the parent's image."""
-    points = zip(fringed.real.tolist(), fringed.imag.tolist(), strict=True)
-    cut = Cut(parent.image or "", tuple(points))
+def _cut_out(gob: Gob, size: complex, shard: Shard, place: complex) -> tuple[Gob, Outline]:
+    """Turns a copy of the parent's Gob into a piece's, anchored at its centre of mass."""
+    cut = Cut(gob.image or "", shard.fringed(FRINGE))
     left, top, right, bottom = cut.bounds
-    s, t = (middle.real - left) / (right - left), (middle.imag - top) / (bottom - top)
-    gob = copy(parent)
+    width, height = right - left, bottom - top
+    s, t = (shard.x - left) / width, (shard.y - top) / height
     gob.x, gob.y = place.real, place.imag
-    gob.anchor = (1 - s if parent.flip_x else s, 1 - t if parent.flip_y else t)
-    if parent.image is None:
-        gob.width, gob.height = right - left, bottom - top
-        return gob, complex(left, top)
-    gob.image = cut
-    if parent.width is not None:
-        gob.width = (right - left) * parent.width / size.real
-    if parent.height is not None:
-        gob.height = (bottom - top) * parent.height / size.imag
-    return gob, complex(left, top)
+    gob.anchor = (1 - s if gob.flip_x else s, 1 - t if gob.flip_y else t)
+    if gob.image is None:
+        gob.width, gob.height = width, height
+    else:
+        gob.image = cut
+        if gob.width is not None:
+            gob.width = width * gob.width / size.real
+        if gob.height is not None:
+            gob.height = height * gob.height / size.imag
+    return gob, Outline(shard.corners(left, top))
 
 
 def _bodies(
-    parts: Parts, places: Vectors, areas: Floats, tumble: float, chance: np.random.Generator
+    parts: Parts, places: list[complex], areas: list[float], tumble: float, chance: Random
 ) -> list[Physics]:
     """Each piece's Physics. Turning and flying apart add up to no momentum."""
     breakable, physics = parts[Breakable], parts.get(Physics) or Physics(0.0)
-    shares = areas / areas.sum()
-    arms = places - (places * shares).sum()
-    typical = math.sqrt((np.abs(arms) ** 2 * shares).sum())
-    outward = breakable.speed / typical if len(places) > 1 and typical else 0.0
-    velocities = complex(physics.vx, physics.vy) + arms * complex(outward, physics.spin)
-    masses = areas * WALL_DENSITY if math.isinf(physics.mass) else shares * physics.mass
-    if physics.mass:
-        masses = masses.clip(2 / LARGEST, LARGEST)
-    spins = physics.spin + chance.uniform(-tumble, tumble, len(places))
-    return [
-        replace(physics, mass=mass, vx=velocity.real, vy=velocity.imag, spin=spin, motion=True)
-        for mass, velocity, spin in zip(
-            masses.tolist(), velocities.tolist(), spins.tolist(), strict=True
-        )
-    ]
+    total, middle, spread = math.fsum(areas), 0j, 0.0
+    for place, area in zip(places, areas, strict=True):
+        middle += place * (area / total)
+    arms = [place - middle for place in places]
+    for arm, area in zip(arms, areas, strict=True):
+        spread += (arm.real * arm.real + arm.imag * arm.imag) * (area / total)
+    outward = breakable.speed / math.sqrt(spread) if len(places) > 1 and spread else 0.0
+    values, bodies = _values(physics), []
+    for arm, area in zip(arms, areas, strict=True):
+        body = Physics(**values)
+        velocity = complex(physics.vx, physics.vy) + arm * complex(outward, physics.spin)
+        mass = area * WALL_DENSITY if math.isinf(physics.mass) else area / total * physics.mass
+        body.mass = min(max(float(mass), 2 / LARGEST), LARGEST) if physics.mass else 0.0
+        body.vx, body.vy, body.motion = velocity.real, velocity.imag, True
+        body.spin = float(physics.spin + chance.uniform(-tumble, tumble))
+        bodies.append(body)
+    return bodies
 
 
 def _inheritance(parts: Parts, solver: Solver | None, can_break: bool) -> list[object]:
     """What a piece takes from its parent. A later one replaces an earlier of the same type."""
     breakable = parts[Breakable]
-    names = {getattr(kind, "__name__", kind) for kind in breakable.inherit} - {"Breakable"}
-    given = [copy(parts[kind]) for kind in INHERITED if kind in parts]
-    given += [deepcopy(part) for kind, part in parts.items() if kind.__name__ in names]
+    given = [kind(**_values(parts[kind])) for kind in INHERITED if kind in parts]
+    if breakable.inherit:
+        names = {getattr(kind, "__name__", kind) for kind in breakable.inherit} - {"Breakable"}
+        given += [deepcopy(part) for kind, part in parts.items() if kind.__name__ in names]
     if Pickable in parts:
         given.append(replace(parts[Pickable], selected=False))
     if solver and (body := solver.for_piece(parts[solver.component])):
@@ -172,3 +179,14 @@ def _inheritance(parts: Parts, solver: Solver | None, can_break: bool) -> list[o
         left = parts[Lifetime].seconds if Lifetime in parts else math.inf
         given.append(Lifetime(min(left, breakable.debris_seconds)))
     return given
+
+
+def _values(part: object) -> dict[str, Any]:
+    """The arguments that make a copy, several times as fast as `copy` does."""
+    kind: type = type(part)
+    return {name: getattr(part, name) for name in _field_names(kind)}
+
+
+@cache
+def _field_names(kind: type) -> list[str]:
+    return [field.name for field in fields(kind)]

@@ -9,10 +9,10 @@ from ecs_hyperview.core.settings import Settings
 from ecs_hyperview.core.system import System
 from ecs_hyperview.core.world import SavedEntities, World
 from ecs_hyperview.systems import effects
-from ecs_hyperview.systems.bodies import Impacts, Outlines
+from ecs_hyperview.systems.bodies import Impacts
 from ecs_hyperview.systems.collision import Contacts
 from ecs_hyperview.systems.effects import play_effect
-from ecs_hyperview.systems.explode.breaking import pieces_of
+from ecs_hyperview.systems.explode.breaking import middle_and_size, pieces_of
 
 BLAST_SCALE = 1.5
 """How much wider an explosion is than what explodes."""
@@ -89,14 +89,13 @@ class ExplodeSystem(System):
         if gob is None:
             world.despawn(entity)
             return
-        frame = world.resource(Outlines).frame(entity)
-        x, y = map(float, frame.to_scene(0.5, 0.5))
-        size = BLAST_SCALE * math.sqrt(abs(frame.ux * frame.vy - frame.uy * frame.vx))
+        middle, width = middle_and_size(world, entity)
+        size = min(max(BLAST_SCALE * width, BLAST_SIZES[0]), BLAST_SIZES[1])
         breaks = world.has(entity, Breakable)
         plans = pieces_of(world, entity, health) if breaks else []
         world.despawn(entity)
         pieces = tuple(world.spawn(*parts) for parts in plans)
-        play_effect(world, "explosion", x, y, min(max(size, BLAST_SIZES[0]), BLAST_SIZES[1]), gob.z)
+        play_effect(world, "explosion", middle.real, middle.imag, size, gob.z)
         if breaks:
             world.emit(Broken(entity, pieces))
 
