@@ -42,7 +42,7 @@ _NOTHING = shapely.Polygon()
 
 def pieces_of(world: World, entity: int, health: HitPoints) -> list[list[object]]:
     """The components of each piece. Together they cover the entity and carry its momentum."""
-    parts = world.components(entity)
+    parts = _without_circle(world, world.components(entity))
     breakable: Breakable = parts[Breakable]
     gob, size, shape = _source(world.resource(Assets), parts)
     origin, across, down = _placement(world.resource(Outlines), {**parts, Gob: gob}, size)
@@ -89,6 +89,24 @@ def middle_and_size(world: World, entity: int) -> tuple[complex, float]:
     return complex(gob.x, gob.y) + arm, math.sqrt(abs(width * height))
 
 
+def _without_circle(world: World, parts: Parts) -> Parts:
+    """The components, with a round Outline replaced by the polygon that stands for it."""
+    gob, outline = parts[Gob], parts.get(Outline, _WHOLE)
+    if outline.radius is None or outline.points is not None:
+        return parts
+    size = _image_size(world.resource(Assets), gob)
+    circle = world.resource(Outlines).fit({Gob: gob, Outline: outline}).shape.geometry
+    corners = shapely.get_coordinates(circle)[:-1] * outline.radius + (size.real / 2, size.imag / 2)
+    return {**parts, Outline: Outline(corners.tolist())}
+
+
+def _image_size(assets: Assets, gob: Gob) -> complex:
+    if gob.image is None:
+        return complex(gob.width or 0, gob.height or 0)
+    picture = assets.get(gob.image)
+    return complex(picture.width, picture.height)
+
+
 def _source(assets: Assets, parts: Parts) -> tuple[Gob, complex, BaseGeometry]:
     """The Gob to cut, the size of its image, and the shape within that image."""
     gob, outline = parts[Gob], parts.get(Outline, _WHOLE)
@@ -96,15 +114,13 @@ def _source(assets: Assets, parts: Parts) -> tuple[Gob, complex, BaseGeometry]:
         # Pieces are cut along whole pixels, which are coarse in a small box that is stretched.
         stretched = replace(box, width=gob.width or box.width, height=gob.height or box.height)
         gob = replace(gob, image=stretched)
-    picture = None if gob.image is None else assets.get(gob.image)
-    width, height = (picture.width, picture.height) if picture else (gob.width, gob.height)
     shape: BaseGeometry = _NOTHING
     if outline.points is not None:
         shape = shapely.polygons(outline.points)
-    elif picture and not isinstance(gob.image, BoxPicture):
+    elif gob.image is not None and not isinstance(gob.image, BoxPicture):
         settings = (outline.alpha_min, outline.epsilon, outline.max_points, outline.all_pieces)
-        shape = assets.traced(picture, *settings)
-    size = complex(width or 0, height or 0)
+        shape = assets.traced(assets.get(gob.image), *settings)
+    size = _image_size(assets, gob)
     return gob, size, shapely.box(0, 0, size.real, size.imag) if shape.is_empty else shape
 
 

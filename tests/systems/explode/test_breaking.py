@@ -42,6 +42,7 @@ def breakable(scene, gob, *others, **fields):
 @given(
     seed=st.integers(0, 999),
     image=st.sampled_from([ART / "rock1.png", ART / "slingshot.png", hv.box(60, 9), hv.disc(20)]),
+    radius=st.none() | st.floats(3, 50),
     gob=st.fixed_dictionaries(
         {
             "angle": st.floats(-4, 4),
@@ -54,10 +55,11 @@ def breakable(scene, gob, *others, **fields):
         }
     ),
 )
-def test_pieces_cover_the_parent_and_carry_its_mass_and_momentum(seed, image, gob):
+def test_pieces_cover_the_parent_and_carry_its_mass_and_momentum(seed, image, radius, gob):
     scene = hv.Scene(seed=seed)
     body = hv.Physics(8, vx=3, vy=-1, spin=0.1)
-    parent = breakable(scene, hv.Gob(image, 400, 300, **gob), hv.Outline(), hv.Perspective(), body)
+    others = (hv.Outline(radius=radius), hv.Perspective(), body)
+    parent = breakable(scene, hv.Gob(image, 400, 300, **gob), *others)
     whole = scene.outline(parent)
     pieces = smash(scene, parent, at=(410, 290))
     outlines = [scene.outline(piece) for piece in pieces]
@@ -132,6 +134,21 @@ def test_pieces_inherit_copies(scene):
         assert not scene.has(piece, str)
         share = scene.outline(piece).area / 2500
         assert scene.get(piece, hv.HitPoints).points == pytest.approx(10 * math.sqrt(share))
+
+
+@pytest.mark.parametrize(
+    "gob", [hv.Gob(hv.disc(20)), hv.Gob(None), hv.Gob(None, width=9, height=70)]
+)
+def test_a_circle_leaves_polygons_that_keep_its_friction_and_top_speed(scene, gob):
+    parent = breakable(scene, gob, hv.Outline(radius=20), hv.Physics(friction=0.4, max_speed=7))
+    pieces = smash(scene, parent)
+    whole = shapely.union_all([scene.outline(piece) for piece in pieces], grid_size=1e-6)
+    assert whole.area == pytest.approx(math.pi * 20**2, rel=2e-3)
+    assert whole.bounds == pytest.approx((-20, -20, 20, 20))
+    for piece in pieces:
+        physics = scene.get(piece, hv.Physics)
+        assert (physics.friction, physics.max_speed) == (0.4, 7)
+        assert scene.get(piece, hv.Outline).radius is None
 
 
 def test_breaking_again_ends_at_the_least_size(scene):
