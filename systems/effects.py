@@ -1,7 +1,5 @@
 """Explosions and sparks: short-lived entities that take no part in collisions."""
 
-from weakref import WeakValueDictionary
-
 from ecs_hyperview.assets.effects import SIDES
 from ecs_hyperview.components.animation import Animation
 from ecs_hyperview.components.effect import FRAME_COUNTS, Effect
@@ -18,8 +16,11 @@ FRAME_SECONDS = 1 / 30
 MAX_SPARKS = 100
 """The most sparks that begin in one step."""
 
-# Effects that play together share their frames, which the assets then look up only once.
-_PLAYING = WeakValueDictionary[tuple[str, int], Effect]()
+# Effects share their frames, which are then checked and looked up only once.
+_FRAMES = {
+    kind: tuple(Effect(kind, frame) for frame in range(count))
+    for kind, count in FRAME_COUNTS.items()
+}
 
 
 def install(world: World) -> None:
@@ -50,10 +51,7 @@ class SparkSystem(System):
 
 def play_effect(world: World, kind: str, x: float, y: float, size: float, z: float) -> int:
     """Spawns an effect `size` pixels across, and returns its entity."""
-    frames = tuple(
-        _PLAYING.get((kind, frame)) or _PLAYING.setdefault((kind, frame), Effect(kind, frame))
-        for frame in range(FRAME_COUNTS[kind])
-    )
+    frames = _FRAMES[kind]
     # Each is turned differently, without using up the game's random numbers.
     angle = world.next_entity * 2.4 % 6.28
     return world.spawn(

@@ -1,5 +1,6 @@
 """Rocks that all break in one step."""
 
+import gc
 import time
 from itertools import count as count_from
 
@@ -17,6 +18,7 @@ def break_up(count: int) -> Step:
     seeds = count_from()
 
     def step() -> dict[str, float]:
+        gc.collect()  # Or the scenes of earlier repeats would be freed within a timed step.
         scene, worst = field_scene(count), 0.0
         scene.random.seed(next(seeds))  # Pieces that came before might be in a cache.
         scene.step()

@@ -6,7 +6,7 @@ from copy import copy, deepcopy
 from dataclasses import fields, replace
 from functools import cache
 from random import Random
-from typing import Any
+from typing import TypeVar
 
 import shapely
 from shapely.geometry.base import BaseGeometry
@@ -24,10 +24,11 @@ from ecs_hyperview.components.picture import BoxPicture, Cut
 from ecs_hyperview.components.rules import LARGEST, check
 from ecs_hyperview.core.world import World
 from ecs_hyperview.geometry.shatter import shatter
+from ecs_hyperview.kernel.fields.records import assign, columns_of
 from ecs_hyperview.kernel.shatter.shards import Shard
 from ecs_hyperview.systems.bodies import BodyCache, Outlines, Parts, Solver
 
-INHERITED: tuple[type, ...] = (Filter, Boundary, Perspective, UnderForce, Lifetime)
+INHERITED = (Filter, Boundary, Perspective, UnderForce, Lifetime)
 """The components of which every piece gets a copy."""
 FRINGE = 1.5
 """Image pixels. How far a piece's picture reaches past the parent's outline."""
@@ -36,6 +37,7 @@ WALL_DENSITY = 1 / 400
 LEAST_AREA = 1e-6
 """Square pixels. Anything smaller leaves no pieces."""
 
+_Part = TypeVar("_Part")
 _WHOLE = Outline()
 _NOTHING = shapely.Polygon()
 
@@ -64,11 +66,11 @@ def pieces_of(world: World, entity: int, health: HitPoints) -> list[list[object]
     tumble = 0.0 if solver and solver.turns_bodies else breakable.spin
     bodies = _bodies(parts, places, areas, tumble, chance)
     whole = health.maximum if health.maximum and health.maximum > 0 else 1.0
-    looks, total = _values(gob), math.fsum(areas)
+    gobs, total = _copies(gob, len(shards)), math.fsum(areas)
 
     pieces = []
-    for shard, place, area, body in zip(shards, places, areas, bodies, strict=True):
-        piece, outline = _cut_out(Gob(**looks), size, shard, place)
+    for shard, place, area, piece, body in zip(shards, places, areas, gobs, bodies, strict=True):
+        outline = _cut_out(piece, size, shard, place)
         given = _inheritance(parts, solver, can_break=math.sqrt(area) >= breakable.min_size)
         # A crack costs in proportion to its length, so toughness goes with width, not area.
         toughness = HitPoints(whole * math.sqrt(area / total), damage_factor=health.damage_factor)
@@ -135,7 +137,7 @@ def _placement(outlines: Outlines, parts: Parts, size: complex) -> tuple[complex
     return complex(gob.x, gob.y) + complex(left, top) * turn, across * turn, 1j * down * turn
 
 
-def _cut_out(gob: Gob, size: complex, shard: Shard, place: complex) -> tuple[Gob, Outline]:
+def _cut_out(gob: Gob, size: complex, shard: Shard, place: complex) -> Outline:
     """Turns a copy of the parent's Gob into a piece's, anchored at its centre of mass."""
     cut = Cut(gob.image or "", shard.fringed(FRINGE))
     left, top, right, bottom = cut.bounds
@@ -151,7 +153,7 @@ def _cut_out(gob: Gob, size: complex, shard: Shard, place: complex) -> tuple[Gob
             gob.width = width * gob.width / size.real
         if gob.height is not None:
             gob.height = height * gob.height / size.imag
-    return gob, Outline(shard.corners(left, top))
+    return Outline(shard.corners(left, top))
 
 
 def _bodies(
@@ -166,22 +168,20 @@ def _bodies(
     for arm, area in zip(arms, areas, strict=True):
         spread += (arm.real * arm.real + arm.imag * arm.imag) * (area / total)
     outward = breakable.speed / math.sqrt(spread) if len(places) > 1 and spread else 0.0
-    values, bodies = _values(physics), []
-    for arm, area in zip(arms, areas, strict=True):
-        body = Physics(**values)
+    bodies = _copies(physics, len(places))
+    for body, arm, area in zip(bodies, arms, areas, strict=True):
         velocity = complex(physics.vx, physics.vy) + arm * complex(outward, physics.spin)
         mass = area * WALL_DENSITY if math.isinf(physics.mass) else area / total * physics.mass
         body.mass = min(max(float(mass), 2 / LARGEST), LARGEST) if physics.mass else 0.0
         body.vx, body.vy, body.motion = velocity.real, velocity.imag, True
         body.spin = float(physics.spin + chance.uniform(-tumble, tumble))
-        bodies.append(body)
     return bodies
 
 
 def _inheritance(parts: Parts, solver: Solver | None, can_break: bool) -> list[object]:
     """What a piece takes from its parent. A later one replaces an earlier of the same type."""
     breakable = parts[Breakable]
-    given = [kind(**_values(parts[kind])) for kind in INHERITED if kind in parts]
+    given = [_copies(parts[kind], 1)[0] for kind in INHERITED if kind in parts]
     if breakable.inherit:
         names = {getattr(kind, "__name__", kind) for kind in breakable.inherit} - {"Breakable"}
         given += [deepcopy(part) for kind, part in parts.items() if kind.__name__ in names]
@@ -197,12 +197,15 @@ def _inheritance(parts: Parts, solver: Solver | None, can_break: bool) -> list[o
     return given
 
 
-def _values(part: object) -> dict[str, Any]:
-    """The arguments that make a copy, several times as fast as `copy` does."""
+def _copies(part: _Part, count: int) -> list[_Part]:
+    """Shallow copies of a dataclass, many times as fast as `copy` makes them."""
     kind: type = type(part)
-    return {name: getattr(part, name) for name in _field_names(kind)}
+    names = _field_names(kind)
+    copies: list[_Part] = [object.__new__(kind) for _ in range(count)]
+    assign(kind, copies, names, columns_of([part], names))
+    return copies
 
 
 @cache
-def _field_names(kind: type) -> list[str]:
-    return [field.name for field in fields(kind)]
+def _field_names(kind: type) -> tuple[str, ...]:
+    return tuple(field.name for field in fields(kind))

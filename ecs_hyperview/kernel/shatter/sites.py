@@ -16,7 +16,7 @@ from ecs_hyperview.kernel.common.native import (
 )
 from ecs_hyperview.kernel.shatter.rim import Rim
 
-SAMPLES_EACH = 24
+SAMPLES_EACH = 12
 """How many points are scattered over the shape for each piece, to choose the centres from."""
 SOFTENING = 0.3
 """A share of the shape's width. The less it is, the finer the pieces at the impact."""
@@ -59,7 +59,8 @@ class Points:
     def nearest(self, x: float, y: float) -> int:
         best, least = 0, INFINITY
         for index in range(self.count):
-            gap = self.gap_squared(index, x, y)
+            dx, dy = self.cells[index * COLUMNS + X] - x, self.cells[index * COLUMNS + Y] - y
+            gap = dx * dx + dy * dy
             if gap < least:
                 best, least = index, gap
         return best
