@@ -6,6 +6,7 @@ from typing import Annotated
 
 from ecs_hyperview.components.rules import (
     ENTITY,
+    NOT_NEGATIVE,
     Finite,
     NotNegative,
     Point,
@@ -14,9 +15,13 @@ from ecs_hyperview.components.rules import (
     Share,
     component,
     is_finite,
+    is_whole,
     optional,
 )
 
+Count = Annotated[
+    int, Rule(lambda value: is_whole(value) and value >= 0, "a whole number, 0 or more")
+]
 _SLOPE = Rule(lambda value: is_finite(value) and 0 <= value <= 1.5, "from 0 to 1.5 radians")
 
 
@@ -78,6 +83,24 @@ class Character:
     """State: `jump` at the last step."""
     rising: bool = False
     """State: on the way up from a jump that can still be cut short."""
+    air_jumps: Count = 0
+    """How many more times it can jump before it lands again."""
+    wall_slide: Annotated[float | None, optional(NOT_NEGATIVE)] = None
+    """Top falling speed while it presses on a wall, in pixels per step. None does not slide."""
+    wall_jump: NotNegative = 0.0
+    """How fast a jump off a wall throws it away from that, in pixels per step. 0 is none."""
+    solid: bool = False
+    """Whether it blocks and carries the other solid characters."""
+    climb_speed: NotNegative = 2.5
+    """On a Ladder, in pixels per step."""
+    climb: Finite = 0.0
+    """Control: -1 climbs up a Ladder, 1 down."""
+    on_ladder: bool = False
+    """State: whether it holds on to a Ladder."""
+    wall: Annotated[int, Rule(lambda side: side in (-1, 0, 1), "-1, 0 or 1")] = 0
+    """State: the side of the wall that it can slide down or jump off, -1 or 1, or else 0."""
+    air_jumps_used: Count = 0
+    """State: since it last stood or climbed."""
 
     @property
     def on_ground(self) -> bool:
@@ -91,8 +114,14 @@ class OneWay:
     """Makes a wall a platform that characters stand on, but pass from below and from the side."""
 
 
+@component
+@dataclass(slots=True)
+class Ladder:
+    """Lets characters climb its Gob, and stand on its top. It adds an Outline if there is none."""
+
+
 @dataclass(slots=True)
 class Jumped:
-    """A character left the ground by jumping."""
+    """A character jumped: from the ground, a ladder, a wall or the air."""
 
     entity: int

@@ -10,7 +10,7 @@ from ecs_hyperview.components.bar import Bar
 from ecs_hyperview.components.body_shapes import BoxShape, CapsuleShape, CircleShape, PolygonShape
 from ecs_hyperview.components.boundary import Boundary, BoundaryViolated, Edge
 from ecs_hyperview.components.button import Button, ButtonClicked
-from ecs_hyperview.components.character import Character, Jumped, OneWay
+from ecs_hyperview.components.character import Character, Jumped, Ladder, OneWay
 from ecs_hyperview.components.contact import Collided, Collision, RayHit, Separated
 from ecs_hyperview.components.emitter import Emitter
 from ecs_hyperview.components.force import ForceField, UnderForce
@@ -154,6 +154,7 @@ __all__ = [
     "Input",
     "InputSystem",
     "Jumped",
+    "Ladder",
     "Level",
     "Lifetime",
     "LifetimeSystem",

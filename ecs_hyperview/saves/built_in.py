@@ -17,7 +17,7 @@ _VALUES = {
     "components.body_shapes": "CircleShape BoxShape CapsuleShape PolygonShape",
     "components.boundary": "Edge Boundary BoundaryViolated",
     "components.button": "Button ButtonClicked",
-    "components.character": "Character OneWay Jumped",
+    "components.character": "Character OneWay Jumped Ladder",
     "components.contact": "Collided Separated Collision RayHit",
     "components.effect": "Effect",
     "components.emitter": "Emitter",

@@ -2,29 +2,34 @@
 
 import math
 
-import numpy as np
-
-from ecs_hyperview.components.character import Character, Jumped, OneWay
+from ecs_hyperview.components.character import Character, Jumped, Ladder, OneWay
 from ecs_hyperview.components.gob import Gob
+from ecs_hyperview.components.outline import Outline
 from ecs_hyperview.components.physics import Physics
 from ecs_hyperview.components.rules import bad_value
 from ecs_hyperview.core.system import System
 from ecs_hyperview.core.world import World
-from ecs_hyperview.geometry.arrays import Ints, Mask, Vectors, among, dot
-from ecs_hyperview.systems.bodies import BodyCache, BodyTable, Impacts, Movement
-from ecs_hyperview.systems.character.moves import Moves
-from ecs_hyperview.systems.character.obstacles import NOTHING, Hits, Obstacles
+from ecs_hyperview.kernel.physics.moves import Mover
+from ecs_hyperview.kernel.physics.obstacles import (
+    LADDER,
+    NO_ROW,
+    ONE_WAY,
+    PASSING_CHARACTER,
+    SOLID_CHARACTER,
+)
+from ecs_hyperview.systems.bodies import BodyCache, BodyTable, Movement
+from ecs_hyperview.systems.character.controls import fall, steer
 from ecs_hyperview.systems.physics import Forces
 from ecs_hyperview.systems.physics import install as install_physics
 
-SLACK = 1e-4
-"""Pixels added to a step's height, so that a step of exactly that height counts."""
-SLOPE_SLACK = 1e-6
-"""Radians added to the steepest slope, likewise."""
+LADDER_REACH = 1.0
+"""Pixels. A ladder that begins this far under its feet can be climbed down."""
+
+_Push = tuple[int, float, float, tuple[float, float]]
 
 
 def install(world: World) -> None:
-    """Characters walk and jump."""
+    """Characters walk, jump and climb."""
     world.ensure_system(CharacterSystem)
 
 
@@ -37,55 +42,82 @@ class CharacterSystem(System):
     reports_writes = True
 
     def install(self) -> None:
-        self.world.use(install_physics)
-        self._cache = self.world.resource(BodyCache)
-        self._characters = self.world.table(Character, Gob)
-        self._one_way = self.world.table(OneWay)
+        world = self.world
+        world.use(install_physics)
+        self._cache = world.resource(BodyCache)
+        self._characters = world.table(Character, Gob)
+        self._floors = {ONE_WAY: world.table(OneWay), LADDER: world.table(Ladder)}
+        self._floor_roles: dict[int, int] = {}
+        self._floor_versions: list[int] = []
+        self._pushes: list[_Push] = []
+        world.on_add(Ladder, self._give_outline, existing=True)
 
     def process(self) -> None:
         if not self._characters.entities:
             return
-        entities = list(self._characters.entities)
-        characters: list[Character] = list(self._characters.columns[0])
-        for entity, character in zip(entities, characters, strict=True):
+        characters = dict(zip(self._characters.entities, self._characters.columns[0], strict=True))
+        for entity, character in characters.items():
             self._adopt(entity, character)
-        rows = self._cache.current()
-        own = rows.entity.searchsorted(entities)
-        present = rows.half[own] != 0  # Not while its picture is loading.
-        if not present.any():
-            return
-        own, characters = own[present], [characters[i] for i in present.nonzero()[0]]
+        rows, self._pushes = self._cache.current(), []
+        mover, shovers = Mover(rows.store, self._roles(characters)), self._shovers(rows)
+        own = rows.entity.searchsorted(list(characters))
+        before, jumped = rows.position[own], []
+        for entity, riders in _carriers_first(characters):
+            character, row = characters[entity], rows.store.row_of(entity)
+            if rows.half[row]:  # Not while its picture is loading.
+                mover.begin(
+                    row, character.ground or 0, character.max_slope, character.step_height, riders
+                )
+                if self._move(mover, character, rows, shovers):
+                    jumped.append(entity)
 
-        moves = self._prepare(rows, own, characters)
-        carry = _carry(rows, own, moves.ground, characters)
-        moves.ride(carry, self._moving(rows))
-        crushed = moves.get_free()
-        jumped = [
-            _steer(character, row != NOTHING, lift, self.world.step_seconds)
-            for character, row, lift in zip(
-                characters, moves.ground.tolist(), carry.imag.tolist(), strict=True
-            )
-        ]
-        velocity = np.array([complex(c.vx, _fall(c)) for c in characters])
-        moves.ground[velocity.imag < 0] = NOTHING
-        blockers = moves.walk(velocity.real)
-        drop = np.abs(velocity.real) * np.tan([c.max_slope for c in characters])
-        stopped = moves.fall(velocity.imag, (drop + moves.step_height) * (moves.ground >= 0))
-
-        shift = moves.centre - rows.centre[own]
-        self._cache.write_positions(own, moves.centre - rows.offset[own])
+        places = rows.position[own]
+        self._cache.write_positions(own, places)
+        shift = places - before
         self.world.resource(Movement).log.moved(rows.entity[own], shift.real, shift.imag)
-        impacts = self._report(rows, own, moves.hits, velocity)
-        for i, character in enumerate(characters):
-            character.crushed = bool(crushed[i])
-            if stopped[i]:
-                character.vy = 0.0
-            _remember_ground(character, rows, moves.ground[i])
-            if blockers[i] != NOTHING or moves.ground[i] != NOTHING:
-                self._press(character, rows, own[i], blockers[i], moves.ground[i], impacts)
-        for entity in rows.entity[own][jumped].tolist():
+        for push in self._pushes:
+            self.world.resource(Forces).push(*push)
+            self.world.note_writes()
+        for entity in sorted(jumped):
             if self.world.alive(entity):
                 self.world.emit(Jumped(entity))
+
+    def _move(
+        self, mover: Mover, character: Character, rows: BodyTable, shovers: list[int]
+    ) -> bool:
+        """One character's step. Tells whether it jumped."""
+        mover.pass_through(bool(character.drop), bool(character.on_ladder))
+        lift = mover.ride(*character.ground_at, character.ground_angle, shovers)
+        character.crushed = mover.get_free()
+        if character.on_ladder or (character.climb and not character.rising):
+            character.on_ladder = mover.on_ladder(LADDER_REACH * (character.climb > 0))
+        jumps = steer(character, mover.ground != NO_ROW, lift, self.world.step_seconds)
+        mover.pass_through(bool(character.drop), bool(character.on_ladder))
+        vx, vy = character.vx, fall(character)
+        if vy < 0:
+            mover.ground = NO_ROW
+        blocker = mover.walk(vx)
+        reach = abs(vx) * mover.steepest + mover.step_height if mover.ground != NO_ROW else 0.0
+        if mover.fall(vy, reach):
+            character.vy = 0.0
+        if character.on_ladder and (mover.ground != NO_ROW or not mover.on_ladder(0.0)):
+            character.on_ladder, character.vy = False, 0.0
+            if vy < 0:  # It has climbed off the top, and stands there.
+                mover.pass_through(False, False)
+                mover.fall(0.0, LADDER_REACH - vy)
+        character.wall = 0
+        clings = character.wall_jump or character.wall_slide is not None
+        if clings and mover.ground == NO_ROW and not character.on_ladder:
+            sides = (-1, 1) if character.move < 0 else (1, -1)
+            character.wall = next(filter(mover.wall_beside, sides), 0)
+        mover.finish(vx, vy)
+        _remember_ground(character, rows, mover.ground)
+        self._press(character, rows, mover, blocker)
+        return jumps
+
+    def _give_outline(self, entity: int, _: Ladder) -> None:
+        if not self.world.has(entity, Outline):
+            self.world.add(entity, Outline(trace=False))
 
     def _adopt(self, entity: int, character: Character) -> None:
         """Gives a character its Physics, and takes over a velocity that was written there."""
@@ -108,116 +140,60 @@ class CharacterSystem(System):
             character.vx, character.vy, physics.vx, physics.vy = physics.vx, physics.vy, 0.0, 0.0
             self.world.note_writes()
 
-    def _prepare(self, rows: BodyTable, own: Ints, characters: list[Character]) -> Moves:
-        one_way = among(rows.entity, np.array(self._one_way.entities, dtype=np.int64))[0]
-        level = np.cos([c.max_slope + SLOPE_SLACK for c in characters])
-        drops = np.array([bool(c.drop) for c in characters])
-        found, ground = among(np.array([c.ground or 0 for c in characters]), rows.entity)
-        found &= rows.solid[ground] & rows.physical[ground] & ~(one_way[ground] & drops)
-        return Moves(
-            Obstacles.around(rows, own, level, drops, one_way),
-            rows.centre[own],
-            np.array([c.step_height + SLACK for c in characters]),
-            np.where(found, ground, NOTHING),
-        )
+    def _roles(self, characters: dict[int, Character]) -> dict[int, int]:
+        versions = [table.version for table in self._floors.values()]
+        if versions != self._floor_versions:
+            self._floor_versions = versions
+            self._floor_roles = {e: role for role, it in self._floors.items() for e in it.entities}
+        return self._floor_roles | {
+            entity: SOLID_CHARACTER if character.solid else PASSING_CHARACTER
+            for entity, character in characters.items()
+        }
 
-    def _moving(self, rows: BodyTable) -> Mask:
+    def _shovers(self, rows: BodyTable) -> list[int]:
         """The rows that moved and that no solver stops at a character."""
-        moving: Mask = (rows.velocity != 0) & (rows.wall | rows.delegated)
-        for row in (moving & ~rows.wall).nonzero()[0].tolist():
-            moving[row] = not self._is_loose(rows, row)
-        return moving
+        moving = (rows.velocity != 0) & (rows.wall | rows.delegated) & rows.solid
+        return [row for row in moving.nonzero()[0].tolist() if not self._is_loose(rows, row)]
 
     def _is_loose(self, rows: BodyTable, row: int) -> bool:
-        solver = self._cache.solver_of(entity := int(rows.entity[row]))
-        if solver and solver.holds_still(entity):
+        if rows.wall[row] or rows.measured[row] or rows.stops[row] or not rows.physical[row]:
             return False
-        return not (rows.wall[row] or rows.measured[row] or rows.stops[row])
+        solver = self._cache.solver_of(entity := int(rows.entity[row]))
+        return not (solver and solver.holds_still(entity))
 
-    def _report(self, rows: BodyTable, own: Ints, met: list[Hits], velocity: Vectors) -> Impacts:
-        """Tells the collision system of the contacts. They cost no hit points."""
-        who, row, normal, point = (
-            np.concatenate([getattr(hits, name) for hits in met]) for name in Hits.__match_args__
-        )
-        speed = np.maximum(dot(velocity[who] - rows.velocity[row], normal), 0)
-        a, b = rows.entity[own[who]], rows.entity[row]
-        impacts = Impacts(a, b, point, normal, speed, np.zeros(len(who)))
-        self.world.resource(Movement).log.impacts.append(impacts)
-        return impacts
-
-    def _press(
-        self,
-        character: Character,
-        rows: BodyTable,
-        own: int,
-        blocker: int,
-        ground: int,
-        met: Impacts,
-    ) -> None:
+    def _press(self, character: Character, rows: BodyTable, mover: Mover, blocker: int) -> None:
         """Stops at or shoves what is in the way, and weighs on a rigid floor."""
 
         def push(row: int, ix: float, iy: float) -> None:
-            at = met.point[(met.a == rows.entity[own]) & (met.b == rows.entity[row])][-1]
-            self.world.resource(Forces).push(int(rows.entity[row]), ix, iy, (at.real, at.imag))
-            self.world.note_writes()
+            x, y = next(hit[3:] for hit in reversed(mover.hits) if hit[0] == row)
+            self._pushes.append((int(rows.entity[row]), ix, iy, (x, y)))
 
-        if blocker != NOTHING and self._is_loose(rows, blocker):
+        if blocker != NO_ROW and self._is_loose(rows, blocker):
             closing = character.vx - float(rows.velocity[blocker].real)
             if closing * character.vx > 0:
                 impulse = closing / (1 / character.mass + float(rows.inverse_mass[blocker]))
                 character.vx -= impulse / character.mass
                 push(blocker, impulse, 0)
-        elif blocker != NOTHING:
+        elif blocker != NO_ROW:
             character.vx = 0.0
-        if ground != NOTHING and rows.delegated[ground] and self._is_loose(rows, ground):
+        ground = mover.ground
+        if ground != NO_ROW and rows.delegated[ground] and self._is_loose(rows, ground):
             push(ground, 0, character.mass * character.gravity)
 
 
-def _carry(rows: BodyTable, own: Ints, ground: Ints, characters: list[Character]) -> Vectors:
-    """How far the ground under each character's feet has moved since the last step."""
-    was = np.array([complex(*c.ground_at) for c in characters])
-    turn = rows.angle[ground] - [c.ground_angle for c in characters]
-    arm = rows.centre[own] + 1j * rows.half[own].imag - was
-    carry: Vectors = rows.position[ground] - was + arm * (np.exp(1j * turn) - 1)
-    return np.where(ground == NOTHING, 0, carry)
-
-
-def _steer(character: Character, standing: bool, lift: float, step_seconds: float) -> bool:
-    """Turns the controls into velocity, and tells whether it jumped."""
-    grip = character.acceleration if standing else character.air_acceleration
-    wanted = character.speed * max(-1, min(character.move, 1))
-    character.vx += max(-grip, min(wanted - character.vx, grip))
-
-    if character.vy < 0:
-        character.coyote_steps = 0
-    elif standing:
-        character.coyote_steps = 1 + round(character.coyote_seconds / step_seconds)
-    if character.jump and not character.was_jump:
-        character.buffer_steps = 1 + round(character.buffer_seconds / step_seconds)
-    character.was_jump = bool(character.jump)
-    jumps = character.coyote_steps > 0 and character.buffer_steps > 0
-    if jumps:
-        character.vy = min(lift, 0) - math.sqrt(2 * character.gravity * character.jump_height)
-        character.coyote_steps = character.buffer_steps = 0
-    character.coyote_steps = max(0, character.coyote_steps - 1)
-    character.buffer_steps = max(0, character.buffer_steps - 1)
-
-    character.rising = (jumps or character.rising) and character.vy < 0
-    if character.rising and not character.jump:
-        character.vy *= character.jump_cut
-        character.rising = False
-    return jumps
-
-
-def _fall(character: Character) -> float:
-    """Applies gravity, and gives the step's mean speed, with which a jump is an exact parabola."""
-    before = character.vy
-    character.vy = min(before + character.gravity, max(before, character.max_fall))
-    return (before + character.vy) / 2
+def _carriers_first(characters: dict[int, Character]) -> list[tuple[int, set[int]]]:
+    """Each character with those that stand on it however indirectly, and before them."""
+    riders: dict[int, set[int]] = {entity: set() for entity in characters}
+    for entity, character in characters.items():
+        below = character.ground
+        while below in characters and entity not in riders[below]:
+            riders[below].add(entity)
+            below = characters[below].ground
+    return sorted(riders.items(), key=lambda item: -len(item[1]))
 
 
 def _remember_ground(character: Character, rows: BodyTable, row: int) -> None:
-    if row == NOTHING:
+    if row == NO_ROW:
         character.ground = None
         return
     character.ground = int(rows.entity[row])
