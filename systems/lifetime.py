@@ -15,6 +15,8 @@ def install(world: World) -> None:
 class LifetimeSystem(System):
     """Counts lifetimes down and despawns what has expired."""
 
+    reports_writes = True
+
     def process(self) -> None:
         world = self.world
         entities = world.table(Lifetime).entities
