@@ -27,7 +27,7 @@ def time_frame(world: World, fraction: float = 1.0) -> FrameTime:
         renderer = renderer_for(context)
         with renderer.off_screen(settings.size):
             start = time.process_time()
-            meshes = [renderer.prepare(frame, viewport) for frame in frames_of(world, 1, fraction)]
+            meshes = [renderer.prepare(frame) for frame in frames_of(world, 1, fraction)]
             middle = time.process_time()
             renderer.clear(settings.size, viewport, (*settings.background, 255))
             for mesh in meshes:

@@ -1,8 +1,9 @@
 """Which part of the scene shows."""
 
+import cmath
 import math
-from collections.abc import Mapping
-from dataclasses import dataclass, fields
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, fields, is_dataclass
 from typing import Any
 
 from ecs_hyperview.components.gob import Gob
@@ -11,19 +12,20 @@ from ecs_hyperview.components.rules import (
     FINITE,
     NOT_NEGATIVE,
     POINT,
+    Point,
     Rule,
     check,
     is_finite,
     is_whole,
     optional,
 )
+from ecs_hyperview.components.screen_effects import ScreenEffect, check_effects
+from ecs_hyperview.components.view import ZOOM
 from ecs_hyperview.core.settings import Settings
 from ecs_hyperview.core.system import System
 from ecs_hyperview.core.world import World
 from ecs_hyperview.graphics.view import Rect
 from ecs_hyperview.systems import basics
-
-MAX_ZOOM = 1e6
 
 _SHAKE_TURN = math.pi * (3 - math.sqrt(5))
 """Radians between one step's jolt and the next: the golden angle, which never repeats."""
@@ -35,7 +37,8 @@ _LIMITS = Rule(
 _RULES = {
     "x": FINITE,
     "y": FINITE,
-    "zoom": Rule(lambda zoom: 1 / MAX_ZOOM <= zoom <= MAX_ZOOM, "a number from 1e-6 to 1e6"),
+    "zoom": ZOOM,
+    "angle": FINITE,
     "limits": optional(_LIMITS),
     "pixel_art": Rule(lambda flag: flag in (True, False), "True or False"),
     "target": optional(ENTITY),
@@ -45,6 +48,10 @@ _RULES = {
     "shake_pixels": NOT_NEGATIVE,
     "shake_steps": Rule(lambda steps: is_whole(steps) and 0 <= steps < 2**53, "a count of steps"),
 }
+
+
+class Lenses(list[Callable[[float, float], Point | None]]):
+    """A resource. Each gives the scene point that some other view shows at a HUD point."""
 
 
 @dataclass(slots=True, init=False, eq=False)
@@ -73,6 +80,10 @@ class Camera:
     """State: how far the view is thrown now."""
     shake_steps: int
     """State: the steps of shaking that are left."""
+    angle: float
+    """Turns the view clockwise about its centre, in radians, and so the scene the other way."""
+    effects: list[ScreenEffect]
+    """Whole-screen effects, or shader files, applied in order to the scene under the HUD."""
 
     def __init__(self, world: World) -> None:
         self._world = world
@@ -81,9 +92,10 @@ class Camera:
         self.pixel_art = False
         self.target, self.lag_seconds, self.slack, self.offset = None, 0.0, (0, 0), (0, 0)
         self.shake_pixels, self.shake_steps = 0.0, 0
+        self.angle, self.effects = 0.0, []
 
     def __setattr__(self, name: str, value: Any) -> None:
-        object.__setattr__(self, name, _checked(name, value) if name in _RULES else value)
+        object.__setattr__(self, name, value if name == "_world" else _checked(name, value))
 
     def follow(
         self,
@@ -113,25 +125,31 @@ class Camera:
 
     @property
     def rect(self) -> Rect:
-        """`(left, top, right, bottom)` of the scene that shows, shake included."""
-        return (*self.to_scene(0, 0), *self.to_scene(*self._size))
+        """`(left, top, right, bottom)` around the scene that shows, shake included."""
+        (x, y), (width, height) = self.center(self.x, self.y, self.zoom), self._spans()
+        left, top = x - width / 2 / self.zoom, y - height / 2 / self.zoom
+        return left, top, left + width / self.zoom, top + height / self.zoom
 
     def to_scene(self, x: float, y: float) -> tuple[float, float]:
-        """The scene point that shows at a HUD point."""
+        """The scene point that shows at a HUD point, in a View if one lies there."""
+        for lens in self._world.find_resource(Lenses) or ():
+            if point := lens(x, y):
+                return point
         left, top = self._corner()
+        x, y = self._turned(x, y, self.angle)
         return left + x / self.zoom, top + y / self.zoom
 
     def to_hud(self, x: float, y: float) -> tuple[float, float]:
-        """The HUD point at which a scene point shows."""
+        """The HUD point at which the camera shows a scene point."""
         left, top = self._corner()
-        return (x - left) * self.zoom, (y - top) * self.zoom
+        return self._turned((x - left) * self.zoom, (y - top) * self.zoom, -self.angle)
 
     def confine(self, x: float, y: float, zoom: float) -> tuple[float, float]:
         """The nearest centre whose view keeps to the limits."""
         if self.limits is None:
             return x, y
         left, top, right, bottom = self.limits
-        width, height = self._size
+        width, height = self._spans()
         return _between(x, left, right, width / zoom), _between(y, top, bottom, height / zoom)
 
     def center(self, x: float, y: float, zoom: float) -> tuple[float, float]:
@@ -155,10 +173,18 @@ class Camera:
 
     def save_state(self) -> dict[str, Any]:
         values = {field.name: getattr(self, field.name) for field in fields(self)[1:]}
-        return {name: list(v) if isinstance(v, tuple) else v for name, v in values.items()}
+        kept = {name: v for name, v in values.items() if v or name not in ("angle", "effects")}
+        return {name: list(v) if isinstance(v, tuple | list) else v for name, v in kept.items()}
 
     def load_state(self, data: Mapping[str, Any]) -> None:
-        self._assign({name: data[name] for name in _RULES if name in data})
+        held, given = self.effects, {name: data[name] for name in _RULES if name in data}
+        self._assign({"angle": 0.0, "effects": data.get("effects", ()), **given})
+        # A game may hold on to an effect, to change it later.
+        for place, (old, new) in enumerate(zip(held, self.effects, strict=False)):
+            if type(old) is type(new) and is_dataclass(new):
+                for field in fields(new):
+                    setattr(old, field.name, getattr(new, field.name))
+                self.effects[place] = old
 
     @property
     def _size(self) -> tuple[int, int]:
@@ -168,6 +194,20 @@ class Camera:
         x, y = self.center(self.x, self.y, self.zoom)
         return x - self._size[0] / 2 / self.zoom, y - self._size[1] / 2 / self.zoom
 
+    def _spans(self) -> tuple[float, float]:
+        """The width and height of an upright box around the turned picture."""
+        (width, height), turn = self._size, cmath.rect(1, self.angle)
+        cos, sin = abs(turn.real), abs(turn.imag)
+        return width * cos + height * sin, width * sin + height * cos
+
+    def _turned(self, x: float, y: float, angle: float) -> tuple[float, float]:
+        """A HUD point, turned about the middle of the picture."""
+        if not angle:
+            return x, y
+        middle = complex(*self._size) / 2
+        point = middle + (complex(x, y) - middle) * cmath.rect(1, angle)
+        return point.real, point.imag
+
     def _assign(self, changes: Mapping[str, Any]) -> None:
         """Writes all of the fields or, if one is bad, none."""
         for name, value in [(name, _checked(name, value)) for name, value in changes.items()]:
@@ -176,6 +216,11 @@ class Camera:
 
 def _checked(name: str, value: Any) -> Any:
     """The value as plain Python data, which a save can hold."""
+    if name == "effects":
+        check_effects(value)
+        return list(value)
+    if name not in _RULES:
+        raise AttributeError(f"the camera has no {name!r} that can be set")
     if not _RULES[name].allows(value):
         raise ValueError(f"the camera's {name} is {value!r}; it must be {_RULES[name].wanted}")
     if value is None:
@@ -212,4 +257,5 @@ def install(world: World) -> None:
     """The world has a Camera."""
     world.use(basics.install)
     world.add_resource(Camera(world))
+    world.add_resource(Lenses())
     world.ensure_system(CameraSystem)

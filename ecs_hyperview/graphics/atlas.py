@@ -10,7 +10,7 @@ from PIL import Image
 
 from ecs_hyperview.geometry.arrays import Floats
 from ecs_hyperview.graphics.packing import Shelves, Slot
-from ecs_hyperview.graphics.quads import Bytes, Pixels
+from ecs_hyperview.graphics.pictures import Bytes, Pixels
 from ecs_hyperview.kernel.quads.vertices import PATCH_COLUMNS
 
 PAGE_SIZE = 2048

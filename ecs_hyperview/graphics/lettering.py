@@ -10,7 +10,7 @@ from PIL import Image, ImageDraw, ImageFont
 
 from ecs_hyperview.graphics.fonts import open_font
 from ecs_hyperview.graphics.paragraphs import ordered, wrapped
-from ecs_hyperview.graphics.quads import Bitmap
+from ecs_hyperview.graphics.pictures import Bitmap
 
 MAX_PIXELS = 8_000_000
 """A larger block of text is painted coarser, and stretched."""

@@ -1,41 +1,28 @@
 """The list of textured parallelograms that every renderer draws."""
 
+import math
 from collections.abc import Sequence
-from dataclasses import dataclass, field
-from typing import Any, Protocol, TypeAlias
+from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from ecs_hyperview.geometry.arrays import Floats, Ints, Mask
+from ecs_hyperview.graphics.pictures import WHITE, Bytes, Drawable
+from ecs_hyperview.graphics.styles import Style
 
-Bytes: TypeAlias = NDArray[np.uint8]
+EXTRA_COLUMNS = 8
 
-
-class Pixels(Protocol):
-    """What a renderer needs of a picture. It never changes, and is cached by identity."""
-
-    @property
-    def pixels(self) -> Bytes:
-        """(height, width, 4), with straight alpha."""
-
-
-@dataclass(frozen=True, eq=False)
-class Bitmap:
-    """Pixels that the display makes for itself, such as a line of text."""
-
-    pixels: Bytes = field(repr=False)
-
-
-WHITE = Bitmap(np.full((1, 1, 4), 255, np.uint8))
-"""Stretched and tinted, this is any line or bar."""
+_OPTIONAL = {"foot": -math.inf, "style": -1, "extra": 0.0}
+"""The arrays that are None while no quad needs them, and what each then stands for."""
 
 
 @dataclass(slots=True)
 class Quads:
     """Pictures and where they go. Each array has one row a quad."""
 
-    pictures: Sequence[Pixels]
+    pictures: Sequence[Drawable]
     index: Ints
     """(n,) Which of `pictures` each quad shows."""
     origin: Floats
@@ -54,11 +41,18 @@ class Quads:
     """(n,) A larger z is on top."""
     entity: Ints
     """(n,) At equal z a later entity is on top, and then a later row."""
+    foot: Floats | None = None
+    """(n,) At equal z a larger one is on top, whatever the entity."""
+    style: Ints | None = None
+    """(n,) Which of `styles` each has. With -1 it takes its entity's Material, if there is one."""
+    extra: Floats | None = None
+    """(n, 8) Numbers for its figure, or its style."""
+    styles: Sequence[Style] = ()
 
     @classmethod
     def build(
         cls,
-        pictures: Sequence[Pixels],
+        pictures: Sequence[Drawable],
         index: ArrayLike,
         origin: ArrayLike,
         across: ArrayLike,
@@ -107,25 +101,52 @@ class Quads:
         """All the rows of `parts`, in order."""
         if len(parts) <= 1:
             return parts[0] if parts else cls.build((), 0, (), 0, 0)
-        pictures: list[Pixels] = []
-        indices = []
+        pictures: list[Drawable] = []
+        styles: list[Style] = []
+        shifted = []
         for part in parts:
-            indices.append(part.index + len(pictures))
-            pictures.extend(part.pictures)
-        rest = zip(*(part.arrays()[1:] for part in parts), strict=True)
-        return cls(pictures, np.concatenate(indices), *map(np.concatenate, rest))
+            style = part.style
+            if style is not None:
+                style = np.where(style < 0, -1, style + len(styles))
+            shifted.append(replace(part, index=part.index + len(pictures), style=style))
+            pictures += part.pictures
+            styles += part.styles
+        names = dict.fromkeys(name for part in parts for name in part.arrays())
+        arrays = {name: np.concatenate([part.column(name) for part in shifted]) for name in names}
+        return cls(pictures, styles=styles, **arrays)
 
     def __len__(self) -> int:
         return len(self.index)
 
-    def arrays(self) -> list[NDArray[Any]]:
-        """The per-quad fields, in order."""
-        places = [self.index, self.origin, self.across, self.down]
-        return [*places, self.color, self.smooth, self.hud, self.z, self.entity]
+    def arrays(self) -> dict[str, NDArray[Any]]:
+        """The per-quad fields that are there."""
+        names = ("index", "origin", "across", "down", "color", "smooth", "hud", "z", "entity")
+        found = {name: getattr(self, name) for name in (*names, *_OPTIONAL)}
+        return {name: array for name, array in found.items() if array is not None}
+
+    def column(self, name: str) -> NDArray[Any]:
+        """A per-quad field, or what it stands for if it is None."""
+        array: NDArray[Any] | None = getattr(self, name)
+        if array is None:
+            shape = (len(self), EXTRA_COLUMNS) if name == "extra" else len(self)
+            array = np.full(shape, _OPTIONAL[name])
+        return array
 
     def take(self, rows: Ints) -> "Quads":
         """A copy of these rows, in this order."""
-        return Quads(self.pictures, *(array.take(rows, axis=0) for array in self.arrays()))
+        arrays = {name: array.take(rows, axis=0) for name, array in self.arrays().items()}
+        return Quads(self.pictures, styles=self.styles, **arrays)
+
+    def styled(self, style: Style) -> "Quads":
+        """The same quads, all in one style, whatever their entities' Materials."""
+        return replace(self, style=np.zeros(len(self), np.int64), styles=(style,))
+
+    def inverses(self, corners: Floats) -> Floats:
+        """(n, 6) affine maps from points, counted from `corners`, to each quad's unit square."""
+        (a, d), (b, e) = self.across.T, self.down.T
+        x, y = (corners - self.origin).T
+        maps = np.stack([e, -b, e * x - b * y, -d, a, a * y - d * x], axis=1)
+        return np.asarray(maps / (a * e - b * d)[:, None])
 
     def used(self) -> list[int]:
         """The indices of the pictures that some quad shows."""

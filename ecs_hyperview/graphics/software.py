@@ -7,7 +7,9 @@ import numpy as np
 from PIL import Image, ImageChops
 
 from ecs_hyperview.geometry.arrays import Floats
-from ecs_hyperview.graphics.quads import Pixels, Quads
+from ecs_hyperview.graphics.compositing import composite, covered, light_of
+from ecs_hyperview.graphics.pictures import Figures, Pixels, Surface
+from ecs_hyperview.graphics.styles import PLAIN
 from ecs_hyperview.graphics.view import Frame
 
 _UNTINTED = (255, 255, 255, 255)
@@ -15,54 +17,94 @@ _UNTINTED = (255, 255, 255, 255)
 _images: "weakref.WeakKeyDictionary[Pixels, Image.Image]" = weakref.WeakKeyDictionary()
 
 
-def picture(frames: Sequence[Frame], size: tuple[int, int], color: Sequence[int]) -> Image.Image:
-    """The frames over an RGBA colour, as a premultiplied image."""
-    canvas = Image.new("RGBa", size, tuple(color))
-    for frame in frames:
-        _draw(canvas, frame)
-    return canvas
+class PillowRenderer:
+    """Draws one picture."""
 
+    def __init__(self) -> None:
+        self.skipped_shaders = False
+        self._surfaces: dict[Surface, Image.Image] = {}
+        self._lights: dict[Surface, Floats] = {}
 
-def _draw(canvas: Image.Image, frame: Frame) -> None:
-    quads = frame.quads
-    low, high = quads.bounds()
-    low, high = np.floor(low).clip(0, canvas.size), np.ceil(high).clip(0, canvas.size)
-    upright = frame.exact & (quads.across[:, 0] > 0) & (quads.down[:, 1] > 0)
-    corners = np.where(upright[:, None], quads.origin, low).astype(np.intp)
-    for index, corner, size, inverse, color, copied, smooth in zip(
-        quads.index.tolist(),
-        map(tuple, corners.tolist()),
-        map(tuple, (high - low).astype(np.intp).tolist()),
-        _inverses(quads, low).tolist(),
-        map(tuple, quads.color.tolist()),
-        upright.tolist(),
-        (quads.smooth & ~frame.exact).tolist(),
-        strict=True,
-    ):
-        if 0 in size:
-            continue
-        patch = _premultiplied(quads.pictures[index])
-        # Tinting costs by the pixel, so it is done on whichever side has fewer.
-        tint_first = patch.width * patch.height <= size[0] * size[1]
-        if tint_first:
-            patch = _tinted(patch, color)
-        if not copied:
-            patch = _resampled(patch, size, inverse, smooth)
-        if not tint_first:
-            patch = _tinted(patch, color)
-        if color[3]:
-            canvas.paste(patch, corner, patch)
-        else:
-            behind = canvas.crop((*corner, corner[0] + patch.width, corner[1] + patch.height))
-            canvas.paste(ImageChops.add(behind, patch), corner)
+    def picture(
+        self, frames: Sequence[Frame], size: tuple[int, int], color: Sequence[int]
+    ) -> Image.Image:
+        """The frames over an RGBA colour, as a premultiplied image."""
+        canvas = Image.new("RGBa", size, tuple(color))
+        for frame in frames:
+            self._draw(canvas, frame)
+        return canvas
 
+    def _draw(self, canvas: Image.Image, frame: Frame) -> None:
+        quads, limit = frame.quads, canvas.size
+        if any(style.light for style in quads.styles):
+            limit = min(limit[0], frame.size[0]), min(limit[1], frame.size[1])
+        low, high = quads.bounds()
+        low, high = np.floor(low).clip(0, limit), np.ceil(high).clip(0, limit)
+        upright = frame.exact & (quads.across[:, 0] > 0) & (quads.down[:, 1] > 0)
+        styles = [*quads.styles, PLAIN]
+        for row, (index, corner, size, inverse, color, copied, smooth) in enumerate(
+            zip(
+                quads.index.tolist(),
+                map(tuple, low.astype(np.intp).tolist()),
+                map(tuple, (high - low).astype(np.intp).tolist()),
+                quads.inverses(low).tolist(),
+                map(tuple, quads.color.tolist()),
+                upright.tolist(),
+                (quads.smooth & ~frame.exact).tolist(),
+                strict=True,
+            )
+        ):
+            if 0 in size:
+                continue
+            picture, style = (
+                quads.pictures[index],
+                styles[-1 if quads.style is None else quads.style[row]],
+            )
+            extra = [] if quads.extra is None else quads.extra[row].tolist()
+            self.skipped_shaders |= style.shader is not None
+            light = None if style.light is None else self._light(style.light)
+            box = (*corner, corner[0] + size[0], corner[1] + size[1])
+            if isinstance(picture, Figures):
+                ys, xs, cover = covered(picture, extra, inverse, size)
+                composite(canvas, box, (ys, xs), cover[:, None] * color, style.blend, light, color)
+                continue
+            image = self._image(picture)
+            if copied:
+                x, y = (int(value) for value in np.subtract(corner, quads.origin[row]))
+                patch = _tinted(image.crop((x, y, x + size[0], y + size[1])), color)
+            # Tinting costs by the pixel, so it is done on whichever side has fewer.
+            elif image.width * image.height <= size[0] * size[1]:
+                patch = _resampled(_tinted(image, color), size, inverse, smooth)
+            else:
+                patch = _tinted(_resampled(image, size, inverse, smooth), color)
+            if style.blend != "normal" or style.flash or light is not None:
+                source = np.asarray(patch).astype(float)
+                if style.flash:
+                    source[..., :3] += (source[..., 3:] * extra[:3] - source[..., :3]) * extra[3]
+                composite(canvas, box, (slice(None),), source, style.blend, light, color)
+            elif color[3]:
+                canvas.paste(patch, corner, patch)
+            else:
+                canvas.paste(ImageChops.add(canvas.crop(box), patch), corner)
 
-def _inverses(quads: Quads, corners: Floats) -> Floats:
-    """(n, 6) affine maps from pixels, counted from `corners`, to each picture's unit square."""
-    (a, d), (b, e) = quads.across.T, quads.down.T
-    x, y = (corners - quads.origin).T
-    maps = np.stack([e, -b, e * x - b * y, -d, a, a * y - d * x], axis=1)
-    return np.asarray(maps / (a * e - b * d)[:, None])
+    def _image(self, source: Pixels | Surface) -> Image.Image:
+        if isinstance(source, Surface):
+            if source.plain is not None:
+                self.skipped_shaders = True
+                return self._image(source.plain)
+            if source not in self._surfaces:
+                color = [round(255 * share) for share in source.background]
+                self._surfaces[source] = self.picture([source.frame], source.frame.size, color)
+            return self._surfaces[source]
+        image = _images.get(source)
+        if image is None:
+            image = _images[source] = Image.fromarray(source.pixels).convert("RGBa")
+        return image
+
+    def _light(self, surface: Surface) -> Floats:
+        if surface not in self._lights:
+            self._lights[surface] = light_of(surface)
+        return self._lights[surface]
 
 
 def _resampled(
@@ -75,13 +117,6 @@ def _resampled(
     bilinear = turned if width * height == 1 else smooth
     sampling = Image.Resampling.BILINEAR if bilinear else Image.Resampling.NEAREST
     return image.transform((size[0], size[1]), Image.Transform.AFFINE, affine, sampling)
-
-
-def _premultiplied(source: Pixels) -> Image.Image:
-    image = _images.get(source)
-    if image is None:
-        image = _images[source] = Image.fromarray(source.pixels).convert("RGBa")
-    return image
 
 
 def _tinted(image: Image.Image, color: tuple[int, ...]) -> Image.Image:

@@ -1,5 +1,6 @@
 """What one frame looks at, and how scene and HUD points become the pixels of a target."""
 
+import cmath
 import math
 from dataclasses import dataclass, replace
 from typing import Any
@@ -7,7 +8,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ecs_hyperview.geometry.arrays import Ints, Mask
+from ecs_hyperview.geometry.arrays import Floats, Ints, Mask
+from ecs_hyperview.graphics.mipmaps import with_mipmaps
+from ecs_hyperview.graphics.pictures import Figures, LoneBitmap, Surface
 from ecs_hyperview.graphics.quads import Quads
 from ecs_hyperview.kernel.quads.projection import WHOLE_TOLERANCE, project_quads, settle_quads
 
@@ -39,8 +42,8 @@ def letterbox(size: tuple[int, int], window: tuple[float, float], whole: bool = 
 class Viewpoint:
     """The camera at the moment that is drawn."""
 
-    size: tuple[int, int]
-    """The HUD's width and height: the scene's `size`."""
+    size: tuple[float, float]
+    """The width and height of the picture, in HUD units: the scene's `size`, or a View's."""
     x: float
     y: float
     """The scene point at the centre."""
@@ -50,16 +53,44 @@ class Viewpoint:
     fraction: float = 1.0
     """How far the moment is from the previous step (0) to the latest (1)."""
     pixel_art: bool = False
+    angle: float = 0.0
+    """Radians by which the camera is turned clockwise, and so the scene the other way."""
     lead: tuple[float, float] = (0.0, 0.0)
     """A part of a pixel, added to the centre before that is rounded to a whole target pixel."""
+    background: tuple[float, ...] | None = None
+    """The colour behind the scene, or None where something else shows through."""
+    inset: int | None = None
+    """The entity whose View this is, or None for the camera's own."""
 
     @property
     def rect(self) -> Rect:
-        """`(left, top, right, bottom)` of the scene that shows, with a pixel to spare."""
+        """`(left, top, right, bottom)` around the scene that shows, with a pixel to spare."""
         spare = 1 / self.scale
-        half_width = (self.size[0] / 2 + spare) / self.zoom
-        half_height = (self.size[1] / 2 + spare) / self.zoom
-        return self.x - half_width, self.y - half_height, self.x + half_width, self.y + half_height
+        across, down = ((side / 2 + spare) / self.zoom for side in self.size)
+        if self.angle:
+            cos, sin = abs(math.cos(self.angle)), abs(math.sin(self.angle))
+            across, down = across * cos + down * sin, across * sin + down * cos
+        return self.x - across, self.y - down, self.x + across, self.y + down
+
+    @property
+    def pixels(self) -> tuple[int, int]:
+        """The target's width and height."""
+        return max(round(self.size[0] * self.scale), 1), max(round(self.size[1] * self.scale), 1)
+
+    @property
+    def clear_color(self) -> tuple[float, ...]:
+        """The background, as a Surface takes it."""
+        *color, alpha = self.background or (0, 0, 0, 0)
+        return *(channel * alpha / 255**2 for channel in color), alpha / 255
+
+    @property
+    def turn(self) -> complex:
+        """Multiplies a vector of the scene, as `x + y * 1j`, to give it in HUD units."""
+        return cmath.rect(self.zoom, -self.angle)
+
+    def magnify(self, hud: Mask) -> Floats:
+        """Target pixels to one unit, of the HUD or else of the scene."""
+        return np.where(hud, self.scale, self.zoom * self.scale)
 
     def parallax_shift(self, factor_x: float, factor_y: float) -> tuple[float, float]:
         """What to add to a scene position so that it follows this share of the scrolling."""
@@ -76,53 +107,53 @@ class Frame:
     quads: Quads
     exact: Mask
     """(n,) Each texel lies on one pixel, so the sampling makes no difference."""
+    size: tuple[int, int]
+    """The target's width and height."""
 
 
 def project(quads: Quads, view: Viewpoint) -> Frame:
     """Moves quads to target pixels, drops those that cannot show, and sorts the rest."""
-    magnify = view.zoom * view.scale
-    size = view.size[0] * view.scale, view.size[1] * view.scale
+    turn = view.turn * view.scale
+    size, center = (
+        (view.size[0] * view.scale, view.size[1] * view.scale),
+        turn * complex(view.x, view.y),
+    )
     # The camera moves by whole pixels, so still sprites keep their distances as it scrolls.
     right, below = (
-        math.floor(side / 2 + 0.5) - math.floor(center * magnify + lead + 0.5 + WHOLE_TOLERANCE)
-        for side, center, lead in zip(size, (view.x, view.y), view.lead, strict=True)
+        math.floor(side / 2 + 0.5) - math.floor(middle + lead + 0.5 + WHOLE_TOLERANCE)
+        for side, middle, lead in zip(size, (center.real, center.imag), view.lead, strict=True)
     )
-    order = _order(quads.entity, quads.z, quads.hud)
-    arrays: tuple[NDArray[Any], ...] = (
-        quads.origin,
-        quads.across,
-        quads.down,
-        quads.color,
-        quads.hud,
-    )
-    origin, across, down, color, hud = map(_for_kernel, arrays)
+    order = _order(quads.entity, quads.foot, quads.z, quads.hud)
+    arrays: list[NDArray[Any]] = [quads.origin, quads.across, quads.down, quads.color, quads.hud]
+    origin, across, down, color, hud = (a if a.flags.carray else a.copy() for a in arrays)
+    rows = np.arange(len(quads)) if order is None else order
+    camera = (turn.real, turn.imag, float(right), float(below))
     (origin, across, down), rows = project_quads(
-        np.arange(len(quads)) if order is None else order,
-        origin,
-        across,
-        down,
-        color,
-        hud,
-        (magnify, 0.0, right, below),
-        view.scale,
-        size,
+        rows, origin, across, down, color, hud, camera, view.scale, size
     )
     if order is not None or len(rows) < len(quads):
         quads = quads.take(rows)
     smooth = quads.smooth & (not view.pixel_art)
-    placed = replace(quads, origin=origin, across=across, down=down, smooth=smooth)
-    sizes = np.zeros((len(placed.pictures), 2))
-    for index in placed.used():
-        sizes[index] = placed.pictures[index].pixels.shape[1::-1]
-    return Frame(placed, settle_quads(origin, across, down, placed.index, sizes))
+    quads = replace(quads, origin=origin, across=across, down=down, smooth=smooth)
+    exact, levels = settle_quads(origin, across, down, quads.index, smooth, _texels(quads))
+    return Frame(quads if levels is None else with_mipmaps(quads, levels), exact, view.pixels)
 
 
-def _for_kernel(array: NDArray[Any]) -> NDArray[Any]:
-    return array if array.flags.carray else array.copy()
+def _texels(quads: Quads) -> Floats:
+    """(pictures, 3) The width and height of those in use, and whether they can have mipmaps."""
+    sizes = np.zeros((len(quads.pictures), 3))
+    for index in quads.used():
+        picture = quads.pictures[index]
+        if isinstance(picture, Surface):
+            sizes[index] = *picture.texels, False
+        elif not isinstance(picture, Figures):
+            sizes[index] = *picture.pixels.shape[1::-1], not isinstance(picture, LoneBitmap)
+    return sizes
 
 
-def _order(*keys: NDArray[Any]) -> Ints | None:
+def _order(*columns: NDArray[Any] | None) -> Ints | None:
     """The rows sorted by the last key first, or None if they are so already."""
+    keys = [key for key in columns if key is not None]
     if all((key[1:] >= key[:-1]).all() for key in keys):
         return None
     return np.lexsort(keys)

@@ -12,7 +12,9 @@ from ecs_hyperview.components.hit_points import HitPoints
 from ecs_hyperview.components.paint import rgba
 from ecs_hyperview.components.rules import check
 from ecs_hyperview.core.world import World
-from ecs_hyperview.graphics.quads import WHITE, Quads
+from ecs_hyperview.graphics.pictures import WHITE
+from ecs_hyperview.graphics.quads import Quads
+from ecs_hyperview.graphics.styles import PLAIN
 from ecs_hyperview.graphics.view import Viewpoint
 from ecs_hyperview.systems.labels.bindings import Bindings
 from ecs_hyperview.systems.render import Stage
@@ -68,7 +70,7 @@ class Bars:
                 tint=color,
                 opacity=poses.opacity,
                 hud=poses.hud,
-            )
+            ).styled(PLAIN)
 
 
 def _share(world: World, entity: int, bar: Bar) -> float:

@@ -1,9 +1,7 @@
 """The quads of Text components."""
 
-import math
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
-from typing import Any, TypeVar
 
 import numpy as np
 
@@ -18,9 +16,7 @@ from ecs_hyperview.graphics.lettering import Ink, TextLayout, lay_out, paint
 from ecs_hyperview.graphics.quads import Quads
 from ecs_hyperview.graphics.view import Viewpoint
 from ecs_hyperview.systems.labels.bindings import Bindings
-from ecs_hyperview.systems.render import Stage
-
-_T = TypeVar("_T")
+from ecs_hyperview.systems.render import Stage, steady
 
 
 def measure(world: World, text: Text) -> tuple[float, float]:
@@ -37,40 +33,15 @@ def layout_of(world: World, text: Text) -> TextLayout:
     return lay_out(text.text, font, float(text.size), text.wrap)
 
 
-class FrameCache:
-    """Keeps what the latest frame used and nothing older, so changing text leaks nothing."""
-
-    def __init__(self) -> None:
-        self._before: dict[Hashable, Any] = {}
-        self._now: dict[Hashable, Any] = {}
-
-    def begin(self) -> None:
-        self._before, self._now = self._now, {}
-
-    def get(self, key: Hashable, make: Callable[..., _T], *arguments: Any) -> _T:
-        if key not in self._now:
-            self._now[key] = self._before.pop(key) if key in self._before else make(*arguments)
-        found: _T = self._now[key]
-        return found
-
-    def end(self) -> None:
-        self._before.clear()
-
-
 class Texts:
     """A source of the stage."""
 
-    def __init__(self) -> None:
-        self._cache = FrameCache()
-
     def __call__(self, world: World, view: Viewpoint) -> Iterator[Quads]:
-        self._cache.begin()
-        quads = self._quads(world, view)
-        self._cache.end()
-        yield from quads
+        yield from self._quads(world, view)
 
     def _quads(self, world: World, view: Viewpoint) -> list[Quads]:
         table, bindings = world.table(Gob, Text), world.resource(Bindings)
+        cache = world.resource(Stage).cache
         texts, layouts = [], []
         for entity, text in zip(table.entities, table.columns[1], strict=True):
             if function := bindings.find(entity, Text):
@@ -78,7 +49,7 @@ class Texts:
             check(entity, text)
             key = (text.text, text.font, text.size, text.wrap)
             texts.append(text)
-            layouts.append(self._cache.get(key, layout_of, world, text))
+            layouts.append(cache.get(key, layout_of, world, text))
         reach = [
             layout.width + layout.height + text.size + text.stroke + sum(map(abs, text.offset))
             for text, layout in zip(texts, layouts, strict=True)
@@ -92,11 +63,11 @@ class Texts:
             text, layout = texts[poses.rows[at]], layouts[poses.rows[at]]
             smooth = bool(poses.smooth[at])
             magnify = float(poses.scale[at]) * (1 if poses.hud[at] else view.zoom)
-            density = view.scale * _steady(magnify) if smooth else 1.0
+            density = view.scale * steady(magnify) if smooth else 1.0
             ink = Ink(
                 rgba(text.color), text.align, text.stroke, rgba(text.stroke_color), smooth, density
             )
-            if done := self._cache.get((layout, ink), paint, layout, ink):
+            if done := cache.get((layout, ink), paint, layout, ink):
                 shown.append(at)
                 bitmaps.append(done.bitmap)
                 block = (layout.width, layout.height, *text.offset)
@@ -130,10 +101,3 @@ class Texts:
                 hud=poses.hud[shown],
             )
         ]
-
-
-def _steady(magnify: float) -> float:
-    """Rounds up to half an octave, so that zooming paints the text again only now and then."""
-    if (magnify * 4).is_integer():
-        return magnify
-    return float(2 ** (math.ceil(2 * math.log2(magnify)) / 2))

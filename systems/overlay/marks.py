@@ -45,7 +45,7 @@ def marks(
 
     def strokes(segments: list[Vectors], color: tuple[int, ...], width: float = 1) -> Quads:
         ends = np.concatenate([np.zeros((0, 2), complex), *segments])
-        ends = (ends - complex(view.x, view.y)) * view.zoom + complex(*view.size) / 2
+        ends = (ends - complex(view.x, view.y)) * view.turn + complex(*view.size) / 2
         return Quads.lines(_xy(ends[:, 0]), _xy(ends[:, 1]), width, tint=color, z=MARK_Z, hud=True)
 
     groups: dict[tuple[int, ...], list[Vectors]] = {PHYSICAL: [], SENSOR: [], CHOSEN: []}

@@ -12,13 +12,13 @@ from ecs_hyperview.components.gob import Gob
 from ecs_hyperview.core.world import Restored, World
 from ecs_hyperview.graphics.fonts import default_font
 from ecs_hyperview.graphics.lettering import Ink, Lettering, TextLayout, lay_out, paint
-from ecs_hyperview.graphics.quads import WHITE, Quads
+from ecs_hyperview.graphics.pictures import WHITE
+from ecs_hyperview.graphics.quads import Quads
 from ecs_hyperview.graphics.view import Viewpoint
 from ecs_hyperview.systems import collision, render
 from ecs_hyperview.systems.bodies import Outlines
 from ecs_hyperview.systems.camera import Camera
 from ecs_hyperview.systems.collision import Contacts
-from ecs_hyperview.systems.labels import FrameCache
 from ecs_hyperview.systems.overlay.marks import MARK_Z, marks
 from ecs_hyperview.systems.render import Poses, Stage
 
@@ -44,7 +44,7 @@ class Overlay:
         """The entity whose components are listed."""
         self._world = world
         self._visible = False
-        self._cache = FrameCache()
+        self._cache = world.resource(Stage).cache
         self._samples: list[dict[str, float]] = []
         self._table: list[tuple[str, str]] = []
         self._likeness: object = None
@@ -90,7 +90,8 @@ class Overlay:
             self.inspected = None
 
     def __call__(self, world: World, view: Viewpoint) -> Iterator[Quads]:
-        self._cache.begin()
+        if view.inset is not None:
+            return
         if self._visible:
             yield from marks(world, view, self._poses(view), self.inspected)
             yield from self._panel(view, (1, 0), *zip(*self._times(), strict=True))
@@ -98,7 +99,6 @@ class Overlay:
                 yield from self._panel(view, (0, 0), describe(world, self.inspected).splitlines())
         if self.status:
             yield from self._panel(view, (0, 1), self.status.splitlines())
-        self._cache.end()
 
     def _poses(self, view: Viewpoint) -> Poses | None:
         table = self._world.table(Gob)

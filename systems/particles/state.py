@@ -16,6 +16,7 @@ from ecs_hyperview.geometry.arrays import Floats
 from ecs_hyperview.graphics.quads import Quads
 from ecs_hyperview.graphics.view import Viewpoint
 from ecs_hyperview.systems.particles.trajectories import PUFF_FIELDS, Look, Puffs, fly, quads_of
+from ecs_hyperview.systems.render import BLEND_STYLES, blend_code_of
 
 MAX_PARTICLES = 200_000
 """While this many are in the air, no more are born."""
@@ -80,8 +81,9 @@ class Particles:
             gob.angle + (-direction if gob.flip_y else direction),
             gob.z + emitter.z,
         )
+        style = blend_code_of(self._world, entity) if staggered else 0
         birth = (self._world.steps, count, self._born, entity, bool(hud), staggered)
-        self._puffs.setdefault(Look.of(emitter), array("d")).extend((*birth, *place))
+        self._puffs.setdefault(Look.of(emitter, style), array("d")).extend((*birth, *place))
         self._born += count
         self._held += count
 
@@ -98,18 +100,22 @@ class Particles:
                 del self._puffs[look]
 
     def save_state(self) -> dict[str, Any]:
-        groups = [[look.emitter(), _table(puffs)] for look, puffs in self._puffs.items()]
+        groups = [
+            [look.emitter(), _table(puffs), *[look.style] * (look.style > 0)]
+            for look, puffs in self._puffs.items()
+        ]
         return {"born": self._born, "groups": groups}
 
     def load_state(self, data: Mapping[str, Any]) -> None:
         loaded: dict[Look, array[float]] = {}
         held, born = 0, data["born"]
-        for emitter, rows in data["groups"]:
+        for emitter, rows, *rest in data["groups"]:
+            style = rest[0] if rest else 0
             self._check("saved particles", emitter)
             table = np.asarray(rows, float)
-            if not _is_sound(table):
+            if not (_is_sound(table) and style in range(len(BLEND_STYLES))):
                 raise ValueError("saved particles: a table is empty or holds a bad number")
-            loaded.setdefault(Look.of(emitter), array("d")).frombytes(table.tobytes())
+            loaded.setdefault(Look.of(emitter, int(style)), array("d")).frombytes(table.tobytes())
             held += int(Puffs(*table.T).particles.sum())
         if held > MAX_PARTICLES or not (is_whole(born) and 0 <= born < _MAX_WHOLE):
             raise ValueError("saved particles: there are too many")

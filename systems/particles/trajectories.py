@@ -6,7 +6,7 @@ its age gives its place and look by formula, so any moment between two steps can
 
 import functools
 import math
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -17,7 +17,9 @@ from ecs_hyperview.components.paint import rgba
 from ecs_hyperview.components.picture import ImageRef
 from ecs_hyperview.core.world import STEP_SECONDS
 from ecs_hyperview.geometry.arrays import Floats, Ints, owners_of, spread
-from ecs_hyperview.graphics.quads import Bitmap, Quads, premultiply
+from ecs_hyperview.graphics.pictures import Bitmap
+from ecs_hyperview.graphics.quads import Quads, premultiply
+from ecs_hyperview.systems.render import BLEND_STYLES
 
 DOT_TEXELS = 32
 
@@ -61,9 +63,11 @@ class Look:
     gravity: tuple[float, float]
     drag: float
     additive: bool
+    style: int
+    """A place in BLEND_STYLES, from the Material of the entity."""
 
     @classmethod
-    def of(cls, emitter: Emitter) -> "Look":
+    def of(cls, emitter: Emitter, style: int) -> "Look":
         return cls(
             emitter.image,
             _ends(emitter.life_seconds),
@@ -77,6 +81,7 @@ class Look:
             _ends(emitter.gravity),
             float(emitter.drag),
             bool(emitter.additive),
+            style,
         )
 
     @property
@@ -85,7 +90,7 @@ class Look:
 
     def emitter(self) -> Emitter:
         """The inverse of `of`."""
-        return Emitter(**{field.name: getattr(self, field.name) for field in fields(self)})
+        return Emitter(**{field.name: getattr(self, field.name) for field in fields(self)[:-1]})
 
 
 @dataclass(frozen=True, slots=True)
@@ -145,7 +150,8 @@ def quads_of(look: Look, flight: Flight, assets: Assets) -> Quads:
     quads.color = premultiply(tint, _mix(look.opacity, flight.spent))
     if look.additive:
         quads.color[:, 3] = 0
-    return quads
+    style = BLEND_STYLES[look.style]
+    return quads.styled(replace(style, lit=False) if look.additive else style)
 
 
 @functools.cache

@@ -1,5 +1,7 @@
 """Gathering a frame from the Gobs and from other plugins' sources."""
 
+from ecs_hyperview.systems.render.cache import steady
+from ecs_hyperview.systems.render.mirror import Mirror, rows_among
 from ecs_hyperview.systems.render.poses import Poses
 from ecs_hyperview.systems.render.screen import (
     capture,
@@ -11,18 +13,25 @@ from ecs_hyperview.systems.render.screen import (
     window_to_hud,
 )
 from ecs_hyperview.systems.render.stage import Stage
+from ecs_hyperview.systems.render.styles import BLEND_STYLES, blend_code, blend_code_of
 from ecs_hyperview.systems.render.system import RenderSystem, install
 
 __all__ = [
+    "BLEND_STYLES",
+    "Mirror",
     "Poses",
     "RenderSystem",
     "Stage",
+    "blend_code",
+    "blend_code_of",
     "capture",
     "draw_frame",
     "frames_of",
     "install",
     "remember",
+    "rows_among",
     "screenshot",
+    "steady",
     "viewport_of",
     "window_to_hud",
 ]

@@ -11,9 +11,10 @@ from ecs_hyperview.components.gob import Gob, Perspective
 from ecs_hyperview.components.hud import Parallax
 from ecs_hyperview.components.rules import check
 from ecs_hyperview.core.world import World
+from ecs_hyperview.geometry.arrays import Ints
 from ecs_hyperview.geometry.transform import depth_scale
 from ecs_hyperview.graphics.quads import Quads
-from ecs_hyperview.graphics.view import Viewpoint
+from ecs_hyperview.graphics.view import Rect, Viewpoint
 from ecs_hyperview.kernel.quads.layout import (
     DEPTH_SCALE,
     DRIFT_X,
@@ -56,16 +57,23 @@ class GobTable:
         self.interpolation.record(self._mirror.data, self._world.steps, longest)
 
     def poses(
-        self, view: Viewpoint, entities: Sequence[int] | None = None, margin: ArrayLike = 0.0
+        self,
+        view: Viewpoint,
+        entities: Sequence[int] | Ints | None = None,
+        margin: ArrayLike = 0.0,
+        rect: Rect | None = None,
     ) -> Poses | None:
-        """The Gobs of these entities, or all, that come within `margin` pixels of the view."""
+        """The Gobs of these entities, or all, that come within `margin` pixels of the view.
+
+        `rect` is a part of the scene to use in place of the one that shows.
+        """
         mirror = self._mirror
-        if entities is not None and not entities:
+        if entities is not None and not len(entities):
             return None
         if entities is None:
             rows = asked = np.arange(len(mirror.entities))
         else:
-            rows, asked = rows_among(mirror.entities, list(entities))
+            rows, asked = rows_among(mirror.entities, entities)
         if not len(rows):
             return None
         margins = np.empty(len(rows))
@@ -73,7 +81,7 @@ class GobTable:
         back = self.interpolation.back(self._world.steps, view.fraction)
         scroll = view.parallax_shift(0, 0)
         kept, poses, index, origin, across, down, color, smooth, hud = pose_gobs(
-            mirror.data, rows, margins, back, scroll, view.rect
+            mirror.data, rows, margins, back, scroll, rect or view.rect
         )
         if not len(kept):
             return None

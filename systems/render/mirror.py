@@ -1,6 +1,6 @@
 """The components of a query as rows of numbers, kept up to date by the field reader."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
@@ -26,7 +26,7 @@ class Mirror:
         self._listed: list[int] = []
         self._version = -1
 
-    def update(self, convert: Callable[[list[int]], None]) -> bool:
+    def update(self, convert: Callable[[list[int]], object] | None = None) -> bool:
         """Calls `convert` with the checked rows that are new, or had another field written.
 
         Returns whether there were any, or any rows went. After an error, the rows come again.
@@ -43,14 +43,15 @@ class Mirror:
         if changes := self._reader.scan(tuple(self.data.T[: self._numbers])):
             check_changes(self._reader, changes, table.entities)
             try:
-                convert(list(changes))
+                if convert is not None:
+                    convert(list(changes))
             except BaseException:
                 self._reader.rescind()
                 raise
         return reshaped or bool(changes)
 
 
-def rows_among(entities: Ints, wanted: Ints | list[int]) -> tuple[Ints, Ints]:
+def rows_among(entities: Ints, wanted: Ints | Sequence[int]) -> tuple[Ints, Ints]:
     """For those of `wanted` that are among the sorted `entities`: their rows here, and there."""
     if not (len(wanted) and len(entities)):
         return np.empty(0, np.int64), np.empty(0, np.int64)

@@ -1,6 +1,8 @@
 """Gobs as they appear in one frame."""
 
-from ecs_hyperview.geometry.arrays import Floats, Ints
+import numpy as np
+
+from ecs_hyperview.geometry.arrays import Floats, Ints, Mask
 from ecs_hyperview.geometry.transform import Frames
 from ecs_hyperview.graphics.quads import Quads
 from ecs_hyperview.kernel.quads.layout import (
@@ -57,6 +59,10 @@ class Poses:
     def opacity(self) -> Floats:
         """0 for a hidden Gob."""
         return self._column(OPACITY) * self._column(VISIBLE)
+
+    @property
+    def visible(self) -> Mask:
+        return np.asarray(self._column(VISIBLE) != 0)
 
     def frames(self) -> Frames:
         return Frames(*self.quads.origin.T, *self.quads.across.T, *self.quads.down.T)

@@ -6,9 +6,10 @@ from collections.abc import Iterable, Sequence
 from PIL import Image
 
 from ecs_hyperview.core.settings import Settings
+from ecs_hyperview.core.slips import warn
 from ecs_hyperview.core.world import World
 from ecs_hyperview.errors import HyperViewError
-from ecs_hyperview.graphics import software
+from ecs_hyperview.graphics.software import PillowRenderer
 from ecs_hyperview.graphics.view import Frame, Viewport, letterbox
 from ecs_hyperview.platform import opengl
 from ecs_hyperview.platform.context import NoContextError, any_context, load_gl
@@ -32,14 +33,16 @@ def draw_frame(
     if clear:
         renderer.clear(size, viewport, (*world.resource(Settings).background, 255))
     world.resource(Stage).show(
-        world, lambda frame: renderer.draw(frame, size, viewport), viewport.scale, fraction
+        world, lambda frame: renderer.draw(frame, size, viewport), viewport.scale, fraction, clear
     )
 
 
-def frames_of(world: World, scale: float = 1.0, fraction: float = 1.0) -> list[Frame]:
+def frames_of(
+    world: World, scale: float = 1.0, fraction: float = 1.0, opaque: bool = True
+) -> list[Frame]:
     """What the world's per-frame systems draw, without drawing it."""
     frames: list[Frame] = []
-    world.resource(Stage).show(world, frames.append, scale, fraction)
+    world.resource(Stage).show(world, frames.append, scale, fraction, opaque)
     return frames
 
 
@@ -52,10 +55,19 @@ def capture(
     frames = [
         frame
         for each in worlds
-        for frame in frames_of(each, letterbox(each.resource(Settings).size, size).scale, fraction)
+        for frame in frames_of(
+            each,
+            letterbox(each.resource(Settings).size, size).scale,
+            fraction,
+            each is worlds[0] and not transparent,
+        )
     ]
     background = (0, 0, 0, 0) if transparent else (*worlds[0].resource(Settings).background, 255)
-    image = _paint(frames, size, background)[1].convert("RGBA")
+    fallback, stage = PillowRenderer(), world.resource(Stage)
+    image = _paint(frames, size, background, fallback)[1].convert("RGBA")
+    if fallback.skipped_shaders and not stage.warned_of_shaders:
+        stage.warned_of_shaders = True
+        warn("shaders and camera effects need OpenGL, so the Pillow renderer leaves them out")
     return image if transparent else image.convert("RGB")
 
 
@@ -69,7 +81,7 @@ def screenshot(world: World, path: str | os.PathLike[str] | None) -> Image.Image
 
 def renderer_name() -> str:
     """Which renderer a screenshot would use now: "opengl" or "pillow"."""
-    return _paint([], (1, 1), (0, 0, 0, 0))[0]
+    return _paint([], (1, 1), (0, 0, 0, 0), PillowRenderer())[0]
 
 
 def viewport_of(world: World, size: tuple[float, float]) -> Viewport:
@@ -86,7 +98,7 @@ def window_to_hud(
 
 
 def _paint(
-    frames: Sequence[Frame], size: tuple[int, int], color: Sequence[int]
+    frames: Sequence[Frame], size: tuple[int, int], color: Sequence[int], fallback: PillowRenderer
 ) -> tuple[str, Image.Image]:
     wanted = os.environ.get(RENDERER_VARIABLE, "").lower()
     if wanted not in ("", "opengl", "pillow"):
@@ -98,4 +110,4 @@ def _paint(
         except NoContextError as error:
             if wanted:
                 raise HyperViewError(f"{RENDERER_VARIABLE} is opengl, but {error}") from None
-    return "pillow", software.picture(frames, size, color)
+    return "pillow", fallback.picture(frames, size, color)

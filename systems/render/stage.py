@@ -11,10 +11,12 @@ from ecs_hyperview.core.world import World
 from ecs_hyperview.graphics.quads import Quads
 from ecs_hyperview.graphics.view import Frame, Viewpoint, project
 from ecs_hyperview.systems.camera import Camera
+from ecs_hyperview.systems.render.cache import FrameCache
 from ecs_hyperview.systems.render.gobs import GobTable
 from ecs_hyperview.systems.render.interpolation import LONGEST_SHARE, Aim, AimInterpolation
 
 Source: TypeAlias = Callable[[World, Viewpoint], Iterable[Quads]]
+QuadFilter: TypeAlias = Callable[[World, Viewpoint, Quads], Quads]
 
 
 class Stage:
@@ -22,42 +24,91 @@ class Stage:
 
     def __init__(self, world: World) -> None:
         self.gobs = GobTable(world)
+        self.cache = FrameCache()
+        self.frames = 0
+        """How many have been made."""
+        self.warned_of_shaders = False
         self._camera = AimInterpolation()
         self._sources: list[Source] = []
-        self._scale, self._fraction = 1.0, 1.0
+        self._filters: list[tuple[int, QuadFilter]] = []
+        self._scale, self._fraction, self._opaque = 1.0, 1.0, True
         self._paint: Callable[[Frame], object] | None = None
 
-    def add_source(self, source: Source) -> None:
-        """Draws the quads of `source(world, view)` in every frame. Only the first call counts."""
+    def add_source(self, source: Source, *, under: bool = False) -> None:
+        """Draws the quads of `source(world, view)` in every frame. Only the first call counts.
+
+        With `under`, they lie under the picture of their own entity, and not over it.
+        """
         if source not in self._sources:
-            self._sources.append(source)
+            self._sources.insert(0 if under else len(self._sources), source)
+
+    def add_filter(self, function: QuadFilter, *, order: int = 0) -> None:
+        """Passes a frame's quads through `function(world, view, quads)`, lower orders first."""
+        if (order, function) not in self._filters:
+            self._filters.append((order, function))
+            self._filters.sort(key=lambda pair: pair[0])
+
+    @property
+    def showing(self) -> bool:
+        """Whether the per-frame systems are running, for a window or a screenshot."""
+        return self._paint is not None
 
     def show(
-        self, world: World, paint: Callable[[Frame], object], scale: float, fraction: float
+        self,
+        world: World,
+        paint: Callable[[Frame], object],
+        scale: float,
+        fraction: float,
+        opaque: bool,
     ) -> None:
-        """Runs the world's per-frame systems. What they `render` goes to `paint`."""
-        before = self._paint, self._scale, self._fraction
-        self._paint, self._scale, self._fraction = paint, scale, min(max(fraction, 0.0), 1.0)
+        """Runs the world's per-frame systems. What they `render` goes to `paint`.
+
+        `opaque` says that it will lie on the world's own background.
+        """
+        before = self._paint, self._scale, self._fraction, self._opaque
+        self._paint, self._scale, self._opaque = paint, scale, opaque
+        self._fraction = min(max(fraction, 0.0), 1.0)
         try:
             world.draw()
         finally:
-            self._paint, self._scale, self._fraction = before
+            self._paint, self._scale, self._fraction, self._opaque = before
 
     def render(self, world: World) -> None:
         """Makes a frame. Outside `show` there is no target, so it is only checked."""
-        self.gobs.update()
-        view = self.view(world)
-        parts = [quads for source in self._sources for quads in source(world, view) if len(quads)]
-        frame = project(Quads.join(parts), view)
+        try:
+            self.cache.begin()
+            self.gobs.update()
+            view = self.view(world)
+            frame = project(self.gather(world, view), view)
+        finally:
+            self.frames += 1
         if self._paint is not None:
             self._paint(frame)
 
+    def gather(self, world: World, view: Viewpoint) -> Quads:
+        """The quads of every source, through every filter. A View shows no HUD."""
+        parts = [quads for source in self._sources for quads in source(world, view) if len(quads)]
+        quads = Quads.join(parts)
+        if view.inset is not None and quads.hud.any():
+            quads = quads.take((~quads.hud).nonzero()[0])
+        for _, function in self._filters:
+            quads = function(world, view, quads)
+        return quads
+
     def view(self, world: World) -> Viewpoint:
         """The camera for the frame that is being drawn, or else as it is now."""
-        camera = world.resource(Camera)
-        x, y, zoom, _ = self._camera.blend(_aim(camera), world.steps, self._fraction)
-        size, center = world.resource(Settings).size, camera.center(x, y, zoom)
-        view = Viewpoint(size, *center, zoom, self._scale, self._fraction, camera.pixel_art)
+        camera, settings = world.resource(Camera), world.resource(Settings)
+        x, y, zoom, angle = self._camera.blend(_aim(camera), world.steps, self._fraction)
+        view = Viewpoint(
+            settings.size,
+            *camera.center(x, y, zoom),
+            zoom,
+            self._scale,
+            self._fraction,
+            camera.pixel_art,
+            angle,
+            background=(*settings.background, 255) if self._opaque else None,
+        )
         return view if camera.target is None else self.steadied(view, camera.target, camera.offset)
 
     def steadied(self, view: Viewpoint, target: int, offset: Point = (0, 0)) -> Viewpoint:
@@ -65,9 +116,9 @@ class Stage:
         poses = self.gobs.poses(view, [target], math.inf)
         if poses is None:
             return view
-        corner = -poses.anchor[0] * (poses.width[0], poses.height[0]) - offset
-        x, y = ((corner * view.zoom * view.scale + 0.5) % 1 - 0.5).tolist()
-        return replace(view, lead=(x, y))
+        corner = complex(*(-poses.anchor[0] * (poses.width[0], poses.height[0]) - offset))
+        lead = corner * view.turn * view.scale
+        return replace(view, lead=((lead.real + 0.5) % 1 - 0.5, (lead.imag + 0.5) % 1 - 0.5))
 
     def remember(self, world: World) -> None:
         """Notes where every Gob and the camera are, for the frames after the coming step."""
@@ -83,4 +134,4 @@ class Stage:
 
 
 def _aim(camera: Camera) -> Aim:
-    return camera.x, camera.y, camera.zoom, 0.0
+    return camera.x, camera.y, camera.zoom, camera.angle

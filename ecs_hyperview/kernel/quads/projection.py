@@ -3,13 +3,23 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from ecs_hyperview.kernel.common.native import INFINITY, bytes_of, doubles_of, floor, longs_of
+from ecs_hyperview.kernel.common.native import (
+    INFINITY,
+    bytes_of,
+    cfunc,
+    doubles_of,
+    floor,
+    longs_of,
+)
 
 TIE_BREAK = 0.005
 """Pixels. Moves edges off pixel centres and samples off texel borders, where renderers differ."""
 
 WHOLE_TOLERANCE = 1e-6
 """Pixels. Rounding error that still counts as unscaled, unturned, or exactly half way."""
+
+LEVELS = 32
+"""A mipmap level is this times the halvings across, plus the halvings down."""
 
 
 def project_quads(
@@ -66,26 +76,46 @@ def settle_quads(
     acrosses: NDArray[np.float64],
     downs: NDArray[np.float64],
     indices: NDArray[np.int64],
+    smooths: NDArray[np.bool_],
     sizes: NDArray[np.float64],
-) -> NDArray[np.bool_]:
+) -> tuple[NDArray[np.bool_], NDArray[np.int64] | None]:
     """Puts quads of their picture's own size on whole pixels, and says which those are.
 
-    `sizes` has each picture's width and height in texels.
+    Also returns each one's mipmap level, or None if all are 0. `sizes` has each picture's width and
+    height in texels, and whether it can have mipmaps. A figure has no size, and stays where it is.
     """
     count: int = len(indices)
-    result = np.zeros(count, np.bool_)
+    result, levels = np.zeros(count, np.bool_), np.zeros(count, np.int64)
     origin, across, down = doubles_of(origins), doubles_of(acrosses), doubles_of(downs)
-    index, size, exact = longs_of(indices), doubles_of(sizes), bytes_of(result)
+    index, smooth, size = longs_of(indices), bytes_of(smooths), doubles_of(sizes)
+    exact, level = bytes_of(result), longs_of(levels)
+    reduced = False
     for row in range(count):
         x, y = 2 * row, 2 * row + 1
+        width, height = size[3 * index[row]], size[3 * index[row] + 1]
         ux, uy, vx, vy = abs(across[x]), abs(across[y]), abs(down[x]), abs(down[y])
-        misfit = abs(ux + uy - size[2 * index[row]]) + abs(vx + vy - size[2 * index[row] + 1])
+        misfit = abs(ux + uy - width) + abs(vx + vy - height)
         if misfit < WHOLE_TOLERANCE and min(uy + vx, ux + vy) < WHOLE_TOLERANCE:
             exact[row] = 1
             for at in range(x, x + 2):
                 origin[at] = floor(origin[at] + (0.5 + WHOLE_TOLERANCE))
                 across[at], down[at] = floor(across[at] + 0.5), floor(down[at] + 0.5)
-        else:
+        elif width > 0:
             origin[x] += TIE_BREAK
             origin[y] += TIE_BREAK
-    return result
+            if smooth[row] and size[3 * index[row] + 2] > 0:
+                level[row] = LEVELS * _halvings(width, ux, uy) + _halvings(height, vx, vy)
+                reduced = reduced or level[row] > 0
+    return result, levels if reduced else None
+
+
+@cfunc
+def _halvings(texels: float, x: float, y: float) -> int:
+    """0 down to half size. Below that, as many as bring the texels nearest to the edge's length."""
+    squared = x * x + y * y
+    count = 0
+    if 4 * squared + WHOLE_TOLERANCE < texels * texels:
+        while texels > 1 and texels * texels > 2 * squared and count < LEVELS - 1:
+            texels /= 2
+            count += 1
+    return count

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from ecs_hyperview.kernel.common.native import cfunc, doubles_of, longs_of
+from ecs_hyperview.kernel.common.native import bytes_of, cfunc, doubles_of, longs_of, whole
 from ecs_hyperview.kernel.quads.natives import singles_of
 
 PATCH_COLUMNS = 9
@@ -26,29 +26,60 @@ def write_vertices(
     origins: NDArray[np.float64],
     acrosses: NDArray[np.float64],
     downs: NDArray[np.float64],
+    tints: NDArray[np.uint8],
     indices: NDArray[np.int64],
+    exacts: NDArray[np.bool_],
+    smooths: NDArray[np.bool_],
+    styles: NDArray[np.int64],
     starts: NDArray[np.int64],
     patches: NDArray[np.float64],
     size: tuple[float, float],
-) -> tuple[NDArray[np.float32], NDArray[np.int64], NDArray[np.int64]]:
-    """For each patch of each quad: its vertices (m, 4, 4), its quad, and its row of `patches`.
+) -> tuple[NDArray[np.float32], NDArray[np.uint8], NDArray[np.int64], list[list[int]]]:
+    """For each patch of each quad: its vertices (m, 4, 4), their colours, and its quad. Then runs.
 
-    Picture `i` has the patches from `starts[i]` up to `starts[i + 1]`.
+    Picture `i` has the patches from `starts[i]` up to `starts[i + 1]`. A run of patches that one
+    call can draw is its first, its end, its page, whether it is smooth, and its style.
     """
     count: int = len(indices)
     origin, across, down = doubles_of(origins), doubles_of(acrosses), doubles_of(downs)
     index, start, patch = longs_of(indices), longs_of(starts), doubles_of(patches)
+    tint, exact, smooth, style = (
+        bytes_of(tints),
+        bytes_of(exacts),
+        bytes_of(smooths),
+        longs_of(styles),
+    )
     total = 0
     for row in range(count):
         total += start[index[row] + 1] - start[index[row]]
-    vertices, owners = np.empty((total, 4, 4), np.float32), np.empty((2, total), np.int64)
-    vertex, owner = singles_of(vertices), longs_of(owners)
+    vertices, colors = np.empty((total, 4, 4), np.float32), np.empty((total, 4, 4), np.uint8)
+    owners = np.empty(total, np.int64)
+    vertex, color, owner = singles_of(vertices), bytes_of(colors), longs_of(owners)
+    runs: list[list[int]] = []
     done = 0
+    last_page = 0
+    last_smooth = 0
+    last_style = -1
     for row in range(count):
         x, y = 2 * row, 2 * row + 1
         ox, oy, ux, uy, vx, vy = origin[x], origin[y], across[x], across[y], down[x], down[y]
+        red, green, blue, alpha = (
+            tint[4 * row],
+            tint[4 * row + 1],
+            tint[4 * row + 2],
+            tint[4 * row + 3],
+        )
+        # An exact quad looks the same either way: it joins the run before it, or is nearest, which
+        # is cheaper, if it comes first, as backgrounds do.
+        sampling: int = last_smooth if exact[row] else smooth[row]
         for number in range(start[index[row]], start[index[row] + 1]):
             at = number * PATCH_COLUMNS
+            page = whole(patch[at + 8])
+            if page != last_page or sampling != last_smooth or style[row] != last_style:
+                last_page, last_smooth, last_style = page, sampling, style[row]
+                if runs:
+                    runs[len(runs) - 1][1] = done
+                runs.append([done, total, page, sampling, last_style])
             left, top, right, bottom = patch[at], patch[at + 1], patch[at + 2], patch[at + 3]
             s0, t0, s1, t1 = patch[at + 4], patch[at + 5], patch[at + 6], patch[at + 7]
             if max(abs(ux) + abs(vx), abs(uy) + abs(vy)) > HUGE_EDGE:
@@ -68,9 +99,10 @@ def write_vertices(
                 vertex[to] = _on_subpixel(ox + s * ux + t * vx)
                 vertex[to + 1] = _on_subpixel(oy + s * uy + t * vy)
                 vertex[to + 2], vertex[to + 3] = s_texel, t_texel
-            owner[done], owner[total + done] = row, number
+                color[to], color[to + 1], color[to + 2], color[to + 3] = red, green, blue, alpha
+            owner[done] = row
             done += 1
-    return vertices, owners[0], owners[1]
+    return vertices, colors, owners, runs
 
 
 @cfunc

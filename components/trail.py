@@ -1,0 +1,41 @@
+"""A streak behind something that moves."""
+
+from dataclasses import KW_ONLY, dataclass
+from typing import Annotated
+
+from ecs_hyperview.components.paint import Paint
+from ecs_hyperview.components.rules import (
+    Finite,
+    NotNegative,
+    Rule,
+    Share,
+    component,
+    is_finite,
+    is_point,
+)
+
+MAX_SECONDS = 10
+
+_SECONDS = Rule(lambda time: is_finite(time) and 0 <= time <= MAX_SECONDS, f"0 to {MAX_SECONDS}")
+_POINTS = Rule(lambda points: all(map(is_point, points)), "a tuple of finite (x, y) points")
+
+
+@component
+@dataclass(slots=True)
+class Trail:
+    """Draws a stroke through the places where its Gob has just been, narrowing and fading."""
+
+    seconds: Annotated[float, _SECONDS] = 0.5
+    """How far back it reaches."""
+    _: KW_ONLY
+    color: Paint = "white"
+    width: NotNegative = 8.0
+    """At the Gob, in pixels."""
+    end_width: NotNegative = 0.0
+    """At the tail, in pixels."""
+    end_opacity: Share = 0.0
+    """At the tail. At the Gob it has the Gob's."""
+    z: Finite = 0.0
+    """Added to the Gob's z. At the same z, it lies under its Gob."""
+    points: Annotated[tuple[tuple[float, float], ...], _POINTS] = ()
+    """State: where the Gob ended each step, latest first. Set it to `()` at a teleport."""

@@ -1,0 +1,163 @@
+"""Turns what is on the Canvas into quads."""
+
+import math
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+from ecs_hyperview.components.paint import rgba
+from ecs_hyperview.core.world import Restored, World
+from ecs_hyperview.geometry.arrays import Floats, Ints, owners_of
+from ecs_hyperview.graphics.figures import WHOLE_TURN
+from ecs_hyperview.graphics.lettering import Ink, paint
+from ecs_hyperview.graphics.paths import path_quads
+from ecs_hyperview.graphics.pictures import Figures, Formula
+from ecs_hyperview.graphics.quads import Quads, premultiply
+from ecs_hyperview.graphics.view import Viewpoint
+from ecs_hyperview.systems import render
+from ecs_hyperview.systems.canvas.sketch import (
+    COLOR,
+    FILL,
+    FILLED,
+    HUD,
+    KIND,
+    LINE,
+    PICTURE,
+    RADIUS,
+    ROUND,
+    STROKE,
+    STYLE,
+    TEXT,
+    THING,
+    WIDTH,
+    Z,
+)
+from ecs_hyperview.systems.canvas.sketches import Sketches
+from ecs_hyperview.systems.canvas.state import Canvas
+from ecs_hyperview.systems.labels import layout_of
+from ecs_hyperview.systems.render import BLEND_STYLES, Stage, steady
+
+AFTER_ENTITIES = 2**62
+"""Breaks ties in z: the Canvas is over the entities, and a later call over an earlier."""
+
+_BOXES = Figures(Formula.BOX)
+
+_Made = tuple[Quads, Ints]
+"""White quads, and the row that each comes from."""
+
+
+def install(world: World) -> None:
+    """The world has a Canvas."""
+    world.use(render.install)
+    sketches = Sketches(world)
+    world.add_resource(Canvas(world, sketches))
+    world.resource(Stage).add_source(lambda world, view: _quads(world, view, sketches))
+    world.on(Restored, lambda _: sketches.clear())
+
+
+def _quads(world: World, view: Viewpoint, sketches: Sketches) -> Iterator[Quads]:
+    first = AFTER_ENTITIES
+    for sketch in sketches.shown():
+        table = sketch.table()
+        for low, high, make in _MAKERS:
+            rows = np.flatnonzero((table[:, KIND] >= low) & (table[:, KIND] <= high))
+            if not len(rows):
+                continue
+            chosen = table if len(rows) == len(table) else table[rows]
+            quads, sources = make(world, view, chosen, sketch.things)
+            looks, opacity = (
+                chosen[sources, Z:],
+                1 if low != PICTURE else chosen[:, WIDTH].clip(0, 1),
+            )
+            quads.z, quads.entity = looks[:, 0], first + rows[sources]
+            quads.hud, quads.color = (
+                looks[:, HUD - Z] != 0,
+                premultiply(looks[:, COLOR - Z :], opacity),
+            )
+            quads.style, quads.styles = looks[:, STYLE - Z].astype(np.int64), BLEND_STYLES
+            yield quads
+        first += len(table)
+
+
+def _boxes(world: World, view: Viewpoint, table: Floats, things: list[Any]) -> _Made:
+    """Lines, rectangles, circles and arcs are all rounded boxes."""
+    a, b, c, d, radius, width = table[:, : WIDTH + 1].T.copy()
+    line, disc = table[:, KIND] == LINE, table[:, KIND] == ROUND
+    middle = np.where(disc, a + 1j * b, (a + c + 1j * (b + d)) / 2)
+    along = (c - a + 1j * (d - b)) / 2
+    length = np.abs(along)
+    ahead = np.where(line & (length > 0), along / np.maximum(length, 1e-300), 1)
+    half_x = np.where(disc, radius, np.where(line, length, np.abs(along.real)))
+    half_y = np.where(disc, radius, np.where(line, width / 2, np.abs(along.imag)))
+    corner = np.minimum(radius, np.minimum(half_x, half_y))
+    rim = ~line & (width < FILLED)
+    grown = width / 2 * rim
+    half_x, half_y, corner = half_x + grown, half_y + grown, corner + grown * (disc | (corner > 0))
+    thickness = np.minimum(np.where(rim, width, np.inf), 2 * np.minimum(half_x, half_y))
+    magnify = view.magnify(table[:, HUD] != 0)
+    extra = np.empty((len(table), 8))
+    for column, size in enumerate((half_x, half_y, corner, thickness), 2):
+        extra[:, column] = np.minimum(size * magnify, 1e18)
+    extra[:, 0], extra[:, 1], extra[:, 6:] = extra[:, 2] + 1, extra[:, 3] + 1, (WHOLE_TURN, 0)
+    if len(arcs := np.flatnonzero(disc & (np.abs(d - c) < math.tau))):
+        half_arc = np.abs(d[arcs] - c[arcs]) / 2
+        ahead[arcs] = np.exp(0.5j * (c[arcs] + d[arcs]))
+        extra[arcs, 6], extra[arcs, 7] = np.cos(half_arc), np.sin(half_arc)
+        extra[arcs[half_arc == 0], 5] = 0
+    across, down = ahead * (2 * extra[:, 0] / magnify), ahead * (2j * extra[:, 1] / magnify)
+    quads = Quads.build([_BOXES], 0, _xy(middle - (across + down) / 2), _xy(across), _xy(down))
+    quads.extra = extra
+    return quads, np.arange(len(table))
+
+
+def _paths(world: World, view: Viewpoint, table: Floats, things: list[Any]) -> _Made:
+    paths = [things[index] for index in table[:, THING].astype(int).tolist()]
+    counts = np.array([len(points) - 1 for points in paths])
+    edges = np.ones((counts.sum(), 8))
+    edges[:, :2] = np.concatenate([points[:-1] for points in paths])
+    edges[:, 2:4] = np.concatenate([points[1:] for points in paths])
+    edges[:, 4:6] = table[owners_of(counts), WIDTH, None] / 2
+    return path_quads(edges, counts, table[:, KIND] == FILL, view.magnify(table[:, HUD] != 0))
+
+
+def _pictures(world: World, view: Viewpoint, table: Floats, things: list[Any]) -> _Made:
+    used, index = np.unique(table[:, THING].astype(int), return_inverse=True)
+    pictures, anchors = zip(*(things[each] for each in used.tolist()), strict=True)
+    sizes, anchor = (
+        np.array([(p.width, p.height) for p in pictures])[index],
+        np.array(anchors)[index],
+    )
+    turn = np.exp(1j * table[:, 2]) * table[:, RADIUS]
+    across, down = turn * sizes[:, 0], 1j * turn * sizes[:, 1]
+    origin = table[:, 0] + 1j * table[:, 1] - across * anchor[:, 0] - down * anchor[:, 1]
+    return Quads.build(pictures, index, _xy(origin), _xy(across), _xy(down)), np.arange(len(table))
+
+
+def _texts(world: World, view: Viewpoint, table: Floats, things: list[Any]) -> _Made:
+    cache, shown, bitmaps, rects = world.resource(Stage).cache, [], [], []
+    for row, (x, y, thing, hud) in enumerate(table[:, (0, 1, THING, HUD)].tolist()):
+        text, anchor = things[int(thing)]
+        layout = cache.get((text.text, text.font, text.size, text.wrap), layout_of, world, text)
+        density = view.scale * (1 if hud else steady(view.zoom))
+        ink = Ink(rgba(text.color), text.align, text.stroke, rgba(text.stroke_color), True, density)
+        if done := cache.get((layout, ink), paint, layout, ink):
+            x += text.offset[0] - anchor[0] * layout.width + done.left
+            y += text.offset[1] - anchor[1] * layout.height + done.top
+            shown.append(row)
+            bitmaps.append(done.bitmap)
+            rects.append((x, y, done.width, 0, 0, done.height))
+    places = np.array(rects, float).reshape(-1, 3, 2).transpose(1, 0, 2)
+    return Quads.build(bitmaps, np.arange(len(shown)), *places), np.array(shown, np.int64)
+
+
+def _xy(points: Any) -> Floats:
+    return np.ascontiguousarray(points).view(float).reshape(-1, 2)
+
+
+_MAKERS = (
+    (LINE, ROUND, _boxes),
+    (FILL, STROKE, _paths),
+    (PICTURE, PICTURE, _pictures),
+    (TEXT, TEXT, _texts),
+)

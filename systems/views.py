@@ -1,0 +1,120 @@
+"""Split screens and minimaps: the scene drawn again, inside a Gob's rectangle."""
+
+import cmath
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+import shapely
+
+from ecs_hyperview.components.gob import Gob
+from ecs_hyperview.components.material import Material
+from ecs_hyperview.components.paint import rgba
+from ecs_hyperview.components.rules import Point, check
+from ecs_hyperview.components.view import View
+from ecs_hyperview.core.settings import Settings
+from ecs_hyperview.core.world import World
+from ecs_hyperview.graphics.pictures import Surface
+from ecs_hyperview.graphics.quads import Quads
+from ecs_hyperview.graphics.view import Viewpoint, project
+from ecs_hyperview.systems import render
+from ecs_hyperview.systems.camera import Lenses
+from ecs_hyperview.systems.hud import hud_entities
+from ecs_hyperview.systems.render import Stage, steady
+
+MAX_TEXELS = 4096
+"""A View with a longer side in the window is drawn coarser, and stretched."""
+
+
+def install(world: World) -> None:
+    """Views show the scene, and the pointer sees through them."""
+    world.use(render.install)
+    world.resource(Stage).add_source(_insets)
+    world.resource(Stage).add_filter(_without_hidden_scene, order=500)
+    world.resource(Lenses).append(lambda x, y: found[1] if (found := _look(world, x, y)) else None)
+
+
+def view_at(world: World, x: float, y: float) -> int | None:
+    """The entity of the topmost View at a HUD point."""
+    return found[0] if (found := _look(world, x, y)) else None
+
+
+def _look(world: World, x: float, y: float) -> tuple[int, Point] | None:
+    """The topmost View at a HUD point, and the scene point that it shows there."""
+    table = world.table(Gob, View)
+    if not table.entities:
+        return None
+    hud, hits = hud_entities(world), []
+    for entity, gob, inset in zip(table.entities, *table.columns, strict=True):
+        check(entity, gob)
+        check(entity, inset)
+        if entity not in hud or not gob.visible or not gob.scale:
+            continue
+        local = complex(x - gob.x, y - gob.y) / cmath.rect(gob.scale, gob.angle)
+        right = local.real + (gob.anchor[0] - 0.5) * inset.size[0]
+        below = local.imag + (gob.anchor[1] - 0.5) * inset.size[1]
+        if -1 <= 2 * right / inset.size[0] < 1 and -1 <= 2 * below / inset.size[1] < 1:
+            local = complex(-right if gob.flip_x else right, -below if gob.flip_y else below)
+            center = (inset.target and world.find(inset.target, Gob)) or inset
+            point = complex(center.x, center.y) + local * cmath.rect(1 / inset.zoom, inset.angle)
+            hits.append((gob.z, entity, (point.real, point.imag)))
+    return max(hits)[1:] if hits else None
+
+
+def _insets(world: World, view: Viewpoint) -> Iterator[Quads]:
+    table, stage = world.table(Gob, View), world.resource(Stage)
+    if view.inset is not None or not table.entities:
+        return
+    for entity, inset in zip(table.entities, table.columns[1], strict=True):
+        check(entity, inset)
+    poses = stage.gobs.poses(view, table.entities, [sum(each.size) for each in table.columns[1]])
+    if poses is None:
+        return
+    for at in np.flatnonzero(poses.opacity).tolist():
+        gob, inset = (column[poses.rows[at]] for column in table.columns)
+        scale = float(poses.scale[at])
+        density = view.scale * steady(scale * (1 if poses.hud[at] else view.zoom))
+        density = min(max(density, 1 / min(inset.size)), MAX_TEXELS / max(inset.size))
+        surface = _surface(world, replace(view, scale=density, inset=int(poses.entity[at])), inset)
+        # A whole number of texels, so that the scene's pixels stay on the window's.
+        turn = cmath.rect(scale, poses.angle[at])
+        across, down = turn * surface.texels[0] / density, 1j * turn * surface.texels[1] / density
+        left, top = poses.anchor[at] * inset.size
+        origin = complex(poses.x[at], poses.y[at]) - turn * complex(left, top)
+        if gob.flip_x:
+            origin, across = origin + across, -across
+        if gob.flip_y:
+            origin, down = origin + down, -down
+        quad = poses.quads.take(np.array([at]))
+        quad.pictures, quad.index[0] = [surface], 0
+        for array, vector in ((quad.origin, origin), (quad.across, across), (quad.down, down)):
+            array[0] = vector.real, vector.imag
+        yield quad
+
+
+def _surface(world: World, outer: Viewpoint, inset: View) -> Surface:
+    stage = world.resource(Stage)
+    color = inset.background
+    background = (*world.resource(Settings).background, 255) if color is None else rgba(color)
+    aim = {"x": inset.x, "y": inset.y, "zoom": inset.zoom, "angle": inset.angle}
+    view = replace(outer, size=inset.size, lead=(0, 0), background=background, **aim)  # type: ignore[arg-type]
+    if inset.target is not None and (target := stage.gobs.poses(view, [inset.target], np.inf)):
+        view = replace(view, x=float(target.x[0]), y=float(target.y[0]))
+        view = stage.steadied(view, inset.target)
+    return Surface(project(stage.gather(world, view), view), view.pixels, view.clear_color)
+
+
+def _without_hidden_scene(world: World, view: Viewpoint, quads: Quads) -> Quads:
+    """Drops the camera's own picture where Views cover all of it, as a split screen's do."""
+    if view.inset is not None or not world.table(Gob, View).entities:
+        return quads
+    solid = [isinstance(p, Surface) and p.background[3] == 1 for p in quads.pictures]
+    upright = (quads.across[:, 1] == 0) & (quads.down[:, 0] == 0)
+    covers = (
+        np.array(solid, np.bool_)[quads.index] & upright & quads.hud & (quads.color[:, 3] == 255)
+    )
+    covers &= ~np.isin(quads.entity, world.table(View, Material).entities)
+    low, high = quads.take(np.flatnonzero(covers)).bounds()
+    if shapely.union_all(shapely.box(*low.T, *high.T)).covers(shapely.box(0, 0, *view.size)):
+        return quads.take(np.flatnonzero(quads.hud & (quads.z > -np.inf)))
+    return quads

@@ -1,0 +1,66 @@
+"""Puts what is lower on the screen in front."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from ecs_hyperview.components.gob import Gob
+from ecs_hyperview.components.parent import Parent
+from ecs_hyperview.components.y_sort import YSort
+from ecs_hyperview.core.world import World
+from ecs_hyperview.geometry.arrays import Floats
+from ecs_hyperview.graphics.quads import Quads
+from ecs_hyperview.graphics.view import Viewpoint
+from ecs_hyperview.systems import render
+from ecs_hyperview.systems.render import Stage, rows_among
+
+
+def install(world: World) -> None:
+    """Gobs and tile layers with a YSort are drawn from the top of the screen down."""
+    world.use(render.install)
+    world.resource(Stage).add_filter(_sorted)
+
+
+def _sorted(world: World, view: Viewpoint, quads: Quads) -> Quads:
+    """All of an entity's quads stand where its picture does. With no picture, each on its own."""
+    poses = world.resource(Stage).gobs.poses(view, world.table(Gob, YSort).entities, np.inf)
+    if poses is None:
+        return quads
+    rows, mine = rows_among(poses.entity, quads.entity)
+    feet = np.where(poses.height > 0, _bottoms(poses.quads, view), np.nan)
+    foot = quads.column("foot").copy()
+    foot[mine] = np.where(np.isnan(feet[rows]), _bottoms(quads, view)[mine], feet[rows])
+    if carriers := _carriers(world):
+        riders, carried = rows_among(np.array(list(carriers)), quads.entity)
+        rows, found = rows_among(poses.entity, np.array(list(carriers.values()))[riders])
+        # What rides on a Gob with no picture stands at that Gob's place.
+        places = _heights(np.column_stack([poses.x, poses.y]), poses.quads, view)
+        foot[carried[found]] = np.where(np.isnan(feet), places, feet)[rows]
+    return replace(quads, foot=foot)
+
+
+def _carriers(world: World) -> dict[int, int]:
+    """For each rider with no YSort, in id order: what carries it and is no such rider."""
+    table = world.table(Parent, without=YSort)
+    parents = {e: parent.entity for e, parent in zip(table.entities, table.columns[0], strict=True)}
+    for rider, carrier in parents.items():
+        for _ in parents:  # Bounded, because parents may have been written into a circle.
+            if carrier not in parents:
+                break
+            carrier = parents[carrier]
+        parents[rider] = carrier
+    return parents
+
+
+def _bottoms(quads: Quads, view: Viewpoint) -> Floats:
+    origin, across, down = (
+        _heights(v, quads, view) for v in (quads.origin, quads.across, quads.down)
+    )
+    return origin + np.maximum(across, 0) + np.maximum(down, 0)
+
+
+def _heights(vectors: Floats, quads: Quads, view: Viewpoint) -> Floats:
+    """How far down the screen a vector of each quad goes."""
+    if not view.angle:
+        return vectors[:, 1]
+    return np.where(quads.hud, vectors[:, 1], vectors @ (view.turn.imag, view.turn.real))

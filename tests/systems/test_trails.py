@@ -1,0 +1,58 @@
+import numpy as np
+import pytest
+from pictures import BLUE, RED, box_of, shot
+
+import ecs_hyperview as hv
+from ecs_hyperview.systems.render import capture, remember
+
+
+def comet(scene, *more, **look):
+    trail = hv.Trail(10 / 60, color=RED, **look)
+    return scene.spawn(hv.Gob(None, 0, 50), hv.Physics(vx=10), trail, *more)
+
+
+def test_a_trail_reaches_back_its_seconds_narrowing_and_fading(renderer, small):
+    comet(small, width=20)
+    small.step(15)
+    red = shot(small)[..., 0]
+    assert red[50, [48, 75, 100, 125]] == pytest.approx([0, 65, 129, 192], abs=3)
+    assert (red[:, 100] > 64).sum() == 10
+
+
+def test_a_trail_lies_under_its_gob_and_over_earlier_ones(renderer, small):
+    small.spawn(hv.Gob(hv.box(200, 100, "white"), 100, 50))
+    small.get(comet(small, end_width=8, end_opacity=1), hv.Gob).image = hv.box(6, 6, BLUE)
+    small.step(15)
+    assert shot(small)[50, [100, 150]].tolist() == [list(RED), list(BLUE)]
+
+
+def test_between_steps_the_head_is_at_the_gob(small):
+    comet(small, width=4, end_width=4, end_opacity=1)
+    for _ in range(5):
+        remember(small)
+        small.step()
+    assert box_of(capture(small, fraction=0.5))[2] == 45 + 2
+
+
+def test_a_wrap_leaves_no_streak(small):
+    comet(small, hv.Boundary(hv.Edge.WRAP), end_width=8, end_opacity=1)
+    small.step(24)
+    red = shot(small)[50, :, 0]
+    assert red[180] and red[20]  # noqa: PT018
+    assert not red[60:120].any()
+
+
+def test_a_trail_takes_its_materials_blend(renderer, small):
+    small.background = BLUE
+    comet(small, hv.Material("add", flash=1), end_width=8, end_opacity=1)
+    small.step(15)
+    assert shot(small)[50, 100].tolist() == [255, 0, 255]
+
+
+def test_a_trail_is_saved(small):
+    comet(small)
+    small.step(12)
+    with hv.Scene(size=(200, 100)) as other:
+        other.restore(small.snapshot())
+        assert shot(other).any()
+        assert np.array_equal(shot(other), shot(small))

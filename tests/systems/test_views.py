@@ -1,0 +1,108 @@
+import math
+
+import numpy as np
+import pytest
+from pictures import BLUE, GREEN, RED, box_of, noise, shot
+
+import ecs_hyperview as hv
+from ecs_hyperview.systems.render import capture, frames_of, remember
+
+
+def split(scene, **right):
+    scene.spawn(hv.Gob(None, 50, 50), hv.Hud(), hv.View((100, 100), x=1000, y=0))
+    return scene.spawn(hv.Gob(None, 150, 50), hv.Hud(), hv.View((100, 100), **right))
+
+
+def test_each_view_shows_its_own_part_and_no_hud(renderer, small):
+    small.spawn(hv.Gob(hv.box(10, 10, RED), 1045, 0))
+    small.spawn(hv.Gob(hv.box(40, 10, RED), 1065, 0))
+    hero = small.spawn(hv.Gob(hv.box(10, 10, GREEN), -500, 7))
+    split(small, target=hero, zoom=2)
+    small.spawn(hv.Gob(hv.box(4, 4, BLUE), 2, 2), hv.Hud())
+    pixels = shot(small)
+    assert box_of(pixels, RED) == (90, 45, 100, 55)
+    assert box_of(pixels, GREEN) == (140, 40, 160, 60)
+    assert box_of(pixels, BLUE) == (0, 0, 4, 4)
+
+
+def test_a_view_of_what_the_camera_sees_gives_the_same_pixels(renderer, small):
+    small.add_resource(hv.Lighting())
+    small.spawn(hv.Gob(small.assets.add("noise", noise(150, 70)), 100, 50), hv.Light(90))
+    small.spawn(hv.Gob(hv.disc(9), 130, 50), hv.Occluder(), hv.Text("hi"), hv.Emitter())
+    small.step(9)
+    alone = shot(small)
+    small.spawn(hv.Gob(None, 0, 0, anchor=(0, 0)), hv.Hud(), hv.View((200, 100), x=100, y=50))
+    assert len(frames_of(small)[0].quads) == 1
+    assert np.abs(shot(small) - alone).max() <= 1
+
+
+@pytest.mark.parametrize(
+    "look", [{}, {"angle": 0.3, "scale": 0.8}, {"flip_x": True, "anchor": (0.4, 0.6)}]
+)
+def test_the_pointer_finds_what_is_drawn_under_it(renderer, small, look):
+    small.spawn(hv.Gob(hv.box(6, 6, RED), 708, -296))
+    inset = hv.View((80, 60), x=700, y=-300, zoom=2, angle=1)
+    entity = small.spawn(hv.Gob(None, 120, 50, **look), hv.Hud(), inset)
+    left, top, right, bottom = box_of(shot(small), RED)
+    middle = (left + right) / 2, (top + bottom) / 2
+    assert small.camera.to_scene(*middle) == pytest.approx((708, -296), abs=0.8)
+    assert (hv.view_at(small, *middle), hv.view_at(small, 5, 5)) == (entity, None)
+    assert small.camera.to_scene(5, 5) == (5, 5)
+    assert small.camera.rect == (0, 0, 200, 100)
+
+
+def test_a_click_picks_through_the_topmost_view(small):
+    coin = small.spawn(hv.Gob(hv.box(10, 10), 1020, 0), hv.Pickable())
+    gem = small.spawn(hv.Gob(hv.box(10, 10), -300, 0), hv.Pickable())
+    small.spawn(hv.Gob(hv.box(200, 100), 100, 50), hv.Pickable())
+    split(small)
+    minimap = hv.Gob(None, 70, 50, z=1)
+    small.spawn(minimap, hv.Hud(), hv.View((20, 20), target=gem))
+    assert small.pick(*small.camera.to_scene(70, 50)) == gem
+    minimap.visible = False
+    assert small.pick(*small.camera.to_scene(70, 50)) == coin
+
+
+def test_a_target_holds_still_between_steps_and_may_go(small):
+    hero = small.spawn(hv.Gob(hv.box(10, 10, GREEN), 500, 0), hv.Physics(vx=7))
+    split(small, target=hero, background=BLUE)
+    for _ in range(2):
+        remember(small)
+        small.step()
+    assert box_of(capture(small, fraction=0.3), GREEN) == (145, 45, 155, 55)
+    small.despawn(hero)
+    assert box_of(shot(small), BLUE) == (100, 0, 200, 100)
+
+
+def test_a_view_is_as_sharp_as_the_window(small):
+    split(small)
+    assert frames_of(small, scale=2)[0].quads.pictures[-1].texels == (200, 200)
+
+
+def test_a_turned_camera_turns_the_scene_the_other_way(renderer, small):
+    small.spawn(hv.Gob(hv.box(20, 10, RED), 130, 50))
+    small.spawn(hv.Gob(hv.box(10, 10, GREEN), 100, 140))
+    small.spawn(hv.Gob(hv.box(4, 4, BLUE), 2, 2), hv.Hud())
+    small.camera.angle = math.pi / 2
+    pixels = shot(small)
+    assert box_of(pixels, RED) == (95, 10, 105, 30)
+    assert box_of(pixels, GREEN) == (185, 45, 195, 55)
+    assert box_of(pixels, BLUE) == (0, 0, 4, 4)
+    assert small.camera.to_hud(130, 50) == pytest.approx((100, 20))
+    assert small.camera.to_scene(100, 20) == pytest.approx((130, 50))
+    assert small.camera.rect == pytest.approx((50, -50, 150, 150))
+
+
+def test_the_cameras_turn_is_blended_between_steps_and_saved(small):
+    small.spawn(hv.Gob(hv.box(20, 10), 100, 50))
+    straight = small.snapshot()
+    remember(small)
+    small.step()
+    small.camera.angle = 0.4
+    [(x, y)] = frames_of(small, fraction=0.5)[0].quads.across
+    assert math.atan2(y, x) == pytest.approx(-0.2)
+    turned = small.snapshot()
+    small.restore(straight)
+    assert small.camera.angle == 0
+    small.restore(turned)
+    assert small.camera.angle == 0.4
