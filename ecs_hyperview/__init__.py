@@ -26,6 +26,8 @@ from ecs_hyperview.components.joints import (
     WheelJoint,
 )
 from ecs_hyperview.components.lifetime import Lifetime
+from ecs_hyperview.components.light import Light, Lighting, Occluder
+from ecs_hyperview.components.material import Material
 from ecs_hyperview.components.outline import ALL, Filter, Outline
 from ecs_hyperview.components.parent import Orbit, Parent
 from ecs_hyperview.components.physics import Physics, Response
@@ -40,6 +42,13 @@ from ecs_hyperview.components.rigid_body import (
     RigidBody,
 )
 from ecs_hyperview.components.rules import Finite, NotNegative, Positive, Rule, Share, component
+from ecs_hyperview.components.screen_effects import (
+    Bloom,
+    ColorGrade,
+    Pixelate,
+    ShaderEffect,
+    Vignette,
+)
 from ecs_hyperview.components.sequence import (
     Call,
     Repeat,
@@ -54,6 +63,9 @@ from ecs_hyperview.components.spline import Curve, End, PathEnded, Spline
 from ecs_hyperview.components.state_machine import StateEntered, StateMachine
 from ecs_hyperview.components.text import Text
 from ecs_hyperview.components.timer import Ease, Timer, Tween, TweenEnded
+from ecs_hyperview.components.trail import Trail
+from ecs_hyperview.components.view import View
+from ecs_hyperview.components.y_sort import YSort
 from ecs_hyperview.core.query import Query
 from ecs_hyperview.core.settings import Settings
 from ecs_hyperview.core.system import System
@@ -76,6 +88,7 @@ from ecs_hyperview.systems.audio import Audio
 from ecs_hyperview.systems.bodies import Movement
 from ecs_hyperview.systems.boundary import BoundarySystem
 from ecs_hyperview.systems.camera import Camera, CameraSystem
+from ecs_hyperview.systems.canvas import Canvas
 from ecs_hyperview.systems.character import CharacterSystem
 from ecs_hyperview.systems.check import CheckSystem
 from ecs_hyperview.systems.collision import CollisionSystem
@@ -92,7 +105,9 @@ from ecs_hyperview.systems.sequences import SequenceSystem, sequence, skip
 from ecs_hyperview.systems.spline import ArrivalSystem, SplineSystem
 from ecs_hyperview.systems.state_machines import StateMachineSystem
 from ecs_hyperview.systems.timers import TimerSystem
+from ecs_hyperview.systems.trails import TrailSystem
 from ecs_hyperview.systems.tweens import TweenSystem, cancel_tweens
+from ecs_hyperview.systems.views import view_at
 
 __all__ = [
     "ALL",
@@ -105,6 +120,7 @@ __all__ = [
     "Autotile",
     "BadFileError",
     "Bar",
+    "Bloom",
     "BodyDefinition",
     "BodyError",
     "BodyFailed",
@@ -124,6 +140,7 @@ __all__ = [
     "Call",
     "Camera",
     "CameraSystem",
+    "Canvas",
     "CapsuleShape",
     "Character",
     "CharacterSystem",
@@ -132,6 +149,7 @@ __all__ = [
     "Collided",
     "Collision",
     "CollisionSystem",
+    "ColorGrade",
     "Curve",
     "Damaged",
     "Deselected",
@@ -158,11 +176,15 @@ __all__ = [
     "Level",
     "Lifetime",
     "LifetimeSystem",
+    "Light",
+    "Lighting",
     "MapObject",
+    "Material",
     "MissingFileError",
     "MouseJoint",
     "Movement",
     "NotNegative",
+    "Occluder",
     "OldSave",
     "OneWay",
     "Orbit",
@@ -178,6 +200,7 @@ __all__ = [
     "PhysicsSystem",
     "Pickable",
     "Picked",
+    "Pixelate",
     "PolygonShape",
     "Positive",
     "PrismaticJoint",
@@ -198,6 +221,7 @@ __all__ = [
     "SequenceEnded",
     "SequenceSystem",
     "Settings",
+    "ShaderEffect",
     "Share",
     "Sheet",
     "Slice",
@@ -214,18 +238,23 @@ __all__ = [
     "Timer",
     "TimerSystem",
     "Together",
+    "Trail",
+    "TrailSystem",
     "Tween",
     "TweenEnded",
     "TweenSystem",
     "UnderForce",
     "UnsaveableError",
     "Until",
+    "View",
     "Viewpoint",
+    "Vignette",
     "Wait",
     "WaitFor",
     "WeldJoint",
     "WheelJoint",
     "World",
+    "YSort",
     "box",
     "build_level",
     "cancel_tweens",
@@ -238,4 +267,5 @@ __all__ = [
     "sequence",
     "skip",
     "trace",
+    "view_at",
 ]

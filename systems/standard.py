@@ -21,6 +21,7 @@ from ecs_hyperview.systems import (
     spline,
     state_machines,
     timers,
+    trails,
     tweens,
 )
 
@@ -47,6 +48,7 @@ SCHEDULE: tuple[type[System], ...] = (
     lifetime.LifetimeSystem,
     animation.AnimationSystem,
     particles.ParticleSystem,
+    trails.TrailSystem,
     camera.CameraSystem,
     render.RenderSystem,
 )

@@ -27,6 +27,12 @@ _VALUES = {
     "components.hud": "Hud Parallax",
     "components.joints": "RevoluteJoint DistanceJoint PrismaticJoint WeldJoint WheelJoint "
     "MouseJoint Grab",
+    "components.light": "Light Lighting Occluder",
+    "components.material": "Material",
+    "components.screen_effects": "Bloom ColorGrade Pixelate ShaderEffect Vignette",
+    "components.trail": "Trail",
+    "components.view": "View",
+    "components.y_sort": "YSort",
     "components.lifetime": "Lifetime",
     "components.outline": "Outline Filter",
     "components.paint": "rgba",

@@ -10,7 +10,7 @@ from ecs_hyperview.assets.library import Assets
 from ecs_hyperview.components.rules import CHECKED
 from ecs_hyperview.core.settings import Settings
 from ecs_hyperview.core.world import World
-from ecs_hyperview.saves.built_in import OURS
+from ecs_hyperview.saves.built_in import OURS, value_names
 from ecs_hyperview.saves.checking import check_fields
 from ecs_hyperview.saves.decoding import Decoder
 from ecs_hyperview.saves.entities import ReadEntities, read_entities
@@ -118,6 +118,7 @@ def _resource_nodes(
         is_saved = keeping(type(resource), names) in (Keeping.FIELDS, Keeping.STATE)
         # A class that the game did not have when it saved is new to the game, not to the play.
         known_then = name in registered or (names.adopts and not name.startswith(OURS))
+        known_then |= id(type(resource)) in value_names()
         if is_saved and known_then and name not in nodes:
             saved.dropped.append(type(resource))
     return nodes

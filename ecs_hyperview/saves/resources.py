@@ -5,6 +5,7 @@ from enum import Enum, auto
 
 from ecs_hyperview.core.slips import warn
 from ecs_hyperview.core.world import World
+from ecs_hyperview.saves.built_in import value_names
 from ecs_hyperview.saves.layout import is_ours, is_transient, layout_of
 from ecs_hyperview.saves.names import Names, default_name
 
@@ -31,7 +32,7 @@ def keeping(kind: type, names: Names) -> Keeping:
         return Keeping.NOT_AT_ALL
     if hasattr(kind, "save_state") and hasattr(kind, "load_state"):
         return Keeping.STATE
-    layout = None if is_ours(kind) else layout_of(kind)
+    layout = None if is_ours(kind) and id(kind) not in value_names() else layout_of(kind)
     if layout is None:
         return Keeping.NOT_AT_ALL
     changeable = dataclasses.is_dataclass(kind) and not layout.is_value
