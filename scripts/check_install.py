@@ -10,6 +10,7 @@ URL. `--freeze` also tries PyInstaller.
 import argparse
 import os
 import re
+import shutil
 import subprocess
 import tempfile
 import time
@@ -123,7 +124,11 @@ def require(condition: bool, problem: str) -> None:
 
 
 def with_wheel(user: Stranger, sdist: Path, freeze: bool) -> str:
-    user.python("-m", "pip", "wheel", "--no-deps", sdist)
+    # What the checkout has built of this same source need not be built again.
+    (built := user.folder / "built").mkdir()
+    for extension in ROOT.glob("ecs_hyperview/kernel/*/_*-optimized.*"):
+        shutil.copy(extension, built)
+    user.python("-m", "pip", "wheel", "--no-deps", sdist, HYPERVIEW_KERNEL_CACHE=str(built))
     user.install(next(user.folder.glob("*.whl")))
     played = user.play("optimized")
     user.develop()
