@@ -18,10 +18,14 @@ MAX_REPEATS = 250_000
 
 def sprites(world: World, view: Viewpoint) -> Iterator[Quads]:
     """The stage's first source."""
-    poses = world.resource(Stage).gobs.poses(view)
+    stage = world.resource(Stage)
+    poses = stage.gobs.poses(view)
     if poses is None:
         return
     quads, single = poses.quads, poses.index >= 0
+    for kind in stage.self_drawn:
+        if entities := world.table(kind).entities:
+            single[rows_among(poses.entity, entities)[0]] = False
     table = world.table(Gob, Parallax)
     for row, theirs in zip(*rows_among(poses.entity, table.entities), strict=True):
         layer = table.columns[1][theirs]

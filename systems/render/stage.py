@@ -24,6 +24,8 @@ class Stage:
 
     def __init__(self, world: World) -> None:
         self.gobs = GobTable(world)
+        self.self_drawn: list[type] = []
+        """A Gob with one of these components is drawn by that feature's source, not as a sprite."""
         self.cache = FrameCache()
         self.frames = 0
         """How many have been made."""
