@@ -5,10 +5,10 @@ from dataclasses import KW_ONLY, dataclass
 from os import PathLike
 from typing import Annotated
 
+from ecs_hyperview.components.paint import Opaque
 from ecs_hyperview.components.picture import ImageRef, MadePicture
 from ecs_hyperview.components.rules import (
     NOT_NEGATIVE,
-    Color,
     Finite,
     NotNegative,
     Point,
@@ -53,8 +53,8 @@ class Gob:
     """Mirrors the picture left to right, within its rectangle."""
     flip_y: bool = False
     """Mirrors the picture top to bottom, within its rectangle."""
-    tint: Color = (255, 255, 255)
-    """Multiplies red, green and blue; 255 leaves a channel as it is."""
+    tint: Opaque = (255, 255, 255)
+    """Multiplies red, green and blue; 255 leaves a channel as it is. A name works too."""
     opacity: Share = 1.0
     """From 0, unseen, to 1."""
     visible: bool = True

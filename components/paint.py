@@ -5,12 +5,17 @@ from collections.abc import Sequence
 from typing import Annotated
 
 from ecs_hyperview.components.picture import box
-from ecs_hyperview.components.rules import Rule
+from ecs_hyperview.components.rules import COLOR, Rule
 
 
 def rgba(color: Sequence[int] | str) -> tuple[int, ...]:
     """Red, green, blue and alpha of any colour that `box` takes."""
     return _parse(color if isinstance(color, str) else tuple(color))
+
+
+def rgb(color: Sequence[float] | str) -> Sequence[float]:
+    """Three numbers as they are, or those of an opaque colour's name."""
+    return _parse(color)[:3] if isinstance(color, str) else color
 
 
 @functools.lru_cache(maxsize=256)
@@ -19,5 +24,10 @@ def _parse(color: tuple[int, ...] | str) -> tuple[int, ...]:
 
 
 PAINT = Rule(rgba, "3 or 4 numbers from 0 to 255, or a CSS colour")
+OPAQUE = Rule(
+    lambda color: _parse(color)[3] == 255 if isinstance(color, str) else COLOR.accepts(color),
+    f"{COLOR.wanted}, or an opaque CSS colour",
+)
 
+Opaque = Annotated[tuple[int, int, int] | str, OPAQUE]
 Paint = Annotated[tuple[int, ...] | str, PAINT]

@@ -30,6 +30,7 @@ def install(world: World) -> None:
     """Views show the scene, and the pointer sees through them."""
     world.use(render.install)
     world.resource(Stage).add_source(_insets)
+    world.resource(Stage).add_aims(_aims)
     world.resource(Stage).add_filter(_without_hidden_scene, order=500)
     world.resource(Lenses).append(lambda x, y: found[1] if (found := _look(world, x, y)) else None)
 
@@ -59,6 +60,14 @@ def _look(world: World, x: float, y: float) -> tuple[int, Point] | None:
             point = complex(center.x, center.y) + local * cmath.rect(1 / inset.zoom, inset.angle)
             hits.append((gob.z, entity, (point.real, point.imag)))
     return max(hits)[1:] if hits else None
+
+
+def _aims(world: World) -> dict[int, tuple[float, float, float, float]]:
+    table = world.table(Gob, View)
+    insets = dict(zip(table.entities, table.columns[1], strict=True))
+    for entity, inset in insets.items():
+        check(entity, inset)
+    return {entity: (it.x, it.y, it.zoom, it.angle) for entity, it in insets.items()}
 
 
 def _insets(world: World, view: Viewpoint) -> Iterator[Quads]:
@@ -96,8 +105,11 @@ def _surface(world: World, outer: Viewpoint, inset: View) -> Surface:
     stage = world.resource(Stage)
     color = inset.background
     background = (*world.resource(Settings).background, 255) if color is None else rgba(color)
-    aim = {"x": inset.x, "y": inset.y, "zoom": inset.zoom, "angle": inset.angle}
-    view = replace(outer, size=inset.size, lead=(0, 0), background=background, **aim)  # type: ignore[arg-type]
+    x, y, zoom, angle = stage.blended(
+        world, outer.inset, (inset.x, inset.y, inset.zoom, inset.angle)
+    )
+    view = replace(outer, size=inset.size, x=x, y=y, zoom=zoom, angle=angle)
+    view = replace(view, lead=(0, 0), background=background)
     if inset.target is not None and (target := stage.gobs.poses(view, [inset.target], np.inf)):
         view = replace(view, x=float(target.x[0]), y=float(target.y[0]))
         view = stage.steadied(view, inset.target)

@@ -3,7 +3,8 @@
 from dataclasses import dataclass
 from typing import Any
 
-from ecs_hyperview.components.rules import COLOR, NOT_NEGATIVE, POINT, Rule, is_finite
+from ecs_hyperview.components.paint import OPAQUE, rgb
+from ecs_hyperview.components.rules import NOT_NEGATIVE, POINT, Rule, is_finite
 
 Bounds = tuple[float, float, float, float]
 
@@ -16,7 +17,7 @@ _RULES = {
         f"a width and a height, in whole pixels from 1 to {MAX_SIDE}",
     ),
     "title": Rule(lambda title: isinstance(title, str), "a string"),
-    "background": COLOR,
+    "background": OPAQUE,
     "gravity": POINT,
     "bounds": Rule(
         lambda b: len(b) == 4 and all(map(is_finite, b)) and b[0] < b[2] and b[1] < b[3],
@@ -35,6 +36,7 @@ class Settings:
     """The picture's width and height, in pixels."""
     title: str = "ecs_hyperview"
     background: tuple[int, int, int] = (0, 0, 0)
+    """It may be set to a colour's name, and then holds its numbers."""
     gravity: tuple[float, float] = (0.0, 0.0)
     """In pixels per step squared."""
     bounds: Bounds = (0.0, 0.0, 800.0, 600.0)
@@ -57,7 +59,7 @@ class Settings:
         if rule is not None and not rule.allows(value):
             raise ValueError(f"the scene's {name} is {value!r}; it must be {rule.wanted}")
         if name in ("size", "background"):
-            value = tuple(map(int, value))
+            value = tuple(map(int, rgb(value)))
         elif name in ("gravity", "bounds"):
             value = tuple(map(float, value))
         object.__setattr__(self, name, value)

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from ecs_hyperview.components.paint import rgba
 from ecs_hyperview.geometry.arrays import Floats, Ints, Mask
 from ecs_hyperview.graphics.pictures import WHITE, Bytes, Drawable
 from ecs_hyperview.graphics.styles import Style
@@ -161,8 +162,8 @@ class Quads:
 
 
 def premultiply(tint: ArrayLike, opacity: ArrayLike) -> Bytes:
-    """Colours (..., 3) or (..., 4) from 0 to 255 and opacities (...) as `Quads.color` rows."""
-    rgb = np.asarray(tint, np.float64)
+    """Colours (..., 3 or 4) from 0 to 255, or a name, and opacities (...) as `Quads.color`."""
+    rgb = np.asarray(rgba(tint) if isinstance(tint, str) else tint, np.float64)
     alpha = np.asarray(opacity, np.float64)[..., None]
     if rgb.shape[-1] == 4:
         rgb, alpha = rgb[..., :3], alpha * rgb[..., 3:] / 255

@@ -9,6 +9,7 @@ from ecs_hyperview.assets.library import Assets
 from ecs_hyperview.assets.picture import Picture
 from ecs_hyperview.components.gob import Gob, Perspective
 from ecs_hyperview.components.hud import Parallax
+from ecs_hyperview.components.paint import rgb
 from ecs_hyperview.components.rules import check
 from ecs_hyperview.core.world import World
 from ecs_hyperview.geometry.arrays import Ints
@@ -123,7 +124,7 @@ class GobTable:
                 *gob.anchor,
                 bool(gob.flip_x),
                 bool(gob.flip_y),
-                *gob.tint,
+                *rgb(gob.tint),
                 bool(gob.smooth),
                 bool(gob.visible),
                 index,

@@ -1,9 +1,9 @@
 """Collects a world's quads for a frame, and hands them to whoever asked for one."""
 
 import math
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 from ecs_hyperview.components.rules import Point
 from ecs_hyperview.core.settings import Settings
@@ -17,6 +17,7 @@ from ecs_hyperview.systems.render.interpolation import LONGEST_SHARE, Aim, AimIn
 
 Source: TypeAlias = Callable[[World, Viewpoint], Iterable[Quads]]
 QuadFilter: TypeAlias = Callable[[World, Viewpoint, Quads], Quads]
+Aims: TypeAlias = Callable[[World], Mapping[Any, Aim]]
 
 
 class Stage:
@@ -30,7 +31,8 @@ class Stage:
         self.frames = 0
         """How many have been made."""
         self.warned_of_shaders = False
-        self._camera = AimInterpolation()
+        self._cameras: dict[int | None, AimInterpolation] = {}
+        self._aims: list[Aims] = [lambda world: {None: _aim(world.resource(Camera))}]
         self._sources: list[Source] = []
         self._filters: list[tuple[int, QuadFilter]] = []
         self._scale, self._fraction, self._opaque = 1.0, 1.0, True
@@ -49,6 +51,15 @@ class Stage:
         if (order, function) not in self._filters:
             self._filters.append((order, function))
             self._filters.sort(key=lambda pair: pair[0])
+
+    def add_aims(self, aims: Aims) -> None:
+        """`aims(world)` gives other cameras, by entity, to be blended between steps."""
+        self._aims.append(aims)
+
+    def blended(self, world: World, entity: int | None, aim: Aim) -> Aim:
+        """An entity's aim, or the camera's, at the moment that is being drawn."""
+        known = self._cameras.get(entity)
+        return aim if known is None else known.blend(aim, world.steps, self._fraction)
 
     @property
     def showing(self) -> bool:
@@ -100,7 +111,7 @@ class Stage:
     def view(self, world: World) -> Viewpoint:
         """The camera for the frame that is being drawn, or else as it is now."""
         camera, settings = world.resource(Camera), world.resource(Settings)
-        x, y, zoom, angle = self._camera.blend(_aim(camera), world.steps, self._fraction)
+        x, y, zoom, angle = self.blended(world, None, _aim(camera))
         view = Viewpoint(
             settings.size,
             *camera.center(x, y, zoom),
@@ -124,15 +135,18 @@ class Stage:
 
     def remember(self, world: World) -> None:
         """Notes where every Gob and the camera are, for the frames after the coming step."""
-        camera = world.resource(Camera)
-        longest = min(world.resource(Settings).size) / camera.zoom * LONGEST_SHARE
-        self.gobs.remember(longest)
-        self._camera.remember(_aim(camera), world.steps, longest)
+        longest = min(world.resource(Settings).size) * LONGEST_SHARE
+        self.gobs.remember(longest / world.resource(Camera).zoom)
+        before, self._cameras = self._cameras, {}
+        for aims in self._aims:
+            for entity, aim in aims(world).items():
+                known = self._cameras[entity] = before.get(entity) or AimInterpolation()
+                known.remember(aim, world.steps, longest / aim[2])
 
     def forget(self) -> None:
         """Draws everything where it is now, until the next `remember`."""
         self.gobs.interpolation.clear()
-        self._camera.clear()
+        self._cameras.clear()
 
 
 def _aim(camera: Camera) -> Aim:

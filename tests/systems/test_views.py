@@ -106,3 +106,12 @@ def test_the_cameras_turn_is_blended_between_steps_and_saved(small):
     assert small.camera.angle == 0
     small.restore(turned)
     assert small.camera.angle == 0.4
+
+
+def test_a_view_that_scrolls_is_blended_between_steps(small):
+    small.spawn(hv.Gob(hv.box(10, 10, GREEN), 0, 0))
+    inset = small.get(split(small), hv.View)
+    remember(small)
+    small.step()
+    inset.x = 8
+    assert box_of(capture(small, fraction=0.5), GREEN) == (141, 45, 151, 55)

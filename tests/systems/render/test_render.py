@@ -150,3 +150,23 @@ def test_quads_follow_any_mix_of_spawns_writes_and_despawns(scene):
         middles = quads.origin + (quads.across + quads.down) / 2
         assert middles[:, 0] == pytest.approx([gob.x for gob in shown.values()], abs=0.01)
         assert np.hypot(*quads.across.T) == pytest.approx([g.image.width for g in shown.values()])
+
+
+def test_a_colours_name_works_as_a_tint_and_a_background():
+    scene = hv.Scene(size=(40, 10), background="navy")
+    entity = scene.spawn(hv.Gob(hv.box(10, 10), 5, 5, tint="gold"))
+    scene.resource(hv.Stage).add_source(
+        lambda *_: [hv.Quads.lines([(10, 5)], [(20, 5)], 4, tint="#f00")]
+    )
+    scene.restore(scene.snapshot())
+    assert shot(scene)[5, (5, 15, 35)].tolist() == [[255, 215, 0], [255, 0, 0], [0, 0, 128]]
+    scene.background = "white"
+    assert scene.background == (255, 255, 255)
+    scene.tween(entity, 0.1, tint="blue")
+    scene.step(9)
+    assert tuple(shot(scene)[5, 5]) == BLUE
+    for bad in ("reddish", "#ff000080"):
+        with pytest.raises(ValueError, match="opaque CSS colour"):
+            scene.background = bad
+        with pytest.raises(ValueError, match=r"Gob\.tint"):
+            scene.spawn(hv.Gob(tint=bad))
