@@ -78,7 +78,12 @@ from ecs_hyperview.maps.building import build_level
 from ecs_hyperview.maps.grid import Grid
 from ecs_hyperview.maps.level import Level, loaded_levels
 from ecs_hyperview.maps.map_object import MapObject
+from ecs_hyperview.maps.tiled.level import Level
+from ecs_hyperview.maps.tiled.map_object import MapObject
+from ecs_hyperview.maps.tiled.model import Tile
 from ecs_hyperview.maps.tileset import Tile
+from ecs_hyperview.play.peeking import SaveInfo, peek
+from ecs_hyperview.play.rooms import RoomEntered, Rooms
 from ecs_hyperview.saves.api import register
 from ecs_hyperview.saves.migrations import OldSave
 from ecs_hyperview.saves.problems import UnsaveableError
@@ -95,6 +100,7 @@ from ecs_hyperview.systems.collision import CollisionSystem
 from ecs_hyperview.systems.effects import SparkSystem
 from ecs_hyperview.systems.explode import ExplodeSystem
 from ecs_hyperview.systems.hierarchy import OrbitSystem, ParentSystem
+from ecs_hyperview.systems.hit_stop import hit_stop
 from ecs_hyperview.systems.input import Input, InputSystem
 from ecs_hyperview.systems.lifetime import LifetimeSystem
 from ecs_hyperview.systems.particles import ParticleSystem
@@ -213,7 +219,10 @@ __all__ = [
     "Restored",
     "RevoluteJoint",
     "RigidBody",
+    "RoomEntered",
+    "Rooms",
     "Rule",
+    "SaveInfo",
     "Scene",
     "Selected",
     "Separated",
@@ -261,7 +270,9 @@ __all__ = [
     "component",
     "disc",
     "drag_bodies",
+    "hit_stop",
     "loaded_levels",
+    "peek",
     "plugins",
     "register",
     "sequence",

@@ -14,6 +14,7 @@ from ecs_hyperview.systems.collision import install as collisions
 from ecs_hyperview.systems.effects import install as effects
 from ecs_hyperview.systems.explode import install as damage
 from ecs_hyperview.systems.hierarchy import install as hierarchy
+from ecs_hyperview.systems.hit_stop import install as hit_stops
 from ecs_hyperview.systems.input import install as input
 from ecs_hyperview.systems.labels import install as labels
 from ecs_hyperview.systems.lifetime import install as lifetimes
@@ -47,6 +48,7 @@ __all__ = [
     "damage",
     "effects",
     "hierarchy",
+    "hit_stops",
     "input",
     "labels",
     "levels",

@@ -452,9 +452,9 @@ class Scene(World):
 
     # Saving
 
-    def save(self, path: str | PathLike[str]) -> None:
-        """Writes the scene to a JSON file, whole or not at all."""
-        saves.save(self, path, game_files.write)
+    def save(self, path: str | PathLike[str], *, thumbnail: bool = False) -> None:
+        """Writes the scene to a JSON file, whole or not at all, with a small picture if asked."""
+        saves.save(self, path, game_files.write, self.screenshot() if thumbnail else None)
 
     def load(self, path: str | PathLike[str]) -> None:
         """Replaces the scene's state with a file's. Systems and handlers stay."""

@@ -19,6 +19,7 @@ HANDED_OUT = (
     "Level",
     "MapObject",
     "Quads",
+    "SaveInfo",
     "Sequence",
     "Settings",
     "Slice",

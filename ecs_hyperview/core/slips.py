@@ -5,12 +5,15 @@ import sys
 import warnings
 import weakref
 from collections import deque
+from collections.abc import Callable
 from dataclasses import is_dataclass
 from types import FrameType
 from typing import Any
 
 from ecs_hyperview.core.query_cache import QueryCache
 
+pending_checks: list[Callable[[], object]] = []
+"""Each is run when the game's handler or system that is running returns. Worlds take turns."""
 _recent: deque[weakref.ref[QueryCache]] = deque(maxlen=8)
 """The latest worlds. Looking in every world would make a spawn dear where there are hundreds."""
 
@@ -22,6 +25,11 @@ def warn(message: str) -> None:
     while frame is not None and _is_ours(str(frame.f_globals.get("__name__"))):
         frame, level = frame.f_back, level + 1
     warnings.warn(message, RuntimeWarning, stacklevel=level)
+
+
+def run_checks() -> None:
+    while pending_checks:
+        pending_checks.pop()()
 
 
 def note_world(cache: QueryCache) -> None:

@@ -53,6 +53,8 @@ class World(Entities):
         """Names the step under way: unlike `steps`, it never repeats after an error or a load."""
         self.revision = 0
         """Rises whenever a component may have been written, within a step."""
+        self.frozen_steps = 0
+        """How many of the coming steps run no system, and do not count."""
         self.system_seconds: dict[str, float] | None = None
         """Set it to a dict, and it gets the time that each system took in its latest run."""
         self._schedule = Schedule()
@@ -76,6 +78,9 @@ class World(Entities):
             raise RuntimeError("step was called from inside a step")
         self._require_open()
         for _ in range(n):
+            if self.frozen_steps > 0:
+                self.frozen_steps -= 1
+                continue
             self._stepping = True
             self.steps_begun += 1
             try:
@@ -253,6 +258,7 @@ class World(Entities):
                 raise
             finally:
                 self._failures = outer
+                slips.pending_checks.clear()
                 self._fresh()
         return failures
 
@@ -270,6 +276,7 @@ class World(Entities):
                 raise
             self.revision += 1
         if not entry.reports_writes:
+            slips.run_checks()
             self.revision += 1
             self._fresh()
 
@@ -285,6 +292,7 @@ class World(Entities):
         for callback in callbacks:
             self.revision += 1
             yield callback
+            slips.run_checks()
 
     def _entry(self, system: Any, before: _Names, after: _Names) -> Entry:
         if isinstance(system, type) and issubclass(system, esper.Processor):

@@ -6,6 +6,9 @@ from ecs_hyperview.core.plugins import Plugin
 from ecs_hyperview.core.settings import Settings
 from ecs_hyperview.core.world import World
 from ecs_hyperview.play.pacing import Pacer
+from ecs_hyperview.saves.api import register
+from ecs_hyperview.saves.layout import is_ours, is_transient
+from ecs_hyperview.saves.names import Names
 from ecs_hyperview.systems.input import hand_over
 
 
@@ -26,6 +29,8 @@ class Layers:
         """From the bottom up."""
         self._plugins: list[Plugin | str] = []
         """Installed in each scene as it comes to the top."""
+        self.resources: dict[type, object] = {}
+        """Those that every scene on the stack has."""
         self.stopped = False
         self.running = False
         self._pacer = Pacer()
@@ -43,6 +48,14 @@ class Layers:
     def use(self, plugin: Plugin | str) -> None:
         self.attend().use(plugin)
         self._plugins.append(plugin)
+
+    def share_with(self, scene: World) -> None:
+        """Gives a scene the stack's resources, and the names by which to save them."""
+        for kind, resource in self.resources.items():
+            if scene.find_resource(kind) is not resource:
+                scene.add_resource(resource)
+            if not (is_ours(kind) or is_transient(kind) or scene.resource(Names).name_of(kind)):
+                register(scene, kind)
 
     def holds(self, scene: World) -> bool:
         return any(layer.scene is scene for layer in self.items)

@@ -4,10 +4,13 @@ from collections.abc import Iterator
 from typing import Generic, TypeVar, cast
 
 from ecs_hyperview.core.plugins import Plugin
-from ecs_hyperview.core.world import World
+from ecs_hyperview.core.world import Restored, World
 from ecs_hyperview.play.layers import Layer, Layers
 from ecs_hyperview.play.veil import set_veil
+from ecs_hyperview.saves.applying import copy_state
+from ecs_hyperview.saves.layout import is_transient, layout_of
 
+_T = TypeVar("_T")
 _S = TypeVar("_S", bound=World)
 
 
@@ -20,6 +23,8 @@ class SceneStack(Generic[_S]):
     def __init__(self, scene: _S) -> None:
         self.layers = Layers(scene)
         """Shared by every scene on the stack. Not for games."""
+        self._scene, self._was_loaded = scene, False
+        scene.on(Restored, self._restored)
 
     def __len__(self) -> int:
         return len(self.layers.items)
@@ -55,6 +60,19 @@ class SceneStack(Generic[_S]):
         """Installs a plugin, such as a pilot, in the top scene and each that comes to the top."""
         self.layers.use(plugin)
 
+    def add_resource(self, resource: _T) -> _T:
+        """Keeps state above the scenes: each finds it with `resource`, and saves it."""
+        layout = layout_of(type(resource))
+        if not is_transient(type(resource)) and (layout is None or layout.is_value):
+            raise TypeError(
+                f"a load must be able to change a stack's resource, and {type(resource).__name__} "
+                "is frozen or no class of yours; keep it in a dataclass"
+            )
+        self.layers.resources[type(resource)] = resource
+        for layer in self.layers.items:
+            self.layers.share_with(layer.scene)
+        return resource
+
     def step(self, n: int = 1) -> None:
         """Steps whichever scene is on top, `n` times. A paused one only reads its input."""
         if n < 0:
@@ -80,9 +98,23 @@ class SceneStack(Generic[_S]):
         if any(old.scene is new.scene for old in layers.items[:kept] for new in arriving):
             raise ValueError("this scene is already on the stack; pop back to it, or build another")
         layers.items[kept:] = arriving
+        layers.resources = theirs.resources | layers.resources
         for layer in arriving:
-            layer.scene.resource(SceneStack).layers = layers
+            layer.scene.resource(SceneStack).join(layers)
             set_veil(layer.scene, layer.overlay)
+        for layer in layers.items:
+            layers.share_with(layer.scene)
+
+    def join(self, layers: Layers) -> None:
+        """Moves its scene to another stack, whose resources take on any that the scene loaded."""
+        for kind, resource in layers.resources.items() if self._was_loaded else ():
+            if (own := self._scene.find_resource(kind)) is not None and own is not resource:
+                copy_state(own, resource)
+        self.layers, self._was_loaded = layers, False
+
+    def _restored(self, _: Restored) -> None:
+        self._was_loaded = True
+        self.layers.share_with(self._scene)  # The save may be older than one of them.
 
 
 def layers_of(scene: World) -> Layers:

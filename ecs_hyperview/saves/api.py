@@ -1,7 +1,8 @@
 """Saving, loading and hashing, as functions of a world."""
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Container
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -11,6 +12,7 @@ from PIL import Image
 
 from ecs_hyperview.assets.library import Assets
 from ecs_hyperview.assets.text import MAX_FILE_BYTES, decode_text, parse_json, read_bytes
+from ecs_hyperview.core import slips
 from ecs_hyperview.core.world import World
 from ecs_hyperview.errors import BadFileError
 from ecs_hyperview.kernel.fields.records import are_fixed_points
@@ -21,6 +23,7 @@ from ecs_hyperview.saves.hashing import HashEncoder, digest
 from ecs_hyperview.saves.migrations import Migrations
 from ecs_hyperview.saves.names import Names
 from ecs_hyperview.saves.patching import Holders, holders_of
+from ecs_hyperview.saves.peeking import write_thumbnail
 from ecs_hyperview.saves.problems import Fault, UnsaveableError, refusing
 from ecs_hyperview.saves.reading import Saved, read_document
 from ecs_hyperview.saves.writing import (
@@ -54,6 +57,7 @@ def save(
     world: World,
     path: str | os.PathLike[str],
     write: Callable[[str | os.PathLike[str], bytes], object] = write_atomically,
+    thumbnail: Image.Image | None = None,
 ) -> None:
     document = describe_all(world, tables=False)
     # Reading it back first means that a good save is never replaced by one that cannot load.
@@ -61,6 +65,8 @@ def save(
         read_document(world, world.resource(Names), document, checked=True)
     except Fault as fault:
         raise UnsaveableError(f"{fault}" if fault.place else f"the scene {fault}") from None
+    if thumbnail is not None:
+        document["thumbnail"] = write_thumbnail(thumbnail)
     write(path, _within_limit(as_lines(document)))
 
 
@@ -70,8 +76,9 @@ def load(
     _load(world, read(Path(path), "save"), f"save {os.fspath(path)!r}")
 
 
-def snapshot(world: World) -> bytes:
-    return _within_limit(as_text(describe_all(world, tables=True)))
+def snapshot(world: World, without: Container[type] = ()) -> bytes:
+    """Restoring it leaves the resources in `without` as they then are."""
+    return _within_limit(as_text(describe_all(world, tables=True, without=without)))
 
 
 def restore(world: World, data: bytes) -> None:
@@ -162,3 +169,15 @@ def _put(world: World, saved: Saved, label: str, holders: Holders | None = None)
             apply(world, saved, holders)
 
     world.between_steps(put)
+    if world.stepping:
+        with suppress(Exception):  # A scene that has gone wrong must still be able to load.
+            slips.pending_checks[:] = [partial(_warn_if_changed, world, state_hash(world))]
+
+
+def _warn_if_changed(world: World, before: str) -> None:
+    if state_hash(world) != before:
+        slips.warn(
+            "the scene was changed after a call of restore or load inside a step, and the change "
+            "is lost when that takes effect at the step's end; to keep it, make it in a function "
+            "given to scene.between_steps after the call"
+        )

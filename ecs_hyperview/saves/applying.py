@@ -6,7 +6,7 @@ from typing import Any
 from ecs_hyperview.assets.library import Assets
 from ecs_hyperview.core.settings import Settings
 from ecs_hyperview.core.world import Restored, World
-from ecs_hyperview.saves.layout import UNSET, is_ours
+from ecs_hyperview.saves.layout import UNSET, is_ours, layout_of
 from ecs_hyperview.saves.migrations import copy_containers
 from ecs_hyperview.saves.patching import Holders, overwrite, patch
 from ecs_hyperview.saves.pictures import lent
@@ -34,6 +34,15 @@ def apply(world: World, saved: Saved, holders: Holders | None) -> None:
     world.random.setstate(saved.random.getstate())
     world.note_writes()
     world.emit(Restored())
+
+
+def copy_state(source: Any, target: Any) -> None:
+    """Makes one resource as another of its class is."""
+    if hasattr(source, "save_state") and hasattr(source, "load_state"):
+        target.load_state(source.save_state())
+    elif layout := layout_of(type(source)):
+        fields = {name: getattr(source, name, UNSET) for name in layout.names}
+        overwrite(target, fields | layout.extras(source))
 
 
 def _load_states(states: list[tuple[Any, Any]]) -> None:

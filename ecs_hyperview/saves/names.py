@@ -102,6 +102,10 @@ class Names:
             self._put(name, thing)
         return name
 
+    def beyond(self, other: "Names") -> dict[str, Any]:
+        """What has a name here and none there."""
+        return {name: thing for name, thing in self._things.items() if other.name_of(thing) is None}
+
     @property
     def classes(self) -> list[str]:
         """The names of the game's classes."""

@@ -1,10 +1,13 @@
 """Describes a world as one JSON document."""
 
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Container
+from contextlib import suppress
 from dataclasses import dataclass
 from enum import Enum
 from itertools import chain, compress
+from pathlib import Path
+from types import MethodType
 from typing import Any
 
 import numpy as np
@@ -16,6 +19,7 @@ from ecs_hyperview.core.world import World
 from ecs_hyperview.kernel.fields.records import addresses, columns_of
 from ecs_hyperview.saves.columns import pack
 from ecs_hyperview.saves.encoding import Encoder, compact
+from ecs_hyperview.saves.hashing import HashEncoder
 from ecs_hyperview.saves.layout import UNSET, Layout, is_transient, layout_of
 from ecs_hyperview.saves.migrations import FORMAT, VERSION, Migrations
 from ecs_hyperview.saves.names import Names, default_name
@@ -43,18 +47,24 @@ class _Group:
 
 
 def describe_play(
-    world: World, names: Names, *, tables: bool, encoding: Callable[..., Encoder] = Encoder
+    world: World,
+    names: Names,
+    *,
+    tables: bool,
+    encoding: Callable[..., Encoder] = Encoder,
+    without: Container[type] = (),
 ) -> dict[str, Any]:
-    """All that decides how the game goes on."""
+    """All that decides how the game goes on, but for the state of the resources in `without`."""
     kinds = sorted(
         (kind for kind in world.component_types() if not is_transient(kind)),
         key=lambda kind: (default_name(kind), world.table(kind).entities[0], kind.__module__),
     )
     groups = [_group(world, kind, names, tables) for kind in kinds]
     resources = by_name(world, names)
+    written = {name: it for name, it in resources.items() if type(it) not in without}
     states = {
         name: resource.save_state()  # type: ignore[attr-defined]
-        for name, resource in resources.items()
+        for name, resource in written.items()
         if keeping(type(resource), names) is Keeping.STATE
     }
     live: dict[int, Any] = {id(world): {"$scene": True}}
@@ -66,7 +76,7 @@ def describe_play(
     while True:
         encoder = encoding(names, live, shared)
         body = _entities(alive, groups, encoder, names, live, tables)
-        body["resources"] = _resources(resources, states, encoder, names)
+        body["resources"] = _resources(written, states, encoder, names)
         if encoder.finish():
             break
     settings = world.resource(Settings)
@@ -87,16 +97,41 @@ def describe_play(
     }
 
 
-def describe_all(world: World, *, tables: bool) -> dict[str, Any]:
+def describe_all(world: World, *, tables: bool, without: Container[type] = ()) -> dict[str, Any]:
     """A document from which another process can go on."""
     names, settings = world.resource(Names), world.resource(Settings)
-    document = describe_play(world, names, tables=tables)
+    try:
+        document = describe_play(world, names, tables=tables, without=without)
+    except UnsaveableError as error:
+        raise UnsaveableError(f"{error}{_all_unregistered(world, names, without)}") from None
     warn_of_unsaved(world, names)
     encode = Encoder(names, {}, set()).encode
     document["settings"] |= {name: encode(getattr(settings, name)) for name in WINDOW_SETTINGS}
-    document["registered"] = names.classes
+    document["registered"] = [name for name in names.classes if names.find(name) not in without]
     document["pictures"] = write_pictures(world.resource(Assets).added)
     return document
+
+
+def _all_unregistered(world: World, names: Names, without: Container[type]) -> str:
+    """The end of a message: one call that registers all that a save lacks a name for."""
+    trial = names.copy(adopts=True)
+    with suppress(UnsaveableError):
+        describe_play(world, trial, tables=True, encoding=HashEncoder, without=without)
+    plain, special = [], []
+    for name, thing in trial.beyond(names).items():
+        if isinstance(thing, MethodType):
+            special.append(f"the method {name}, by scene.register(that_object.{thing.__name__})")
+        elif name.partition("#")[0] == "<lambda>":
+            place = f"{Path(thing.__code__.co_filename).name}:{thing.__code__.co_firstlineno}"
+            special.append(f"the lambda at {place}, by scene.register(name=function)")
+        elif "#" in name or not hasattr(thing, "__qualname__"):
+            special.append(f"another {name.partition('#')[0]}, by scene.register(other_name=it)")
+        else:
+            plain.append(name)
+    if len(plain) + len(special) < 2 and not special:
+        return ""
+    calls = [f"scene.register({', '.join(sorted(plain))})"] if plain else []
+    return f". In all, register: {'; '.join(calls + special)}"
 
 
 def as_text(document: dict[str, Any]) -> str:

@@ -1,0 +1,82 @@
+"""Looking into a save without loading it."""
+
+from collections import defaultdict
+from io import BytesIO
+from typing import Any
+
+from PIL import Image
+
+from ecs_hyperview.saves.built_in import OURS
+from ecs_hyperview.saves.decoding import Decoder
+from ecs_hyperview.saves.layout import is_ours, layout_of
+from ecs_hyperview.saves.names import Names, default_name
+from ecs_hyperview.saves.problems import Fault, at, expect
+from ecs_hyperview.saves.tagged_values import to_bytes, to_text
+
+THUMBNAIL_SIDE = 240
+"""Pixels. The longer side of a save's picture."""
+
+
+class _AbsentResources(defaultdict[str, object]):
+    """With no scene, a reference to any other resource is None."""
+
+    def __contains__(self, name: object) -> bool:
+        return True
+
+
+def find_node(document: dict[str, Any], kind: type, names: Names) -> dict[str, Any] | None:
+    """The record of the resource of this type, if the save has one."""
+    wanted = (names.name_of(kind), default_name(kind), default_name(kind).removeprefix(OURS))
+    nodes = expect(document.get("resources"), list, "resources")
+    return next((it for it in nodes if expect(it, dict, "a resource").get("$type") in wanted), None)
+
+
+def read_resource(document: dict[str, Any], kind: type, names: Names) -> Any:
+    """A new object with the saved resource's values. Nothing else in the save is decoded."""
+    if (node := find_node(document, kind, names)) is None:
+        raise Fault(f"holds no {kind.__name__} resource")
+    with at(f"resource {kind.__name__}"):
+        pool = expect(document.get("shared"), list, "shared")
+        decoder = Decoder(names, _AbsentResources(lambda: None), None)
+        needed = _reachable(node, pool)
+        decoder.read_pool([item if place in needed else [] for place, item in enumerate(pool)])
+        if "$state" in node:
+            resource: Any = object.__new__(kind) if is_ours(kind) else kind()
+            resource.load_state(decoder.decode(node["$state"]))
+            return resource
+        layout = layout_of(kind)
+        if layout is None:
+            raise Fault("is not a class with fields")
+        return layout.build(decoder.fields(node, layout))
+
+
+def write_thumbnail(picture: Image.Image) -> str:
+    small, file = picture.convert("RGB"), BytesIO()
+    small.thumbnail((THUMBNAIL_SIDE, THUMBNAIL_SIDE))
+    small.save(file, "PNG")
+    return to_text(file.getvalue())
+
+
+def read_thumbnail(document: dict[str, Any]) -> Image.Image | None:
+    if "thumbnail" not in document:
+        return None
+    with (
+        at("the thumbnail"),
+        Image.open(BytesIO(to_bytes(document["thumbnail"])), formats=["PNG"]) as file,
+    ):
+        if max(file.size) > THUMBNAIL_SIDE:
+            raise Fault(f"is more than {THUMBNAIL_SIDE} pixels across")
+        return file.convert("RGB")
+
+
+def _reachable(node: Any, pool: list[Any]) -> set[int]:
+    """The places of the shared values that a node refers to, however indirectly."""
+    places: set[int] = set()
+    pending = [node]
+    for item in pending:
+        if isinstance(item, dict) and "$ref" in item and item["$ref"] not in places:
+            places.add(item["$ref"])
+            pending.append(pool[item["$ref"]])
+        elif isinstance(item, dict | list):
+            pending += item.values() if isinstance(item, dict) else item
+    return places
