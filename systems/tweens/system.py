@@ -1,10 +1,14 @@
 """Easing fields toward new values."""
 
+from ecs_hyperview.components.gob import Gob
 from ecs_hyperview.components.lifetime import TIME_TOLERANCE
+from ecs_hyperview.components.outline import Outline
+from ecs_hyperview.components.physics import Physics
 from ecs_hyperview.components.rules import check, is_whole
 from ecs_hyperview.components.timer import Tween, TweenEnded
 from ecs_hyperview.core.system import System
 from ecs_hyperview.core.world import SavedEntities, World
+from ecs_hyperview.systems.bodies import Movement
 from ecs_hyperview.systems.tweens.easing import EASINGS
 from ecs_hyperview.systems.tweens.fields import check_fields, field_of, named, part_of, write_fields
 
@@ -31,8 +35,11 @@ class TweenSystem(System):
             part = part_of(world, tween)
             if part is None or not tween.end or _is_orphan(world, tween):
                 world.despawn(entity)
-            elif world.alive(entity) and _advance(tween, part, world.step_seconds):
-                _end(world, entity, tween)
+            elif world.alive(entity):
+                if type(part) is Gob and ("angle" in tween.end or "degrees" in tween.end):
+                    _sweep_turn(world, tween.target or 0)
+                if _advance(tween, part, world.step_seconds):
+                    _end(world, entity, tween)
 
     def check_saved(self, entities: SavedEntities) -> None:
         for entity, tween in entities.query(Tween):
@@ -100,6 +107,13 @@ def aim(world: World, target: object) -> tuple[int | None, str | None]:
             "for a component, give its entity and `of`"
         )
     return None, type(target).__name__
+
+
+def _sweep_turn(world: World, target: int) -> None:
+    """With no Physics to measure it, a sensor's turn would be taken for a jump."""
+    movement = world.find_resource(Movement)
+    if movement and world.has(target, Outline) and not world.has(target, Physics):
+        movement.moved(target, 0, 0)
 
 
 def _is_orphan(world: World, tween: Tween) -> bool:
