@@ -78,9 +78,6 @@ from ecs_hyperview.maps.building import build_level
 from ecs_hyperview.maps.grid import Grid
 from ecs_hyperview.maps.level import Level, loaded_levels
 from ecs_hyperview.maps.map_object import MapObject
-from ecs_hyperview.maps.tiled.level import Level
-from ecs_hyperview.maps.tiled.map_object import MapObject
-from ecs_hyperview.maps.tiled.model import Tile
 from ecs_hyperview.maps.tileset import Tile
 from ecs_hyperview.play.peeking import SaveInfo, peek
 from ecs_hyperview.play.rooms import RoomEntered, Rooms
