@@ -1,6 +1,7 @@
 """Split screens and minimaps: the scene drawn again, inside a Gob's rectangle."""
 
 import cmath
+import math
 from collections.abc import Iterator
 from dataclasses import replace
 
@@ -85,7 +86,6 @@ def _insets(world: World, view: Viewpoint) -> Iterator[Quads]:
         density = view.scale * steady(scale * (1 if poses.hud[at] else view.zoom))
         density = min(max(density, 1 / min(inset.size)), MAX_TEXELS / max(inset.size))
         surface = _surface(world, replace(view, scale=density, inset=int(poses.entity[at])), inset)
-        # A whole number of texels, so that the scene's pixels stay on the window's.
         turn = cmath.rect(scale, poses.angle[at])
         across, down = turn * surface.texels[0] / density, 1j * turn * surface.texels[1] / density
         left, top = poses.anchor[at] * inset.size
@@ -108,7 +108,9 @@ def _surface(world: World, outer: Viewpoint, inset: View) -> Surface:
     x, y, zoom, angle = stage.blended(
         world, outer.inset, (inset.x, inset.y, inset.zoom, inset.angle)
     )
-    view = replace(outer, size=inset.size, x=x, y=y, zoom=zoom, angle=angle)
+    # Rounded up to whole texels, so that Views side by side leave no gap in any window.
+    width, height = (math.ceil(side * outer.scale - 1e-6) / outer.scale for side in inset.size)
+    view = replace(outer, size=(width, height), x=x, y=y, zoom=zoom, angle=angle)
     view = replace(view, lead=(0, 0), background=background)
     if inset.target is not None and (target := stage.gobs.poses(view, [inset.target], np.inf)):
         view = replace(view, x=float(target.x[0]), y=float(target.y[0]))

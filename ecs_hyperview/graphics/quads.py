@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import KW_ONLY, dataclass
 from typing import Any
 
 import numpy as np
@@ -42,6 +42,7 @@ class Quads:
     """(n,) A larger z is on top."""
     entity: Ints
     """(n,) At equal z a later entity is on top, and then a later row."""
+    _: KW_ONLY
     foot: Floats | None = None
     """(n,) At equal z a larger one is on top, whatever the entity."""
     style: Ints | None = None
@@ -104,26 +105,28 @@ class Quads:
             return parts[0] if parts else cls.build((), 0, (), 0, 0)
         pictures: list[Drawable] = []
         styles: list[Style] = []
-        shifted = []
+        indices, codes = [], []
         for part in parts:
-            style = part.style
-            if style is not None:
-                style = np.where(style < 0, -1, style + len(styles))
-            shifted.append(replace(part, index=part.index + len(pictures), style=style))
+            indices.append(part.index + len(pictures))
             pictures += part.pictures
+            if (code := part.style) is not None and styles:
+                code = np.where(code < 0, -1, code + len(styles))
+            codes.append(code)
             styles += part.styles
-        names = dict.fromkeys(name for part in parts for name in part.arrays())
-        arrays = {name: np.concatenate([part.column(name) for part in shifted]) for name in names}
-        return cls(pictures, styles=styles, **arrays)
+        rest = zip(*(part.arrays()[1:] for part in parts), strict=True)
+        joined = cls(pictures, np.concatenate(indices), *map(np.concatenate, rest))
+        joined.foot = _joined(parts, "foot", [part.foot for part in parts])
+        joined.extra = _joined(parts, "extra", [part.extra for part in parts])
+        joined.style, joined.styles = _joined(parts, "style", codes), styles
+        return joined
 
     def __len__(self) -> int:
         return len(self.index)
 
-    def arrays(self) -> dict[str, NDArray[Any]]:
-        """The per-quad fields that are there."""
-        names = ("index", "origin", "across", "down", "color", "smooth", "hud", "z", "entity")
-        found = {name: getattr(self, name) for name in (*names, *_OPTIONAL)}
-        return {name: array for name, array in found.items() if array is not None}
+    def arrays(self) -> list[NDArray[Any]]:
+        """The per-quad fields that are never None, in order."""
+        places = [self.index, self.origin, self.across, self.down]
+        return [*places, self.color, self.smooth, self.hud, self.z, self.entity]
 
     def column(self, name: str) -> NDArray[Any]:
         """A per-quad field, or what it stands for if it is None."""
@@ -135,12 +138,18 @@ class Quads:
 
     def take(self, rows: Ints) -> "Quads":
         """A copy of these rows, in this order."""
-        arrays = {name: array.take(rows, axis=0) for name, array in self.arrays().items()}
-        return Quads(self.pictures, styles=self.styles, **arrays)
+        taken = Quads(self.pictures, *(array.take(rows, axis=0) for array in self.arrays()))
+        optional: list[Any] = [self.foot, self.style, self.extra]
+        taken.foot, taken.style, taken.extra = (
+            None if array is None else array.take(rows, axis=0) for array in optional
+        )
+        taken.styles = self.styles
+        return taken
 
     def styled(self, style: Style) -> "Quads":
-        """The same quads, all in one style, whatever their entities' Materials."""
-        return replace(self, style=np.zeros(len(self), np.int64), styles=(style,))
+        """Gives all one style, whatever their entities' Materials, and returns them."""
+        self.style, self.styles = np.zeros(len(self), np.int64), (style,)
+        return self
 
     def inverses(self, corners: Floats) -> Floats:
         """(n, 6) affine maps from points, counted from `corners`, to each quad's unit square."""
@@ -151,7 +160,7 @@ class Quads:
 
     def used(self) -> list[int]:
         """The indices of the pictures that some quad shows."""
-        indices: list[int] = np.flatnonzero(np.bincount(self.index)).tolist()
+        indices: list[int] = np.bincount(self.index).nonzero()[0].tolist()
         return indices
 
     def bounds(self) -> tuple[Floats, Floats]:
@@ -159,6 +168,13 @@ class Quads:
         middle = self.origin + 0.5 * (self.across + self.down)
         reach = 0.5 * (np.abs(self.across) + np.abs(self.down))
         return middle - reach, middle + reach
+
+
+def _joined(parts: Sequence[Quads], name: str, arrays: Sequence[Any]) -> NDArray[Any] | None:
+    if all(array is None for array in arrays):
+        return None
+    pairs = zip(parts, arrays, strict=True)
+    return np.concatenate([part.column(name) if array is None else array for part, array in pairs])
 
 
 def premultiply(tint: ArrayLike, opacity: ArrayLike) -> Bytes:

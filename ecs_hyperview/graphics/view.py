@@ -141,14 +141,15 @@ def project(quads: Quads, view: Viewpoint) -> Frame:
 
 def _texels(quads: Quads) -> Floats:
     """(pictures, 3) The width and height of those in use, and whether they can have mipmaps."""
-    sizes = np.zeros((len(quads.pictures), 3))
+    sizes = [0] * (3 * len(quads.pictures))
     for index in quads.used():
-        picture = quads.pictures[index]
+        picture, at = quads.pictures[index], 3 * index
         if isinstance(picture, Surface):
-            sizes[index] = *picture.texels, False
+            sizes[at : at + 2] = picture.texels
         elif not isinstance(picture, Figures):
-            sizes[index] = *picture.pixels.shape[1::-1], not isinstance(picture, LoneBitmap)
-    return sizes
+            sizes[at + 1], sizes[at], _ = picture.pixels.shape
+            sizes[at + 2] = not isinstance(picture, LoneBitmap)
+    return np.array(sizes, float).reshape(-1, 3)
 
 
 def _order(*columns: NDArray[Any] | None) -> Ints | None:

@@ -39,6 +39,8 @@ class _Styling:
 
     def __call__(self, world: World, view: Viewpoint, quads: Quads) -> Quads:
         self._mirror.update(self._convert)
+        if not len(self._mirror.entities):
+            return quads
         owners, rows = rows_among(self._mirror.entities, quads.entity)
         if quads.style is not None:
             unset = quads.style[rows] < 0

@@ -11,10 +11,12 @@ from ecs_hyperview.components.gob import Gob
 from ecs_hyperview.components.outline import Outline
 from ecs_hyperview.components.physics import Physics, Response
 from ecs_hyperview.components.rules import check
+from ecs_hyperview.components.view import View
 from ecs_hyperview.core.world import World
 from ecs_hyperview.geometry.arrays import Floats, Vectors
 from ecs_hyperview.geometry.shapes import Shape
 from ecs_hyperview.graphics.quads import Quads
+from ecs_hyperview.graphics.styles import Style
 from ecs_hyperview.graphics.view import Viewpoint
 from ecs_hyperview.systems.bodies import BOX, Outlines, Parts, asks_for_contacts
 from ecs_hyperview.systems.collision import Contacts
@@ -41,12 +43,20 @@ _edges = weakref.WeakKeyDictionary[Shape, Vectors]()
 def marks(
     world: World, view: Viewpoint, poses: Poses | None, chosen: int | None
 ) -> Iterator[Quads]:
-    """Lines on the HUD, so that they are one pixel wide at any zoom."""
+    """Lines that are one pixel wide at any zoom.
+
+    They lie over the HUD, unless there are Views: then each shows its own, and hides the camera's.
+    """
+    hud = not world.table(Gob, View).entities
 
     def strokes(segments: list[Vectors], color: tuple[int, ...], width: float = 1) -> Quads:
         ends = np.concatenate([np.zeros((0, 2), complex), *segments])
-        ends = (ends - complex(view.x, view.y)) * view.turn + complex(*view.size) / 2
-        return Quads.lines(_xy(ends[:, 0]), _xy(ends[:, 1]), width, tint=color, z=MARK_Z, hud=True)
+        if hud:
+            ends = (ends - complex(view.x, view.y)) * view.turn + complex(*view.size) / 2
+        else:
+            width /= view.zoom
+        lines = Quads.lines(_xy(ends[:, 0]), _xy(ends[:, 1]), width, tint=color, z=MARK_Z, hud=hud)
+        return lines.styled(Style(lit=False))
 
     groups: dict[tuple[int, ...], list[Vectors]] = {PHYSICAL: [], SENSOR: [], CHOSEN: []}
     velocities, sources = [], world.resource(Outlines).sources

@@ -68,7 +68,7 @@ class Overlay:
         self.inspected = None
         stage = world.resource(Stage)
         stage.gobs.update()
-        poses = self._poses(stage.view(world))
+        poses = stage.gobs.poses(stage.view(world), margin=np.inf)
         if poses is not None:
             at = world.resource(Camera).to_scene(x, y)
             s, t = poses.frames().to_unit(*np.where(poses.hud[:, None], (x, y), at).T)
@@ -90,10 +90,11 @@ class Overlay:
             self.inspected = None
 
     def __call__(self, world: World, view: Viewpoint) -> Iterator[Quads]:
+        if self._visible:
+            yield from marks(world, view, self._poses(view), self.inspected)
         if view.inset is not None:
             return
         if self._visible:
-            yield from marks(world, view, self._poses(view), self.inspected)
             yield from self._panel(view, (1, 0), *zip(*self._times(), strict=True))
             if self.inspected is not None and world.alive(self.inspected):
                 yield from self._panel(view, (0, 0), describe(world, self.inspected).splitlines())

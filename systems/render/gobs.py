@@ -77,8 +77,9 @@ class GobTable:
             rows, asked = rows_among(mirror.entities, entities)
         if not len(rows):
             return None
-        margins = np.empty(len(rows))
-        margins[:] = np.take(margin, asked) if np.ndim(margin) else margin
+        margins = np.array(margin, float, ndmin=1)
+        if len(margins) > 1:
+            margins = margins[asked]
         back = self.interpolation.back(self._world.steps, view.fraction)
         scroll = view.parallax_shift(0, 0)
         kept, poses, index, origin, across, down, color, smooth, hud = pose_gobs(
@@ -88,7 +89,7 @@ class GobTable:
             return None
         if len(kept) < len(rows):
             rows, asked = rows[kept], asked[kept]
-        z, entity = poses[:, Z].copy(), mirror.entities[rows]
+        z, entity = poses[:, Z].copy(), mirror.entities.take(rows)
         quads = Quads(self._listed, index, origin, across, down, color, smooth, hud, z, entity)
         return Poses(quads, asked, poses, mirror.data, rows)
 

@@ -115,3 +115,27 @@ def test_a_view_that_scrolls_is_blended_between_steps(small):
     small.step()
     inset.x = 8
     assert box_of(capture(small, fraction=0.5), GREEN) == (141, 45, 151, 55)
+
+
+def test_the_overlay_marks_and_inspects_through_a_view(small):
+    small.spawn(hv.Gob(hv.box(20, 20), 30, 70), hv.Outline())
+    entity = small.spawn(hv.Gob(hv.box(21, 21), 1000, 0), hv.Outline(), hv.Physics())
+    split(small, x=5000)
+    small.overlay.visible = True
+    frame = frames_of(small)[0].quads
+    assert not (frame.color == (0, 200, 255, 255)).all(axis=1).any()
+    assert (frame.pictures[frame.index[0]].frame.quads.color == (*GREEN, 255)).all(
+        axis=1
+    ).sum() == 4
+    assert small.overlay.inspect(50, 50) == entity
+
+
+@pytest.mark.parametrize("scale", [1.004, 1.1667, 1.337])
+def test_views_side_by_side_leave_no_gap_in_any_window(small, scale):
+    small.spawn(hv.Gob(hv.box(200, 100), 100, 50))
+    split(small)
+    quads = frames_of(small, scale)[0].quads
+    low, high = quads.bounds()
+    assert len(quads) == 2
+    assert high[0, 0] >= low[1, 0]
+    assert high[1, 0] >= round(200 * scale)

@@ -81,6 +81,7 @@ def pose_gobs(
 ) -> list[NDArray[Any]]:
     """Poses those of the `chosen` rows that come within their margins of `rect`.
 
+    There may be one margin for all.
     `back` is the share of the latest step to undo, and `scroll` how far the camera has gone.
     Returns their indices in `chosen`, their poses, and their quads' arrays from `index` to `hud`.
     """
@@ -92,6 +93,7 @@ def pose_gobs(
     pose, edge, number = doubles_of(poses), doubles_of(edges), longs_of(numbers)
     flag, color = bytes_of(flags), bytes_of(colors)
     left, top, right, bottom = rect
+    each: int = min(len(margins) - 1, 1)
     found = 0
     for index in range(count):
         at = rows[index] * GOB_COLUMNS
@@ -109,7 +111,7 @@ def pose_gobs(
             x, y = x + scroll[0] * gob[at + DRIFT_X], y + scroll[1] * gob[at + DRIFT_Y]
             reach: float = width * (abs(gob[at + ANCHOR_X] - 0.5) + 0.5)
             reach += height * (abs(gob[at + ANCHOR_Y] - 0.5) + 0.5)
-            reach += margin[index] * max(scale, 1.0)
+            reach += margin[index * each] * max(scale, 1.0)
             if gob[at + REPEATS] == 0 and (
                 x + reach < left or x - reach > right or y + reach < top or y - reach > bottom
             ):

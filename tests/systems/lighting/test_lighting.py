@@ -11,6 +11,7 @@ from PIL import Image
 import ecs_hyperview as hv
 from ecs_hyperview.systems.bodies import Outlines
 from ecs_hyperview.systems.lighting import Casters
+from ecs_hyperview.systems.render import capture
 
 YS, XS = np.mgrid[:100, :200] + 0.5
 FAR = 10_000
@@ -202,3 +203,19 @@ def test_the_renderers_agree(monkeypatch, seed):
     difference = np.abs(first - shot(scene))
     assert (difference.max(axis=2) <= 4).mean() >= 0.99
     assert difference.mean() < 1
+
+
+def test_a_screenshot_larger_than_a_page_is_lit_in_one_piece(renderer):
+    scene = hv.Scene(size=(2100, 8), background=WHITE)
+    scene.add_resource(hv.Lighting(BLACK))
+    light(scene, 2040, 4, 50)
+    expected = 255 * np.maximum(1 - ((np.arange(2100) + 0.5 - 2040) / 50) ** 2, 0) ** 2
+    assert np.abs(shot(scene)[4, :, 0] - expected).max() <= 2
+
+
+def test_a_lit_scene_over_another_leaves_that_one_alone(renderer, dark):
+    below = hv.Scene(size=(200, 100), background=RED)
+    dark.spawn(hv.Gob(hv.box(20, 20), 50, 50))
+    image = capture(dark, below=[below])
+    assert (image.getpixel((50, 50)), image.getpixel((150, 50))) == (BLACK, RED)
+    assert capture(dark, transparent=True).getpixel((150, 50))[3] == 0
