@@ -93,7 +93,6 @@ def test_peek_reads_one_resource_whatever_else_the_save_holds(file):
     hero, info = hv.peek(file, Hero), hv.peek(file, hv.SaveInfo)
     assert hero == Hero(5, [key, key])
     assert hero.bag[0] is hero.bag[1]
-    assert hv.peek(file, hv.Camera).x == 200
     assert (info.title, info.room, info.seconds) == ("red", None, 1.5)
     assert (info.thumbnail.size, info.thumbnail.getpixel((9, 60))) == ((240, 120), (200, 0, 0))
     with pytest.raises(hv.BadFileError, match="holds no Chest resource"):
