@@ -2,14 +2,24 @@
 
 from dataclasses import KW_ONLY, dataclass
 from os import PathLike
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal, TypeAlias
 
+from ecs_hyperview.components.grid_font import GridFont
 from ecs_hyperview.components.paint import Paint
 from ecs_hyperview.components.rules import POSITIVE, Point, Rule, component, is_finite, optional
 
 MAX_CHARACTERS = 10_000
 MAX_SIZE = 1000
 MAX_STROKE = 100
+MAX_FONTS = 16
+
+FontRef: TypeAlias = str | PathLike[str] | GridFont
+
+
+def _are_fonts(font: Any) -> bool:
+    fonts = font if isinstance(font, list | tuple) else [font]
+    return len(fonts) <= MAX_FONTS and all(isinstance(f, str | PathLike | GridFont) for f in fonts)
+
 
 WORDS = Rule(
     lambda text: isinstance(text, str) and len(text) <= MAX_CHARACTERS,
@@ -17,7 +27,9 @@ WORDS = Rule(
 )
 SIZE = Rule(lambda size: is_finite(size) and 1 <= size <= MAX_SIZE, f"from 1 to {MAX_SIZE}")
 STROKE = Rule(lambda width: is_finite(width) and 0 <= width <= MAX_STROKE, f"0 to {MAX_STROKE}")
-FONT = Rule(lambda font: isinstance(font, str | PathLike), "the name or path of a font file")
+FONT = Rule(
+    _are_fonts, f"the name or path of a font file, a GridFont, or up to {MAX_FONTS} in a list"
+)
 ALIGN = Rule(lambda align: align in ("left", "center", "right"), "'left', 'center' or 'right'")
 
 
@@ -32,8 +44,8 @@ class Text:
     size: Annotated[float, SIZE] = 20.0
     """The font's em, in pixels."""
     color: Paint = (255, 255, 255)
-    font: Annotated[str | PathLike[str] | None, optional(FONT)] = None
-    """A TrueType or OpenType file, looked for like an image. None is the built-in font."""
+    font: Annotated[FontRef | list[FontRef] | tuple[FontRef, ...] | None, optional(FONT)] = None
+    """A TrueType, OpenType or BMFont file, a GridFont, or a list to try. None is the built-in."""
     align: Annotated[Literal["left", "center", "right"], ALIGN] = "left"
     """How shorter lines lie against the longest."""
     wrap: Annotated[float | None, optional(POSITIVE)] = None

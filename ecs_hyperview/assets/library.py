@@ -15,14 +15,18 @@ from ecs_hyperview.assets.decoding import to_rgba
 from ecs_hyperview.assets.effects import effect_picture
 from ecs_hyperview.assets.files import FileFrames, ImageFiles
 from ecs_hyperview.assets.finding import find_file, search_folders
+from ecs_hyperview.assets.fonts.bitmap_font import BitmapFont
+from ecs_hyperview.assets.fonts.cache import BitmapFonts
 from ecs_hyperview.assets.limits import DEFAULT_FRAME_SECONDS
 from ecs_hyperview.assets.painting import box_picture, cut_picture, disc_picture, region_picture
 from ecs_hyperview.assets.picture import Picture
 from ecs_hyperview.assets.sheet import Sheet, grid_sheet
 from ecs_hyperview.assets.sheets.animated import animated_sheet
-from ecs_hyperview.assets.sheets.shelf import Shelf
+from ecs_hyperview.assets.sheets.choosing import read_sheet
+from ecs_hyperview.assets.shelf import Shelf
 from ecs_hyperview.assets.tracing import trace_picture
 from ecs_hyperview.components.effect import Effect
+from ecs_hyperview.components.grid_font import GridFont
 from ecs_hyperview.components.picture import (
     BoxPicture,
     Cut,
@@ -31,7 +35,7 @@ from ecs_hyperview.components.picture import (
     MadePicture,
     Region,
 )
-from ecs_hyperview.errors import HyperViewError
+from ecs_hyperview.errors import BadFileError, HyperViewError
 
 Name: TypeAlias = str | os.PathLike[str]
 
@@ -51,7 +55,8 @@ class Assets:
         self._added: dict[str, Picture] = {}
         self._originals: dict[str, Image.Image] = {}
         self._sheets: dict[Hashable, Sheet] = {}
-        self._shelf = Shelf()
+        self._shelf = Shelf(read_sheet)
+        self._fonts = BitmapFonts()
         # Each living description holds its picture, and equal ones find it by value.
         self._held: dict[int, tuple[weakref.ref[MadePicture], Picture]] = {}
         self._weak_release = weakref.WeakMethod(self._release)
@@ -144,6 +149,10 @@ class Assets:
                 self._sheets[key] = animated_sheet(name, self._frames_of(name))
         return self._sheets[key]
 
+    def bitmap_font(self, font: Name | GridFont) -> BitmapFont | None:
+        """The letters of a BMFont file or of a grid. None for another kind of font file."""
+        return self._fonts.get(font, self)
+
     def preload(self, names: ImageRef | Iterable[ImageRef], background: bool = False) -> None:
         """Reads images before they are needed. A missing file raises at once either way.
 
@@ -172,8 +181,8 @@ class Assets:
             self._replaced(root)
         elif isinstance(root, str) and root in self._added:
             self.add(root, self._originals[root])
-        elif isinstance(root, str) and root in self._shelf:
-            self._shelf.read(root, self)
+        elif isinstance(root, str) and root in (*self._shelf, *self._fonts.files):
+            (self._shelf if root in self._shelf else self._fonts.files).read(root, self)
             self._replaced(root)
         else:
             self._files.reload(self._path(root))
@@ -189,7 +198,9 @@ class Assets:
         pictures = self._files.reload_changed()
         # A frame may have moved to another page, so any atlas's frames may show these pictures.
         released = self._replaced(*pictures, *self._shelf) if pictures else []
-        if sheets := self._shelf.reload_changed(self, retry=bool(pictures)):
+        sheets = self._shelf.reload_changed(self, retry=bool(pictures))
+        sheets |= self._fonts.files.reload_changed(self, retry=bool(pictures))
+        if sheets:
             released += self._replaced(*sheets)
         for made, old in released:
             try:
@@ -235,9 +246,18 @@ class Assets:
         is_file = isinstance(name, str) and name not in self._added
         return self._shelf.get(str(name), self) if is_file else None
 
+    def _placed(self, atlas: str, name: str) -> Region:
+        """Where an atlas now has the frame of that name."""
+        try:
+            if (sheet := self._shelf.get(atlas, self)) is not None:
+                return sheet[name].placed()
+        except KeyError as error:
+            raise BadFileError(error.args[0]) from None
+        raise BadFileError(f"sheet {atlas!r} is not an atlas")
+
     def _hold(self, made: MadePicture) -> Picture:
         if isinstance(made, Region) and made.entry:
-            return self._keep(made, self.get(self._shelf.place(made.entry, self).placed()))
+            return self._keep(made, self.get(self._placed(*made.entry)))
         source = self._source_of(made) if isinstance(made, Region | Cut) else None
         # The source's picture stands for its name, so a replaced source makes a new picture.
         value = _value_of(made, source)

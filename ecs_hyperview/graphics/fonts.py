@@ -1,13 +1,19 @@
-"""Opens fonts, and picks one for text that names none."""
+"""Opens outline fonts, and says which font has which character."""
 
 import functools
 import importlib.util
 import io
+from collections.abc import Iterator, Sequence
 from pathlib import Path
+from typing import TypeAlias
 
 from PIL import ImageFont
 
+from ecs_hyperview.assets.fonts.bitmap_font import BitmapFont
 from ecs_hyperview.errors import BadFileError
+
+Font: TypeAlias = Path | BitmapFont | None
+"""An outline font's file, a bitmap font, or None for the built-in font."""
 
 SYSTEM_FONTS = (
     "DejaVuSans.ttf",
@@ -40,20 +46,30 @@ def open_font(path: Path | None, size: float) -> ImageFont.FreeTypeFont:
     except OSError as error:
         _contents.cache_clear()  # So that the file can be mended.
         raise BadFileError(
-            f"font {path} cannot be read at size {size:g} ({error}); give a .ttf or .otf file"
+            f"font {path} cannot be read at size {size:g} ({error}); "
+            "give a .ttf, .otf or BMFont file"
         ) from None
 
 
-def default_font(text: str) -> Path | None:
-    """None for the built-in font, unless one of the system's has more of the characters."""
-    wanted = {char for char in text if char.isprintable() and not char.isascii()}
-    best, fewest = None, sum(not _has(None, char) for char in wanted)
-    for name in SYSTEM_FONTS:
-        if fewest and (path := _system_font(name)):
-            lacking = sum(not _has(path, char) for char in wanted)
-            if lacking < fewest:
-                best, fewest = path, lacking
-    return best
+def spare_fonts(named: Sequence[Font]) -> Iterator[Font]:
+    """The fonts to try for a character, in order. The system's are looked for only if reached."""
+    yield from named
+    yield None
+    yield from filter(None, map(_system_font, SYSTEM_FONTS))
+
+
+def has(font: Font, char: str) -> bool:
+    if isinstance(font, BitmapFont):
+        return char in font.glyphs
+    # A font may draw a missing character as a blank, and its space must not look missing for that.
+    return char == " " or (font is None and char.isascii()) or _has(font, char)
+
+
+def orders_itself(font: Font, size: float) -> bool:
+    """Whether Pillow shapes the font with Raqm, which also turns what runs right to left."""
+    if isinstance(font, BitmapFont):
+        return False
+    return open_font(font, size).layout_engine == ImageFont.Layout.RAQM
 
 
 @functools.cache
@@ -86,7 +102,10 @@ def _system_font(name: str) -> Path | None:
 @functools.lru_cache(maxsize=8192)
 def _has(path: Path | None, char: str) -> bool:
     """Pillow does not show a font's table, but draws every missing character the same."""
-    font = open_font(path, _PROBE_SIZE)
+    try:
+        font = open_font(path, _PROBE_SIZE)
+    except BadFileError:
+        return True  # It has fixed sizes, and this is not one.
     ours, missing = (
         (font.getlength(c), bytes(font.getmask(c))) for c in (char, _NO_SUCH_CHARACTER)
     )

@@ -2,16 +2,18 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
 from ecs_hyperview.assets.library import Assets
 from ecs_hyperview.components.gob import Gob
+from ecs_hyperview.components.grid_font import GridFont
 from ecs_hyperview.components.paint import rgba
 from ecs_hyperview.components.rules import check
-from ecs_hyperview.components.text import Text
+from ecs_hyperview.components.text import FontRef, Text
 from ecs_hyperview.core.world import World
-from ecs_hyperview.graphics.fonts import default_font
+from ecs_hyperview.graphics.fonts import Font
 from ecs_hyperview.graphics.lettering import Ink, TextLayout, lay_out, paint
 from ecs_hyperview.graphics.quads import Quads
 from ecs_hyperview.graphics.view import Viewpoint
@@ -26,11 +28,20 @@ def measure(world: World, text: Text) -> tuple[float, float]:
 
 
 def layout_of(world: World, text: Text) -> TextLayout:
-    if text.font is None:
-        font = default_font(text.text)
-    else:
-        font = world.resource(Assets).find(text.font, "font").resolve()
-    return lay_out(text.text, font, float(text.size), text.wrap)
+    fonts = [_font(world.resource(Assets), font) for font in _named(text)]
+    return lay_out(text.text, fonts, float(text.size), text.wrap)
+
+
+def _named(text: Text) -> tuple[FontRef, ...]:
+    if isinstance(text.font, list | tuple):
+        return tuple(text.font)
+    return () if text.font is None else (text.font,)
+
+
+def _font(assets: Assets, font: FontRef) -> Font:
+    if (bitmap := assets.bitmap_font(font)) or isinstance(font, GridFont):
+        return bitmap
+    return assets.find(font, "font").resolve()
 
 
 class Texts:
@@ -42,12 +53,12 @@ class Texts:
     def _quads(self, world: World, view: Viewpoint) -> list[Quads]:
         table, bindings = world.table(Gob, Text), world.resource(Bindings)
         cache = world.resource(Stage).cache
-        texts, layouts = [], []
+        texts, layouts, version = [], [], world.resource(Assets).version
         for entity, text in zip(table.entities, table.columns[1], strict=True):
             if function := bindings.find(entity, Text):
                 text = replace(text, text=str(function()))
             check(entity, text)
-            key = (text.text, text.font, text.size, text.wrap)
+            key: tuple[Any, ...] = (text.text, _named(text), text.size, text.wrap, version)
             texts.append(text)
             layouts.append(cache.get(key, layout_of, world, text))
         reach = [

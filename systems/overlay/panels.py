@@ -10,7 +10,6 @@ import shapely
 
 from ecs_hyperview.components.gob import Gob
 from ecs_hyperview.core.world import Restored, World
-from ecs_hyperview.graphics.fonts import default_font
 from ecs_hyperview.graphics.lettering import Ink, Lettering, TextLayout, lay_out, paint
 from ecs_hyperview.graphics.pictures import WHITE
 from ecs_hyperview.graphics.quads import Quads
@@ -172,7 +171,7 @@ def describe(world: World, entity: int) -> str:
 
 
 def _line(text: str, size: float) -> tuple[TextLayout, Lettering | None]:
-    layout = lay_out(text, default_font(text), size, None)
+    layout = lay_out(text, (), size, None)
     return layout, paint(layout, Ink((255, 255, 255, 255), "left", 0, (), True, 1))
 
 

@@ -26,9 +26,9 @@ from ecs_hyperview.assets.sheets.json_values import (
     typed,
     whole,
 )
-from ecs_hyperview.assets.sheets.source import MAX_PAGES, SheetSource
 from ecs_hyperview.assets.sheets.tag_export import exported_tags
 from ecs_hyperview.assets.slices import Marks
+from ecs_hyperview.assets.source import MAX_PAGES, Source
 from ecs_hyperview.assets.text import parse_json
 from ecs_hyperview.components.picture import Region
 from ecs_hyperview.errors import MissingFileError
@@ -36,7 +36,7 @@ from ecs_hyperview.errors import MissingFileError
 _FIX = "export it again from Aseprite or TexturePacker"
 
 
-def json_sheet(text: str, source: SheetSource) -> Sheet:
+def json_sheet(text: str, source: Source) -> Sheet:
     """The file's own frames come first, and then those of the packs that it names."""
     document, label = parse_json(text, source.label), source.label
     with reading(label, _FIX):
@@ -66,7 +66,7 @@ def _meta(document: Record) -> Record:
     return typed(document.get("meta", {}), dict, '"meta"')
 
 
-def _packs(document: Record, source: SheetSource) -> Iterator[tuple[str, Record]]:
+def _packs(document: Record, source: Source) -> Iterator[tuple[str, Record]]:
     """This file, and each that "related_multi_packs" leads to, once, with its name."""
     queue, folders = [(source.name, document)], source.assets.folders
     named = 0
@@ -89,7 +89,7 @@ def _packs(document: Record, source: SheetSource) -> Iterator[tuple[str, Record]
 
 
 def _frames(
-    packs: list[tuple[str, Record]], tags: list[Tag], source: SheetSource
+    packs: list[tuple[str, Record]], tags: list[Tag], source: Source
 ) -> tuple[list[tuple[str, Record]], list[Region]]:
     listed: list[tuple[str, Record]] = []
     frames = []

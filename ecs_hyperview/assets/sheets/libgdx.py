@@ -7,8 +7,8 @@ from dataclasses import dataclass, field
 from ecs_hyperview.assets.clips import MAX_SHEET_FRAMES, natural, numbered_clips
 from ecs_hyperview.assets.parsing import FormatError, boolean, integer, reading
 from ecs_hyperview.assets.sheet import Sheet
-from ecs_hyperview.assets.sheets.source import SheetSource
 from ecs_hyperview.assets.slices import Borders, Marks, blank, frame_size, window
+from ecs_hyperview.assets.source import Source
 from ecs_hyperview.components.picture import Region
 
 MAX_LINES = 16 * MAX_SHEET_FRAMES
@@ -39,7 +39,7 @@ class _Block:
         return [integer(value, f'"{key}" of {self}', least) for value in values]
 
 
-def libgdx_sheet(text: str, source: SheetSource) -> Sheet:
+def libgdx_sheet(text: str, source: Source) -> Sheet:
     found: list[tuple[str, Region, Borders | None]] = []
     firsts: dict[str, tuple[int, str]] = {}
     with reading(source.label, "export it again as a libGDX atlas"):

@@ -10,14 +10,14 @@ from ecs_hyperview.assets.clips import natural, numbered_clips
 from ecs_hyperview.assets.decoding import EXTENSIONS
 from ecs_hyperview.assets.limits import MAX_FRAMES
 from ecs_hyperview.assets.sheet import Sheet
-from ecs_hyperview.assets.sheets.source import SheetSource
+from ecs_hyperview.assets.source import Source
 from ecs_hyperview.components.picture import Region
 from ecs_hyperview.errors import BadFileError, MissingFileError
 
 MAX_FOLDER_ENTRIES = 65_536
 
 
-def numbered_sheet(source: SheetSource) -> Sheet | None:
+def numbered_sheet(source: Source) -> Sheet | None:
     """None if the name is neither a folder nor a pattern."""
     name, homes = source.name.replace("\\", "/"), source.assets.folders
     if not name or any(os.path.isfile(home / name) for home in homes):
@@ -30,6 +30,7 @@ def numbered_sheet(source: SheetSource) -> Sheet | None:
     for home in homes:
         if files := _pictures(home / folder, pattern, source.label):
             source.depend_on(home / folder)
+            source.listing = files
             frames = [Region(source.counted(posixpath.join(folder, file))) for file in files]
             return Sheet(source.label, frames, (), files, numbered_clips(files))
     searched = ", ".join(repr(str(home / folder)) for home in homes)

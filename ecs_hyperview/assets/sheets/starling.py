@@ -10,12 +10,12 @@ from ecs_hyperview.assets.parsing import (
     xml_elements,
 )
 from ecs_hyperview.assets.sheet import Sheet
-from ecs_hyperview.assets.sheets.source import SheetSource
 from ecs_hyperview.assets.slices import Marks, blank, frame_size, window
+from ecs_hyperview.assets.source import Source
 from ecs_hyperview.components.picture import Region
 
 
-def starling_sheet(text: str, source: SheetSource) -> Sheet:
+def starling_sheet(text: str, source: Source) -> Sheet:
     with reading(source.label, "export it again as a Starling or Sparrow atlas"):
         (root, settings), *elements = xml_elements(text, MAX_SHEET_FRAMES + 1)
         if root != "textureatlas":

@@ -1,4 +1,4 @@
-"""One reading of a sheet: finds the files that it names, and remembers them for `--watch`."""
+"""One reading of a sheet or a font: finds the files that it names, and notes them to watch."""
 
 import posixpath
 from collections import Counter
@@ -25,7 +25,7 @@ MAX_SHEET_PIXELS = 4 * MAX_PIXELS
 """In all the pictures of one sheet."""
 
 
-class SheetSource:
+class Source:
     """Names stay relative to the assets folder, so that a save works on another machine."""
 
     def __init__(self, name: str, assets: "Assets") -> None:
@@ -34,6 +34,8 @@ class SheetSource:
         self.label = f"sheet {name!r}"
         self.stamps: dict[Path, Stamp] = {}
         """The files and folders that were read, other than pictures."""
+        self.listing: list[str] = []
+        """The files that were taken from a folder."""
         self._pages: dict[tuple[str, str | None], str] = {}
         self._pixels = 0.0
         self._room = MAX_SHEET_BYTES
@@ -41,9 +43,9 @@ class SheetSource:
     def depend_on(self, path: Path) -> None:
         self.stamps[path] = stamp(path)
 
-    def text(self, path: Path) -> str:
+    def text(self, path: Path, kind: str = "sheet") -> str:
         self.depend_on(path)
-        text = read_text(path, "sheet", self._room)
+        text = read_text(path, kind, self._room)
         self._room -= len(text)
         return text
 
@@ -64,7 +66,7 @@ class SheetSource:
         picture = self.assets.get(image) if self.assets.ready(image) else None
         self._pixels += picture.width * picture.height if picture else 0
         if self._pixels > MAX_SHEET_PIXELS:
-            raise BadFileError(f"{image!r} takes a sheet past {MAX_SHEET_PIXELS:,} pixels")
+            raise BadFileError(f"{image!r} takes the pictures past {MAX_SHEET_PIXELS:,} pixels")
         return image
 
     def entries(self, names: Sequence[str], frames: Sequence[Region]) -> list[Region]:

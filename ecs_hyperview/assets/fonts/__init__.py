@@ -1,0 +1,1 @@
+"""Fonts whose letters are pictures: BMFont, and a plain grid."""

@@ -1,0 +1,37 @@
+"""The bitmap fonts that a scene has read."""
+
+import os
+from typing import TYPE_CHECKING
+
+from ecs_hyperview.assets.fonts.bitmap_font import BitmapFont
+from ecs_hyperview.assets.fonts.bmfont import read_bmfont
+from ecs_hyperview.assets.fonts.grid import grid_font
+from ecs_hyperview.assets.shelf import Shelf
+from ecs_hyperview.components.grid_font import GridFont
+from ecs_hyperview.errors import HyperViewError
+
+if TYPE_CHECKING:
+    from ecs_hyperview.assets.library import Assets
+
+
+class BitmapFonts:
+    def __init__(self) -> None:
+        self.files = Shelf(read_bmfont)
+        self._made: dict[str | GridFont, tuple[int, BitmapFont]] = {}
+
+    def get(self, font: str | os.PathLike[str] | GridFont, assets: "Assets") -> BitmapFont | None:
+        """None for a file of another kind. A font that a changed picture has spoilt stays as is."""
+        key = font if isinstance(font, GridFont) else os.fspath(font)
+        version, made = self._made.get(key, (-1, None))
+        if version != assets.version:
+            try:
+                if isinstance(key, GridFont):
+                    made = grid_font(key, assets.get(key.image))
+                elif file := self.files.get(key, assets):
+                    made = file.font(assets.get)
+            except HyperViewError:
+                if made is None:
+                    raise
+            if made is not None:
+                self._made[key] = (assets.version, made)
+        return made
