@@ -10,6 +10,7 @@ from ecs_hyperview.errors import BadFileError
 
 MAX_XML_DEPTH = 16
 """How deeply the XML of a sheet or a font may nest."""
+MAX_XML_ATTRIBUTES = 1_500_000
 
 Element: TypeAlias = tuple[str, dict[str, str]]
 """A tag and its attributes, with their names in lower case."""
@@ -55,6 +56,8 @@ def boolean(text: str, what: str) -> bool:
 
 def xml_elements(text: str, most: int) -> list[Element]:
     """Every element in the order in which it opens, so the root is first."""
+    if text.count("=") > MAX_XML_ATTRIBUTES:
+        raise FormatError(f"it has more than {MAX_XML_ATTRIBUTES:,} attributes")
     elements: list[Element] = []
     depth = 0
 

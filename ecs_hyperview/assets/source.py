@@ -21,6 +21,7 @@ MAX_SHEET_BYTES = 32 * 2**20
 """The most text in a sheet's files together."""
 MAX_PAGES = 256
 """The most pictures that an atlas may name."""
+MAX_NAME_LENGTH = 4096
 MAX_SHEET_PIXELS = 4 * MAX_PIXELS
 """In all the pictures of one sheet."""
 
@@ -55,6 +56,10 @@ class Source:
         if key not in self._pages:
             if len(self._pages) >= MAX_PAGES:
                 raise BadFileError(f"{self.label} has more than {MAX_PAGES} pages; split it")
+            if len(written or "") > MAX_NAME_LENGTH:
+                raise BadFileError(
+                    f"{self.label} names a picture in over {MAX_NAME_LENGTH} letters"
+                )
             try:
                 self._pages[key] = self.counted(self._find(*key))
             except HyperViewError as error:

@@ -243,6 +243,10 @@ REFUSED = {
     "line 7 repeats": ("a.atlas", NEW_LIBGDX.replace("gém\nindex:2", "index:2")),
     r"\(line 7\) is neither": ("a.atlas", NEW_LIBGDX.replace("bounds:12,0,7,3\n", "")),
     "1,048,576 lines": ("a.atlas", "\n" * 2**21),
+    "4,096 characters": ("a.atlas", "a" * 4097),
+    "4096 letters": ("a.xml", STARLING.replace("page", "a" * 4097)),
+    "1,500,000 attributes": ("a.xml", "=" * 1_500_001),
+    "65,536 tags": ("a.json", {"meta": {"frameTags": [0] * 65_537}}),
     "256 pages": ("a.atlas", "".join(f"{n}/page.png\na\nbounds:0,0,1,1\n" for n in range(257))),
 }
 

@@ -41,7 +41,9 @@ def json_sheet(text: str, source: Source) -> Sheet:
     document, label = parse_json(text, source.label), source.label
     with reading(label, _FIX):
         meta = _meta(typed(document, dict, "the file"))
-        tags = [_tag(tag) for tag in typed(meta.get("frameTags", []), list, "tags")]
+        if len(typed(meta.get("frameTags", []), list, "tags")) > MAX_SHEET_FRAMES:
+            raise FormatError(f"it has more than {MAX_SHEET_FRAMES:,} tags")
+        tags = [_tag(tag) for tag in meta.get("frameTags", [])]
         packs = list(_packs(document, source))
         listed, frames = _frames(packs, tags, source)
         names = [name for name, _ in listed]

@@ -12,6 +12,7 @@ from ecs_hyperview.assets.source import Source
 from ecs_hyperview.components.picture import Region
 
 MAX_LINES = 16 * MAX_SHEET_FRAMES
+MAX_LINE_LENGTH = 4096
 
 _FIELD = re.compile(r"(\w+)\s*:(?![\\/])(.*)")
 """Not a Windows path, which has a colon too."""
@@ -79,6 +80,8 @@ def _regions(text: str) -> Iterator[tuple[_Block, _Block]]:
         raise FormatError(f"it has more than {MAX_LINES:,} lines")
     blocks = [_Block("", 0)]
     for number, line in enumerate(text.lstrip("\ufeff").split("\n"), 1):
+        if len(line) > MAX_LINE_LENGTH:
+            raise FormatError(f"line {number} has more than {MAX_LINE_LENGTH:,} characters")
         if entry := _FIELD.match(line.strip()):
             key = entry[1].lower()
             if key in blocks[-1].fields:
