@@ -1,6 +1,7 @@
 import random
 import re
 import shutil
+import unicodedata
 from pathlib import Path
 
 import numpy as np
@@ -246,7 +247,9 @@ def test_any_mixture_of_characters_is_painted(scene, fuzz_rounds):
         words = "".join(chance.choices(letters, k=chance.randint(0, 9))) + "A"
         text = hv.Text(words, font=chance.choice([None, "a.fnt"]), wrap=chance.choice([None, 30]))
         layout = layout_of(scene, text)
-        assert "".join(layout.lines).count("A") == words.count("A"), ascii(words)
+        assert unicodedata.normalize("NFD", "".join(layout.lines)).count("A") == words.count("A"), (
+            ascii(words)
+        )
         assert paint(layout, Ink((255,) * 4, "center", 0, (), True, 1))
 
 
