@@ -1,6 +1,6 @@
 """A Gob whose image changes with time."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass
 from typing import Annotated, Any
 
@@ -29,6 +29,13 @@ def _are_durations(seconds: Any) -> bool:
 _POINTS = Rule(lambda points: all(map(is_point, points)), "an (x, y) for each frame")
 
 
+def _are_cues(cues: Any) -> bool:
+    return all(is_whole(index) and isinstance(name, str) for index, name in cues.items())
+
+
+_CUES = Rule(lambda v: isinstance(v, Mapping) and _are_cues(v), "a dict of frame numbers to names")
+
+
 @component
 @dataclass(slots=True)
 class Animation:
@@ -53,6 +60,10 @@ class Animation:
     """State: it does not loop, and its last frame has had its time."""
     anchors: Annotated[Sequence[tuple[float, float]] | None, optional(_POINTS)] = None
     """The Gob's `anchor` for each frame, mirrored when the Gob is flipped. None leaves it alone."""
+    cues: Annotated[Mapping[int, str] | None, optional(_CUES)] = None
+    """A name for each place in `frames`, from 0, at which it emits `FrameReached`."""
+    cued: bool = False
+    """State: the frame that it started on has had its cue."""
 
 
 @dataclass(slots=True)
@@ -60,3 +71,14 @@ class AnimationEnded:
     """An Animation that does not loop has finished."""
 
     entity: int
+
+
+@dataclass(slots=True)
+class FrameReached:
+    """An Animation has come to, or passed over, a frame that is among its `cues`."""
+
+    entity: int
+    name: str
+    """The cue's name."""
+    index: int
+    """The frame's place in `frames`."""

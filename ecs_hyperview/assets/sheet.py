@@ -90,6 +90,7 @@ class Sheet:
         frame_seconds: float | None = None,
         loop: bool | None = None,
         anchored: bool = False,
+        cues: Mapping[int, str] | None = None,
     ) -> Animation:
         """A new Animation of a named animation, of the frames listed, or of all the frames.
 
@@ -110,6 +111,7 @@ class Sheet:
             frame_seconds=times if frame_seconds is None else frame_seconds,
             loop=clip.loop if loop is None else loop,
             anchors=tuple(map(self.anchor, clip.order)) if anchored else None,
+            cues=cues,
         )
 
     def anchor(self, frame: int | str | ImageRef | None = 0) -> tuple[float, float]:

@@ -35,7 +35,7 @@ from ecs_hyperview.systems.canvas.sketch import (
 )
 from ecs_hyperview.systems.canvas.sketches import Sketches
 from ecs_hyperview.systems.canvas.state import Canvas
-from ecs_hyperview.systems.labels import layout_of
+from ecs_hyperview.systems.labels import drawn_layout
 from ecs_hyperview.systems.render import BLEND_STYLES, Stage, steady
 
 AFTER_ENTITIES = 2**62
@@ -138,7 +138,7 @@ def _texts(world: World, view: Viewpoint, table: Floats, things: list[Any]) -> _
     cache, shown, bitmaps, rects = world.resource(Stage).cache, [], [], []
     for row, (x, y, thing, hud) in enumerate(table[:, (0, 1, THING, HUD)].tolist()):
         text, anchor = things[int(thing)]
-        layout = cache.get((text.text, text.font, text.size, text.wrap), layout_of, world, text)
+        layout = drawn_layout(world, text)
         density = view.scale * (1 if hud else steady(view.zoom))
         ink = Ink(rgba(text.color), text.align, text.stroke, rgba(text.stroke_color), True, density)
         if done := cache.get((layout, ink), paint, layout, ink):

@@ -10,6 +10,7 @@ from ecs_hyperview.assets.library import Assets
 from ecs_hyperview.components.gob import Gob
 from ecs_hyperview.components.grid_font import GridFont
 from ecs_hyperview.components.paint import rgba
+from ecs_hyperview.components.records import check_record
 from ecs_hyperview.components.rules import check
 from ecs_hyperview.components.text import FontRef, Text
 from ecs_hyperview.core.world import World
@@ -25,6 +26,23 @@ def measure(world: World, text: Text) -> tuple[float, float]:
     """The width and height of a Text's lines, in pixels. Raises if its font cannot be read."""
     layout = layout_of(world, text)
     return layout.width, layout.height
+
+
+def measure_text(world: World, text: Text | str, **style: Any) -> tuple[float, float]:
+    """The width and height of a Text's lines in pixels, before its stroke and its Gob's scale.
+
+    `style` is any of Text's fields, and overrides those of a Text that is given.
+    """
+    text = replace(text, **style) if isinstance(text, Text) else Text(text, **style)
+    check_record(text)
+    return measure(world, text)
+
+
+def drawn_layout(world: World, text: Text) -> TextLayout:
+    """The layout for the frame that is being drawn, kept until the text or a font changes."""
+    version = world.resource(Assets).version
+    key: tuple[Any, ...] = (text.text, _named(text), text.size, text.wrap, version)
+    return world.resource(Stage).cache.get(key, layout_of, world, text)
 
 
 def layout_of(world: World, text: Text) -> TextLayout:
@@ -53,14 +71,13 @@ class Texts:
     def _quads(self, world: World, view: Viewpoint) -> list[Quads]:
         table, bindings = world.table(Gob, Text), world.resource(Bindings)
         cache = world.resource(Stage).cache
-        texts, layouts, version = [], [], world.resource(Assets).version
+        texts, layouts = [], []
         for entity, text in zip(table.entities, table.columns[1], strict=True):
             if function := bindings.find(entity, Text):
                 text = replace(text, text=str(function()))
             check(entity, text)
-            key: tuple[Any, ...] = (text.text, _named(text), text.size, text.wrap, version)
             texts.append(text)
-            layouts.append(cache.get(key, layout_of, world, text))
+            layouts.append(drawn_layout(world, text))
         reach = [
             layout.width + layout.height + text.size + text.stroke + sum(map(abs, text.offset))
             for text, layout in zip(texts, layouts, strict=True)

@@ -84,6 +84,18 @@ def test_a_bitmap_font_is_scaled_wrapped_aligned_and_tinted(renderer, scene):
     )
 
 
+def test_text_is_measured_before_it_is_drawn(scene):
+    assert hv.measure_text(scene, "AA\nA", font="a.fnt", size=20) == (28, 48)
+    assert hv.measure_text(scene, hv.Text("AA A", font="a.fnt", size=10), wrap=15) == (14, 24)
+    with pytest.raises(ValueError, match="size"):
+        hv.measure_text(scene, "A", size=0)
+
+
+def test_the_canvas_takes_a_list_of_fonts(scene):
+    scene.resource(hv.Canvas).text("Aé\n A", 10, 10, font=["a.fnt"], size=10)
+    assert np.array_equal(shot(scene), TWO_LINES)
+
+
 def test_a_stroke_surrounds_bitmap_letters(scene):
     scene.label("A", 10, 10, font="a.fnt", size=10, stroke=1, stroke_color="lime")
     assert np.array_equal(shot(scene), boxes(("lime", 10, 12, 6, 8), ("red", 11, 13, 4, 6)))

@@ -93,3 +93,54 @@ def test_a_missing_frame_written_later_is_refused_and_leaves_the_picture(scene):
     animation.frames = [good]
     scene.step()
     assert gob.image == good
+
+
+CUES = {0: "left", 2: "right"}
+
+
+def test_a_cue_comes_in_the_step_that_reaches_its_frame(scene):
+    heard = []
+    scene.on(hv.FrameReached, lambda cue: heard.append((scene.steps + 1, cue.name, cue.index)))
+    scene.spawn(hv.Gob(), hv.Animation(FRAMES, cues=CUES))
+    scene.step(30)
+    assert heard == [(1, "left", 0), (12, "right", 2), (18, "left", 0), (30, "right", 2)]
+
+
+@pytest.mark.parametrize(
+    ("speed", "loop", "count"), [(0, True, 1), (48, True, 6), (48, False, 2), (18e3, True, 201)]
+)
+def test_frames_that_a_step_passes_over_give_their_cues(scene, speed, loop, count):
+    cues = record(scene, hv.FrameReached)
+    scene.spawn(hv.Gob(), hv.Animation(FRAMES, cues=CUES, speed=speed, loop=loop))
+    scene.step()
+    assert [cue.name for cue in cues] == (["left", "right"] * 101)[:count]
+
+
+def test_a_load_neither_repeats_nor_drops_a_cue(scene, tmp_path):
+    scene.spawn(hv.Gob(), hv.Animation(FRAMES, cues=CUES))
+    scene.step(3)
+    scene.save(tmp_path / "game.save")
+    with hv.Scene() as later:
+        cues = record(later, hv.FrameReached)
+        later.load(tmp_path / "game.save")
+        later.step(15)
+    assert [cue.name for cue in cues] == ["right", "left"]
+
+
+def test_a_cue_must_be_on_a_frame(scene):
+    with pytest.raises(ValueError, match=r"Animation\.cues .* from 0 to 2"):
+        scene.spawn(hv.Gob(), hv.Animation(FRAMES, cues={3: "late"}))
+
+
+def test_animate_changes_the_speed_in_place_and_restarts_on_request(scene):
+    clip, cues = hv.Animation(FRAMES, cues={0: "go"}), record(scene, hv.FrameReached)
+    entity = scene.spawn(hv.Gob())
+    scene.animate(entity, clip, speed=2)
+    assert shown(scene, entity, 4) == [0, 0, 0, 1]
+    scene.animate(entity, clip, speed=4)
+    assert shown(scene, entity, 2) == [1, 2]
+    with pytest.raises(ValueError, match="speed"):
+        scene.animate(entity, clip, speed=-1)
+    scene.animate(entity, clip, restart=True)
+    assert shown(scene, entity, 7) == [0] * 6 + [1]
+    assert (len(cues), clip.speed) == (2, 1)
