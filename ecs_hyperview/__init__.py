@@ -5,7 +5,7 @@ from ecs_hyperview.assets.library import Assets
 from ecs_hyperview.assets.sheet import Sheet
 from ecs_hyperview.assets.slices import Slice
 from ecs_hyperview.assets.tracing import trace
-from ecs_hyperview.components.animation import Animation, AnimationEnded
+from ecs_hyperview.components.animation import Animation, AnimationEnded, FrameReached
 from ecs_hyperview.components.bar import Bar
 from ecs_hyperview.components.body_shapes import BoxShape, CapsuleShape, CircleShape, PolygonShape
 from ecs_hyperview.components.boundary import Boundary, BoundaryViolated, Edge
@@ -15,6 +15,7 @@ from ecs_hyperview.components.contact import Collided, Collision, RayHit, Separa
 from ecs_hyperview.components.emitter import Emitter
 from ecs_hyperview.components.force import ForceField, UnderForce
 from ecs_hyperview.components.gob import Gob, Perspective
+from ecs_hyperview.components.grid_font import GridFont
 from ecs_hyperview.components.hit_points import Breakable, Broken, Damaged, Exploded, HitPoints
 from ecs_hyperview.components.hud import Hud, Parallax
 from ecs_hyperview.components.joints import (
@@ -99,6 +100,7 @@ from ecs_hyperview.systems.explode import ExplodeSystem
 from ecs_hyperview.systems.hierarchy import OrbitSystem, ParentSystem
 from ecs_hyperview.systems.hit_stop import hit_stop
 from ecs_hyperview.systems.input import Input, InputSystem
+from ecs_hyperview.systems.labels import measure_text
 from ecs_hyperview.systems.lifetime import LifetimeSystem
 from ecs_hyperview.systems.particles import ParticleSystem
 from ecs_hyperview.systems.physics import ForceSystem, PhysicsSystem
@@ -167,8 +169,10 @@ __all__ = [
     "Finite",
     "ForceField",
     "ForceSystem",
+    "FrameReached",
     "Gob",
     "Grid",
+    "GridFont",
     "HitPoints",
     "Hud",
     "HyperViewError",
@@ -269,6 +273,7 @@ __all__ = [
     "drag_bodies",
     "hit_stop",
     "loaded_levels",
+    "measure_text",
     "peek",
     "plugins",
     "register",

@@ -222,9 +222,16 @@ class Scene(World):
         """The point of the entity's Spline at a distance along it, or the nearer end."""
         return spline.path_point(self, entity, distance)
 
-    def animate(self, entity: int, animation: Animation) -> None:
-        """Starts a copy of an Animation, unless the entity already plays those frames."""
-        animate(self, entity, animation)
+    def animate(
+        self,
+        entity: int,
+        animation: Animation,
+        *,
+        restart: bool = False,
+        speed: float | None = None,
+    ) -> None:
+        """Starts a copy of an Animation, unless the entity plays those frames and not `restart`."""
+        animate(self, entity, animation, restart=restart, speed=speed)
 
     # Damage
 

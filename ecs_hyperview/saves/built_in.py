@@ -12,7 +12,7 @@ OURS = "hv."
 """Starts the name of everything built in, so that a game's names never clash with ours."""
 
 _VALUES = {
-    "components.animation": "Animation AnimationEnded",
+    "components.animation": "Animation AnimationEnded FrameReached",
     "components.bar": "Bar",
     "components.body_shapes": "CircleShape BoxShape CapsuleShape PolygonShape",
     "components.boundary": "Edge Boundary BoundaryViolated",
@@ -23,6 +23,7 @@ _VALUES = {
     "components.emitter": "Emitter",
     "components.force": "UnderForce ForceField",
     "components.gob": "Gob Perspective",
+    "components.grid_font": "GridFont",
     "components.hit_points": "HitPoints Breakable Damaged Exploded Broken",
     "components.hud": "Hud Parallax",
     "components.joints": "RevoluteJoint DistanceJoint PrismaticJoint WeldJoint WheelJoint "
