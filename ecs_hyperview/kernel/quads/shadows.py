@@ -27,8 +27,8 @@ PADDING = 8
 """Rays repeated at each end of a light's list, so that no reader has to wrap round."""
 UNSTOPPED = 4.0
 """Radii: the reach of a ray that meets nothing."""
-SLANT = 3.0
-"""A slanting ray goes at most this many times a wall's depth into it."""
+SLANT = 1.5
+"""A slanting ray goes at most this many depths into a wall. More would show spikes at corners."""
 
 
 def cast_shadows(
