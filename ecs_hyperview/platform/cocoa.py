@@ -41,6 +41,9 @@ class CocoaDesktop(Desktop):
         if name in ("lcommand", "rcommand"):
             if not down:  # Keys that came up while Command was down have not said so.
                 self.keyboard.release_all(but=MODIFIERS)
+                self.keyboard.release(code)
+            elif self.typing:
+                self.keyboard.press(code, f"{name[0]}ctrl")
             return
         # Caps Lock reports its light, not its key: each change is one tap.
         if down or name == "capslock":

@@ -10,6 +10,8 @@ from ecs_hyperview.platform.keyboard import Keyboard
 class Desktop:
     """One for each window. `x11.py`, `win32.py` and `cocoa.py` each have a subclass."""
 
+    typing = False
+    """Whether a text field is being edited."""
     wheel_sign = 1
     """Makes pyglet's scroll positive when the wheel turns away from the player."""
     step_is_true_when_idle = False

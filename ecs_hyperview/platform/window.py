@@ -1,5 +1,6 @@
 """The pyglet window: it shows frames, and reports keys and the mouse by name."""
 
+import contextlib
 import os
 import sys
 import time
@@ -59,6 +60,8 @@ class Window:
     def __init__(self, size: tuple[int, int], title: str) -> None:
         if os.environ.get("HYPERVIEW_HEADLESS"):
             raise NoWindowError("HYPERVIEW_HEADLESS is set")
+        self.gamepads: Gamepads | None = None
+        """While `loop` runs."""
         self._desktop = _find_desktop()
         try:
             self._window = _open(size, title, self._desktop)
@@ -77,6 +80,22 @@ class Window:
     def set_title(self, title: str) -> None:
         if title != self._window.caption:
             self._window.set_caption(title)
+
+    @property
+    def clipboard(self) -> str:
+        try:
+            return str(self._window.get_clipboard_text())
+        except Exception:  # It holds no text, or another program has it locked.
+            return ""
+
+    @clipboard.setter
+    def clipboard(self, text: str) -> None:
+        with contextlib.suppress(Exception):
+            self._window.set_clipboard_text(text)
+
+    def set_typing(self, typing: bool) -> None:
+        """While a text field is being edited, a Mac's Command key counts as Ctrl."""
+        self._desktop.typing = typing
 
     def toggle_fullscreen(self) -> None:
         # The window may be made anew, and the old one's keys then never come up.
@@ -104,7 +123,7 @@ class Window:
         desktop.keyboard.report = report = loop.guarded(listener.control)
         handlers = {name: loop.guarded(h) for name, h in self._handlers(listener).items()}
         self._window.push_handlers(**handlers)
-        gamepads = Gamepads(report)
+        self.gamepads = gamepads = Gamepads(report)
         try:
             with desktop.quitting(handlers["on_close"]):
                 loop.run(each_frame, self._frames_per_second(), desktop.step_is_true_when_idle)

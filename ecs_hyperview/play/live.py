@@ -11,7 +11,7 @@ from ecs_hyperview.play.launch import is_commanded
 from ecs_hyperview.play.outputs import say
 from ecs_hyperview.play.session import HASH_BUDGET_SECONDS, Session
 from ecs_hyperview.systems.audio import Audio
-from ecs_hyperview.systems.input import CONTROLS, GAMEPAD, Input, Signal, us_label
+from ecs_hyperview.systems.input import CONTROLS, GAMEPAD, Input, Signal, owner, us_label
 from ecs_hyperview.systems.overlay import Overlay
 from ecs_hyperview.systems.render import draw_frame, window_to_hud
 
@@ -31,7 +31,7 @@ def play_in_window(
     live = Live(session, window, tools, clock or time.perf_counter)
     try:
         if fullscreen:
-            window.toggle_fullscreen()
+            live.toggle_fullscreen()
         session.hash_budget_seconds = HASH_BUDGET_SECONDS
         session.begin()
         window.loop(live, live.frame)
@@ -60,9 +60,15 @@ class Live:
         self._watched_at = 0.0
         self._pointer: Point = (0.0, 0.0)
         self._down: set[str] = set()
-        self._layout = self._layers.attend().resource(Input).devices.layout
+        self._layout = self._keys.devices.layout
         self._overlaid = self._layers.top.resource(Overlay)
-        self._toggle_fullscreen = False
+        self._toggle_fullscreen = self._paste = False
+        self._fullscreen = self._fullscreen_asked = False
+        self._pads = sorted(self._keys.devices.pads)
+
+    @property
+    def _keys(self) -> Input:
+        return self._layers.attend().resource(Input)
 
     def frame(self) -> bool:
         """Steps and draws once. Returns whether to go on."""
@@ -71,7 +77,10 @@ class Live:
         self._before = now
         if self._toggle_fullscreen:
             self._toggle_fullscreen = False
-            self._window.toggle_fullscreen()
+            self.toggle_fullscreen()
+        if self._session.playback is None:
+            self._serve_window()
+            self._serve_pads()
         if self._session.launch.watch:
             self._reload_files()
         self.hear(self._layers.top.resource(Audio))
@@ -83,6 +92,43 @@ class Live:
         finally:
             self._overlaid.status = ""
         return not self._session.finished
+
+    def toggle_fullscreen(self) -> None:
+        self._window.toggle_fullscreen()
+        self._fullscreen = not self._fullscreen
+        self._send(("fullscreen", int(self._fullscreen)))
+
+    def _serve_window(self) -> None:
+        """Does what the game has asked of the window."""
+        keys, window = self._keys, self._window
+        if keys.fullscreen != self._fullscreen_asked:
+            self._fullscreen_asked = keys.fullscreen
+            if keys.fullscreen != self._fullscreen:
+                self._fullscreen = keys.fullscreen
+                window.toggle_fullscreen()
+        window.set_typing(keys.typing)
+        if keys.copied is not None:
+            window.clipboard, keys.copied = keys.copied, None
+        if self._paste:
+            self._paste = False
+            keys.paste(window.clipboard)
+
+    def _serve_pads(self) -> None:
+        pads, devices = self._window.gamepads, self._keys.devices
+        if pads is None:
+            return
+        pads.wants_pad = self._wants_pad
+        while devices.leaving:
+            pads.free(devices.leaving.pop())
+        while devices.rumbles:
+            pads.rumble(*devices.rumbles.popleft())
+        if (connected := list(pads.connected)) != self._pads:
+            self._pads = connected
+            self._send(("pads", connected))
+
+    def _wants_pad(self, number: int) -> bool:
+        players = self._keys.players
+        return len(players) == 1 or number >= len(players) or players[number].wants_pad
 
     def hear(self, audio: Audio | None) -> None:
         """Lets one scene's audio sound, or none."""
@@ -96,8 +142,10 @@ class Live:
             audio.update()
 
     def control(self, name: str, level: float) -> None:
-        if name not in CONTROLS:
+        if owner(name)[1] not in CONTROLS:
             return
+        if level and self._keys.typing and self._is_paste(name):
+            self._paste = True
         if name == time_controls.REWIND and not level:
             self._time.key(name, False)
         if level and name in self._own_keys and not self._game_uses(name):
@@ -109,7 +157,7 @@ class Live:
                 return
         (self._down.add if level else self._down.discard)(name)
         if self._session.playback is None:
-            self._layers.attend().resource(Input).devices.set_level(name, level, by_hand=True)
+            self._keys.devices.set_level(name, level, by_hand=True)
 
     def pointer(self, x: float, y: float, size: tuple[int, int]) -> None:
         x, y = window_to_hud(self._layers.top, x, y, size)
@@ -120,6 +168,8 @@ class Live:
         self._send(("wheel", float(notches)))
 
     def text(self, characters: str) -> None:
+        if self._holds("ctrl") and not self._holds("alt") and self._keys.typing:
+            return  # A shortcut. Ctrl with Alt is AltGr, which does type.
         if printable := "".join(filter(str.isprintable, characters)):
             self._send(("text", printable))
 
@@ -130,7 +180,8 @@ class Live:
             self._send(("layout", foreign))
 
     def focus_lost(self) -> None:
-        for name in sorted(self._down.difference(GAMEPAD) | {time_controls.REWIND}):
+        keys = {name for name in self._down if owner(name)[1] not in GAMEPAD}
+        for name in sorted(keys | {time_controls.REWIND}):
             self.control(name, 0)
 
     def closed(self) -> None:
@@ -138,7 +189,16 @@ class Live:
 
     def _send(self, signal: Signal) -> None:
         if self._session.playback is None:
-            self._layers.attend().resource(Input).devices.send(signal)
+            self._keys.devices.send(signal)
+
+    def _holds(self, modifier: str) -> bool:
+        return not self._down.isdisjoint((f"l{modifier}", f"r{modifier}"))
+
+    def _is_paste(self, key: str) -> bool:
+        if key == "insert":
+            return self._holds("shift")
+        v = next((place for place, label in self._layout.items() if label == "V"), "v")
+        return key == v and self._holds("ctrl") and not self._holds("alt")
 
     def _game_uses(self, name: str) -> bool:
         if name == QUIT and self._session.playback is not None:

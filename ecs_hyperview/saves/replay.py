@@ -15,8 +15,11 @@ from ecs_hyperview.systems.input import (
     ACTION_PREFIX,
     CONTROLS,
     MAX_COORDINATE,
+    MAX_PASTE,
+    MAX_PLAYERS,
     POINTER_SIGNALS,
     Signal,
+    owner,
 )
 
 FORMAT = "hyperview-replay"
@@ -221,9 +224,17 @@ def _is_signal(signal: object) -> bool:
         case ["text", str()]:
             return True
         case ["hide" | "drop", str(control)]:
-            return control in CONTROLS
+            return owner(control)[1] in CONTROLS
+        case ["paste", str(text)]:
+            return len(text) <= MAX_PASTE
+        case ["fullscreen", state]:
+            return _is_step(state, 1)
+        case ["pads", players]:
+            return _all(players, lambda player: _is_step(player, MAX_PLAYERS - 1))
         case ["layout", dict(labels)]:
             return all(key in CONTROLS and _is_label(text) for key, text in labels.items())
-        case [str(name), level] if name in CONTROLS or name.startswith(ACTION_PREFIX):
-            return _is_number(level) and 0 <= level <= 1
+        case [str(name), level]:
+            control = owner(name)[1]
+            known = control in CONTROLS or control.startswith(ACTION_PREFIX)
+            return known and _is_number(level) and 0 <= level <= 1
     return False

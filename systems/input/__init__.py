@@ -1,14 +1,19 @@
 """Keys, mouse, gamepads and Buttons."""
 
+from ecs_hyperview.systems.input.actions import Pressed
 from ecs_hyperview.systems.input.buttons import spawn_button
 from ecs_hyperview.systems.input.controls import (
     ACTION_PREFIX,
     CONTROLS,
     GAMEPAD,
     MAX_COORDINATE,
+    MAX_PASTE,
+    MAX_PLAYERS,
+    owner,
     us_label,
 )
 from ecs_hyperview.systems.input.devices import POINTER_SIGNALS, Devices, Signal
+from ecs_hyperview.systems.input.players import PadChanged, PlayerInput, PlayerJoined
 from ecs_hyperview.systems.input.state import Input
 from ecs_hyperview.systems.input.system import InputSystem, hand_over, install
 
@@ -17,13 +22,20 @@ __all__ = [
     "CONTROLS",
     "GAMEPAD",
     "MAX_COORDINATE",
+    "MAX_PASTE",
+    "MAX_PLAYERS",
     "POINTER_SIGNALS",
     "Devices",
     "Input",
     "InputSystem",
+    "PadChanged",
+    "PlayerInput",
+    "PlayerJoined",
+    "Pressed",
     "Signal",
     "hand_over",
     "install",
+    "owner",
     "spawn_button",
     "us_label",
 ]

@@ -1,5 +1,6 @@
 """The names of keys and buttons, for programs and for players."""
 
+import functools
 import string
 
 DIRECTIONS = ("left", "right", "up", "down")
@@ -28,6 +29,14 @@ EITHER_SIDE = {name: (f"l{name}", f"r{name}") for name in ("shift", "ctrl", "alt
 ACTION_PREFIX = "@"
 """Marks the control that stands for an action itself: the one that a Button presses."""
 
+MAX_PLAYERS = 16
+NOBODY = -1
+"""Whose a pad is until its first button is pressed."""
+_PREFIXES = {str(player): player for player in range(NOBODY, MAX_PLAYERS)}
+
+MAX_PASTE = 10_000
+"""Characters."""
+
 HELD_LEVEL = 0.5
 """How far a stick or trigger must move, from 0 to 1, to count as held."""
 
@@ -43,6 +52,21 @@ _LABELS = {
     **{left: f"Left {name.title()}" for name, (left, _) in EITHER_SIDE.items()},
     **{right: f"Right {name.title()}" for name, (_, right) in EITHER_SIDE.items()},
 }
+
+
+def owned(control: str, player: int | None) -> str:
+    """The name of a control as one player's own, such as "1:pad_a". `owner` takes it apart."""
+    plain = player is None or control in MOUSE_BUTTONS or (player == 0 and control in GAMEPAD)
+    return control if plain else f"{player}:{control}"
+
+
+@functools.lru_cache(maxsize=4096)
+def owner(source: str) -> tuple[int | None, str]:
+    """Whose it is, and which control. The keyboard and the mouse are everyone's: None."""
+    prefix, _, control = source.partition(":")
+    if control and prefix in _PREFIXES:
+        return _PREFIXES[prefix], control
+    return (0 if source in GAMEPAD else None), source
 
 
 def us_label(control: str) -> str:

@@ -4,18 +4,31 @@ Whatever changes that state is a signal, so a replay repeats it by repeating the
 for what the engine decides between steps too: a recording without such a signal plays without it.
 """
 
+from collections import deque
 from collections.abc import Iterable
-from typing import Any, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
+from ecs_hyperview.systems.input.bindings import Preferences
 from ecs_hyperview.systems.input.controls import HELD_LEVEL, LEFT_BUTTON, MOUSE_BUTTONS
 
 Signal: TypeAlias = tuple[Any, ...]
 """One change of a device: `(control, level)`, `("screen_pointer", x, y)`, `("pointer", x, y)`,
-`("wheel", notches)`, `("text", characters)`, `("layout", labels)`, `("hide", control)` or DROP."""
+`("wheel", notches)`, `("text", characters)`, `("paste", characters)`, `("layout", labels)`,
+`("pads", players)`, `("fullscreen", 0 or 1)`, `("hide", control)` or DROP. A control that is one
+player's has the name that `owned` gives it."""
 
 POINTER_SIGNALS = ("pointer", "screen_pointer")
 DROP = ("drop", LEFT_BUTTON)
 """The pointer lets go of the entity or Button that it holds."""
+
+
+class Rumble(NamedTuple):
+    """A rumble that waits for the window."""
+
+    player: int | None
+    """None for every pad."""
+    strength: float
+    seconds: float
 
 
 class Devices:
@@ -32,6 +45,8 @@ class Devices:
         """Controls that are not at rest, from 0 to 1."""
         self.pressed: dict[str, float] = {}
         """Controls that went down in this step, with their level at that moment."""
+        self.pressed_with: dict[str, tuple[str, ...]] = {}
+        """What was down already at each control's latest press."""
         self.released: set[str] = set()
         self.captured: set[str] = set()
         """Controls that are down, but hidden from the game until they come up."""
@@ -49,6 +64,13 @@ class Devices:
         """Controls that went down in this step, and whose level the scene has read."""
         self.notices: list[Signal] = []
         """The "hide" and DROP signals that the next step reads first. They show at once."""
+        self.joined: set[int] = set()
+        self.pads: frozenset[int] = frozenset()
+        """The players whose pads are plugged in."""
+        self.preferences = Preferences()
+        self.leaving: set[int] = set()
+        """The players whose pads the window has yet to free."""
+        self.rumbles: deque[Rumble] = deque(maxlen=64)
         self._by_hand: set[str] = set()
         """Controls that a player moves, who cannot choose the step as a program does."""
         self._idle_releases: dict[str, None] = {}
@@ -119,15 +141,22 @@ class Devices:
             self.text += value
         elif name == "layout":
             self.layout = value
+        elif name == "pads":
+            self.pads = frozenset(value)
+        elif name == "fullscreen":
+            self.preferences.fullscreen = bool(value)
         elif name == "hide":
             if self.levels.get(value, 0) >= HELD_LEVEL:
                 self.captured.add(value)
-        elif signal != DROP:
+        elif name != "paste" and signal != DROP:
             return self._move(name, value)
         return 0
 
     def _move(self, control: str, level: float) -> int:
         edge = (level >= HELD_LEVEL) - (self.levels.pop(control, 0) >= HELD_LEVEL)
+        if edge > 0:
+            down = (name for name, other in self.levels.items() if other >= HELD_LEVEL)
+            self.pressed_with[control] = tuple(down)
         if level:
             self.levels[control] = level
         if edge > 0:
@@ -143,7 +172,7 @@ class Devices:
 
     def capture(self, control: str) -> None:
         """Hides from the game the press that was just applied, and its release."""
-        del self.pressed[control]
+        self.pressed.pop(control, None)
         self.captured.add(control)
 
     def level(self, controls: Iterable[str]) -> float:
@@ -168,6 +197,7 @@ class Devices:
         self.notices += [notice for notice in other.notices if notice != DROP]
         other.notices = [notice for notice in other.notices if notice == DROP]
         self.pointer, self.layout = other.pointer, other.layout
+        self.pressed_with, self.pads = dict(other.pressed_with), other.pads
         self._by_hand |= other._by_hand  # noqa: SLF001
         other.taken.clear()
         other._idle_releases.clear()  # noqa: SLF001

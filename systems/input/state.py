@@ -1,38 +1,26 @@
 """`scene.input`: what the player is doing in this step, by action or by key."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import TypeVar
+from numbers import Integral
 
-from ecs_hyperview.assets.finding import nearest
-from ecs_hyperview.components.button import Button
 from ecs_hyperview.components.rules import Point, is_finite
 from ecs_hyperview.core.world import World
 from ecs_hyperview.systems.camera import Camera
+from ecs_hyperview.systems.input.actions import Actions, ActionTable
 from ecs_hyperview.systems.input.controls import (
-    ACTION_PREFIX,
-    CONTROLS,
-    EITHER_SIDE,
     HELD_LEVEL,
     MAX_COORDINATE,
-    us_label,
+    MAX_PASTE,
+    MAX_PLAYERS,
+    owner,
 )
 from ecs_hyperview.systems.input.devices import DROP, Devices, Signal
+from ecs_hyperview.systems.input.players import PlayerInput
 from ecs_hyperview.systems.picking import pick
 
-_Handler = TypeVar("_Handler", bound=Callable[[], object])
-
-DEFAULT_BINDINGS = {
-    "left": "left a pad_left stick_left",
-    "right": "right d pad_right stick_right",
-    "up": "up w pad_up stick_up",
-    "down": "down s pad_down stick_down",
-    "action": "space pad_a",
-    "start": "enter pad_start",
-    "pause": "p pad_back",
-}
-OTHER_NAMES = {"return": "enter", "esc": "escape", "control": "ctrl", "click": "mouse_left"}
-"""What other libraries call some controls; too unlike ours for `nearest` to suggest."""
+Interceptor = Callable[[Signal, int, int], bool]
+"""Is given a signal, 1 for a press or -1 for a release or else 0, and the player."""
 
 
 @dataclass(slots=True, frozen=True)
@@ -54,85 +42,66 @@ class Drag:
         return self.position[0] + self.offset[0], self.position[1] + self.offset[1]
 
 
-@dataclass(slots=True)
-class Pressed:
-    """A name that was given to `on_press` went down in this step."""
-
-    name: str
-
-
-class Input:
+class Input(Actions):
     """Reads the keyboard, mouse and gamepads, and lets tests and pilots stand in for them.
 
     A `name` is an action or, where no action has that name, a control such as "space".
-    What is supplied takes effect at the next step.
+    What is supplied takes effect at the next step. It hears every pad; a `player` hears one.
     """
 
     def __init__(self, world: World) -> None:
-        self.devices = Devices()
-        """The raw state, which the window and replays feed. Not for games."""
-        self.watched: list[str] = []
-        """The names that have an `on_press` handler."""
-        self._world = world
+        super().__init__(world, Devices(), ActionTable(), None)
+        self.interceptors: list[Interceptor] = []
+        self.covered: Callable[[Point], bool] | None = None
+        """Says whether a menu hides what lies under this point of the HUD."""
+        self.claimed: set[str] = set()
+        """Controls that a menu wants, and which the window therefore leaves to it."""
+        self.typing = False
+        """Whether a text field is being edited. Only then is the clipboard read."""
+        self.copied: str | None = None
+        """The text last given to `copy`, until a window has put it on the clipboard."""
         self._drag: Drag | None = None
-        self._bindings: dict[str, tuple[str, ...]] = {}
-        self._resolved: dict[str, tuple[str, ...]] = {}
+        self._players = [PlayerInput(world, self.devices, self._table, 0)]
 
-    def bind(
-        self, action: str | None = None, /, *controls: str, **more: str | Iterable[str]
-    ) -> None:
-        """`bind("fire", "space", "pad_a")` or `bind(fire="space pad_a")`. Replaces a binding."""
-        wanted = more if action is None else {action: controls, **more}
-        self._bindings |= {name: _expand(given) for name, given in wanted.items()}
-        self._resolved.clear()
+    def player(self, n: int) -> PlayerInput:
+        """One player, from 0, with bindings and a pad of their own. Player 0 has the scene's."""
+        if not isinstance(n, Integral) or not 0 <= n < MAX_PLAYERS:
+            raise ValueError(f"there is no player {n!r}; players are 0 to {MAX_PLAYERS - 1}")
+        for number in range(len(self._players), n + 1):
+            self._players.append(PlayerInput(self._world, self.devices, ActionTable(), number))
+        return self._players[n]
 
-    def bind_defaults(self) -> None:
-        """Binds "left", "right", "up", "down", "action", "start" and "pause" in the usual way."""
-        self.bind(**DEFAULT_BINDINGS)
+    @property
+    def players(self) -> Sequence[PlayerInput]:
+        """From player 0 up to the highest that this scene has asked for."""
+        return tuple(self._players)
 
-    def on_press(self, name: str, handler: _Handler) -> _Handler:
-        """Calls `handler()` at the start of each step in which `name` is pressed."""
-        if name not in self.watched:
-            self.watched.append(name)
-        self._world.on(Pressed, lambda event: event.name == name and handler())
-        return handler
+    @property
+    def all_rebound(self) -> Mapping[int, Mapping[str, tuple[str, ...]]]:
+        """What `rebind` has chosen, by player."""
+        return {n: dict(chosen) for n, chosen in self.devices.preferences.rebound.items() if chosen}
 
-    def held(self, name: str) -> bool:
-        """Whether it is down. A press shorter than a step is held for that one step."""
-        return self.value(name) >= HELD_LEVEL
+    @property
+    def fullscreen(self) -> bool:
+        """Whether the window fills the screen. Set it, and the window follows."""
+        return bool(self.devices.preferences.fullscreen)
 
-    def pressed(self, name: str) -> bool:
-        """Whether it went down since the previous step."""
-        down = self.devices.pressed.keys() & self.controls(name)
-        self.devices.taken |= down
-        return bool(down)
+    @fullscreen.setter
+    def fullscreen(self, fullscreen: bool) -> None:
+        self.devices.preferences.fullscreen = bool(fullscreen)
 
-    def released(self, name: str) -> bool:
-        """Whether it came up since the previous step, leaving none of its controls down."""
-        controls, devices = self.controls(name), self.devices
-        return not devices.released.isdisjoint(controls) and all(
-            devices.levels.get(control, 0) < HELD_LEVEL for control in controls
-        )
+    def intercept(self, handler: Interceptor) -> None:
+        """Shows `handler` each signal before the game. What it returns True for is hidden."""
+        self.interceptors.append(handler)
 
-    def value(self, name: str) -> float:
-        """How far it is down, from 0 to 1. Only sticks and triggers give values in between."""
-        return self.devices.level(self.controls(name))
+    def is_down(self, control: str) -> bool:
+        """Whether anyone holds a control, even one that is hidden from the game."""
+        levels = self.devices.levels.items()
+        return any(owner(source)[1] == control and level >= HELD_LEVEL for source, level in levels)
 
-    def axis(self, negative: str, positive: str) -> float:
-        """From -1 to 1: `value(positive) - value(negative)`."""
-        return self.value(positive) - self.value(negative)
-
-    def label(self, name: str) -> str:
-        """What to call it on screen: "w" is "Z" on a French keyboard.
-
-        An action goes by its first control, or by its own name if it has none.
-        """
-        control = self.controls(name)[0]
-        if control.startswith(ACTION_PREFIX):
-            return name
-        if self.controls(name)[:2] == EITHER_SIDE.get(control[1:]):
-            control = control[1:]
-        return self.devices.layout.get(control) or us_label(control)
+    def is_covered(self) -> bool:
+        """Whether the pointer is over a menu."""
+        return self.covered is not None and self.covered(self.locate(self.devices.pointer)[1])
 
     @property
     def drag(self) -> Drag | None:
@@ -158,7 +127,9 @@ class Input:
     @property
     def hovered(self) -> int | None:
         """The Pickable under the pointer, or None."""
-        return None if self.devices.pointer is None else pick(self._world, *self.pointer)
+        if self.devices.pointer is None or self.is_covered():
+            return None
+        return pick(self._world, *self.pointer)
 
     @property
     def wheel(self) -> float:
@@ -169,32 +140,6 @@ class Input:
     def text(self) -> str:
         """The printable characters typed in this step."""
         return self.devices.text
-
-    def press(self, name: str) -> None:
-        """Supplies a press, which lasts until `release`. An action presses its first control."""
-        self.hold(name, True)
-
-    def release(self, name: str) -> None:
-        """Supplies a release."""
-        self.hold(name, False)
-
-    def tap(self, name: str) -> None:
-        """Supplies a press that lasts one step."""
-        for level in (False, True, False):
-            self.hold(name, level)
-
-    def hold(self, name: str, level: float) -> None:
-        """Supplies a level: True, False, or from 0 to 1. Repeating a level changes nothing."""
-        if not 0 <= level <= 1:
-            raise ValueError(f"the level of {name!r} is {level!r}; it must be from 0 to 1")
-        controls = self.controls(name)
-        for control in controls[:1] if level else controls:
-            self.devices.set_level(control, float(level))
-
-    def steer(self, negative: str, positive: str, amount: float) -> None:
-        """Supplies the levels that make `axis` give `amount`, cut off at -1 and 1."""
-        self.hold(negative, min(max(-amount, 0.0), 1.0))
-        self.hold(positive, min(max(amount, 0.0), 1.0))
 
     def move_pointer(self, x: float, y: float, *, screen: bool = False) -> None:
         """Supplies the pointer's place, in scene coordinates or, with `screen`, the HUD's."""
@@ -211,27 +156,19 @@ class Input:
         """Supplies typed characters, for `text`. It presses no keys."""
         self.devices.send(("text", str(text)))
 
-    def declare(self, action: str) -> None:
-        """Makes an action's name valid without binding it, as a Button does for its own."""
-        if action not in self._bindings:
-            known = action in CONTROLS or action in EITHER_SIDE
-            self._bindings[action] = _expand(action) if known else ()
+    def paste(self, text: str) -> None:
+        """Supplies text from the clipboard, for a text field."""
+        self.devices.send(("paste", str(text)[:MAX_PASTE]))
 
-    def controls(self, name: str) -> tuple[str, ...]:
-        """The controls behind a name. Raises ValueError, with the nearest name, for a typo."""
-        if name not in self._resolved:
-            # Loading a save brings Buttons back without running their add hooks.
-            for _, button in self._world.query(Button):
-                self.declare(button.action)
-            bound = self._bindings.get(name)
-            controls = _control(name, self._bindings) if bound is None else bound
-            self._resolved[name] = (*controls, ACTION_PREFIX + name)
-        return self._resolved[name]
+    def copy(self, text: str) -> None:
+        """Puts text on the clipboard, if there is a window."""
+        self.copied = str(text)
 
     def uses(self, control: str) -> bool:
-        """Whether the game has bound or asked about a control, which the window then leaves it."""
-        groups = (*self._bindings.values(), *self._resolved.values(), self.watched)
-        return any(control in group for group in groups)
+        """Whether the game or a menu wants a control, which the window then leaves it."""
+        if control in self.claimed or super().uses(control):
+            return True
+        return any(player.uses(control) for player in self._players)
 
     def locate(self, signal: Signal | None) -> tuple[Point, Point]:
         """A pointer signal in scene and in HUD coordinates. None is the HUD's top left."""
@@ -240,19 +177,3 @@ class Input:
         if kind == "pointer":
             return (x, y), camera.to_hud(x, y)
         return camera.to_scene(x, y), (x, y)
-
-
-def _expand(names: str | Iterable[str]) -> tuple[str, ...]:
-    text = names if isinstance(names, str) else " ".join(map(str, names))
-    return tuple(control for name in text.split() for control in _control(name, ()))
-
-
-def _control(name: str, actions: Iterable[str]) -> tuple[str, ...]:
-    if name in CONTROLS:
-        return (name,)
-    if name in EITHER_SIDE:
-        return EITHER_SIDE[name]
-    guess = OTHER_NAMES.get(str(name).lower())
-    guess = guess or nearest(str(name), (*actions, *CONTROLS, *EITHER_SIDE))
-    advice = f"did you mean {guess!r}?" if guess else "scene.input.bind gives an action its keys"
-    raise ValueError(f"there is no action, key or button called {name!r}; {advice}")

@@ -8,10 +8,12 @@ from ecs_hyperview.components.pickable import Pickable
 from ecs_hyperview.core.system import System
 from ecs_hyperview.core.world import Restored, World
 from ecs_hyperview.systems import bodies, camera
+from ecs_hyperview.systems.input.actions import Pressed
 from ecs_hyperview.systems.input.buttons import button_at, release_buttons, shade_buttons
-from ecs_hyperview.systems.input.controls import ACTION_PREFIX, CONTROLS, LEFT_BUTTON
-from ecs_hyperview.systems.input.devices import DROP
-from ecs_hyperview.systems.input.state import Drag, Input, Pressed
+from ecs_hyperview.systems.input.controls import ACTION_PREFIX, CONTROLS, LEFT_BUTTON, NOBODY, owner
+from ecs_hyperview.systems.input.devices import DROP, Signal
+from ecs_hyperview.systems.input.players import PadChanged, PlayerJoined
+from ecs_hyperview.systems.input.state import Drag, Input
 from ecs_hyperview.systems.picking import click, pick
 
 
@@ -28,9 +30,13 @@ def hand_over(old: World, new: World, *, for_good: bool) -> None:
     if any(button.down for _, button in old.query(Button)):
         left.devices.notices.append(DROP)
     devices.take_over(left.devices)
+    if devices.preferences is not left.devices.preferences:
+        left.devices.preferences.absorb(devices.preferences)
+    for name in ("preferences", "joined", "leaving", "rumbles"):
+        setattr(devices, name, getattr(left.devices, name))
     if for_good:
         held = taken & devices.levels.keys() - devices.captured
-        devices.notices += [("hide", name) for name in sorted(held) if name in CONTROLS]
+        devices.notices += [("hide", name) for name in sorted(held) if owner(name)[1] in CONTROLS]
 
 
 class InputSystem(System):
@@ -59,13 +65,7 @@ class InputSystem(System):
         if LEFT_BUTTON not in devices.levels:
             keys.drag = self._gripped = None
         for signal in devices.begin_step():
-            edge = devices.apply(signal)
-            if signal == DROP:
-                self._drop()
-            elif signal[0] == LEFT_BUTTON and edge > 0:
-                self._press()
-            elif signal[0] == LEFT_BUTTON and edge < 0:
-                self._release()
+            self._read(signal)
         if LEFT_BUTTON in devices.levels:
             self._follow_pointer()
         if self._gripped is not None:
@@ -73,9 +73,42 @@ class InputSystem(System):
         if self._buttons.entities:
             shade_buttons(self.world, self._button_under_pointer())
             self.world.note_writes()
-        for name in tuple(keys.watched):
-            if keys.pressed(name):
-                self.world.emit(Pressed(name))
+        for number, reader in ((None, keys), *enumerate(keys.players)):
+            for name in reader.watched:
+                if reader.pressed(name):
+                    self.world.emit(Pressed(name, number))
+
+    def _read(self, signal: Signal) -> None:
+        keys, devices = self._input, self._input.devices
+        wheel, text, pads = devices.wheel, devices.text, devices.pads
+        edge = devices.apply(signal)
+        player, name = owner(signal[0])
+        for number in sorted(pads ^ devices.pads):
+            self.world.emit(PadChanged(number, number in devices.pads))
+        if edge > 0:
+            self._join(player, name)
+        plain, number = (name, *signal[1:]), max(player or 0, 0)
+        if any(take(plain, edge, number) for take in keys.interceptors):
+            devices.wheel, devices.text = wheel, text
+            if edge > 0:
+                devices.capture(signal[0])
+                return
+        if signal == DROP:
+            self._drop()
+        elif signal[0] == LEFT_BUTTON and edge > 0:
+            self._press()
+        elif signal[0] == LEFT_BUTTON and edge < 0:
+            self._release()
+
+    def _join(self, player: int | None, control: str) -> None:
+        joined = self._input.devices.joined
+        if player is None:
+            # A key that several players have is the first one's.
+            having = (it.number for it in self._input.players if it.uses(control))
+            player = next(having, NOBODY)
+        if player != NOBODY and player not in joined:
+            joined.add(player)
+            self.world.emit(PlayerJoined(player))
 
     def _press(self) -> None:
         keys = self._input
@@ -139,6 +172,6 @@ class InputSystem(System):
 
     def _button_under_pointer(self) -> int | None:
         pointer = self._input.devices.pointer
-        if pointer is None or not self._buttons.entities:
+        if pointer is None or not self._buttons.entities or self._input.is_covered():
             return None
         return button_at(self.world, *self._input.locate(pointer))
