@@ -7,7 +7,7 @@ import shapely
 
 from ecs_hyperview.components.outline import POLYGON
 from ecs_hyperview.components.picture import ImageRef
-from ecs_hyperview.components.rules import Rule, component
+from ecs_hyperview.components.rules import Rule, Share, component
 
 
 @dataclass(frozen=True, slots=True)
@@ -21,6 +21,7 @@ class Stamp:
     quad: tuple[float, ...]
     """Three (x, y) pairs in pixels: the picture's top left from that of its cell's box, then its
     top edge and its left edge as vectors."""
+    opacity: Share = 1.0
 
 
 @component

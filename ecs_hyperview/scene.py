@@ -344,11 +344,12 @@ class Scene(World):
         file: str | PathLike[str],
         *,
         spawn: Spawn | None = None,
-        solid: str | Iterable[str] | None = None,
+        solid: str | int | Iterable[str | int] | None = None,
         z: float = -1.0,
+        level: str | None = None,
     ) -> Level:
-        """Adds a Tiled map: its layers, its walls, and what `spawn` makes of each object."""
-        return load_map(self, file, spawn, solid, z)
+        """Adds a Tiled or LDtk level: its layers, its walls, and what `spawn` makes of objects."""
+        return load_map(self, file, spawn, solid, z, level)
 
     # Drawing
 

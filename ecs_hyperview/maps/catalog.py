@@ -28,9 +28,11 @@ class Catalog:
         self._tiles = {(t.tileset, t.id): t for each in plan.tilesets for t in each.listed}
         self._named: dict[tuple[int, Any], Tile] = {}
         for tile in self._tiles.values():
-            name = tile.kind if tile.value is None else tile.value
-            if name != "":
-                self._named.setdefault((tile.tileset, name), tile)
+            if tile.value is not None:
+                self._named.setdefault((tile.tileset, tile.value), tile)
+        for tile in self._tiles.values():
+            if tile.kind not in ("", str(tile.value)):
+                self._named.setdefault((tile.tileset, tile.kind), tile)
 
     def by_id(self, tileset: int, number: int) -> Tile | None:
         sheet = self._plan.tilesets[tileset].sheet

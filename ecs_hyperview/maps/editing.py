@@ -6,7 +6,7 @@ from typing import Any
 
 from ecs_hyperview.assets.library import Assets
 from ecs_hyperview.components.tiles import TileLayer
-from ecs_hyperview.maps.autotile import Cell, Edit, with_edges
+from ecs_hyperview.maps.autotile import AROUND, Cell, Edit, with_edges
 from ecs_hyperview.maps.catalog import plain_value
 from ecs_hyperview.maps.layer import LiveLayer
 from ecs_hyperview.maps.model import CellTile
@@ -20,7 +20,7 @@ def set_tile(
     state: LevelState, x: float, y: float, what: Any, name: str | None, autotile: bool
 ) -> None:
     """Puts a tile, a terrain or nothing at a scene point. Bad input changes nothing."""
-    tile, matcher = _understand(state, what)
+    tile, matcher = _understand(state, what, name)
     layer = _choose_layer(state, x, y, name, tile, matcher)
     cell, inside = layer.cell_at(x, y), partial(_is_inside, state, layer)
     edit: Edit = {cell: CellTile(tile, tile.pose) if tile else None}
@@ -34,9 +34,19 @@ def set_tile(
     edged = with_edges(edit, layer.held, inside)
     edit = edged if autotile else {cell: edged[cell]}
     _apply(state, layer, {where: new for where, new in edit.items() if new != layer.held(*where)})
+    if layer.plan.tileset is not None and (examples := state.examples.get(layer.place)):
+        cells = [cell, *((cell[0] + dx, cell[1] + dy) for dx, dy in AROUND if autotile)]
+        stacks = {where: found for where in cells if (found := examples.numbers(where))}
+        for depth, drawn in enumerate(examples.followers):
+            wanted = ((where, stack[depth]) for where, stack in stacks.items())
+            _apply(
+                state, drawn, {c: drawn.palette[n] for c, n in wanted if n != drawn.cells.at(*c)}
+            )
 
 
-def _understand(state: LevelState, what: Any) -> tuple[Tile | None, Matcher | None]:
+def _understand(
+    state: LevelState, what: Any, layer: str | None
+) -> tuple[Tile | None, Matcher | None]:
     if what is None or isinstance(what, Tile):
         return what, None
     key = plain_value(what)
@@ -45,7 +55,9 @@ def _understand(state: LevelState, what: Any) -> tuple[Tile | None, Matcher | No
     for matcher in state.matchers if isinstance(what, str) else ():
         if what in matcher.terrains:
             return None, matcher
-    return state.catalog.find(what), None
+    # Each layer of values gives its own meaning to a value.
+    has_values = layer and any(it.plan.tileset is not None for it in state.layers_named(layer))
+    return state.catalog.find(what, layer if has_values else None), None
 
 
 def _choose_layer(
@@ -58,12 +70,16 @@ def _choose_layer(
 ) -> LiveLayer:
     """The topmost layer that has a tile at the point, or has had the one to come; else the top."""
     named, plan = state.layers_named(name), state.plan
+    if tile is not None:
+        home = tile.tileset if any(it.plan.tileset == tile.tileset for it in state.layers) else None
+        named = [layer for layer in named if layer.plan.tileset == home]
     if not named:
-        raise ValueError(f"{plan.name} has no layer of tiles{f' in {name!r}' if name else ''}")
+        where = f" in {name!r}" if name else ""
+        raise ValueError(f"{plan.name} has no layer{where} that takes {tile or 'tiles'}")
     finite = math.isfinite(x + y)
     layers = [it for it in reversed(named) if finite and _is_inside(state, it, *it.cell_at(x, y))]
     if not layers:
-        left, top, right, bottom = plan.lattice.bounds(*plan.extent)
+        left, top, right, bottom = plan.bounds
         raise ValueError(
             f"the point {(x, y)} is outside {plan.name}, whose cells lie between "
             f"({left:g}, {top:g}) and ({right:g}, {bottom:g})"

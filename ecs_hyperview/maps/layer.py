@@ -149,4 +149,5 @@ def _stamp(placed: CellTile) -> Stamp:
         tuple(map(lend, look.frames)),
         look.milliseconds or (1,) * len(look.frames),
         (x, y, across[0] - x, across[1] - y, down[0] - x, down[1] - y),
+        placed.opacity,
     )

@@ -36,8 +36,7 @@ class Level:
     @property
     def bounds(self) -> tuple[float, float, float, float]:
         """Left, top, right and bottom in pixels. Only an infinite map does not start at (0, 0)."""
-        plan = self._state.plan
-        return plan.lattice.bounds(*plan.extent)
+        return self._state.plan.bounds
 
     @property
     def size(self) -> tuple[int, int]:
@@ -65,6 +64,24 @@ class Level:
     def objects(self) -> list[MapObject]:
         """Every object of the object layers, in the order in which they are drawn."""
         return self._state.objects
+
+    @property
+    def identifier(self) -> str:
+        """Its name in an LDtk project, or an empty string."""
+        return self._state.plan.identifier
+
+    @property
+    def neighbours(self) -> dict[str, list[str]]:
+        """By direction, the levels of an LDtk project that touch it, as `load_map` takes them."""
+        found: dict[str, list[str]] = {}
+        for way, name in self._state.plan.neighbours:
+            found.setdefault(way, []).append(name)
+        return found
+
+    @property
+    def world_position(self) -> tuple[float, float] | None:
+        """Where its top left lies in an LDtk world whose levels were placed by hand."""
+        return self._state.plan.world_position
 
     @property
     def spawn(self) -> Spawn | None:

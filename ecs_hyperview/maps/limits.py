@@ -29,6 +29,8 @@ class Limit:
 
 BYTES = Limit("bytes of text", 64 * 2**20)
 ELEMENTS = Limit("elements", 1_000_000)
+LDTK_RECORDS = Limit("JSON records and lists", 4_000_000)
+LDTK_TILES = Limit("cells under its tiles, counting each tile of a stack", 1_000_000)
 CELLS = Limit("cells in its layers", MAX_CELLS)
 LAYERS = Limit("layers", 4096)
 OBJECTS = Limit("objects", 200_000)

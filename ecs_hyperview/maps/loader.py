@@ -1,7 +1,6 @@
 """Turns a level into entities."""
 
 import os
-from collections.abc import Iterable
 
 from ecs_hyperview.assets.library import Assets
 from ecs_hyperview.core.world import World
@@ -10,22 +9,23 @@ from ecs_hyperview.maps.level import Level, loaded_levels
 from ecs_hyperview.maps.map_object import Spawn
 from ecs_hyperview.maps.merging import merge_solids
 from ecs_hyperview.maps.model import Backdrop, Plan, Things
+from ecs_hyperview.maps.reading import Solid, read_plan
 from ecs_hyperview.maps.state import LevelState
-from ecs_hyperview.maps.tiled.convert import to_plan
-from ecs_hyperview.maps.tiled.reader import read_map
 
 
 def load_map(
     world: World,
     file: str | os.PathLike[str],
     spawn: Spawn | None = None,
-    solid: str | Iterable[str] | None = None,
+    solid: Solid = None,
     z: float = -1.0,
+    level: str | None = None,
 ) -> Level:
     """Reads a map from the assets folder and adds it to the world, whole or not at all."""
     world.use(levels.install)
     assets = world.resource(Assets)
-    return add_level(world, to_plan(read_map(assets.find(file, "map"), assets), solid, z), spawn)
+    plan, _ = read_plan(assets.find(file, "map"), assets, solid, z, level)
+    return add_level(world, plan, spawn)
 
 
 def add_level(world: World, plan: Plan, spawn: Spawn | None, draw_empty: bool = False) -> Level:

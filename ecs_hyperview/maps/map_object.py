@@ -51,6 +51,10 @@ class MapObject:
     """Its custom properties, over those of its template, its tile and its layer."""
     tile: Tile | None = field(repr=False)
     """The tile that a tile object shows."""
+    iid: str = field(repr=False)
+    """What LDtk calls it for good, across levels."""
+    tags: tuple[str, ...] = field(repr=False)
+    """Its tags in LDtk."""
     _pose: Pose = field(repr=False)
     _z: float = field(repr=False)
     _look: dict[str, Any] = field(repr=False)
@@ -129,6 +133,8 @@ def make_object(thing: Thing, style: LayerStyle) -> MapObject:
         solid=thing.solid,
         properties=dict(thing.properties),
         tile=thing.tile,
+        iid=thing.iid,
+        tags=thing.tags,
         _pose=pose,
         _z=style.z,
         _look=look,

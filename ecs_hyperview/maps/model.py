@@ -67,6 +67,7 @@ class CellTile:
     """From the top left of the cell's box, with any flips, turn or shift."""
     mask: int | None = None
     """For a tile with `edges`, which of their looks it has."""
+    opacity: float = 1.0
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -83,6 +84,10 @@ class Cells:
     """For each of (rows, columns): 0 if it is empty, else one more than a place in `palette`."""
     palette: tuple[CellTile, ...]
     solidity: Solidity
+    tileset: int | None = None
+    """For a layer of values, the tileset that has them. It takes those and no other tiles."""
+    follows: int | None = None
+    """For a layer that an editor's rules drew from values, the tileset of those."""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -101,6 +106,8 @@ class Thing:
     tile: Tile | None = None
     opacity: float = 1.0
     visible: bool = True
+    iid: str = ""
+    tags: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -146,6 +153,23 @@ class Plan:
     """The values that stand for an empty cell."""
     walls_by_kind: bool = True
     """Whether tiles of another class or with other properties make a wall of their own."""
+    size: tuple[int, int] | None = None
+    """In pixels, if the level may end within its last cells."""
+    identifier: str = ""
+    """Its name among the levels of its file."""
+    neighbours: tuple[tuple[str, str], ...] = ()
+    """The direction and the name of each level that touches it."""
+    world_position: Point | None = None
+
+    @property
+    def bounds(self) -> tuple[float, float, float, float]:
+        """Left, top, right and bottom."""
+        left, top, right, bottom = self.lattice.bounds(*self.extent)
+        return (
+            (left, top, left + self.size[0], top + self.size[1])
+            if self.size
+            else (left, top, right, bottom)
+        )
 
     def require_layer(self, name: str) -> None:
         """Raises `ValueError`, with the names that there are, unless a layer has this one."""

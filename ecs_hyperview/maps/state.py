@@ -8,6 +8,7 @@ from ecs_hyperview.components.hud import Parallax
 from ecs_hyperview.core.settings import Settings
 from ecs_hyperview.core.world import World
 from ecs_hyperview.maps.catalog import Catalog
+from ecs_hyperview.maps.examples import Examples
 from ecs_hyperview.maps.layer import LiveLayer
 from ecs_hyperview.maps.map_object import MapObject, Spawn, components_for, make_object, resolved
 from ecs_hyperview.maps.members import Member, Members
@@ -52,6 +53,8 @@ class LevelState:
         """By name and by id, the first such object and its place."""
         for place, thing in reversed(list(enumerate(self.objects))):
             self.named[thing.name] = self.named[thing.id] = place, thing
+            if thing.iid:
+                self.named[thing.iid] = place, thing
 
     @cached_property
     def catalog(self) -> Catalog:
@@ -62,6 +65,15 @@ class LevelState:
         """One for each terrain set."""
         sets = enumerate(tileset.wang_sets for tileset in self.plan.tilesets)
         return [Matcher(each, place, self.catalog) for place, found in sets for each in found]
+
+    @cached_property
+    def examples(self) -> dict[int, Examples]:
+        """By its place, each layer of values that others were drawn from."""
+        found = {}
+        for source in (layer for layer in self.layers if layer.plan.tileset is not None):
+            if followers := [it for it in self.layers if it.plan.follows == source.plan.tileset]:
+                found[source.place] = Examples(source, followers)
+        return found
 
     def layers_named(self, name: str | None) -> list[LiveLayer]:
         """Returns the tile layers of a name or a group, or all, from the bottom."""

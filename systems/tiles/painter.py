@@ -92,7 +92,7 @@ class TilePainter:
             z=gob.z,
             entity=entity if layer.source.after is None else layer.source.after,
             tint=gob.tint,
-            opacity=gob.opacity,
+            opacity=gob.opacity * layer.opacities[stamps],
             smooth=gob.smooth,
         )
 
@@ -141,6 +141,7 @@ class _Unpacked:
         self.quads = np.array([each.quad for each in stamps], np.float64).reshape(-1, 3, 2)
         if not np.all(np.abs(self.quads) < LARGEST):
             raise ValueError("a stamp has no finite place")
+        self.opacities = np.array([stamp.opacity for stamp in stamps], np.float64)
         self._drawn = np.array([False, *(bool(stamp.frames) for stamp in stamps)])
         corners = np.array([(1, 0, 0), (1, 1, 0), (1, 0, 1), (1, 1, 1)]) @ self.quads
         self._reach = np.array([corners.max((0, 1), initial=0), corners.min((0, 1), initial=0)])

@@ -1,4 +1,4 @@
-"""Show a Tiled map: the arrow keys or a drag move the view, and the wheel zooms."""
+"""Show a Tiled or LDtk map: the arrow keys or a drag move the view, and the wheel zooms."""
 
 import math
 from argparse import ArgumentParser, Namespace
@@ -12,10 +12,10 @@ from ecs_hyperview.assets.finding import find_file
 from ecs_hyperview.assets.library import Assets
 from ecs_hyperview.cli.options import add_play_flags, play
 from ecs_hyperview.core.world import World
+from ecs_hyperview.errors import BadFileError, HyperViewError
 from ecs_hyperview.maps.loader import add_level
 from ecs_hyperview.maps.model import Plan
-from ecs_hyperview.maps.tiled.convert import to_plan
-from ecs_hyperview.maps.tiled.reader import read_map
+from ecs_hyperview.maps.reading import read_plan
 from ecs_hyperview.scene import Scene
 from ecs_hyperview.systems.render import capture
 
@@ -29,20 +29,25 @@ MOST_CELLS_ACROSS = 256
 
 
 def configure(parser: ArgumentParser) -> None:
-    parser.add_argument("file", metavar="FILE", help="a map saved by Tiled, as TMX or JSON")
+    parser.add_argument("file", metavar="FILE", help="a Tiled map or an LDtk project")
+    parser.add_argument("--level", metavar="NAME", help="which level of an LDtk project")
     add_play_flags(parser)
 
 
 def main(args: Namespace) -> int:
     file = find_file(args.file, kind="map")
-    tiled = read_map(file, Assets(file.parent))
-    plan = to_plan(tiled, solid=(), z=0)
+    try:
+        plan, parts = read_plan(file, Assets(file.parent), (), 0, args.level)
+    except HyperViewError:
+        raise
+    except ValueError as error:
+        raise BadFileError(str(error)) from None
     return play(
         args,
         lambda seed: build(plan, file.parent, seed),
         name="map",
         picture=lambda scene: whole_picture(plan, file.parent, args.steps or 0),
-        inputs=(file, *tiled.parts),
+        inputs=(file, *parts),
     )
 
 
@@ -91,7 +96,7 @@ def whole_picture(plan: Plan, folder: Path, steps: int = 0) -> Image.Image:
 
 def _whole_rect(plan: Plan) -> tuple[int, int, int, int]:
     """Returns the map's bounds, widened for layers that are offset, as Tiled's own export does."""
-    left, top, right, bottom = plan.lattice.bounds(*plan.extent)
+    left, top, right, bottom = plan.bounds
     xs, ys = zip((0.0, 0.0), *(each.style.offset for each in plan.layers), strict=True)
     return (
         math.floor(left + min(xs)),

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ecs_hyperview.maps import limits
-from ecs_hyperview.maps.tiled.node import Node
+from ecs_hyperview.maps.node import Node
 
 _GID = np.dtype("<u4")
 _ZLIB_OR_GZIP = zlib.MAX_WBITS | 32

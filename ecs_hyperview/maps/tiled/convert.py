@@ -32,9 +32,9 @@ from ecs_hyperview.maps.tiled.properties import inherit
 from ecs_hyperview.maps.tileset import Properties, Tile, TileLook, Tileset, TileSheet
 
 
-def to_plan(tiled: Map, solid: str | Iterable[str] | None, z: float) -> Plan:
+def to_plan(tiled: Map, solid: Iterable[str] | None, z: float) -> Plan:
     """Returns the level. `solid` names the layers that are walls; with None the map decides."""
-    names = None if solid is None else [solid] if isinstance(solid, str) else list(solid)
+    names = None if solid is None else list(solid)
     for name in names or ():
         require_layer(str(tiled.file), [layer.style for layer in tiled.layers], name)
     converter = _Converter(tiled, names, z)

@@ -10,8 +10,8 @@ from numpy.typing import NDArray
 from ecs_hyperview.components.picture import Region
 from ecs_hyperview.geometry.lattice import Lattice
 from ecs_hyperview.maps.model import LayerStyle
+from ecs_hyperview.maps.node import Color
 from ecs_hyperview.maps.pose import Point
-from ecs_hyperview.maps.tiled.node import Color
 from ecs_hyperview.maps.tileset import Properties, WangSet
 
 FLIP_X = 1 << 31

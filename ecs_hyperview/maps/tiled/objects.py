@@ -4,8 +4,8 @@ from collections.abc import Callable
 from typing import TypeAlias
 
 from ecs_hyperview.maps import limits
+from ecs_hyperview.maps.node import Node
 from ecs_hyperview.maps.tiled.model import FLAGS, Object, TileRecord
-from ecs_hyperview.maps.tiled.node import Node
 from ecs_hyperview.maps.tiled.properties import inherit, read_properties
 
 FindTile: TypeAlias = Callable[[int, Node], TileRecord]

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from ecs_hyperview.maps import limits
 from ecs_hyperview.maps.model import Reference
-from ecs_hyperview.maps.tiled.node import Node
+from ecs_hyperview.maps.node import Node
 from ecs_hyperview.maps.tileset import Properties
 
 _TYPES = ("string", "int", "float", "bool", "color", "file", "object", "class", "list")

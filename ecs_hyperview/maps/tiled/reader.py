@@ -11,6 +11,7 @@ from ecs_hyperview.assets.library import Assets
 from ecs_hyperview.geometry.lattice import ORDERS, ORIENTATIONS, Lattice
 from ecs_hyperview.maps import limits
 from ecs_hyperview.maps.model import LayerStyle
+from ecs_hyperview.maps.node import Node, quote
 from ecs_hyperview.maps.tiled.cells import read_cells
 from ecs_hyperview.maps.tiled.files import Files
 from ecs_hyperview.maps.tiled.model import (
@@ -22,7 +23,6 @@ from ecs_hyperview.maps.tiled.model import (
     Object,
     ObjectLayer,
 )
-from ecs_hyperview.maps.tiled.node import Node, quote
 from ecs_hyperview.maps.tiled.objects import read_object
 from ecs_hyperview.maps.tiled.properties import inherit, read_properties
 from ecs_hyperview.maps.tiled.tilesets import Numbering, TilesetReader
@@ -90,7 +90,7 @@ class _Reader:
             reader.place = len(self._readers)
             self._readers.append(reader)
             return reader
-        file = self._files.find(node, "source")
+        file = self._files.find(node, "source", node.role)
         if file not in self._tilesets:
             with self._files.open(file, "tileset") as root:
                 self._tilesets[file] = self._tileset(root)
@@ -99,7 +99,7 @@ class _Reader:
     def _object(self, node: Node, numbering: Numbering) -> Object:
         base = Object()
         if node.text("template"):
-            file = self._files.find(node, "template")
+            file = self._files.find(node, "template", "template")
             if file not in self._templates:
                 with self._files.open(file, "template") as root:
                     if "object" not in root:

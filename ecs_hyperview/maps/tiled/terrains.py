@@ -4,7 +4,7 @@ import warnings
 from collections.abc import Iterator, Mapping
 
 from ecs_hyperview.errors import BadFileError
-from ecs_hyperview.maps.tiled.node import Node
+from ecs_hyperview.maps.node import Node
 from ecs_hyperview.maps.tileset import WangSet
 
 _Marked = list[tuple[int, tuple[int, ...]]]

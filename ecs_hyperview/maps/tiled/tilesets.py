@@ -7,9 +7,9 @@ from contextlib import suppress
 from ecs_hyperview.errors import HyperViewError
 from ecs_hyperview.geometry.lattice import Lattice
 from ecs_hyperview.maps.limits import MAX_TANGLE
+from ecs_hyperview.maps.node import Node
 from ecs_hyperview.maps.tiled.files import Files
 from ecs_hyperview.maps.tiled.model import Art, Object, TileRecord, TilesetRecord, TileStyle
-from ecs_hyperview.maps.tiled.node import Node
 from ecs_hyperview.maps.tiled.properties import read_properties
 from ecs_hyperview.maps.tiled.terrains import read_wang_sets
 

@@ -27,9 +27,13 @@ def quote(value: object) -> str:
     return _brief.repr(value)
 
 
+def _are_numbers(items: list[Any]) -> bool:
+    return all(type(item) in (int, float) and -MAX_NUMBER <= item <= MAX_NUMBER for item in items)
+
+
 @dataclass(frozen=True, slots=True)
 class Node:
-    """One record of a file, with the field names of Tiled's JSON format.
+    """One record of a file, as JSON has it.
 
     A TMX file spells every value as text, so each getter accepts that too.
     """
@@ -45,7 +49,8 @@ class Node:
 
     def error(self, problem: str) -> BadFileError:
         """Returns the error to raise for a fault in this record."""
-        name = self.fields.get("name") or self.fields.get("id")
+        names = (self.fields.get(key) for key in ("name", "identifier", "__identifier"))
+        name = next(filter(None, names), self.fields.get("id"))
         where = self.role if name is None else f"{self.role} {quote(name)}"
         return BadFileError(f"{self.file}: {where}: {problem}")
 
@@ -93,6 +98,22 @@ class Node:
         if not value.is_integer():
             raise self.wrong(key, "a whole number")
         return int(value)
+
+    def numbers(self, key: str, count: int) -> list[float]:
+        """Returns a list of so many numbers."""
+        items = self.fields.get(key)
+        if not isinstance(items, list) or len(items) != count or not _are_numbers(items):
+            raise self.wrong(key, f"{count} numbers")
+        return items
+
+    def integers(self, key: str, count: int | None = None) -> list[int]:
+        """Returns a list of whole numbers, so many or of any length."""
+        items = self.fields.get(key)
+        if isinstance(items, list) and count in (None, len(items)) and _are_numbers(items):
+            whole = list(map(int, items))
+            if whole == items:
+                return whole
+        raise self.wrong(key, f"{count or 'a list of'} whole numbers")
 
     def flag(self, key: str, default: bool = False) -> bool:
         """Returns true or false."""

@@ -1,0 +1,1 @@
+"""LDtk projects: `reader` turns one level of a project into a Plan."""
