@@ -9,7 +9,9 @@ import numpy as np
 import shapely
 
 from ecs_hyperview.components.animation import Animation
+from ecs_hyperview.components.character import OneWay
 from ecs_hyperview.components.gob import Gob
+from ecs_hyperview.components.light import WALL_DEPTH, Occluder
 from ecs_hyperview.components.outline import Outline
 from ecs_hyperview.components.physics import Physics
 from ecs_hyperview.components.picture import ImageRef
@@ -168,4 +170,7 @@ def components_for(thing: MapObject, spawn: Spawn | None) -> dict[type, Any]:
         look = thing.tile.look
         seconds = tuple(milliseconds / 1000 for milliseconds in look.milliseconds)
         usual[Animation] = Animation(tuple(map(lend, look.frames)), frame_seconds=seconds)
-    return usual | own
+    parts = usual | own
+    if thing.solid and parts[Physics].mass > 0 and OneWay not in parts:
+        parts.setdefault(Occluder, Occluder(depth=WALL_DEPTH))
+    return parts

@@ -4,6 +4,8 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Any, TypeAlias
 
+from ecs_hyperview.components.material import Material
+from ecs_hyperview.components.y_sort import YSort
 from ecs_hyperview.geometry.lattice import Lattice
 from ecs_hyperview.maps.pose import Point, Pose
 from ecs_hyperview.maps.tileset import Image, Properties, Tile, Tileset
@@ -32,11 +34,18 @@ class LayerStyle:
     visible: bool = True
     properties: Properties = field(default_factory=dict)
     z: float = 0.0
+    blend: str = "normal"
+    y_sort: bool = False
 
     @property
     def name(self) -> str:
         """The layer's own name."""
         return self.names[-1]
+
+    def components(self) -> list[Any]:
+        """What else a picture of this layer needs."""
+        blend: Any = self.blend
+        return [*([Material(blend)] if blend != "normal" else []), *[YSort()] * self.y_sort]
 
     def gob_fields(self) -> dict[str, Any]:
         """How a Gob of this layer looks."""

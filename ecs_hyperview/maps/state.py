@@ -108,6 +108,8 @@ class LevelState:
         """Makes what the game's function wants for an object."""
         thing, style = self.objects[number], self.plan.layers[layer].style
         if parts := components_for(thing, self.spawn):
+            if parts[Gob].image is not None:
+                parts |= {type(it): it for it in style.components() if type(it) not in parts}
             if style.parallax != (1, 1) and not thing.solid and Parallax not in parts:
                 parts[Parallax] = self._parallax(parts[Gob], style)
             self.members.add(self.world.spawn(*parts.values()), Member(layer, number))
@@ -123,7 +125,7 @@ class LevelState:
             gob.width, gob.height = layer.size or (None, None)
         if style.parallax != (1, 1) or any(repeats):
             more = (*more, self._parallax(gob, style, *repeats))
-        self.members.add(self.world.spawn(gob, *more), Member(place))
+        self.members.add(self.world.spawn(gob, *more, *style.components()), Member(place))
 
     def _parallax(
         self, gob: Gob, style: LayerStyle, repeat_x: bool = False, repeat_y: bool = False

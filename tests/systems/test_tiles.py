@@ -3,7 +3,19 @@ import shutil
 import numpy as np
 import pytest
 from PIL import Image
-from tiled_maps import D, H, V, layer, objects, rich_map, sheet, sheet_pixels, tag, write_map
+from tiled_maps import (
+    D,
+    H,
+    V,
+    layer,
+    objects,
+    properties,
+    rich_map,
+    sheet,
+    sheet_pixels,
+    tag,
+    write_map,
+)
 
 import ecs_hyperview as hv
 from ecs_hyperview.components.tiles import TileLayer
@@ -132,3 +144,29 @@ def test_a_save_with_damaged_cells_is_refused(scene, tmp_path):
     with pytest.raises(BadFileError, match=r"TileLayer\.cells"):
         scene.restore(damaged)
     assert scene.snapshot() == before
+
+
+def test_a_layers_blend_mode(tmp_path):
+    scene = hv.Scene(size=(16, 16))
+    scene.load_map(write_map(tmp_path, sheet(), layer([[1]]), layer([[2]], mode="add")))
+    assert np.abs(seen(scene) - np.minimum(tile(0).astype(int) + tile(1), 255)).max() <= 1
+
+
+def test_a_hero_walks_behind_and_before_the_tiles_of_a_sorted_layer(tmp_path):
+    scene = hv.Scene(size=(16, 16))
+    scene.load_map(write_map(tmp_path, sheet(), layer([[1]], properties(y_sort=True))), z=0)
+    scene.spawn(hero := hv.Gob(hv.box(16, 16, "red"), 8, 6), hv.YSort())
+    assert np.array_equal(seen(scene), tile(0))
+    hero.y = 10
+    assert seen(scene)[8, 8].tolist() == [255, 0, 0]
+
+
+def test_walls_cast_shadows_until_they_are_dug():
+    scene = hv.Scene(size=(160, 160))
+    tiles = dict.fromkeys("#.", hv.box(32, 32))
+    level = hv.build_level(scene, ["..#.."] * 5, tiles, solid="#")
+    scene.add_resource(hv.Lighting(ambient=(0, 0, 0)))
+    scene.spawn(hv.Gob(None, 16, 80), hv.Light(400))
+    assert (seen(scene)[80, 40, 0] > 150, seen(scene)[80, 130, 0]) == (True, 0)
+    level.set_tile(80, 80, ".")
+    assert (seen(scene)[80, 130, 0] > 80, seen(scene)[10, 130, 0]) == (True, 0)

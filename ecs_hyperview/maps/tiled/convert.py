@@ -59,7 +59,8 @@ class _Converter:
     def layer(self, layer: LayerRecord) -> Layer:
         z = layer.style.properties.get("z")
         usable = isinstance(z, int | float) and abs(z) <= limits.MAX_NUMBER
-        style = replace(layer.style, z=z if z is not None and usable else self._z)
+        y_sort = layer.style.properties.get("y_sort") is True
+        style = replace(layer.style, z=z if z is not None and usable else self._z, y_sort=y_sort)
         if isinstance(layer, ImageLayer):
             picture = layer.art.picture() if layer.art else None
             return Backdrop(style, picture, layer.repeat_x, layer.repeat_y)

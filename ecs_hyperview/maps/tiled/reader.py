@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ecs_hyperview.assets.library import Assets
+from ecs_hyperview.components.material import BLENDS
 from ecs_hyperview.geometry.lattice import ORDERS, ORIENTATIONS, Lattice
 from ecs_hyperview.maps import limits
 from ecs_hyperview.maps.model import LayerStyle
@@ -133,8 +134,8 @@ class _Reader:
                 yield ObjectLayer(style, tuple(found))
 
     def _style(self, node: Node, outer: LayerStyle, kind: str) -> LayerStyle:
-        if node.text("mode", "normal") != "normal":
-            problem = f"blend mode {quote(node.text('mode'))} is drawn as normal"
+        if (blend := node.text("mode", "normal")) not in BLENDS:
+            problem, blend = f"blend mode {quote(blend)} is drawn as normal", "normal"
             warnings.warn(str(node.error(problem)), stacklevel=1)
         # Before version 0.15 an image layer kept its offset in x and y.
         x, y = (node.number("x"), node.number("y")) if kind == "imagelayer" else (0.0, 0.0)
@@ -154,6 +155,7 @@ class _Reader:
             opacity=outer.opacity * node.number("opacity", 1, 0, 1) * alpha / 255,
             visible=outer.visible and node.flag("visible", True),
             properties=inherit(self._budget, outer.properties, read_properties(node)),
+            blend=outer.blend if blend == "normal" else blend,
         )
         if max(map(abs, style.parallax)) > limits.MAX_NUMBER:
             raise node.error(f"with its groups, its parallax is past {limits.MAX_NUMBER:g}")

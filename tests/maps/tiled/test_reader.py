@@ -298,5 +298,5 @@ def test_a_missing_image_names_the_map_and_the_nearest_file(tmp_path):
 
 
 def test_a_blend_mode_is_not_dropped_in_silence(tmp_path):
-    with pytest.warns(UserWarning, match="blend mode 'multiply'"):
-        read(write_map(tmp_path, layer([[0]], mode="multiply")))
+    with pytest.warns(UserWarning, match="blend mode 'overlay'"):
+        read(write_map(tmp_path, layer([[0]], mode="overlay")))
