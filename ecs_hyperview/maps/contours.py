@@ -4,7 +4,7 @@ import numpy as np
 import shapely
 from numpy.typing import NDArray
 
-from ecs_hyperview.maps.areas import repaired
+from ecs_hyperview.geometry.colliders import repaired
 from ecs_hyperview.maps.limits import SOLID_CORNERS, Budget
 from ecs_hyperview.systems.tiles import Numbers
 

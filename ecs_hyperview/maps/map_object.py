@@ -16,7 +16,8 @@ from ecs_hyperview.components.outline import Outline
 from ecs_hyperview.components.physics import Physics
 from ecs_hyperview.components.picture import ImageRef
 from ecs_hyperview.components.spline import Curve, Spline
-from ecs_hyperview.maps.areas import area_of, corners_of, repaired
+from ecs_hyperview.geometry.colliders import corners_of, repaired
+from ecs_hyperview.maps.areas import area_of
 from ecs_hyperview.maps.model import LayerStyle, Reference, Thing
 from ecs_hyperview.maps.pose import Point, Pose
 from ecs_hyperview.maps.tileset import Properties, Tile, lend

@@ -7,8 +7,8 @@ import numpy as np
 import shapely
 from shapely.geometry.base import BaseGeometry
 
+from ecs_hyperview.geometry.colliders import MAX_CORNERS, moved, simple_pieces, snapped
 from ecs_hyperview.maps import limits
-from ecs_hyperview.maps.areas import MAX_CORNERS, moved, simple_pieces, snapped
 from ecs_hyperview.maps.contours import trace_cells
 from ecs_hyperview.maps.layer import BLOCK, LiveLayer
 from ecs_hyperview.maps.pose import Point

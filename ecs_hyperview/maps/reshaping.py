@@ -16,8 +16,8 @@ from ecs_hyperview.components.gob import Gob
 from ecs_hyperview.components.outline import Outline
 from ecs_hyperview.components.tiles import WallPieces
 from ecs_hyperview.core.world import World
-from ecs_hyperview.maps import areas
-from ecs_hyperview.maps.areas import LEAST_AREA, SNAP, corners_of
+from ecs_hyperview.geometry import colliders
+from ecs_hyperview.geometry.colliders import LEAST_AREA, SNAP, corners_of
 from ecs_hyperview.maps.layer import LiveLayer
 from ecs_hyperview.maps.members import Member, Members
 from ecs_hyperview.maps.merging import Site
@@ -55,7 +55,7 @@ class Reshaper:
         across, down = layer.block_of(column, row)
         nothing = layer.areas[0]
         minus = self._leaving(column, row, old) if before else nothing
-        plus = areas.snapped(self._area(column, row, new)) if after else nothing
+        plus = colliders.snapped(self._area(column, row, new)) if after else nothing
         # The new wall comes first, since the game's function may refuse it.
         if after:
             self._apply(Site(down, across, after), minus if before == after else nothing, plus)
@@ -96,7 +96,7 @@ class Reshaper:
             if joined:
                 new |= self._joined({e: new.get(e, old[e]) for e in joined}, plus)
             else:
-                for _, piece in areas.simple_pieces([plus]):
+                for _, piece in colliders.simple_pieces([plus]):
                     self._spawn_wall(self._layer, site, corners_of(piece, self._layer.style.offset))
         for entity, shape in sorted(new.items()):
             self._settle(entity, site, shape)
@@ -110,14 +110,14 @@ class Reshaper:
         changed = {host: walls[host].union(plus)}
         for entity in filter(idle.__contains__, others):
             both = changed[host].union(walls[entity])
-            if len(list(areas.simple_pieces([both]))) == 1:
+            if len(list(colliders.simple_pieces([both]))) == 1:
                 changed |= {host: both, entity: shapely.Polygon()}
         return changed
 
     def _settle(self, entity: int, site: Site, shape: BaseGeometry) -> None:
         """Gives a wall its shape. Pieces that it need not keep become walls of their own."""
         world = self._world
-        pieces = [piece for _, piece in areas.simple_pieces([areas.snapped(shape)])]
+        pieces = [piece for _, piece in colliders.simple_pieces([colliders.snapped(shape)])]
         if not pieces:
             self._members.remove_wall(entity)
             self._index.entities.discard(entity)
@@ -167,7 +167,7 @@ class Reshaper:
                 apart = max(x - right, left - x - gob.width, y - bottom, top - y - gob.height)
                 if apart > _NEAR and _is_bare(gob):
                     continue
-            found[entity] = areas.snapped(self._shape(entity))
+            found[entity] = colliders.snapped(self._shape(entity))
         return found
 
     def _shape(self, entity: int) -> BaseGeometry:
@@ -209,7 +209,7 @@ def _without_holes(area: BaseGeometry) -> list[shapely.Polygon]:
     while waiting:
         piece = waiting.pop()
         if piece.interiors:
-            level = areas.hole_level(piece)
+            level = colliders.hole_level(piece)
             level += min(_SLIT, max((ring.bounds[3] - level) / 2 for ring in piece.interiors))
             left, _, right, _ = piece.bounds
             slit = shapely.box(left - 1, level, right + 1, level + SNAP)
