@@ -1,6 +1,9 @@
 """Turns a level into entities."""
 
+import gc
 import os
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 from ecs_hyperview.assets.library import Assets
 from ecs_hyperview.core.world import World
@@ -13,6 +16,19 @@ from ecs_hyperview.maps.reading import Solid, read_plan
 from ecs_hyperview.maps.state import LevelState
 
 
+@contextmanager
+def _without_collections() -> Iterator[None]:
+    """Searching a large level's new objects for garbage takes a quarter of its time to load."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()
+
+
+@_without_collections()
 def load_map(
     world: World,
     file: str | os.PathLike[str],
@@ -28,6 +44,7 @@ def load_map(
     return add_level(world, plan, spawn)
 
 
+@_without_collections()
 def add_level(world: World, plan: Plan, spawn: Spawn | None, draw_empty: bool = False) -> Level:
     """Adds a level, whole or not at all. With `draw_empty`, every tile layer gets its entity."""
     world.use(levels.install)
