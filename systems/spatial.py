@@ -12,7 +12,8 @@ def raycast(world: World, start: Point, end: Point, mask: int) -> RayHit | None:
     """The first face that the ray enters. It leaves a shape that it starts in without a hit."""
     origin = require_point("a ray's start", start)
     ray = require_point("a ray's end", end) - origin
-    store = world.resource(BodyCache).read().store
+    cache = world.resource(BodyCache)
+    store = cache.read().store
     if not ray:
         return None
     entity, share, nx, ny = cast_ray(
@@ -20,6 +21,7 @@ def raycast(world: World, start: Point, end: Point, mask: int) -> RayHit | None:
     )
     if not entity:
         return None
+    entity = cache.owners.get(entity, entity)
     return RayHit(
         entity, (origin.real + share * ray.real, origin.imag + share * ray.imag), (nx, ny)
     )
@@ -30,9 +32,10 @@ def within(world: World, x: float, y: float, radius: float, mask: int) -> list[i
     centre = require_point("the centre of a search", (x, y))
     if not radius >= 0:
         raise ValueError(f"the radius of a search is {radius!r}; it must be 0 or more")
-    store = world.resource(BodyCache).read().store
+    cache = world.resource(BodyCache)
+    store = cache.read().store
     found = bodies_within(store, centre.real, centre.imag, float(radius), int(mask) & ALL)
-    return [entity for _, entity in sorted(found)]
+    return list(dict.fromkeys(cache.owners.get(entity, entity) for _, entity in sorted(found)))
 
 
 def matching(world: World, flags: int) -> list[int]:

@@ -40,6 +40,8 @@ class BodyCache:
         self.reshaped: list[set[int]] = []
         """Add a set, and it gets each entity whose row changes in more than place and speed."""
         self.solvers: list[Solver] = []
+        self.owners: dict[int, int] = {}
+        """For an entity that is a part of another, that other, which contacts and queries name."""
         self.kinds: list[type] = [Gob, Physics, *TRACKED]
         """The components whose fields it reads, and so checks."""
         self._world, self._store = world, self.rows.store

@@ -36,6 +36,7 @@ class CollisionSystem(System):
         self._cache = self.world.resource(BodyCache)
         self._contacts = self.world.find_resource(Contacts) or self.world.add_resource(Contacts())
         self._ledger = self._contacts.ledger
+        self._ledger.name_parts_by(self._cache.owners)
         self._sensors = Sensors(self._cache.rows.store, self._ledger)
         self._warned = False
         self.world.on_remove(Gob, self._forget)

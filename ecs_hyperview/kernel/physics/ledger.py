@@ -53,6 +53,8 @@ class Ledger:
     crowded: bool
     history: dict[int, tuple[int, int, float, float]]
     """For each entity, how many contacts it has begun, and the partner and point of the latest."""
+    owners: dict[int, int]
+    """For an entity that is a part of another, that other, in whose name its contacts go."""
     _fresh: HitList
     _entry: Doubles
     _goes_on: Bytes
@@ -62,6 +64,7 @@ class Ledger:
 
     def __init__(self) -> None:
         self.begun, self.charges, self._fresh, self.history = HitList(), HitList(), HitList(), {}
+        self.owners = {}
         self.load(np.zeros((0, _ENTRY)), np.zeros((0, 5)))
 
     @property
@@ -80,6 +83,9 @@ class Ledger:
         self.begun.count = self.charges.count = self.ending = self._hint = 0
         self.crowded = False
         self._reserve(self.count)
+
+    def name_parts_by(self, owners: dict[int, int]) -> None:
+        self.owners = owners
 
     def saved_history(self) -> NDArray[np.float64]:
         """A row for each entity, in order."""
@@ -107,6 +113,8 @@ class Ledger:
 
     def update(self, hits: HitList) -> None:
         """Takes each pair's hardest hit, or else its first, as its news."""
+        if self.owners:
+            self._rename(hits)
         data = hits.data
         count = 0
         for row in range(hits.count):
@@ -204,6 +212,9 @@ class Ledger:
     @cfunc
     def find(self, a: float, b: float) -> int:
         """The pair's place, or -1. Asking in order is quickest."""
+        if self.owners:
+            a, b = self._owner(a), self._owner(b)
+            a, b = min(a, b), max(a, b)
         entry, low, high = self._entry, self._hint + 1, self.count
         if low >= high or entry[low * _ENTRY] != a or entry[low * _ENTRY + 1] != b:
             low = 0
@@ -225,6 +236,23 @@ class Ledger:
         if place >= 0:
             self._goes_on[place] = 1
         return place >= 0
+
+    @cfunc
+    def _owner(self, entity: float) -> float:
+        owner: float = self.owners.get(whole(entity), entity)
+        return owner
+
+    @cfunc
+    def _rename(self, hits: HitList) -> None:
+        """Gives each part's hits to its owner, and drops those between parts of one."""
+        data, count = hits.data, hits.count
+        hits.count = 0
+        for row in range(count):
+            at = row * HIT_WIDTH
+            data[at + HIT_A] = self._owner(data[at + HIT_A])
+            data[at + HIT_B] = self._owner(data[at + HIT_B])
+            if data[at + HIT_A] != data[at + HIT_B]:
+                hits.add_row(data, row)
 
     @cfunc
     def _take(self, data: Doubles, at: int, has_room: bool) -> bool:
