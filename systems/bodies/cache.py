@@ -56,6 +56,7 @@ class BodyCache:
         self._splines = world.table(Spline)
         self._solid_splines: list[int] = []
         self._absent: set[int] = set()
+        self._bodiless: set[type] = set()
         self._placed: dict[int, tuple[Any, Any, Any]] = {}
         self._assets_version = self._assets.version
         self._loading: set[int] = set()
@@ -78,6 +79,11 @@ class BodyCache:
             self._delegating.add(kind)
             self._others.append(TypeTracker(kind, world.watch(kind), world.find))
             self._outlines.sources[kind] = solver.outline
+
+    def add_bodiless(self, kind: type) -> None:
+        """Leaves the entities that have this component without a shape: their parts collide."""
+        self._bodiless.add(kind)
+        self._others.append(TypeTracker(kind, self._world.watch(kind), self._world.find, fields=()))
 
     def solver_of(self, entity: int) -> Solver | None:
         """The solver that moves an entity, if any does."""
@@ -268,7 +274,7 @@ class BodyCache:
             image, fit = parts[Gob].image, _NO_FIT
             if image is not None and not self._assets.ready(image):
                 self._loading.add(entity)
-            else:
+            elif self._bodiless.isdisjoint(parts):
                 fit = self._outlines.fit(parts)
             traits = ABSENT if entity in self._absent else 0
             if not self._delegating.isdisjoint(parts):
