@@ -62,6 +62,7 @@ from ecs_hyperview.components.sequence import (
 )
 from ecs_hyperview.components.spline import Curve, End, PathEnded, Spline
 from ecs_hyperview.components.state_machine import StateEntered, StateMachine
+from ecs_hyperview.components.terrain import Loosened, Terrain, TerrainWall
 from ecs_hyperview.components.text import Text
 from ecs_hyperview.components.timer import Ease, Timer, Tween, TweenEnded
 from ecs_hyperview.components.trail import Trail
@@ -109,6 +110,7 @@ from ecs_hyperview.systems.rigid import BodyError, BodyHandle, BodySystem, drag_
 from ecs_hyperview.systems.sequences import SequenceSystem, sequence, skip
 from ecs_hyperview.systems.spline import ArrivalSystem, SplineSystem
 from ecs_hyperview.systems.state_machines import StateMachineSystem
+from ecs_hyperview.systems.terrain import TerrainSystem, add_ground, carve
 from ecs_hyperview.systems.timers import TimerSystem
 from ecs_hyperview.systems.trails import TrailSystem
 from ecs_hyperview.systems.tweens import TweenSystem, cancel_tweens
@@ -185,6 +187,7 @@ __all__ = [
     "LifetimeSystem",
     "Light",
     "Lighting",
+    "Loosened",
     "MapObject",
     "Material",
     "MissingFileError",
@@ -243,6 +246,9 @@ __all__ = [
     "StateMachine",
     "StateMachineSystem",
     "System",
+    "Terrain",
+    "TerrainSystem",
+    "TerrainWall",
     "Text",
     "Tile",
     "Timer",
@@ -265,9 +271,11 @@ __all__ = [
     "WheelJoint",
     "World",
     "YSort",
+    "add_ground",
     "box",
     "build_level",
     "cancel_tweens",
+    "carve",
     "component",
     "disc",
     "drag_bodies",

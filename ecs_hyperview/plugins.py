@@ -29,6 +29,7 @@ from ecs_hyperview.systems.screen_effects import install as screen_effects
 from ecs_hyperview.systems.sequences import install as sequences
 from ecs_hyperview.systems.spline import install as splines
 from ecs_hyperview.systems.state_machines import install as state_machines
+from ecs_hyperview.systems.terrain import install as terrain
 from ecs_hyperview.systems.tiles import install as tiles
 from ecs_hyperview.systems.timers import install as timers
 from ecs_hyperview.systems.trails import install as trails
@@ -65,6 +66,7 @@ __all__ = [
     "sequences",
     "splines",
     "state_machines",
+    "terrain",
     "tiles",
     "timers",
     "trails",

@@ -7,6 +7,7 @@ from ecs_hyperview.components.gob import Gob, Perspective
 from ecs_hyperview.components.outline import Outline
 from ecs_hyperview.components.pickable import Deselected, Pickable, Picked, Selected
 from ecs_hyperview.components.rules import check
+from ecs_hyperview.components.terrain import Terrain
 from ecs_hyperview.core.world import World
 from ecs_hyperview.systems.bodies import Outlines, is_traced
 from ecs_hyperview.systems.hud import hud_entities
@@ -15,13 +16,13 @@ _DEFAULT = Pickable()
 
 
 def contains(world: World, entity: int, x: float, y: float) -> bool:
-    """Tests the hand-set polygon, else a traced image's alpha, else the turned rectangle."""
+    """Tests a Terrain or hand-set polygon, else a traced image's alpha, else the rectangle."""
     image = world.get(entity, Gob).image
     assets, outlines = world.resource(Assets), world.resource(Outlines)
     if image is not None and not assets.ready(image):
         return False
     parts = world.components(entity)
-    if Outline in parts and parts[Outline].points is not None:
+    if Terrain in parts or (Outline in parts and parts[Outline].points is not None):
         return bool(shapely.intersects_xy(outlines.geometry(entity), x, y))
     across, down = outlines.frame(entity).to_unit(x, y)
     if not (0 <= across < 1 and 0 <= down < 1):

@@ -18,7 +18,13 @@ from ecs_hyperview.assets.finding import find_file, search_folders
 from ecs_hyperview.assets.fonts.bitmap_font import BitmapFont
 from ecs_hyperview.assets.fonts.cache import BitmapFonts
 from ecs_hyperview.assets.limits import DEFAULT_FRAME_SECONDS
-from ecs_hyperview.assets.painting import box_picture, cut_picture, disc_picture, region_picture
+from ecs_hyperview.assets.painting import (
+    box_picture,
+    cut_picture,
+    disc_picture,
+    pixel_picture,
+    region_picture,
+)
 from ecs_hyperview.assets.picture import Picture
 from ecs_hyperview.assets.sheet import Sheet, grid_sheet
 from ecs_hyperview.assets.sheets.animated import animated_sheet
@@ -35,6 +41,7 @@ from ecs_hyperview.components.picture import (
     MadePicture,
     Region,
 )
+from ecs_hyperview.components.pixel_picture import PixelPicture
 from ecs_hyperview.errors import BadFileError, HyperViewError
 
 Name: TypeAlias = str | os.PathLike[str]
@@ -332,6 +339,8 @@ def _paint(made: MadePicture, source: Picture | None) -> Picture:
             return box_picture(made)
         case DiscPicture():
             return disc_picture(made)
+        case PixelPicture():
+            return pixel_picture(made)
         case Effect():
             return effect_picture(made)
         case Region() if source:

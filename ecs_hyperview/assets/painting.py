@@ -1,6 +1,8 @@
 """Paints the made pictures: boxes, discs, regions and cuts."""
 
+import base64
 import math
+import zlib
 from functools import partial
 
 import numpy as np
@@ -9,6 +11,7 @@ from numpy.typing import NDArray
 from ecs_hyperview.assets.decoding import check_size
 from ecs_hyperview.assets.picture import Picture, Pixels
 from ecs_hyperview.components.picture import BoxPicture, Cut, DiscPicture, Region
+from ecs_hyperview.components.pixel_picture import PixelPicture
 from ecs_hyperview.errors import BadFileError
 
 MAX_PAINTED_SIDE = 2048
@@ -55,7 +58,7 @@ def region_picture(region: Region, source: Picture) -> Picture:
     check_size(left + across + right, top + down + bottom, f"a region of {label}")
 
     def paint() -> Pixels:
-        pixels = _sample(source, np.arange(x, x + width) + 0.5, np.arange(y, y + height) + 0.5)
+        pixels = sample(source, np.arange(x, x + width) + 0.5, np.arange(y, y + height) + 0.5)
         if key is not None:
             pixels[(pixels[..., :3] == key).all(axis=2)] = 0
         return np.pad(np.rot90(pixels, -turns), ((top, bottom), (left, right), (0, 0)))
@@ -74,7 +77,7 @@ def _paint_cut(
 ) -> Pixels:
     left, top, right, bottom = bounds
     xs, ys = _centres(left, right), _centres(top, bottom)
-    pixels = _sample(source, xs, ys)
+    pixels = sample(source, xs, ys)
     inside = _inside(np.array(points), xs, ys)
     inside &= ((xs >= 0) & (xs <= source.width)) & ((ys >= 0) & (ys <= source.height))[:, None]
     pixels[~inside, 3] = 0
@@ -86,7 +89,25 @@ def _centres(low: int, high: int) -> NDArray[np.float64]:
     return float(low) + (np.arange(count) + 0.5) * ((high - low) / count)
 
 
-def _sample(source: Picture, xs: NDArray[np.floating], ys: NDArray[np.floating]) -> Pixels:
+def pixel_picture(made: PixelPicture) -> Picture:
+    """Raises BadFileError if the data is not that many pixels."""
+    check_size(made.width, made.height, "a PixelPicture")
+    return Picture.of(unpack_pixels(base64.b64decode(made.data), made.width, made.height))
+
+
+def unpack_pixels(data: bytes, width: int, height: int) -> Pixels:
+    """From zlib's form. Raises BadFileError unless there are just so many."""
+    size, reader = 4 * width * height, zlib.decompressobj()
+    try:
+        raw = reader.decompress(data, size + 1)
+    except zlib.error:
+        raw = b""
+    if len(raw) != size or not reader.eof:
+        raise BadFileError(f"the packed pixels of a {width}x{height} picture are damaged")
+    return np.frombuffer(raw, np.uint8).reshape(height, width, 4)
+
+
+def sample(source: Picture, xs: NDArray[np.floating], ys: NDArray[np.floating]) -> Pixels:
     """A copy of the pixels under a grid of points given in the source's natural size."""
     rows, columns, _ = source.pixels.shape
     across = np.clip(xs * (columns / source.width), 0, columns - 1).astype(np.intp)

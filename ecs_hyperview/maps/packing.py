@@ -16,6 +16,7 @@ import numpy as np
 
 from ecs_hyperview.components.effect import Effect
 from ecs_hyperview.components.picture import BoxPicture, Cut, DiscPicture, Region
+from ecs_hyperview.components.pixel_picture import PixelPicture
 from ecs_hyperview.geometry.lattice import MAX_CELLS, Lattice
 from ecs_hyperview.maps import model, tileset
 from ecs_hyperview.maps.pose import Pose
@@ -35,6 +36,7 @@ CLASSES: dict[str, type] = {
     "effect": Effect,
     "lattice": Lattice,
     "look": tileset.TileLook,
+    "pixels": PixelPicture,
     "plan": model.Plan,
     "pose": Pose,
     "reference": model.Reference,

@@ -41,11 +41,13 @@ _VALUES = {
     "components.physics": "Response Physics",
     "components.pickable": "Pickable Picked Selected Deselected",
     "components.picture": "BoxPicture DiscPicture Region Cut box disc",
+    "components.pixel_picture": "PixelPicture",
     "components.rigid_body": "BodyKind BodyDefinition RigidBody BodyLoaded BodyUnloaded BodyFailed",
     "components.sequence": "Call Progress Repeat Sequence SequenceEnded Together Until Wait "
     "WaitFor",
     "components.spline": "End Curve Spline PathEnded",
     "components.state_machine": "StateMachine StateEntered",
+    "components.terrain": "Terrain TerrainWall Loosened",
     "components.text": "Text",
     "components.tiles": "Stamp TileLayer WallPieces",
     "components.timer": "is_blendable Timer Ease Tween TweenEnded",

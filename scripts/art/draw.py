@@ -3,6 +3,7 @@
 import sys
 from pathlib import Path
 
+import artillery
 import platformer
 import sounds
 import space
@@ -12,7 +13,7 @@ import toys
 
 def main(folder: Path) -> None:
     folder.mkdir(parents=True, exist_ok=True)
-    for module in (space, toys, platformer, towers, sounds):
+    for module in (space, toys, platformer, towers, artillery, sounds):
         for name, content in module.files().items():
             if isinstance(content, bytes):
                 (folder / name).write_bytes(content)

@@ -1,0 +1,110 @@
+"""Keeps each Terrain's pixels and walls in step with its components."""
+
+import math
+from typing import NamedTuple
+
+import shapely
+
+from ecs_hyperview.assets.library import Assets
+from ecs_hyperview.components.gob import Gob
+from ecs_hyperview.components.physics import Physics
+from ecs_hyperview.components.rigid_body import RigidBody
+from ecs_hyperview.components.rules import bad_value
+from ecs_hyperview.components.terrain import Terrain
+from ecs_hyperview.core.world import Restored, World
+from ecs_hyperview.geometry.shapes import Shape
+from ecs_hyperview.systems.terrain.ground import Ground
+from ecs_hyperview.systems.terrain.layout import TerrainLayout, layout_of
+from ecs_hyperview.systems.terrain.walls import TerrainWalls
+
+_SPECK = shapely.box(0, 0, 1e-9, 1e-9)
+"""Stands for no ground at all, as a Shape cannot be empty."""
+
+
+class Land(NamedTuple):
+    """One Terrain, up to date."""
+
+    entity: int
+    terrain: Terrain
+    gob: Gob
+    layout: TerrainLayout
+    ground: Ground
+
+
+class Terrains:
+    """A world resource. It holds no game state."""
+
+    def __init__(self, world: World) -> None:
+        self.walls = TerrainWalls(world)
+        self.table = world.table(Terrain, Gob)
+        self._world = world
+        self._grounds: dict[int, Ground] = {}
+        self._shapes: dict[int, tuple[object, Shape]] = {}
+        world.on(Restored, self._restored)
+
+    def update(self, entity: int) -> Land:
+        """Makes the walls anew if the picture or its size has changed."""
+        parts = self._world.components(entity)
+        if RigidBody in parts:
+            raise ValueError(
+                f"entity {entity}: a Terrain cannot have a RigidBody; rigid bodies meet it without"
+            )
+        if Physics in parts and parts[Physics].mass != math.inf:
+            raise bad_value(entity, parts[Physics], "mass", "math.inf, as a Terrain is a wall")
+        known, land = self._grounds.get(entity), self.look(entity)
+        _, terrain, _, layout, ground = land
+        if terrain.layout != layout or (known is not None and known is not ground):
+            try:
+                squares = {*ground.traced_squares(), *self.walls.squares(entity)}
+                plan = self.walls.plan(entity, ground, layout, squares)
+            except BaseException:
+                self.forget(entity)
+                if known is not None:
+                    self._grounds[entity] = known
+                raise
+            terrain.layout, terrain.patches = tuple(layout), dict(ground.patches)
+            self.walls.build(entity, plan)
+        return land
+
+    def look(self, entity: int, keep: bool = True) -> Land:
+        """Its pixels as they are, with no change to the game. Another image starts uncarved."""
+        parts = self._world.components(entity)
+        terrain, layout = parts[Terrain], layout_of(self._world, entity, parts)
+        source = self._world.resource(Assets).get(layout.image)
+        ground = self._grounds.get(entity)
+        if not ground or (ground.source, ground.width, ground.height) != (source, *layout[1:3]):
+            ground = Ground(source, layout.width, layout.height)
+            if keep or entity not in self._grounds:
+                self._grounds[entity] = ground
+        same = terrain.layout is not None and terrain.layout[:3] == layout[:3]
+        ground.follow(terrain.patches if same else {})
+        return Land(entity, terrain, parts[Gob], layout, ground)
+
+    def shape(self, terrain: Terrain) -> Shape | None:
+        """All of it, from its Gob's anchor. Nothing collides by this."""
+        rows = zip(self.table.entities, self.table.columns[0], strict=True)
+        if (entity := next((e for e, own in rows if own is terrain), None)) is None:
+            return None
+        *_, layout, ground = self.look(entity, keep=False)
+        key = (layout, ground, ground.version)
+        if entity not in self._shapes or self._shapes[entity][0] != key:
+            areas = [area for square in ground.traced_squares() for area in ground.areas(square)]
+            scale, shift = (layout.across, layout.down), (layout.left, layout.top)
+            whole = shapely.transform(shapely.union_all(areas), lambda xy: xy * scale + shift)
+            self._shapes[entity] = key, Shape(whole if areas else _SPECK)
+        return self._shapes[entity][1]
+
+    def forget(self, entity: int) -> None:
+        self._grounds.pop(entity, None)
+        self._shapes.pop(entity, None)
+
+    def _restored(self, _: Restored) -> None:
+        self.walls.catch_up()
+        assets = self._world.resource(Assets)
+        for entity, ground in list(self._grounds.items()):
+            # The walls came back with the rest, so a ground that differs is no cause to make them.
+            terrain = self._world.find(entity, Terrain)
+            layout = terrain.layout if terrain else None
+            was = (ground.source, ground.width, ground.height)
+            if not layout or was != (assets.get(layout[0]), *layout[1:3]):
+                self.forget(entity)
