@@ -1,0 +1,134 @@
+"""Collects one menu's quads, each on whole pixels and cut to what its containers let show."""
+
+from typing import Any
+
+import numpy as np
+
+from ecs_hyperview.assets.library import Assets
+from ecs_hyperview.assets.picture import Picture
+from ecs_hyperview.components.picture import ImageRef
+from ecs_hyperview.components.theme import Skin
+from ecs_hyperview.core.world import World
+from ecs_hyperview.graphics.lettering import Ink, paint
+from ecs_hyperview.graphics.pictures import WHITE, Bitmap
+from ecs_hyperview.graphics.quads import Quads
+from ecs_hyperview.systems.labels import layout_of
+from ecs_hyperview.systems.render import FrameCache
+from ecs_hyperview.systems.ui import skins
+from ecs_hyperview.systems.ui.layout import SHARES
+from ecs_hyperview.systems.ui.look import MenuLook, Rgba
+from ecs_hyperview.systems.ui.tree import Area
+
+Stroke = tuple[Any, tuple[float, ...]]
+"""A picture, with its edges in the target, its tint and its opacity."""
+
+_UNTINTED = (255, 255, 255, 255)
+
+
+class Brush:
+    """Takes HUD coordinates. `scale` is the target's pixels to one of those."""
+
+    def __init__(self, world: World, look: MenuLook, scale: float, cache: FrameCache) -> None:
+        self.world, self.look, self._scale, self._cache = world, look, scale, cache
+        self.clip = Area(0, 0, *look.screen)
+        self.opacity = 1.0
+        self._strokes: list[Stroke] = []
+
+    def solid(self, area: Area, color: Rgba) -> None:
+        self._put(WHITE, self._snapped(area), color)
+
+    def skin(self, skin: Skin, area: Area) -> None:
+        target, scale = self._snapped(area), self._scale
+        width, height = int(target.width), int(target.height)
+        if width > 0 and height > 0:
+            margin = skins.reach(skin, scale)
+            bitmap = self._cache.get((skin, width, height), self._paint_skin, skin, width, height)
+            self._put(bitmap, target.inset(-margin, -margin))
+
+    def picture(self, image: ImageRef, area: Area) -> None:
+        """As large as fits, in the middle."""
+        picture = self.world.resource(Assets).get(image)
+        fit = min(area.width / picture.width, area.height / picture.height)
+        spare = (area.width - picture.width * fit) / 2, (area.height - picture.height * fit) / 2
+        self._put(picture, self._snapped(area.inset(*spare)))
+
+    def chevron(self, x: float, y: float, quarter_turns: int, color: Rgba) -> None:
+        side = max(round(self.look.em * 0.8 * self._scale), 3)
+        key = (side, quarter_turns, color)
+        bitmap = self._cache.get(key, lambda: Bitmap(skins.chevron(*key)))
+        left, top = (round(middle * self._scale - side / 2) for middle in (x, y))
+        self._put(bitmap, Area(left, top, left + side, top + side))
+
+    def words(
+        self, words: str, area: Area, color: Rgba, align: str = "left", size: float | None = None
+    ) -> None:
+        """One line in the middle of the area's height, shortened to fit."""
+        size = size or self.look.em
+        line = self.look.shortened(words, area.width, size)
+        left = area.left + (area.width - self.look.width(line, size)) * SHARES[align]
+        self.line(line, left, area.y, color, size)
+
+    def line(self, line: str, left: float, middle: float, color: Rgba, size: float) -> None:
+        if not self.clip.top - size < middle < self.clip.bottom + size:
+            return
+        key, scale = (line, size, color), self._scale
+        height, done = self._cache.get(key, self._paint_line, *key)
+        if done is not None:
+            x = round(left * scale) + done.left * scale
+            y = round((middle - height / 2) * scale) + done.top * scale
+            self._put(done.bitmap, Area(x, y, x + done.width * scale, y + done.height * scale))
+
+    def take(self) -> list[Stroke]:
+        """What has been drawn since the last call."""
+        strokes, self._strokes = self._strokes, []
+        return strokes
+
+    def quads(self, strokes: list[Stroke], z: float, entity: int) -> Quads:
+        places: dict[Any, int] = {}
+        index = [places.setdefault(picture, len(places)) for picture, _ in strokes]
+        rows = np.array([numbers for _, numbers in strokes], np.float64).reshape(-1, 9)
+        corner, size = rows[:, :2] / self._scale, (rows[:, 2:4] - rows[:, :2]) / self._scale
+        return Quads.build(
+            list(places),
+            index,
+            corner,
+            size * (1, 0),
+            size * (0, 1),
+            z=z,
+            entity=entity,
+            tint=rows[:, 4:8],
+            opacity=rows[:, 8],
+            smooth=self.look.theme.smooth,
+            hud=True,
+        )
+
+    def _paint_skin(self, skin: Skin, width: int, height: int) -> Bitmap:
+        if skin.image is None:
+            return Bitmap(skins.rounded(skin, width, height, self._scale))
+        picture: Picture = self.world.resource(Assets).get(skin.image)
+        return Bitmap(skins.pictured(skin, picture, width, height, self._scale))
+
+    def _paint_line(self, line: str, size: float, color: Rgba) -> tuple[float, Any]:
+        layout, smooth = (
+            layout_of(self.world, self.look.text_of(line, size)),
+            self.look.theme.smooth,
+        )
+        ink = Ink(color, "left", 0, color, smooth, self._scale if smooth else 1.0)
+        return layout.height, paint(layout, ink)
+
+    def _snapped(self, area: Area) -> Area:
+        return Area(*(round(edge * self._scale) for edge in area))
+
+    def _put(self, picture: Any, target: Area, tint: Rgba = _UNTINTED) -> None:
+        shown = target.within(self._snapped(self.clip))
+        if shown.width <= 0 or shown.height <= 0:
+            return
+        if shown != target and picture is not WHITE:
+            down, across = picture.pixels.shape[:2]
+            left, right = (round((x - target.left) / target.width * across) for x in shown[::2])
+            top, bottom = (round((y - target.top) / target.height * down) for y in shown[1::2])
+            left, top = min(left, across - 1), min(top, down - 1)
+            part = picture.pixels[top : max(bottom, top + 1), left : max(right, left + 1)]
+            key = (picture, left, top, right, bottom)
+            picture = self._cache.get(key, lambda: Bitmap(np.ascontiguousarray(part)))
+        self._strokes.append((picture, (*shown, *tint, self.opacity)))

@@ -1,0 +1,63 @@
+"""What using a widget does. The game is called last, since it may close the menu or load a save."""
+
+from collections.abc import Callable
+from typing import Any
+
+from ecs_hyperview.components.widgets import (
+    UiButton,
+    UiChoice,
+    UiSlider,
+    UiToggle,
+    WidgetChanged,
+    WidgetPressed,
+)
+from ecs_hyperview.core.world import World
+from ecs_hyperview.systems.ui.tree import MenuTree, Place
+
+_DIGITS = 12
+"""A slider's value is rounded to these, so that three steps of 0.1 are 0.3."""
+
+
+def tell(world: World, event: object, callback: Callable[..., object] | None, *args: Any) -> None:
+    if callback is not None:
+        world.call(callback, *args)
+    world.emit(event)
+
+
+def changed(world: World, place: Place, value: object) -> None:
+    tell(world, WidgetChanged(place.entity, place.node.name, value), place.part.on_change, value)
+
+
+def press(world: World, tree: MenuTree, place: Place) -> None:
+    button: UiButton = place.part
+    if button.closes:
+        world.despawn(tree.root.entity)
+    tell(world, WidgetPressed(place.entity, place.node.name), button.on_press)
+
+
+def slide(world: World, place: Place, value: float) -> None:
+    slider: UiSlider = place.part
+    value = min(max(round(value, _DIGITS), slider.low), slider.high)
+    if value != slider.value:
+        slider.value = value
+        changed(world, place, value)
+
+
+def slide_to(world: World, place: Place, share: float) -> None:
+    """To the step that is nearest to a share of the way along."""
+    slider: UiSlider = place.part
+    steps = round(max(share, 0) * (slider.high - slider.low) / slider.step)
+    slide(world, place, slider.high if share >= 1 else slider.low + steps * slider.step)
+
+
+def adjust(world: World, place: Place, by: int) -> None:
+    """Left is -1, and right is 1."""
+    part = place.part
+    if isinstance(part, UiSlider):
+        slide(world, place, part.value + by * part.step)
+    elif isinstance(part, UiToggle) and part.value != (by > 0):
+        part.value = by > 0
+        changed(world, place, part.value)
+    elif isinstance(part, UiChoice) and len(part.options) > 1:
+        part.index = (part.index + by) % len(part.options)
+        changed(world, place, part.value)

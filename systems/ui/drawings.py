@@ -1,0 +1,196 @@
+"""What each kind of widget looks like."""
+
+import math
+
+from ecs_hyperview.assets.library import Assets
+from ecs_hyperview.components.paint import rgba
+from ecs_hyperview.components.widgets import (
+    UiBox,
+    UiButton,
+    UiChoice,
+    UiDialogue,
+    UiLabel,
+    UiPicture,
+    UiRebind,
+    UiSlider,
+    UiTextField,
+    UiToggle,
+)
+from ecs_hyperview.systems.ui import dialogue, editing, rebinding
+from ecs_hyperview.systems.ui.brush import Brush
+from ecs_hyperview.systems.ui.layout import SHARES, icon_size, track_area, value_area
+from ecs_hyperview.systems.ui.look import LONGEST_LINE, faded, one_line
+from ecs_hyperview.systems.ui.pointing import scroll_bar
+from ecs_hyperview.systems.ui.tree import Area, Place
+
+
+def draw(brush: Brush, place: Place, focused: bool, down: bool) -> None:
+    look, part = brush.look, place.part
+    match part:
+        case UiBox():
+            _box(brush, place, focused or down)
+        case UiLabel():
+            _label(brush, place)
+        case UiPicture():
+            brush.picture(part.image, place.area)
+        case UiButton():
+            _button(brush, place, focused, down)
+        case UiDialogue():
+            _dialogue(brush, place)
+        case UiSlider() | UiToggle() | UiChoice() | UiTextField() | UiRebind():
+            brush.skin(look.row_focused if focused else look.row, place.area)
+            area = value_area(place, look)
+            title = area._replace(left=place.area.left + look.inset, right=area.left - look.gap)
+            if isinstance(part, UiRebind):
+                _rebind(brush, place, title, area)
+            else:
+                brush.words(place.node.label, title, look.text)
+                _VALUES[type(part)](brush, place, area, focused)
+
+
+def _box(brush: Brush, place: Place, lit: bool) -> None:
+    look = brush.look
+    if place.part.panel:
+        brush.skin(look.panel, place.area)
+    if place.overflow:
+        bar, thumb = scroll_bar(place, look)
+        width = max(round(look.em * 0.25), 2)
+        left = bar.x - width / 2 if place.part.panel else bar.right - width
+        for skin, area in ((look.track, bar), (look.fill if lit else look.thumb, thumb)):
+            brush.skin(skin, area._replace(left=left, right=left + width))
+
+
+def _label(brush: Brush, place: Place) -> None:
+    look, area, label = brush.look, place.area, place.part
+    size = look.size_of(label)
+    color = rgba(label.color or (look.highlight if label.role == "accent" else look.text))
+    lines, height = look.wrap(place.node.label, area.width, size), look.line_height(size)
+    for number, line in enumerate(lines[: max(round(area.height / height), 1)]):
+        left = area.left + (area.width - look.width(line, size)) * SHARES[place.align]
+        brush.line(line, left, area.top + (number + 0.5) * height, color, size)
+
+
+def _button(brush: Brush, place: Place, focused: bool, down: bool) -> None:
+    look, button, label = brush.look, place.part, place.node.label
+    skin = look.button_pressed if down else look.button_focused if focused else look.button
+    brush.skin(skin, place.area)
+    color = look.focused_text if focused else look.text
+    area = place.area.inset(min(look.inset, place.area.width / 6))
+    align = place.node.align or ("left" if button.detail else "center")
+    if button.icon is not None:
+        width, height = icon_size(place, look, brush.world.resource(Assets), area.height)
+        words = look.width(one_line(label)) + look.inset if label else 0
+        left = area.left + max(area.width - width - words, -look.inset) * SHARES[align]
+        if align == "left":
+            left = place.area.left + look.gap
+        brush.picture(button.icon, area.band(height)._replace(left=left, right=left + width))
+        area, align = area._replace(left=left + width + look.inset), "left"
+    if button.detail:
+        upper = area._replace(bottom=area.bottom - look.em * 1.1)
+        lower = area._replace(top=area.top + look.em * 1.3)
+        brush.words(label, upper, color, align)
+        brush.words(button.detail, lower, faded(color, 0.75), align, look.small)
+    else:
+        brush.words(label, area, color, align)
+
+
+def _knob(brush: Brush, x: float, y: float, radius: float) -> None:
+    x, y, radius = round(x), round(y), max(round(radius), 2)
+    brush.skin(brush.look.knob, Area(x - radius, y - radius, x + radius, y + radius))
+
+
+def _slider(brush: Brush, place: Place, area: Area, focused: bool) -> None:
+    look, slider = brush.look, place.part
+    track = track_area(place, look).band(max(round(look.em * 0.15), 1) * 2)
+    share = min(max((slider.value - slider.low) / ((slider.high - slider.low) or 1), 0), 1)
+    x = track.left + track.width * share
+    brush.skin(look.track, track)
+    brush.skin(look.fill, track._replace(right=x))
+    _knob(brush, x, track.y, look.em * (0.5 if focused else 0.4))
+    is_share = (slider.low, slider.high) == (0, 1)
+    number = f"{slider.value:.0%}" if is_share else f"{slider.value:g}"
+    color = look.text if focused else look.muted
+    brush.words(number, area._replace(left=track.right + look.gap), color, "right", look.em * 0.85)
+
+
+def _toggle(brush: Brush, place: Place, area: Area, _: bool) -> None:
+    look, on = brush.look, place.part.value
+    switch = area._replace(left=area.right - look.em * 2.2).band(round(look.em * 0.6) * 2)
+    brush.skin(look.fill if on else look.track, switch)
+    half = switch.height / 2
+    _knob(brush, switch.right - half if on else switch.left + half, switch.y, half * 0.75)
+
+
+def _choice(brush: Brush, place: Place, area: Area, focused: bool) -> None:
+    look = brush.look
+    color = look.highlight if focused else look.muted
+    brush.chevron(area.left + look.em * 0.4, area.y, 2, color)
+    brush.chevron(area.right - look.em * 0.4, area.y, 0, color)
+    brush.words(str(place.part.value), area.inset(look.em), look.text, "center")
+
+
+def _text_field(brush: Brush, place: Place, area: Area, focused: bool) -> None:
+    look, field = brush.look, place.part
+    brush.skin(look.well, area.band(round(look.em * 0.8) * 2))
+    inner = editing.text_area(place, look).band(round(look.em * 0.6) * 2)
+    brush.clip = brush.clip.within(inner.inset(-look.em / 10, -look.em))
+    first = field.first if focused else 0
+    shown = field.value[first:][:LONGEST_LINE]
+
+    def x_of(index: int) -> float:
+        return inner.left + look.width(shown[: max(index - first, 0)])
+
+    start, end = editing.selection(field)
+    if focused and start != end:
+        brush.solid(inner._replace(left=x_of(start), right=x_of(end)), faded(look.accent, 0.75))
+    if field.value:
+        brush.line(one_line(shown), inner.left, inner.y, look.text, look.em)
+    else:
+        brush.words(field.placeholder, inner, faded(look.text, 0.4))
+    if focused:
+        x, half = x_of(field.caret), max(look.em / 20, 0.6)
+        brush.solid(inner._replace(left=x - half, right=x + half), look.highlight)
+
+
+def _rebind(brush: Brush, place: Place, title: Area, area: Area) -> None:
+    look, rebind, world = brush.look, place.part, brush.world
+    caps, clashes = area.band(round(look.em * 0.75) * 2), rebinding.conflicts(world, rebind)
+    if clashes:
+        also = "Also " + ", ".join(dict.fromkeys(clashes.values()))
+        note = title._replace(top=title.top + look.em * 1.05)
+        brush.words(also, note, look.warning, size=max(look.em * 0.65, 1))
+        title = title._replace(bottom=title.bottom - look.em * 0.75)
+    brush.words(place.node.label, title, look.text)
+    if rebind.waiting:
+        brush.skin(look.well, caps)
+        prompt = f"Press a key or button ({math.ceil(rebind.waiting * world.step_seconds)})"
+        brush.words(prompt, caps.inset(look.gap), look.highlight, "center", look.small)
+        return
+    controls, half = rebinding.bound(world, rebind), caps.x - look.gap / 4
+    halves = (caps._replace(right=half), caps._replace(left=half + look.gap / 2))
+    for on_pad, cap in enumerate(halves):
+        own = [it for it in controls if rebinding.is_on_pad(it) == on_pad]
+        names = [rebinding.entry_label(world, it) for it in own]
+        while len(names) > 1 and look.width(" / ".join(names), look.small) > cap.width - look.gap:
+            names.pop()
+        color = look.muted if not own else look.text if clashes.keys().isdisjoint(own) else None
+        brush.skin(look.well, cap)
+        words = " / ".join(names) or "-"
+        brush.words(words, cap.inset(look.gap / 2), color or look.warning, "center", look.small)
+
+
+def _dialogue(brush: Brush, place: Place) -> None:
+    look, area = brush.look, place.area
+    (lines, is_last), rest = dialogue.page_of(place, look), int(place.part.typed)
+    height = look.line_height(look.em)
+    for number, line in enumerate(lines):
+        if rest > 0:
+            brush.line(
+                line[:rest], area.left, area.top + (number + 0.5) * height, look.text, look.em
+            )
+        rest -= len(line)
+    if rest >= 0 and not (is_last and place.part.choices):
+        brush.chevron(area.right - look.em * 0.4, area.bottom - look.em * 0.4, 1, look.highlight)
+
+
+_VALUES = {UiSlider: _slider, UiToggle: _toggle, UiChoice: _choice, UiTextField: _text_field}

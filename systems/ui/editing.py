@@ -1,0 +1,112 @@
+"""Typing in a text field. The caret moves by whole characters as a reader sees them."""
+
+import unicodedata
+from bisect import bisect_left, bisect_right
+
+from ecs_hyperview.components.widgets import UiTextField
+from ecs_hyperview.core.world import World
+from ecs_hyperview.systems.input import Input
+from ecs_hyperview.systems.ui.controls import changed
+from ecs_hyperview.systems.ui.layout import value_area
+from ecs_hyperview.systems.ui.look import LONGEST_LINE, MenuLook
+from ecs_hyperview.systems.ui.tree import Area, Place
+
+
+def text_area(place: Place, look: MenuLook) -> Area:
+    return value_area(place, look).inset(look.gap)
+
+
+def selection(field: UiTextField) -> tuple[int, int]:
+    start, end = sorted(min(at, len(field.value)) for at in (field.caret, field.mark))
+    return start, end
+
+
+def boundaries(text: str) -> list[int]:
+    """The places where the caret may stand."""
+    if text.isascii():
+        return list(range(len(text) + 1))
+    from uniseg import graphemecluster  # type: ignore[import-untyped]
+
+    return list(graphemecluster.grapheme_cluster_boundaries(text))
+
+
+def write(world: World, place: Place, look: MenuLook, text: str) -> None:
+    """Puts text in the place of the selection, as much of it as fits."""
+    field: UiTextField = place.part
+    start, end = selection(field)
+    room = max(field.max_length - len(field.value) + end - start, 0)
+    line = " ".join(text.splitlines()).replace("\t", " ")
+    line = "".join(char for char in line if unicodedata.category(char) not in ("Cc", "Cs"))
+    if len(line) > room:
+        stops = boundaries(line[: room + 1])
+        line = line[: stops[bisect_right(stops, room) - 1]]
+    if text and not line:
+        return
+    before, field.value = field.value, field.value[:start] + line + field.value[end:]
+    move_caret(place, look, start + len(line), False)
+    if field.value != before:
+        changed(world, place, field.value)
+
+
+def move_caret(place: Place, look: MenuLook, to: int, selecting: bool) -> None:
+    field: UiTextField = place.part
+    field.caret, field.mark = to, field.mark if selecting else to
+    room = text_area(place, look).width
+
+    def earliest(end: int) -> int:
+        """The first character from which all up to `end` fits."""
+        starts = range(max(end - LONGEST_LINE, 0), end + 1)
+        fits = bisect_left(starts, True, key=lambda at: look.width(field.value[at:end]) <= room)
+        return starts[min(fits, len(starts) - 1)]
+
+    field.first = max(min(field.first, to, earliest(len(field.value))), earliest(to))
+
+
+def point_at(place: Place, look: MenuLook, x: float, selecting: bool) -> None:
+    field: UiTextField = place.part
+    shown, x = field.value[field.first :][:LONGEST_LINE], x - text_area(place, look).left
+    stops = boundaries(shown)
+    after = bisect_left(stops, x, key=lambda at: look.width(shown[:at]))
+    near = min(stops[max(after - 1, 0) : after + 1], key=lambda at: abs(look.width(shown[:at]) - x))
+    to = min(field.first + near, len(field.value))
+    move_caret(place, look, _step(field.value, to, -1, False) if x < 0 else to, selecting)
+
+
+def edit(world: World, place: Place, look: MenuLook, key: str) -> None:
+    """Acts on a key, with whatever Shift and Ctrl are doing."""
+    field: UiTextField = place.part
+    keys, (start, end) = world.resource(Input), selection(field)
+    shift, ctrl, alt = (
+        keys.is_down(f"l{name}") or keys.is_down(f"r{name}") for name in ("shift", "ctrl", "alt")
+    )
+    caret, way = min(field.caret, len(field.value)), 1 if key in ("right", "delete") else -1
+    if key in ("home", "end"):
+        move_caret(place, look, 0 if key == "home" else len(field.value), shift)
+    elif key in ("left", "right") and start != end and not shift:
+        move_caret(place, look, end if way > 0 else start, False)
+    elif key in ("left", "right"):
+        move_caret(place, look, _step(field.value, caret, way, ctrl), shift)
+    elif key in ("backspace", "delete"):
+        if start == end:
+            field.mark = _step(field.value, caret, way, ctrl)
+        write(world, place, look, "")
+    elif ctrl and not alt:  # Windows reports AltGr, which types characters, as both.
+        # Shortcuts go by what is printed on a key, unless that is no Latin letter.
+        label = keys.devices.layout.get(key, key).lower()
+        letter = label if label.isascii() else key
+        if letter == "a":
+            field.mark = 0
+            move_caret(place, look, len(field.value), True)
+        elif letter in ("c", "x") and start != end:
+            keys.copy(field.value[start:end])
+            if letter == "x":
+                write(world, place, look, "")
+
+
+def _step(text: str, caret: int, way: int, by_word: bool) -> int:
+    stops = boundaries(text)
+    if by_word:
+        inner = (at for at in stops[1:-1] if text[at - 1].isspace() and not text[at].isspace())
+        stops = [0, *inner, len(text)]
+    at = bisect_right(stops, caret) if way > 0 else bisect_left(stops, caret) - 1
+    return stops[min(max(at, 0), len(stops) - 1)]

@@ -1,0 +1,232 @@
+"""Gives each widget its rectangle: widths first, and then the heights that those call for."""
+
+import functools
+import math
+
+from ecs_hyperview.assets.library import Assets
+from ecs_hyperview.components.widgets import (
+    UiBox,
+    UiButton,
+    UiChoice,
+    UiDialogue,
+    UiLabel,
+    UiPicture,
+    UiToggle,
+)
+from ecs_hyperview.systems.ui.look import LONGEST_LINE, MenuLook, one_line
+from ecs_hyperview.systems.ui.tree import Area, MenuTree, Place
+
+SHARES = {"left": 0.0, "center": 0.5, "right": 1.0}
+
+# In ems of the theme's text.
+MENU_WIDTH = 13
+TEXT_WIDTH = 26
+"""At which a label wraps, unless its container is wider for other reasons."""
+VALUE_WIDTH = 11.5
+"""Of a slider's track and number, or what stands there in other rows."""
+
+
+def value_area(place: Place, look: MenuLook) -> Area:
+    """The right-hand part of a row, which shows its value."""
+    inner = place.area.inset(look.inset)
+    if not place.node.label:
+        return inner
+    return inner._replace(
+        left=inner.right - min(_value_width(place, look), max(inner.width, 0) * 0.65)
+    )
+
+
+def track_area(place: Place, look: MenuLook) -> Area:
+    """Where the centre of a slider's knob may be."""
+    area = value_area(place, look)
+    left = area.left + look.em * 0.45
+    return area._replace(left=left, right=max(area.right - look.em * 3, left + 1))
+
+
+def _value_width(place: Place, look: MenuLook) -> float:
+    if isinstance(place.part, UiToggle):
+        return look.em * 2.2
+    if isinstance(place.part, UiChoice):
+        widest = max(look.width(one_line(str(option))) for option in place.part.options)
+        return max(widest + look.em * 3, look.em * VALUE_WIDTH)
+    return look.em * VALUE_WIDTH
+
+
+def lay_out(tree: MenuTree, look: MenuLook, assets: Assets) -> None:
+    """Sets every place's `area`, `clip` and `overflow`."""
+    layout, root, menu = _Layout(look, assets), tree.root, tree.menu
+    screen = Area(0, 0, *look.screen)
+    margin = look.inset if menu.margin is None else menu.margin
+    room = screen.inset(*(min(margin, side / 4) for side in look.screen))
+    width = layout.width(root)
+    if menu.modal and root.node.width is None:
+        width = max(width, look.em * MENU_WIDTH + 2 * layout.padding(root))
+    width = min(width, room.width)
+    height = min(layout.height(root, width), room.height)
+    left = round(room.left + (room.width - width) * menu.anchor[0])
+    top = round(room.top + (room.height - height) * menu.anchor[1])
+    layout.arrange(root, Area(left, top, left + width, top + height), screen)
+    tree.stops = root.stops()
+    if tree.dialogue and tree.dialogue.part.choices in tree.places:
+        tree.stops = [stop for stop in tree.stops if stop is not tree.dialogue]
+
+
+class _Layout:
+    def __init__(self, look: MenuLook, assets: Assets) -> None:
+        self._look, self._assets = look, assets
+        self.width = functools.cache(self._width)
+        """What a widget would like."""
+        self.height = functools.cache(self._height)
+
+    def padding(self, place: Place) -> float:
+        box: UiBox = place.part
+        return (self._look.padding if box.panel else 0) if box.padding is None else box.padding
+
+    def _gap(self, place: Place) -> float:
+        box: UiBox = place.part
+        return self._look.gap if box.gap is None else box.gap
+
+    def _width(self, place: Place) -> float:
+        look, node, part = self._look, place.node, place.part
+        if node.width is not None:
+            return node.width
+        match part:
+            case None:
+                return 0
+            case UiBox():
+                widths = [self.width(child) for child in place.children]
+                count = part.columns or len(widths)
+                cells = max(widths, default=0) * count if part.columns else sum(widths)
+                bar = look.gutter if part.shrinks else 0
+                return cells + self._gap(place) * max(count - 1, 0) + 2 * self.padding(place) + bar
+            case UiLabel():
+                size, lines = look.size_of(part), node.label.splitlines() or [""]
+                widest = max(look.width(line[:LONGEST_LINE], size) for line in lines)
+                return math.ceil(min(widest, size * TEXT_WIDTH))
+            case UiPicture():
+                picture = self._assets.get(part.image)
+                return picture.width * (1 if node.height is None else node.height / picture.height)
+            case UiDialogue():
+                return look.em * TEXT_WIDTH * 1.4
+        words = look.width(one_line(node.label))
+        if isinstance(part, UiButton):
+            words = max(words, look.width(one_line(part.detail), look.small))
+            icon = icon_size(place, look, self._assets, self.height(place, 0))[0]
+            return math.ceil(words + icon + look.inset * (3 if icon and words else 2))
+        value = _value_width(place, look)
+        labelled = max(words + look.inset + value, value / 0.65) if words else value
+        return math.ceil(labelled + 2 * look.inset)
+
+    def _height(self, place: Place, width: float) -> float:
+        look, node, part = self._look, place.node, place.part
+        if node.height is not None:
+            return node.height
+        match part:
+            case None:
+                return 0
+            case UiBox():
+                heights = self._row_heights(place, width - 2 * self.padding(place))
+                return self._total(place, heights) + 2 * self.padding(place)
+            case UiLabel():
+                size = look.size_of(part)
+                below = look.gap if part.role == "heading" else 0
+                return len(look.wrap(node.label, width, size)) * look.line_height(size) + below
+            case UiPicture():
+                picture = self._assets.get(part.image)
+                return picture.height * min(width, self.width(place)) / picture.width
+            case UiDialogue():
+                return part.lines * look.line_height(look.em)
+            case UiButton() if part.detail:
+                return round(look.row_height * 1.6)
+        return look.row_height
+
+    def _total(self, place: Place, lengths: list[float]) -> float:
+        return sum(lengths) + self._gap(place) * max(len(lengths) - 1, 0)
+
+    def _cells(self, place: Place, inner: float) -> list[float]:
+        """The width of each column."""
+        if count := place.part.columns:
+            cell = max(inner - self._gap(place) * (count - 1), 0) / count
+            return [cell] * min(count, len(place.children))
+        wanted = [self.width(child) for child in place.children]
+        spare = inner - self._total(place, wanted)
+        if spare >= 0:
+            weights = [float(_grows(child)) for child in place.children]
+        else:
+            weights = [w * _stretches(it) for w, it in zip(wanted, place.children, strict=True)]
+        total = sum(weights) or 1
+        return [max(w + spare * it / total, 0) for w, it in zip(wanted, weights, strict=True)]
+
+    def _fitted(self, place: Place, cell: float) -> float:
+        return cell if _stretches(place) else min(self.width(place), cell)
+
+    def _row_heights(self, place: Place, inner: float) -> list[float]:
+        cells = self._cells(place, inner)
+        return [
+            max(self.height(it, self._fitted(it, w)) for it, w in zip(row, cells, strict=False))
+            for row in place.rows()
+        ]
+
+    def _share_height(self, place: Place, inner: Area) -> list[float]:
+        """Spacers take what is left over, and lists give up what is lacking."""
+        heights, rows = self._row_heights(place, inner.width), place.rows()
+        spare = inner.height - self._total(place, heights)
+        if spare > 0:
+            weights = [float(all(it.part is None and _grows(it) for it in row)) for row in rows]
+        else:
+            least = self._look.row_height * 2
+            weights = [
+                max(height - least, 0) * any(map(_shrinks, row))
+                for height, row in zip(heights, rows, strict=True)
+            ]
+            spare = max(spare, -sum(weights))
+        total = sum(weights) or 1
+        return [h + spare * weight / total for h, weight in zip(heights, weights, strict=True)]
+
+    def arrange(self, place: Place, area: Area, clip: Area) -> None:
+        place.area, place.clip = area, clip
+        if not isinstance(place.part, UiBox):
+            return
+        padding, gap = self.padding(place), self._gap(place)
+        inner = area.inset(padding, padding)
+        heights = self._share_height(place, inner)
+        if self._total(place, heights) > inner.height + 0.5:
+            inner = inner._replace(right=area.right - max(padding, self._look.gutter))
+            heights = self._share_height(place, inner)
+            place.overflow = max(round(self._total(place, heights) - inner.height), 0)
+            clip = clip.within(area.inset(0, padding / 2))
+        cells, top = self._cells(place, inner.width), inner.top
+        top -= min(place.part.offset, place.overflow)
+        spare = 0 if place.part.columns else inner.width - self._total(place, cells)
+        for row, height in zip(place.rows(), heights, strict=True):
+            left = inner.left + max(spare, 0) * SHARES[place.align]
+            for child, cell in zip(row, cells, strict=False):
+                width = self._fitted(child, cell)
+                own = min(self.height(child, width), height)
+                x, y = left + (cell - width) * SHARES[place.align], top + (height - own) / 2
+                self.arrange(child, Area(*map(round, (x, y, x + width, y + own))), clip)
+                left += cell + gap
+            top += height + gap
+
+
+def icon_size(place: Place, look: MenuLook, assets: Assets, height: float) -> tuple[float, float]:
+    """A button's icon is made smaller to fit it, but never larger."""
+    if place.part.icon is None:
+        return 0, 0
+    picture = assets.get(place.part.icon)
+    scale = min(max(height - look.gap * 2, 0) / picture.height, 1)
+    return picture.width * scale, picture.height * scale
+
+
+def _stretches(place: Place) -> bool:
+    return place.node.width is None and not isinstance(place.part, UiPicture)
+
+
+def _grows(place: Place) -> bool:
+    if place.node.grow is not None:
+        return place.node.grow
+    return _stretches(place) and not isinstance(place.part, UiLabel)
+
+
+def _shrinks(place: Place) -> bool:
+    return any(isinstance(it.part, UiBox) and it.part.shrinks for it in place.walk())

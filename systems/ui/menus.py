@@ -1,0 +1,109 @@
+"""Keeps each menu's tree, and makes it again only when one of its components has been written."""
+
+from ecs_hyperview.assets.library import Assets
+from ecs_hyperview.components.rules import Point
+from ecs_hyperview.components.theme import Theme
+from ecs_hyperview.components.widgets import KINDS, UiMenu, UiNode
+from ecs_hyperview.core.settings import Settings
+from ecs_hyperview.core.tracker import TypeTracker
+from ecs_hyperview.core.world import World
+from ecs_hyperview.systems.ui.layout import lay_out
+from ecs_hyperview.systems.ui.look import MenuLook
+from ecs_hyperview.systems.ui.tree import MenuTree, Place
+
+_DEFAULT_THEME = Theme()
+_PLACING = ("anchor", "margin", "modal", "overlay", "player")
+"""The fields of a UiMenu that bear on where things are. The focus does not."""
+
+
+class Menus:
+    """A world resource. It holds no game state."""
+
+    def __init__(self, world: World) -> None:
+        self.world = world
+        self.table = world.table(UiMenu, UiNode)
+        self._trackers: list[TypeTracker] = []
+        self._changed: set[int] = set()
+        self._trees: dict[int, MenuTree] = {}
+        self._shown: list[MenuTree] | None = None
+        self._look: MenuLook | None = None
+        self._look_key: object = None
+
+    @property
+    def look(self) -> MenuLook:
+        world = self.world
+        theme, size = world.find_resource(Theme) or _DEFAULT_THEME, world.resource(Settings).size
+        key = (theme, size, world.resource(Assets).version)
+        if self._look is None or key != self._look_key:
+            self._look, self._look_key = MenuLook(world, theme, size), key
+            self._trees, self._shown = {}, None
+        return self._look
+
+    def shown(self) -> list[MenuTree]:
+        """The menus on the screen, from the back to the front."""
+        if not (self.table.entities or self._trees):
+            return []
+        world, changed, look = self.world, self._changed, self.look
+        self._trackers = self._trackers or [
+            TypeTracker(UiMenu, world.watch(UiMenu), world.find, fields=_PLACING),
+            *(TypeTracker(kind, world.watch(kind), world.find) for kind in (UiNode, *KINDS)),
+        ]
+        for tracker in self._trackers:
+            tracker.update(changed)
+        if changed:
+            self._trees = {e: it for e, it in self._trees.items() if changed.isdisjoint(it.members)}
+            self._shown = None
+            changed.clear()
+        if self._shown is None:
+            self._shown = [self._tree(entity, look) for entity in self._uncovered()]
+        return self._shown
+
+    def tree_of(self, entity: int) -> MenuTree | None:
+        """That of the menu which has this widget visible, even if another menu covers it."""
+        self.shown()
+        trees = (self._tree(root, self.look) for root in self.table.entities)
+        return next((it for it in trees if entity in it.places and it.root.node.visible), None)
+
+    def live(self) -> list[MenuTree]:
+        """The menus that no overlay stands in front of."""
+        shown = self.shown()
+        last = max((at for at, it in enumerate(shown) if dims(it)), default=0)
+        return shown[last:]
+
+    def active(self, player: int | None = None) -> MenuTree | None:
+        """The menu that gets a player's keys. With None, the front one of any player."""
+        for tree in reversed(self.live()):
+            if tree.menu.modal and (player is None or tree.menu.player in (None, player)):
+                return tree
+        return None
+
+    def under(self, point: Point) -> tuple[MenuTree, Place] | None:
+        for tree in reversed(self.live()):
+            if place := tree.under(point):
+                return tree, place
+        return None
+
+    def _uncovered(self) -> list[int]:
+        """Of menus that take keys, a later one covers those that the same player uses."""
+        back: list[int] = []
+        front: list[int] = []
+        covered: set[int | None] = set()
+        for entity, menu, node in reversed(list(self.world.query(UiMenu, UiNode))):
+            if node.visible and not menu.modal:
+                back.append(entity)
+            elif node.visible and covered.isdisjoint((None, menu.player)):
+                front.append(entity)
+                if not menu.overlay:
+                    covered.add(menu.player)
+        return back[::-1] + front[::-1]
+
+    def _tree(self, entity: int, look: MenuLook) -> MenuTree:
+        if entity not in self._trees:
+            tree = MenuTree(self.world, entity)
+            lay_out(tree, look, self.world.resource(Assets))
+            self._trees[entity] = tree
+        return self._trees[entity]
+
+
+def dims(tree: MenuTree) -> bool:
+    return bool(tree.menu.modal and tree.menu.overlay)

@@ -1,0 +1,85 @@
+"""Moving the focus, and scrolling to keep it in view."""
+
+from ecs_hyperview.components.widgets import UiBox, UiChoice, UiSlider, UiTextField, UiToggle
+from ecs_hyperview.systems.ui.look import MenuLook
+from ecs_hyperview.systems.ui.tree import MenuTree, Place
+
+ADJUSTABLE = (UiSlider, UiToggle, UiChoice, UiTextField)
+"""The widgets that use left and right themselves."""
+
+
+def scroll(place: Place, pixels: float) -> bool:
+    """Returns whether the container moved."""
+    if not place.overflow:
+        return False
+    before = min(place.part.offset, place.overflow)
+    place.part.offset = float(min(max(round(before + pixels), 0), place.overflow))
+    return bool(place.part.offset != before)
+
+
+def scroller(place: Place) -> Place | None:
+    """The nearest container that scrolls, or the place itself."""
+    return next((it for it in (place, *place.containers()) if it.overflow), None)
+
+
+def reveal(place: Place, look: MenuLook) -> None:
+    """Scrolls until it shows, with a glimpse of its neighbour, or up to the end of its list."""
+    top, bottom = place.area.top, place.area.bottom
+    for box in place.containers():
+        if not box.overflow:
+            continue
+        view, stops = box.area, box.stops()
+        before = min(box.part.offset, box.overflow)
+        margin = max(min(look.row_height * 0.7, (view.height - (bottom - top)) / 2), 0)
+        least, most = bottom + margin - view.bottom, top - margin - view.top
+        wish = 0.0
+        if place.area.top <= stops[0].area.top:
+            wish = -before
+        elif place.area.bottom >= stops[-1].area.bottom:
+            wish = box.overflow
+        if scroll(box, min(max(wish, least), most)):
+            top, bottom = (edge + before - box.part.offset for edge in (top, bottom))
+
+
+def following(tree: MenuTree, place: Place, by: int) -> Place:
+    """The next or previous in reading order, round and round."""
+    return tree.stops[(tree.stops.index(place) + by) % len(tree.stops)]
+
+
+def neighbour(tree: MenuTree, place: Place, across: int, down: int, look: MenuLook) -> Place:
+    """Where an arrow leads. It scrolls instead if a list has more to read that way."""
+    if isinstance(place.part, UiBox) and scroll(place, down * look.row_height):
+        return place
+    child = place
+    for box in place.containers():
+        for cells in _beyond(box, child, across, down):
+            if stops := [it for cell in cells for it in cell.stops() if it in tree.stops]:
+                return _nearest(stops, place, across, down)
+        if scroll(box, down * look.row_height):
+            return place
+        child = box
+    return _nearest(tree.stops, place, 0, down) if down else place
+
+
+def _beyond(box: Place, child: Place, across: int, down: int) -> list[list[Place]]:
+    """The container's children that way from one of them, in groups from near to far."""
+    rows = box.rows()
+    if down and len(rows[0]) > 1 and any(isinstance(it.part, ADJUSTABLE) for it in box.stops()):
+        # Left and right may never get past a slider, so up and down visit every cell.
+        rows = [[cell] for cell in box.children]
+    at = next(number for number, row in enumerate(rows) if child in row)
+    if across:
+        at, rows = rows[at].index(child), [[cell] for cell in rows[at]]
+    return rows[at + 1 :] if across + down > 0 else rows[:at][::-1]
+
+
+def _nearest(stops: list[Place], start: Place, across: int, down: int) -> Place:
+    """The first to be met that way, and of those the best in line."""
+    if across:
+        return min(stops, key=lambda it: (abs(it.area.y - start.area.y), across * it.area.x))
+    # Not by height on the screen, where a list's hidden rows lie over what follows the list.
+    first = stops[0 if down > 0 else -1]
+    line = [it for it in stops if it.parent is first.parent and it.area.y == first.area.y]
+    if any(isinstance(it.part, ADJUSTABLE) for it in line):
+        return first
+    return min(line, key=lambda it: abs(it.area.x - start.area.x))

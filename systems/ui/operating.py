@@ -1,0 +1,131 @@
+"""What the keyboard and gamepads do to the menu that has the focus."""
+
+from ecs_hyperview.components.widgets import (
+    UiButton,
+    UiChoice,
+    UiDialogue,
+    UiKeypad,
+    UiRebind,
+    UiTextField,
+    UiToggle,
+    WidgetPressed,
+)
+from ecs_hyperview.systems.audio import Audio
+from ecs_hyperview.systems.input import GAMEPAD, Input
+from ecs_hyperview.systems.ui import controls, dialogue, editing, keypad, navigation, rebinding
+from ecs_hyperview.systems.ui.menus import Menus
+from ecs_hyperview.systems.ui.tree import MenuTree, Place
+
+_WAYS = {"left": (-1, 0), "right": (1, 0), "up": (0, -1), "down": (0, 1)}
+ARROWS = {
+    f"{device}{name}": way for name, way in _WAYS.items() for device in ("", "pad_", "stick_")
+}
+ACCEPT = ("enter", "num_enter", "pad_a")
+BACK = ("escape", "pad_b")
+NEXT = {"tab": 1, "pad_right_shoulder": 1, "pad_left_shoulder": -1}
+PAGES = {"pageup": -1, "pagedown": 1, "right_stick_up": -1, "right_stick_down": 1}
+REPEATING = frozenset((*ARROWS, *NEXT, *PAGES, "backspace", "delete"))
+_NOT_TYPED = frozenset((*GAMEPAD, *BACK, *ACCEPT, *NEXT, *PAGES, "up", "down"))
+_NOT_TYPED |= {f"f{number}" for number in range(1, 13)}
+
+
+def meaning(keys: Input, tree: MenuTree, control: str, player: int) -> str:
+    """A control that steers the game, such as W, is an arrow too, unless it would be typed."""
+    typed = tree.focus and isinstance(tree.focus.part, UiTextField) and control not in GAMEPAD
+    if typed or control in REPEATING or control in (*ACCEPT, *BACK):
+        return control
+    bindings = keys.player(player).bindings
+    return next((way for way in _WAYS if control in bindings.get(way, ())), control)
+
+
+def operate(menus: Menus, tree: MenuTree, control: str) -> bool:
+    """Acts on a press. Returns whether the menu has a use for that control."""
+    place, look = tree.focus, menus.look
+    if control in BACK:
+        return go_back(menus, tree)
+    if place is None:
+        return False
+    if isinstance(place.part, UiTextField) and control not in _NOT_TYPED:
+        editing.edit(menus.world, place, look, control)
+    elif control in ACCEPT or (control == "space" and tree.dialogue):
+        activate(menus, tree, place, by_pad=control in GAMEPAD)
+    elif control in ARROWS:
+        across, down = ARROWS[control]
+        if across and isinstance(place.part, UiTextField):
+            editing.edit(menus.world, place, look, "right" if across > 0 else "left")
+        elif across and isinstance(place.part, navigation.ADJUSTABLE):
+            sound(menus, menus.look.theme.move_sound)
+            controls.adjust(menus.world, place, across)
+        else:
+            _go_to(menus, tree, navigation.neighbour(tree, place, across, down, look))
+    elif control in NEXT:
+        keys = menus.world.resource(Input)
+        back = control == "tab" and (keys.is_down("lshift") or keys.is_down("rshift"))
+        _go_to(menus, tree, navigation.following(tree, place, -1 if back else NEXT[control]))
+    elif control in PAGES and (box := navigation.scroller(place)):
+        distance = PAGES[control] * box.area.height * 0.8
+        navigation.scroll(box, distance)
+        landing = min(box.stops(), key=lambda it: abs(it.area.y - place.area.y - distance))
+        tree.menu.focus = landing.entity
+    else:
+        return False
+    return True
+
+
+def _go_to(menus: Menus, tree: MenuTree, place: Place) -> None:
+    if place is not tree.focus:
+        focus(menus, tree, place)
+        navigation.reveal(place, menus.look)
+
+
+def focus(menus: Menus, tree: MenuTree, place: Place | None) -> None:
+    if place is not tree.focus:
+        tree.menu.focus = None if place is None else place.entity
+        if place is not None:
+            sound(menus, menus.look.theme.move_sound)
+
+
+def sound(menus: Menus, name: object) -> None:
+    if name is not None:
+        menus.world.resource(Audio).play(str(name))
+
+
+def back_button(tree: MenuTree) -> Place | None:
+    return next(
+        (it for it in tree.stops if isinstance(it.part, UiButton) and it.part.is_back), None
+    )
+
+
+def go_back(menus: Menus, tree: MenuTree) -> bool:
+    if tree.menu.on_back is not None:
+        menus.world.call(tree.menu.on_back)
+    elif button := back_button(tree):
+        activate(menus, tree, button)
+    else:
+        return False
+    return True
+
+
+def activate(menus: Menus, tree: MenuTree, place: Place, by_pad: bool = False) -> None:
+    world, part = menus.world, place.part
+    sound(menus, menus.look.theme.press_sound)
+    match part:
+        case UiButton() if tree.dialogue:
+            dialogue.answer(world, tree, tree.dialogue.part, place)
+        case UiButton() if world.has(tree.root.entity, UiKeypad) and not part.is_back:
+            keypad.press_key(menus, tree, place.node.label)
+        case UiButton():
+            controls.press(world, tree, place)
+        case UiToggle():
+            controls.adjust(world, place, -1 if part.value else 1)
+        case UiChoice():
+            controls.adjust(world, place, 1)
+        case UiTextField() if by_pad:
+            keypad.open_keypad(world, place, tree.menu.player)
+        case UiTextField():
+            event = WidgetPressed(place.entity, place.node.name)
+            controls.tell(world, event, part.on_submit, part.value)
+        case UiRebind():
+            part.waiting = rebinding.WAIT_STEPS
+        case UiDialogue():
+            dialogue.go_on(world, tree, place, menus.look)

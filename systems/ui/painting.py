@@ -1,0 +1,89 @@
+"""Draws menus. One that has not changed gives the stage the same quads as before."""
+
+from collections.abc import Iterator
+
+from ecs_hyperview.components.widgets import UiRebind
+from ecs_hyperview.core.world import World
+from ecs_hyperview.graphics.quads import Quads
+from ecs_hyperview.graphics.view import Viewpoint
+from ecs_hyperview.systems.input import Input
+from ecs_hyperview.systems.render import FrameCache
+from ecs_hyperview.systems.ui.brush import Brush, Stroke
+from ecs_hyperview.systems.ui.drawings import draw
+from ecs_hyperview.systems.ui.look import MenuLook
+from ecs_hyperview.systems.ui.menus import Menus, dims
+from ecs_hyperview.systems.ui.tree import MenuTree, Place
+
+MENU_Z = 1e9
+"""Of the HUD. Menus lie over a game's labels."""
+VEIL = (0, 0, 0, 140)
+DISABLED_OPACITY = 0.4
+
+
+class _Painting:
+    """One menu's quads, and the pixels and strokes that the next ones may use again."""
+
+    def __init__(self, world: World, look: MenuLook, scale: float) -> None:
+        self.style = (look, scale)
+        self._cache = FrameCache()
+        self._brush = Brush(world, look, scale, self._cache)
+        self._content: object = None
+        self._strokes: dict[tuple[Place, bool, bool], list[Stroke]] = {}
+        self._state: object = None
+        self._quads: Quads | None = None
+
+    def quads(self, tree: MenuTree, bindings: object, z: float) -> Quads:
+        if (tree, bindings) != self._content:
+            self._content, self._strokes, self._quads = (tree, bindings), {}, None
+            self._cache.begin()
+        state = (tree.menu.focus, tree.menu.down, z)
+        if self._quads is None or state != self._state:
+            self._state = state
+            self._quads = self._brush.quads(self._paint(tree), z, tree.root.entity)
+        return self._quads
+
+    def _paint(self, tree: MenuTree) -> list[Stroke]:
+        brush, focus = self._brush, tree.focus
+        if dims(tree):
+            brush.clip, brush.opacity = tree.root.clip, 1.0
+            brush.solid(brush.clip, VEIL)
+        strokes = brush.take()
+        for place in tree.places.values():
+            if place.area.bottom <= place.clip.top or place.area.top >= place.clip.bottom:
+                continue
+            key = (place, place is focus, place.entity == tree.menu.down)
+            if key not in self._strokes:
+                brush.clip, brush.opacity = place.clip, 1.0 if place.enabled else DISABLED_OPACITY
+                draw(brush, *key)
+                self._strokes[key] = brush.take()
+            strokes += self._strokes[key]
+        return strokes
+
+
+class MenuPainter:
+    """A source of the stage."""
+
+    def __init__(self, menus: Menus) -> None:
+        self._menus = menus
+        self._paintings: dict[int, _Painting] = {}
+
+    def __call__(self, world: World, view: Viewpoint) -> Iterator[Quads]:
+        shown, before = self._menus.shown(), self._paintings
+        self._paintings = {}
+        if not shown:
+            return
+        style, bindings = (self._menus.look, view.scale), _bindings(world)
+        for order, tree in enumerate(shown):
+            painting = before.get(tree.root.entity)
+            if painting is None or painting.style != style:
+                painting = _Painting(world, *style)
+            self._paintings[tree.root.entity] = painting
+            yield painting.quads(tree, bindings, MENU_Z + order)
+
+
+def _bindings(world: World) -> object:
+    """What the rows for rebinding show, which is in no component."""
+    if not world.table(UiRebind).entities:
+        return None
+    keys = world.resource(Input)
+    return [dict(player.bindings) for player in keys.players], keys.devices.layout
