@@ -1,0 +1,192 @@
+"""What the player has chosen: volumes, full screen, controls, and the game's own options."""
+
+import json
+import math
+from contextlib import suppress
+from typing import Any, TypeVar
+
+from ecs_hyperview.components.widgets import UiNode, UiRebind, UiToggle, WidgetChanged
+from ecs_hyperview.core import slips
+from ecs_hyperview.core.settings import Settings
+from ecs_hyperview.core.world import World
+from ecs_hyperview.errors import BadFileError
+from ecs_hyperview.play import game_files
+from ecs_hyperview.play.player_files import player_folder, read_document, set_aside
+from ecs_hyperview.play.stack import SceneStack
+from ecs_hyperview.systems.audio import Audio
+from ecs_hyperview.systems.input import Input, Signal
+
+FORMAT = "ecs_hyperview options"
+VERSION = 1
+FILE_NAME = "options.json"
+VOLUMES = ("volume",)
+FULLSCREEN = "fullscreen"
+MAX_PLAYERS = 16
+
+_T = TypeVar("_T")
+_Controls = dict[str, dict[str, list[str]]]
+"""By the player's number as text, and then by action."""
+
+
+class Options:
+    """A resource of every scene of a stack. `load_options` makes it."""
+
+    __transient__ = True
+
+    def __init__(self, world: World, game: str) -> None:
+        self.path = player_folder(game) / FILE_NAME
+        """The file. It is written whenever an option changes."""
+        self._stack: SceneStack[World] = world.resource(SceneStack)
+        self._values: dict[str, Any] = {}
+        self._controls: _Controls = {}
+        self._followed = {*VOLUMES, FULLSCREEN}
+        self._may_write = True
+        self._written = self._text()
+        self._read()
+
+    def get(self, name: str, default: _T) -> _T:
+        """The option's value, or `default` if it has none, or one of another type."""
+        value = self._values.get(name)
+        fits = type(value) is type(default) or {type(value), type(default)} == {int, float}
+        chosen: _T = self._values.get(name, default) if fits or default is None else default
+        return chosen
+
+    def set(self, name: str, value: bool | float | str) -> None:
+        """Changes an option, puts it into effect if it is one of ours, and writes the file."""
+        if problem := _problem(name, value):
+            raise ValueError(problem)
+        self._values[name] = value
+        self._apply(name)
+        self._write()
+
+    def follow(self, name: str, value: object) -> None:
+        """Keeps the value of each widget of this name. `value` is one that it may have."""
+        if problem := _problem(name, value):
+            raise ValueError(problem)
+        self._followed.add(name)
+
+    def reset_controls(self) -> None:
+        """Goes back to the controls that the game binds."""
+        keys = self._stack.top.resource(Input)
+        for player, actions in list(keys.all_rebound.items()):
+            for action in list(actions):
+                keys.rebind(action, None, player=player)
+        self._controls = {}
+        self._write()
+
+    def _start(self) -> None:
+        for name in self._values:
+            self._apply(name)
+        keys = self._stack.top.resource(Input)
+        for player, actions in self._controls.items():
+            for action, controls in actions.items():
+                # A later release may know more controls. They stay in the file.
+                with suppress(ValueError):
+                    keys.rebind(action, controls, player=int(player))
+        self._stack.use(_keep_changes)
+
+    def _note(self, world: World, event: WidgetChanged) -> None:
+        if rebind := world.find(event.entity, UiRebind):
+            controls = world.resource(Input).player(rebind.player).bindings[rebind.action]
+            self._controls.setdefault(str(rebind.player), {})[rebind.action] = list(controls)
+            self._write()
+        elif event.name in self._followed and not _problem(event.name, event.value):
+            self.set(event.name, event.value)
+
+    def _apply(self, name: str) -> None:
+        world, value = self._stack.top, self._values[name]
+        if name == FULLSCREEN:
+            world.resource(Input).fullscreen = value
+        elif name in VOLUMES:
+            for scene in self._stack:
+                scene.resource(Audio).volume = value
+
+    def _read(self) -> None:
+        label = f"options file {str(self.path)!r}"
+        try:
+            if (document := read_document(self.path, "options file", FORMAT)) is None:
+                return
+            if document["version"] > VERSION:
+                self._may_write = False
+                slips.warn(
+                    f"{label} is from a newer version of the game; it is left as it is, and "
+                    "options that are changed now will not be kept"
+                )
+                return
+            values, controls = document.get("values"), document.get("controls")
+            if problem := _problem_in(values, controls):
+                raise BadFileError(f"{label} is damaged: {problem}")
+        except BadFileError as error:
+            self._may_write = set_aside(self.path, str(error))
+        else:
+            self._values, self._controls = document["values"], document["controls"]
+            self._written = self._text()
+
+    def _text(self) -> str:
+        content = {"values": self._values, "controls": self._controls}
+        return json.dumps({"format": FORMAT, "version": VERSION, **content}, indent=2) + "\n"
+
+    def _write(self) -> None:
+        if self._may_write and (text := self._text()) != self._written:
+            try:
+                game_files.write(self.path, text.encode("ascii"), make_folder=True)
+            except OSError as error:
+                slips.warn(f"the options cannot be kept in {str(self.path)!r}: {error.strerror}")
+            else:
+                self._written = text
+
+
+def _keep_changes(world: World) -> None:
+    audio = world.resource(Audio)
+    audio.volume = world.resource(Options).get("volume", audio.volume)
+    world.on(WidgetChanged, lambda event: world.resource(Options)._note(world, event))  # noqa: SLF001
+
+    def follow_window(signal: Signal, _edge: int, _player: int) -> bool:
+        """F11 changes the option too."""
+        if signal[0] == FULLSCREEN:
+            for _, node, toggle in world.query(UiNode, UiToggle):
+                if node.name == FULLSCREEN:
+                    toggle.value = bool(signal[1])
+            world.resource(Options).set(FULLSCREEN, bool(signal[1]))
+        return False
+
+    world.resource(Input).intercept(follow_window)
+
+
+def load_options(scene: World, game: str) -> Options:
+    """Reads the player's options, and puts them into effect for every scene of this one's stack."""
+    found = scene.find_resource(Options)
+    if found is None or found.path.parent != player_folder(game):
+        found = scene.resource(SceneStack).add_resource(Options(scene, game))
+        found._start()  # noqa: SLF001
+    return found
+
+
+def options_of(scene: World) -> Options:
+    """Those that were loaded, or else those of a game that is called as the scene is."""
+    return scene.find_resource(Options) or load_options(scene, scene.resource(Settings).title)
+
+
+def _problem(name: object, value: Any) -> str | None:
+    is_number = type(value) is int or (type(value) is float and math.isfinite(value))
+    if not isinstance(name, str):
+        return f"an option's name must be text, not {name!r:.40}"
+    if name in VOLUMES:
+        fits, wanted = is_number and 0 <= value <= 1, "a number from 0 to 1"
+    elif name == FULLSCREEN:
+        fits, wanted = type(value) is bool, "true or false"
+    else:
+        fits, wanted = is_number or type(value) in (bool, str), "a number, text, true or false"
+    return None if fits else f"the option {name!r:.40} is {value!r:.40}; it must be {wanted}"
+
+
+def _problem_in(values: Any, controls: Any) -> str | None:
+    if type(values) is not dict or type(controls) is not dict:
+        return "it lacks its values or its controls"
+    for player, actions in controls.items():
+        if player not in map(str, range(MAX_PLAYERS)) or type(actions) is not dict:
+            return f"{player!r:.40} is not a player with controls"
+        for action, names in actions.items():
+            if type(names) is not list or not all(type(name) is str for name in names):
+                return f"the controls of {action!r:.40} are not a list of names"
+    return next(filter(None, map(_problem, values, values.values())), None)

@@ -1,0 +1,243 @@
+"""The object by which a game holds a widget."""
+
+# ruff: noqa: SLF001  (The functions below the class are its private half.)
+
+from collections.abc import Iterable, Iterator
+from typing import Any, Generic, TypedDict, TypeVar, Unpack, cast
+
+from ecs_hyperview.assets.finding import nearest
+from ecs_hyperview.components.rules import CHECKED
+from ecs_hyperview.components.widgets import (
+    KINDS,
+    Align,
+    UiBox,
+    UiChoice,
+    UiNode,
+    UiRebind,
+    UiSlider,
+    UiTextField,
+)
+from ecs_hyperview.core.world import World
+from ecs_hyperview.systems.ui import Menus, bound, reveal
+from ecs_hyperview.ui.references import CALLBACKS, check_references, name_callbacks
+
+_T = TypeVar("_T")
+
+
+class Common(TypedDict, total=False):
+    """The keywords that every widget takes."""
+
+    name: str
+    enabled: bool
+    visible: bool
+    width: float | None
+    height: float | None
+    grow: bool | None
+    align: Align | None
+
+
+class _NodeField(Generic[_T]):
+    def __set_name__(self, owner: type, name: str) -> None:
+        self._name = name
+
+    def __get__(self, widget: "Widget | None", owner: Any = None) -> _T:
+        value: Any = self if widget is None else getattr(_part(widget, UiNode), self._name)
+        return cast(_T, value)
+
+    def __set__(self, widget: "Widget", value: _T) -> None:
+        _require(UiNode, self._name, value, widget)
+        setattr(_part(widget, UiNode), self._name, value)
+
+
+class Widget:
+    """A widget, before and after it is put in a menu. It follows its entity through a load."""
+
+    __slots__ = ("_entity", "_inner", "_parts", "_world")
+
+    label = _NodeField[str]()
+    name = _NodeField[str]()
+    enabled = _NodeField[bool]()
+    visible = _NodeField[bool]()
+
+    def __init__(self, parts: Iterable[object], inner: Iterable["Widget"] = ()) -> None:
+        self._parts = {type(part): part for part in parts}
+        """Its components as last seen, so that a closed menu's values can still be read."""
+        self._inner = _as_widgets(inner)
+        self._world: World | None = None
+        self._entity = 0
+
+    def __repr__(self) -> str:
+        kind = next((it.__name__[2:] for it in KINDS if it in self._parts), "Spacer")
+        return f"<{kind} {self.label or self.name!r}>"
+
+    def __eq__(self, other: object) -> bool:
+        same = isinstance(other, Widget) and self._world is not None
+        return self is other or (same and _key(self) == _key(other))
+
+    __hash__ = None  # type: ignore[assignment]
+
+    @property
+    def entity(self) -> int:
+        self._placed()
+        return self._entity
+
+    @property
+    def alive(self) -> bool:
+        """Whether it is in a menu that has not been closed."""
+        return self._world is not None and self._world.has(self._entity, UiNode)
+
+    @property
+    def value(self) -> Any:
+        """Setting it does not call `on_change`."""
+        part = _part(self, *KINDS)
+        if isinstance(part, UiRebind):
+            return next(iter(bound(self._placed(), part)), None)
+        if not hasattr(part, "value"):
+            raise AttributeError(f"{self!r} holds no value")
+        return part.value
+
+    @value.setter
+    def value(self, value: Any) -> None:
+        part = _part(self, *KINDS)
+        if not hasattr(part, "value"):
+            raise AttributeError(f"{self!r} has no value that can be set")
+        if isinstance(part, UiChoice):
+            if value not in part.options:
+                raise ValueError(f"{self!r}: value is {value!r}; it must be one of its options")
+            part.index = part.options.index(value)
+            return
+        _require(type(part), "value", value, self)
+        if isinstance(part, UiSlider) and not part.low <= value <= part.high:
+            wanted = f"from {part.low:g} to {part.high:g}"
+            raise ValueError(f"{self!r}: value is {value!r}; it must be {wanted}")
+        if isinstance(part, UiTextField):
+            part.caret, part.mark, part.first = len(value), len(value), 0
+        part.value = value
+
+    @property
+    def children(self) -> list["Widget"]:
+        box = _part(self, UiBox)
+        if box is None or self._world is None:
+            return list(self._inner)
+        return [of(self._world, it) for it in box.children if self._world.has(it, UiNode)]
+
+    @property
+    def rect(self) -> tuple[float, float, float, float] | None:
+        """`(left, top, right, bottom)` on the HUD, or None while it is hidden."""
+        tree = self._placed().resource(Menus).tree_of(self._entity)
+        return None if tree is None else (*tree.places[self._entity].area,)
+
+    @property
+    def focused(self) -> bool:
+        tree = self._world and self._world.resource(Menus).tree_of(self._entity)
+        return bool(tree and tree.focus and tree.focus.entity == self._entity)
+
+    def focus(self) -> None:
+        """Gives it, or the first widget within it, its menu's focus, and scrolls to it."""
+        menus = self._placed().resource(Menus)
+        tree = menus.tree_of(self._entity)
+        if tree is None or not (stops := tree.places[self._entity].stops()):
+            raise ValueError(
+                f"{self!r} cannot take the focus: it is hidden, disabled or no control"
+            )
+        tree.menu.focus = stops[0].entity
+        reveal(stops[0], menus.look)
+
+    def add(self, *widgets: "Widget") -> None:
+        """Puts more widgets at the end of a container."""
+        box, world = _part(self, UiBox), self._world
+        if box is None:
+            raise TypeError(f"{self!r} is no container, so nothing can be added to it")
+        if world is None:
+            self._inner += _as_widgets(widgets)
+        elif not self.alive:
+            raise ValueError(f"{self!r} has been closed, so nothing can be added to it")
+        else:
+            kept = (it for it in box.children if world.alive(it))
+            box.children = (*kept, *spawn_all(world, _as_widgets(widgets)))
+
+    def close(self) -> None:
+        """Despawns it, and all within it. May be repeated."""
+        if self.alive:
+            self._placed().despawn(self._entity)
+
+    def _placed(self) -> World:
+        if self._world is None:
+            raise ValueError(f"{self!r} is in no menu yet; give it to hv.ui.menu")
+        return self._world
+
+
+def make(
+    label: str, *parts: object, inner: Iterable[Widget] = (), **common: Unpack[Common]
+) -> Widget:
+    """A widget of these components, whose fields are checked at once."""
+    for key in common.keys() - Common.__optional_keys__:
+        guess = nearest(key, (*Common.__optional_keys__, *CALLBACKS))
+        advice = f"; did you mean {guess!r}?" if guess and guess != key else ""
+        raise TypeError(f"the widget {label!r} takes no {key!r}{advice}")
+    widget = Widget((UiNode(label=label, **common), *parts), inner)
+    for kind, part in widget._parts.items():
+        for field in CHECKED[kind]:
+            _require(kind, field, getattr(part, field), widget)
+    return widget
+
+
+def of(world: World, entity: int) -> Widget:
+    widget = Widget(world.components(entity).values())
+    widget._world, widget._entity = world, entity
+    return widget
+
+
+def spawn_all(world: World, widgets: list[Widget]) -> list[int]:
+    """Spawns all of the widgets, or none."""
+    everything = [it for widget in widgets for it in _walk(widget)]
+    seen: set[int] = set()
+    for widget in everything:
+        if widget._world is not None or id(widget) in seen:
+            raise ValueError(f"{widget!r} has been put in a menu already; make another")
+        seen.add(id(widget))
+        for part in widget._parts.values():
+            check_references(world, part)
+    if not world.steps_begun:
+        name_callbacks(world, [widget._parts for widget in everything])
+    for widget in everything:
+        if isinstance(box := widget._parts.get(UiBox), UiBox):
+            box.children = tuple(child._entity for child in widget._inner)
+        widget._entity = world.spawn(*widget._parts.values())
+        widget._world, widget._inner = world, []
+    return [widget._entity for widget in widgets]
+
+
+def _walk(widget: Widget) -> Iterator[Widget]:
+    """Children come before their container."""
+    for child in widget._inner:
+        yield from _walk(child)
+    yield widget
+
+
+def _part(widget: Widget, *kinds: type) -> Any:
+    if widget._world is not None and widget.alive:
+        widget._parts = dict(widget._world.components(widget._entity))
+    return next((widget._parts[kind] for kind in kinds if kind in widget._parts), None)
+
+
+def _key(widget: Any) -> tuple[int, int]:
+    return id(widget._world), widget._entity
+
+
+def _require(kind: type, field: str, value: object, widget: Widget) -> None:
+    rule = CHECKED[kind].get(field)
+    if rule is not None and not rule.allows(value):
+        raise ValueError(f"{widget!r:.60}: {field} is {value!r:.80}; it must be {rule.wanted}")
+
+
+def _as_widgets(things: Iterable[object]) -> list[Widget]:
+    widgets = []
+    for thing in things:
+        if not isinstance(thing, Widget):
+            advice = "; put * in front of it" if isinstance(thing, list | tuple | Iterator) else ""
+            raise TypeError(
+                f"expected a widget, such as hv.ui.label(...), not {thing!r:.80}{advice}"
+            )
+        widgets.append(thing)
+    return widgets

@@ -1,0 +1,73 @@
+"""Putting widgets on the screen, and finding them there."""
+
+from collections.abc import Callable
+from typing import Unpack
+
+from ecs_hyperview.components.rules import POINT, Point
+from ecs_hyperview.components.widgets import UiBox, UiMenu, UiNode
+from ecs_hyperview.core.settings import Settings
+from ecs_hyperview.core.world import World
+from ecs_hyperview.systems.ui import Menus, install
+from ecs_hyperview.ui.handle import Common, Widget, make, of, spawn_all
+
+
+def menu(
+    world: World,
+    /,
+    *widgets: Widget,
+    anchor: Point = (0.5, 0.5),
+    margin: float | None = None,
+    panel: bool = True,
+    overlay: bool = False,
+    pause: bool = False,
+    player: int | None = None,
+    on_back: Callable[[], object] | None = None,
+    **common: Unpack[Common],
+) -> Widget:
+    """Opens a column of widgets that keys, pads and the mouse work, with the focus on the first.
+
+    It hides earlier menus until it is closed, or dims them if it is an `overlay`. With `pause`,
+    the scene is paused meanwhile. `on_back()` is called for Escape and `pad_b`.
+    """
+    place = UiMenu(anchor=anchor, margin=margin, overlay=overlay, player=player, on_back=on_back)
+    return show(world, make("", UiBox(panel=panel), place, inner=widgets, **common), place, pause)
+
+
+def hud(
+    world: World,
+    /,
+    *widgets: Widget,
+    anchor: Point = (0.0, 0.0),
+    margin: float | None = None,
+    panel: bool = False,
+    **common: Unpack[Common],
+) -> Widget:
+    """Shows a column of widgets during play. It takes clicks, and leaves the game its keys."""
+    place = UiMenu(anchor=anchor, margin=margin, modal=False)
+    if POINT.allows(anchor) and anchor[0] != 0.5:
+        common.setdefault("align", "left" if anchor[0] < 0.5 else "right")
+    return show(world, make("", UiBox(panel=panel), place, inner=widgets, **common), place, False)
+
+
+def show(world: World, root: Widget, place: UiMenu, pause: bool) -> Widget:
+    if not isinstance(world, World):
+        raise TypeError(f"a menu takes the scene first, and then its widgets; got {world!r}")
+    world.use(install)
+    # A pause that the game itself began must outlast the menu.
+    by_menu = any(other.pause for _, other in world.query(UiMenu))
+    place.pause = pause and (by_menu or not world.resource(Settings).paused)
+    spawn_all(world, [root])
+    return root
+
+
+def find(world: World, name: str | int) -> Widget | None:
+    """The widget that is this entity, or the latest that has this name."""
+    found = [entity for entity, node in world.query(UiNode) if name in (entity, node.name)]
+    return of(world, found[-1]) if found and name != "" else None
+
+
+def active(world: World) -> Widget | None:
+    """The menu or dialogue box that is taking keys, if any is."""
+    menus = world.find_resource(Menus)
+    tree = menus and menus.active()
+    return of(world, tree.root.entity) if tree else None

@@ -1,0 +1,143 @@
+"""The dialogue box, by itself or as a step of a sequence."""
+
+from collections.abc import Callable, Iterable, Mapping
+from typing import Any, TypedDict, Unpack
+
+from ecs_hyperview.components.picture import ImageRef
+from ecs_hyperview.components.rules import Point
+from ecs_hyperview.components.sequence import Call, Step, Steps, Until, as_step
+from ecs_hyperview.components.widgets import UiBox, UiDialogue, UiLabel, UiLine, UiMenu, UiNode
+from ecs_hyperview.core.world import World
+from ecs_hyperview.systems.ui import Menus, install
+from ecs_hyperview.ui.containers import column, panel, row, spacer
+from ecs_hyperview.ui.handle import Widget, make
+from ecs_hyperview.ui.opening import show
+from ecs_hyperview.ui.widgets import button, picture
+
+PORTRAIT_EMS = 5.4
+ANSWER_EMS = 9
+
+
+class Manner(TypedDict, total=False):
+    """The keywords that `dialogue` and `say` share."""
+
+    speaker: str
+    portrait: ImageRef | None
+    speed: float | None
+    lines: int
+    anchor: Point
+    player: int | None
+    name: str
+
+
+def dialogue(
+    world: World,
+    text: str,
+    *,
+    choices: Iterable[str] = (),
+    on_answer: Callable[..., object] | None = None,
+    pause: bool = False,
+    **manner: Unpack[Manner],
+) -> Widget:
+    """Opens a box that types `text` out, a page at a time, and then offers any choices.
+
+    At its end it closes, and calls `on_answer(choice)`, or `on_answer()` if there were none.
+    """
+    root, answers, typing, place = _build(world, text, _listed(choices), on_answer, **manner)
+    show(world, root, place, pause)
+    typing.choices = answers.entity if answers.children[-1].children else None
+    return root
+
+
+def say(
+    world: World,
+    text: str,
+    *,
+    choices: Iterable[str] | Mapping[str, Steps] = (),
+    then: Callable[..., object] | None = None,
+    default: str | None = None,
+    **manner: Unpack[Manner],
+) -> Step:
+    """A step of a sequence, which opens a dialogue box and waits for the player to end it.
+
+    `choices` may map each answer to the steps that follow it. `then` is called as `on_answer` is,
+    and may return steps. A sequence that is skipped answers `default`, or else the first choice.
+    """
+    answers = _listed(choices)
+    _build(world, text, answers, then, **manner)  # To refuse a mistake now, not in mid-scene.
+    if default is not None and default not in answers:
+        raise ValueError(f"default is {default!r}; it must be one of the choices {answers}")
+    branches = tuple(map(as_step, choices.values())) if isinstance(choices, Mapping) else ()
+    first = 0 if default is None else answers.index(default)
+    return Call(open_line, world, text, dict(manner), first, (answers, branches, then))
+
+
+def open_line(
+    world: World, text: str, manner: dict[str, Any], default: int, ending: tuple[Any, ...]
+) -> list[Step]:
+    entity = dialogue(world, text, choices=ending[0], **manner).entity
+    world.add(entity, UiLine(asked=world.steps, answer=default))
+    return [Until(line_is_over, world, entity), Call(close_line, world, entity, default, *ending)]
+
+
+def line_is_over(world: World, entity: int) -> bool:
+    if line := world.find(entity, UiLine):
+        line.asked = world.steps
+    return line is None or not world.get(entity, UiNode).visible
+
+
+def close_line(
+    world: World,
+    entity: int,
+    default: int,
+    answers: tuple[str, ...],
+    branches: tuple[Step, ...],
+    then: Callable[..., object] | None,
+) -> object:
+    line = world.find(entity, UiLine)
+    chosen = default if line is None else line.answer
+    world.despawn(entity)
+    result = then and then(*answers[chosen : chosen + 1])
+    if not branches:
+        return result
+    return [result, branches[chosen]] if isinstance(result, Step | list) else branches[chosen]
+
+
+def _listed(choices: Iterable[str]) -> tuple[str, ...]:
+    if isinstance(choices, str):
+        raise TypeError(f"choices takes a list of answers, not the text {choices!r}")
+    return tuple(choices)
+
+
+def _build(
+    world: World,
+    text: str,
+    choices: tuple[str, ...],
+    on_answer: Callable[..., object] | None,
+    *,
+    speaker: str = "",
+    portrait: ImageRef | None = None,
+    speed: float | None = 45.0,
+    lines: int = 3,
+    anchor: Point = (0.5, 1.0),
+    player: int | None = None,
+    name: str = "",
+) -> tuple[Widget, Widget, UiDialogue, UiMenu]:
+    if not isinstance(world, World):
+        raise TypeError(f"dialogue takes the scene first, and then its text; got {world!r:.60}")
+    world.use(install)
+    look = world.resource(Menus).look
+    typing = UiDialogue(lines=lines, speed=speed, on_answer=on_answer)
+    words = column(make(speaker, UiLabel(role="accent"), visible=bool(speaker)), gap=look.gap / 2)
+    words.add(make(text, typing))
+    side = look.em * PORTRAIT_EMS
+    face = [] if portrait is None else [picture(portrait, width=side, height=side)]
+    box = panel(row(*face, words, gap=look.inset), padding=look.inset, align="left")
+    widest = max((look.width(str(it)[:200]) for it in choices), default=0) + 2 * look.inset
+    width = min(max(widest, look.em * ANSWER_EMS), look.screen[0] * 0.85) + 2 * look.gap
+    buttons = panel(*map(button, choices), gap=look.gap / 2, padding=look.gap, width=width)
+    answers = row(spacer(), buttons, visible=False)
+    # The answers appear on the side towards the middle, so that the text does not move.
+    order = (answers, box) if anchor[1] >= 0.5 else (box, answers)
+    place = UiMenu(anchor=anchor, player=player)
+    return make("", UiBox(), place, inner=order, name=name), answers, typing, place

@@ -1,0 +1,142 @@
+"""The widgets that show something or hold a value."""
+
+from collections.abc import Callable, Iterable
+from typing import Any, TypeVar, Unpack
+
+from ecs_hyperview.components.picture import ImageRef
+from ecs_hyperview.components.widgets import (
+    UiButton,
+    UiChoice,
+    UiLabel,
+    UiPicture,
+    UiRebind,
+    UiSlider,
+    UiTextField,
+    UiToggle,
+)
+from ecs_hyperview.ui.handle import Common, Widget, make
+
+_T = TypeVar("_T")
+_Color = tuple[int, ...] | str | None
+
+
+def label(
+    text: str | Callable[[], object],
+    *,
+    size: float | None = None,
+    color: _Color = None,
+    **common: Unpack[Common],
+) -> Widget:
+    """Text that wraps. A function is asked for it in each step."""
+    words, source = (str(text()), text) if callable(text) else (text, None)
+    return make(words, UiLabel(source=source, size=size, color=color), **common)
+
+
+def heading(
+    text: str, *, size: float | None = None, color: _Color = None, **common: Unpack[Common]
+) -> Widget:
+    """A label in large letters."""
+    return make(text, UiLabel(size=size, color=color, role="heading"), **common)
+
+
+def picture(image: ImageRef, **common: Unpack[Common]) -> Widget:
+    """A picture at its own size, or as large as fits `width` and `height`."""
+    return make("", UiPicture(image=image), **common)
+
+
+def button(
+    label: str,
+    on_press: Callable[[], object] | None = None,
+    *,
+    icon: ImageRef | None = None,
+    detail: str = "",
+    closes: bool = False,
+    **common: Unpack[Common],
+) -> Widget:
+    """Calls `on_press()`. With `closes`, it closes its menu first. `detail` is a second line."""
+    return make(
+        label, UiButton(on_press=on_press, icon=icon, detail=detail, closes=closes), **common
+    )
+
+
+def back(
+    label: str = "Back", on_press: Callable[[], object] | None = None, **common: Unpack[Common]
+) -> Widget:
+    """A button that closes its menu, and that Escape and `pad_b` press too."""
+    return make(label, UiButton(on_press=on_press, closes=True, is_back=True), **common)
+
+
+def slider(
+    label: str,
+    value: float,
+    *,
+    step: float = 0.1,
+    low: float = 0.0,
+    high: float = 1.0,
+    on_change: Callable[[float], object] | None = None,
+    **common: Unpack[Common],
+) -> Widget:
+    """A number from `low` to `high`. One from 0 to 1 is shown as a percentage."""
+    widget = make(label, UiSlider(low=low, high=high, step=step, on_change=on_change), **common)
+    if low >= high:
+        raise ValueError(f"{widget!r}: low is {low!r}; it must be below high, which is {high!r}")
+    widget.value = value
+    return widget
+
+
+def toggle(
+    label: str,
+    value: bool,
+    *,
+    on_change: Callable[[bool], object] | None = None,
+    **common: Unpack[Common],
+) -> Widget:
+    """A switch."""
+    return make(label, UiToggle(value=value, on_change=on_change), **common)
+
+
+def choice(
+    label: str,
+    options: Iterable[_T],
+    value: _T | None = None,
+    *,
+    on_change: Callable[[_T], object] | None = None,
+    **common: Unpack[Common],
+) -> Widget:
+    """One of the options, each shown by `str`. It begins on `value`, or else on the first."""
+    if isinstance(options, str):
+        raise TypeError(f"the choice {label!r} takes a list of options, not the text {options!r}")
+    widget = make(label, UiChoice(options=tuple(options), on_change=on_change), **common)
+    if value is not None:
+        widget.value = value
+    return widget
+
+
+def text_field(
+    label: str,
+    value: str = "",
+    *,
+    placeholder: str = "",
+    max_length: int = 200,
+    on_change: Callable[[str], object] | None = None,
+    on_submit: Callable[[str], object] | None = None,
+    **common: Unpack[Common],
+) -> Widget:
+    """A line that the player types while it has the focus. Enter calls `on_submit(value)`."""
+    calls: dict[str, Any] = {"on_change": on_change, "on_submit": on_submit}
+    field = UiTextField(placeholder=placeholder, max_length=max_length, **calls)
+    widget = make(label, field, **common)
+    widget.value = value
+    return widget
+
+
+def rebind(
+    label: str,
+    action: str,
+    *,
+    player: int = 0,
+    on_change: Callable[[str], object] | None = None,
+    **common: Unpack[Common],
+) -> Widget:
+    """Shows an action's controls. Once activated, it gives the action the next one pressed."""
+    return make(label, UiRebind(action=action, player=player, on_change=on_change), **common)
