@@ -6,6 +6,8 @@ from pathlib import Path
 
 import ecs_hyperview as hv
 
+NAME = "My game"
+"""Also names the folder in which the player's options are kept."""
 ART = Path(__file__).with_name("assets")
 GOAL = 10
 SPEED = 5
@@ -33,12 +35,50 @@ class Rock:
     """Marks a rock."""
 
 
+def bind_controls(scene: hv.Scene) -> None:
+    scene.input.bind(
+        up="up w stick_up",
+        down="down s stick_down",
+        left="left a stick_left",
+        right="right d stick_right",
+        pause="p pad_start",
+    )
+
+
+def title() -> hv.Scene:
+    scene = hv.Scene(title=NAME, assets=ART)
+    scene.spawn(hv.Gob("stars.png", 400, 300))
+    bind_controls(scene)
+    hv.load_options(scene, NAME)
+    hv.ui.menu(
+        scene,
+        hv.ui.heading(NAME),
+        hv.ui.button("Play", lambda: scene.stack.replace(build())),
+        hv.ui.button("Options", lambda: hv.ui.options(scene)),
+        hv.ui.button("Quit", scene.stop),
+    )
+    return scene
+
+
+def show_over(game: hv.Scene, heading: str, first: hv.ui.Widget) -> None:
+    """Stops the game under a menu. That is a scene of its own, so no save of the game holds it."""
+    scene = hv.Scene(title=NAME)
+    bind_controls(scene)
+    hv.ui.menu(
+        scene,
+        hv.ui.heading(heading),
+        first,
+        hv.ui.button("Options", lambda: hv.ui.options(scene)),
+        hv.ui.button("Quit to title", lambda: scene.stack.reset(title())),
+    )
+    game.stack.push(scene, overlay=True)
+
+
 def build(seed: int = 0) -> hv.Scene:
-    scene = hv.Scene(title="My game", assets=ART, seed=seed)
+    scene = hv.Scene(title=NAME, assets=ART, seed=seed)
     scene.register(Game, Player, Coin, Rock)
     game, keys, between = scene.add_resource(Game()), scene.input, scene.random.uniform
-    keys.bind_defaults()
-    scene.on_press("start")(lambda: scene.stack.replace(build(seed + 1)))
+    bind_controls(scene)
 
     scene.spawn(hv.Gob("stars.png", 400, 300, z=-1))
     scene.spawn(
@@ -49,7 +89,20 @@ def build(seed: int = 0) -> hv.Scene:
         Player(),
     )
     scene.label(lambda: f"Coins {game.coins} / {GOAL}", 16, 12)
-    scene.label(lambda: game.ending, 400, 300, size=40, stroke=3, anchor=(0.5, 0.5))
+
+    @scene.on_press("escape")
+    @scene.on_press("pause")
+    def pause() -> None:
+        show_over(scene, "Paused", hv.ui.back("Resume", scene.stack.pop))
+
+    @scene.register
+    def offer_another() -> None:
+        again = hv.ui.button("Play again", lambda: scene.stack.reset(build(seed + 1)))
+        show_over(scene, game.ending, again)
+
+    def end(words: str) -> None:
+        game.ending = words
+        scene.after(1, offer_another)
 
     def add_coin() -> None:
         gob = hv.Gob(x=between(60, 740), y=between(60, 540))
@@ -80,8 +133,8 @@ def build(seed: int = 0) -> hv.Scene:
         game.coins += 1
         if game.coins < GOAL:
             add_coin()
-        else:
-            game.ending = "You win! Press Enter"
+        elif not game.ending:
+            end("You win!")
 
     @scene.on_collision(Player, Rock)
     def crash(event: hv.Collided) -> None:
@@ -89,7 +142,7 @@ def build(seed: int = 0) -> hv.Scene:
             scene.despawn(event.a)
             scene.explosion(*event.point)
             scene.audio.play("boom.wav")
-            game.ending = "Game over. Press Enter"
+            end("Game over")
 
     add_coin()
     for x in (100, 300, 500, 700):
@@ -98,4 +151,4 @@ def build(seed: int = 0) -> hv.Scene:
 
 
 if __name__ == "__main__":
-    build().run()
+    title().run()

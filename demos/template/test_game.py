@@ -1,8 +1,16 @@
 """Plays the game without a window: python -m pytest"""
 
-from game import SPEED, Coin, Game, Player, Rock, build
+import pytest
+from game import SPEED, Coin, Game, Player, Rock, build, title
 
 import ecs_hyperview as hv
+from ecs_hyperview.testing import play_script
+
+
+@pytest.fixture(autouse=True)
+def private_folder(tmp_path, monkeypatch):
+    """Keeps the tests away from your own options."""
+    monkeypatch.setenv("HYPERVIEW_PLAYER_FOLDER", str(tmp_path))
 
 
 def find(scene, tag):
@@ -33,3 +41,12 @@ def test_a_rock_ends_the_game():
     rock.x, rock.y = 400, 300
     scene.step()
     assert scene.resource(Game).ending.startswith("Game over")
+
+
+def test_play_starts_the_game_and_escape_pauses_it():
+    scene = title()
+    play_script(scene, {0: "enter", 5: "escape"}, steps=10)
+    game, _menu = scene.stack
+    assert game.steps == 5
+    play_script(scene, {0: "escape"})
+    assert scene.stack.top is game
