@@ -1,6 +1,6 @@
 """A 2D entity-component-system game framework. These are its public names."""
 
-from ecs_hyperview import plugins
+from ecs_hyperview import plugins, ui
 from ecs_hyperview.assets.library import Assets
 from ecs_hyperview.assets.sheet import Sheet
 from ecs_hyperview.assets.slices import Slice
@@ -81,8 +81,11 @@ from ecs_hyperview.maps.grid import Grid
 from ecs_hyperview.maps.level import Level, loaded_levels
 from ecs_hyperview.maps.map_object import MapObject
 from ecs_hyperview.maps.tileset import Tile
+from ecs_hyperview.play.options import Options, load_options
 from ecs_hyperview.play.peeking import SaveInfo, peek
+from ecs_hyperview.play.player_files import player_folder
 from ecs_hyperview.play.rooms import RoomEntered, Rooms
+from ecs_hyperview.play.slots import SaveSlots, SlotInfo
 from ecs_hyperview.saves.api import register
 from ecs_hyperview.saves.migrations import OldSave
 from ecs_hyperview.saves.problems import UnsaveableError
@@ -114,6 +117,7 @@ from ecs_hyperview.systems.terrain import TerrainSystem, add_ground, carve
 from ecs_hyperview.systems.timers import TimerSystem
 from ecs_hyperview.systems.trails import TrailSystem
 from ecs_hyperview.systems.tweens import TweenSystem, cancel_tweens
+from ecs_hyperview.systems.ui import MenuSystem
 from ecs_hyperview.systems.views import view_at
 
 __all__ = [
@@ -190,6 +194,7 @@ __all__ = [
     "Loosened",
     "MapObject",
     "Material",
+    "MenuSystem",
     "MissingFileError",
     "MouseJoint",
     "Movement",
@@ -197,6 +202,7 @@ __all__ = [
     "Occluder",
     "OldSave",
     "OneWay",
+    "Options",
     "Orbit",
     "OrbitSystem",
     "Outline",
@@ -227,6 +233,7 @@ __all__ = [
     "Rooms",
     "Rule",
     "SaveInfo",
+    "SaveSlots",
     "Scene",
     "Selected",
     "Separated",
@@ -238,6 +245,7 @@ __all__ = [
     "Share",
     "Sheet",
     "Slice",
+    "SlotInfo",
     "SparkSystem",
     "Spline",
     "SplineSystem",
@@ -280,13 +288,16 @@ __all__ = [
     "disc",
     "drag_bodies",
     "hit_stop",
+    "load_options",
     "loaded_levels",
     "measure_text",
     "peek",
+    "player_folder",
     "plugins",
     "register",
     "sequence",
     "skip",
     "trace",
+    "ui",
     "view_at",
 ]

@@ -34,6 +34,7 @@ from ecs_hyperview.systems.tiles import install as tiles
 from ecs_hyperview.systems.timers import install as timers
 from ecs_hyperview.systems.trails import install as trails
 from ecs_hyperview.systems.tweens import install as tweens
+from ecs_hyperview.systems.ui import install as menus
 from ecs_hyperview.systems.views import install as views
 from ecs_hyperview.systems.y_sort import install as y_sort
 
@@ -56,6 +57,7 @@ __all__ = [
     "lifetimes",
     "lighting",
     "materials",
+    "menus",
     "overlay",
     "particles",
     "physics",

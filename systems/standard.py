@@ -24,11 +24,13 @@ from ecs_hyperview.systems import (
     timers,
     trails,
     tweens,
+    ui,
 )
 
 SCHEDULE: tuple[type[System], ...] = (
     input.InputSystem,
     # A game's own systems run here, unless they ask for another place.
+    ui.MenuSystem,
     timers.TimerSystem,
     state_machines.StateMachineSystem,
     sequences.SequenceSystem,

@@ -1,3 +1,4 @@
+import uuid
 from pathlib import Path
 
 import pytest
@@ -14,6 +15,23 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _no_real_player_folder(tmp_path_factory):
+    """For the fixtures that outlive a test."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("HYPERVIEW_PLAYER_FOLDER", str(tmp_path_factory.mktemp("player")))
+        yield
+
+
+@pytest.fixture(autouse=True)
+def player_root(tmp_path_factory):
+    """Stands for the user's own data folder, in child processes too. It does not exist yet."""
+    folder = tmp_path_factory.getbasetemp() / "players" / uuid.uuid4().hex
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("HYPERVIEW_PLAYER_FOLDER", str(folder))
+        yield folder
 
 
 @pytest.fixture

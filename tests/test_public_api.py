@@ -23,6 +23,7 @@ HANDED_OUT = (
     "Sequence",
     "Settings",
     "Slice",
+    "SlotInfo",
     "Tile",
     "Viewpoint",
 )
@@ -82,6 +83,8 @@ def surface():
     lines = [line for name in hv.__all__ for line in describe(name, getattr(hv, name))]
     for name in testing.__all__:
         lines += describe(f"testing.{name}", getattr(testing, name))
+    for name in hv.ui.__all__:
+        lines += describe(f"ui.{name}", getattr(hv.ui, name))
     lines += [f"plugins.{name}" for name in hv.plugins.__all__]
     with hv.Scene() as scene:
         reached = [scene.stack, scene.bodies, scene.overlay, scene.table(hv.Gob)]
@@ -96,7 +99,7 @@ def test_every_export_and_every_member_of_a_scene_is_pinned():
     promised = [
         line
         for line in surface()
-        if re.match(r"(Scene\.|World\.|testing\.|plugins\.)?\w+(\(|$)", line)
+        if re.match(r"(Scene\.|World\.|testing\.|plugins\.|ui\.)?\w+(\(|$)", line)
     ]
     assert [line for line in promised if line not in PINNED] == []
 
@@ -110,7 +113,8 @@ def test_only_the_first_field_of_a_component_is_positional():
 def test_every_public_name_is_in_the_docs():
     docs = " ".join(page.read_text("utf-8") for page in ROOT.glob("docs/*.md"))
     members = [name for name in dir(hv.Scene) if not name.startswith("_")]
-    assert [name for name in [*hv.__all__, *members] if not re.search(rf"\b{name}\b", docs)] == []
+    names = [*hv.__all__, *hv.ui.__all__, *members]
+    assert [name for name in names if not re.search(rf"\b{name}\b", docs)] == []
 
 
 def test_the_reference_is_up_to_date():

@@ -2,6 +2,7 @@
 
 import os
 import zlib
+from itertools import count
 from pathlib import Path
 
 from ecs_hyperview.assets.text import MAX_FILE_BYTES, read_bytes
@@ -18,12 +19,31 @@ MAX_READS = 100_000
 _QUICK_COMPRESSION = 1
 
 
-def write(path: str | os.PathLike[str], data: bytes) -> None:
+def write(path: str | os.PathLike[str], data: bytes, *, make_folder: bool = False) -> None:
     """Writes a file whole or not at all. In a replay, only later reads see it."""
     if (playback := current_launch().playback) is None:
+        if make_folder:
+            Path(path).parent.mkdir(parents=True, exist_ok=True)
         write_atomically(path, data)
     else:
         playback.written[os.path.abspath(path)] = data
+
+
+def delete(path: Path) -> None:
+    """Removes a file, if there is one. A replay removes none."""
+    if (playback := current_launch().playback) is None:
+        path.unlink(missing_ok=True)
+    else:
+        playback.written.pop(os.path.abspath(path), None)
+
+
+def set_aside(path: Path, mark: str) -> Path:
+    """Moves a file to the first free name like `NAME.mark-1`. A replay moves none."""
+    names = (path.with_name(f"{path.name}.{mark}-{number}") for number in count(1))
+    new = next(name for name in names if not os.path.lexists(name))
+    if current_launch().playback is None:
+        path.rename(new)
+    return new
 
 
 def read(path: Path, kind: str) -> bytes:

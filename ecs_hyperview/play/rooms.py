@@ -47,6 +47,11 @@ class Rooms:
         self._stack.add_resource(self)
 
     @property
+    def scene(self) -> World | None:
+        """That of the room that the player is in."""
+        return None if self.current is None else self._scene
+
+    @property
     def seconds(self) -> float:
         """Game time played, in all rooms together."""
         scene = self._scene

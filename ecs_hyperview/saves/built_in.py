@@ -51,6 +51,11 @@ _VALUES = {
     "components.text": "Text",
     "components.tiles": "Stamp TileLayer WallPieces",
     "components.timer": "is_blendable Timer Ease Tween TweenEnded",
+    "components.widgets": "UiNode UiMenu UiBox UiLabel UiPicture UiButton UiSlider UiToggle "
+    "UiChoice UiTextField UiKeypad UiRebind UiDialogue UiLine "
+    "WidgetPressed WidgetChanged MenuClosed Answered",
+    "ui.screens": "reset_controls confirm_slot replace_slot",
+    "ui.speech": "open_line line_is_over close_line",
     "maps.level": "Level",
 }
 _RESOURCES = {

@@ -1,6 +1,6 @@
 """Gathering a frame from the Gobs and from other plugins' sources."""
 
-from ecs_hyperview.systems.render.cache import steady
+from ecs_hyperview.systems.render.cache import FrameCache, steady
 from ecs_hyperview.systems.render.mirror import Mirror, rows_among
 from ecs_hyperview.systems.render.poses import Poses
 from ecs_hyperview.systems.render.screen import (
@@ -18,6 +18,7 @@ from ecs_hyperview.systems.render.system import RenderSystem, install
 
 __all__ = [
     "BLEND_STYLES",
+    "FrameCache",
     "Mirror",
     "Poses",
     "RenderSystem",
