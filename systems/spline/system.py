@@ -29,9 +29,10 @@ _VELOCITY = Rule(lambda value: value is None or complex(*value) is not None, "No
 
 def install(world: World) -> None:
     """Gobs follow their Splines."""
+    splines = world.table(Spline)
 
     def note_velocity(entity: int, physics: Physics) -> None:
-        if spline := world.find(entity, Spline):
+        if splines.entities and (spline := world.find(entity, Spline)):
             spline.velocity = (physics.vx, physics.vy)
 
     world.use(check.install)
