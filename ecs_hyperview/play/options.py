@@ -87,7 +87,7 @@ class Options:
 
     def _note(self, world: World, event: WidgetChanged) -> None:
         if rebind := world.find(event.entity, UiRebind):
-            controls = world.resource(Input).player(rebind.player).bindings[rebind.action]
+            controls = world.resource(Input).player(rebind.player).rebound[rebind.action]
             self._controls.setdefault(str(rebind.player), {})[rebind.action] = list(controls)
             self._write()
         elif event.name in self._followed and not _problem(event.name, event.value):

@@ -53,7 +53,7 @@ def say(
     world: World,
     text: str,
     *,
-    choices: Iterable[str] | Mapping[str, Steps] = (),
+    choices: Iterable[str] | Mapping[str, Steps | None] = (),
     then: Callable[..., object] | None = None,
     default: str | None = None,
     **manner: Unpack[Manner],
@@ -67,7 +67,8 @@ def say(
     _build(world, text, answers, then, **manner)  # To refuse a mistake now, not in mid-scene.
     if default is not None and default not in answers:
         raise ValueError(f"default is {default!r}; it must be one of the choices {answers}")
-    branches = tuple(map(as_step, choices.values())) if isinstance(choices, Mapping) else ()
+    paths = choices.values() if isinstance(choices, Mapping) else ()
+    branches = tuple(as_step([] if path is None else path) for path in paths)
     first = 0 if default is None else answers.index(default)
     return Call(open_line, world, text, dict(manner), first, (answers, branches, then))
 
@@ -93,14 +94,12 @@ def close_line(
     answers: tuple[str, ...],
     branches: tuple[Step, ...],
     then: Callable[..., object] | None,
-) -> object:
+) -> list[Step]:
     line = world.find(entity, UiLine)
     chosen = default if line is None else line.answer
     world.despawn(entity)
-    result = then and then(*answers[chosen : chosen + 1])
-    if not branches:
-        return result
-    return [result, branches[chosen]] if isinstance(result, Step | list) else branches[chosen]
+    told = [] if then is None else [Call(then, *answers[chosen : chosen + 1])]
+    return [*told, *branches[chosen : chosen + 1]]
 
 
 def _listed(choices: Iterable[str]) -> tuple[str, ...]:

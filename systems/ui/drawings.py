@@ -110,7 +110,9 @@ def _slider(brush: Brush, place: Place, area: Area, focused: bool) -> None:
     is_share = (slider.low, slider.high) == (0, 1)
     number = f"{slider.value:.0%}" if is_share else f"{slider.value:g}"
     color = look.text if focused else look.muted
-    brush.words(number, area._replace(left=track.right + look.gap), color, "right", look.em * 0.85)
+    brush.words(
+        number, area._replace(left=track.right + look.gap), color, "right", look.sized(0.85)
+    )
 
 
 def _toggle(brush: Brush, place: Place, area: Area, _: bool) -> None:
@@ -158,7 +160,7 @@ def _rebind(brush: Brush, place: Place, title: Area, area: Area) -> None:
     if clashes:
         also = "Also " + ", ".join(dict.fromkeys(clashes.values()))
         note = title._replace(top=title.top + look.em * 1.05)
-        brush.words(also, note, look.warning, size=max(look.em * 0.65, 1))
+        brush.words(also, note, look.warning, size=look.sized(0.65))
         title = title._replace(bottom=title.bottom - look.em * 0.75)
     brush.words(place.node.label, title, look.text)
     if rebind.waiting:

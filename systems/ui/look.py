@@ -36,7 +36,7 @@ class MenuLook:
         self._widths: dict[tuple[str, float], float] = {}
         self._wraps: dict[tuple[str, float, float], list[str]] = {}
         self.em = em = theme.size or min(max(round(min(screen) / 30), 8), MAX_SIZE)
-        self.small = max(em * 0.75, 1)
+        self.small = self.sized(0.75)
         self.row_height, self.gap = round(em * 2.3), round(em * 0.4)
         self.padding, self.inset = round(em * 1.2), round(em * 0.8)
         self.gutter = round(em * 0.7)
@@ -93,7 +93,11 @@ class MenuLook:
         self.thumb = Skin(faded(text, 0.45), radius=pill)
 
     def size_of(self, label: UiLabel) -> float:
-        return label.size or min(self.em * (1.8 if label.role == "heading" else 1), MAX_SIZE)
+        return label.size or self.sized(1.8 if label.role == "heading" else 1)
+
+    def sized(self, ems: float) -> float:
+        """A size of text. Blocky letters look right only at whole multiples of their own."""
+        return min(max(self.em * (ems if self.theme.smooth else round(ems)), 1), MAX_SIZE)
 
     def line_height(self, size: float) -> int:
         return round(size * 1.35)

@@ -122,6 +122,15 @@ def test_a_cancelled_or_timed_out_line_closes_its_box():
     assert len(scene) == 0
 
 
+def test_a_branch_runs_whatever_then_returns_and_may_be_none(scene):
+    log = []
+    for choices in ({"a": hv.Call(log.append, 1)}, {"b": None}):
+        hv.sequence(scene, ui.say(scene, "?", choices=choices, then=lambda answer: [answer]))
+        scene.step(5)
+        tap(scene, "enter")
+    assert (log, len(scene)) == ([1], 0)
+
+
 def test_a_line_outlasts_a_pause_menu():
     scene, state, _ = story()
     ui.menu(scene, ui.back(), pause=True)
