@@ -14,14 +14,13 @@ from ecs_hyperview.play import game_files
 from ecs_hyperview.play.player_files import player_folder, read_document, set_aside
 from ecs_hyperview.play.stack import SceneStack
 from ecs_hyperview.systems.audio import Audio
-from ecs_hyperview.systems.input import Input, Signal
+from ecs_hyperview.systems.input import MAX_PLAYERS, Input, Signal
 
 FORMAT = "ecs_hyperview options"
 VERSION = 1
 FILE_NAME = "options.json"
 VOLUMES = ("volume",)
 FULLSCREEN = "fullscreen"
-MAX_PLAYERS = 16
 
 _T = TypeVar("_T")
 _Controls = dict[str, dict[str, list[str]]]

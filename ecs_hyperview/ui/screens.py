@@ -39,7 +39,8 @@ def options(
         slider(said(name.title()), chosen.get(name, 1.0), step=VOLUME_STEP, name=name)
         for name in VOLUMES
     ]
-    rows += [toggle(said("Full screen"), world.resource(Input).fullscreen, name=FULLSCREEN), *extra]
+    is_full = chosen.get(FULLSCREEN, world.resource(Input).fullscreen)
+    rows += [toggle(said("Full screen"), is_full, name=FULLSCREEN), *extra]
     for widget in _with_values(extra):
         _recall(chosen, widget)
     players = _actions_by_player(world, actions)
