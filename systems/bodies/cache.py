@@ -163,14 +163,15 @@ class BodyCache:
         self._gobs.write(self.rows.places, which)
         self._physics.write(self.rows.speeds, which[self.rows.has_physics[which]])
 
-    def scatter_places(self, which: Ints) -> None:
-        """Gives Gobs the places and angles that the kernel has set in these rows."""
-        self._gobs.write(self.rows.places, which)
+    def scatter_places(self, which: Ints, turned: bool = True) -> None:
+        """Gives Gobs the places, and any angles, that the kernel has set in these rows."""
+        x, y, angle = self.rows.places
+        self._gobs.write((x, y, angle if turned else None), which)
         self._refuse_runaways(which)
 
     def scatter_velocities(self, which: Ints) -> None:
-        """The same for Physics."""
-        self._physics.write(self.rows.speeds, which)
+        """The same for Physics and velocities."""
+        self._physics.write((*self.rows.speeds[:2], None), which)
         self._refuse_runaways(which)
 
     def jumped(self, entity: int) -> None:

@@ -43,7 +43,7 @@ class PlainSolver(Solver):
         stepper.step(self.world.steps % _AUDIT_STEPS == 0)
         log.take_from(rows)
         if stepper.moved:
-            cache.scatter_places(store.lists[0, : stepper.moved])
+            cache.scatter_places(store.lists[0, : stepper.moved], stepper.turned)
         if stepper.sped:
             cache.scatter_velocities(store.lists[1, : stepper.sped])
         for entity in stepper.diverted:

@@ -27,6 +27,10 @@ def block(scene, x, y, width=10, height=10, **physics):
     return scene.spawn(hv.Gob(hv.box(width, height), x, y), hv.Physics(**physics))
 
 
+def ball(scene, x, y, radius, **physics):
+    return scene.spawn(hv.Gob(None, x, y), hv.Outline(radius=radius), hv.Physics(**physics))
+
+
 def pen(scene, width, height, thickness=2, **physics):
     """Four walls whose inner faces are at 0, `width` and `height`."""
     half, physics = thickness / 2, {"mass": math.inf, **physics}
@@ -49,6 +53,11 @@ def energy(scene):
 def momentum(scene):
     bodies = _movable(scene)
     return math.fsum(p.mass * p.vx for p in bodies), math.fsum(p.mass * p.vy for p in bodies)
+
+
+def place(scene, entity):
+    gob = scene.get(entity, hv.Gob)
+    return gob.x, gob.y
 
 
 def velocity(scene, entity):

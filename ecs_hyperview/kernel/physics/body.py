@@ -3,6 +3,7 @@
 from typing import final
 
 from ecs_hyperview.kernel.common.native import INFINITY, Bits, cclass, cfunc
+from ecs_hyperview.kernel.physics.prefetching import prefetch_item, prefetch_list
 from ecs_hyperview.kernel.physics.rings import Rings
 from ecs_hyperview.kernel.physics.solid import Solid
 from ecs_hyperview.kernel.physics.tree import NO_NODE
@@ -10,6 +11,8 @@ from ecs_hyperview.kernel.physics.tree import NO_NODE
 ANY_NORMAL = -2.0
 ONE_NORMAL = 0.999999
 """Cosines for `find_contact`."""
+BODY_LINES = 10
+"""About how many cache lines a Body fills."""
 JUST_PUT = 1e40
 """In place of a last angle: the body has been put somewhere since, so it has not turned."""
 
@@ -35,6 +38,8 @@ class Body(Solid):
     frozen: bool
     """Still for the rest of the step: halted, or out of impacts."""
     moving: bool
+    in_contact: bool
+    """Whether it has `contacts`."""
     family: int
     """The entity at the top of its chain of parents."""
     contacts: "list[Contact]"
@@ -54,7 +59,7 @@ class Body(Solid):
     vy: float
     first_vx: float
     first_vy: float
-    """The velocity with which it came into the latest step."""
+    """The velocity with which it came into the first of its calm steps."""
     pull_x: float
     pull_y: float
     gain_x: float
@@ -74,7 +79,7 @@ class Body(Solid):
     solid: bool
     physical: bool
     partial: bool
-    """Whether a crowd kept some out of `near`."""
+    """Whether `near` is to be found anew: a crowd kept some out, or its box is too large."""
     bends: "list[float] | None"
     """For each corner in this step's path: the time, then the way from there to its end."""
     shift_x: float
@@ -89,6 +94,10 @@ class Body(Solid):
     mask: Bits
     last_angle: float
     """As physics last left it."""
+    depth: float
+    """Of its deepest overlap, while it is being pushed."""
+    lookout: float
+    """How far ahead of it its box in the index may reach."""
     layer: int
     stamp: int
     slot: int
@@ -107,7 +116,8 @@ class Body(Solid):
         self.calm = self.impacts = self.version = self.layer = self.stamp = self.slot = 0
         self.flags = self.mask = 0
         self.family, self.leaf, self.row = entity, NO_NODE, -1
-        self.max_speed, self.partial, self.shoved = INFINITY, False, False
+        self.partial = self.shoved = self.in_contact = False
+        self.max_speed, self.lookout, self.depth = INFINITY, 48.0, 0.0
 
 
 @final
@@ -175,6 +185,18 @@ class Contact:
 
 
 @cfunc
+def visit(bodies: list[Body], place: int) -> Body:
+    """The body at a place, in a loop that goes on to the next ones and to their `near`."""
+    prefetch_item(bodies, place + 8, BODY_LINES)
+    if place + 4 < len(bodies):
+        later: Body = bodies[place + 4]
+        prefetch_list(later.near, False)
+        later = bodies[place + 2]
+        prefetch_list(later.near, True)
+    return bodies[place]
+
+
+@cfunc
 def may_meet(a: Body, b: Body) -> bool:
     """Whether the plain solver keeps two neighbours apart."""
     return a.solved and b.solved and not (a.wall and b.wall) and a.family != b.family
@@ -220,14 +242,22 @@ def _file_under(body: Body, contact: Contact, partner: int) -> None:
             break
         place -= 1
     body.contacts.insert(place, contact)
+    body.in_contact = True
 
 
 @cfunc
 def remove_contact(contact: Contact) -> None:
-    if not contact.a.wall:
-        contact.a.contacts.remove(contact)
-    if not contact.b.wall:
-        contact.b.contacts.remove(contact)
+    _take_from(contact.a, contact)
+    _take_from(contact.b, contact)
+
+
+@cfunc
+def _take_from(body: Body, contact: Contact) -> None:
+    for place in range(len(body.contacts)):
+        if body.contacts[place] is contact:
+            del body.contacts[place]
+            body.in_contact = len(body.contacts) > 0
+            return
 
 
 @cfunc
@@ -238,9 +268,9 @@ def release(body: Body, for_good: bool) -> None:
     body.calm = 0
     if body.wall:
         for other in body.near:
-            if other.contacts:
+            if other.in_contact:
                 _release_from(other, body, for_good)
-    elif body.contacts:
+    elif body.in_contact:
         for contact in body.contacts.copy():
             contact.a.calm = contact.b.calm = 0
             if for_good:
@@ -254,4 +284,4 @@ def _release_from(body: Body, wall: Body, for_good: bool) -> None:
         if contact.a is wall or contact.b is wall:
             body.calm = 0
             if for_good:
-                del body.contacts[place]
+                remove_contact(contact)

@@ -25,11 +25,12 @@ class Arrival:
     point_y: float
     drift_x: float
     drift_y: float
+    sunk: bool
 
     def __init__(self, a: Body, b: Body) -> None:
         self.a, self.b, self.versions = a, b, a.version + b.version
-        self.drift_x = self.drift_y = 0.0
-        self.footing = 2 if a.wall or b.wall else 1 if a.contacts or b.contacts else 0
+        self.drift_x, self.drift_y, self.sunk = 0.0, 0.0, False
+        self.footing = 2 if a.wall or b.wall else 1 if a.in_contact or b.in_contact else 0
 
     @cfunc
     def goes_before(self, other: "Arrival") -> bool:

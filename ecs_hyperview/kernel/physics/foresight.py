@@ -26,7 +26,7 @@ def foresee(heap: list[Arrival], probe: Probe, a: Body, b: Body) -> None:
     if (mx == 0 and my == 0) or not may_touch(a, b, dx, dy, mx * left, my * left):
         return
     known = False
-    if a.contacts or b.contacts:
+    if a.in_contact or b.in_contact:
         known = _foresee_sinking(heap, a, b, mx, my, start)
         if known and a.convex and b.convex:
             return
@@ -85,7 +85,7 @@ def _foresee_turning(
     if turning_touch(probe, a, b, dx, dy, mx, my, start, 1.0):
         time = probe.time
         touch = _touch_at(a, b, time, probe, 0.0, 0.0)
-        dx, dy = dx - mx * time, dy - my * time
+        dx, dy, touch.sunk = dx - mx * time, dy - my * time, probe.sunk
         touch.drift_x, touch.drift_y = turn_speed(a, b, dx, dy, probe.point_x, probe.point_y)
         add_touch(heap, touch)
 

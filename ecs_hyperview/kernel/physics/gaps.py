@@ -115,11 +115,25 @@ def hull_gap(probe: Probe, a: Solid, b: Solid, dx: float, dy: float, nx: float, 
         x, y = first.out_x, first.out_y
         probe.answer(x, y, dx - x * distance, dy - y * distance)
         return distance - b.radius
+    if a.upright and b.upright:
+        return _box_gap(probe, a, b, dx, dy, nx, ny)
     first.load_hull(a, 0.0, 0.0)
     second.load_hull(b, dx, dy)
     probe.score = -INFINITY
     gap = _best_axis(probe, first, second, dx, dy, 1.0, nx, ny, -INFINITY)
     return _best_axis(probe, second, first, 0.0, 0.0, -1.0, nx, ny, gap)
+
+
+@cfunc
+def _box_gap(probe: Probe, a: Solid, b: Solid, dx: float, dy: float, nx: float, ny: float) -> float:
+    across, down = abs(dx) - a.half_x - b.half_x, abs(dy) - a.half_y - b.half_y
+    x = 0.5 * (max(-a.half_x, dx - b.half_x) + min(a.half_x, dx + b.half_x))
+    y = 0.5 * (max(-a.half_y, dy - b.half_y) + min(a.half_y, dy + b.half_y))
+    if across + TOUCH * abs(nx) > down + TOUCH * abs(ny):
+        probe.answer(1.0 if dx > 0 else -1.0, 0.0, x, y)
+        return across
+    probe.answer(0.0, 1.0 if dy > 0 else -1.0, x, y)
+    return down
 
 
 @cfunc

@@ -11,10 +11,11 @@ from ecs_hyperview.kernel.physics.body import (
     add_contact,
     find_contact,
     may_meet,
+    visit,
 )
 from ecs_hyperview.kernel.physics.events import Arrival, take_touch
 from ecs_hyperview.kernel.physics.foresight import foresee
-from ecs_hyperview.kernel.physics.islands import SMALL_ISLAND, Islands
+from ecs_hyperview.kernel.physics.islands import SMALL_ISLAND, Islands, is_packed
 from ecs_hyperview.kernel.physics.response import (
     capped,
     energy_of,
@@ -56,7 +57,8 @@ class Timeline:
         other: Body
         heap, probe = self._heap, self._store.probe
         heap.clear()
-        for body in active:
+        for place in range(len(active)):
+            body = visit(active, place)
             if body.moving:
                 for other in body.near:
                     if other.entity > body.entity:
@@ -85,7 +87,7 @@ class Timeline:
         _strike(b)
         closing = max(_closing_at(touch), 0.0)
         contact: Contact | None = None
-        if a.contacts or b.contacts:
+        if a.in_contact or b.in_contact:
             contact = find_contact(
                 a, b, nx, ny, ANY_NORMAL if a.convex and b.convex else ONE_NORMAL
             )
@@ -104,12 +106,17 @@ class Timeline:
     @cfunc
     def _parting(self, touch: Arrival, closing: float, contact: Contact | None) -> float:
         a, b = touch.a, touch.b
+        if touch.sunk:
+            # It comes back out as fast as it sank, so that on the whole it keeps its depth.
+            return closing
         restitution = min(a.restitution, b.restitution)
         if a.wall or b.wall:
             if (b if a.wall else a).turn:
                 # It cannot turn into a wall, but is only moved aside for trying.
                 return 0.0
         elif restitution < 1 and max(a.impacts, b.impacts) >= min(_COLLAPSE, self._most):
+            return 0.0
+        if restitution < 1 and is_packed(a, b):
             return 0.0
         pressing = (a.gain_x - b.gain_x) * touch.normal_x + (a.gain_y - b.gain_y) * touch.normal_y
         heaped: bool = contact is not None or len(a.contacts) + len(b.contacts) > 1

@@ -17,8 +17,9 @@ MOST_PAIRS = 100_000
 _IN_A_CROWD = 8
 """The partners that a body gets past that limit."""
 _MOST_LAYERS = 16
-_STEPS_AHEAD = 24.0
-_MARGIN = 1.5
+_STEPS_AHEAD = 32.0
+_FARTHEST = 256.0
+_MARGIN = 1.0
 """Pixels."""
 _ALL = 2**62
 
@@ -75,20 +76,32 @@ class BodyIndex:
             & (right <= body.right)
             & (bottom <= body.bottom)
         ) and not body.partial:
-            size = (right - left) + (bottom - top)
-            if (body.right - body.left) + (body.bottom - body.top) <= 4 * size + 128:
-                return
+            return
         if body.leaf == NO_NODE and mx == 0 and my == 0 and (body.wall or not body.physical):
             # Tiles that lie side by side are then no pair.
             self._place(body, left, top, right, bottom)
             return
-        margin = _MARGIN + 0.1 * body.thickness
-        speed = abs(mx) + abs(my)
-        steps = 0.0 if body.contacts or speed == 0 else (body.radius + 48) / speed
-        mx *= min(steps, _STEPS_AHEAD)
-        my *= min(steps, _STEPS_AHEAD)
+        # A far-reaching box is renewed seldom but has many pairs, so each body finds its balance.
+        if len(body.near) < 2:
+            body.lookout = min(1.5 * body.lookout, _FARTHEST)
+        elif len(body.near) > 3:
+            body.lookout = max(0.5 * body.lookout, 8.0)
+        margin, speed = _margin_of(body), abs(mx) + abs(my)
+        steps = 0.0 if body.in_contact or speed == 0 else min(body.lookout / speed, _STEPS_AHEAD)
+        mx *= steps
+        my *= steps
         left, top = left + min(mx, 0.0) - margin, top + min(my, 0.0) - margin
         self._place(body, left, top, right + max(mx, 0.0) + margin, bottom + max(my, 0.0) + margin)
+
+    @cfunc
+    def tighten(self, body: Body, mx: float, my: float) -> None:
+        """Has the next `cover` renew a box that is far too large for this much movement."""
+        speed = abs(mx) + abs(my)
+        ahead = 0.0 if body.in_contact else min(2 * _STEPS_AHEAD * speed, _FARTHEST)
+        size = 2 * (body.half_x + body.half_y) + 4 * min(abs(body.turn), 2.0) * body.arm + speed
+        spare = (body.right - body.left) + (body.bottom - body.top) - size
+        if spare > ahead + speed + 8 * _margin_of(body):
+            body.partial = True
 
     @cfunc
     def remove(self, body: Body) -> None:
@@ -205,6 +218,11 @@ class BodyIndex:
         layer.flags |= body.flags
         layer.mask |= body.mask
         return chosen
+
+
+@cfunc
+def _margin_of(body: Body) -> float:
+    return _MARGIN + 0.1 * body.thickness
 
 
 @cfunc

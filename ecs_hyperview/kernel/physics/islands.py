@@ -2,7 +2,7 @@
 
 from typing import final
 
-from ecs_hyperview.kernel.common.native import INFINITY, cclass, cfunc
+from ecs_hyperview.kernel.common.native import cclass, cfunc
 from ecs_hyperview.kernel.physics.body import (
     ONE_NORMAL,
     Body,
@@ -22,7 +22,7 @@ from ecs_hyperview.kernel.physics.turning import turn_speed
 SMALL_ISLAND = 48
 """Up to this many contacts are solved exactly. Those of a larger island are soft."""
 _EXACT_PASSES = 200
-_SOFT_PASSES = 24
+_SOFT_PASSES = 12
 _SINK_SHARE = 0.25
 _ONE_SIDE = 0.7
 """A contact whose normal turns to a lower cosine than this in a step has gone round a corner."""
@@ -34,6 +34,14 @@ def sink_allowed(a: Body, b: Body) -> float:
     return _SINK_SHARE * min(a.thickness, b.thickness)
 
 
+@cfunc
+def is_packed(a: Body, b: Body) -> bool:
+    """Whether a pair is in the thick of a heap or a crowd."""
+    if a.wall or b.wall:
+        return len(a.contacts) + len(b.contacts) > 2
+    return len(a.contacts) > 1 and len(b.contacts) > 1
+
+
 @final
 @cclass
 class Islands:
@@ -41,6 +49,8 @@ class Islands:
 
     members: list[Body]
     ties: list[Contact]
+    woken: list[Body]
+    """In this step."""
     stamp: int
     """Rises with each island. Its members and ties have it too."""
     relaxation: Relaxation
@@ -48,7 +58,7 @@ class Islands:
     _hits: HitList
 
     def __init__(self, probe: Probe, hits: HitList) -> None:
-        self.members, self.ties, self.stamp = [], [], 0
+        self.members, self.ties, self.woken, self.stamp = [], [], [], 0
         self.relaxation, self._probe, self._hits = Relaxation(), probe, hits
 
     @cfunc
@@ -84,6 +94,18 @@ class Islands:
                     self.take(contact)
 
     @cfunc
+    def gather_in_order(self, seed: Body) -> None:
+        """From the island's lowest entity, so that no result depends on where it was found."""
+        body: Body
+        self.gather(seed)
+        lowest = seed
+        for body in self.members:
+            if body.entity < lowest.entity:
+                lowest = body
+        if lowest is not seed:
+            self.gather(lowest)
+
+    @cfunc
     def wake(self, seed: Body) -> None:
         """Wakes a body's island, and brings its contacts up to the start of this step."""
         if seed.awake or seed.wall:
@@ -96,6 +118,7 @@ class Islands:
             self.follow(contact)
         for body in self.members:
             body.awake = body.unsettled = True
+            self.woken.append(body)
 
     @cfunc
     def follow(self, contact: Contact) -> None:
@@ -105,12 +128,20 @@ class Islands:
         # A gap that a step's pull or a crowd would close again is better solved with the rest.
         below = 2 * sink_allowed(a, b) if contact.soft else TOUCH
         above = max(0.25 * below, TOUCH)
-        if (a.pull_x or a.pull_y or b.pull_x or b.pull_y) and min(a.restitution, b.restitution) < 1:
-            above = max(above, min(greater_pull(a, b), sink_allowed(a, b)))
+        lasting: bool = (a.circle and b.circle) or is_packed(a, b)
+        if min(a.restitution, b.restitution) < 1:
+            if a.pull_x or a.pull_y or b.pull_x or b.pull_y:
+                above = max(above, min(greater_pull(a, b), sink_allowed(a, b)))
+            if lasting:
+                above = max(above, 0.5 * sink_allowed(a, b))
         dx, dy = centres_apart(a, b)
         gap = gap_along(probe, a, b, dx, dy, nx, ny, below, above)
-        if gap != INFINITY and probe.normal_x * nx + probe.normal_y * ny < _ONE_SIDE:
+        likeness = probe.normal_x * nx + probe.normal_y * ny
+        if likeness < _ONE_SIDE:
             contact.impulse = contact.grip = 0.0
+            above = -OVERLAP
+        elif likeness < 1 - 1e-12 and (a.wall or b.wall) and not (lasting or a.turn or b.turn):
+            # A circle that has rolled past the end of one tile is the next one's to carry.
             above = -OVERLAP
         if gap > above:
             self.end(contact)

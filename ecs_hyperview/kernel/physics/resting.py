@@ -3,7 +3,7 @@
 from ecs_hyperview.kernel.common.native import cfunc
 from ecs_hyperview.kernel.physics.body import Body, Contact
 from ecs_hyperview.kernel.physics.hits import HELD, HitList
-from ecs_hyperview.kernel.physics.islands import Islands
+from ecs_hyperview.kernel.physics.islands import Islands, is_packed
 from ecs_hyperview.kernel.physics.response import HARDER, greater_pull, parting_speed, weight_on
 from ecs_hyperview.kernel.physics.tolerances import LEAST_CLOSING, OVERLAP
 from ecs_hyperview.kernel.physics.vectors import length_of
@@ -25,6 +25,7 @@ def sleep(body: Body, hits: HitList) -> None:
     """All is as in the last step, so its contacts would stop it again."""
     contact: Contact
     body.vx = body.vy = body.move_x = body.move_y = body.gain_x = body.gain_y = 0.0
+    body.moving = False
     for contact in body.contacts:
         contact.rests = True
         if contact.touching and contact.belongs_to(body):
@@ -36,7 +37,7 @@ def bear_loads(islands: Islands, seed: Body) -> None:
     """Takes from an island's velocities what its resting contacts hold back."""
     body: Body
     contact: Contact
-    islands.gather(seed)
+    islands.gather_in_order(seed)
     kept = 0
     for contact in islands.ties:
         closing = contact.closing()
@@ -87,7 +88,7 @@ def _rests(contact: Contact, closing: float) -> bool:
     if restitution == 0 or closing <= 0:
         return True
     if restitution < 1 and (
-        contact.soft or (contact.touching and closing <= HARDER * contact.speed)
+        is_packed(a, b) or contact.soft or (contact.touching and closing <= HARDER * contact.speed)
     ):
         return True
     pressing = weight_on(a, b, contact.normal_x, contact.normal_y)

@@ -42,6 +42,8 @@ class Rings:
     """How far the outline dips inside its convex hull; 0 if it is convex."""
     hull: "Rings | None"
     """About the same origin. None if it is convex."""
+    box: bool
+    """Whether it is its own bounding box."""
     circle: bool
     """Whether the points only stand in for the circle around them."""
     _links: tuple[Any, ...]
@@ -91,12 +93,13 @@ class Rings:
     def _measure(self) -> None:
         twice_area = 0.0
         perimeter = 0.0
-        self.radius = 0.0
+        self.radius, self.box = 0.0, self.count == 4
         for i in range(self.count):
             j = self.following[i]
             x, y = self.xy[2 * i], self.xy[2 * i + 1]
             twice_area += x * self.xy[2 * j + 1] - y * self.xy[2 * j]
             perimeter += length_of(self.xy[2 * j] - x, self.xy[2 * j + 1] - y)
+            self.box = self.box and (x == self.xy[2 * j] or y == self.xy[2 * j + 1])
             self.radius = max(self.radius, length_of(x, y))
         self.thickness = abs(twice_area) / perimeter if perimeter else 0.0
 

@@ -20,6 +20,8 @@ def saved_contacts(store: BodyStore) -> NDArray[np.float64]:
     c: Contact
     rows = []
     for body in store.bodies:
+        if not body.in_contact:
+            continue
         for c in body.contacts:
             if c.belongs_to(body):
                 place = [c.a.entity, c.b.entity, c.point_x, c.point_y, c.normal_x, c.normal_y]
@@ -57,8 +59,9 @@ def load_solver_state(
     """Takes the three tables, of finite numbers. Rows that fit no body are left out."""
     body: Body
     for body in store.bodies:
-        body.contacts.clear()
-        body.calm = 0
+        if body.in_contact:
+            body.contacts.clear()
+        body.calm, body.in_contact = 0, False
     store.update_index()
     for first, second, x, y, nx, ny, gap, impulse, grip, speed, soft, touching in contacts.tolist():
         ours: int = store.row_of(whole(first))

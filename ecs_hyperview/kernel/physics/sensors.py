@@ -3,7 +3,7 @@
 from typing import final
 
 from ecs_hyperview.kernel.common.native import cclass, cfunc
-from ecs_hyperview.kernel.physics.body import Body
+from ecs_hyperview.kernel.physics.body import BODY_LINES, Body, visit
 from ecs_hyperview.kernel.physics.crossing import (
     APART,
     OVERLAPPING,
@@ -15,6 +15,7 @@ from ecs_hyperview.kernel.physics.crossing import (
 from ecs_hyperview.kernel.physics.hits import LYING
 from ecs_hyperview.kernel.physics.ledger import MOST_NEW_CONTACTS, Ledger
 from ecs_hyperview.kernel.physics.overlap import INSET, figures_meet, load_if_close
+from ecs_hyperview.kernel.physics.prefetching import prefetch_item
 from ecs_hyperview.kernel.physics.store import FOR_INDEX, FOR_SENSORS, FOR_SOLVER, BodyStore
 from ecs_hyperview.kernel.physics.sweep import may_touch
 from ecs_hyperview.kernel.physics.vectors import shortest_turn
@@ -58,19 +59,23 @@ class Sensors:
         for row in range(store.count):
             if store.stale[row] & FOR_SENSORS:
                 if everyone or store.wall[row]:
+                    prefetch_item(store.bodies, row + 4, BODY_LINES)
                     self._trace(store.bodies[row])
                 store.stale[row] &= FOR_SOLVER + FOR_INDEX
                 store.sensed_angle[row] = store.angle[row]
         if everyone and self._changed:
             store.update_index()
         self._forget_changed()
-        for body in self._changed:
+        for place in range(len(self._changed)):
+            body = visit(self._changed, place)
             for other in body.near:
                 if other.entity > body.entity:
                     self._test_pair(body, other)
                 elif other.slot != _CHANGED:
                     self._test_pair(other, body)
-        for body in self._changed:
+        for place in range(len(self._changed)):
+            prefetch_item(self._changed, place + 4, BODY_LINES)
+            body = self._changed[place]
             body.shift_x = body.shift_y = body.turn = 0.0
             body.slot, body.bends = 0, None
         self._changed.clear()
@@ -128,6 +133,7 @@ class Sensors:
             x + right + wide,
             y + bottom + tall,
         )
+        store.index.tighten(body, right - left - 2 * wide, bottom - top - 2 * tall)
         store.index.cover_box(body, left, top, right, bottom, mx, my)
 
     @cfunc

@@ -47,29 +47,40 @@ class Separation:
         self._store, self._islands, self._probe, self._found = store, islands, store.probe, 0
 
     @cfunc
-    def run(self, active: list[Body]) -> None:
+    def run(self, disturbed: list[Body]) -> None:
         """Looks at the `unsettled` bodies, and leaves that set on those that it moved or woke."""
         body: Body
+        islands = self._islands
         self._found = 0
-        suspects = [body for body in active if body.unsettled]
+        suspects: list[Body] = []
+        for body in disturbed:
+            if body.awake or (body.unsettled and not body.in_contact):
+                suspects.append(body)
         for number in range(PASSES + 1):
-            seeds: list[Body] = []
-            self._islands.stamp += 1
+            islands.stamp += 1
+            mark = -islands.stamp
             for body in suspects:
-                body.slot = -self._islands.stamp
-            for body in suspects:
-                self._find_overlaps(body, body.slot, number == PASSES - 1, seeds)
-                if body.contacts and body.awake:
-                    seeds.append(body)
-            if number == PASSES or not seeds:
-                return
-            suspects, first = [], self._islands.stamp
+                body.slot = mark
+            woken: int = len(islands.woken)
+            done = 0
+            while done < len(suspects):
+                self._find_overlaps(suspects[done], mark, number == PASSES - 1)
+                done += 1
+                while woken < len(islands.woken):
+                    body = islands.woken[woken]
+                    woken += 1
+                    if body.slot != mark:
+                        suspects.append(body)
+            seeds, first = suspects, islands.stamp
+            suspects = []
             for body in seeds:
-                if body.stamp <= first:
+                if body.in_contact and body.stamp <= first and number < PASSES:
                     self._push_island(body, suspects)
+            if not suspects:
+                return
 
     @cfunc
-    def spin(self, body: Body, turn: float) -> None:
+    def spin(self, body: Body, turn: float, disturbed: list[Body]) -> None:
         """Makes a free body's fast turn in slices, shoving aside what is in its way."""
         other: Body
         thinnest: float = INFINITY
@@ -89,16 +100,19 @@ class Separation:
             body.turn_to(body.end_angle - turn * (slices - number) / slices)
             self._store.index.cover(body, body.x + body.origin_x, body.y + body.origin_y, 0.0, 0.0)
             for other in body.near.copy():
-                if may_meet(body, other):
-                    self._shove(body, other)
+                if may_meet(body, other) and self._shove(body, other):
+                    disturbed.append(other)
         body.turn_to(body.end_angle)
-        self._store.index.cover(body, body.x + body.origin_x, body.y + body.origin_y, 0.0, 0.0)
+        x, y = body.x + body.origin_x, body.y + body.origin_y
+        self._store.index.cover(body, x, y, body.move_x, body.move_y)
 
     @cfunc
-    def _shove(self, a: Body, b: Body) -> None:
+    def _shove(self, a: Body, b: Body) -> bool:
+        """Returns whether b has become unsettled, and had no contacts."""
         probe = self._probe
         dx, dy = centres_apart(a, b)
         gap = penetration(probe, a, b, dx, dy, False)
+        quiet: bool = not (b.unsettled or b.in_contact or b.wall)
         if gap < 0:
             nx, ny = probe.normal_x, probe.normal_y
             x, y = a.x + a.origin_x + a.offset_x, a.y + a.origin_y + a.offset_y
@@ -109,9 +123,10 @@ class Separation:
             self._push(a, nx * gap * a.inverse_mass, ny * gap * a.inverse_mass, False)
             if not b.wall:
                 self._push(b, -nx * gap * b.inverse_mass, -ny * gap * b.inverse_mass, False)
+        return quiet and gap < 0
 
     @cfunc
-    def _find_overlaps(self, body: Body, mark: int, bold: bool, seeds: list[Body]) -> None:
+    def _find_overlaps(self, body: Body, mark: int, bold: bool) -> None:
         other: Body
         for other in body.near:
             if other.slot == mark and other.entity < body.entity:
@@ -119,24 +134,23 @@ class Separation:
             dx, dy = centres_apart(body, other)
             if may_overlap(body, other, dx, dy) and may_meet(body, other):
                 a, b = (body, other) if body.entity < other.entity else (other, body)
-                if self._note_overlap(a, b, bold):
-                    seeds.append(b if a.wall else a)
+                self._note_overlap(a, b, bold)
 
     @cfunc
-    def _note_overlap(self, a: Body, b: Body, bold: bool) -> bool:
+    def _note_overlap(self, a: Body, b: Body, bold: bool) -> None:
         probe, islands = self._probe, self._islands
         if a.convex and b.convex and find_contact(a, b, 0.0, 0.0, ANY_NORMAL) is not None:
-            return False
+            return
         if self._found > MOST_OVERLAPS and min(len(a.contacts), len(b.contacts)) >= _PLENTY:
             self._store.index.crowded = True
-            return False
+            return
         dx, dy = centres_apart(a, b)
         gap = penetration(probe, a, b, dx, dy, bold)
         if gap == 0:
-            return False
+            return
         nx, ny, x, y = probe.normal_x, probe.normal_y, probe.point_x, probe.point_y
         if not (a.awake or b.awake) and find_contact(a, b, nx, ny, ONE_NORMAL) is not None:
-            return False
+            return
         islands.wake(a)
         islands.wake(b)
         contact: Contact | None = find_contact(a, b, nx, ny, ANY_NORMAL if bold else ONE_NORMAL)
@@ -148,10 +162,9 @@ class Separation:
             contact = add_contact(a, b)
             self._found += 1
         elif contact.gap - contact.closed_by(0.0) <= gap:
-            return False
+            return
         probe.answer(nx, ny, x, y)
         islands.locate(contact, gap)
-        return True
 
     @cfunc
     def _push_island(self, seed: Body, pushed: list[Body]) -> None:
@@ -159,10 +172,17 @@ class Separation:
         body: Body
         contact: Contact
         islands = self._islands
-        islands.gather(seed)
+        islands.gather_in_order(seed)
         deepest = 0.0
+        for body in islands.members:
+            body.depth = 0.0
         for contact in islands.ties:
-            deepest = max(deepest, contact.closed_by(0.0) - contact.gap)
+            depth = contact.closed_by(0.0) - contact.gap
+            contact.a.depth, contact.b.depth = (
+                max(contact.a.depth, depth),
+                max(contact.b.depth, depth),
+            )
+            deepest = max(deepest, depth)
         if deepest <= OVERLAP:
             return
         relaxation = islands.relaxation
@@ -175,13 +195,15 @@ class Separation:
             relaxation.add_contact(ours, theirs, contact.normal_x, contact.normal_y, gap)
         islands.solve()
         small: bool = len(islands.ties) <= SMALL_ISLAND
+        least = 1e-3 * OVERLAP if small else 1e-3 * deepest
         members = islands.members.copy()
         for body in members:
             x, y = relaxation.velocity(body.slot)
-            # However many press on a body, it goes little farther than the hardest of them asks.
             length = length_of(x, y)
-            share = min(2 * deepest / length, 1.0) if length > 1e-3 * OVERLAP else 0.0
-            if share:
+            if length > least:
+                # Little farther than its own overlap asks, or it would end deep in a bystander.
+                most = max(body.depth, min(2 * deepest, 0.25 * body.thickness))
+                share = min(most / length, 1.0)
                 self._push(body, x * share, y * share, True)
                 if small:
                     pushed.append(body)
@@ -213,11 +235,14 @@ class Separation:
             body.origin_x += x * min(time, 1.0)
             body.origin_y += y * min(time, 1.0)
             if time > 1:
-                return
+                break
             if leans:
                 self._lean(body, wall, nx, ny)
             into = x * nx + y * ny
             x, y = (x - into * nx) * (1 - time), (y - into * ny) * (1 - time)
+        if not leans:
+            x, y = body.x + body.origin_x, body.y + body.origin_y
+            self._store.index.cover(body, x, y, body.move_x, body.move_y)
 
     @cfunc
     def _lean(self, body: Body, wall: Body, nx: float, ny: float) -> None:

@@ -27,6 +27,8 @@ class Solid:
     circle: bool
     """Whether the shape is exactly that circle."""
     convex: bool
+    upright: bool
+    """Whether it is exactly that box."""
     end_angle: float
     cos: float
     sin: float
@@ -81,6 +83,7 @@ class Solid:
     @cfunc
     def _place(self) -> None:
         cos, sin = self.cos, self.sin
+        self.upright = self.rings.box and sin == 0
         self.offset_x = cos * self.rest_x - sin * self.rest_y
         self.offset_y = sin * self.rest_x + cos * self.rest_y
         half_x, half_y = abs(self.across) * self.rings.half_x, abs(self.down) * self.rings.half_y

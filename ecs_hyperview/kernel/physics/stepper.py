@@ -3,9 +3,10 @@
 from typing import final
 
 from ecs_hyperview.kernel.common.native import INFINITY, cclass, cfunc
-from ecs_hyperview.kernel.physics.body import JUST_PUT, Body, release
+from ecs_hyperview.kernel.physics.body import BODY_LINES, JUST_PUT, Body, release
 from ecs_hyperview.kernel.physics.impacts import Timeline
 from ecs_hyperview.kernel.physics.islands import Islands
+from ecs_hyperview.kernel.physics.prefetching import prefetch_item
 from ecs_hyperview.kernel.physics.response import capped
 from ecs_hyperview.kernel.physics.resting import SLEEP_STEPS, bear_loads, is_calm, sleep
 from ecs_hyperview.kernel.physics.separation import Separation
@@ -20,6 +21,8 @@ class Stepper:
 
     moved: int
     """How many rows are in the store's first list: those whose place or angle was set."""
+    turned: bool
+    """Whether any angle was."""
     sped: int
     """The same for its second list, and velocities."""
     diverted: list[int]
@@ -30,33 +33,37 @@ class Stepper:
     _timeline: Timeline
     _active: list[Body]
     _spun: list[tuple[Body, float]]
-    _disturbed: bool
+    _disturbed: list[Body]
+    """Those of the active that have contacts, or may overlap something."""
 
     def __init__(self, store: BodyStore) -> None:
         self._store, self._islands = store, Islands(store.probe, store.hits)
         self._separation = Separation(store, self._islands)
         self._timeline = Timeline(store, self._islands)
-        self._active, self._spun, self.diverted = [], [], []
-        self.moved = self.sped = 0
+        self._active, self._disturbed, self._spun, self.diverted = [], [], [], []
+        self.moved, self.sped, self.turned = 0, 0, False
 
     def step(self, audit: bool) -> None:
         """Moves every plain row that is not `taken`. With `audit`, tests them all for overlap."""
         body: Body
         store = self._store
-        self.moved, self.sped, self._disturbed = 0, 0, False
+        self.moved, self.sped, self.turned = 0, 0, False
+        self._disturbed.clear()
         self.diverted.clear()
         self._active.clear()
         for row in range(store.count):
             if store.stale[row] & FOR_SOLVER:
+                prefetch_item(store.bodies, row + 4, BODY_LINES)
                 self._prepare(row, audit)
         for body, turn in self._spun:
-            self._separation.spin(body, turn)
+            self._separation.spin(body, turn, self._disturbed)
         self._spun.clear()
         if self._disturbed:
             self._rest()
         self._timeline.run(self._active)
-        for body in self._active:
-            self._finish(body)
+        for place in range(len(self._active)):
+            prefetch_item(self._active, place + 4, BODY_LINES)
+            self._finish(self._active[place])
         self._active.clear()
         self._islands.begin()
 
@@ -95,10 +102,10 @@ class Stepper:
         if body.wall:
             if stirred or vx or vy:
                 release(body, False)
-        elif stirred or vx != body.first_vx or vy != body.first_vy:
-            body.calm = 0
-        body.vx = body.move_x = body.first_vx = vx
-        body.vy = body.move_y = body.first_vy = vy
+        elif stirred or not (body.calm and is_calm(body, vx - body.first_vx, vy - body.first_vy)):
+            body.calm, body.first_vx, body.first_vy = 0, vx, vy
+        body.vx = body.move_x = vx
+        body.vy = body.move_y = vy
         body.pull_x = body.gain_x = store.pull[2 * row]
         body.pull_y = body.gain_y = store.pull[2 * row + 1]
         body.unsettled = stirred or store.unsettled[row] != 0 or (audit and not body.wall)
@@ -107,10 +114,11 @@ class Stepper:
             self._begin_turn(body, turn)
         else:
             body.turn_to(angle)
+            store.index.tighten(body, vx, vy)
             store.index.cover(body, body.x, body.y, vx, vy)
         body.moving = vx != 0 or vy != 0 or body.turn != 0
-        if body.unsettled or body.contacts:
-            self._disturbed = True
+        if body.unsettled or body.in_contact:
+            self._disturbed.append(body)
         self._active.append(body)
 
     @cfunc
@@ -119,6 +127,7 @@ class Stepper:
         bats: bool = (body.wall or body.driven) and (body.arm > 0 or body.friction > 0)
         body.turn_to(body.end_angle - turn if bats else body.end_angle)
         body.turn = turn
+        self._store.index.tighten(body, body.vx, body.vy)
         self._store.index.cover(body, body.x, body.y, body.vx, body.vy)
         if not bats:
             body.turn = 0.0
@@ -129,23 +138,24 @@ class Stepper:
     def _rest(self) -> None:
         """Deals with the contacts and overlaps that the step begins with."""
         body: Body
-        islands, store = self._islands, self._store
-        for body in self._active:
-            if body.contacts and body.calm < SLEEP_STEPS:
+        islands, store, woken = self._islands, self._store, self._islands.woken
+        for body in self._disturbed:
+            if body.in_contact and body.calm < SLEEP_STEPS:
                 islands.wake(body)
-        self._separation.run(self._active)
+        self._separation.run(self._disturbed)
         first = islands.stamp
-        for body in self._active:
-            if body.contacts and body.stamp <= first:
-                if body.awake:
-                    bear_loads(islands, body)
-                else:
-                    sleep(body, store.hits)
-        for body in self._active:
+        for body in self._disturbed + woken:
+            if body.awake and body.in_contact and body.stamp <= first:
+                bear_loads(islands, body)
+        for body in woken:
             body.moving = body.move_x != 0 or body.move_y != 0 or body.turn != 0
-            if body.unsettled and not body.wall:
-                x, y = body.x + body.origin_x, body.y + body.origin_y
-                store.index.cover(body, x, y, body.move_x, body.move_y)
+            x, y = body.x + body.origin_x, body.y + body.origin_y
+            store.index.cover(body, x, y, body.move_x, body.move_y)
+        for body in self._disturbed:
+            if body.in_contact and not body.awake:
+                sleep(body, store.hits)
+        woken.clear()
+        self._disturbed.clear()
 
     @cfunc
     def _finish(self, body: Body) -> None:
@@ -157,7 +167,7 @@ class Stepper:
                 body.bends[corner + 2] = y - body.bends[corner + 2]
         if body.struck and store.said[row] and not body.wall:
             self.diverted.append(body.entity)
-        if body.contacts:
+        if body.in_contact:
             body.calm = min(body.calm + 1, SLEEP_STEPS) if is_calm(body, x, y) else 0
         else:
             body.calm = 0
@@ -189,11 +199,11 @@ class Stepper:
             store.listed[self.moved] = row
             self.moved += 1
         if turned or body.angle != body.end_angle:
-            store.angle[row] = body.end_angle
+            store.angle[row], self.turned = body.end_angle, self.turned or turned
             store.pose(body)
         store.last[2 * row] = store.position[2 * row]
         store.last[2 * row + 1] = store.position[2 * row + 1]
-        if shift_x or shift_y or store.said[row]:
+        if shift_x or shift_y or store.said[row] or body.bends is not None:
             store.shift[2 * row], store.shift[2 * row + 1], store.said[row] = shift_x, shift_y, 1
             store.mark(row)
         elif x or y or body.end_angle != body.last_angle:

@@ -14,11 +14,12 @@ from ecs_hyperview.kernel.common.native import (
     longs_of,
     sqrt,
 )
-from ecs_hyperview.kernel.physics.body import JUST_PUT, Body, release
+from ecs_hyperview.kernel.physics.body import BODY_LINES, JUST_PUT, Body, release
 from ecs_hyperview.kernel.physics.columns import BodyColumns
 from ecs_hyperview.kernel.physics.figure import Probe
 from ecs_hyperview.kernel.physics.hits import HitList
 from ecs_hyperview.kernel.physics.index import BodyIndex
+from ecs_hyperview.kernel.physics.prefetching import prefetch_item
 from ecs_hyperview.kernel.physics.rings import Rings
 
 FOR_SOLVER, FOR_SENSORS, FOR_INDEX = 1, 2, 4
@@ -75,6 +76,7 @@ class BodyStore(BodyColumns):
         self.slide(runs)
         kept: int = rows[0]
         for row in range(kept, self.count):
+            prefetch_item(self.bodies, row + 8, BODY_LINES)
             body = self.bodies[row]
             if body.row >= 0:
                 self.bodies[kept], body.row = body, kept
@@ -262,6 +264,7 @@ class BodyStore(BodyColumns):
         for row in range(self.count):
             if self.stale[row] & FOR_INDEX:
                 self.stale[row] &= FOR_ALL - FOR_INDEX
+                prefetch_item(self.bodies, row + 4, BODY_LINES)
                 body: Body = self.bodies[row]
                 self.pose(body)
                 if body.solid:

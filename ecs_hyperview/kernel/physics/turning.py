@@ -5,7 +5,7 @@ from ecs_hyperview.kernel.physics.figure import Probe
 from ecs_hyperview.kernel.physics.gaps import gap_between
 from ecs_hyperview.kernel.physics.solid import Solid
 from ecs_hyperview.kernel.physics.tolerances import LEAST_CLOSING, OVERLAP, TOUCH
-from ecs_hyperview.kernel.physics.vectors import length_of, passes_within
+from ecs_hyperview.kernel.physics.vectors import clamp, length_of, passes_within
 
 _MOST_LOOKS = 1024
 """However fast the shapes, no more poses than this are tried in a step."""
@@ -65,20 +65,28 @@ def _advance(
     if fastest == 0:
         return False
     stride = max(0.25 * min(a.thickness, b.thickness), fastest / _MOST_LOOKS)
+    # What is swept along goes straight, and so sinks in a little between one push and the next.
+    sink = clamp((abs(a.turn) + abs(b.turn)) * fastest / 1000, 0.01 * stride, stride)
+    level = TOUCH
     clear = -1.0
+    first = True
     while True:
         gap = _gap_at(probe, a, b, dx, dy, mx, my, time)
         if gap < -OVERLAP and clear >= 0:
             time = _first_of(probe, a, b, dx, dy, mx, my, clear, time)
-        if gap <= TOUCH:
+        if gap <= level:
             x, y = turn_speed(a, b, dx - mx * time, dy - my * time, probe.point_x, probe.point_y)
             closing = (mx + x) * probe.normal_x + (my + y) * probe.normal_y
             if closing > 1000 * LEAST_CLOSING * (1 + fastest):
-                probe.time, probe.corner = time, False
+                probe.time, probe.corner, probe.sunk = time, False, level < 0
                 return True
         if time >= end:
             return False
-        clear = time if gap > TOUCH else -1.0
+        if gap > TOUCH:
+            clear, level = time, TOUCH
+        elif first or clear >= 0:
+            clear, level = -1.0, min(gap, -sink)
+        first = False
         time = min(time + max(gap, stride) / fastest, end)
 
 

@@ -238,3 +238,15 @@ def test_a_contact_goes_on_when_a_third_entity_makes_its_sides_one_family(scene)
     scene.step(3)
     assert scene.collision(hand).collided
     assert not ends
+
+
+@pytest.mark.parametrize("outline", [hv.Outline, lambda: hv.Outline(radius=5)])
+@pytest.mark.parametrize("height", [4, 400])
+def test_a_thin_sensor_on_a_wall_reports_every_ball_that_bounces_there(outline, height):
+    for start in range(20):
+        scene = hv.Scene()
+        block(scene, 205, 0, 10, 400, mass=math.inf)
+        trigger = scene.spawn(hv.Gob(hv.box(4, height), 198, 0), hv.Outline())
+        scene.spawn(hv.Gob(hv.disc(5), 100 + start, 0), outline(), hv.Physics(vx=20))
+        scene.step(12)
+        assert scene.collision(trigger).count == 1
