@@ -6,7 +6,6 @@ from ecs_hyperview.systems.bodies.describing import asks_for_contacts
 from ecs_hyperview.systems.bodies.impacts import Impacts
 from ecs_hyperview.systems.bodies.movement import Movement, Placed, install
 from ecs_hyperview.systems.bodies.outlines import BOX, Fit, Outlines, Parts, is_traced
-from ecs_hyperview.systems.bodies.pairs import Touches, first_touches, penetrations
 from ecs_hyperview.systems.bodies.solver import Solver
 from ecs_hyperview.systems.bodies.step_log import StepLog
 from ecs_hyperview.systems.bodies.table import BodyTable
@@ -24,10 +23,7 @@ __all__ = [
     "Placed",
     "Solver",
     "StepLog",
-    "Touches",
     "asks_for_contacts",
-    "first_touches",
     "install",
     "is_traced",
-    "penetrations",
 ]
