@@ -1,8 +1,18 @@
 """Riding on another entity, or circling it."""
 
 from dataclasses import KW_ONLY, dataclass
+from typing import Annotated
 
-from ecs_hyperview.components.rules import Entity, Finite, NotNegative, component
+from ecs_hyperview.components.rules import (
+    FINITE,
+    NOT_NEGATIVE,
+    SHARE,
+    Entity,
+    Finite,
+    NotNegative,
+    component,
+    optional,
+)
 
 
 @component
@@ -19,6 +29,16 @@ class Parent:
     """Pixels below the parent's anchor. Turns and scales with the parent."""
     angle: Finite = 0.0
     """Added to the parent's angle, in radians."""
+    z: Annotated[float | None, optional(FINITE)] = None
+    """Unless None, the Gob's z is the parent's plus this."""
+    scale: Annotated[float | None, optional(NOT_NEGATIVE)] = None
+    """Unless None, the Gob's scale is the parent's times this."""
+    opacity: Annotated[float | None, optional(SHARE)] = None
+    """Unless None, the Gob's opacity is the parent's times this."""
+    visible: bool | None = None
+    """Unless None, the Gob shows only if this is true and the parent shows."""
+    flips: bool = False
+    """Whether the Gob takes the parent's `flip_x` and `flip_y`, and is mirrored with it."""
 
 
 @component

@@ -9,10 +9,12 @@ from ecs_hyperview.components.rules import (
     LARGEST,
     NOT_NEGATIVE,
     Finite,
+    NotNegative,
     Rule,
     Share,
     component,
     is_finite,
+    is_point,
     one_of,
     optional,
 )
@@ -33,6 +35,7 @@ _MASS = Rule(
     lambda value: value == math.inf or (is_finite(value) and (value == 0 or value * LARGEST >= 1)),
     "0 or more, or math.inf for a wall",
 )
+_DIRECTION = Rule(lambda value: is_point(value) and any(value), "two finite numbers, not both 0")
 
 
 @component
@@ -64,3 +67,21 @@ class Physics:
     and 0.3 for a wall that a rigid body meets."""
     max_speed: Annotated[float | None, optional(NOT_NEGATIVE)] = None
     """Caps the speed, after forces and after each bounce, in pixels per step."""
+
+
+@component
+@dataclass(slots=True)
+class Bumper:
+    """Makes a physical body kick away each plain body that touches it."""
+
+    speed: NotNegative
+    """The least speed at which the two part, in pixels per step."""
+
+
+@component
+@dataclass(slots=True)
+class Gate:
+    """Makes a physical body one-way: plain bodies pass through it, but cannot come back."""
+
+    way: Annotated[tuple[float, float], _DIRECTION] = (0.0, -1.0)
+    """The direction in which they pass, upward by default. It turns with the Gob."""

@@ -31,7 +31,7 @@ from ecs_hyperview.components.light import Light, Lighting, Occluder
 from ecs_hyperview.components.material import Material
 from ecs_hyperview.components.outline import ALL, Filter, Outline
 from ecs_hyperview.components.parent import Orbit, Parent
-from ecs_hyperview.components.physics import Physics, Response
+from ecs_hyperview.components.physics import Bumper, Gate, Physics, Response
 from ecs_hyperview.components.pickable import Deselected, Pickable, Picked, Selected
 from ecs_hyperview.components.picture import box, disc
 from ecs_hyperview.components.rigid_body import (
@@ -98,7 +98,7 @@ from ecs_hyperview.systems.camera import Camera, CameraSystem
 from ecs_hyperview.systems.canvas import Canvas
 from ecs_hyperview.systems.character import CharacterSystem
 from ecs_hyperview.systems.check import CheckSystem
-from ecs_hyperview.systems.collision import CollisionSystem
+from ecs_hyperview.systems.collision import CollisionSystem, touching
 from ecs_hyperview.systems.effects import SparkSystem
 from ecs_hyperview.systems.explode import ExplodeSystem
 from ecs_hyperview.systems.hierarchy import OrbitSystem, ParentSystem
@@ -111,6 +111,7 @@ from ecs_hyperview.systems.physics import ForceSystem, PhysicsSystem
 from ecs_hyperview.systems.render import RenderSystem, Stage
 from ecs_hyperview.systems.rigid import BodyError, BodyHandle, BodySystem, drag_bodies
 from ecs_hyperview.systems.sequences import SequenceSystem, sequence, skip
+from ecs_hyperview.systems.spatial import overlapping
 from ecs_hyperview.systems.spline import ArrivalSystem, SplineSystem
 from ecs_hyperview.systems.state_machines import StateMachineSystem
 from ecs_hyperview.systems.terrain import TerrainSystem, add_ground, carve
@@ -146,6 +147,7 @@ __all__ = [
     "BoxShape",
     "Breakable",
     "Broken",
+    "Bumper",
     "Button",
     "ButtonClicked",
     "Call",
@@ -176,6 +178,7 @@ __all__ = [
     "ForceField",
     "ForceSystem",
     "FrameReached",
+    "Gate",
     "Gob",
     "Grid",
     "GridFont",
@@ -291,12 +294,14 @@ __all__ = [
     "load_options",
     "loaded_levels",
     "measure_text",
+    "overlapping",
     "peek",
     "player_folder",
     "plugins",
     "register",
     "sequence",
     "skip",
+    "touching",
     "trace",
     "ui",
     "view_at",

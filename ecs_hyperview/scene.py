@@ -169,9 +169,22 @@ class Scene(World):
         """Resets what `collision` reports for the entity."""
         self.resource(Contacts).clear(entity)
 
-    def on_collision(self, a: type, b: type) -> Callable[[_CollisionHandler], _CollisionHandler]:
-        """Decorates a handler for when an entity that has `a` begins to touch one that has `b`."""
-        return lambda handler: on_collision(self, a, b, handler)
+    @overload
+    def on_collision(
+        self, a: type, b: type, *, every: float | None = None
+    ) -> Callable[[_CollisionHandler], _CollisionHandler]: ...
+    @overload
+    def on_collision(
+        self, a: type, b: type, handler: _CollisionHandler, *, every: float | None = None
+    ) -> _CollisionHandler: ...
+    def on_collision(
+        self, a: type, b: type, handler: Any = None, *, every: float | None = None
+    ) -> Any:
+        """Calls a handler when an entity that has `a` begins to touch one that has `b`, and again
+        each `every` seconds while it does. Works as a decorator."""
+        if handler is None:
+            return lambda function: on_collision(self, a, b, function, every)
+        return on_collision(self, a, b, handler, every)
 
     def apply_force(self, fx: float, fy: float, flags: int = ALL) -> None:
         """Pushes each body that is UnderForce and has one of these flags, for one step."""

@@ -169,9 +169,10 @@ class World(Entities):
         """Stops calling a handler. May be repeated."""
         self._handlers[kind] = tuple(h for h in self._handlers.get(kind, ()) if h != handler)
 
-    def listens(self, kind: type) -> bool:
-        """Whether any handler waits for this type, so that making such events is worth while."""
-        return bool(self._handlers.get(kind))
+    def listens(self, kind: type, handler: Callable[[Any], object] | None = None) -> bool:
+        """Whether any handler, or this one, waits for this type, so that such events are wanted."""
+        handlers = self._handlers.get(kind, ())
+        return bool(handlers) if handler is None else handler in handlers
 
     def emit(self, event: object) -> None:
         """Calls the event's handlers now, in the order added: all of them, even if one raises."""

@@ -1,6 +1,5 @@
 """Array types, and index tricks for lists of unequal length."""
 
-from itertools import pairwise
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -32,12 +31,6 @@ def unit(these: Vectors) -> Vectors:
     return np.divide(these, lengths, out=np.ones_like(these), where=lengths > 0)
 
 
-def distance_to_segment(point: Vectors, line: Vectors) -> Floats:
-    """From points to the line segments that run from 0 to `line`."""
-    share = (point / (line + 1e-100)).real
-    return np.abs(point - np.minimum(np.maximum(share, 0), 1) * line)
-
-
 def starts_of(counts: Ints) -> Ints:
     """Where each of several runs begins when they are laid end to end."""
     ends: Ints = counts.cumsum()
@@ -63,15 +56,6 @@ def first_of_each(groups: NDArray[Any]) -> Mask:
     return first
 
 
-def least_of_each(groups: Ints, values: Floats) -> Ints:
-    """The index of the smallest value in each group, in group order. Ties go to the earlier."""
-    least = np.full(groups.max(initial=-1) + 1, np.inf)
-    np.minimum.at(least, groups, values)
-    winners: Ints = (values == least[groups]).nonzero()[0]
-    winners = winners[groups[winners].argsort(kind="stable")]
-    return winners[first_of_each(groups[winners])]
-
-
 def among(values: NDArray[Any], ordered: NDArray[Any]) -> tuple[Mask, Ints]:
     """Which values are in a sorted array, and where."""
     if not len(ordered):
@@ -84,12 +68,3 @@ def distinct(values: Ints) -> Ints:
     """The values in order, each once. Several times as fast as `np.unique`."""
     ordered = np.sort(values)
     return ordered[first_of_each(ordered)]
-
-
-def batches(costs: Ints, budget: int) -> list[slice]:
-    """Cuts a list into runs that each cost about `budget` or less, to bound memory."""
-    totals = costs.cumsum()
-    if not len(costs) or totals[-1] <= budget:
-        return [slice(None)]
-    cuts = [*first_of_each(totals // budget).nonzero()[0].tolist(), len(costs)]
-    return [slice(start, end) for start, end in pairwise(cuts)]

@@ -31,30 +31,6 @@ def swept_boxes(start: Vectors, end: Vectors, half: Vectors) -> Floats:
     return boxes
 
 
-def pairs_within(boxes: Floats, limit: int) -> tuple[Ints, Ints, bool]:
-    """Each pair of boxes that overlap, once, and whether more than `limit` had to be tried.
-
-    In that case only about `limit` were, spread evenly over the crowd.
-    """
-    count = boxes.shape[1]
-    if count <= _ONE_ROW_UP_TO:
-        order = boxes[0].argsort()
-        left, top, right, bottom = boxes[:, order]
-        after = np.arange(1, count + 1)
-        counts = left.searchsorted(right, "right") - after
-        if counts.sum() <= min(limit, _ALL_PAIRS_UP_TO):
-            i, j = owners_of(counts), spread(after, counts)
-            keep = ((top[i] <= bottom[j]) & (top[j] <= bottom[i])).nonzero()[0]
-            return order[i[keep]], order[j[keep]], False
-    entries = _Entries.of(boxes, _grid_rows(boxes))
-    after = np.arange(1, len(entries.box) + 1)
-    counts = entries.left.searchsorted(entries.right, "right") - after
-    crowded = bool(counts.sum() > limit)
-    if crowded:
-        counts = np.minimum(counts, max(1, limit // len(counts)))
-    return *_confirm(entries, owners_of(counts), entries, spread(after, counts)), crowded
-
-
 def pairs_between(these: Floats, those: Floats) -> tuple[Ints, Ints]:
     """Each pair of one box from `these` and one from `those` that overlap."""
     if these.shape[1] * those.shape[1] <= _ALL_PAIRS_UP_TO or min(these.size, those.size) <= 32:

@@ -8,6 +8,7 @@ import numpy as np
 import shapely
 from shapely.geometry.base import BaseGeometry
 
+from ecs_hyperview.kernel.physics.queries import corners_of
 from ecs_hyperview.kernel.physics.rings import Rings
 
 CIRCLE_CORNERS = 64
@@ -50,3 +51,10 @@ class Shape:
             self._source = shapely.polygons(np.array(self._source))
         geometry: BaseGeometry = self._source
         return geometry
+
+
+def outlines_of(placed: list[Any], inset: float = 0.0) -> Any:
+    """Shapely's form of solids, each given with its centre's x and y, drawn in by `inset`."""
+    points, ring_of, owner = corners_of(placed, inset)
+    polygons = np.asarray(shapely.polygons(shapely.linearrings(points, indices=ring_of)))
+    return polygons if len(owner) == len(placed) else shapely.multipolygons(polygons, indices=owner)

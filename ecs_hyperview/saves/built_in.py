@@ -38,7 +38,7 @@ _VALUES = {
     "components.outline": "Outline Filter",
     "components.paint": "rgba",
     "components.parent": "Parent Orbit",
-    "components.physics": "Response Physics",
+    "components.physics": "Response Physics Bumper Gate",
     "components.pickable": "Pickable Picked Selected Deselected",
     "components.picture": "BoxPicture DiscPicture Region Cut box disc",
     "components.pixel_picture": "PixelPicture",

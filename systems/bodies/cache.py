@@ -9,7 +9,7 @@ from ecs_hyperview.components.animation import Animation
 from ecs_hyperview.components.gob import Gob, Perspective
 from ecs_hyperview.components.outline import Filter, Outline
 from ecs_hyperview.components.parent import Parent
-from ecs_hyperview.components.physics import Physics
+from ecs_hyperview.components.physics import Bumper, Gate, Physics
 from ecs_hyperview.components.rules import LARGEST
 from ecs_hyperview.components.spline import End, Spline
 from ecs_hyperview.core.tracker import TypeTracker, check_changes, reader_for
@@ -24,12 +24,16 @@ from ecs_hyperview.systems.bodies.solver import Solver
 from ecs_hyperview.systems.bodies.step_log import StepLog
 from ecs_hyperview.systems.bodies.table import BodyTable
 
-TRACKED = (Outline, Filter, Perspective, Parent)
+TRACKED = (Outline, Filter, Perspective, Parent, Bumper, Gate)
 """Besides Gob, Physics and those of the solvers, the components whose fields decide a row."""
 
 _NO_FIT = Fit(BOX, 0.0, 0.0, 0.0, 0.0)
 _LOOKS = ("tint", "opacity", "visible", "smooth")
 """The fields of a Gob that have no bearing on its shape."""
+_ALWAYS_READ = 500
+"""Up to this many rows, every query reads them all."""
+_PATIENCE = 4
+"""The reads in a row that must find nothing written, before queries stop reading."""
 
 
 class BodyCache:
@@ -60,7 +64,7 @@ class BodyCache:
         self._placed: dict[int, tuple[Any, Any, Any]] = {}
         self._assets_version = self._assets.version
         self._loading: set[int] = set()
-        self._revision = -1
+        self._revision, self._quiet_reads = -1, 0
         self._loaded = BodyMemory.read([])
         self._memory: BodyMemory | None = None
         self._delegating: set[type] = set()
@@ -121,12 +125,14 @@ class BodyCache:
     def read(self) -> BodyTable:
         """Reads every row's components again. Raises for a field that is out of range."""
         rows, store, stale = self.rows, self._store, self._stale
+        self._quiet_reads = self._quiet_reads + 1 if self._revision == self._world.revision else 0
         self._find_stale()
         if stale or self._replaced:
             self._admit()
         self._scan(self._gobs, rows.places, self._shaping)
         self._scan(self._physics, rows.speeds, -1)
         if stale:
+            self._quiet_reads = 0
             self._describe()
         if self._memory is not None:
             self._memory.apply(rows)
@@ -138,6 +144,22 @@ class BodyCache:
                     store.put(row, *_or_else(place, rows, row))
         self._revision = self._world.revision
         return rows
+
+    def for_query(self) -> BodyTable:
+        """As `read`, but a large table is trusted once reading it has found nothing for a while."""
+        if (
+            self._quiet_reads < _PATIENCE
+            or self._store.count <= _ALWAYS_READ
+            or self._revision != self._world.revision
+            or self._stale
+            or self._replaced
+            or self._placed
+        ):
+            return self.read()
+        for tracker in self._others:
+            if tracker.pending:
+                return self.read()
+        return self.rows
 
     def write_positions(self, which: Ints, positions: Vectors) -> None:
         """Moves these rows and their Gobs."""
@@ -259,6 +281,7 @@ class BodyCache:
             shaped = [row for row, fields in changes.items() if fields & shaping]
             self._stale.update(entities[shaped].tolist())
         if len(moved := reader.moved):
+            self._quiet_reads = 0
             self._store.notice(moved, False)
 
     def _describe(self) -> None:

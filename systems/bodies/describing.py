@@ -4,7 +4,7 @@ import math
 
 from ecs_hyperview.components.outline import ALL, Filter, Outline
 from ecs_hyperview.components.parent import Parent
-from ecs_hyperview.components.physics import Physics, Response
+from ecs_hyperview.components.physics import Bumper, Gate, Physics, Response
 from ecs_hyperview.components.spline import End, Spline
 from ecs_hyperview.kernel.physics.store import (
     ASKS,
@@ -56,3 +56,5 @@ def describe(store: BodyStore, row: int, parts: Parts, fit: Fit, traits: int) ->
         int(group.mask) & ALL,
         int(parts[Parent].entity) if Parent in parts else 0,
     )
+    x, y = parts[Gate].way if Gate in parts else (0, 0)
+    store.equip(row, float(parts[Bumper].speed) if Bumper in parts else 0.0, float(x), float(y))

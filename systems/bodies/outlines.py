@@ -2,6 +2,7 @@
 
 import weakref
 from collections.abc import Callable, Mapping
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 import shapely
@@ -85,6 +86,14 @@ class Outlines:
         if gob.flip_y:
             top, down = top + height, -down
         return Fit(shape, left, top, across, down)
+
+    def to_middle(self, gob: Gob) -> tuple[float, float]:
+        """From a Gob's anchor to the middle of its picture, at angle 0 and scale 1."""
+        across, down = gob.anchor
+        if across == down == 0.5:
+            return 0.0, 0.0
+        width, height, _, _ = self._size({Gob: replace(gob, scale=1.0)})
+        return (0.5 - across) * width, (0.5 - down) * height
 
     def may_stick_out(self, parts: Parts) -> bool:
         """Whether the outline may lie outside the picture's rectangle."""

@@ -90,14 +90,6 @@ class BodyTable:
         match: Mask = ((self.flags[a] & self.mask[b]) != 0) & ((self.flags[b] & self.mask[a]) != 0)
         return match
 
-    def related(self, a: Ints, b: Ints) -> Mask:
-        """Whether the two are parts of one thing, joined through their parents."""
-        if not self.store.riders:
-            return np.zeros(len(a), dtype=bool)
-        root = self.roots()
-        related: Mask = root[a] == root[b]
-        return related
-
     def roots(self) -> Ints:
         """The entity at the top of each row's chain of parents, which may be its own."""
         root, riders = self.entity.copy(), self.parent.nonzero()[0]

@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 
 from ecs_hyperview.components.contact import Collision
+from ecs_hyperview.core.world import World
 from ecs_hyperview.geometry.arrays import Floats, Ints, Vectors
 from ecs_hyperview.kernel.physics.ledger import Ledger
 from ecs_hyperview.systems.bodies import Impacts
@@ -50,7 +51,7 @@ class Contacts:
 
     def of(self, entity: int) -> Collision:
         """The entity's contacts."""
-        touching = entity not in self._cleared and bool((self.ledger.table[:, :2] == entity).any())
+        touching = entity not in self._cleared and bool(self.ledger.partners(entity))
         if entity not in self.ledger.history:
             return Collision(touching)
         count, other, x, y = self.ledger.history[entity]
@@ -70,18 +71,29 @@ class Contacts:
         return self.ledger.table[:, column : column + 2].copy().view(complex)[:, 0]
 
     def save_state(self) -> dict[str, Any]:
-        touching = self.ledger.table.copy()
+        touching, ages = self.ledger.table[:, :7].copy(), self.ledger.table[:, 7].copy()
         return {
             "touching": touching,
+            "ages": ages,
             "history": self.ledger.saved_history(),
             "cleared": sorted(self._cleared.intersection(touching[:, :2].ravel().tolist())),
         }
 
     def load_state(self, data: dict[str, Any]) -> None:
         touching, history = _table(data["touching"], 7), _table(data["history"], 5)
+        ages = _table(data["ages"], 1) if "ages" in data else np.zeros(len(touching))
+        touching = np.column_stack([touching, ages])
         self._cleared = set(map(int, data["cleared"]))
         self.ledger.load(touching[np.lexsort((touching[:, 1], touching[:, 0]))], history)
         self._charges = None
+
+
+def touching(world: World, entity: int) -> list[int]:
+    """The living entities that are in contact with this one, as of the latest step, in id order."""
+    contacts = world.find_resource(Contacts)
+    if contacts is None or not world.alive(entity):
+        return []
+    return list(filter(world.alive, contacts.ledger.partners(entity)))
 
 
 def _table(rows: Any, width: int) -> Floats:

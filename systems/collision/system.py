@@ -1,20 +1,17 @@
 """Turning overlaps and impacts into the beginnings and ends of contacts."""
 
 import warnings
-from collections.abc import Callable
 
 from ecs_hyperview.components.contact import Collided, Separated
 from ecs_hyperview.components.gob import Gob
 from ecs_hyperview.core.system import System
 from ecs_hyperview.core.world import World
-from ecs_hyperview.kernel.physics.ledger import MOST_NEW_CONTACTS
 from ecs_hyperview.kernel.physics.sensors import Sensors
 from ecs_hyperview.systems import bodies
 from ecs_hyperview.systems.bodies import BodyCache, Impacts, StepLog
 from ecs_hyperview.systems.collision.contacts import Contacts
+from ecs_hyperview.systems.collision.handlers import Repeats
 from ecs_hyperview.systems.collision.overlaps import find_points, settle_close_calls
-
-__all__ = ["MOST_NEW_CONTACTS", "CollisionSystem", "install", "on_collision"]
 
 
 def install(world: World) -> None:
@@ -67,6 +64,8 @@ class CollisionSystem(System):
             self._announce_ends()
         if ledger.begun.count:
             self._announce_beginnings(revision)
+        if repeats := self.world.find_resource(Repeats):
+            repeats.call_due(ledger)
 
     def _forget(self, entity: int, _: Gob) -> None:
         if not self.world.has(entity, Gob):
@@ -117,19 +116,3 @@ class CollisionSystem(System):
         finally:
             if not all(told):
                 ledger.retract(told)
-
-
-def on_collision(
-    world: World, a: type, b: type, handler: Callable[[Collided], object]
-) -> Callable[[Collided], object]:
-    """Calls `handler` with each Collided between an `a` and a `b`, turned to that order."""
-
-    def relay(event: Collided) -> None:
-        if world.has(event.a, a) and world.has(event.b, b):
-            handler(event)
-        elif world.has(event.b, a) and world.has(event.a, b):
-            normal = (0.0 - event.normal[0], 0.0 - event.normal[1])
-            handler(Collided(event.b, event.a, event.point, normal, event.speed))
-
-    world.on(Collided, relay)
-    return handler

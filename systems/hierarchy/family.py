@@ -1,19 +1,14 @@
 """Who rides on whom and who circles whom, and the places that follow from that."""
 
-import math
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from typing import Any
 
 from ecs_hyperview.components.gob import Gob, Perspective
 from ecs_hyperview.components.parent import Orbit, Parent
 from ecs_hyperview.components.rules import check
 from ecs_hyperview.core.world import Restored, SavedEntities, World
-from ecs_hyperview.geometry.transform import depth_scale
 from ecs_hyperview.systems.bodies import BodyCache, Movement, Placed
-
-Link = Parent | Orbit
-Attachment = tuple[int, Link, Gob, Gob, Perspective | None]
-"""An entity, its link, its Gob, and its parent's Gob and Perspective."""
+from ecs_hyperview.systems.hierarchy.placing import Attachment, Link, settle
 
 
 class Family:
@@ -101,13 +96,13 @@ class Family:
         self._children.setdefault(parent, set()).add(entity)
         if attachment := self._attachment(entity):
             check(parent, attachment[3])
-            settle([attachment])
+            settle(world, [attachment])
             world.resource(Movement).placed(entity)
 
     def _bring_along(self, event: Placed) -> None:
         if event.entity in self._children:
             attachments = self.descendants(event.entity)
-            settle(attachments)
+            settle(self._world, attachments)
             for attachment in attachments:
                 self._world.resource(BodyCache).jumped(attachment[0])
 
@@ -124,25 +119,6 @@ class Family:
                         self._world.despawn(child)
         finally:
             self._doomed.clear()
-
-
-def settle(attachments: Iterable[Attachment]) -> None:
-    """Puts each in its place on its parent."""
-    for _, link, gob, parent, perspective in attachments:
-        if isinstance(link, Parent):
-            scale = parent.scale
-            if perspective is not None:
-                scale *= float(depth_scale(parent.z, perspective.distance))
-            cos, sin = math.cos(parent.angle) * scale, math.sin(parent.angle) * scale
-            gob.x = parent.x + link.x * cos - link.y * sin
-            gob.y = parent.y + link.x * sin + link.y * cos
-            gob.angle = parent.angle + link.angle
-        else:
-            below = link.radius * math.sin(link.phase)
-            gob.x = parent.x + link.radius * math.cos(link.phase)
-            gob.y = parent.y + below * math.cos(link.tilt)
-            if link.tilt:
-                gob.z = parent.z + below * math.sin(link.tilt)
 
 
 def _parent_of(parts: Mapping[type, Any]) -> int:

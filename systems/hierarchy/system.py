@@ -12,7 +12,8 @@ from ecs_hyperview.core.world import World
 from ecs_hyperview.geometry.arrays import Ints, Vectors, among
 from ecs_hyperview.systems import check
 from ecs_hyperview.systems.bodies import BodyCache, Movement
-from ecs_hyperview.systems.hierarchy.family import Attachment, Family, settle
+from ecs_hyperview.systems.hierarchy.family import Family
+from ecs_hyperview.systems.hierarchy.placing import Attachment, settle
 
 
 def install(world: World) -> None:
@@ -50,7 +51,7 @@ class OrbitSystem(System):
         # An orbiter whose parent is gone is held still, whatever its last velocity was.
         still = np.zeros(len(self._orbiters.entities))
         self._movement.log.moved(self._orbiters.entities, still, still)
-        shift = _move(attachments)
+        shift = _move(self.world, attachments)
         self._movement.travelled(
             [attachment[0] for attachment in attachments], shift.real, shift.imag
         )
@@ -63,7 +64,7 @@ class OrbitSystem(System):
         put = rows.has_physics & ~(rows.measured | driven) & (rows.position != rows.last)
         for entity in rows.entity[put].tolist():
             attachments = self._family.descendants(entity)
-            if attachments and _would_move(attachments):
+            if attachments and _would_move(self.world, attachments):
                 self._movement.placed(entity)
 
 
@@ -84,7 +85,7 @@ class ParentSystem(System):
         entities = np.array([attachment[0] for attachment in attachments])
         order = entities.argsort()
         _, earlier = self._movement.log.movement(entities[order])
-        shift = _move(attachments)[order] + earlier
+        shift = _move(self.world, attachments)[order] + earlier
         if places:
             self._undo_physics(places, entities[order], shift)
         self._movement.travelled(entities[order], shift.real, shift.imag)
@@ -104,16 +105,16 @@ class ParentSystem(System):
         rows.last[row] = before
 
 
-def _would_move(attachments: list[Attachment]) -> bool:
+def _would_move(world: World, attachments: list[Attachment]) -> bool:
     """False for the family of a body that moved after physics, and was settled since."""
     trials = [(e, link, copy(gob), parent, depth) for e, link, gob, parent, depth in attachments]
-    return bool(_move(trials).any())
+    return bool(_move(world, trials).any())
 
 
-def _move(attachments: list[Attachment]) -> Vectors:
+def _move(world: World, attachments: list[Attachment]) -> Vectors:
     """Settles them, and returns how far each went."""
     gobs = [attachment[2] for attachment in attachments]
     before = np.array([complex(gob.x, gob.y) for gob in gobs], dtype=complex)
-    settle(attachments)
+    settle(world, attachments)
     shift: Vectors = np.array([complex(gob.x, gob.y) for gob in gobs], dtype=complex) - before
     return shift

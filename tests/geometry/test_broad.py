@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from ecs_hyperview.geometry.broad import pairs_between, pairs_within
+from ecs_hyperview.geometry.broad import pairs_between
 
 
 def boxes(seed, count):
@@ -23,24 +23,9 @@ def every_pair(these, those):
     ]
 
 
-@pytest.mark.parametrize("count", [6, 100, 700])
-@pytest.mark.parametrize("seed", range(3))
-def test_pairs_within_finds_each_pair_once(seed, count):
-    some = boxes(seed, count)
-    a, b, crowded = pairs_within(some, 10**9)
-    found = sorted(zip(np.minimum(a, b).tolist(), np.maximum(a, b).tolist(), strict=True))
-    assert (found, crowded) == ([(i, j) for i, j in every_pair(some, some) if i < j], False)
-
-
 @pytest.mark.parametrize("counts", [(6, 500), (500, 6), (300, 400)])
 @pytest.mark.parametrize("seed", range(3))
 def test_pairs_between_finds_each_pair_once(seed, counts):
     these, those = boxes(seed, counts[0]), boxes(seed + 9, counts[1])
     a, b = pairs_between(these, those)
     assert sorted(zip(a.tolist(), b.tolist(), strict=True)) == every_pair(these, those)
-
-
-def test_a_crowd_is_cut_to_the_limit():
-    a, _, crowded = pairs_within(np.tile([[0.0], [0], [1], [1]], 1000), 5000)
-    assert crowded
-    assert 1000 <= len(a) <= 5000

@@ -64,3 +64,21 @@ def test_rays_and_searches_agree_with_shapely(seed):
     assert found == (hits[0] if hits else None)
     near = sorted((origin.distance(scene.outline(rock)), rock) for rock in rocks)
     assert scene.within(*start, 120) == [rock for distance, rock in near if distance <= 120]
+
+
+def test_a_large_scene_follows_writes_between_casts(scene):
+    gobs = [hv.Gob(hv.box(10, 10), 20 * n, 100) for n in range(600)]
+    entities = [scene.spawn(gob, hv.Outline()) for gob in gobs]
+
+    def first():
+        return (hit := scene.raycast((-50, 0), (20_000, 0))) and hit.entity
+
+    for n in range(20, 10, -1):
+        gobs[n].y = 0
+        assert [first(), first(), first()] == [entities[n]] * 3
+    for change in (scene.note_writes, scene.step, lambda: scene.despawn(entities.pop())):
+        assert {first() for _ in range(20)} == {entities[n]}
+        n -= 1
+        gobs[n].y = 0
+        change()
+        assert first() == entities[n]

@@ -75,6 +75,8 @@ class Body(Solid):
     unsettled: bool
     struck: bool
     shoved: bool
+    carried: bool
+    """Out of impacts, but in the way of a moving wall: from here on only walls count."""
     stops: bool
     solid: bool
     physical: bool
@@ -90,6 +92,11 @@ class Body(Solid):
     restitution: float
     friction: float
     max_speed: float
+    kick: float
+    """The least speed at which anything bounces off it."""
+    gate_x: float
+    gate_y: float
+    """At angle 0, a unit vector along which others pass through it; or 0."""
     flags: Bits
     mask: Bits
     last_angle: float
@@ -115,8 +122,9 @@ class Body(Solid):
         self.unsettled = self.struck = self.stops = self.solid = self.physical = False
         self.calm = self.impacts = self.version = self.layer = self.stamp = self.slot = 0
         self.flags = self.mask = 0
+        self.kick = self.gate_x = self.gate_y = 0.0
         self.family, self.leaf, self.row = entity, NO_NODE, -1
-        self.partial = self.shoved = self.in_contact = False
+        self.partial = self.shoved = self.carried = self.in_contact = False
         self.max_speed, self.lookout, self.depth = INFINITY, 48.0, 0.0
 
 
@@ -200,6 +208,23 @@ def visit(bodies: list[Body], place: int) -> Body:
 def may_meet(a: Body, b: Body) -> bool:
     """Whether the plain solver keeps two neighbours apart."""
     return a.solved and b.solved and not (a.wall and b.wall) and a.family != b.family
+
+
+@cfunc
+def is_gate(body: Body) -> bool:
+    return body.gate_x != 0 or body.gate_y != 0
+
+
+@cfunc
+def lets_through(a: Body, b: Body, nx: float, ny: float) -> bool:
+    """Whether either is a gate, and a touch with this normal is not on the face that it shuts."""
+    return (is_gate(a) and not _shuts(a, nx, ny)) or (is_gate(b) and not _shuts(b, -nx, -ny))
+
+
+@cfunc
+def _shuts(gate: Body, nx: float, ny: float) -> bool:
+    x, y = gate.cos * nx + gate.sin * ny, gate.cos * ny - gate.sin * nx
+    return x * gate.gate_x + y * gate.gate_y > 0.5
 
 
 @cfunc

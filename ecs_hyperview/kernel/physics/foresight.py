@@ -1,7 +1,13 @@
 """When two bodies next touch, on their present legs."""
 
 from ecs_hyperview.kernel.common.native import INFINITY, cfunc
-from ecs_hyperview.kernel.physics.body import Body, Contact, centres_apart, find_contact
+from ecs_hyperview.kernel.physics.body import (
+    Body,
+    Contact,
+    centres_apart,
+    find_contact,
+    lets_through,
+)
 from ecs_hyperview.kernel.physics.events import Arrival, add_touch
 from ecs_hyperview.kernel.physics.figure import Probe
 from ecs_hyperview.kernel.physics.islands import sink_allowed
@@ -14,7 +20,7 @@ from ecs_hyperview.kernel.physics.vectors import length_of
 @cfunc
 def foresee(heap: list[Arrival], probe: Probe, a: Body, b: Body) -> None:
     """Queues the pair's next touch, if it has one in this step. a is the lower entity."""
-    if (a.frozen or a.wall) and (b.frozen or b.wall):
+    if (a.frozen or a.carried or b.frozen or b.carried) and not _still_meet(a, b):
         return
     start = max(a.since, b.since)
     mx, my = a.move_x - b.move_x, a.move_y - b.move_y
@@ -31,6 +37,8 @@ def foresee(heap: list[Arrival], probe: Probe, a: Body, b: Body) -> None:
         if known and a.convex and b.convex:
             return
     if first_touch(probe, a, b, dx, dy, mx * left, my * left):
+        if lets_through(a, b, probe.normal_x, probe.normal_y):
+            return
         if known:
             contact: Contact | None = find_contact(a, b, probe.normal_x, probe.normal_y, SAME_FACE)
             if contact is not None and contact.soft:
@@ -41,6 +49,15 @@ def foresee(heap: list[Arrival], probe: Probe, a: Body, b: Body) -> None:
             # A corner takes its turn after a face at the same moment, which may make it a graze.
             touch.turn += TOUCH / length_of(mx, my)
         add_touch(heap, touch)
+
+
+@cfunc
+def _still_meet(a: Body, b: Body) -> bool:
+    """For a pair of which one has halted, or has run out of impacts."""
+    if not (a.wall or b.wall):
+        return not (a.carried or b.carried or (a.frozen and b.frozen))
+    body = b if a.wall else a
+    return not body.frozen or not (body.stops or body.carried)
 
 
 @cfunc
@@ -83,6 +100,8 @@ def _foresee_turning(
 ) -> None:
     dx, dy = (b.x - a.x) + (b.origin_x - a.origin_x), (b.y - a.y) + (b.origin_y - a.origin_y)
     if turning_touch(probe, a, b, dx, dy, mx, my, start, 1.0):
+        if lets_through(a, b, probe.normal_x, probe.normal_y):
+            return
         time = probe.time
         touch = _touch_at(a, b, time, probe, 0.0, 0.0)
         dx, dy, touch.sunk = dx - mx * time, dy - my * time, probe.sunk

@@ -81,6 +81,10 @@ class Timeline:
         energy = energy_of(a, b, nx, ny, speed)
         x, y = touch.point_x, touch.point_y
         self._store.hits.add(a.entity, b.entity, x, y, nx, ny, speed, energy, time)
+        if (a.wall and b.frozen) or (b.wall and a.frozen):
+            # A wall does not wait, so the body goes with it, through other bodies if it must.
+            body = b if a.wall else a
+            body.frozen, body.carried, body.impacts = False, True, 0
         # What runs into a body that waits must wait too, as their velocities no longer part them.
         waits: bool = (a.frozen and not a.stops) or (b.frozen and not b.stops)
         _strike(a)
@@ -91,7 +95,7 @@ class Timeline:
             contact = find_contact(
                 a, b, nx, ny, ANY_NORMAL if a.convex and b.convex else ONE_NORMAL
             )
-        parting = self._parting(touch, closing, contact)
+        parting = max(self._parting(touch, closing, contact), a.kick, b.kick)
         if parting or waits or ((a.wall or a.stops) and (b.wall or b.stops)):
             rebound(a, b, nx, ny, closing + parting, touch.drift_x, touch.drift_y)
             _cap(a, touch)
@@ -174,7 +178,7 @@ class Timeline:
                 if (
                     contact.stamp != islands.stamp
                     and (contact.rests and not contact.soft)
-                    and not (_waits(contact.a) or _waits(contact.b))
+                    and not (_waits(contact.a, contact.b) or _waits(contact.b, contact.a))
                     and contact.gap - contact.closed_by(time) <= TOUCH
                 ):
                     islands.take(contact)
@@ -187,7 +191,9 @@ class Timeline:
         """Starts a leg at the body's velocity, or one that stands still."""
         if body.wall:
             return
-        if not body.frozen and (waits or body.impacts >= self._most):
+        if not body.frozen and (
+            waits or body.impacts >= (MOST_IMPACTS if body.carried else self._most)
+        ):
             body.frozen = True
             # Or it would gain speed from a fall that it does not make.
             body.vx -= body.gain_x * (1 - time)
@@ -221,8 +227,8 @@ def _closing_at(touch: Arrival) -> float:
 
 
 @cfunc
-def _waits(body: Body) -> bool:
-    return body.frozen and not body.stops
+def _waits(body: Body, partner: Body) -> bool:
+    return (body.frozen and not body.stops) or (body.carried and not partner.wall)
 
 
 @cfunc

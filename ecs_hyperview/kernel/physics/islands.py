@@ -9,6 +9,7 @@ from ecs_hyperview.kernel.physics.body import (
     Contact,
     centres_apart,
     find_contact,
+    lets_through,
     remove_contact,
 )
 from ecs_hyperview.kernel.physics.figure import Probe
@@ -143,7 +144,7 @@ class Islands:
         elif likeness < 1 - 1e-12 and (a.wall or b.wall) and not (lasting or a.turn or b.turn):
             # A circle that has rolled past the end of one tile is the next one's to carry.
             above = -OVERLAP
-        if gap > above:
+        if gap > above or lets_through(a, b, probe.normal_x, probe.normal_y):
             self.end(contact)
             return
         self.locate(contact, gap)

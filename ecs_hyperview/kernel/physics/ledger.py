@@ -12,6 +12,7 @@ from ecs_hyperview.kernel.common.native import (
     cclass,
     cfunc,
     doubles_of,
+    floor,
     whole,
 )
 from ecs_hyperview.kernel.physics.hits import (
@@ -34,8 +35,8 @@ from ecs_hyperview.kernel.physics.vectors import clamp
 
 MOST_NEW_CONTACTS = 5_000
 """The most contacts that begin by overlap in one step. The rest wait; impacts never do."""
-_ENTRY = 7
-"""An entry is the first columns of a hit: the pair, the point, the normal and the speed."""
+_AGE, _ENTRY = 7, 8
+"""An entry is a hit's pair, point, normal and speed, then the steps since the contact began."""
 
 
 @final
@@ -104,6 +105,7 @@ class Ledger:
         self.crowded = False
         for place in range(self.count):
             self._goes_on[place] = 0
+            self._entry[place * _ENTRY + _AGE] += 1
 
     def hold_all(self, pairs: NDArray[np.float64]) -> None:
         """Says that these pairs, as (n, 2), go on touching."""
@@ -156,6 +158,24 @@ class Ledger:
             if not self._goes_on[place]
         ]
 
+    def partners(self, entity: float) -> list[int]:
+        """In order."""
+        entry = self._entry
+        return [
+            whole(entry[at] + (entry[at + 1] - entity))
+            for at in range(0, self.count * _ENTRY, _ENTRY)
+            if entry[at] == entity or entry[at + 1] == entity
+        ]
+
+    def due(self, period: float) -> list[int]:
+        """The places of the contacts whose age has passed another multiple of so many steps."""
+        places: list[int] = []
+        for place in range(self.count):
+            age = self._entry[place * _ENTRY + _AGE] + 1e-6
+            if age > 1 and floor(age / period) > floor((age - 1) / period):
+                places.append(place)
+        return places
+
     def drop_ended(self, most: int) -> None:
         """Drops the first so many of those that ended."""
         entry = self._entry
@@ -182,8 +202,9 @@ class Ledger:
                 old -= 1
                 for column in range(_ENTRY):
                     entry[(old + row + 1) * _ENTRY + column] = entry[old * _ENTRY + column]
-            for column in range(_ENTRY):
+            for column in range(_AGE):
                 entry[(old + row) * _ENTRY + column] = data[at + column]
+            entry[(old + row) * _ENTRY + _AGE] = 0.0
         fresh.count = 0
 
     def count_begun(self, start: int, stop: int) -> None:
@@ -267,7 +288,7 @@ class Ledger:
             likeness += data[at + HIT_NY] * entry[ours + HIT_NY]
             if likeness > SAME_FACE and data[at + HIT_SPEED] <= HARDER * entry[ours + HIT_SPEED]:
                 costs = False
-            for column in range(HIT_X, _ENTRY):
+            for column in range(HIT_X, _AGE):
                 entry[ours + column] = data[at + column]
         elif gentle and not has_room:
             self.crowded = True

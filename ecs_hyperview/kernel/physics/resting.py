@@ -82,7 +82,7 @@ def bears_a_load(contact: Contact, impulse: float) -> bool:
 def _rests(contact: Contact, closing: float) -> bool:
     """Whether a contact holds. One that does not is left to the sweep, to bounce."""
     a, b = contact.a, contact.b
-    if a.stops or b.stops:
+    if a.stops or b.stops or a.kick or b.kick:
         return False
     restitution = min(a.restitution, b.restitution)
     if restitution == 0 or closing <= 0:

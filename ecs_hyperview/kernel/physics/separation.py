@@ -14,6 +14,8 @@ from ecs_hyperview.kernel.physics.body import (
     add_contact,
     centres_apart,
     find_contact,
+    is_gate,
+    lets_through,
     may_meet,
 )
 from ecs_hyperview.kernel.physics.figure import Probe
@@ -100,7 +102,7 @@ class Separation:
             body.turn_to(body.end_angle - turn * (slices - number) / slices)
             self._store.index.cover(body, body.x + body.origin_x, body.y + body.origin_y, 0.0, 0.0)
             for other in body.near.copy():
-                if may_meet(body, other) and self._shove(body, other):
+                if may_meet(body, other) and not is_gate(other) and self._shove(body, other):
                     disturbed.append(other)
         body.turn_to(body.end_angle)
         x, y = body.x + body.origin_x, body.y + body.origin_y
@@ -139,6 +141,8 @@ class Separation:
     @cfunc
     def _note_overlap(self, a: Body, b: Body, bold: bool) -> None:
         probe, islands = self._probe, self._islands
+        if is_gate(a) or is_gate(b):
+            return
         if a.convex and b.convex and find_contact(a, b, 0.0, 0.0, ANY_NORMAL) is not None:
             return
         if self._found > MOST_OVERLAPS and min(len(a.contacts), len(b.contacts)) >= _PLENTY:
@@ -230,7 +234,8 @@ class Separation:
             for other in body.near:
                 if other.wall and may_meet(body, other):
                     dx, dy = centres_apart(body, other)
-                    if first_touch(probe, body, other, dx, dy, x, y) and probe.time < time:
+                    hit: bool = first_touch(probe, body, other, dx, dy, x, y) and probe.time < time
+                    if hit and not lets_through(body, other, probe.normal_x, probe.normal_y):
                         time, wall, nx, ny = probe.time, other, probe.normal_x, probe.normal_y
             body.origin_x += x * min(time, 1.0)
             body.origin_y += y * min(time, 1.0)

@@ -172,12 +172,15 @@ class Stepper:
         else:
             body.calm = 0
         # A sweep never makes an overlap, but a turn, a push or a wall that did not wait may have.
-        store.unsettled[row] = body.frozen or body.turn != 0 or body.awake or body.shoved
+        store.unsettled[row] = (
+            body.frozen or body.carried or body.awake or body.shoved or body.turn != 0
+        )
         vx, vy = body.vx, body.vy
         if body.max_speed < INFINITY and not body.driven:
             vx, vy = capped(vx, vy, body.max_speed)
         body.origin_x = body.origin_y = body.move_x = body.move_y = body.since = body.turn = 0.0
         body.frozen = body.moving = body.awake = body.unsettled = body.shoved = False
+        body.carried = False
         self._leave(body, x, y, vx, vy)
         body.x, body.y = store.position[2 * row], store.position[2 * row + 1]
 

@@ -21,6 +21,7 @@ from ecs_hyperview.kernel.physics.hits import HitList
 from ecs_hyperview.kernel.physics.index import BodyIndex
 from ecs_hyperview.kernel.physics.prefetching import prefetch_item
 from ecs_hyperview.kernel.physics.rings import Rings
+from ecs_hyperview.kernel.physics.vectors import direction
 
 FOR_SOLVER, FOR_SENSORS, FOR_INDEX = 1, 2, 4
 FOR_ALL = 7
@@ -182,6 +183,15 @@ class BodyStore(BodyColumns):
             self.put(row, self.position[2 * row], self.position[2 * row + 1], self.angle[row])
         self.pose(body)
         self.mark(row)
+
+    def equip(self, row: int, kick: float, gate_x: float, gate_y: float) -> None:
+        """Makes a row a bumper or a gate, or with zeros neither."""
+        body: Body = self.bodies[row]
+        if gate_x or gate_y:
+            gate_x, gate_y = direction(gate_x, gate_y)
+        if kick != body.kick or gate_x != body.gate_x or gate_y != body.gate_y:
+            release(body, True)
+            body.kick, body.gate_x, body.gate_y, self.unsettled[row] = kick, gate_x, gate_y, 1
 
     def put(self, row: int, x: float, y: float, angle: float) -> None:
         """Says that a row was put here, so that only what it does from here on is motion."""

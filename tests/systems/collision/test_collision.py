@@ -10,7 +10,7 @@ from pytest import approx
 from rocks import block, overlapping, record, rock
 
 import ecs_hyperview as hv
-from ecs_hyperview.systems.collision.system import MOST_NEW_CONTACTS
+from ecs_hyperview.kernel.physics.ledger import MOST_NEW_CONTACTS
 
 
 @dataclass

@@ -1,0 +1,69 @@
+"""Handlers for the contacts between two kinds of entity."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from ecs_hyperview.components.contact import Collided
+from ecs_hyperview.components.rules import NOT_NEGATIVE
+from ecs_hyperview.core.world import World
+from ecs_hyperview.kernel.physics.ledger import Ledger
+
+Handler = Callable[[Collided], object]
+
+
+@dataclass(slots=True, eq=False)
+class _PairHandler:
+    """Passes on each Collided between an `a` and a `b`, turned to that order."""
+
+    world: World
+    a: type
+    b: type
+    handler: Handler
+
+    def __call__(self, event: Collided) -> None:
+        has = self.world.has
+        if has(event.a, self.a) and has(event.b, self.b):
+            self.handler(event)
+        elif has(event.b, self.a) and has(event.a, self.b):
+            normal = (0.0 - event.normal[0], 0.0 - event.normal[1])
+            self.handler(Collided(event.b, event.a, event.point, normal, event.speed))
+
+    def __eq__(self, other: object) -> bool:
+        """Equal to its handler, so that `world.off` takes that."""
+        return other is self or (not isinstance(other, _PairHandler) and other == self.handler)
+
+    __hash__ = object.__hash__
+
+
+class Repeats:
+    """The handlers that are called again while a contact lasts. A resource, if there are any."""
+
+    def __init__(self, world: World) -> None:
+        self._world = world
+        self.handlers: list[tuple[_PairHandler, float]] = []
+        """Each with its period in steps."""
+
+    def call_due(self, ledger: Ledger) -> None:
+        world = self._world
+        self.handlers = [pair for pair in self.handlers if world.listens(Collided, pair[0])]
+        for relay, period in self.handlers.copy():
+            places = ledger.due(period)
+            for a, b, x, y, nx, ny, speed, _ in ledger.table[places].tolist() if places else ():
+                if world.listens(Collided, relay):
+                    world.call(relay, Collided(int(a), int(b), (x, y), (nx, ny), speed))
+
+
+def on_collision(
+    world: World, a: type, b: type, handler: Handler, every: float | None = None
+) -> Handler:
+    """Calls `handler` when an `a` begins to touch a `b`, and each `every` seconds while it does."""
+    if not (isinstance(a, type) and isinstance(b, type) and callable(handler)):
+        raise TypeError("on_collision takes two component types, and then a function")
+    if every is not None and not NOT_NEGATIVE.allows(every):
+        raise ValueError(f"every is {every!r}; it must be a number of seconds, 0 or more")
+    relay = _PairHandler(world, a, b, handler)
+    world.on(Collided, relay)
+    if every is not None:
+        repeats = world.find_resource(Repeats) or world.add_resource(Repeats(world))
+        repeats.handlers.append((relay, max(every / world.step_seconds, 1.0)))
+    return handler
