@@ -32,6 +32,8 @@ MOST_IMPACTS = 128
 _BUSY_STEP = 2_000
 """Past this many impacts, and four for each body, a body waits after `_WHEN_BUSY` of them."""
 _WHEN_BUSY = 2
+_WORK_EACH = 1_000
+"""This much of a relaxation's work counts as one more impact of the step."""
 _IN_VAIN = 16
 """An impact that cannot be solved counts as this many."""
 _COLLAPSE = 8
@@ -57,8 +59,10 @@ class Timeline:
         other: Body
         heap, probe = self._heap, self._store.probe
         heap.clear()
+        left: int = _BUSY_STEP
         for place in range(len(active)):
             body = visit(active, place)
+            left += 0 if body.wall else 4
             if body.moving:
                 for other in body.near:
                     if other.entity > body.entity:
@@ -66,12 +70,13 @@ class Timeline:
                             foresee(heap, probe, body, other)
                     elif not other.moving and may_meet(body, other):
                         foresee(heap, probe, other, body)
-        left: int = _BUSY_STEP + 4 * len(active)
+        relaxation = self._islands.relaxation
+        relaxation.work = 0
         while heap:
             touch = take_touch(heap)
             if touch.versions == touch.a.version + touch.b.version:
                 left -= 1
-                self._most = MOST_IMPACTS if left > 0 else _WHEN_BUSY
+                self._most = MOST_IMPACTS if left * _WORK_EACH > relaxation.work else _WHEN_BUSY
                 self._collide(touch)
 
     @cfunc

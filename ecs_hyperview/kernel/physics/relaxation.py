@@ -32,6 +32,8 @@ class Relaxation:
 
     slots: int
     rows: int
+    work: int
+    """Grows by one for each contact in each pass."""
     _slot: Doubles
     _row: Doubles
     _ends: Longs
@@ -40,7 +42,7 @@ class Relaxation:
     _scale: float
 
     def __init__(self) -> None:
-        self.slots = self.rows = self._room = 0
+        self.slots = self.rows = self.work = self._room = 0
 
     @cfunc
     def begin(self, most: int) -> None:
@@ -135,6 +137,7 @@ class Relaxation:
     def _pass(self, walls_only: bool) -> float:
         """Solves each contact in turn, and returns the greatest change of speed."""
         slot, row, ends = self._slot, self._row, self._ends
+        self.work += self.rows
         worst = 0.0
         for contact in range(self.rows):
             at, a, b = contact * _ROW, ends[2 * contact], ends[2 * contact + 1]
@@ -168,6 +171,7 @@ class Relaxation:
         slot, row, ends = self._slot, self._row, self._ends
         before = 0.0
         for taken in range(most):
+            self.work += 2 * self.rows
             error = 0.0
             worst = 0.0
             for contact in range(self.rows):
