@@ -16,7 +16,7 @@ _APART = (Surface, Figures, LoneBitmap)
 
 
 @dataclass(frozen=True, slots=True)
-class Run:
+class DrawCall:
     """Consecutive quads that one call draws."""
 
     first: int
@@ -37,7 +37,7 @@ class Mesh:
     """(n, 4, 4) Red, green, blue and alpha."""
     extra: NDArray[np.float32] | None
     """(n * 4, 8)"""
-    runs: list[Run]
+    runs: list[DrawCall]
     size: tuple[int, int]
     surfaces: "dict[Surface, Mesh]"
     """Those to draw first, each after those that it needs. Only the outermost mesh lists any."""
@@ -74,7 +74,7 @@ def build_mesh(frame: Frame, atlas: Atlas, surfaces: dict[Surface, Mesh]) -> Mes
     for first, end, page, smooth, code in runs:
         source = page if page >= 0 else quads.pictures[-1 - page]
         assert isinstance(source, (int, *_APART))
-        calls.append(Run(first, end - first, source, bool(smooth), style := listed[code]))
+        calls.append(DrawCall(first, end - first, source, bool(smooth), style := listed[code]))
         for needed in (source, style.light, *(value for _, value in style.uniforms)):
             if isinstance(needed, Surface) and needed not in surfaces:
                 surfaces[needed] = replace(build_mesh(needed.frame, atlas, surfaces), surfaces={})

@@ -1,7 +1,8 @@
 """The game's handle to a level."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, Generic, TypeVar
 
 from ecs_hyperview.assets.finding import nearest
 from ecs_hyperview.components.spline import Spline
@@ -13,6 +14,18 @@ from ecs_hyperview.maps.map_object import MapObject, Spawn
 from ecs_hyperview.maps.pricing import Cost
 from ecs_hyperview.maps.state import LevelState
 from ecs_hyperview.maps.tileset import Properties, Tile
+
+T = TypeVar("T")
+
+
+class _Fact(Generic[T]):
+    """A property that a game may overwrite on its own handle, as it would a plain attribute."""
+
+    def __init__(self, read: Callable[["Level"], T]) -> None:
+        self._read, self.__doc__ = read, read.__doc__
+
+    def __get__(self, level: "Level | None", owner: type | None = None) -> T:
+        return self if level is None else self._read(level)  # type: ignore[return-value]
 
 
 @dataclass(eq=False, repr=False)
@@ -33,34 +46,34 @@ class Level:
     def __repr__(self) -> str:
         return f"<Level {self._key}>"
 
-    @property
+    @_Fact
     def bounds(self) -> tuple[float, float, float, float]:
         """Left, top, right and bottom in pixels. Only an infinite map does not start at (0, 0)."""
         return self._state.plan.bounds
 
-    @property
+    @_Fact
     def size(self) -> tuple[int, int]:
         """Width and height in pixels."""
         left, top, right, bottom = self.bounds
         return round(right - left), round(bottom - top)
 
-    @property
+    @_Fact
     def tile_size(self) -> tuple[int, int]:
         """The width and height of a cell, in pixels."""
         lattice = self._state.plan.lattice
         return lattice.width, lattice.height
 
-    @property
+    @_Fact
     def background(self) -> tuple[int, int, int] | None:
         """The map's background colour, or `None`."""
         return self._state.plan.background
 
-    @property
+    @_Fact
     def properties(self) -> Properties:
         """The map's custom properties."""
         return self._state.properties
 
-    @property
+    @_Fact
     def objects(self) -> list[MapObject]:
         """Every object of the object layers, in the order in which they are drawn."""
         return self._state.objects

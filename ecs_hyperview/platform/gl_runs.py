@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from ecs_hyperview.errors import BadFileError
-from ecs_hyperview.graphics.mesh import Mesh, Run
+from ecs_hyperview.graphics.mesh import DrawCall, Mesh
 from ecs_hyperview.graphics.pictures import Figures, LoneBitmap, Surface
 from ecs_hyperview.platform.gl_programs import Program, Programs
 from ecs_hyperview.platform.gl_textures import GlTextures, generate
@@ -102,7 +102,7 @@ class RunDrawer:
                 gl.GL_ELEMENT_ARRAY_BUFFER, indices.nbytes, indices.ctypes.data, gl.GL_STATIC_DRAW
             )
 
-    def _prepare(self, run: Run, mesh: Mesh, to_clip: tuple[float, ...], held: Held) -> None:
+    def _prepare(self, run: DrawCall, mesh: Mesh, to_clip: tuple[float, ...], held: Held) -> None:
         """Sets the blend, the program and its uniforms."""
         gl, style, source = self._gl, run.style, run.source
         lit = style.light is not None

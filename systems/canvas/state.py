@@ -169,9 +169,10 @@ class Canvas:
 def _x_and_y(name: str, point: Any) -> Sequence[Any]:
     if isinstance(point, tuple | list) and len(point) == 2 and isinstance(point[0], float | int):
         return point
-    return (
-        tuple(_points(point, name).T) if np.ndim(point) != 1 else _points([point], name)[0].tolist()
-    )
+    array = numbers_in(point)
+    if array is not None and array.shape == (2,):
+        return tuple(array.tolist())
+    return tuple(_points(point, name).T)
 
 
 def _points(points: Any, name: str = "points") -> Floats:

@@ -58,7 +58,11 @@ class _Lights:
         if view.background is not None and view.background[3] == 255:
             quads = Quads.join([_backdrop(view), quads])
         unlit = [PLAIN, *quads.styles]
-        lit = [replace(style, light=light) if style.lit else style for style in unlit]
+        # What multiplies takes its light from what lies behind, and would be darkened twice.
+        lit = [
+            replace(style, light=light) if style.lit and style.blend != "multiply" else style
+            for style in unlit
+        ]
         style = quads.column("style") + 1 + len(unlit) * ~quads.hud
         return replace(quads, style=style, styles=[*unlit, *lit])
 

@@ -186,3 +186,14 @@ def test_a_bad_edit_is_named_and_changes_nothing(scene, arguments, message):
     with pytest.raises(ValueError, match=message):
         level.set_tile(*arguments)
     assert scene.state_hash() == before
+
+
+@pytest.mark.parametrize(
+    "name", ["bounds", "size", "tile_size", "background", "properties", "objects"]
+)
+def test_a_game_may_overwrite_a_levels_facts(scene, name):
+    level = hv.build_level(scene, ["#"], TILES, solid="#")
+    setattr(level, name, "mine")
+    scene.restore(scene.snapshot())
+    assert getattr(level, name) == "mine"
+    assert level.tile_at(4, 4).value == "#"

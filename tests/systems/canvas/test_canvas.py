@@ -256,3 +256,9 @@ def test_extreme_values_draw_without_error_or_warning(renderer, seed):
     scene.camera.zoom, scene.camera.angle = (1e-6, 1, 1, 1e6)[seed], number()
     with warnings.catch_warnings(action="error"):
         assert scene.screenshot().size == (48, 32)
+
+
+def test_lines_from_empty_lists_draw_nothing(small, canvas):
+    canvas.line([], [], WHITE)
+    canvas.line((5, 5), [], WHITE)
+    assert not shot(small).any()

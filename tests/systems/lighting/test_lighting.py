@@ -219,3 +219,10 @@ def test_a_lit_scene_over_another_leaves_that_one_alone(renderer, dark):
     image = capture(dark, below=[below])
     assert (image.getpixel((50, 50)), image.getpixel((150, 50))) == (BLACK, RED)
     assert capture(dark, transparent=True).getpixel((150, 50))[3] == 0
+
+
+def test_a_stain_is_darkened_once_with_what_it_lies_on(renderer, small):
+    small.background = (200, 200, 200)
+    small.add_resource(hv.Lighting((102, 102, 102)))
+    small.spawn(hv.Gob(hv.box(40, 40, (255, 51, 0)), 100, 50), hv.Material("multiply"))
+    assert shot(small)[50, 100].tolist() == [80, 16, 0]
