@@ -1,35 +1,69 @@
 """Every program in the docs runs, and every link leads somewhere."""
 
-import os
+import multiprocessing
 import re
-import subprocess
-import sys
 from pathlib import Path
 
 import pytest
+from doc_programs import run_program
 
 ROOT = Path(__file__).resolve().parents[1]
-PAGES = [ROOT / "README.md", ROOT / "CONTRIBUTING.md", *sorted(ROOT.glob("docs/*.md"))]
-PROGRAMS = [
-    pytest.param(program, id=f"{page.stem}-{number}")
-    for page in PAGES
-    for number, program in enumerate(
-        re.findall(r"^```python\n(.*?)^```$", page.read_text("utf-8"), re.S | re.M), 1
-    )
-]
+MANUAL = sorted(ROOT.glob("docs/**/*.md"))
+PAGES = [ROOT / "README.md", ROOT / "CONTRIBUTING.md", *MANUAL]
 
 
-@pytest.mark.parametrize("program", PROGRAMS)
-def test_a_program_runs(program, tmp_path):
-    is_test = "def test_" in program
-    script = tmp_path / ("test_game.py" if is_test else "game.py")
+def label(page):
+    return page.relative_to(ROOT).with_suffix("").as_posix().removeprefix("docs/")
+
+
+def programs(page):
+    """Each Python block, with the one before it, which a block of tests may import."""
+    blocks = re.findall(r"^```python\n(.*?)^```$", page.read_text("utf-8"), re.S | re.M)
+    for number, (before, block) in enumerate(zip(["", *blocks], blocks, strict=False), 1):
+        yield pytest.param(block, before, id=f"{label(page)}-{number}")
+
+
+@pytest.fixture(scope="module")
+def processes():
+    """Starts each process as a copy of one that has imported the package, and drawn nothing."""
+    if "forkserver" not in multiprocessing.get_all_start_methods():
+        return multiprocessing.get_context("spawn")
+    context = multiprocessing.get_context("forkserver")
+    context.set_forkserver_preload(["ecs_hyperview", "pytest"])
+    return context
+
+
+def outcome(processes, program, folder):
+    """The exit status of a program that is run in that folder, and what it printed."""
+    script, log = folder / "game.py", folder / "output.txt"
     script.write_text(program, "utf-8")
-    env = os.environ | {"PYTHONPATH": str(ROOT), "HYPERVIEW_HEADLESS": "1"}
-    command = [sys.executable, *(["-m", "pytest", "-q"] if is_test else []), script.name]
-    done = subprocess.run(
-        command, cwd=tmp_path, env=env, capture_output=True, text=True, timeout=300
-    )
-    assert done.returncode == 0, done.stdout + done.stderr
+    process = processes.Process(target=run_program, args=(script, log))
+    process.start()
+    process.join(300)
+    process.kill()
+    return process.exitcode, log.read_text("utf-8", "replace")
+
+
+@pytest.mark.parametrize(("program", "before"), [p for page in PAGES for p in programs(page)])
+def test_a_program_runs(processes, program, before, tmp_path):
+    if game := re.match(r"from (\w+) import .*\bbuild\b", program):
+        (tmp_path / f"{game[1]}.py").write_text(before, "utf-8")
+    status, output = outcome(processes, program, tmp_path)
+    assert status == 0, output
+
+
+@pytest.mark.parametrize(
+    "program",
+    [
+        "print(1 / 0)",
+        "def test_it():\n    print(1 / 0)",
+        "import ecs_hyperview as hv\ns = hv.Scene()\ns.after(4, lambda: 1 / 0)\ns.run()",
+    ],
+)
+def test_a_broken_program_is_noticed(processes, program, tmp_path):
+    status, output = outcome(processes, program, tmp_path)
+    assert status == 1
+    assert "ZeroDivisionError" in output
 
 
 def anchors(page):
@@ -37,7 +71,7 @@ def anchors(page):
     return {re.sub(r"[^\w\- ]", "", heading.lower()).replace(" ", "-") for heading in headings}
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.stem)
+@pytest.mark.parametrize("page", PAGES, ids=label)
 def test_links_lead_somewhere(page):
     prose = re.sub(r"```.*?```|`[^`\n]*`", "", page.read_text("utf-8"), flags=re.S)
     for link in re.findall(r"\]\(([^):]+)\)", prose):

@@ -1,0 +1,70 @@
+"""Takes the manual's pictures from its own programs: python scripts/manual_pictures.py [NAME...]"""
+
+import contextlib
+import os
+import re
+import sys
+import tempfile
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from unittest.mock import patch
+
+from PIL import Image
+
+import ecs_hyperview as hv
+from ecs_hyperview.systems.render import capture
+from ecs_hyperview.testing import play_script
+
+DOCS = Path(__file__).resolve().parents[1] / "docs"
+PICTURES = DOCS / "pictures" / "manual"
+WIDTH = 640
+
+
+@dataclass(frozen=True)
+class Shot:
+    """Which program is photographed, and when."""
+
+    page: str
+    steps: int
+    keys: Mapping[int, str | tuple[float, float]] = field(default_factory=dict)
+    """The input, as `play_script` takes it."""
+    program: int = 1
+    """Its place among the page's Python blocks."""
+
+
+SHOTS = {
+    "bricks-1": Shot("tutorial.md", 50),
+    "bricks-2": Shot("tutorial.md", 70, program=2),
+    "bricks-3": Shot("tutorial.md", 150, program=3),
+    "bricks-4": Shot("tutorial.md", 150, {60: "+left", 63: "-left"}, program=4),
+}
+
+
+def photograph(shot: Shot) -> Image.Image:
+    """Runs the program as it is printed, with the shot's input in place of a player's."""
+    text = (DOCS / shot.page).read_text("utf-8")
+    program = re.findall(r"^```python\n(.*?)^```$", text, re.S | re.M)[shot.program - 1]
+    taken = []
+
+    def play(scene: hv.Scene, **_: object) -> None:
+        play_script(scene, shot.keys, shot.steps)
+        *below, top = scene.stack.layers.visible()
+        taken.append(capture(top, below=below))
+
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        contextlib.chdir(folder),
+        patch.dict(os.environ, HYPERVIEW_PLAYER_FOLDER=folder),
+        patch.object(hv.Scene, "run", play),
+    ):
+        exec(compile(program, shot.page, "exec"), {"__name__": "__main__"})
+    [picture] = taken
+    picture.thumbnail((WIDTH, WIDTH), Image.Resampling.LANCZOS)
+    return picture
+
+
+if __name__ == "__main__":
+    PICTURES.mkdir(exist_ok=True)
+    for name in sys.argv[1:] or SHOTS:
+        photograph(SHOTS[name]).save(PICTURES / f"{name}.png", optimize=True)
