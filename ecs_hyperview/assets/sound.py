@@ -27,6 +27,10 @@ class Sound:
     rate: int
     """Samples a second."""
 
+    @property
+    def seconds(self) -> float:
+        return len(self.samples) / self.rate
+
 
 class SoundStream:
     """A sound file that is decoded as it is read, so that long music starts at once."""
@@ -46,6 +50,7 @@ class SoundStream:
         self.channels: int = min(self._file.channels, 2)
         if self.rate not in RATES:
             raise BadFileError(f"{self._label} has {self.rate:,} samples a second; use 44,100")
+        self.seconds: float = self._file.frames / self.rate
         self._ahead = self._decode()
         if not len(self._ahead):
             raise BadFileError(f"{self._label} has no samples; save it again")
@@ -88,4 +93,4 @@ def read_sound(path: Path) -> Sound:
             f"sound {str(path)!r} has more than {MAX_EFFECT_SAMPLES:,} samples; "
             "shorten it, or use play_music"
         )
-    return Sound(samples, stream.rate)
+    return Sound(np.ascontiguousarray(samples), stream.rate)

@@ -1,131 +1,157 @@
-"""Plays samples through pyglet. Importing this opens the audio device, or pyglet's silent one."""
+"""The audio device, through miniaudio. It is the process's, and opens with the first sound."""
 
 import atexit
 import contextlib
+import functools
+import os
 import sys
+import threading
 import warnings
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Any
 
-import numpy as np
-import pyglet
-from numpy.typing import NDArray
+from ecs_hyperview.kernel.mixing.columns import RATE
+from ecs_hyperview.kernel.mixing.table import VoiceTable
 
-from ecs_hyperview.errors import BadFileError
-
-# pyglet's media imports its OpenGL, which would otherwise open a hidden window.
-pyglet.options.shadow_window = False
-
-from pyglet.media import Player, Source  # noqa: E402
-from pyglet.media.codecs import AudioData, AudioFormat  # noqa: E402
-
-Read = Callable[[int], NDArray[np.int16]]
-"""Gives the next so many samples, (count, channels), or fewer at the end."""
-
-RATES = (1000, 192_000)
-"""The least and the greatest sample rate that every driver takes."""
-
-_sounding: list["Voice"] = []
-"""The device belongs to the process, so a sound may ring on after its scene has gone."""
+PERIOD_MILLISECONDS = 10
+UNCOMPILED_PERIOD_MILLISECONDS = 60
+"""A callback in Python has to wait its turn, so it needs more in hand."""
+FEED_SECONDS = 0.1
+RETRY_FRAMES = 120
+"""How long after the device has gone it is tried again."""
 
 
-class _Samples(Source):
-    """Always stereo: XAudio2 places a mono sound in space, which resets its pitch."""
+class NoDeviceError(Exception):
+    """Nothing can play sound. The message says why."""
 
-    def __init__(self, read: Read, channels: int, rate: int) -> None:
-        self.audio_format: Any = AudioFormat(2, 16, rate)
-        self._read, self._copies = read, 2 // channels
 
-    def is_precise(self) -> bool:
-        return True
+class Device:
+    """The system's default output, playing from the moment that it is made."""
 
-    def get_audio_data(self, num_bytes: int, compensation_time: float = 0.0) -> AudioData | None:
+    def __init__(
+        self, callback: int, mix: Callable[[int], Any], backend: str | None = None
+    ) -> None:
+        """`callback` is the address of a C function, or 0 to have `mix` called instead."""
+        from miniaudio import ffi, lib
+
+        def from_python(_device: object, out: Any, _input: object, count: int) -> None:
+            ffi.buffer(out, count * 8)[:] = mix(count).tobytes()
+
+        config = lib.ma_device_config_init(lib.ma_device_type_playback)
+        config.sampleRate, config.playback.channels = RATE, 2
+        config.playback.format = lib.ma_format_f32
+        kind = ffi.typeof(config.dataCallback)
+        self._callback = ffi.cast(kind, callback) if callback else ffi.callback(kind, from_python)
+        config.dataCallback = self._callback
+        config.periodSizeInMilliseconds = (
+            PERIOD_MILLISECONDS if callback else UNCOMPILED_PERIOD_MILLISECONDS
+        )
+        self._lib, self._device = lib, ffi.new("ma_device *")
+        only = [getattr(lib, f"ma_backend_{backend}")] if backend else []
+        with _without_alsa_messages():
+            result = lib.ma_device_init_ex(
+                only or ffi.NULL, len(only), ffi.NULL, ffi.addressof(config), self._device
+            )
+        if result != lib.MA_SUCCESS:
+            raise NoDeviceError("no device was found")
+        found = self._device.pContext.backend
+        self.driver: str = ffi.string(lib.ma_get_backend_name(found)).decode()
+        is_dummy = found == lib.ma_backend_null and not backend
+        if is_dummy or lib.ma_device_start(self._device) != lib.MA_SUCCESS:
+            self.close()
+            raise NoDeviceError("no device was found")
+
+    @property
+    def playing(self) -> bool:
+        return bool(self._lib.ma_device_is_started(self._device))
+
+    def close(self) -> None:
+        self._lib.ma_device_uninit(self._device)
+
+
+class Speaker:
+    """Keeps a device open for one table of voices at a time, and is silent without one."""
+
+    def __init__(self) -> None:
+        self.device: Device | None = None
+        self._table = VoiceTable()
+        self._feed: Callable[[], None] = lambda: None
+        self._frames_to_retry: float = 0
+        self._was_lost = False
+        self._closing = threading.Event()
+        self._feeder: threading.Thread | None = None
+
+    def hear(self, table: VoiceTable, feed: Callable[[], None]) -> None:
+        """Plays a table. `feed` is called from a thread, so music outlasts a long load."""
+        self._table, self._feed = table, feed
+        table.listen()
+        if self.device is None and not self._frames_to_retry:
+            self._open()
+
+    def update(self) -> None:
+        """Call once a frame. Notices a device that has gone, and takes it up when it is back."""
+        if self.device is not None and not self.device.playing:
+            self.device.close()
+            self.device, self._frames_to_retry = None, RETRY_FRAMES
+            if not self._was_lost:
+                self._was_lost = True
+                warnings.warn("playing without sound: the device has gone", stacklevel=2)
+        elif self._frames_to_retry:
+            self._frames_to_retry -= 1
+            if not self._frames_to_retry:
+                self._open()
+
+    def close(self) -> None:
+        self._closing.set()
+        if self._feeder is not None:
+            self._feeder.join()
+        if self.device is not None:
+            self.device.close()
+            self.device = None
+
+    def _open(self) -> None:
         try:
-            samples = self._read(int(num_bytes) // self.audio_format.bytes_per_frame)
-        except BadFileError as error:
-            # This is pyglet's one audio thread, and an exception would end all sound.
-            warnings.warn(str(error), stacklevel=1)
-            return None
-        data = np.repeat(samples, self._copies, axis=1).tobytes()
-        return AudioData(data, len(data)) if data else None
-
-
-class Voice:
-    """One sound, playing from the moment that it is made."""
-
-    def __init__(self, read: Read, channels: int, rate: int, gain: float, pitch: float) -> None:
-        self.ended = False
-        self.lost = False
-        """Whether it ended because the device went away."""
-        # pyglet keeps a sound in step with the clock as if its pitch were 1, and skips or repeats
-        # samples to do so. A changed sample rate is the same pitch, with none of that.
-        played_rate = min(max(round(rate * pitch), RATES[0]), RATES[1])
-        self._player: Any = Player()
-        self._player.push_handlers(on_eos=self._finish)
-        self._player.volume, self._player.pitch = gain, rate * pitch / played_rate
-        self._player.queue(_Samples(read, channels, played_rate))
-        try:
-            self._player.play()
-        except Exception:
-            self._abandon()
-            raise
-        _sounding.append(self)
-
-    def set_gain(self, gain: float) -> None:
-        """From 0, silent, to 1, as recorded."""
-        self._tell(lambda: setattr(self._player, "volume", gain))
-
-    def pause(self) -> None:
-        """Keeps the place."""
-        self._tell(self._player.pause)
-
-    def resume(self) -> None:
-        """Goes on from the place kept."""
-        self._tell(self._player.play)
-
-    def stop(self) -> None:
-        """Ends it for good. May be repeated."""
-        self._tell(self._player.pause)
-        self._tell(self._player.delete)
-        self._end()
-
-    def _tell(self, order: Callable[[], object]) -> None:
-        if self.ended:
+            self.device = Device(self._table.listen(), lambda count: self._table.mix(count))
+        except Exception as error:  # No way for a driver to fail is a reason to end a game.
+            # Searching can make a frame late, so a machine that never had sound is left alone.
+            self._frames_to_retry = RETRY_FRAMES if self._was_lost else float("inf")
+            if not (self._was_lost or isinstance(error, NoDeviceError)):
+                warnings.warn(f"playing without sound: {error}", stacklevel=2)
             return
-        try:
-            order()
-        except Exception:  # With its device unplugged, each driver fails in a way of its own.
-            self._abandon()
+        if self._feeder is None:
+            self._feeder = threading.Thread(target=self._keep_fed, name="music", daemon=True)
+            self._feeder.start()
 
-    def _abandon(self) -> None:
-        with contextlib.suppress(Exception):
-            self._player.delete()
-        # If that failed, pyglet would fail again when it frees the player, or the device returns.
-        self._player._audio_player = None  # noqa: SLF001
-        self.lost = True
-        self._end()
-
-    def _end(self) -> None:
-        self.ended = True
-        if self in _sounding:
-            _sounding.remove(self)
-
-    def _finish(self) -> bool:
-        self.stop()
-        return True
+    def _keep_fed(self) -> None:
+        while not self._closing.wait(FEED_SECONDS):
+            self._feed()
 
 
-def update() -> None:
-    """Frees the voices that have reached their end."""
-    loop = pyglet.app.platform_event_loop
-    if sys.platform == "linux" and not pyglet.app.event_loop.is_running:
-        # Each event also puts a byte in a pipe that only a step reads. Full, it would block sound.
-        loop.step(0)
-    loop.dispatch_posted_events()
+@functools.cache
+def speaker() -> Speaker:
+    """The process's one speaker."""
+    atexit.register((made := Speaker()).close)
+    return made
 
 
-@atexit.register
-def _stop_all() -> None:
-    """Runs before pyglet closes the device, because it was registered later."""
-    for voice in list(_sounding):
-        voice.stop()
+def driver_name() -> str:
+    """What sound would be played through."""
+    table = VoiceTable()
+    try:
+        device = Device(0, table.mix)
+    except NoDeviceError as error:
+        return f"none: {error}"
+    device.close()
+    return f"{device.driver}, through miniaudio"
+
+
+@contextlib.contextmanager
+def _without_alsa_messages() -> Iterator[None]:
+    """ALSA prints a dozen lines for each sound card that is not there."""
+    with contextlib.ExitStack() as undo:
+        if sys.platform == "linux":
+            with contextlib.suppress(OSError), open(os.devnull, "wb") as nowhere:
+                undo.callback(os.close, kept := os.dup(2))
+                undo.callback(os.dup2, kept, 2)
+                os.dup2(nowhere.fileno(), 2)
+        yield

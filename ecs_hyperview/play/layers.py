@@ -9,6 +9,7 @@ from ecs_hyperview.play.pacing import Pacer
 from ecs_hyperview.saves.api import register
 from ecs_hyperview.saves.layout import is_ours, is_transient
 from ecs_hyperview.saves.names import Names
+from ecs_hyperview.systems.audio import Audio
 from ecs_hyperview.systems.input import hand_over
 
 
@@ -34,7 +35,8 @@ class Layers:
         self.stopped = False
         self.running = False
         self._pacer = Pacer()
-        self._attended = scene
+        self.attended = scene
+        """The scene that has the input and the speaker."""
 
     @property
     def top(self) -> World:
@@ -68,9 +70,10 @@ class Layers:
     def attend(self) -> World:
         """Returns the top scene, once it has the input and the plugins."""
         top = self.top
-        if top is not self._attended:
-            hand_over(self._attended, top, for_good=not self.holds(self._attended))
-            self._attended = top
+        if top is not self.attended:
+            hand_over(self.attended, top, for_good=not self.holds(self.attended))
+            top.resource(Audio).arrive(*self.attended.resource(Audio).leave())
+            self.attended = top
             for plugin in self._plugins:
                 top.use(plugin)
         return top

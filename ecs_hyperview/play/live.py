@@ -1,5 +1,6 @@
 """A session in a window: routes what the player does, and steps and draws each frame."""
 
+import gc
 import time
 from collections.abc import Callable
 
@@ -34,9 +35,14 @@ def play_in_window(
             live.toggle_fullscreen()
         session.hash_budget_seconds = HASH_BUDGET_SECONDS
         session.begin()
+        session.layers.attend().resource(Audio).open()
+        # A full collection would otherwise walk every imported module, and stall a frame.
+        gc.collect()
+        gc.freeze()
         window.loop(live, live.frame)
     finally:
-        live.hear(None)
+        gc.unfreeze()
+        session.layers.attended.resource(Audio).close()
         window.close()
 
 
@@ -51,7 +57,6 @@ class Live:
         clock: Callable[[], float],
     ) -> None:
         self._session, self._window = session, window
-        self._heard: Audio | None = None
         self._layers = session.layers
         self._time = time_controls.TimeControls(session, keep_history=tools and is_commanded())
         self._own_keys = (QUIT, FULLSCREEN, *((OVERLAY, *time_controls.KEYS) if tools else ()))
@@ -83,8 +88,8 @@ class Live:
             self._serve_pads()
         if self._session.launch.watch:
             self._reload_files()
-        self.hear(self._layers.top.resource(Audio))
         self._time.frame(seconds)
+        self._layers.attend().resource(Audio).update()
         self._window.set_title(self._layers.visible()[0].resource(Settings).title)
         self._overlay().status = self._time.status
         try:
@@ -129,17 +134,6 @@ class Live:
     def _wants_pad(self, number: int) -> bool:
         players = self._keys.players
         return len(players) == 1 or number >= len(players) or players[number].wants_pad
-
-    def hear(self, audio: Audio | None) -> None:
-        """Lets one scene's audio sound, or none."""
-        if audio is not self._heard:
-            if self._heard is not None:
-                self._heard.close()
-            if audio is not None:
-                audio.open()
-            self._heard = audio
-        if audio is not None:
-            audio.update()
 
     def control(self, name: str, level: float) -> None:
         if owner(name)[1] not in CONTROLS:

@@ -1,106 +1,123 @@
-"""Sound through pyglet's own XAudio2 player, over a fake of the device."""
+"""The speaker, on miniaudio's null device: it calls for samples in real time, and drops them."""
 
-import gc
+import ctypes
+import os
+import subprocess
+import sys
+import time
 import wave
-from types import SimpleNamespace
-from unittest.mock import MagicMock
+from functools import partial
+from pathlib import Path
 
-import numpy as np
+import miniaudio
 import pytest
-from desktops import lift
 
 import ecs_hyperview as hv
-from ecs_hyperview.systems.audio import RETRY_FRAMES
-
-pytestmark = pytest.mark.filterwarnings("error::pytest.PytestUnraisableExceptionWarning")
-
-
-class Device:
-    """Unplugged, it takes the players' voices away and makes no more, as pyglet's driver does."""
-
-    def __init__(self):
-        self.players, self.plugged = [], True
-        self._xa2_driver, self.worker = MagicMock(), MagicMock()
-        self._xa2_driver.return_voice = lambda voice, _: voice.is_emitter
-        names = "on_driver_destroy delete play stop set_volume set_pitch"
-        methods = lift("media/drivers/xaudio2/adaptation.py", names, {"_debug": lambda _: True})
-        methods["__getattr__"] = lambda *_: lambda *_: None
-        self._player_class = type("XAudio2AudioPlayer", (), methods)
-
-    def create_audio_player(self, source, _):
-        if not self.plugged:
-            raise AttributeError("'NoneType' object has no attribute 'CreateSourceVoice'")
-        player = self._player_class()
-        player.driver, player.source, player.voice = self, source, MagicMock()
-        vars(player).update(_playing=False, _xa2_source_voice=player.voice)
-        self.players.append(player)
-        return player
-
-    def unplug(self):
-        self.plugged = False
-        for player in self.players:
-            player.on_driver_destroy()
+from ecs_hyperview.kernel.mixing.columns import PLACE
+from ecs_hyperview.kernel.mixing.table import VoiceTable
+from ecs_hyperview.platform import speaker
+from ecs_hyperview.systems.audio import scene_audio
 
 
 @pytest.fixture
 def rig(tmp_path, monkeypatch):
-    speaker = pytest.importorskip("ecs_hyperview.platform.speaker", exc_type=ImportError)
-    device = Device()
-    monkeypatch.setattr("pyglet.media.player.get_audio_driver", lambda: device)
-    monkeypatch.setattr(speaker, "_sounding", [])
-    for rate in (8000, 192_000):
-        with wave.open(str(tmp_path / f"{rate}.wav"), "wb") as file:
-            file.setparams((1, 2, rate, 0, "NONE", ""))
-            file.writeframes(np.arange(400, dtype="<i2").tobytes())
+    with wave.open(str(tmp_path / "hum.wav"), "wb") as file:
+        file.setparams((1, 2, 8000, 0, "NONE", ""))
+        file.writeframes(bytes(800))
+    own = speaker.Speaker()
+    monkeypatch.setattr(speaker, "Device", partial(speaker.Device, backend="null"))
+    monkeypatch.setattr(scene_audio, "speaker", lambda: own)
     with hv.Scene(assets=tmp_path) as scene:
-        scene.audio.open()
-        yield SimpleNamespace(audio=scene.audio, device=device)
-        scene.audio.stop()
-    gc.collect()
+        yield scene.audio, own
+    own.close()
 
 
-@pytest.mark.parametrize(("rate", "pitch"), [(8000, 0.5), (8000, 1.5), (192_000, 2)])
-def test_a_mono_sound_keeps_its_pitch(rig, rate, pitch):
-    rig.audio.play(f"{rate}.wav", pitch=pitch)
-    (player,) = rig.device.players
-    form = player.source.audio_format
-    assert form.channels == 2, "XAudio2 resets the pitch of a mono voice"
-    assert form.sample_rate <= 200_000
-    assert form.sample_rate * player.voice.frequency == pytest.approx(rate * pitch)
-    assert np.frombuffer(player.source.get_audio_data(12).data, "<i2").tolist() == [
-        0,
-        0,
-        1,
-        1,
-        2,
-        2,
-    ]
+def wait_until_past(voice, place):
+    deadline = time.monotonic() + 30
+    while voice.track.values[PLACE] <= place:
+        assert time.monotonic() < deadline
+        time.sleep(0.01)
 
 
-@pytest.mark.parametrize("order", ["mute", "stop", "cover"])
-def test_unplugging_the_device_is_one_warning_and_sound_returns_with_it(rig, order):
-    audio, device = rig.audio, rig.device
-    audio.play("8000.wav")
-    audio.play_music("8000.wav")
-    device.unplug()
-    orders = {
-        "mute": lambda: setattr(audio, "volume", 0.5),
-        "stop": lambda: (audio.stop(), audio.play_music("8000.wav")),
-        "cover": lambda: (audio.close(), audio.open()),
-    }
+def test_the_device_opens_with_the_first_sound_in_a_window(rig):
+    audio, own = rig
+    audio.open()
+    audio.update()
+    audio.close()
+    music = audio.play_music("hum.wav")
+    assert own.device is None
+    audio.open()
+    wait_until_past(music, 0)
+
+
+@pytest.mark.skipif(sys.platform == "win32" or not VoiceTable().listen(), reason="needs C's usleep")
+def test_sound_goes_on_while_a_step_holds_the_interpreter(rig):
+    audio, _ = rig
+    audio.open()
+    values = audio.play("hum.wav", loop=True).track.values
+    sleep_with_the_lock = ctypes.PyDLL(None).usleep
+    before = values[PLACE]
+    sleep_with_the_lock(500_000)
+    assert values[PLACE] > before
+
+
+def test_a_device_that_goes_is_one_warning_and_sound_returns_with_it(rig, monkeypatch):
+    audio, own = rig
+    audio.open()
+    music = audio.play_music("hum.wav")
+
+    def absent(*_):
+        raise speaker.NoDeviceError
 
     def go_on():
-        orders[order]()
-        for _ in range(2 * RETRY_FRAMES):
+        for _ in range(2 * speaker.RETRY_FRAMES):
             audio.update()
-            audio.play("8000.wav")
+            audio.play("hum.wav")
 
+    miniaudio.lib.ma_device_stop(own.device._device)  # noqa: SLF001
+    with monkeypatch.context() as patch:
+        patch.setattr(speaker, "Device", absent)
+        with pytest.warns(UserWarning, match="without sound") as caught:
+            go_on()
+    assert (len(caught), own.device) == (1, None)
+    place = music.track.values[PLACE]
+    go_on()
+    wait_until_past(music, place)
+
+
+def test_a_library_that_fails_gives_one_warning(rig, monkeypatch):
+    audio, _ = rig
+    monkeypatch.setitem(sys.modules, "miniaudio", None)
+    audio.open()
     with pytest.warns(UserWarning, match="without sound") as caught:
-        go_on()
+        audio.play("hum.wav"), audio.update(), audio.play_music("hum.wav")
     assert len(caught) == 1
-    device.plugged = True
-    for _ in range(RETRY_FRAMES):
-        audio.update()
-    audio.play("192000.wav")
-    music, effect = device.players[2:]
-    assert (music.voice.play.call_count, effect.voice.play.call_count) == (1, 1)
+
+
+EXIT_WHILE_PLAYING = """
+import functools, sys, time
+import ecs_hyperview as hv
+from ecs_hyperview.platform import speaker
+
+if sys.argv[1]:
+    speaker.Device = functools.partial(speaker.Device, backend=sys.argv[1])
+audio = hv.Scene().audio
+audio.play_music("hum.wav")
+assert "miniaudio" not in sys.modules
+audio.open()
+time.sleep(0.2)
+"""
+
+
+@pytest.mark.usefixtures("rig")
+@pytest.mark.parametrize("backend", ["null", ""])
+def test_a_process_exits_cleanly_in_the_middle_of_a_sound(tmp_path, backend):
+    result = subprocess.run(
+        [sys.executable, "-c", EXIT_WHILE_PLAYING, backend],
+        cwd=tmp_path,
+        env={**os.environ, "PYTHONPATH": str(Path(hv.__file__).parents[1])},
+        capture_output=True,
+        text=True,
+        timeout=60,
+    )
+    assert (result.returncode, result.stderr) == (0, "")

@@ -1,0 +1,147 @@
+"""What the scenes of a stack share: the buses, and the tracks that are being mixed."""
+
+import math
+import threading
+import warnings
+from collections.abc import Callable
+from numbers import Real
+
+import numpy as np
+
+from ecs_hyperview.assets.sound import Sound, SoundStream
+from ecs_hyperview.errors import BadFileError
+from ecs_hyperview.kernel.mixing.columns import COLUMNS, END, FADE, FADE_TO, PLACE, ROWS
+from ecs_hyperview.kernel.mixing.table import VoiceTable
+
+MASTER = "master"
+RING_SECONDS = 2
+"""How much of a piece of music is decoded ahead."""
+
+
+def within(field: str, value: object, least: float, most: float) -> float:
+    if not (isinstance(value, Real) and least <= float(value) <= most):
+        raise ValueError(f"a sound's {field} must be from {least:g} to {most:g}, not {value!r}")
+    return float(value)
+
+
+class Bus:
+    """A group of voices with one volume, which holds in every scene of the stack."""
+
+    def __init__(self) -> None:
+        self.chosen: dict[str, float] = {}
+        """The values that have been set. Not for games."""
+
+    @property
+    def volume(self) -> float:
+        """From 0 to 1."""
+        return self.chosen.get("volume", 1.0)
+
+    @volume.setter
+    def volume(self, volume: float) -> None:
+        self.chosen["volume"] = within("volume", volume, 0, 1)
+
+    @property
+    def muted(self) -> bool:
+        """Silences it, and keeps `volume`."""
+        return bool(self.chosen.get("muted"))
+
+    @muted.setter
+    def muted(self, muted: bool) -> None:
+        self.chosen["muted"] = bool(muted)
+
+
+class Track:
+    """The audible side of a voice: its samples, and its numbers, in a table's row or out of one."""
+
+    def __init__(self, source: Sound | SoundStream, loop: bool) -> None:
+        self.values = np.zeros(COLUMNS)
+        self.rate = source.rate
+        self.stopping = False
+        """Whether it ends when it has faded to nothing."""
+        self.ended = False
+        self._stream = source if isinstance(source, SoundStream) else None
+        if isinstance(source, Sound):
+            self.samples = source.samples
+            self.values[END] = math.inf if loop else len(source.samples)
+        else:
+            self.samples = np.zeros((RING_SECONDS * source.rate, source.channels), np.int16)
+
+    @property
+    def is_spent(self) -> bool:
+        values = self.values
+        faded = self.stopping and values[FADE] == values[FADE_TO] == 0
+        return self.ended or faded or (self._stream is None and values[PLACE] >= values[END])
+
+    def feed(self) -> None:
+        """Decodes more of a stream into the part of the ring that has been played."""
+        if self._stream is None:
+            return
+        size, written = len(self.samples), int(self.values[END])
+        room = size - max(written - int(self.values[PLACE]), 0)
+        if room < size // 8:
+            return
+        try:
+            block = self._stream.read(room)
+        except BadFileError as error:
+            warnings.warn(str(error), stacklevel=1)
+            block = self.samples[:0]
+        self.samples[np.arange(written, written + len(block)) % size] = block
+        self.values[END] = written + len(block)
+        if len(block) < room:
+            self._stream = None
+
+
+class Mixer:
+    """Gives tracks rows of the table. `feed` may be called from another thread."""
+
+    def __init__(self) -> None:
+        self.table = VoiceTable()
+        self.buses: dict[str, Bus] = {}
+        self.is_open = False
+        """Whether a window wants it heard."""
+        self.uses_speaker = False
+        self._rows: dict[Track, tuple[int, Callable[[], None]]] = {}
+        """Oldest first, each with the function that brings its numbers up to date."""
+        self._lock = threading.Lock()
+
+    def gain(self, bus: str) -> float:
+        found = [self.buses[name] for name in {MASTER, bus} if name in self.buses]
+        return math.prod(0.0 if it.muted else it.volume for it in found)
+
+    def mount(self, track: Track, tune: Callable[[], None]) -> None:
+        if track.ended:
+            return
+        if track in self._rows:
+            self._rows[track] = self._rows[track][0], tune
+            return
+        if len(self._rows) == ROWS:
+            self.end(min(self._rows, key=lambda it: (not it.stopping, it.values[END] == math.inf)))
+        with self._lock:
+            row = min(set(range(ROWS)).difference(row for row, _ in self._rows.values()))
+            self.table.load(row, track.samples, track.values)
+            self._rows[track], track.values = (row, tune), self.table.rows[row]
+
+    def unmount(self, track: Track) -> None:
+        """Silences a track, which keeps its place."""
+        with self._lock:
+            if track in self._rows:
+                track.values = self.table.unload(self._rows.pop(track)[0])
+
+    def end(self, track: Track) -> None:
+        self.unmount(track)
+        track.ended = True
+
+    def end_fades(self) -> None:
+        for track in [track for track in self._rows if track.stopping]:
+            self.end(track)
+
+    def update(self) -> None:
+        for track, (_, tune) in list(self._rows.items()):
+            tune()
+            if track.is_spent:
+                self.end(track)
+
+    def feed(self) -> None:
+        with self._lock:
+            for track in self._rows:
+                track.feed()

@@ -1,0 +1,289 @@
+"""`scene.audio`: a scene's sound effects and music."""
+
+import os
+import weakref
+from collections import deque
+from collections.abc import Iterable
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ecs_hyperview.assets.library import Assets, Name
+from ecs_hyperview.assets.sound import Sound, SoundStream, read_sound
+from ecs_hyperview.components.rules import Point
+from ecs_hyperview.core.world import Restored, World
+from ecs_hyperview.kernel.mixing.columns import RATE
+from ecs_hyperview.platform.speaker import speaker
+from ecs_hyperview.systems import basics, camera
+from ecs_hyperview.systems.audio.mixer import Bus, Mixer, within
+from ecs_hyperview.systems.audio.voice import MAX_FADE_SECONDS, Outlet, Voice
+
+MAX_VOICES = 32
+"""The most effects that sound at once. One more ends the oldest, sparing loops if it can."""
+REMEMBERED = 256
+"""How many names `played` keeps."""
+MAX_MIX_SECONDS = 600
+
+
+class Audio:
+    """Plays sounds while a window shows the scene. A world resource: `scene.audio`.
+
+    At other times it is silent, but still reads each file, so that a test finds a bad one.
+    Nothing here changes how the game plays.
+    """
+
+    RATE = RATE
+    """Samples a second that `mix` gives."""
+
+    def __init__(self, world: World) -> None:
+        self.played: deque[str] = deque(maxlen=REMEMBERED)
+        """The latest names given to `play`, oldest first, heard or not."""
+        self._assets = world.resource(Assets)
+        self._outlet = Outlet(weakref.ref(world))
+        self._sounds: dict[str, Sound] = {}
+        self._effects: list[Voice] = []
+        self._just_started: set[object] = set()
+        self._music: Voice | None = None
+        self._music_goes_on = False
+        self._music_fade_seconds: float | None = None
+        """Set if the music was changed or stopped since the scene last had the speaker."""
+        self._is_covered = False
+        world.on(Restored, self._restored)
+
+    @property
+    def volume(self) -> float:
+        """From 0 to 1. Multiplies the volume of every effect and of the music, in this scene."""
+        return self._outlet.level.volume
+
+    @volume.setter
+    def volume(self, volume: float) -> None:
+        self._outlet.level.volume = volume
+
+    @property
+    def muted(self) -> bool:
+        """Silences everything in this scene, and keeps `volume`."""
+        return self._outlet.level.muted
+
+    @muted.setter
+    def muted(self, muted: bool) -> None:
+        self._outlet.level.muted = muted
+
+    @property
+    def music(self) -> str | None:
+        """The name given to `play_music`, until `stop_music`."""
+        return self._music.name if self._music else None
+
+    def bus(self, name: str) -> Bus:
+        """The bus "effects", "music" or "master", which is over all, or one that you name."""
+        if not isinstance(name, str):
+            raise TypeError(f"a bus is named by text, such as 'effects', not {name!r}")
+        return self._outlet.mixer.buses.setdefault(name, Bus())
+
+    def preload(self, names: Name | Iterable[Name]) -> None:
+        """Decodes effects before they are first played."""
+        for name in [names] if isinstance(names, str | os.PathLike) else names:
+            self._sound(os.fspath(name))
+
+    def play(
+        self,
+        name: Name,
+        *,
+        volume: float = 1.0,
+        pitch: float = 1.0,
+        loop: bool = False,
+        pan: float = 0.0,
+        at: Point | int | None = None,
+        bus: str = "effects",
+        fade_seconds: float = 0.0,
+    ) -> Voice:
+        """Starts an effect. `at` is a point, or an entity to follow, heard from the camera."""
+        name = os.fspath(name)
+        self.bus(bus)
+        voice = Voice(self._outlet, name, self._sound(name), loop=bool(loop), bus=bus, at=at)
+        voice.pitch, voice.pan = pitch, pan
+        voice.begin(volume, fade_seconds)
+        self.played.append(name)
+        self._make_room()
+        self._effects.append(voice)
+        if not loop and (self._is_covered or self._is_repeat(voice, bus)):
+            voice.track.ended = True
+        self._start(voice)
+        return voice
+
+    def play_music(
+        self,
+        name: Name,
+        *,
+        volume: float = 1.0,
+        loop: bool = True,
+        fade_seconds: float = 0.0,
+        across_scenes: bool = False,
+    ) -> Voice:
+        """Replaces the music, with a crossfade. Asked for the loop that plays, it sets the volume.
+
+        With `across_scenes` it goes on in whichever scene comes next, unless that has other music.
+        """
+        name, voice = os.fspath(name), self._music
+        if voice and voice.name == name and voice.loop and loop and voice.playing:
+            voice.fade_to(volume, fade_seconds)
+        else:
+            stream = SoundStream(self._assets.find(name, "sound"), loop)
+            voice = Voice(self._outlet, name, stream, loop=loop, bus="music")
+            voice.begin(volume, fade_seconds)
+            self.stop_music(fade_seconds)
+            self._music = voice
+            self._start(voice)
+        self._music_goes_on = across_scenes
+        return voice
+
+    def stop_music(self, fade_seconds: float = 0.0) -> None:
+        """Ends the music, if there is any."""
+        self._music_fade_seconds = within("fade", fade_seconds, 0, MAX_FADE_SECONDS)
+        if self._music:
+            self._music.stop(fade_seconds)
+        self._music = None
+
+    def stop(self) -> None:
+        """Ends the music and every effect."""
+        self.stop_music()
+        self._outlet.mixer.end_fades()
+        while self._effects:
+            self._effects.pop().stop()
+
+    def mix(self, seconds: float) -> NDArray[np.float32]:
+        """What a speaker would play next, for tests: (samples, 2), from -1 to 1, left first."""
+        count, mixer = (
+            round(within("seconds", seconds, 0, MAX_MIX_SECONDS) * RATE),
+            self._outlet.mixer,
+        )
+        blocks = [np.zeros((0, 2), np.float32)]
+        self._just_started.clear()
+        for done in range(0, count, RATE // 4):
+            mixer.update()
+            mixer.feed()
+            blocks.append(mixer.table.mix(min(RATE // 4, count - done)))
+        return np.concatenate(blocks)
+
+    def open(self) -> None:
+        """The window calls this when it starts to show the scene. Music and loops start."""
+        self._outlet.mixer.is_open = True
+        self._uncover()
+
+    def update(self) -> None:
+        """The window calls this once a frame."""
+        self._just_started.clear()
+        self._outlet.mixer.update()
+        if self._outlet.mixer.uses_speaker:
+            speaker().update()
+            for voice in self._effects if speaker().device is None else ():
+                if not voice.loop:  # Or they would all sound together when the device is back.
+                    self._outlet.mixer.end(voice.track)
+
+    def close(self) -> None:
+        """The window calls this when it closes. Music and loops pause; effects ring out."""
+        self._outlet.mixer.is_open = False
+        self._cover()
+
+    def leave(self) -> tuple[Mixer, Voice | None]:
+        """The stack calls this when another scene takes the top. The result is for `arrive`."""
+        carried = self._music if self._music_goes_on else None
+        if carried:
+            self._music = None
+        self._cover()
+        self._music_fade_seconds = None
+        return self._outlet.mixer, carried
+
+    def arrive(self, mixer: Mixer, carried: Voice | None) -> None:
+        """Joins the stack's mixer, and takes on the music that goes on across scenes."""
+        own = self._outlet.mixer
+        if own is not mixer:
+            for voice in self._voices():
+                own.unmount(voice.track)
+            for name, bus in own.buses.items():
+                shared = mixer.buses.setdefault(name, bus)
+                shared.chosen.update(bus.chosen)
+                bus.chosen = shared.chosen
+            self._outlet.mixer = mixer
+        if carried:
+            self._inherit(carried)
+        self._music_fade_seconds = None
+        self._uncover()
+
+    def _inherit(self, carried: Voice) -> None:
+        carried.move_to(self._outlet)
+        own, seconds = self._music, self._music_fade_seconds
+        if own and own.name == carried.name and own.loop and carried.loop and carried.playing:
+            carried.fade_to(own.volume, seconds or 0)
+            own.track = carried.track
+            self._music_goes_on = True
+        elif own or seconds is not None:
+            carried.stop(seconds or 0)
+        else:
+            self._music, self._music_goes_on = carried, True
+
+    def _voices(self) -> list[Voice]:
+        return [*self._effects, *([self._music] if self._music else [])]
+
+    def _cover(self) -> None:
+        self._is_covered = True
+        for voice in self._voices():
+            if (voice.loop or voice is self._music) and not voice.track.stopping:
+                self._outlet.mixer.unmount(voice.track)
+
+    def _uncover(self) -> None:
+        self._is_covered = False
+        for voice in self._voices():
+            if voice.playing or voice is self._music:
+                self._start(voice)
+            else:
+                voice.stop()
+
+    def _start(self, voice: Voice) -> None:
+        mixer = self._outlet.mixer
+        if not self._is_covered:
+            voice.sound()
+            if mixer.is_open:
+                mixer.uses_speaker = True
+                mixer.feed()
+                speaker().hear(mixer.table, mixer.feed)
+
+    def _make_room(self) -> None:
+        """Goes by `playing`, never by what was heard, so that a replay ends the same voice."""
+        if len(self._effects) < MAX_VOICES:
+            return
+        playing = [voice for voice in self._effects if voice.playing]
+        if len(playing) >= MAX_VOICES:
+            oldest = min(playing, key=lambda voice: voice.loop)
+            oldest.stop()
+            playing.remove(oldest)
+        for voice in self._effects if not self._outlet.mixer.is_open else ():
+            if not voice.playing:
+                voice.stop()
+        self._effects = playing
+
+    def _is_repeat(self, voice: Voice, bus: str) -> bool:
+        """Twenty copies that start together in one place are one sound, twenty times too loud."""
+        world, (gain, pan) = self._outlet.world(), voice.bearing()
+        step = None if world is None or self._outlet.mixer.is_open else world.steps
+        if step not in self._just_started:
+            self._just_started = {step}
+        key = (voice.name, bus, round(2 * gain), round(2 * pan))
+        is_repeat = key in self._just_started
+        self._just_started.add(key)
+        return is_repeat
+
+    def _sound(self, name: str) -> Sound:
+        if name not in self._sounds:
+            self._sounds[name] = read_sound(self._assets.find(name, "sound"))
+        return self._sounds[name]
+
+    def _restored(self, _: Restored) -> None:
+        for voice in self._voices():
+            voice.restored(voice is self._music)
+
+
+def install(world: World) -> None:
+    """The world has Audio."""
+    world.use(basics.install)
+    world.use(camera.install)
+    world.add_resource(Audio(world))

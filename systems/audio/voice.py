@@ -1,0 +1,203 @@
+"""One sound that has been started."""
+
+import math
+import weakref
+from dataclasses import dataclass, field
+from numbers import Integral
+
+from ecs_hyperview.assets.sound import Sound, SoundStream
+from ecs_hyperview.components.gob import Gob
+from ecs_hyperview.components.rules import Point, require_point
+from ecs_hyperview.core.settings import Settings
+from ecs_hyperview.core.world import World
+from ecs_hyperview.kernel.mixing import columns
+from ecs_hyperview.kernel.mixing.columns import RATE, SLEW
+from ecs_hyperview.systems.audio.mixer import Bus, Mixer, Track, within
+from ecs_hyperview.systems.camera import Camera
+
+PITCHES = (0.5, 2.0)
+MAX_FADE_SECONDS = 3600
+SILENT_AT = 3.0
+"""Half-diagonals of the view from its centre. Within one, a sound has its full volume."""
+
+
+@dataclass(slots=True)
+class Outlet:
+    """Where a scene's voices go. It holds the scene weakly, since music may outlive that."""
+
+    world: weakref.ref[World]
+    mixer: Mixer = field(default_factory=Mixer)
+    level: Bus = field(default_factory=Bus)
+    """The scene's own volume."""
+
+
+class Voice:
+    """A sound that `scene.audio` has started. It is no part of a save."""
+
+    def __init__(
+        self,
+        outlet: Outlet,
+        name: str,
+        source: Sound | SoundStream,
+        *,
+        loop: bool,
+        bus: str,
+        at: Point | int | None = None,
+    ) -> None:
+        self.name, self.loop = name, loop
+        self.outlet, self.track, self._bus = outlet, Track(source, loop), bus
+        self._volume, self._pitch, self._pan = 1.0, 1.0, 0.0
+        self._seconds_left = math.inf if loop else source.seconds
+        """At a pitch of 1."""
+        self._fade_left = math.inf
+        self._began = self._counted = self._now()
+        self._entity, self._point = _entity_and_point(outlet.world(), at)
+        self._marks = self._describe()
+
+    @property
+    def playing(self) -> bool:
+        """False once it has ended or been stopped.
+
+        It goes by the scene's steps, not by the device, so a game may act on it and still replay.
+        """
+        self._catch_up()
+        return min(self._seconds_left, self._fade_left) > 1e-9
+
+    @property
+    def volume(self) -> float:
+        """From 0 to 1. During a fade, the volume at its end."""
+        return self._volume
+
+    @volume.setter
+    def volume(self, volume: float) -> None:
+        self.fade_to(volume, 0)
+
+    @property
+    def pitch(self) -> float:
+        """From 0.5 to 2, which is an octave higher and twice as fast."""
+        return self._pitch
+
+    @pitch.setter
+    def pitch(self, pitch: float) -> None:
+        self._catch_up()
+        self._pitch = within("pitch", pitch, *PITCHES)
+
+    @property
+    def pan(self) -> float:
+        """From -1, left, to 1, right. It is added to the pan that `at` gives."""
+        return self._pan
+
+    @pan.setter
+    def pan(self, pan: float) -> None:
+        self._pan = within("pan", pan, -1, 1)
+
+    def fade_to(self, volume: float, seconds: float) -> None:
+        """Changes the volume evenly over some time."""
+        seconds = within("fade", seconds, 0, MAX_FADE_SECONDS)
+        self._volume = within("volume", volume, 0, 1)
+        if not self.track.stopping:
+            self._head_for(self._volume, seconds)
+
+    def stop(self, fade_seconds: float = 0) -> None:
+        """Ends it, at once or after fading out. May be repeated, and never makes it last longer."""
+        seconds = within("fade", fade_seconds, 0, MAX_FADE_SECONDS)
+        self._catch_up()
+        if not seconds:
+            self._fade_left = 0
+            self.outlet.mixer.end(self.track)
+        elif seconds < self._fade_left:
+            self._fade_left, self.track.stopping = seconds, True
+            self._head_for(0.0, seconds)
+
+    # The rest is for Audio.
+
+    def begin(self, volume: float, fade_seconds: float) -> None:
+        self.fade_to(volume, fade_seconds)
+        self.track.values[columns.FADE] = 0.0 if fade_seconds else self._volume
+        self.fade_to(volume, fade_seconds)
+
+    def sound(self) -> None:
+        """Has the mixer play it from where it is."""
+        self.tune()
+        values = self.track.values
+        values[[columns.NOW_LEFT, columns.NOW_RIGHT]] = values[[columns.LEFT, columns.RIGHT]]
+        self.outlet.mixer.mount(self.track, self.tune)
+
+    def move_to(self, outlet: Outlet) -> None:
+        """Goes on as another scene's voice."""
+        self._catch_up()
+        self.outlet = outlet
+        self._began = self._counted = self._now()
+
+    def tune(self) -> None:
+        """Tells the mixer its pitch, and its gain on each side."""
+        self._catch_up()
+        gain, pan = self.bearing()
+        level, values = self.outlet.level, self.track.values
+        gain *= 0.0 if level.muted else level.volume * self.outlet.mixer.gain(self._bus)
+        values[columns.STEP] = self._pitch * self.track.rate / RATE
+        # As loud as recorded in the middle, and never louder.
+        values[columns.LEFT] = gain * min(math.sqrt(2) * math.sin((1 - pan) * math.pi / 4), 1)
+        values[columns.RIGHT] = gain * min(math.sqrt(2) * math.sin((1 + pan) * math.pi / 4), 1)
+
+    def bearing(self) -> tuple[float, float]:
+        """Its gain by distance, and its whole pan."""
+        world = self.outlet.world()
+        if self._point is None:
+            return 1.0, self._pan
+        if world is None:
+            return 0.0, 0.0
+        if self._entity is not None and (gob := world.find(self._entity, Gob)):
+            self._point = gob.x, gob.y
+        width, height = world.resource(Settings).size
+        x, y = world.resource(Camera).to_hud(*self._point)
+        distance = math.hypot(2 * x - width, 2 * y - height) / math.hypot(width, height)
+        if not distance < SILENT_AT:
+            return 0.0, 0.0
+        pan = min(max(2 * x / width - 1, -1), 1) + self._pan
+        return min((SILENT_AT - distance) / (SILENT_AT - 1), 1), min(max(pan, -1), 1)
+
+    def restored(self, is_music: bool) -> None:
+        """Stops unless the restored scene is one in which it could have been started."""
+        self._counted = self._now()
+        is_early = self._counted < self._began
+        if not is_music and (is_early or self._describe() != self._marks):
+            self.stop()
+
+    def _describe(self) -> object:
+        """What tells its entity from another that a load gives the same id."""
+        world = self.outlet.world()
+        if world is None or self._entity is None or not world.alive(self._entity):
+            return None
+        gob = world.find(self._entity, Gob)
+        return set(world.components(self._entity)), gob and gob.image
+
+    def _now(self) -> float:
+        world = self.outlet.world()
+        return 0.0 if world is None else world.steps * world.step_seconds
+
+    def _catch_up(self) -> None:
+        now, world = self._now(), self.outlet.world()
+        passed, self._counted = max(now - self._counted, 0.0), now
+        self._seconds_left -= passed * self._pitch
+        self._fade_left -= passed
+        if self._entity is not None and not (world is not None and world.alive(self._entity)):
+            self._entity = None
+            if self.loop:
+                self.stop()
+
+    def _head_for(self, volume: float, seconds: float) -> None:
+        values = self.track.values
+        change = abs(volume - values[columns.FADE])
+        values[columns.FADE_STEP] = change / max(seconds * RATE, 1) if seconds and change else SLEW
+        values[columns.FADE_TO] = volume
+
+
+def _entity_and_point(world: World | None, at: object) -> tuple[int | None, Point | None]:
+    if at is None:
+        return None, None
+    if isinstance(at, Integral) and world is not None:
+        gob = world.get(int(at), Gob)
+        return int(at), (gob.x, gob.y)
+    point = require_point("a sound's `at`, unless it is an entity,", at)
+    return None, (point.real, point.imag)
