@@ -30,6 +30,7 @@ def ours(folder: Path) -> Start:
     import ecs_hyperview as hv
 
     scene = hv.Scene(assets=folder)
+    scene.audio.preload("level.wav")
     scene.audio.open()
     return lambda: scene.audio.play("level.wav", loop=True).stop
 

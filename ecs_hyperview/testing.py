@@ -76,7 +76,7 @@ def assert_screenshot(
     """
     __tracebackhide__ = True
     path = Path(path)
-    *below, top = scene.stack.layers.visible()
+    *below, top = scene.stack.layers.drawn()
     actual = capture(top, below=below)
     if os.environ.get(UPDATE_VARIABLE):
         _save(actual, path)

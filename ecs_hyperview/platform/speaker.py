@@ -14,7 +14,8 @@ from ecs_hyperview.kernel.mixing.columns import RATE
 from ecs_hyperview.kernel.mixing.table import VoiceTable
 
 PERIOD_MILLISECONDS = 10
-UNCOMPILED_PERIOD_MILLISECONDS = 60
+PERIODS = 4
+UNCOMPILED_PERIOD_MILLISECONDS = 50
 """A callback in Python has to wait its turn, so it needs more in hand."""
 FEED_SECONDS = 0.1
 RETRY_FRAMES = 120
@@ -46,6 +47,7 @@ class Device:
         config.periodSizeInMilliseconds = (
             PERIOD_MILLISECONDS if callback else UNCOMPILED_PERIOD_MILLISECONDS
         )
+        config.periods = PERIODS
         self._lib, self._device = lib, ffi.new("ma_device *")
         only = [getattr(lib, f"ma_backend_{backend}")] if backend else []
         with _without_alsa_messages():

@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from ecs_hyperview.core.plugins import Plugin
 from ecs_hyperview.core.settings import Settings
 from ecs_hyperview.core.world import World
+from ecs_hyperview.play.curtain import Curtain
+from ecs_hyperview.play.transitions import Transition
 from ecs_hyperview.play.pacing import Pacer
 from ecs_hyperview.saves.api import register
 from ecs_hyperview.saves.layout import is_ours, is_transient
@@ -34,6 +36,7 @@ class Layers:
         """Those that every scene on the stack has."""
         self.stopped = False
         self.running = False
+        self._curtain: Curtain | None = None
         self._pacer = Pacer()
         self.attended = scene
         """The scene that has the input and the speaker."""
@@ -67,6 +70,17 @@ class Layers:
         first = max((i for i, layer in enumerate(self.items) if not layer.overlay), default=0)
         return [layer.scene for layer in self.items[first:]]
 
+    def drawn(self) -> list[World]:
+        """The visible scenes, and over them any transition."""
+        return self.visible() + ([self._curtain.drawn_over(self.top)] if self._curtain else [])
+
+    def begin_transition(self, transition: Transition | None) -> None:
+        """Call just before the scenes change. With None, one that is under way goes on."""
+        if transition is not None:
+            last = self._curtain and self._curtain.world
+            curtain = Curtain(transition, self.visible() + ([last] if last else []))
+            self._curtain = None if curtain.is_over else curtain
+
     def attend(self) -> World:
         """Returns the top scene, once it has the input and the plugins."""
         top = self.top
@@ -81,6 +95,10 @@ class Layers:
     def step(self) -> None:
         """Steps the top scene. A paused one only reads its input, so that it can resume."""
         scene = self.attend()
+        if self._curtain is not None:
+            self._curtain.steps += 1
+            if self._curtain.is_over:
+                self._curtain = None
         (scene.step_paused if is_still(scene) else scene.step)()
 
     def steps_for(self, seconds: float, speed: float = 1.0) -> int:

@@ -220,9 +220,9 @@ class Live:
         return overlay
 
     def _draw(self, size: tuple[int, int]) -> None:
-        scenes = self._layers.visible()
+        scenes = self._layers.drawn()
         for scene in scenes:
-            fraction = self._time.fraction if scene is scenes[-1] else 1.0
+            fraction = self._time.fraction if scene is self._layers.top else 1.0
             draw_frame(scene, size, fraction, clear=scene is scenes[0])
 
     def _reload_files(self) -> None:

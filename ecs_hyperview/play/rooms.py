@@ -14,6 +14,7 @@ from ecs_hyperview.core.world import World
 from ecs_hyperview.errors import BadFileError
 from ecs_hyperview.play import game_files
 from ecs_hyperview.play.stack import SceneStack
+from ecs_hyperview.play.transitions import Draw, Transition, as_transition
 from ecs_hyperview.saves import api as saves
 from ecs_hyperview.saves.names import Names
 from ecs_hyperview.saves.peeking import read_resource
@@ -57,13 +58,13 @@ class Rooms:
         scene = self._scene
         return 0.0 if scene is None else (self.steps_elsewhere + scene.steps) * scene.step_seconds
 
-    def enter(self, room: str) -> None:
+    def enter(self, room: str, *, transition: Transition | Draw | None = None) -> None:
         """Remembers the present room and goes to another, once this step is over."""
         if room not in self._builders:
             guess = nearest(str(room), self._builders)
             advice = f"did you mean {guess!r}?" if guess else f"there are {list(self._builders)}"
             raise ValueError(f"there is no room called {room!r}; {advice}")
-        self._stack.top.between_steps(partial(self._enter, room))
+        self._stack.top.between_steps(partial(self._enter, room, as_transition(transition)))
 
     def forget(self, *rooms: str) -> None:
         """Lets these rooms be built afresh. With none, it forgets all, as a new game does."""
@@ -104,7 +105,7 @@ class Rooms:
             raise ValueError("a room needs a name, and a snapshot")
         self.current, self.steps_elsewhere, self._memories = current, int(data["steps"]), memories
 
-    def _enter(self, room: str) -> None:
+    def _enter(self, room: str, transition: Transition | None) -> None:
         memories, previous, played = dict(self._memories), self.current, 0
         if previous is not None and self._scene is not None:
             snapshot = saves.snapshot(self._scene, without=self._stack.layers.resources)
@@ -118,6 +119,7 @@ class Rooms:
                 raise BadFileError(f"the save's memory of the room {room!r} is damaged") from None
             saves.restore(scene, snapshot)
         self._memories, self.current, self.steps_elsewhere = memories, room, played - scene.steps
+        self._stack.layers.begin_transition(transition)
         self._show(scene)
         scene.emit(RoomEntered(room, previous, memory is None))
 

@@ -83,7 +83,7 @@ class Session:
 
     def picture(self) -> Image.Image:
         """What a window would show now."""
-        *below, top = self.layers.visible()
+        *below, top = self.layers.drawn()
         return capture(top, below=below)
 
     def _restore(self, step: int, snapshot: Moment) -> None:

@@ -6,6 +6,7 @@ from typing import Generic, TypeVar, cast
 from ecs_hyperview.core.plugins import Plugin
 from ecs_hyperview.core.world import Restored, World
 from ecs_hyperview.play.layers import Layer, Layers
+from ecs_hyperview.play.transitions import Draw, Transition, as_transition
 from ecs_hyperview.play.veil import set_veil
 from ecs_hyperview.saves.applying import copy_state
 from ecs_hyperview.saves.layout import is_transient, layout_of
@@ -37,23 +38,24 @@ class SceneStack(Generic[_S]):
     def top(self) -> _S:
         return cast(_S, self.layers.top)
 
-    def push(self, scene: _S, *, overlay: bool = False) -> None:
+    def push(self, scene: _S, *, overlay: bool = False, transition: Transition | Draw | None = None) -> None:
         """Puts a scene on top. An overlay is drawn over the scene below, which is dimmed."""
-        self._put(scene, len(self), overlay)
+        self._put(scene, len(self), overlay, as_transition(transition))
 
-    def replace(self, scene: _S, *, overlay: bool = False) -> None:
+    def replace(self, scene: _S, *, overlay: bool = False, transition: Transition | Draw | None = None) -> None:
         """Puts a scene in the place of the top one."""
-        self._put(scene, len(self) - 1, overlay)
+        self._put(scene, len(self) - 1, overlay, as_transition(transition))
 
-    def reset(self, scene: _S) -> None:
+    def reset(self, scene: _S, *, transition: Transition | Draw | None = None) -> None:
         """Puts a scene in the place of all."""
-        self._put(scene, 0, False)
+        self._put(scene, 0, False, as_transition(transition))
 
-    def pop(self) -> None:
+    def pop(self, *, transition: Transition | Draw | None = None) -> None:
         """Returns to the scene below. With none below, it ends `run` and the scene stays."""
         if len(self) == 1:
             self.layers.stopped = True
         else:
+            self.layers.begin_transition(as_transition(transition))
             set_veil(self.layers.items.pop().scene, False)
 
     def use(self, plugin: Plugin | str) -> None:
@@ -87,7 +89,7 @@ class SceneStack(Generic[_S]):
         self.step(steps)
         return steps
 
-    def _put(self, scene: _S, kept: int, overlay: bool) -> None:
+    def _put(self, scene: _S, kept: int, overlay: bool, transition: Transition | None) -> None:
         if not isinstance(scene, World) or scene.find_resource(SceneStack) is None:
             raise TypeError(f"only a Scene can go on the stack, not {scene!r}")
         layers, theirs = self.layers, scene.resource(SceneStack).layers
@@ -97,6 +99,7 @@ class SceneStack(Generic[_S]):
             arriving += theirs.items[1:]
         if any(old.scene is new.scene for old in layers.items[:kept] for new in arriving):
             raise ValueError("this scene is already on the stack; pop back to it, or build another")
+        layers.begin_transition(transition)
         layers.items[kept:] = arriving
         layers.resources = theirs.resources | layers.resources
         for layer in arriving:

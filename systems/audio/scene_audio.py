@@ -80,9 +80,10 @@ class Audio:
         return self._outlet.mixer.buses.setdefault(name, Bus())
 
     def preload(self, names: Name | Iterable[Name]) -> None:
-        """Decodes effects before they are first played."""
+        """Decodes effects, and readies the device, before they are first played."""
         for name in [names] if isinstance(names, str | os.PathLike) else names:
             self._sound(os.fspath(name))
+        self._wake_speaker()
 
     def play(
         self,
@@ -232,6 +233,8 @@ class Audio:
 
     def _uncover(self) -> None:
         self._is_covered = False
+        if self._sounds:
+            self._wake_speaker()
         for voice in self._voices():
             if voice.playing or voice is self._music:
                 self._start(voice)
@@ -239,13 +242,15 @@ class Audio:
                 voice.stop()
 
     def _start(self, voice: Voice) -> None:
-        mixer = self._outlet.mixer
         if not self._is_covered:
             voice.sound()
-            if mixer.is_open:
-                mixer.uses_speaker = True
-                mixer.feed()
-                speaker().hear(mixer.table, mixer.feed)
+            self._wake_speaker()
+
+    def _wake_speaker(self) -> None:
+        if (mixer := self._outlet.mixer).is_open:
+            mixer.uses_speaker = True
+            mixer.feed()
+            speaker().hear(mixer.table, mixer.feed)
 
     def _make_room(self) -> None:
         """Goes by `playing`, never by what was heard, so that a replay ends the same voice."""

@@ -13,6 +13,7 @@ from ecs_hyperview.systems.input.controls import (
     us_label,
 )
 from ecs_hyperview.systems.input.devices import POINTER_SIGNALS, Devices, Signal
+from ecs_hyperview.systems.input.key_map import KeyMap
 from ecs_hyperview.systems.input.players import PadChanged, PlayerInput, PlayerJoined
 from ecs_hyperview.systems.input.state import Input
 from ecs_hyperview.systems.input.system import InputSystem, hand_over, install
@@ -28,6 +29,7 @@ __all__ = [
     "Devices",
     "Input",
     "InputSystem",
+    "KeyMap",
     "PadChanged",
     "PlayerInput",
     "PlayerJoined",

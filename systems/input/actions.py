@@ -20,6 +20,7 @@ from ecs_hyperview.systems.input.controls import (
     us_label,
 )
 from ecs_hyperview.systems.input.devices import Devices, Rumble
+from ecs_hyperview.systems.input.key_map import KeyMap
 
 MAX_RUMBLE_SECONDS = 30.0
 
@@ -41,6 +42,8 @@ class ActionTable:
     """One player's actions in one scene."""
 
     bound: dict[str, tuple[str, ...]] = field(default_factory=dict)
+    declared: dict[str, tuple[str, ...]] = field(default_factory=dict)
+    """The actions of Buttons, which give way to any binding."""
     asked: dict[str, tuple[str, ...]] = field(default_factory=dict)
     """The controls and chords that were read by their own names."""
     has_chords: bool = False
@@ -100,8 +103,13 @@ class Actions:
 
     @property
     def default_bindings(self) -> Mapping[str, tuple[str, ...]]:
-        """What `bind` gave each action."""
-        return dict(self._table.bound)
+        """What `bind`, or else the KeyMap, gave each action."""
+        return {**self._table.declared, **self._shared, **self._table.bound}
+
+    @property
+    def _shared(self) -> Mapping[str, tuple[str, ...]]:
+        key_map = self._world.find_resource(KeyMap)
+        return {} if key_map is None else key_map.actions(self._player or 0)
 
     @property
     def rebound(self) -> Mapping[str, tuple[str, ...]]:
@@ -111,7 +119,7 @@ class Actions:
     @property
     def bindings(self) -> Mapping[str, tuple[str, ...]]:
         """The controls that each of this scene's actions has now."""
-        return {name: self.rebound.get(name, usual) for name, usual in self._table.bound.items()}
+        return {name: self.rebound.get(name, it) for name, it in self.default_bindings.items()}
 
     @overload
     def on_press(self, name: str, handler: _Handler) -> _Handler: ...
@@ -233,22 +241,23 @@ class Actions:
 
     def declare(self, action: str) -> None:
         """Makes an action's name valid without binding it, as a Button does for its own."""
-        if action not in self._table.bound:
+        if action not in self._table.declared:
             known = action in CONTROLS or action in EITHER_SIDE
-            self._table.bound[action] = expand(action) if known else ()
+            self._table.declared[action] = expand(action) if known else ()
 
     def controls(self, name: str) -> tuple[str, ...]:
         """The controls behind a name. Raises ValueError, with the nearest name, for a typo."""
         table = self._table
-        if name not in table.bound and name not in table.asked:
+        usual = table.bound.get(name, self._shared.get(name, table.declared.get(name)))
+        if usual is None and name not in table.asked:
             # Loading a save brings Buttons back without running their add hooks.
             for _, button in self._world.query(Button):
                 self.declare(button.action)
-            if name not in table.bound:
-                table.asked[name] = self._noted(entries(name, table.bound))
-        if name not in table.bound:
+            if (usual := table.declared.get(name)) is None:
+                table.asked[name] = self._noted(entries(name, self.default_bindings))
+        if usual is None:
             return (*table.asked[name], ACTION_PREFIX + name)
-        return (*self._noted(self.rebound.get(name, table.bound[name])), ACTION_PREFIX + name)
+        return (*self._noted(self.rebound.get(name, usual)), ACTION_PREFIX + name)
 
     def uses(self, control: str) -> bool:
         """Whether the game has bound or asked about a control, which the window then leaves it."""
@@ -273,6 +282,9 @@ class Actions:
     def _matches(self, name: str, sources: Iterable[str]) -> list[tuple[str, Chord]]:
         """Those of the sources whose latest press was one of `name`, and by which chord."""
         controls = self.controls(name)
+        if sources and not self._table.has_chords:
+            for elsewhere in (*self._shared.values(), *self.rebound.values()):
+                self._noted(elsewhere)
         if not self._table.has_chords:
             return [(it, chord(c)) for it in sources if (c := self._hear(it)) and c in controls]
         found = []
