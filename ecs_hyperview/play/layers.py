@@ -6,8 +6,8 @@ from ecs_hyperview.core.plugins import Plugin
 from ecs_hyperview.core.settings import Settings
 from ecs_hyperview.core.world import World
 from ecs_hyperview.play.curtain import Curtain
-from ecs_hyperview.play.transitions import Transition
 from ecs_hyperview.play.pacing import Pacer
+from ecs_hyperview.play.transitions import Transition
 from ecs_hyperview.saves.api import register
 from ecs_hyperview.saves.layout import is_ours, is_transient
 from ecs_hyperview.saves.names import Names

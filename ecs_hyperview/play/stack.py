@@ -38,11 +38,15 @@ class SceneStack(Generic[_S]):
     def top(self) -> _S:
         return cast(_S, self.layers.top)
 
-    def push(self, scene: _S, *, overlay: bool = False, transition: Transition | Draw | None = None) -> None:
+    def push(
+        self, scene: _S, *, overlay: bool = False, transition: Transition | Draw | None = None
+    ) -> None:
         """Puts a scene on top. An overlay is drawn over the scene below, which is dimmed."""
         self._put(scene, len(self), overlay, as_transition(transition))
 
-    def replace(self, scene: _S, *, overlay: bool = False, transition: Transition | Draw | None = None) -> None:
+    def replace(
+        self, scene: _S, *, overlay: bool = False, transition: Transition | Draw | None = None
+    ) -> None:
         """Puts a scene in the place of the top one."""
         self._put(scene, len(self) - 1, overlay, as_transition(transition))
 

@@ -24,7 +24,9 @@ class Transition:
 
     def __post_init__(self) -> None:
         if not callable(self.draw):
-            raise TypeError(f"a transition is hv.fade(), hv.wipe() or a function, not {self.draw!r}")
+            raise TypeError(
+                f"a transition is hv.fade(), hv.wipe() or a function, not {self.draw!r}"
+            )
         if not (is_finite(self.seconds) and self.seconds >= 0):
             raise ValueError(f"a transition's seconds must be 0 or more, not {self.seconds!r}")
 
@@ -63,6 +65,7 @@ def wipe(seconds: float = 0.5, direction: str = "right") -> Transition:
 
 def as_transition(given: Transition | Draw | None) -> Transition | None:
     """What a `transition=` argument stands for."""
-    if given is fade or given is wipe:  # type: ignore[comparison-overlap]
-        raise TypeError(f"call it: transition=hv.{given.__name__}()")
+    for maker in (fade, wipe):
+        if id(given) == id(maker):
+            raise TypeError(f"call it: transition=hv.{maker.__name__}()")
     return given if given is None or isinstance(given, Transition) else Transition(given)

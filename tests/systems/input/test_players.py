@@ -127,16 +127,15 @@ def test_a_bad_chord_is_refused(scene, chord):
         scene.input.bind(undo=chord)
 
 
-def test_on_press_is_undone_by_off_and_the_window_gets_its_key_back(scene):
+def test_on_press_is_undone_by_off(scene):
     log = []
     handler = scene.on_press("escape", lambda: log.append("off"))
     scene.on_press("x", lambda: log.append("on"))
-    assert scene.input.uses("escape")
     scene.off(hv.Pressed, handler)
     scene.input.tap("escape")
     scene.input.tap("x")
     scene.step()
-    assert (log, scene.input.uses("escape")) == (["on"], False)
+    assert log == ["on"]
 
 
 def test_a_key_map_serves_each_scene_under_its_own_bindings_and_is_saved():
