@@ -86,12 +86,13 @@ from ecs_hyperview.play.peeking import SaveInfo, peek
 from ecs_hyperview.play.player_files import player_folder
 from ecs_hyperview.play.rooms import RoomEntered, Rooms
 from ecs_hyperview.play.slots import SaveSlots, SlotInfo
+from ecs_hyperview.play.transitions import Transition, fade, wipe
 from ecs_hyperview.saves.api import register
 from ecs_hyperview.saves.migrations import OldSave
 from ecs_hyperview.saves.problems import UnsaveableError
 from ecs_hyperview.scene import Scene
 from ecs_hyperview.systems.animation import AnimationSystem
-from ecs_hyperview.systems.audio import Audio
+from ecs_hyperview.systems.audio import Audio, Bus, Voice
 from ecs_hyperview.systems.bodies import Movement
 from ecs_hyperview.systems.boundary import BoundarySystem
 from ecs_hyperview.systems.camera import Camera, CameraSystem
@@ -103,7 +104,15 @@ from ecs_hyperview.systems.effects import SparkSystem
 from ecs_hyperview.systems.explode import ExplodeSystem
 from ecs_hyperview.systems.hierarchy import OrbitSystem, ParentSystem
 from ecs_hyperview.systems.hit_stop import hit_stop
-from ecs_hyperview.systems.input import Input, InputSystem
+from ecs_hyperview.systems.input import (
+    Input,
+    InputSystem,
+    KeyMap,
+    PadChanged,
+    PlayerInput,
+    PlayerJoined,
+    Pressed,
+)
 from ecs_hyperview.systems.labels import measure_text
 from ecs_hyperview.systems.lifetime import LifetimeSystem
 from ecs_hyperview.systems.particles import ParticleSystem
@@ -148,6 +157,7 @@ __all__ = [
     "Breakable",
     "Broken",
     "Bumper",
+    "Bus",
     "Button",
     "ButtonClicked",
     "Call",
@@ -188,6 +198,7 @@ __all__ = [
     "Input",
     "InputSystem",
     "Jumped",
+    "KeyMap",
     "Ladder",
     "Level",
     "Lifetime",
@@ -209,6 +220,7 @@ __all__ = [
     "Orbit",
     "OrbitSystem",
     "Outline",
+    "PadChanged",
     "Parallax",
     "Parent",
     "ParentSystem",
@@ -220,8 +232,11 @@ __all__ = [
     "Pickable",
     "Picked",
     "Pixelate",
+    "PlayerInput",
+    "PlayerJoined",
     "PolygonShape",
     "Positive",
+    "Pressed",
     "PrismaticJoint",
     "Quads",
     "Query",
@@ -267,6 +282,7 @@ __all__ = [
     "Together",
     "Trail",
     "TrailSystem",
+    "Transition",
     "Tween",
     "TweenEnded",
     "TweenSystem",
@@ -276,6 +292,7 @@ __all__ = [
     "View",
     "Viewpoint",
     "Vignette",
+    "Voice",
     "Wait",
     "WaitFor",
     "WeldJoint",
@@ -290,6 +307,7 @@ __all__ = [
     "component",
     "disc",
     "drag_bodies",
+    "fade",
     "hit_stop",
     "load_options",
     "loaded_levels",
@@ -305,4 +323,5 @@ __all__ = [
     "trace",
     "ui",
     "view_at",
+    "wipe",
 ]

@@ -1,7 +1,6 @@
 """A World with the standard systems."""
 
 from collections.abc import Callable, Iterable, Mapping
-from functools import partial
 from os import PathLike
 from typing import Any, Generic, Self, TypeVar, TypeVarTuple, overload
 
@@ -424,9 +423,16 @@ class Scene(World):
         """The keyboard, mouse and gamepads, as of this step."""
         return self.resource(Input)
 
-    def on_press(self, name: str) -> Callable[[_F], _F]:
-        """Decorates `handler()`, called when an action or key is pressed, even while paused."""
-        return partial(self.input.on_press, name)
+    @overload
+    def on_press(self, name: str) -> Callable[[_F], _F]: ...
+    @overload
+    def on_press(self, name: str, handler: _F) -> _F: ...
+    def on_press(self, name: str, handler: Any = None) -> Any:
+        """Calls `handler()` when an action or key is pressed, even while paused.
+
+        Works as a decorator. `off(Pressed, handler)` undoes it.
+        """
+        return self.input.on_press(name, handler)
 
     def add_button(
         self,

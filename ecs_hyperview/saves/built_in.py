@@ -69,7 +69,7 @@ _RESOURCES = {
     "systems.camera": "Camera",
     "systems.collision": "Contacts",
     "systems.hit_stop": "HitStop",
-    "systems.input": "Input",
+    "systems.input": "Input KeyMap",
     "systems.labels": "Bindings",
     "systems.overlay": "Overlay",
     "systems.particles": "Particles",

@@ -85,6 +85,4 @@ def _renderer() -> str:
 
 
 def _audio() -> str:
-    importlib.import_module(f"{PACKAGE}.platform.speaker")
-    driver = type(importlib.import_module("pyglet.media").get_audio_driver()).__name__
-    return "none: no device was found" if driver in ("SilentDriver", "NoneType") else driver
+    return str(importlib.import_module(f"{PACKAGE}.platform.speaker").driver_name())
