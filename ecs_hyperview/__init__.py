@@ -67,6 +67,7 @@ from ecs_hyperview.components.text import Text
 from ecs_hyperview.components.timer import Ease, Timer, Tween, TweenEnded
 from ecs_hyperview.components.trail import Trail
 from ecs_hyperview.components.view import View
+from ecs_hyperview.components.walker import Walker
 from ecs_hyperview.components.y_sort import YSort
 from ecs_hyperview.core.query import Query
 from ecs_hyperview.core.settings import Settings
@@ -129,6 +130,7 @@ from ecs_hyperview.systems.trails import TrailSystem
 from ecs_hyperview.systems.tweens import TweenSystem, cancel_tweens
 from ecs_hyperview.systems.ui import MenuSystem
 from ecs_hyperview.systems.views import view_at
+from ecs_hyperview.systems.walker import BumpSystem, WalkerSystem
 
 __all__ = [
     "ALL",
@@ -158,6 +160,7 @@ __all__ = [
     "Broken",
     "Bumper",
     "Bus",
+    "BumpSystem",
     "Button",
     "ButtonClicked",
     "Call",
@@ -295,6 +298,8 @@ __all__ = [
     "Voice",
     "Wait",
     "WaitFor",
+    "Walker",
+    "WalkerSystem",
     "WeldJoint",
     "WheelJoint",
     "World",

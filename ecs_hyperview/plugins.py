@@ -36,6 +36,7 @@ from ecs_hyperview.systems.trails import install as trails
 from ecs_hyperview.systems.tweens import install as tweens
 from ecs_hyperview.systems.ui import install as menus
 from ecs_hyperview.systems.views import install as views
+from ecs_hyperview.systems.walker import install as walkers
 from ecs_hyperview.systems.y_sort import install as y_sort
 
 __all__ = [
@@ -74,5 +75,6 @@ __all__ = [
     "trails",
     "tweens",
     "views",
+    "walkers",
     "y_sort",
 ]

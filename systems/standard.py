@@ -25,6 +25,7 @@ from ecs_hyperview.systems import (
     trails,
     tweens,
     ui,
+    walker,
 )
 
 SCHEDULE: tuple[type[System], ...] = (
@@ -38,10 +39,12 @@ SCHEDULE: tuple[type[System], ...] = (
     check.CheckSystem,
     spline.SplineSystem,
     hierarchy.OrbitSystem,
+    walker.WalkerSystem,
     physics.ForceSystem,
     terrain.TerrainSystem,
     physics.PhysicsSystem,
     rigid.BodySystem,
+    walker.BumpSystem,
     character.CharacterSystem,
     hierarchy.ParentSystem,
     collision.CollisionSystem,

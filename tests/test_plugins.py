@@ -47,6 +47,7 @@ FEATURES = {
     ),
     "boundaries": (lambda: [(block(810), hv.Boundary(hv.Edge.WRAP))], x_of(1), 10),
     "characters": (lambda: [(block(), hv.Character(2, air_acceleration=9, move=1))], x_of(1), 60),
+    "walkers": (lambda: [(block(), hv.Walker(2, acceleration=9, move=(1, 0)))], x_of(1), 60),
     "damage": (lambda: [(block(), hv.HitPoints(0))], is_alive, False),
     "hierarchy": (lambda: [(block(5),), (block(), hv.Parent(1, x=7))], x_of(2), 12),
     "lifetimes": (lambda: [(hv.Lifetime(0.5),)], is_alive, False),

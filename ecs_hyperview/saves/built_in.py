@@ -56,6 +56,7 @@ _VALUES = {
     "WidgetPressed WidgetChanged MenuClosed Answered",
     "ui.screens": "reset_controls confirm_slot replace_slot",
     "ui.speech": "open_line line_is_over close_line",
+    "components.walker": "Walker",
     "maps.level": "Level",
 }
 _RESOURCES = {
