@@ -16,8 +16,8 @@ from ecs_hyperview.demos import asteroids
 from ecs_hyperview.demos.pilots.asteroids import pilot
 
 DOCS = Path(__file__).parents[1] / "docs"
-GAMES = ("artillery", "asteroids", "survivors", "platformer", "towers")
-MOMENTS = {"artillery": 130, "survivors": 1700, "platformer": 400, "towers": 4300}
+GAMES = ("artillery", "asteroids", "dungeon", "survivors", "platformer", "towers")
+MOMENTS = {"dungeon": 690, "artillery": 130, "survivors": 1700, "platformer": 400, "towers": 4300}
 """The step at which a demo's picture is taken, where that is not USUAL_MOMENT."""
 USUAL_MOMENT = 180
 SEEDS_FOR_POSTER = range(8)

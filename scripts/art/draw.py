@@ -4,6 +4,7 @@ import sys
 from pathlib import Path
 
 import artillery
+import dungeon
 import platformer
 import sounds
 import space
@@ -13,7 +14,7 @@ import toys
 
 def main(folder: Path) -> None:
     folder.mkdir(parents=True, exist_ok=True)
-    for module in (space, toys, platformer, towers, artillery, sounds):
+    for module in (space, toys, platformer, towers, artillery, dungeon, sounds):
         for name, content in module.files().items():
             if isinstance(content, bytes):
                 (folder / name).write_bytes(content)

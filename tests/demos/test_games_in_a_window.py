@@ -20,6 +20,7 @@ print("reached:", bool({goal}))
     [
         ("artillery", "Artillery", [], ["space"], "game.wait > 0"),
         ("asteroids", "Asteroids", [], ["space"], "len(scene.query(Shot)) >= 2"),
+        ("dungeon", "Dungeon", [], ["Right", "space"], "game.stones >= 2"),
         ("platformer", "Meadow Run", [(400, 310)], ["Right"], "game.coins >= 2"),
         ("towers", "Towers", [(60, 60), (727, 574)], [], "game.wave and game.money == 80"),
     ],
