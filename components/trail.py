@@ -1,10 +1,13 @@
 """A streak behind something that moves."""
 
+import math
+from contextlib import suppress
 from dataclasses import KW_ONLY, dataclass
-from typing import Annotated
+from typing import Annotated, Any
 
 from ecs_hyperview.components.paint import Paint
 from ecs_hyperview.components.rules import (
+    LARGEST,
     Finite,
     NotNegative,
     Rule,
@@ -16,8 +19,19 @@ from ecs_hyperview.components.rules import (
 
 MAX_SECONDS = 10
 
+
+def _are_points(points: Any) -> bool:
+    """Every trail is new in every step, so the usual case takes no Python call for each point."""
+    if type(points) is tuple and set(map(type, points)) == {tuple}:
+        with suppress(TypeError, ValueError, OverflowError):
+            xs, ys = zip(*points, strict=True)
+            if math.hypot(*xs, *ys) <= LARGEST:
+                return True
+    return all(map(is_point, points))
+
+
 _SECONDS = Rule(lambda time: is_finite(time) and 0 <= time <= MAX_SECONDS, f"0 to {MAX_SECONDS}")
-_POINTS = Rule(lambda points: all(map(is_point, points)), "a tuple of finite (x, y) points")
+_POINTS = Rule(_are_points, "a tuple of finite (x, y) points")
 
 
 @component

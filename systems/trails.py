@@ -1,6 +1,7 @@
 """Remembers where each Gob with a Trail has been, and draws the stroke."""
 
 from collections.abc import Iterator
+from itertools import chain
 
 import numpy as np
 
@@ -56,7 +57,8 @@ class TrailSystem(System):
         trails = [every[row] for row in rows.tolist()]
         counts = np.array([len(trail.points) - 1 for trail in trails])
         owners, age = owners_of(counts), spread(np.zeros_like(counts), counts)
-        points = np.array([point for trail in trails for point in trail.points], float)
+        numbers = chain.from_iterable(chain.from_iterable(trail.points for trail in trails))
+        points = np.fromiter(numbers, float).reshape(-1, 2)
         at = np.arange(len(owners)) + owners
         edges = np.column_stack([points[at], points[at + 1], np.empty((len(at), 4))])
         longest = min(world.resource(Settings).size) * LONGEST_SHARE / min(view.zoom, 1)

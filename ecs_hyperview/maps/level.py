@@ -1,5 +1,6 @@
 """The game's handle to a level."""
 
+import math
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any, Generic, TypeVar
@@ -147,6 +148,8 @@ class Level:
 
     def tile_at(self, x: float, y: float, layer: str | None = None) -> Tile | None:
         """Returns the topmost tile whose cell holds a point, in one layer or in any."""
+        if not math.isfinite(x + y):
+            raise ValueError(f"tile_at got the point {(x, y)}; give finite numbers")
         for each in reversed(self._state.layers_named(layer)):
             if held := each.held(*each.cell_at(x, y)):
                 return held.tile

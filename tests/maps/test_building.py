@@ -197,3 +197,9 @@ def test_a_game_may_overwrite_a_levels_facts(scene, name):
     scene.restore(scene.snapshot())
     assert getattr(level, name) == "mine"
     assert level.tile_at(4, 4).value == "#"
+
+
+@pytest.mark.parametrize("x", [math.nan, math.inf])
+def test_tile_at_names_a_point_that_is_not_finite(scene, x):
+    with pytest.raises(ValueError, match="tile_at got the point"):
+        hv.build_level(scene, ["#"], TILES).tile_at(x, 4)

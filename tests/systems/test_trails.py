@@ -56,3 +56,9 @@ def test_a_trail_is_saved(small):
         other.restore(small.snapshot())
         assert shot(other).any()
         assert np.array_equal(shot(other), shot(small))
+
+
+@pytest.mark.parametrize("bad", [(1, float("nan")), (1e31, 0), (1, 2, 3), (1,), ("1", 2), None])
+def test_a_bad_point_among_good_ones_is_refused(scene, bad):
+    with pytest.raises(ValueError, match=r"Trail\.points"):
+        scene.spawn(hv.Gob(), hv.Trail(points=((0, 0), bad, (5.5, 5))))
