@@ -19,7 +19,8 @@ from ecs_hyperview.systems.input import MAX_PLAYERS, Input, Signal
 FORMAT = "ecs_hyperview options"
 VERSION = 1
 FILE_NAME = "options.json"
-VOLUMES = ("volume",)
+VOLUMES = {"volume": "master", "music": "music", "effects": "effects"}
+"""The bus that each sets."""
 FULLSCREEN = "fullscreen"
 
 _T = TypeVar("_T")
@@ -97,8 +98,7 @@ class Options:
         if name == FULLSCREEN:
             world.resource(Input).fullscreen = value
         elif name in VOLUMES:
-            for scene in self._stack:
-                scene.resource(Audio).volume = value
+            world.resource(Audio).bus(VOLUMES[name]).volume = value
 
     def _read(self) -> None:
         label = f"options file {str(self.path)!r}"
@@ -136,8 +136,6 @@ class Options:
 
 
 def _keep_changes(world: World) -> None:
-    audio = world.resource(Audio)
-    audio.volume = world.resource(Options).get("volume", audio.volume)
     world.on(WidgetChanged, lambda event: world.resource(Options)._note(world, event))  # noqa: SLF001
 
     def follow_window(signal: Signal, _edge: int, _player: int) -> bool:

@@ -29,6 +29,10 @@ def opened(*extra, **more):
     return scene, ui.options(scene, *extra, **more)
 
 
+def volumes(scene):
+    return [scene.audio.bus(name).volume for name in ("master", "music", "effects")]
+
+
 def does(scene, control, action):
     tap(scene, control)
     return scene.stack.top.input.pressed(action)
@@ -38,7 +42,7 @@ def test_the_sample_of_version_1_opens_whole():
     store(SAMPLE)
     scene = game()
     options = hv.load_options(scene, "Game")
-    assert scene.audio.volume == 0.8
+    assert volumes(scene) == [0.8, 0.25, 0.5]
     assert scene.input.fullscreen
     assert (options.get("shake", True), options.get("language", "")) == (False, "Français")
     assert scene.input.bindings["jump"] == ("j", "pad_x")
@@ -59,7 +63,7 @@ def test_nothing_is_written_until_something_changes(player_root):
 
 def test_what_the_screen_sets_holds_in_a_later_scene_and_the_next_run():
     scene, menu = opened(ui.toggle("Shake", True, name="shake"))
-    tap(scene, "left down enter down enter down enter j escape")
+    tap(scene, "left down left left down down enter down enter down enter j escape")
     assert not menu.alive
     scene.stack.replace(later := game())
     next_run = game()
@@ -69,7 +73,7 @@ def test_what_the_screen_sets_holds_in_a_later_scene_and_the_next_run():
         assert does(each, "pad_a", "jump")
         assert not does(each, "space", "jump")
         assert not does(each, "w", "jump")
-        assert each.audio.volume == 0.95
+        assert volumes(each) == [0.95, 0.9, 1]
         assert each.input.fullscreen
         assert each.resource(hv.Options).get("shake", True) is False
     again = ui.options(next_run, ui.toggle("Shake", True, name="shake"))
@@ -133,7 +137,7 @@ def test_an_open_options_screen_can_be_saved_and_goes_on_working():
     scene, _ = opened()
     scene.restore(scene.snapshot())
     tap(scene, "left")
-    assert scene.audio.volume == 0.95
+    assert volumes(scene)[0] == 0.95
 
 
 def test_f11_moves_the_switch_and_is_kept():
@@ -184,7 +188,7 @@ def test_a_newer_file_is_left_alone():
     with pytest.warns(RuntimeWarning, match="newer version"):
         scene, _ = opened()
     tap(scene, "left")
-    assert scene.audio.volume == 0.95
+    assert volumes(scene)[0] == 0.95
     assert [it.read_bytes() for it in path.parent.iterdir()] == [data]
 
 
@@ -194,7 +198,7 @@ def test_a_folder_that_cannot_be_written_is_a_warning(player_root):
     player_root.write_text("in the way")
     with pytest.warns(RuntimeWarning, match="cannot be kept"):
         tap(scene, "left")
-    assert scene.audio.volume == 0.95
+    assert volumes(scene)[0] == 0.95
 
 
 def test_values_that_no_longer_fit_the_game_give_way_to_its_defaults():

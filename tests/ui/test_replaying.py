@@ -31,7 +31,7 @@ def save(number):
 
 
 def pilot(world):
-    keys = "enter down j enter left down down enter k escape k down enter enter"
+    keys = "enter down j enter left down down down down enter k escape k down enter enter"
     script = iter(keys.split())
     world.input.paste("Zoë")
     world.add_system(lambda _: world.input.tap(next(script, "x")))
