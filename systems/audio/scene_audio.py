@@ -4,12 +4,14 @@ import os
 import weakref
 from collections import deque
 from collections.abc import Iterable
+from numbers import Integral
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ecs_hyperview.assets.library import Assets, Name
 from ecs_hyperview.assets.sound import Sound, SoundStream, read_sound
+from ecs_hyperview.components.gob import Gob
 from ecs_hyperview.components.rules import Point
 from ecs_hyperview.core.world import Restored, World
 from ecs_hyperview.kernel.mixing.columns import RATE
@@ -47,7 +49,7 @@ class Audio:
         self._music_goes_on = False
         self._music_fade_seconds: float | None = None
         """Set if the music was changed or stopped since the scene last had the speaker."""
-        self._is_covered = False
+        self._is_covered = self._follows = False
         world.on(Restored, self._restored)
 
     @property
@@ -103,6 +105,13 @@ class Audio:
         voice = Voice(self._outlet, name, self._sound(name), loop=bool(loop), bus=bus, at=at)
         voice.pitch, voice.pan = pitch, pan
         voice.begin(volume, fade_seconds)
+        if (
+            isinstance(at, Integral)
+            and not self._follows
+            and (world := self._outlet.world()) is not None
+        ):
+            self._follows = True
+            world.on_remove(Gob, self._lose)
         self.played.append(name)
         self._make_room()
         self._effects.append(voice)
@@ -239,7 +248,7 @@ class Audio:
             if voice.playing or voice is self._music:
                 self._start(voice)
             else:
-                voice.stop()
+                self._outlet.mixer.end(voice.track)
 
     def _start(self, voice: Voice) -> None:
         if not self._is_covered:
@@ -263,7 +272,7 @@ class Audio:
             playing.remove(oldest)
         for voice in self._effects if not self._outlet.mixer.is_open else ():
             if not voice.playing:
-                voice.stop()
+                self._outlet.mixer.end(voice.track)
         self._effects = playing
 
     def _is_repeat(self, voice: Voice, bus: str) -> bool:
@@ -283,8 +292,12 @@ class Audio:
         return self._sounds[name]
 
     def _restored(self, _: Restored) -> None:
-        for voice in self._voices():
-            voice.restored(voice is self._music)
+        for voice in self._effects:
+            voice.restored()
+
+    def _lose(self, entity: int, gob: Gob) -> None:
+        for voice in self._effects:
+            voice.lose(entity, gob)
 
 
 def install(world: World) -> None:

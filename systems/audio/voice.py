@@ -17,6 +17,7 @@ from ecs_hyperview.systems.camera import Camera
 
 PITCHES = (0.5, 2.0)
 MAX_FADE_SECONDS = 3600
+ROUNDING_SECONDS = 1e-9
 SILENT_AT = 3.0
 """Half-diagonals of the view from its centre. Within one, a sound has its full volume."""
 
@@ -47,10 +48,10 @@ class Voice:
         self.name, self.loop = name, loop
         self.outlet, self.track, self._bus = outlet, Track(source, loop), bus
         self._volume, self._pitch, self._pan = 1.0, 1.0, 0.0
-        self._seconds_left = math.inf if loop else source.seconds
-        """At a pitch of 1."""
-        self._fade_left = math.inf
-        self._began = self._counted = self._now()
+        # These are scene times that only the game's own calls change, so every run agrees on them.
+        self._began = self._now()
+        self._runs_out = math.inf if loop else self._began + source.seconds
+        self._stops = math.inf
         self._entity, self._point = _entity_and_point(outlet.world(), at)
         self._marks = self._describe()
 
@@ -60,8 +61,7 @@ class Voice:
 
         It goes by the scene's steps, not by the device, so a game may act on it and still replay.
         """
-        self._catch_up()
-        return min(self._seconds_left, self._fade_left) > 1e-9
+        return min(self._runs_out, self._stops) - self._now() > ROUNDING_SECONDS
 
     @property
     def volume(self) -> float:
@@ -79,8 +79,8 @@ class Voice:
 
     @pitch.setter
     def pitch(self, pitch: float) -> None:
-        self._catch_up()
-        self._pitch = within("pitch", pitch, *PITCHES)
+        pitch, now = within("pitch", pitch, *PITCHES), self._now()
+        self._runs_out, self._pitch = now + (self._runs_out - now) * self._pitch / pitch, pitch
 
     @property
     def pan(self) -> float:
@@ -101,12 +101,11 @@ class Voice:
     def stop(self, fade_seconds: float = 0) -> None:
         """Ends it, at once or after fading out. May be repeated, and never makes it last longer."""
         seconds = within("fade", fade_seconds, 0, MAX_FADE_SECONDS)
-        self._catch_up()
         if not seconds:
-            self._fade_left = 0
+            self._stops = -math.inf
             self.outlet.mixer.end(self.track)
-        elif seconds < self._fade_left:
-            self._fade_left, self.track.stopping = seconds, True
+        elif (stops := self._now() + seconds) < self._stops:
+            self._stops, self.track.stopping = stops, True
             self._head_for(0.0, seconds)
 
     # The rest is for Audio.
@@ -125,13 +124,20 @@ class Voice:
 
     def move_to(self, outlet: Outlet) -> None:
         """Goes on as another scene's voice."""
-        self._catch_up()
-        self.outlet = outlet
-        self._began = self._counted = self._now()
+        before, self.outlet = self._now(), outlet
+        self._began = self._now()
+        self._runs_out += self._began - before
+        self._stops += self._began - before
+
+    def lose(self, entity: int, gob: Gob) -> None:
+        """If it follows this entity, which is going, a loop ends and any other sound stays put."""
+        if entity == self._entity:
+            self._entity, self._point, self._marks = None, (gob.x, gob.y), None
+            if self.loop:
+                self.stop()
 
     def tune(self) -> None:
         """Tells the mixer its pitch, and its gain on each side."""
-        self._catch_up()
         gain, pan = self.bearing()
         level, values = self.outlet.level, self.track.values
         gain *= 0.0 if level.muted else level.volume * self.outlet.mixer.gain(self._bus)
@@ -157,11 +163,9 @@ class Voice:
         pan = min(max(2 * x / width - 1, -1), 1) + self._pan
         return min((SILENT_AT - distance) / (SILENT_AT - 1), 1), min(max(pan, -1), 1)
 
-    def restored(self, is_music: bool) -> None:
+    def restored(self) -> None:
         """Stops unless the restored scene is one in which it could have been started."""
-        self._counted = self._now()
-        is_early = self._counted < self._began
-        if not is_music and (is_early or self._describe() != self._marks):
+        if self._now() < self._began or self._describe() != self._marks:
             self.stop()
 
     def _describe(self) -> object:
@@ -175,16 +179,6 @@ class Voice:
     def _now(self) -> float:
         world = self.outlet.world()
         return 0.0 if world is None else world.steps * world.step_seconds
-
-    def _catch_up(self) -> None:
-        now, world = self._now(), self.outlet.world()
-        passed, self._counted = max(now - self._counted, 0.0), now
-        self._seconds_left -= passed * self._pitch
-        self._fade_left -= passed
-        if self._entity is not None and not (world is not None and world.alive(self._entity)):
-            self._entity = None
-            if self.loop:
-                self.stop()
 
     def _head_for(self, volume: float, seconds: float) -> None:
         values = self.track.values

@@ -218,7 +218,10 @@ class Actions:
         if not 0 <= level <= 1:
             raise ValueError(f"the level of {name!r} is {level!r}; it must be from 0 to 1")
         first = slice(1 if level else None)
-        for entry in self.controls(name)[first]:
+        was_asked, controls = name in self._table.asked, self.controls(name)
+        if not was_asked:  # A replay runs without the pilot, so supplying must leave no trace.
+            self._table.asked.pop(name, None)
+        for entry in controls[first]:
             modifiers, keys = chord(entry).on_layout(self.devices.layout)
             for group in (*modifiers, keys):
                 for control in group[first]:

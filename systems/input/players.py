@@ -36,7 +36,7 @@ class PlayerInput(Actions):
 
     @property
     def joined(self) -> bool:
-        """Whether they have pressed a button of their pad, or one of their keys."""
+        """Whether they have pressed a button of their pad, or a key that they have bound."""
         return self.number in self.devices.joined
 
     @property
@@ -48,6 +48,10 @@ class PlayerInput(Actions):
         """Gives up their place. Their pad joins anew with its next button."""
         self.devices.joined.discard(self.number)
         self.devices.leaving.add(self.number)
+
+    def has_bound(self, control: str) -> bool:
+        """Whether one of their actions has this control. Not for games."""
+        return any(control in controls for controls in self.bindings.values())
 
     @property
     def wants_pad(self) -> bool:

@@ -104,7 +104,7 @@ class InputSystem(System):
         joined = self._input.devices.joined
         if player is None:
             # A key that several players have is the first one's.
-            having = (it.number for it in self._input.players if it.uses(control))
+            having = (it.number for it in self._input.players if it.has_bound(control))
             player = next(having, NOBODY)
         if player != NOBODY and player not in joined:
             joined.add(player)

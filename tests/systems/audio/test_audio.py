@@ -212,3 +212,16 @@ def test_sound_changes_no_hash(scene, audio, make):
         each.step(10)
         each.audio.mix(0.1)
     assert scene.state_hash() == quiet.state_hash()
+
+
+@pytest.mark.parametrize("is_heard", [False, True])
+def test_playing_is_the_same_after_a_rewind_whether_or_not_anyone_listened(scene, audio, is_heard):
+    car = scene.spawn(hv.Gob())
+    engine, horn = audio.play("low.wav", loop=True, at=car), audio.play("level.wav")
+    snapshot = scene.snapshot()
+    scene.despawn(car)
+    for _ in range(40):
+        scene.step()
+        audio.mix(is_heard / 60)
+    scene.restore(snapshot)
+    assert (engine.playing, horn.playing) == (False, True)

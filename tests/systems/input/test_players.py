@@ -160,3 +160,9 @@ def test_a_rebinding_reaches_later_scenes_and_players(scene):
     assert holding(level, "go") == [False, True]
     level.input.player(1).rebind("go", None)
     assert holding(level, "go") == [False, False]
+
+
+def test_a_chord_that_only_a_pilot_knows_takes_no_press(scene):
+    scene.input.tap("ctrl+z")
+    scene.step()
+    assert scene.input.pressed("z")
