@@ -54,7 +54,7 @@ def python_callback(_: Path) -> Start:
         while True:
             count = yield np.full(2 * count, level[0], np.int16).tobytes()
 
-    device = miniaudio.PlaybackDevice(sample_rate=RATE, buffersize_msec=10)
+    device = miniaudio.PlaybackDevice(sample_rate=RATE, buffersize_msec=20, callback_periods=2)
     next(source := blocks())
     device.start(source)
 

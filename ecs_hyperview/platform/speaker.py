@@ -13,9 +13,9 @@ from typing import Any
 from ecs_hyperview.kernel.mixing.columns import RATE
 from ecs_hyperview.kernel.mixing.table import VoiceTable
 
-PERIOD_MILLISECONDS = 10
-PERIODS = 4
-UNCOMPILED_PERIOD_MILLISECONDS = 50
+PERIOD_MILLISECONDS = 20
+PERIODS = 2
+UNCOMPILED_PERIOD_MILLISECONDS = 100
 """A callback in Python has to wait its turn, so it needs more in hand."""
 FEED_SECONDS = 0.1
 RETRY_FRAMES = 120
