@@ -4,8 +4,8 @@ import math
 from random import Random
 
 import layout
-from catalogue import Benchmark, Figure, Trial, against
-from engines import pymunk
+from catalogue import Benchmark, Figure, Target, Trial, against
+from engines import hv, pymunk
 
 from scenes.field import field_scene, field_space
 
@@ -27,6 +27,23 @@ def on_hyperview(count: int) -> Trial:
     return Trial(lambda: [scene.raycast(start, end) for start, end in rays], scene.step)
 
 
+def in_a_reporting_system(count: int) -> Trial:
+    """The system runs in `draw`, so that it can be timed apart from the step."""
+    scene, rays = field_scene(ROCKS_EACH * count), _rays(count)
+
+    class Caster(hv.System):
+        reports_writes = each_frame = True
+
+        def process(self) -> None:
+            self.hits = [scene.raycast(start, end) for start, end in rays]
+
+    for system in scene.systems:
+        if getattr(system, "each_frame", False):
+            scene.remove_system(system)
+    scene.add_system(Caster)
+    return Trial(scene.draw, scene.step)
+
+
 def on_pymunk(count: int) -> Trial:
     space, rays, anything = field_space(ROCKS_EACH * count), _rays(count), pymunk.ShapeFilter()
     return Trial(
@@ -39,9 +56,13 @@ SCENES = {
     "rays": Benchmark(
         "1,000 ray casts in the field of 5,000",
         1000,
-        {"hyperview": on_hyperview, "pymunk": on_pymunk},
+        {"hyperview": on_hyperview, "reporting": in_a_reporting_system, "pymunk": on_pymunk},
         warm_up=2,
         burst=2,
     )
 }
-TARGETS = [against("pymunk's segment query", "rays", Figure("rays", "pymunk"), 2)]
+_PYMUNK = Figure("rays", "pymunk")
+TARGETS = [
+    against("pymunk's segment query", "rays", _PYMUNK, 2),
+    Target("the same, in a system that reports writes", 2, Figure("rays", "reporting"), _PYMUNK),
+]

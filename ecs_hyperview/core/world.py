@@ -19,6 +19,7 @@ from ecs_hyperview.core.schedule import Entry, Schedule, name_of
 from ecs_hyperview.core.system import AnySystem, System
 
 STEP_SECONDS = 1 / 60
+_REMEDY = "use the plugin that brings it, or add_resource if it is your own"
 _FLAGS = ("each_frame", "reports_writes", "while_paused", "defers_errors")
 
 _T = TypeVar("_T")
@@ -53,6 +54,8 @@ class World(Entities):
         """Names the step under way: unlike `steps`, it never repeats after an error or a load."""
         self.revision = 0
         """Rises whenever a component may have been written, within a step."""
+        self.writes_reported = False
+        """Whether the code that runs now is a system that has `reports_writes`."""
         self.frozen_steps = 0
         """How many of the coming steps run no system, and do not count."""
         self.system_seconds: dict[str, float] | None = None
@@ -204,7 +207,7 @@ class World(Entities):
     def resource(self, kind: type[_T]) -> _T:
         """The resource of this type. Raises KeyError if there is none."""
         if kind not in self._resources:
-            raise KeyError(f"this world has no {kind.__name__} resource; add_resource gives it one")
+            raise KeyError(f"this world has no {kind.__name__} resource: {_REMEDY}")
         resource: _T = self._resources[kind]
         return resource
 
@@ -265,6 +268,7 @@ class World(Entities):
 
     def _run_one(self, entry: Entry) -> None:
         self._failures.deferring = entry.defers_errors
+        outer, self.writes_reported = self.writes_reported, entry.reports_writes
         try:
             if (seconds := self.system_seconds) is None:
                 entry.run()
@@ -276,6 +280,8 @@ class World(Entities):
             if not self._failures.keep(error):
                 raise
             self.revision += 1
+        finally:
+            self.writes_reported = outer
         if not entry.reports_writes:
             slips.run_checks()
             self.revision += 1
@@ -283,9 +289,11 @@ class World(Entities):
 
     def _call_all(self, callbacks: Iterable[Callable[..., object]], *args: object) -> None:
         with self._store:
+            outer, self.writes_reported = self.writes_reported, False
             try:
                 self._failures.call_all(self._noting_writes(callbacks), *args)
             finally:
+                self.writes_reported = outer
                 self.revision += 1
             self._fresh()
 

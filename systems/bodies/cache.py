@@ -30,10 +30,6 @@ TRACKED = (Outline, Filter, Perspective, Parent, Bumper, Gate)
 _NO_FIT = Fit(BOX, 0.0, 0.0, 0.0, 0.0)
 _LOOKS = ("tint", "opacity", "visible", "smooth")
 """The fields of a Gob that have no bearing on its shape."""
-_ALWAYS_READ = 500
-"""Up to this many rows, every query reads them all."""
-_PATIENCE = 4
-"""The reads in a row that must find nothing written, before queries stop reading."""
 
 
 class BodyCache:
@@ -64,7 +60,7 @@ class BodyCache:
         self._placed: dict[int, tuple[Any, Any, Any]] = {}
         self._assets_version = self._assets.version
         self._loading: set[int] = set()
-        self._revision, self._quiet_reads = -1, 0
+        self._revision = -1
         self._loaded = BodyMemory.read([])
         self._memory: BodyMemory | None = None
         self._delegating: set[type] = set()
@@ -125,14 +121,12 @@ class BodyCache:
     def read(self) -> BodyTable:
         """Reads every row's components again. Raises for a field that is out of range."""
         rows, store, stale = self.rows, self._store, self._stale
-        self._quiet_reads = self._quiet_reads + 1 if self._revision == self._world.revision else 0
         self._find_stale()
         if stale or self._replaced:
             self._admit()
         self._scan(self._gobs, rows.places, self._shaping)
         self._scan(self._physics, rows.speeds, -1)
         if stale:
-            self._quiet_reads = 0
             self._describe()
         if self._memory is not None:
             self._memory.apply(rows)
@@ -146,10 +140,9 @@ class BodyCache:
         return rows
 
     def for_query(self) -> BodyTable:
-        """As `read`, but a large table is trusted once reading it has found nothing for a while."""
+        """As `read`, which a system that reports its writes is spared until it reports one."""
         if (
-            self._quiet_reads < _PATIENCE
-            or self._store.count <= _ALWAYS_READ
+            not self._world.writes_reported
             or self._revision != self._world.revision
             or self._stale
             or self._replaced
@@ -281,7 +274,6 @@ class BodyCache:
             shaped = [row for row, fields in changes.items() if fields & shaping]
             self._stale.update(entities[shaped].tolist())
         if len(moved := reader.moved):
-            self._quiet_reads = 0
             self._store.notice(moved, False)
 
     def _describe(self) -> None:

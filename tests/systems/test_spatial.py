@@ -66,19 +66,27 @@ def test_rays_and_searches_agree_with_shapely(seed):
     assert scene.within(*start, 120) == [rock for distance, rock in near if distance <= 120]
 
 
-def test_a_large_scene_follows_writes_between_casts(scene):
+@pytest.mark.parametrize("caller", ["between steps", "system", "reporter", "reporter's callback"])
+def test_a_large_scene_follows_writes_between_casts(scene, caller):
     gobs = [hv.Gob(hv.box(10, 10), 20 * n, 100) for n in range(600)]
-    entities = [scene.spawn(gob, hv.Outline()) for gob in gobs]
+    entities, found = [scene.spawn(gob, hv.Outline()) for gob in gobs], []
 
-    def first():
-        return (hit := scene.raycast((-50, 0), (20_000, 0))) and hit.entity
+    def cast(*_):
+        for n in range(20, 10, -1):
+            gobs[n].y = 0
+            if caller == "reporter":
+                scene.note_writes()
+            found.extend(scene.raycast((-50, 0), (20_000, 0)).entity for _ in range(20))
 
-    for n in range(20, 10, -1):
-        gobs[n].y = 0
-        assert [first(), first(), first()] == [entities[n]] * 3
-    for change in (scene.note_writes, scene.step, lambda: scene.despawn(entities.pop())):
-        assert {first() for _ in range(20)} == {entities[n]}
-        n -= 1
-        gobs[n].y = 0
-        change()
-        assert first() == entities[n]
+    class Caster(hv.System):
+        reports_writes = caller != "system"
+
+        def process(self):
+            scene.call(cast) if caller == "reporter's callback" else cast()
+
+    if caller == "between steps":
+        cast()
+    else:
+        scene.add_system(Caster)
+        scene.step()
+    assert found == [entities[n] for n in range(20, 10, -1) for _ in range(20)]
