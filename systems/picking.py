@@ -16,13 +16,13 @@ _DEFAULT = Pickable()
 
 
 def contains(world: World, entity: int, x: float, y: float) -> bool:
-    """Tests a Terrain or hand-set polygon, else a traced image's alpha, else the rectangle."""
+    """Tests a Terrain or hand-set outline, else a traced image's alpha, else the rectangle."""
     image = world.get(entity, Gob).image
     assets, outlines = world.resource(Assets), world.resource(Outlines)
     if image is not None and not assets.ready(image):
         return False
     parts = world.components(entity)
-    if Terrain in parts or (Outline in parts and parts[Outline].points is not None):
+    if Terrain in parts or (Outline in parts and _is_hand_set(parts[Outline])):
         return bool(shapely.intersects_xy(outlines.geometry(entity), x, y))
     across, down = outlines.frame(entity).to_unit(x, y)
     if not (0 <= across < 1 and 0 <= down < 1):
@@ -40,7 +40,7 @@ def pick(world: World, x: float, y: float) -> int | None:
     """The topmost visible, enabled Pickable at a point of the scene."""
     assets = world.resource(Assets)
     unusual = {*world.table(Pickable, Perspective).entities}
-    unusual.update(e for e, _, shape in world.query(Pickable, Outline) if shape.points is not None)
+    unusual.update(e for e, _, shape in world.query(Pickable, Outline) if _is_hand_set(shape))
     hud = hud_entities(world)
     near = [
         (gob.z, entity)
@@ -81,6 +81,10 @@ def select(world: World, entity: int | None) -> None:
 def selection(world: World) -> int | None:
     """The selected entity."""
     return next((entity for entity, pickable in world.query(Pickable) if pickable.selected), None)
+
+
+def _is_hand_set(outline: Outline) -> bool:
+    return outline.points is not None or outline.radius is not None
 
 
 def _may_reach(assets: Assets, gob: Gob, x: float, y: float) -> bool:

@@ -112,3 +112,10 @@ def test_what_rides_on_the_hud_is_not_picked_in_the_scene(scene):
     panel = scene.spawn(hv.Gob(None, 50, 50), hv.Hud())
     scene.spawn(hv.Gob(hv.box(20, 20)), hv.Parent(panel), hv.Pickable())
     assert scene.pick(50, 50) is None
+
+
+@pytest.mark.parametrize("radius", [8, 90])
+def test_a_circle_is_picked_within_its_radius(scene, radius):
+    ball = scene.spawn(hv.Gob(hv.box(20, 20), 200, 200), hv.Outline(radius=radius), hv.Pickable())
+    inside, outside = (200 + radius * share / math.sqrt(2) for share in (0.98, 1.02))
+    assert (scene.pick(inside, inside), scene.pick(outside, outside)) == (ball, None)
