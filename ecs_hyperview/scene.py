@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping
 from os import PathLike
-from typing import Any, Generic, Self, TypeVar, TypeVarTuple, overload
+from typing import Any, Generic, Self, TypeVar, TypeVarTuple, Unpack, overload
 
 from PIL import Image
 from shapely.geometry.base import BaseGeometry
@@ -15,6 +15,7 @@ from ecs_hyperview.components.emitter import Emitter
 from ecs_hyperview.components.gob import Gob
 from ecs_hyperview.components.outline import ALL
 from ecs_hyperview.components.rules import Point
+from ecs_hyperview.components.styles import BarStyle, EmitterStyle, TextStyle
 from ecs_hyperview.components.timer import Ease, Tween
 from ecs_hyperview.core.plugins import Plugin
 from ecs_hyperview.core.settings import Bounds, Settings
@@ -87,7 +88,7 @@ class Scene(World):
         *,
         assets: str | PathLike[str] = ".",
         title: str = "ecs_hyperview",
-        background: tuple[int, int, int] = (0, 0, 0),
+        background: tuple[int, int, int] | str = (0, 0, 0),
         gravity: Point = (0, 0),
         bounds: Bounds | None = None,
         seed: int = 0,
@@ -99,7 +100,7 @@ class Scene(World):
         settings = Settings(
             size=size,
             title=title,
-            background=background,
+            background=background,  # type: ignore[arg-type]  # It turns a name into numbers.
             gravity=gravity,
             explicit_bounds=bounds is not None,
             time_scale=time_scale,
@@ -196,7 +197,7 @@ class Scene(World):
     # Picking
 
     def contains(self, entity: int, x: float, y: float) -> bool:
-        """Whether a point of the scene is on the entity: its polygon, its pixels or its box."""
+        """Whether a point of the scene is on the entity: its outline, its pixels or its box."""
         return picking.contains(self, entity, x, y)
 
     def pick(self, x: float, y: float) -> int | None:
@@ -386,10 +387,10 @@ class Scene(World):
         y: float,
         *,
         anchor: tuple[float, float] = (0.0, 0.0),
-        **style: Any,
+        **style: Unpack[TextStyle],
     ) -> int:
         """Spawns text on the HUD. A function is asked at each frame. `style` is Text's fields."""
-        return spawn_label(self, text, Gob(None, x, y, anchor=anchor), style)
+        return spawn_label(self, text, Gob(None, x, y, anchor=anchor), {**style})
 
     def bar(
         self,
@@ -398,13 +399,19 @@ class Scene(World):
         y: float,
         *,
         anchor: tuple[float, float] = (0.0, 0.0),
-        **style: Any,
+        **style: Unpack[BarStyle],
     ) -> int:
         """Spawns a bar on the HUD. A function is asked at each frame. `style` is Bar's fields."""
-        return spawn_bar(self, value, Gob(None, x, y, anchor=anchor), style)
+        return spawn_bar(self, value, Gob(None, x, y, anchor=anchor), {**style})
 
     def burst(
-        self, x: float, y: float, count: int = 30, *, hud: bool = False, **style: Any
+        self,
+        x: float,
+        y: float,
+        count: int = 30,
+        *,
+        hud: bool = False,
+        **style: Unpack[EmitterStyle],
     ) -> None:
         """Throws particles from a point, all at once. `style` is Emitter's fields."""
         self.resource(Particles).burst(x, y, count, Emitter(**style), hud=hud)

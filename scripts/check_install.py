@@ -29,6 +29,10 @@ assert_type(scene.get(1, hv.Gob), hv.Gob)
 assert_type(scene.find(1, hv.Physics), hv.Physics | None)
 for row in scene.query(hv.Gob, hv.Physics):
     assert_type(row, tuple[int, hv.Gob, hv.Physics])
+# An ignore that is not needed is an error, so each of these slips must be caught.
+scene.label("Score", 8, 8, colour="red")  # type: ignore[call-arg]
+scene.burst(8, 8, sped=3)  # type: ignore[call-arg]
+scene.after(1, scene.despawn, "ship")  # type: ignore[arg-type]
 """
 HASHED_GAME = """\
 from ecs_hyperview.demos import asteroids
