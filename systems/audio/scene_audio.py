@@ -44,7 +44,8 @@ class Audio:
         self._outlet = Outlet(weakref.ref(world))
         self._sounds: dict[str, Sound] = {}
         self._effects: list[Voice] = []
-        self._just_started: set[object] = set()
+        self._just_started: dict[object, Voice] = {}
+        self._started_at: int | None = None
         self._music: Voice | None = None
         self._music_goes_on = False
         self._music_fade_seconds: float | None = None
@@ -279,12 +280,13 @@ class Audio:
         """Twenty copies that start together in one place are one sound, twenty times too loud."""
         world, (gain, pan) = self._outlet.world(), voice.bearing()
         step = None if world is None or self._outlet.mixer.is_open else world.steps
-        if step not in self._just_started:
-            self._just_started = {step}
+        if step != self._started_at:
+            self._just_started, self._started_at = {}, step
         key = (voice.name, bus, round(2 * gain), round(2 * pan))
-        is_repeat = key in self._just_started
-        self._just_started.add(key)
-        return is_repeat
+        if (first := self._just_started.get(key)) and not first.track.ended:
+            return True
+        self._just_started[key] = voice
+        return False
 
     def _sound(self, name: str) -> Sound:
         if name not in self._sounds:

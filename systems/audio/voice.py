@@ -1,5 +1,6 @@
 """One sound that has been started."""
 
+import cmath
 import math
 import weakref
 from dataclasses import dataclass, field
@@ -8,6 +9,7 @@ from numbers import Integral
 from ecs_hyperview.assets.sound import Sound, SoundStream
 from ecs_hyperview.components.gob import Gob
 from ecs_hyperview.components.rules import Point, require_point
+from ecs_hyperview.components.view import View
 from ecs_hyperview.core.settings import Settings
 from ecs_hyperview.core.world import World
 from ecs_hyperview.kernel.mixing import columns
@@ -157,10 +159,17 @@ class Voice:
             self._point = gob.x, gob.y
         width, height = world.resource(Settings).size
         x, y = world.resource(Camera).to_hud(*self._point)
-        distance = math.hypot(2 * x - width, 2 * y - height) / math.hypot(width, height)
-        if not distance < SILENT_AT:
+        offsets = [complex(x - width / 2, y - height / 2)]
+        for _, gob, view in world.query(Gob, View):
+            if gob.visible and view.target and (center := world.find(view.target, Gob)):
+                # Or a minimap would bring the whole level within earshot.
+                lens = cmath.rect(max(view.zoom, 1), -view.angle)
+                offsets.append((complex(*self._point) - complex(center.x, center.y)) * lens)
+        reach = math.hypot(width, height) / 2
+        nearest = min(offsets, key=lambda offset: max(abs(offset), reach))
+        if not (distance := abs(nearest) / reach) < SILENT_AT:
             return 0.0, 0.0
-        pan = min(max(2 * x / width - 1, -1), 1) + self._pan
+        pan = min(max(2 * nearest.real / width, -1), 1) + self._pan
         return min((SILENT_AT - distance) / (SILENT_AT - 1), 1), min(max(pan, -1), 1)
 
     def restored(self) -> None:

@@ -225,3 +225,17 @@ def test_playing_is_the_same_after_a_rewind_whether_or_not_anyone_listened(scene
         audio.mix(is_heard / 60)
     scene.restore(snapshot)
     assert (engine.playing, horn.playing) == (False, True)
+
+
+def test_an_effect_can_be_restarted_within_a_frame(audio):
+    audio.play("level.wav").stop()
+    audio.play("level.wav")
+    assert heard(audio) == [0.5, 0.5]
+
+
+def test_a_view_hears_what_is_near_its_target_however_far_it_sees(scene, audio):
+    hero = scene.spawn(hv.Gob(None, 5000, 5000))
+    scene.spawn(hv.Gob(None, 200, 300), hv.Hud(), hv.View((400, 600), target=hero, zoom=0.1))
+    audio.play("level.wav", at=(4600, 5000))
+    audio.play("low.wav", at=(7000, 5000))
+    assert heard(audio) == [0.5, 0]
