@@ -7,7 +7,7 @@ from typing import Any, final
 
 from ecs_hyperview.kernel.common.native import INFINITY, cclass, cfunc
 from ecs_hyperview.kernel.physics.body import Body
-from ecs_hyperview.kernel.physics.gaps import penetration
+from ecs_hyperview.kernel.physics.gaps import gap_between, penetration
 from ecs_hyperview.kernel.physics.rings import Rings
 from ecs_hyperview.kernel.physics.solid import Solid
 from ecs_hyperview.kernel.physics.store import BodyStore
@@ -118,16 +118,53 @@ class WallGuard:
             if first_touch(probe, body, wall, dx, dy, mx, my) and probe.time < time:
                 return x + probe.time * mx, y + probe.time * my
             return x, y
-        front = body.radius
-        if not body.circle:
-            probe.first.load(body, body.rings, 0.0, 0.0)
-            front = probe.first.farthest(nx, ny)
+        front = self._front(body, nx, ny)
         face_x, face_y = core_x + time * mx, core_y + time * my
         depth = front + (x + body.offset_x - face_x) * nx + (y + body.offset_y - face_y) * ny
         if self.first_wall(body, core_x, core_y, -depth * nx, -depth * ny) is not None:
             depth *= 0.5 * self.time
         self.time, self.normal_x, self.normal_y = time, nx, ny
         return x - depth * nx, y - depth * ny
+
+    @cfunc
+    def draw_out(
+        self, body: Body, x: float, y: float, core_x: float, core_y: float
+    ) -> tuple[float, float]:
+        """The shift, toward its core, that frees a body from the walls that it pokes through.
+
+        The plain solver knows nothing of the side that it came from, and might push it on out.
+        """
+        x, y, probe = x + body.offset_x, y + body.offset_y, self._store.probe
+        count = self._forest.search_along(self._root, x, y, 0.0, 0.0, body.half_x, body.half_y, 0)
+        shift_x = 0.0
+        shift_y = 0.0
+        if not count:
+            return shift_x, shift_y
+        wall: Body
+        walls = [self._walls[self._forest.found[i]] for i in range(count)]
+        for wall in walls:
+            if not self._blocks(wall, body):
+                continue
+            dx, dy = wall.x + wall.offset_x - shift_x, wall.y + wall.offset_y - shift_y
+            if penetration(probe, body, wall, dx - x, dy - y, False) == 0:
+                continue
+            gap = gap_between(probe, self._core, wall, dx - core_x, dy - core_y)
+            nx, ny = probe.normal_x, probe.normal_y
+            depth = self._front(body, nx, ny) + (x - core_x) * nx + (y - core_y) * ny - gap
+            if gap < 0 or depth <= wall.thickness:
+                continue
+            mx, my = -depth * nx, -depth * ny
+            if self.first_wall(body, core_x + shift_x, core_y + shift_y, mx, my) is None:
+                shift_x, shift_y = shift_x + mx, shift_y + my
+        return shift_x, shift_y
+
+    @cfunc
+    def _front(self, body: Body, nx: float, ny: float) -> float:
+        """How far it reaches from its centre in a direction."""
+        if body.circle:
+            return body.radius
+        self._store.probe.first.load(body, body.rings, 0.0, 0.0)
+        return self._store.probe.first.farthest(nx, ny)
 
     @cfunc
     def _blocks(self, wall: Body, body: Body) -> bool:

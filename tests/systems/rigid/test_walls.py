@@ -2,6 +2,7 @@
 
 import cmath
 import math
+import random
 
 import pytest
 from rigid import crate, floor, place
@@ -141,3 +142,19 @@ def test_the_guard_lets_a_body_through_the_wall_that_it_is_hinged_to(scene):
     scene.spawn(hv.RevoluteJoint(wall, b=arm, anchor=(0, 0), motor_speed=math.pi / 30))
     scene.step(30)
     assert place(scene, arm) == pytest.approx((0, 50), abs=5)
+
+
+@pytest.mark.parametrize("seed", [3, 5])
+def test_box2d_hands_back_no_plain_stick_that_pokes_through_a_wall(scene, seed):
+    chance, scene.gravity = random.Random(seed), (0, 0.5)
+    for side in ((0, -100, 201, 1), (0, 100, 201, 1), (-100, 0, 1, 201), (100, 0, 1, 201)):
+        block(scene, *side, mass=math.inf)
+    sticks = [hv.Gob(hv.box(40, 3), 15 * i - 45, -40, angle=1.5) for i in range(6)]
+    for stick in sticks:
+        scene.spawn(stick, hv.Physics(0.01, restitution=0, vy=30, spin=0.3, friction=1))
+    for i in range(3):
+        throw = {"vx": chance.uniform(-300, 300), "vy": chance.uniform(-300, 300)}
+        crate(scene, 30 * i - 30, 40, 12, 12, mass=1000, restitution=1, **throw)
+    for _ in range(60):
+        scene.step()
+        assert max(max(abs(stick.x), abs(stick.y)) for stick in sticks) < 100
