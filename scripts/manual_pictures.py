@@ -38,6 +38,24 @@ SHOTS = {
     "bricks-2": Shot("tutorial.md", 70, program=2),
     "bricks-3": Shot("tutorial.md", 150, program=3),
     "bricks-4": Shot("tutorial.md", 150, {60: "+left", 63: "-left"}, program=4),
+    "top-down": Shot("guides/top-down.md", 130, {0: "+right", 35: "-right"}),
+    "platformer": Shot(
+        "guides/platformer.md", 72, {5: "+right +action", 45: "-action", 52: "+action"}
+    ),
+    "coins": Shot("pygame-and-arcade.md", 40, {0: "+right +up"}),
+    "menu": Shot("guides/menu.md", 5),
+    "bullet-hell": Shot("guides/bullet-hell.md", 225),
+    "lights": Shot("guides/lights.md", 70, {0: (250, 200)}),
+    "digging": Shot(
+        "guides/digging.md",
+        125,
+        {40 + 5 * n: (315 + 11 * n, 185 + 14 * n - n * n / 3) for n in range(17)},
+    ),
+    "saving": Shot(
+        "guides/saving.md", 20, {1: "enter", 5: (175, 170), 9: (475, 310), 13: (325, 450)}
+    ),
+    "plugin": Shot("guides/plugin.md", 110),
+    "shipping": Shot("guides/shipping.md", 330),
 }
 
 

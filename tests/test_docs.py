@@ -81,6 +81,14 @@ def test_links_lead_somewhere(page):
         assert not anchor or anchor in anchors(target), link
 
 
-def test_the_readme_lists_every_page():
-    readme = (ROOT / "README.md").read_text("utf-8")
-    assert [page.name for page in PAGES[2:] if f"(docs/{page.name})" not in readme] == []
+def test_the_readme_or_the_manuals_first_page_lists_every_page():
+    index = ROOT / "docs" / "index.md"
+    lists = (ROOT / "README.md").read_text("utf-8").replace("(docs/", "(")
+    lists += index.read_text("utf-8")
+    names = [label(page) for page in MANUAL if page != index]
+    assert [name for name in names if f"({name}.md)" not in lists] == []
+
+
+def test_the_sites_navigation_has_every_page():
+    listed = re.findall(r"([\w/-]+)\.md", (ROOT / "mkdocs.yml").read_text("utf-8"))
+    assert [label(page) for page in MANUAL if label(page) not in listed] == []
