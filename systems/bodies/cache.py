@@ -1,5 +1,7 @@
 """Gathers the fields of moving and colliding entities into arrays, and scatters results back."""
 
+from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -15,7 +17,9 @@ from ecs_hyperview.components.spline import End, Spline
 from ecs_hyperview.core.tracker import TypeTracker, check_changes, reader_for
 from ecs_hyperview.core.world import Restored, World
 from ecs_hyperview.geometry.arrays import Floats, Ints, Vectors
+from ecs_hyperview.kernel.fields.columns import read_numbers
 from ecs_hyperview.kernel.fields.reader import FieldReader
+from ecs_hyperview.kernel.physics.saving import forget_unreplaced
 from ecs_hyperview.kernel.physics.store import ABSENT, DELEGATED
 from ecs_hyperview.systems.bodies.describing import NO_PHYSICS, asks_for_contacts, describe
 from ecs_hyperview.systems.bodies.memory import BodyMemory
@@ -62,7 +66,7 @@ class BodyCache:
         self._loading: set[int] = set()
         self._revision = -1
         self._loaded = BodyMemory.read([])
-        self._memory: BodyMemory | None = None
+        self._recall: Callable[[], None] | None = None
         self._delegating: set[type] = set()
         self._log = StepLog(0)
         self._had_riders = False
@@ -128,9 +132,9 @@ class BodyCache:
         self._scan(self._physics, rows.speeds, -1)
         if stale:
             self._describe()
-        if self._memory is not None:
-            self._memory.apply(rows)
-            self._memory = None
+        if self._recall is not None:
+            self._recall()
+            self._recall = None
         if self._placed:
             placed, self._placed = self._placed, {}
             for entity, place in placed.items():
@@ -206,12 +210,21 @@ class BodyCache:
 
     def load_state(self, data: Any) -> None:
         self._loaded = BodyMemory.read(data)
+        # Last of all, since other handlers may still be giving walls their shapes.
+        self._world.off(Restored, self._restored)
+        self._world.on(Restored, self._restored)
 
     def _restored(self, _: Restored) -> None:
+        memory, self._loaded = self._loaded, BodyMemory.read([])
         self._log, self._revision = StepLog(0), -1
-        self._memory, self._loaded = self._loaded, BodyMemory.read([])
         self._placed.clear()
-        if len(self._memory.contacts):
+        table = self._world.table(Gob, Physics)
+        known = (self.gobs, self.physics)
+        forget_unreplaced(self._store, self._replaced, table.entities, table.columns, known)
+        places = np.empty((3, len(table.entities)))
+        read_numbers(table.columns[0], ("x", "y", "angle"), list(places))
+        self._recall = partial(memory.apply, self.rows, table.entities.copy(), places)
+        if len(memory.contacts):
             # Now, so that what the game writes next disturbs them as it would have.
             self.read()
 

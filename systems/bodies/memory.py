@@ -50,10 +50,10 @@ class BodyMemory:
             return [[int(entity), x, y] for entity, x, y in self.last.tolist()]
         return {name: getattr(self, name) for name in _WIDTHS}
 
-    def apply(self, rows: BodyTable) -> None:
-        """To a table that has just read the restored components."""
+    def apply(self, rows: BodyTable, entities: list[int], places: Floats) -> None:
+        """To a table that has read the restored components, which had these places then."""
         store = rows.store
-        store.put_all()
+        store.put_all(entities, places)
         for entity, x, y in self.last.tolist():
             if (row := store.row_of(int(entity))) >= 0:
                 rows.last[row] = complex(x, y)

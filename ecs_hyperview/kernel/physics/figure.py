@@ -188,6 +188,8 @@ class Probe:
     """Whether a corner met a corner, so that the normal was a choice."""
     sunk: bool
     """Whether turning shapes were touching already, and have sunk in."""
+    gentle: bool
+    """Set by the caller: makes that choice the normal least opposed, not the one most."""
     first: Figure
     second: Figure
     score: float
@@ -199,7 +201,7 @@ class Probe:
     def __init__(self) -> None:
         self.first, self.second = Figure(), Figure()
         self.time = self.normal_x = self.normal_y = self.point_x = self.point_y = 0.0
-        self.corner = self.sunk = False
+        self.corner = self.gentle = self.sunk = False
 
     @cfunc
     def answer(self, normal_x: float, normal_y: float, point_x: float, point_y: float) -> None:

@@ -36,7 +36,11 @@ def foresee(heap: list[Arrival], probe: Probe, a: Body, b: Body) -> None:
         known = _foresee_sinking(heap, a, b, mx, my, start)
         if known and a.convex and b.convex:
             return
-    if first_touch(probe, a, b, dx, dy, mx * left, my * left):
+    # What slides from one wall onto the next comes to the corner that they share exactly.
+    probe.gentle = (a.wall and b.in_contact) or (b.wall and a.in_contact)
+    hit: bool = first_touch(probe, a, b, dx, dy, mx * left, my * left)
+    probe.gentle = False
+    if hit:
         if lets_through(a, b, probe.normal_x, probe.normal_y):
             return
         if known:

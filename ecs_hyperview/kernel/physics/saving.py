@@ -1,5 +1,7 @@
 """The solver's state that outlives a step, as tables of numbers."""
 
+from typing import Any
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -86,3 +88,26 @@ def load_solver_state(
         if (row := store.row_of(whole(entity))) >= 0:
             body = store.bodies[row]
             body.last_angle, store.sensed_angle[row] = last, sensed
+
+
+def forget_unreplaced(
+    store: BodyStore,
+    replaced: set[int],
+    entities: list[int],
+    parts: tuple[list[Any], ...],
+    known: tuple[list[Any], ...],
+) -> None:
+    """Takes from `replaced` the entities whose two parts are those `known` for their rows."""
+    gobs: list[Any] = parts[0]
+    physics: list[Any] = parts[1]
+    known_gobs: list[Any] = known[0]
+    known_physics: list[Any] = known[1]
+    row = 0
+    for i in range(len(entities)):
+        entity: int = entities[i]
+        while row < store.count and store.entity[row] < entity:
+            row += 1
+        if row == store.count or store.entity[row] != entity:
+            continue
+        if gobs[i] is known_gobs[row] and physics[i] is known_physics[row]:
+            replaced.discard(entities[i])

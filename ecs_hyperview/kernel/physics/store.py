@@ -203,13 +203,22 @@ class BodyStore(BodyColumns):
         self.unsettled[row] = 1
         self.mark(row)
 
-    def put_all(self) -> None:
-        """The same for every row, where it now is."""
+    def put_all(self, entities: list[int], places: NDArray[np.float64]) -> None:
+        """The same for every row: at the x, y and angle in `places`, which is (3, entities), for
+        these rising entities, and else where it now is."""
+        place = doubles_of(places)
+        count: int = len(entities)
+        i = 0
         for row in range(self.count):
+            prefetch_item(self.bodies, row + 4, BODY_LINES)
             body: Body = self.bodies[row]
-            self.last[2 * row] = self.position[2 * row]
-            self.last[2 * row + 1] = self.position[2 * row + 1]
-            body.last_angle = self.sensed_angle[row] = self.angle[row]
+            x, y, angle = self.position[2 * row], self.position[2 * row + 1], self.angle[row]
+            while i < count and entities[i] < body.entity:
+                i += 1
+            if i < count and entities[i] == body.entity:
+                x, y, angle = place[i], place[count + i], place[2 * count + i]
+            self.last[2 * row], self.last[2 * row + 1] = x, y
+            body.last_angle = self.sensed_angle[row] = angle
             body.bends, self.unsettled[row] = None, 1
             self.mark(row)
 

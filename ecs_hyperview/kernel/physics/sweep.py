@@ -126,7 +126,9 @@ def _offer(
         probe.flush_count += 1
         probe.flush_x += px
         probe.flush_y += py
-    score = (2.0 if corner else 0.0) - closing / speed
+    score = -closing / speed
+    if corner:
+        score = 2 + (-score if probe.gentle else score)
     if score < probe.score:
         probe.score, probe.corner, probe.flush = score, corner, flush
         probe.answer(nx, ny, px, py)

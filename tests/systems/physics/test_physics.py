@@ -310,3 +310,17 @@ def test_a_corner_sunk_by_a_hair_still_meets_a_shallow_rise(scene):
     scene.step(40)
     assert not overlapping(scene, [wall, body])
     assert velocity(scene, body)[1] == approx(-0.03, rel=1e-3)
+
+
+@pytest.mark.parametrize("outline", [hv.Outline, lambda: hv.Outline(radius=4)])
+def test_a_ball_rounds_a_lane_of_separate_walls_as_it_would_one_outline(scene, outline):
+    turns = [math.pi * (n / 90 - 0.5) for n in range(91)]
+    inner = [(220 * math.cos(turn), 220 * math.sin(turn)) for turn in turns]
+    outer = [(1.1 * x, 1.1 * y) for x, y in inner]
+    for n in range(90):
+        quad = hv.Outline([inner[n], inner[n + 1], outer[n + 1], outer[n]])
+        scene.spawn(hv.Gob(), quad, hv.Physics(INF))
+    ball = scene.spawn(hv.Gob(hv.disc(4), -20, -215.9), outline(), hv.Physics(vx=5, restitution=0))
+    scene.step(170)
+    # Each bend of 2 degrees keeps the cosine of that.
+    assert math.hypot(*velocity(scene, ball)) == approx(5 * math.cos(math.pi / 90) ** 90, rel=0.01)

@@ -176,6 +176,27 @@ def test_a_sleeping_scene_goes_on_bit_for_bit_from_a_file(tmp_path):
     assert copy.state_hash() == scene.state_hash()
 
 
+def test_a_move_that_is_written_straight_after_a_restore_is_measured(scene):
+    bat = block(scene, 0, 0, mass=INF, motion=False)
+    scene.step()
+    scene.restore(scene.snapshot())
+    scene.get(bat, hv.Gob).x = 4
+    scene.step()
+    assert velocity(scene, bat) == (4, 0)
+
+
+def test_a_restore_keeps_the_contacts_with_a_wall_that_has_been_dug_into():
+    scene = hv.Scene(gravity=(0, 0.3))
+    level = hv.build_level(scene, [".....", "#####"], {"#": hv.box(20, 20)}, solid="#")
+    block(scene, 10, 15, restitution=0), block(scene, 90, 15, restitution=0)
+    scene.step(5)
+    level.set_tile(50, 30, None)
+    scene.step(2)
+    before = scene.state_hash()
+    scene.restore(scene.snapshot())
+    assert scene.state_hash() == before
+
+
 def test_looking_at_a_scene_does_not_change_its_future():
     (left_alone, _), (watched, _) = mixture(5), mixture(5)
     for _ in range(60):
