@@ -17,6 +17,7 @@ from ecs_hyperview.components.spline import End, Spline
 from ecs_hyperview.core.tracker import TypeTracker, check_changes, reader_for
 from ecs_hyperview.core.world import Restored, World
 from ecs_hyperview.geometry.arrays import Floats, Ints, Vectors
+from ecs_hyperview.geometry.shapes import Shape
 from ecs_hyperview.kernel.fields.columns import read_numbers
 from ecs_hyperview.kernel.fields.reader import FieldReader
 from ecs_hyperview.kernel.physics.saving import forget_unreplaced
@@ -83,6 +84,11 @@ class BodyCache:
             self._delegating.add(kind)
             self._others.append(TypeTracker(kind, world.watch(kind), world.find))
             self._outlines.sources[kind] = solver.outline
+
+    def add_shape_source(self, kind: type, source: Callable[[Any], Shape | None]) -> None:
+        """Lets a component give its entity's shape, which follows when it is replaced."""
+        self._outlines.sources[kind] = source
+        self._others.append(TypeTracker(kind, self._world.watch(kind), self._world.find, fields=()))
 
     def add_bodiless(self, kind: type) -> None:
         """Leaves the entities that have this component without a shape: their parts collide."""

@@ -2,16 +2,14 @@
 
 from collections import deque
 from collections.abc import Callable, Iterable
-from dataclasses import replace
 from itertools import islice
 
 import numpy as np
 import shapely
 from numpy.typing import NDArray
 
-from ecs_hyperview.components.outline import Outline
 from ecs_hyperview.components.tiles import WallPieces
-from ecs_hyperview.core.world import Restored, World
+from ecs_hyperview.core.world import World
 from ecs_hyperview.geometry.shapes import Shape
 from ecs_hyperview.systems import bodies
 
@@ -78,17 +76,7 @@ def install(world: World) -> None:
     """A wall with WallPieces has their shape."""
     world.use(bodies.install)
     world.add_resource(LevelWalls())
-    world.resource(bodies.Outlines).sources[WallPieces] = _shape
-    changed = world.watch(WallPieces)
-
-    def refit(_: Restored) -> None:
-        # The body table looks at an entity's shape again only when its Outline is replaced.
-        for entity in sorted(changed):
-            if outline := world.find(entity, Outline):
-                world.add(entity, replace(outline))
-        changed.clear()
-
-    world.on(Restored, refit)
+    world.resource(bodies.BodyCache).add_shape_source(WallPieces, _shape)
 
 
 def _shape(pieces: WallPieces) -> Shape:

@@ -227,3 +227,21 @@ def test_an_unloaded_level_takes_its_new_walls_along_and_refuses_edits(scene):
     assert (len(scene), scene.resource(LevelWalls).grids) == (0, [])
     with pytest.raises(ValueError, match="not loaded"):
         level.set_tile(0, 0, None)
+
+
+def test_a_rewind_keeps_the_contacts_with_a_wall_that_was_cut_in_two():
+    scene = hv.Scene(gravity=(0, 0.3))
+    level = hv.build_level(scene, [".....", "#####"], {"#": hv.box(20, 20)}, solid="#")
+    for x in (10, 90):
+        scene.spawn(hv.Gob(hv.box(10, 10), x, 15), hv.Physics(restitution=0))
+    scene.step(5)
+    level.set_tile(50, 30, None)
+    scene.step(2)
+    before, cut = scene.state_hash(), scene.snapshot()
+    for later_edit in (False, True):
+        if later_edit:
+            level.set_tile(30, 30, None)
+            scene.step()
+        scene.restore(cut)
+        assert scene.state_hash() == before
+        assert scene.raycast((30, 0), (30, 40)).point == pytest.approx((30, 20))
