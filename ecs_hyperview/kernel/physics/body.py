@@ -13,6 +13,8 @@ ONE_NORMAL = 0.999999
 """Cosines for `find_contact`."""
 BODY_LINES = 10
 """About how many cache lines a Body fills."""
+_SWEPT_LINES = 6
+"""Those that a sweep reads."""
 JUST_PUT = 1e40
 """In place of a last angle: the body has been put somewhere since, so it has not turned."""
 
@@ -195,7 +197,7 @@ class Contact:
 @cfunc
 def visit(bodies: list[Body], place: int) -> Body:
     """The body at a place, in a loop that goes on to the next ones and to their `near`."""
-    prefetch_item(bodies, place + 8, BODY_LINES)
+    prefetch_item(bodies, place + 8, _SWEPT_LINES)
     if place + 4 < len(bodies):
         later: Body = bodies[place + 4]
         prefetch_list(later.near, False)

@@ -92,7 +92,12 @@ class Islands:
             done += 1
             for contact in body.contacts:
                 if contact.stamp != self.stamp:
-                    self.take(contact)
+                    contact.stamp = self.stamp
+                    self.ties.append(contact)
+                    other = contact.b if contact.a is body else contact.a
+                    if other.stamp != self.stamp and not other.wall:
+                        other.stamp = self.stamp
+                        self.members.append(other)
 
     @cfunc
     def gather_in_order(self, seed: Body) -> None:

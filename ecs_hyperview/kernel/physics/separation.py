@@ -228,6 +228,7 @@ class Separation:
             body.calm = 0
         for _ in range(2):
             self._store.index.cover(body, body.x + body.origin_x, body.y + body.origin_y, x, y)
+            x, y = self._not_deeper(body, x, y)
             time, wall = 2.0, body
             nx = 0.0
             ny = 0.0
@@ -248,6 +249,19 @@ class Separation:
         if not leans:
             x, y = body.x + body.origin_x, body.y + body.origin_y
             self._store.index.cover(body, x, y, body.move_x, body.move_y)
+
+    @cfunc
+    def _not_deeper(self, body: Body, x: float, y: float) -> tuple[float, float]:
+        """A push, less what would take the body farther into a wall that it is in already."""
+        other: Body
+        probe = self._probe
+        for other in body.near:
+            if other.wall and may_meet(body, other) and not is_gate(other):
+                dx, dy = centres_apart(body, other)
+                if penetration(probe, body, other, dx, dy, False) < 0:
+                    into = max(x * probe.normal_x + y * probe.normal_y, 0.0)
+                    x, y = x - into * probe.normal_x, y - into * probe.normal_y
+        return x, y
 
     @cfunc
     def _lean(self, body: Body, wall: Body, nx: float, ny: float) -> None:

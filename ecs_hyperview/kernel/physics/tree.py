@@ -74,7 +74,7 @@ class Forest:
         self._replace(above, node, joint)
         link[4 * joint + _ONE], link[4 * joint + _TWO] = node, leaf
         link[4 * node + _ABOVE] = link[4 * leaf + _ABOVE] = joint
-        return self._mend(joint, root)
+        return self._mend(joint, root, True)
 
     @cfunc
     def remove(self, root: int, leaf: int) -> int:
@@ -87,7 +87,7 @@ class Forest:
         above = link[4 * joint + _ABOVE]
         self._replace(above, joint, sibling)
         self.free_node(joint)
-        return sibling if above == NO_NODE else self._mend(above, root)
+        return sibling if above == NO_NODE else self._mend(above, root, False)
 
     @cfunc
     def search(
@@ -180,12 +180,13 @@ class Forest:
             link[4 * above + (_ONE if link[4 * above + _ONE] == old else _TWO)] = new
 
     @cfunc
-    def _mend(self, node: int, root: int) -> int:
-        """Renews the boxes and the balance from a node upward, and returns the root."""
+    def _mend(self, node: int, root: int, grew: bool) -> int:
+        """Renews the boxes from a node upward, and the balance if it grew. Returns the root."""
         link = self._link
-        fresh = True
+        fresh = grew
         while True:
-            self._rotate(node)
+            if grew:
+                self._rotate(node)
             above = link[4 * node + _ABOVE]
             changed: bool = self._refit(node)
             if above == NO_NODE:

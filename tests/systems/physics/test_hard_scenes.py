@@ -1,6 +1,7 @@
 """Scenes far from the usual stay finite, and keep their walls."""
 
 import math
+from random import Random
 
 import pytest
 from pytest import approx
@@ -67,3 +68,17 @@ def test_a_body_at_scale_zero_moves_but_touches_nothing(scene):
     scene.step(20)
     assert (scene.get(speck, hv.Gob).x, momentum(scene)) == (60, (3, 0))
     assert scene.outline(speck).is_empty
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_spinning_sticks_never_shove_each_other_through_a_thin_wall(scene, seed):
+    random = Random(seed)
+    pen(scene, 200, 200, thickness=1)
+    sticks = [
+        hv.Gob(hv.box(40, 3), 3 + 2 * n, random.uniform(90, 110), angle=1.52) for n in range(6)
+    ]
+    for gob in sticks:
+        scene.spawn(gob, hv.Physics(10 ** random.uniform(-2, 2), restitution=0, vx=-40, spin=0.3))
+    for _ in range(20):
+        scene.step()
+        assert min(gob.x for gob in sticks) > 0
