@@ -18,8 +18,8 @@ from ecs_hyperview.kernel.physics.body import (
     lets_through,
     may_meet,
 )
+from ecs_hyperview.kernel.physics.exits import way_out
 from ecs_hyperview.kernel.physics.figure import Probe
-from ecs_hyperview.kernel.physics.gaps import penetration
 from ecs_hyperview.kernel.physics.islands import SMALL_ISLAND, Islands
 from ecs_hyperview.kernel.physics.overlap import may_overlap
 from ecs_hyperview.kernel.physics.store import BodyStore
@@ -113,7 +113,7 @@ class Separation:
         """Returns whether b has become unsettled, and had no contacts."""
         probe = self._probe
         dx, dy = centres_apart(a, b)
-        gap = penetration(probe, a, b, dx, dy, False)
+        gap = way_out(probe, a, b, dx, dy, False)
         quiet: bool = not (b.unsettled or b.in_contact or b.wall)
         if gap < 0:
             nx, ny = probe.normal_x, probe.normal_y
@@ -149,7 +149,7 @@ class Separation:
             self._store.index.crowded = True
             return
         dx, dy = centres_apart(a, b)
-        gap = penetration(probe, a, b, dx, dy, bold)
+        gap = way_out(probe, a, b, dx, dy, bold)
         if gap == 0:
             return
         nx, ny, x, y = probe.normal_x, probe.normal_y, probe.point_x, probe.point_y
@@ -258,7 +258,7 @@ class Separation:
         for other in body.near:
             if other.wall and may_meet(body, other) and not is_gate(other):
                 dx, dy = centres_apart(body, other)
-                if penetration(probe, body, other, dx, dy, False) < 0:
+                if way_out(probe, body, other, dx, dy, False) < 0:
                     into = max(x * probe.normal_x + y * probe.normal_y, 0.0)
                     x, y = x - into * probe.normal_x, y - into * probe.normal_y
         return x, y

@@ -82,3 +82,13 @@ def test_spinning_sticks_never_shove_each_other_through_a_thin_wall(scene, seed)
     for _ in range(20):
         scene.step()
         assert min(gob.x for gob in sticks) > 0
+
+
+@pytest.mark.parametrize("spin", [0, 0.3])
+def test_a_stick_that_pokes_through_a_thin_floor_by_a_corner_is_drawn_back_in(scene, spin):
+    for x, y, width, height in ((100, 0, 201, 1), (0, -100, 1, 201)):
+        block(scene, x, y, width, height, mass=math.inf)
+    stick = hv.Gob(hv.box(40, 3), 5.8, -7.8, angle=1.53)
+    scene.spawn(stick, hv.Physics(spin=spin))
+    scene.step(3)
+    assert stick.x > 0 > stick.y
