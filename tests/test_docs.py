@@ -2,6 +2,7 @@
 
 import multiprocessing
 import re
+import runpy
 from pathlib import Path
 
 import pytest
@@ -92,3 +93,10 @@ def test_the_readme_or_the_manuals_first_page_lists_every_page():
 def test_the_sites_navigation_has_every_page():
     listed = re.findall(r"([\w/-]+)\.md", (ROOT / "mkdocs.yml").read_text("utf-8"))
     assert [label(page) for page in MANUAL if label(page) not in listed] == []
+
+
+def test_each_picture_of_the_manual_is_taken_from_a_page_that_shows_it():
+    shots = runpy.run_path(str(ROOT / "scripts" / "manual_pictures.py"))["SHOTS"]
+    assert {path.stem for path in ROOT.glob("docs/pictures/manual/*")} == set(shots)
+    for name, shot in shots.items():
+        assert f"pictures/manual/{name}.png)" in (ROOT / "docs" / shot.page).read_text("utf-8")
