@@ -105,6 +105,8 @@ class Body(Solid):
     """As physics last left it."""
     depth: float
     """Of its deepest overlap, while it is being pushed."""
+    regard: float
+    """How far beyond its shape something other than the solver wants its `near` to reach."""
     lookout: float
     """How far ahead of it its box in the index may reach."""
     layer: int
@@ -124,6 +126,7 @@ class Body(Solid):
         self.unsettled = self.struck = self.stops = self.solid = self.physical = False
         self.calm = self.impacts = self.version = self.layer = self.stamp = self.slot = 0
         self.flags = self.mask = 0
+        self.regard = 0.0
         self.kick = self.gate_x = self.gate_y = 0.0
         self.family, self.leaf, self.row = entity, NO_NODE, -1
         self.partial = self.shoved = self.carried = self.in_contact = False

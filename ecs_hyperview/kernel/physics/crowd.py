@@ -77,6 +77,7 @@ class Crowd:
                 gait.wish(body, mazes)
                 if body.solid and gait.goal is not None:
                     size = room_of(body) + foresight_of(gait, body)
+                    body.regard = size - min(body.half_x, body.half_y)
                     self._cover(body, size, size)
         for gait in self.gaits:
             seeks: bool = gait.goal is not None and (gait.wish_x != 0 or gait.wish_y != 0)

@@ -99,7 +99,7 @@ class BodyIndex:
         speed = abs(mx) + abs(my)
         ahead = 0.0 if body.in_contact else min(2 * _STEPS_AHEAD * speed, _FARTHEST)
         size = 2 * (body.half_x + body.half_y) + 4 * min(abs(body.turn), 2.0) * body.arm + speed
-        spare = (body.right - body.left) + (body.bottom - body.top) - size
+        spare = (body.right - body.left) + (body.bottom - body.top) - size - 4 * body.regard
         if spare > ahead + speed + 8 * _margin_of(body):
             body.partial = True
 
