@@ -47,6 +47,7 @@ nav:
       - tutorial.md
       - pygame-and-arcade.md
       - gallery.md
+      - emberdeep.md
       - upgrading.md
   - Guides:
       - guides/top-down.md

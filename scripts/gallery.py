@@ -11,13 +11,20 @@ from pathlib import Path
 from PIL import Image
 
 import ecs_hyperview as hv
-from ecs_hyperview.cli.commands.demo import list_demos
+from ecs_hyperview.cli.commands.demo import demo_files, list_demos
 from ecs_hyperview.demos import asteroids
 from ecs_hyperview.demos.pilots.asteroids import pilot
 
 DOCS = Path(__file__).parents[1] / "docs"
-GAMES = ("artillery", "asteroids", "dungeon", "survivors", "platformer", "towers")
-MOMENTS = {"dungeon": 690, "artillery": 130, "survivors": 1700, "platformer": 400, "towers": 4300}
+GAMES = ("emberdeep", "artillery", "asteroids", "dungeon", "survivors", "platformer", "towers")
+MOMENTS = {
+    "emberdeep": 2400,
+    "dungeon": 690,
+    "artillery": 130,
+    "survivors": 1700,
+    "platformer": 400,
+    "towers": 4300,
+}
 """The step at which a demo's picture is taken, where that is not USUAL_MOMENT."""
 USUAL_MOMENT = 180
 SEEDS_FOR_POSTER = range(8)
@@ -26,8 +33,9 @@ WIDTH = 400
 INTRODUCTION = """\
 # Gallery
 
-`hyperview demo NAME` plays a demo. With `--steps N` it plays itself, without a window. Each is one
-file that uses the public API alone. `python scripts/gallery.py` makes this page and its pictures.
+`hyperview demo NAME` plays a demo. With `--steps N` it plays itself, without a window. Each uses
+the public API alone, and all but [Emberdeep](emberdeep.md) are one file.
+`python scripts/gallery.py` makes this page and its pictures.
 """
 SANDBOX = """
 ## Your own pictures
@@ -89,10 +97,14 @@ def photograph(name: str) -> Image.Image:
     return image
 
 
+def source(name: str) -> str:
+    return name if demo_files()[name].stem == "__init__" else f"{name}.py"
+
+
 def section(heading: str, demos: dict[str, str]) -> str:
     rows = [
         f'| <img src="pictures/{name}.png" width="{WIDTH}" alt="The {name} demo"> '
-        f"| [`{name}`](../demos/{name}.py): {summary} |\n"
+        f"| [`{name}`](../demos/{source(name)}): {summary} |\n"
         for name, summary in demos.items()
     ]
     return f"\n## {heading}\n\n| Picture | Demo |\n|---|---|\n" + "".join(rows)

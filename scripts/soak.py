@@ -6,12 +6,12 @@ python scripts/soak.py [--minutes N] [DEMO ...]
 import argparse
 import gc
 import importlib
-import pkgutil
 import resource
 import sys
 from concurrent.futures import ProcessPoolExecutor
 
 from ecs_hyperview import demos
+from ecs_hyperview.cli.commands.demo import list_demos
 
 SAMPLES = 12
 SPARE_BLOCKS = 5_000
@@ -42,10 +42,8 @@ def soak(name: str, minutes: float) -> bool:
 
 
 def main() -> int:
-    found = pkgutil.iter_modules(demos.__path__)
-    every = [demo.name for demo in found if not demo.ispkg and not demo.name.startswith("_")]
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("names", nargs="*", default=every)
+    parser.add_argument("names", nargs="*", default=list(list_demos()))
     parser.add_argument("--minutes", type=float, default=60)
     args = parser.parse_args()
     # A process each, so that one demo's peak does not hide another's.

@@ -10,6 +10,8 @@ DOCS = Path(__file__).parents[1] / "docs"
 def test_the_gallery_shows_every_demo():
     page = (DOCS / "gallery.md").read_text(encoding="utf-8")
     for name, summary in list_demos().items():
-        assert f"{name}.py): {summary} |" in page, f"run python scripts/gallery.py {name}"
+        assert re.search(rf"/{name}(\.py)?\): {re.escape(summary)} \|", page), (
+            "run scripts/gallery.py"
+        )
         with Image.open(DOCS / "pictures" / f"{name}.png") as picture:
             assert picture.getcolors(20) is None

@@ -2,6 +2,7 @@
 
 import sys
 from pathlib import Path
+from types import ModuleType
 
 import artillery
 import dungeon
@@ -13,8 +14,12 @@ import toys
 
 
 def main(folder: Path) -> None:
+    write(folder, space, toys, platformer, towers, artillery, dungeon, sounds)
+
+
+def write(folder: Path, *modules: ModuleType) -> None:
     folder.mkdir(parents=True, exist_ok=True)
-    for module in (space, toys, platformer, towers, artillery, dungeon, sounds):
+    for module in modules:
         for name, content in module.files().items():
             if isinstance(content, bytes):
                 (folder / name).write_bytes(content)

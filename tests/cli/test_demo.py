@@ -7,7 +7,7 @@ from xvfb import REPOSITORY
 
 from ecs_hyperview.cli.main import main
 
-DEMOS = sorted(path.stem for path in (REPOSITORY / "demos").glob("[!_]*.py"))
+DEMOS = sorted(["emberdeep", *(path.stem for path in (REPOSITORY / "demos").glob("[!_]*.py"))])
 STEPS = 180
 
 

@@ -1,23 +1,18 @@
 """Every demo can be saved, and goes on from a save as it would have."""
 
 import importlib
-import pkgutil
 
 import pytest
 from mixed_game import observe
 
 import ecs_hyperview as hv
 from ecs_hyperview import demos
+from ecs_hyperview.cli.commands.demo import list_demos
 
 STEPS = 90
-NAMES = [
-    module.name
-    for module in pkgutil.iter_modules(demos.__path__)
-    if not module.ispkg and not module.name.startswith("_")
-]
 
 
-@pytest.mark.parametrize("name", NAMES)
+@pytest.mark.parametrize("name", list_demos())
 def test_a_demo_goes_on_from_a_save(name, tmp_path):
     demo = importlib.import_module(f"{demos.__name__}.{name}")
     played, fresh = demo.build(1), demo.build(1)

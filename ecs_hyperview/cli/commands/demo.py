@@ -40,8 +40,16 @@ def play_demo(args: argparse.Namespace, name: str) -> int:
 def list_demos() -> dict[str, str]:
     """Each demo's name and the first line of its docstring, read without importing it."""
     listed = {}
-    for path in sorted(Path(demos.__path__[0]).glob("[!_]*.py")):
+    for name, path in demo_files().items():
         tree = ast.parse(path.read_bytes())
         if any(isinstance(node, ast.FunctionDef) and node.name == "build" for node in tree.body):
-            listed[path.stem] = (ast.get_docstring(tree) or "").partition("\n")[0]
+            listed[name] = (ast.get_docstring(tree) or "").partition("\n")[0]
     return listed
+
+
+def demo_files() -> dict[str, Path]:
+    """The file of each module that may be a demo. A demo of several files is a package."""
+    folder = Path(demos.__path__[0])
+    files = {path.stem: path for path in folder.glob("[!_]*.py")}
+    files |= {path.parent.name: path for path in folder.glob("[!_]*/__init__.py")}
+    return dict(sorted(files.items()))

@@ -1,0 +1,132 @@
+"""The screens round the play: title, pause, shop and ending."""
+
+from functools import partial
+
+import ecs_hyperview as hv
+from ecs_hyperview import ui
+from ecs_hyperview.demos.emberdeep import parts, story
+from ecs_hyperview.demos.emberdeep.parts import NAME, Cave, Run
+
+SLOTS = partial(hv.SaveSlots, NAME, count=3)
+
+
+def screen() -> hv.Scene:
+    scene = hv.Scene(parts.SIZE, assets=parts.ART, title=NAME)
+    parts.bind_controls(scene, players=2)  # So that the options offer both players' keys.
+    return scene
+
+
+def village(warm: bool) -> hv.Scene:
+    scene = screen()
+    scene.spawn(hv.Gob("village.png", 480, 300, z=-2))
+    snow = hv.Emitter(70, radius=600, direction=1.8, spread=0.5, speed=(0.4, 1), size=(5, 3))
+    snow.life_seconds = (3, 6)
+    scene.spawn(hv.Gob(None, 480, 200), snow)
+    scene.audio.play_music("village.ogg", volume=0.7)
+    if warm:
+        scene.tween(scene.spawn(hv.Gob("windows.png", 480, 300, opacity=0)), 3, opacity=1)
+        scene.tween(scene.add_resource(hv.Lighting((150, 150, 170))), 3, ambient=(235, 225, 225))
+        sparks = hv.Emitter(50, direction=-1.57, spread=0.9, colors=parts.FIRE, additive=True)
+        fire = hv.Gob(None, 480, 458, scale=2.6), parts.loop(scene, "ember", (28, 34), 0.1)
+        scene.spawn(*fire, sparks, hv.Light(380, color="orange"), hv.Material(lit=False))
+    return scene
+
+
+def title(scene: hv.Scene) -> hv.Scene:
+    def start(players: int) -> None:
+        run, rooms = scene.resource(Run), scene.resource(hv.Rooms)
+        vars(run).update(vars(Run(run.seed, players)))
+        rooms.forget()
+        rooms.enter(story.CHAPTERS[0].name, transition=parts.FADE)
+
+    slots = SLOTS()
+    resume = partial(ui.slots, scene, slots, partial(slots.load, scene))
+    menu = [
+        ui.button("One player", partial(start, 1)),
+        ui.button("Two players", partial(start, 2)),
+        ui.button("Continue", resume, enabled=slots.latest() is not None),
+        ui.button("Options", partial(options, scene)),
+        ui.button("Quit", scene.stop),
+    ]
+    scene.label(NAME, 480, 92, size=92, anchor=(0.5, 0.5), color="#ffb347", stroke=5)
+    keys = "Pip: WASD, Space and E.    Moss: arrows, . and /    Gamepads work too."
+    scene.label(keys, 480, 590, size=16, anchor=(0.5, 1), color="#241c38")
+    ui.menu(scene, ui.column(*menu, width=230), anchor=(0.5, 0.52))
+    return scene
+
+
+def options(scene: hv.Scene) -> None:
+    ui.options(scene, ui.toggle("Screen shake", True, name="shake"))
+
+
+def pause(game: hv.Scene) -> None:
+    scene, slots = screen(), SLOTS()
+
+    def save(number: int) -> None:
+        slots.save(scene, number, story.CHAPTERS[game.resource(Cave).number].name)
+        heading.label = f"Saved in slot {number}"
+
+    game.stack.push(scene, overlay=True)
+    ui.menu(
+        scene,
+        heading := ui.heading("Paused"),
+        ui.back("Resume", scene.stack.pop),
+        ui.button("Save", partial(ui.slots, scene, slots, save, saving=True)),
+        ui.button("Options", partial(options, scene)),
+        ui.button("Quit to title", partial(leave, scene)),
+    )
+
+
+def shop(game: hv.Scene) -> None:
+    scene, run, below = screen(), game.resource(Run), game.resource(Cave).number + 1
+
+    def price(ware: str) -> int:
+        return story.WARES[ware][1] * (1 + run.bought.count(ware))
+
+    def buy(ware: str) -> None:
+        run.gems -= price(ware)
+        run.bought.append(ware)
+        parts.sound(scene, "ember")
+        restock()
+
+    def restock() -> None:
+        for ware, button in shelf.items():
+            sold_out = run.bought.count(ware) == 2
+            button.label = f"{ware}: {'sold out' if sold_out else f'{price(ware)} gems'}"
+            button.enabled = not sold_out and price(ware) <= run.gems
+
+    game.stack.push(scene, overlay=True)
+    shelf = {
+        ware: ui.button(ware, partial(buy, ware), detail=use)
+        for ware, (use, _) in story.WARES.items()
+    }
+    restock()
+    offer = ui.label(lambda: f"I've sent the basket down, dear.\nYou have {run.gems} gems.")
+    onward = partial(
+        game.resource(hv.Rooms).enter, story.CHAPTERS[below].name, transition=parts.FADE
+    )
+    wares = ui.grid(*shelf.values(), columns=2)
+    ui.menu(scene, ui.row(ui.picture("gran_face.png"), offer), wares, ui.button("Go down", onward))
+
+
+def ending(run: Run, seconds: float) -> hv.Scene:
+    scene = village(warm=True)
+    guests = [("pip", (44, 48), 400), ("moss", (44, 48), 356)][: run.players]
+    for name, size, x in (*guests, ("queen", (168, 150), 566)):
+        gob = hv.Gob(None, x, 525, scale=0.4 if name == "queen" else 1.2)
+        scene.spawn(gob, parts.loop(scene, name, size, 0.3))
+
+    @scene.register
+    def sum_up() -> None:
+        minutes = f"{int(seconds // 60)}:{int(seconds % 60):02}"
+        tally = f"Time {minutes}     Pests {run.kills}     Rescues {run.faints}"
+        again = ui.button("Back to title", partial(leave, scene), name="again")
+        ui.menu(scene, ui.heading("The End"), ui.label(tally), again, anchor=(0.5, 0.25))
+
+    lines = story.tell(scene, story.ENDING, anchor=(0.5, 0))
+    hv.sequence(scene, hv.Wait(2.5), lines, hv.Call(sum_up))
+    return scene
+
+
+def leave(scene: hv.Scene) -> None:
+    scene.stack.reset(title(village(warm=False)), transition=parts.FADE)
