@@ -44,13 +44,15 @@ print(stack.top.state_hash())
 """
 FROZEN_GAME = """\
 import ecs_hyperview as hv
+from ecs_hyperview.demos import emberdeep
 
-scene = hv.Scene(assets="art")
-scene.spawn(hv.Gob("crate.png", 400, 300), hv.RigidBody())
-scene.label("Grüße", 10, 10)
-scene.audio.play("coin.wav")
-scene.step(5)
-scene.screenshot("frozen.png")
+stack = emberdeep.build(1).stack
+stack.use(emberdeep.pilot)
+stack.step(600)
+assert "dig.wav" in stack.top.audio.played
+stack.top.spawn(hv.Gob("keg.png"), hv.RigidBody())  # The game itself does without Box2D.
+stack.step()
+stack.top.screenshot("frozen.png")
 """
 
 
@@ -97,7 +99,7 @@ class Stranger:
     def freeze(self) -> None:
         self.python("-m", "pip", "install", "pyinstaller")
         (self.folder / "frozen.py").write_text(FROZEN_GAME, "utf-8")
-        art = f"--add-data={ROOT / 'demos' / 'assets'}:art"
+        art = "--collect-data=ecs_hyperview.demos.emberdeep"
         call(self.tools / "pyinstaller", "--log-level=ERROR", art, "frozen.py", cwd=self.folder)
         program = self.folder / "dist" / "frozen" / "frozen"
         call(program, cwd=self.folder / "game", HYPERVIEW_KERNEL="compiled")
