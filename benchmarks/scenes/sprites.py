@@ -8,25 +8,16 @@ import layout
 from catalogue import Benchmark, Figure, Step, Target, faster_than
 from engines import arcade, hv
 
+from scenes.drawing import timed
 from scenes.field import arcade_sprites
 
 
 def on_hyperview(count: int) -> Step:
-    from frame_time import time_frame
-
     scene = hv.Scene(layout.SCREEN)
     for rock in layout.on_screen(count):
         gob = hv.Gob(layout.pictures()[rock.kind], rock.x, rock.y, angle=rock.angle)
         scene.spawn(gob, hv.Physics(0, spin=rock.vx / 50))
-
-    def frame() -> dict[str, float]:
-        start = time.process_time()
-        scene.step()
-        update = time.process_time() - start
-        python, rasteriser = time_frame(scene)
-        return {"Python ms": update + python, "rasteriser ms": rasteriser}
-
-    return frame
+    return timed(scene)
 
 
 def on_arcade(count: int, samples: int = 0) -> Step:
