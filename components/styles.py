@@ -1,5 +1,6 @@
 """The keywords that style a label, a bar and a burst, so that a type checker knows them."""
 
+from collections.abc import Sequence
 from typing import Literal, TypedDict
 
 from ecs_hyperview.components.emitter import Span
@@ -40,7 +41,7 @@ class EmitterStyle(TypedDict, total=False):
     offset: Point
     radius: float
     size: Span
-    colors: tuple[tuple[int, ...] | str, ...]
+    colors: Sequence[tuple[int, ...] | str]
     opacity: Span
     spin: float
     gravity: Point

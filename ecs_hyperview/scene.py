@@ -414,7 +414,8 @@ class Scene(World):
         **style: Unpack[EmitterStyle],
     ) -> None:
         """Throws particles from a point, all at once. `style` is Emitter's fields."""
-        self.resource(Particles).burst(x, y, count, Emitter(**style), hud=hud)
+        fields: dict[str, Any] = {**style}
+        self.resource(Particles).burst(x, y, count, Emitter(**fields), hud=hud)
 
     # Sound
 
