@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
+import numpy as np
 from PIL import Image
 
 import ecs_hyperview as hv
@@ -11,7 +12,7 @@ from ecs_hyperview.demos.emberdeep import parts
 from ecs_hyperview.demos.emberdeep.story import CHAPTERS
 
 OUTPUT = Path(__file__).parents[1] / "docs" / "pictures" / "emberdeep.gif"
-SIZE, STEPS_A_FRAME, COLORS = (512, 320), 4, 96
+SIZE, STEPS_A_FRAME, COLORS = (512, 320), 4, 160
 MOST_BYTES = 2_000_000
 
 
@@ -46,9 +47,10 @@ def clip(cave: int, begins: Callable[[hv.Scene], bool], count: int) -> Iterator[
 
 def main() -> None:
     frames = []
-    for pictures in (clip(0, is_drilling, 16), clip(1, is_mobbed, 22), clip(3, is_shelled, 16)):
+    for pictures in (clip(0, is_drilling, 16), clip(2, is_mobbed, 22), clip(3, is_shelled, 16)):
         shots = list(pictures)
-        palette = shots[len(shots) // 2].quantize(COLORS, Image.Quantize.MAXCOVERAGE, kmeans=2)
+        together = Image.fromarray(np.concatenate(shots[::4]))
+        palette = together.quantize(COLORS, Image.Quantize.MAXCOVERAGE, kmeans=2)
         frames += [shot.quantize(palette=palette, dither=Image.Dither.NONE) for shot in shots]
     frames[0].save(OUTPUT, save_all=True, append_images=frames[1:], duration=70, loop=0)
     size = OUTPUT.stat().st_size

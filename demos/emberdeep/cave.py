@@ -19,7 +19,7 @@ def build(run: Run, number: int) -> hv.Scene:
         parts.SIZE, assets=parts.ART, title=parts.NAME, seed=run.seed + number, damage_scale=0
     )
     scene.register(Cave, Hero, Loot, Shaft, parts.Thing, parts.Foe, parts.Shot)
-    scene.register(heroes.blast, foes.add, queen.finish, parts.drop, begin)
+    scene.register(heroes.blast, foes.add, queen.finish, parts.drop, parts.dig, begin)
     scene.add_resource(hv.Lighting(chapter.ambient))
     scene.audio.preload(path.name for path in parts.ART.glob("*.wav"))
     scene.audio.play_music("queen.ogg" if chapter is story.CHAPTERS[-1] else "cave.ogg", volume=0.6)

@@ -23,12 +23,13 @@ class Kind(NamedTuple):
     light: float = 0
 
 
+QUEEN_FRAME = (168, 150)
 KINDS = {
     "mite": Kind(9, 1, 0.1, "#ff5a68", (30, 30), speed=1.75),
     "moth": Kind(9, 1, 0.1, "#c9a0ff", (32, 36), speed=1.5),
     "grub": Kind(19, 16, 4, "#ffd9a0", (68, 52), speed=1.0),
     "toadstool": Kind(20, 9, 2, "#b0ff70", (52, 52), light=110),
-    "queen": Kind(50, 520, 0, "#ff9a50", (168, 150), speed=1.0, light=300),
+    "queen": Kind(50, 520, 0, "#ff9a50", QUEEN_FRAME, speed=1.0, light=300),
     "nest": Kind(30, 28, 5, "#ff70a8", light=150),
     "crystal": Kind(25, 6, 4, "#6fd0ff", light=170),
     "cage": Kind(36, 30, 0, "#ffa040", light=260),
@@ -36,7 +37,7 @@ KINDS = {
     "keg": Kind(17, 2, 0, "orange"),
 }
 HARMLESS = ("crystal", "cage", "keg")
-WAKING_REACH, MOST_FOES = 270, 220
+WAKING_REACH, MOST_FOES = 270, 300
 
 
 def add(scene: hv.Scene, name: str, at: complex, awake: bool = False) -> int:
@@ -90,7 +91,8 @@ def think(scene: hv.Scene) -> None:
         if name != "queen" and (legs := scene.find(entity, hv.Walker)):
             legs.goal = mole if is_near or (foe.awake and name != "mite") else None
         if name == "grub" and foe.awake and mole is not None:
-            parts.dig(scene, at + 12 * unit(gap), 28)
+            # A carve is costly, so this one keeps out of the steps in which the moles drill.
+            scene.after((scene.steps % 3 == 0) / 30, parts.dig, scene, at + 12 * unit(gap), 28)
         elif name == "nest" and is_near and (rounds + entity) % 4 == 0:
             swarm(scene, "mite", at, 1, 42)
         elif name == "toadstool" and is_near and (rounds + entity) % 10 == 0:
@@ -125,9 +127,8 @@ def perish(scene: hv.Scene, event: hv.Exploded) -> None:
         heroes.blast(scene, at, 120)
     elif name == "cage":
         parts.drop(scene, "ember", at)
-        swarm(
-            scene, "moth", at, (14 + 12 * scene.resource(Cave).number) * (1 + run.players) // 2, 480
-        )
+        count = (7 + 6 * scene.resource(Cave).number) * (1 + run.players)
+        swarm(scene, "moth", at, count, 480)
     elif kind.frame and name != "queen":
         event.handled = True
         scene.despawn(event.entity)

@@ -93,11 +93,11 @@ def throw(scene: hv.Scene, hero: Hero, at: complex) -> None:
 
 def blast(scene: hv.Scene, at: complex, radius: float) -> None:
     """Spares the moles, who know when to duck."""
-    parts.dig(scene, at, 0.7 * radius)
+    scene.after(0.03, parts.dig, scene, at, 0.7 * radius)  # Not in the step in which things break.
     for thing in scene.within(*xy(at), radius, parts.TARGETS):
         if scene.has(thing, Thing):
             scene.damage(thing, 14, at=xy(at))
-    flare = hv.Light(4 * radius, color="orange", intensity=3, shadows=False)
+    flare = hv.Light(4 * radius, color="orange", intensity=1.6, shadows=False)
     light = scene.spawn(hv.Gob(None, *xy(at)), flare, hv.Lifetime(0.5))
     scene.tween(light, 0.45, of=hv.Light, intensity=0)
     scene.explosion(*xy(at), 2.2 * radius, z=8)

@@ -8,7 +8,9 @@ from typing import Any
 import ecs_hyperview as hv
 
 NAME, ART, SIZE = "Emberdeep", Path(__file__).with_name("assets"), (960, 600)
-THEME = hv.ui.Theme(accent="#ffb347", surface="#241c38", text="#fff0d8", size=20)
+THEME = hv.ui.Theme(
+    accent="#ffb347", surface="#241c38", text="#fff0d8", size=20, move_sound="tap.wav"
+)
 CELL = 56
 """Pixels to one sign of a cave's plan."""
 ROCK, HERO, FOE, FLIER, PROP, SHOT = 1, 2, 4, 8, 16, 32  # Filter flags.

@@ -89,9 +89,8 @@ def fall(scene: hv.Scene, event: hv.Exploded) -> None:
         heroes.blast(scene, at, 150)
         hv.hit_stop(scene, 0.3)
         scene.audio.stop_music()
-        scene.spawn(
-            hv.Gob(None, *xy(at - 50), scale=0.3, z=2), parts.loop(scene, "queen", (168, 150), 0.3)
-        )
+        small = hv.Gob(None, *xy(at - 50), scale=0.3, z=2), hv.Material(lit=False)
+        scene.spawn(*small, parts.loop(scene, "queen", foes.QUEEN_FRAME, 0.3))
         gift = hv.Call(parts.drop, scene, "ember", at)
         hv.sequence(scene, hv.Wait(2), story.tell(scene, story.BEATEN), gift)
 

@@ -4,7 +4,7 @@ from functools import partial
 
 import ecs_hyperview as hv
 from ecs_hyperview import ui
-from ecs_hyperview.demos.emberdeep import parts, story
+from ecs_hyperview.demos.emberdeep import foes, parts, story
 from ecs_hyperview.demos.emberdeep.parts import NAME, Cave, Run
 
 SLOTS = partial(hv.SaveSlots, NAME, count=3)
@@ -28,7 +28,9 @@ def village(warm: bool) -> hv.Scene:
         scene.tween(scene.add_resource(hv.Lighting((150, 150, 170))), 3, ambient=(235, 225, 225))
         sparks = hv.Emitter(50, direction=-1.57, spread=0.9, colors=parts.FIRE, additive=True)
         fire = hv.Gob(None, 480, 458, scale=2.6), parts.loop(scene, "ember", (28, 34), 0.1)
-        scene.spawn(*fire, sparks, hv.Light(380, color="orange"), hv.Material(lit=False))
+        scene.spawn(
+            *fire, sparks, hv.Light(380, color="orange", intensity=0.45), hv.Material(lit=False)
+        )
     return scene
 
 
@@ -49,10 +51,17 @@ def title(scene: hv.Scene) -> hv.Scene:
         ui.button("Quit", scene.stop),
     ]
     scene.label(NAME, 480, 92, size=92, anchor=(0.5, 0.5), color="#ffb347", stroke=5)
-    keys = "Pip: WASD, Space and E.    Moss: arrows, . and /    Gamepads work too."
-    scene.label(keys, 480, 590, size=16, anchor=(0.5, 1), color="#241c38")
+    for player, (x, name) in enumerate(((230, "Pip"), (730, "Moss"))):
+        hint = partial(controls, scene, player, name)
+        scene.label(hint, x, 590, size=16, anchor=(0.5, 1), color="#241c38")
     ui.menu(scene, ui.column(*menu, width=230), anchor=(0.5, 0.52))
     return scene
+
+
+def controls(scene: hv.Scene, player: int, name: str) -> str:
+    key = scene.input.player(player).label
+    ways = " ".join(map(key, ("up", "left", "down", "right")))
+    return f"{name}:  walk {ways},  shoot [{key('fire')}],  bomb [{key('bomb')}]"
 
 
 def options(scene: hv.Scene) -> None:
@@ -112,7 +121,7 @@ def shop(game: hv.Scene) -> None:
 def ending(run: Run, seconds: float) -> hv.Scene:
     scene = village(warm=True)
     guests = [("pip", (44, 48), 400), ("moss", (44, 48), 356)][: run.players]
-    for name, size, x in (*guests, ("queen", (168, 150), 566)):
+    for name, size, x in (*guests, ("queen", foes.QUEEN_FRAME, 566)):
         gob = hv.Gob(None, x, 525, scale=0.4 if name == "queen" else 1.2)
         scene.spawn(gob, parts.loop(scene, name, size, 0.3))
 

@@ -1,13 +1,15 @@
 """Emberdeep, played through its controls."""
 
+import numpy as np
 import pytest
+from PIL import Image
 from xvfb import PATIENCE_SECONDS, virtual_display
 
 import ecs_hyperview as hv
 from ecs_hyperview.cli.main import main
 from ecs_hyperview.demos import emberdeep
 from ecs_hyperview.demos.emberdeep import foes, heroes, screens, story
-from ecs_hyperview.demos.emberdeep.parts import CELL, Cave, Hero, Run, Thing, place, standing
+from ecs_hyperview.demos.emberdeep.parts import ART, CELL, Cave, Hero, Run, Thing, place, standing
 from ecs_hyperview.testing import play_script, step_until
 
 
@@ -32,9 +34,11 @@ def new_game(players=1):
 
 
 @pytest.mark.slow
-def test_the_pilot_wins():
+def test_the_pilot_wins_with_two_moles():
     title = emberdeep.build(1)
     stack, rooms, visited = title.stack, title.resource(hv.Rooms), {}
+    stack.step()
+    press(stack, "down")
     stack.use(emberdeep.pilot)
     for _ in range(36_000 // 5):
         stack.step(5)
@@ -79,6 +83,28 @@ def test_continue_goes_on_from_the_pause_menu_s_save():
     for each in (scene, stack.top):
         each.step(60)
     assert stack.top.state_hash() == scene.state_hash()
+
+
+def test_the_fight_with_the_queen_goes_on_from_a_save(tmp_path):
+    title, other = emberdeep.build(), emberdeep.build()
+    title.resource(hv.Rooms).enter(story.CHAPTERS[-1].name)
+    scene = title.stack.top
+    hear_out(scene)
+    play_script(scene, {0: "+space", 270: "e -space"}, steps=280)
+    assert scene.query(hv.Orbit)
+    scene.resource(hv.Rooms).save(tmp_path / "save.json", thumbnail=False)
+    other.resource(hv.Rooms).load(tmp_path / "save.json")
+    for each in (scene, other.stack.top):
+        each.step(200)
+    assert other.stack.top.state_hash() == scene.state_hash()
+
+
+@pytest.mark.parametrize("number", range(len(story.CHAPTERS)))
+def test_a_cave_s_picture_follows_its_plan(number):
+    plan = np.array([list(row) for row in (ART / f"cave{number}.txt").read_text("utf-8").split()])
+    with Image.open(ART / f"cave{number}.png") as picture:
+        solid = np.asarray(picture)[CELL // 2 :: CELL, CELL // 2 :: CELL, 3] >= 128
+    assert (solid == np.isin(plan, list("X#*hg"))).all(), "run scripts/art/draw_emberdeep.py"
 
 
 def test_a_mole_that_faints_alone_starts_again_with_half_its_gems():
