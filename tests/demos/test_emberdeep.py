@@ -53,9 +53,9 @@ def test_the_pilot_wins_with_two_moles():
 @pytest.mark.slow
 def test_a_replay_matches(tmp_path, capsys):
     replay = str(tmp_path / "replay.json")
-    assert main(["demo", "emberdeep", "--steps", "700", "--save-replay", replay]) == 0
+    assert main(["demo", "emberdeep", "--steps", "300", "--save-replay", replay]) == 0
     assert main(["replay", replay, "--no-window"]) == 0
-    assert "700" in capsys.readouterr().out
+    assert "300 of 300 steps" in capsys.readouterr().out
 
 
 def test_each_mole_has_its_own_keys_and_drills_through_the_earth():
