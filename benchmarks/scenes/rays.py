@@ -4,7 +4,7 @@ import math
 from random import Random
 
 import layout
-from catalogue import Benchmark, Figure, Target, Trial, against
+from catalogue import Benchmark, Figure, Trial, against
 from engines import hv, pymunk
 
 from scenes.field import field_scene, field_space
@@ -53,16 +53,14 @@ def on_pymunk(count: int) -> Trial:
 
 
 SCENES = {
-    "rays": Benchmark(
-        "1,000 ray casts in the field of 5,000",
-        1000,
-        {"hyperview": on_hyperview, "reporting": in_a_reporting_system, "pymunk": on_pymunk},
-        warm_up=2,
-        burst=2,
-    )
+    name: Benchmark(title, 1000, {"hyperview": ours, "pymunk": on_pymunk}, warm_up=2, burst=2)
+    for name, title, ours in [
+        ("rays", "1,000 ray casts in the field of 5,000", on_hyperview),
+        (
+            "rays-reporting",
+            "The same, from a system that reports its writes",
+            in_a_reporting_system,
+        ),
+    ]
 }
-_PYMUNK = Figure("rays", "pymunk")
-TARGETS = [
-    against("pymunk's segment query", "rays", _PYMUNK, 2),
-    Target("the same, in a system that reports writes", 2, Figure("rays", "reporting"), _PYMUNK),
-]
+TARGETS = [against("pymunk's segment query", name, Figure(name, "pymunk"), 2) for name in SCENES]
