@@ -4,9 +4,11 @@ The libraries load on first use, since most labels are one line from left to rig
 """
 
 import functools
+import re
 import unicodedata
 from bisect import bisect_right
 from collections.abc import Callable, Iterator
+from itertools import accumulate
 
 LOOK_AHEAD = 8
 """Characters past a line's end that may bear on where it can break."""
@@ -15,6 +17,7 @@ _RIGHT_TO_LEFT = frozenset(("R", "AL", "RLE", "RLO", "RLI"))
 _ISOLATES = frozenset(("LRI", "RLI", "FSI", "PDI"))
 _MARKS = {"L": "\N{LEFT-TO-RIGHT MARK}", "R": "\N{RIGHT-TO-LEFT MARK}"}
 _SOFT_HYPHEN = "\N{SOFT HYPHEN}"
+_PLAIN_WORD = re.compile(r"[A-Za-z0-9][A-Za-z0-9']*[.,!?:;]*(?: +|\Z)")
 
 
 def wrapped(paragraph: str, width: float, length: Callable[[str], float]) -> Iterator[str]:
@@ -78,6 +81,10 @@ def _closed(line: str) -> str:
 
 @functools.lru_cache(maxsize=1024)
 def _breaks(text: str) -> tuple[int, ...]:
+    # Plain words break only after their spaces, and the library takes about a frame for a line.
+    words = _PLAIN_WORD.findall(text)
+    if sum(map(len, words)) == len(text):
+        return tuple(accumulate(map(len, words)))
     from uniseg.linebreak import line_break_boundaries  # type: ignore[import-untyped]
 
     return tuple(line_break_boundaries(text))

@@ -6,9 +6,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 from pictures import shot
 from PIL import ImageFont, features
+from uniseg.linebreak import line_break_boundaries
 
 import ecs_hyperview as hv
-from ecs_hyperview.graphics.paragraphs import ordered, wrapped
+from ecs_hyperview.graphics.paragraphs import _breaks, ordered, wrapped
 
 ALEF, BET, GIMEL = "\u05d0\u05d1\u05d2"
 
@@ -69,3 +70,8 @@ def test_a_paragraph_separator_starts_a_line(small):
     separated = shot(small)
     small.get(label, hv.Text).text = "a\nb\nc"
     assert np.array_equal(separated, shot(small))
+
+
+@given(st.text("aaZ17'.,!?:;   ", max_size=10))
+def test_plain_words_break_where_the_library_says(text):
+    assert _breaks(text) == tuple(line_break_boundaries(text))
