@@ -2,7 +2,6 @@
 
 import cmath
 from functools import partial
-from typing import Any
 
 import ecs_hyperview as hv
 from ecs_hyperview.demos.emberdeep import foes, heroes, parts, queen, screens, story
@@ -43,7 +42,7 @@ def build(run: Run, number: int) -> hv.Scene:
     return scene
 
 
-def begin(scene: hv.Scene) -> list[Any]:
+def begin(scene: hv.Scene) -> hv.Steps:
     rooms, number = scene.resource(hv.Rooms), scene.resource(Cave).number
     rooms.forget(*(chapter.name for chapter in story.CHAPTERS))  # There is no way back up.
     return story.tell(scene, story.CHAPTERS[number].lines)

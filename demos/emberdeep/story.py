@@ -1,6 +1,6 @@
 """What is said, and what Gran sells. A word in braces stands for that action's key."""
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import ecs_hyperview as hv
 
@@ -58,7 +58,7 @@ WARES = {
 """What each does, and its price. A second costs double, and there is no third."""
 
 
-def tell(scene: hv.Scene, lines: Lines, anchor: tuple[float, float] = (0.5, 1)) -> list[Any]:
+def tell(scene: hv.Scene, lines: Lines, anchor: tuple[float, float] = (0.5, 1)) -> hv.Steps:
     keys = {action: scene.input.label(action) for action in ("fire", "bomb")}
     return [
         hv.ui.say(
