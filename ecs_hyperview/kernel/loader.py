@@ -11,7 +11,7 @@ from ecs_hyperview.kernel import sources
 UNCOMPILED = "uncompiled"
 
 loaded: dict[str, str] = {}
-"""How each unit that has been imported runs: by one of `sources.BUILDS`, or uncompiled."""
+"""How each unit that has been imported runs: optimized, quick, checked or uncompiled."""
 
 _USUAL = ("optimized", "quick")
 _WANTED = {"": _USUAL, "compiled": _USUAL, "checked": ("checked",), UNCOMPILED: ()}

@@ -19,8 +19,6 @@ CACHE = "HYPERVIEW_KERNEL_CACHE"
 REVISION = 2
 """Rises when the build makes other code of the same source, so that every unit goes stale."""
 
-BUILDS = ("optimized", "quick", "checked")
-
 
 def units(kernel: Path = KERNEL) -> list[str]:
     """The folders that each become one extension."""
