@@ -9,7 +9,7 @@ from ecs_hyperview.components.pickable import Deselected, Pickable, Picked, Sele
 from ecs_hyperview.components.rules import check
 from ecs_hyperview.components.terrain import Terrain
 from ecs_hyperview.core.world import World
-from ecs_hyperview.systems.bodies import Outlines, is_traced
+from ecs_hyperview.systems.bodies import Outlines, is_hand_set, is_traced
 from ecs_hyperview.systems.hud import hud_entities
 
 _DEFAULT = Pickable()
@@ -22,7 +22,7 @@ def contains(world: World, entity: int, x: float, y: float) -> bool:
     if image is not None and not assets.ready(image):
         return False
     parts = world.components(entity)
-    if Terrain in parts or (Outline in parts and _is_hand_set(parts[Outline])):
+    if Terrain in parts or is_hand_set(parts.get(Outline)):
         return bool(shapely.intersects_xy(outlines.geometry(entity), x, y))
     across, down = outlines.frame(entity).to_unit(x, y)
     if not (0 <= across < 1 and 0 <= down < 1):
@@ -40,7 +40,7 @@ def pick(world: World, x: float, y: float) -> int | None:
     """The topmost visible, enabled Pickable at a point of the scene."""
     assets = world.resource(Assets)
     unusual = {*world.table(Pickable, Perspective).entities}
-    unusual.update(e for e, _, shape in world.query(Pickable, Outline) if _is_hand_set(shape))
+    unusual.update(e for e, _, shape in world.query(Pickable, Outline) if is_hand_set(shape))
     hud = hud_entities(world)
     near = [
         (gob.z, entity)
@@ -81,10 +81,6 @@ def select(world: World, entity: int | None) -> None:
 def selection(world: World) -> int | None:
     """The selected entity."""
     return next((entity for entity, pickable in world.query(Pickable) if pickable.selected), None)
-
-
-def _is_hand_set(outline: Outline) -> bool:
-    return outline.points is not None or outline.radius is not None
 
 
 def _may_reach(assets: Assets, gob: Gob, x: float, y: float) -> bool:

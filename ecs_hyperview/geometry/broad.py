@@ -13,8 +13,6 @@ from ecs_hyperview.geometry.arrays import Floats, Ints, Mask, Vectors, owners_of
 
 _ALL_PAIRS_UP_TO = 30_000
 """Up to this many pairs, trying them all is quicker than sorting."""
-_ONE_ROW_UP_TO = 600
-"""Up to this many boxes, a grid of one row is quickest."""
 _SAMPLE = 128
 """About this many boxes decide the height of the grid's rows."""
 _FAR = 2.0**34

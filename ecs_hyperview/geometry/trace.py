@@ -9,7 +9,8 @@ import shapely
 from numpy.typing import NDArray
 from shapely import MultiPolygon, Polygon
 
-Mask: TypeAlias = NDArray[np.bool_]
+from ecs_hyperview.geometry.arrays import Mask
+
 Ring: TypeAlias = NDArray[np.float64]
 """(n, 2) corners of a closed ring, without a repeat of the first."""
 

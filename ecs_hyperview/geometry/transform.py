@@ -1,4 +1,4 @@
-"""Where a picture lies in the scene. Drawing, hitting and picking all place it through here."""
+"""Where a picture lies in the scene, and how Perspective scales it."""
 
 from dataclasses import dataclass
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from ecs_hyperview.geometry.arrays import Floats, Ints, Mask, Vectors, vectors
+from ecs_hyperview.geometry.arrays import Floats, Ints, Vectors, vectors
 
 
 @dataclass(slots=True)
@@ -31,9 +31,6 @@ class Impacts:
 
     def __len__(self) -> int:
         return len(self.a)
-
-    def __getitem__(self, which: Ints | Mask) -> "Impacts":
-        return Impacts(*(getattr(self, name)[which] for name in self.__match_args__))
 
     @classmethod
     def of_table(cls, table: Floats) -> "Impacts":

@@ -97,9 +97,7 @@ class Outlines:
 
     def may_stick_out(self, parts: Parts) -> bool:
         """Whether the outline may lie outside the picture's rectangle."""
-        outline = parts.get(Outline)
-        hand_set = outline is not None and not (outline.points is None and outline.radius is None)
-        return hand_set or not self.sources.keys().isdisjoint(parts)
+        return is_hand_set(parts.get(Outline)) or not self.sources.keys().isdisjoint(parts)
 
     def _checked(self, entity: int) -> Parts:
         self._world.get(entity, Gob)
@@ -145,13 +143,17 @@ class Outlines:
         return known[settings]
 
 
+def is_hand_set(outline: Outline | None) -> bool:
+    """Whether it gives its own points or radius."""
+    return outline is not None and (outline.points is not None or outline.radius is not None)
+
+
 def is_traced(parts: Parts) -> bool:
     """Whether an entity with these components takes its outline from its image."""
     outline = parts.get(Outline)
     return (
         outline is not None
-        and outline.points is None
-        and outline.radius is None
+        and not is_hand_set(outline)
         and bool(outline.trace)
         and parts[Gob].image is not None
         and (Animation not in parts or bool(outline.per_frame))

@@ -19,7 +19,7 @@ class Solver(ABC):
 
     @abstractmethod
     def solve(self) -> None:
-        """Takes its bodies through one step, and tells Movement of their moves and impacts."""
+        """Takes its bodies through one step, and leaves their moves and impacts in the table."""
 
     @abstractmethod
     def push(self, entity: int, ix: float, iy: float, at: Point | None) -> None:

@@ -14,11 +14,9 @@ _NO_PAIRS = np.zeros(0, dtype=complex)
 
 @dataclass(slots=True)
 class StepLog:
-    """This step's movements and impacts, as arrays. The plain solver's stay in the body table."""
+    """This step's movements and reported impacts. The solvers' impacts go to the store's `hits`."""
 
     step: int
-    impacts: list[Impacts] = field(default_factory=list)
-    """By entity, from other solvers. A contact goes on only while it is here or in `held`."""
     reported: list[Impacts] = field(default_factory=list)
     """One for each call of `Movement.impact`. Either side may be gone by now."""
     held: Vectors = field(default_factory=lambda: _NO_PAIRS)

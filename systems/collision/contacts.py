@@ -20,11 +20,6 @@ class Contacts:
         self._charges: Impacts | None = None
 
     @property
-    def keys(self) -> Vectors:
-        """The pairs as `a + b * 1j`, which numpy sorts and searches by a, then b. Sorted."""
-        return self._vectors(0)
-
-    @property
     def pairs(self) -> tuple[Ints, Ints]:
         a, b = self.ledger.table[:, :2].T.astype(np.int64)
         return a, b

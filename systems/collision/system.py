@@ -42,7 +42,7 @@ class CollisionSystem(System):
         ledger, sensors = self._ledger, self._sensors
         store, log = self._cache.current().store, self._cache.log
         self._contacts.begin_step()
-        if log.impacts or log.reported or len(log.held):
+        if log.reported or len(log.held):
             self._hear(log)
         sensors.test(log.solved)
         if sensors.unsure:
@@ -72,10 +72,10 @@ class CollisionSystem(System):
             self._contacts.clear(entity)
 
     def _hear(self, log: StepLog) -> None:
-        """Takes in what characters and other solvers have met."""
+        """Takes in the impacts that Movement was told of, and the pairs that Box2D holds."""
         alive = self.world.alive
         living = [hit for hit in log.reported if alive(hit.a[0]) and alive(hit.b[0])]
-        if impacts := Impacts.join([*log.impacts, *living]):
+        if impacts := Impacts.join(living):
             self._cache.rows.store.hits.extend(impacts.as_table())
         if len(log.held):
             self._ledger.hold_all(log.held.view(float).reshape(-1, 2))

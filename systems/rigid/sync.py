@@ -15,7 +15,7 @@ from ecs_hyperview.systems.rigid.space_bodies import SpaceBodies
 
 
 class BodySync:
-    """Keeps the members equal to the rows. Costs Python only for the entities that change."""
+    """Keeps Box2D's bodies equal to the rows. Costs Python only for the entities that change."""
 
     def __init__(self, in_space: SpaceBodies, records: Mapping[int, Record]) -> None:
         self.stale: set[int] = set()
@@ -23,7 +23,7 @@ class BodySync:
         self.failures: dict[int, str] = {}
         """The rigid bodies that cannot go on, and why."""
         self.at: Ints = np.zeros(0, np.int64)
-        """Each member's row."""
+        """The row of each body in Box2D."""
         self._in_space, self._records = in_space, records
         self._claimed: set[int] = set()
         self._has_walls = False
