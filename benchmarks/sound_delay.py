@@ -14,7 +14,7 @@ import tempfile
 import threading
 import time
 import wave
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Generator
 from pathlib import Path
 
 import numpy as np
@@ -49,7 +49,7 @@ def python_callback(_: Path) -> Start:
 
     level = [0]
 
-    def blocks() -> Iterator[bytes]:
+    def blocks() -> Generator[bytes, int, None]:
         count = yield b""
         while True:
             count = yield np.full(2 * count, level[0], np.int16).tobytes()
@@ -90,7 +90,7 @@ def measure(design: str, folder: Path) -> str:
     with subprocess.Popen(["parec", "--format=s16le", *flags], stdout=subprocess.PIPE) as recorder:
 
         def listen() -> None:
-            while data := recorder.stdout.read(256):
+            while recorder.stdout and (data := recorder.stdout.read(256)):
                 chunks.append((time.monotonic(), data))
 
         (listener := threading.Thread(target=listen)).start()

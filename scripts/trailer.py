@@ -49,7 +49,7 @@ def main() -> None:
     frames = []
     for pictures in (clip(0, is_drilling, 16), clip(2, is_mobbed, 22), clip(3, is_shelled, 16)):
         shots = list(pictures)
-        together = Image.fromarray(np.concatenate(shots[::4]))
+        together = Image.fromarray(np.concatenate([np.asarray(shot) for shot in shots[::4]]))
         palette = together.quantize(COLORS, Image.Quantize.MAXCOVERAGE, kmeans=2)
         frames += [shot.quantize(palette=palette, dither=Image.Dither.NONE) for shot in shots]
     frames[0].save(OUTPUT, save_all=True, append_images=frames[1:], duration=70, loop=0)

@@ -18,7 +18,7 @@ def cobbles(count: int, seed: int) -> NDArray[np.float64]:
     """The brightness of a square of packed stones, lit from the top left, which tiles."""
     chance = np.random.RandomState(seed)
     seeds, tones = chance.uniform(0, TILE, (count, 2)), chance.uniform(0.86, 1.06, count)
-    places = np.stack(np.mgrid[:TILE, :TILE], axis=-1)[:, :, None]
+    places = np.moveaxis(np.mgrid[:TILE, :TILE], 0, -1)[:, :, None]
     offsets = (places - seeds + TILE / 2) % TILE - TILE / 2
     distances = np.hypot(1.25 * offsets[..., 0], offsets[..., 1])
     nearest, second = np.moveaxis(np.sort(distances)[..., :2], -1, 0)

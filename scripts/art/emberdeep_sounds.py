@@ -21,7 +21,8 @@ CHORDS = [(45, 3), (41, 4), (48, 4), (43, 4), (45, 3), (41, 4), (38, 3), (40, 4)
 def bell(note: int, seconds: float) -> Samples:
     count = round(seconds * RATE)
     phase = 2 * np.pi * hertz(note) * np.arange(count) / RATE
-    return np.sin(phase + 1.2 * envelope(count, 12) * np.sin(3 * phase)) * envelope(count, 5)
+    tone: Samples = np.sin(phase + 1.2 * envelope(count, 12) * np.sin(3 * phase))
+    return tone * envelope(count, 5)
 
 
 def laid(seconds: float, sounds: Sequence[tuple[float, Samples]]) -> Samples:
