@@ -25,9 +25,8 @@ def system(monkeypatch, request):
 
 @pytest.fixture(autouse=True)
 def usual_signals():
-    before = signal.signal(signal.SIGINT, signal.default_int_handler)
     yield
-    signal.signal(signal.SIGINT, before)
+    signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 def press_space(system):
