@@ -39,6 +39,8 @@ def build_units(units: Sequence[Path], build: str, keep: Path | None = None) -> 
     compiler = compilers.choose()
     if not find_spec("Cython"):
         raise BuildError(f"Cython is missing; run: {sys.executable} -m pip install cython")
+    # The largest takes longer than the rest together, so it must not wait for them.
+    units = sorted(units, key=lambda unit: -len(sources.files(unit)))
     with ThreadPoolExecutor(os.cpu_count()) as pool:
         return list(pool.map(lambda unit: _build(unit, build, compiler, keep), units))
 

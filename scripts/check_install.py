@@ -1,10 +1,10 @@
 """Installs the committed project as a stranger would, outside the checkout, and plays it.
 
-    python scripts/check_install.py [--freeze] PYTHON [PYTHON ...]
+    python scripts/check_install.py [--freeze] PYTHON [OTHER_PYTHON]
 
-The first Python gets the kernel in all three ways, which must play alike: from the system's
-compiler in a wheel, from zig through the sdist, and uncompiled. Each other Python installs a git
-URL. `--freeze` also tries PyInstaller.
+The kernel is installed in all three ways, which must play alike. The first Python gets a wheel
+that the system's compiler has built. The other has no compiler: it builds a git URL with zig, and
+then runs the sdist uncompiled. `--freeze` also tries PyInstaller.
 """
 
 import argparse
@@ -72,8 +72,7 @@ class Stranger:
         return call(self.tools / "python", *arguments, cwd=self.folder, **variables)
 
     def install(self, *arguments: str | Path, **variables: str) -> None:
-        self.python("-m", "pip", "uninstall", "--yes", "ecs_hyperview")
-        self.python("-m", "pip", "install", *arguments, **variables)
+        self.python("-m", "pip", "install", "--no-compile", *arguments, **variables)
 
     def play(self, kernel: str) -> str:
         """Plays with a kernel that must be of this build. Returns a long run's hash."""
@@ -92,12 +91,12 @@ class Stranger:
     def develop(self) -> None:
         call(self.tools / "hyperview", "new", "game", cwd=self.folder)
         call(self.tools / "hyperview", "run", "game/game.py", "--steps", "60", cwd=self.folder)
-        self.python("-m", "pip", "install", "mypy")
+        self.install("mypy")
         (self.folder / "typed.py").write_text(TYPED_GAME)
         self.python("-m", "mypy", "--strict", "typed.py")
 
     def freeze(self) -> None:
-        self.python("-m", "pip", "install", "pyinstaller")
+        self.install("pyinstaller")
         (self.folder / "frozen.py").write_text(FROZEN_GAME, "utf-8")
         art = "--collect-data=ecs_hyperview.demos.emberdeep"
         call(self.tools / "pyinstaller", "--log-level=ERROR", art, "frozen.py", cwd=self.folder)
@@ -130,10 +129,11 @@ def require(condition: bool, problem: str) -> None:
 
 
 def with_wheel(user: Stranger, sdist: Path, freeze: bool) -> str:
-    # What the checkout has built of this same source need not be built again.
+    # What the checkout has built need not be built again. One small unit shows that pip can.
     (built := user.folder / "built").mkdir()
     for extension in ROOT.glob("ecs_hyperview/kernel/*/_*-optimized.*"):
-        shutil.copy(extension, built)
+        if extension.parent.name != "mixing":
+            shutil.copy(extension, built)
     user.python("-m", "pip", "wheel", "--no-deps", sdist, HYPERVIEW_KERNEL_CACHE=str(built))
     user.install(next(user.folder.glob("*.whl")))
     played = user.play("optimized")
@@ -144,39 +144,32 @@ def with_wheel(user: Stranger, sdist: Path, freeze: bool) -> str:
 
 
 def without_a_compiler(user: Stranger, sdist: Path) -> set[str]:
-    user.install(sdist, CC="no-such-compiler")
+    user.install(f"git+{ROOT.as_uri()}", CC="no-such-compiler")
     by_zig = user.play("optimized")
     # Without isolation pip fetches no zig, which leaves the build with nothing.
-    user.python("-m", "pip", "install", "--upgrade", "setuptools", "cython")
+    user.python("-m", "pip", "uninstall", "--yes", "ecs_hyperview")
+    user.install("--upgrade", "setuptools", "cython")
     user.install("--no-build-isolation", sdist, CC="no-such-compiler")
     user.python("-m", "pip", "uninstall", "--yes", "cython")
     return {by_zig, user.play("uncompiled")}
 
 
-def from_git(user: Stranger) -> None:
-    user.install(f"git+{ROOT.as_uri()}")
-    user.play("optimized")
-    user.develop()
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("pythons", nargs="+")
+    parser.add_argument("python")
+    parser.add_argument("other", nargs="?")
     parser.add_argument("--freeze", action="store_true")
     args = parser.parse_args()
-    first, *others = args.pythons
-    with tempfile.TemporaryDirectory() as name, ThreadPoolExecutor(os.cpu_count()) as pool:
+    first, other = args.python, args.other or args.python
+    with tempfile.TemporaryDirectory() as name, ThreadPoolExecutor(1) as pool:
         scratch = Path(name)
         call("git", "clone", "--quiet", ROOT, "clone", cwd=scratch)
         user = Stranger(first, scratch / "wheel")
-        user.python("-m", "pip", "install", "build")
+        user.install("build")
         user.python("-m", "build", "--sdist", "--outdir", scratch / "sdist", scratch / "clone")
         (sdist,) = (scratch / "sdist").iterdir()
-        bare = pool.submit(lambda: without_a_compiler(Stranger(first, scratch / "bare"), sdist))
-        usual = pool.submit(with_wheel, user, sdist, args.freeze)
-        users = (Stranger(it, scratch / str(n)) for n, it in enumerate(others or [first]))
-        list(pool.map(from_git, users))
-        hashes = bare.result() | {usual.result()}
+        bare = pool.submit(lambda: without_a_compiler(Stranger(other, scratch / "bare"), sdist))
+        hashes = {with_wheel(user, sdist, args.freeze), *bare.result()}
         require(len(hashes) == 1, f"the three kernels played differently: {hashes}")
     print("Every install played.")
 
