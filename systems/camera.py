@@ -50,8 +50,12 @@ _RULES = {
 }
 
 
-class Lenses(list[Callable[[float, float], Point | None]]):
-    """A resource. Each gives the scene point that some other view shows at a HUD point."""
+Lens = Callable[[float, float], Point]
+"""Turns any HUD point into a scene point, as one view does."""
+
+
+class Lenses(list[Callable[[float, float], Lens | None]]):
+    """A resource. Each gives the lens of some other view that lies at a HUD point."""
 
 
 @dataclass(slots=True, init=False, eq=False)
@@ -132,12 +136,14 @@ class Camera:
 
     def to_scene(self, x: float, y: float) -> tuple[float, float]:
         """The scene point that shows at a HUD point, in a View if one lies there."""
-        for lens in self._world.find_resource(Lenses) or ():
-            if point := lens(x, y):
-                return point
-        left, top = self._corner()
-        x, y = self._turned(x, y, self.angle)
-        return left + x / self.zoom, top + y / self.zoom
+        return self.lens_at(x, y)(x, y)
+
+    def lens_at(self, x: float, y: float) -> Lens:
+        """The lens of the View at a HUD point, or else the camera's own. Not for games."""
+        for find in self._world.find_resource(Lenses) or ():
+            if lens := find(x, y):
+                return lens
+        return self._own_lens
 
     def to_hud(self, x: float, y: float) -> tuple[float, float]:
         """The HUD point at which the camera shows a scene point."""
@@ -189,6 +195,11 @@ class Camera:
     @property
     def _size(self) -> tuple[int, int]:
         return self._world.resource(Settings).size
+
+    def _own_lens(self, x: float, y: float) -> Point:
+        left, top = self._corner()
+        x, y = self._turned(x, y, self.angle)
+        return left + x / self.zoom, top + y / self.zoom
 
     def _corner(self) -> tuple[float, float]:
         x, y = self.center(self.x, self.y, self.zoom)

@@ -4,6 +4,7 @@ import cmath
 import math
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 import shapely
@@ -19,7 +20,7 @@ from ecs_hyperview.graphics.pictures import Surface
 from ecs_hyperview.graphics.quads import Quads
 from ecs_hyperview.graphics.view import Viewpoint, project
 from ecs_hyperview.systems import render
-from ecs_hyperview.systems.camera import Lenses
+from ecs_hyperview.systems.camera import Camera, Lens, Lenses
 from ecs_hyperview.systems.hud import hud_entities
 from ecs_hyperview.systems.render import Stage, steady
 
@@ -33,16 +34,11 @@ def install(world: World) -> None:
     world.resource(Stage).add_source(_insets)
     world.resource(Stage).add_aims(_aims)
     world.resource(Stage).add_filter(_without_hidden_scene, order=500)
-    world.resource(Lenses).append(lambda x, y: found[1] if (found := _look(world, x, y)) else None)
+    world.resource(Lenses).append(partial(_lens_at, world))
 
 
 def view_at(world: World, x: float, y: float) -> int | None:
     """The entity of the topmost View at a HUD point."""
-    return found[0] if (found := _look(world, x, y)) else None
-
-
-def _look(world: World, x: float, y: float) -> tuple[int, Point] | None:
-    """The topmost View at a HUD point, and the scene point that it shows there."""
     table = world.table(Gob, View)
     if not table.entities:
         return None
@@ -50,17 +46,37 @@ def _look(world: World, x: float, y: float) -> tuple[int, Point] | None:
     for entity, gob, inset in zip(table.entities, *table.columns, strict=True):
         check(entity, gob)
         check(entity, inset)
-        if entity not in hud or not gob.visible or not gob.scale:
-            continue
-        local = complex(x - gob.x, y - gob.y) / cmath.rect(gob.scale, gob.angle)
-        right = local.real + (gob.anchor[0] - 0.5) * inset.size[0]
-        below = local.imag + (gob.anchor[1] - 0.5) * inset.size[1]
-        if -1 <= 2 * right / inset.size[0] < 1 and -1 <= 2 * below / inset.size[1] < 1:
-            local = complex(-right if gob.flip_x else right, -below if gob.flip_y else below)
-            center = (inset.target and world.find(inset.target, Gob)) or inset
-            point = complex(center.x, center.y) + local * cmath.rect(1 / inset.zoom, inset.angle)
-            hits.append((gob.z, entity, (point.real, point.imag)))
-    return max(hits)[1:] if hits else None
+        if entity in hud and gob.visible and gob.scale:
+            right, below = _from_middle(gob, inset, x, y)
+            if -1 <= 2 * right / inset.size[0] < 1 and -1 <= 2 * below / inset.size[1] < 1:
+                hits.append((gob.z, entity))
+    return max(hits)[1] if hits else None
+
+
+def _lens_at(world: World, x: float, y: float) -> Lens | None:
+    entity = view_at(world, x, y)
+    return None if entity is None else partial(_through, world, entity)
+
+
+def _through(world: World, entity: int, x: float, y: float) -> Point:
+    """The scene point that a View shows at a HUD point, or would if it reached so far."""
+    gob, inset = world.find(entity, Gob), world.find(entity, View)
+    if gob is None or inset is None or not gob.scale:  # A drag may outlast its View.
+        return world.resource(Camera).to_scene(x, y)
+    check(entity, gob)
+    check(entity, inset)
+    right, below = _from_middle(gob, inset, x, y)
+    local = complex(-right if gob.flip_x else right, -below if gob.flip_y else below)
+    center = (inset.target and world.find(inset.target, Gob)) or inset
+    point = complex(center.x, center.y) + local * cmath.rect(1 / inset.zoom, inset.angle)
+    return point.real, point.imag
+
+
+def _from_middle(gob: Gob, inset: View, x: float, y: float) -> Point:
+    """A HUD point from the middle of a View, along its own sides and in its own pixels."""
+    local = complex(x - gob.x, y - gob.y) / cmath.rect(gob.scale, gob.angle)
+    right = local.real + (gob.anchor[0] - 0.5) * inset.size[0]
+    return right, local.imag + (gob.anchor[1] - 0.5) * inset.size[1]
 
 
 def _aims(world: World) -> dict[int, tuple[float, float, float, float]]:

@@ -6,7 +6,7 @@ from numbers import Integral
 
 from ecs_hyperview.components.rules import Point, is_finite
 from ecs_hyperview.core.world import World
-from ecs_hyperview.systems.camera import Camera
+from ecs_hyperview.systems.camera import Camera, Lens
 from ecs_hyperview.systems.input.actions import Actions, ActionTable
 from ecs_hyperview.systems.input.controls import (
     HELD_LEVEL,
@@ -170,10 +170,10 @@ class Input(Actions):
             return True
         return any(player.uses(control) for player in self._players)
 
-    def locate(self, signal: Signal | None) -> tuple[Point, Point]:
+    def locate(self, signal: Signal | None, lens: Lens | None = None) -> tuple[Point, Point]:
         """A pointer signal in scene and in HUD coordinates. None is the HUD's top left."""
         kind, x, y = signal or ("screen_pointer", 0.0, 0.0)
         camera = self._world.resource(Camera)
         if kind == "pointer":
             return (x, y), camera.to_hud(x, y)
-        return camera.to_scene(x, y), (x, y)
+        return (lens or camera.to_scene)(x, y), (x, y)

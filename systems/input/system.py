@@ -59,6 +59,8 @@ class InputSystem(System):
         """What the left button went down on, as `_marks` describes it."""
         self._grip_steps = range(0)
         """The values of `world.steps` since it did."""
+        self._lens: camera.Lens | None = None
+        """Of the view in which the drag began."""
 
     def process(self) -> None:
         keys, devices = self._input, self._input.devices
@@ -119,6 +121,7 @@ class InputSystem(System):
             self._grip(under)
             return
         x, y = point = keys.pointer
+        self._lens = self.world.resource(camera.Camera).lens_at(*keys.screen_pointer)
         entity = pick(self.world, x, y)
         gob = None if entity is None else self.world.find(entity, Gob)
         keys.drag = Drag(entity, point, point, (gob.x - x, gob.y - y) if gob else (0.0, 0.0))
@@ -167,7 +170,7 @@ class InputSystem(System):
         keys = self._input
         if drag := keys.drag:
             gone = drag.entity is not None and not self.world.alive(drag.entity)
-            position = keys.locate(keys.devices.pointer)[0]
+            position = keys.locate(keys.devices.pointer, self._lens)[0]
             keys.drag = replace(drag, position=position, entity=None if gone else drag.entity)
 
     def _button_under_pointer(self) -> int | None:

@@ -63,6 +63,43 @@ def test_a_click_picks_through_the_topmost_view(small):
     assert small.pick(*small.camera.to_scene(70, 50)) == coin
 
 
+def drag_between(scene, start, end):
+    scene.input.move_pointer(*start, screen=True)
+    scene.input.press("mouse_left")
+    scene.step()
+    scene.input.move_pointer(*end, screen=True)
+    scene.step()
+    return scene.input.drag
+
+
+def test_a_drag_keeps_the_view_in_which_it_began(small):
+    left = small.spawn(hv.Gob(None, 50, 50), hv.Hud(), hv.View((100, 100), x=900, zoom=2))
+    small.spawn(hv.Gob(None, 150, 50), hv.Hud(), hv.View((100, 100), x=-900))
+    drag = drag_between(small, (50, 50), (110, 70))
+    assert (drag.start, drag.position) == ((900, 0), (930, 10))
+    assert small.input.pointer == (-940, 20)
+    small.despawn(left)
+    small.step()
+    assert small.input.drag.position == (-940, 20)
+
+
+def test_a_drag_keeps_its_view_through_a_restore(small):
+    split(small, x=-900)
+    coin = small.spawn(hv.Gob(hv.box(10, 10), 1000, 0), hv.Pickable())
+    drag_between(small, (50, 50), (60, 50))
+    snapshot = small.snapshot()
+    small.step(3)
+    small.restore(snapshot)
+    small.input.move_pointer(130, 50, screen=True)
+    small.step()
+    assert (small.input.drag.entity, small.input.drag.position) == (coin, (1080, 0))
+
+
+def test_a_drag_from_outside_passes_over_a_view(small):
+    small.spawn(hv.Gob(None, 150, 50), hv.Hud(), hv.View((40, 40), x=-900))
+    assert drag_between(small, (20, 50), (150, 50)).position == (150, 50)
+
+
 def test_a_target_holds_still_between_steps_and_may_go(small):
     hero = small.spawn(hv.Gob(hv.box(10, 10, GREEN), 500, 0), hv.Physics(vx=7))
     split(small, target=hero, background=BLUE)
