@@ -10,11 +10,11 @@ from ecs_hyperview.components.rules import Rule, rule_of
 def check_record(record: Any) -> None:
     """Raises ValueError, naming the class and the field, if a field is out of range."""
     kind: Any = type(record)
-    for name, rule in _rules(kind):
+    for name, rule in rules_of(kind).items():
         if not rule.allows(value := getattr(record, name)):
             raise ValueError(f"{kind.__name__}.{name} is {value!r:.80}; it must be {rule.wanted}")
 
 
 @functools.cache
-def _rules(kind: Any) -> list[tuple[str, Rule]]:
-    return [(field.name, rule) for field in fields(kind) if (rule := rule_of(kind, field.type))]
+def rules_of(kind: Any) -> dict[str, Rule]:
+    return {field.name: rule for field in fields(kind) if (rule := rule_of(kind, field.type))}

@@ -69,7 +69,7 @@ class ShaderEffect:
     """The values of the shader's uniforms, by name."""
 
 
-_KINDS = (Bloom, Vignette, ColorGrade, Pixelate, ShaderEffect)
+EFFECTS = (Bloom, Vignette, ColorGrade, Pixelate, ShaderEffect)
 
 ScreenEffect: TypeAlias = (
     Bloom | Vignette | ColorGrade | Pixelate | ShaderEffect | str | PathLike[str]
@@ -81,8 +81,8 @@ def check_effects(effects: object) -> None:
     if not isinstance(effects, list | tuple):
         raise ValueError(f"the camera's effects are {effects!r:.80}; they must be a list")
     for effect in effects:
-        if isinstance(effect, _KINDS):
+        if isinstance(effect, EFFECTS):
             check_record(effect)
         elif not SHADER.allows(effect):
-            kinds = ", ".join(f"{kind.__name__}()" for kind in _KINDS)
+            kinds = ", ".join(f"{kind.__name__}()" for kind in EFFECTS)
             raise ValueError(f"the camera has the effect {effect!r:.80}; give {kinds} or a file")

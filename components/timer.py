@@ -81,14 +81,14 @@ class Tween:
     """Eases fields of a component or a resource. It is despawned when done, or with its target."""
 
     target: Annotated[int | None, optional(ENTITY)]
-    """The entity whose component changes, or None for a resource."""
+    """The entity whose component changes, or None for a resource or a camera effect."""
     _: KW_ONLY
     end: Annotated[dict[str, Any], _VALUES]
     """The value at which each field ends."""
     seconds: NotNegative
     """How long one pass takes."""
     of: Annotated[str, Rule(lambda value: isinstance(value, str), "a type's name")] = "Gob"
-    """The name of the component's or resource's type."""
+    """The name of the type that changes. The camera's second Bloom is "Bloom 2"."""
     ease: Annotated[Ease, one_of(Ease)] = Ease.LINEAR
     delay_seconds: NotNegative = 0.0
     """Time left before it starts."""

@@ -34,7 +34,7 @@ _LIMITS = Rule(
     lambda r: len(r) == 4 and all(map(is_finite, r)) and r[0] <= r[2] and r[1] <= r[3],
     "(left, top, right, bottom), finite and in that order",
 )
-_RULES = {
+RULES = {
     "x": FINITE,
     "y": FINITE,
     "zoom": ZOOM,
@@ -183,7 +183,7 @@ class Camera:
         return {name: list(v) if isinstance(v, tuple | list) else v for name, v in kept.items()}
 
     def load_state(self, data: Mapping[str, Any]) -> None:
-        held, given = self.effects, {name: data[name] for name in _RULES if name in data}
+        held, given = self.effects, {name: data[name] for name in RULES if name in data}
         self._assign({"angle": 0.0, "effects": data.get("effects", ()), **given})
         # A game may hold on to an effect, to change it later.
         for place, (old, new) in enumerate(zip(held, self.effects, strict=False)):
@@ -230,10 +230,10 @@ def _checked(name: str, value: Any) -> Any:
     if name == "effects":
         check_effects(value)
         return list(value)
-    if name not in _RULES:
+    if name not in RULES:
         raise AttributeError(f"the camera has no {name!r} that can be set")
-    if not _RULES[name].allows(value):
-        raise ValueError(f"the camera's {name} is {value!r}; it must be {_RULES[name].wanted}")
+    if not RULES[name].allows(value):
+        raise ValueError(f"the camera's {name} is {value!r}; it must be {RULES[name].wanted}")
     if value is None:
         return None
     if name in ("limits", "slack", "offset"):

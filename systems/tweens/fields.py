@@ -1,20 +1,39 @@
 """The fields that a tween changes: finding them, checking them and blending them."""
 
-from collections.abc import Iterable
+from collections import Counter
+from collections.abc import Iterable, Mapping
 from typing import Any
 
+from ecs_hyperview.components.light import Lighting
 from ecs_hyperview.components.paint import rgba
+from ecs_hyperview.components.records import rules_of
 from ecs_hyperview.components.rules import CHECKED, Rule, bad_value
+from ecs_hyperview.components.screen_effects import EFFECTS
 from ecs_hyperview.components.timer import Tween, is_blendable
 from ecs_hyperview.core.world import World
+from ecs_hyperview.systems import camera
 
 _NUMBERS = Rule(is_blendable, "a number")
+_UNOWNED = {camera.Camera: camera.RULES, **{kind: rules_of(kind) for kind in (Lighting, *EFFECTS)}}
+"""The ranges of the built-in things that are no components."""
 
 
 def part_of(world: World, tween: Tween) -> Any:
-    """The component or resource that a tween changes, or None if that is gone."""
-    parts = world.resources if tween.target is None else world.components(tween.target).values()
-    return named(parts, tween.of)
+    """The component, resource or camera effect that a tween changes, or None if that is gone."""
+    if tween.target is not None:
+        return named(world.components(tween.target).values(), tween.of)
+    resource = named(world.resources, tween.of)
+    return effects_of(world).get(tween.of) if resource is None else resource
+
+
+def effects_of(world: World) -> dict[str, object]:
+    """The camera's effects by their types' names. A second Bloom is "Bloom 2"."""
+    found, counts = dict[str, object](), Counter[str]()
+    for effect in getattr(world.find_resource(camera.Camera), "effects", ()):
+        if isinstance(effect, EFFECTS):
+            counts[name := type(effect).__name__] += 1
+            found[name if counts[name] == 1 else f"{name} {counts[name]}"] = effect
+    return found
 
 
 def named(parts: Iterable[object], name: str) -> Any:
@@ -40,7 +59,7 @@ def check_fields(entity: int, tween: Tween, part: object) -> None:
             raise ValueError(
                 f"{label} is {found}; only numbers, tuples of them and colours can be tweened"
             )
-        rule = CHECKED.get(type(part), {}).get(name)
+        rule = _rules(part).get(name)
         for way, value in (("to", end), ("from", begin.get(name, end))):
             if not _alike(now, value) or (rule and not rule.allows(_like(now, value))):
                 wanted = rule.wanted if rule else f"like {now!r}"
@@ -51,7 +70,7 @@ def check_fields(entity: int, tween: Tween, part: object) -> None:
 
 def write_fields(tween: Tween, part: object, share: float) -> None:
     """Sets the fields to this share of the way from their start to their end."""
-    rules = CHECKED.get(type(part), {})
+    rules = _rules(part)
     for name, goal in tween.end.items():
         start = _like(getattr(part, name), (tween.start or {}).get(name, goal))
         end = _like(getattr(part, name), goal)
@@ -59,6 +78,10 @@ def write_fields(tween: Tween, part: object, share: float) -> None:
         if name in rules and not rules[name].allows(value):
             value = end if share >= 1 else start  # It overshot the field's range.
         setattr(part, name, value)
+
+
+def _rules(part: object) -> Mapping[str, Rule]:
+    return CHECKED.get(type(part)) or _UNOWNED.get(type(part), {})
 
 
 def _count(value: Any) -> int | None:

@@ -10,7 +10,14 @@ from ecs_hyperview.core.system import System
 from ecs_hyperview.core.world import SavedEntities, World
 from ecs_hyperview.systems.bodies import Movement
 from ecs_hyperview.systems.tweens.easing import EASINGS
-from ecs_hyperview.systems.tweens.fields import check_fields, field_of, named, part_of, write_fields
+from ecs_hyperview.systems.tweens.fields import (
+    check_fields,
+    effects_of,
+    field_of,
+    named,
+    part_of,
+    write_fields,
+)
 
 _Rows = list[tuple[int, Tween]]
 
@@ -44,7 +51,7 @@ class TweenSystem(System):
     def check_saved(self, entities: SavedEntities) -> None:
         for entity, tween in entities.query(Tween):
             if tween.target is None:
-                part = named(self.world.resources, tween.of)
+                part = part_of(self.world, tween)
             else:
                 part = named(entities.get(tween.target, {}).values(), tween.of)
             if part is not None:
@@ -98,13 +105,16 @@ def finish(world: World, entity: int) -> None:
 
 
 def aim(world: World, target: object) -> tuple[int | None, str | None]:
-    """An entity and None, or None and the type's name for one of the world's resources."""
+    """An entity and None, or None and the name of a resource or of one of the camera's effects."""
     if is_whole(target):
         return int(target), None  # type: ignore[call-overload]
+    for name, effect in effects_of(world).items():
+        if effect is target:
+            return None, name
     if world.find_resource(type(target)) is not target or target is None:
         raise TypeError(
-            f"a tween changes an entity or a resource of the world, not {target!r}; "
-            "for a component, give its entity and `of`"
+            "a tween changes an entity or a resource of the world, or an effect in "
+            f"camera.effects, not {target!r}; for a component, give its entity and `of`"
         )
     return None, type(target).__name__
 

@@ -172,3 +172,37 @@ def test_a_wrong_target_or_start_is_named(scene):
         scene.tween(entity, 1, x=1, start={"y": 0})
     with pytest.raises(ValueError, match="cannot be tweened from 'red'"):
         scene.tween(entity, 1, x=1, start={"x": "red"})
+
+
+def test_each_of_the_cameras_effects_is_tweened_and_saved(scene):
+    first, second = hv.Bloom(1), hv.Bloom(1)
+    scene.camera.effects = [hv.Vignette(), first, second]
+    scene.tween(first, 1, strength=0)
+    scene.tween(second, 1, strength=3)
+    scene.step(15)
+    assert (first.strength, second.strength) == approx((0.75, 1.5))
+    hv.cancel_tweens(scene, first)
+    with hv.Scene() as other:
+        other.restore(scene.snapshot())
+        other.step(45)
+        assert [it.strength for it in other.camera.effects] == approx([0.6, 0.75, 3])
+    scene.camera.effects = []
+    scene.step()
+    assert len(scene) == 0
+    with pytest.raises(TypeError, match=r"camera\.effects"):
+        scene.tween(first, 1, strength=0)
+
+
+def test_an_overshoot_stays_in_the_range_of_what_is_no_component(scene):
+    lighting, shade = scene.add_resource(hv.Lighting()), hv.Vignette(0)
+    scene.camera.effects = [shade]
+    with pytest.raises(ValueError, match=r"Vignette\.strength cannot be tweened to 2"):
+        scene.tween(shade, 1, strength=2)
+    scene.tween(shade, 0.2, strength=1, ease=hv.Ease.BACK)
+    scene.tween(lighting, 0.2, ambient=(0, 0, 0), ease=hv.Ease.BACK)
+    scene.tween(scene.camera, 0.2, zoom=0.05, ease=hv.Ease.BACK)
+    for _ in range(12):
+        scene.step()
+        assert shade.strength <= 1
+        assert min(lighting.ambient) >= 0
+    assert scene.camera.zoom == 0.05
