@@ -12,13 +12,15 @@ from ecs_hyperview.play.launch import is_commanded
 from ecs_hyperview.play.outputs import say
 from ecs_hyperview.play.session import HASH_BUDGET_SECONDS, Session
 from ecs_hyperview.systems.audio import Audio
-from ecs_hyperview.systems.input import CONTROLS, GAMEPAD, Input, Signal, owner, us_label
+from ecs_hyperview.systems.input import CONTROLS, GAMEPAD, MAX_PASTE, Input, Signal, owner, us_label
 from ecs_hyperview.systems.overlay import Overlay
 from ecs_hyperview.systems.render import draw_frame, window_to_hud
 
 QUIT, OVERLAY, FULLSCREEN = "escape", "f3", "f11"
 WATCH_SECONDS = 0.25
 """How often `--watch` looks at the files."""
+_UNREAD: Signal = ("paste", "")
+"""Keeps a paste's place among the keys until the clipboard is read, outside the event handler."""
 
 
 def play_in_window(
@@ -67,7 +69,7 @@ class Live:
         self._down: set[str] = set()
         self._layout = self._keys.devices.layout
         self._overlaid = self._layers.top.resource(Overlay)
-        self._toggle_fullscreen = self._paste = False
+        self._toggle_fullscreen = False
         self._fullscreen = self._fullscreen_asked = False
         self._pads = sorted(self._keys.devices.pads)
 
@@ -114,9 +116,9 @@ class Live:
         window.set_typing(keys.typing)
         if keys.copied is not None:
             window.clipboard, keys.copied = keys.copied, None
-        if self._paste:
-            self._paste = False
-            keys.paste(window.clipboard)
+        for place, signal in enumerate(keys.devices.queue):
+            if signal is _UNREAD:
+                keys.devices.queue[place] = ("paste", window.clipboard[:MAX_PASTE])
 
     def _serve_pads(self) -> None:
         pads, devices = self._window.gamepads, self._keys.devices
@@ -139,7 +141,7 @@ class Live:
         if owner(name)[1] not in CONTROLS:
             return
         if level and self._keys.typing and self._is_paste(name):
-            self._paste = True
+            self._send(_UNREAD)
         if name == time_controls.REWIND and not level:
             self._time.key(name, False)
         if level and name in self._own_keys and not self._game_uses(name):

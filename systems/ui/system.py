@@ -94,7 +94,7 @@ class MenuSystem(System):
         elif name == "wheel":
             return pointing.wheel(menus, self._pointer(), signal[1])
         elif name in ("text", "paste"):
-            if field := self._typed_in():
+            if (field := self._typed_in()) and signal[1]:
                 editing.write(self.world, field[1], menus.look, signal[1])
             return field is not None
         elif name == CLICK and edge < 0:

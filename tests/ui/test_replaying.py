@@ -92,7 +92,7 @@ def test_real_keys_clicks_and_the_clipboard_work_a_menu_and_replay(tmp_path, pla
         screen.key("ctrl+a", "ctrl+c", "End")
         assert submitted() == "name Ab c\n"
         screen.key("ctrl+v")
-        wait_for(lambda: submitted() == "name Ab cAb c\n", "the paste")
+        assert submitted() == "name Ab cAb c\n"
         screen.click(400, 273)
         screen.key("Left")
         wait_for((player_root / "Game" / "options.json").exists, "the options to be written")

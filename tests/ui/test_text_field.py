@@ -1,3 +1,6 @@
+from itertools import count
+from unittest.mock import Mock
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -5,6 +8,9 @@ from menus import click, drag, focused, point, tap, write
 
 import ecs_hyperview as hv
 from ecs_hyperview import ui
+from ecs_hyperview.play.launch import Launch
+from ecs_hyperview.play.live import Live
+from ecs_hyperview.play.session import Session
 
 
 def field_with(scene, value="", **more):
@@ -45,6 +51,28 @@ def test_cut_and_paste(scene):
     assert field.value == "a b cone "
     tap(scene, "down")
     assert not scene.input.typing
+
+
+def test_a_paste_in_a_window_keeps_its_place_among_the_keys_of_a_frame(scene):
+    sent = []
+    field = field_with(scene, on_submit=sent.append)
+    scene.step()
+    window = Mock(clipboard="ab", gamepads=None)
+    live = Live(Session(scene.stack.layers, Launch()), window, False, count(0, 1 / 60).__next__)
+    for move in ("+lctrl", "+v", "-v", "-lctrl", "+enter", "-enter"):
+        live.control(move[1:], move[0] == "+")
+    live.text("c")
+    live.frame()
+    live.frame()
+    assert (sent, field.value) == (["ab"], "abc")
+
+
+def test_an_empty_clipboard_leaves_the_selection(scene):
+    field = field_with(scene, "one")
+    tap(scene, "lctrl+a")
+    scene.input.paste("")
+    scene.step()
+    assert field.value == "one"
 
 
 def test_a_letter_and_its_accent_are_one_character(scene):
