@@ -477,6 +477,12 @@ class Scene(World):
         """
         run(self, steps=steps, pilot=pilot, fullscreen=fullscreen, tools=tools, clock=clock)
 
+    def step(self, n: int = 1) -> None:
+        """Runs each system once, `n` times over. The top scene of a stack first takes the input."""
+        if stack := self.find_resource(SceneStack):
+            stack.layers.attend_by_hand(self)
+        super().step(n)
+
     def stop(self) -> None:
         """Makes `run` return, once the current step is complete."""
         self.stack.layers.stopped = True

@@ -92,6 +92,11 @@ class Layers:
                 top.use(plugin)
         return top
 
+    def attend_by_hand(self, scene: World) -> None:
+        """For a scene that a program steps itself. In mid-play, the input must stay where it is."""
+        if scene is self.top and not (self.running or self.attended.stepping):
+            self.attend()
+
     def step(self) -> None:
         """Steps the top scene. A paused one only reads its input, so that it can resume."""
         scene = self.attend()

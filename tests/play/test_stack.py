@@ -23,6 +23,33 @@ def test_only_the_top_scene_steps_and_pop_returns(scene):
     assert not scene.input.held("p")
 
 
+def test_keys_follow_a_top_scene_that_is_stepped_by_hand(scene):
+    scene.input.press("right")
+    scene.step()
+    scene.stack.push(room := hv.Scene())
+    room.step()
+    assert (room.input.held("right"), room.input.pressed("right")) == (True, False)
+    room.input.release("right")
+    room.step()
+    scene.stack.pop()
+    scene.step()
+    assert not scene.input.held("right")
+
+
+def test_a_scene_that_is_stepped_inside_anothers_step_takes_no_keys(scene):
+    room, held = hv.Scene(), []
+
+    @scene.on_press("right")
+    def enter():
+        scene.stack.push(room)
+        room.step(3)
+        held.extend(it.input.held("right") for it in (scene, room))
+
+    scene.input.press("right")
+    scene.stack.step()
+    assert held == [True, False]
+
+
 def test_replace_and_reset_free_the_scenes_that_leave(scene):
     scene.stack.push(hv.Scene())
     gone = weakref.ref(scene.stack.top)
