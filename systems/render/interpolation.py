@@ -37,6 +37,10 @@ class Interpolation:
         note_places(gobs, 0 if self._steps is None else max(steps - self._steps, 0), longest)
         self._steps = steps
 
+    def stood_still(self, steps: int) -> bool:
+        """Whether the step that was to follow `record` did not count, as in a hit-stop."""
+        return self._steps == steps
+
     def back(self, steps: int, fraction: float) -> float:
         """The share of the way to the last places at which a frame is drawn."""
         return 1 - fraction if self._steps == steps - 1 else 0.0

@@ -80,7 +80,8 @@ class Stage:
         """
         before = self._paint, self._scale, self._fraction, self._opaque
         self._paint, self._scale, self._opaque = paint, scale, opaque
-        self._fraction = min(max(fraction, 0.0), 1.0)
+        frozen = self.gobs.interpolation.stood_still(world.steps)
+        self._fraction = 1.0 if frozen else min(max(fraction, 0.0), 1.0)
         try:
             world.draw()
         finally:

@@ -82,3 +82,13 @@ def test_places_from_an_older_step_are_not_used(small):
     step(small)
     small.step()
     assert drawn_x(small, 0) == 24
+
+
+def test_particles_hold_still_during_a_hit_stop(small):
+    small.burst(50, 50, 1, speed=10, spread=0, size=4, life_seconds=1)
+    small.step(3)
+    hv.hit_stop(small, 0.1)
+    remember(small)
+    small.step()
+    places = [frames_of(small, fraction=f)[0].quads.origin.tolist() for f in (0, 0.5, 1)]
+    assert places[0] == places[1] == places[2]
