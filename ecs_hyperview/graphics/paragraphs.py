@@ -1,11 +1,10 @@
-"""Breaks a paragraph into lines and orders their characters, by Unicode's annexes 14 and 9.
+"""Breaks a paragraph into lines, by Unicode's annex 14.
 
-The libraries load on first use, since most labels are one line from left to right.
+The library loads on first use, since most labels are one line.
 """
 
 import functools
 import re
-import unicodedata
 from bisect import bisect_right
 from collections.abc import Callable, Iterator
 from itertools import accumulate
@@ -13,9 +12,6 @@ from itertools import accumulate
 LOOK_AHEAD = 8
 """Characters past a line's end that may bear on where it can break."""
 
-_RIGHT_TO_LEFT = frozenset(("R", "AL", "RLE", "RLO", "RLI"))
-_ISOLATES = frozenset(("LRI", "RLI", "FSI", "PDI"))
-_MARKS = {"L": "\N{LEFT-TO-RIGHT MARK}", "R": "\N{RIGHT-TO-LEFT MARK}"}
 _SOFT_HYPHEN = "\N{SOFT HYPHEN}"
 _PLAIN_WORD = re.compile(r"[A-Za-z0-9][A-Za-z0-9']*[.,!?:;]*(?: +|\Z)")
 
@@ -36,30 +32,6 @@ def wrapped(paragraph: str, width: float, length: Callable[[str], float]) -> Ite
         yield _closed(rest[: ends[-1]])
         rest = rest[ends[-1] :]
     yield rest.replace(_SOFT_HYPHEN, "")
-
-
-def ordered(paragraph: str, lines: list[str], by_pillow: bool) -> list[str]:
-    """A paragraph's lines as Pillow must be given them. With Raqm it orders each line itself."""
-    if paragraph.isascii():
-        return lines
-    kinds = [unicodedata.bidirectional(char) for char in paragraph]
-    if _RIGHT_TO_LEFT.isdisjoint(kinds):
-        return lines
-    base = "L" if next((k for k in kinds if k in ("L", "R", "AL")), "L") == "L" else "R"
-    if by_pillow:
-        # Or each line would take its direction from its own first letter.
-        return [_MARKS[base] + line for line in lines]
-    from bidi.algorithm import get_display  # type: ignore[import-untyped]
-
-    # The library refuses isolates and unassigned characters. Pillow would draw a mark as a box.
-    known = ("".join(filter(_is_orderable, line)) for line in lines)
-    shown = (get_display(line, base_dir=base) for line in known)
-    return ["".join(char for char in line if unicodedata.category(char) != "Cf") for line in shown]
-
-
-def _is_orderable(char: str) -> bool:
-    kind = unicodedata.bidirectional(char)
-    return bool(kind) and kind not in _ISOLATES
 
 
 def _fitting(text: str, width: float, length: Callable[[str], float]) -> int:

@@ -8,7 +8,6 @@ from typing import Any
 
 from ecs_hyperview.assets.fonts.bitmap_font import BitmapFont
 from ecs_hyperview.graphics.fonts import Font, has, open_font, orders_itself, spare_fonts
-from ecs_hyperview.graphics.paragraphs import ordered
 
 _MARKS = ("\N{LEFT-TO-RIGHT MARK}", "\N{RIGHT-TO-LEFT MARK}")
 _RIGHT_TO_LEFT = frozenset(("R", "AL", "RLE", "RLO", "RLI"))
@@ -66,8 +65,8 @@ class Typesetter:
             places = ([index for index, _ in group] + [key[1]] for key, group in groups)
             spans = [(min(span[:-1]), max(span[:-1]) + 1, span[-1]) for span in places]
         for start, end, own in spans:
-            font, text = fonts[start], line[start:end]
-            (text,) = ordered(_MARKS[own % 2] + text, [text], orders_itself(font, self._size))
+            font = fonts[start]
+            text = _ordered(line[start:end], own % 2, orders_itself(font, self._size))
             runs.append(_run(font, text))
         return tuple(runs)
 
@@ -104,6 +103,20 @@ def _run(font: Font, text: str) -> Run:
     if isinstance(font, BitmapFont):
         text = "".join(char for char in text if char in font.glyphs)
     return Run(font, text)
+
+
+def _ordered(text: str, level: int, by_pillow: bool) -> str:
+    """A run as its font must be given it. At level 1 it goes from right to left."""
+    if not level and _RIGHT_TO_LEFT.isdisjoint(map(unicodedata.bidirectional, text)):
+        return text
+    if by_pillow:
+        return _MARKS[level] + text  # Or it would take its direction from its own first letter.
+    from bidi.algorithm import get_display  # type: ignore[import-untyped]
+
+    # The library refuses isolates and unassigned characters. Pillow would draw a mark as a box.
+    known = "".join(char for char in text if unicodedata.bidirectional(char) not in _UNORDERABLE)
+    shown = get_display(known, base_dir="LR"[level])
+    return "".join(char for char in shown if unicodedata.category(char) != "Cf")
 
 
 def _is_unseen(char: str) -> bool:

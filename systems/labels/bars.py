@@ -26,51 +26,49 @@ DEFAULT_WIDTH = 100.0
 """Pixels, for a bar whose Gob has no picture."""
 
 
-class Bars:
+def bar_quads(world: World, view: Viewpoint) -> Iterator[Quads]:
     """A source of the stage."""
+    table, bindings = world.table(Gob, Bar), world.resource(Bindings)
+    if not table.entities:
+        return
+    rows = []
+    for entity, bar in zip(table.entities, table.columns[1], strict=True):
+        if function := bindings.find(entity, Bar):
+            bar = replace(bar, value=function())
+        check(entity, bar)
+        share = _share(world, entity, bar)
+        height = 0 if bar.hide_full and share >= 1 else bar.height
+        colors = (*rgba(bar.color), *rgba(bar.back))
+        rows.append((share, bar.width or math.nan, height, *bar.offset, *colors))
+    bars = np.array(rows, float).reshape(-1, 13)
+    reach = np.nansum(np.abs(bars[:, 1:5]), axis=1) + DEFAULT_WIDTH
+    poses = world.resource(Stage).gobs.poses(view, table.entities, reach)
+    if poses is None:
+        return
+    bars = bars[poses.rows]
+    share, width, height, offset_x, offset_y = bars[:, :5].T
 
-    def __call__(self, world: World, view: Viewpoint) -> Iterator[Quads]:
-        table, bindings = world.table(Gob, Bar), world.resource(Bindings)
-        if not table.entities:
-            return
-        rows = []
-        for entity, bar in zip(table.entities, table.columns[1], strict=True):
-            if function := bindings.find(entity, Bar):
-                bar = replace(bar, value=function())
-            check(entity, bar)
-            share = _share(world, entity, bar)
-            height = 0 if bar.hide_full and share >= 1 else bar.height
-            colors = (*rgba(bar.color), *rgba(bar.back))
-            rows.append((share, bar.width or math.nan, height, *bar.offset, *colors))
-        bars = np.array(rows, float).reshape(-1, 13)
-        reach = np.nansum(np.abs(bars[:, 1:5]), axis=1) + DEFAULT_WIDTH
-        poses = world.resource(Stage).gobs.poses(view, table.entities, reach)
-        if poses is None:
-            return
-        bars = bars[poses.rows]
-        share, width, height, offset_x, offset_y = bars[:, :5].T
-
-        # The picture's unturned box, so that the bar holds still over something that spins.
-        above = (poses.width > 0) & (poses.height > 0)
-        width = np.where(np.isnan(width), np.where(above, poses.width, DEFAULT_WIDTH), width)
-        anchor_x, anchor_y = poses.anchor.T
-        left = np.where(above, (0.5 - anchor_x) * poses.width - width / 2, -anchor_x * width)
-        top = np.where(above, -anchor_y * poses.height - GAP - height, -anchor_y * height)
-        left, top = left + poses.x + offset_x, top + poses.y + offset_y
-        nothing = np.zeros(len(bars))
-        for start, end, color in ((0, share, bars[:, 5:9]), (share, 1, bars[:, 9:])):
-            yield Quads.build(
-                [WHITE],
-                0,
-                np.stack([left + start * width, top], axis=1),
-                np.stack([(end - start) * width, nothing], axis=1),
-                np.stack([nothing, height], axis=1),
-                z=np.where(above & ~poses.hud, math.inf, poses.z),
-                entity=poses.entity,
-                tint=color,
-                opacity=poses.opacity,
-                hud=poses.hud,
-            ).styled(PLAIN)
+    # The picture's unturned box, so that the bar holds still over something that spins.
+    above = (poses.width > 0) & (poses.height > 0)
+    width = np.where(np.isnan(width), np.where(above, poses.width, DEFAULT_WIDTH), width)
+    anchor_x, anchor_y = poses.anchor.T
+    left = np.where(above, (0.5 - anchor_x) * poses.width - width / 2, -anchor_x * width)
+    top = np.where(above, -anchor_y * poses.height - GAP - height, -anchor_y * height)
+    left, top = left + poses.x + offset_x, top + poses.y + offset_y
+    nothing = np.zeros(len(bars))
+    for start, end, color in ((0, share, bars[:, 5:9]), (share, 1, bars[:, 9:])):
+        yield Quads.build(
+            [WHITE],
+            0,
+            np.stack([left + start * width, top], axis=1),
+            np.stack([(end - start) * width, nothing], axis=1),
+            np.stack([nothing, height], axis=1),
+            z=np.where(above & ~poses.hud, math.inf, poses.z),
+            entity=poses.entity,
+            tint=color,
+            opacity=poses.opacity,
+            hud=poses.hud,
+        ).styled(PLAIN)
 
 
 def _share(world: World, entity: int, bar: Bar) -> float:

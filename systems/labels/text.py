@@ -62,70 +62,61 @@ def _font(assets: Assets, font: FontRef) -> Font:
     return assets.find(font, "font").resolve()
 
 
-class Texts:
+def text_quads(world: World, view: Viewpoint) -> Iterator[Quads]:
     """A source of the stage."""
+    table, bindings = world.table(Gob, Text), world.resource(Bindings)
+    cache = world.resource(Stage).cache
+    texts, layouts = [], []
+    for entity, text in zip(table.entities, table.columns[1], strict=True):
+        if function := bindings.find(entity, Text):
+            text = replace(text, text=str(function()))
+        check(entity, text)
+        texts.append(text)
+        layouts.append(drawn_layout(world, text))
+    reach = [
+        layout.width + layout.height + text.size + text.stroke + sum(map(abs, text.offset))
+        for text, layout in zip(texts, layouts, strict=True)
+    ]
+    poses = world.resource(Stage).gobs.poses(view, table.entities, reach)
+    if poses is None:
+        return
 
-    def __call__(self, world: World, view: Viewpoint) -> Iterator[Quads]:
-        yield from self._quads(world, view)
-
-    def _quads(self, world: World, view: Viewpoint) -> list[Quads]:
-        table, bindings = world.table(Gob, Text), world.resource(Bindings)
-        cache = world.resource(Stage).cache
-        texts, layouts = [], []
-        for entity, text in zip(table.entities, table.columns[1], strict=True):
-            if function := bindings.find(entity, Text):
-                text = replace(text, text=str(function()))
-            check(entity, text)
-            texts.append(text)
-            layouts.append(drawn_layout(world, text))
-        reach = [
-            layout.width + layout.height + text.size + text.stroke + sum(map(abs, text.offset))
-            for text, layout in zip(texts, layouts, strict=True)
-        ]
-        poses = world.resource(Stage).gobs.poses(view, table.entities, reach)
-        if poses is None:
-            return []
-
-        shown, bitmaps, rects = [], [], []
-        for at in np.flatnonzero(poses.opacity).tolist():
-            text, layout = texts[poses.rows[at]], layouts[poses.rows[at]]
-            smooth = bool(poses.smooth[at])
-            magnify = float(poses.scale[at]) * (1 if poses.hud[at] else view.zoom)
-            density = view.scale * steady(magnify) if smooth else 1.0
-            ink = Ink(
-                rgba(text.color), text.align, text.stroke, rgba(text.stroke_color), smooth, density
-            )
-            if done := cache.get((layout, ink), paint, layout, ink):
-                shown.append(at)
-                bitmaps.append(done.bitmap)
-                block = (layout.width, layout.height, *text.offset)
-                rects.append((*block, done.left, done.top, done.width, done.height))
-        if not shown:
-            return []
-
-        block, offset, corner, size = np.array(rects).reshape(-1, 4, 2).transpose(1, 0, 2)
-        scale, anchor = poses.scale[shown, None], poses.anchor[shown]
-        box = np.stack([poses.width[shown], poses.height[shown]], axis=1)
-        on_picture = box.all(axis=1, keepdims=True)
-        start = np.where(
-            on_picture, (0.5 - anchor) * box - block * scale / 2, -anchor * block * scale
+    shown, bitmaps, rects = [], [], []
+    for at in np.flatnonzero(poses.opacity).tolist():
+        text, layout = texts[poses.rows[at]], layouts[poses.rows[at]]
+        smooth = bool(poses.smooth[at])
+        magnify = float(poses.scale[at]) * (1 if poses.hud[at] else view.zoom)
+        density = view.scale * steady(magnify) if smooth else 1.0
+        ink = Ink(
+            rgba(text.color), text.align, text.stroke, rgba(text.stroke_color), smooth, density
         )
-        start += (offset + corner) * scale
-        cos, sin = np.cos(poses.angle[shown]), np.sin(poses.angle[shown])
-        right, below = np.stack([cos, sin], axis=1), np.stack([-sin, cos], axis=1)
-        place = np.stack([poses.x[shown], poses.y[shown]], axis=1)
-        return [
-            Quads.build(
-                bitmaps,
-                np.arange(len(shown)),
-                place + start[:, :1] * right + start[:, 1:] * below,
-                right * size[:, :1] * scale,
-                below * size[:, 1:] * scale,
-                z=poses.z[shown],
-                entity=poses.entity[shown],
-                tint=poses.tint[shown],
-                opacity=poses.opacity[shown],
-                smooth=poses.smooth[shown],
-                hud=poses.hud[shown],
-            )
-        ]
+        if done := cache.get((layout, ink), paint, layout, ink):
+            shown.append(at)
+            bitmaps.append(done.bitmap)
+            block = (layout.width, layout.height, *text.offset)
+            rects.append((*block, done.left, done.top, done.width, done.height))
+    if not shown:
+        return
+
+    block, offset, corner, size = np.array(rects).reshape(-1, 4, 2).transpose(1, 0, 2)
+    scale, anchor = poses.scale[shown, None], poses.anchor[shown]
+    box = np.stack([poses.width[shown], poses.height[shown]], axis=1)
+    on_picture = box.all(axis=1, keepdims=True)
+    start = np.where(on_picture, (0.5 - anchor) * box - block * scale / 2, -anchor * block * scale)
+    start += (offset + corner) * scale
+    cos, sin = np.cos(poses.angle[shown]), np.sin(poses.angle[shown])
+    right, below = np.stack([cos, sin], axis=1), np.stack([-sin, cos], axis=1)
+    place = np.stack([poses.x[shown], poses.y[shown]], axis=1)
+    yield Quads.build(
+        bitmaps,
+        np.arange(len(shown)),
+        place + start[:, :1] * right + start[:, 1:] * below,
+        right * size[:, :1] * scale,
+        below * size[:, 1:] * scale,
+        z=poses.z[shown],
+        entity=poses.entity[shown],
+        tint=poses.tint[shown],
+        opacity=poses.opacity[shown],
+        smooth=poses.smooth[shown],
+        hud=poses.hud[shown],
+    )

@@ -9,9 +9,9 @@ from ecs_hyperview.components.hud import Hud
 from ecs_hyperview.components.text import Text
 from ecs_hyperview.core.world import World
 from ecs_hyperview.systems import render
-from ecs_hyperview.systems.labels.bars import Bars
+from ecs_hyperview.systems.labels.bars import bar_quads
 from ecs_hyperview.systems.labels.bindings import Bindings
-from ecs_hyperview.systems.labels.text import Texts, measure
+from ecs_hyperview.systems.labels.text import measure, text_quads
 
 HUD_BAR_HEIGHT = 12.0
 """Pixels."""
@@ -43,5 +43,5 @@ def install(world: World) -> None:
     world.use(render.install)
     world.add_resource(Bindings(world))
     world.on_add(Text, lambda _, text: text.font is None or measure(world, text))
-    for source in (Bars(), Texts()):
+    for source in (bar_quads, text_quads):
         world.resource(render.Stage).add_source(source)

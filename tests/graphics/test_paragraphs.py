@@ -9,7 +9,8 @@ from PIL import ImageFont, features
 from uniseg.linebreak import line_break_boundaries
 
 import ecs_hyperview as hv
-from ecs_hyperview.graphics.paragraphs import _breaks, ordered, wrapped
+from ecs_hyperview.graphics.paragraphs import _breaks, wrapped
+from ecs_hyperview.graphics.runs import _ordered
 
 ALEF, BET, GIMEL = "\u05d0\u05d1\u05d2"
 
@@ -44,12 +45,12 @@ def test_wrapping_loses_only_spaces_and_every_line_fits(text, width):
 
 def test_without_raqm_each_line_is_ordered_in_its_paragraphs_direction():
     lines = [f"{ALEF}{BET} ({GIMEL}) 12", f"go {ALEF}!"]
-    assert ordered(" ".join(lines), lines, False) == [f"12 ({GIMEL}) {BET}{ALEF}", f"!{ALEF} go"]
+    assert [_ordered(it, 1, False) for it in lines] == [f"12 ({GIMEL}) {BET}{ALEF}", f"!{ALEF} go"]
 
 
 def test_without_raqm_isolates_and_unassigned_characters_are_left_out():
     text = f"a \u2067{ALEF}{BET}\u2069\u0378"
-    assert ordered(text, [text], False) == [f"a {BET}{ALEF}"]
+    assert _ordered(text, 0, False) == f"a {BET}{ALEF}"
 
 
 @pytest.mark.skipif(not features.check("raqm"), reason="needs Raqm")
