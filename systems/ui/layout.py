@@ -65,7 +65,9 @@ def lay_out(tree: MenuTree, look: MenuLook, assets: Assets) -> None:
     height = min(layout.height(root, width), room.height)
     left = round(room.left + (room.width - width) * menu.anchor[0])
     top = round(room.top + (room.height - height) * menu.anchor[1])
-    layout.arrange(root, Area(left, top, left + width, top + height), screen)
+    layout.arrange(root, Area(left, top, left + width, top + height))
+    root.settle(0, screen)
+    tree.scrolls = {it: it.scrolled for it in tree.places.values() if it.overflow}
     tree.stops = root.stops()
     if tree.dialogue and tree.dialogue.part.choices in tree.places:
         tree.stops = [stop for stop in tree.stops if stop is not tree.dialogue]
@@ -183,8 +185,8 @@ class _Layout:
         total = sum(weights) or 1
         return [h + spare * weight / total for h, weight in zip(heights, weights, strict=True)]
 
-    def arrange(self, place: Place, area: Area, clip: Area) -> None:
-        place.area, place.clip = area, clip
+    def arrange(self, place: Place, area: Area) -> None:
+        place.unscrolled = area
         if not isinstance(place.part, UiBox):
             return
         padding, gap = self.padding(place), self._gap(place)
@@ -194,9 +196,8 @@ class _Layout:
             inner = inner._replace(right=area.right - max(padding, self._look.gutter))
             heights = self._share_height(place, inner)
             place.overflow = max(round(self._total(place, heights) - inner.height), 0)
-            clip = clip.within(area.inset(0, padding / 2))
+            place.rim = padding / 2
         cells, top = self._cells(place, inner.width), inner.top
-        top -= min(place.part.offset, place.overflow)
         spare = 0 if place.part.columns else inner.width - self._total(place, cells)
         for row, height in zip(place.rows(), heights, strict=True):
             left = inner.left + max(spare, 0) * SHARES[place.align]
@@ -204,7 +205,7 @@ class _Layout:
                 width = self._fitted(child, cell)
                 own = min(self.height(child, width), height)
                 x, y = left + (cell - width) * SHARES[place.align], top + (height - own) / 2
-                self.arrange(child, Area(*map(round, (x, y, x + width, y + own))), clip)
+                self.arrange(child, Area(*map(round, (x, y, x + width, y + own))))
                 left += cell + gap
             top += height + gap
 

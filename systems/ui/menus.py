@@ -3,7 +3,7 @@
 from ecs_hyperview.assets.library import Assets
 from ecs_hyperview.components.rules import Point
 from ecs_hyperview.components.theme import Theme
-from ecs_hyperview.components.widgets import KINDS, UiMenu, UiNode
+from ecs_hyperview.components.widgets import KINDS, UiBox, UiMenu, UiNode
 from ecs_hyperview.core.settings import Settings
 from ecs_hyperview.core.tracker import TypeTracker
 from ecs_hyperview.core.world import World
@@ -14,6 +14,8 @@ from ecs_hyperview.systems.ui.tree import MenuTree, Place
 _DEFAULT_THEME = Theme()
 _PLACING = ("anchor", "margin", "modal", "overlay", "player")
 """The fields of a UiMenu that bear on where things are. The focus does not."""
+_UNNOTICED = {UiBox: ("offset",)}
+"""A tree follows these by itself."""
 
 
 class Menus:
@@ -46,7 +48,10 @@ class Menus:
         world, changed, look = self.world, self._changed, self.look
         self._trackers = self._trackers or [
             TypeTracker(UiMenu, world.watch(UiMenu), world.find, fields=_PLACING),
-            *(TypeTracker(kind, world.watch(kind), world.find) for kind in (UiNode, *KINDS)),
+            *(
+                TypeTracker(kind, world.watch(kind), world.find, _UNNOTICED.get(kind, ()))
+                for kind in (UiNode, *KINDS)
+            ),
         ]
         for tracker in self._trackers:
             tracker.update(changed)
@@ -54,6 +59,8 @@ class Menus:
             self._trees = {e: it for e, it in self._trees.items() if changed.isdisjoint(it.members)}
             self._shown = None
             changed.clear()
+        for tree in self._trees.values():
+            tree.follow_scrolling()
         if self._shown is None:
             self._shown = [self._tree(entity, look) for entity in self._uncovered()]
         return self._shown

@@ -33,8 +33,8 @@ class _Painting:
         self._quads: Quads | None = None
 
     def quads(self, tree: MenuTree, bindings: object, z: float) -> Quads:
-        if (tree, bindings) != self._content:
-            self._content, self._strokes, self._quads = (tree, bindings), {}, None
+        if (content := (tree, tree.scrolls, bindings)) != self._content:
+            self._content, self._strokes, self._quads = content, {}, None
             self._cache.begin()
         state = (tree.menu.focus, tree.menu.down, z)
         if self._quads is None or state != self._state:
@@ -68,6 +68,8 @@ class MenuPainter:
         self._paintings: dict[int, _Painting] = {}
 
     def __call__(self, world: World, view: Viewpoint) -> Iterator[Quads]:
+        if view.inset is not None:
+            return
         shown, before = self._menus.shown(), self._paintings
         self._paintings = {}
         if not shown:

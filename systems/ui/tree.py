@@ -73,11 +73,29 @@ class Place:
     enabled: bool
     align: str
     children: list["Place"] = field(default_factory=list)
+    unscrolled: Area = NOWHERE
+    """Where it would be if no list had scrolled."""
     area: Area = NOWHERE
     clip: Area = NOWHERE
     """What its containers let show."""
     overflow: float = 0.0
     """How far a container can scroll."""
+    rim: float | None = None
+    """If a container cuts off what it holds, how far inside its top and bottom edges."""
+
+    @property
+    def scrolled(self) -> float:
+        return round(min(self.part.offset, self.overflow)) if self.overflow else 0
+
+    def settle(self, lift: float, clip: Area) -> None:
+        """Sets `area` and `clip`, here and within. The lists around it have scrolled by `lift`."""
+        left, top, right, bottom = self.unscrolled
+        self.area, self.clip = Area(left, top - lift, right, bottom - lift), clip
+        if self.children:
+            lift += self.scrolled
+            clip = clip if self.rim is None else clip.within(self.area.inset(0, self.rim))
+            for child in self.children:
+                child.settle(lift, clip)
 
     def walk(self) -> Iterator["Place"]:
         """Itself and all within it, in reading order."""
@@ -107,7 +125,7 @@ class Place:
 
 
 class MenuTree:
-    """One menu, until any of its components changes."""
+    """One menu, until one of its components changes in more than focus and scrolling."""
 
     def __init__(self, world: World, entity: int) -> None:
         self.menu = world.get(entity, UiMenu)
@@ -118,6 +136,8 @@ class MenuTree:
         assert root is not None
         self.root = root
         self.stops: list[Place] = []
+        self.scrolls: dict[Place, float] = {}
+        """The containers that can scroll, and how far each had when its children were placed."""
         self.dialogue = next(
             (it for it in self.places.values() if isinstance(it.part, UiDialogue)), None
         )
@@ -129,6 +149,12 @@ class MenuTree:
         if place is not None and place in self.stops:
             return place
         return self.stops[0] if self.stops and self.menu.modal else None
+
+    def follow_scrolling(self) -> None:
+        """Moves what has scrolled, which is far cheaper than laying the menu out again."""
+        if any(box.scrolled != before for box, before in self.scrolls.items()):
+            self.scrolls = {box: box.scrolled for box in self.scrolls}
+            self.root.settle(0, self.root.clip)
 
     def under(self, point: Point) -> Place | None:
         """The innermost widget at a point. The gaps of a container with no panel are not solid."""

@@ -41,6 +41,27 @@ def test_a_list_is_cut_off_at_its_edges(scene, renderer):
     assert scene.screenshot().getbbox() == listing.rect
 
 
+def test_scrolling_moves_a_list_without_laying_it_out_again(scene, monkeypatch):
+    rows = [ui.picture(hv.box(50, 50, color)) for color in (RED, GREEN, BLUE) * 3]
+    ui.hud(scene, ui.scroll(*rows, height=100, gap=0), margin=0)
+    assert scene.screenshot().getpixel((10, 10)) == RED
+    monkeypatch.setattr(menus, "lay_out", None)
+    scene.input.move_pointer(10, 10, screen=True)
+    scene.input.devices.send(("wheel", -1.0))
+    scene.step()
+    notch = round(20 * 2.3)
+    assert rows[1].rect == (0, 50 - notch, 50, 100 - notch)
+    assert scene.screenshot().getpixel((10, 10)) == GREEN
+
+
+def test_a_view_of_another_density_does_not_have_the_menus_painted_again(scene, monkeypatch):
+    scene.spawn(hv.Gob(scale=2), hv.Hud(), hv.View((50, 50)))
+    ui.menu(scene, ui.back())
+    scene.draw()
+    monkeypatch.setattr(painting, "draw", None)
+    scene.draw()
+
+
 def test_long_words_stay_within_their_widgets(scene):
     long = "Wide " * 2000
     widgets = ui.button(long), ui.text_field(long, long), ui.choice(long, [long])
