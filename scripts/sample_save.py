@@ -1,6 +1,6 @@
 """Writes the sample saves of the current format version: `python scripts/sample_save.py`.
 
-Run it once for each new version. The samples of a released version never change.
+It writes only those that are missing, because the samples of a release never change.
 """
 
 import json
@@ -15,13 +15,14 @@ import numpy as np
 from PIL import Image
 
 import ecs_hyperview as hv
+from ecs_hyperview import ui
 from ecs_hyperview.components.rules import CHECKED
 from ecs_hyperview.saves.layout import is_ours
 from ecs_hyperview.saves.migrations import VERSION
 
-SAMPLES = Path(__file__).resolve().parents[1] / "tests" / "formats" / "saves" / "samples"
-NEVER_AT_REST = {"BodyDefinition", "Grab"}
-"""A definition is no entity's component, and a Grab lasts only while a mouse button is down."""
+SAMPLES = Path(__file__).resolve().parents[1] / "tests" / "saves" / "samples"
+NEVER_AT_REST = {"BodyDefinition", "Grab", "UiKeypad"}
+"""A definition is no entity's component, and the others last only while the player uses them."""
 
 
 class Mood(Enum):
@@ -91,15 +92,69 @@ def build(folder: Path) -> hv.Scene:
     return scene
 
 
+def add_menu(scene: hv.Scene) -> None:
+    scene.input.bind(jump="space")
+    ui.hud(
+        scene,
+        ui.row(ui.picture(hv.disc(4)), ui.label("Form"), ui.button("Ring", ring)),
+        ui.slider("Lives", 3, low=1, high=9, step=1, name="lives"),
+        ui.toggle("Hard", True),
+        ui.choice("Hat", ["none", "cap"], "cap"),
+        ui.text_field("Name", "Ada", name="name"),
+        ui.rebind("Jump", "jump"),
+        anchor=(1, 0),
+    )
+
+
+def build_room(folder: Path) -> hv.Scene:
+    """The second sample: the room of a game, with what the first sample has none of."""
+    scene = hv.Scene(assets=folder, title="Room", seed=1)
+    scene.register(ring)
+    level = hv.build_level(scene, ["......", "######"], {"#": hv.box(20, 20)}, solid="#")
+    scene.spawn(hv.Gob(hv.box(50, 8), 30, 16), hv.Character(air_jumps=1))
+    scene.after(0.1, level.set_tile, 30, 30, None)  # Parts the wall under its feet.
+    scene.spawn(hv.Gob(hv.box(8, 8), 70, 10), hv.Walker(1, goal=(110, 10)), hv.Trail(), hv.YSort())
+    ground = scene.spawn(hv.Gob(hv.box(100, 40), 300, 100), hv.Terrain())
+    hv.carve(scene, ground, 300, 80, 15)
+    scene.add_resource(hv.Lighting((255, 255, 255)))
+    scene.spawn(hv.Gob(None, 300, 200), hv.Light(50), hv.Material(flash=0.5))
+    scene.camera.effects = [hv.Bloom(), hv.ColorGrade(), hv.Pixelate(), hv.Vignette()]
+    scene.spawn(hv.Gob(None, 100, 300), hv.Hud(), hv.View((40, 40), zoom=0.5))
+    scene.spawn(hv.Gob(hv.box(9, 9), 200, 300), hv.Physics(math.inf), hv.Bumper(5), hv.Gate())
+    scene.spawn(hv.Gob(hv.box(9, 40), 250, 300), hv.Ladder())
+    scene.spawn(hv.StateMachine("rest", timeouts={"rest": (0.5, "dash")}))
+    wait = hv.Together(hv.Wait(0.5), hv.WaitFor(hv.Jumped), first=True)
+    hv.sequence(scene, wait, hv.Repeat(hv.Call(ring, "bell"), times=2))
+    hv.sequence(scene, ui.say(scene, "Well?", choices={"Yes": hv.Call(ring, "yes"), "No": None}))
+    add_menu(scene)
+    return scene
+
+
+def enter_room(folder: Path) -> hv.Scene:
+    title = hv.Scene()
+    title.stack.add_resource(hv.KeyMap().bind(fire="f"))
+    rooms = hv.Rooms(title, {"hall": hv.Scene, "room": lambda: build_room(folder)})
+    rooms.enter("hall")
+    title.stack.step(5)
+    rooms.enter("room")
+    title.stack.step(10)
+    return title.stack.top
+
+
+def write(scene: hv.Scene, name: str) -> None:
+    if not (SAMPLES / f"{name}.json").exists():
+        scene.save(SAMPLES / f"{name}.json")
+        (SAMPLES / f"{name}.snapshot.json").write_bytes(scene.snapshot())
+
+
 def main() -> None:
-    with tempfile.TemporaryDirectory() as folder, build(Path(folder)) as scene:
-        lacking = {
-            kind.__name__ for kind in CHECKED.keys() - scene.component_types() if is_ours(kind)
-        }
-        if lacking - NEVER_AT_REST:
-            raise SystemExit(f"give the sample a {', a '.join(sorted(lacking - NEVER_AT_REST))}")
-        scene.save(SAMPLES / f"version{VERSION}.json")
-        (SAMPLES / f"version{VERSION}.snapshot.json").write_bytes(scene.snapshot())
+    with tempfile.TemporaryDirectory() as folder:
+        scene, room = build(Path(folder)), enter_room(Path(folder))
+        unused = CHECKED.keys() - scene.component_types() - room.component_types()
+        if lacking := {kind.__name__ for kind in unused if is_ours(kind)} - NEVER_AT_REST:
+            raise SystemExit(f"give a sample a {', a '.join(sorted(lacking))}")
+        write(scene, f"version{VERSION}")
+        write(room, f"version{VERSION}-room")
 
 
 if __name__ == "__main__":

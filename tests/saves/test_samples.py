@@ -49,3 +49,37 @@ def test_a_sample_loads_and_goes_on(scene, version, suffix):
     assert scene.get(4, hv.Gob).opacity == 0
     assert rung == [(29, "bell"), (59,)]
     assert (1, 4) not in [(event.a, event.b) for event in begun]
+
+
+@pytest.mark.parametrize("suffix", [".json", ".snapshot.json"])
+@pytest.mark.parametrize("version", range(1, VERSION + 1))
+def test_a_sample_of_a_room_loads_and_goes_on(version, suffix):
+    title, rung = hv.Scene(), []
+
+    def room():
+        scene = hv.Scene()
+        scene.register(ring=rung.append)
+        return scene
+
+    keys = title.stack.add_resource(hv.KeyMap())
+    rooms = hv.Rooms(title, {"hall": hv.Scene, "room": room})
+    rooms.load(SAMPLES / f"version{version}-room{suffix}")
+    scene = title.stack.top
+    (level,) = hv.loaded_levels(scene)
+    [(ground, _)], [(_, walker, _)] = scene.query(hv.Terrain), scene.query(hv.Gob, hv.Walker)
+    assert (rooms.seconds, scene.resource(hv.KeyMap)) == (pytest.approx(15 / 60), keys)
+    assert scene.input.bindings["fire"] == ("f",)
+    assert [level.tile_at(x, 30) is None for x in (10, 30, 50)] == [False, True, False]
+    assert scene.outline(ground).area == pytest.approx(100 * 40 - math.pi * 15**2 / 2, rel=0.02)
+    assert [hv.ui.find(scene, name).value for name in ("lives", "name")] == [3, "Ada"]
+    assert [type(effect) for effect in scene.camera.effects][::3] == [hv.Bloom, hv.Vignette]
+
+    scene.step(50)
+    scene.input.tap("enter")
+    scene.step(3)
+    assert rung == ["bell", "bell", "yes"]
+    assert (walker.x, walker.y) == pytest.approx((110, 10))
+    assert [habits.state for _, habits in scene.query(hv.StateMachine)] == ["dash"]
+    assert [feet.on_ground for _, feet in scene.query(hv.Character)] == [True]
+    rooms.enter("hall")
+    assert title.stack.top.steps == 5
