@@ -11,13 +11,16 @@ from pathlib import Path
 import ecs_hyperview as hv
 from ecs_hyperview.components.rules import CHECKED
 
-PAGE = Path(__file__).resolve().parents[1] / "docs" / "reference.md"
+ROOT = Path(__file__).resolve().parents[1]
+PAGE = ROOT / "docs" / "reference.md"
+PROMISED = set((ROOT / "tests" / "public_api.txt").read_text("utf-8").splitlines())
 OPENING = """\
 # Reference: components and events
 
 Lengths are pixels, velocities are pixels per step, and angles are radians, clockwise. A step is
 1/60 s, and a duration has `seconds` in its name. y points down. A component's first field may be
-given by position (for a Gob: `image, x, y`); give the rest by name.
+given by position (for a Gob: `image, x, y`); give the rest by name. A field that is marked "State"
+is kept up by the framework, so you need not give it.
 
 For annotations, `hv.Assets`, `hv.Audio`, `hv.Input`, `hv.Camera` and `hv.Query` are the types of
 `scene.assets`, `scene.audio`, `scene.input`, `scene.camera` and of what `query` returns.
@@ -45,6 +48,13 @@ def written_fields(kind: type) -> dict[str, tuple[str, str]]:
     return found
 
 
+def is_public(kind: type, field: str) -> bool:
+    """Of a class that only the framework makes, just the promised fields are."""
+    if kind.__name__ in PROMISED:
+        return f"{kind.__name__}.{field}" in PROMISED
+    return not field.startswith("_")
+
+
 def section(kind: type) -> str:
     lines, written = (
         [f"### {kind.__name__}", "", inspect.getdoc(kind) or "", ""],
@@ -57,14 +67,14 @@ def section(kind: type) -> str:
         lines += ["| Member | Meaning |", "|---|---|"]
         return "\n".join([*lines, *(f"| `{name}` | {text} |" for name, text in members), ""])
     assert dataclasses.is_dataclass(kind)
-    fields = [field for field in dataclasses.fields(kind) if not field.name.startswith("_")]
+    fields = [field for field in dataclasses.fields(kind) if is_public(kind, field.name)]
     if not any(written[field.name] != ("", "") for field in fields):
         names = ", ".join(f"`{field.name}`" for field in fields)
         return "\n".join([*lines, f"Fields: {names}.", ""] if fields else lines)
     lines += ["| Field | Default | Meaning |", "|---|---|---|"]
     for field in fields:
         default, text = written[field.name]
-        if default.startswith("field("):
+        if default.startswith("field(") or (default.isupper() and default not in hv.__all__):
             made = (
                 field.default
                 if field.default_factory is dataclasses.MISSING
