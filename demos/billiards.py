@@ -12,10 +12,6 @@ import ecs_hyperview as hv
 LEFT, TOP, RIGHT, BOTTOM = 70, 150, 730, 490
 SPOT = (230, 320)
 COLORS = [(255, 205, 40), (50, 100, 235), (235, 55, 55), (150, 75, 205), (255, 135, 35)]
-ROUND = [
-    (16 + 16 * math.cos(i * math.tau / 48), 16 + 16 * math.sin(i * math.tau / 48))
-    for i in range(48)
-]
 
 
 @dataclass
@@ -44,7 +40,7 @@ def build(seed: int = 0) -> hv.Scene:
     def ball(x: float, y: float, tint: tuple[int, int, int], is_white: bool = False) -> int:
         return scene.spawn(
             hv.Gob("ball.png", x, y, width=26, height=26, tint=tint),
-            hv.Outline(ROUND),
+            hv.Outline(radius=16),
             hv.Physics(restitution=0.98, drag=0.012),
             hv.Boundary(hv.Edge.BOUNCE),
             Ball(is_white),
