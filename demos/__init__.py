@@ -1,1 +1,1 @@
-"""Small games, one idea each, written on the public API alone."""
+"""Games, and small programs of one idea each, written on the public API alone."""

@@ -53,7 +53,7 @@ def build(seed: int = 0) -> hv.Scene:
     game, keys = scene.add_resource(Game(turn=seed % 2)), scene.input
     keys.bind_defaults()
     keys.bind(weapon="tab pad_x")
-    scene.on_press("start")(lambda: scene.stack.replace(build(seed + 1)))
+    scene.on_press("start", lambda: scene.stack.replace(build(seed + 1)))
     leaves = add_scenery(scene)
     island = scene.spawn(hv.Gob("island.png", 400, 300), hv.Terrain(loose=True))
     tanks = [add_tank(scene, "Red", 110, 1), add_tank(scene, "Blue", 690, -1)]

@@ -38,7 +38,7 @@ def build(seed: int = 0) -> hv.Scene:
     scene.register(Game, Ship, Rock, Shot)
     game, keys, between = scene.add_resource(Game()), scene.input, scene.random.uniform
     keys.bind_defaults()
-    scene.on_press("start")(lambda: scene.stack.replace(build(seed + 1)))
+    scene.on_press("start", lambda: scene.stack.replace(build(seed + 1)))
 
     scene.spawn(hv.Gob("stars.png", 400, 300, z=-1))
     ship = scene.spawn(hv.Gob("ship.png", 400, 300, z=1, angle=-math.pi / 2), hv.Outline(), Ship())

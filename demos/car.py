@@ -55,7 +55,7 @@ def build(seed: int = 0) -> hv.Scene:
     scene.use(hv.drag_bodies)
     game, keys = scene.add_resource(Game()), scene.input
     keys.bind_defaults()
-    scene.on_press("start")(lambda: scene.stack.replace(build(seed)))
+    scene.on_press("start", lambda: scene.stack.replace(build(seed)))
     add_land(scene)
     add_bridge(scene)
     scene.label(lambda: f"Coins {game.coins}    Time {game.steps / 60:.1f}", 16, 12, stroke=2)

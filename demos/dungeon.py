@@ -80,7 +80,7 @@ def build(seed: int = 0) -> hv.Scene:
     scene.add_resource(hv.Lighting(ambient=(52, 50, 78)))
     keys.bind_defaults()
     keys.bind(build="e pad_b")
-    scene.on_press("start")(lambda: scene.stack.replace(build(seed + 1)))
+    scene.on_press("start", lambda: scene.stack.replace(build(seed + 1)))
 
     cells, rooms = generate(random)
     sheet = scene.assets.sheet("dungeon.png", TILE)

@@ -34,7 +34,7 @@ def card(heading: str, words: str, button: str, then: Callable[[], object]) -> h
     scene.label(words, 400, 235, stroke=2, anchor=(0.5, 0.5))
     scene.add_button(button, 400, 310, action="start")
     scene.input.bind_defaults()
-    scene.on_press("start")(then)
+    scene.on_press("start", then)
     return scene
 
 

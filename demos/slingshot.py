@@ -45,7 +45,7 @@ def build(seed: int = 0) -> hv.Scene:
     scene.register(Game, Critter)
     game, keys = scene.add_resource(Game()), scene.input
     keys.bind_defaults()
-    scene.on_press("start")(lambda: scene.stack.replace(build(seed + 1)))
+    scene.on_press("start", lambda: scene.stack.replace(build(seed + 1)))
     add_scenery(scene)
     add_towers(scene)
     scene.label(lambda: f"Score {game.score}    Pebbles {game.pebbles}", 16, 12, stroke=2)

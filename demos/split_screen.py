@@ -1,4 +1,4 @@
-"""Two pilots race for beacons in the dark, each with half of the screen, and share a minimap.
+"""Two players race for beacons in the dark, each with half of the screen, and share a minimap.
 
 Play it with `hyperview demo split_screen`. One steers with W, A and D, one with the arrows.
 """
@@ -136,4 +136,4 @@ def pilot(scene: hv.Scene) -> None:
 
 
 if __name__ == "__main__":
-    build().run()
+    build().run(pilot=pilot)

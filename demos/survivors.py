@@ -43,7 +43,7 @@ def build(seed: int = 0) -> hv.Scene:
     scene.register(Game, Creep, Blade, Coin)
     game, keys, between = scene.add_resource(Game()), scene.input, scene.random.uniform
     keys.bind_defaults()
-    scene.on_press("start")(lambda: scene.stack.replace(build(seed + 1)))
+    scene.on_press("start", lambda: scene.stack.replace(build(seed + 1)))
 
     sheet, coin = scene.assets.sheet("hero.json"), scene.assets.sheet("coin.png", (24, 24))
     clips = {name: sheet.animation(name) for name in ("idle", "run")}

@@ -60,7 +60,7 @@ def build(seed: int = 0) -> hv.Scene:
     ring = scene.spawn(hv.Gob(hv.disc(100), opacity=0.18, visible=False))
     keys.bind(Gun="1", Cannon="2", Frost="3", Upgrade="u", Sell="s")
     keys.bind("Next wave", "space")
-    scene.on_press("enter")(lambda: scene.stack.replace(build(seed)))
+    scene.on_press("enter", lambda: scene.stack.replace(build(seed)))
 
     def price() -> int:
         return 0 if scene.selected is None else scene.get(scene.selected, Weapon).cost

@@ -36,7 +36,7 @@ def build(run: Run, number: int) -> hv.Scene:
     scene.on(hv.StateEntered, partial(queen.enter_mood, scene))
     scene.on(Loot, partial(count_ember, scene))
     for control in ("escape", "p", "pad_start"):
-        scene.on_press(control)(partial(screens.pause, scene))
+        scene.on_press(control, partial(screens.pause, scene))
     hv.sequence(scene, hv.Wait(0.6), hv.Call(begin, scene))
     banner(scene, chapter.name)
     return scene

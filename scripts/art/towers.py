@@ -1,7 +1,5 @@
 """The tower defence, seen from above."""
 
-import random
-
 from kit import (
     BLUE,
     INK,
@@ -49,16 +47,6 @@ def grass() -> Image.Image:
             stroke(0.9, (x - 2, y - 2.5), (x, y), (x + 0.4, y - 3.5), (x + 1, y), (x + 3, y - 2)),
             tone(color, 0.13),
         )
-    return canvas.image()
-
-
-def road() -> Image.Image:
-    canvas, color, chance = Canvas(TILE, TILE), "#e0c48c", random.Random(2)
-    canvas.gradient(color, color)
-    for index in range(14):
-        radius = chance.uniform(0.6, 1.8)
-        grit = oval(chance.uniform(3, 37), chance.uniform(3, 37), radius * 1.3, radius)
-        canvas.fill(grit, darker(color, 0.1) if index % 2 else lighter(color, 0.3))
     return canvas.image()
 
 
@@ -119,7 +107,6 @@ def files() -> Files:
     hexagon = poly(*(polar(24, 24, 12, 60 * n) for n in range(6)), radius=1.5)
     return {
         "grass.png": grass(),
-        "road.png": road(),
         "tower.png": tower(),
         "turret1.png": turret(
             [rect(24, 21, 44, 27), rect(41, 20, 46, 28, 1)], oval(24, 24, 10.5), BLUE
