@@ -62,7 +62,7 @@ class SequenceSystem(System):
     def process(self) -> None:
         if self._sequences.entities:
             for entity, running in self.world.query(Sequence):
-                self._advance(_Run(self.world, entity, running), self.world.step_seconds)
+                self._advance(entity, running, self.world.step_seconds)
         for kind, waiting in self._waiting.items():
             self._waiting[kind] = {
                 key: (run, progress)
@@ -74,10 +74,10 @@ class SequenceSystem(System):
         """What follows a tween comes in the step in which that ends."""
         owner = event.tween.owner
         if not self._busy and owner and (running := self.world.find(owner, Sequence)):
-            self._advance(_Run(self.world, owner, running), 0.0)
+            self._advance(owner, running, 0.0)
 
-    def _advance(self, run: "_Run", seconds: float) -> None:
-        self._busy = True
+    def _advance(self, entity: int, running: Sequence, seconds: float) -> None:
+        run, self._busy = _Run(self.world, entity, running, self._listen), True
         try:
             done = run.advance(run.sequence.progress, seconds) is not None
         finally:
@@ -87,21 +87,19 @@ class SequenceSystem(System):
         elif done:
             self.world.despawn(run.entity)
             self.world.emit(SequenceEnded(run.entity))
-        else:
-            self._listen(run)
 
-    def _listen(self, run: "_Run") -> None:
-        for progress in _under_way(run.sequence.progress):
-            if isinstance(progress.step, WaitFor) and progress.begun and not progress.heard:
-                if progress.step.kind not in self._waiting:
-                    self.world.on(progress.step.kind, self._hear)
-                self._waiting.setdefault(progress.step.kind, {})[id(progress)] = (run, progress)
+    def _listen(self, run: "_Run", progress: Progress) -> None:
+        if progress.step.kind not in self._waiting:
+            self.world.on(progress.step.kind, self._hear)
+        self._waiting.setdefault(progress.step.kind, {})[id(progress)] = (run, progress)
 
     def _listen_again(self, _: Restored) -> None:
         for waiting in self._waiting.values():
             waiting.clear()
         for entity, running in self.world.query(Sequence):
-            self._listen(_Run(self.world, entity, running))
+            for progress in _under_way(running.progress):
+                if isinstance(progress.step, WaitFor) and progress.begun:
+                    self._listen(_Run(self.world, entity, running, self._listen), progress)
 
     def _hear(self, event: object) -> None:
         for run, progress in sorted(
@@ -122,6 +120,8 @@ class _Run:
     world: World
     entity: int
     sequence: Sequence
+    listen: Callable[["_Run", Progress], None]
+    """Has a WaitFor hear its events from now on."""
 
     @property
     def goes_on(self) -> bool:
@@ -146,6 +146,7 @@ class _Run:
                 self.world.call(lambda: answers.append(step.function(*step.args)))
                 return seconds if any(answers) else None
             case WaitFor() if not (skipping or progress.heard):
+                self.listen(self, progress)
                 return None
             case Call() if is_new and (step.on_skip or not skipping):
                 self.call(progress, step.function, *step.args)

@@ -57,7 +57,10 @@ _VALUES = {
     "ui.screens": "reset_controls confirm_slot replace_slot",
     "ui.speech": "open_line line_is_over close_line",
     "components.walker": "Walker",
+    "core.world": "Restored",
     "maps.level": "Level",
+    "play.rooms": "RoomEntered",
+    "systems.input": "PadChanged PlayerJoined Pressed",
 }
 _RESOURCES = {
     "assets.library": "Assets",

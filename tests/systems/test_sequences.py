@@ -99,6 +99,20 @@ def test_it_waits_for_the_right_event_and_for_a_condition(scene):
     assert diary(scene) == [("heard", 11), ("gone", 16)]
 
 
+def test_it_hears_an_event_that_a_call_beside_it_emits_at_once(scene):
+    asking = hv.Together(hv.WaitFor(Answered), hv.Call(scene.emit, Answered(1)))
+    hv.sequence(scene, asking, say(scene, "heard"))
+    scene.step(5)
+    assert diary(scene) == [("heard", 2)]
+
+
+@pytest.mark.parametrize("kind", [hv.Pressed, hv.RoomEntered, hv.PlayerJoined, hv.PadChanged])
+def test_a_wait_for_one_of_our_events_is_saved_with_nothing_registered(scene, kind):
+    entity = hv.sequence(scene, hv.WaitFor(kind))
+    (fresh := prepared()).restore(scene.snapshot())
+    assert fresh.get(entity, hv.Sequence).progress.step.steps[0].kind is kind
+
+
 @pytest.mark.parametrize("by_owner", [False, True])
 def test_cancelling_stops_its_tween_and_the_rest(scene, by_owner):
     owner = scene.spawn()
