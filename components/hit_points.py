@@ -3,7 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import KW_ONLY, dataclass
-from typing import Annotated
+from typing import Annotated, Any
 
 from ecs_hyperview.components.gob import Gob
 from ecs_hyperview.components.rules import (
@@ -46,7 +46,8 @@ class HitPoints:
     _: KW_ONLY
     damage_factor: NotNegative = 1.0
     """Multiplies what an impact costs this entity."""
-    maximum: Annotated[float | None, optional(_POINTS)] = None
+    # Any stands for None, so that typed code need not test for what no entity's HitPoints holds.
+    maximum: Annotated[float | Any, optional(_POINTS)] = None
     """The points of a whole one. None becomes `points` when the component is added."""
     exploded: bool = False
     """State: Exploded has been emitted, and the points have not been above 0 since."""

@@ -14,6 +14,7 @@ from ecs_hyperview.components.contact import Collided, Collision, RayHit
 from ecs_hyperview.components.emitter import Emitter
 from ecs_hyperview.components.gob import Gob
 from ecs_hyperview.components.outline import ALL
+from ecs_hyperview.components.paint import Opaque, Paint
 from ecs_hyperview.components.rules import Point
 from ecs_hyperview.components.styles import BarStyle, EmitterStyle, TextStyle
 from ecs_hyperview.components.timer import Ease, Tween
@@ -69,11 +70,18 @@ class _Setting(Generic[_T]):
         settings.explicit_bounds |= self._name == "bounds"
 
 
+class _ColorSetting(_Setting[tuple[int, int, int]]):
+    """It takes a colour's name too, and gives numbers."""
+
+    def __set__(self, scene: "Scene", value: Opaque) -> None:
+        setattr(scene.resource(Settings), self._name, value)
+
+
 class Scene(World):
     """A World with the standard systems, pictures and a window."""
 
     title = _Setting[str]()
-    background = _Setting[tuple[int, int, int]]()
+    background = _ColorSetting()
     gravity = _Setting[Point]()
     bounds = _Setting[Bounds]()
     time_scale = _Setting[float]()
@@ -450,7 +458,7 @@ class Scene(World):
         *,
         action: str | None = None,
         size: tuple[float, float] = (160, 40),
-        color: tuple[int, int, int] = (70, 110, 190),
+        color: Paint = (70, 110, 190),
     ) -> int:
         """Spawns a Button on the HUD, centred on `x, y`. Its action defaults to its label."""
         return spawn_button(self, label, (x, y), action or label, size, color)

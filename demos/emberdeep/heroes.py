@@ -133,7 +133,7 @@ def rise(scene: hv.Scene, mole: int, hero: Hero) -> None:
         each.hearts, each.hurt_at = run.hearts, scene.steps + 180
         gob.x, gob.y = xy(scene.resource(Cave).start + 40 * each.player)
     for _, life, _queen in scene.query(hv.HitPoints, hv.StateMachine):
-        life.points += ((life.maximum or 0) - life.points) / 2
+        life.points += (life.maximum - life.points) / 2
     for _, foe in scene.query(parts.Foe):
         foe.awake = False
     hv.sequence(scene, story.tell(scene, story.FAINTED))

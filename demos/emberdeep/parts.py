@@ -124,7 +124,7 @@ def standing(scene: hv.Scene) -> dict[int, complex]:
 
 def health(life: hv.HitPoints) -> float:
     """From 0 to 1."""
-    return max(life.points, 0) / (life.maximum or 1)
+    return max(life.points, 0) / life.maximum
 
 
 def in_sight(scene: hv.Scene, eye: complex, at: complex) -> bool:

@@ -3,6 +3,7 @@
 from ecs_hyperview.components.button import Button, ButtonClicked
 from ecs_hyperview.components.gob import Gob
 from ecs_hyperview.components.hud import Hud
+from ecs_hyperview.components.paint import Paint
 from ecs_hyperview.components.picture import box
 from ecs_hyperview.components.rules import Point
 from ecs_hyperview.components.text import Text
@@ -21,7 +22,7 @@ LABEL_SHARE = 0.5
 
 
 def spawn_button(
-    world: World, label: str, at: Point, action: str, size: Point, color: tuple[int, int, int]
+    world: World, label: str, at: Point, action: str, size: Point, color: Paint
 ) -> int:
     """Makes a labelled box on the HUD."""
     text = Text(label, size=max(1, round(size[1] * LABEL_SHARE)))
