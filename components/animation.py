@@ -8,6 +8,7 @@ from ecs_hyperview.components.gob import IMAGE
 from ecs_hyperview.components.picture import ImageRef
 from ecs_hyperview.components.rules import (
     POSITIVE,
+    Count,
     NotNegative,
     Rule,
     component,
@@ -52,7 +53,7 @@ class Animation:
     """With False it stays on its last frame."""
     speed: NotNegative = 1.0
     """Multiplies the passing of time. 0 holds the frame."""
-    index: Annotated[int, Rule(lambda v: is_whole(v) and v >= 0, "a whole number, 0 or more")] = 0
+    index: Count = 0
     """State: which frame shows."""
     seconds: NotNegative = 0.0
     """State: how long that frame has shown."""

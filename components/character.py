@@ -7,6 +7,7 @@ from typing import Annotated
 from ecs_hyperview.components.rules import (
     ENTITY,
     NOT_NEGATIVE,
+    Count,
     Finite,
     NotNegative,
     Point,
@@ -15,13 +16,9 @@ from ecs_hyperview.components.rules import (
     Share,
     component,
     is_finite,
-    is_whole,
     optional,
 )
 
-Count = Annotated[
-    int, Rule(lambda value: is_whole(value) and value >= 0, "a whole number, 0 or more")
-]
 _SLOPE = Rule(lambda value: is_finite(value) and 0 <= value <= 1.5, "from 0 to 1.5 radians")
 
 

@@ -91,6 +91,7 @@ COLOR = Rule(
     lambda value: len(value) == 3 and all(map(BYTE.accepts, value)), "three numbers from 0 to 255"
 )
 ENTITY = Rule(lambda value: is_whole(value) and value > 0, "an entity")
+COUNT = Rule(lambda value: is_whole(value) and value >= 0, "a whole number, 0 or more")
 
 Finite = Annotated[float, FINITE]
 NotNegative = Annotated[float, NOT_NEGATIVE]
@@ -99,6 +100,7 @@ Share = Annotated[float, SHARE]
 Point = Annotated[tuple[float, float], POINT]
 Color = Annotated[tuple[int, int, int], COLOR]
 Entity = Annotated[int, ENTITY]
+Count = Annotated[int, COUNT]
 
 CHECKED: dict[type, dict[str, Rule]] = {}
 """Every class marked by `component`, with the rule of each field that has one."""

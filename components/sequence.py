@@ -6,8 +6,10 @@ from dataclasses import KW_ONLY, dataclass, field
 from typing import Annotated, Any, TypeAlias, TypeVar, TypeVarTuple
 
 from ecs_hyperview.components.rules import (
+    COUNT,
     ENTITY,
     NOT_NEGATIVE,
+    Count,
     NotNegative,
     Rule,
     component,
@@ -18,7 +20,6 @@ from ecs_hyperview.components.timer import Tween
 
 _Args = TypeVarTuple("_Args")
 _Event = TypeVar("_Event")
-_COUNT = Rule(lambda value: is_whole(value) and value >= 0, "a whole number, 0 or more")
 _FUNCTION = Rule(
     lambda value: callable(value) and not inspect.isgeneratorfunction(value),
     "a function, given without brackets and with no `yield`",
@@ -107,10 +108,10 @@ class Repeat:
     """Runs its steps in order, `times` over or else for ever."""
 
     steps: Annotated[tuple[Any, ...], _STEPS]
-    times: Annotated[int | None, optional(_COUNT)]
+    times: Annotated[int | None, optional(COUNT)]
 
     def __init__(self, *steps: "Steps", times: int | None = None) -> None:
-        _require(optional(_COUNT), "Repeat's times", times)
+        _require(optional(COUNT), "Repeat's times", times)
         self.steps, self.times = tuple(map(as_step, steps)), times
 
 
@@ -127,7 +128,7 @@ class Progress:
     begun: bool = False
     seconds: NotNegative = 0.0
     """Spent in a Wait."""
-    count: Annotated[int, _COUNT] = 0
+    count: Count = 0
     """How many of a Repeat's steps have begun, over all of its rounds."""
     tween: Annotated[int | None, optional(ENTITY)] = None
     heard: bool = False

@@ -1,11 +1,9 @@
 """Ground that is its picture's solid pixels, and can be carved."""
 
 from dataclasses import KW_ONLY, dataclass, field
-from typing import Annotated, Any
+from typing import Any
 
-from ecs_hyperview.components.rules import Entity, Rule, component, is_whole
-
-_PLACE = Rule(lambda value: is_whole(value) and value >= 0, "a whole number, 0 or more")
+from ecs_hyperview.components.rules import Count, Entity, component
 
 
 @component
@@ -30,9 +28,9 @@ class TerrainWall:
     terrain: Entity
     """The entity that has the Terrain."""
     _: KW_ONLY
-    column: Annotated[int, _PLACE]
+    column: Count
     """Of the square of the picture in which it lies."""
-    row: Annotated[int, _PLACE]
+    row: Count
     """Of that square."""
 
 

@@ -4,11 +4,12 @@ from dataclasses import KW_ONLY, dataclass, fields
 from os import PathLike
 from typing import Annotated, Any
 
+from ecs_hyperview.components.gob import IMAGE
 from ecs_hyperview.components.paint import PAINT, Paint, rgba
 from ecs_hyperview.components.picture import ImageRef
+from ecs_hyperview.components.records import check_record
 from ecs_hyperview.components.rules import Rule, is_finite, is_whole, optional, rule_of
 from ecs_hyperview.components.text import FONT, SIZE
-from ecs_hyperview.components.widgets import IMAGE
 
 MAX_TRIM = 200
 """Pixels of a radius, a rim or a shadow."""
@@ -24,11 +25,9 @@ _SOUND = optional(Rule(lambda it: isinstance(it, str | PathLike), "the name of a
 
 def _settle(instance: Any) -> None:
     """Checks each field, and makes it hashable."""
+    check_record(instance)
     for field in fields(instance):
         rule, value = rule_of(type(instance), field.type), getattr(instance, field.name)
-        if rule and not rule.allows(value):
-            name = f"{type(instance).__name__}.{field.name}"
-            raise ValueError(f"{name} is {value!r}; it must be {rule.wanted}")
         if rule and rule.accepts is PAINT.accepts:
             object.__setattr__(instance, field.name, rgba(value))
         elif isinstance(value, list):

@@ -5,15 +5,17 @@ Games make and change them through `hv.ui`, so only the events are public.
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from os import PathLike
 from typing import Annotated, Any, Literal
 
+from ecs_hyperview.components.gob import IMAGE
 from ecs_hyperview.components.paint import PAINT
-from ecs_hyperview.components.picture import ImageRef, MadePicture
+from ecs_hyperview.components.picture import ImageRef
 from ecs_hyperview.components.rules import (
+    COUNT,
     ENTITY,
     NOT_NEGATIVE,
     POSITIVE,
+    Count,
     Entity,
     Finite,
     NotNegative,
@@ -27,8 +29,6 @@ from ecs_hyperview.components.rules import (
 from ecs_hyperview.components.text import ALIGN, MAX_CHARACTERS, SIZE, WORDS
 
 Align = Literal["left", "center", "right"]
-IMAGE = Rule(lambda image: isinstance(image, str | PathLike | MadePicture), "a picture or its name")
-_COUNT = Rule(lambda value: is_whole(value) and value >= 0, "a whole number, 0 or more")
 _CALLBACK = optional(Rule(callable, "a function, given without brackets"))
 _ENTITIES = Rule(lambda it: isinstance(it, tuple) and all(map(ENTITY.accepts, it)), "entities")
 _OPTIONS = Rule(lambda it: isinstance(it, tuple) and it, "one or more options")
@@ -36,7 +36,6 @@ _LENGTH = Rule(lambda n: is_whole(n) and 1 <= n <= MAX_CHARACTERS, f"from 1 to {
 _BOOL = Rule(lambda value: isinstance(value, bool), "True or False")
 
 Words = Annotated[str, WORDS]
-Count = Annotated[int, _COUNT]
 Callback = Annotated[Callable[..., object] | None, _CALLBACK]
 _Length = Annotated[float | None, optional(NOT_NEGATIVE)]
 _MaybeEntity = Annotated[int | None, optional(ENTITY)]
@@ -75,7 +74,7 @@ class UiMenu:
     overlay: bool = False
     """Whether earlier menus show behind it, dimmed."""
     pause: bool = False
-    player: Annotated[int | None, optional(_COUNT)] = None
+    player: Annotated[int | None, optional(COUNT)] = None
     on_back: Callback = None
     focus: _MaybeEntity = None
     down: _MaybeEntity = None

@@ -14,8 +14,7 @@ from PIL import ExifTags, Image, ImageFile, UnidentifiedImageError
 
 from ecs_hyperview.assets import png
 from ecs_hyperview.assets.aseprite.reading import draw_sprite, read_sprite
-from ecs_hyperview.assets.limits import DEFAULT_FRAME_SECONDS, MAX_FRAMES
-from ecs_hyperview.assets.limits import MAX_PIXELS as MAX_PIXELS
+from ecs_hyperview.assets.limits import DEFAULT_FRAME_SECONDS, MAX_FRAMES, MAX_PIXELS
 from ecs_hyperview.assets.picture import Pixels
 from ecs_hyperview.assets.text import read_bytes
 from ecs_hyperview.errors import BadFileError, HyperViewError

@@ -9,8 +9,8 @@ from weakref import WeakKeyDictionary
 import numpy as np
 from PIL import Image
 
-from ecs_hyperview.assets.decoding import MAX_PIXELS
 from ecs_hyperview.assets.library import Assets
+from ecs_hyperview.assets.limits import MAX_PIXELS
 from ecs_hyperview.assets.picture import Picture
 from ecs_hyperview.components.picture import Cut, ImageRef, Region
 from ecs_hyperview.saves.problems import Fault, at, expect, shown
