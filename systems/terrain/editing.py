@@ -12,7 +12,7 @@ from ecs_hyperview.components.rules import FINITE, NOT_NEGATIVE, Rule, require_p
 from ecs_hyperview.components.terrain import Loosened, Terrain, TerrainWall
 from ecs_hyperview.core.world import World
 from ecs_hyperview.geometry.arrays import Floats
-from ecs_hyperview.geometry.surface import SOLID
+from ecs_hyperview.kernel.surface.contours import SOLID
 from ecs_hyperview.systems.terrain.brushes import Imprint, disc_imprint, picture_imprint
 from ecs_hyperview.systems.terrain.loose import cut_off, lift
 from ecs_hyperview.systems.terrain.system import install

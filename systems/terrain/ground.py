@@ -11,7 +11,8 @@ from shapely import Polygon
 from ecs_hyperview.assets.painting import sample, unpack_pixels
 from ecs_hyperview.assets.picture import Picture, Pixels
 from ecs_hyperview.geometry.arrays import Floats
-from ecs_hyperview.geometry.surface import trace_square
+from ecs_hyperview.geometry.colliders import MAX_CORNERS
+from ecs_hyperview.kernel.surface.squares import trace_square
 
 SIDE = 128
 """Of a square, in pixels. Saves depend on it."""
@@ -98,16 +99,19 @@ class Ground:
                 reshaped |= self._forget_areas(both)
         return reshaped
 
+    def outlines(self, square: Square) -> list[list[tuple[float, float]]]:
+        """The solid parts of a square, which for this begins half a pixel earlier both ways."""
+        left, top = square[0] * SIDE - 1, square[1] * SIDE - 1
+        right, bottom = min(left + SIDE, self.width) + 1, min(top + SIDE, self.height) + 1
+        if min(square) < 0 or right - left < 2 or bottom - top < 2:
+            return []
+        alpha = np.ascontiguousarray(self.read((left, top, right, bottom))[..., 3])
+        return trace_square(alpha, left + 0.5, top + 0.5, MAX_CORNERS)
+
     def areas(self, square: Square) -> list[Polygon]:
-        """The solid areas of a square, which for this begins half a pixel earlier both ways."""
+        """Its `outlines` in shapely's form."""
         if square not in self._areas:
-            left, top = square[0] * SIDE - 1, square[1] * SIDE - 1
-            right, bottom = min(left + SIDE, self.width) + 1, min(top + SIDE, self.height) + 1
-            inside = min(square) >= 0 and right - left > 1 and bottom - top > 1
-            alpha = self.read((left, top, right, bottom))[..., 3] if inside else None
-            self._areas[square] = (
-                [] if alpha is None else trace_square(alpha, left + 0.5, top + 0.5)
-            )
+            self._areas[square] = list(map(Polygon, self.outlines(square)))
         return self._areas[square]
 
     def traced_squares(self, box: Box | None = None) -> list[Square]:

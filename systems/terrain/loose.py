@@ -18,7 +18,8 @@ from ecs_hyperview.components.physics import Physics
 from ecs_hyperview.components.pixel_picture import PixelPicture
 from ecs_hyperview.core.world import World
 from ecs_hyperview.geometry.arrays import Floats
-from ecs_hyperview.geometry.surface import SOLID, TOLERANCE
+from ecs_hyperview.kernel.surface.contours import SOLID
+from ecs_hyperview.kernel.surface.smoothing import TOLERANCE
 from ecs_hyperview.systems.terrain.ground import Ground, Square
 from ecs_hyperview.systems.terrain.terrains import Land
 
@@ -98,7 +99,8 @@ def _joined(areas: Areas, start: Node) -> Iterator[Node]:
         (column, row), index = node = heappop(waiting)[1]
         yield node
         area = areas((column, row))[index]
-        for square in ((column, row + 1), (column - 1, row), (column + 1, row), (column, row - 1)):
+        for across, down in ((0, 0), (0, 1), (-1, 0), (1, 0), (0, -1)):
+            square = column + across, row + down
             others = areas(square)
             for other in (
                 np.flatnonzero(shapely.intersects(area, others)).tolist() if others else ()

@@ -7,15 +7,12 @@ from dataclasses import replace
 from itertools import zip_longest
 from typing import TypeAlias
 
-import shapely
-
 from ecs_hyperview.components.gob import Gob
 from ecs_hyperview.components.outline import Filter, Outline
 from ecs_hyperview.components.physics import Physics
 from ecs_hyperview.components.spline import Spline
 from ecs_hyperview.components.terrain import TerrainWall
 from ecs_hyperview.core.world import World
-from ecs_hyperview.geometry.colliders import simple_pieces
 from ecs_hyperview.systems.bodies import BodyCache, Parts
 from ecs_hyperview.systems.terrain.ground import Ground, Square
 from ecs_hyperview.systems.terrain.layout import TerrainLayout
@@ -64,17 +61,13 @@ class TerrainWalls:
         plan: Plan = {square: [] for square in sorted(squares)}
         own = self._of.get(entity, {})
         count = self._counts.get(entity, 0) - sum(len(own.get(square, ())) for square in plan)
-        areas: list[shapely.Polygon] = []
-        places: list[Square] = []
-        for square in plan if layout.across and layout.down else ():
-            areas += ground.areas(square)
-            places += [square] * (len(areas) - len(places))
-            _require_few(entity, count + len(areas))
-        for made, (index, piece) in enumerate(simple_pieces(areas), start=1):
-            _require_few(entity, count + made)
-            points = shapely.get_coordinates(piece)[:-1] * (layout.across, layout.down)
-            points += (layout.left, layout.top)
-            plan[places[index]].append(tuple(map(tuple, points.tolist())))
+        *_, left, top, across, down = layout
+        for square in plan if across and down else ():
+            for outline in ground.outlines(square):
+                plan[square].append(
+                    tuple([(left + x * across, top + y * down) for x, y in outline])
+                )
+            _require_few(entity, count := count + len(plan[square]))
         return plan
 
     def build(self, entity: int, plan: Plan) -> None:

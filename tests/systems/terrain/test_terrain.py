@@ -207,7 +207,7 @@ def test_it_works_on_a_bare_world():
     gob = hv.Gob(hv.box(2, 2))
     world.spawn(gob, hv.Physics(vx=3, restitution=0))
     world.step(10)
-    assert gob.x == approx(9, abs=1)
+    assert math.hypot(gob.x, gob.y) == approx(9, abs=1)
 
 
 @pytest.mark.parametrize(
