@@ -26,13 +26,18 @@ Start = Callable[[], Callable[[], object]]
 """Starts a steady level, and returns the function that stops it."""
 
 
-def ours(folder: Path) -> Start:
+def ours(folder: Path, preload: bool = True) -> Start:
     import ecs_hyperview as hv
 
     scene = hv.Scene(assets=folder)
-    scene.audio.preload("level.wav")
+    if preload:
+        scene.audio.preload("level.wav")
     scene.audio.open()
     return lambda: scene.audio.play("level.wav", loop=True).stop
+
+
+def no_preload(folder: Path) -> Start:
+    return ours(folder, False)
 
 
 def pyglet_players(folder: Path) -> Start:
@@ -65,7 +70,7 @@ def python_callback(_: Path) -> Start:
     return start
 
 
-DESIGNS = {function.__name__: function for function in (ours, pyglet_players, python_callback)}
+DESIGNS = {it.__name__: it for it in (ours, no_preload, pyglet_players, python_callback)}
 
 
 def play(design: str, folder: Path) -> None:

@@ -33,7 +33,10 @@ class Device:
         self, callback: int, mix: Callable[[int], Any], backend: str | None = None
     ) -> None:
         """`callback` is the address of a C function, or 0 to have `mix` called instead."""
-        from miniaudio import ffi, lib
+        # The bare binding. `miniaudio` adds nothing that we use, and takes 30 ms to import.
+        from _miniaudio import ffi, lib
+
+        lib.init_miniaudio()
 
         def from_python(_device: object, out: Any, _input: object, count: int) -> None:
             ffi.buffer(out, count * 8)[:] = mix(count).tobytes()

@@ -87,7 +87,7 @@ def test_a_device_that_goes_is_one_warning_and_sound_returns_with_it(rig, monkey
 
 def test_a_library_that_fails_gives_one_warning(rig, monkeypatch):
     audio, _ = rig
-    monkeypatch.setitem(sys.modules, "miniaudio", None)
+    monkeypatch.setitem(sys.modules, "_miniaudio", None)
     audio.open()
     with pytest.warns(UserWarning, match="without sound") as caught:
         audio.play("hum.wav"), audio.update(), audio.play_music("hum.wav")
@@ -103,7 +103,7 @@ if sys.argv[1]:
     speaker.Device = functools.partial(speaker.Device, backend=sys.argv[1])
 audio = hv.Scene().audio
 audio.play_music("hum.wav")
-assert "miniaudio" not in sys.modules
+assert "_miniaudio" not in sys.modules
 audio.open()
 time.sleep(0.2)
 """
