@@ -1,7 +1,5 @@
 """A streak behind something that moves."""
 
-import math
-from contextlib import suppress
 from dataclasses import KW_ONLY, dataclass
 from typing import Annotated, Any
 
@@ -16,18 +14,14 @@ from ecs_hyperview.components.rules import (
     is_finite,
     is_point,
 )
+from ecs_hyperview.kernel.fields.screening import are_plain_points
 
 MAX_SECONDS = 10
 
 
 def _are_points(points: Any) -> bool:
     """Every trail is new in every step, so the usual case takes no Python call for each point."""
-    if type(points) is tuple and set(map(type, points)) == {tuple}:
-        with suppress(TypeError, ValueError, OverflowError):
-            xs, ys = zip(*points, strict=True)
-            if math.hypot(*xs, *ys) <= LARGEST:
-                return True
-    return all(map(is_point, points))
+    return are_plain_points(points, LARGEST) or all(map(is_point, points))
 
 
 _SECONDS = Rule(lambda time: is_finite(time) and 0 <= time <= MAX_SECONDS, f"0 to {MAX_SECONDS}")

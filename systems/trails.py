@@ -1,26 +1,29 @@
 """Remembers where each Gob with a Trail has been, and draws the stroke."""
 
 from collections.abc import Iterator
-from itertools import chain
 
 import numpy as np
 
 from ecs_hyperview.components.gob import Gob
+from ecs_hyperview.components.material import Material
 from ecs_hyperview.components.paint import rgba
 from ecs_hyperview.components.rules import check
 from ecs_hyperview.components.trail import Trail
 from ecs_hyperview.core.settings import Settings
 from ecs_hyperview.core.system import System
 from ecs_hyperview.core.world import World
-from ecs_hyperview.geometry.arrays import owners_of, spread
 from ecs_hyperview.graphics.paths import path_quads
 from ecs_hyperview.graphics.quads import Quads, premultiply
 from ecs_hyperview.graphics.view import Viewpoint
+from ecs_hyperview.kernel.quads.streaks import streak_edges
 from ecs_hyperview.systems import render
-from ecs_hyperview.systems.render import BLEND_STYLES, Mirror, Stage, blend_code_of
+from ecs_hyperview.systems.render import BLEND_STYLES, Mirror, Stage, blend_code_of, rows_among
 
 LONGEST_SHARE = 0.5
 """A move of more than this share of the picture's shorter side is a jump, and leaves no trail."""
+
+_NUMBERS = ("seconds", "width", "end_width", "end_opacity", "z")
+SECONDS, WIDTH, END_WIDTH, END_OPACITY, Z, COLOR = range(6)
 
 
 def install(world: World) -> None:
@@ -36,52 +39,48 @@ class TrailSystem(System):
     def install(self) -> None:
         self.world.use(render.install)
         self._table = self.world.table(Trail, Gob)
-        self._mirror = Mirror(self._table, 0, ())
+        self._mirror = Mirror(self._table, COLOR + 4, _NUMBERS, ("color",))
         self.world.resource(Stage).add_source(self._quads, under=True)
 
     def process(self) -> None:
-        table = self._table
-        for entity, trail, gob in zip(table.entities, *table.columns, strict=True):
-            check(entity, trail, ("seconds",))
-            trail.points = ((gob.x, gob.y), *trail.points[: _steps(self.world, trail)])
+        table, step_seconds = self._table, self.world.step_seconds
+        if not table.entities:
+            return
+        self._mirror.update(self._convert)
+        kept = np.rint(self._mirror.data[:, SECONDS] / step_seconds).astype(np.int64).tolist()
+        for trail, gob, steps in zip(*table.columns, kept, strict=True):
+            trail.points = ((gob.x, gob.y), *trail.points[:steps])
+
+    def _convert(self, rows: list[int]) -> None:
+        self._mirror.data[rows, COLOR:] = [rgba(self._table.columns[0][row].color) for row in rows]
 
     def _quads(self, world: World, view: Viewpoint) -> Iterator[Quads]:
-        self._mirror.update()
-        poses = world.resource(Stage).gobs.poses(view, self._table.entities, np.inf)
+        self._mirror.update(self._convert)
+        poses = world.resource(Stage).gobs.poses(view, self._mirror.entities, np.inf)
         if poses is None:
             return
-        every = [self._table.columns[0][row] for row in poses.rows.tolist()]
-        rows = np.flatnonzero([len(trail.points) > 1 for trail in every] & (poses.opacity > 0))
-        if not len(rows):
-            return
-        trails = [every[row] for row in rows.tolist()]
-        counts = np.array([len(trail.points) - 1 for trail in trails])
-        owners, age = owners_of(counts), spread(np.zeros_like(counts), counts)
-        numbers = chain.from_iterable(chain.from_iterable(trail.points for trail in trails))
-        points = np.fromiter(numbers, float).reshape(-1, 2)
-        at = np.arange(len(owners)) + owners
-        edges = np.column_stack([points[at], points[at + 1], np.empty((len(at), 4))])
+        data, trails = self._mirror.data[poses.rows], self._table.columns[0]
+        points = [trails[row].points for row in poses.rows.tolist()]
+        steps = np.maximum(np.rint(data[:, SECONDS] / world.step_seconds), 1)
+        radii, fade = data[:, WIDTH : END_WIDTH + 1] / 2, data[:, END_OPACITY]
+        looks = np.column_stack([poses.x, poses.y, steps, radii, fade, poses.hud])
         longest = min(world.resource(Settings).size) * LONGEST_SHARE / min(view.zoom, 1)
-        jumps = np.hypot(*(edges[:, :2] - edges[:, 2:4]).T) > longest
-        # Between two steps the Gob has not yet reached the latest point.
-        edges[age == 0, :2] = np.column_stack([poses.x[rows], poses.y[rows]])
-        looks = [
-            (_steps(world, t) or 1, t.width / 2, t.end_width / 2, t.end_opacity) for t in trails
-        ]
-        steps, head, tail, fade = np.array(looks)[owners].T[:, :, None]
-        spent = ((np.column_stack([age, age + 1]) - (1 - view.fraction)) / steps).clip(0, 1)
-        edges[:, 4:6], edges[:, 6:] = head + (tail - head) * spent, 1 + (fade - 1) * spent
-        edges[jumps, 2:4], edges[jumps, 6:] = edges[jumps, :2], 0
-        hud = poses.hud[rows]
-        quads, paths = path_quads(edges, counts, np.zeros(len(rows), np.bool_), view.magnify(hud))
-        entities = poses.entity[rows]
-        quads.entity, quads.hud = entities[paths], hud[paths]
-        quads.z = (poses.z[rows] + [trail.z for trail in trails])[paths]
-        quads.color = premultiply([rgba(t.color) for t in trails], poses.opacity[rows])[paths]
-        codes = np.array([blend_code_of(world, entity) for entity in entities.tolist()])
-        quads.style, quads.styles = codes[paths], BLEND_STYLES
+        try:
+            edges, counts = streak_edges(points, looks, 1.0 - view.fraction, longest, view.rect)
+        except (TypeError, ValueError, OverflowError):
+            for entity, trail in zip(self._table.entities, trails, strict=True):
+                check(entity, trail)  # To name the one whose points are bad.
+            raise
+        if not len(rows := np.flatnonzero(counts)):
+            return
+        magnify = view.magnify(poses.hud[rows])
+        quads, paths = path_quads(edges, counts[rows], np.zeros(len(rows), np.bool_), magnify)
+        rows = rows[paths]
+        quads.entity, quads.hud = poses.entity[rows], poses.hud[rows]
+        quads.z = (poses.z + data[:, Z])[rows]
+        quads.color = premultiply(data[:, COLOR:], poses.opacity).take(rows, axis=0)
+        codes = np.zeros(len(data), np.int64)
+        for row in rows_among(poses.entity, world.table(Trail, Material).entities)[0].tolist():
+            codes[row] = blend_code_of(world, int(poses.entity[row]))
+        quads.style, quads.styles = codes[rows], BLEND_STYLES
         yield quads
-
-
-def _steps(world: World, trail: Trail) -> int:
-    return round(trail.seconds / world.step_seconds)

@@ -1,6 +1,6 @@
 """The components of a query as rows of numbers, kept up to date by the field reader."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 import numpy as np
 
@@ -14,14 +14,20 @@ class Mirror:
     """A row for each entity of a table, in id order, from the table's first component.
 
     The first columns hold the fields named in `numbers`. The rest are the owner's: they start as 0,
-    and move with their row.
+    and move with their row. `fields` are the others to follow, by default all.
     """
 
-    def __init__(self, table: Table, columns: int, numbers: tuple[str, ...]) -> None:
+    def __init__(
+        self,
+        table: Table,
+        columns: int,
+        numbers: tuple[str, ...],
+        fields: Iterable[str] | None = None,
+    ) -> None:
         self.table = table
         self.entities: Ints = np.empty(0, np.int64)
         self.data: Floats = np.zeros((0, columns))
-        self._reader = reader_for(table.types[0], numbers)
+        self._reader = reader_for(table.types[0], numbers, fields)
         self._numbers = len(numbers)
         self._listed: list[int] = []
         self._version = -1

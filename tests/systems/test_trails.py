@@ -62,3 +62,17 @@ def test_a_trail_is_saved(small):
 def test_a_bad_point_among_good_ones_is_refused(scene, bad):
     with pytest.raises(ValueError, match=r"Trail\.points"):
         scene.spawn(hv.Gob(), hv.Trail(points=((0, 0), bad, (5.5, 5))))
+
+
+def test_a_trail_shows_while_its_gob_or_its_whole_middle_line_is_out_of_view(small):
+    comet(small, end_width=8, end_opacity=1)
+    below = comet(small, width=20, end_width=20, end_opacity=1)
+    small.get(below, hv.Gob).y = 105
+    small.step(25)
+    assert shot(small)[[50, 97], 180].tolist() == [list(RED)] * 2
+
+
+def test_a_bad_point_that_is_written_is_refused_by_the_frame(small):
+    small.get(comet(small), hv.Trail).points = ((0, 0), (1, float("nan")))
+    with pytest.raises(ValueError, match=r"Trail\.points"):
+        small.draw()

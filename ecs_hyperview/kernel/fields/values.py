@@ -60,6 +60,8 @@ def contents_of(value: object, depth: int) -> Contents | None:
     kind = type(value)
     if kind is float or kind is int or kind is bool or kind is str or value is None:
         return None
+    if kind is tuple and _is_numbers(value, depth):  # type: ignore[arg-type]
+        return None
     inner = []
     if isinstance(value, (list, tuple, dict)):
         items = _items_of(value)
@@ -75,6 +77,16 @@ def contents_of(value: object, depth: int) -> Contents | None:
     contents: Contents = Contents.__new__(Contents)
     contents.value, contents.items, contents.inner = value, items, inner
     return contents
+
+
+@cfunc
+def _is_numbers(items: tuple[Any, ...], depth: int) -> bool:
+    """Whether it holds only numbers and tuples of them. This makes no lists, so it is quick."""
+    for item in items:
+        if type(item) is not float and type(item) is not int:  # noqa: SIM102
+            if type(item) is not tuple or depth <= 1 or not _is_numbers(item, depth - 1):
+                return False
+    return True
 
 
 @cfunc

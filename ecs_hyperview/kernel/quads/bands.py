@@ -21,6 +21,24 @@ LOWEST_BAND = 4.0
 MOST_BANDS = 256
 EDGES_A_BAND = 3
 
+FARTHEST_PIXELS = 1e15
+"""No point is further than this from its path's first, so that its square fits a 32-bit float."""
+
+
+def edges_in_pixels(
+    edges: NDArray[np.float64], starts: NDArray[np.int64], magnify: NDArray[np.float64]
+) -> None:
+    """Measures each path's edges, in place, from its first point and in the target's pixels."""
+    count: int = len(magnify)
+    edge, start, scale = doubles_of(edges), longs_of(starts), doubles_of(magnify)
+    for path in range(count):
+        x, y = edge[8 * start[path]], edge[8 * start[path] + 1]
+        for at in range(8 * start[path], 8 * start[path + 1], 8):
+            edge[at], edge[at + 1] = edge[at] - x, edge[at + 1] - y
+            edge[at + 2], edge[at + 3] = edge[at + 2] - x, edge[at + 3] - y
+            for to in range(at, at + 6):
+                edge[to] = min(max(edge[to] * scale[path], -FARTHEST_PIXELS), FARTHEST_PIXELS)
+
 
 def cut_bands(
     edges: NDArray[np.float64], starts: NDArray[np.int64]
