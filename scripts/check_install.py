@@ -108,7 +108,7 @@ class Stranger:
 def call(*command: str | Path, cwd: Path, **variables: str) -> str:
     """Runs a command that must succeed, and returns all that it printed."""
     start = time.monotonic()
-    kept = {k: v for k, v in os.environ.items() if not k.startswith(("PYTHONPATH", "HYPERVIEW_"))}
+    kept = {k: v for k, v in os.environ.items() if not k.startswith(("PYTHON", "HYPERVIEW_"))}
     done = subprocess.run(
         command,
         cwd=cwd,
