@@ -115,7 +115,7 @@ def _attribute(node: ast.AnnAssign, classes: set[str]) -> str:
     name, written = ast.unparse(node.target), ast.unparse(node.annotation).strip("'")
     kind = written.removesuffix(" | None").partition("[")[0]
     if written in _NUMBERS:
-        kind = _NUMBERS[kind]
+        kind = "Flag" if written == "bool" else _NUMBERS[kind]
     elif kind not in _VIEWS | _BUILT_IN | classes or " | " in written.removesuffix(" | None"):
         kind = "object"
     visibility = "private" if kind in _VIEWS or name.startswith("_") else "public"

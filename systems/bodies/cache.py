@@ -201,7 +201,7 @@ class BodyCache:
 
     def jumped(self, entity: int) -> None:
         """Says that the Gob was put where it is, so that getting there is not a velocity."""
-        parts = self._world.components(entity) if self._world.alive(entity) else {}
+        parts = self._world.components(entity)
         if Gob in parts and (Physics in parts or asks_for_contacts(parts)):
             gob = parts[Gob]
             self._placed[entity] = (gob.x, gob.y, gob.angle)

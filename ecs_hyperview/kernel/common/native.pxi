@@ -12,6 +12,10 @@ from libc.string cimport strchr
 
 ctypedef unsigned long long Bits
 
+cdef extern from *:
+    # An attribute that is a bool. It takes one byte where a bint takes four.
+    ctypedef bint Flag "_Bool"
+
 
 cdef void* _start(object array, const char* formats, Py_ssize_t size, str name) except? NULL:
     cdef Py_buffer view

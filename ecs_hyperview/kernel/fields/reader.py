@@ -75,7 +75,7 @@ class FieldReader(Shadow):
     ) -> None:
         if fields is None:
             fields = [field.name for field in dataclasses.fields(kind)]
-        # Python keeps slots in this order too, which lets one memcmp compare them all.
+        # Python keeps slots in this order too, which lets them be compared as one block.
         self.names = tuple(sorted({*fields, *numbers}))
         super().__init__(len(self.names))
         self._slots = Slots(kind, self.names)

@@ -45,18 +45,21 @@ class Shadow:
         if self._count == len(self._start_array):
             self._start_array = np.tile(self._start_array, 2)
             self._starts = longs_of(self._start_array)
-        if row < self._count:
-            self._start_array[row + 1 : self._count + 1] = self._start_array[row : self._count]
-        self._starts[row] = self._spare.pop()
+        starts = self._starts
+        for later in range(self._count, row, -1):
+            starts[later] = starts[later - 1]
+        starts[row] = self._spare.pop()
         self._count += 1
         self.parts.insert(row, part)
 
     def delete(self, row: int) -> None:
         """Removes a row, as a list does."""
         self._require_row(row, self._count)
-        start = self._starts[row]
+        starts = self._starts
+        start = starts[row]
         self._count -= 1
-        self._start_array[row : self._count] = self._start_array[row + 1 : self._count + 1]
+        for later in range(row, self._count):
+            starts[later] = starts[later + 1]
         released = [self.parts.pop(row), self._clear(start)]
         self._spare.append(start)
         if self._count == 0:

@@ -37,6 +37,18 @@ cdef extern from *:
         return !overflow && whole <= (1LL << 53) && whole >= -(1LL << 53);
     }
 
+    /* memcmp, without the cost of calling it for so few bytes. */
+    static inline int hv_same(PyObject **these, PyObject **those, Py_ssize_t count) {
+        size_t *a = (size_t *)these, *b = (size_t *)those, even = 0, odd = 0;
+        Py_ssize_t i;
+        for (i = 0; i + 4 <= count; i += 4) {
+            even |= (a[i] ^ b[i]) | (a[i + 2] ^ b[i + 2]);
+            odd |= (a[i + 1] ^ b[i + 1]) | (a[i + 3] ^ b[i + 3]);
+        }
+        for (; i < count; i++) even |= a[i] ^ b[i];
+        return !(even | odd);
+    }
+
     #define hv_sets_plainly(kind) (((PyTypeObject *)(kind))->tp_setattro == PyObject_GenericSetAttr)
     #define hv_is(part, kind) ((PyObject *)Py_TYPE(part) == (kind))
     #define hv_slot(part, offset) ((PyObject **)((char *)(part) + (offset)))
@@ -50,6 +62,7 @@ cdef extern from *:
     """
     Py_ssize_t hv_offset(object kind, object descriptor)
     bint hv_number(PyObject* value, double* number)
+    bint hv_same(PyObject** these, PyObject** those, Py_ssize_t count)
     bint hv_sets_plainly(object kind)
     bint hv_is(PyObject* part, PyObject* kind)
     PyObject** hv_slot(PyObject* part, Py_ssize_t offset)
@@ -107,7 +120,7 @@ cdef class Slots:
     cdef inline bint equals(self, PyObject* part, PyObject** seen) noexcept:
         cdef Py_ssize_t field
         if self.packed:
-            return memcmp(hv_slot(part, self.offsets[0]), seen, self.width * sizeof(PyObject*)) == 0
+            return hv_same(hv_slot(part, self.offsets[0]), seen, self.width)
         for field in range(self.width):
             if hv_slot(part, self.offsets[field])[0] != seen[field]:
                 return False

@@ -11,8 +11,8 @@ from ecs_hyperview.kernel.physics.tree import NO_NODE
 ANY_NORMAL = -2.0
 ONE_NORMAL = 0.999999
 """Cosines for `find_contact`."""
-BODY_LINES = 10
-"""About how many cache lines a Body fills."""
+BODY_LINES = 8
+"""About how many cache lines of a Body every step reads."""
 _SWEPT_LINES = 6
 """Those that a sweep reads."""
 JUST_PUT = 1e40
@@ -42,6 +42,18 @@ class Body(Solid):
     moving: bool
     in_contact: bool
     """Whether it has `contacts`."""
+    driven: bool
+    awake: bool
+    unsettled: bool
+    struck: bool
+    shoved: bool
+    carried: bool
+    """Out of impacts, but in the way of a moving wall: from here on only walls count."""
+    stops: bool
+    solid: bool
+    physical: bool
+    partial: bool
+    """Whether `near` is to be found anew: a crowd kept some out, or its box is too large."""
     family: int
     """The entity at the top of its chain of parents."""
     contacts: "list[Contact]"
@@ -53,9 +65,12 @@ class Body(Solid):
     right: float
     bottom: float
     """Its box in the index."""
-    leaf: int
-    row: int
-    """-1 once it is gone."""
+    regard: float
+    """How far beyond its shape something other than the solver wants its `near` to reach."""
+    bends: "list[float] | None"
+    """For each corner in this step's path: the time, then the way from there to its end."""
+    last_angle: float
+    """As physics last left it."""
 
     vx: float
     vy: float
@@ -70,30 +85,20 @@ class Body(Solid):
     calm: int
     """The steps for which its contacts have held it still."""
     impacts: int
-    version: int
-    """Rises with each new leg."""
-    driven: bool
-    awake: bool
-    unsettled: bool
-    struck: bool
-    shoved: bool
-    carried: bool
-    """Out of impacts, but in the way of a moving wall: from here on only walls count."""
-    stops: bool
-    solid: bool
-    physical: bool
-    partial: bool
-    """Whether `near` is to be found anew: a crowd kept some out, or its box is too large."""
-    bends: "list[float] | None"
-    """For each corner in this step's path: the time, then the way from there to its end."""
+    max_speed: float
+    slot: int
+    """Room for whichever loop is running."""
     shift_x: float
     shift_y: float
     """Its whole movement, while sensors are tested."""
 
+    # A step in which it touches nothing reads none of the rest.
+    version: int
+    """Rises with each new leg."""
+    stamp: int
     inverse_mass: float
     restitution: float
     friction: float
-    max_speed: float
     kick: float
     """The least speed at which anything bounces off it."""
     gate_x: float
@@ -101,18 +106,12 @@ class Body(Solid):
     """At angle 0, a unit vector along which others pass through it; or 0."""
     flags: Bits
     mask: Bits
-    last_angle: float
-    """As physics last left it."""
     depth: float
     """Of its deepest overlap, while it is being pushed."""
-    regard: float
-    """How far beyond its shape something other than the solver wants its `near` to reach."""
     lookout: float
     """How far ahead of it its box in the index may reach."""
+    leaf: int
     layer: int
-    stamp: int
-    slot: int
-    """Room for whichever loop is running."""
 
     def __init__(self, rings: Rings, entity: int) -> None:
         Solid.__init__(self, rings, entity)
@@ -128,7 +127,7 @@ class Body(Solid):
         self.flags = self.mask = 0
         self.regard = 0.0
         self.kick = self.gate_x = self.gate_y = 0.0
-        self.family, self.leaf, self.row = entity, NO_NODE, -1
+        self.family, self.leaf = entity, NO_NODE
         self.partial = self.shoved = self.carried = self.in_contact = False
         self.max_speed, self.lookout, self.depth = INFINITY, 48.0, 0.0
 

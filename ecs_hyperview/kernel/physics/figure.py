@@ -97,10 +97,10 @@ class Figure:
         kept = 0
         for i in range(self.count):
             j = self.following[i]
-            if (
+            across: bool = abs(xs[i] + xs[j] - 2 * middle_x) <= 2 * half_x + abs(xs[i] - xs[j])
+            down: bool = abs(ys[i] + ys[j] - 2 * middle_y) <= 2 * half_y + abs(ys[i] - ys[j])
+            if across & down and (
                 max(xs[i] * axis_x + ys[i] * axis_y, xs[j] * axis_x + ys[j] * axis_y) >= least
-                and abs(xs[i] + xs[j] - 2 * middle_x) <= 2 * half_x + abs(xs[i] - xs[j])
-                and abs(ys[i] + ys[j] - 2 * middle_y) <= 2 * half_y + abs(ys[i] - ys[j])
             ):
                 self.chosen[kept] = i
                 kept += 1

@@ -12,6 +12,8 @@ LEAST_SIZE = 1e-5
 class Solid:
     """Rings that are stretched, then turned about an anchor. Their origin is its *centre*."""
 
+    row: int
+    """In the body table, or -1. It comes first, so that renumbering rows reads little."""
     half_x: float
     half_y: float
     """Half the size of an upright box about the centre that holds the shape."""
@@ -44,7 +46,7 @@ class Solid:
     thickness: float
 
     def __init__(self, rings: Rings, entity: int = 0) -> None:
-        self.entity, self.rings = entity, rings
+        self.entity, self.rings, self.row = entity, rings, -1
         self.angle = self.end_angle = self.turn = self.sin = 0.0
         self.cos = 1.0
         self.fit(rings, 0.0, 0.0, 1.0, 1.0)

@@ -77,7 +77,7 @@ class BodyStore(BodyColumns):
         self.slide(runs)
         kept: int = rows[0]
         for row in range(kept, self.count):
-            prefetch_item(self.bodies, row + 8, BODY_LINES)
+            prefetch_item(self.bodies, row + 16, 1)
             body = self.bodies[row]
             if body.row >= 0:
                 self.bodies[kept], body.row = body, kept
