@@ -135,7 +135,7 @@ class Audio:
         With `across_scenes` it goes on in whichever scene comes next, unless that has other music.
         """
         name, voice = os.fspath(name), self._music
-        if voice and voice.name == name and voice.loop and loop and voice.playing:
+        if voice and loop and _is_looping(voice, name):
             voice.fade_to(volume, fade_seconds)
         else:
             stream = SoundStream(self._assets.find(name, "sound"), loop)
@@ -223,7 +223,7 @@ class Audio:
     def _inherit(self, carried: Voice) -> None:
         carried.move_to(self._outlet)
         own, seconds = self._music, self._music_fade_seconds
-        if own and own.name == carried.name and own.loop and carried.loop and carried.playing:
+        if own and _is_looping(own, carried.name) and _is_looping(carried, own.name):
             carried.fade_to(own.volume, seconds or 0)
             own.track = carried.track
             self._music_goes_on = True
@@ -300,6 +300,11 @@ class Audio:
     def _lose(self, entity: int, gob: Gob) -> None:
         for voice in self._effects:
             voice.lose(entity, gob)
+
+
+def _is_looping(voice: Voice, name: str) -> bool:
+    """Whether it plays this file, and will go on doing so."""
+    return voice.name == name and voice.loop and voice.playing and not voice.track.stopping
 
 
 def install(world: World) -> None:

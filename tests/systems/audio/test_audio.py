@@ -168,6 +168,18 @@ def test_music_can_go_on_across_scenes_without_a_break(scene, audio, make, asks_
     assert not level.audio.mix(0.1).any()
 
 
+@pytest.mark.parametrize("in_a_new_scene", [False, True])
+def test_music_that_is_fading_out_starts_again_when_asked_for(scene, make, in_a_new_scene):
+    scene.audio.play_music("level.wav", across_scenes=True).stop(0.1)
+    if in_a_new_scene:
+        scene.stack.push(make())
+    audio = scene.stack.top.audio
+    audio.play_music("level.wav")
+    scene.stack.step()
+    audio.mix(0.2)
+    assert heard(audio) == [0.5, 0.5]
+
+
 def test_a_new_scene_crossfades_to_its_own_music(scene, audio, make):
     audio.play_music("level.wav", across_scenes=True)
     level = make()
