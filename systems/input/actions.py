@@ -15,6 +15,7 @@ from ecs_hyperview.systems.input.controls import (
     CONTROLS,
     EITHER_SIDE,
     HELD_LEVEL,
+    check_player,
     owned,
     owner,
     us_label,
@@ -95,6 +96,7 @@ class Actions:
     ) -> None:
         """Lays the player's choice over `bind`, in every scene of the stack. None removes it."""
         number = (self._player or 0) if player is None else player
+        check_player(number)
         chosen = self.devices.preferences.rebound.setdefault(number, {})
         if controls is None:
             chosen.pop(action, None)

@@ -2,6 +2,7 @@
 
 import functools
 import string
+from numbers import Integral
 
 DIRECTIONS = ("left", "right", "up", "down")
 KEYS = (
@@ -52,6 +53,11 @@ _LABELS = {
     **{left: f"Left {name.title()}" for name, (left, _) in EITHER_SIDE.items()},
     **{right: f"Right {name.title()}" for name, (_, right) in EITHER_SIDE.items()},
 }
+
+
+def check_player(number: int) -> None:
+    if not isinstance(number, Integral) or not 0 <= number < MAX_PLAYERS:
+        raise ValueError(f"there is no player {number!r}; players are 0 to {MAX_PLAYERS - 1}")
 
 
 def owned(control: str, player: int | None) -> str:

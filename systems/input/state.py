@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from numbers import Integral
 
 from ecs_hyperview.components.rules import Point, is_finite
 from ecs_hyperview.core.world import World
@@ -12,7 +11,7 @@ from ecs_hyperview.systems.input.controls import (
     HELD_LEVEL,
     MAX_COORDINATE,
     MAX_PASTE,
-    MAX_PLAYERS,
+    check_player,
     owner,
 )
 from ecs_hyperview.systems.input.devices import DROP, Devices, Signal
@@ -65,8 +64,7 @@ class Input(Actions):
 
     def player(self, n: int) -> PlayerInput:
         """One player, from 0, with bindings and a pad of their own. Player 0 has the scene's."""
-        if not isinstance(n, Integral) or not 0 <= n < MAX_PLAYERS:
-            raise ValueError(f"there is no player {n!r}; players are 0 to {MAX_PLAYERS - 1}")
+        check_player(n)
         for number in range(len(self._players), n + 1):
             self._players.append(PlayerInput(self._world, self.devices, ActionTable(), number))
         return self._players[n]

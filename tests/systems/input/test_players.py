@@ -166,3 +166,8 @@ def test_a_chord_that_only_a_pilot_knows_takes_no_press(scene):
     scene.input.tap("ctrl+z")
     scene.step()
     assert scene.input.pressed("z")
+
+
+def test_rebinding_for_a_player_who_cannot_exist_is_refused(scene):
+    with pytest.raises(ValueError, match="no player 16"):
+        scene.input.rebind("jump", "k", player=16)
