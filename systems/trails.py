@@ -63,7 +63,8 @@ class TrailSystem(System):
         points = [trails[row].points for row in poses.rows.tolist()]
         steps = np.maximum(np.rint(data[:, SECONDS] / world.step_seconds), 1)
         radii, fade = data[:, WIDTH : END_WIDTH + 1] / 2, data[:, END_OPACITY]
-        looks = np.column_stack([poses.x, poses.y, steps, radii, fade, poses.hud])
+        shift = poses.drift * view.parallax_shift(0, 0)
+        looks = np.column_stack([poses.x, poses.y, steps, radii, fade, poses.hud, shift])
         longest = min(world.resource(Settings).size) * LONGEST_SHARE / min(view.zoom, 1)
         try:
             edges, counts = streak_edges(points, looks, 1.0 - view.fraction, longest, view.rect)

@@ -8,6 +8,7 @@ from ecs_hyperview.graphics.quads import Quads
 from ecs_hyperview.kernel.quads.layout import (
     ANCHOR_X,
     ANGLE,
+    DRIFT_X,
     HEIGHT,
     OPACITY,
     RED,
@@ -49,6 +50,11 @@ class Poses:
     def anchor(self) -> Floats:
         """(n, 2)"""
         return self._column(slice(ANCHOR_X, ANCHOR_X + 2))
+
+    @property
+    def drift(self) -> Floats:
+        """(n, 2) The share of the camera's scrolling that Parallax has added to the place."""
+        return self._column(slice(DRIFT_X, DRIFT_X + 2)) * ~self.hud[:, None]
 
     @property
     def tint(self) -> Floats:

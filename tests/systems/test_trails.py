@@ -76,3 +76,10 @@ def test_a_bad_point_that_is_written_is_refused_by_the_frame(small):
     small.get(comet(small), hv.Trail).points = ((0, 0), (1, float("nan")))
     with pytest.raises(ValueError, match=r"Trail\.points"):
         small.draw()
+
+
+def test_a_trail_keeps_to_its_gobs_parallax(small):
+    comet(small, hv.Parallax(0), end_width=8, end_opacity=1)
+    small.camera.x += 30
+    small.step(15)
+    assert box_of(shot(small)) == (50 - 4, 46, 150 + 4, 54)

@@ -7,8 +7,9 @@ from numpy.typing import NDArray
 
 from ecs_hyperview.kernel.common.native import INFINITY, cfunc, doubles_of, longs_of, sqrt
 
-LOOK_COLUMNS = 7
-"""The head's x and y, the steps that it lasts, both ends' radii, the tail's opacity, and `hud`."""
+LOOK_COLUMNS = 9
+"""The head's x and y, the steps that it lasts, both ends' radii, the tail's opacity, `hud`, and
+how far Parallax shifts the points."""
 
 LARGEST_NUMBER = 1e30
 
@@ -43,13 +44,14 @@ def streak_edges(
             to = 8 * (used + age)
             young = min(max((age - back) / steps, 0.0), 1.0)
             old = min(max((age + 1 - back) / steps, 0.0), 1.0)
-            edge[to], edge[to + 1], edge[to + 2], edge[to + 3] = x, y, next_x, next_y
+            end_x, end_y = next_x + look[at + 7], next_y + look[at + 8]
+            edge[to], edge[to + 1], edge[to + 2], edge[to + 3] = x, y, end_x, end_y
             edge[to + 4], edge[to + 5] = head + (tail - head) * young, head + (tail - head) * old
             edge[to + 6], edge[to + 7] = 1 + fade * young, 1 + fade * old
             dx, dy = next_x - last_x, next_y - last_y
             if sqrt(dx * dx + dy * dy) > longest:
                 edge[to + 2], edge[to + 3], edge[to + 6], edge[to + 7] = x, y, 0.0, 0.0
-            x, y, last_x, last_y = next_x, next_y, next_x, next_y
+            x, y, last_x, last_y = end_x, end_y, next_x, next_y
             left, top, right, bottom = min(left, x), min(top, y), max(right, x), max(bottom, y)
         reach: float = INFINITY if look[at + 6] else max(head, tail)
         if max(rect[0] - right, rect[1] - bottom, left - rect[2], top - rect[3]) <= reach:
