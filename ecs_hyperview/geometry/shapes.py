@@ -1,6 +1,7 @@
 """An outline, both for the kernel and for shapely."""
 
 import math
+import weakref
 from collections.abc import Sequence
 from typing import Any
 
@@ -8,6 +9,7 @@ import numpy as np
 import shapely
 from shapely.geometry.base import BaseGeometry
 
+from ecs_hyperview.geometry.arrays import Floats
 from ecs_hyperview.kernel.physics.queries import corners_of
 from ecs_hyperview.kernel.physics.rings import Rings
 
@@ -58,3 +60,15 @@ def outlines_of(placed: list[Any], inset: float = 0.0) -> Any:
     points, ring_of, owner = corners_of(placed, inset)
     polygons = np.asarray(shapely.polygons(shapely.linearrings(points, indices=ring_of)))
     return polygons if len(owner) == len(placed) else shapely.multipolygons(polygons, indices=owner)
+
+
+_edges = weakref.WeakKeyDictionary[Shape, Floats]()
+
+
+def edges_of(shape: Shape) -> Floats:
+    """(n, 4) The ends of each edge, those of holes too, wound so that the area is positive."""
+    if shape not in _edges:
+        rings = shapely.get_rings(shapely.get_parts(shapely.orient_polygons(shape.geometry)))
+        points, ring = shapely.get_coordinates(rings, return_index=True)
+        _edges[shape] = np.hstack([points[:-1], points[1:]])[ring[:-1] == ring[1:]]
+    return _edges[shape]

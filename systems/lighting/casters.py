@@ -1,12 +1,10 @@
 """The edges of everything that casts a shadow, kept from frame to frame."""
 
 import math
-import weakref
 from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
-import shapely
 
 from ecs_hyperview.assets.library import Assets
 from ecs_hyperview.components.animation import Animation
@@ -16,7 +14,7 @@ from ecs_hyperview.components.outline import Outline
 from ecs_hyperview.core.query import Table
 from ecs_hyperview.core.world import World
 from ecs_hyperview.geometry.arrays import Floats, Ints
-from ecs_hyperview.geometry.shapes import Shape
+from ecs_hyperview.geometry.shapes import edges_of
 from ecs_hyperview.graphics.view import Rect, Viewpoint
 from ecs_hyperview.systems.bodies import Outlines
 from ecs_hyperview.systems.render import Mirror, Stage, rows_among
@@ -28,8 +26,6 @@ _TRACED = Outline(all_pieces=True, per_frame=True)
 """For an entity with no Outline of its own."""
 
 _NO_EDGES = np.empty((0, 4))
-
-_edges = weakref.WeakKeyDictionary[Shape, Floats]()
 
 
 class Near(NamedTuple):
@@ -147,17 +143,8 @@ class _CasterGroup:
         if image is None or self._world.resource(Assets).ready(image):
             shape, left, top, across, down = self._world.resource(Outlines).fit(parts)
             if across and down:
-                edges = _edges_of(shape) * (across, down, across, down) + (left, top, left, top)
+                edges = edges_of(shape) * (across, down, across, down) + (left, top, left, top)
                 edges = edges if across * down > 0 else edges[:, (2, 3, 0, 1)]
         self._edges[entity] = edges
         reach = np.hypot(edges[:, 0], edges[:, 1]).max(initial=0)
         return reach, math.inf if depth is None else depth
-
-
-def _edges_of(shape: Shape) -> Floats:
-    """(n, 4) The ends of each edge, wound so that the area is positive."""
-    if shape not in _edges:
-        rings = shapely.get_rings(shapely.get_parts(shapely.orient_polygons(shape.geometry)))
-        points, ring = shapely.get_coordinates(rings, return_index=True)
-        _edges[shape] = np.hstack([points[:-1], points[1:]])[ring[:-1] == ring[1:]]
-    return _edges[shape]

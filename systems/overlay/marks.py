@@ -1,10 +1,8 @@
 """The overlay's lines in the scene: outlines, velocities and contacts."""
 
-import weakref
 from collections.abc import Iterable, Iterator
 
 import numpy as np
-import shapely
 
 from ecs_hyperview.assets.library import Assets
 from ecs_hyperview.components.gob import Gob
@@ -14,11 +12,11 @@ from ecs_hyperview.components.rules import check
 from ecs_hyperview.components.view import View
 from ecs_hyperview.core.world import World
 from ecs_hyperview.geometry.arrays import Floats, Vectors
-from ecs_hyperview.geometry.shapes import Shape
+from ecs_hyperview.geometry.shapes import edges_of
 from ecs_hyperview.graphics.quads import Quads
 from ecs_hyperview.graphics.styles import Style
 from ecs_hyperview.graphics.view import Viewpoint
-from ecs_hyperview.systems.bodies import BOX, Outlines, Parts, asks_for_contacts
+from ecs_hyperview.systems.bodies import Outlines, Parts, asks_for_contacts
 from ecs_hyperview.systems.collision import Contacts
 from ecs_hyperview.systems.render import Poses
 
@@ -36,8 +34,6 @@ VELOCITY_STEPS = 10
 
 NORMAL_PIXELS = 12.0
 DOT_PIXELS = 5.0
-
-_edges = weakref.WeakKeyDictionary[Shape, Vectors]()
 
 
 def marks(
@@ -95,19 +91,10 @@ def _color(parts: Parts, sources: Iterable[type]) -> tuple[int, ...] | None:
 def _outline(world: World, parts: Parts) -> Vectors:
     """(n, 2) ends of the edges on the unturned Gob, as `x + y * 1j` from its anchor."""
     if parts[Gob].image is not None and not world.resource(Assets).ready(parts[Gob].image):
-        return _edges_of(BOX)[:0]
+        return np.zeros((0, 2), complex)
     shape, left, top, across, down = world.resource(Outlines).fit(parts)
-    edges = _edges_of(shape)
-    return left + edges.real * across + 1j * (top + edges.imag * down)
-
-
-def _edges_of(shape: Shape) -> Vectors:
-    if shape not in _edges:
-        rings = shapely.get_rings(shapely.get_parts(shape.geometry))
-        points, ring = shapely.get_coordinates(rings, return_index=True)
-        path = points[:, 0] + 1j * points[:, 1]
-        _edges[shape] = np.stack([path[:-1], path[1:]], axis=1)[ring[:-1] == ring[1:]]
-    return _edges[shape]
+    edges = edges_of(shape)
+    return left + edges[:, ::2] * across + 1j * (top + edges[:, 1::2] * down)
 
 
 def _xy(points: Vectors) -> Floats:
