@@ -14,7 +14,10 @@ from ecs_hyperview.core.world import World
 from ecs_hyperview.systems import camera
 
 _NUMBERS = Rule(is_blendable, "a number")
-_UNOWNED = {camera.Camera: camera.RULES, **{kind: rules_of(kind) for kind in (Lighting, *EFFECTS)}}
+_UNOWNED: dict[type, Mapping[str, Rule]] = {
+    camera.Camera: camera.RULES,
+    **{kind: rules_of(kind) for kind in (Lighting, *EFFECTS)},
+}
 """The ranges of the built-in things that are no components."""
 
 

@@ -14,7 +14,7 @@ from ecs_hyperview.systems.ui.tree import MenuTree, Place
 _DEFAULT_THEME = Theme()
 _PLACING = ("anchor", "margin", "modal", "overlay", "player")
 """The fields of a UiMenu that bear on where things are. The focus does not."""
-_UNNOTICED = {UiBox: ("offset",)}
+_UNNOTICED: dict[type, tuple[str, ...]] = {UiBox: ("offset",)}
 """A tree follows these by itself."""
 
 
