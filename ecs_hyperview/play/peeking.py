@@ -1,13 +1,14 @@
 """`hv.peek`: what a menu of saves shows, read with no scene."""
 
 import os
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 from PIL import Image
 
 from ecs_hyperview.assets.text import decode_text, parse_json
+from ecs_hyperview.core.settings import Settings
 from ecs_hyperview.core.world import STEP_SECONDS, World
 from ecs_hyperview.play import game_files
 from ecs_hyperview.play.rooms import Rooms
@@ -15,6 +16,7 @@ from ecs_hyperview.saves.migrations import Migrations
 from ecs_hyperview.saves.names import Names
 from ecs_hyperview.saves.peeking import find_node, read_resource, read_thumbnail
 from ecs_hyperview.saves.problems import at, expect, refusing
+from ecs_hyperview.systems.camera import Camera
 
 _T = TypeVar("_T")
 
@@ -45,10 +47,17 @@ def peek(path: str | os.PathLike[str], kind: type[_T], *, like: World | None = N
         document = (Migrations() if like is None else like.resource(Migrations)).upgrade(document)
         if kind is not SaveInfo and not names.name_of(kind):
             names.register(kind)
-        found: Any = (
-            _info(document, names) if kind is SaveInfo else read_resource(document, kind, names)
-        )
-    return found  # type: ignore[no-any-return]
+        if kind is SaveInfo:
+            return cast(_T, _info(document, names))
+        blank = _new_camera(like) if kind is Camera else None
+        return cast(_T, read_resource(document, kind, names, blank))
+
+
+def _new_camera(like: World | None) -> Camera:
+    """A camera needs a picture's size, which a save does not hold."""
+    world = World()
+    world.add_resource(Settings() if like is None else replace(like.resource(Settings)))
+    return Camera(world)
 
 
 def _info(document: dict[str, Any], names: Names) -> SaveInfo:

@@ -1,6 +1,7 @@
 """Bindings that live above the scenes."""
 
 from collections.abc import Iterable, Mapping
+from functools import cached_property
 from typing import Any
 
 from ecs_hyperview.systems.input.bindings import DEFAULT_BINDINGS, expand
@@ -13,8 +14,10 @@ class KeyMap:
     `scene.stack.add_resource(KeyMap())` gives it to the whole stack, and to its saves.
     """
 
-    def __init__(self) -> None:
-        self._players: dict[int, dict[str, tuple[str, ...]]] = {}
+    @cached_property
+    def _players(self) -> dict[int, dict[str, tuple[str, ...]]]:
+        # A load makes one of our resources without calling its class.
+        return {}
 
     def bind(self, player: int = 0, /, **actions: str | Iterable[str]) -> "KeyMap":
         """`bind(jump="space pad_a")`, or for another player `bind(1, jump="w")`. Returns itself."""

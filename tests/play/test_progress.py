@@ -99,6 +99,19 @@ def test_peek_reads_one_resource_whatever_else_the_save_holds(file):
         hv.peek(file, Chest)
 
 
+def test_peek_reads_the_built_in_resources(file):
+    scene = hv.Scene((200, 100))
+    scene.camera.zoom, scene.camera.effects = 2, [hv.Bloom()]
+    for resource in hv.KeyMap().bind(jump="w"), hv.Grid([[1, 5]]), hv.Lighting("red"):
+        scene.add_resource(resource)
+    scene.save(file)
+    assert hv.peek(file, hv.Camera).effects == [hv.Bloom()]
+    assert hv.peek(file, hv.Camera, like=scene).rect == (50, 25, 150, 75)
+    assert hv.peek(file, hv.KeyMap).actions() == {"jump": ("w",)}
+    assert hv.peek(file, hv.Grid).cost(1, 0) == 5
+    assert hv.peek(file, hv.Lighting) == hv.Lighting("red")
+
+
 def test_peek_uses_the_migrations_of_a_scene_like_it(scene, file):
     scene.stack.add_resource(Hero(5))
     scene.save(file)
