@@ -47,14 +47,14 @@ class Contacts:
     def of(self, entity: int) -> Collision:
         """The entity's contacts."""
         touching = entity not in self._cleared and bool(self.ledger.partners(entity))
-        if entity not in self.ledger.history:
+        if (past := self.ledger.history.of(entity)) is None:
             return Collision(touching)
-        count, other, x, y = self.ledger.history[entity]
+        count, other, x, y = past
         return Collision(touching, count, other, (x, y))
 
     def clear(self, entity: int) -> None:
         """Forgets the entity's history. It counts as touching nothing until the next step."""
-        self.ledger.history.pop(entity, None)
+        self.ledger.history.forget(entity)
         self._cleared.add(entity)
 
     def begin_step(self) -> None:
@@ -70,7 +70,7 @@ class Contacts:
         return {
             "touching": touching,
             "ages": ages,
-            "history": self.ledger.saved_history(),
+            "history": self.ledger.history.saved(),
             "cleared": sorted(self._cleared.intersection(touching[:, :2].ravel().tolist())),
         }
 
@@ -79,7 +79,8 @@ class Contacts:
         ages = _table(data["ages"], 1) if "ages" in data else np.zeros(len(touching))
         touching = np.column_stack([touching, ages])
         self._cleared = set(map(int, data["cleared"]))
-        self.ledger.load(touching[np.lexsort((touching[:, 1], touching[:, 0]))], history)
+        self.ledger.load(touching[np.lexsort((touching[:, 1], touching[:, 0]))])
+        self.ledger.history.load(history)
         self._charges = None
 
 

@@ -15,6 +15,7 @@ from ecs_hyperview.kernel.common.native import (
     floor,
     whole,
 )
+from ecs_hyperview.kernel.physics.history import ContactHistory
 from ecs_hyperview.kernel.physics.hits import (
     HELD,
     HIT_A,
@@ -31,7 +32,6 @@ from ecs_hyperview.kernel.physics.hits import (
 )
 from ecs_hyperview.kernel.physics.response import HARDER
 from ecs_hyperview.kernel.physics.tolerances import SAME_FACE
-from ecs_hyperview.kernel.physics.vectors import clamp
 
 MOST_NEW_CONTACTS = 5_000
 """The most contacts that begin by overlap in one step. The rest wait; impacts never do."""
@@ -52,8 +52,7 @@ class Ledger:
     charges: HitList
     """This step's impacts that cost hit points, one a pair."""
     crowded: bool
-    history: dict[int, tuple[int, int, float, float]]
-    """For each entity, how many contacts it has begun, and the partner and point of the latest."""
+    history: ContactHistory
     owners: dict[int, int]
     """For an entity that is a part of another, that other, in whose name its contacts go."""
     _fresh: HitList
@@ -64,22 +63,17 @@ class Ledger:
     _hint: int
 
     def __init__(self) -> None:
-        self.begun, self.charges, self._fresh, self.history = HitList(), HitList(), HitList(), {}
-        self.owners = {}
-        self.load(np.zeros((0, _ENTRY)), np.zeros((0, 5)))
+        self.begun, self.charges, self._fresh = HitList(), HitList(), HitList()
+        self.history, self.owners = ContactHistory(), {}
+        self.load(np.zeros((0, _ENTRY)))
 
     @property
     def table(self) -> NDArray[np.float64]:
         """A view of the entries, good until they change."""
         return self._entries[: self.count]
 
-    def load(self, table: NDArray[np.float64], history: NDArray[np.float64]) -> None:
-        """Takes sorted entries, and a table like that of `saved_history`, in place of its own."""
-        self.history = {}
-        past = doubles_of(history)
-        for at in range(0, 5 * len(history), 5):
-            count, other = whole(past[at + 1]), whole(clamp(past[at + 2], -1e18, 1e18))
-            self.history[whole(past[at])] = (count, other, past[at + 3], past[at + 4])
+    def load(self, table: NDArray[np.float64]) -> None:
+        """Takes sorted entries in place of its own."""
         self.count, self._entries = len(table), table
         self.begun.count = self.charges.count = self.ending = self._hint = 0
         self.crowded = False
@@ -87,18 +81,6 @@ class Ledger:
 
     def name_parts_by(self, owners: dict[int, int]) -> None:
         self.owners = owners
-
-    def saved_history(self) -> NDArray[np.float64]:
-        """A row for each entity, in order."""
-        table = np.empty((len(self.history), 5))
-        out = doubles_of(table)
-        at = 0
-        for entity in sorted(self.history):
-            out[at] = float(entity)
-            count, other, out[at + 3], out[at + 4] = self.history[entity]
-            out[at + 1], out[at + 2] = float(count), float(other)
-            at += 5
-        return table
 
     def begin_step(self) -> None:
         self.begun.count = self.charges.count = self._fresh.count = 0
@@ -214,8 +196,8 @@ class Ledger:
             at = row * HIT_WIDTH
             a, b = whole(data[at + HIT_A]), whole(data[at + HIT_B])
             x, y = data[at + HIT_X], data[at + HIT_Y]
-            self._count(a, b, x, y)
-            self._count(b, a, x, y)
+            self.history.note(a, b, x, y)
+            self.history.note(b, a, x, y)
 
     def retract(self, told: list[bool]) -> None:
         """Takes back the rows of `begun` that were never announced. They cost nothing."""
@@ -297,12 +279,6 @@ class Ledger:
         if costs:
             self.charges.add_row(data, at // HIT_WIDTH)
         return gentle
-
-    @cfunc
-    def _count(self, entity: object, other: int, x: float, y: float) -> None:
-        history: dict[object, tuple[int, int, float, float]] = self.history  # type: ignore[assignment]
-        before = history.get(entity)
-        history[entity] = (1 if before is None else before[0] + 1, other, x, y)
 
     @cfunc
     def _keep_known(self, hits: HitList) -> None:

@@ -118,3 +118,18 @@ def test_overlapping_finds_the_outlines_that_meet_a_shape(scene):
     assert hv.overlapping(scene, shapely.Polygon()) == []
     with pytest.raises(TypeError, match="shapely"):
         hv.overlapping(scene, (0, 0, 9, 9))
+
+
+def test_each_entity_keeps_its_own_count_and_partner_as_others_go(scene):
+    pairs = [
+        [scene.spawn(hv.Gob(hv.box(9, 9), 20 * place), hv.Outline()) for _ in "ab"]
+        for place in range(20)
+    ]
+    scene.step()
+    for first, _ in pairs[::2]:
+        scene.despawn(first)
+    for _ in range(2):
+        scene.step()
+        for first, second in pairs:
+            assert (scene.collision(second).count, scene.collision(second).other) == (1, first)
+        scene.restore(scene.snapshot())
