@@ -5,6 +5,8 @@ It writes only those that are missing, because the samples of a release never ch
 
 import json
 import math
+import os
+import shutil
 import tempfile
 from dataclasses import dataclass
 from enum import Enum
@@ -19,8 +21,10 @@ from ecs_hyperview import ui
 from ecs_hyperview.components.rules import CHECKED
 from ecs_hyperview.saves.layout import is_ours
 from ecs_hyperview.saves.migrations import VERSION
+from ecs_hyperview.saves.texts import MANY
 
 SAMPLES = Path(__file__).resolve().parents[1] / "tests" / "saves" / "samples"
+SLOTS = SAMPLES.parents[1] / "play" / "samples"
 NEVER_AT_REST = {"BodyDefinition", "Grab", "UiKeypad"}
 """A definition is no entity's component, and the others last only while the player uses them."""
 
@@ -109,7 +113,7 @@ def add_menu(scene: hv.Scene) -> None:
 def build_room(folder: Path) -> hv.Scene:
     """The second sample: the room of a game, with what the first sample has none of."""
     scene = hv.Scene(assets=folder, title="Room", seed=1)
-    scene.register(ring)
+    scene.register(ring, hv.Grid)
     level = hv.build_level(scene, ["......", "######"], {"#": hv.box(20, 20)}, solid="#")
     scene.spawn(hv.Gob(hv.box(50, 8), 30, 16), hv.Character(air_jumps=1))
     scene.after(0.1, level.set_tile, 30, 30, None)  # Parts the wall under its feet.
@@ -127,6 +131,9 @@ def build_room(folder: Path) -> hv.Scene:
     hv.sequence(scene, wait, hv.Repeat(hv.Call(ring, "bell"), times=2))
     hv.sequence(scene, ui.say(scene, "Well?", choices={"Yes": hv.Call(ring, "yes"), "No": None}))
     add_menu(scene)
+    scene.add_resource(hv.Grid([[1, 0], [2, 3]], 8, origin=(4, 4)))
+    for number in range(MANY):  # Enough that a snapshot packs its lists.
+        scene.spawn(hv.Button(("odd", "even")[number % 2]))
     return scene
 
 
@@ -147,6 +154,27 @@ def write(scene: hv.Scene, name: str) -> None:
         (SAMPLES / f"{name}.snapshot.json").write_bytes(scene.snapshot())
 
 
+def write_slot(folder: Path) -> None:
+    """The hero has moved the hall's crate, and saves in the cave."""
+
+    def room() -> hv.Scene:
+        scene = hv.Scene((40, 30), background="blue")
+        scene.spawn(hv.Gob(hv.box(4, 4)))
+        return scene
+
+    if (sample := SLOTS / f"slot-version{VERSION}.json").exists():
+        return
+    os.environ["HYPERVIEW_PLAYER_FOLDER"] = str(folder)
+    title, slots = hv.Scene(), hv.SaveSlots("Sample")
+    rooms = hv.Rooms(title, {"hall": room, "cave": room})
+    for name, x in (("hall", 7), ("cave", 9)):
+        rooms.enter(name)
+        title.stack.top.get(1, hv.Gob).x = x
+        title.stack.step(60)
+    slots.save(title, 1, "Größe")
+    shutil.copy(slots.path(1), sample)
+
+
 def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         scene, room = build(Path(folder)), enter_room(Path(folder))
@@ -155,6 +183,7 @@ def main() -> None:
             raise SystemExit(f"give a sample a {', a '.join(sorted(lacking))}")
         write(scene, f"version{VERSION}")
         write(room, f"version{VERSION}-room")
+        write_slot(Path(folder))
 
 
 if __name__ == "__main__":

@@ -48,13 +48,14 @@ def decode_text(data: bytes, label: str) -> str:
     encodings = _encodings(data)
     for encoding in encodings:
         try:
-            return data.decode(encoding).replace("\r\n", "\n").replace("\r", "\n")
+            text = data.decode(encoding)
         except LookupError:
             raise BadFileError(
                 f"{label} declares the unknown encoding {encoding!r}; save it as UTF-8"
             ) from None
         except UnicodeError:
             continue
+        return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
     raise BadFileError(f"{label} is not {encodings[0]} text; save it as UTF-8")
 
 

@@ -55,7 +55,7 @@ class Rooms:
     @property
     def seconds(self) -> float:
         """Game time played, in all rooms together."""
-        scene = self._scene
+        scene = self.scene
         return 0.0 if scene is None else (self.steps_elsewhere + scene.steps) * scene.step_seconds
 
     def enter(self, room: str, *, transition: Transition | Draw | None = None) -> None:

@@ -4,7 +4,7 @@ import json
 import os
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from datetime import datetime
+from datetime import UTC, datetime
 from pathlib import Path
 
 from PIL import Image
@@ -18,11 +18,13 @@ from ecs_hyperview.play.player_files import player_folder, read_document, set_as
 from ecs_hyperview.play.rooms import Rooms
 from ecs_hyperview.saves import api as saves
 from ecs_hyperview.saves import migrations
-from ecs_hyperview.saves.writing import as_lines
+from ecs_hyperview.saves.texts import as_lines
 from ecs_hyperview.systems.render import capture
 
 MAX_CAPTION = 200
 MAX_SLOTS = 100
+
+_NEVER = datetime.min.replace(tzinfo=UTC)
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,7 +37,7 @@ class SlotInfo:
     seconds: float = 0.0
     """Game time played."""
     saved_at: datetime | None = None
-    """By the player's clock, with no time zone."""
+    """By the player's clock, with the offset from UTC that it then had."""
     thumbnail: Image.Image | None = None
 
 
@@ -58,7 +60,8 @@ class SaveSlots:
         """Replaces what the slot holds, whole or not at all."""
         path, rooms = self.path(number), scene.find_resource(Rooms)
         scene = (rooms and rooms.scene) or scene
-        note = {"caption": str(caption)[:MAX_CAPTION], "saved_at": datetime.now().isoformat()}
+        now = datetime.now().astimezone()
+        note = {"caption": str(caption)[:MAX_CAPTION], "saved_at": now.isoformat()}
 
         def write(_: str | os.PathLike[str], data: bytes) -> None:
             self._make_way(path, scene.resource(migrations.Migrations).version)
@@ -89,14 +92,15 @@ class SaveSlots:
             info = SlotInfo(number, found.room or "", max(found.seconds, 0), None, found.thumbnail)
         with suppress(KeyError, TypeError, ValueError):
             note = document["slot"]
-            saved_at = datetime.fromisoformat(note["saved_at"]).replace(tzinfo=None)
+            saved_at = datetime.fromisoformat(note["saved_at"])
+            saved_at = saved_at.replace(tzinfo=saved_at.tzinfo or UTC)
             info = replace(info, caption=str(note["caption"]) or info.caption, saved_at=saved_at)
         return replace(info, caption=info.caption[:MAX_CAPTION])
 
     def latest(self) -> int | None:
         """The slot that was saved last, for a Continue button, or None if all are empty."""
         used = [info for number in self.numbers if (info := self.info(number))]
-        return max(used, key=lambda it: it.saved_at or datetime.min).number if used else None
+        return max(used, key=lambda it: it.saved_at or _NEVER).number if used else None
 
     def delete(self, number: int) -> None:
         """Empties a slot. May be repeated."""

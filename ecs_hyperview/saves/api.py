@@ -26,12 +26,8 @@ from ecs_hyperview.saves.patching import Holders, holders_of
 from ecs_hyperview.saves.peeking import write_thumbnail
 from ecs_hyperview.saves.problems import Fault, UnsaveableError, refusing
 from ecs_hyperview.saves.reading import Saved, read_document
-from ecs_hyperview.saves.writing import (
-    as_lines,
-    as_text,
-    describe_all,
-    describe_play,
-)
+from ecs_hyperview.saves.texts import as_lines, as_text
+from ecs_hyperview.saves.writing import describe_all, describe_play
 from ecs_hyperview.systems import basics
 
 LONG_TEXT = 1000
@@ -93,7 +89,7 @@ def state_hash(world: World) -> str:
     names = world.resource(Names).copy(adopts=True)
     document = describe_play(world, names, tables=True, encoding=HashEncoder)
     del document["version"]
-    return digest(as_text(document))
+    return digest(as_text(document, packed=False))
 
 
 class _MomentEncoder(Encoder):

@@ -14,10 +14,11 @@ import numpy as np
 
 from ecs_hyperview.components.picture import BoxPicture, DiscPicture, Region
 from ecs_hyperview.geometry.arrays import Floats
-from ecs_hyperview.kernel.fields.records import distinct, types_in
+from ecs_hyperview.kernel.fields.digits import to_bytes, to_text
+from ecs_hyperview.kernel.fields.records import distinct, floats_in, types_in
 from ecs_hyperview.saves.encoding import Encoder
 from ecs_hyperview.saves.problems import Fault, expect
-from ecs_hyperview.saves.tagged_values import EXACT_INT, to_bytes, to_text
+from ecs_hyperview.saves.tagged_values import EXACT_INT, read_array
 
 _EXACTLY_COMPARED = frozenset({str, type(None), BoxPicture, DiscPicture, Region})
 """Two equal values of these types are saved alike, unlike (1, 0.0) and (True, -0.0)."""
@@ -28,13 +29,17 @@ def pack(values: list[Any], length: int, encoder: Encoder) -> Any:
 
     A single value stands for all `length` rows.
     """
+    if type(values[0]) is float and (floats := floats_in(values)) is not None:
+        data = floats.astype("<f8", copy=False).tobytes()
+        same = data == data[:8] * len(values)
+        return {"all": encoder.encode(values[0])} if same else {"float64": to_text(data)}
     kinds = types_in(values)
     if len(kinds) == 1 and kinds <= {bool, str, int, type(None)}:
         if values.count(values[0]) == len(values):
             return {"all": encoder.encode(values[0])}
         if kinds == {bool} or (kinds == {int} and _exact(values)):
             return values
-    elif kinds <= {int, float} and (column := _numbers(values, int in kinds, encoder)):
+    elif kinds <= {int, float} and (column := _mixed_numbers(values)):
         return column
     elif tuple in kinds and (name := encoder.lend(values)):
         return {"$lent": name}
@@ -52,7 +57,8 @@ def unpack(column: Any, length: int) -> list[Any]:
         for row in column.get("ints", ()):
             nodes[row] = int(nodes[row])
     else:
-        nodes = list(map(expect(column["values"], list, "values").__getitem__, column["index"]))
+        index = unpack_wholes(column["index"], "index")
+        nodes = list(map(expect(column["values"], list, "values").__getitem__, index))
     if len(nodes) != length:
         raise Fault(f"has {len(nodes)} values for {length} entities")
     return nodes
@@ -65,20 +71,22 @@ def unpack_floats(column: dict[str, Any], length: int) -> Floats:
     return numbers
 
 
+def unpack_wholes(node: Any, what: str) -> list[Any]:
+    """Ids or places, which a snapshot may have packed. The caller checks them."""
+    if type(node) is dict and "$array" in node:
+        node = read_array(node["$array"]).tolist()
+    return expect(node, list, what)
+
+
 def _exact(ints: Sequence[int]) -> bool:
     return min(ints) >= -EXACT_INT and max(ints) <= EXACT_INT
 
 
-def _numbers(values: list[Any], has_ints: bool, encoder: Encoder) -> Any:
-    rows = list(compress(count(), map(is_, map(type, values), repeat(int)))) if has_ints else []
-    if rows and not _exact([values[row] for row in rows]):
+def _mixed_numbers(values: list[Any]) -> Any:
+    rows = list(compress(count(), map(is_, map(type, values), repeat(int))))
+    if not _exact([values[row] for row in rows]):
         return None
-    data = struct.pack(f"<{len(values)}d", *values)
-    if rows:
-        return {"float64": to_text(data), "ints": rows}
-    if data == data[:8] * len(values):
-        return {"all": encoder.encode(values[0])}
-    return {"float64": to_text(data)}
+    return {"float64": to_text(struct.pack(f"<{len(values)}d", *values)), "ints": rows}
 
 
 def _alike(values: list[Any], kinds: set[type]) -> list[Any]:

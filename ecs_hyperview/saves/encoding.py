@@ -11,9 +11,10 @@ from operator import ge
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ecs_hyperview.components.picture import MadePicture
-from ecs_hyperview.kernel.fields.records import addresses
+from ecs_hyperview.kernel.fields.records import addresses, repeated
 from ecs_hyperview.saves.layout import UNSET, Layout, is_declared, is_ours, layout_of
 from ecs_hyperview.saves.names import Names
 from ecs_hyperview.saves.problems import Fault, shown
@@ -49,7 +50,7 @@ class Encoder:
         self._names = names
         self._live = live
         self._again = False
-        self._written: list[Any] = []
+        self._written: list[NDArray[np.int64]] = []
         self._seen: dict[int, object] = {}
         self._numbers: dict[int, int] = {}
         self._waiting: deque[object] = deque()
@@ -72,8 +73,8 @@ class Encoder:
         return node
 
     def note_written(self, instances: list[Any]) -> None:
-        """Notes mutable objects that the caller writes out itself."""
-        self._written += instances
+        """Notes mutable objects that the caller writes out itself, and keeps alive."""
+        self._written.append(addresses(instances))
 
     def omits_field(self, kind: type, name: str, values: list[Any]) -> bool:
         """Whether a field is left out when it holds these values. A save leaves out none."""
@@ -90,8 +91,7 @@ class Encoder:
     def finish(self) -> bool:
         """Ends the pass. False if it found objects to be shared, so that another is needed."""
         seen = np.fromiter(self._seen, np.int64, len(self._seen))
-        ids = np.sort(np.concatenate((addresses(self._written), seen)))
-        twice = ids[1:][ids[1:] == ids[:-1]].tolist()
+        twice = repeated(np.concatenate([*self._written, seen]))
         self.shared.update(twice)
         return not (twice or self._again)
 

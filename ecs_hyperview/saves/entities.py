@@ -6,8 +6,9 @@ from typing import Any, TypeVar
 
 from ecs_hyperview.core.store import Parts
 from ecs_hyperview.core.world import SavedEntities
-from ecs_hyperview.kernel.fields.records import types_in
+from ecs_hyperview.kernel.fields.records import are_rising, types_in
 from ecs_hyperview.saves.built_in import OURS
+from ecs_hyperview.saves.columns import unpack_wholes
 from ecs_hyperview.saves.decoding import Decoder
 from ecs_hyperview.saves.problems import Fault, at, expect, shown
 from ecs_hyperview.saves.tables import SavedTable, read_table
@@ -22,11 +23,14 @@ class ReadEntities(SavedEntities):
 
     def __init__(self, alive: list[int]) -> None:
         self.alive = alive
-        self.ids = set(alive)
         self.tables: dict[type, SavedTable] = {}
         self.records: dict[type, dict[int, Any]] = {}
         """The components that are in no table, by class and entity."""
         self._rows: dict[type, dict[int, int]] = {}
+
+    @cached_property
+    def ids(self) -> set[int]:
+        return set(self.alive)
 
     def __len__(self) -> int:
         return len(self.alive)
@@ -70,16 +74,13 @@ class ReadEntities(SavedEntities):
 def read_entities(document: dict[str, Any], decoder: Decoder, next_entity: int) -> ReadEntities:
     rows = expect(document.get("entities"), list, "entities")
     listed: list[Any] = [expect(row, dict, "an entity").get("id") for row in rows]
-    saved = _alive(expect(document.get("alive", listed), list, "alive"), next_entity)
+    everyone = document.get("alive", listed)
+    with at("its list of entities"):
+        alive = unpack_wholes(everyone, "alive")
+    saved = _alive(alive, next_entity)
     for name, node in sorted(expect(document.get("tables", {}), dict, "tables").items()):
         with at(f"the table {shown(name)}"):
-            ids = expect(node["entities"], list, "entities")
-            if ids == saved.alive:
-                ids = saved.alive
-            elif len(saved.ids.intersection(ids)) != len(ids):
-                raise Fault("lists an entity twice, or one that is not alive")
-            elif types_in(ids) != {int}:
-                ids = list(map(int, ids))
+            ids = alive if node["entities"] == everyone else _some_of(saved, node["entities"])
             table = read_table(name, ids, node["fields"], decoder)
             if ids and saved.tables.setdefault(table.layout.kind, table) is not table:
                 raise Fault("is there twice")
@@ -98,13 +99,18 @@ def read_entities(document: dict[str, Any], decoder: Decoder, next_entity: int) 
     return saved
 
 
+def _some_of(saved: ReadEntities, node: Any) -> list[int]:
+    ids = unpack_wholes(node, "entities")
+    if len(saved.ids.intersection(ids)) != len(ids):
+        raise Fault("lists an entity twice, or one that is not alive")
+    return ids if types_in(ids) == {int} else list(map(int, ids))
+
+
 def _alive(alive: list[Any], next_entity: int) -> ReadEntities:
     if len(alive) > MAX_ENTITIES:
         raise Fault(f"has {len(alive):,} entities; the limit is {MAX_ENTITIES:,}")
-    if types_in(alive) == {int} and min(alive) > 0 and max(alive) < next_entity:
-        saved = ReadEntities(alive)
-        if len(saved.ids) == len(alive):
-            return saved
+    if are_rising(alive, 0, next_entity):
+        return ReadEntities(alive)
     seen = set()
     for entity in alive:
         if not 0 < expect(entity, int, "an entity's id") < next_entity:

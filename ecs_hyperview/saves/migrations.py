@@ -3,11 +3,11 @@
 from collections.abc import Callable
 from typing import Any, TypeAlias
 
-from ecs_hyperview.saves.columns import unpack
+from ecs_hyperview.saves.columns import unpack, unpack_wholes
 from ecs_hyperview.saves.problems import Fault, at, expect, shown
 
 FORMAT = "ecs_hyperview save"
-VERSION = 1
+VERSION = 2
 
 
 class OldSave:
@@ -32,7 +32,8 @@ class OldSave:
 Migration: TypeAlias = Callable[[OldSave], object]
 
 OUR_MIGRATIONS: dict[int, Migration] = {}
-"""Each brings a save from the version before its key up to its key."""
+"""Each brings a save from the version before its key up to its key. Version 2 only added to
+version 1, which is read as it is."""
 
 
 class Migrations:
@@ -94,10 +95,10 @@ def _due(
 def _spread_tables(document: dict[str, Any]) -> None:
     """Rewrites a snapshot's tables as records, so that a migration meets one form only."""
     rows = {row["id"]: row for row in document["entities"]}
-    for entity in document.pop("alive", ()):
+    for entity in unpack_wholes(document.pop("alive", []), "alive"):
         rows.setdefault(entity, {"id": entity, "components": []})
     for name, table in document.pop("tables", {}).items():
-        entities = table["entities"]
+        entities = unpack_wholes(table["entities"], "entities")
         fields = {key: unpack(column, len(entities)) for key, column in table["fields"].items()}
         for row, entity in enumerate(entities):
             record = {

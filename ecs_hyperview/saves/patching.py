@@ -14,7 +14,7 @@ from ecs_hyperview.core.entities import patch_entities
 from ecs_hyperview.core.store import Parts
 from ecs_hyperview.core.world import World
 from ecs_hyperview.kernel.fields.columns import write_numbers
-from ecs_hyperview.kernel.fields.records import addresses, assign, differing
+from ecs_hyperview.kernel.fields.records import addresses, assign, differing, repeated
 from ecs_hyperview.saves.entities import ReadEntities
 from ecs_hyperview.saves.layout import UNSET, Layout, fill, layout_of
 from ecs_hyperview.saves.tables import SavedTable
@@ -153,5 +153,4 @@ def _has_more(layout: Layout, parts: list[Any]) -> bool:
 
 
 def _distinct(parts: list[Any]) -> bool:
-    places = np.sort(addresses(parts))
-    return not np.any((places[1:] == places[:-1]) & (places[1:] != id(None)))
+    return set(repeated(addresses(parts))) <= {id(None)}

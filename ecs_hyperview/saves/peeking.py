@@ -6,12 +6,12 @@ from typing import Any
 
 from PIL import Image
 
+from ecs_hyperview.kernel.fields.digits import to_bytes, to_text
 from ecs_hyperview.saves.built_in import OURS
 from ecs_hyperview.saves.decoding import Decoder
 from ecs_hyperview.saves.layout import is_ours, layout_of
 from ecs_hyperview.saves.names import Names, default_name
 from ecs_hyperview.saves.problems import Fault, at, expect
-from ecs_hyperview.saves.tagged_values import to_bytes, to_text
 
 THUMBNAIL_SIDE = 240
 """Pixels. The longer side of a save's picture."""
@@ -31,8 +31,8 @@ def find_node(document: dict[str, Any], kind: type, names: Names) -> dict[str, A
     return next((it for it in nodes if expect(it, dict, "a resource").get("$type") in wanted), None)
 
 
-def read_resource(document: dict[str, Any], kind: type, names: Names) -> Any:
-    """A new object with the saved resource's values. Nothing else in the save is decoded."""
+def read_resource(document: dict[str, Any], kind: type, names: Names, blank: Any = None) -> Any:
+    """A new object, or else `blank`, with the saved resource's values. No more is decoded."""
     if (node := find_node(document, kind, names)) is None:
         raise Fault(f"holds no {kind.__name__} resource")
     with at(f"resource {kind.__name__}"):
@@ -41,7 +41,7 @@ def read_resource(document: dict[str, Any], kind: type, names: Names) -> Any:
         needed = _reachable(node, pool)
         decoder.read_pool([item if place in needed else [] for place, item in enumerate(pool)])
         if "$state" in node:
-            resource: Any = object.__new__(kind) if is_ours(kind) else kind()
+            resource = blank or (object.__new__(kind) if is_ours(kind) else kind())
             resource.load_state(decoder.decode(node["$state"]))
             return resource
         layout = layout_of(kind)

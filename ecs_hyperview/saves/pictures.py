@@ -13,8 +13,8 @@ from ecs_hyperview.assets.library import Assets
 from ecs_hyperview.assets.limits import MAX_PIXELS
 from ecs_hyperview.assets.picture import Picture
 from ecs_hyperview.components.picture import Cut, ImageRef, Region
+from ecs_hyperview.kernel.fields.digits import to_bytes, to_text
 from ecs_hyperview.saves.problems import Fault, at, expect, shown
-from ecs_hyperview.saves.tagged_values import to_bytes, to_text
 
 MAX_SAVED_PIXELS = 2 * MAX_PIXELS
 """In all the pictures of one save together."""

@@ -3,7 +3,6 @@
 import datetime
 import random
 import struct
-from base64 import b64decode, b64encode
 from collections.abc import Callable
 from decimal import Decimal
 from fractions import Fraction
@@ -12,6 +11,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
+
+from ecs_hyperview.kernel.fields.digits import to_bytes, to_text
 
 EXACT_INT = 2**53
 """Tools that read JSON numbers as floats would round a larger int."""
@@ -24,14 +25,6 @@ class Codec(NamedTuple):
     write: Callable[[Any], Any]
     read: Callable[[Any], Any]
     mutable: bool = False
-
-
-def to_text(data: bytes) -> str:
-    return b64encode(data).decode("ascii")
-
-
-def to_bytes(text: str) -> bytes:
-    return b64decode(text, validate=True)
 
 
 def write_random(source: random.Random) -> list[Any]:
@@ -47,12 +40,12 @@ def read_random(data: Any) -> random.Random:
     return source
 
 
-def _write_array(array: Any) -> list[Any]:
+def write_array(array: Any) -> list[Any]:
     little = array.astype(array.dtype.newbyteorder("<"), copy=False)
     return [array.dtype.name, list(array.shape), to_text(little.tobytes())]
 
 
-def _read_array(data: Any) -> NDArray[Any]:
+def read_array(data: Any) -> NDArray[Any]:
     name, shape, text = data
     dtype = _DTYPES[name]
     return np.frombuffer(to_bytes(text), dtype.newbyteorder("<")).astype(dtype).reshape(shape)
@@ -99,7 +92,7 @@ CODECS: dict[type, Codec] = {
         "$datetime", datetime.datetime.isoformat, datetime.datetime.fromisoformat
     ),
     random.Random: Codec("$random", write_random, read_random, mutable=True),
-    np.ndarray: Codec("$array", _write_array, _read_array, mutable=True),
+    np.ndarray: Codec("$array", write_array, read_array, mutable=True),
     **{np.dtype(code).type: Codec("$numpy", _write_scalar, _read_scalar) for code in _CODES},
 }
 

@@ -16,9 +16,9 @@ from numpy.typing import NDArray
 from ecs_hyperview.assets.library import Assets
 from ecs_hyperview.core.settings import Settings
 from ecs_hyperview.core.world import World
-from ecs_hyperview.kernel.fields.records import addresses, columns_of
+from ecs_hyperview.kernel.fields.records import addresses, columns_of, repeated
 from ecs_hyperview.saves.columns import pack
-from ecs_hyperview.saves.encoding import Encoder, compact
+from ecs_hyperview.saves.encoding import Encoder
 from ecs_hyperview.saves.hashing import HashEncoder
 from ecs_hyperview.saves.layout import UNSET, Layout, is_transient, layout_of
 from ecs_hyperview.saves.migrations import FORMAT, VERSION, Migrations
@@ -134,41 +134,6 @@ def _all_unregistered(world: World, names: Names, without: Container[type]) -> s
     return f". In all, register: {'; '.join(calls + special)}"
 
 
-def as_text(document: dict[str, Any]) -> str:
-    """A document with tables, just as `compact` writes it, but sooner."""
-    alive = compact(document["alive"])
-
-    def column(node: Any) -> str:
-        if type(node) is dict and node.keys() == {"float64"}:
-            return f'{{"float64":"{node["float64"]}"}}'  # Base64 needs no escapes.
-        return compact(node)
-
-    def table(node: dict[str, Any]) -> str:
-        ids = alive if node["entities"] == document["alive"] else compact(node["entities"])
-        return f'{{"entities":{ids},"fields":{_as_object(node["fields"], column)}}}'
-
-    texts = {"alive": alive, "tables": _as_object(document["tables"], table)}
-    return _as_object({k: texts.get(k) or compact(node) for k, node in document.items()}, str)
-
-
-def _as_object(nodes: dict[str, Any], write: Callable[[Any], str]) -> str:
-    return "{" + ",".join(f"{compact(key)}:{write(node)}" for key, node in nodes.items()) + "}"
-
-
-def as_lines(document: dict[str, Any]) -> str:
-    """JSON with a line for each entity and resource, so that it can be read and compared."""
-    lines = []
-    for key, value in document.items():
-        text = compact(value)
-        if key in ("entities", "resources", "shared") and value:
-            text = "[\n  " + ",\n  ".join(map(compact, value)) + "\n ]"
-        elif key == "pictures" and value:
-            rows = (f"{compact(name)}: {compact(item)}" for name, item in value.items())
-            text = "{\n  " + ",\n  ".join(rows) + "\n }"
-        lines.append(f' "{key}": {text}')
-    return "{\n" + ",\n".join(lines) + "\n}\n"
-
-
 def _group(world: World, kind: type, names: Names, tables: bool) -> _Group:
     table = world.table(kind)
     entities, parts = table.entities, table.columns[0]
@@ -197,7 +162,7 @@ def _entities(
     tables = {}
     singly: dict[int, list[object]] = defaultdict(list)
     apart = encoder.shared | live.keys() | names.objects
-    ids = np.sort(np.fromiter(apart, np.int64, len(apart)))
+    ids = np.fromiter(apart, np.int64, len(apart))
     for group in groups:
         entities, parts, rest = group.entities, group.parts, []
         if group.layout and not group.layout.is_value and _any_among(parts, ids):
@@ -220,9 +185,8 @@ def _entities(
 
 
 def _any_among(parts: list[Any], ids: NDArray[np.int64]) -> bool:
-    """Whether any part's `id` is one of these, which are in order."""
-    held = addresses(parts)
-    return bool((ids.take(ids.searchsorted(held), mode="clip") == held).any())
+    """Whether any part's `id` is one of these, or else is that of another part."""
+    return bool(repeated(np.concatenate((ids, addresses(parts)))))
 
 
 def _table(entities: list[int], parts: list[Any], layout: Layout, encoder: Encoder) -> Any:

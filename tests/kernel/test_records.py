@@ -3,7 +3,15 @@ from dataclasses import dataclass
 
 import pytest
 
-from ecs_hyperview.kernel.fields.records import assign, columns_of, differing, distinct
+from ecs_hyperview.kernel.fields.records import (
+    addresses,
+    are_rising,
+    assign,
+    columns_of,
+    differing,
+    distinct,
+    repeated,
+)
 
 
 @dataclass(slots=True)
@@ -47,3 +55,16 @@ def test_distinct_goes_by_identity(count):
     objects, index = distinct(values)
     assert list(map(id, objects)) == list(dict.fromkeys(map(id, values)))
     assert all(objects[place] is value for place, value in zip(index, values, strict=True))
+
+
+@pytest.mark.parametrize("count", [0, 1, 2, 50, 3000])
+def test_the_objects_that_come_again_are_found(count):
+    parts = random.Random(count).choices([object() for _ in range(count)], k=count)
+    first = {part: row for row, part in reversed(list(enumerate(parts)))}
+    assert repeated(addresses(parts)) == [id(p) for row, p in enumerate(parts) if first[p] < row]
+
+
+def test_only_ints_in_order_and_in_range_are_rising():
+    assert are_rising([1, 5, 8], 0, 9)
+    for values in ([0], [9], [2, 2], [3, 2], [1.0], [True], [2**80]):
+        assert not are_rising(values, 0, 9)

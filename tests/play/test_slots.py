@@ -1,10 +1,13 @@
 import json
+import shutil
+from pathlib import Path
 
 import pytest
 from menus import focused, labelled, tap
 
 import ecs_hyperview as hv
 from ecs_hyperview import ui
+from ecs_hyperview.saves.migrations import VERSION
 
 
 @pytest.fixture
@@ -58,6 +61,34 @@ def test_a_slot_holds_every_room_and_is_saved_from_a_menu_over_one(slots):
     slots.load(title, 1)
     rooms.enter("hall")
     assert title.stack.top.steps == 60
+
+
+@pytest.mark.parametrize("version", range(2, VERSION + 1))
+def test_a_sample_slot_opens_whole(slots, scene, version):
+    """scripts/sample_save.py wrote it."""
+    slots.folder.mkdir(parents=True)
+    shutil.copy(Path(__file__).with_name("samples") / f"slot-version{version}.json", slots.path(1))
+    info, rooms = slots.info(1), hv.Rooms(scene, {"hall": hv.Scene, "cave": hv.Scene})
+    assert (info.caption, info.seconds, info.thumbnail.getpixel((9, 20))) == (
+        "Größe",
+        2,
+        (0, 0, 255),
+    )
+    assert info.saved_at.utcoffset() is not None
+    slots.load(scene, 1)
+    assert (rooms.current, rooms.scene.get(1, hv.Gob).x) == ("cave", 9)
+    rooms.enter("hall")
+    assert (rooms.scene.get(1, hv.Gob).x, rooms.seconds) == (7, 2)
+    rooms.forget()
+    assert rooms.seconds == 0
+
+
+def test_the_latest_slot_is_right_when_the_clocks_go_back(slots, scene):
+    for number, time in ((1, "02:10+01:00"), (2, "02:50+02:00")):
+        slots.save(scene, number)
+        note = {"slot": {"caption": "", "saved_at": f"2025-10-26T{time}"}}
+        slots.path(number).write_text(json.dumps(json.loads(slots.path(number).read_text()) | note))
+    assert (slots.latest(), slots.info(1).saved_at.hour) == (1, 2)
 
 
 @pytest.mark.parametrize("listed", [False, True])

@@ -52,7 +52,7 @@ def test_an_editors_changes_make_no_difference(original, tmp_path, edit):
 
 def test_a_save_is_strict_json_with_a_version(original):
     document = json.loads(original[0], parse_constant=pytest.fail)
-    assert (document["format"], document["version"]) == ("ecs_hyperview save", 1)
+    assert (document["format"], document["version"]) == ("ecs_hyperview save", 2)
 
 
 def test_files_and_snapshots_are_interchangeable(original, tmp_path):
@@ -89,7 +89,7 @@ DAMAGE = {
     "not valid JSON": lambda text: text[: len(text) // 2],
     "not valid JSON|text": lambda text: pickle.dumps(print),
     "is not a save": lambda text: '{"type": "map", "version": 1}',
-    "newer version of ecs_hyperview.* 2": changed(version=2),
+    "newer version of ecs_hyperview.* 3": changed(version=3),
     "newer version of the game": changed(game_version=3),
     "nested too deeply": lambda text: "[" * 100_000,
     "nested more than 80": extra(json.loads("[" * 100 + "]" * 100)),
@@ -256,8 +256,8 @@ def test_migrations_run_in_order_and_once(scene, old_save):
 
 def test_our_migrations_come_before_the_games_and_a_failing_one_refuses(scene, monkeypatch):
     old, order = scene.snapshot(), []
-    monkeypatch.setattr(migrations, "VERSION", 2)
-    monkeypatch.setitem(migrations.OUR_MIGRATIONS, 2, lambda _: order.append("ours"))
+    monkeypatch.setattr(migrations, "VERSION", 3)
+    monkeypatch.setitem(migrations.OUR_MIGRATIONS, 3, lambda _: order.append("ours"))
     scene.add_migration(2, lambda _: order.append("game"))
     scene.restore(old)
     assert order == ["ours", "game"]

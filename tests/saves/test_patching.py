@@ -3,8 +3,10 @@
 import copy
 import json
 import random
+from base64 import b64encode
 from dataclasses import dataclass, field
 
+import numpy as np
 import pytest
 
 import ecs_hyperview as hv
@@ -177,3 +179,34 @@ def test_a_moment_keeps_fixed_points_by_reference_and_copies_loose_ones():
     moment.restore()
     assert outline.points is fixed
     assert spline.points[1][0] == 9
+
+
+@pytest.mark.parametrize("migrated", [False, True])
+def test_long_lists_of_ids_and_of_places_come_back(migrated):
+    scene, other = new_scene(), new_scene()
+    for number in range(400):
+        scene.spawn(Team("abc"[number % 3]), *[Tag(number)] * (number % 2))
+    scene.despawn(7)
+    if migrated:
+        other.add_migration(2, lambda save: None)
+    other.restore(scene.snapshot())
+    assert contents(other) == contents(scene)
+
+
+@pytest.mark.parametrize(
+    "ids", [np.zeros(70, "u1"), np.arange(1.0, 71), np.ones((70, 1), "u1"), np.array(1, "u1")]
+)
+def test_damaged_packed_ids_are_refused(scene, ids):
+    for _ in range(70):
+        scene.spawn(hv.Gob())
+    document = json.loads(scene.snapshot())
+    document["alive"]["$array"] = [ids.dtype.name, ids.shape, b64encode(ids.tobytes()).decode()]
+    with pytest.raises(hv.BadFileError, match="the snapshot"):
+        scene.restore(json.dumps(document).encode())
+
+
+def test_text_like_a_gap_in_a_snapshot_stays_text():
+    scene, odd = new_scene(), ['{"$gap":0}', {"$gap": 0}, {"float64": '"'}]
+    entity = scene.spawn(Bag(odd))
+    scene.restore(scene.snapshot())
+    assert scene.get(entity, Bag).items == odd

@@ -52,13 +52,13 @@ def test_a_sample_loads_and_goes_on(scene, version, suffix):
 
 
 @pytest.mark.parametrize("suffix", [".json", ".snapshot.json"])
-@pytest.mark.parametrize("version", range(1, VERSION + 1))
+@pytest.mark.parametrize("version", range(2, VERSION + 1))
 def test_a_sample_of_a_room_loads_and_goes_on(version, suffix):
     title, rung = hv.Scene(), []
 
     def room():
         scene = hv.Scene()
-        scene.register(ring=rung.append)
+        scene.register(hv.Grid, ring=rung.append)
         return scene
 
     keys = title.stack.add_resource(hv.KeyMap())
@@ -73,6 +73,8 @@ def test_a_sample_of_a_room_loads_and_goes_on(version, suffix):
     assert scene.outline(ground).area == pytest.approx(100 * 40 - math.pi * 15**2 / 2, rel=0.02)
     assert [hv.ui.find(scene, name).value for name in ("lives", "name")] == [3, "Ada"]
     assert [type(effect) for effect in scene.camera.effects][::3] == [hv.Bloom, hv.Vignette]
+    assert [button.action for _, button in scene.query(hv.Button)] == ["odd", "even"] * 32
+    assert scene.resource(hv.Grid).cost(13, 13) == 3
 
     scene.step(50)
     scene.input.tap("enter")

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ecs_hyperview.kernel.common.native import cfunc, longs_of
+from ecs_hyperview.kernel.common.native import cfunc, doubles_of, longs_of
 from ecs_hyperview.kernel.fields.columns import slots_of
 from ecs_hyperview.kernel.fields.slots import DELETED, Slots, address
 from ecs_hyperview.kernel.fields.values import NESTING, alike
@@ -80,12 +80,52 @@ def are_fixed_points(values: list[Any]) -> bool:
     return True
 
 
+def are_rising(values: list[Any], after: Any, below: Any) -> bool:
+    """Whether all are ints between these two, each greater than the one before."""
+    for value in values:
+        if type(value) is not int or not value > after:
+            return False
+        after = value
+    return bool(below > after)
+
+
 def addresses(parts: list[Any]) -> NDArray[np.int64]:
     """The `id` of each."""
     array = np.empty(len(parts), np.int64)
     view = longs_of(array)
     for row in range(min(len(parts), len(array))):
         view[row] = address(parts[row])
+    return array
+
+
+def repeated(places: NDArray[np.int64]) -> list[int]:
+    """Each of these `addresses` that came earlier too."""
+    count: int = len(places)
+    size: int = 3 * count + 1
+    array = np.zeros(size, np.int64)
+    given, table = longs_of(places), longs_of(array)
+    again = []
+    for row in range(count):
+        place: int = given[row]
+        # Fibonacci hashing, in 30 bits. An object's lowest four bits are all but constant.
+        slot: int = ((place >> 4 & 0x3FFFFFFF) * 663608943 & 0x3FFFFFFF) * size >> 30
+        while table[slot] != 0 and table[slot] != place:
+            slot = slot + 1 if slot + 1 < size else 0
+        if table[slot] == place:
+            again.append(place)
+        table[slot] = place
+    return again
+
+
+def floats_in(values: list[Any]) -> NDArray[np.float64] | None:
+    """The values as an array, if every one is exactly a float."""
+    array = np.empty(len(values))
+    view = doubles_of(array)
+    for row in range(min(len(values), len(array))):
+        value = values[row]
+        if type(value) is not float:
+            return None
+        view[row] = value
     return array
 
 
