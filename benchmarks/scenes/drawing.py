@@ -95,6 +95,16 @@ def lights(count: int, far: int = 0) -> Step:
     return timed(scene)
 
 
+def trails(count: int) -> Step:
+    """Each reaches back half a second, which is 30 points."""
+    scene = hv.Scene(layout.SCREEN)
+    for rock in layout.on_screen(count):
+        motion = hv.Physics(0, vx=rock.vx, vy=rock.vy)
+        scene.spawn(hv.Gob(None, rock.x, rock.y), motion, hv.Trail(), hv.Boundary(hv.Edge.WRAP))
+    scene.step(30)
+    return timed(scene)
+
+
 def _halves(count: int) -> tuple[list[tuple[float, float]], list[tuple[float, float]]]:
     points = places(count)
     return points[: count // 2], points[count // 2 :]
@@ -114,6 +124,7 @@ SCENES = {
     "shapes-arrays": _benchmark(
         "The same, as arrays", 5000, hyperview=partial(shapes_on_hyperview, as_arrays=True)
     ),
+    "trails": _benchmark("1,000 Trails", 1000, hyperview=trails),
     "lights": _benchmark("50 moving lights among 500 occluders", 500, hyperview=lights),
     "lights-far": _benchmark(
         "The same, with 10,000 far occluders", 500, hyperview=partial(lights, far=20)

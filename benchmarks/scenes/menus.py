@@ -44,6 +44,12 @@ def changing(count: int) -> Step:
     return _frame(scene, lambda: scene.input.tap("tab"))
 
 
+def scrolling(count: int) -> Step:
+    scene = hv.Scene()
+    hv.ui.menu(scene, hv.ui.scroll(*(hv.ui.button(f"Item {number}") for number in range(count))))
+    return _frame(scene, lambda: scene.input.tap("down"))
+
+
 def as_buttons(count: int) -> Step:
     scene = hv.Scene(SIZE)
     for number in range(count):
@@ -56,6 +62,9 @@ SCENES = {
     "menu": Benchmark("A still menu of 200 widgets", 200, {"hyperview": still}),
     "menu-moving": Benchmark(
         "The same menu, whose focus moves in every step", 200, {"hyperview": changing}, warm_up=10
+    ),
+    "menu-scrolling": Benchmark(
+        "A list of 2,000 rows that scrolls in every step", 2000, {"hyperview": scrolling}
     ),
     "menu-as-buttons": Benchmark("200 Button entities", 200, {"hyperview": as_buttons}),
     "menu-absent": Benchmark("An empty scene", 0, {"hyperview": lambda _: _frame(hv.Scene(SIZE))}),
