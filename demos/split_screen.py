@@ -72,6 +72,8 @@ def build(seed: int = 0) -> hv.Scene:
             lambda: scene.get(ship, Racer).score, 16 + 744 * number, 10, size=36, color=color
         )
         left, right, thrust = KEYS[number]
+        hint = f"{thrust.title()} flies, {left.title()} and {right.title()} turn"
+        scene.label(hint, 16 + 768 * number, 590, size=16, color=color, anchor=(number, 1))
         scene.input.bind(**{f"left{number}": left, f"right{number}": right, f"go{number}": thrust})
 
     for number, color in enumerate(COLORS):

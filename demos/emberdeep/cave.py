@@ -23,6 +23,7 @@ def build(run: Run, number: int) -> hv.Scene:
     scene.audio.preload(path.name for path in parts.ART.glob("*.wav"))
     scene.audio.play_music("queen.ogg" if chapter is story.CHAPTERS[-1] else "cave.ogg", volume=0.6)
     parts.bind_controls(scene, run.players)
+    scene.on(hv.Restored, lambda _: parts.bind_controls(scene, run.players))  # The save's players.
     lay_out(scene, run, number)
 
     for system in (heroes.control, heroes.gather, foes.think, queen.reign, frame, descend):
@@ -85,7 +86,7 @@ def lay_out(scene: hv.Scene, run: Run, number: int) -> None:
 
 
 def banner(scene: hv.Scene, words: str) -> None:
-    label = scene.label(words, 480, 130, size=42, anchor=(0.5, 0.5), stroke=3, color="#ffd9a0")
+    label = scene.label(words, 480, 400, size=42, anchor=(0.5, 0.5), stroke=3, color="#ffd9a0")
     scene.add(label, hv.Lifetime(3.5))
     scene.tween(label, 1, opacity=0, delay_seconds=2.4)
 
@@ -100,7 +101,7 @@ def count_ember(scene: hv.Scene, loot: Loot) -> None:
     if loot.kind == "ember" and not cave.embers:
         for shaft, gob, _ in scene.query(hv.Gob, Shaft):
             gob.image = "shaft_open.png"
-            scene.add(shaft, hv.Light(240, color="orange", intensity=1.5))
+            scene.add(shaft, hv.Light(240, color="orange", intensity=0.8), hv.Material(lit=False))
             banner(scene, "The way down is open")
 
 
@@ -146,7 +147,8 @@ class Instruments(hv.System):
                 arrow = [xy(at + parts.unit(gap) * corner) for corner in (68, 54 + 7j, 58, 54 - 7j)]
                 canvas.polygon(arrow, (255, 179, 71, 210), z=9, lit=False)
         flame = world.resource(hv.Assets).sheet("ember.png", (28, 34))[world.steps // 6 % 4]
-        for x, icon, words in ((390, "gem.png", run.gems), (490, flame, f"{cave.embers} to find")):
+        task = f"{cave.embers} to find" if cave.embers else "All found"
+        for x, icon, words in ((390, "gem.png", run.gems), (490, flame, task)):
             canvas.picture(icon, x, 26, hud=True)
             canvas.text(str(words), x + 18, 27, anchor=(0, 0.5), stroke=2, hud=True)
         for _, life, _mood in world.query(hv.HitPoints, hv.StateMachine):

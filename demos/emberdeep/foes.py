@@ -29,7 +29,7 @@ KINDS = {
     "moth": Kind(9, 1, 0.1, "#c9a0ff", (32, 36), speed=1.5),
     "grub": Kind(19, 16, 4, "#ffd9a0", (68, 52), speed=1.0),
     "toadstool": Kind(20, 9, 2, "#b0ff70", (52, 52), light=110),
-    "queen": Kind(50, 520, 0, "#ff9a50", QUEEN_FRAME, speed=1.0, light=300),
+    "queen": Kind(50, 800, 0, "#ff9a50", QUEEN_FRAME, speed=1.0, light=300),
     "nest": Kind(30, 28, 5, "#ff70a8", light=150),
     "crystal": Kind(25, 6, 4, "#6fd0ff", light=170),
     "cage": Kind(36, 30, 0, "#ffa040", light=260),
@@ -71,7 +71,8 @@ def swarm(scene: hv.Scene, name: str, at: complex, count: int, reach: float) -> 
     """Brings creatures in a ring, a few in each step."""
     for n in range(min(count, MOST_FOES - len(scene.query(Foe)))):
         spot = at + cmath.rect(reach * scene.random.uniform(1, 1.4), 2.4 * n)
-        scene.after(n / 30, add, scene, name, spot, True)
+        if name == "moth" or parts.in_sight(scene, at, spot):  # No mite is born in a wall.
+            scene.after(n / 30, add, scene, name, spot, True)
 
 
 def think(scene: hv.Scene) -> None:
@@ -109,7 +110,8 @@ def strike(scene: hv.Scene, hit: hv.Collided) -> None:
     elif scene.has(hit.b, Thing):
         scene.damage(hit.b, 1, at=hit.point)
         if scene.get(hit.b, hv.HitPoints).points > 0:
-            scene.tween(hit.b, 0.12, of=hv.Material, flash=0, start={"flash": 0.6})
+            flash = 0.15 if scene.has(hit.b, hv.StateMachine) else 0.6  # She is hit all the time.
+            scene.tween(hit.b, 0.12, of=hv.Material, flash=0, start={"flash": flash})
             parts.sound(scene, "tap")
     parts.spray(scene, at, 4, parts.FIRE, additive=True)
     scene.despawn(hit.a)

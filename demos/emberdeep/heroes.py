@@ -17,7 +17,7 @@ AIM_REACH, MAGNET_REACH = 330, 70
 def add_hero(scene: hv.Scene, run: Run, player: int, at: complex) -> None:
     beam = hv.Light(560, color="#fff2d0", cone=0.8, softness=0.3, intensity=0.45)
     drill = scene.spawn(hv.Gob(None, *xy(at), z=5, anchor=(0, 0.5)), beam)
-    scene.add(drill, parts.loop(scene, "drill", (36, 18), 0.04))
+    scene.add(drill, parts.loop(scene, "drill", (36, 18), 0.04), hv.Material(lit=False))
     mole = scene.spawn(
         hv.Gob(None, *xy(at), z=4),
         parts.loop(scene, MOLES[player], (44, 48), 0.09),

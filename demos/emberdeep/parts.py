@@ -95,9 +95,7 @@ def bind_controls(scene: hv.Scene, players: int) -> None:
     for player in range(players):
         for n, action in enumerate(pad):
             spare = halves[1][n] if players == 1 else ""
-            scene.input.player(player).bind(
-                **{action: f"{halves[player][n]} {spare} {pad[action]}"}
-            )
+            scene.input.player(player).bind(action, f"{halves[player][n]} {spare} {pad[action]}")
 
 
 def place(scene: hv.World, entity: int) -> complex:
@@ -135,9 +133,9 @@ def loop(scene: hv.Scene, name: str, size: tuple[int, int], seconds: float) -> h
     return scene.assets.sheet(f"{name}.png", size).animation(frame_seconds=seconds)
 
 
-def sound(scene: hv.Scene, name: str, volume: float = 1.0) -> None:
+def sound(scene: hv.Scene, name: str) -> None:
     """At a pitch that wanders, so that a sound which repeats does not tire the ear."""
-    scene.audio.play(f"{name}.wav", volume=volume, pitch=0.92 + scene.steps * 7 % 17 / 100)
+    scene.audio.play(f"{name}.wav", pitch=0.92 + scene.steps * 7 % 17 / 100)
 
 
 def spray(scene: hv.Scene, at: complex, count: int, colors: tuple[str, ...], **style: Any) -> None:

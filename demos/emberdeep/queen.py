@@ -36,7 +36,7 @@ def enter_mood(scene: hv.Scene, event: hv.StateEntered) -> None:
             scene.remove(shard, hv.Physics)
             scene.add(shard, hv.Orbit(queen, radius=105, speed=0.025, phase=n * math.tau / 6))
     elif event.state == "crouch":
-        scene.tween(queen, 0.15, of=hv.Material, flash=0.7, start={"flash": 0}, yoyo=True, times=3)
+        scene.tween(queen, 0.15, tint="orangered", start={"tint": "white"}, yoyo=True, times=3)
         parts.sound(scene, "roar")
     elif event.state == "dazed":
         parts.shake(scene, 12)

@@ -50,11 +50,17 @@ def title(scene: hv.Scene) -> hv.Scene:
         ui.button("Options", partial(options, scene)),
         ui.button("Quit", scene.stop),
     ]
-    scene.label(NAME, 480, 92, size=92, anchor=(0.5, 0.5), color="#ffb347", stroke=5)
+    front = ui.menu(scene, ui.column(*menu, width=230), anchor=(0.5, 0.52))
+    logo = scene.label(NAME, 480, 92, size=92, anchor=(0.5, 0.5), color="#ffb347", stroke=5)
     for player, (x, name) in enumerate(((230, "Pip"), (730, "Moss"))):
         hint = partial(controls, scene, player, name)
-        scene.label(hint, x, 590, size=16, anchor=(0.5, 1), color="#241c38")
-    ui.menu(scene, ui.column(*menu, width=230), anchor=(0.5, 0.52))
+        label = scene.label(hint, x, 590, size=16, anchor=(0.5, 1), color="#241c38")
+        scene.add(label, hv.Parent(logo, x=x - 480, y=498, visible=True))
+
+    @scene.add_system
+    def make_way(_: hv.World) -> None:
+        scene.get(logo, hv.Gob).visible = ui.active(scene) == front
+
     return scene
 
 
@@ -76,6 +82,8 @@ def pause(game: hv.Scene) -> None:
         heading.label = f"Saved in slot {number}"
 
     game.stack.push(scene, overlay=True)
+    for control in ("p", "pad_start"):
+        scene.on_press(control, scene.stack.pop)
     ui.menu(
         scene,
         heading := ui.heading("Paused"),
@@ -114,8 +122,8 @@ def shop(game: hv.Scene) -> None:
     onward = partial(
         game.resource(hv.Rooms).enter, story.CHAPTERS[below].name, transition=parts.FADE
     )
-    wares = ui.grid(*shelf.values(), columns=2)
-    ui.menu(scene, ui.row(ui.picture("gran_face.png"), offer), wares, ui.button("Go down", onward))
+    gran, wares = ui.row(ui.picture("gran_face.png"), offer), ui.grid(*shelf.values(), columns=2)
+    ui.menu(scene, gran, wares, ui.button("Go down", onward), on_back=partial(pause, game))
 
 
 def ending(run: Run, seconds: float) -> hv.Scene:
@@ -133,7 +141,8 @@ def ending(run: Run, seconds: float) -> hv.Scene:
         ui.menu(scene, ui.heading("The End"), ui.label(tally), again, anchor=(0.5, 0.25))
 
     lines = story.tell(scene, story.ENDING, anchor=(0.5, 0))
-    hv.sequence(scene, hv.Wait(2.5), lines, hv.Call(sum_up))
+    talk = hv.sequence(scene, hv.Wait(2.5), lines, hv.Call(sum_up))
+    scene.on_press("escape", partial(hv.skip, scene, talk))
     return scene
 
 

@@ -85,6 +85,33 @@ def test_continue_goes_on_from_the_pause_menu_s_save():
     assert stack.top.state_hash() == scene.state_hash()
 
 
+@pytest.mark.parametrize(("saved", "last_played"), [(2, 1), (1, 2)])
+def test_a_continued_game_has_the_keys_of_its_own_players(saved, last_played, tmp_path):
+    title, other = emberdeep.build(), emberdeep.build()
+    title.resource(Run).players, other.resource(Run).players = saved, last_played
+    title.resource(hv.Rooms).enter(story.CHAPTERS[-1].name)
+    title.resource(hv.Rooms).save(tmp_path / "save.json", thumbnail=False)
+    other.resource(hv.Rooms).load(tmp_path / "save.json")
+    scene = other.stack.top
+    play_script(scene, {0: "slash"}, steps=2)
+    threw = [hero.bomb_at > 0 for _, hero in scene.query(Hero)]
+    assert threw == {1: [True], 2: [False, True]}[saved]
+
+
+def test_escape_pauses_the_shop_and_skips_the_ending():
+    title = emberdeep.build()
+    title.resource(hv.Rooms).enter(story.CHAPTERS[0].name)
+    stack = title.stack
+    screens.shop(stack.top)
+    press(stack, "escape")
+    assert len(stack) == 3
+    press(stack, "p")
+    assert len(stack) == 2
+    stack.reset(screens.ending(Run(), 0))
+    press(stack, "escape")
+    assert hv.ui.find(stack.top, "again")
+
+
 def test_the_fight_with_the_queen_goes_on_from_a_save(tmp_path):
     title, other = emberdeep.build(), emberdeep.build()
     title.resource(hv.Rooms).enter(story.CHAPTERS[-1].name)
