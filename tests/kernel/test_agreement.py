@@ -19,7 +19,13 @@ print(stack.top.state_hash())
 @pytest.mark.slow
 @pytest.mark.parametrize(
     ("demo", "steps"),
-    [("asteroids", 300), ("billiards", 150), ("platformer", 200), ("towers", 400)],
+    [
+        ("artillery", 120),
+        ("asteroids", 300),
+        ("billiards", 150),
+        ("platformer", 200),
+        ("towers", 400),
+    ],
 )
 def test_a_demo_ends_in_one_state(demo, steps, tmp_path):
     usual = python("-c", PROGRAM, demo, steps, cwd=tmp_path)

@@ -27,7 +27,7 @@ class Slots:
 
     def __init__(self, kind: type, names: tuple[str, ...]) -> None:
         self.kind, self.names = kind, names
-        self._get = attrgetter(*names, "__class__")
+        self._get = attrgetter(*names, "__class__", "__class__")  # A tuple, even with no names.
 
     def holds(self, part: object, seen: list[Any], start: int) -> bool:
         """Whether the fields are the very objects in `seen` from `start`. False if in doubt."""
