@@ -91,6 +91,15 @@ def test_it_slips_through_a_door_one_tile_wide(scene, off, size, radius, way):
     assert (x - 80) * way[0] + (y - 80) * way[1] > 40
 
 
+@pytest.mark.parametrize("off", [-7, -1, 0.4, 5])
+def test_a_round_traced_walker_slips_through_a_door_of_its_own_width(scene, off):
+    level_of(scene, ".....", ".....", "##.##", ".....")
+    gob = hv.Gob(hv.disc(TILE / 2), 80 + off, 25)
+    scene.spawn(gob, hv.Outline(), hv.Walker(move=(0, 1)))
+    scene.step(50)
+    assert gob.y > 4 * TILE
+
+
 @pytest.mark.parametrize(("off", "slip"), [(9, 8), (3, 0)])
 def test_it_stops_at_a_wall_that_it_meets_more_squarely(scene, off, slip):
     level_of(scene, ".....", ".....", "##.##")

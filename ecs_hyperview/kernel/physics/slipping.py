@@ -3,12 +3,14 @@
 from ecs_hyperview.kernel.common.native import INFINITY, cfunc
 from ecs_hyperview.kernel.physics.body import Body, Contact, remove_contact
 from ecs_hyperview.kernel.physics.figure import Figure, Probe
-from ecs_hyperview.kernel.physics.tolerances import OVERLAP, SAME_FACE
+from ecs_hyperview.kernel.physics.tolerances import OVERLAP
 from ecs_hyperview.kernel.physics.vectors import clamp
 
 SLIP_AHEAD = 0.5
 """Pixels. Walls that are no farther in front of a walker are in its way."""
 _MOST_CORNERS_PASSED = 4
+_ALONGSIDE = 1e-6
+"""A contact's normal that has less than this along a walker's way does not hold it back."""
 
 
 @cfunc
@@ -27,11 +29,11 @@ def way_round(probe: Probe, body: Body, sideways: bool, forward: float, most: fl
 
 @cfunc
 def let_go_ahead(body: Body, sideways: bool, forward: float) -> None:
-    """Ends its contacts with the faces in its way, which would hold even from corner to corner."""
+    """Ends its contacts with the walls in its way, which would hold even from corner to corner."""
     for place in range(len(body.contacts) - 1, -1, -1):
         contact: Contact = body.contacts[place]
         along = forward * (contact.normal_x if sideways else contact.normal_y)
-        if (contact.b.wall and along > SAME_FACE) or (contact.a.wall and along < -SAME_FACE):
+        if (contact.b.wall and along > _ALONGSIDE) or (contact.a.wall and along < -_ALONGSIDE):
             remove_contact(contact)
             body.calm = 0
 
