@@ -72,7 +72,7 @@ class Physics:
 @component
 @dataclass(slots=True)
 class Bumper:
-    """Makes a physical body kick away each plain body that touches it."""
+    """Makes a physical body kick away each body that touches it."""
 
     speed: NotNegative
     """The least speed at which the two part, in pixels per step."""
@@ -81,7 +81,7 @@ class Bumper:
 @component
 @dataclass(slots=True)
 class Gate:
-    """Makes a physical body one-way: plain bodies pass through it, but cannot come back."""
+    """Makes a physical body one-way: other bodies pass through it, but cannot come back."""
 
     way: Annotated[tuple[float, float], _DIRECTION] = (0.0, -1.0)
     """The direction in which they pass, upward by default. It turns with the Gob."""

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from ecs_hyperview.components.body_shapes import SHAPES, BodyShape
 from ecs_hyperview.components.gob import Gob
 from ecs_hyperview.components.outline import ALL, Filter
-from ecs_hyperview.components.physics import Physics, Response
+from ecs_hyperview.components.physics import Gate, Physics, Response
 from ecs_hyperview.components.rigid_body import (
     DEFAULT_FRICTION,
     BodyDefinition,
@@ -16,7 +16,7 @@ from ecs_hyperview.components.rigid_body import (
 )
 from ecs_hyperview.geometry.shapes import Shape
 from ecs_hyperview.systems.bodies import Outlines, Parts
-from ecs_hyperview.systems.rigid import pieces
+from ecs_hyperview.systems.rigid import gates, pieces
 from ecs_hyperview.systems.rigid.box2d.model import REACH, BodyError, Build, Motion, Piece
 
 LARGEST_DYNAMIC = 1e6
@@ -105,6 +105,10 @@ def build(shape: tuple[Piece, ...], parts: Parts, record: Record | None, role: R
         can_sleep=not movable,
         enabled=not role.waits,
     )
+    if Gate in parts and not movable:
+        common = common._replace(
+            faces=gates.shut_faces(shape, complex(*parts[Gate].way)), gate=True
+        )
     if body is None or record is None or (definition := record.definition) is None:
         return common
     free = movable and not role.led

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from ecs_hyperview.geometry.arrays import Ints, among
+from ecs_hyperview.geometry.arrays import Ints, among, dot
 from ecs_hyperview.kernel.physics.exchange import MOTION, PUSHED, Exchange
 from ecs_hyperview.kernel.physics.guard import WallGuard
 from ecs_hyperview.kernel.physics.routine import lie_as_left
@@ -28,7 +28,8 @@ class Movers:
         self._roles = np.column_stack([known[name] for name in ("static", "dynamic", "led")])
         cores = known["core"][live].view(float)
         self.exchange = Exchange(rows.store, guard, row, dynamic, self._known[live], cores)
-        self._yields = dynamic & (rows.inverse_mass[row] > 0)
+        self._give = rows.inverse_mass[row] * (dynamic & ~rows.stops[row])
+        """Each one's inverse mass. A STOP body is a wall to its partner."""
         self._stops, self._restitution = rows.stops[row] & dynamic, rows.restitution[row]
         self.any_stops = bool(self._stops.any())
 
@@ -57,13 +58,27 @@ class Movers:
         pushed = stops & (np.hypot(*self.exchange.push.T) > PUSHED)
         for here, ours, there, theirs in ((moves_a, a, moves_b, b), (moves_b, b, moves_a, a)):
             halts = here & pushed[ours]
-            free = there & ~stops[theirs] & self._yields[theirs]
+            free = there & (self._give[theirs] > 0)
             for i in (halts & free & (met.speed > 0)).nonzero()[0].tolist():
                 other, toward = theirs[i], met.normal[i] * (-1 if ours is a else 1)
                 was, now = ((v[other] / toward).real for v in (before, after))
                 wanted = -self._restitution[other] * was if was > 0 else was
                 after[other] += (wanted - now) * toward
             end[ours[halts]] = start[ours[halts]] * _PLACE_ALONE
+
+    def kick(self, met: Impacts, speeds: dict[int, float]) -> None:
+        """Makes each pair with a bumper in it part at that bumper's speed or more."""
+        bumpers, entity = np.array(sorted(speeds), np.int64), np.array(self.entities, np.int64)
+        after, done = self.exchange.end.view(complex)[:, 1], set()
+        for i in (among(met.a, bumpers)[0] | among(met.b, bumpers)[0]).nonzero()[0].tolist():
+            if (pair := (int(met.a[i]), int(met.b[i]))) in done:
+                continue
+            done.add(pair)
+            moves, ends = among(np.array(pair), entity)
+            ends, ways = ends[moves], (met.normal[i] * np.array([-1, 1]))[moves]
+            lack = max(speeds.get(end, 0) for end in pair) - dot(after[ends], ways).sum()
+            if lack > 0 and (give := self._give[ends]).any():
+                after[ends] += lack * ways * give / give.sum()
 
 
 _PLACE_ALONE = np.array([1, 1, 0, 0, 1, 0])

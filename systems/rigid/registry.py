@@ -5,7 +5,7 @@ from dataclasses import replace
 from ecs_hyperview.components.body_shapes import SHAPES, BodyShape
 from ecs_hyperview.components.gob import Gob, Perspective
 from ecs_hyperview.components.outline import Filter, Outline
-from ecs_hyperview.components.physics import Physics
+from ecs_hyperview.components.physics import Gate, Physics
 from ecs_hyperview.components.rigid_body import RigidBody
 from ecs_hyperview.components.rules import check, is_point
 from ecs_hyperview.core.world import World
@@ -61,7 +61,7 @@ class RigidRegistry:
     def check(self, entity: int) -> None:
         """Raises ValueError for a field of the entity that is out of range."""
         for kind, part in self.world.components(entity).items():
-            if kind in (Gob, Physics, Outline, Filter, Perspective, RigidBody):
+            if kind in (Gob, Physics, Outline, Filter, Perspective, RigidBody, Gate):
                 check(entity, part)
 
     def awaits_size(self, entity: int) -> bool:

@@ -9,14 +9,12 @@ import cmath
 from collections.abc import Hashable
 from typing import NamedTuple
 
-from ecs_hyperview.systems.rigid.box2d.model import Build, Motion, OpenFace
+from ecs_hyperview.systems.rigid.box2d.model import SHORTEST_FACE, Build, Motion, OpenFace
 
 _GRID = 64
 """Corners are the same if they agree to one part in this many of a pixel."""
 _IN_LINE = 1e-4
 """Radians."""
-_SHORTEST = 0.5
-"""Pixels. Box2D cannot take a shorter face."""
 
 
 class _Spoke(NamedTuple):
@@ -79,7 +77,7 @@ class Seams:
         way = (q - p) / abs(q - p)
         start, before = self._end(entity, group, p, _Spoke(entity, q, True))
         end, after = self._end(entity, group, q, _Spoke(entity, p, False))
-        if ((end - start) / way).real < _SHORTEST:
+        if ((end - start) / way).real < SHORTEST_FACE:
             return None
         return OpenFace(
             start - way if before is None else before,

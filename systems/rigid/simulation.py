@@ -4,6 +4,7 @@ from collections.abc import Mapping
 
 import numpy as np
 
+from ecs_hyperview.components.physics import Bumper, Gate
 from ecs_hyperview.components.spline import Spline
 from ecs_hyperview.core.settings import Settings
 from ecs_hyperview.core.world import World
@@ -15,6 +16,7 @@ from ecs_hyperview.systems.collision import Contacts
 from ecs_hyperview.systems.rigid import pacing
 from ecs_hyperview.systems.rigid.box2d.model import REACH, Touch
 from ecs_hyperview.systems.rigid.builds import Record
+from ecs_hyperview.systems.rigid.burial import free_buried
 from ecs_hyperview.systems.rigid.movers import Movers
 from ecs_hyperview.systems.rigid.space_bodies import SpaceBodies
 from ecs_hyperview.systems.rigid.sync import BodySync
@@ -29,6 +31,7 @@ class Simulation:
         self._world, self._records = world, records
         self._cache, self._settings = world.resource(BodyCache), world.resource(Settings)
         self._cache.reshaped.append(self.sync.stale)
+        self._bumpers, self._gates = world.table(Bumper), world.table(Gate)
         self._pairs = ContactPairs()
         self._movers: Movers | None = None
 
@@ -56,6 +59,9 @@ class Simulation:
     def step(self, movers: Movers, substeps: int | None) -> tuple[Floats, Floats]:
         """Steps what `prepare` left, and copies it back. Returns hits, and held pairs (n, 2)."""
         rows, space, exchange = self._cache.rows, self.in_space.space, movers.exchange
+        if walls := self.in_space.admitted:
+            self.in_space.admitted = []
+            free_buried(self._world, self.in_space, walls)
         gravity = complex(*self._settings.gravity)
         exchange.begin(gravity.real, gravity.imag)
         self._send(movers)
@@ -73,10 +79,16 @@ class Simulation:
             ends = (body, wall, point, normal) if body < wall else (wall, body, point, -normal)
             events.hits.append(Touch(*ends, speed))
 
+        if self._gates.entities:
+            events.neared[:] = map(self._outside_gates, events.neared)
         pairs = self._pairs
         pairs.update(events, exchange, self._world.resource(Contacts).ledger, resting)
-        if movers.any_stops:
-            movers.halt(Impacts.of_table(np.concatenate([pairs.impacts.table, pairs.resting()])))
+        if movers.any_stops or self._bumpers.entities:
+            met = Impacts.of_table(np.concatenate([pairs.impacts.table, pairs.resting()]))
+            if movers.any_stops:
+                movers.halt(met)
+            bumpers = zip(self._bumpers.entities, self._bumpers.columns[0], strict=True)
+            movers.kick(met, {entity: bumper.speed for entity, bumper in bumpers})
         self._cache.write_back(rows.store.lists[0, : exchange.write()])
         self._cache.log.take_from(rows)
         for entity in exchange.diverted:
@@ -85,6 +97,12 @@ class Simulation:
         if exchange.lost:
             self._recover([movers.entities[i] for i in exchange.lost], answer[exchange.lost])
         return pairs.impacts.table, pairs.held
+
+    def _outside_gates(self, touch: Touch) -> Touch:
+        """To overlap a gate is to be passing through it, which begins no contact."""
+        builds = self.in_space.builds
+        passes = touch.amount < 0 and any(builds[end].gate for end in touch[:2] if end in builds)
+        return touch._replace(amount=0.0) if passes else touch
 
     def _send(self, movers: Movers) -> None:
         """Gives Box2D what has been written since it last moved the bodies."""

@@ -43,6 +43,8 @@ class SpaceBodies:
         self.roles: dict[int, Role] = {}
         self.seams = Seams()
         self.guard = WallGuard(world.resource(BodyCache).rows.store, self.space.ignores)
+        self.admitted: list[int] = []
+        """The static bodies that have come since the last step."""
         self._new_walls: set[int] = set()
         self._stepped = False
         self._world, self._records = world, records
@@ -76,7 +78,7 @@ class SpaceBodies:
         cast = self.roles.get(entity, Role())._replace(**role)
         build = builds.build(builds.pieces_of(self._outlines, parts, record), parts, record, cast)
         motion, fresh = builds.motion_of(parts), entity not in self.builds
-        if build.kind is BodyKind.STATIC:
+        if build.kind is BodyKind.STATIC and not build.gate:
             build = build._replace(faces=self.seams.faces(entity, build, motion))
         else:
             self.seams.remove(entity)
@@ -113,6 +115,7 @@ class SpaceBodies:
             if wall not in self.builds or self.builds[wall].kind is not BodyKind.STATIC:
                 continue
             self.guard.add(wall)
+            self.admitted.append(wall)
             for sleeper in self.space.sleepers_near(wall) if any_sleep else ():
                 ours, theirs = self.builds[wall], self.builds[sleeper]
                 if ours.flags & theirs.mask and theirs.flags & ours.mask:

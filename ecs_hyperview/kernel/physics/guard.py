@@ -6,7 +6,7 @@ A body may sink into a wall a little, but its *core*, a point well inside it, ma
 from typing import Any, final
 
 from ecs_hyperview.kernel.common.native import INFINITY, cclass, cfunc
-from ecs_hyperview.kernel.physics.body import Body
+from ecs_hyperview.kernel.physics.body import Body, is_gate, lets_through
 from ecs_hyperview.kernel.physics.gaps import gap_between, penetration
 from ecs_hyperview.kernel.physics.rings import Rings
 from ecs_hyperview.kernel.physics.solid import Solid
@@ -85,6 +85,10 @@ class WallGuard:
             dx, dy = wall.x + wall.offset_x - x, wall.y + wall.offset_y - y
             inside: bool = penetration(probe, self._core, wall, dx, dy, False) < -2 * _CORE_RADIUS
             enters: bool = not inside and first_touch(probe, self._core, wall, dx, dy, mx, my)
+            if is_gate(wall) and (
+                inside or lets_through(body, wall, probe.normal_x, probe.normal_y)
+            ):
+                continue
             if not (inside or enters) or self._ignores(body.entity, wall.entity):
                 continue
             if inside:
@@ -133,6 +137,7 @@ class WallGuard:
         """The shift, toward its core, that frees a body from the walls that it pokes through.
 
         The plain solver knows nothing of the side that it came from, and might push it on out.
+        It would let one that has sunk into a gate, however little, fall through.
         """
         x, y, probe = x + body.offset_x, y + body.offset_y, self._store.probe
         count = self._forest.search_along(self._root, x, y, 0.0, 0.0, body.half_x, body.half_y, 0)
@@ -151,7 +156,8 @@ class WallGuard:
             gap = gap_between(probe, self._core, wall, dx - core_x, dy - core_y)
             nx, ny = probe.normal_x, probe.normal_y
             depth = self._front(body, nx, ny) + (x - core_x) * nx + (y - core_y) * ny - gap
-            if gap < 0 or depth <= wall.thickness:
+            shuts: bool = is_gate(wall) and not lets_through(body, wall, nx, ny)
+            if gap < 0 or not (shuts if is_gate(wall) else depth > wall.thickness):
                 continue
             mx, my = -depth * nx, -depth * ny
             if self.first_wall(body, core_x + shift_x, core_y + shift_y, mx, my) is None:

@@ -7,6 +7,9 @@ from ecs_hyperview.components.rigid_body import BodyKind
 MOST_CORNERS = 8
 """Of one convex polygon."""
 
+SHORTEST_FACE = 0.5
+"""Pixels. Box2D cannot take a shorter OpenFace."""
+
 REACH = 1e12
 """Pixels. Box2D's single precision would overflow for a place or a shape much beyond this."""
 
@@ -52,6 +55,8 @@ class Build(NamedTuple):
     enabled: bool = True
     faces: tuple[OpenFace, ...] | None = None
     """For a static body that lies against others: the open parts of its surface."""
+    gate: bool = False
+    """Whether its `faces` are all that there is of it."""
 
 
 class Motion(NamedTuple):

@@ -33,7 +33,7 @@ def give_shapes(body: Any, entity: int, build: Build) -> None:
     if build.faces is not None:
         _give_faces(body, definition, build.faces)
         # A face has no inside, so a core pushes out whatever is put behind one.
-        pieces = tuple(filter(None, map(_core, pieces)))
+        pieces = () if build.gate else tuple(filter(None, map(_core, pieces)))
     for piece in pieces:
         body.create_shape(definition, _shape(piece))
     body.apply_mass_from_shapes()

@@ -5,6 +5,7 @@ import math
 import random
 
 import pytest
+from land import land
 from rigid import crate, floor, place
 from rocks import block, escaped, pen, record, velocity
 
@@ -32,6 +33,39 @@ def test_a_wall_that_arrives_inside_a_crate_pushes_it_out(scene, asleep, how):
     assert place(scene, body) == pytest.approx((-10, 480), abs=0.2)
     assert [{event.a, event.b} for event in events] == [{body, wall}]
     assert scene.bodies.handle(bystander).awake != asleep
+
+
+@pytest.mark.parametrize(("x", "after"), [(70, 59), (91, 101)])
+@pytest.mark.parametrize("steps", [0, 2, 60])
+def test_a_crate_under_a_new_tile_goes_to_the_nearest_open_place(scene, x, after, steps):
+    scene.gravity = (0, 0.3)
+    level = hv.build_level(scene, ["....."] * 3 + ["#####"], {"#": hv.box(32, 32)}, solid="#")
+    body, ghost = (
+        crate(scene, x, 91, 10, 10),
+        crate(scene, x, 80, 5, 5, hv.Filter(0), gravity_scale=0),
+    )
+    scene.step(steps)
+    level.set_tile(80, 80, "#")
+    scene.step(10)
+    assert place(scene, body) == pytest.approx((after, 91), abs=0.3)
+    assert place(scene, ghost) == (x, 80)
+
+
+def test_a_crate_comes_up_through_ground_that_is_added_over_it(scene):
+    scene.gravity = (0, 0.3)
+    ground, body = land(scene), crate(scene, 256, 195, 10, 10)
+    scene.step(5)
+    hv.add_ground(scene, ground, 256, 200, hv.box(400, 160))
+    scene.step(10)
+    assert place(scene, body) == pytest.approx((256, 115), abs=0.3)
+
+
+def test_a_hinged_body_stays_in_the_concave_wall_that_it_is_joined_to(scene):
+    corner = hv.Outline([(0, 0), (90, 0), (90, 30), (30, 30), (30, 90), (0, 90)])
+    wall, body = scene.spawn(hv.Gob(), corner, hv.Physics(math.inf)), crate(scene, 15, 15, 8, 8)
+    scene.spawn(hv.RevoluteJoint(wall, b=body))
+    scene.step(3)
+    assert place(scene, body) == pytest.approx((15, 15))
 
 
 @pytest.mark.parametrize("whole", [False, True])
