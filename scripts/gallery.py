@@ -5,21 +5,19 @@ With names, only those demos' pictures are taken again.
 
 import importlib
 import sys
-from collections.abc import Iterator
 from pathlib import Path
 
 from PIL import Image
 
 import ecs_hyperview as hv
 from ecs_hyperview.cli.commands.demo import demo_files, list_demos
-from ecs_hyperview.demos import asteroids
-from ecs_hyperview.demos.pilots.asteroids import pilot
 
 DOCS = Path(__file__).parents[1] / "docs"
 GAMES = ("emberdeep", "artillery", "asteroids", "dungeon", "survivors", "platformer", "towers")
 MOMENTS = {
     "emberdeep": 2400,
     "dungeon": 690,
+    "asteroids": 325,
     "artillery": 130,
     "survivors": 1700,
     "platformer": 400,
@@ -27,7 +25,6 @@ MOMENTS = {
 }
 """The step at which a demo's picture is taken, where that is not USUAL_MOMENT."""
 USUAL_MOMENT = 180
-SEEDS_FOR_POSTER = range(8)
 WIDTH = 400
 
 INTRODUCTION = """\
@@ -45,44 +42,6 @@ and break. Click one to pick it, drag to throw it, and press space to break the 
 scaled so that its longer side is from 40 to 120 pixels. Up to 20 start in the box, and the rest
 follow in turn as those break.
 """
-
-
-def asteroids_moments(seed: int) -> Iterator[tuple[float, Image.Image]]:
-    """Each step soon after a rock burst in mid screen, as (how much is on show, picture)."""
-    scene = asteroids.build(seed)
-    scene.use(pilot)
-    bursts: list[int] = []
-    best = 0.0
-
-    @scene.on(hv.Exploded)
-    def note(event: hv.Exploded) -> None:
-        if isinstance(event.gob.image, str) and is_in_view(event.gob, margin=130):
-            bursts.append(scene.steps)
-
-    for _ in range(3000):
-        scene.step()
-        if scene.steps > 400 and any(28 <= scene.steps - step <= 40 for step in bursts):
-            gobs = [gob for _, gob in scene.query(hv.Gob) if gob.visible and is_in_view(gob, 50)]
-            merit = sum(merit_of(gob) for gob in gobs)
-            if merit > best:
-                best = merit
-                yield merit, scene.screenshot()
-
-
-def is_in_view(gob: hv.Gob, margin: float) -> bool:
-    return margin < gob.x < 800 - margin and margin < gob.y < 600 - margin
-
-
-def merit_of(gob: hv.Gob) -> float:
-    if not isinstance(gob.image, str):
-        return 0.7
-    return {"ship.png": 20 * gob.opacity, "flame.png": 5, "shot.png": 2}.get(gob.image, 5)
-
-
-def poster() -> Image.Image:
-    """The README's picture, at full size: the busiest moment of several games."""
-    moments = (moment for seed in SEEDS_FOR_POSTER for moment in asteroids_moments(seed))
-    return max(moments, key=lambda moment: moment[0])[1]
 
 
 def photograph(name: str) -> Image.Image:
@@ -114,8 +73,7 @@ def main(names: list[str]) -> None:
     demos = list_demos()
     (DOCS / "pictures").mkdir(exist_ok=True)
     for name in names or demos:
-        image = poster() if name == "asteroids" else photograph(name)
-        image.save(DOCS / "pictures" / f"{name}.png", optimize=True)
+        photograph(name).save(DOCS / "pictures" / f"{name}.png", optimize=True)
     games = section("Games", {name: demos.pop(name) for name in GAMES})
     page = INTRODUCTION + games + section("One idea each", demos) + SANDBOX
     (DOCS / "gallery.md").write_text(page, encoding="utf-8")
