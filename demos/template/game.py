@@ -94,6 +94,7 @@ def build(seed: int = 0) -> hv.Scene:
     @scene.on_press("pause")
     def pause() -> None:
         show_over(scene, "Paused", hv.ui.back("Resume", scene.stack.pop))
+        scene.stack.top.on_press("pause", scene.stack.pop)
 
     @scene.register
     def offer_another() -> None:

@@ -50,3 +50,11 @@ def test_play_starts_the_game_and_escape_pauses_it():
     assert game.steps == 5
     play_script(scene, {0: "escape"})
     assert scene.stack.top is game
+
+
+def test_the_pause_key_also_resumes():
+    scene = build()
+    play_script(scene, {0: "p"}, steps=3)
+    assert len(scene.stack) == 2
+    play_script(scene, {0: "p"}, steps=3)
+    assert len(scene.stack) == 1
