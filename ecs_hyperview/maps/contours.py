@@ -4,7 +4,6 @@ import numpy as np
 import shapely
 from numpy.typing import NDArray
 
-from ecs_hyperview.geometry.colliders import repaired
 from ecs_hyperview.maps.limits import SOLID_CORNERS, Budget
 from ecs_hyperview.systems.tiles import Numbers
 
@@ -26,13 +25,13 @@ def trace_cells(
     starts, sides, following = _edges(apart.ravel(), apart.shape[1], budget)
     if not len(starts):
         return np.empty(0, object), np.empty((0, 2), np.intp)
-    order, firsts = _rings(following.tolist())
+    corners = starts + (_FIRST_CORNERS @ (1, apart.shape[1]))[sides]
+    order, firsts = _rings(following.tolist(), corners.tolist())
     cells = np.stack(np.divmod(starts[order], apart.shape[1])[::-1], axis=1)
     cells -= cells // (block + 1) + 1
     ring_of = np.repeat(np.arange(len(firsts)), np.diff(firsts, append=len(order)))
     rings = shapely.linearrings(cells + _FIRST_CORNERS[sides[order]], indices=ring_of)
-    turns = np.where((sides[following] - sides) % 4 == 1, 1, -1)
-    outer = np.add.reduceat(turns[order], firsts) > 0
+    outer = shapely.is_ccw(rings)
     return _with_holes(np.asarray(rings), outer, cells[firsts]), cells[firsts][outer]
 
 
@@ -61,17 +60,24 @@ def _edges(
     return keys % len(cells), keys // len(cells), keys.searchsorted(np.concatenate(onward))
 
 
-def _rings(following: list[int]) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
-    """The edges ring by ring, and the place in that order where each ring begins."""
+def _rings(following: list[int], corners: list[int]) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
+    """The edges ring by ring, and the place in that order where each ring begins.
+
+    `corners` numbers the point at which each edge starts. Where two cells meet only at a corner,
+    the way round may come to it twice, and is parted there, since no ring may touch itself.
+    """
     order: list[int] = []
     firsts = []
     for edge in range(len(following)):
-        if following[edge] >= 0:
-            firsts.append(len(order))
-            while (after := following[edge]) >= 0:
-                order.append(edge)
-                following[edge] = -1
-                edge = after
+        way: dict[int, int] = {}
+        while (after := following[edge]) >= 0:
+            way[corners[edge]], following[edge], edge = edge, -1, after
+            if corners[edge] in way:
+                ring = [way.popitem()[1]]
+                while corners[edge] in way:
+                    ring.append(way.popitem()[1])
+                firsts.append(len(order))
+                order += reversed(ring)
     return np.array(order), np.array(firsts)
 
 
@@ -90,7 +96,4 @@ def _with_holes(
         order = owners.argsort(kind="stable")
         together = np.append(shells, holes)[order]
         polygons = np.asarray(shapely.polygons(together, indices=owners[order]))
-    # A ring touches itself where two of its cells meet only at a corner.
-    for row in np.flatnonzero(~shapely.is_valid(polygons)).tolist():
-        polygons[row] = repaired(polygons[row])
     return polygons
