@@ -25,7 +25,9 @@ def read_plan(
     """Returns a level, and the other files that it was read from."""
     names = None if solid is None else [solid] if isinstance(solid, str | int) else list(solid)
     text = read_text(file, "map", limits.BYTES.most).lstrip("\ufeff \t\n")
-    if not text.startswith("<") and _LDTK.search(text) and not _TILED.search(text):
+    # An artist's own field may have the name of either editor's key, so the suffix counts too.
+    may_be_ldtk = file.suffix.lower() == ".ldtk" or not _TILED.search(text)
+    if not text.startswith("<") and may_be_ldtk and _LDTK.search(text):
         return read_ldtk(file, assets, names, z, level)
     tiled = read_map(file, assets)
     if level is not None:

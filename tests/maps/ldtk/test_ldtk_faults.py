@@ -160,3 +160,9 @@ def test_a_damaged_project_loads_or_is_refused(tmp_path):
             loaded.unload()
         assert len(scene) == 0
     assert FUZZ_ROUNDS / 10 < refused < FUZZ_ROUNDS * 9 / 10
+
+
+def test_a_field_called_orientation_does_not_make_it_a_tiled_map(tmp_path):
+    listed = [{"identifier": "Door", "instancesData": [{"fields": {"orientation": "north"}}]}]
+    file = write(tmp_path, project(level(int_grid(GROUND))) | {"toc": listed})
+    assert hv.Scene(assets=tmp_path).load_map(file).identifier == "Cave"
