@@ -38,19 +38,25 @@ class SaveInfo:
 def peek(path: str | os.PathLike[str], kind: type[_T], *, like: World | None = None) -> _T:
     """A resource as a save has it. `like` is a scene whose names and migrations serve."""
     label = f"save {os.fspath(path)!r}"
-    data = game_files.read(Path(path), "save")
-    names = Names() if like is None else like.resource(Names).copy()
+    document = parse_json(decode_text(game_files.read(Path(path), "save"), label), label)
     with refusing(label):
-        document = parse_json(decode_text(data, label), label)
-        if like is None and isinstance(document, dict):
-            document["game_version"] = 1
-        document = (Migrations() if like is None else like.resource(Migrations)).upgrade(document)
-        if kind is not SaveInfo and not names.name_of(kind):
-            names.register(kind)
-        if kind is SaveInfo:
-            return cast(_T, _info(document, names))
-        blank = _new_camera(like) if kind is Camera else None
-        return cast(_T, read_resource(document, kind, names, blank))
+        return peek_into(document, kind, like)
+
+
+def peek_into(document: Any, kind: type[_T], like: World | None = None) -> _T:
+    """As `peek`, in a parsed file, which it may change. Raises Fault."""
+    names = Names() if like is None else like.resource(Names).copy()
+    if like is None and isinstance(document, dict):
+        document["game_version"] = 1
+    document = (Migrations() if like is None else like.resource(Migrations)).upgrade(document)
+    if kind is SaveInfo:
+        return cast(_T, _info(document, names))
+    if kind is Rooms:
+        return cast(_T, _rooms(document, names))
+    if not names.name_of(kind):
+        names.register(kind)
+    blank = _new_camera(like) if kind is Camera else None
+    return cast(_T, read_resource(document, kind, names, blank))
 
 
 def _new_camera(like: World | None) -> Camera:
@@ -60,13 +66,17 @@ def _new_camera(like: World | None) -> Camera:
     return Camera(world)
 
 
+def _rooms(document: dict[str, Any], names: Names) -> Rooms:
+    """They have no scene, so the saved room's steps count among those played elsewhere."""
+    rooms: Rooms = read_resource(document, Rooms, names)
+    rooms.steps_elsewhere += expect(document.get("steps"), int, "steps")
+    return rooms
+
+
 def _info(document: dict[str, Any], names: Names) -> SaveInfo:
-    rooms = read_resource(document, Rooms, names) if find_node(document, Rooms, names) else None
+    rooms = _rooms(document, names) if find_node(document, Rooms, names) else None
     with at("its head"):
-        steps = expect(document.get("steps"), int, "steps") + (
-            rooms.steps_elsewhere if rooms else 0
-        )
+        steps = rooms.steps_elsewhere if rooms else expect(document.get("steps"), int, "steps")
         title = expect(document["settings"].get("title", ""), str, "the title")
-        return SaveInfo(
-            title, rooms and rooms.current, steps * STEP_SECONDS, read_thumbnail(document)
-        )
+        room = rooms.current if rooms else None
+        return SaveInfo(title, room, steps * STEP_SECONDS, read_thumbnail(document))

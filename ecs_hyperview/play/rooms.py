@@ -10,7 +10,7 @@ from typing import Any
 
 from ecs_hyperview.assets.finding import nearest
 from ecs_hyperview.assets.text import MAX_FILE_BYTES, decode_text, parse_json
-from ecs_hyperview.core.world import World
+from ecs_hyperview.core.world import STEP_SECONDS, World
 from ecs_hyperview.errors import BadFileError
 from ecs_hyperview.play import game_files
 from ecs_hyperview.play.stack import SceneStack
@@ -36,6 +36,9 @@ class RoomEntered:
 class Rooms:
     """A game's rooms, each built by a function. It is a resource of the scene's whole stack."""
 
+    _scene: World | None = None
+    """Here, since one that `hv.peek` gives has none."""
+
     def __init__(self, scene: World, builders: Mapping[str, Callable[[], World]]) -> None:
         self.current: str | None = None
         """The room that the player is in."""
@@ -43,7 +46,6 @@ class Rooms:
         """The steps played that the present room's own count leaves out."""
         self._builders = dict(builders)
         self._memories: dict[str, bytes] = {}
-        self._scene: World | None = None
         self._stack: SceneStack[World] = scene.resource(SceneStack)
         self._stack.add_resource(self)
 
@@ -55,8 +57,7 @@ class Rooms:
     @property
     def seconds(self) -> float:
         """Game time played, in all rooms together."""
-        scene = self.scene
-        return 0.0 if scene is None else (self.steps_elsewhere + scene.steps) * scene.step_seconds
+        return (self.steps_elsewhere + (self.scene.steps if self.scene else 0)) * STEP_SECONDS
 
     def enter(self, room: str, *, transition: Transition | Draw | None = None) -> None:
         """Remembers the present room and goes to another, once this step is over."""
@@ -81,7 +82,7 @@ class Rooms:
         saves.save(self._scene, path, game_files.write, picture)
 
     def load(self, path: str | os.PathLike[str]) -> None:
-        """Continues a saved game in its room. If the file is refused, nothing changes."""
+        """Continues a saved game in its room, once this step is over. A refusal changes nothing."""
         label, data = f"save {os.fspath(path)!r}", game_files.read(Path(path), "save")
         with refusing(label):
             document = expect(parse_json(decode_text(data, label), label), dict, "its content")
@@ -89,8 +90,14 @@ class Rooms:
         if room not in self._builders:
             raise BadFileError(f"{label} is of the room {room!r}, which this game does not have")
         scene = self._build(room)
-        saves.load(scene, path, lambda *_: data)
-        self._show(scene)
+        put = saves.prepare_load(scene, data, label)
+
+        def arrive() -> None:
+            put()
+            self._show(scene)
+
+        # What is left of the old room's step must not touch the stack's resources as loaded.
+        self._stack.top.between_steps(arrive)
 
     def save_state(self) -> dict[str, Any]:
         return {

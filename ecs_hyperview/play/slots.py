@@ -13,11 +13,12 @@ from ecs_hyperview.components.rules import is_whole
 from ecs_hyperview.core.world import World
 from ecs_hyperview.errors import BadFileError
 from ecs_hyperview.play import game_files
-from ecs_hyperview.play.peeking import SaveInfo, peek
+from ecs_hyperview.play.peeking import SaveInfo, peek_into
 from ecs_hyperview.play.player_files import player_folder, read_document, set_aside
 from ecs_hyperview.play.rooms import Rooms
 from ecs_hyperview.saves import api as saves
 from ecs_hyperview.saves import migrations
+from ecs_hyperview.saves.problems import Fault
 from ecs_hyperview.saves.texts import as_lines
 from ecs_hyperview.systems.render import capture
 
@@ -87,8 +88,8 @@ class SaveSlots:
             set_aside(path, str(error))
             return None
         # A save that cannot describe itself may be newer, or may still load. `load` decides.
-        with suppress(BadFileError):
-            found = peek(path, SaveInfo)
+        with suppress(Fault):
+            found = peek_into(document, SaveInfo)
             info = SlotInfo(number, found.room or "", max(found.seconds, 0), None, found.thumbnail)
         with suppress(KeyError, TypeError, ValueError):
             note = document["slot"]

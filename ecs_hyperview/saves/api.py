@@ -69,7 +69,15 @@ def save(
 def load(
     world: World, path: str | os.PathLike[str], read: Callable[[Path, str], bytes] = read_bytes
 ) -> None:
-    _load(world, read(Path(path), "save"), f"save {os.fspath(path)!r}")
+    prepare_load(world, read(Path(path), "save"), f"save {os.fspath(path)!r}")()
+
+
+def prepare_load(world: World, data: bytes, label: str) -> Callable[[], None]:
+    """Reads and checks a save now, and returns the function that loads it."""
+    with refusing(label):
+        document = world.resource(Migrations).upgrade(parse_json(decode_text(data, label), label))
+        saved = read_document(world, world.resource(Names), document, checked=True)
+    return partial(_put, world, saved, label)
 
 
 def snapshot(world: World, without: Container[type] = ()) -> bytes:
@@ -82,7 +90,7 @@ def restore(world: World, data: bytes) -> None:
         raise TypeError(f"restore takes the bytes of a snapshot, not a {type(data).__name__}")
     if len(data) > MAX_FILE_BYTES:
         raise BadFileError(f"the snapshot has {len(data):,} bytes; the limit is {MAX_FILE_BYTES:,}")
-    _load(world, bytes(data), "the snapshot")
+    prepare_load(world, bytes(data), "the snapshot")()
 
 
 def state_hash(world: World) -> str:
@@ -150,13 +158,6 @@ def _within_limit(text: str) -> bytes:
             f"the scene takes {len(text):,} bytes; the limit is {MAX_FILE_BYTES:,}"
         )
     return text.encode("ascii")
-
-
-def _load(world: World, data: bytes, label: str) -> None:
-    with refusing(label):
-        document = world.resource(Migrations).upgrade(parse_json(decode_text(data, label), label))
-        saved = read_document(world, world.resource(Names), document, checked=True)
-    _put(world, saved, label)
 
 
 def _put(world: World, saved: Saved, label: str, holders: Holders | None = None) -> None:

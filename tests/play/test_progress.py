@@ -190,6 +190,7 @@ def test_continue_is_one_call(file):
     stack.pop()
     info = hv.peek(file, hv.SaveInfo)
     assert (info.room, info.seconds, info.title) == ("cave", 0.5, "blue")
+    assert hv.peek(file, hv.Rooms).seconds == 0.5
 
     again, loaded, continued = game()
     continued.load(file)
@@ -198,6 +199,17 @@ def test_continue_is_one_call(file):
         each.enter("hall")
     assert x(again) == 10
     assert again.top.state_hash() == stack.top.state_hash()
+
+
+def test_the_rest_of_a_step_that_loads_does_not_touch_what_is_loaded(file):
+    stack, hero, rooms = game()
+    rooms.enter("hall")
+    rooms.save(file)
+    rooms.enter("cave")
+    stack.top.after(0, rooms.load, file)
+    stack.top.after(0, earn, hero)
+    stack.step()
+    assert (rooms.current, hero.gold, stack.top) == ("hall", 0, rooms.scene)
 
 
 def test_a_refused_save_changes_nothing(file):
