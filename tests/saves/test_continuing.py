@@ -8,7 +8,8 @@ import mixed_game
 import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
-from mixed_game import FEATURES, build, look_alike, observe
+from mixed_game import build, look_alike, observe, pile, rocks, walls
+from mixed_world import EVERY_FEATURE
 
 import ecs_hyperview as hv
 from ecs_hyperview.saves.api import Moment
@@ -17,12 +18,12 @@ from ecs_hyperview.saves.api import Moment
 @settings(max_examples=int(os.environ.get("SAVE_EXAMPLES", 8)))
 @given(
     seed=st.integers(0, 10_000),
-    features=st.lists(st.sampled_from(list(FEATURES)), min_size=2, unique=True),
+    features=st.lists(st.sampled_from(EVERY_FEATURE), min_size=2, unique=True),
     before=st.integers(0, 45),
     way=st.sampled_from(["file", "snapshot", "moment"]),
     with_map=st.booleans(),
 )
-@example(seed=1, features=list(FEATURES), before=30, way="file", with_map=True)
+@example(seed=1, features=EVERY_FEATURE, before=30, way="file", with_map=True)
 def test_a_load_goes_on_like_an_unbroken_run(
     tmp_path_factory, seed, features, before, way, with_map
 ):
@@ -46,7 +47,7 @@ def test_a_load_goes_on_like_an_unbroken_run(
 
 
 def test_restoring_at_every_step_changes_nothing():
-    unbroken, broken = build(5), build(5)
+    unbroken, broken = build(5, EVERY_FEATURE), build(5, EVERY_FEATURE)
     for _ in range(40):
         unbroken.step()
         broken.restore(broken.snapshot())
@@ -76,7 +77,7 @@ def test_another_process_with_another_hash_seed_goes_on_alike(tmp_path):
 
 
 def test_rigid_bodies_and_joints_return_with_their_place_and_motion():
-    scene, fresh = build(1, ["walls"], rigid=True), build(2, ["walls"], rigid=True)
+    scene, fresh = build(1, [walls], rigid=True), build(2, [walls], rigid=True)
     scene.gravity = (0, 0.3)
     scene.step(20)
     fresh.restore(scene.snapshot())
@@ -90,7 +91,7 @@ def test_rigid_bodies_and_joints_return_with_their_place_and_motion():
 
 
 def test_a_refused_load_leaves_even_rigid_bodies_exactly_as_they_were():
-    scene, twin = build(1, ["walls", "pile"], rigid=True), build(1, ["walls", "pile"], rigid=True)
+    scene, twin = build(1, [walls, pile], rigid=True), build(1, [walls, pile], rigid=True)
     damaged = scene.snapshot().replace(b'"born":', b'"reborn":')
     scene.step(10)
     with pytest.raises(hv.BadFileError, match="Particles"):
@@ -101,7 +102,7 @@ def test_a_refused_load_leaves_even_rigid_bodies_exactly_as_they_were():
 
 
 def test_quick_save_and_quick_load_keys_go_on_exactly():
-    unbroken, scene, slot = build(3, ["walls", "rocks"]), build(3, ["walls", "rocks"]), []
+    unbroken, scene, slot = build(3, [walls, rocks]), build(3, [walls, rocks]), []
     scene.on_press("s")(lambda: slot.append(scene.snapshot()))
     scene.on_press("l")(lambda: scene.restore(slot[0]))
     for key in "sl":

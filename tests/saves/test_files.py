@@ -6,13 +6,13 @@ import sys
 from dataclasses import dataclass, field, make_dataclass
 
 import pytest
-from mixed_game import build, observe
+from mixed_game import build, looks, observe, paddle, rocks, timers, walls
 from PIL import Image
 
 import ecs_hyperview as hv
 from ecs_hyperview.saves import entities, migrations, pictures
 
-SMALL = ("walls", "rocks", "timers", "looks")
+SMALL = (walls, rocks, timers, looks)
 
 
 @pytest.fixture(scope="module")
@@ -119,7 +119,7 @@ def test_a_bad_file_is_refused_by_name_and_changes_nothing(original, tmp_path, w
     content = DAMAGE[words](original[0])
     path = tmp_path / "slot.json"
     path.write_bytes(content if isinstance(content, bytes) else content.encode())
-    scene, twin = build(4, (*SMALL, "paddle")), build(4, (*SMALL, "paddle"))
+    scene, twin = build(4, (*SMALL, paddle)), build(4, (*SMALL, paddle))
     scene.step(2)
     twin.step(2)
     with pytest.raises(hv.BadFileError, match=rf"^save '.*slot\.json'.*({words})") as caught:

@@ -170,10 +170,7 @@ def level(scene, dice, folder):
     scene.load_map(folder / "level.tmj", solid="ground")
 
 
-FEATURES = {
-    feature.__name__: feature
-    for feature in (walls, rocks, pile, forces, paths, family, paddle, timers, looks, walker)
-}
+FEATURES = [walls, rocks, pile, forces, paths, family, paddle, timers, looks, walker]
 
 
 def machine(scene, dice):
@@ -202,8 +199,8 @@ def build(seed=0, features=FEATURES, folder=None, rigid=False):
     scene, dice = hv.Scene((400, 300), assets=ART, seed=seed), random.Random(seed)
     scene.register(Game, Rock, Shot)
     game = scene.add_resource(Game())
-    for name in features:
-        FEATURES[name](scene, dice)
+    for feature in features:
+        feature(scene, dice)
     if rigid:
         machine(scene, dice)
     if folder is not None:
