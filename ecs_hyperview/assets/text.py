@@ -72,6 +72,11 @@ def parse_json(text: str, label: str) -> Any:
         raise BadFileError(f"{label} holds a number too long to read") from None
 
 
+def decode_json(data: bytes, label: str) -> Any:
+    """The value of a JSON file's bytes, in any encoding that `decode_text` knows."""
+    return parse_json(decode_text(data, label), label)
+
+
 def read_text(path: Path, kind: str = "file", limit: int = MAX_FILE_BYTES) -> str:
     """A text file's content, as `decode_text` gives it."""
     return decode_text(read_bytes(path, kind, limit), f"{kind} {str(path)!r}")

@@ -7,7 +7,7 @@ from typing import Any, TypeVar, cast
 
 from PIL import Image
 
-from ecs_hyperview.assets.text import decode_text, parse_json
+from ecs_hyperview.assets.text import decode_json
 from ecs_hyperview.core.settings import Settings
 from ecs_hyperview.core.world import STEP_SECONDS, World
 from ecs_hyperview.play import game_files
@@ -38,7 +38,7 @@ class SaveInfo:
 def peek(path: str | os.PathLike[str], kind: type[_T], *, like: World | None = None) -> _T:
     """A resource as a save has it. `like` is a scene whose names and migrations serve."""
     label = f"save {os.fspath(path)!r}"
-    document = parse_json(decode_text(game_files.read(Path(path), "save"), label), label)
+    document = decode_json(game_files.read(Path(path), "save"), label)
     with refusing(label):
         return peek_into(document, kind, like)
 

@@ -5,7 +5,7 @@ import re
 from pathlib import Path
 from typing import Any
 
-from ecs_hyperview.assets.text import decode_text, parse_json
+from ecs_hyperview.assets.text import decode_json
 from ecs_hyperview.core import slips
 from ecs_hyperview.errors import BadFileError, MissingFileError
 from ecs_hyperview.play import game_files
@@ -39,7 +39,7 @@ def read_document(path: Path, kind: str, form: str) -> dict[str, Any] | None:
     except MissingFileError:
         return None
     label = f"{kind} {str(path)!r}"
-    document = parse_json(decode_text(data, label), label)
+    document = decode_json(data, label)
     if type(document) is not dict or document.get("format") != form:
         raise BadFileError(f"{label} is some other kind of file")
     if type(document.get("version")) is not int or document["version"] < 1:

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from ecs_hyperview.assets.finding import nearest
-from ecs_hyperview.assets.text import MAX_FILE_BYTES, decode_text, parse_json
+from ecs_hyperview.assets.text import MAX_FILE_BYTES, decode_json
 from ecs_hyperview.core.world import STEP_SECONDS, World
 from ecs_hyperview.errors import BadFileError
 from ecs_hyperview.play import game_files
@@ -85,12 +85,12 @@ class Rooms:
         """Continues a saved game in its room, once this step is over. A refusal changes nothing."""
         label, data = f"save {os.fspath(path)!r}", game_files.read(Path(path), "save")
         with refusing(label):
-            document = expect(parse_json(decode_text(data, label), label), dict, "its content")
+            document = expect(decode_json(data, label), dict, "its content")
             room = read_resource(document, Rooms, Names()).current
         if room not in self._builders:
             raise BadFileError(f"{label} is of the room {room!r}, which this game does not have")
         scene = self._build(room)
-        put = saves.prepare_load(scene, data, label)
+        put = saves.prepare_load(scene, document, label)
 
         def arrive() -> None:
             put()

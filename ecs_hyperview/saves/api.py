@@ -11,7 +11,7 @@ from weakref import WeakKeyDictionary
 from PIL import Image
 
 from ecs_hyperview.assets.library import Assets
-from ecs_hyperview.assets.text import MAX_FILE_BYTES, decode_text, parse_json, read_bytes
+from ecs_hyperview.assets.text import MAX_FILE_BYTES, decode_json, parse_json, read_bytes
 from ecs_hyperview.core import slips
 from ecs_hyperview.core.world import World
 from ecs_hyperview.errors import BadFileError
@@ -69,13 +69,14 @@ def save(
 def load(
     world: World, path: str | os.PathLike[str], read: Callable[[Path, str], bytes] = read_bytes
 ) -> None:
-    prepare_load(world, read(Path(path), "save"), f"save {os.fspath(path)!r}")()
+    label = f"save {os.fspath(path)!r}"
+    prepare_load(world, decode_json(read(Path(path), "save"), label), label)()
 
 
-def prepare_load(world: World, data: bytes, label: str) -> Callable[[], None]:
-    """Reads and checks a save now, and returns the function that loads it."""
+def prepare_load(world: World, document: Any, label: str) -> Callable[[], None]:
+    """Migrates and checks a parsed save now, and returns the function that loads it."""
     with refusing(label):
-        document = world.resource(Migrations).upgrade(parse_json(decode_text(data, label), label))
+        document = world.resource(Migrations).upgrade(document)
         saved = read_document(world, world.resource(Names), document, checked=True)
     return partial(_put, world, saved, label)
 
@@ -90,7 +91,8 @@ def restore(world: World, data: bytes) -> None:
         raise TypeError(f"restore takes the bytes of a snapshot, not a {type(data).__name__}")
     if len(data) > MAX_FILE_BYTES:
         raise BadFileError(f"the snapshot has {len(data):,} bytes; the limit is {MAX_FILE_BYTES:,}")
-    prepare_load(world, bytes(data), "the snapshot")()
+    label = "the snapshot"
+    prepare_load(world, decode_json(bytes(data), label), label)()
 
 
 def state_hash(world: World) -> str:
