@@ -54,10 +54,11 @@ def bezier(points: NDArray[np.float64]) -> NDArray[np.float64]:
     spare: int = (len(points) - 1) % 3
     if not spare:
         return points
-    start, end = points[-1 - spare], points[-1]
-    control = points[-2] if spare == 2 else (start + end) / 2
+    last: int = len(points) - 1
+    start, end = points[last - spare], points[last]
+    control = points[last - 1] if spare == 2 else (start + end) / 2
     cubic = [start + (control - start) * 2 / 3, end + (control - end) * 2 / 3, end]
-    return np.vstack([points[:-spare], *cubic])
+    return np.vstack([points[: last - spare + 1], *cubic])
 
 
 def straight(points: NDArray[np.float64]) -> NDArray[np.float64]:
