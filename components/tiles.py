@@ -7,7 +7,7 @@ import shapely
 
 from ecs_hyperview.components.outline import POLYGON
 from ecs_hyperview.components.picture import ImageRef
-from ecs_hyperview.components.rules import Rule, Share, component
+from ecs_hyperview.components.rules import Finite, Rule, Share, component
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,7 +27,7 @@ class Stamp:
 @component
 @dataclass(slots=True)
 class TileLayer:
-    """Draws a grid of tiles with its Gob's `x`, `y`, `z`, `tint`, `opacity` and `visible`.
+    """Draws a grid of tiles with its Gob's `x`, `y`, `z`, `scale`, `tint`, `opacity` and `visible`.
 
     Only the cells in view are drawn, and a step never looks at it.
     """
@@ -46,6 +46,17 @@ class TileLayer:
     gives the first column and row of one."""
     after: int | None = None
     """Among Gobs of its `z` it is drawn just after this entity. With None, in its own turn."""
+
+
+@component
+@dataclass(slots=True)
+class TileClip:
+    """The only part of a TileLayer of upright tiles that is drawn, in its pixels from its Gob."""
+
+    left: Finite
+    top: Finite
+    right: Finite
+    bottom: Finite
 
 
 def _are_polygons(polygons: Any) -> bool:

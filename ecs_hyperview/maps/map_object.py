@@ -120,6 +120,11 @@ def make_object(thing: Thing, style: LayerStyle) -> MapObject:
     if look:
         look["opacity"] *= thing.opacity
         look["visible"] &= thing.visible
+    if thing.overhang:
+        left, top, right, bottom = thing.overhang
+        width, height = left + pose.width + right, top + pose.height + bottom
+        anchor = (left + pose.width / 2) / width, (top + pose.height / 2) / height
+        look |= {"width": width, "height": height, "anchor": anchor}
     return MapObject(
         id=thing.id,
         name=thing.name,

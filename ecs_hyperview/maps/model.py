@@ -36,6 +36,9 @@ class LayerStyle:
     z: float = 0.0
     blend: str = "normal"
     y_sort: bool = False
+    parallax_scale: float | None = None
+    """If given, it is drawn at this scale about the level's top left, and lines up with the
+    level when the view's centre is there, whatever the level's parallax origin."""
 
     @property
     def name(self) -> str:
@@ -117,6 +120,8 @@ class Thing:
     visible: bool = True
     iid: str = ""
     tags: tuple[str, ...] = ()
+    overhang: tuple[float, float, float, float] | None = None
+    """The pixels by which its picture passes its box at the left, top, right and bottom."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -163,7 +168,7 @@ class Plan:
     walls_by_kind: bool = True
     """Whether tiles of another class or with other properties make a wall of their own."""
     size: tuple[int, int] | None = None
-    """In pixels, if the level may end within its last cells."""
+    """In pixels, if the level may end within its last cells. No tile is drawn outside it."""
     identifier: str = ""
     """Its name among the levels of its file."""
     neighbours: tuple[tuple[str, str], ...] = ()

@@ -16,11 +16,15 @@ from ecs_hyperview.maps.autotile import Cell
 from ecs_hyperview.maps.grid import Grid, reprice
 from ecs_hyperview.maps.layer import LiveLayer
 from ecs_hyperview.maps.model import Plan, Things
+from ecs_hyperview.maps.pose import Point
 from ecs_hyperview.maps.tileset import Tile
 from ecs_hyperview.systems.tiles import SolidCells
 
 Cost: TypeAlias = Callable[[Tile | None], float | None]
 _Indices: TypeAlias = NDArray[np.intp]
+_INSET = 1e-6
+"""Cells. A tile that only touches a cell's edge does not lie on it."""
+_CORNERS = [(x, y) for x in (_INSET, 1 - _INSET) for y in (_INSET, 1 - _INSET)]
 
 
 @dataclass(slots=True)
@@ -38,12 +42,28 @@ class _Tariff:
 
 
 class Pricing:
-    """The level as square cells. A cell has the tiles, and the solid objects, at its centre."""
+    """The level as square cells, lined up with its walls.
+
+    A cell has the tiles and the solid objects at its centre. Any solid tile on it blocks it.
+    """
 
     def __init__(self, plan: Plan, layers: list[LiveLayer]) -> None:
         self._plan, self._layers = plan, layers
         self._size = plan.lattice.width, plan.lattice.height
-        self._origin = plan.lattice.bounds(*plan.extent)[:2]
+        alike = [layer for layer in layers if layer.lattice == plan.lattice]
+        offsets = [layer.style.offset for layer in [it for it in alike if it.examples] or alike]
+        x, y = min(offsets, key=lambda offset: math.hypot(*offset), default=(0, 0))
+        # Whole cells of an offset change nothing, and the grid should stay over the level.
+        x, y = math.fmod(x, self._size[0]), math.fmod(y, self._size[1])
+        left, top, _, _ = plan.lattice.bounds(*plan.extent)
+        self._origin = left + x, top + y
+        self._unaligned = {
+            layer.place
+            for layer in layers
+            if np.mod(
+                [np.subtract(layer.style.offset, (x, y)), layer.lattice.pitch], self._size
+            ).any()
+        }
         self.grids = WeakKeyDictionary[Grid, _Tariff]()
         self.cells = SolidCells(lambda: self._solid(*self._everywhere()), self._origin, self._size)
 
@@ -76,8 +96,8 @@ class Pricing:
         found = [
             (x, y)
             for column, row in cells
-            for x in self._centres_in(column, layer.lattice.width, layer.style.offset[0], 0)
-            for y in self._centres_in(row, layer.lattice.height, layer.style.offset[1], 1)
+            for x in self._cells_over(column, layer.lattice.width, layer.style.offset[0], 0)
+            for y in self._cells_over(row, layer.lattice.height, layer.style.offset[1], 1)
         ]
         if not found:
             return
@@ -89,24 +109,29 @@ class Pricing:
             if grid is not spared:
                 reprice(grid, columns, rows, self._costs(tariff, columns, rows))
 
-    def _centres_in(self, cell: int, size: int, offset: float, axis: int) -> range:
+    def _cells_over(self, cell: int, size: int, offset: float, axis: int) -> range:
         edges = (each * size + offset - self._origin[axis] for each in (cell, cell + 1))
-        first, last = (math.ceil(edge / self._size[axis] - 0.5) for edge in edges)
+        start, end = (edge / self._size[axis] for edge in edges)
+        first, last = math.floor(start + _INSET), math.ceil(end - _INSET)
         return range(max(first, 0), min(last, self._plan.extent[2 + axis]))
 
     def _everywhere(self) -> tuple[_Indices, _Indices]:
         _, _, columns, rows = self._plan.extent
         return np.arange(columns), np.arange(rows)[:, None]
 
-    def _numbers(self, layer: LiveLayer, columns: _Indices, rows: _Indices) -> _Indices:
+    def _numbers(
+        self, layer: LiveLayer, columns: _Indices, rows: _Indices, at: Point = (0.5, 0.5)
+    ) -> _Indices:
         (left, top), (width, height) = self._origin, self._size
-        return layer.under(left + (columns + 0.5) * width, top + (rows + 0.5) * height)
+        return layer.under(left + (columns + at[0]) * width, top + (rows + at[1]) * height)
 
     def _solid(self, columns: _Indices, rows: _Indices) -> NDArray[np.bool_]:
         solid: NDArray[np.bool_] = self._blocked[rows, columns]
         for layer in self._layers:
             if layer.examples:
-                solid |= (np.array(layer.groups) > 0)[self._numbers(layer, columns, rows)]
+                walls = np.array(layer.groups) > 0
+                for at in _CORNERS if layer.place in self._unaligned else [(0.5, 0.5)]:
+                    solid |= walls[self._numbers(layer, columns, rows, at)]
         return solid
 
     def _costs(self, tariff: _Tariff, columns: _Indices, rows: _Indices) -> NDArray[np.float64]:

@@ -1,12 +1,19 @@
 """A level during play: its plan, its edits and its entities."""
 
+from dataclasses import asdict
 from functools import cached_property
 from typing import Any
 
+import numpy as np
+
+from ecs_hyperview.assets.library import Assets
 from ecs_hyperview.components.gob import Gob
 from ecs_hyperview.components.hud import Parallax
+from ecs_hyperview.components.picture import ImageRef
+from ecs_hyperview.components.tiles import Stamp, TileClip, TileLayer
 from ecs_hyperview.core.settings import Settings
 from ecs_hyperview.core.world import World
+from ecs_hyperview.geometry.lattice import Lattice
 from ecs_hyperview.maps.catalog import Catalog
 from ecs_hyperview.maps.examples import Examples
 from ecs_hyperview.maps.layer import LiveLayer
@@ -18,7 +25,7 @@ from ecs_hyperview.maps.pose import Point, pose_around
 from ecs_hyperview.maps.pricing import Pricing
 from ecs_hyperview.maps.tileset import Properties, lend
 from ecs_hyperview.maps.wang import Matcher
-from ecs_hyperview.systems.tiles import LevelWalls
+from ecs_hyperview.systems.tiles import LevelWalls, pack_cells
 
 
 class LevelState:
@@ -121,11 +128,30 @@ class LevelState:
         gob = Gob(None, *style.offset, z=style.z, anchor=(0, 0), **style.gob_fields())
         repeats = False, False
         if isinstance(layer, Backdrop) and layer.picture is not None:
-            gob.image, repeats = lend(layer.picture), (layer.repeat_x, layer.repeat_y)
-            gob.width, gob.height = layer.size or (None, None)
+            if self.plan.size and layer.repeat_x and layer.repeat_y:
+                more = (*more, self._copies(lend(layer.picture), style.offset))
+            else:
+                gob.image, repeats = lend(layer.picture), (layer.repeat_x, layer.repeat_y)
+                gob.width, gob.height = layer.size or (None, None)
+        if self.plan.size and gob.image is None:
+            (x, y), (width, height) = style.offset, self.plan.size
+            more = (*more, TileClip(-x, -y, width - x, height - y))
         if style.parallax != (1, 1) or any(repeats):
             more = (*more, self._parallax(gob, style, *repeats))
         self.members.add(self.world.spawn(gob, *more, *style.components()), Member(place))
+
+    def _copies(self, image: ImageRef, offset: Point) -> TileLayer:
+        """Returns a layer that covers the level with a picture, one copy being at `offset`."""
+        picture = self.world.resource(Assets).get(image)
+        lattice = Lattice(round(picture.width), round(picture.height))
+        corners = np.reshape(self.plan.bounds, (2, 2)) - offset
+        columns, rows = lattice.span(*corners.ravel().tolist())
+        return TileLayer(
+            pack_cells(np.ones((len(rows), len(columns)), np.uint8)),
+            stamps=(Stamp((image,), (1,), (0, 0, lattice.width, 0, 0, lattice.height)),),
+            extent=(columns.start, rows.start, len(columns), len(rows)),
+            layout=asdict(lattice),
+        )
 
     def _parallax(
         self, gob: Gob, style: LayerStyle, repeat_x: bool = False, repeat_y: bool = False
@@ -136,8 +162,12 @@ class LevelState:
         scene when the camera is at its starting place.
         """
         width, height = self.world.resource(Settings).size
-        gob.x += (1 - style.parallax[0]) * (width / 2 - self.plan.parallax_origin[0])
-        gob.y += (1 - style.parallax[1]) * (height / 2 - self.plan.parallax_origin[1])
+        origin, scale = self.plan.parallax_origin, style.parallax_scale
+        if scale is not None:
+            origin, gob.x, gob.y = (0, 0), gob.x * scale, gob.y * scale
+            gob.scale *= scale
+        gob.x += (1 - style.parallax[0]) * (width / 2 - origin[0])
+        gob.y += (1 - style.parallax[1]) * (height / 2 - origin[1])
         return Parallax(
             style.parallax[0], y=style.parallax[1], repeat_x=repeat_x, repeat_y=repeat_y
         )

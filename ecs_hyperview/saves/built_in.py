@@ -49,7 +49,7 @@ _VALUES = {
     "components.state_machine": "StateMachine StateEntered",
     "components.terrain": "Terrain TerrainWall Loosened",
     "components.text": "Text",
-    "components.tiles": "Stamp TileLayer WallPieces",
+    "components.tiles": "Stamp TileClip TileLayer WallPieces",
     "components.timer": "is_blendable Timer Ease Tween TweenEnded",
     "components.widgets": "UiNode UiMenu UiBox UiLabel UiPicture UiButton UiSlider UiToggle "
     "UiChoice UiTextField UiKeypad UiRebind UiDialogue UiLine "

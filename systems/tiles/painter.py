@@ -9,12 +9,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ecs_hyperview.assets.library import Assets
-from ecs_hyperview.assets.picture import Picture
 from ecs_hyperview.components.gob import Gob
 from ecs_hyperview.components.hud import Parallax
-from ecs_hyperview.components.picture import ImageRef
+from ecs_hyperview.components.picture import ImageRef, Region
 from ecs_hyperview.components.rules import LARGEST, check
-from ecs_hyperview.components.tiles import Stamp, TileLayer
+from ecs_hyperview.components.tiles import Stamp, TileClip, TileLayer
 from ecs_hyperview.core.world import SavedEntities, World
 from ecs_hyperview.errors import HyperViewError
 from ecs_hyperview.geometry.lattice import Lattice
@@ -56,7 +55,7 @@ class TilePainter:
         self._layers = {e: self._unpacked(e, layer, known.get(e)) for e, _, layer in rows}
         for entity, gob, _ in rows:
             check(entity, gob)
-            if gob.visible and gob.opacity > 0:
+            if gob.visible and gob.opacity > 0 and gob.scale > 0:
                 yield self._draw(world, view, entity, gob)
 
     def _unpacked(self, entity: int, layer: TileLayer, known: "_Unpacked | None") -> "_Unpacked":
@@ -79,14 +78,21 @@ class TilePainter:
             place += view.parallax_shift(
                 parallax.x, parallax.x if parallax.y is None else parallax.y
             )
-        stamps, corners = layer.cells_in(np.reshape(view.rect, (2, 2)) - place)
+        stamps, corners = layer.cells_in((np.reshape(view.rect, (2, 2)) - place) / gob.scale)
         used, index = np.unique(stamps, return_inverse=True)
         now = world.steps * 1000 // round(1 / world.step_seconds)
+        frames = [_frame(layer.source.stamps[each], now) for each in used.tolist()]
         quads = layer.quads[stamps]
+        quads[:, 0] += corners
+        if clip := world.find(entity, TileClip):
+            check(entity, clip)
+            kept = layer.clip(clip, quads, index, frames, self._assets)
+            stamps, index, quads = stamps[kept], index[kept], quads[kept]
+        quads *= gob.scale
         return Quads.build(
-            layer.pictures(self._assets, used, now),
+            [self._assets.get(frame) for frame in frames],
             index,
-            corners + quads[:, 0] + place,
+            quads[:, 0] + place,
             quads[:, 1],
             quads[:, 2],
             z=gob.z,
@@ -109,6 +115,8 @@ class _Unpacked:
         self._cells = CellArray(unpack_cells(layer.cells, rows, columns), column, row)
         self._read_stamps(())
         self._checked = False
+        self._crops: dict[tuple[object, ...], Region] = {}
+        """Pixels are kept only for as long as their description is."""
 
     def has_cells_of(self, layer: TileLayer) -> bool:
         """Whether a layer differs from this one by edits at most."""
@@ -162,9 +170,36 @@ class _Unpacked:
         order = self._lattice.drawing_order(corners)
         return stamps[order], corners[order]
 
-    def pictures(self, assets: Assets, stamps: NDArray[np.intp], now: int) -> list[Picture]:
-        """Returns the picture that each of some stamps shows `now` milliseconds into the game."""
-        return [assets.get(_frame(self.source.stamps[each], now)) for each in stamps.tolist()]
+    def clip(
+        self,
+        clip: TileClip,
+        quads: NDArray[np.float64],
+        index: NDArray[np.intp],
+        frames: list[ImageRef],
+        assets: Assets,
+    ) -> NDArray[np.bool_]:
+        """Crops upright quads (n, 3, 2) and their frames in place. Returns those that are left."""
+        sizes = quads[:, 1] + quads[:, 2]
+        ends = np.stack([quads[:, 0], quads[:, 0] + sizes], axis=1)
+        cut = np.clip(ends, (clip.left, clip.top), (clip.right, clip.bottom))
+        kept: NDArray[np.bool_] = (cut[:, 0] != cut[:, 1]).all(axis=1)
+        rows = np.flatnonzero(kept & (cut != ends).any(axis=(1, 2)))
+        shares = (cut[rows] - ends[rows, :1]) / sizes[rows, None]
+        quads[rows, 0] = cut[rows, 0]
+        quads[rows, 1:] *= (shares[:, 1] - shares[:, 0])[..., None]
+        places: dict[tuple[object, ...], int] = {}
+        for row, share in zip(rows.tolist(), shares.reshape(-1, 4).tolist(), strict=True):
+            frame = frames[index[row]]
+            if (key := (frame, *share)) not in self._crops:
+                picture = assets.get(frame)
+                size = np.array([picture.width, picture.height])
+                first = np.minimum(np.rint(share[:2] * size), np.ceil(size) - 1)
+                rect = *first, *np.maximum(np.rint(share[2:] * size) - first, 1)
+                self._crops[key] = Region(frame, *map(int, rect))
+            index[row] = places.setdefault(key, len(frames))
+            if index[row] == len(frames):
+                frames.append(self._crops[key])
+        return kept
 
 
 def _frame(stamp: Stamp, now: int) -> ImageRef:

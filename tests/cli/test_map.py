@@ -94,6 +94,14 @@ MAPS = {
         HEXAGONS,
     ),
     **{
+        f"odd {kind['orientation']} {axis}": (
+            WIDE,
+            {**kind, "staggeraxis": axis, "tilewidth": 21, "tileheight": 15},
+        )
+        for kind in (HEXAGONS, {"orientation": "staggered"})
+        for axis in "xy"
+    },
+    **{
         order: (WIDE, {"renderorder": order, "tileheight": 8})
         for order in ("right-up", "left-down", "left-up")
     },
@@ -129,6 +137,29 @@ def test_drawn_as_tiled_draws_it(tmp_path, name):
     children, values = MAPS[name]
     file = write_map(tmp_path, *children, **values)
     assert differences(whole_picture(*planned(file)), rasterize(file)).max() <= 3
+
+
+@pytest.mark.parametrize(
+    "values",
+    [
+        {"orientation": "isometric", "tilewidth": 31, "tileheight": 16},
+        {"orientation": "isometric", "tilewidth": 32, "tileheight": 17},
+        {"orientation": "isometric", "tilewidth": 31, "tileheight": 17},
+        {"orientation": "hexagonal", "tilewidth": 20, "tileheight": 20, "hexsidelength": 7},
+    ],
+)
+def test_odd_cells_are_within_a_pixel_of_tileds_rounding(tmp_path, values):
+    rows = np.zeros((9, 9), int)
+    rows[7, 4] = 1
+    file = write_map(tmp_path, sheet(), layer(rows), size=(9, 9), **values)
+    ours, theirs = whole_picture(*planned(file)), rasterize(file)
+    assert ours.getbbox() == pytest.approx(theirs.getbbox(), abs=1)
+
+
+def test_an_odd_hexagon_with_an_odd_side_is_not_rounded(tmp_path):
+    """Older versions of Tiled round it, so they are no oracle here."""
+    file = write_map(tmp_path, orientation="hexagonal", tileheight=21, hexsidelength=7)
+    assert read(file).lattice.pitch == (16, 7 + (21 - 7) / 2)
 
 
 @pytest.mark.parametrize("name", ["desert", "perspective_walls", "hexagonal-mini"])

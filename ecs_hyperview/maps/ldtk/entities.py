@@ -3,17 +3,17 @@
 import math
 import os
 from collections.abc import Mapping
-from dataclasses import replace
 from pathlib import Path
 
-from ecs_hyperview.components.picture import Region
 from ecs_hyperview.maps import limits
+from ecs_hyperview.maps.files import MapFiles
+from ecs_hyperview.maps.ldtk.entity_tiles import EntityTiles
 from ecs_hyperview.maps.ldtk.project import Project
 from ecs_hyperview.maps.ldtk.tilesets import TilesetImages
 from ecs_hyperview.maps.model import Reference, Thing
 from ecs_hyperview.maps.node import Node
 from ecs_hyperview.maps.pose import UNIT_SQUARE, Point, Pose
-from ecs_hyperview.maps.tileset import Properties, Tile, TileLook
+from ecs_hyperview.maps.tileset import Properties
 
 _ROUND_CORNERS = 24
 _CIRCLE = [
@@ -21,18 +21,17 @@ _CIRCLE = [
     for angle in (math.tau * corner / _ROUND_CORNERS for corner in range(_ROUND_CORNERS))
 ]
 _LARGEST_EXACT_INT = 2**53
-_LARGEST_MARGIN = 2048
-"""Pixels. A picture that would need more to keep its shape in its box is stretched."""
 
 
 class EntityReader:
     def __init__(
-        self, project: Project, layers: list[Node], tilesets: TilesetImages, budget: limits.Budget
+        self, project: Project, layers: list[Node], tilesets: TilesetImages, files: MapFiles
     ) -> None:
-        self._project, self._tilesets, self._budget = project, tilesets, budget
+        self._project, self._tilesets, self._budget = project, tilesets, files.budget
+        self._tiles = EntityTiles(files)
         self._definitions = project.definitions("entities", "entity")
         nodes = [each for layer in layers for each in layer.children("entityInstances", "entity")]
-        budget.spend(limits.OBJECTS, len(nodes))
+        self._budget.spend(limits.OBJECTS, len(nodes))
         self._ids = {node.text("iid", None): number for number, node in enumerate(nodes, 1)}
 
     def thing(self, node: Node, offset: Point, grid: int, solid: Mapping[object, bool]) -> Thing:
@@ -45,7 +44,10 @@ class EntityReader:
         width, height = node.integer("width", None), node.integer("height", None)
         x_centre = offset[0] + x + (0.5 - pivot[0]) * width
         pose = Pose(x_centre, offset[1] + y + (0.5 - pivot[1]) * height, width, height)
-        tile = self._tile(node, definition, pose, pivot) if width and height else None
+        tile, overhang = None, None
+        drawn = width and height and "__tile" in node
+        if drawn and (picture := self._tilesets.region(node.child("__tile"))):
+            tile, overhang = self._tiles.fit(name, picture, definition, (width, height), pivot)
         is_round = definition.text("renderMode") == "Ellipse" and tile is None
         fields = self.fields(node, offset, grid)
         usual = solid.get(name, solid.get(None))
@@ -68,6 +70,7 @@ class EntityReader:
             opacity=definition.number("tileOpacity", 1, 0, 1) if tile else 1.0,
             iid=iid,
             tags=tuple(tags),
+            overhang=overhang,
         )
 
     def fields(self, owner: Node, offset: Point, grid: int) -> Properties:
@@ -113,42 +116,3 @@ class EntityReader:
                 level = self._project.name_of(node.child("value").text("levelIid"))
                 return None if level is None else {"level": level, "iid": iid}
         return node.text("value")
-
-    def _tile(self, node: Node, definition: Node, pose: Pose, pivot: list[float]) -> Tile | None:
-        if "__tile" not in node or (picture := self._tilesets.region(node.child("__tile"))) is None:
-            return None
-        picture = _fitted(picture, definition.text("tileRenderMode"), pose, pivot)
-        width, height = _size(picture)
-        return Tile(
-            id=0,
-            kind=node.text("__identifier"),
-            properties={},
-            tileset=-1,
-            look=TileLook((picture,)),
-            size=(width, height),
-            pose=Pose(width / 2, height / 2, width, height),
-        )
-
-
-def _size(picture: Region) -> tuple[int, int]:
-    left, top, right, bottom = picture.margins
-    return left + (picture.width or 0) + right, top + (picture.height or 0) + bottom
-
-
-def _fitted(picture: Region, mode: str, box: Pose, pivot: list[float]) -> Region:
-    """Crops or pads a picture, so that stretching it over the box shows it as the mode says."""
-    width, height = _size(picture)
-    fits = box.width / width, box.height / height
-    scales = {"FitInside": min(fits), "Cover": max(fits), "FullSizeCropped": 1.0}
-    scale = (scales | {"FullSizeUncropped": min(*fits, 1.0)}).get(mode)
-    if scale is None or any(picture.margins):
-        return picture
-    shown = max(round(box.width / scale), 1), max(round(box.height / scale), 1)
-    spare = max(shown[0] - width, 0), max(shown[1] - height, 0)
-    if max(spare) > _LARGEST_MARGIN:
-        return picture
-    left, top = (round(room * min(max(at, 0), 1)) for room, at in zip(spare, pivot, strict=True))
-    margins = left, top, spare[0] - left, spare[1] - top
-    return replace(
-        picture, width=min(width, shown[0]), height=min(height, shown[1]), margins=margins
-    )

@@ -22,6 +22,8 @@ from ecs_hyperview.maps.tileset import Tileset
 BACKGROUND = "__background"
 """The name of the layer of a level's background image."""
 _TYPES = ("IntGrid", "Entities", "Tiles", "AutoLayer")
+_LEAST_SCALE = 0.01
+"""Of a distant layer, as in the editor."""
 
 
 def read_ldtk(
@@ -59,7 +61,7 @@ class _LevelReader:
             self._values.append(Tileset(node.text("__identifier"), tuple(tiles)))
         definitions = project.definitions("tilesets", "tileset")
         self._tilesets = TilesetImages(definitions, len(self._values), files)
-        self._entities = EntityReader(project, self._nodes, self._tilesets, self._budget)
+        self._entities = EntityReader(project, self._nodes, self._tilesets, files)
 
     def read(self) -> Plan:
         level, listing = self._level, self._listing
@@ -91,12 +93,12 @@ class _LevelReader:
     def _layer(self, node: Node) -> list[Layer]:
         definition, kind = self._definition(node), node.text("__type")
         factors = [definition.number(f"parallaxFactor{axis}", 0, -1, 1) for axis in "XY"]
-        if any(factors) and definition.flag("parallaxScaling"):
-            self._warn(node, "it scrolls by its parallax factor, but is not scaled by it")
+        scaled = any(factors) and definition.flag("parallaxScaling", True)
         style = LayerStyle(
             names=(node.text("__identifier", None),),
             offset=(node.number("__pxTotalOffsetX"), node.number("__pxTotalOffsetY")),
             parallax=(1 - factors[0], 1 - factors[1]),
+            parallax_scale=max(1 - factors[0], _LEAST_SCALE) if scaled else None,
             opacity=node.number("__opacity", 1, 0, 1),
             visible=node.flag("visible", True),
             z=self._z,
@@ -114,7 +116,8 @@ class _LevelReader:
             depths = layers.read_tiles(node, definition, style, tileset, walls, self._budget)
             found += (replace(each, follows=source) for each in depths)
         elif node.fields.get("gridTiles") or node.fields.get("autoLayerTiles"):
-            self._warn(node, "its tiles are not drawn, since their tileset has no image file")
+            problem = "its tiles are not drawn, since their tileset has no image file"
+            warnings.warn(str(node.error(problem)), stacklevel=1)
         if kind == "IntGrid":
             place = next(place for place, each in enumerate(self._grids) if each is node)
             tiles = list(self._values[place].listed)
@@ -140,6 +143,9 @@ class _LevelReader:
         (left, top), scale = where.numbers("topLeftPx", 2), where.numbers("scale", 2)
         style = LayerStyle((BACKGROUND,), offset=(left, top), z=self._z)
         if level.text("bgPos") == "Repeat":
+            across, down = self._files.image_size(name)
+            copies = (level.integer("pxWid") // across + 2) * (level.integer("pxHei") // down + 2)
+            self._budget.spend(limits.CELLS, copies)
             return [Backdrop(style, name, repeat_x=True, repeat_y=True)]
         # The crop may start and end within pixels, but a picture has only whole ones.
         x, y, width, height = where.numbers("cropRect", 4)
@@ -187,6 +193,3 @@ class _LevelReader:
                     f"{self._level.file} has no layer, IntGrid value or entity {name!r}; "
                     + (f"did you mean {alike!r}?" if alike else advice)
                 )
-
-    def _warn(self, node: Node, problem: str) -> None:
-        warnings.warn(str(node.error(problem)), stacklevel=1)

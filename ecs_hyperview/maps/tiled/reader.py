@@ -194,24 +194,19 @@ def _read_lattice(node: Node) -> Lattice:
     height = node.integer("tileheight", None, least)
     if orientation == "orthogonal":
         return Lattice(width, height, order=node.choice("renderorder", ORDERS, "right-down"))
-    if width % 2 or height % 2:
-        # Versions of Tiled round half a cell differently, so no one picture is the right one.
-        raise node.error(
-            f"{orientation} maps need an even tile width and height, not {width} by {height}"
-        )
     if orientation == "isometric":
         return Lattice(width, height, orientation, left=(node.integer("height") - 1) * width / 2)
     stagger_x = node.choice("staggeraxis", ("x", "y"), "y") == "x"
     side = node.integer("hexsidelength", high=width if stagger_x else height)
-    if orientation == "hexagonal" and side % 2:
-        raise node.error(f"hexagonal maps need an even side length, not {side}")
+    side = side if orientation == "hexagonal" else 0
+    # Tiled keeps every corner on a whole pixel, by rounding each slanted edge's extent down.
     return Lattice(
-        width,
-        height,
+        width - (width - side * stagger_x) % 2,
+        height - (height - side * (not stagger_x)) % 2,
         orientation,
         stagger_x=stagger_x,
         stagger_even=node.choice("staggerindex", ("odd", "even"), "odd") == "even",
-        side=side if orientation == "hexagonal" else 0,
+        side=side,
     )
 
 

@@ -191,7 +191,6 @@ def test_an_entity_is_placed_by_its_pivot_and_may_be_a_wall(scene, tmp_path):
     ("mode", "size", "shown"),
     [
         ("FitInside", (32, 16), (8, 16)),
-        ("FullSizeCropped", (8, 16), (0, 8)),
         ("Stretch", (16, 16), (0, 16)),
     ],
 )
@@ -204,6 +203,86 @@ def test_an_entity_shows_its_tile(tmp_path, mode, size, shown):
     wanted[:16, left : left + width] = sheet_pixels()[:16, 16 : 16 + width, :3]
     file = write(tmp_path, project(level(entities(door, icon)), render=mode))
     assert np.array_equal(seen(file), wanted)
+
+
+@pytest.mark.parametrize(
+    ("mode", "width", "left", "columns"),
+    [
+        ("FullSizeCropped", 8, 28, range(4, 12)),
+        ("Cover", 8, 28, range(4, 12)),
+        ("FullSizeUncropped", 8, 24, range(16)),
+        ("FullSizeUncropped", 40, 24, range(16)),
+        ("Repeat", 40, 12, [*range(16), *range(16), *range(8)]),
+        ("NineSlice", 24, 20, [*range(13), *range(5, 13), 13, 14, 15]),
+    ],
+)
+def test_each_render_mode_draws_its_own_way_and_the_wall_stays_the_box(
+    tmp_path, mode, width, left, columns
+):
+    rect = {"tilesetUid": 9, "x": 0, "y": 0, "w": 16, "h": 16}
+    door = entity("a", 32, 0, (0.5, 0), {"__tile": rect, "width": width, "height": 16})
+    document = project(level(entities(door)), render=mode)
+    document["defs"]["entities"][0]["nineSliceBorders"] = [2, 3, 4, 5]
+    scene, wanted = hv.Scene(size=(64, 48)), np.zeros((48, 64, 3))
+    wall = scene.load_map(write(tmp_path, document), solid="Door").entity("a")
+    scene.restore(scene.snapshot())
+    wanted[:16, left : left + len(columns)] = sheet_pixels()[:16, list(columns), :3]
+    assert np.array_equal(np.asarray(scene.screenshot())[..., :3], wanted)
+    assert scene.outline(wall).bounds == pytest.approx((32 - width / 2, 0, 32 + width / 2, 16))
+
+
+def test_nothing_is_drawn_past_the_levels_edge_even_after_an_edit_and_a_load(tmp_path):
+    places = [(-8, -5), (56, 20), (64, 0), (20, 40), (-16, 16), (52, 36)]
+    art = tiles(*(tile(n, *at, n % 4) for n, at in enumerate(places)), **{"__pxTotalOffsetX": 3})
+    rows = [[0, 0, 0, 0], [0, 0, 0, 0], [1, 0, 0, 0]]
+    record = level(int_grid(rows), art, pxWid=60, pxHei=44)
+    file, scene, later = write(tmp_path, project(record)), hv.Scene((96, 80)), hv.Scene((96, 80))
+    scene.load_map(file).set_tile(50, 5, "rock")
+    scene.camera.x, scene.camera.y = 32, 24
+    later.restore(scene.snapshot())
+    rows[0][3], wanted = 1, np.zeros((80, 96, 3))
+    wanted[16:60, 16:76] = painted(file, level(int_grid(rows), art, pxWid=60, pxHei=44))
+    assert np.array_equal(np.asarray(later.screenshot())[..., :3], wanted)
+
+
+def test_a_repeating_background_ends_with_the_level(tmp_path):
+    where = {"topLeftPx": [0, 0], "scale": [1, 1], "cropRect": [0, 0, 64, 32]}
+    record = level(bgRelPath="sheet.png", bgPos="Repeat", pxWid=70, **{"__bgPos": where})
+    file, wanted = write(tmp_path, project(record)), np.zeros((60, 90, 3))
+    wanted[:48, :70] = np.tile(sheet_pixels()[..., :3], (2, 2, 1))[:48, :70]
+    assert np.array_equal(seen(file, (90, 60)), wanted)
+
+
+def test_a_near_layer_is_scaled_by_its_parallax(tmp_path):
+    document = project(level(tiles(tile(0, 16, 16))))
+    near = {"parallaxFactorX": -1, "parallaxFactorY": -1, "parallaxScaling": True}
+    document["defs"]["layers"][1] |= near
+    wanted = np.zeros((48, 64, 3))
+    # Twice (16, 16), less the view's centre.
+    wanted[8:40, :32] = sheet_pixels()[:16, :16, :3].repeat(2, 0).repeat(2, 1)
+    assert np.array_equal(seen(write(tmp_path, document)), wanted)
+
+
+@pytest.mark.parametrize("shift", [8, -8, 5, -3])
+def test_a_grid_lines_up_with_an_offset_wall_layer(scene, tmp_path, shift):
+    ground = int_grid(GROUND) | {"__pxTotalOffsetX": shift, "__pxTotalOffsetY": 3}
+    loaded = scene.load_map(write(tmp_path, project(level(ground, tiles()))), solid="Ground")
+    grid = loaded.grid()
+    loaded.set_tile(24 + shift, 11, "rock")
+    for row, column in np.ndindex(3, 4):
+        middle = 16 * column + 8 + shift, 16 * row + 11
+        assert grid.center(*middle) == middle
+        assert grid.walkable(*middle) == (not GROUND[row][column] and (row, column) != (0, 1))
+
+
+def test_a_second_wall_layer_blocks_each_cell_that_it_overlaps(scene, tmp_path):
+    art = tiles(tile(0, 16, 0), **{"__pxTotalOffsetX": 8})
+    file = write(tmp_path, project(level(int_grid([[0] * 4] * 3), art)))
+    loaded = scene.load_map(file, solid=["Ground", "Art"])
+    grid = loaded.grid()
+    assert [grid.walkable(x, 8) for x in (8, 24, 40, 56)] == [True, False, False, True]
+    loaded.set_tile(30, 8, None, "Art")
+    assert all(grid.walkable(x, 8) for x in (8, 24, 40, 56))
 
 
 def test_a_background_is_cropped_scaled_and_placed(tmp_path):

@@ -264,8 +264,6 @@ def test_objects_that_other_readers_get_wrong(shared_data, name, field, value):
         ([objects(tag("object", id=4, x="nan"))], {}, "object '4': x is 'nan'"),
         ([tag("imagelayer", tag("image", tag("data", "AA==")))], {}, "embedded"),
         ([], {"orientation": "oblique"}, "orientation is 'oblique'"),
-        ([], {"orientation": "isometric", "tileheight": 7}, "isometric maps need an even"),
-        ([], {"orientation": "hexagonal", "hexsidelength": 7}, "hexagonal maps need an even"),
         ([], {"tilewidth": 0}, "tilewidth is '0'"),
     ],
 )
