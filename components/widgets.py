@@ -74,6 +74,8 @@ class UiMenu:
     overlay: bool = False
     """Whether earlier menus show behind it, dimmed."""
     pause: bool = False
+    was_paused: bool = False
+    """State: whether the game had paused itself too, which a save's `paused` cannot tell."""
     player: Annotated[int | None, optional(COUNT)] = None
     on_back: Callback = None
     focus: _MaybeEntity = None

@@ -1,6 +1,6 @@
 """The settings of a scene, as a resource that systems can read."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from ecs_hyperview.components.paint import OPAQUE, rgb
@@ -51,8 +51,19 @@ class Settings:
     """Hit points lost for each unit of an impact's energy."""
     contact_effect: bool = False
     """Whether each new contact plays a spark."""
+    _held: bool = field(default=False, init=False, repr=False)
+    _paused_by_game: bool = field(default=False, init=False, repr=False)
     paused: bool = False
-    """Whether a running window has stopped stepping."""
+    """Whether a running window has stopped stepping. A menu that pauses keeps it True."""
+
+    def hold_pause(self, held: bool) -> bool:
+        """Keeps `paused` True, or lets it be what the game last set, which it returns.
+
+        Not for games.
+        """
+        self._held = held
+        self.paused = self._paused_by_game
+        return self._paused_by_game
 
     def __setattr__(self, name: str, value: Any) -> None:
         rule = _RULES.get(name)
@@ -62,4 +73,6 @@ class Settings:
             value = tuple(map(int, rgb(value)))
         elif name in ("gravity", "bounds"):
             value = tuple(map(float, value))
+        elif name == "paused":
+            self._paused_by_game, value = value, self._held or value
         object.__setattr__(self, name, value)

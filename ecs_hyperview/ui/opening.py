@@ -5,7 +5,6 @@ from typing import Unpack
 
 from ecs_hyperview.components.rules import POINT, Point
 from ecs_hyperview.components.widgets import UiBox, UiMenu, UiNode
-from ecs_hyperview.core.settings import Settings
 from ecs_hyperview.core.world import World
 from ecs_hyperview.systems.ui import Menus, install
 from ecs_hyperview.ui.handle import Common, Widget, make, of, spawn_all
@@ -53,9 +52,7 @@ def show(world: World, root: Widget, place: UiMenu, pause: bool) -> Widget:
     if not isinstance(world, World):
         raise TypeError(f"a menu takes the scene first, and then its widgets; got {world!r}")
     world.use(install)
-    # A pause that the game itself began must outlast the menu.
-    by_menu = any(other.pause for _, other in world.query(UiMenu))
-    place.pause = pause and (by_menu or not world.resource(Settings).paused)
+    place.pause = pause
     spawn_all(world, [root])
     return root
 
@@ -67,7 +64,8 @@ def find(world: World, name: str | int) -> Widget | None:
 
 
 def active(world: World) -> Widget | None:
-    """The menu or dialogue box that is taking keys, if any is."""
-    menus = world.find_resource(Menus)
-    tree = menus and menus.active()
-    return of(world, tree.root.entity) if tree else None
+    """The menu or dialogue box that is taking keys, if any is. A conversation has no gaps."""
+    if (menus := world.find_resource(Menus)) is None:
+        return None
+    entity = tree.root.entity if (tree := menus.active()) else menus.answered()
+    return None if entity is None else of(world, entity)

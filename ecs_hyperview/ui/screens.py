@@ -88,7 +88,7 @@ def _actions_by_player(
     """Also binds here the actions of the scenes below, such as the game under a pause menu."""
     keys, stack = world.resource(Input), world.find_resource(SceneStack)
     for scene in reversed(list(stack or ())):
-        for number, player in enumerate(scene.resource(Input).players):
+        for number, player in enumerate(scene.resource(Input).everyone):
             own = keys.player(number)
             for action, controls in player.default_bindings.items():
                 if action not in own.default_bindings and controls:
@@ -96,7 +96,7 @@ def _actions_by_player(
     names = wanted.split() if isinstance(wanted, str) else None if wanted is None else list(wanted)
     labels = wanted if isinstance(wanted, Mapping) else {}
     found = {}
-    for number, player in enumerate(keys.players):
+    for number, player in enumerate(keys.everyone):
         # A Button's action has no controls, and is no business of the player's.
         usual = [action for action, controls in player.default_bindings.items() if controls]
         known = [it for it in (usual if names is None else names) if it in player.default_bindings]

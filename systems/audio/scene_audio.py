@@ -13,6 +13,7 @@ from ecs_hyperview.assets.library import Assets, Name
 from ecs_hyperview.assets.sound import Sound, SoundStream, read_sound
 from ecs_hyperview.components.gob import Gob
 from ecs_hyperview.components.rules import Point
+from ecs_hyperview.core.settings import Settings
 from ecs_hyperview.core.world import Restored, World
 from ecs_hyperview.kernel.mixing.columns import RATE
 from ecs_hyperview.platform.speaker import speaker
@@ -51,6 +52,8 @@ class Audio:
         self._music_fade_seconds: float | None = None
         """Set if the music was changed or stopped since the scene last had the speaker."""
         self._is_covered = self._follows = False
+        self._paused: list[Voice] | None = None
+        """While the scene is paused, the voices that wait for it to go on."""
         world.on(Restored, self._restored)
 
     @property
@@ -102,6 +105,7 @@ class Audio:
     ) -> Voice:
         """Starts an effect. `at` is a point, or an entity to follow, heard from the camera."""
         name = os.fspath(name)
+        self._follow_pause()
         self.bus(bus)
         voice = Voice(self._outlet, name, self._sound(name), loop=bool(loop), bus=bus, at=at)
         voice.pitch, voice.pan = pitch, pan
@@ -135,6 +139,7 @@ class Audio:
         With `across_scenes` it goes on in whichever scene comes next, unless that has other music.
         """
         name, voice = os.fspath(name), self._music
+        self._follow_pause()
         if voice and loop and _is_looping(voice, name):
             voice.fade_to(volume, fade_seconds)
         else:
@@ -168,6 +173,7 @@ class Audio:
             self._outlet.mixer,
         )
         blocks = [np.zeros((0, 2), np.float32)]
+        self._follow_pause()
         self._just_started.clear()
         for done in range(0, count, RATE // 4):
             mixer.update()
@@ -182,6 +188,7 @@ class Audio:
 
     def update(self) -> None:
         """The window calls this once a frame."""
+        self._follow_pause()
         self._just_started.clear()
         self._outlet.mixer.update()
         if self._outlet.mixer.uses_speaker:
@@ -251,8 +258,26 @@ class Audio:
             else:
                 self._outlet.mixer.end(voice.track)
 
+    def _follow_pause(self) -> None:
+        """What would wait under another scene waits in a pause. What the pause starts is heard."""
+        world = self._outlet.world()
+        if world is None or world.stepping:  # The rest of the step that pauses is still play.
+            return
+        paused = world.resource(Settings).paused
+        if paused and self._paused is None:
+            music = [self._music] if self._music and not self._music_goes_on else []
+            loops = [voice for voice in self._effects if voice.loop]
+            self._paused = [voice for voice in (*loops, *music) if not voice.track.stopping]
+            for voice in self._paused:
+                self._outlet.mixer.unmount(voice.track)
+        elif not paused and self._paused is not None:
+            waited, self._paused = self._paused, None
+            for voice in waited:
+                if voice.playing and not voice.track.stopping:
+                    self._start(voice)
+
     def _start(self, voice: Voice) -> None:
-        if not self._is_covered:
+        if not self._is_covered and voice not in (self._paused or ()):
             voice.sound()
             self._wake_speaker()
 

@@ -5,6 +5,7 @@ from ecs_hyperview.systems.input.buttons import spawn_button
 from ecs_hyperview.systems.input.controls import (
     ACTION_PREFIX,
     CONTROLS,
+    EITHER_SIDE,
     GAMEPAD,
     MAX_COORDINATE,
     MAX_PASTE,
@@ -21,6 +22,7 @@ from ecs_hyperview.systems.input.system import InputSystem, hand_over, install
 __all__ = [
     "ACTION_PREFIX",
     "CONTROLS",
+    "EITHER_SIDE",
     "GAMEPAD",
     "MAX_COORDINATE",
     "MAX_PASTE",

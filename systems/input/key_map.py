@@ -35,6 +35,11 @@ class KeyMap:
         """The controls of each of a player's actions."""
         return self._players.get(player, {})
 
+    @property
+    def last_player(self) -> int:
+        """The highest number that has bindings. Not for games."""
+        return max(self._players, default=0)
+
     def save_state(self) -> dict[str, Any]:
         return {
             str(player): {name: " ".join(controls) for name, controls in actions.items()}

@@ -15,6 +15,7 @@ from ecs_hyperview.systems.input.controls import (
     owner,
 )
 from ecs_hyperview.systems.input.devices import DROP, Devices, Signal
+from ecs_hyperview.systems.input.key_map import KeyMap
 from ecs_hyperview.systems.input.players import PlayerInput
 from ecs_hyperview.systems.picking import pick
 
@@ -61,10 +62,15 @@ class Input(Actions):
         """The text last given to `copy`, until a window has put it on the clipboard."""
         self._drag: Drag | None = None
         self._players = [PlayerInput(world, self.devices, self._table, 0)]
+        self._last_asked = 0
 
     def player(self, n: int) -> PlayerInput:
         """One player, from 0, with bindings and a pad of their own. Player 0 has the scene's."""
         check_player(n)
+        self._last_asked = max(self._last_asked, n)
+        return self._player_numbered(n)
+
+    def _player_numbered(self, n: int) -> PlayerInput:
         for number in range(len(self._players), n + 1):
             self._players.append(PlayerInput(self._world, self.devices, ActionTable(), number))
         return self._players[n]
@@ -72,7 +78,18 @@ class Input(Actions):
     @property
     def players(self) -> Sequence[PlayerInput]:
         """From player 0 up to the highest that this scene has asked for."""
-        return tuple(self._players)
+        return tuple(self._players[: self._last_asked + 1])
+
+    @property
+    def everyone(self) -> Sequence[PlayerInput]:
+        """The `players`, and those whom only the KeyMap knows. Not for games."""
+        key_map = self._world.find_resource(KeyMap)
+        last = max(self._last_asked, key_map.last_player if key_map else 0)
+        return [self._player_numbered(number) for number in range(last + 1)]
+
+    def bound_by(self, key: str) -> int | None:
+        """Whose a key is: the first player who has bound it. Not for games."""
+        return next((it.number for it in self.everyone if it.has_bound(key)), None)
 
     @property
     def all_rebound(self) -> Mapping[int, Mapping[str, tuple[str, ...]]]:
@@ -92,10 +109,13 @@ class Input(Actions):
         """Shows `handler` each signal before the game. What it returns True for is hidden."""
         self.interceptors.append(handler)
 
-    def is_down(self, control: str) -> bool:
-        """Whether anyone holds a control, even one that is hidden from the game."""
-        levels = self.devices.levels.items()
-        return any(owner(source)[1] == control and level >= HELD_LEVEL for source, level in levels)
+    def is_down(self, control: str, player: int | None = None) -> bool:
+        """Whether anyone, or that player, holds a control, even one hidden from the game."""
+        down = (owner(it) for it, level in self.devices.levels.items() if level >= HELD_LEVEL)
+        return any(
+            name == control and (player is None or whose is None or max(whose, 0) == player)
+            for whose, name in down
+        )
 
     def is_covered(self) -> bool:
         """Whether the pointer is over a menu."""
@@ -136,7 +156,7 @@ class Input(Actions):
 
     @property
     def text(self) -> str:
-        """The printable characters typed in this step."""
+        """The characters typed in this step."""
         return self.devices.text
 
     def move_pointer(self, x: float, y: float, *, screen: bool = False) -> None:
@@ -166,7 +186,7 @@ class Input(Actions):
         """Whether the game or a menu wants a control, which the window then leaves it."""
         if control in self.claimed or super().uses(control):
             return True
-        return any(player.uses(control) for player in self._players)
+        return any(player.uses(control) for player in self.everyone)
 
     def locate(self, signal: Signal | None, lens: Lens | None = None) -> tuple[Point, Point]:
         """A pointer signal in scene and in HUD coordinates. None is the HUD's top left."""

@@ -87,8 +87,10 @@ class InputSystem(System):
         player, name = owner(signal[0])
         for number in sorted(pads ^ devices.pads):
             self.world.emit(PadChanged(number, number in devices.pads))
-        if edge > 0:
-            self._join(player, name)
+        if player is None and edge:
+            player = keys.bound_by(name)
+        if edge > 0 and player is not None and player != NOBODY:
+            self._join(player)
         plain, number = (name, *signal[1:]), max(player or 0, 0)
         if any(take(plain, edge, number) for take in keys.interceptors):
             devices.wheel, devices.text = wheel, text
@@ -102,13 +104,9 @@ class InputSystem(System):
         elif signal[0] == LEFT_BUTTON and edge < 0:
             self._release()
 
-    def _join(self, player: int | None, control: str) -> None:
+    def _join(self, player: int) -> None:
         joined = self._input.devices.joined
-        if player is None:
-            # A key that several players have is the first one's.
-            having = (it.number for it in self._input.players if it.has_bound(control))
-            player = next(having, NOBODY)
-        if player != NOBODY and player not in joined:
+        if player not in joined:
             joined.add(player)
             self.world.emit(PlayerJoined(player))
 

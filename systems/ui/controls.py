@@ -1,5 +1,6 @@
 """What using a widget does. The game is called last, since it may close the menu or load a save."""
 
+import math
 from collections.abc import Callable
 from typing import Any
 
@@ -16,6 +17,8 @@ from ecs_hyperview.systems.ui.tree import MenuTree, Place
 
 _DIGITS = 12
 """A slider's value is rounded to these, so that three steps of 0.1 are 0.3."""
+_ON_STEP = 1e-6
+"""In steps. A value that is as near as this to one of a slider's steps is on it."""
 
 
 def tell(world: World, event: object, callback: Callable[..., object] | None, *args: Any) -> None:
@@ -35,9 +38,12 @@ def press(world: World, tree: MenuTree, place: Place) -> None:
     tell(world, WidgetPressed(place.entity, place.node.name), button.on_press)
 
 
-def slide(world: World, place: Place, value: float) -> None:
+def slide(world: World, place: Place, steps: int) -> None:
+    """To a number of steps above `low`. The last is `high`, even if that one is shorter."""
     slider: UiSlider = place.part
-    value = min(max(round(value, _DIGITS), slider.low), slider.high)
+    value = min(max(round(slider.low + steps * slider.step, _DIGITS), slider.low), slider.high)
+    if isinstance(slider.value, int) and isinstance(slider.step, int) and value == int(value):
+        value = int(value)
     if value != slider.value:
         slider.value = value
         changed(world, place, value)
@@ -46,15 +52,19 @@ def slide(world: World, place: Place, value: float) -> None:
 def slide_to(world: World, place: Place, share: float) -> None:
     """To the step that is nearest to a share of the way along."""
     slider: UiSlider = place.part
-    steps = round(max(share, 0) * (slider.high - slider.low) / slider.step)
-    slide(world, place, slider.high if share >= 1 else slider.low + steps * slider.step)
+    last = (slider.high - slider.low) / slider.step
+    wanted = min(max(share, 0), 1) * last
+    below = math.floor(wanted)
+    slide(world, place, below + (wanted > (below + min(below + 1, last)) / 2))
 
 
 def adjust(world: World, place: Place, by: int) -> None:
     """Left is -1, and right is 1."""
     part = place.part
     if isinstance(part, UiSlider):
-        slide(world, place, part.value + by * part.step)
+        now = (part.value - part.low) / part.step
+        start = math.floor(now + _ON_STEP) if by > 0 else math.ceil(now - _ON_STEP)
+        slide(world, place, start + by)
     elif isinstance(part, UiToggle) and part.value != (by > 0):
         part.value = by > 0
         changed(world, place, part.value)

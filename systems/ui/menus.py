@@ -3,7 +3,7 @@
 from ecs_hyperview.assets.library import Assets
 from ecs_hyperview.components.rules import Point
 from ecs_hyperview.components.theme import Theme
-from ecs_hyperview.components.widgets import KINDS, UiBox, UiMenu, UiNode
+from ecs_hyperview.components.widgets import KINDS, UiBox, UiLine, UiMenu, UiNode
 from ecs_hyperview.core.settings import Settings
 from ecs_hyperview.core.tracker import TypeTracker
 from ecs_hyperview.core.world import World
@@ -72,10 +72,21 @@ class Menus:
         return next((it for it in trees if entity in it.places and it.root.node.visible), None)
 
     def live(self) -> list[MenuTree]:
-        """The menus that no overlay stands in front of."""
-        shown = self.shown()
-        last = max((at for at, it in enumerate(shown) if dims(it)), default=0)
-        return shown[last:]
+        """The menus that no overlay blocks. One player's leaves the other players theirs."""
+        live: list[MenuTree] = []
+        for tree in self.shown():
+            if dims(tree):
+                own = (None, tree.menu.player)
+                live = [it for it in live if own[1] is not None and it.menu.player not in own]
+            live.append(tree)
+        return live
+
+    def answered(self, player: int | None = None) -> int | None:
+        """A dialogue box that has ended, and whose sequence has yet to go on to the next line."""
+        for entity, _, menu, node in self.world.query(UiLine, UiMenu, UiNode):
+            if not node.visible and (player is None or menu.player in (None, player)):
+                return entity
+        return None
 
     def active(self, player: int | None = None) -> MenuTree | None:
         """The menu that gets a player's keys. With None, the front one of any player."""

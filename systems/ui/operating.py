@@ -25,17 +25,25 @@ BACK = ("escape", "pad_b")
 NEXT = {"tab": 1, "pad_right_shoulder": 1, "pad_left_shoulder": -1}
 PAGES = {"pageup": -1, "pagedown": 1, "right_stick_up": -1, "right_stick_down": 1}
 REPEATING = frozenset((*ARROWS, *NEXT, *PAGES, "backspace", "delete"))
+MENU_CONTROLS = frozenset((*ARROWS, *ACCEPT, *BACK, *NEXT, *PAGES))
+_ACCEPTING_ACTIONS = ("action", "start")
 _NOT_TYPED = frozenset((*GAMEPAD, *BACK, *ACCEPT, *NEXT, *PAGES, "up", "down"))
 _NOT_TYPED |= {f"f{number}" for number in range(1, 13)}
 
 
 def meaning(keys: Input, tree: MenuTree, control: str, player: int) -> str:
-    """A control that steers the game, such as W, is an arrow too, unless it would be typed."""
+    """A control that steers the game, such as W, is an arrow too, unless it would be typed.
+
+    Players who share a keyboard have one Enter, so in their own menus their action key is one too.
+    """
     typed = tree.focus and isinstance(tree.focus.part, UiTextField) and control not in GAMEPAD
     if typed or control in REPEATING or control in (*ACCEPT, *BACK):
         return control
     bindings = keys.player(player).bindings
-    return next((way for way in _WAYS if control in bindings.get(way, ())), control)
+    meanings = {way: way for way in _WAYS}
+    if tree.menu.player is not None and control not in GAMEPAD:
+        meanings |= dict.fromkeys(_ACCEPTING_ACTIONS, "enter")
+    return next((it for name, it in meanings.items() if control in bindings.get(name, ())), control)
 
 
 def operate(menus: Menus, tree: MenuTree, control: str) -> bool:

@@ -88,4 +88,4 @@ def _bindings(world: World) -> object:
     if not world.table(UiRebind).entities:
         return None
     keys = world.resource(Input)
-    return [dict(player.bindings) for player in keys.players], keys.devices.layout
+    return [dict(player.bindings) for player in keys.everyone], keys.devices.layout

@@ -1,13 +1,16 @@
 """Giving an action the control that the player presses next."""
 
+from collections.abc import Callable
+
 from ecs_hyperview.components.widgets import UiRebind
 from ecs_hyperview.core.world import World
-from ecs_hyperview.systems.input import GAMEPAD, Input, us_label
+from ecs_hyperview.systems.input import CONTROLS, EITHER_SIDE, GAMEPAD, Input, owner, us_label
 from ecs_hyperview.systems.ui.controls import changed
 from ecs_hyperview.systems.ui.tree import Place
 
 WAIT_STEPS = 300
 """Then it gives up, so that a player with only a gamepad can change their mind."""
+_MODIFIERS = frozenset(key for sides in EITHER_SIDE.values() for key in sides)
 
 
 def bound(world: World, rebind: UiRebind) -> tuple[str, ...]:
@@ -26,6 +29,35 @@ def entry_label(world: World, entry: str) -> str:
     return "+".join(map(us_label, [*held, last])) if held else layout.get(last) or us_label(last)
 
 
+def offer(
+    world: World, place: Place, control: str, edge: int, is_own: Callable[[str], bool]
+) -> None:
+    """Gives a waiting row a press or a release. A modifier may begin a chord until it comes up."""
+    keys = world.resource(Input)
+    if control == "escape" and edge > 0:
+        place.part.waiting = 0
+    elif control not in _MODIFIERS:
+        if edge > 0:
+            assign(world, place, _with_modifiers(keys, control, is_own))
+    # The game sees the release of one that was down before the row began to wait.
+    elif edge < 0 and all(owner(it)[1] != control for it in keys.devices.released):
+        assign(world, place, _with_modifiers(keys, control, is_own))
+
+
+def _with_modifiers(keys: Input, control: str, is_own: Callable[[str], bool]) -> str:
+    held = [
+        name
+        for name in ("ctrl", "alt", "shift")
+        if control not in EITHER_SIDE[name]
+        and any(keys.is_down(it) and is_own(it) for it in EITHER_SIDE[name])
+    ]
+    if control in GAMEPAD or not held:
+        return control
+    # A chord goes by the letter on its key, and not by the key's place.
+    letter = keys.devices.layout.get(control, "").lower()
+    return "+".join((*held, letter if len(letter) == 1 and letter in CONTROLS else control))
+
+
 def assign(world: World, place: Place, control: str) -> None:
     """A key replaces the action's keys, and a pad's control replaces those of the pad."""
     rebind: UiRebind = place.part
@@ -39,7 +71,7 @@ def conflicts(world: World, rebind: UiRebind) -> dict[str, str]:
     """Each of its controls that also does something else, with the name of that."""
     keys, mine = world.resource(Input), bound(world, rebind)
     found: dict[str, str] = {}
-    for number, player in enumerate(keys.players):
+    for number, player in enumerate(keys.everyone):
         own = number == rebind.player
         for action, controls in player.bindings.items():
             if own and action == rebind.action:

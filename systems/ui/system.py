@@ -1,5 +1,7 @@
 """Hands the player's input to the menus, and moves on whatever in them takes time."""
 
+from functools import partial
+
 from ecs_hyperview.components.rules import Point
 from ecs_hyperview.components.text import MAX_CHARACTERS
 from ecs_hyperview.components.widgets import (
@@ -17,7 +19,7 @@ from ecs_hyperview.core.system import System
 from ecs_hyperview.core.world import Restored, World
 from ecs_hyperview.systems import audio, input, render
 from ecs_hyperview.systems.input import CONTROLS, POINTER_SIGNALS, Input, Signal
-from ecs_hyperview.systems.ui import dialogue, editing, operating, pointing, rebinding
+from ecs_hyperview.systems.ui import dialogue, editing, navigation, operating, pointing, rebinding
 from ecs_hyperview.systems.ui.menus import Menus
 from ecs_hyperview.systems.ui.painting import MenuPainter
 from ecs_hyperview.systems.ui.tree import MenuTree, Place
@@ -46,7 +48,7 @@ class MenuSystem(System):
         self._held: dict[int, tuple[str, int, int]] = {}
         """By player: the control that repeats, its menu, and the steps until it next does."""
         self._claimed: set[str] = set()
-        self._pausing = self._was_open = False
+        self._was_open = False
         self._open: set[int] = set()
         self._seen: list[MenuTree] | None = None
         self._sourced: list[Place] = []
@@ -71,8 +73,11 @@ class MenuSystem(System):
                 dialogue.type_out(world, tree.dialogue, menus.look, world.step_seconds)
             if tree.menu.down is not None and not self._keys.is_down(CLICK):
                 tree.menu.down = None
-        if waiting := self._waiting():
-            waiting.part.waiting -= 1
+            if tree.menu.focus and (heir := tree.focus) and heir.entity != tree.menu.focus:
+                tree.menu.focus = heir.entity
+                navigation.reveal(heir, menus.look)
+        for _, row in self._waiting():
+            row.part.waiting -= 1
         self._ask_sources()
         self._claim()
         self._pause()
@@ -83,12 +88,11 @@ class MenuSystem(System):
         menus, name = self._menus, signal[0]
         if not menus.table.entities:
             return False
-        if (waiting := self._waiting()) is not None:
-            if edge > 0 and name == "escape":
-                waiting.part.waiting = 0
-            elif edge > 0 and name in CONTROLS:
-                rebinding.assign(self.world, waiting, name)
-            return edge > 0 or name == "text"
+        for tree, row in self._waiting():
+            if name not in CONTROLS or self._may_use(tree, name, player):
+                if name in CONTROLS:
+                    rebinding.offer(self.world, row, name, edge, partial(self._may_use, tree))
+                return edge > 0 or name == "text"
         if name in POINTER_SIGNALS:
             pointing.move(menus, self._pointer())
         elif name == "wheel":
@@ -108,6 +112,8 @@ class MenuSystem(System):
         return False
 
     def _press(self, control: str, player: int) -> bool:
+        if control in operating.ACCEPT and self._is_between_lines(player):
+            return True
         tree = self._tree_for(control, player)
         if tree is None:
             return False
@@ -125,12 +131,31 @@ class MenuSystem(System):
 
     def _tree_for(self, control: str, player: int) -> MenuTree | None:
         field = None if control in input.GAMEPAD else self._typed_in()
-        return field[0] if field else self._menus.active(player)
+        is_typed = control not in operating.MENU_CONTROLS
+        if field and (is_typed or self._may_use(field[0], control, player)):
+            return field[0]
+        return self._menus.active(player)
+
+    def _may_use(self, tree: MenuTree, control: str, player: int | None = None) -> bool:
+        """Whether a control is this menu's player's, or a key that is free for anyone."""
+        bound_by = self._keys.bound_by(control)
+        player = (bound_by or 0) if player is None else player
+        if tree.menu.player in (None, player):
+            return True
+        if player or control in input.GAMEPAD or bound_by is not None:
+            return False
+        return control not in operating.MENU_CONTROLS or self._menus.active(0) is None
+
+    def _is_between_lines(self, player: int) -> bool:
+        line, tree = self._menus.answered(player), self._menus.active(player)
+        if line is None or self.world.resource(Settings).paused:
+            return False
+        return tree is None or tree.root.entity < line
 
     def _repeat(self) -> None:
         for player, (control, menu, steps) in sorted(self._held.items()):
             tree = self._tree_for(control, player)
-            if tree is None or tree.root.entity != menu or not self._keys.is_down(control):
+            if tree is None or tree.root.entity != menu or not self._keys.is_down(control, player):
                 self._held.pop(player, None)
                 continue
             self._held[player] = (control, menu, (steps or REPEAT_EVERY_STEPS) - 1)
@@ -148,8 +173,8 @@ class MenuSystem(System):
     def _typed_in(self) -> tuple[MenuTree, Place] | None:
         return next(iter(self._focused(UiTextField)), None)
 
-    def _waiting(self) -> Place | None:
-        return next((it for _, it in self._focused(UiRebind) if it.part.waiting), None)
+    def _waiting(self) -> list[tuple[MenuTree, Place]]:
+        return [(tree, row) for tree, row in self._focused(UiRebind) if row.part.waiting]
 
     def _ask_sources(self) -> None:
         if (shown := self._menus.shown()) is not self._seen:
@@ -161,7 +186,7 @@ class MenuSystem(System):
 
     def _claim(self) -> None:
         """Keeps the window from acting on keys that a menu wants."""
-        tree, field = self._menus.active(), self._typed_in()
+        tree, field = self._menus.active(self._keys.bound_by("escape") or 0), self._typed_in()
         wanted: set[str] = set()
         if self._waiting():
             wanted |= CONTROLS
@@ -171,11 +196,15 @@ class MenuSystem(System):
         self._keys.claimed |= wanted
         self._claimed, self._keys.typing = wanted, field is not None
 
+    def _pausing(self) -> list[UiMenu]:
+        pairs = zip(*self._menus.table.columns, strict=True)
+        return [menu for menu, node in pairs if menu.pause and node.visible]
+
     def _pause(self) -> None:
-        menus, nodes = self._menus.table.columns
-        wanted = any(menu.pause and node.visible for menu, node in zip(menus, nodes, strict=True))
-        if wanted != self._pausing:
-            self._pausing = self.world.resource(Settings).paused = wanted
+        pausing = self._pausing()
+        by_game = self.world.resource(Settings).hold_pause(bool(pausing))
+        for menu in pausing:
+            menu.was_paused = bool(by_game)
 
     def _note_opening(self, entity: int, _: UiMenu) -> None:
         self._open.add(entity)
@@ -197,6 +226,8 @@ class MenuSystem(System):
     def _start_afresh(self, _: Restored) -> None:
         self._held.clear()
         self._open = set(self._menus.table.entities)
+        if pausing := self._pausing():
+            self.world.resource(Settings).paused = any(menu.was_paused for menu in pausing)
         self._pause()
 
 

@@ -144,11 +144,16 @@ class MenuTree:
 
     @property
     def focus(self) -> Place | None:
-        """If the widget that had it is gone or disabled, a menu's first takes it."""
+        """If the widget that had it is gone or disabled, its neighbour takes it."""
         place = self.places.get(self.menu.focus or 0)
         if place is not None and place in self.stops:
             return place
-        return self.stops[0] if self.stops and self.menu.modal else None
+        if not (self.stops and self.menu.modal):
+            return None
+        if (lost := self.menu.focus) is None or self.dialogue:
+            return self.stops[0]
+        # Widgets are spawned in reading order, so an id still tells where its widget stood.
+        return min(self.stops, key=lambda it: (abs(it.entity - lost), -it.entity))
 
     def follow_scrolling(self) -> None:
         """Moves what has scrolled, which is far cheaper than laying the menu out again."""

@@ -144,3 +144,18 @@ def test_a_mistake_in_a_line_is_refused_when_it_is_written(scene):
         ui.say(scene, "?", choices=["a"], default="b")
     with pytest.raises(ValueError, match="speed is 0"):
         ui.say(scene, "?", speed=0)
+
+
+def test_no_system_finds_a_gap_between_two_lines(scene):
+    hv.sequence(scene, *(ui.say(scene, line, speed=None) for line in "abc"))
+    scene.step()
+    gaps = []
+
+    @scene.add_system
+    def watch(scene):
+        gaps.append(ui.active(scene) is None or scene.input.pressed("space"))
+
+    for _ in range(2):
+        scene.input.tap("enter")
+        tap(scene, "space")
+    assert gaps == [False, False]

@@ -275,3 +275,38 @@ def test_a_mistake_is_named_and_spawns_nothing(scene, mistake, message):
     with pytest.raises((TypeError, ValueError, hv.MissingFileError), match=message):
         mistake(scene)
     assert len(scene) == 0
+
+
+@pytest.mark.parametrize(
+    ("start", "keys", "values"),
+    [(9, "right left left", [10, 9, 6]), (4, "right", [6]), (4, "left left left", [3, 0])],
+)
+def test_a_slider_keeps_to_its_steps(scene, start, keys, values):
+    seen = []
+    ui.menu(scene, ui.slider("S", start, high=10, step=3, on_change=seen.append))
+    tap(scene, keys)
+    assert seen == values
+    assert {type(it) for it in seen} == {int}
+
+
+@pytest.mark.parametrize(("gone", "heir"), [(20, "21"), (29, "28")])
+@pytest.mark.parametrize("how", ["close", "visible", "enabled"])
+def test_the_focus_goes_to_a_neighbour_that_is_brought_into_view(scene, gone, heir, how):
+    rows = buttons([], *map(str, range(30)))
+    menu = ui.menu(scene, listing := ui.scroll(*rows, height=150), ui.back())
+    rows[gone].focus()
+    rows[gone].close() if how == "close" else setattr(rows[gone], how, False)
+    scene.step()
+    assert focused(menu) == heir
+    _, top, _, bottom = rows[int(heir)].rect
+    assert listing.rect[1] <= top < bottom <= listing.rect[3]
+
+
+@pytest.mark.parametrize("opener", [ui.hud, ui.menu])
+def test_of_two_widgets_in_one_place_the_one_in_front_is_clicked(scene, opener):
+    log = []
+    front, behind = buttons(log, "front", "behind")
+    ui.hud(scene, behind, anchor=(0.5, 0.5))
+    opener(scene, front, anchor=(0.5, 0.5))
+    click(scene, behind)
+    assert log == ["front"]
