@@ -7,7 +7,7 @@ import shapely
 
 from ecs_hyperview.components.outline import POLYGON
 from ecs_hyperview.components.picture import ImageRef
-from ecs_hyperview.components.rules import Finite, Rule, Share, component
+from ecs_hyperview.components.rules import Rule, Share, component
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,10 +53,8 @@ class TileLayer:
 class TileClip:
     """The only part of a TileLayer of upright tiles that is drawn, in its pixels from its Gob."""
 
-    left: Finite
-    top: Finite
-    right: Finite
-    bottom: Finite
+    rect: tuple[float, float, float, float]
+    """Left, top, right and bottom."""
 
 
 def _are_polygons(polygons: Any) -> bool:

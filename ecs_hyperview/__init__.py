@@ -2,6 +2,7 @@
 
 from ecs_hyperview import plugins, ui
 from ecs_hyperview.assets.library import Assets
+from ecs_hyperview.assets.maps.model import Tile
 from ecs_hyperview.assets.sheet import Sheet
 from ecs_hyperview.assets.slices import Slice
 from ecs_hyperview.assets.tracing import trace
@@ -77,12 +78,6 @@ from ecs_hyperview.core.world import Restored, World
 from ecs_hyperview.errors import BadFileError, HyperViewError, MissingFileError
 from ecs_hyperview.graphics.quads import Quads
 from ecs_hyperview.graphics.view import Viewpoint
-from ecs_hyperview.maps.autotile import Autotile
-from ecs_hyperview.maps.building import build_level
-from ecs_hyperview.maps.grid import Grid
-from ecs_hyperview.maps.level import Level, loaded_levels
-from ecs_hyperview.maps.map_object import MapObject
-from ecs_hyperview.maps.tileset import Tile
 from ecs_hyperview.play.options import Options, load_options
 from ecs_hyperview.play.peeking import SaveInfo, peek
 from ecs_hyperview.play.player_files import player_folder
@@ -116,6 +111,14 @@ from ecs_hyperview.systems.input import (
     Pressed,
 )
 from ecs_hyperview.systems.labels import measure_text
+from ecs_hyperview.systems.levels import (
+    Autotile,
+    Grid,
+    Level,
+    MapObject,
+    build_level,
+    loaded_levels,
+)
 from ecs_hyperview.systems.lifetime import LifetimeSystem
 from ecs_hyperview.systems.particles import ParticleSystem
 from ecs_hyperview.systems.physics import ForceSystem, PhysicsSystem

@@ -1,6 +1,5 @@
 """The built-in plugins. Each works alone on a bare World, and a Scene has them all."""
 
-from ecs_hyperview.maps.levels import install as levels
 from ecs_hyperview.saves.api import install as saves
 from ecs_hyperview.systems import standard as _standard  # noqa: F401  (It orders the systems.)
 from ecs_hyperview.systems.animation import install as animation
@@ -17,6 +16,7 @@ from ecs_hyperview.systems.hierarchy import install as hierarchy
 from ecs_hyperview.systems.hit_stop import install as hit_stops
 from ecs_hyperview.systems.input import install as input
 from ecs_hyperview.systems.labels import install as labels
+from ecs_hyperview.systems.levels import install as levels
 from ecs_hyperview.systems.lifetime import install as lifetimes
 from ecs_hyperview.systems.lighting import install as lighting
 from ecs_hyperview.systems.materials import install as materials

@@ -21,9 +21,6 @@ from ecs_hyperview.components.timer import Ease, Tween
 from ecs_hyperview.core.plugins import Plugin
 from ecs_hyperview.core.settings import Bounds, Settings
 from ecs_hyperview.core.world import World
-from ecs_hyperview.maps.level import Level
-from ecs_hyperview.maps.loader import load_map
-from ecs_hyperview.maps.map_object import Spawn
 from ecs_hyperview.play import game_files
 from ecs_hyperview.play.launch import choose_seed, current_launch
 from ecs_hyperview.play.running import run
@@ -39,6 +36,7 @@ from ecs_hyperview.systems.collision import Contacts, on_collision
 from ecs_hyperview.systems.effects import play_effect
 from ecs_hyperview.systems.input import Input, spawn_button
 from ecs_hyperview.systems.labels import spawn_bar, spawn_label
+from ecs_hyperview.systems.levels import Level, Spawn, load_map
 from ecs_hyperview.systems.overlay import Overlay
 from ecs_hyperview.systems.particles import Particles
 from ecs_hyperview.systems.physics import Forces

@@ -2,9 +2,13 @@
 
 import math
 from dataclasses import dataclass
+from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
+
+Numbers: TypeAlias = NDArray[np.unsignedinteger[Any]]
+"""What the cells of a layer hold, as (rows, columns)."""
 
 ORIENTATIONS = ("orthogonal", "isometric", "staggered", "hexagonal")
 ORDERS = ("right-down", "right-up", "left-down", "left-up")

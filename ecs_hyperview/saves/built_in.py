@@ -58,14 +58,13 @@ _VALUES = {
     "ui.speech": "open_line line_is_over close_line",
     "components.walker": "Walker",
     "core.world": "Restored",
-    "maps.level": "Level",
+    "systems.levels": "Level",
     "play.rooms": "RoomEntered",
     "systems.input": "PadChanged PlayerJoined Pressed",
 }
 _RESOURCES = {
     "assets.library": "Assets",
-    "maps.grid": "Grid",
-    "maps.levels": "Levels",
+    "systems.levels": "Grid Levels",
     "play.rooms": "Rooms",
     "play.stack": "SceneStack",
     "systems.audio": "Audio",

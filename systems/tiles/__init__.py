@@ -1,12 +1,6 @@
 """Drawing tile layers, and what other systems may know of a level's walls."""
 
-from ecs_hyperview.systems.tiles.cells import (
-    CellArray,
-    Numbers,
-    pack_cells,
-    unpack_cells,
-    unpack_patch,
-)
+from ecs_hyperview.systems.tiles.cells import CellArray, pack_cells, unpack_cells, unpack_patch
 from ecs_hyperview.systems.tiles.painter import install
 from ecs_hyperview.systems.tiles.walls import LevelWalls, SolidCells
 from ecs_hyperview.systems.tiles.walls import install as install_walls
@@ -14,7 +8,6 @@ from ecs_hyperview.systems.tiles.walls import install as install_walls
 __all__ = [
     "CellArray",
     "LevelWalls",
-    "Numbers",
     "SolidCells",
     "install",
     "install_walls",

@@ -3,14 +3,11 @@
 import base64
 import zlib
 from collections.abc import Mapping
-from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ecs_hyperview.geometry.lattice import MAX_CELLS
-
-Numbers: TypeAlias = NDArray[np.unsignedinteger[Any]]
+from ecs_hyperview.geometry.lattice import MAX_CELLS, Numbers
 
 PATCH = 16
 """Cells along a side of the squares in which edits are kept. Saves depend on it."""

@@ -85,7 +85,6 @@ class TilePainter:
         quads = layer.quads[stamps]
         quads[:, 0] += corners
         if clip := world.find(entity, TileClip):
-            check(entity, clip)
             kept = layer.clip(clip, quads, index, frames, self._assets)
             stamps, index, quads = stamps[kept], index[kept], quads[kept]
         quads *= gob.scale
@@ -181,7 +180,7 @@ class _Unpacked:
         """Crops upright quads (n, 3, 2) and their frames in place. Returns those that are left."""
         sizes = quads[:, 1] + quads[:, 2]
         ends = np.stack([quads[:, 0], quads[:, 0] + sizes], axis=1)
-        cut = np.clip(ends, (clip.left, clip.top), (clip.right, clip.bottom))
+        cut = np.clip(ends, clip.rect[:2], clip.rect[2:])
         kept: NDArray[np.bool_] = (cut[:, 0] != cut[:, 1]).all(axis=1)
         rows = np.flatnonzero(kept & (cut != ends).any(axis=(1, 2)))
         shares = (cut[rows] - ends[rows, :1]) / sizes[rows, None]

@@ -16,9 +16,9 @@ from tiled_maps import (
     write_map,
 )
 
+from ecs_hyperview.assets.tiled.convert import to_plan
 from ecs_hyperview.cli.commands.map import build, whole_picture
 from ecs_hyperview.cli.main import main
-from ecs_hyperview.maps.tiled.convert import to_plan
 
 PLAIN = [[1, 2, 0, 3], [4, 0, 1, 2], [2, 3, 4, 0], [0, 1, 3, 4]]
 FLIPPED = [[2 | h | v | d for h in (0, H) for v in (0, V)] for d in (0, D)] * 2

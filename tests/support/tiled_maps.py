@@ -14,7 +14,7 @@ import pytest
 from PIL import Image
 
 from ecs_hyperview.assets.library import Assets
-from ecs_hyperview.maps.tiled.reader import read_map
+from ecs_hyperview.assets.tiled.reader import read_map
 
 if sys.version_info >= (3, 14):
     from compression import zstd

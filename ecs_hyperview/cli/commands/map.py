@@ -10,13 +10,12 @@ from PIL import Image
 from ecs_hyperview.assets.decoding import check_size
 from ecs_hyperview.assets.finding import find_file
 from ecs_hyperview.assets.library import Assets
+from ecs_hyperview.assets.maps.model import Plan
 from ecs_hyperview.cli.options import add_play_flags, play
 from ecs_hyperview.core.world import World
 from ecs_hyperview.errors import BadFileError, HyperViewError
-from ecs_hyperview.maps.loader import add_level
-from ecs_hyperview.maps.model import Plan
-from ecs_hyperview.maps.reading import read_plan
 from ecs_hyperview.scene import Scene
+from ecs_hyperview.systems.levels import add_level, read_plan
 from ecs_hyperview.systems.render import capture
 
 WINDOW_SIZE = (1024, 768)

@@ -1,0 +1,1 @@
+"""Changing a tile, and matching the tiles around it."""

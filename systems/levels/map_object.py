@@ -1,0 +1,188 @@
+"""An object or a collider of a map, as the game's `spawn` function sees it."""
+
+import math
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field
+from typing import Any, Literal, TypeAlias
+
+import numpy as np
+import shapely
+
+from ecs_hyperview.assets.maps.areas import area_of
+from ecs_hyperview.assets.maps.model import (
+    LayerStyle,
+    PlacedObject,
+    Properties,
+    Reference,
+    Tile,
+    shared_copy,
+)
+from ecs_hyperview.assets.maps.pose import Point, Pose
+from ecs_hyperview.components.animation import Animation
+from ecs_hyperview.components.character import OneWay
+from ecs_hyperview.components.gob import Gob
+from ecs_hyperview.components.light import WALL_DEPTH, Occluder
+from ecs_hyperview.components.outline import Outline
+from ecs_hyperview.components.physics import Physics
+from ecs_hyperview.components.picture import ImageRef
+from ecs_hyperview.components.spline import Curve, Spline
+from ecs_hyperview.geometry.colliders import corners_of, repaired
+
+
+@dataclass(frozen=True, slots=True, eq=False, kw_only=True)
+class MapObject:
+    """Something placed in a map, in scene pixels and radians."""
+
+    id: int
+    """Its ID in the editor, or 0 for a collider made of tiles."""
+    name: str
+    kind: str
+    """Its class: its own, or else its template's, its tile's or its layer's."""
+    layer: str
+    """The name of its layer."""
+    shape: str
+    """rectangle, ellipse, capsule, point, polygon, polyline, tile or text; tiles for a collider."""
+    x: float
+    """Its centre, from the left."""
+    y: float
+    """Its centre, from the top."""
+    width: float
+    height: float
+    angle: float
+    """Clockwise, about its centre."""
+    points: tuple[Point, ...] = field(repr=False)
+    """Its corners in the scene."""
+    text: str = field(repr=False)
+    """What a text object says."""
+    solid: bool
+    """Whether it becomes a wall."""
+    properties: Properties = field(repr=False)
+    """Its custom properties, over those of its template, its tile and its layer."""
+    tile: Tile | None = field(repr=False)
+    """The tile that a tile object shows."""
+    iid: str = field(repr=False)
+    """What LDtk calls it for good, across levels."""
+    tags: tuple[str, ...] = field(repr=False)
+    """Its tags in LDtk."""
+    _pose: Pose = field(repr=False)
+    _z: float = field(repr=False)
+    _look: dict[str, Any] = field(repr=False)
+
+    def gob(self, image: ImageRef | None = None, **fields: Any) -> Gob:
+        """Returns a new Gob as the map shows this object, or one of `image` in its place.
+
+        With `image`, only the centre, the angle, the flips and the z come from the map.
+        """
+        place = {"x": self.x, "y": self.y, "z": self._z, "angle": self.angle}
+        flips = {"flip_x": self._pose.flip_x, "flip_y": self._pose.flip_y}
+        look: dict[str, Any] = {"image": image}
+        if image is None:
+            look = {"width": self.width, "height": self.height, **self._look}
+            if self.tile is not None and self.tile.look.frames:
+                look["image"] = shared_copy(self.tile.look.frames[0])
+        return Gob(**{**place, **flips, **look, **fields})
+
+    def outline(self) -> Outline:
+        """Returns a new Outline for `gob()`: its shape, its tile's collision shapes, or its box."""
+        if self.shape == "tiles":
+            left, top = self.x - self.width / 2, self.y - self.height / 2
+            return Outline(tuple([(x - left, y - top) for x, y in self.points]))
+        if self.tile is not None:
+            area = shapely.from_wkb(self.tile.shape) if self.tile.shape else shapely.Polygon()
+        else:
+            area = shapely.transform(
+                area_of(self.shape, self.points),
+                lambda points: np.reshape(self._pose.to_box(points.tolist()), (-1, 2)),
+            )
+        area = repaired(area)
+        if area.is_empty:
+            return Outline(trace=False)
+        whole = area if isinstance(area, shapely.Polygon) else area.convex_hull
+        return Outline(corners_of(shapely.get_rings(whole)[0]))
+
+    def spline(self, **fields: Any) -> Spline:
+        """Returns a new Spline along a polyline, or once around any other shape.
+
+        Its curve is `LINEAR`, as the editor draws it, unless `fields` say otherwise.
+        """
+        if len(set(self.points)) < 2:
+            raise ValueError(
+                f"object {self.name or self.id!r} is a single point, not a path; "
+                "draw it as a polyline"
+            )
+        points = list(self.points)
+        if self.shape != "polyline":
+            points.append(points[0])
+        return Spline(points, **{"curve": Curve.LINEAR, **fields})
+
+
+Spawn: TypeAlias = Callable[[MapObject], Iterable[object] | Literal[False] | None]
+"""The game's function: components for an object, `None` for the usual, `False` for nothing."""
+
+
+def make_object(thing: PlacedObject, style: LayerStyle) -> MapObject:
+    """Returns the game's view of a thing, with properties of its own."""
+    pose, look = thing.pose, {} if thing.shape == "tiles" else style.gob_fields()
+    if look:
+        look["opacity"] *= thing.opacity
+        look["visible"] &= thing.visible
+    if thing.overhang:
+        left, top, right, bottom = thing.overhang
+        width, height = left + pose.width + right, top + pose.height + bottom
+        anchor = (left + pose.width / 2) / width, (top + pose.height / 2) / height
+        look |= {"width": width, "height": height, "anchor": anchor}
+    return MapObject(
+        id=thing.id,
+        name=thing.name,
+        kind=thing.kind,
+        layer=style.name,
+        shape=thing.shape,
+        x=pose.x,
+        y=pose.y,
+        width=pose.width,
+        height=pose.height,
+        angle=math.radians(pose.degrees),
+        points=thing.points,
+        text=thing.text,
+        solid=thing.solid,
+        properties=dict(thing.properties),
+        tile=thing.tile,
+        iid=thing.iid,
+        tags=thing.tags,
+        _pose=pose,
+        _z=style.z,
+        _look=look,
+    )
+
+
+def resolved(value: Any, objects: Mapping[int, MapObject]) -> Any:
+    """Returns a copy of a property in which each Reference is its object, or `None`."""
+    if isinstance(value, dict):
+        return {name: resolved(each, objects) for name, each in value.items()}
+    if isinstance(value, list):
+        return [resolved(each, objects) for each in value]
+    return objects.get(value.id) if isinstance(value, Reference) else value
+
+
+def components_for(thing: MapObject, spawn: Spawn | None) -> dict[type, Any]:
+    """Returns what the game's function makes of an object. It is empty for no entity."""
+    wanted = spawn(thing) if spawn else None
+    if wanted is False or (wanted is None and not thing.solid and thing.tile is None):
+        return {}
+    if wanted is not None and (not isinstance(wanted, Iterable) or isinstance(wanted, str)):
+        raise TypeError(
+            f"the spawn function returned {wanted!r} for {thing!r}; return a list of "
+            "components, None for the usual entity, or False for none"
+        )
+    own: dict[type, Any] = {type(each): each for each in wanted or ()}
+    usual: dict[type, Any] = {Gob: thing.gob()}
+    if thing.solid:
+        usual |= {Outline: thing.outline(), Physics: Physics(mass=math.inf)}
+    if thing.tile is not None and thing.tile.look.milliseconds and Gob not in own:
+        look = thing.tile.look
+        seconds = tuple(milliseconds / 1000 for milliseconds in look.milliseconds)
+        usual[Animation] = Animation(tuple(map(shared_copy, look.frames)), frame_seconds=seconds)
+    parts = usual | own
+    if thing.solid and parts[Physics].mass > 0 and OneWay not in parts:
+        parts.setdefault(Occluder, Occluder(depth=WALL_DEPTH))
+    return parts

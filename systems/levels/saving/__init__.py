@@ -1,0 +1,1 @@
+"""A level's part of a save."""

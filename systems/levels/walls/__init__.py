@@ -1,0 +1,1 @@
+"""Merging solid tiles into colliders, and reshaping those after an edit."""

@@ -1,0 +1,221 @@
+"""Changes the walls at one cell, and leaves the rest of them to the entities that have them.
+
+No wall is made anew from the cells: a body would meet the new entity with a second Collided.
+"""
+
+import math
+from collections.abc import Callable
+from copy import copy
+from dataclasses import replace
+
+import numpy as np
+import shapely
+from shapely.geometry.base import BaseGeometry
+
+from ecs_hyperview.assets.maps.pose import Point, pose_around, turn
+from ecs_hyperview.components.gob import Gob
+from ecs_hyperview.components.outline import Outline
+from ecs_hyperview.components.tiles import WallPieces
+from ecs_hyperview.core.world import World
+from ecs_hyperview.geometry import colliders
+from ecs_hyperview.geometry.colliders import LEAST_AREA, SNAP, corners_of
+from ecs_hyperview.systems.bodies import Outlines
+from ecs_hyperview.systems.collision import Contacts
+from ecs_hyperview.systems.levels.layer import LiveLayer
+from ecs_hyperview.systems.levels.members import Member, Members
+from ecs_hyperview.systems.levels.walls.merging import Site
+from ecs_hyperview.systems.tiles import LevelWalls
+
+_NEAR = 2.0
+"""Pixels. A piece of a wall this near to a body that touches the wall stays with its entity."""
+_SLIT = 0.296875
+"""Pixels below the middle of a hole at which it is opened: off any line that a game would aim."""
+
+
+class Reshaper:
+    """Edits the walls of one layer. Its shapes are in pixels from the layer's offset."""
+
+    def __init__(
+        self,
+        world: World,
+        layer: LiveLayer,
+        members: Members,
+        spawn_wall: Callable[[LiveLayer, Site, tuple[Point, ...]], object],
+    ) -> None:
+        self._world, self._layer, self._members = world, layer, members
+        self._spawn_wall = spawn_wall
+        self._index = world.resource(LevelWalls)
+
+    def change(self, column: int, row: int, old: int, new: int) -> None:
+        """Gives the walls a cell's new number in place of its old one."""
+        layer = self._layer
+        before, after = layer.groups[old], layer.groups[new]
+        if before == after and (not before or layer.areas[old].equals(layer.areas[new])):
+            return
+        across, down = layer.block_of(column, row)
+        nothing = layer.areas[0]
+        minus = self._leaving(column, row, old) if before else nothing
+        plus = colliders.snapped(self._area(column, row, new)) if after else nothing
+        # The new wall comes first, since the game's function may refuse it.
+        if after:
+            self._apply(Site(down, across, after), minus if before == after else nothing, plus)
+        if before and before != after:
+            self._apply(Site(down, across, before), minus, nothing)
+        self._index.version += 1
+
+    def _area(self, column: int, row: int, number: int) -> BaseGeometry:
+        corner = self._layer.lattice.corners(column, row)
+        return shapely.transform(self._layer.areas[number], lambda points: points + corner)
+
+    def _leaving(self, column: int, row: int, number: int) -> BaseGeometry:
+        """What a cell's tile covers and no other of its wall does. Shapes may overhang a cell."""
+        layer, area = self._layer, self._area(column, row, number)
+        if not layer.overhang and layer.whole[number]:
+            return area
+        reach = 1 + math.ceil(2 * layer.overhang / min(layer.lattice.pitch))
+        block, group = layer.block_of(column, row), layer.groups[number]
+        steps = range(-min(reach, 64), min(reach, 64) + 1)
+        cells = [(column + x, row + y) for x in steps for y in steps if x or y]
+        others = [
+            self._area(*cell, other)
+            for cell in cells
+            if layer.groups[other := layer.cells.at(*cell)] == group
+            and layer.block_of(*cell) == block
+        ]
+        # The margin takes the slivers by which a snapped wall strays from its tiles.
+        return area.buffer(4 * SNAP, join_style="mitre").difference(shapely.union_all(others))
+
+    def _apply(self, site: Site, minus: BaseGeometry, plus: BaseGeometry) -> None:
+        old = self._walls_by(site, shapely.total_bounds([minus, plus]).tolist())
+        new: dict[int, BaseGeometry] = {}
+        for entity, shape in old.items():
+            if shape.intersection(minus).area > LEAST_AREA:
+                new[entity] = shape.difference(minus)
+        if not plus.is_empty:
+            joined = [e for e, it in old.items() if e in new or it.intersection(plus).length > 0]
+            if joined:
+                new |= self._joined({e: new.get(e, old[e]) for e in joined}, plus)
+            else:
+                for _, piece in colliders.simple_pieces([plus]):
+                    self._spawn_wall(self._layer, site, corners_of(piece, self._layer.style.offset))
+        for entity, shape in sorted(new.items()):
+            self._settle(entity, site, shape)
+
+    def _joined(
+        self, walls: dict[int, BaseGeometry], plus: BaseGeometry
+    ) -> dict[int, BaseGeometry]:
+        """Adds to one of these walls, which also takes in any that nothing touches and that fit."""
+        idle = {entity for entity in walls if len(walls) == 1 or not self._touching(entity)}
+        host, *others = sorted(walls, key=lambda entity: (entity in idle, entity))
+        changed = {host: walls[host].union(plus)}
+        for entity in filter(idle.__contains__, others):
+            both = changed[host].union(walls[entity])
+            if len(list(colliders.simple_pieces([both]))) == 1:
+                changed |= {host: both, entity: shapely.Polygon()}
+        return changed
+
+    def _settle(self, entity: int, site: Site, shape: BaseGeometry) -> None:
+        """Gives a wall its shape. Pieces that it need not keep become walls of their own."""
+        world = self._world
+        pieces = [piece for _, piece in colliders.simple_pieces([colliders.snapped(shape)])]
+        if not pieces:
+            self._members.remove_wall(entity)
+            self._index.entities.discard(entity)
+            world.despawn(entity)
+            return
+        kept = [True]
+        if len(pieces) > 1:
+            bodies = np.array([self._shape(other) for other in self._touching(entity)], object)
+            kept = [bool(shapely.dwithin(bodies, piece, _NEAR).any()) for piece in pieces]
+            kept[int(np.argmax(shapely.area(pieces)))] |= not any(kept)
+        parts = world.components(entity)
+        for piece in (piece for piece, stays in zip(pieces, kept, strict=True) if not stays):
+            points = corners_of(piece, self._layer.style.offset)
+            box = pose_around(points)
+            gob = Gob(None, box.x, box.y, z=parts[Gob].z)
+            rest = (copy(part) for kind, part in parts.items() if kind not in _SHAPE_PARTS)
+            twin = world.spawn(gob, _fit(gob, points), *rest)
+            self._members.add(twin, Member(self._layer.place, site=site))
+            self._index.entities.add(twin)
+        self._give(entity, [piece for piece, stays in zip(pieces, kept, strict=True) if stays])
+
+    def _give(self, entity: int, pieces: list[shapely.Polygon]) -> None:
+        world, gob = self._world, self._world.get(entity, Gob)
+        if len(pieces) > 1:
+            pieces = _without_holes(shapely.union_all(pieces))
+        polygons = [corners_of(piece, self._layer.style.offset) for piece in pieces]
+        if len(polygons) == 1 and _is_bare(gob):
+            world.remove(entity, WallPieces)
+            world.add(entity, _fit(gob, polygons[0]))
+        else:
+            if _is_bare(gob):
+                _fit(gob, tuple(point for polygon in polygons for point in polygon))
+            around = ([(x - gob.x, y - gob.y) for x, y in polygon] for polygon in polygons)
+            own = tuple(tuple(turn(points, -gob.degrees, (0, 0))) for points in around)
+            world.add(entity, WallPieces(own), replace(world.find(entity, Outline) or Outline()))
+        world.note_writes()
+
+    def _walls_by(self, site: Site, bounds: list[float]) -> dict[int, BaseGeometry]:
+        """The shapes of the living walls of a site that may reach a box."""
+        left, top, right, bottom = np.add(bounds, self._layer.style.offset * 2).tolist()
+        found = {}
+        for entity in self._members.walls.get((self._layer.place, site), ()):
+            if (gob := self._world.find(entity, Gob)) is None:
+                continue
+            if gob.width is not None and gob.height is not None:
+                x, y = gob.x - gob.anchor[0] * gob.width, gob.y - gob.anchor[1] * gob.height
+                apart = max(x - right, left - x - gob.width, y - bottom, top - y - gob.height)
+                if apart > _NEAR and _is_bare(gob):
+                    continue
+            found[entity] = colliders.snapped(self._shape(entity))
+        return found
+
+    def _shape(self, entity: int) -> BaseGeometry:
+        shape = self._world.resource(Outlines).geometry(entity)
+        offset = self._layer.style.offset
+        return shapely.transform(shape, lambda points: points - offset) if any(offset) else shape
+
+    def _touching(self, entity: int) -> list[int]:
+        if (contacts := self._world.find_resource(Contacts)) is None:
+            return []
+        a, b = contacts.pairs
+        others = np.append(a[b == entity], b[a == entity]).tolist()
+        return [other for other in others if self._world.has(other, Gob)]
+
+
+_SHAPE_PARTS = (Gob, Outline, WallPieces)
+
+
+def _is_bare(gob: Gob) -> bool:
+    """Whether the Gob is only a box, which may be changed to suit an outline."""
+    return gob.image is None and gob.scale == 1 and not (gob.angle or gob.flip_x or gob.flip_y)
+
+
+def _fit(gob: Gob, points: tuple[Point, ...]) -> Outline:
+    """Makes a Gob's box hold points, and returns their Outline.
+
+    Its centre stays, since what rides on a wall would follow that.
+    """
+    gob.width = 2 * max(abs(x - gob.x) for x, _ in points)
+    gob.height = 2 * max(abs(y - gob.y) for _, y in points)
+    gob.anchor = 0.5, 0.5
+    left, top = gob.x - gob.width / 2, gob.y - gob.height / 2
+    return Outline(tuple([(x - left, y - top) for x, y in points]))
+
+
+def _without_holes(area: BaseGeometry) -> list[shapely.Polygon]:
+    """Opens each hole with a hairline slit, since the pieces of one shape may not share an edge."""
+    done, waiting = [], list(shapely.get_parts(area))
+    while waiting:
+        piece = waiting.pop()
+        if piece.interiors:
+            level = colliders.hole_level(piece)
+            level += min(_SLIT, max((ring.bounds[3] - level) / 2 for ring in piece.interiors))
+            left, _, right, _ = piece.bounds
+            slit = shapely.box(left - 1, level, right + 1, level + SNAP)
+            opened = shapely.get_parts(piece.difference(slit))
+            if shapely.get_num_interior_rings(opened).sum() < len(piece.interiors):
+                waiting.extend(opened)
+                continue
+        done.append(shapely.simplify(shapely.Polygon(piece.exterior), 0))
+    return done
