@@ -56,6 +56,8 @@ class Devices:
         """Where a mouse button went down in this step."""
         self.wheel = 0.0
         self.text = ""
+        self.text_read = False
+        """Whether the game has read this step's text, so that a crash file hides its keys."""
         self.layout: dict[str, str] = {}
         """The labels of the keys that differ from a US keyboard's."""
         self.taken: set[str] = set()
@@ -109,6 +111,7 @@ class Devices:
         self.pressed.clear()
         self.released.clear()
         self.seen.clear()
+        self.text_read = False
         self.press_pointer, self.wheel, self.text = None, 0.0, ""
 
     def _count_due(self) -> int:

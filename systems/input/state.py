@@ -157,6 +157,7 @@ class Input(Actions):
     @property
     def text(self) -> str:
         """The characters typed in this step."""
+        self.devices.text_read = True
         return self.devices.text
 
     def move_pointer(self, x: float, y: float, *, screen: bool = False) -> None:
