@@ -13,8 +13,7 @@ from ecs_hyperview.assets.library import Assets
 from ecs_hyperview.assets.maps import limits
 from ecs_hyperview.assets.maps.model import Backdrop, ObjectGroup, Plan
 from ecs_hyperview.assets.text import read_text
-from ecs_hyperview.assets.tiled.convert import to_plan
-from ecs_hyperview.assets.tiled.reader import read_map
+from ecs_hyperview.assets.tiled.reader import read_tiled
 from ecs_hyperview.core.world import World
 from ecs_hyperview.systems.levels.level import Level, loaded_levels
 from ecs_hyperview.systems.levels.map_object import Spawn
@@ -98,7 +97,7 @@ def read_plan(
     may_be_ldtk = file.suffix.lower() == ".ldtk" or not _TILED.search(text)
     if not text.startswith("<") and may_be_ldtk and _LDTK.search(text):
         return read_ldtk(file, assets, names, z, level)
-    tiled = read_map(file, assets)
+    found = read_tiled(file, assets, None if names is None else list(map(str, names)), z)
     if level is not None:
         raise ValueError(f"{file} is a Tiled map, which is one level; leave out level={level!r}")
-    return to_plan(tiled, None if names is None else list(map(str, names)), z), tiled.parts
+    return found

@@ -16,7 +16,6 @@ from tiled_maps import (
     write_map,
 )
 
-from ecs_hyperview.assets.tiled.convert import to_plan
 from ecs_hyperview.cli.commands.map import build, whole_picture
 from ecs_hyperview.cli.main import main
 
@@ -117,7 +116,7 @@ MAPS = {
 
 
 def planned(file):
-    return to_plan(read(file), (), 0), file.parent
+    return read(file), file.parent
 
 
 def differences(ours, theirs):

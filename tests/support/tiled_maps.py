@@ -14,7 +14,7 @@ import pytest
 from PIL import Image
 
 from ecs_hyperview.assets.library import Assets
-from ecs_hyperview.assets.tiled.reader import read_map
+from ecs_hyperview.assets.tiled.reader import read_tiled
 
 if sys.version_info >= (3, 14):
     from compression import zstd
@@ -143,13 +143,22 @@ def rich_map(folder, *more):
 
 
 def read(file):
-    return read_map(file, Assets(file.parent))
+    return read_tiled(file, Assets(file.parent), (), 0)[0]
 
 
 def tile_numbers(cells):
     """Returns a layer as rows of each tile's number in its tileset plus one, with its flags."""
-    numbers = np.array([0, *(tile.id + 1 | flags for tile, flags in cells.palette)])
-    return numbers[cells.index].tolist()
+    numbers = np.array([0, *(each.tile.id + 1 | flags_of(each.pose) for each in cells.palette)])
+    return numbers[cells.numbers].tolist()
+
+
+def flags_of(pose):
+    """Tiled's flags for a pose: flipping over the diagonal is a flip and a quarter turn."""
+    return (
+        D | H * (not pose.flip_y) | V * pose.flip_x
+        if pose.degrees
+        else H * pose.flip_x | V * pose.flip_y
+    )
 
 
 def run_tool(program, *arguments, folder):

@@ -1,13 +1,8 @@
-"""A Tiled map as read, with its tilesets, templates and groups resolved."""
+"""Tiles and objects in Tiled's own terms, before they are placed in a level."""
 
 from dataclasses import dataclass, field
-from pathlib import Path
-from typing import TypeAlias
 
-import numpy as np
-from numpy.typing import NDArray
-
-from ecs_hyperview.assets.maps.model import LayerStyle, Properties, WangSet
+from ecs_hyperview.assets.maps.model import Properties
 from ecs_hyperview.assets.maps.node import Color
 from ecs_hyperview.assets.maps.pose import Point
 from ecs_hyperview.components.picture import Region
@@ -94,69 +89,3 @@ class Object:
     flags: int = 0
     """How its tile is flipped."""
     properties: Properties = field(default_factory=dict)
-
-
-@dataclass(frozen=True, slots=True)
-class TilesetRecord:
-    """All that a tileset offers, whether or not the map uses it."""
-
-    name: str
-    tiles: tuple[TileRecord, ...]
-    """Those that the map uses, and those of which the tileset says anything."""
-    sheet: tuple[TileRecord, int, int, tuple[int, int]] | None
-    """The arguments of a TileSheet."""
-    wang_sets: tuple[WangSet, ...]
-
-
-@dataclass(frozen=True, slots=True, eq=False)
-class GidLayer:
-    """A tile layer."""
-
-    style: LayerStyle
-    column: int
-    row: int
-    """Where the first cell lies. Only in an infinite map is that not (0, 0)."""
-    index: NDArray[np.unsignedinteger]
-    """For each of (rows, columns): 0 if it is empty, else one more than a place in `palette`."""
-    palette: tuple[tuple[TileRecord, int], ...]
-    """Each tile that is used, with its flags."""
-
-
-@dataclass(frozen=True, slots=True)
-class ObjectLayer:
-    """An object layer."""
-
-    style: LayerStyle
-    objects: tuple[Object, ...]
-    """In the order in which they are drawn."""
-
-
-@dataclass(frozen=True, slots=True)
-class ImageLayer:
-    """An image layer."""
-
-    style: LayerStyle
-    art: Art | None
-    repeat_x: bool
-    repeat_y: bool
-
-
-LayerRecord: TypeAlias = GidLayer | ObjectLayer | ImageLayer
-
-
-@dataclass(frozen=True, slots=True)
-class Map:
-    """A whole map."""
-
-    file: Path
-    parts: tuple[Path, ...]
-    """The tilesets, templates and images that it names."""
-    lattice: Lattice
-    extent: tuple[int, int, int, int]
-    """The first column and row, and how many there are of each."""
-    layers: tuple[LayerRecord, ...]
-    """From the bottom to the top, without the groups."""
-    tilesets: tuple[TilesetRecord, ...]
-    background: Color | None
-    parallax_origin: Point
-    properties: Properties

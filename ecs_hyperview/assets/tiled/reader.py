@@ -9,20 +9,22 @@ from numpy.typing import NDArray
 
 from ecs_hyperview.assets.library import Assets
 from ecs_hyperview.assets.maps import limits
-from ecs_hyperview.assets.maps.model import LayerStyle
+from ecs_hyperview.assets.maps.model import (
+    Backdrop,
+    CellLayer,
+    CellTile,
+    Layer,
+    LayerStyle,
+    Plan,
+    require_layer,
+)
 from ecs_hyperview.assets.maps.node import Node, quote
 from ecs_hyperview.assets.tiled.cells import read_cells
+from ecs_hyperview.assets.tiled.convert import Converter
 from ecs_hyperview.assets.tiled.files import Files
-from ecs_hyperview.assets.tiled.model import (
-    FLAGS,
-    GidLayer,
-    ImageLayer,
-    LayerRecord,
-    Map,
-    Object,
-    ObjectLayer,
-)
+from ecs_hyperview.assets.tiled.model import FLAGS, Object
 from ecs_hyperview.assets.tiled.objects import read_object
+from ecs_hyperview.assets.tiled.placement import pose_cell
 from ecs_hyperview.assets.tiled.properties import inherit, read_properties
 from ecs_hyperview.assets.tiled.tilesets import Numbering, TilesetReader
 from ecs_hyperview.components.material import BLENDS
@@ -37,41 +39,43 @@ _BAND = 1 << 20
 """Cells to renumber at a time, which bounds the working memory."""
 
 
-def read_map(file: Path, assets: Assets) -> Map:
-    """Returns the map in a TMX or JSON file. `assets` decodes its images."""
-    return _Reader(file, assets).read()
+def read_tiled(
+    file: Path, assets: Assets, solid: list[str] | None, z: float
+) -> tuple[Plan, tuple[Path, ...]]:
+    """Returns the map in a TMX or JSON file, and the other files that it was read from."""
+    files = Files(assets, limits.Budget(str(file)))
+    with files.open(file, "map") as node:
+        plan = _Reader(node, files, Converter(file, _read_lattice(node), solid, z)).read()
+    for name in solid or ():
+        require_layer(str(file), [layer.style for layer in plan.layers], name)
+    return plan, files.found
 
 
 class _Reader:
-    def __init__(self, file: Path, assets: Assets) -> None:
-        self._file = file
-        self._budget = limits.Budget(str(file))
-        self._files = Files(assets, self._budget)
-        self._infinite = False
+    def __init__(self, root: Node, files: Files, convert: Converter) -> None:
+        self._root, self._files, self._budget, self._convert = root, files, files.budget, convert
+        self._infinite = root.flag("infinite")
         self._tilesets: dict[Path, TilesetReader] = {}
         self._readers: list[TilesetReader] = []
         self._templates: dict[Path, Object] = {}
 
-    def read(self) -> Map:
-        with self._files.open(self._file, "map") as node:
-            lattice = _read_lattice(node)
-            self._infinite = node.flag("infinite")
-            layers = tuple(self._layers(node, LayerStyle(), self._numbering(node)))
+    def read(self) -> Plan:
+        node = self._root
+        layers = tuple(self._layers(node, LayerStyle(), self._numbering(node)))
         if self._infinite:
             stated = 0, 0, node.integer("width") or 1, node.integer("height") or 1
             extent = _painted_extent(layers) or stated
         else:
             extent = 0, 0, node.integer("width", None, 1), node.integer("height", None, 1)
-        limits.Budget(str(self._file)).spend(limits.CELLS, extent[2] * extent[3])
-        tilesets = tuple(reader.finish() for reader in self._readers)
-        return Map(
-            file=self._file,
-            parts=self._files.found,
-            lattice=lattice,
+        limits.Budget(str(node.file)).spend(limits.CELLS, extent[2] * extent[3])
+        color = node.color("backgroundcolor")
+        return Plan(
+            name=node.file.name,
+            lattice=self._convert.lattice,
             extent=extent,
             layers=layers,
-            tilesets=tilesets,
-            background=node.color("backgroundcolor"),
+            tilesets=tuple(reader.finish(self._convert.tile) for reader in self._readers),
+            background=color[:3] if color else None,
             parallax_origin=(node.number("parallaxoriginx"), node.number("parallaxoriginy")),
             properties=read_properties(node),
         )
@@ -111,27 +115,25 @@ class _Reader:
             base = self._templates[file]
         return read_object(node, base, numbering.find, self._budget)
 
-    def _layers(
-        self, owner: Node, outer: LayerStyle, numbering: Numbering
-    ) -> Iterator[LayerRecord]:
+    def _layers(self, owner: Node, outer: LayerStyle, numbering: Numbering) -> Iterator[Layer]:
         for node in owner.children("layers", "layer"):
             self._budget.spend(limits.LAYERS, 1)
             kind = node.choice("type", _LAYER_TYPES, None)
-            style = self._style(node, outer, kind)
+            style = self._convert.depth(self._style(node, outer, kind))
             if kind == "group":
                 yield from self._layers(node, style, numbering)
             elif kind == "tilelayer":
                 yield self._cells(node, style, numbering)
             elif kind == "imagelayer":
-                repeats = node.flag("repeatx"), node.flag("repeaty")
-                yield ImageLayer(style, self._files.image(node), *repeats)
+                art, repeats = self._files.image(node), (node.flag("repeatx"), node.flag("repeaty"))
+                yield Backdrop(style, art.picture() if art else None, *repeats)
             else:
                 records = list(node.children("objects", "object"))
                 self._budget.spend(limits.OBJECTS, len(records))
                 found = [self._object(each, numbering) for each in records]
                 if node.choice("draworder", ("topdown", "index"), "topdown") == "topdown":
                     found.sort(key=lambda each: each.y)
-                yield ObjectLayer(style, tuple(found))
+                yield self._convert.objects(style, found)
 
     def _style(self, node: Node, outer: LayerStyle, kind: str) -> LayerStyle:
         if (blend := node.text("mode", "normal")) not in BLENDS:
@@ -161,7 +163,7 @@ class _Reader:
             raise node.error(f"with its groups, its parallax is past {limits.MAX_NUMBER:g}")
         return style
 
-    def _cells(self, node: Node, style: LayerStyle, numbering: Numbering) -> GidLayer:
+    def _cells(self, node: Node, style: LayerStyle, numbering: Numbering) -> CellLayer:
         gids, column, row = read_cells(node, self._infinite, self._budget)
         bands = [gids.ravel()[start : start + _BAND] for start in range(0, gids.size, _BAND)]
         used = np.zeros(1, np.uint32)
@@ -179,7 +181,10 @@ class _Reader:
                 band[:] = np.searchsorted(used, np.arange(used[-1] + 1)).astype(np.uint32)[band]
             else:
                 band[:] = np.searchsorted(used, band)
-        return GidLayer(style, column, row, gids.astype(np.min_scalar_type(len(palette))), palette)
+        convert, lattice = self._convert, self._convert.lattice
+        tiles = tuple(CellTile(convert.tile(it), pose_cell(it, f, lattice)) for it, f in palette)
+        numbers = gids.astype(np.min_scalar_type(len(palette)))
+        return CellLayer(style, lattice, column, row, numbers, tiles, convert.solidity(style))
 
 
 def _distinct(numbers: NDArray[np.uint32]) -> NDArray[np.uint32]:
@@ -210,12 +215,12 @@ def _read_lattice(node: Node) -> Lattice:
     )
 
 
-def _painted_extent(layers: tuple[LayerRecord, ...]) -> tuple[int, int, int, int] | None:
+def _painted_extent(layers: tuple[Layer, ...]) -> tuple[int, int, int, int] | None:
     """Returns the whole chunks around every tile, which Tiled takes as an infinite map's size."""
     ends = []
     for each in layers:
-        if isinstance(each, GidLayer) and each.palette:
-            columns, rows = (np.flatnonzero(each.index.any(axis))[[0, -1]] for axis in (0, 1))
+        if isinstance(each, CellLayer) and each.palette:
+            columns, rows = (np.flatnonzero(each.numbers.any(axis))[[0, -1]] for axis in (0, 1))
             ends.append(np.stack([each.column + columns, each.row + rows], axis=1))
     if not ends:
         return None

@@ -6,10 +6,10 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
 
 from ecs_hyperview.assets.maps.limits import MAX_TANGLE
-from ecs_hyperview.assets.maps.model import WangSet
+from ecs_hyperview.assets.maps.model import Tile, Tileset, TileSheet, WangSet
 from ecs_hyperview.assets.maps.node import Node
 from ecs_hyperview.assets.tiled.files import Files
-from ecs_hyperview.assets.tiled.model import Art, Object, TileRecord, TilesetRecord, TileStyle
+from ecs_hyperview.assets.tiled.model import Art, Object, TileRecord, TileStyle
 from ecs_hyperview.assets.tiled.properties import read_properties
 from ecs_hyperview.errors import BadFileError, HyperViewError
 from ecs_hyperview.geometry.lattice import Lattice
@@ -71,7 +71,7 @@ class TilesetReader:
             )
         return self._tiles.get(number)
 
-    def finish(self) -> TilesetRecord:
+    def finish(self, convert: Callable[[TileRecord], Tile]) -> Tileset:
         """Returns the whole tileset. A faulty tile that the map does not use is left out."""
         self._decodes = False
         for number in self._records:
@@ -82,10 +82,11 @@ class TilesetReader:
             if self._sheet is not None and (art := self._cut(self._sheet, 0)):
                 first = TileRecord(0, "", {}, art, (), (), self._style, self.place)
                 columns, rows, spacing = self._layout(self._sheet)
-                sheet = first, columns, columns * rows, (art.width + spacing, art.height + spacing)
-        tiles = tuple(tile for _, tile in sorted(self._tiles.items()))
+                pitch = art.width + spacing, art.height + spacing
+                sheet = TileSheet(convert(first), columns, columns * rows, pitch)
+        tiles = tuple(convert(tile) for _, tile in sorted(self._tiles.items()))
         name = str(self._node.fields.get("name") or "")
-        return TilesetRecord(name, tiles, sheet, read_wang_sets(self._node, self._records))
+        return Tileset(name, tiles, sheet, read_wang_sets(self._node, self._records))
 
     def _frame(self, frame: Node) -> tuple[Art, int]:
         art = self._art(frame.integer("tileid", None))

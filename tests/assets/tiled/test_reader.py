@@ -24,7 +24,7 @@ from tiled_maps import (
     write_map,
 )
 
-from ecs_hyperview.assets.maps.model import Reference
+from ecs_hyperview.assets.maps.model import Plan, Reference
 from ecs_hyperview.errors import BadFileError, MissingFileError
 
 ROWS = [[1, 0, 3], [8 | H, 2 | V | D, 0]]
@@ -33,10 +33,18 @@ ROWS = [[1, 0, 3], [8 | H, 2 | V | D, 0]]
 def plain(value):
     """Returns a model as values that compare equal when two files say the same."""
     if is_dataclass(value):
-        return {f.name: plain(getattr(value, f.name)) for f in fields(value) if f.name != "file"}
+        return {
+            f.name: plain(getattr(value, f.name))
+            for f in fields(value)
+            if (type(value), f.name) != (Plan, "name")
+        }
     if isinstance(value, tuple):
         return [plain(each) for each in value]
     return value.tolist() if isinstance(value, np.ndarray) else value
+
+
+def art_of(placed):
+    return placed.tile.look.frames[0]
 
 
 def write_json(folder, **fields):
@@ -109,7 +117,7 @@ def test_however_an_editor_saved_it(tmp_path, save):
 
 def test_tilesets_may_come_last_and_in_any_order(tmp_path):
     file = write_map(tmp_path, layer([[9, 2]]), sheet(firstgid=9, tile=(8, 8)), sheet())
-    assert [(t.id, t.art.width) for t, _ in read(file).layers[0].palette] == [(1, 16), (0, 8)]
+    assert [(t.tile.id, art_of(t).width) for t in read(file).layers[0].palette] == [(1, 16), (0, 8)]
 
 
 def test_each_file_names_the_next_from_its_own_folder(tmp_path):
@@ -120,12 +128,12 @@ def test_each_file_names_the_next_from_its_own_folder(tmp_path):
     (tmp_path / "tile sets/a.tsj").write_text(json.dumps(record))
     tileset = tag("tileset", firstgid=1, source="..\\tile sets\\a.tsj")
     file = write_map(tmp_path / "maps", tileset, layer([[1]]))
-    assert read(file).layers[0].palette[0][0].art.name == "../石.png"
+    assert art_of(read(file).layers[0].palette[0]).source == "../石.png"
 
 
 def test_margin_and_spacing(tmp_path):
     file = write_map(tmp_path, sheet(tile=(10, 10), margin=3, spacing=2), layer([[7]]))
-    art = read(file).layers[0].palette[0][0].art
+    art = art_of(read(file).layers[0].palette[0])
     assert (art.x, art.y, art.width, art.height) == (15, 15, 10, 10)
 
 
@@ -133,7 +141,7 @@ def test_a_collection_has_gaps_and_parts_of_images(tmp_path):
     image = tag("image", source="sheet.png")
     tiles = tag("tile", image, id=0), tag("tile", image, id=40, x=5, y=6, width=7, height=8)
     file = write_map(tmp_path, tag("tileset", *tiles, firstgid=1), layer([[1, 41]]))
-    arts = [tile.art for tile, _ in read(file).layers[0].palette]
+    arts = [art_of(each) for each in read(file).layers[0].palette]
     assert [(a.x, a.y, a.width, a.height) for a in arts] == [(0, 0, 64, 32), (5, 6, 7, 8)]
 
 
@@ -197,7 +205,7 @@ def test_json_from_before_version_1_2(tmp_path):
     cells = {"type": "tilelayer", "width": 1, "height": 1, "data": [2]}
     old = {"properties": {"sky": "#ff0000ff"}, "propertytypes": {"sky": "color"}}
     tiled = read(write_json(tmp_path, tilesets=[tileset], layers=[cells], **old))
-    tile = tiled.layers[0].palette[0][0]
+    tile = tiled.layers[0].palette[0].tile
     assert (tile.kind, tile.properties) == ("wall", {"solid": True})
     assert tiled.properties == {"sky": (0, 0, 255, 255)}
 
@@ -211,11 +219,12 @@ def test_a_template_has_its_own_tile_numbers_and_gives_way_to_the_object(tmp_pat
         tag("object", template="coin.tx", x=5),
         tag("object", properties(b=2), template="coin.tx", name="", gid=3, width=4),
     )
-    kept, changed = read(write_map(tmp_path, sheet(), tag("group", uses))).layers[0].objects
-    assert (kept.name, kept.x, kept.width, kept.flags) == ("coin", 5, 9, V)
-    assert (kept.tile.id, kept.tile.art.width) == (1, 8)
-    assert (changed.name, changed.kind, changed.width, changed.flags) == ("", "loot", 4, 0)
-    assert (changed.tile.id, changed.tile.art.width) == (2, 16)
+    kept, changed = read(write_map(tmp_path, sheet(), tag("group", uses))).layers[0].things
+    assert (kept.name, kept.pose.x, kept.pose.width, kept.pose.flip_y) == ("coin", 9.5, 9, True)
+    assert (kept.tile.id, art_of(kept).width) == (1, 8)
+    assert (changed.name, changed.kind, changed.pose.width) == ("", "loot", 4)
+    assert not changed.pose.flip_y
+    assert (changed.tile.id, art_of(changed).width) == (2, 16)
     assert changed.properties == {"a": 1, "b": 2}
 
 
@@ -229,8 +238,8 @@ def test_a_template_has_its_own_tile_numbers_and_gives_way_to_the_object(tmp_pat
     ],
 )
 def test_templates_that_other_readers_get_wrong(shared_data, name, image, number):
-    (thing,) = read(shared_data / f"tiled/small/{name}.tmx").layers[0].objects
-    assert (thing.tile.art.name, thing.tile.id) == (image, number)
+    (thing,) = read(shared_data / f"tiled/small/{name}.tmx").layers[0].things
+    assert (art_of(thing).source, thing.tile.id) == (image, number)
 
 
 @pytest.mark.parametrize(
@@ -247,8 +256,8 @@ def test_templates_that_other_readers_get_wrong(shared_data, name, image, number
     ],
 )
 def test_objects_that_other_readers_get_wrong(shared_data, name, field, value):
-    (thing,) = read(shared_data / f"tiled/small/{name}.tmx").layers[0].objects
-    assert getattr(thing, field) == value
+    (thing,) = read(shared_data / f"tiled/small/{name}.tmx").layers[0].things
+    assert getattr(thing.pose if field in ("width", "height") else thing, field) == value
 
 
 @pytest.mark.parametrize(
