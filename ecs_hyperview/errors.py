@@ -11,3 +11,7 @@ class MissingFileError(HyperViewError, FileNotFoundError):
 
 class BadFileError(HyperViewError, ValueError):
     """A file is empty, damaged, of the wrong kind, or past a limit."""
+
+
+class UnreadableFileError(BadFileError):
+    """The system would not give a file's content, which may be good. `__cause__` is its OSError."""

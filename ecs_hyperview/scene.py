@@ -472,14 +472,15 @@ class Scene(World):
         steps: int | None = None,
         pilot: Plugin | None = None,
         fullscreen: bool = False,
-        tools: bool = True,
+        tools: bool | None = None,
         clock: Callable[[], float] | None = None,
     ) -> None:
         """Plays in a window until it is closed or `stop` is called.
 
         With `steps`, takes that many without a window. With no display, plays for five seconds
         of game time and writes a picture. Either way the plugin `pilot` supplies the input.
-        `tools=False` turns off the overlay and time control keys. `clock` gives seconds.
+        `tools` is whether the overlay and time control keys work; by default they do, unless the
+        game is frozen. `clock` gives seconds.
         """
         run(self, steps=steps, pilot=pilot, fullscreen=fullscreen, tools=tools, clock=clock)
 

@@ -1,6 +1,7 @@
 """Collect ten coins, and keep away from the rocks."""
 
 import math
+import random
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -53,7 +54,7 @@ def title() -> hv.Scene:
     hv.ui.menu(
         scene,
         hv.ui.heading(NAME),
-        hv.ui.button("Play", lambda: scene.stack.replace(build())),
+        hv.ui.button("Play", lambda: scene.stack.replace(build(random.getrandbits(31)))),
         hv.ui.button("Options", lambda: hv.ui.options(scene)),
         hv.ui.button("Quit", scene.stop),
     )
@@ -75,6 +76,7 @@ def show_over(game: hv.Scene, heading: str, first: hv.ui.Widget) -> None:
 
 
 def build(seed: int = 0) -> hv.Scene:
+    """The same seed gives the same coins and rocks, which tests and replays rely on."""
     scene = hv.Scene(title=NAME, assets=ART, seed=seed)
     scene.register(Game, Player, Coin, Rock)
     game, keys, between = scene.add_resource(Game()), scene.input, scene.random.uniform

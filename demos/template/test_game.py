@@ -1,5 +1,7 @@
 """Plays the game without a window: python -m pytest"""
 
+import random
+
 import pytest
 from game import SPEED, Coin, Game, Player, Rock, build, title
 
@@ -11,6 +13,12 @@ from ecs_hyperview.testing import play_script
 def private_folder(tmp_path, monkeypatch):
     """Keeps the tests away from your own options."""
     monkeypatch.setenv("HYPERVIEW_PLAYER_FOLDER", str(tmp_path))
+
+
+@pytest.fixture(autouse=True)
+def same_chance():
+    """The Play button then starts the same game in every run of the tests."""
+    random.seed(0)
 
 
 def find(scene, tag):
@@ -50,6 +58,13 @@ def test_play_starts_the_game_and_escape_pauses_it():
     assert game.steps == 5
     play_script(scene, {0: "escape"})
     assert scene.stack.top is game
+
+
+def test_each_play_is_another_game():
+    first, second = title(), title()
+    for scene in (first, second):
+        play_script(scene, {0: "enter"}, steps=3)
+    assert find(first.stack.top, Coin).x != find(second.stack.top, Coin).x
 
 
 def test_the_pause_key_also_resumes():

@@ -6,7 +6,7 @@ import re
 from pathlib import Path
 from typing import Any
 
-from ecs_hyperview.errors import BadFileError, MissingFileError
+from ecs_hyperview.errors import BadFileError, MissingFileError, UnreadableFileError
 
 MAX_FILE_BYTES = 256 * 2**20
 """The largest file that is read into memory, unless the caller gives its own limit."""
@@ -33,7 +33,7 @@ def read_bytes(path: Path, kind: str = "file", limit: int = MAX_FILE_BYTES) -> b
     except FileNotFoundError:
         raise MissingFileError(f"{label} not found; check its name and folder") from None
     except OSError as error:
-        raise BadFileError(f"{label} cannot be read: {error.strerror}") from None
+        raise UnreadableFileError(f"{label} cannot be read: {error.strerror}") from error
     if not data:
         raise BadFileError(f"{label} is empty; save it again")
     return data

@@ -1,19 +1,27 @@
 """Writes a file whole or not at all."""
 
 import os
+import re
 import shutil
 import time
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 RETRY_SECONDS = (0.005, 0.01, 0.02, 0.05, 0.1, 0.2, 0.3, 0.5, 0.8)
 """The waits between attempts at a rename; two seconds in all."""
+STALE_DRAFT_SECONDS = 60
+"""A temporary file of this age was left by a process that died while writing."""
+STALE_LOCK_SECONDS = 3
+
+_DRAFT = re.compile(r"\.(.+)\.[0-9a-f]{12}\.tmp")
 
 
-def write_atomically(path: str | os.PathLike[str], data: bytes) -> None:
+def write_atomically(path: str | os.PathLike[str], data: bytes, *, private: bool = False) -> None:
     """Replaces a file's content. A kill, a power cut or a full disk leaves the old content.
 
     A symbolic link is followed, and the file's permissions are kept. An OSError names `path`.
+    A new file that is `private` can be read by its owner alone.
     """
     target = Path(os.path.realpath(path))
     # Beside the target, because a rename is atomic only within one file system.
@@ -22,7 +30,9 @@ def write_atomically(path: str | os.PathLike[str], data: bytes) -> None:
         if target.exists() and not target.is_file():
             target.write_bytes(data)  # A device or a pipe must not be replaced by a file.
             return
-        with open(draft, "xb") as file:
+        clear_drafts(target.parent, target.name)
+        mode = 0o600 if private or target.exists() else 0o666
+        with open(draft, "xb", opener=lambda name, flags: os.open(name, flags, mode)) as file:
             file.write(data)
             file.flush()
             os.fsync(file.fileno())
@@ -40,6 +50,35 @@ def write_atomically(path: str | os.PathLike[str], data: bytes) -> None:
     _sync_folder(target.parent)
 
 
+def clear_drafts(folder: Path, name: str | None = None) -> None:
+    """Deletes the stale temporary files of one file in a folder, or of all."""
+    with suppress(OSError):
+        for found in filter(None, map(_DRAFT.fullmatch, os.listdir(folder))):
+            if name is None or found[1] == name[:40]:
+                with suppress(OSError):
+                    if _age(draft := folder / found[0]) > STALE_DRAFT_SECONDS:
+                        draft.unlink()
+
+
+@contextmanager
+def locked(path: Path) -> Iterator[None]:
+    """Makes processes take turns at reading, changing and writing a file."""
+    lock = path.with_name(f".{path.name}.lock")
+    while True:
+        with suppress(FileExistsError):
+            lock.touch(exist_ok=False)
+            break
+        with suppress(FileNotFoundError):
+            if _age(lock) > STALE_LOCK_SECONDS:
+                lock.unlink()
+        time.sleep(RETRY_SECONDS[0])
+    try:
+        yield
+    finally:
+        with suppress(OSError):
+            lock.unlink()
+
+
 def can_write_in(folder: Path) -> bool:
     """Finds out by trying, because on Windows `os.access` ignores a folder's access list."""
     probe = folder / f".hyperview.{os.urandom(6).hex()}.tmp"
@@ -50,6 +89,11 @@ def can_write_in(folder: Path) -> bool:
     with suppress(OSError):
         probe.unlink()
     return True
+
+
+def _age(path: Path) -> float:
+    """In seconds, either way, since the clock may have been set back."""
+    return abs(time.time() - path.lstat().st_mtime)
 
 
 def _replace(draft: Path, target: Path) -> None:

@@ -36,7 +36,17 @@ class Desktop:
         return screen.width / screen.get_scale(), screen.height / screen.get_scale()
 
     def toggle_fullscreen(self, window: Any) -> None:
+        if not window.fullscreen:
+            # pyglet comes back to the size that was first asked for, whatever the player made it.
+            size = (round(side / window.scale) for side in window.get_framebuffer_size())
+            window._requested_width, window._requested_height = size  # noqa: SLF001
         window.set_fullscreen(not window.fullscreen)
+
+    def read_clipboard(self, window: Any) -> str:
+        return str(window.get_clipboard_text())
+
+    def write_clipboard(self, window: Any, text: str) -> None:
+        window.set_clipboard_text(text)
 
     @contextlib.contextmanager
     def quitting(self, close: Callable[[], object]) -> Iterator[None]:

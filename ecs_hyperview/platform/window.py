@@ -58,7 +58,7 @@ class Window:
     """A resizable window. Raises NoWindowError if there is no display or no OpenGL 3.3."""
 
     def __init__(self, size: tuple[int, int], title: str) -> None:
-        if os.environ.get("HYPERVIEW_HEADLESS"):
+        if is_headless():
             raise NoWindowError("HYPERVIEW_HEADLESS is set")
         self.gamepads: Gamepads | None = None
         """While `loop` runs."""
@@ -84,14 +84,14 @@ class Window:
     @property
     def clipboard(self) -> str:
         try:
-            return str(self._window.get_clipboard_text())
+            return self._desktop.read_clipboard(self._window)
         except Exception:  # It holds no text, or another program has it locked.
             return ""
 
     @clipboard.setter
     def clipboard(self, text: str) -> None:
         with contextlib.suppress(Exception):
-            self._window.set_clipboard_text(text)
+            self._desktop.write_clipboard(self._window, text)
 
     def set_typing(self, typing: bool) -> None:
         """While a text field is being edited, a Mac's Command key counts as Ctrl."""
@@ -191,6 +191,11 @@ class Window:
             "on_deactivate": deactivate,
             "on_close": close,
         }
+
+
+def is_headless() -> bool:
+    """Whether the user has asked for no window."""
+    return bool(os.environ.get("HYPERVIEW_HEADLESS"))
 
 
 def _find_desktop() -> Desktop:

@@ -1,7 +1,8 @@
-"""Keys and their labels under X11, and under Wayland through Xwayland."""
+"""Keys, their labels and the clipboard under X11, and under Wayland through Xwayland."""
 
 import ctypes
 import functools
+import time
 from collections.abc import Callable
 from typing import Any
 
@@ -20,6 +21,17 @@ MOVABLE = frozenset(
 )
 """These go by their meaning, so a player who has made Caps Lock into Escape gets Escape."""
 DEAD_KEYS = {0xFE50: "`", 0xFE51: "\xb4", 0xFE52: "^", 0xFE53: "~", 0xFE57: "\xa8"}
+CLIPBOARD_SECONDS = 0.5
+"""How long the program that owns the clipboard gets to hand it over."""
+
+
+class _CountedInBytes(str):
+    """pyglet gives another program `len(text)` bytes of a copied text, which cuts UTF-8 short."""
+
+    __slots__ = ()
+
+    def __len__(self) -> int:
+        return len(self.encode())
 
 
 class X11Desktop(Desktop):
@@ -46,6 +58,38 @@ class X11Desktop(Desktop):
             symbol = _symbol(window, code, state[0]) or _symbol(window, code, 0)
             labels[name] = DEAD_KEYS.get(symbol) or key_label(chr(_to_unicode()(symbol)))
         return labels
+
+    def toggle_fullscreen(self, window: Any) -> None:
+        """The window is made anew, and what was copied would go with the old one."""
+        copied = window._clipboard_str  # noqa: SLF001
+        super().toggle_fullscreen(window)
+        if copied is not None:
+            window.set_clipboard_text(copied)
+
+    def write_clipboard(self, window: Any, text: str) -> None:
+        window.set_clipboard_text(_CountedInBytes(text))
+
+    def read_clipboard(self, window: Any) -> str:
+        """pyglet's own waits for ever for a program that is hung or suspended."""
+        from pyglet.libs.x11 import xlib
+
+        if (copied := window._clipboard_str) is not None:  # noqa: SLF001
+            return "".join(copied)
+        display, handle, answer = _display(window), window._window, xlib.XEvent()  # noqa: SLF001
+        clipboard, utf8 = (xlib.XInternAtom(display, n, 0) for n in (b"CLIPBOARD", b"UTF8_STRING"))
+        xlib.XConvertSelection(display, clipboard, utf8, clipboard, handle, xlib.CurrentTime)
+        deadline = time.monotonic() + CLIPBOARD_SECONDS
+        while not xlib.XCheckTypedWindowEvent(display, handle, xlib.SelectionNotify, answer):
+            if time.monotonic() > deadline:
+                return ""
+            time.sleep(0.001)
+        if not answer.xselection.property:
+            return ""
+        data, size, kind = window.get_single_property(handle, clipboard, utf8)
+        text = ctypes.string_at(data, size) if kind == utf8 else b""
+        xlib.XFree(data)
+        xlib.XDeleteProperty(display, handle, clipboard)
+        return text.decode(errors="replace")
 
     def _note(self, window: Any, event: Any) -> None:
         if event.type == KEY_RELEASE:

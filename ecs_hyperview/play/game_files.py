@@ -2,13 +2,16 @@
 
 import os
 import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from datetime import datetime
 from itertools import count
 from pathlib import Path
 
 from ecs_hyperview.assets.text import MAX_FILE_BYTES, read_bytes
 from ecs_hyperview.core import slips
-from ecs_hyperview.errors import BadFileError, MissingFileError
-from ecs_hyperview.platform.atomic import write_atomically
+from ecs_hyperview.errors import BadFileError, MissingFileError, UnreadableFileError
+from ecs_hyperview.platform.atomic import clear_drafts, locked, write_atomically
 from ecs_hyperview.play.launch import current_launch, is_commanded
 from ecs_hyperview.saves.replay import Read, Replay, label
 
@@ -17,16 +20,54 @@ MAX_HELD_BYTES = 64 * 2**20
 MAX_READS = 100_000
 
 _QUICK_COMPRESSION = 1
+_UNREADABLE = b"\0unreadable"
+"""What a recording holds for a file that the system would not read."""
 
 
 def write(path: str | os.PathLike[str], data: bytes, *, make_folder: bool = False) -> None:
     """Writes a file whole or not at all. In a replay, only later reads see it."""
-    if (playback := current_launch().playback) is None:
+    launch = current_launch()
+    if (playback := launch.playback) is None:
         if make_folder:
-            Path(path).parent.mkdir(parents=True, exist_ok=True)
+            make_player_folder(Path(path).parent)
         write_atomically(path, data)
+        launch.redaction.note_write(label(Path(path).name), launch.recording)
     else:
         playback.written[os.path.abspath(path)] = data
+
+
+def make_player_folder(folder: Path) -> None:
+    """Makes it if need be, and clears what killed runs have left half written in it."""
+    folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    clear_drafts(folder)
+
+
+@contextmanager
+def updating(path: Path) -> Iterator[None]:
+    """Keeps other copies of the game from changing a file of the player's during the block."""
+    if current_launch().playback is None:
+        make_player_folder(path.parent)
+        with locked(path):
+            yield
+    else:
+        yield
+
+
+def read_unrecorded(path: Path, kind: str) -> bytes:
+    """For a read that the game never sees. A replay finds only what it has written itself."""
+    if (playback := current_launch().playback) is None:
+        return read_bytes(path, kind)
+    if data := playback.written.get(os.path.abspath(path)):
+        return data
+    raise MissingFileError(f"{kind} {str(path)!r} has not been written in this replay")
+
+
+def modified_at(path: Path) -> datetime | None:
+    """When a file was last written, if the system tells. A replay does not ask."""
+    if current_launch().playback is None:
+        with suppress(OSError):
+            return datetime.fromtimestamp(path.stat().st_mtime).astimezone()
+    return None
 
 
 def delete(path: Path) -> None:
@@ -54,8 +95,8 @@ def read(path: Path, kind: str) -> bytes:
     except MissingFileError:
         _hold(recording, name, None)
         raise
-    except BadFileError:
-        _hold(recording, name, b"")
+    except BadFileError as error:
+        _hold(recording, name, _UNREADABLE if isinstance(error, UnreadableFileError) else b"")
         raise
     _hold(recording, name, data)
     return data
@@ -75,8 +116,9 @@ def _fetch(path: Path, kind: str, name: str) -> bytes:
         data = zlib.decompressobj().decompress(playback.replay.files[recorded.file], MAX_FILE_BYTES)
     except zlib.error:
         raise BadFileError(f"the replay's copy of {what} is damaged; record it again") from None
-    if not data:
-        raise BadFileError(f"{what} could not be read when this replay was recorded")
+    if data in (b"", _UNREADABLE):
+        failure = UnreadableFileError if data else BadFileError
+        raise failure(f"{what} could not be read when this replay was recorded")
     return data
 
 

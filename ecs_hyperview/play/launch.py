@@ -13,6 +13,7 @@ from PIL import Image
 
 from ecs_hyperview.play.gif import Gif
 from ecs_hyperview.play.playback import Playback
+from ecs_hyperview.play.redaction import Redaction
 from ecs_hyperview.saves.replay import Replay
 
 MAX_RECORDED_SEEDS = 10_000
@@ -41,6 +42,8 @@ class Launch:
     """Replaces the first scene's seed. Later scenes' seeds move by the same amount."""
     seed_shift: int = 0
     closed_by_player: bool = False
+    redaction: Redaction = field(default_factory=Redaction)
+    """What a crash file must leave out of the recording."""
     commanded: bool = True
     """Whether the `hyperview` command started the game."""
 
@@ -49,7 +52,7 @@ class Launch:
         old = self.recording
         reads = [read._replace(step=0) for read in old.reads]
         new = Replay(scene_seeds=old.scene_seeds, reads=reads, files=old.files.copy())
-        return Launch(recording=new, commanded=False)
+        return Launch(recording=new, redaction=self.redaction.afresh(), commanded=False)
 
     @property
     def last_step(self) -> float:

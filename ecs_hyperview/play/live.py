@@ -2,6 +2,7 @@
 
 import gc
 import time
+import unicodedata
 from collections.abc import Callable
 
 from ecs_hyperview.components.rules import Point
@@ -28,10 +29,11 @@ def play_in_window(
     window: Window,
     fullscreen: bool,
     tools: bool,
+    escape_quits: bool,
     clock: Callable[[], float] | None,
 ) -> None:
     """Plays until the session is finished, and closes the window."""
-    live = Live(session, window, tools, clock or time.perf_counter)
+    live = Live(session, window, tools, clock or time.perf_counter, escape_quits)
     try:
         if fullscreen:
             live.toggle_fullscreen()
@@ -57,11 +59,14 @@ class Live:
         window: Window,
         tools: bool,
         clock: Callable[[], float],
+        escape_quits: bool = True,
     ) -> None:
         self._session, self._window = session, window
         self._layers = session.layers
         self._time = time_controls.TimeControls(session, keep_history=tools and is_commanded())
-        self._own_keys = (QUIT, FULLSCREEN, *((OVERLAY, *time_controls.KEYS) if tools else ()))
+        self._own_keys = [FULLSCREEN, *((OVERLAY, *time_controls.KEYS) if tools else ())]
+        if escape_quits:
+            self._own_keys.append(QUIT)
         self._clock = clock
         self._before: float | None = None
         self._watched_at = 0.0
@@ -166,8 +171,8 @@ class Live:
     def text(self, characters: str) -> None:
         if self._holds("ctrl") and not self._holds("alt") and self._keys.typing:
             return  # A shortcut. Ctrl with Alt is AltGr, which does type.
-        if printable := "".join(filter(str.isprintable, characters)):
-            self._send(("text", printable))
+        if typed := "".join(c for c in characters if unicodedata.category(c) not in ("Cc", "Cs")):
+            self._send(("text", typed))
 
     def layout(self, labels: dict[str, str]) -> None:
         foreign = {key: label for key, label in labels.items() if label not in ("", us_label(key))}

@@ -2,14 +2,16 @@
 
 import json
 import math
+from collections.abc import Callable
 from contextlib import suppress
+from pathlib import Path
 from typing import Any, TypeVar
 
 from ecs_hyperview.components.widgets import UiNode, UiRebind, UiToggle, WidgetChanged
 from ecs_hyperview.core import slips
 from ecs_hyperview.core.settings import Settings
 from ecs_hyperview.core.world import World
-from ecs_hyperview.errors import BadFileError
+from ecs_hyperview.errors import BadFileError, UnreadableFileError
 from ecs_hyperview.play import game_files
 from ecs_hyperview.play.player_files import player_folder, read_document, set_aside
 from ecs_hyperview.play.stack import SceneStack
@@ -24,8 +26,6 @@ VOLUMES = {"volume": "master", "music": "music", "effects": "effects"}
 FULLSCREEN = "fullscreen"
 
 _T = TypeVar("_T")
-_Controls = dict[str, dict[str, list[str]]]
-"""By the player's number as text, and then by action."""
 
 
 class Options:
@@ -36,13 +36,14 @@ class Options:
     def __init__(self, world: World, game: str) -> None:
         self.path = player_folder(game) / FILE_NAME
         """The file. It is written whenever an option changes."""
+        self.error: OSError | None = None
+        """Why the file could not be read or written, until it next is."""
         self._stack: SceneStack[World] = world.resource(SceneStack)
         self._values: dict[str, Any] = {}
-        self._controls: _Controls = {}
         self._followed = {*VOLUMES, FULLSCREEN}
-        self._may_write = True
-        self._written = self._text()
-        self._read()
+        self._unwritten: list[Callable[[dict[str, Any]], object]] = []
+        """Changes to make to the file as it then is, since other copies of the game share it."""
+        self._is_read = self._is_newer = False
 
     def get(self, name: str, default: _T) -> _T:
         """The option's value, or `default` if it has none, or one of another type."""
@@ -57,7 +58,7 @@ class Options:
             raise ValueError(problem)
         self._values[name] = value
         self._apply(name)
-        self._write()
+        self._keep(lambda document: document["values"].update({name: value}))
 
     def follow(self, name: str, value: object) -> None:
         """Keeps the value of each widget of this name. `value` is one that it may have."""
@@ -71,25 +72,38 @@ class Options:
         for player, actions in list(keys.all_rebound.items()):
             for action in list(actions):
                 keys.rebind(action, None, player=player)
-        self._controls = {}
-        self._write()
+        self._keep(lambda document: document["controls"].clear())
 
-    def _start(self) -> None:
+    def _load(self) -> None:
+        """Reads the file and puts it into effect, unless that has been done."""
+        if self._is_read:
+            return
+        try:
+            document = self._read(game_files.read)
+        except OSError as error:
+            self.error = error
+            slips.warn(f"the options in {str(self.path)!r} cannot be read: {error.strerror}")
+            return
+        self._is_read, self.error = True, None
+        if document is None:
+            return
+        for change in self._unwritten:
+            change(document)
+        self._values = document["values"]
         for name in self._values:
             self._apply(name)
         keys = self._stack.top.resource(Input)
-        for player, actions in self._controls.items():
+        for player, actions in document["controls"].items():
             for action, controls in actions.items():
                 # A later release may know more controls. They stay in the file.
                 with suppress(ValueError):
                     keys.rebind(action, controls, player=int(player))
-        self._stack.use(_keep_changes)
 
     def _note(self, world: World, event: WidgetChanged) -> None:
         if rebind := world.find(event.entity, UiRebind):
             controls = world.resource(Input).player(rebind.player).rebound[rebind.action]
-            self._controls.setdefault(str(rebind.player), {})[rebind.action] = list(controls)
-            self._write()
+            player, chosen = str(rebind.player), {rebind.action: list(controls)}
+            self._keep(lambda document: document["controls"].setdefault(player, {}).update(chosen))
         elif event.name in self._followed and not _problem(event.name, event.value):
             self.set(event.name, event.value)
 
@@ -100,39 +114,51 @@ class Options:
         elif name in VOLUMES:
             world.resource(Audio).bus(VOLUMES[name]).volume = value
 
-    def _read(self) -> None:
+    def _read(self, read: Callable[[Path, str], bytes]) -> dict[str, Any] | None:
+        """The file's content, or None if it must be left alone. OSError if it is unreadable."""
         label = f"options file {str(self.path)!r}"
+        blank: dict[str, Any] = {"format": FORMAT, "version": VERSION, "values": {}, "controls": {}}
         try:
-            if (document := read_document(self.path, "options file", FORMAT)) is None:
-                return
+            document = read_document(self.path, "options file", FORMAT, read) or blank
             if document["version"] > VERSION:
-                self._may_write = False
+                self._is_newer = True
                 slips.warn(
                     f"{label} is from a newer version of the game; it is left as it is, and "
                     "options that are changed now will not be kept"
                 )
-                return
-            values, controls = document.get("values"), document.get("controls")
-            if problem := _problem_in(values, controls):
+                return None
+            if problem := _problem_in(document.get("values"), document.get("controls")):
                 raise BadFileError(f"{label} is damaged: {problem}")
+        except UnreadableFileError as error:
+            raise error.__cause__ or OSError(0, str(error)) from None
         except BadFileError as error:
-            self._may_write = set_aside(self.path, str(error))
+            return blank if set_aside(self.path, str(error)) else None
+        return document
+
+    def _keep(self, change: Callable[[dict[str, Any]], object]) -> None:
+        """Makes a change to the file, after any that could not be made before."""
+        if self._is_newer:
+            return
+        self._unwritten.append(change)
+        try:
+            with game_files.updating(self.path):
+                if (document := self._read(game_files.read_unrecorded)) is None:
+                    return
+                before = _as_text(document)
+                for unwritten in self._unwritten:
+                    unwritten(document)
+                if (text := _as_text(document)) != before:
+                    game_files.write(self.path, text.encode("ascii"))
+        except OSError as error:
+            self.error = error
+            slips.warn(f"the options cannot be kept in {str(self.path)!r}: {error.strerror}")
         else:
-            self._values, self._controls = document["values"], document["controls"]
-            self._written = self._text()
+            self._unwritten, self.error = [], None
+            self._load()
 
-    def _text(self) -> str:
-        content = {"values": self._values, "controls": self._controls}
-        return json.dumps({"format": FORMAT, "version": VERSION, **content}, indent=2) + "\n"
 
-    def _write(self) -> None:
-        if self._may_write and (text := self._text()) != self._written:
-            try:
-                game_files.write(self.path, text.encode("ascii"), make_folder=True)
-            except OSError as error:
-                slips.warn(f"the options cannot be kept in {str(self.path)!r}: {error.strerror}")
-            else:
-                self._written = text
+def _as_text(document: dict[str, Any]) -> str:
+    return json.dumps(document, indent=2) + "\n"
 
 
 def _keep_changes(world: World) -> None:
@@ -155,13 +181,16 @@ def load_options(scene: World, game: str) -> Options:
     found = scene.find_resource(Options)
     if found is None or found.path.parent != player_folder(game):
         found = scene.resource(SceneStack).add_resource(Options(scene, game))
-        found._start()  # noqa: SLF001
+        scene.resource(SceneStack).use(_keep_changes)
+    found._load()  # noqa: SLF001
     return found
 
 
 def options_of(scene: World) -> Options:
     """Those that were loaded, or else those of a game that is called as the scene is."""
-    return scene.find_resource(Options) or load_options(scene, scene.resource(Settings).title)
+    found = scene.find_resource(Options) or load_options(scene, scene.resource(Settings).title)
+    found._load()  # noqa: SLF001
+    return found
 
 
 def _problem(name: object, value: Any) -> str | None:

@@ -44,10 +44,10 @@ def image_format(path: Path) -> str:
     return kind
 
 
-def write_file(path: Path, data: bytes) -> None:
+def write_file(path: Path, data: bytes, *, private: bool = False) -> None:
     """Writes a file whole or not at all, and prints its path."""
     try:
-        write_atomically(path, data)
+        write_atomically(path, data, private=private)
     except OSError as error:
         raise HyperViewError(f"cannot write {str(path)!r}: {error.strerror or error}") from None
     write_line(f"Wrote {path.resolve()}", sys.stdout)

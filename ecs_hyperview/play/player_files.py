@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -29,13 +30,15 @@ def player_folder(game: str) -> Path:
     return platformdirs.user_data_path(name, appauthor=False, roaming=True)
 
 
-def read_document(path: Path, kind: str, form: str) -> dict[str, Any] | None:
+def read_document(
+    path: Path, kind: str, form: str, read: Callable[[Path, str], bytes] = game_files.read
+) -> dict[str, Any] | None:
     """A JSON file of this `format`, which has a version, or None if there is no file.
 
-    Raises BadFileError for anything else.
+    Raises UnreadableFileError for a file that may be good, and BadFileError for one that is not.
     """
     try:
-        data = game_files.read(path, kind)
+        data = read(path, kind)
     except MissingFileError:
         return None
     label = f"{kind} {str(path)!r}"

@@ -2,20 +2,18 @@
 
 import sys
 from collections.abc import Callable
-from dataclasses import replace
-from pathlib import Path
 
 from ecs_hyperview.core.plugins import Plugin
 from ecs_hyperview.core.settings import Settings
 from ecs_hyperview.core.world import World
-from ecs_hyperview.errors import HyperViewError
-from ecs_hyperview.platform.console import shell_command
-from ecs_hyperview.platform.window import NoWindowError, Window
-from ecs_hyperview.play.launch import Launch, current_launch, is_commanded, launched
+from ecs_hyperview.platform.alert import alert
+from ecs_hyperview.platform.window import NoWindowError, Window, is_headless
+from ecs_hyperview.play.crashes import game_name, keep_evidence
+from ecs_hyperview.play.launch import current_launch, is_commanded, launched
 from ecs_hyperview.play.outputs import say, unasked_path, write_file, write_picture
 from ecs_hyperview.play.session import Session
 from ecs_hyperview.play.stack import SceneStack, layers_of
-from ecs_hyperview.saves.replay import encode, label
+from ecs_hyperview.saves.replay import encode
 
 UNATTENDED_STEPS = 300
 """Five seconds: how long a game plays itself when it cannot have a window."""
@@ -31,7 +29,7 @@ def run(
     steps: int | None = None,
     pilot: Plugin | None = None,
     fullscreen: bool = False,
-    tools: bool = True,
+    tools: bool | None = None,
     clock: Callable[[], float] | None = None,
 ) -> None:
     """Plays the scene's stack, as `Scene.run` describes."""
@@ -51,6 +49,11 @@ def run(
         try:
             window = Window(settings.size, settings.title)
         except NoWindowError as cause:
+            if _is_frozen() and not is_headless():
+                message = f"The game cannot open its window, because {cause}."
+                say(message)
+                alert(settings.title, f"{message}\nA newer graphics driver may help.")
+                raise SystemExit(1) from None
             unattended = True
             what = "the replay runs" if launch.playback else "the game plays itself for 5 seconds"
             say(f"{cause}, so {what} without a window")
@@ -69,15 +72,18 @@ def run(
             if window is not None:
                 from ecs_hyperview.play.live import play_in_window
 
-                play_in_window(session, window, fullscreen or launch.fullscreen, tools, clock)
+                escape_quits = bool(tools) or not _is_frozen()
+                tools = not _is_frozen() if tools is None else tools
+                fullscreen = fullscreen or launch.fullscreen
+                play_in_window(session, window, fullscreen, tools, escape_quits, clock)
             else:
                 _play_without_window(session, pilot, clock)
         session.end()
     except (KeyboardInterrupt, SystemExit):
         _finish(session, unattended)
         raise
-    except Exception as error:
-        _keep_evidence(launch, error)
+    except BaseException as error:
+        keep_evidence(launch, layers, error)
         raise
     else:
         _finish(session, unattended)
@@ -113,31 +119,9 @@ def _finish(session: Session, unattended: bool) -> None:
         write_file(launch.record, launch.gif.encode())
     if launch.screenshot is not None or unattended:
         picture = launch.picture(session.layers.top) if launch.picture else session.picture()
-        write_picture(launch.screenshot or unasked_path(_game_name(launch), ".png"), picture)
+        write_picture(launch.screenshot or unasked_path(game_name(launch), ".png"), picture)
 
 
-def _keep_evidence(launch: Launch, error: Exception) -> None:
-    """Writes the replay that was asked for or, after a crash, one that was not."""
-    recording, path = launch.recording, launch.save_replay
-    recording.stops.append(recording.steps)
-    if launch.playback is not None:
-        return
-    crashed = not isinstance(error, HyperViewError)
-    if path is None and not crashed:
-        return
-    name = recording.name or label(Path(sys.argv[0]).name)
-    evidence = replace(recording, name=name, error=label(f"{type(error).__name__}: {error}"))
-    try:
-        path = path or unasked_path(f"{_game_name(launch)}-crash", ".json")
-        write_file(path, encode(evidence))
-    except HyperViewError as failure:
-        say(str(failure))
-    else:
-        if crashed:
-            script = [sys.argv[0]] if recording.kind == "script" else []
-            command = shell_command(["hyperview", "replay", str(path), *script])
-            say(f"the game failed at step {recording.steps}; to see it again: {command}")
-
-
-def _game_name(launch: Launch) -> str:
-    return Path(launch.recording.name or sys.argv[0]).stem.strip("-_") or "game"
+def _is_frozen() -> bool:
+    """Whether the game has been packed for players: by PyInstaller or its like, or by Nuitka."""
+    return bool(getattr(sys, "frozen", False)) or hasattr(sys.modules["__main__"], "__compiled__")

@@ -53,11 +53,13 @@ class Session:
         if self.playback is not None:
             self.playback.dictate(scene, step)
         devices.consumed, self._unhashed = [], None
+        self.launch.redaction.before_step(scene)
         try:
             self.layers.step()
         finally:
             if devices.consumed:
                 self.recording.input[step] = devices.consumed
+                self.launch.redaction.after_step(scene, step)
         self._note_state(scene)
         if self.playback is not None:
             for target, snapshot in self.playback.rewinds_after(self.layers.top, step):

@@ -10,8 +10,9 @@ from pathlib import Path
 from PIL import Image
 
 from ecs_hyperview.components.rules import is_whole
+from ecs_hyperview.core import slips
 from ecs_hyperview.core.world import World
-from ecs_hyperview.errors import BadFileError
+from ecs_hyperview.errors import BadFileError, UnreadableFileError
 from ecs_hyperview.play import game_files
 from ecs_hyperview.play.peeking import SaveInfo, peek_into
 from ecs_hyperview.play.player_files import player_folder, read_document, set_aside
@@ -79,11 +80,17 @@ class SaveSlots:
             saves.load(scene, self.path(number), game_files.read)
 
     def info(self, number: int) -> SlotInfo | None:
-        """None for an empty slot. A damaged one is set aside, and is then empty."""
+        """None for an empty slot. A damaged one is set aside, and is then empty.
+
+        One that cannot be read just now is in use, and has only its file's date.
+        """
         path, info = self.path(number), SlotInfo(number)
         try:
             if (document := read_document(path, "save", migrations.FORMAT)) is None:
                 return None
+        except UnreadableFileError as error:
+            slips.warn(str(error))
+            return replace(info, saved_at=game_files.modified_at(path))
         except BadFileError as error:
             set_aside(path, str(error))
             return None
@@ -111,6 +118,8 @@ class SaveSlots:
         """Keeps a file that this version of the game could not have written."""
         try:
             document = read_document(path, "save", migrations.FORMAT) or {}
+        except UnreadableFileError:
+            raise
         except BadFileError as error:
             is_free = set_aside(path, str(error))
         else:

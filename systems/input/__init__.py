@@ -10,6 +10,7 @@ from ecs_hyperview.systems.input.controls import (
     MAX_COORDINATE,
     MAX_PASTE,
     MAX_PLAYERS,
+    owned,
     owner,
     us_label,
 )
@@ -39,6 +40,7 @@ __all__ = [
     "Signal",
     "hand_over",
     "install",
+    "owned",
     "owner",
     "spawn_button",
     "us_label",

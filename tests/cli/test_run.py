@@ -161,16 +161,17 @@ def test_a_replay_spans_several_runs_and_a_seed_from_the_clock(command):
     assert (status, final(output), recorded.split()[1]) == (0, recorded, "8")
 
 
-def test_a_crash_keeps_its_traceback_and_writes_a_replay_that_repeats_it(tmp_path):
+def test_a_crash_keeps_its_traceback_and_writes_a_replay_that_repeats_it(tmp_path, player_root):
     (tmp_path / "game.py").write_text(WALKER.replace("# MORE", "1 / (60 - gob.x)"))
     crash = python("game.py", cwd=tmp_path)
-    again = hyperview("replay", "hyperview-game-crash.json", "game.py", cwd=tmp_path)
+    (path,) = player_root.glob("*/crash-*.json")
+    again = hyperview("replay", path, "game.py", cwd=tmp_path)
     for done in (crash, again):
         assert done.returncode == 1
         assert "in walk" in done.stderr
         assert "ZeroDivisionError" in done.stderr.splitlines()[-1]
     assert "failed at step 17" in crash.stderr
-    assert len(list(tmp_path.glob("*.json"))) == 1
+    assert (list(tmp_path.glob("*.json")), list(path.parent.iterdir())) == ([], [path])
 
 
 def test_a_replay_never_runs_what_the_file_names(command):

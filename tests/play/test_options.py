@@ -1,4 +1,7 @@
+import errno
 import json
+import os
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
@@ -221,3 +224,69 @@ def test_the_folder_is_the_platforms_own(monkeypatch, tmp_path):
     assert hv.player_folder("Game") == tmp_path / "Game"
     with pytest.raises(ValueError, match="game's name"):
         hv.player_folder("..")
+
+
+def stored():
+    return json.loads((hv.player_folder("Game") / "options.json").read_text())
+
+
+def test_two_copies_keep_each_others_values_and_controls():
+    (one, menu), (two, other_menu) = opened(), opened()
+    labelled(menu, "Jump").focus()
+    tap(one, "enter j")
+    one.resource(hv.Options).set("best", 7)
+    labelled(other_menu, "Fire").focus()
+    tap(two, "enter k")
+    two.resource(hv.Options).set("music", 0.5)
+    assert stored()["values"] == {"best": 7, "music": 0.5}
+    assert set(stored()["controls"]["0"]) == {"jump", "fire"}
+
+
+def test_copies_that_write_at_the_same_moment_lose_nothing():
+    copies = {name: hv.load_options(hv.Scene(), "Game") for name in "abc"}
+    with ThreadPoolExecutor(3) as pool:
+        list(pool.map(lambda it: [copies[it].set(f"{it}{n}", n) for n in range(10)], copies))
+    assert stored()["values"] == {f"{it}{n}": n for it in "abc" for n in range(10)}
+
+
+def failing(number):
+    def fail(*_):
+        raise OSError(number, os.strerror(number))
+
+    return fail
+
+
+def test_a_passing_read_error_loses_neither_the_file_nor_the_changes_made_meanwhile(monkeypatch):
+    path, scene = store(SAMPLE), game()
+    with monkeypatch.context() as patch:
+        patch.setattr(Path, "read_bytes", failing(errno.EIO))
+        with pytest.warns(RuntimeWarning, match="cannot be read"):
+            options = hv.load_options(scene, "Game")
+        with pytest.warns(RuntimeWarning, match="cannot be kept"):
+            options.set("music", 1)
+    assert options.error.errno == errno.EIO
+    assert [it.read_bytes() for it in path.parent.iterdir()] == [SAMPLE]
+    options.set("effects", 0)
+    assert (volumes(scene), options.error) == ([0.8, 1, 0], None)
+    assert stored()["values"] == json.loads(SAMPLE)["values"] | {"music": 1, "effects": 0}
+
+
+def test_a_change_made_on_a_full_disk_is_written_with_the_next(monkeypatch):
+    options = hv.load_options(game(), "Game")
+    with monkeypatch.context() as patch:
+        patch.setattr(os, "fsync", failing(errno.ENOSPC))
+        with pytest.warns(RuntimeWarning, match="No space"):
+            options.set("best", 7)
+    options.set("music", 0.5)
+    assert stored()["values"] == {"best": 7, "music": 0.5}
+
+
+def test_what_a_killed_game_left_is_cleared_and_nothing_else():
+    folder = store(SAMPLE).parent
+    stale = (".slot-2.json.0123456789ab.tmp", ".options.json.lock")
+    for name in (*stale, "notes.tmp"):
+        (folder / name).touch()
+        os.utime(folder / name, (1e9, 1e9))
+    (folder / (busy := ".slot-1.json.ba9876543210.tmp")).touch()
+    hv.load_options(game(), "Game").set("best", 7)
+    assert sorted(os.listdir(folder)) == [busy, "notes.tmp", "options.json"]

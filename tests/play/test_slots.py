@@ -1,4 +1,6 @@
+import errno
 import json
+import os
 import shutil
 from pathlib import Path
 
@@ -142,3 +144,19 @@ def test_the_save_screen_asks_before_it_replaces(slots, scene):
     tap(scene, "enter right enter")
     assert picked == [1]
     assert len(scene) == 0
+
+
+def test_a_slot_that_cannot_be_read_just_now_stays_in_use(slots, scene, monkeypatch):
+    def fail(_):
+        raise OSError(errno.EMFILE, "Too many open files")
+
+    for number in (1, 2):
+        slots.save(scene, number, "Good")
+    os.utime(slots.path(1), (1e9, 1e9))
+    with monkeypatch.context() as patch:
+        patch.setattr(Path, "read_bytes", fail)
+        with pytest.warns(RuntimeWarning, match="Too many"):
+            assert slots.latest() == 2
+        with pytest.raises(hv.BadFileError, match="Too many"):
+            slots.save(scene, 2, "Unasked")
+    assert (len(os.listdir(slots.folder)), slots.info(2).caption) == (2, "Good")

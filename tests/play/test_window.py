@@ -1,11 +1,14 @@
 """A real window under Xvfb, with real key presses and clicks."""
 
 import json
+import shutil
 
 import pytest
 from commands import COMMAND, hyperview
 from PIL import Image
 from xvfb import PATIENCE_SECONDS, virtual_display, wait_for
+
+import ecs_hyperview as hv
 
 RED, GREEN, SKY, BLACK = (255, 0, 0), (0, 255, 0), (0, 0, 80), (0, 0, 0)
 GAME = """
@@ -32,7 +35,7 @@ def report(world):
         print("released right")
     if keys.wheel or keys.text.strip():
         print("got", keys.wheel, keys.text)
-    if keys.pressed("x"):
+    if keys.pressed("delete"):
         raise KeyError("boom")
 
 scene.run()
@@ -173,12 +176,54 @@ def test_full_screen_then_a_crash_that_writes_its_replay(game):
     game.screen.window("test game")
     game.screen.click(600, 150)
     game.says("picked 1")
-    game.screen.key("x")
+    game.screen.key("Delete")
     assert game.process.wait(90) == 1
     assert "in report" in game.log
-    again = hyperview("replay", "hyperview-game-crash.json", "game.py", cwd=game.folder)
+    again = hyperview(
+        "replay", *hv.player_folder("test game").glob("crash-*"), "game.py", cwd=game.folder
+    )
     assert "picked 1" in again.stdout
     assert "KeyError: 'boom'" in again.stderr
+
+
+def test_leaving_full_screen_returns_to_the_size_that_the_player_chose(game):
+    game.start("game.py")
+    game.screen.xdotool("windowsize", game.window, 640, 480)
+    game.shows((480, 120), RED)
+    game.screen.key("F11")
+    game.shows((600, 150), RED)
+    game.screen.window("test game")
+    game.screen.key("F11")
+    game.shows((600, 150), SKY)
+    assert "640x480" in game.screen.xdotool("getwindowgeometry", game.screen.window("test game"))
+
+
+@pytest.mark.parametrize("asks", [False, True])
+def test_a_frozen_game_has_the_developers_keys_only_if_it_asks(game, asks):
+    script = GAME.replace("run()", "run(tools=True)" if asks else "run()")
+    (game.folder / "game.py").write_text("import sys; sys.frozen = True" + script)
+    game.start("game.py")
+    game.screen.key("F3", "F5", "F8", "Escape")
+    if asks:
+        assert game.process.wait(PATIENCE_SECONDS) == 0
+    else:
+        game.screen.key("space")
+        game.says("pressed space")
+        game.shows((5, 5), SKY)
+
+
+def test_a_frozen_game_without_opengl_shows_why_and_fails(tmp_path):
+    if not shutil.which("xmessage") or shutil.which("zenity") or shutil.which("kdialog"):
+        pytest.skip("needs xmessage to be the system's message box")
+    with virtual_display((800, 240), "-extension", "GLX") as screen:
+        Game(screen, tmp_path)
+        (tmp_path / "game.py").write_text("import sys; sys.frozen = True" + GAME)
+        process = screen.start(["game.py"], cwd=tmp_path)
+        box = wait_for(lambda: screen.xdotool("search", "--class", "xmessage", check=False), "it")
+        screen.xdotool("windowkill", box.split()[0])
+        output = process.communicate(timeout=PATIENCE_SECONDS)[0]
+    assert (process.returncode, "cannot open its window" in output) == (1, True)
+    assert not list(tmp_path.glob("hyperview-*"))
 
 
 def test_a_display_without_opengl_still_plays_and_writes_a_picture(tmp_path):
