@@ -129,7 +129,7 @@ class Progress:
     seconds: NotNegative = 0.0
     """Spent in a Wait."""
     count: Count = 0
-    """How many of a Repeat's steps have begun, over all of its rounds."""
+    """How many of a Repeat's steps have begun, or how often a Call has led to another."""
     tween: Annotated[int | None, optional(ENTITY)] = None
     heard: bool = False
     """Whether a WaitFor's event has come."""

@@ -1,7 +1,7 @@
 """Running sequences."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from ecs_hyperview.components.lifetime import TIME_TOLERANCE
@@ -25,7 +25,11 @@ from ecs_hyperview.core.world import Restored, World
 from ecs_hyperview.systems import tweens
 
 MAX_ROUNDS = 10_000
-"""The most rounds of one Repeat in a step. The rest wait for the next."""
+"""The most rounds in a step of one Repeat, or one chain of Calls. The rest wait for the next."""
+ENDLESS_CHAIN = 1_000
+"""The length at which a skip takes a chain of Calls to be endless."""
+MAX_SKIPPED_STEPS = 100_000
+"""The most steps that a skip plays through in one. It goes on in the next."""
 
 _MISSING = object()
 
@@ -42,7 +46,7 @@ def sequence(world: World, *steps: Steps, owner: int | None = None) -> int:
 
 
 def skip(world: World, entity: int) -> None:
-    """Ends a sequence in the next step, with its calls made and its tweens at their ends."""
+    """Ends a sequence in the next step, and leaves the scene as watching it would have."""
     if running := world.find(entity, Sequence):
         running.skipping = True
 
@@ -79,7 +83,10 @@ class SequenceSystem(System):
     def _advance(self, entity: int, running: Sequence, seconds: float) -> None:
         run, self._busy = _Run(self.world, entity, running, self._listen), True
         try:
-            done = run.advance(run.sequence.progress, seconds) is not None
+            if running.skipping and seconds:
+                done = run.fast_forward()
+            else:
+                done = run.advance(running.progress, seconds) is not None
         finally:
             self._busy = False
         if not run.goes_on:
@@ -122,14 +129,44 @@ class _Run:
     sequence: Sequence
     listen: Callable[["_Run", Progress], None]
     """Has a WaitFor hear its events from now on."""
+    _released: dict[int, Progress] = field(default_factory=dict)
+    """By their ids, the open-ended steps that a skip has told to end."""
+    _handed_back: float | None = None
+    """The time that was left when a step handed what it returned to its `caller`."""
 
     @property
     def goes_on(self) -> bool:
         owner, there = self.sequence.owner, self.world.find(self.entity, Sequence)
         return there is self.sequence and (owner is None or self.world.alive(owner))
 
-    def advance(self, progress: Progress, seconds: float) -> float | None:
-        """Gives a step some time. Returns what is left of that if the step is done, else None."""
+    def fast_forward(self) -> bool:
+        """Plays the sequence and the tweens that it starts, alone. Returns whether it is done."""
+        world, root, first_new = self.world, self.sequence.progress, self.world.next_entity
+        for _ in range(MAX_SKIPPED_STEPS):
+            if self.advance(root, world.step_seconds) is not None:
+                return True
+            own = [
+                (e, t) for e, t in world.query(Tween) if t.owner == self.entity or e >= first_new
+            ]
+            for ended in tweens.play(world, own):
+                if ended.owner == self.entity and self.advance(root, 0.0) is not None:
+                    return True
+            if not self.goes_on:
+                break
+            if all(map(self._is_open_ended, pending := list(self._pending(root)))):
+                waits = [it for it in pending if isinstance(it.step, Until | WaitFor)]
+                self._release(next((it for it in waits if not it.inner), pending[0]))
+            elif not own:
+                _pass_idle_time(root, world.step_seconds)
+        return False
+
+    def advance(
+        self, progress: Progress, seconds: float, caller: Progress | None = None
+    ) -> float | None:
+        """Gives a step some time. Returns what is left of that if the step is done, else None.
+
+        `caller` is the Call or WaitFor, if any, of whose returned steps only this one remains.
+        """
         step, skipping = progress.step, self.sequence.skipping
         if not self.goes_on:
             return None
@@ -137,26 +174,30 @@ class _Run:
             return self._tween(progress, step, seconds)
         is_new, progress.begun = not progress.begun, True
         match step:
-            case Wait() if not skipping:
+            case Wait():
                 progress.seconds += seconds
                 left = progress.seconds - step.seconds
                 return max(left, 0.0) if left >= -TIME_TOLERANCE else None
-            case Until() if not skipping:
+            case Until() if not progress.heard:
                 answers: list[object] = []
-                self.world.call(lambda: answers.append(step.function(*step.args)))
+                # What it asks about may come of a Call that the skip left out.
+                if not skipping or any(
+                    len(p.inner) > 1 for p in _under_way(self.sequence.progress)
+                ):
+                    self.world.call(lambda: answers.append(step.function(*step.args)))
                 return seconds if any(answers) else None
-            case WaitFor() if not (skipping or progress.heard):
+            case WaitFor() if not progress.heard:
                 self.listen(self, progress)
                 return None
             case Call() if is_new and (step.on_skip or not skipping):
                 self.call(progress, step.function, *step.args)
             case Repeat():
-                return self._repeat(progress, step, seconds)
+                return self._repeat(progress, step, seconds, caller)
             case Together():
                 if is_new:
                     progress.inner = [Progress(inner) for inner in step.steps]
-                return self._together(progress, step.first, seconds)
-        return self._together(progress, False, seconds)
+                return self._together(progress, step.first, seconds, caller)
+        return self._follow(progress, seconds, caller) if progress.inner else seconds
 
     def call(self, progress: Progress, function: Callable[..., object], *args: Any) -> None:
         """Calls the game, and queues any steps that it returns."""
@@ -168,33 +209,51 @@ class _Run:
 
         self.world.call(call)
 
+    def _follow(self, progress: Progress, seconds: float, caller: Progress | None) -> float | None:
+        """Runs returned steps. Those of a tail call replace its caller's, so no chain nests."""
+        if caller is not None:
+            caller.inner, self._handed_back = progress.inner, seconds
+            return None
+        for _ in range(MAX_ROUNDS):
+            left = self._together(progress, False, seconds, progress)
+            if self._handed_back is None:
+                return left
+            seconds, self._handed_back = self._handed_back, None
+            progress.count += 1
+            if id(progress) in self._released:
+                self._cancel(progress)
+                return seconds
+        return None
+
     def _tween(self, progress: Progress, step: Tween, seconds: float) -> float | None:
-        world, skipping = self.world, self.sequence.skipping
+        world = self.world
         if not progress.begun:
             # A tween takes whole steps, so after part of one it starts with the next.
-            if seconds < world.step_seconds - TIME_TOLERANCE and not skipping:
+            if seconds < world.step_seconds - TIME_TOLERANCE:
                 return None
             progress.begun = True
             if step.target is None or world.alive(step.target):
                 world.call(self._start_tween, progress, replace(step, owner=self.entity))
-        if progress.tween and skipping:
-            tweens.finish(world, progress.tween)
-        return None if progress.tween and world.alive(progress.tween) and not skipping else seconds
+        return None if progress.tween and world.alive(progress.tween) else seconds
 
     def _start_tween(self, progress: Progress, tween: Tween) -> None:
         progress.tween = self.world.spawn(tween)
 
-    def _repeat(self, progress: Progress, step: Repeat, seconds: float) -> float | None:
+    def _repeat(
+        self, progress: Progress, step: Repeat, seconds: float, caller: Progress | None
+    ) -> float | None:
         size, began_round_with = len(step.steps), None
         for _ in range(MAX_ROUNDS * size + 1):
-            left = self._together(progress, False, seconds)
+            is_last = step.times is not None and progress.count == step.times * size
+            left = self._together(progress, False, seconds, caller if is_last else None)
             if left is None or not self.goes_on:
                 return None
             seconds = left
             rounds, place = divmod(progress.count, size or 1)
             if not place:
                 endless = step.times is None
-                if not size or (self.sequence.skipping if endless else rounds >= (step.times or 0)):
+                over = id(progress) in self._released if endless else rounds >= (step.times or 0)
+                if over or not size:
                     return seconds
                 if endless and began_round_with == seconds:
                     return None  # A round that takes no time runs once a step.
@@ -203,10 +262,13 @@ class _Run:
             progress.inner = [Progress(step.steps[place])]
         return None
 
-    def _together(self, progress: Progress, first: bool, seconds: float) -> float | None:
+    def _together(
+        self, progress: Progress, first: bool, seconds: float, caller: Progress | None
+    ) -> float | None:
         least = seconds
         for inner in list(progress.inner):
-            if (left := self.advance(inner, seconds)) is not None:
+            alone = len(progress.inner) == 1 and least == seconds
+            if (left := self.advance(inner, seconds, caller if alone else None)) is not None:
                 progress.inner = [other for other in progress.inner if other is not inner]
                 if first:
                     self._cancel(progress)
@@ -220,6 +282,43 @@ class _Run:
             if inner.tween:
                 self.world.despawn(inner.tween)
         progress.inner = []
+
+    def _pending(self, progress: Progress) -> Iterator[Progress]:
+        """The innermost steps under way. A loop that has no end counts as one."""
+        if not progress.inner or self._is_open_ended(progress):
+            yield progress
+        else:
+            for inner in progress.inner:
+                yield from self._pending(inner)
+
+    def _is_open_ended(self, progress: Progress) -> bool:
+        """Whether time alone will not end this step."""
+        match progress.step:
+            case _ if id(progress) in self._released or not progress.begun:
+                return False
+            case Repeat(times=times):
+                return times is None
+            case Tween(times=times):
+                return times is None and self.world.alive(progress.tween or 0)
+            case Until() | WaitFor() if not progress.heard:
+                return True
+        return progress.count >= ENDLESS_CHAIN
+
+    def _release(self, progress: Progress) -> None:
+        """Drops a wait, or lets a loop end with its present round."""
+        self._released[id(progress)], progress.heard = progress, True
+        if progress.tween:
+            tweens.finish(self.world, progress.tween)
+
+
+def _pass_idle_time(root: Progress, step_seconds: float) -> None:
+    """If only Waits are counting, passes at once the steps in which none of them can end."""
+    steps = [it for it in _under_way(root) if not it.inner]
+    steps = [it for it in steps if it.heard or not isinstance(it.step, WaitFor)]
+    if steps and all(isinstance(it.step, Wait) for it in steps):
+        idle = min(it.step.seconds - it.seconds for it in steps) // step_seconds - 1
+        for wait in steps:
+            wait.seconds += max(idle, 0) * step_seconds
 
 
 def _under_way(progress: Progress) -> Iterator[Progress]:

@@ -22,7 +22,7 @@ class StateMachineSystem(System):
         if not self._machines.entities:
             return
         for entity, machine in self.world.query(StateMachine):
-            if machine.state != machine.entered:
+            if machine.state != machine.entered and self.world.alive(entity):
                 self._enter(entity, machine)
             machine.seconds += self.world.step_seconds
             timeout = machine.timeouts.get(machine.state)

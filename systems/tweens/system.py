@@ -1,5 +1,7 @@
 """Easing fields toward new values."""
 
+from collections.abc import Iterator
+
 from ecs_hyperview.components.gob import Gob
 from ecs_hyperview.components.lifetime import TIME_TOLERANCE
 from ecs_hyperview.components.outline import Outline
@@ -35,18 +37,9 @@ class TweenSystem(System):
         self.world.on_add(Tween, self._admit, existing=True)
 
     def process(self) -> None:
-        if not self._tweens.entities:
-            return
-        world = self.world
-        for entity, tween in self._start_due():
-            part = part_of(world, tween)
-            if part is None or not tween.end or _is_orphan(world, tween):
-                world.despawn(entity)
-            elif world.alive(entity):
-                if type(part) is Gob and ("angle" in tween.end or "degrees" in tween.end):
-                    _sweep_turn(world, tween.target or 0)
-                if _advance(tween, part, world.step_seconds):
-                    _end(world, entity, tween)
+        if self._tweens.entities:
+            for _ in play(self.world, self.world.query(Tween)):
+                pass
 
     def check_saved(self, entities: SavedEntities) -> None:
         for entity, tween in entities.query(Tween):
@@ -64,22 +57,19 @@ class TweenSystem(System):
             raise KeyError(f"{holder} has no {tween.of} to tween")
         check_fields(entity, tween, part)
 
-    def _start_due(self) -> _Rows:
-        """Starts the tweens whose delay is over, and returns all that have started."""
-        world = self.world
-        running, starting = [], []
-        for entity, tween in world.query(Tween):
-            if _is_orphan(world, tween):
-                world.despawn(entity)
-            elif tween.start is not None:
-                running.append((entity, tween))
-            elif tween.delay_seconds > TIME_TOLERANCE:
-                tween.delay_seconds = max(tween.delay_seconds - world.step_seconds, 0.0)
-            else:
-                starting.append((entity, tween))
-        if starting:
-            _start(world, starting, running)
-        return sorted(running + starting, key=lambda row: row[0])
+
+def play(world: World, rows: _Rows) -> Iterator[Tween]:
+    """Takes these tweens one step further, and yields each as it ends."""
+    for entity, tween in _start_due(world, rows):
+        part = part_of(world, tween)
+        if part is None or not tween.end or _is_orphan(world, tween):
+            world.despawn(entity)
+        elif world.alive(entity):
+            if type(part) is Gob and ("angle" in tween.end or "degrees" in tween.end):
+                _sweep_turn(world, tween.target or 0)
+            if _advance(tween, part, world.step_seconds):
+                _end(world, entity, tween)
+                yield tween
 
 
 def cancel_tweens(world: World, target: object, *fields: str) -> None:
@@ -99,7 +89,7 @@ def finish(world: World, entity: int) -> None:
     if tween is None or (part := part_of(world, tween)) is None:
         return
     if tween.start is None:
-        _start(world, [(entity, tween)], [row for row in world.query(Tween) if row[1].start])
+        _start(world, [(entity, tween)])
     write_fields(tween, part, 0 if tween.yoyo else 1)
     _end(world, entity, tween)
 
@@ -130,8 +120,25 @@ def _is_orphan(world: World, tween: Tween) -> bool:
     return not all(it is None or world.alive(it) for it in (tween.target, tween.owner))
 
 
-def _start(world: World, starting: _Rows, running: _Rows) -> None:
-    holders = {field_of(t, name): t for _, t in running for name in t.end}
+def _start_due(world: World, rows: _Rows) -> _Rows:
+    """Starts the tweens whose delay is over, and returns all that have started."""
+    running, starting = [], []
+    for entity, tween in rows:
+        if _is_orphan(world, tween):
+            world.despawn(entity)
+        elif tween.start is not None:
+            running.append((entity, tween))
+        elif tween.delay_seconds > TIME_TOLERANCE:
+            tween.delay_seconds = max(tween.delay_seconds - world.step_seconds, 0.0)
+        else:
+            starting.append((entity, tween))
+    if starting:
+        _start(world, starting)
+    return sorted(running + starting, key=lambda row: row[0])
+
+
+def _start(world: World, starting: _Rows) -> None:
+    holders = {field_of(t, name): t for _, t in world.query(Tween) if t.start for name in t.end}
     for entity, tween in starting:
         check(entity, tween)
         if (part := part_of(world, tween)) is None:

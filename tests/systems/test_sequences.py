@@ -1,5 +1,6 @@
 """Sequences: their timing, and going on from a save at any point."""
 
+import random
 from dataclasses import dataclass, field
 
 import pytest
@@ -147,6 +148,99 @@ def test_skipping_leaves_the_scene_as_the_end_would(scene, after):
     scene.step()
     assert (scene.get(1, hv.Gob).pixel, diary(scene)) == ((60, 9, 0), [("reward", after + 1)])
     assert len(scene) == 1
+
+
+def random_steps(scene, chance, log, depth):
+    """Steps that end by time alone. Their calls note where the Gob is at that moment."""
+    gob, seconds = scene.get(1, hv.Gob), chance.choice([0, 0.01, 0.1, 0.25, chance.random()])
+    name, axis, goal = chance.random(), chance.choice("xy"), chance.randrange(100)
+    call = hv.Call(lambda: log.append((name, gob.x, gob.y)))
+    if not depth:
+        style = {"yoyo": name < 0.2, "delay_seconds": chance.choice([0, 0, 0.1])}
+        tween = hv.Tween(1, end={axis: goal}, seconds=seconds, **style)
+        answer = hv.Call(scene.emit, Answered(1))
+        return chance.choice([hv.Wait(seconds), call, tween, [tween, call], answer])
+    inner = [random_steps(scene, chance, log, chance.randrange(depth)) for _ in range(3)]
+    endless = [
+        hv.Repeat(inner[1], call),
+        hv.Tween(1, end={axis: goal}, seconds=0.3, times=None),
+        [hv.WaitFor(Answered), call],
+        [hv.Until(lambda: gob.x > goal), call],
+    ]
+    return chance.choice(
+        [
+            inner,
+            hv.Together(*inner),
+            hv.Together(*inner, first=True),
+            hv.Together(chance.choice(endless), [hv.Wait(seconds), call], first=True),
+            hv.Repeat(*inner, times=2),
+            hv.Call(lambda: inner),
+        ]
+    )
+
+
+@pytest.mark.parametrize("seed", range(120))
+def test_skipping_a_random_sequence_ends_as_watching_it_does(seed):
+    def outcome(skip_at):
+        scene, log, chance = prepared(), [], random.Random(seed)
+        entity = hv.sequence(scene, *(random_steps(scene, chance, log, 3) for _ in range(2)))
+        while scene.alive(entity):
+            if scene.steps == skip_at:
+                hv.skip(scene, entity)
+            scene.step()
+        return scene.steps, (log, scene.get(1, hv.Gob).x, scene.get(1, hv.Gob).y)
+
+    steps, watched = outcome(None)
+    skip_at = random.Random(seed).randrange(steps) * (seed % 2)
+    assert outcome(skip_at) == (skip_at + 1, watched)
+
+
+def test_a_skip_plays_the_tweens_that_its_calls_start_and_passes_a_long_wait(scene):
+    nudge = hv.Call(lambda: scene.tween(1, 0.1, x=5))
+    hv.skip(scene, hv.sequence(scene, nudge, hv.Wait(1e6), move(100, 1)))
+    scene.step(10)
+    assert (scene.get(1, hv.Gob).x, len(scene)) == (100, 1)
+
+
+def go_round(world, way, left):
+    note(world, left)
+    again = hv.Call(go_round, world, way, left - 1)
+    ways = {
+        "list": [hv.Wait(1 / 60), again],
+        "together": hv.Together([hv.Wait(1 / 60), again], hv.Wait(0)),
+        "at once": again,
+    }
+    return ways[way] if left else None
+
+
+@pytest.mark.parametrize(("way", "end"), [("list", 1500), ("together", 1500), ("at once", 1)])
+def test_a_call_may_lead_to_itself_any_number_of_times_and_be_saved(scene, way, end):
+    scene.register(go_round)
+    hv.sequence(scene, hv.Call(go_round, scene, way, 1500), say(scene, "end"))
+    scene.step(1000)
+    scene.restore(scene.snapshot())
+    scene.step(500)
+    assert (len(diary(scene)), diary(scene)[-1]) == (1502, ("end", end))
+
+
+def test_an_answer_may_lead_to_its_question_any_number_of_times(scene):
+    def ask(_):
+        note(scene, "asked")
+        return hv.WaitFor(Answered, ask)
+
+    hv.sequence(scene, hv.Call(ask, None))
+    for _ in range(1000):
+        scene.step()
+        scene.emit(Answered(1))
+    assert len(diary(scene)) == 1001
+
+
+@pytest.mark.parametrize("rounds", [20, -1])
+def test_a_skip_ends_a_call_that_leads_to_itself(scene, rounds):
+    hv.skip(scene, hv.sequence(scene, hv.Call(go_round, scene, "list", rounds), say(scene, "end")))
+    scene.step()
+    assert diary(scene)[-1] == ("end", 1)
+    assert rounds < 0 or len(diary(scene)) == 22
 
 
 def test_a_tween_of_what_has_gone_is_passed_over(scene):
