@@ -17,9 +17,10 @@ from buildtools.joining import join
 from buildtools.layout import KERNEL, PACKAGE, BuildError, sources
 
 # cdivision stays off: with it 1 / 2 is 0, and an int divided by zero kills the process.
-_DIRECTIVES = "language_level=3,infer_types=True,wraparound=False,auto_pickle=False,binding=False"
-_UNCHECKED = "boundscheck=False,initializedcheck=False"
-_CHECKED = "boundscheck=True,initializedcheck=True,nonecheck=True"
+_DIRECTIVES = "language_level=3,infer_types=True,auto_pickle=False,binding=False"
+_UNCHECKED = "wraparound=True,boundscheck=False,initializedcheck=False"
+# Here a view is a memoryview, and a negative index must raise, since a pointer would not wrap.
+_CHECKED = "wraparound=False,boundscheck=True,initializedcheck=True,nonecheck=True"
 
 
 def stale(units: Sequence[Path], build: str) -> list[Path]:

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from buildtools.layout import PACKAGE, BuildError, sources
 from buildtools.lowering import Constant, constants_of, is_extension_type, lower
+from buildtools.traps import Traps
 
 
 def join(unit: Path, folder: Path, checked: bool) -> Path:
@@ -31,12 +32,15 @@ def join(unit: Path, folder: Path, checked: bool) -> Path:
     for twin in filter(Path.exists, (paths[name].with_suffix(".pxi") for name in order)):
         classes.update(re.findall(r"^cdef class (\w+)", twin.read_text("utf-8"), re.MULTILINE))
     constants: dict[str, Constant] = {}
+    traps = Traps(trees.values())
     for name in order:
         path, twin = paths[name], paths[name].with_suffix(".pxi")
         if twin.exists():
             parts[f"{path.parent.name}/{twin.name}"] = twin.read_text("utf-8")
         else:
             constants |= constants_of(trees[name], constants)
+            if found := traps.find(trees[name], constants):
+                raise BuildError("\n".join(f"{path}:{line}: {problem}" for line, problem in found))
             dropped = _inner_imports(trees[name], paths)
             text = lower(texts[name], trees[name], dropped, constants, classes)
             parts[f"{path.parent.name}/{path.name}"] = text

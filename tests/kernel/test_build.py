@@ -129,6 +129,15 @@ def test_the_checked_build_names_the_line_that_reads_out_of_bounds(checkout):
     assert "IndexError" in done.stderr
 
 
+def test_a_computed_negative_index_into_a_list_or_an_array_counts_from_the_end(checkout):
+    more = "def at(rows: list, array: object, n: int) -> object:\n    return rows[n], array[n]\n"
+    (checkout.unit / "sums.py").write_text(SUMS + more)
+    assert checkout.build("--quick").returncode == 0
+    use = "from ecs_hyperview.kernel.trial.sums import at\nimport numpy\n"
+    done = checkout.run(use + "print(*at([1, 2], numpy.array([3, 4]), -1))")
+    assert done.stdout == f"quick {RESULT}\n2 4\n", done.stderr
+
+
 def test_a_damaged_extension_falls_back_to_the_source(checkout):
     name = "from ecs_hyperview.kernel.sources import *\n"
     name += "print(extension_name(KERNEL/'trial', 'quick'))"
