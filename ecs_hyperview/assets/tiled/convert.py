@@ -17,7 +17,7 @@ from ecs_hyperview.assets.maps.model import (
 )
 from ecs_hyperview.assets.tiled.model import Object, TileRecord
 from ecs_hyperview.assets.tiled.placement import place_object, pose_cell, tile_area
-from ecs_hyperview.assets.tiled.properties import inherit
+from ecs_hyperview.assets.tiled.properties import PropertyReader, inherit
 from ecs_hyperview.errors import BadFileError
 from ecs_hyperview.geometry.lattice import Lattice
 
@@ -25,8 +25,16 @@ from ecs_hyperview.geometry.lattice import Lattice
 class Converter:
     """`solid` names the layers that are walls; with None the map decides."""
 
-    def __init__(self, file: Path, lattice: Lattice, solid: list[str] | None, z: float) -> None:
+    def __init__(
+        self,
+        file: Path,
+        classes: PropertyReader,
+        lattice: Lattice,
+        solid: list[str] | None,
+        z: float,
+    ) -> None:
         self.lattice, self._file, self._solid, self._z = lattice, file, solid, z
+        self._classes = classes
         self._budget = limits.Budget(str(file))
         self._tiles: dict[TileRecord, Tile] = {}
 
@@ -68,7 +76,8 @@ class Converter:
     def _thing(self, each: Object, style: LayerStyle, solidity: Solidity) -> PlacedObject:
         pose, points = place_object(each, self.lattice, style.offset)
         tile = each.tile
-        own = inherit(self._budget, tile.properties if tile else {}, each.properties)
+        usual = self._classes.defaults(each.kind)
+        own = inherit(self._budget, usual, tile.properties if tile else {}, each.properties)
         says = _says_solid(own)
         solid = solidity is Solidity.ALL if says is None else says and solidity is not Solidity.NONE
         try:

@@ -10,6 +10,7 @@ from ecs_hyperview.assets.maps.files import MapFiles
 from ecs_hyperview.assets.maps.node import Node, quote
 from ecs_hyperview.assets.text import parse_json
 from ecs_hyperview.assets.tiled.model import Art
+from ecs_hyperview.assets.tiled.properties import PropertyReader
 from ecs_hyperview.assets.tiled.tmx import parse_tmx
 from ecs_hyperview.errors import BadFileError
 
@@ -17,9 +18,10 @@ from ecs_hyperview.errors import BadFileError
 class Files(MapFiles):
     """A map with its tilesets, templates and images."""
 
-    def __init__(self, assets: Assets, budget: limits.Budget) -> None:
+    def __init__(self, assets: Assets, budget: limits.Budget, file: Path) -> None:
         super().__init__(assets, budget)
         self._open: list[Path] = []
+        self.properties = PropertyReader(self._project(file), budget)
 
     @contextmanager
     def open(self, file: Path, kind: str) -> Iterator[Node]:
@@ -49,6 +51,16 @@ class Files(MapFiles):
         size = (0, 0) if decode else (node.integer("imagewidth"), node.integer("imageheight"))
         size = size if all(size) else self.image_size(name)
         return Art(name, 0, 0, *size, node.color("transparentcolor"))
+
+    def _project(self, file: Path) -> Node | None:
+        """Returns the nearest project above a map. One outside the assets would not be shipped."""
+        for folder in file.parents:
+            if projects := sorted(folder.glob("[!.]*.tiled-project")):
+                self._found[file, projects[0].name] = projects[0]
+                return self._parse(projects[0], "project")
+            if not any(folder.parent.is_relative_to(each) for each in self.assets.folders):
+                break
+        return None
 
     def _parse(self, file: Path, kind: str) -> Node:
         text = self.text(file, kind)

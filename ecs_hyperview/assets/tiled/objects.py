@@ -5,14 +5,15 @@ from typing import TypeAlias
 
 from ecs_hyperview.assets.maps import limits
 from ecs_hyperview.assets.maps.node import Node
+from ecs_hyperview.assets.tiled.files import Files
 from ecs_hyperview.assets.tiled.model import FLAGS, Object, TileRecord
-from ecs_hyperview.assets.tiled.properties import inherit, read_properties
+from ecs_hyperview.assets.tiled.properties import inherit
 
 FindTile: TypeAlias = Callable[[int, Node], TileRecord]
 """Returns the tile for a number without flags, or blames the record that holds the number."""
 
 
-def read_object(node: Node, base: Object, find_tile: FindTile, budget: limits.Budget) -> Object:
+def read_object(node: Node, base: Object, find_tile: FindTile, files: Files) -> Object:
     """Returns an object. What its record leaves out comes from `base`."""
     shape, points, text, tile, flags = base.shape, base.points, base.text, base.tile, base.flags
     gid = node.integer("gid", high=2**32 - 1)
@@ -28,7 +29,7 @@ def read_object(node: Node, base: Object, find_tile: FindTile, budget: limits.Bu
             shape, tile = name, None
     if "text" in node:
         shape, text, tile = "text", node.child("text").text("text"), None
-    budget.spend(limits.POINTS, len(points))
+    files.budget.spend(limits.POINTS, len(points))
     return Object(
         id=node.integer("id"),
         name=node.text("name", base.name),
@@ -45,5 +46,5 @@ def read_object(node: Node, base: Object, find_tile: FindTile, budget: limits.Bu
         text=text,
         tile=tile,
         flags=flags,
-        properties=inherit(budget, base.properties, read_properties(node)),
+        properties=inherit(files.budget, base.properties, files.properties.own(node)),
     )

@@ -16,6 +16,7 @@ from ecs_hyperview.assets.maps.model import (
     Layer,
     LayerStyle,
     Plan,
+    Properties,
     require_layer,
 )
 from ecs_hyperview.assets.maps.node import Node, quote
@@ -25,7 +26,7 @@ from ecs_hyperview.assets.tiled.files import Files
 from ecs_hyperview.assets.tiled.model import FLAGS, Object
 from ecs_hyperview.assets.tiled.objects import read_object
 from ecs_hyperview.assets.tiled.placement import pose_cell
-from ecs_hyperview.assets.tiled.properties import inherit, read_properties
+from ecs_hyperview.assets.tiled.properties import inherit
 from ecs_hyperview.assets.tiled.tilesets import Numbering, TilesetReader
 from ecs_hyperview.components.material import BLENDS
 from ecs_hyperview.geometry.lattice import ORDERS, ORIENTATIONS, Lattice
@@ -43,9 +44,11 @@ def read_tiled(
     file: Path, assets: Assets, solid: list[str] | None, z: float
 ) -> tuple[Plan, tuple[Path, ...]]:
     """Returns the map in a TMX or JSON file, and the other files that it was read from."""
-    files = Files(assets, limits.Budget(str(file)))
+    files = Files(assets, limits.Budget(str(file)), file)
     with files.open(file, "map") as node:
-        plan = _Reader(node, files, Converter(file, _read_lattice(node), solid, z)).read()
+        plan = _Reader(
+            node, files, Converter(file, files.properties, _read_lattice(node), solid, z)
+        ).read()
     for name in solid or ():
         require_layer(str(file), [layer.style for layer in plan.layers], name)
     return plan, files.found
@@ -77,8 +80,12 @@ class _Reader:
             tilesets=tuple(reader.finish(self._convert.tile) for reader in self._readers),
             background=color[:3] if color else None,
             parallax_origin=(node.number("parallaxoriginx"), node.number("parallaxoriginy")),
-            properties=read_properties(node),
+            properties=self._properties(node, {}),
         )
+
+    def _properties(self, node: Node, outer: Properties) -> Properties:
+        classes = self._files.properties
+        return inherit(self._budget, outer, classes.defaults(node.text("class")), classes.own(node))
 
     def _numbering(self, owner: Node) -> Numbering:
         single = [owner.child("tileset")] if "tileset" in owner else []
@@ -113,7 +120,7 @@ class _Reader:
                         root.child("object"), self._numbering(root)
                     )
             base = self._templates[file]
-        return read_object(node, base, numbering.find, self._budget)
+        return read_object(node, base, numbering.find, self._files)
 
     def _layers(self, owner: Node, outer: LayerStyle, numbering: Numbering) -> Iterator[Layer]:
         for node in owner.children("layers", "layer"):
@@ -156,7 +163,7 @@ class _Reader:
             tint=tuple(share * part / 255 for share, part in zip(outer.tint, color, strict=True)),
             opacity=outer.opacity * node.number("opacity", 1, 0, 1) * alpha / 255,
             visible=outer.visible and node.flag("visible", True),
-            properties=inherit(self._budget, outer.properties, read_properties(node)),
+            properties=self._properties(node, outer.properties),
             blend=outer.blend if blend == "normal" else blend,
         )
         if max(map(abs, style.parallax)) > limits.MAX_NUMBER:

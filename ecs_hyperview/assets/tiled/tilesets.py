@@ -10,7 +10,7 @@ from ecs_hyperview.assets.maps.model import Tile, Tileset, TileSheet, WangSet
 from ecs_hyperview.assets.maps.node import Node
 from ecs_hyperview.assets.tiled.files import Files
 from ecs_hyperview.assets.tiled.model import Art, Object, TileRecord, TileStyle
-from ecs_hyperview.assets.tiled.properties import read_properties
+from ecs_hyperview.assets.tiled.properties import inherit
 from ecs_hyperview.errors import BadFileError, HyperViewError
 from ecs_hyperview.geometry.lattice import Lattice
 
@@ -59,10 +59,13 @@ class TilesetReader:
                 raise record.error(
                     f"its collision shapes are past the limit of {MAX_TANGLE} points; simplify them"
                 )
+            classes = self._files.properties
             self._tiles[number] = TileRecord(
                 id=number,
                 kind=record.kind(),
-                properties=read_properties(record),
+                properties=inherit(
+                    self._files.budget, classes.defaults(record.kind()), classes.own(record)
+                ),
                 art=art,
                 frames=tuple(frame for frame in frames if frame[1] > 0),
                 shapes=shapes,

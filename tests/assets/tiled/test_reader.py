@@ -24,6 +24,7 @@ from tiled_maps import (
     write_map,
 )
 
+import ecs_hyperview as hv
 from ecs_hyperview.assets.maps.model import Plan, Reference
 from ecs_hyperview.errors import BadFileError, MissingFileError
 
@@ -197,6 +198,40 @@ def test_class_members_in_json_take_their_types_from_their_values(tmp_path):
     value = {"hp": 3, "name": "7", "inner": {"fast": True, "speed": 1.5}}
     file = write_json(tmp_path, properties=[{"name": "stats", "type": "class", "value": value}])
     assert read(file).properties == {"stats": value}
+
+
+def write_project(folder, **classes):
+    types = [{"name": name, "type": "class", "members": each} for name, each in classes.items()]
+    (folder / "game.tiled-project").write_text(json.dumps({"propertyTypes": types}))
+
+
+def member(name, kind, value, **more):
+    return {"name": name, "type": kind, "value": value, **more}
+
+
+def test_a_class_has_the_defaults_of_the_project(tmp_path):
+    stats = [member("hp", "int", 3), member("speed", "float", 1), member("eye", "color", "")]
+    own = member("stats", "class", {"hp": 9}, propertyType="Stats")
+    write_project(tmp_path, Stats=stats, Boss=[own, member("loud", "bool", True)])
+    (tmp_path / "maps").mkdir()
+    things = objects(tag("object", type="Boss"), tag("object", properties(hp=1), type="Stats"))
+    write_map(tmp_path / "maps", sheet(tag("tile", id=0, type="Stats")), things, class_="Stats")
+    level = hv.Scene(assets=tmp_path).load_map("maps/level.tmx")
+    usual = {"hp": 3, "speed": 1.0, "eye": None}
+    assert level.properties == level.tile(0).properties == usual
+    assert [each.properties for each in level.objects] == [
+        {"stats": usual | {"hp": 9}, "loud": True},
+        usual | {"hp": 1},
+    ]
+    given = member("it", "class", {"stats": {"eye": "#ff0000ff"}}, propertytype="Boss")
+    found = read(write_json(tmp_path, properties=[given])).properties["it"]
+    assert found == {"stats": {"hp": 9, "speed": 1.0, "eye": (0, 0, 255, 255)}, "loud": True}
+
+
+def test_a_class_that_contains_itself_is_refused(tmp_path):
+    write_project(tmp_path, Loop=[member("again", "class", {}, propertyType="Loop")])
+    with pytest.raises(BadFileError, match="class 'Loop': it contains itself"):
+        read(write_map(tmp_path, class_="Loop"))
 
 
 def test_json_from_before_version_1_2(tmp_path):
