@@ -29,7 +29,7 @@ class Thing:
 
 def card(heading: str, words: str, button: str, then: Callable[[], object]) -> hv.Scene:
     """A screen to lay over the game."""
-    scene = hv.Scene((800, 480), title="Meadow Run")
+    scene = hv.Scene()
     scene.label(heading, 400, 150, size=72, color=GOLD, stroke=4, anchor=(0.5, 0.5))
     scene.label(words, 400, 235, stroke=2, anchor=(0.5, 0.5))
     scene.add_button(button, 400, 310, action="start")

@@ -22,6 +22,7 @@ from ecs_hyperview.core.plugins import Plugin
 from ecs_hyperview.core.settings import Bounds, Settings
 from ecs_hyperview.core.world import World
 from ecs_hyperview.play import game_files
+from ecs_hyperview.play.inheritance import PARENT, Inheritance
 from ecs_hyperview.play.launch import choose_seed, current_launch
 from ecs_hyperview.play.running import run
 from ecs_hyperview.play.stack import SceneStack
@@ -76,7 +77,11 @@ class _ColorSetting(_Setting[tuple[int, int, int]]):
 
 
 class Scene(World):
-    """A World with the standard systems, pictures and a window."""
+    """A World with the standard systems, pictures and a window.
+
+    With no `size`, `title` or `assets`, it takes them from the stack that it joins. On its own it
+    is 800 by 600, and looks for files beside the game's script.
+    """
 
     title = _Setting[str]()
     background = _ColorSetting()
@@ -90,10 +95,10 @@ class Scene(World):
 
     def __init__(
         self,
-        size: tuple[int, int] = (800, 600),
+        size: tuple[int, int] | None = None,
         *,
-        assets: str | PathLike[str] = ".",
-        title: str = "ecs_hyperview",
+        assets: str | PathLike[str] | None = None,
+        title: str | None = None,
         background: tuple[int, int, int] | str = (0, 0, 0),
         gravity: Point = (0, 0),
         bounds: Bounds | None = None,
@@ -104,8 +109,6 @@ class Scene(World):
         contact_effect: bool = False,
     ) -> None:
         settings = Settings(
-            size=size,
-            title=title,
             background=background,  # type: ignore[arg-type]  # It turns a name into numbers.
             gravity=gravity,
             explicit_bounds=bounds is not None,
@@ -114,13 +117,20 @@ class Scene(World):
             damage_scale=damage_scale,
             contact_effect=contact_effect,
         )
+        settings.size = settings.size if size is None else size
+        settings.title = settings.title if title is None else title
         settings.bounds = (0, 0, *settings.size) if bounds is None else bounds
         super().__init__(choose_seed(seed))
         self.add_resource(settings)
-        self.add_resource(Assets(assets))
+        self.add_resource(Assets("." if assets is None else assets))
+        self._inheritance = Inheritance(
+            self, size=size is None, title=title is None, assets=assets is None
+        )
+        if parent := PARENT.get():
+            self._inheritance.take(self, parent)
         for name in plugins.__all__:
             self.use(getattr(plugins, name))
-        self.add_resource(SceneStack(self))
+        self.add_resource(SceneStack(self, self._inheritance))
 
     @property
     def size(self) -> tuple[int, int]:
@@ -324,7 +334,7 @@ class Scene(World):
         times: int | None = 1,
         yoyo: bool = False,
         then: Callable[[], object] | None = None,
-        start: Mapping[str, _Tweened] | _Tweened | None = None,
+        start: Mapping[str, _Tweened] | None = None,
         **end: _Tweened,
     ) -> int:
         """Eases fields of an entity's component, or of a resource. Despawn the result to cancel.
@@ -333,7 +343,10 @@ class Scene(World):
         """
         target, resource = aim(self, entity)
         if start is not None and not isinstance(start, Mapping):
-            end["start"], start = start, None  # A field of that name.
+            raise TypeError(
+                f"a tween's start is {start!r}; it must be a dict, such as {{'x': 0}}. "
+                "For a field that is called start, spawn an hv.Tween"
+            )
         return self.spawn(
             Tween(
                 target,
@@ -488,7 +501,19 @@ class Scene(World):
         """Runs each system once, `n` times over. The top scene of a stack first takes the input."""
         if stack := self.find_resource(SceneStack):
             stack.layers.attend_by_hand(self)
-        super().step(n)
+        outer = PARENT.set(self._inheritance)
+        try:
+            super().step(n)
+        finally:
+            PARENT.reset(outer)
+
+    def step_paused(self) -> None:
+        """Runs the systems that have `while_paused`, as a paused scene does in place of a step."""
+        outer = PARENT.set(self._inheritance)
+        try:
+            super().step_paused()
+        finally:
+            PARENT.reset(outer)
 
     def stop(self) -> None:
         """Makes `run` return, once the current step is complete."""

@@ -14,9 +14,7 @@ and > the way down. scripts/art/emberdeep_caves.py paints the earth from the sam
 
 def build(run: Run, number: int) -> hv.Scene:
     chapter = story.CHAPTERS[number]
-    scene = hv.Scene(
-        parts.SIZE, assets=parts.ART, title=parts.NAME, seed=run.seed + number, damage_scale=0
-    )
+    scene = hv.Scene(seed=run.seed + number, damage_scale=0)
     scene.register(Cave, Hero, Loot, Shaft, parts.Thing, parts.Foe, parts.Shot)
     scene.register(heroes.blast, foes.add, queen.finish, parts.drop, parts.dig, begin)
     scene.add_resource(hv.Lighting(chapter.ambient))

@@ -63,7 +63,7 @@ def title() -> hv.Scene:
 
 def show_over(game: hv.Scene, heading: str, first: hv.ui.Widget) -> None:
     """Stops the game under a menu. That is a scene of its own, so no save of the game holds it."""
-    scene = hv.Scene(title=NAME)
+    scene = hv.Scene()
     bind_controls(scene)
     hv.ui.menu(
         scene,

@@ -1,11 +1,13 @@
 """The scenes of a stack, and the stepping of the top one."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from ecs_hyperview.core.plugins import Plugin
 from ecs_hyperview.core.settings import Settings
 from ecs_hyperview.core.world import World
 from ecs_hyperview.play.curtain import Curtain
+from ecs_hyperview.play.inheritance import Inheritance
 from ecs_hyperview.play.pacing import Pacer
 from ecs_hyperview.play.transitions import Transition
 from ecs_hyperview.saves.api import register
@@ -27,7 +29,9 @@ class Layer:
 class Layers:
     """What the scenes on one stack share. It is never empty."""
 
-    def __init__(self, scene: World) -> None:
+    def __init__(self, scene: World, origin: Inheritance) -> None:
+        self.origin = origin
+        """That of the stack's first scene, from which a scene at the bottom takes."""
         self.items = [Layer(scene)]
         """From the bottom up."""
         self._plugins: list[Plugin | str] = []
@@ -64,6 +68,11 @@ class Layers:
 
     def holds(self, scene: World) -> bool:
         return any(layer.scene is scene for layer in self.items)
+
+    def between_steps(self, action: Callable[[], object]) -> None:
+        """Calls `action` once no scene is in a step. That scene may no longer be the top one."""
+        scenes = [self.attended, *(layer.scene for layer in self.items)]
+        next((scene for scene in scenes if scene.stepping), self.top).between_steps(action)
 
     def visible(self) -> list[World]:
         """The scenes to draw, from the bottom up."""

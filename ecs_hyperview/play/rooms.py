@@ -13,6 +13,7 @@ from ecs_hyperview.assets.text import MAX_FILE_BYTES, decode_json
 from ecs_hyperview.core.world import STEP_SECONDS, World
 from ecs_hyperview.errors import BadFileError
 from ecs_hyperview.play import game_files
+from ecs_hyperview.play.inheritance import PARENT
 from ecs_hyperview.play.stack import SceneStack
 from ecs_hyperview.play.transitions import Draw, Transition, as_transition
 from ecs_hyperview.saves import api as saves
@@ -46,6 +47,8 @@ class Rooms:
         """The steps played that the present room's own count leaves out."""
         self._builders = dict(builders)
         self._memories: dict[str, bytes] = {}
+        self._forgets_current = False
+        self._latest_request: object = None
         self._stack: SceneStack[World] = scene.resource(SceneStack)
         self._stack.add_resource(self)
 
@@ -57,20 +60,31 @@ class Rooms:
     @property
     def seconds(self) -> float:
         """Game time played, in all rooms together."""
-        return (self.steps_elsewhere + (self.scene.steps if self.scene else 0)) * STEP_SECONDS
+        return (
+            self.steps_elsewhere + (0 if self.scene is None else self.scene.steps)
+        ) * STEP_SECONDS
 
     def enter(self, room: str, *, transition: Transition | Draw | None = None) -> None:
-        """Remembers the present room and goes to another, once this step is over."""
-        if room not in self._builders:
-            guess = nearest(str(room), self._builders)
-            advice = f"did you mean {guess!r}?" if guess else f"there are {list(self._builders)}"
-            raise ValueError(f"there is no room called {room!r}; {advice}")
-        self._stack.top.between_steps(partial(self._enter, room, as_transition(transition)))
+        """Remembers the present room and goes to another, once this step is over.
+
+        Of several calls in one step, only the last counts.
+        """
+        self._require(room)
+        request = self._latest_request = partial(self._enter, room, as_transition(transition))
+
+        def enter_if_latest() -> None:
+            if self._latest_request is request:
+                self._latest_request = None
+                request()
+
+        self._stack.layers.between_steps(enter_if_latest)
 
     def forget(self, *rooms: str) -> None:
         """Lets these rooms be built afresh. With none, it forgets all, as a new game does."""
         for room in rooms:
-            self._memories.pop(room, None)
+            self._require(room)
+        self._memories = {name: kept for name, kept in self._memories.items() if name not in rooms}
+        self._forgets_current |= self.current in rooms
         if not rooms:
             self._memories, self.current, self.steps_elsewhere = {}, None, 0
 
@@ -97,28 +111,38 @@ class Rooms:
             self._show(scene)
 
         # What is left of the old room's step must not touch the stack's resources as loaded.
-        self._stack.top.between_steps(arrive)
+        self._stack.layers.between_steps(arrive)
 
     def save_state(self) -> dict[str, Any]:
         return {
             "current": self.current,
             "steps": self.steps_elsewhere,
             "memories": dict(sorted(self._memories.items())),
-        }
+        } | ({"forgets_current": True} if self._forgets_current else {})
 
     def load_state(self, data: dict[str, Any]) -> None:
         current, memories = data["current"], data["memories"]
         if not isinstance(current, str | None) or set(map(type, memories.values())) - {bytes}:
             raise ValueError("a room needs a name, and a snapshot")
         self.current, self.steps_elsewhere, self._memories = current, int(data["steps"]), memories
+        self._forgets_current = bool(data.get("forgets_current"))
+
+    def _require(self, room: str) -> None:
+        if room not in self._builders:
+            guess = nearest(str(room), self._builders)
+            advice = f"did you mean {guess!r}?" if guess else f"there are {list(self._builders)}"
+            raise ValueError(f"there is no room called {room!r}; {advice}")
 
     def _enter(self, room: str, transition: Transition | None) -> None:
-        memories, previous, played = dict(self._memories), self.current, 0
-        if previous is not None and self._scene is not None:
-            snapshot = saves.snapshot(self._scene, without=self._stack.layers.resources)
-            memories[previous] = zlib.compress(snapshot, 1)
-            played = self.steps_elsewhere + self._scene.steps
-        scene, memory = self._build(room), memories.pop(room, None)
+        leaving = None
+        if self.scene is not None and not self._forgets_current:
+            leaving = saves.snapshot(self.scene, without=self._stack.layers.resources)
+        scene = self._build(room)  # Its function may forget rooms, so they are read afterward.
+        memories, previous = dict(self._memories), self.current
+        if previous is not None and leaving is not None and not self._forgets_current:
+            memories[previous] = zlib.compress(leaving, 1)
+        played = self.steps_elsewhere + (self.scene.steps if self.scene is not None else 0)
+        memory = memories.pop(room, None)
         if memory is not None:
             try:
                 snapshot = zlib.decompressobj().decompress(memory, MAX_FILE_BYTES)
@@ -126,12 +150,17 @@ class Rooms:
                 raise BadFileError(f"the save's memory of the room {room!r} is damaged") from None
             saves.restore(scene, snapshot)
         self._memories, self.current, self.steps_elsewhere = memories, room, played - scene.steps
+        self._forgets_current = False
         self._stack.layers.begin_transition(transition)
         self._show(scene)
         scene.emit(RoomEntered(room, previous, memory is None))
 
     def _build(self, room: str) -> World:
-        scene = self._builders[room]()
+        outer = PARENT.set(self._stack.layers.origin)
+        try:
+            scene = self._builders[room]()
+        finally:
+            PARENT.reset(outer)
         if not isinstance(scene, World):
             raise TypeError(f"the function for the room {room!r} gave {scene!r}, not a Scene")
         self._stack.layers.share_with(scene)

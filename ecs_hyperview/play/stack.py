@@ -5,6 +5,7 @@ from typing import Generic, TypeVar, cast
 
 from ecs_hyperview.core.plugins import Plugin
 from ecs_hyperview.core.world import Restored, World
+from ecs_hyperview.play.inheritance import Inheritance
 from ecs_hyperview.play.layers import Layer, Layers
 from ecs_hyperview.play.transitions import Draw, Transition, as_transition
 from ecs_hyperview.play.veil import set_veil
@@ -21,8 +22,10 @@ class SceneStack(Generic[_S]):
     A change made inside a step lets that step finish.
     """
 
-    def __init__(self, scene: _S) -> None:
-        self.layers = Layers(scene)
+    def __init__(self, scene: _S, inheritance: Inheritance) -> None:
+        self.inheritance = inheritance
+        """What its scene takes from the stack. Not for games."""
+        self.layers = Layers(scene, inheritance)
         """Shared by every scene on the stack. Not for games."""
         self._scene, self._was_loaded = scene, False
         scene.on(Restored, self._restored)
@@ -106,8 +109,12 @@ class SceneStack(Generic[_S]):
         layers.begin_transition(transition)
         layers.items[kept:] = arriving
         layers.resources = theirs.resources | layers.resources
+        below = layers.items[kept - 1].scene.resource(SceneStack) if kept else None
         for layer in arriving:
-            layer.scene.resource(SceneStack).join(layers)
+            own = layer.scene.resource(SceneStack)
+            own.inheritance.take(layer.scene, layers.origin if below is None else below.inheritance)
+            own.join(layers)
+            below = own
             set_veil(layer.scene, layer.overlay)
         for layer in layers.items:
             layers.share_with(layer.scene)

@@ -179,6 +179,51 @@ def test_a_room_is_told_where_the_player_came_from():
         rooms.enter("c")
 
 
+@pytest.mark.parametrize("under_a_menu", [False, True])
+def test_only_the_last_room_asked_for_in_a_step_is_entered_and_once(under_a_menu):
+    title, events = hv.Scene(), []
+
+    def build():
+        scene = hv.Scene()
+        scene.on(hv.RoomEntered, events.append)
+        return scene
+
+    def leave():
+        if under_a_menu:
+            title.stack.push(hv.Scene())
+        for name in "cbb":
+            rooms.enter(name)
+
+    rooms = hv.Rooms(title, dict.fromkeys("abc", build))
+    rooms.enter("a")
+    rooms.scene.after(0, leave)
+    title.stack.step(2)
+    assert events[1:] == [hv.RoomEntered("b", "a", True)]
+    assert list(title.stack) == [rooms.scene]
+
+
+@pytest.mark.parametrize("route", [["hall"], ["cave", "hall"]])
+@pytest.mark.parametrize("saved", [False, True])
+def test_the_present_room_is_forgotten_once(route, saved, file):
+    stack, _, rooms = game()
+    rooms.enter("hall")
+    stack.step(10)
+    rooms.forget("hall")
+    if saved:
+        rooms.save(file, thumbnail=False)
+        stack, _, rooms = game()
+        rooms.load(file)
+    for name in route:
+        rooms.enter(name)
+    assert x(stack) == 0
+    stack.step(5)
+    for name in route:
+        rooms.enter(name)
+    assert (x(stack), rooms.seconds) == (5, 0.25)
+    with pytest.raises(ValueError, match="did you mean 'hall'"):
+        rooms.forget("halls")
+
+
 def test_continue_is_one_call(file):
     stack, hero, rooms = game()
     for name, steps in (("hall", 10), ("cave", 20)):

@@ -5,6 +5,7 @@ import itertools
 import weakref
 
 import pytest
+from PIL import Image
 
 import ecs_hyperview as hv
 
@@ -21,6 +22,50 @@ def test_only_the_top_scene_steps_and_pop_returns(scene):
     scene.stack.step(3)
     assert (scene.steps, pause.steps, len(scene.stack)) == (3, 5, 1)
     assert not scene.input.held("p")
+
+
+@pytest.fixture
+def first(tmp_path):
+    Image.new("RGB", (8, 8), "red").save(tmp_path / "hero.png")
+    return hv.Scene((320, 200), title="Mine", assets=tmp_path)
+
+
+@pytest.mark.parametrize("way", ["push", "replace", "reset"])
+def test_a_scene_takes_its_size_title_and_assets_from_the_stack(first, way):
+    getattr(first.stack, way)(scene := hv.Scene())
+    scene.spawn(hv.Gob("hero.png", 20, 20))
+    assert (scene.size, scene.title, scene.bounds) == ((320, 200), "Mine", (0, 0, 320, 200))
+    assert scene.screenshot().getpixel((20, 20)) == (255, 0, 0)
+
+
+def test_a_scene_keeps_what_it_gave_and_lends_it_only_to_those_over_it(first):
+    own = hv.Scene((800, 600), assets=".")
+    own.title = "Shop"
+    first.stack.replace(own)
+    own.stack.push(over := hv.Scene(bounds=(0, 0, 9, 9)))
+    assert (over.size, over.title, over.bounds) == ((800, 600), "Shop", (0, 0, 9, 9))
+    with pytest.raises(hv.MissingFileError):
+        over.spawn(hv.Gob("hero.png"))
+    own.stack.reset(later := hv.Scene())
+    assert (later.size, later.title) == ((320, 200), "Mine")
+
+
+@pytest.mark.parametrize("when", ["in a step", "while paused", "as a room"])
+def test_a_scene_made_during_play_has_them_while_it_is_built(first, when):
+    def build():
+        scene = hv.Scene()
+        scene.spawn(hv.Gob("hero.png", *scene.size))
+        return scene
+
+    if when == "as a room":
+        hv.Rooms(first, {"hall": build}).enter("hall")
+    else:
+        first.paused = when == "while paused"
+        first.on_press("p", lambda: first.stack.push(build()))
+        first.input.tap("p")
+        first.stack.step()
+    assert first.stack.top.get(1, hv.Gob).x == 320
+    assert hv.Scene().size == (800, 600)
 
 
 def test_keys_follow_a_top_scene_that_is_stepped_by_hand(scene):

@@ -141,7 +141,9 @@ def test_the_camera_and_a_resource_are_tweened_and_saved(scene):
     for each in (scene, fresh):
         each.register(Tide)
     scene.tween(scene.camera, 1, zoom=3)
-    scene.tween(scene.add_resource(Tide()), 1, start=8)
+    with pytest.raises(TypeError, match=r"start is 8.*hv\.Tween"):
+        scene.tween(scene.add_resource(Tide()), 1, start=8)
+    scene.spawn(hv.Tween(None, of="Tide", end={"start": 8}, seconds=1))
     scene.step(15)
     fresh.restore(scene.snapshot())
     fresh.step(15)
