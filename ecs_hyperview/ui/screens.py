@@ -5,7 +5,9 @@ from contextlib import suppress
 from functools import partial
 
 from ecs_hyperview.assets.library import Assets
+from ecs_hyperview.components.text import MAX_CHARACTERS
 from ecs_hyperview.core.world import World
+from ecs_hyperview.errors import BadFileError
 from ecs_hyperview.play.options import FULLSCREEN, VOLUMES, Options, options_of
 from ecs_hyperview.play.slots import SaveSlots, SlotInfo
 from ecs_hyperview.play.stack import SceneStack
@@ -50,11 +52,12 @@ def options(
         rows += [rebind(said(text), action, player=number) for action, text in labels.items()]
     reset = [button(said("Reset controls"), partial(reset_controls, world))] if players else []
     ending = row(*reset, back(said("Back")))
+    notice = partial(options_notice, world, said("Options cannot be kept"))
     return menu(
         world,
         heading(said("Options")),
         scroll(*rows),
-        spacer(0),
+        label(notice, size=look.small, color=look.warning),
         ending,
         name="options",
         pause=pause,
@@ -63,6 +66,15 @@ def options(
 
 def reset_controls(world: World) -> None:
     options_of(world).reset_controls()
+
+
+def options_notice(world: World, failure: str) -> str:
+    error = options_of(world).error
+    return "" if error is None else f"{failure}: {_reason(error)}"
+
+
+def _reason(error: Exception) -> str:
+    return (getattr(error, "strerror", None) or str(error))[:MAX_CHARACTERS]
 
 
 def _translator(words: Mapping[str, str] | None) -> Callable[[str], str]:
@@ -120,12 +132,16 @@ def slots(
     """Opens a menu of save slots. Picking one closes it, and calls `on_pick(number)`.
 
     When `saving`, empty slots can be picked too, and the player is asked before one is replaced.
+    If `on_pick` cannot write or read its file, the player is told why, and the game goes on.
     """
     world.use(install)
     said, look, rows = _translator(words), world.resource(Menus).look, []
+    failure = said("The game could not be saved" if saving else "The game could not be loaded")
     for number in saves.numbers:
         info, title = saves.info(number), f"{said('Slot')} {number}"
-        pick: Callable[[], object] = partial(on_pick, number)
+        pick: Callable[[], object] = partial(
+            use_slot, world, on_pick, number, failure, said("Back"), pause
+        )
         if info is None:
             rows.append(button(title, pick, detail=said("Empty"), closes=True, enabled=saving))
             continue
@@ -148,6 +164,24 @@ def slots(
         name="slots",
         pause=pause,
     )
+
+
+def use_slot(
+    world: World, on_pick: Callable[[int], object], number: int, failure: str, ok: str, pause: bool
+) -> None:
+    def attempt() -> None:
+        stack = world.find_resource(SceneStack)
+        layers = stack.layers if stack else None  # `on_pick` may take this scene off the stack.
+        try:
+            on_pick(number)
+        except (OSError, BadFileError) as error:
+            top = layers.top if layers else world
+            top.use(install)
+            reason = label(_reason(error), color=top.resource(Menus).look.warning)
+            menu(top, label(failure), reason, back(ok), overlay=True, pause=pause, name="failure")
+
+    # Within a step, a save or a load is put off to its end, and would fail there.
+    world.between_steps(attempt)
 
 
 def confirm_slot(
