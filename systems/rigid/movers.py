@@ -8,6 +8,7 @@ import numpy as np
 from ecs_hyperview.geometry.arrays import Ints, among, dot
 from ecs_hyperview.kernel.physics.exchange import MOTION, PUSHED, Exchange
 from ecs_hyperview.kernel.physics.guard import WallGuard
+from ecs_hyperview.kernel.physics.halting import way_to_touch
 from ecs_hyperview.kernel.physics.routine import lie_as_left
 from ecs_hyperview.systems.bodies import BodyTable, Impacts
 
@@ -22,6 +23,7 @@ class Movers:
         live = (~known["static"] & ~known["waits"]).nonzero()[0]
         row, dynamic = rows_of_members[live], known["dynamic"][live]
         self.entities: list[int] = rows.entity[row].tolist()
+        self.dynamic_rows: Ints = row[dynamic]
         self._live = _run(live)
         self._records = known.view(float).reshape(-1, known.itemsize // 8)
         self._known = self._records[:, :MOTION]
@@ -56,6 +58,7 @@ class Movers:
         before, after = start.view(complex)[:, 1], end.view(complex)[:, 1]
         (moves_a, a), (moves_b, b) = among(met.a, entity), among(met.b, entity)
         pushed = stops & (np.hypot(*self.exchange.push.T) > PUSHED)
+        touches: dict[int, list[tuple[float, float, float]]] = {}
         for here, ours, there, theirs in ((moves_a, a, moves_b, b), (moves_b, b, moves_a, a)):
             halts = here & pushed[ours]
             free = there & (self._give[theirs] > 0)
@@ -64,7 +67,13 @@ class Movers:
                 was, now = ((v[other] / toward).real for v in (before, after))
                 wanted = -self._restitution[other] * was if was > 0 else was
                 after[other] += (wanted - now) * toward
-            end[ours[halts]] = start[ours[halts]] * _PLACE_ALONE
+            partners = (met.b if ours is a else met.a)[halts].tolist()
+            for i, partner in zip(ours[halts].tolist(), partners, strict=True):
+                touch = way_to_touch(self.exchange, self.entities[i], partner)
+                touches.setdefault(i, []).append(touch)
+        for i, found in touches.items():
+            end[i] = start[i] * _PLACE_ALONE
+            end[i, :2] += min(found)[1:]
 
     def kick(self, met: Impacts, speeds: dict[int, float]) -> None:
         """Makes each pair with a bumper in it part at that bumper's speed or more."""

@@ -32,7 +32,7 @@ class Simulation:
         self._cache, self._settings = world.resource(BodyCache), world.resource(Settings)
         self._cache.reshaped.append(self.sync.stale)
         self._bumpers, self._gates = world.table(Bumper), world.table(Gate)
-        self._pairs = ContactPairs()
+        self._pairs, self._pacer = ContactPairs(), pacing.Pacer()
         self._movers: Movers | None = None
 
     def close(self) -> None:
@@ -67,10 +67,11 @@ class Simulation:
         self._send(movers)
 
         resting, strain = RESTING_STEPS * abs(gravity), space.strain(exchange.reach)
-        substeps = substeps or pacing.substeps(len(movers.entities), strain)
-        # A STOP body is put back where the step began, so that must be where it touches.
-        pace = (0.0, 0.0) if movers.any_stops else (exchange.reach, exchange.turn)
-        passes = pacing.passes(substeps, *pace, strain)
+        substeps = substeps or self._pacer.substeps(
+            rows, movers.dynamic_rows, space.jointed(), exchange.turn, strain
+        )
+        passes = pacing.passes(substeps, exchange.reach, exchange.turn, strain)
+        space.sweep_as_bullets({entity for entity, pace in exchange.fast if pace > passes})
         events, trail = space.step(gravity, resting, substeps, passes, movers)
         answer = space.read(movers.entities)
         exchange.finish(answer, space.origin.real, space.origin.imag, REACH)

@@ -33,6 +33,8 @@ PUSHED = 1e-5
 """Pixels per step, or a share of a greater speed. A body pushed less has touched nothing."""
 _OFF_COURSE = 1e-3
 """Pixels. The same for how far it ends from its free flight."""
+_SLOW = 1.0
+"""Pixels per step. No slower body is fast, however thin."""
 _SINGLE = 1 / 8388608
 """The relative error of one single-precision number."""
 IS_DYNAMIC, IS_PLAIN, IS_LED, IS_STEERED, IS_LOST = 1, 2, 4, 8, 16
@@ -54,6 +56,8 @@ class Exchange:
     """The movers whose place, and whose velocity, Box2D must be given."""
     forced: list[tuple[int, float, float]]
     """Those that have a pull besides gravity, and that pull."""
+    fast: list[tuple[int, float]]
+    """The rigid ones that move more than their thickness, and how many times that."""
     reach: float
     turn: float
     """The most that any mover is set to move, and to turn."""
@@ -92,6 +96,7 @@ class Exchange:
         self.ends, self.pushes = doubles_of(self.end), doubles_of(self.push)
         self.cores = doubles_of(cores)
         self.placed, self.sped, self.forced, self.lost, self.diverted = [], [], [], [], []
+        self.fast = []
         self.reach = self.turn = 0.0
 
     @cfunc
@@ -116,7 +121,7 @@ class Exchange:
 
     def begin(self, gravity_x: float, gravity_y: float) -> None:
         """Works out how each mover starts, and what Box2D has yet to hear of that."""
-        self.placed, self.sped, self.forced = [], [], []
+        self.placed, self.sped, self.forced, self.fast = [], [], [], []
         self.reach = self.turn = 0.0
         store, start, known = self.store, self.starts, self._known
         squared = 0.0
@@ -142,6 +147,8 @@ class Exchange:
                 placed = self._steer(i, placed)
             elif not (led or plain):
                 self._pull(i, gravity_x, gravity_y)
+            if dynamic and not plain and vx * vx + vy * vy > _SLOW * _SLOW:
+                self._note_speed(i, length_of(vx, vy))
             spin = start[at + AT_SPIN]
             if placed or start[at + AT_ANGLE] != known[at + AT_ANGLE]:
                 self.placed.append(i)
@@ -149,6 +156,12 @@ class Exchange:
                 self.sped.append(i)
             squared, self.turn = max(squared, vx * vx + vy * vy), max(self.turn, abs(spin))
         self.reach = max(self.reach, sqrt(squared))
+
+    @cfunc
+    def _note_speed(self, i: int, speed: float) -> None:
+        body: Body = self.store.bodies[self.rows[i]]
+        if speed > body.thickness > 0:
+            self.fast.append((body.entity, speed / body.thickness))
 
     @cfunc
     def _steer(self, i: int, placed: bool) -> bool:

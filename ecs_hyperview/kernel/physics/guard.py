@@ -16,6 +16,8 @@ from ecs_hyperview.kernel.physics.tree import NO_NODE, Forest
 
 _CORE_RADIUS = 1e-3
 """Pixels."""
+MISSES, ENTERS, INSIDE = range(3)
+"""How a core's way meets a wall."""
 
 
 @final
@@ -61,6 +63,10 @@ class WallGuard:
         )
         self._leaves[entity], self._walls[leaf] = leaf, wall
 
+    @cfunc
+    def has(self, entity: int) -> bool:
+        return entity in self._leaves
+
     def discard(self, entity: int) -> None:
         if entity in self._leaves:
             leaf: int = self._leaves.pop(entity)
@@ -79,24 +85,30 @@ class WallGuard:
         self.time = INFINITY
         for i in range(count):
             wall: Body = self._walls[self._forest.found[i]]
-            if not self._blocks(wall, body):
-                continue
-            self._store.pose(wall)
-            dx, dy = wall.x + wall.offset_x - x, wall.y + wall.offset_y - y
-            inside: bool = penetration(probe, self._core, wall, dx, dy, False) < -2 * _CORE_RADIUS
-            enters: bool = not inside and first_touch(probe, self._core, wall, dx, dy, mx, my)
-            if is_gate(wall) and (
-                inside or lets_through(body, wall, probe.normal_x, probe.normal_y)
-            ):
-                continue
-            if not (inside or enters) or self._ignores(body.entity, wall.entity):
-                continue
-            if inside:
+            meeting = self.meeting(wall, body, x, y, mx, my)
+            if meeting == INSIDE:
                 return None
-            if probe.time < self.time:
+            if meeting == ENTERS and probe.time < self.time:
                 first, self.time = wall, probe.time
                 self.normal_x, self.normal_y = probe.normal_x, probe.normal_y
         return first
+
+    @cfunc
+    def meeting(self, wall: Body, body: Body, x: float, y: float, mx: float, my: float) -> int:
+        """MISSES, INSIDE from the start, or ENTERS, and then the store's probe has when and how."""
+        if not self._blocks(wall, body):
+            return MISSES
+        probe = self._store.probe
+        self._store.pose(wall)
+        dx, dy = wall.x + wall.offset_x - x, wall.y + wall.offset_y - y
+        inside: bool = penetration(probe, self._core, wall, dx, dy, False) < -2 * _CORE_RADIUS
+        if not (inside or first_touch(probe, self._core, wall, dx, dy, mx, my)):
+            return MISSES
+        if is_gate(wall) and (inside or lets_through(body, wall, probe.normal_x, probe.normal_y)):
+            return MISSES
+        if self._ignores(body.entity, wall.entity):
+            return MISSES
+        return INSIDE if inside else ENTERS
 
     @cfunc
     def last_clear(

@@ -5,7 +5,7 @@ feeds energy into a small body on a long lever, and lets a motor force its way t
 """
 
 import math
-from collections.abc import Hashable, Mapping
+from collections.abc import Collection, Hashable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -48,6 +48,9 @@ class Linkage:
 
     def keys_of(self, entity: int) -> list[Hashable]:
         return list(self._keys.get(entity, ()))
+
+    def jointed(self) -> Collection[int]:
+        return self._keys.keys()
 
     def ignored_by(self, entity: int) -> list[int]:
         """The bodies that its joints let it pass through."""

@@ -9,7 +9,7 @@ import gc
 import math
 import threading
 import weakref
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Collection, Hashable
 from functools import wraps
 from typing import Any, Concatenate, ParamSpec, TypeVar
 
@@ -87,6 +87,7 @@ class Space:
         self._bodies: dict[int, Any] = {0: self._world.create_body()}
         self._damping: dict[int, tuple[float, float]] = {}
         self._joints = Linkage(self._world, self._bodies, self.origin)
+        self._made_bullets: set[int] = set()
         self._retired: list[Any] = []
         self._forces: list[tuple[int, tuple[float, float], float]] = []
         self._batch: tuple[list[int], Any] | None = None
@@ -137,6 +138,7 @@ class Space:
             self._joints.part(key)
             self.loosened.add(key)
         self._damping.pop(entity, None)
+        self._made_bullets.discard(entity)
         self._batch = None
         # The next step's events name its shapes, so it is destroyed only once those are read.
         body = self._bodies.pop(entity)
@@ -197,6 +199,22 @@ class Space:
     @_guarded
     def is_jointed(self, entity: int) -> bool:
         return bool(self._joints.keys_of(entity))
+
+    @_guarded
+    def jointed(self) -> Collection[int]:
+        """The entities that have a joint, and 0 if the scene has one."""
+        return self._joints.jointed()
+
+    @_guarded
+    def sweep_as_bullets(self, fast: set[int]) -> None:
+        """Makes these bodies bullets until the next call, besides those that were built as such."""
+        for entity in sorted(self._made_bullets - fast):
+            self._bodies[entity].bullet = False
+        self._made_bullets &= fast
+        for entity in sorted(fast - self._made_bullets):
+            if not self._bodies[entity].bullet:
+                self._bodies[entity].bullet = True
+                self._made_bullets.add(entity)
 
     @_guarded
     def ignores(self, entity: int, other: int) -> bool:

@@ -71,3 +71,12 @@ def test_max_speed_caps_a_body_that_a_rigid_one_hits(scene, rigid):
         scene.step()
         assert math.hypot(*velocity(scene, light)) <= 3 + 1e-9
     assert velocity(scene, light)[0] == pytest.approx(3, abs=1e-3)
+
+
+@pytest.mark.parametrize("speed", [1.3, 7, 19, 83])
+@pytest.mark.parametrize("mass", [math.inf, 1])
+def test_a_stop_body_halts_where_it_first_touches(scene, speed, mass):
+    crate(scene, 200, 0, 40, 200, mass=mass)
+    stopper = crate(scene, 100, 0, vx=speed, response=hv.Response.STOP)
+    scene.step(80)
+    assert scene.get(stopper, hv.Gob).x == pytest.approx(200 - 20 - 10, abs=0.2)
