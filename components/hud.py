@@ -18,7 +18,10 @@ class Hud:
 @component
 @dataclass(slots=True)
 class Parallax:
-    """Draws a Gob as if far off or close by. It collides and is picked at its own x and y."""
+    """Draws a Gob as if far off or close by. It collides at its own x and y.
+
+    What rides on it, by `Parent`, scrolls and repeats with it.
+    """
 
     x: Finite = 0.5
     """Its share of the camera's sideways movement: 1 moves with the scene, 0 stays on screen."""
@@ -26,6 +29,6 @@ class Parallax:
     y: Annotated[float | None, optional(FINITE)] = None
     """The same, up and down. None takes `x`."""
     repeat_x: bool = False
-    """Lays copies of an unturned picture side by side, to fill the view."""
+    """Lays copies of the Gob side by side, to fill the view."""
     repeat_y: bool = False
-    """Lays copies of an unturned picture one above another, to fill the view."""
+    """Lays copies of the Gob one above another, to fill the view."""

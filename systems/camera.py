@@ -1,7 +1,6 @@
 """Which part of the scene shows."""
 
 import cmath
-import math
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, fields, is_dataclass
 from typing import Any
@@ -15,38 +14,29 @@ from ecs_hyperview.components.rules import (
     Point,
     Rule,
     check,
-    is_finite,
-    is_whole,
     optional,
 )
 from ecs_hyperview.components.screen_effects import ScreenEffect, check_effects
-from ecs_hyperview.components.view import ZOOM
+from ecs_hyperview.components.view import LIMITS, SLACK, STEPS, ZOOM, View
 from ecs_hyperview.core.settings import Settings
 from ecs_hyperview.core.system import System
 from ecs_hyperview.core.world import World
 from ecs_hyperview.graphics.view import Rect
-from ecs_hyperview.systems import basics
+from ecs_hyperview.systems import basics, framing
 
-_SHAKE_TURN = math.pi * (3 - math.sqrt(5))
-"""Radians between one step's jolt and the next: the golden angle, which never repeats."""
-
-_LIMITS = Rule(
-    lambda r: len(r) == 4 and all(map(is_finite, r)) and r[0] <= r[2] and r[1] <= r[3],
-    "(left, top, right, bottom), finite and in that order",
-)
 RULES = {
     "x": FINITE,
     "y": FINITE,
     "zoom": ZOOM,
     "angle": FINITE,
-    "limits": optional(_LIMITS),
+    "limits": optional(LIMITS),
     "pixel_art": Rule(lambda flag: flag in (True, False), "True or False"),
     "target": optional(ENTITY),
     "lag_seconds": NOT_NEGATIVE,
-    "slack": Rule(lambda pair: POINT.accepts(pair) and min(pair) >= 0, "two numbers, 0 or more"),
+    "slack": SLACK,
     "offset": POINT,
     "shake_pixels": NOT_NEGATIVE,
-    "shake_steps": Rule(lambda steps: is_whole(steps) and 0 <= steps < 2**53, "a count of steps"),
+    "shake_steps": STEPS,
 }
 
 
@@ -117,20 +107,26 @@ class Camera:
         gob = None if entity is None else self._world.get(entity, Gob)
         self._assign(changes)
         if gob is not None:
-            self.x, self.y = self.confine(gob.x + self.offset[0], gob.y + self.offset[1], self.zoom)
+            x, y = gob.x + self.offset[0], gob.y + self.offset[1]
+            self.x, self.y = framing.confine(self, self._size, x, y, self.zoom)
 
-    def shake(self, pixels: float = 8.0, seconds: float = 0.3) -> None:
-        """Throws the view about, less and less. A weaker shake does not cut a stronger short."""
+    def shake(self, pixels: float = 8.0, seconds: float = 0.3, *, view: int | None = None) -> None:
+        """Throws the view about, less and less. A weaker shake does not cut a stronger short.
+
+        With `view`, only that entity's View shakes.
+        """
         if not (NOT_NEGATIVE.allows(pixels) and NOT_NEGATIVE.allows(seconds)):
             raise ValueError(f"shake takes pixels and seconds, 0 or more, not {pixels, seconds}")
         steps = round(seconds / self._world.step_seconds)
-        if steps and pixels >= self.shake_pixels:
-            self._assign({"shake_pixels": pixels, "shake_steps": steps})
+        eye: framing.Framing = self if view is None else self._world.get(view, View)
+        if steps and pixels >= eye.shake_pixels:
+            eye.shake_steps, eye.shake_pixels = _checked("shake_steps", steps), float(pixels)
 
     @property
     def rect(self) -> Rect:
         """`(left, top, right, bottom)` around the scene that shows, shake included."""
-        (x, y), (width, height) = self.center(self.x, self.y, self.zoom), self._spans()
+        x, y = self.center(self.x, self.y, self.zoom)
+        width, height = framing.spans(self._size, self.angle)
         left, top = x - width / 2 / self.zoom, y - height / 2 / self.zoom
         return left, top, left + width / self.zoom, top + height / self.zoom
 
@@ -145,37 +141,35 @@ class Camera:
                 return lens
         return self._own_lens
 
-    def to_hud(self, x: float, y: float) -> tuple[float, float]:
-        """The HUD point at which the camera shows a scene point."""
+    def to_hud(self, x: float, y: float, *, view: int | None = None) -> tuple[float, float]:
+        """The HUD point at which the camera shows a scene point, or else that entity's View."""
+        if view is not None:
+            origin, across, down = self.axes_of(view)
+            point = origin + x * across + y * down
+            return point.real, point.imag
         left, top = self._corner()
         return self._turned((x - left) * self.zoom, (y - top) * self.zoom, -self.angle)
 
-    def confine(self, x: float, y: float, zoom: float) -> tuple[float, float]:
-        """The nearest centre whose view keeps to the limits."""
-        if self.limits is None:
-            return x, y
-        left, top, right, bottom = self.limits
-        width, height = self._spans()
-        return _between(x, left, right, width / zoom), _between(y, top, bottom, height / zoom)
+    def axes_of(self, view: int) -> tuple[complex, complex, complex]:
+        """Where on the HUD a View puts the scene's origin and its unit vectors. Not for games."""
+        gob, inset = self._world.get(view, Gob), self._world.get(view, View)
+        check(view, gob)
+        check(view, inset)
+        turn, lens = cmath.rect(gob.scale, gob.angle), cmath.rect(inset.zoom, -inset.angle)
+        across, down = (
+            turn * complex(-it.real if gob.flip_x else it.real, -it.imag if gob.flip_y else it.imag)
+            for it in (lens, 1j * lens)
+        )
+        arm = complex((0.5 - gob.anchor[0]) * inset.size[0], (0.5 - gob.anchor[1]) * inset.size[1])
+        x, y = self.center(*framing.aim_of(self._world, inset), inset.zoom, inset)
+        return complex(gob.x, gob.y) + turn * arm - x * across - y * down, across, down
 
-    def center(self, x: float, y: float, zoom: float) -> tuple[float, float]:
-        """The centre that is drawn for this place: confined, then shaken."""
-        x, y = self.confine(x, y, zoom)
-        turn, reach = self.shake_steps * _SHAKE_TURN, self.shake_pixels / zoom
-        return x + reach * math.cos(turn), y + reach * math.sin(turn)
-
-    def advance(self) -> None:
-        """One step of following and shaking."""
-        if self.shake_steps:
-            self.shake_pixels *= 1 - 1 / self.shake_steps
-            self.shake_steps -= 1
-        if self.target is not None and (gob := self._world.find(self.target, Gob)):
-            check(self.target, gob)
-            lag = self.lag_seconds / self._world.step_seconds
-            share = 1 - math.exp(-1 / lag) if lag else 1.0
-            x = _chase(self.x, gob.x + self.offset[0], self.slack[0], share)
-            y = _chase(self.y, gob.y + self.offset[1], self.slack[1], share)
-            self.x, self.y = self.confine(x, y, self.zoom)
+    def center(self, x: float, y: float, zoom: float, inset: View | None = None) -> Point:
+        """The centre that is drawn for this place, by the camera or a View: confined, and shaken."""
+        if inset is None:
+            return framing.shaken(self, *framing.confine(self, self._size, x, y, zoom), zoom)
+        x, y = framing.shaken(inset, *framing.confine(inset, inset.size, x, y, zoom), zoom)
+        return framing.shaken(self, x, y, zoom) if inset.effects else (x, y)
 
     def save_state(self) -> dict[str, Any]:
         values = {field.name: getattr(self, field.name) for field in fields(self)[1:]}
@@ -204,12 +198,6 @@ class Camera:
     def _corner(self) -> tuple[float, float]:
         x, y = self.center(self.x, self.y, self.zoom)
         return x - self._size[0] / 2 / self.zoom, y - self._size[1] / 2 / self.zoom
-
-    def _spans(self) -> tuple[float, float]:
-        """The width and height of an upright box around the turned picture."""
-        (width, height), turn = self._size, cmath.rect(1, self.angle)
-        cos, sin = abs(turn.real), abs(turn.imag)
-        return width * cos + height * sin, width * sin + height * cos
 
     def _turned(self, x: float, y: float, angle: float) -> tuple[float, float]:
         """A HUD point, turned about the middle of the picture."""
@@ -241,19 +229,8 @@ def _checked(name: str, value: Any) -> Any:
     return {"pixel_art": bool, "target": int, "shake_steps": int}.get(name, float)(value)
 
 
-def _between(center: float, low: float, high: float, span: float) -> float:
-    if span >= high - low:
-        return (low + high) / 2
-    return min(max(center, low + span / 2), high - span / 2)
-
-
-def _chase(now: float, target: float, slack: float, share: float) -> float:
-    goal = min(max(now, target - slack), target + slack)
-    return goal if share == 1 else now + (goal - now) * share
-
-
 class CameraSystem(System):
-    """Follows the camera's target and runs its shake down, after everything has moved."""
+    """Moves the camera and the Views after their targets, and runs their shakes down."""
 
     reports_writes = True
 
@@ -261,7 +238,13 @@ class CameraSystem(System):
         self.world.use(install)
 
     def process(self) -> None:
-        self.world.resource(Camera).advance()
+        world = self.world
+        framing.advance(world, world.resource(Camera), world.resource(Settings).size)
+        for entity, inset in world.query(View):
+            check(entity, inset)
+            (inset.x, inset.y), inset.followed = framing.aim_of(world, inset), inset.target
+            framing.advance(world, inset, inset.size)
+            world.note_writes()
 
 
 def install(world: World) -> None:

@@ -17,6 +17,7 @@ from ecs_hyperview.graphics.quads import Quads, premultiply
 from ecs_hyperview.graphics.view import Viewpoint
 from ecs_hyperview.kernel.quads.streaks import streak_edges
 from ecs_hyperview.systems import render
+from ecs_hyperview.systems.camera import Camera
 from ecs_hyperview.systems.render import BLEND_STYLES, Mirror, Stage, blend_code_of, rows_among
 
 LONGEST_SHARE = 0.5
@@ -63,9 +64,11 @@ class TrailSystem(System):
         points = [trails[row].points for row in poses.rows.tolist()]
         steps = np.maximum(np.rint(data[:, SECONDS] / world.step_seconds), 1)
         radii, fade = data[:, WIDTH : END_WIDTH + 1] / 2, data[:, END_OPACITY]
-        shift = poses.drift * view.parallax_shift(0, 0)
+        shift = poses.drift * view.parallax_shift(0, 0) + poses.repeat
         looks = np.column_stack([poses.x, poses.y, steps, radii, fade, poses.hud, shift])
-        longest = min(world.resource(Settings).size) * LONGEST_SHARE / min(view.zoom, 1)
+        # By the camera's zoom, or a wrap would leave a streak across a minimap.
+        zoom = min(world.resource(Camera).zoom, 1)
+        longest = min(world.resource(Settings).size) * LONGEST_SHARE / zoom
         try:
             edges, counts = streak_edges(points, looks, 1.0 - view.fraction, longest, view.rect)
         except (TypeError, ValueError, OverflowError):
@@ -81,7 +84,7 @@ class TrailSystem(System):
         quads.z = (poses.z + data[:, Z])[rows]
         quads.color = premultiply(data[:, COLOR:], poses.opacity).take(rows, axis=0)
         codes = np.zeros(len(data), np.int64)
-        for row in rows_among(poses.entity, world.table(Trail, Material).entities)[0].tolist():
+        for row in rows_among(np.array(world.table(Trail, Material).entities), poses.entity)[1]:
             codes[row] = blend_code_of(world, int(poses.entity[row]))
         quads.style, quads.styles = codes[rows], BLEND_STYLES
         yield quads

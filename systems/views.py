@@ -1,10 +1,10 @@
 """Split screens and minimaps: the scene drawn again, inside a Gob's rectangle."""
 
 import cmath
+import functools
 import math
 from collections.abc import Iterator
 from dataclasses import replace
-from functools import partial
 
 import numpy as np
 import shapely
@@ -18,9 +18,10 @@ from ecs_hyperview.core.settings import Settings
 from ecs_hyperview.core.world import World
 from ecs_hyperview.graphics.pictures import Surface
 from ecs_hyperview.graphics.quads import Quads
-from ecs_hyperview.graphics.view import Viewpoint, project
+from ecs_hyperview.graphics.view import Rect, Viewpoint, project
 from ecs_hyperview.systems import render
 from ecs_hyperview.systems.camera import Camera, Lens, Lenses
+from ecs_hyperview.systems.framing import aim_of
 from ecs_hyperview.systems.hud import hud_entities
 from ecs_hyperview.systems.render import Stage, steady
 
@@ -34,7 +35,7 @@ def install(world: World) -> None:
     world.resource(Stage).add_source(_insets)
     world.resource(Stage).add_aims(_aims)
     world.resource(Stage).add_filter(_without_hidden_scene, order=500)
-    world.resource(Lenses).append(partial(_lens_at, world))
+    world.resource(Lenses).append(functools.partial(_lens_at, world))
 
 
 def view_at(world: World, x: float, y: float) -> int | None:
@@ -53,9 +54,55 @@ def view_at(world: World, x: float, y: float) -> int | None:
     return max(hits)[1] if hits else None
 
 
+def viewpoint_of(world: World, entity: int | None) -> Viewpoint:
+    """What an entity's View sees now, or with None the camera. It follows from the game's state."""
+    camera, size = world.resource(Camera), world.resource(Settings).size
+    if entity is None:
+        center = camera.center(camera.x, camera.y, camera.zoom)
+        return Viewpoint(size, *center, camera.zoom, angle=camera.angle)
+    inset, home = world.get(entity, View), (size[0] / 2, size[1] / 2)
+    check(entity, inset)
+    center = camera.center(*aim_of(world, inset), inset.zoom, inset)
+    return Viewpoint(inset.size, *center, inset.zoom, angle=inset.angle, inset=entity, home=home)
+
+
+def split_screen(world: World) -> list[int]:
+    """The Views that together hide the camera's own picture, or none if that shows."""
+    table = world.table(Gob, View, without=Material)
+    if not table.entities:
+        return []
+    hud, boxes = hud_entities(world), []
+    for entity, gob, inset in zip(table.entities, *table.columns, strict=True):
+        check(entity, gob)
+        check(entity, inset)
+        solid = gob.opacity == 1 and (inset.background is None or rgba(inset.background)[3] == 255)
+        if entity in hud and gob.visible and solid and not gob.angle:
+            width, height = (side * gob.scale for side in inset.size)
+            left, top = gob.x - gob.anchor[0] * width, gob.y - gob.anchor[1] * height
+            boxes.append((entity, (left, top, left + width, top + height)))
+    needed = _cover(tuple(box for _, box in boxes), tuple(world.resource(Settings).size))
+    return [boxes[row][0] for row in needed]
+
+
+@functools.lru_cache(maxsize=16)
+def _cover(boxes: tuple[Rect, ...], size: Point) -> tuple[int, ...]:
+    """The rows of boxes that cover a picture, without the small ones that are not needed."""
+    shapes = {row: shapely.box(*box) for row, box in enumerate(boxes)}
+
+    def covers(rows: set[int]) -> bool:
+        return bool(shapely.union_all([shapes[r] for r in rows]).covers(shapely.box(0, 0, *size)))
+
+    if not covers(rows := set(shapes)):
+        return ()
+    for row in sorted(shapes, key=lambda row: shapes[row].area):
+        if covers(rows - {row}):
+            rows.remove(row)
+    return tuple(sorted(rows))
+
+
 def _lens_at(world: World, x: float, y: float) -> Lens | None:
     entity = view_at(world, x, y)
-    return None if entity is None else partial(_through, world, entity)
+    return None if entity is None else functools.partial(_through, world, entity)
 
 
 def _through(world: World, entity: int, x: float, y: float) -> Point:
@@ -63,13 +110,9 @@ def _through(world: World, entity: int, x: float, y: float) -> Point:
     gob, inset = world.find(entity, Gob), world.find(entity, View)
     if gob is None or inset is None or not gob.scale:  # A drag may outlast its View.
         return world.resource(Camera).to_scene(x, y)
-    check(entity, gob)
-    check(entity, inset)
-    right, below = _from_middle(gob, inset, x, y)
-    local = complex(-right if gob.flip_x else right, -below if gob.flip_y else below)
-    center = (inset.target and world.find(inset.target, Gob)) or inset
-    point = complex(center.x, center.y) + local * cmath.rect(1 / inset.zoom, inset.angle)
-    return point.real, point.imag
+    origin, across, down = world.resource(Camera).axes_of(entity)
+    arm = complex(x, y) - origin
+    return (arm / across).real, (arm / down).real
 
 
 def _from_middle(gob: Gob, inset: View, x: float, y: float) -> Point:
@@ -84,7 +127,7 @@ def _aims(world: World) -> dict[int, tuple[float, float, float, float]]:
     insets = dict(zip(table.entities, table.columns[1], strict=True))
     for entity, inset in insets.items():
         check(entity, inset)
-    return {entity: (it.x, it.y, it.zoom, it.angle) for entity, it in insets.items()}
+    return {entity: (*aim_of(world, it), it.zoom, it.angle) for entity, it in insets.items()}
 
 
 def _insets(world: World, view: Viewpoint) -> Iterator[Quads]:
@@ -122,15 +165,16 @@ def _surface(world: World, outer: Viewpoint, inset: View) -> Surface:
     color = inset.background
     background = (*world.resource(Settings).background, 255) if color is None else rgba(color)
     x, y, zoom, angle = stage.blended(
-        world, outer.inset, (inset.x, inset.y, inset.zoom, inset.angle)
+        world, outer.inset, (*aim_of(world, inset), inset.zoom, inset.angle)
     )
+    x, y = world.resource(Camera).center(x, y, zoom, inset)
     # Rounded up to whole texels, so that Views side by side leave no gap in any window.
     width, height = (math.ceil(side * outer.scale - 1e-6) / outer.scale for side in inset.size)
     view = replace(outer, size=(width, height), x=x, y=y, zoom=zoom, angle=angle)
-    view = replace(view, lead=(0, 0), background=background)
-    if inset.target is not None and (target := stage.gobs.poses(view, [inset.target], np.inf)):
-        view = replace(view, x=float(target.x[0]), y=float(target.y[0]))
-        view = stage.steadied(view, inset.target)
+    home = outer.size[0] / 2, outer.size[1] / 2
+    view = replace(view, lead=(0, 0), background=background, home=home)
+    if inset.target is not None:
+        view = stage.steadied(view, inset.target, inset.offset)
     return Surface(project(stage.gather(world, view), view), view.pixels, view.clear_color)
 
 
@@ -145,6 +189,6 @@ def _without_hidden_scene(world: World, view: Viewpoint, quads: Quads) -> Quads:
     )
     covers &= ~np.isin(quads.entity, world.table(View, Material).entities)
     low, high = quads.take(np.flatnonzero(covers)).bounds()
-    if shapely.union_all(shapely.box(*low.T, *high.T)).covers(shapely.box(0, 0, *view.size)):
+    if _cover(tuple(map(tuple, np.hstack([low, high]).tolist())), tuple(view.size)):
         return quads.take(np.flatnonzero(quads.hud & (quads.z > -np.inf)))
     return quads

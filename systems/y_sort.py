@@ -18,25 +18,41 @@ from ecs_hyperview.systems.render import Stage, rows_among
 def install(world: World) -> None:
     """Gobs and tile layers with a YSort are drawn from the top of the screen down."""
     world.use(render.install)
-    world.resource(Stage).add_filter(_sorted)
+    world.resource(Stage).add_filter(with_feet)
 
 
-def _sorted(world: World, view: Viewpoint, quads: Quads) -> Quads:
+def with_feet(world: World, view: Viewpoint, quads: Quads) -> Quads:
     """All of an entity's quads stand where its picture does. With no picture, each on its own."""
-    poses = world.resource(Stage).gobs.poses(view, world.table(Gob, YSort).entities, np.inf)
+    gobs = world.resource(Stage).gobs
+    poses = gobs.poses(view, world.table(Gob, YSort).entities, np.inf, copies=False)
     if poses is None:
         return quads
     rows, mine = rows_among(poses.entity, quads.entity)
     feet = np.where(poses.height > 0, _bottoms(poses.quads, view), np.nan)
     foot = quads.column("foot").copy()
-    foot[mine] = np.where(np.isnan(feet[rows]), _bottoms(quads, view)[mine], feet[rows])
+    drops = _drops(world, view, quads)
+    own = _bottoms(quads, view)[mine]
+    foot[mine] = np.where(np.isnan(feet[rows]), own, feet[rows] + drops[mine])
     if carriers := _carriers(world):
         riders, carried = rows_among(np.array(list(carriers)), quads.entity)
         rows, found = rows_among(poses.entity, np.array(list(carriers.values()))[riders])
         # What rides on a Gob with no picture stands at that Gob's place.
         places = _heights(np.column_stack([poses.x, poses.y]), poses.quads, view)
-        foot[carried[found]] = np.where(np.isnan(feet), places, feet)[rows]
+        foot[carried[found]] = np.where(np.isnan(feet), places, feet)[rows] + drops[carried[found]]
     return replace(quads, foot=foot)
+
+
+def _drops(world: World, view: Viewpoint, quads: Quads) -> Floats:
+    """How far down the screen from a repeated Gob is the copy that each quad belongs to."""
+    gobs, drops = world.resource(Stage).gobs, np.zeros(len(quads))
+    if poses := gobs.poses(view, sorted(gobs.periods), copies=False):
+        rows, mine = rows_among(poses.entity, quads.entity)
+        copies = quads.take(mine)
+        period = np.array([gobs.periods[entity] for entity in poses.entity.tolist()])[rows]
+        away = (np.add(*copies.bounds()) - np.add(*poses.quads.bounds())[rows]) / 2
+        shifts = np.rint(away / np.where(period > 0, period, np.inf)) * period
+        drops[mine] = _heights(shifts, copies, view)
+    return drops
 
 
 def _carriers(world: World) -> dict[int, int]:

@@ -54,6 +54,10 @@ class World(Entities):
         """Names the step under way: unlike `steps`, it never repeats after an error or a load."""
         self.revision = 0
         """Rises whenever a component may have been written, within a step."""
+        self.paused_steps = 0
+        """How often `step_paused` has been called."""
+        self.runs_paused = False
+        """Whether the code that runs now is a system that has `while_paused`."""
         self.writes_reported = False
         """Whether the code that runs now is a system that has `reports_writes`."""
         self.frozen_steps = 0
@@ -98,6 +102,7 @@ class World(Entities):
     def step_paused(self) -> None:
         """Runs the systems that have `while_paused`, as a paused scene does in place of a step."""
         self._require_open()
+        self.paused_steps += 1
         self._run(each_frame=False, paused=True).raise_first()
 
     @property
@@ -269,6 +274,7 @@ class World(Entities):
     def _run_one(self, entry: Entry) -> None:
         self._failures.deferring = entry.defers_errors
         outer, self.writes_reported = self.writes_reported, entry.reports_writes
+        self.runs_paused = entry.while_paused
         try:
             if (seconds := self.system_seconds) is None:
                 entry.run()
@@ -281,7 +287,7 @@ class World(Entities):
                 raise
             self.revision += 1
         finally:
-            self.writes_reported = outer
+            self.writes_reported, self.runs_paused = outer, False
         if not entry.reports_writes:
             slips.run_checks()
             self.revision += 1

@@ -61,6 +61,8 @@ class Viewpoint:
     """The colour behind the scene, or None where something else shows through."""
     inset: int | None = None
     """The entity whose View this is, or None for the camera's own."""
+    home: tuple[float, float] | None = None
+    """The centre at which Parallax shifts nothing, if that is not the middle of `size`."""
 
     @property
     def rect(self) -> Rect:
@@ -94,10 +96,8 @@ class Viewpoint:
 
     def parallax_shift(self, factor_x: float, factor_y: float) -> tuple[float, float]:
         """What to add to a scene position so that it follows this share of the scrolling."""
-        return (
-            (self.x - self.size[0] / 2) * (1 - factor_x),
-            (self.y - self.size[1] / 2) * (1 - factor_y),
-        )
+        x, y = self.home or (self.size[0] / 2, self.size[1] / 2)
+        return (self.x - x) * (1 - factor_x), (self.y - y) * (1 - factor_y)
 
 
 @dataclass(frozen=True, slots=True)

@@ -38,4 +38,5 @@ class Gif:
 
 
 def _with_palette(frame: Image.Image) -> Image.Image:
-    return frame.quantize(method=Image.Quantize.FASTOCTREE, dither=Image.Dither.NONE)
+    """Median cut keeps up to 256 colours exactly. An octree would band a gradient."""
+    return frame.quantize(method=Image.Quantize.MEDIANCUT, dither=Image.Dither.NONE)

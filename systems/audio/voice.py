@@ -16,6 +16,7 @@ from ecs_hyperview.kernel.mixing import columns
 from ecs_hyperview.kernel.mixing.columns import RATE, SLEW
 from ecs_hyperview.systems.audio.mixer import Bus, Mixer, Track, within
 from ecs_hyperview.systems.camera import Camera
+from ecs_hyperview.systems.views import split_screen, viewpoint_of
 
 PITCHES = (0.5, 2.0)
 MAX_FADE_SECONDS = 3600
@@ -158,13 +159,17 @@ class Voice:
         if self._entity is not None and (gob := world.find(self._entity, Gob)):
             self._point = gob.x, gob.y
         width, height = world.resource(Settings).size
-        x, y = world.resource(Camera).to_hud(*self._point)
-        offsets = [complex(x - width / 2, y - height / 2)]
-        for _, gob, view in world.query(Gob, View):
-            if gob.visible and view.target and (center := world.find(view.target, Gob)):
+        split, offsets = split_screen(world), []
+        for entity, gob, inset in world.query(Gob, View):
+            if entity in split or (gob.visible and inset.target and world.find(inset.target, Gob)):
+                view = viewpoint_of(world, entity)
                 # Or a minimap would bring the whole level within earshot.
                 lens = cmath.rect(max(view.zoom, 1), -view.angle)
-                offsets.append((complex(*self._point) - complex(center.x, center.y)) * lens)
+                offsets.append((complex(*self._point) - complex(view.x, view.y)) * lens)
+        offsets.sort(key=abs)
+        if not split:
+            x, y = world.resource(Camera).to_hud(*self._point)
+            offsets.insert(0, complex(x - width / 2, y - height / 2))
         reach = math.hypot(width, height) / 2
         nearest = min(offsets, key=lambda offset: max(abs(offset), reach))
         if not (distance := abs(nearest) / reach) < SILENT_AT:

@@ -19,29 +19,39 @@ class Sketches:
         self.clear()
 
     def clear(self) -> None:
-        self._of_step, self._of_pause, self._of_frame = Sketch(), Sketch(), Sketch()
+        self._of_step: list[tuple[bool, Sketch]] = []
+        """In the order of drawing, each with whether its systems run while the game is paused."""
+        self._of_pause, self._of_frame = Sketch(), Sketch()
         self._step, self._pause, self._frame = self._world.steps_begun, -1, -1
+        self._paused_steps = self._world.paused_steps
 
     def current(self) -> Sketch:
         """The one to draw on now."""
         world, frame = self._world, self._stage.frames
-        if self._step != world.steps_begun:
-            self.clear()
-        if world.stepping:
-            return self._of_step
-        if self._stage.showing:
-            if self._frame != frame:
-                self._frame, self._of_frame = frame, Sketch()
-            return self._of_frame
-        if self._settings.paused or self._settings.time_scale == 0:
-            if self._pause != frame:
-                self._pause, self._of_pause = frame, Sketch()
-            return self._of_pause
-        return self._of_step
+        self._expire()
+        if not world.stepping:
+            if self._stage.showing:
+                if self._frame != frame:
+                    self._frame, self._of_frame = frame, Sketch()
+                return self._of_frame
+            if not world.runs_paused and (self._settings.paused or self._settings.time_scale == 0):
+                if self._pause != frame:
+                    self._pause, self._of_pause = frame, Sketch()
+                return self._of_pause
+        if not self._of_step or self._of_step[-1][0] != world.runs_paused:
+            self._of_step.append((world.runs_paused, Sketch()))
+        return self._of_step[-1][1]
 
     def shown(self) -> list[Sketch]:
         """Those that have something for the frame that is being drawn, from the bottom up."""
+        self._expire()
+        fresh = [self._of_frame] if self._frame == self._stage.frames else []
+        sketches = [*(sketch for _, sketch in self._of_step), self._of_pause, *fresh]
+        return [sketch for sketch in sketches if sketch.rows]
+
+    def _expire(self) -> None:
         if self._step != self._world.steps_begun:
             self.clear()
-        fresh = [self._of_frame] if self._frame == self._stage.frames else []
-        return [sketch for sketch in (self._of_step, self._of_pause, *fresh) if sketch.rows]
+        elif self._paused_steps != self._world.paused_steps:
+            self._paused_steps = self._world.paused_steps
+            self._of_step = [(False, sketch) for again, sketch in self._of_step if not again]

@@ -20,6 +20,8 @@ from ecs_hyperview.systems.camera import Camera
 from ecs_hyperview.systems.collision import Contacts
 from ecs_hyperview.systems.overlay.marks import MARK_Z, marks
 from ecs_hyperview.systems.render import Poses, Stage
+from ecs_hyperview.systems.views import view_at, viewpoint_of
+from ecs_hyperview.systems.y_sort import with_feet
 
 REFRESH_FRAMES = 15
 """The times are averaged over this many frames, so that they can be read."""
@@ -67,7 +69,8 @@ class Overlay:
         self.inspected = None
         stage = world.resource(Stage)
         stage.gobs.update()
-        poses = stage.gobs.poses(stage.view(world), margin=np.inf)
+        view = viewpoint_of(world, view_at(world, x, y))
+        poses = stage.gobs.poses(view, margin=np.inf)
         if poses is not None:
             at = world.resource(Camera).to_scene(x, y)
             s, t = poses.frames().to_unit(*np.where(poses.hud[:, None], (x, y), at).T)
@@ -77,7 +80,8 @@ class Overlay:
                     hits[row] = shapely.intersects_xy(
                         world.resource(Outlines).geometry(entity), *at
                     )
-            order = np.lexsort((poses.entity, poses.z, poses.hud))
+            feet = with_feet(world, view, poses.quads).column("foot")
+            order = np.lexsort((poses.entity, feet, poses.z, poses.hud))
             if hits.any():
                 self.inspected = int(poses.entity[order[hits[order]][-1]])
                 self._likeness = _likeness(world, self.inspected)
@@ -103,7 +107,7 @@ class Overlay:
     def _poses(self, view: Viewpoint) -> Poses | None:
         table = self._world.table(Gob)
         reach = [1e30 if _has_own_shape(self._world, entity) else 0 for entity in table.entities]
-        return self._world.resource(Stage).gobs.poses(view, table.entities, reach)
+        return self._world.resource(Stage).gobs.poses(view, table.entities, reach, copies=False)
 
     def _times(self) -> list[tuple[str, str]]:
         world = self._world

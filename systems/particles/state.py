@@ -12,11 +12,11 @@ from ecs_hyperview.components.emitter import Emitter
 from ecs_hyperview.components.gob import Gob
 from ecs_hyperview.components.rules import CHECKED, is_point, is_whole
 from ecs_hyperview.core.world import World
-from ecs_hyperview.geometry.arrays import Floats
+from ecs_hyperview.geometry.arrays import Floats, Mask
 from ecs_hyperview.graphics.quads import Quads
 from ecs_hyperview.graphics.view import Viewpoint
 from ecs_hyperview.systems.particles.trajectories import PUFF_FIELDS, Look, Puffs, fly, quads_of
-from ecs_hyperview.systems.render import BLEND_STYLES, blend_code_of
+from ecs_hyperview.systems.render import BLEND_STYLES, Stage, blend_code_of, copy_shifts
 
 MAX_PARTICLES = 200_000
 """While this many are in the air, no more are born."""
@@ -47,9 +47,9 @@ class Particles:
         assets = world.resource(Assets)
         for look, puffs in self._puffs.items():
             if look.image is None or assets.ready(look.image):
-                yield quads_of(
-                    look, fly(look, _table(puffs), world.steps - 1 + view.fraction), assets
-                )
+                flight = fly(look, _table(puffs), world.steps - 1 + view.fraction)
+                quads = quads_of(look, flight, assets)
+                yield from _with_parallax(world, view, quads, flight.puff.staggered > 0)
 
     def burst(self, x: float, y: float, count: int, emitter: Emitter, *, hud: bool = False) -> None:
         """Throws `count` particles from a point, all at once. The emitter's rate is not used."""
@@ -142,6 +142,27 @@ class Particles:
         """Raises if the emitter's image is missing or unreadable."""
         if emitter.image is not None:
             self._world.resource(Assets).check(emitter.image)
+
+
+def _with_parallax(world: World, view: Viewpoint, quads: Quads, emitted: Mask) -> Iterator[Quads]:
+    """The particles of an Emitter scroll and repeat with its Gob. A burst has no Gob."""
+    gobs = world.resource(Stage).gobs
+    layered = np.intersect1d(quads.entity[emitted], gobs.layered) if gobs.layered else None
+    poses = None if layered is None else gobs.poses(view, layered, np.inf, copies=False)
+    if poses is None:
+        yield quads
+        return
+    yield quads.take(np.flatnonzero(~(emitted & np.isin(quads.entity, poses.entity))))
+    for entity, drift in zip(poses.entity.tolist(), poses.drift, strict=True):
+        own = quads.take(np.flatnonzero(emitted & (quads.entity == entity)))
+        own.origin += drift * view.parallax_shift(0, 0)
+        if entity in gobs.periods:
+            (low, high), rect = own.bounds(), (0, 0, *view.size) if own.hud[0] else view.rect
+            shifts = copy_shifts(low.min(axis=0), high.max(axis=0), gobs.periods[entity], rect)
+            shifts, count = shifts[: MAX_PARTICLES // len(own)], len(own)
+            own = own.take(np.tile(np.arange(count), len(shifts)))
+            own.origin += shifts.repeat(count, axis=0)
+        yield own
 
 
 def _table(puffs: "array[float]") -> Floats:

@@ -3,6 +3,7 @@
 from ecs_hyperview.systems.render.cache import FrameCache, steady
 from ecs_hyperview.systems.render.mirror import Mirror, rows_among
 from ecs_hyperview.systems.render.poses import Poses
+from ecs_hyperview.systems.render.repeats import copy_shifts
 from ecs_hyperview.systems.render.screen import (
     capture,
     draw_frame,
@@ -26,6 +27,7 @@ __all__ = [
     "blend_code",
     "blend_code_of",
     "capture",
+    "copy_shifts",
     "draw_frame",
     "frames_of",
     "install",

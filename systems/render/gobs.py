@@ -12,7 +12,7 @@ from ecs_hyperview.components.hud import Parallax
 from ecs_hyperview.components.paint import rgb
 from ecs_hyperview.components.rules import check
 from ecs_hyperview.core.world import World
-from ecs_hyperview.geometry.arrays import Ints
+from ecs_hyperview.geometry.arrays import Floats, Ints
 from ecs_hyperview.geometry.transform import depth_scale
 from ecs_hyperview.graphics.quads import Quads
 from ecs_hyperview.graphics.view import Rect, Viewpoint
@@ -28,9 +28,11 @@ from ecs_hyperview.kernel.quads.layout import (
 )
 from ecs_hyperview.kernel.quads.poses import pose_gobs
 from ecs_hyperview.systems.hud import hud_entities
+from ecs_hyperview.systems.parallax import parallax_layers
 from ecs_hyperview.systems.render.interpolation import Interpolation
 from ecs_hyperview.systems.render.mirror import Mirror, rows_among
 from ecs_hyperview.systems.render.poses import Poses
+from ecs_hyperview.systems.render.repeats import copy_shifts
 
 _NUMBERS = ("x", "y", "z", "angle", "scale", "opacity")
 
@@ -46,6 +48,10 @@ class GobTable:
         self._listed: list[Picture] = []
         self._assets: tuple[Assets, int] | None = None
         self._marked = False
+        self.layered: list[int] = []
+        """The entities that have a Parallax, or ride on one that has."""
+        self.periods: dict[int, Floats] = {}
+        """How far apart the copies of each repeated entity are, sideways and down, or 0."""
 
     def update(self) -> None:
         """Reads what has changed. Raises for a bad value, as spawning it would."""
@@ -63,10 +69,13 @@ class GobTable:
         entities: Sequence[int] | Ints | None = None,
         margin: ArrayLike = 0.0,
         rect: Rect | None = None,
+        *,
+        copies: bool = True,
     ) -> Poses | None:
         """The Gobs of these entities, or all, that come within `margin` pixels of the view.
 
         `rect` is a part of the scene to use in place of the one that shows.
+        A repeated Gob comes once for each copy, unless `copies` is false.
         """
         mirror = self._mirror
         if entities is not None and not len(entities):
@@ -91,7 +100,33 @@ class GobTable:
             rows, asked = rows[kept], asked[kept]
         z, entity = poses[:, Z].copy(), mirror.entities.take(rows)
         quads = Quads(self._listed, index, origin, across, down, color, smooth, hud, z, entity)
-        return Poses(quads, asked, poses, mirror.data, rows)
+        found = Poses(quads, asked, poses, mirror.data, rows)
+        if not (copies and self.periods):
+            return found
+        return self._repeated(found, margins[kept] if len(margins) > 1 else margins, view, rect)
+
+    def _repeated(
+        self, poses: Poses, margins: Floats, view: Viewpoint, rect: Rect | None
+    ) -> Poses | None:
+        rows = rows_among(poses.entity, sorted(self.periods))[0]
+        if not len(rows):
+            return poses
+        counts, grids = np.ones(len(poses.rows), np.int64), []
+        margins = np.broadcast_to(margins, len(counts))
+        lows, highs = poses.quads.take(rows).bounds()
+        for at, row in enumerate(rows.tolist()):
+            low, high = lows[at], highs[at]
+            reach = margins[row] * max(poses.scale[row], 1)
+            if reach := reach if reach < np.inf else max(view.size) / view.zoom:
+                place = poses.x[row], poses.y[row]
+                low, high = np.minimum(low, place) - reach, np.maximum(high, place) + reach
+            within = (0, 0, *view.size) if poses.hud[row] else rect or view.rect
+            grids.append(copy_shifts(low, high, self.periods[int(poses.entity[row])], within))
+            counts[row] = len(grids[-1])
+        shifts = np.zeros((counts.sum(), 2))
+        for end, grid in zip(counts.cumsum()[rows].tolist(), grids, strict=True):
+            shifts[end - len(grid) : end] = grid
+        return poses.copied(np.arange(len(counts)).repeat(counts), shifts) if len(shifts) else None
 
     def _read_fields(self) -> None:
         mirror, assets = self._mirror, self._world.resource(Assets)
@@ -151,12 +186,8 @@ class GobTable:
         world, entities, data = self._world, self._mirror.entities, self._mirror.data
         if self._marked:
             data[:, HUD], data[:, DEPTH_SCALE], data[:, DRIFT_X : REPEATS + 1] = 0, 1, 0
-        hud, deep, far = (
-            hud_entities(world),
-            world.table(Gob, Perspective),
-            world.table(Gob, Parallax),
-        )
-        self._marked = bool(hud or deep.entities or far.entities)
+        hud, deep, far = hud_entities(world), world.table(Gob, Perspective), parallax_layers(world)
+        self._marked = bool(hud or deep.entities or far)
         if hud:
             data[rows_among(entities, list(hud))[0], HUD] = 1
         if deep.entities:
@@ -165,10 +196,23 @@ class GobTable:
                 check(deep.entities[row], deep.columns[1][row])
             rows = rows_among(entities, deep.entities)[0]
             data[rows, DEPTH_SCALE] = depth_scale(data[rows, Z], np.array(distances, float))
-        if far.entities:
-            for entity, layer in zip(far.entities, far.columns[1], strict=True):
-                check(entity, layer)
-            data[rows_among(entities, far.entities)[0], DRIFT_X : REPEATS + 1] = [
+        self.layered, self.periods = sorted(far), {}
+        if far:
+            data[rows_among(entities, list(far))[0], DRIFT_X : REPEATS + 1] = [
                 (1 - p.x, 1 - (p.x if p.y is None else p.y), bool(p.repeat_x or p.repeat_y))
-                for p in far.columns[1]
+                for _, p in far.values()
             ]
+            self._measure_periods(
+                {e: it for e, it in far.items() if it[1].repeat_x or it[1].repeat_y}
+            )
+
+    def _measure_periods(self, repeated: dict[int, tuple[int, Parallax]]) -> None:
+        """Copies lie as far apart as the box around the Gob that has the Parallax is large."""
+        carriers = sorted({carrier for carrier, _ in repeated.values()})
+        if poses := self.poses(Viewpoint((1, 1), 0, 0), carriers, copies=False):
+            boxes = np.abs(poses.quads.across) + np.abs(poses.quads.down)
+            sizes = dict(zip(poses.entity.tolist(), boxes, strict=True))
+            for entity, (carrier, layer) in repeated.items():
+                if carrier in sizes:
+                    axes = bool(layer.repeat_x), bool(layer.repeat_y)
+                    self.periods[entity] = sizes[carrier] * axes

@@ -22,7 +22,10 @@ from ecs_hyperview.kernel.quads.layout import (
 
 
 class Poses:
-    """The Gobs that may show, after interpolation, parallax and perspective. One row each."""
+    """The Gobs that may show, after interpolation, parallax and perspective. One row each.
+
+    A repeated Gob has a row for each copy.
+    """
 
     def __init__(
         self, quads: Quads, rows: Ints, poses: Floats, gobs: Floats, sources: Ints
@@ -35,7 +38,19 @@ class Poses:
         self.smooth, self.hud = quads.smooth, quads.hud
         self.x, self.y, self.z = poses[:, X], poses[:, Y], poses[:, Z]
         self.angle, self.scale = poses[:, ANGLE], poses[:, SCALE]
-        self._gobs, self._sources = gobs, sources
+        self.repeat: Floats = np.broadcast_to(0.0, (len(rows), 2))
+        """(n, 2) How far each copy is from the Gob that it repeats."""
+        self._poses, self._gobs, self._sources = poses, gobs, sources
+
+    def copied(self, rows: Ints, shifts: Floats) -> "Poses":
+        """These rows, each moved by its shift."""
+        quads, poses = self.quads.take(rows), self._poses.take(rows, axis=0)
+        quads.origin += shifts
+        poses[:, X] += shifts[:, 0]
+        poses[:, Y] += shifts[:, 1]
+        copies = Poses(quads, self.rows.take(rows), poses, self._gobs, self._sources.take(rows))
+        copies.repeat = shifts
+        return copies
 
     @property
     def width(self) -> Floats:

@@ -127,7 +127,7 @@ class Stage:
 
     def steadied(self, view: Viewpoint, target: int, offset: Point = (0, 0)) -> Viewpoint:
         """The view that moves on by a pixel just when the corner of the followed picture does."""
-        poses = self.gobs.poses(view, [target], math.inf)
+        poses = self.gobs.poses(view, [target], math.inf, copies=False)
         if poses is None:
             return view
         corner = complex(*(-poses.anchor[0] * (poses.width[0], poses.height[0]) - offset))

@@ -1,0 +1,91 @@
+"""Following, limits and shake, which the camera and every View share."""
+
+import cmath
+import math
+from typing import Protocol
+
+from ecs_hyperview.components.gob import Gob
+from ecs_hyperview.components.rules import Point, check
+from ecs_hyperview.components.view import View
+from ecs_hyperview.core.world import World
+from ecs_hyperview.graphics.view import Rect
+
+_SHAKE_TURN = math.pi * (3 - math.sqrt(5))
+"""Radians between one step's jolt and the next: the golden angle, which never repeats."""
+
+
+class Framing(Protocol):
+    """The fields that the camera and a View have in common."""
+
+    x: float
+    y: float
+    zoom: float
+    angle: float
+    limits: Rect | None
+    target: int | None
+    lag_seconds: float
+    slack: tuple[float, float]
+    offset: tuple[float, float]
+    shake_pixels: float
+    shake_steps: int
+
+
+def spans(size: Point, angle: float) -> Point:
+    """The width and height of an upright box around a turned picture."""
+    (width, height), turn = size, cmath.rect(1, angle)
+    cos, sin = abs(turn.real), abs(turn.imag)
+    return width * cos + height * sin, width * sin + height * cos
+
+
+def confine(eye: Framing, size: Point, x: float, y: float, zoom: float) -> Point:
+    """The nearest centre at which a picture of `size` keeps to the limits."""
+    if eye.limits is None:
+        return x, y
+    left, top, right, bottom = eye.limits
+    width, height = spans(size, eye.angle)
+    return _between(x, left, right, width / zoom), _between(y, top, bottom, height / zoom)
+
+
+def shaken(eye: Framing, x: float, y: float, zoom: float) -> Point:
+    """A centre, thrown by the shake of this step."""
+    turn, reach = eye.shake_steps * _SHAKE_TURN, eye.shake_pixels / zoom
+    return x + reach * math.cos(turn), y + reach * math.sin(turn)
+
+
+def advance(world: World, eye: Framing, size: Point) -> None:
+    """One step of following and shaking."""
+    if eye.shake_steps:
+        eye.shake_pixels *= 1 - 1 / eye.shake_steps
+        eye.shake_steps -= 1
+    if goal := _goal(world, eye):
+        lag = eye.lag_seconds / world.step_seconds
+        share = 1 - math.exp(-1 / lag) if lag else 1.0
+        x = _chase(eye.x, goal[0], eye.slack[0], share)
+        y = _chase(eye.y, goal[1], eye.slack[1], share)
+        eye.x, eye.y = confine(eye, size, x, y, eye.zoom)
+
+
+def aim_of(world: World, inset: View) -> Point:
+    """The point that a View looks at. It jumps to a new target, as `Camera.follow` does."""
+    trails = inset.followed == inset.target and (inset.lag_seconds or any(inset.slack))
+    if trails or (goal := _goal(world, inset)) is None:
+        return inset.x, inset.y
+    return confine(inset, inset.size, *goal, inset.zoom)
+
+
+def _goal(world: World, eye: Framing) -> Point | None:
+    if eye.target is None or (gob := world.find(eye.target, Gob)) is None:
+        return None
+    check(eye.target, gob)
+    return gob.x + eye.offset[0], gob.y + eye.offset[1]
+
+
+def _between(center: float, low: float, high: float, span: float) -> float:
+    if span >= high - low:
+        return (low + high) / 2
+    return min(max(center, low + span / 2), high - span / 2)
+
+
+def _chase(now: float, target: float, slack: float, share: float) -> float:
+    goal = min(max(now, target - slack), target + slack)
+    return goal if share == 1 else now + (goal - now) * share
