@@ -165,7 +165,7 @@ class Camera:
         return complex(gob.x, gob.y) + turn * arm - x * across - y * down, across, down
 
     def center(self, x: float, y: float, zoom: float, inset: View | None = None) -> Point:
-        """The centre that is drawn for this place, by the camera or a View: confined, and shaken."""
+        """The centre that the camera or a View draws for this place: confined, then shaken."""
         if inset is None:
             return framing.shaken(self, *framing.confine(self, self._size, x, y, zoom), zoom)
         x, y = framing.shaken(inset, *framing.confine(inset, inset.size, x, y, zoom), zoom)

@@ -1,5 +1,8 @@
 """What lies under a point, and what is selected."""
 
+from collections.abc import Callable
+from functools import partial
+
 import numpy as np
 import shapely
 
@@ -18,6 +21,8 @@ from ecs_hyperview.systems.parallax import parallax_layers
 from ecs_hyperview.systems.render import Stage
 from ecs_hyperview.systems.views import split_screen, view_at, viewpoint_of
 from ecs_hyperview.systems.y_sort import with_feet
+
+Covers = Callable[[int, float, float], bool]
 
 _DEFAULT = Pickable()
 
@@ -52,43 +57,58 @@ def pick(world: World, x: float, y: float, screen: Point | None = None) -> int |
     unusual = {*world.table(Pickable, Perspective).entities}
     unusual.update(e for e, _, shape in world.query(Pickable, Outline) if is_hand_set(shape))
     hud = hud_entities(world)
-    layers = parallax_layers(world) if world.find_resource(Stage) else {}
-
-    def topmost(on_hud: bool, x: float, y: float) -> int | None:
-        near = [
-            (gob.z, entity)
-            for entity, gob, pickable in world.query(Gob, Pickable)
-            if (entity in hud) == on_hud
-            and pickable.enabled
-            and gob.visible
-            and (entity in unusual or entity in layers or _may_reach(assets, gob, x, y))
-        ]
-        sorts = len(near) > 1 and world.table(YSort).entities and world.find_resource(Stage)
-        if sorts or any(entity in layers for _, entity in near):
-            view = _viewpoint(world, x, y, screen)
-            return front_at(world, view, sorted(entity for _, entity in near), x, y)
-        return next((e for _, e in sorted(near, reverse=True) if contains(world, e, x, y)), None)
-
-    if screen is not None and hud and (entity := topmost(True, *screen)) is not None:
-        over = view_at(world, *screen)
-        if over is None or (world.get(entity, Gob).z, entity) >= (world.get(over, Gob).z, over):
-            return entity
-    return topmost(False, x, y)
+    layers = parallax_layers(world)
+    points = {False: (x, y), True: screen}
+    near = [
+        entity
+        for entity, gob, pickable in world.query(Gob, Pickable)
+        if pickable.enabled
+        and gob.visible
+        and (point := points[entity in hud])
+        and (entity in unusual or entity in layers or _may_reach(assets, gob, *point))
+    ]
+    return topmost(world, near, partial(contains, world), (x, y), screen)
 
 
-def front_at(world: World, view: Viewpoint, entities: list[int], x: float, y: float) -> int | None:
-    """Of these entities in id order, the one that a view shows in front at a point."""
-    gobs = world.resource(Stage).gobs
+def topmost(
+    world: World, entities: list[int], covers: Covers, point: Point, screen: Point | None
+) -> int | None:
+    """Of these entities, the one that is drawn in front at a point, in both kinds of coordinates.
+
+    `covers(entity, x, y)` tests an entity's shape at its own place.
+    """
+    hud = hud_entities(world) if entities else set()
+    if screen is not None and (on_hud := [entity for entity in entities if entity in hud]):
+        found, over = _in_front(world, on_hud, covers, screen, screen), view_at(world, *screen)
+        if found is not None and (over is None or _depth(world, found) >= _depth(world, over)):
+            return found
+    return _in_front(world, [e for e in entities if e not in hud], covers, point, screen)
+
+
+def _depth(world: World, entity: int) -> tuple[float, int]:
+    return world.get(entity, Gob).z, entity
+
+
+def _in_front(
+    world: World, entities: list[int], covers: Covers, point: Point, screen: Point | None
+) -> int | None:
+    if not entities:
+        return None
+    stage, sorts = world.find_resource(Stage), len(entities) > 1 and world.table(YSort).entities
+    if stage is None or not (sorts or parallax_layers(world).keys() & entities):
+        ordered = sorted(entities, key=partial(_depth, world), reverse=True)
+        return next((entity for entity in ordered if covers(entity, *point)), None)
+    view, gobs = _viewpoint(world, *point, screen), stage.gobs
     gobs.update()
     # An Outline may reach beyond the picture, and into a neighbouring copy's.
     margins = [gobs.periods[e].max() if e in gobs.periods else np.inf for e in entities]
-    poses = gobs.poses(view, entities, margins, (x, y, x, y))
+    poses = gobs.poses(view, entities, margins, (*point, *point))
     if poses is None:
         return None
-    points = (x, y) - poses.drift * view.parallax_shift(0, 0) - poses.repeat
+    points = point - poses.drift * view.parallax_shift(0, 0) - poses.repeat
     feet = with_feet(world, view, poses.quads).column("foot")
     for row in np.lexsort((poses.entity, feet, poses.z))[::-1].tolist():
-        if contains(world, entity := int(poses.entity[row]), *points[row].tolist()):
+        if covers(entity := int(poses.entity[row]), *points[row].tolist()):
             return entity
     return None
 

@@ -1,5 +1,6 @@
 """What a quad can show: pixels, another frame, or a figure that is worked out pixel by pixel."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from enum import Enum
 from typing import TYPE_CHECKING, Protocol, TypeAlias
@@ -51,6 +52,8 @@ class Surface:
     """Whether it holds light, which may be above 1."""
     plain: "Surface | None" = None
     """What a renderer with no shaders shows in its place."""
+    retouches: tuple[Callable[[Floats], Floats] | None, ...] = ()
+    """What that renderer then does to the pixels, for each effect. None is one that it cannot."""
 
 
 class Formula(Enum):

@@ -90,8 +90,12 @@ class PillowRenderer:
     def _image(self, source: Pixels | Surface) -> Image.Image:
         if isinstance(source, Surface):
             if source.plain is not None:
-                self.skipped_shaders = True
-                return self._image(source.plain)
+                self.skipped_shaders |= None in source.retouches
+                pixels = np.asarray(self._image(source.plain)) / 255
+                for retouch in filter(None, source.retouches):
+                    pixels = retouch(pixels).clip(0, 1)
+                levels = np.rint(pixels * 255).astype(np.uint8)
+                return Image.frombytes("RGBa", source.plain.frame.size, levels.tobytes())
             if source not in self._surfaces:
                 color = [round(255 * share) for share in source.background]
                 self._surfaces[source] = self.picture([source.frame], source.frame.size, color)

@@ -1,5 +1,7 @@
 """What the pointer does to Buttons. InputSystem calls these as it reads the mouse."""
 
+from functools import partial
+
 from ecs_hyperview.components.button import Button, ButtonClicked
 from ecs_hyperview.components.gob import Gob
 from ecs_hyperview.components.hud import Hud
@@ -10,8 +12,8 @@ from ecs_hyperview.components.text import Text
 from ecs_hyperview.core.world import World
 from ecs_hyperview.geometry.transform import place
 from ecs_hyperview.systems.bodies import Outlines
-from ecs_hyperview.systems.hud import hud_entities
 from ecs_hyperview.systems.labels import measure
+from ecs_hyperview.systems.picking import topmost
 
 RESTING_TINT = (255, 255, 255)
 HOVERED_TINT = (215, 215, 215)
@@ -31,12 +33,8 @@ def spawn_button(
 
 def button_at(world: World, in_scene: Point, on_screen: Point) -> int | None:
     """The topmost visible Button under the pointer, given in both kinds of coordinates."""
-    hits, hud = [], hud_entities(world)
-    for entity, gob, _ in world.query(Gob, Button):
-        on_hud = entity in hud
-        if gob.visible and _covers(world, entity, gob, on_screen if on_hud else in_scene):
-            hits.append((on_hud, gob.z, entity))
-    return max(hits)[-1] if hits else None
+    shown = [entity for entity, gob, _ in world.query(Gob, Button) if gob.visible]
+    return topmost(world, shown, partial(_covers, world), in_scene, on_screen)
 
 
 def release_buttons(world: World, under: int | None) -> list[ButtonClicked]:
@@ -61,12 +59,12 @@ def shade_buttons(world: World, under: int | None) -> None:
             gob.tint = RESTING_TINT
 
 
-def _covers(world: World, entity: int, gob: Gob, point: Point) -> bool:
-    text = world.find(entity, Text)
+def _covers(world: World, entity: int, x: float, y: float) -> bool:
+    gob, text = world.get(entity, Gob), world.find(entity, Text)
     if text is not None and gob.image is None and gob.width is None:
         width, height = (side * gob.scale for side in measure(world, text))
         frame = place(gob.x, gob.y, gob.angle, width, height, *gob.anchor, False, False)
     else:
         frame = world.resource(Outlines).frame(entity)
-    across, down = frame.to_unit(*point)
+    across, down = frame.to_unit(x, y)
     return bool(0 <= across < 1 and 0 <= down < 1)

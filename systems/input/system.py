@@ -8,6 +8,7 @@ from ecs_hyperview.components.pickable import Pickable
 from ecs_hyperview.core.system import System
 from ecs_hyperview.core.world import Restored, World
 from ecs_hyperview.systems import bodies, camera
+from ecs_hyperview.systems.hud import hud_entities
 from ecs_hyperview.systems.input.actions import Pressed
 from ecs_hyperview.systems.input.buttons import button_at, release_buttons, shade_buttons
 from ecs_hyperview.systems.input.controls import ACTION_PREFIX, CONTROLS, LEFT_BUTTON, NOBODY, owner
@@ -60,6 +61,7 @@ class InputSystem(System):
         self._grip_steps = range(0)
         """The values of `world.steps` since it did."""
         self._lens: camera.Lens | None = None
+        self._on_hud = False
         """Of the view in which the drag began."""
 
     def process(self) -> None:
@@ -118,12 +120,15 @@ class InputSystem(System):
             keys.devices.capture(LEFT_BUTTON)
             self._grip(under)
             return
-        x, y = point = keys.pointer
-        self._lens = self.world.resource(camera.Camera).lens_at(*keys.screen_pointer)
-        entity = pick(self.world, x, y)
+        in_scene, screen = keys.pointer, keys.screen_pointer
+        entity = pick(self.world, *in_scene, screen)
+        # What is on the HUD is dragged in the HUD's coordinates.
+        self._on_hud = entity in hud_entities(self.world)
+        self._lens = self.world.resource(camera.Camera).lens_at(*screen)
+        x, y = point = screen if self._on_hud else in_scene
         gob = None if entity is None else self.world.find(entity, Gob)
         keys.drag = Drag(entity, point, point, (gob.x - x, gob.y - y) if gob else (0.0, 0.0))
-        click(self.world, x, y)
+        click(self.world, *in_scene, screen)
         self._grip(entity)
         if entity is not None:
             keys.devices.taken.add(LEFT_BUTTON)
@@ -168,7 +173,7 @@ class InputSystem(System):
         keys = self._input
         if drag := keys.drag:
             gone = drag.entity is not None and not self.world.alive(drag.entity)
-            position = keys.locate(keys.devices.pointer, self._lens)[0]
+            position = keys.locate(keys.devices.pointer, self._lens)[self._on_hud]
             keys.drag = replace(drag, position=position, entity=None if gone else drag.entity)
 
     def _button_under_pointer(self) -> int | None:

@@ -67,7 +67,7 @@ def capture(
     image = _paint(frames, size, background, fallback)[1].convert("RGBA")
     if fallback.skipped_shaders and not stage.warned_of_shaders:
         stage.warned_of_shaders = True
-        warn("shaders and camera effects need OpenGL, so the Pillow renderer leaves them out")
+        warn("shaders need OpenGL, so the Pillow renderer leaves them out")
     return image if transparent else image.convert("RGB")
 
 

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
@@ -26,6 +27,7 @@ from ecs_hyperview.systems.camera import Camera
 from ecs_hyperview.systems.materials import Shaders
 from ecs_hyperview.systems.render import Stage
 from ecs_hyperview.systems.screen_effects import glsl
+from ecs_hyperview.systems.screen_effects.software import BuiltIn, retouched
 
 
 def install(world: World) -> None:
@@ -45,7 +47,10 @@ def _with_effects(world: World, view: Viewpoint, quads: Quads) -> Quads:
     for effect in effects:
         surface = _applied(world, view, effect, surface)
     width, height = (side / view.scale for side in view.pixels)
-    picture = replace(surface, plain=plain)
+    retouches = tuple(
+        partial(retouched, it, view.scale) if isinstance(it, BuiltIn) else None for it in effects
+    )
+    picture = replace(surface, plain=plain, retouches=retouches)
     whole = Quads.build([picture], 0, (0, 0), (width, 0), (0, height), z=-math.inf, hud=True)
     return Quads.join([whole, quads.take(np.flatnonzero(quads.hud))])
 

@@ -1,5 +1,6 @@
 import math
 
+import numpy as np
 import pytest
 from PIL import Image
 
@@ -119,3 +120,48 @@ def test_a_circle_is_picked_within_its_radius(scene, radius):
     ball = scene.spawn(hv.Gob(hv.box(20, 20), 200, 200), hv.Outline(radius=radius), hv.Pickable())
     inside, outside = (200 + radius * share / math.sqrt(2) for share in (0.98, 1.02))
     assert (scene.pick(inside, inside), scene.pick(outside, outside)) == (ball, None)
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_what_is_drawn_in_front_is_what_the_pointer_finds(small, seed):
+    chance, colors = np.random.default_rng(seed), {(0, 0, 0): None}
+    small.camera.x, small.camera.angle = 130, seed % 2 * math.pi
+    for number in range(1, 25):
+        x, y, width, height = chance.integers((0, 0, 5, 5), (100, 50, 25, 25)).tolist()
+        color = (number * 10, 9, 9)
+        gob = hv.Gob(hv.box(2 * width, 2 * height, color), 2 * x, 2 * y, z=number % 2)
+        kinds = [
+            [hv.YSort()],
+            [hv.YSort(), hv.Parallax(0.5)],
+            [hv.Parallax(0, repeat_y=True), hv.YSort()],
+            [hv.Parent(max(filter(None, colors.values()), default=0) or 1, x=8)] * (number > 1),
+            [hv.Hud()],
+            [],
+        ]
+        colors[color] = small.spawn(gob, hv.Pickable(), *kinds[chance.integers(6)])
+    small.step()
+    image = small.screenshot()
+    for x, y in chance.integers(0, (200, 100), (40, 2)).tolist():
+        small.input.move_pointer(x + 0.5, y + 0.5, screen=True)
+        small.step()
+        assert small.input.hovered == colors[image.getpixel((x, y))]
+
+
+def test_a_gob_on_the_hud_is_dragged_in_its_own_coordinates(small):
+    card = small.spawn(hv.Gob(hv.box(20, 20), 50, 50), hv.Hud(), hv.Pickable())
+    small.camera.x, small.camera.zoom = 900, 3
+    small.input.move_pointer(53, 50, screen=True)
+    small.input.press("mouse_left")
+    small.step()
+    small.input.move_pointer(83, 60, screen=True)
+    small.step()
+    assert (small.selected, small.input.drag.target) == (card, (80, 60))
+
+
+def test_the_button_in_front_is_the_one_that_is_hovered(small):
+    near, far = hv.Button("near"), hv.Button("far")
+    small.spawn(hv.Gob(hv.box(40, 40), 100, 60), hv.YSort(), near)
+    small.spawn(hv.Gob(hv.box(40, 40), 100, 50), hv.YSort(), far)
+    small.input.move_pointer(100, 55)
+    small.step()
+    assert (near.hovered, far.hovered) == (True, False)

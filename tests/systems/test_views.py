@@ -176,3 +176,71 @@ def test_views_side_by_side_leave_no_gap_in_any_window(small, scale):
     assert len(quads) == 2
     assert high[0, 0] >= low[1, 0]
     assert high[1, 0] >= round(200 * scale)
+
+
+@pytest.mark.parametrize(
+    "follow",
+    [
+        {},
+        {"lag_seconds": 0.2, "offset": (20, -8)},
+        {"slack": (30, 10), "limits": (700, -200, 1130, 200)},
+    ],
+)
+@pytest.mark.parametrize("shakes", ["none", "all", "own"])
+def test_a_view_frames_the_scene_as_the_camera_does(follow, shakes):
+    def film(viewed):
+        with hv.Scene(size=(200, 100)) as scene:
+            stars = hv.Gob(scene.assets.add("noise", noise(64, 64)), z=-1)
+            scene.spawn(stars, hv.Parallax(0.5, repeat_x=True, repeat_y=True))
+            hero = scene.spawn(hv.Gob(hv.box(11, 11, RED), 1000, 0), hv.Physics(vx=4.3, vy=1))
+            view = None
+            if viewed:
+                inset = hv.View((200, 100), target=hero, zoom=2, **follow)
+                view = scene.spawn(hv.Gob(None, 100, 50), hv.Hud(), inset)
+            else:
+                scene.camera.zoom = 2
+                scene.camera.follow(hero, **follow)
+            scene.get(hero, hv.Physics).vx = scene.get(hero, hv.Physics).vy = 0
+            yield shot(scene), scene.camera.to_scene(30, 40)
+            scene.step()
+            scene.get(hero, hv.Physics).vx = 4.3
+            if shakes != "none":
+                scene.camera.shake(9, 0.5, view=view if shakes == "own" else None)
+            for _ in range(3):
+                for _ in range(8):
+                    remember(scene)
+                    scene.step()
+                yield np.asarray(capture(scene, fraction=0.5)), scene.camera.to_scene(30, 40)
+            scene.despawn(hero)
+            scene.restore(scene.snapshot())
+            scene.step()
+            yield shot(scene), scene.camera.to_hud(1050, 9, view=view)
+
+    for (seen, point), (expected, same) in zip(list(film(True)), list(film(False)), strict=True):
+        assert point == pytest.approx(same)
+        assert np.abs(seen.astype(int) - expected).max() <= 4
+
+
+def test_a_small_view_shows_the_middle_of_what_the_camera_would(small):
+    small.spawn(hv.Gob(hv.box(10, 10, RED), 100, 50), hv.Parallax(0))
+    split(small, x=-700)
+    assert box_of(shot(small)[:, 100:], RED) == (45, 45, 55, 55)
+
+
+def test_the_pointer_picks_a_far_thing_where_its_own_view_draws_it(small):
+    moon = small.spawn(hv.Gob(hv.box(10, 10, RED), 120, 50), hv.Parallax(0), hv.Pickable())
+    split(small, x=1015)
+    assert box_of(shot(small), RED) == (65, 45, 175, 55)
+    for x, found in ((70, moon), (170, moon), (85, None), (155, None)):
+        small.input.move_pointer(x, 50, screen=True)
+        small.step()
+        assert small.input.hovered == found
+
+
+def test_a_view_hides_the_hud_beneath_it_from_the_pointer(small):
+    gob = hv.Gob(hv.box(20, 20), 50, 50)
+    card = small.spawn(gob, hv.Hud(), hv.Pickable())
+    split(small)
+    assert drag_between(small, (50, 50), (50, 50)).entity is None
+    gob.z = 1
+    assert small.input.hovered == card

@@ -194,7 +194,11 @@ def test_drawing_in_each_frame_or_while_paused_does_not_pile_up(small, canvas):
     small.paused = True
     for _ in range(3):
         small.step_paused()
-        assert count(small) == 4
+        small.step_paused()
+        assert count(small) == 3
+    small.remove_system(while_paused)
+    small.step_paused()
+    assert count(small) == 2
 
 
 @pytest.mark.parametrize(
