@@ -1,5 +1,6 @@
 """An animated GIF, compressed frame by frame so that a long recording needs little memory."""
 
+import numpy as np
 from PIL import GifImagePlugin, Image, ImageChops
 
 STEPS_PER_FRAME = 3
@@ -7,6 +8,9 @@ FRAME_MILLISECONDS = 50
 """Three steps exactly. GIF counts in hundredths of a second, so it cannot hold one or two."""
 KEEP_PREVIOUS_FRAME = 1
 TRAILER = b";"
+PALETTE_SIZE = 256
+SAMPLES = 4096
+"""How many of a frame's pixels, and how many of its colours, a palette is chosen from."""
 
 
 class Gif:
@@ -38,5 +42,24 @@ class Gif:
 
 
 def _with_palette(frame: Image.Image) -> Image.Image:
-    """Median cut keeps up to 256 colours exactly. An octree would band a gradient."""
-    return frame.quantize(method=Image.Quantize.MEDIANCUT, dither=Image.Dither.NONE)
+    """Keeps up to 256 colours exactly, and else gives each the nearest of a median cut.
+
+    Pillow's octree would band a gradient, and its median cut of a whole frame is slow.
+    """
+    counted = frame.getcolors(frame.width * frame.height) or []
+    palette = colors = np.array([color for _, color in counted], np.uint8)
+    pixels, nearest = np.asarray(frame.convert("RGBX")), np.arange(len(colors))
+    if len(colors) > PALETTE_SIZE:
+        sources = pixels.reshape(-1, 4)[:, :3], colors
+        sample = np.concatenate([it[:: len(it) // SAMPLES | 1] for it in sources])
+        cut = Image.fromarray(sample[None]).quantize(method=Image.Quantize.MEDIANCUT)
+        palette = np.array(cut.getpalette(), np.uint8).reshape(-1, 3)
+        points = palette.T.astype(np.float32)
+        half_squares = (points**2).sum(axis=0) / 2
+        parts = np.array_split(colors, len(colors) // 256)
+        nearest = np.concatenate([(half_squares - it @ points).argmin(axis=1) for it in parts])
+    table = np.zeros(1 << 24, np.uint8)
+    table[colors @ (1, 1 << 8, 1 << 16)] = nearest
+    indexed = Image.fromarray(table.take(pixels.view("<u4")[..., 0] & 0xFFFFFF))
+    indexed.putpalette(palette.tobytes())
+    return indexed

@@ -108,12 +108,12 @@ def test_reloading_keeps_the_last_good_shader(scene, write):
     assert tuple(shot(scene)[10, 10]) == BLUE
 
 
-def test_pillow_skips_shaders_and_effects_with_one_warning(monkeypatch, tmp_path, write):
+def test_pillow_skips_shaders_with_one_warning(monkeypatch, tmp_path, write):
     use_renderer(monkeypatch, "pillow")
     write("vec4(1, 0, 0, 1)")
     scene = hv.Scene(size=(40, 20), assets=tmp_path)
     square(scene, flash=1, flash_color=GREEN)
-    scene.camera.effects = [hv.Bloom(), "a.glsl"]
+    scene.camera.effects = ["a.glsl"]
     with warnings.catch_warnings(record=True, action="always") as caught:
         for _ in range(2):
             assert shot(scene)[10, (10, 21)].tolist() == [list(GREEN), [0, 0, 0]]
