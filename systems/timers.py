@@ -10,7 +10,7 @@ from ecs_hyperview.core import slips
 from ecs_hyperview.core.system import System
 from ecs_hyperview.core.world import World
 
-MAX_CALLS = 100
+MAX_CALLS = 10_000
 """The most calls in one step for a timer whose period is shorter than a step."""
 
 

@@ -1,6 +1,6 @@
 """Easing fields toward new values."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from ecs_hyperview.components.gob import Gob
 from ecs_hyperview.components.lifetime import TIME_TOLERANCE
@@ -58,7 +58,7 @@ class TweenSystem(System):
         check_fields(entity, tween, part)
 
 
-def play(world: World, rows: _Rows) -> Iterator[Tween]:
+def play(world: World, rows: Iterable[tuple[int, Tween]]) -> Iterator[Tween]:
     """Takes these tweens one step further, and yields each as it ends."""
     for entity, tween in _start_due(world, rows):
         part = part_of(world, tween)
@@ -120,7 +120,7 @@ def _is_orphan(world: World, tween: Tween) -> bool:
     return not all(it is None or world.alive(it) for it in (tween.target, tween.owner))
 
 
-def _start_due(world: World, rows: _Rows) -> _Rows:
+def _start_due(world: World, rows: Iterable[tuple[int, Tween]]) -> _Rows:
     """Starts the tweens whose delay is over, and returns all that have started."""
     running, starting = [], []
     for entity, tween in rows:

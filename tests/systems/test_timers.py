@@ -112,3 +112,10 @@ def test_a_callback_that_raises_lets_the_step_finish(scene):
     with pytest.raises(ZeroDivisionError):
         scene.step()
     assert (calls, gob.x, scene.steps) == (["second"], 1, 1)
+
+
+def test_a_period_of_a_ten_thousandth_of_a_second_loses_no_call(scene):
+    steps, note = stamp(scene)
+    scene.every(1e-4, note)
+    scene.step(6)
+    assert len(steps) == 1000
