@@ -87,6 +87,8 @@ class Region(MadePicture):
     """Which frame of an animated file, from 0."""
     color_key: tuple[int, ...] | None = None
     """A red, green and blue that becomes transparent."""
+    premultiplied: bool = False
+    """Whether the source's colours were multiplied by their alpha, which is then undone."""
     turns: int = 0
     """Quarter turns clockwise, 0 to 3."""
     margins: tuple[int, ...] = (0, 0, 0, 0)
@@ -109,6 +111,7 @@ class Region(MadePicture):
             height=None if self.height is None else _whole("Region height", self.height, 1),
             frame=_whole("Region frame", self.frame),
             color_key=None if key is None else _rgba("Region color_key", key)[:3],
+            premultiplied=bool(self.premultiplied),
             turns=_whole("Region turns", self.turns) % 4,
             margins=margins,
             layers=_names("Region layers", self.layers),

@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from ecs_hyperview.assets.parsing import FormatError
@@ -35,11 +35,11 @@ class Tag:
     """0 is for ever. Each way of a ping-pong counts as one."""
 
 
-def tagged_clips(tags: Iterable[Tag], count: int) -> dict[str, Clip]:
+def tagged_clips(tags: Sequence[Tag], count: int) -> dict[str, Clip]:
     """`count` is the number of frames in the sheet."""
     clips = {}
     room = MAX_SHEET_FRAMES
-    for tag in tags:
+    for name, tag in zip(distinct([tag.name for tag in tags]), tags, strict=True):
         what = f"tag {tag.name!r}"
         if not tag.first <= tag.last < count:
             raise FormatError(f"{what} runs from frame {tag.first} to {tag.last}, of {count}")
@@ -48,8 +48,19 @@ def tagged_clips(tags: Iterable[Tag], count: int) -> dict[str, Clip]:
         room -= (tag.last - tag.first + 1) * max(tag.repeat, 1)
         if room < 0:
             raise FormatError(f"its tags play more than {MAX_SHEET_FRAMES:,} frames")
-        clips[tag.name] = _clip(tuple(range(tag.first, tag.last + 1)), tag.direction, tag.repeat)
+        clips[name] = _clip(tuple(range(tag.first, tag.last + 1)), tag.direction, tag.repeat)
     return clips
+
+
+def distinct(names: Sequence[str]) -> list[str]:
+    """Aseprite lets tags and slices share a name. The second "rest" becomes "rest (2)"."""
+    taken, counts, result = set(names), dict.fromkeys(names, 0), []
+    for name in names:
+        counts[name] += 1
+        while counts[name] > 1 and f"{name} ({counts[name]})" in taken:
+            counts[name] += 1
+        result.append(name if counts[name] == 1 else f"{name} ({counts[name]})")
+    return result
 
 
 def _clip(run: tuple[int, ...], direction: str, repeat: int) -> Clip:

@@ -59,6 +59,9 @@ def region_picture(region: Region, source: Picture) -> Picture:
 
     def paint() -> Pixels:
         pixels = sample(source, np.arange(x, x + width) + 0.5, np.arange(y, y + height) + 0.5)
+        if region.premultiplied:
+            alpha = pixels[..., 3:]
+            pixels[..., :3] = np.minimum(pixels[..., :3] * 255.0 / alpha.clip(1) + 0.5, 255)
         if key is not None:
             pixels[(pixels[..., :3] == key).all(axis=2)] = 0
         return np.pad(np.rot90(pixels, -turns), ((top, bottom), (left, right), (0, 0)))

@@ -1,12 +1,17 @@
-"""Decodes WAV, OGG, MP3 and FLAC to 16-bit samples. Needs no audio device."""
+"""Reads WAV, OGG, MP3 and FLAC as 16-bit samples, whole or as a stream. Needs no audio device."""
 
+import math
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from io import BytesIO
 from pathlib import Path
+from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
+from ecs_hyperview.assets.sounds.containers import MAX_PARTS, is_flac, parts
+from ecs_hyperview.assets.sounds.decoders import BLOCK, DecodingError, Levels, open_decoder
+from ecs_hyperview.assets.sounds.loops import LoopDirection, LoopPoints, loop_points
 from ecs_hyperview.assets.text import read_bytes
 from ecs_hyperview.errors import BadFileError
 
@@ -14,83 +19,141 @@ MAX_EFFECT_SAMPLES = 2**24
 """The most samples a channel in an effect, which is held in memory: 6 minutes at 44.1 kHz."""
 RATES = range(1_000, 192_001)
 """Samples a second that a sound may have."""
-BLOCK = 2**15
-"""Samples a channel decoded at a time."""
+
+Samples: TypeAlias = NDArray[np.int16]
+"""(count, channels), with one channel or two."""
+
+# Each channel's place: front left and right, centre, surround left and right, and the subwoofer.
+_WAV_ORDER = {3: "LRC", 4: "LRlr", 5: "LRClr", 6: "LRC.lr", 7: "LRC.Clr", 8: "LRC.lrlr"}
+_VORBIS_ORDER = {3: "LCR", 4: "LRlr", 5: "LCRlr", 6: "LCRlr.", 7: "LCRlrC.", 8: "LCRlrlr."}
+_HALF = math.sqrt(0.5)
+_DOWNMIX = {"L": (1, 0), "R": (0, 1), "C": (_HALF, _HALF), "l": (_HALF, 0), "r": (0, _HALF)}
+"""The left and right gains of ITU-R BS.775, which leaves out the subwoofer."""
 
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Sound:
     """A decoded effect."""
 
-    samples: NDArray[np.int16]
-    """(count, channels), with one channel or two."""
+    samples: Samples
     rate: int
     """Samples a second."""
+    loop_points: LoopPoints
+
+    @property
+    def channels(self) -> int:
+        return int(self.samples.shape[1])
 
     @property
     def seconds(self) -> float:
         return len(self.samples) / self.rate
 
+    def blocks(self, start: int) -> Iterator[Samples]:
+        """Its samples from that one on."""
+        return (self.samples[at : at + BLOCK] for at in range(start, len(self.samples), BLOCK))
 
-class SoundStream:
+
+class EncodedSound:
     """A sound file that is decoded as it is read, so that long music starts at once."""
 
-    def __init__(self, path: Path, loop: bool = False) -> None:
-        import soundfile  # type: ignore[import-untyped, unused-ignore]
-
+    def __init__(self, path: Path) -> None:
         self._label = f"sound {str(path)!r}"
-        self._loop = loop
+        data = read_bytes(path, "sound")
+        if len(joined := parts(data)) > MAX_PARTS:
+            raise BadFileError(f"{self._label} joins more than {MAX_PARTS} files; save it as one")
         try:
-            self._file = soundfile.SoundFile(BytesIO(read_bytes(path, "sound")))
-        except soundfile.SoundFileError:
+            self._decoders = [open_decoder(part) for part in joined]
+        except DecodingError:
             raise BadFileError(
                 f"{self._label} is damaged or not a sound; save it as WAV, OGG, MP3 or FLAC"
             ) from None
-        self.rate: int = self._file.samplerate
-        self.channels: int = min(self._file.channels, 2)
+        self.rate = self._decoders[0].rate
         if self.rate not in RATES:
             raise BadFileError(f"{self._label} has {self.rate:,} samples a second; use 44,100")
-        self.seconds: float = self._file.frames / self.rate
-        self._ahead = self._decode()
-        if not len(self._ahead):
+        if any(decoder.rate != self.rate for decoder in self._decoders):
+            raise BadFileError(f"{self._label} joins files of different rates; save it as one")
+        self.channels = min(max(decoder.channels for decoder in self._decoders), 2)
+        length = sum(decoder.length for decoder in self._decoders)
+        self.seconds = length / self.rate
+        self.loop_points = loop_points(data, self.rate, length)
+        self._order = _VORBIS_ORDER if data[:4] == b"OggS" and not is_flac(data) else _WAV_ORDER
+
+    def blocks(self, start: int) -> Iterator[Samples]:
+        """Its samples from that one on. Only the latest call's blocks may be taken."""
+        block = None
+        try:
+            for decoder in self._decoders:
+                for block in decoder.blocks(start) if start < decoder.length else ():
+                    yield self._samples(block)
+                start = max(start - decoder.length, 0)
+        except DecodingError as error:
+            raise BadFileError(f"{self._label} is damaged ({error}); save it again") from None
+        if block is None:
             raise BadFileError(f"{self._label} has no samples; save it again")
 
-    def read(self, count: int) -> NDArray[np.int16]:
-        """The next `count` samples, (count, channels). Fewer at the end, unless it loops."""
-        parts, have = [self._ahead], len(self._ahead)
-        while have < count:
-            block = self._decode()
-            if not len(block) and self._loop:
-                block = self._decode(rewind=True)
-            if not len(block):
-                break
-            parts.append(block)
+    def _samples(self, block: Levels) -> Samples:
+        block, channels = np.nan_to_num(block).clip(-1, 1), block.shape[1]
+        if channels != self.channels:
+            places = self._order.get(channels, "C" * channels)
+            gains = np.array([_DOWNMIX.get(place, (0, 0)) for place in places])
+            block = block @ (gains / gains.sum(axis=0))
+        return np.minimum(block * 32768, 32767).round().astype(np.int16)
+
+
+class SoundStream:
+    """Gives a sound's samples in the order in which they are played."""
+
+    def __init__(self, sound: Sound | EncodedSound, loop: bool = False) -> None:
+        self.rate, self.channels, self.seconds = sound.rate, sound.channels, sound.seconds
+        self._blocks = _looped(sound.blocks, sound.loop_points) if loop else sound.blocks(0)
+        self._ahead = next(self._blocks)
+
+    def read(self, count: int) -> Samples:
+        """The next `count` samples. Fewer at the end, unless it loops."""
+        blocks, have = [self._ahead], len(self._ahead)
+        while have < count and (block := next(self._blocks, None)) is not None:
+            blocks.append(block)
             have += len(block)
-        samples = np.concatenate(parts)
+        samples = np.concatenate(blocks)
         self._ahead = samples[count:]
         return samples[:count]
 
-    def _decode(self, rewind: bool = False) -> NDArray[np.int16]:
-        try:
-            if rewind:
-                self._file.seek(0)
-            # Asked for integers, libsndfile wraps a loud OGG round and leaves a float WAV silent.
-            block = self._file.read(BLOCK, dtype="float32", always_2d=True)
-        except (RuntimeError, ValueError) as error:
-            raise BadFileError(f"{self._label} is damaged ({error}); save it again") from None
-        if block.shape[1] > 2:
-            block = np.repeat(block.mean(axis=1, keepdims=True), 2, axis=1)
-        levels = np.nan_to_num(block).clip(-1, 32767 / 32768) * 32768
-        return np.asarray(levels.round(), dtype=np.int16)
+
+def _looped(blocks: Callable[[int], Iterator[Samples]], loop: LoopPoints) -> Iterator[Samples]:
+    """All that comes before the loop's end, and then the loop for ever."""
+
+    def span(start: int) -> Iterator[Samples]:
+        for block in blocks(start):
+            yield block[: loop.end - start]
+            if (start := start + len(block)) >= loop.end:
+                return
+
+    yield from span(0)
+    while loop.direction == LoopDirection.FORWARD and loop.end - loop.start > BLOCK:
+        yield from span(loop.start)
+    cycle = np.concatenate(list(span(loop.start)))
+    if loop.direction == LoopDirection.ALTERNATING:
+        cycle = np.concatenate([cycle[-2:0:-1], cycle])
+    elif loop.direction == LoopDirection.BACKWARD:
+        cycle = np.roll(cycle[::-1], -1, axis=0)
+    # Or a loop of a few samples would take thousands of turns in Python for each second.
+    cycle = np.tile(cycle, (math.ceil(BLOCK / len(cycle)), 1))
+    while True:
+        yield from np.array_split(cycle, len(cycle) // BLOCK)
+
+
+def stream_sound(path: Path, loop: bool = False) -> SoundStream:
+    """A file, decoded as it is read."""
+    return SoundStream(EncodedSound(path), loop)
 
 
 def read_sound(path: Path) -> Sound:
     """A whole file, decoded."""
-    stream = SoundStream(path)
-    samples = stream.read(MAX_EFFECT_SAMPLES + 1)
+    file = EncodedSound(path)
+    samples = SoundStream(file).read(MAX_EFFECT_SAMPLES + 1)
     if len(samples) > MAX_EFFECT_SAMPLES:
         raise BadFileError(
             f"sound {str(path)!r} has more than {MAX_EFFECT_SAMPLES:,} samples; "
             "shorten it, or use play_music"
         )
-    return Sound(np.ascontiguousarray(samples), stream.rate)
+    return Sound(np.ascontiguousarray(samples), file.rate, file.loop_points.within(len(samples)))

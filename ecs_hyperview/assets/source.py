@@ -3,6 +3,7 @@
 import posixpath
 from collections import Counter
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -50,8 +51,18 @@ class Source:
         self._room -= len(text)
         return text
 
-    def picture(self, written: str | None, sheet: str | None = None) -> str:
-        """The image that `sheet`, by default this one, calls `written`."""
+    def picture(
+        self,
+        written: str | None,
+        sheet: str | None = None,
+        *,
+        is_only: bool = False,
+        size: Sequence[object] = (),
+    ) -> str:
+        """The image that `sheet`, by default this one, calls `written`.
+
+        A sheet's only picture may have the sheet's name instead, if it has the stated `size`.
+        """
         key = (sheet or self.name, written)
         if key not in self._pages:
             if len(self._pages) >= MAX_PAGES:
@@ -61,7 +72,7 @@ class Source:
                     f"{self.label} names a picture in over {MAX_NAME_LENGTH} letters"
                 )
             try:
-                self._pages[key] = self.counted(self._find(*key))
+                self._pages[key] = self.counted(self._find(*key, is_only, size))
             except HyperViewError as error:
                 raise type(error)(f"{self.label}: {error}") from None
         return self._pages[key]
@@ -82,15 +93,17 @@ class Source:
             for name, frame in zip(names, frames, strict=True)
         ]
 
-    def _find(self, sheet: str, written: str | None) -> str:
-        own = posixpath.splitext(posixpath.basename(sheet.replace("\\", "/")))[0] + ".png"
+    def _find(self, sheet: str, written: str | None, is_only: bool, size: Sequence[object]) -> str:
+        stem = posixpath.splitext(posixpath.basename(sheet.replace("\\", "/")))[0]
         try:
-            return name_beside(sheet, written or own, self.assets.folders, "image")
-        except MissingFileError as error:
-            # Many XML atlases were renamed with their picture, and still give its old name.
-            if not sheet.lower().endswith(".xml"):
-                raise
-            try:
-                return name_beside(sheet, own, self.assets.folders, "image")
-            except MissingFileError:
-                raise error from None
+            return name_beside(sheet, written or f"{stem}.png", self.assets.folders, "image")
+        except MissingFileError:
+            # Many were renamed with their picture, and still give its old name.
+            extension = posixpath.splitext(written or "")[1]
+            for own in (stem + extension, f"{stem}.png", f"{stem}_0.png") if is_only else ():
+                with suppress(MissingFileError):
+                    name = name_beside(sheet, own, self.assets.folders, "image")
+                    picture = self.assets.get(name)
+                    if not any(size) or list(size) == [picture.width, picture.height]:
+                        return name
+            raise

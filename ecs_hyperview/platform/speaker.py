@@ -20,6 +20,8 @@ UNCOMPILED_PERIOD_MILLISECONDS = 100
 FEED_SECONDS = 0.1
 RETRY_FRAMES = 120
 """How long after the device has gone it is tried again."""
+MAX_RETRY_FRAMES = 3600
+"""The longest wait between searches where there has been no device."""
 
 
 class NoDeviceError(Exception):
@@ -81,7 +83,7 @@ class Speaker:
         self.device: Device | None = None
         self._table = VoiceTable()
         self._feed: Callable[[], None] = lambda: None
-        self._frames_to_retry: float = 0
+        self._frames_to_retry = self._backoff = 0
         self._was_lost = False
         self._closing = threading.Event()
         self._feeder: threading.Thread | None = None
@@ -118,10 +120,11 @@ class Speaker:
         try:
             self.device = Device(self._table.listen(), lambda count: self._table.mix(count))
         except Exception as error:  # No way for a driver to fail is a reason to end a game.
-            # Searching can make a frame late, so a machine that never had sound is left alone.
-            self._frames_to_retry = RETRY_FRAMES if self._was_lost else float("inf")
-            if not (self._was_lost or isinstance(error, NoDeviceError)):
+            if not (self._was_lost or self._backoff or isinstance(error, NoDeviceError)):
                 warnings.warn(f"playing without sound: {error}", stacklevel=2)
+            # Searching can make a frame late, so a machine that never had sound is tried seldom.
+            self._backoff = min(2 * self._backoff or RETRY_FRAMES, MAX_RETRY_FRAMES)
+            self._frames_to_retry = RETRY_FRAMES if self._was_lost else self._backoff
             return
         if self._feeder is None:
             self._feeder = threading.Thread(target=self._keep_fed, name="music", daemon=True)

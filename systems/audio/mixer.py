@@ -9,13 +9,14 @@ from numbers import Real
 import numpy as np
 
 from ecs_hyperview.assets.sound import Sound, SoundStream
+from ecs_hyperview.assets.sounds.loops import LoopPoints
 from ecs_hyperview.errors import BadFileError
 from ecs_hyperview.kernel.mixing.columns import COLUMNS, END, FADE, FADE_TO, PLACE, ROWS
 from ecs_hyperview.kernel.mixing.table import VoiceTable
 
 MASTER = "master"
 RING_SECONDS = 2
-"""How much of a piece of music is decoded ahead."""
+"""How much of a stream is decoded ahead."""
 
 
 def within(field: str, value: object, least: float, most: float) -> float:
@@ -55,10 +56,14 @@ class Track:
 
     def __init__(self, source: Sound | SoundStream, loop: bool) -> None:
         self.values = np.zeros(COLUMNS)
-        self.rate = source.rate
+        self.rate, self.loop = source.rate, loop
         self.stopping = False
         """Whether it ends when it has faded to nothing."""
         self.ended = False
+        if loop and isinstance(source, Sound):
+            # The table repeats all that it is given, so a part has to come as a stream.
+            is_whole = source.loop_points == LoopPoints(0, len(source.samples))
+            source = source if is_whole else SoundStream(source, loop)
         self._stream = source if isinstance(source, SoundStream) else None
         if isinstance(source, Sound):
             self.samples = source.samples
@@ -115,7 +120,7 @@ class Mixer:
             self._rows[track] = self._rows[track][0], tune
             return
         if len(self._rows) == ROWS:
-            self.end(min(self._rows, key=lambda it: (not it.stopping, it.values[END] == math.inf)))
+            self.end(min(self._rows, key=lambda it: (not it.stopping, it.loop)))
         with self._lock:
             row = min(set(range(ROWS)).difference(row for row, _ in self._rows.values()))
             self.table.load(row, track.samples, track.values)

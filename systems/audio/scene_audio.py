@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ecs_hyperview.assets.library import Assets, Name
-from ecs_hyperview.assets.sound import Sound, SoundStream, read_sound
+from ecs_hyperview.assets.sound import Sound, read_sound, stream_sound
 from ecs_hyperview.components.gob import Gob
 from ecs_hyperview.components.rules import Point
 from ecs_hyperview.core.settings import Settings
@@ -143,7 +143,7 @@ class Audio:
         if voice and loop and _is_looping(voice, name):
             voice.fade_to(volume, fade_seconds)
         else:
-            stream = SoundStream(self._assets.find(name, "sound"), loop)
+            stream = stream_sound(self._assets.find(name, "sound"), loop)
             voice = Voice(self._outlet, name, stream, loop=loop, bus="music")
             voice.begin(volume, fade_seconds)
             self.stop_music(fade_seconds)

@@ -237,7 +237,6 @@ REFUSED = {
     '"x" of frame .* whole number': ("a.xml", STARLING.replace('x="8"', 'x="8.5"')),
     "frame 'gém0001'.* is 20x8": ("a.xml", STARLING.replace('x="8"', 'x="18"')),
     "flipped": ("a.xml", STARLING.replace("rotated", "flipX")),
-    "premultiplied": ("a.atlas", NEW_LIBGDX.replace("size:20,8", "pma:true")),
     "quarter turns": ("a.atlas", NEW_LIBGDX.replace(":270", ":45")),
     "must have 4 numbers": ("a.atlas", NEW_LIBGDX.replace("8,0,7,3", "8,0,7")),
     "line 7 repeats": ("a.atlas", NEW_LIBGDX.replace("gém\nindex:2", "index:2")),
@@ -315,3 +314,49 @@ def test_packed_frames_match_the_pictures_that_were_packed(shared_data):
         assert np.array_equal(packed[..., 3], drawn[..., 3])
         assert np.array_equal(packed[drawn[..., 3] == 255], drawn[drawn[..., 3] == 255])
         assert atlas.anchor(name) == (0.5, 1)
+
+
+def test_a_premultiplied_page_gives_the_colours_that_were_drawn(tmp_path):
+    page = Image.new("RGBA", (3, 1))
+    page.putdata([(51, 17, 0, 51), (9, 8, 7, 255), (0, 0, 0, 0)])
+    page.save(tmp_path / "a.png")
+    (tmp_path / "a.atlas").write_text("a.png\npma:true\ngem\nbounds:0,0,3,1\noffsets:0,0,4,1\n")
+    assets = Assets(tmp_path)
+    pixels = assets.get(assets.sheet("a.atlas")["gem"]).pixels
+    assert pixels.tolist() == [[[255, 85, 0, 51], [9, 8, 7, 255], [0] * 4, [0] * 4]]
+
+
+def one_frame(**meta):
+    return json.dumps({"frames": [{"frame": {"x": 0, "y": 0, "w": 7, "h": 3}}], "meta": meta})
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("hero.json", one_frame(image="old.tga", size={"w": 7, "h": 3})),
+        ("hero.atlas", "old.tga\nsize:7,3\ngem\nbounds:0,0,7,3\n"),
+    ],
+)
+def test_an_atlas_may_be_renamed_with_its_picture_but_takes_no_other(tmp_path, name, text):
+    (tmp_path / name).write_text(text)
+    DRAWN.save(tmp_path / "hero.tga")
+    with pytest.raises(MissingFileError, match=r"old\.tga"):
+        Assets(tmp_path).sheet(name)
+    SOLID.save(tmp_path / "hero.tga")
+    assets = Assets(tmp_path)
+    assert np.array_equal(assets.get(assets.sheet(name)[0]).pixels, SOLID)
+
+
+def test_tags_and_slices_that_share_a_name_are_all_kept(tmp_path):
+    names = ["rest", "rest", "rest (2)"]
+    tags = [{"name": name, "from": 0, "to": 0, "repeat": n + 1} for n, name in enumerate(names)]
+    slices = [
+        {"name": name, "keys": [{"bounds": {"x": n, "y": 0, "w": 1, "h": 1}}]}
+        for n, name in enumerate(names)
+    ]
+    SOLID.save(tmp_path / "a.png")
+    (tmp_path / "a.json").write_text(one_frame(frameTags=tags, slices=slices))
+    sheet = Assets(tmp_path).sheet("a.json")
+    for number, name in enumerate(["rest", "rest (3)", "rest (2)"]):
+        assert len(sheet.animation(name).frames) == number + 1
+        assert sheet.slice(name).x == number

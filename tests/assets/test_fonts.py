@@ -1,6 +1,7 @@
 import random
 import re
 import shutil
+import struct
 import unicodedata
 from pathlib import Path
 
@@ -266,7 +267,8 @@ def test_any_mixture_of_characters_is_painted(scene, fuzz_rounds):
 
 
 REFUSED = {
-    "binary": "BMF\3",
+    "not version 3": "BMF\2",
+    "cut short": "BMF\3\1\x20\0\0\0",
     'no "common"': "<html/>",
     "distance fields": TEXT + "distanceField fieldType=msdf",
     "'A' lies outside": TEXT.replace("width=4", "width=8"),
@@ -304,3 +306,57 @@ def test_a_damaged_font_gives_letters_or_our_error(scene, tmp_path, form, fuzz_r
             done = paint(layout, Ink((255,) * 4, "left", 1, (0,) * 4, True, 1))
             assert done is None or done.bitmap.pixels[..., 0].size < 1.1 * MAX_PIXELS
     assert 0 < refused < fuzz_rounds
+
+
+def as_binary(flags=0x40, charset=0, accented=233):
+    """TEXT, in the layout of AngelCode's version 3."""
+    chars = [
+        (65, 1, 0, 4, 6, 1, 3, 7, 0, 15),
+        (accented, 0, 2, 3, 2, -1, 0, 5, 1, 15),
+        (32, 0, 0, 0, 0, 0, 0, 3, 0, 15),
+    ]
+    blocks = [
+        struct.pack("<hBB10x", -10, flags, charset) + b"A b\0",
+        struct.pack("<5H5x", 12, 9, 8, 8, 2),
+        b"red page.png\0blue.png\0",
+        b"".join(struct.pack("<I4H3h2B", *char) for char in chars),
+        struct.pack("<2Ih", 65, accented, -2),
+    ]
+    return b"BMF\3" + b"".join(struct.pack("<BI", n + 1, len(b)) + b for n, b in enumerate(blocks))
+
+
+@pytest.mark.parametrize(("flags", "letter"), [(0x40, "é"), (0x02, "é"), (0x80, "й")])
+def test_the_binary_form_draws_as_the_text_does(scene, tmp_path, flags, letter):
+    (tmp_path / "b.fnt").write_bytes(as_binary(flags, charset=204))
+    scene.label(f"A{letter}\n A", 10, 10, font="b.fnt", size=10)
+    assert np.array_equal(shot(scene), TWO_LINES)
+
+
+def test_a_damaged_binary_font_gives_letters_or_our_error(scene, tmp_path, fuzz_rounds):
+    chance, refused = random.Random(0), 0
+    for number in range(fuzz_rounds):
+        (tmp_path / f"{number}.fnt").write_bytes(b"BMF" + mangled(as_binary()[3:], chance))
+        try:
+            assert scene.assets.bitmap_font(f"{number}.fnt").glyphs
+        except HyperViewError:
+            refused += 1
+    assert refused
+
+
+@pytest.mark.parametrize("regions", [("red page", "fonts/blue"), ("a\nindex:0", "a\nindex:1")])
+def test_pages_may_be_trimmed_regions_of_a_skin(scene, tmp_path, regions):
+    skin = Image.new("RGBA", (16, 8), "red")
+    skin.paste("blue", (8, 0, 16, 8))
+    for page in ("red page.png", "blue.png"):
+        (tmp_path / page).unlink()
+    skin.save(tmp_path / "skin.png")
+    atlas = "skin.png\n{}\nbounds:0,0,8,8\n{}\nbounds:8,0,8,6\noffsets:0,0,8,8\n"
+    (tmp_path / "skin.atlas").write_text(atlas.format(*regions))
+    scene.label("Aé\n A", 10, 10, font="a.fnt", size=10)
+    assert np.array_equal(shot(scene), TWO_LINES)
+
+
+def test_a_missing_page_of_several_is_not_guessed(scene, tmp_path):
+    (tmp_path / "blue.png").rename(tmp_path / "a.png")
+    with pytest.raises(FileNotFoundError, match=r"blue\.png"):
+        scene.assets.bitmap_font("a.fnt")

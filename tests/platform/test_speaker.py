@@ -85,6 +85,26 @@ def test_a_device_that_goes_is_one_warning_and_sound_returns_with_it(rig, monkey
     wait_until_past(music, place)
 
 
+def test_a_device_that_is_plugged_in_after_the_first_sound_is_found(rig, monkeypatch):
+    audio, _ = rig
+    searches = []
+
+    def absent(*_):
+        searches.append(1)
+        raise speaker.NoDeviceError
+
+    audio.open()
+    with monkeypatch.context() as patch:
+        patch.setattr(speaker, "Device", absent)
+        music = audio.play_music("hum.wav")
+        for _ in range(6 * speaker.RETRY_FRAMES):
+            audio.update()
+    assert len(searches) == 3  # At once, and after waits of 1 and 2.
+    for _ in range(speaker.RETRY_FRAMES):
+        audio.update()
+    wait_until_past(music, 0)
+
+
 def test_a_library_that_fails_gives_one_warning(rig, monkeypatch):
     audio, _ = rig
     monkeypatch.setitem(sys.modules, "_miniaudio", None)

@@ -188,7 +188,7 @@ class _SpriteParser:
             (frame,), bounds = chunk.read("I"), chunk.read("iiII")
             centre = chunk.read("iiII") if flags & 1 else None
             keys.append(SliceKey(frame, bounds, centre, chunk.read("ii") if flags & 2 else None))
-        self.sprite.slices.setdefault(name, keys)
+        self.sprite.slices.append((name, keys))
 
     def _tileset(self, chunk: _Cursor) -> None:
         number, flags, count, width, height = chunk.read("3I2H16x")

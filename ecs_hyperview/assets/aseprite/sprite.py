@@ -87,7 +87,7 @@ class Sprite:
     frames: list[SpriteFrame] = field(default_factory=list)
     tilesets: dict[int, SpriteTiles] = field(default_factory=dict)
     tags: list[Tag] = field(default_factory=list)
-    slices: dict[str, list[SliceKey]] = field(default_factory=dict)
+    slices: list[tuple[str, list[SliceKey]]] = field(default_factory=list)
 
     def lineage(self, index: int) -> list[SpriteLayer]:
         """A layer's groups from the outermost, and then the layer."""

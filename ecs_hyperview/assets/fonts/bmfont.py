@@ -1,4 +1,4 @@
-"""Reads AngelCode's BMFont, as text or as XML. The two have the same tags and attributes."""
+"""Reads AngelCode's BMFont, as text, XML or binary. All three have the same tags and attributes."""
 
 import re
 from collections.abc import Callable, Iterator
@@ -8,7 +8,9 @@ from pathlib import Path
 
 import numpy as np
 
+from ecs_hyperview.assets.fonts.binary import binary_elements
 from ecs_hyperview.assets.fonts.bitmap_font import BitmapFont, Glyph
+from ecs_hyperview.assets.fonts.pages import find_pages
 from ecs_hyperview.assets.parsing import (
     Element,
     FormatError,
@@ -18,7 +20,9 @@ from ecs_hyperview.assets.parsing import (
     xml_elements,
 )
 from ecs_hyperview.assets.picture import Picture, Pixels
-from ecs_hyperview.assets.source import Source
+from ecs_hyperview.assets.source import MAX_SHEET_BYTES, Source
+from ecs_hyperview.assets.text import read_bytes
+from ecs_hyperview.components.picture import ImageRef
 from ecs_hyperview.errors import BadFileError
 
 MAX_RECORDS = 262_144
@@ -26,7 +30,7 @@ MAX_RECORDS = 262_144
 MAX_LENGTH = 8192
 """Pixels. No size, offset or advance is larger."""
 
-_FIX = "export it again as BMFont text or XML"
+_FIX = "export it again as a BMFont"
 _OPENING = re.compile(rb"[\s\xef\xbb\xbf\xfe\xff]*(<|info\s|common\s|BMF)", re.IGNORECASE)
 _PAIR = re.compile(r'(?<!\S)(\w{1,40})=(?:"([^"]*)"|(\S*))')
 _CHANNELS = {4: 0, 2: 1, 1: 2, 8: 3}
@@ -42,7 +46,7 @@ _CODE_PAGES = dict(
 
 @dataclass(frozen=True, slots=True)
 class _Character:
-    page: str
+    page: ImageRef
     bounds: tuple[int, ...]
     offset: tuple[int, int]
     advance: float
@@ -63,7 +67,7 @@ class FontFile:
     names_channels: bool
     """Whether it says what its channels hold, as the tools that write pages with no alpha do."""
 
-    def font(self, picture: Callable[[str], Picture]) -> BitmapFont:
+    def font(self, picture: Callable[[ImageRef], Picture]) -> BitmapFont:
         pages = {name: picture(name).pixels for name in {c.page for c in self.characters.values()}}
         masks = {name for name in pages if self.names_channels and _is_mask(pages[name])}
         glyphs = {}
@@ -88,10 +92,13 @@ def read_bmfont(source: Source) -> FontFile | None:
         return None
     with reading(source.label, _FIX):
         if opening[1].upper() == b"BMF":
-            raise FormatError("it is in the binary form")
-        text = source.text(path, "font")
-        is_xml = opening[1] == b"<"
-        file = _font_file(xml_elements(text, MAX_RECORDS) if is_xml else [*_lines(text)], source)
+            source.depend_on(path)
+            elements = binary_elements(read_bytes(path, "font", MAX_SHEET_BYTES), MAX_RECORDS)
+        elif opening[1] == b"<":
+            elements = xml_elements(source.text(path, "font"), MAX_RECORDS)
+        else:
+            elements = list(_lines(source.text(path, "font")))
+        file = _font_file(elements, source)
     file.font(source.assets.get)
     return file
 
@@ -128,10 +135,11 @@ def _font_file(elements: list[Element], source: Source) -> FontFile:
     em = abs(_length(info, "size", "info", 0)) or line_height
     if min(em, line_height) < 1:
         raise FormatError("its size and its line height must be 1 or more")
-    pages = {
-        integer(page.get("id", "0"), "a page's id"): source.picture(page.get("file"))
+    files = {
+        integer(page.get("id", "0"), "a page's id"): page.get("file")
         for page in tagged.get("page", [{}])
     }
+    pages = find_pages(files, source)
     is_coded = info.get("unicode") == "0"
     code_page = _CODE_PAGES.get(info.get("charset", "").lower()) if is_coded else None
 
@@ -157,7 +165,7 @@ def _font_file(elements: list[Element], source: Source) -> FontFile:
 
 
 def _character(
-    record: dict[str, str], what: str, pages: dict[int, str], is_packed: bool
+    record: dict[str, str], what: str, pages: dict[int, ImageRef], is_packed: bool
 ) -> _Character:
     page = integer(record.get("page", "0"), f'"page" of {what}')
     if page not in pages:

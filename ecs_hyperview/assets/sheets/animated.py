@@ -1,7 +1,7 @@
 """The sheet of one file that holds its own frames: Aseprite's, or an animated GIF, PNG or WebP."""
 
 from ecs_hyperview.assets.aseprite.reading import FIX
-from ecs_hyperview.assets.clips import tagged_clips
+from ecs_hyperview.assets.clips import distinct, tagged_clips
 from ecs_hyperview.assets.files import FileFrames
 from ecs_hyperview.assets.parsing import reading
 from ecs_hyperview.assets.sheet import Sheet
@@ -16,5 +16,7 @@ def animated_sheet(name: ImageRef, file: FileFrames) -> Sheet:
         return Sheet(label, frames, file.seconds)
     with reading(label, FIX):
         clips = tagged_clips(sprite.tags, len(frames))
-    marks = Marks(slices=sprite.slices, size=(sprite.width, sprite.height))
+    names = distinct([name for name, _ in sprite.slices])
+    slices = {name: keys for name, (_, keys) in zip(names, sprite.slices, strict=True)}
+    marks = Marks(slices=slices, size=(sprite.width, sprite.height))
     return Sheet(label, frames, file.seconds, (), clips, lambda: marks, layers=sprite.paths())

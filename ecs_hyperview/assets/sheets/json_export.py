@@ -104,9 +104,10 @@ def _frames(
             if len(listed) + len(own) > MAX_SHEET_FRAMES:
                 raise FormatError(f"it has more than {MAX_SHEET_FRAMES:,} frames")
             written = page.get("image")
-            image = source.picture(
-                None if written is None else typed(written, str, '"image"'), file
-            )
+            written = None if written is None else typed(written, str, '"image"')
+            stated = page.get("size")
+            size = [stated.get("w"), stated.get("h")] if isinstance(stated, dict) else []
+            image = source.picture(written, file, is_only=len(pages) == 1, size=size)
             for name, record in own:
                 if name not in earlier:
                     listed.append((name, record))

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any, TypeAlias, TypeVar
 
-from ecs_hyperview.assets.clips import MAX_SHEET_FRAMES
+from ecs_hyperview.assets.clips import MAX_SHEET_FRAMES, distinct
 from ecs_hyperview.assets.parsing import FormatError
 from ecs_hyperview.assets.slices import Borders, Marks, SliceKey, borders_around, frame_size
 from ecs_hyperview.components.picture import Region
@@ -66,7 +66,8 @@ _SIDES = ("left", "top", "right", "bottom")
 
 
 def _slices(listed: Any, start: int) -> dict[str, list[SliceKey]]:
-    slices: dict[str, list[SliceKey]] = {}
+    names: list[str] = []
+    slices: list[list[SliceKey]] = []
     room = MAX_SHEET_FRAMES
     for record in typed(listed, list, '"slices"'):
         name = typed(typed(record, dict, "a slice").get("name"), str, "a slice's name")
@@ -79,5 +80,6 @@ def _slices(listed: Any, start: int) -> dict[str, list[SliceKey]]:
             centre = numbers(key, "center", "xywh", what, signed=True) if "center" in key else None
             pivot = numbers(key, "pivot", "xy", what, signed=True) if "pivot" in key else None
             keys.append(SliceKey(frame - start, bounds, centre, pivot))
-        slices.setdefault(name, keys)
-    return slices
+        names.append(name)
+        slices.append(keys)
+    return dict(zip(distinct(names), slices, strict=True))

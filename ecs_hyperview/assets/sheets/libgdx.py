@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import islice
 
 from ecs_hyperview.assets.clips import MAX_SHEET_FRAMES, natural, numbered_clips
 from ecs_hyperview.assets.parsing import FormatError, boolean, integer, reading
@@ -44,17 +45,19 @@ def libgdx_sheet(text: str, source: Source) -> Sheet:
     found: list[tuple[str, Region, Borders | None]] = []
     firsts: dict[str, tuple[int, str]] = {}
     with reading(source.label, "export it again as a libGDX atlas"):
-        for page, block in _regions(text):
+        regions = list(islice(_regions(text), MAX_SHEET_FRAMES + 1))
+        is_only = len({page.name for page, _ in regions}) == 1
+        for page, block in regions:
             if len(found) >= MAX_SHEET_FRAMES:
                 raise FormatError(f"it has more than {MAX_SHEET_FRAMES:,} frames")
-            if boolean(page.fields.get("pma", "false"), f'"pma" of {page}'):
-                raise FormatError(f"page {page} has premultiplied alpha, so turn that setting off")
+            premultiplied = boolean(page.fields.get("pma", "false"), f'"pma" of {page}')
+            image = source.picture(page.name, is_only=is_only, size=_size(page))
             (index,) = block.numbers("index", 1, -1) or [-1]
             name = block.name if index < 0 else f"{block.name}_{index}"
             firsts[block.name] = min(firsts.get(block.name, (index, name)), (index, name))
             split = block.numbers("split", 4)
             borders = (split[0], split[2], split[1], split[3]) if split else None
-            found.append((name, _frame(source.picture(page.name), block), borders))
+            found.append((name, _frame(image, block, premultiplied), borders))
         if not found:
             raise FormatError("it has no frames")
     # The file's own order is only that of packing.
@@ -101,7 +104,11 @@ def _regions(text: str) -> Iterator[tuple[_Block, _Block]]:
             page = block
 
 
-def _frame(image: str, block: _Block) -> Region:
+def _size(page: _Block) -> list[int]:
+    return [int(side) for side in re.findall(r"[0-9]{1,9}", page.fields.get("size", ""))]
+
+
+def _frame(image: str, block: _Block, premultiplied: bool) -> Region:
     bounds = block.numbers("bounds", 4) or block.numbers("xy", 2) + block.numbers("size", 2)
     if len(bounds) != 4:
         raise FormatError(f"region {block} has no size")
@@ -116,7 +123,8 @@ def _frame(image: str, block: _Block) -> Region:
     if not width or not height:
         return blank(full_width, full_height)
     # The packer turned it anticlockwise, but gives the size that it had before.
-    packed = Region(image, x, y, *((height, width) if turns % 2 else (width, height)), turns=turns)
+    size = (height, width) if turns % 2 else (width, height)
+    packed = Region(image, x, y, *size, turns=turns, premultiplied=premultiplied)
     if min(full_width, full_height) <= 0:
         return packed
     top = full_height - bottom - height

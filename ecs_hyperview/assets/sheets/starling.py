@@ -23,7 +23,7 @@ def starling_sheet(text: str, source: Source) -> Sheet:
         records = [attributes for tag, attributes in elements if tag == "subtexture"]
         if not records:
             raise FormatError("it has no <SubTexture>")
-        image = source.picture(settings.get("imagepath"))
+        image = source.picture(settings.get("imagepath"), is_only=True)
         names = [record.get("name", str(number)) for number, record in enumerate(records)]
         frames, pivots = [], {}
         for number, (name, record) in enumerate(zip(names, records, strict=True)):

@@ -1,0 +1,1 @@
+"""What sound files hold: their samples, their parts and their loop points."""
