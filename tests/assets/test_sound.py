@@ -102,6 +102,12 @@ def encoded(levels, kind, rate=RATE, **settings):
     return out.getvalue()
 
 
+def bare_mp3(levels):
+    """With a variable bit rate, and without the frame that states its length."""
+    data = encoded(levels, "MP3", bitrate_mode="VARIABLE", compression_level=0.2)
+    return data[data.index(data[:2], data.index(b"Xing") + 160) :]
+
+
 def saved(tmp_path, data):
     (path := tmp_path / "sound").write_bytes(data)
     return path
@@ -172,8 +178,7 @@ def test_a_flac_that_lacks_samples_is_refused(tmp_path):
 
 def test_a_variable_rate_mp3_with_no_header_is_read_to_its_end(tmp_path):
     levels = np.r_[np.random.default_rng(0).uniform(-0.5, 0.5, 5000), np.tile(TONE, 8)]
-    data = encoded(levels, "MP3", bitrate_mode="VARIABLE", compression_level=0.2)
-    path = saved(tmp_path, data[data.index(data[:2], data.index(b"Xing") + 160) :])
+    path = saved(tmp_path, bare_mp3(levels))
     assert 0 <= len(read_sound(path).samples) - len(levels) < 2400  # The encoder's padding.
     assert stream_sound(path).seconds == read_sound(path).seconds
 
@@ -185,6 +190,20 @@ def test_files_that_were_joined_are_all_read(tmp_path, kind):
     assert right.std(axis=1) == pytest.approx([TONE.std(), 0], abs=0.02)
     with pytest.raises(BadFileError, match="different rates"):
         read_sound(saved(tmp_path, encoded(TONE, kind) + encoded(TONE, kind, 44_100)))
+
+
+@pytest.mark.parametrize("kind", ["MP3", "OGG"])
+def test_no_click_lies_between_the_blocks_that_are_decoded(tmp_path, kind):
+    settings = {"bitrate_mode": "VARIABLE", "compression_level": 0.2} if kind == "MP3" else {}
+    path = saved(tmp_path, encoded(np.tile(TONE, 12), kind, **settings))
+    at_once = soundfile.read(path)[0]
+    assert np.abs(read_sound(path).samples[:, 0] / 32768 - at_once).max() < 1e-3
+
+
+def test_an_mp3_that_goes_from_mono_to_stereo_keeps_its_pitch(tmp_path):
+    path = saved(tmp_path, bare_mp3(TONE) + bare_mp3(np.c_[TONE, TONE]))
+    for half in np.array_split(read_sound(path).samples[:, 0], 2):
+        assert np.abs(np.fft.rfft(half)).argmax() * RATE / len(half) == pytest.approx(440, abs=3)
 
 
 def test_an_ogg_that_was_cut_off_has_the_length_of_what_is_left(tmp_path):

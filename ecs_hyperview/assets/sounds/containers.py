@@ -1,8 +1,9 @@
-"""Walks the chunks of WAV, the pages of Ogg and the blocks of FLAC. Decodes nothing."""
+"""Walks the chunks of WAV, the pages of Ogg, the blocks of FLAC and the frames of MP3."""
 
 import re
 import struct
 from collections.abc import Iterator
+from functools import lru_cache
 
 MAX_PARTS = 256
 """The most files that may have been joined into one."""
@@ -11,6 +12,10 @@ MAX_CHUNKS = 1024
 
 _MP3_FRAME = re.compile(rb"\xff[\xe2-\xe7\xf2-\xf7\xfa-\xff]")
 _XING_SIZE = re.compile(rb"(?:Xing|Info)\0\0\0[\x03\x07\x0b\x0f]....(....)", re.DOTALL)
+_XING_PLACES = (13, 21, 36)
+"""From the start of a frame with no checksum, by version and channels."""
+_MPEG_1_KBPS = (32, 40, 48, 56, 64, 80, 96, 112, 128, 160, 192, 224, 256, 320)
+_MPEG_2_KBPS = (8, 16, 24, 32, 40, 48, 56, 64, 80, 96, 112, 128, 144, 160)
 _OGG_BEGINS = 2
 
 
@@ -40,6 +45,17 @@ def with_data_size(data: bytes) -> bytes:
     for name, start, size in wav_chunks(data):
         if name == b"data" and not size and int.from_bytes(data[4:8], "little") <= start:
             return data[:4] + b"\xff" * 4 + data[8 : start - 4] + b"\xff" * 4 + data[start:]
+    return data
+
+
+def with_plain_xing(data: bytes) -> bytes:
+    """With checksums on, LAME leaves no room for one before its Xing header, which hides that."""
+    at = _after_id3(data)
+    xing = _XING_SIZE.search(data, at, at + 64)
+    frame = _mp3_frame(data[at : at + 4])
+    if xing and frame and xing.start() - at in _XING_PLACES and not data[at + 1] & 1:
+        end = at + frame[0]
+        return data[: xing.start()] + bytes(2) + data[xing.start() : end - 2] + data[end:]
     return data
 
 
@@ -86,13 +102,39 @@ def _after_id3(data: bytes, at: int = 0) -> int:
 
 
 def _next_mp3(data: bytes, at: int) -> int | None:
-    """Where more sound follows the bytes that a Xing header counts."""
-    at = _after_id3(data, at)
-    if not (_MP3_FRAME.match(data, at) and (xing := _XING_SIZE.search(data, at, at + 64))):
+    """Where more sound follows the bytes that a Xing header counts, or the format changes."""
+    if not _MP3_FRAME.match(data, at := _after_id3(data, at)):
         return None
+    if not (xing := _XING_SIZE.search(data, at, at + 64)):
+        return _next_mp3_format(data, at)
     end = at + int.from_bytes(xing[1], "big")
     end += 128 if data.startswith(b"TAG", end) else 0
     return end if end > at and _MP3_FRAME.match(data, _after_id3(data, end)) else None
+
+
+def _next_mp3_format(data: bytes, at: int) -> int | None:
+    """The first frame with another rate or number of channels than the one at `at`."""
+    first = None
+    while frame := _mp3_frame(data[at : at + 4]):
+        size, form = frame
+        if form != (first := first or form):
+            return at
+        at += size
+        if data[at : at + 1] != b"\xff":
+            at = _after_id3(data, at + (128 if data.startswith(b"TAG", at) else 0))
+    return None
+
+
+@lru_cache(maxsize=1024)
+def _mp3_frame(header: bytes) -> tuple[int, tuple[int, bool]] | None:
+    """The size of a frame of layer III, with its rate and whether it is mono."""
+    bits = int.from_bytes(header, "big")
+    version, layer, bitrate, rate = bits >> 19 & 3, bits >> 17 & 3, bits >> 12 & 15, bits >> 10 & 3
+    if bits >> 21 != 0x7FF or version == 1 or layer != 1 or bitrate in (0, 15) or rate == 3:
+        return None
+    rate = (44_100, 48_000, 32_000)[rate] // {3: 1, 2: 2, 0: 4}[version]
+    samples, kbps = (1152, _MPEG_1_KBPS) if version == 3 else (576, _MPEG_2_KBPS)
+    return 125 * samples * kbps[bitrate - 1] // rate + (bits >> 9 & 1), (rate, bits >> 6 & 3 == 3)
 
 
 def _next_ogg(data: bytes, at: int) -> int | None:

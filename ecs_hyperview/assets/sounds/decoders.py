@@ -13,6 +13,7 @@ from ecs_hyperview.assets.sounds.containers import (
     is_mp3,
     last_page_samples,
     with_data_size,
+    with_plain_xing,
 )
 
 BLOCK = 2**15
@@ -44,12 +45,12 @@ class Decoder:
 def open_decoder(data: bytes) -> Decoder:
     """It and its blocks raise DecodingError.
 
-    libsndfile guesses the length of an MP3 with no Xing header and stops there, and refuses FLAC
-    of 12 or 20 bits or of no stated length. So those two formats go to miniaudio.
+    MP3 and FLAC go to miniaudio. soundfile cuts short an MP3 with no Xing header, clicks between
+    the blocks of one with a variable bit rate, and refuses FLAC of 12 or 20 bits or of no length.
     """
     if is_flac(data):
         return _flac(data)
-    return _mp3(data) if is_mp3(data) else _libsndfile(with_data_size(data))
+    return _mp3(with_plain_xing(data)) if is_mp3(data) else _libsndfile(with_data_size(data))
 
 
 def _libsndfile(data: bytes) -> Decoder:
@@ -128,8 +129,7 @@ def _read(read: Callable[..., int], handle: Any, channels: int) -> Iterator[Leve
     from _miniaudio import ffi
 
     while True:
-        # A damaged frame may have more channels than the header said.
-        room = np.empty(BLOCK * max(channels, 2), np.float32)
-        if not (count := read(handle, BLOCK, ffi.from_buffer("float[]", room))):
+        block = np.empty((BLOCK, channels), np.float32)
+        if not (count := read(handle, BLOCK, ffi.from_buffer("float[]", block))):
             return
-        yield room[: count * channels].reshape(count, channels)
+        yield block[:count]
