@@ -1,6 +1,7 @@
 """The replay that an exception leaves."""
 
 import sys
+import zlib
 from contextlib import suppress
 from dataclasses import replace
 from datetime import UTC, datetime
@@ -9,13 +10,13 @@ from pathlib import Path
 from ecs_hyperview.core.settings import Settings
 from ecs_hyperview.errors import HyperViewError
 from ecs_hyperview.platform.console import shell_command
-from ecs_hyperview.play.game_files import make_player_folder
+from ecs_hyperview.play.game_files import UNREADABLE, make_player_folder
 from ecs_hyperview.play.launch import Launch
 from ecs_hyperview.play.layers import Layers
-from ecs_hyperview.play.options import Options
+from ecs_hyperview.play.options import FILE_NAME, Options, without_typed_text
 from ecs_hyperview.play.outputs import say, write_file
 from ecs_hyperview.play.player_files import player_folder
-from ecs_hyperview.saves.replay import encode, label
+from ecs_hyperview.saves.replay import Replay, encode, label
 
 MAX_CRASH_FILES = 20
 """Of one game. The oldest give way."""
@@ -34,6 +35,7 @@ def keep_evidence(launch: Launch, layers: Layers, error: BaseException) -> None:
         else:
             # The exception's message may quote what was typed.
             evidence = replace(launch.redaction.apply(recording), name=name, error=label(kind))
+            _mask_options(evidence)
             path = _next_path(_folder(launch, layers))
             write_file(path, encode(evidence), private=True)
     except Exception as failure:
@@ -48,6 +50,13 @@ def keep_evidence(launch: Launch, layers: Layers, error: BaseException) -> None:
 def game_name(launch: Launch) -> str:
     """The name of the demo, or of the script without its extension."""
     return Path(launch.recording.name or sys.argv[0]).stem.strip("-_. ") or "game"
+
+
+def _mask_options(evidence: Replay) -> None:
+    """They may hold what an earlier run's player typed."""
+    for place in {read.file for read in evidence.reads if read.name == FILE_NAME}:
+        if place is not None and (data := zlib.decompress(evidence.files[place])) != UNREADABLE:
+            evidence.files[place] = zlib.compress(without_typed_text(data))
 
 
 def _folder(launch: Launch, layers: Layers) -> Path:

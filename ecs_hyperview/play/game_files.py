@@ -20,7 +20,7 @@ MAX_HELD_BYTES = 64 * 2**20
 MAX_READS = 100_000
 
 _QUICK_COMPRESSION = 1
-_UNREADABLE = b"\0unreadable"
+UNREADABLE = b"\0unreadable"
 """What a recording holds for a file that the system would not read."""
 
 
@@ -96,7 +96,7 @@ def read(path: Path, kind: str) -> bytes:
         _hold(recording, name, None)
         raise
     except BadFileError as error:
-        _hold(recording, name, _UNREADABLE if isinstance(error, UnreadableFileError) else b"")
+        _hold(recording, name, UNREADABLE if isinstance(error, UnreadableFileError) else b"")
         raise
     _hold(recording, name, data)
     return data
@@ -116,7 +116,7 @@ def _fetch(path: Path, kind: str, name: str) -> bytes:
         data = zlib.decompressobj().decompress(playback.replay.files[recorded.file], MAX_FILE_BYTES)
     except zlib.error:
         raise BadFileError(f"the replay's copy of {what} is damaged; record it again") from None
-    if data in (b"", _UNREADABLE):
+    if data in (b"", UNREADABLE):
         failure = UnreadableFileError if data else BadFileError
         raise failure(f"{what} could not be read when this replay was recorded")
     return data

@@ -4,16 +4,19 @@ import json
 import math
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import Any, TypeVar
 
-from ecs_hyperview.components.widgets import UiNode, UiRebind, UiToggle, WidgetChanged
+from ecs_hyperview.assets.text import decode_json
+from ecs_hyperview.components.widgets import UiNode, UiRebind, UiTextField, UiToggle, WidgetChanged
 from ecs_hyperview.core import slips
 from ecs_hyperview.core.settings import Settings
 from ecs_hyperview.core.world import World
 from ecs_hyperview.errors import BadFileError, UnreadableFileError
 from ecs_hyperview.play import game_files
 from ecs_hyperview.play.player_files import player_folder, read_document, set_aside
+from ecs_hyperview.play.redaction import MASK
 from ecs_hyperview.play.stack import SceneStack
 from ecs_hyperview.systems.audio import Audio
 from ecs_hyperview.systems.input import MAX_PLAYERS, Input, Signal
@@ -105,6 +108,8 @@ class Options:
             player, chosen = str(rebind.player), {rebind.action: list(controls)}
             self._keep(lambda document: document["controls"].setdefault(player, {}).update(chosen))
         elif event.name in self._followed and not _problem(event.name, event.value):
+            if world.find(event.entity, UiTextField):
+                self._unwritten.append(partial(_mark_typed, event.name))
             self.set(event.name, event.value)
 
     def _apply(self, name: str) -> None:
@@ -155,6 +160,28 @@ class Options:
         else:
             self._unwritten, self.error = [], None
             self._load()
+
+
+def without_typed_text(data: bytes) -> bytes:
+    """An options file with the values of its text fields masked. Empty if it is damaged."""
+    try:
+        document = decode_json(data, FILE_NAME)
+        values = document["values"]
+        for name in _typed(document):
+            if type(values.get(name)) is str:
+                values[name] = MASK * len(values[name])
+    except (BadFileError, KeyError, TypeError, AttributeError):
+        return b""
+    return _as_text(document).encode("ascii")
+
+
+def _typed(document: dict[str, Any]) -> list[str]:
+    names = document.get("typed")
+    return [name for name in names if type(name) is str] if type(names) is list else []
+
+
+def _mark_typed(name: str, document: dict[str, Any]) -> None:
+    document["typed"] = sorted({name, *_typed(document)})
 
 
 def _as_text(document: dict[str, Any]) -> str:

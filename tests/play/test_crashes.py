@@ -95,6 +95,20 @@ def test_a_save_that_holds_this_runs_text_is_left_out(tmp_path):
     assert not any(b"quiz" in zlib.decompressobj().decompress(file) for file in replay.files)
 
 
+def test_an_option_that_was_typed_in_an_earlier_run_is_masked():
+    earlier = hv.Scene()
+    options = hv.load_options(earlier, "Game")
+    options.set("level", "Hard")
+    options.follow("secret", "")
+    hv.ui.menu(earlier, hv.ui.text_field("Secret", name="secret"))
+    earlier.input.type_text("quiz")
+    earlier.step(2)
+    assert "quiz" in options.path.read_text()
+    scene = hv.Scene()
+    (file,) = read_replay(crash(scene, {1: lambda _: hv.load_options(scene, "Game")})).files
+    assert json.loads(zlib.decompress(file))["values"] == {"level": "Hard", "secret": "xxxx"}
+
+
 def test_save_replay_keeps_everything(tmp_path, player_root):
     path = crash(form()[0], {2: spell}, save_replay=tmp_path / "asked.json")
     assert {("q", 1), ("text", "q")} <= set(signals(path))
