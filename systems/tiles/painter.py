@@ -16,12 +16,17 @@ from ecs_hyperview.components.rules import LARGEST, check
 from ecs_hyperview.components.tiles import Stamp, TileClip, TileLayer
 from ecs_hyperview.core.world import SavedEntities, World
 from ecs_hyperview.errors import HyperViewError
+from ecs_hyperview.geometry.arrays import Floats
 from ecs_hyperview.geometry.lattice import Lattice
 from ecs_hyperview.graphics.quads import Quads
 from ecs_hyperview.graphics.view import Viewpoint
 from ecs_hyperview.systems import render
-from ecs_hyperview.systems.render import Stage
+from ecs_hyperview.systems.parallax import parallax_layers
+from ecs_hyperview.systems.render import Stage, copy_shifts
 from ecs_hyperview.systems.tiles.cells import CellArray, unpack_cells
+
+MAX_COPIES = 4096
+"""The most copies of one repeating layer in a frame."""
 
 
 def install(world: World) -> None:
@@ -53,10 +58,12 @@ class TilePainter:
         rows = list(world.query(Gob, TileLayer))
         known, self._layers = self._layers, {}
         self._layers = {e: self._unpacked(e, layer, known.get(e)) for e, _, layer in rows}
+        parallaxes = parallax_layers(world) if rows else {}
         for entity, gob, _ in rows:
             check(entity, gob)
             if gob.visible and gob.opacity > 0 and gob.scale > 0:
-                yield self._draw(world, view, entity, gob)
+                for place in self._places(world, view, entity, gob, parallaxes.get(entity)):
+                    yield self._draw(world, view, entity, gob, place)
 
     def _unpacked(self, entity: int, layer: TileLayer, known: "_Unpacked | None") -> "_Unpacked":
         try:
@@ -71,13 +78,27 @@ class TilePainter:
                 "load the map again"
             ) from None
 
-    def _draw(self, world: World, view: Viewpoint, entity: int, gob: Gob) -> Quads:
+    def _places(
+        self, world: World, view: Viewpoint, entity: int, gob: Gob, far: tuple[int, Parallax] | None
+    ) -> Floats:
+        """(n, 2) Where the layer's origin is drawn: once, or for each copy if it repeats."""
+        place = np.array([(gob.x, gob.y)], np.float64)
+        if far is None:
+            return place
+        carrier, parallax = far
+        place += view.parallax_shift(parallax.x, parallax.x if parallax.y is None else parallax.y)
+        if not (parallax.repeat_x or parallax.repeat_y):
+            return place
+        if carrier in self._layers:
+            size = np.ptp(self._layers[carrier].box(), axis=0) * world.get(carrier, Gob).scale
+            period = size * (bool(parallax.repeat_x), bool(parallax.repeat_y))
+        else:
+            period = world.resource(Stage).gobs.periods.get(entity, np.zeros(2))
+        low, high = self._layers[entity].box(overhang=True) * gob.scale + place
+        return place + copy_shifts(low, high, period, view.rect)[:MAX_COPIES]
+
+    def _draw(self, world: World, view: Viewpoint, entity: int, gob: Gob, place: Floats) -> Quads:
         layer = self._layers[entity]
-        place = np.array([gob.x, gob.y], np.float64)
-        if parallax := world.find(entity, Parallax):
-            place += view.parallax_shift(
-                parallax.x, parallax.x if parallax.y is None else parallax.y
-            )
         stamps, corners = layer.cells_in((np.reshape(view.rect, (2, 2)) - place) / gob.scale)
         used, index = np.unique(stamps, return_inverse=True)
         now = world.steps * 1000 // round(1 / world.step_seconds)
@@ -152,6 +173,14 @@ class _Unpacked:
         self._drawn = np.array([False, *(bool(stamp.frames) for stamp in stamps)])
         corners = np.array([(1, 0, 0), (1, 1, 0), (1, 0, 1), (1, 1, 1)]) @ self.quads
         self._reach = np.array([corners.max((0, 1), initial=0), corners.min((0, 1), initial=0)])
+
+    def box(self, *, overhang: bool = False) -> Floats:
+        """(2, 2) The top left and bottom right of the cells, or of all that their tiles reach."""
+        column, row, columns, rows = map(float, self.source.extent)
+        across, down = np.array([(0, 1, 0, 1), (0, 0, 1, 1)])
+        corners = self._lattice.corners(column + across * columns, row + down * rows)
+        box = np.array([corners.min(axis=0), corners.max(axis=0)])
+        return box + self._reach[::-1] if overhang else box
 
     def cells_in(self, rect: NDArray[np.float64]) -> tuple[NDArray[np.intp], NDArray[np.float64]]:
         """Returns the stamps (n,) and corners (n, 2) of the cells that may show, in drawing order.

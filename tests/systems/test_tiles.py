@@ -170,3 +170,17 @@ def test_walls_cast_shadows_until_they_are_dug():
     assert (seen(scene)[80, 40, 0] > 150, seen(scene)[80, 130, 0]) == (True, 0)
     level.set_tile(80, 80, ".")
     assert (seen(scene)[80, 130, 0] > 80, seen(scene)[10, 130, 0]) == (True, 0)
+
+
+@pytest.mark.usefixtures("renderer")
+@pytest.mark.parametrize("rides", [False, True])
+def test_a_tile_layer_repeats_by_itself_or_with_its_parent(tmp_path, rides):
+    scene = hv.Scene(size=(128, 16))
+    scene.load_map(write_map(tmp_path, sheet(), layer([[1, 2]])))
+    [(entity, _)] = scene.query(TileLayer)
+    far = hv.Parallax(0.5, repeat_x=True)
+    carrier = scene.spawn(hv.Gob(None, width=32, height=16), far) if rides else None
+    scene.add(entity, hv.Parent(carrier) if rides else far)
+    scene.camera.x += 6400 + 32
+    scene.step()
+    assert np.array_equal(seen(scene), np.hstack([tile(1), tile(0)] * 4))
