@@ -104,6 +104,7 @@ class Source:
                 with suppress(MissingFileError):
                     name = name_beside(sheet, own, self.assets.folders, "image")
                     picture = self.assets.get(name)
-                    if not any(size) or list(size) == [picture.width, picture.height]:
+                    sides = [f"{picture.width:g}", f"{picture.height:g}"]
+                    if not any(size) or [str(side).removesuffix(".0") for side in size] == sides:
                         return name
             raise

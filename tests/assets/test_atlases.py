@@ -334,6 +334,7 @@ def one_frame(**meta):
     ("name", "text"),
     [
         ("hero.json", one_frame(image="old.tga", size={"w": 7, "h": 3})),
+        ("hero.json", one_frame(image="old.tga", size={"w": "7", "h": 3.0})),
         ("hero.atlas", "old.tga\nsize:7,3\ngem\nbounds:0,0,7,3\n"),
     ],
 )
