@@ -6,6 +6,7 @@ import weakref
 from collections.abc import Iterable
 
 import shapely
+from shapely.geometry.base import BaseGeometry
 
 from ecs_hyperview.components.body_shapes import (
     BodyShape,
@@ -29,6 +30,10 @@ _SHORTEST_CAPSULE = 0.2
 """Pixels. Box2D makes no shape of a shorter one."""
 _QUARTER_CIRCLE = 8
 """How many edges stand for it in an outline."""
+_SLIT_WIDTH = 1e-4
+"""Pixels."""
+_SLIT_WAY = complex(0.37, -0.93)
+"""A direction along which nothing is likely to be aimed."""
 
 _rings = weakref.WeakKeyDictionary[Shape, list[Ring]]()
 
@@ -72,8 +77,19 @@ def outline(pieces: Iterable[Piece]) -> Shape | None:
         polygons.append(hull.buffer(piece.radius, _QUARTER_CIRCLE) if piece.radius else hull)
     if not polygons:
         return None
-    joined = shapely.get_parts(shapely.union_all(polygons))
-    return Shape(shapely.union_all([shapely.Polygon(part.exterior) for part in joined]))
+    return Shape(_without_holes(shapely.union_all(polygons)))
+
+
+def _without_holes(solid: BaseGeometry) -> BaseGeometry:
+    """Opens each hole by a slit too fine to pass, since the kernel's outlines have none."""
+    left, top, right, bottom = solid.bounds
+    way = _SLIT_WAY * (right - left + bottom - top)
+    for part in shapely.get_parts(solid):
+        for hole in part.interiors:
+            x, y = shapely.Polygon(hole).representative_point().coords[0]
+            slit = shapely.LineString([(x, y), (x + way.real, y + way.imag)])
+            solid = solid.difference(slit.buffer(_SLIT_WIDTH / 2, cap_style="flat"))
+    return solid
 
 
 def extent(pieces: Iterable[Piece]) -> float:
