@@ -64,7 +64,7 @@ class Physics:
     """With False the game moves the Gob, and `vx` and `vy` are measured from that movement."""
     friction: Annotated[float | None, optional(NOT_NEGATIVE)] = None
     """Coulomb friction. A pair has the geometric mean of its two. None is 0 between plain bodies,
-    and 0.3 for a wall that a rigid body meets."""
+    and 0.3 for a rigid body or a wall that one meets."""
     max_speed: Annotated[float | None, optional(NOT_NEGATIVE)] = None
     """Caps the speed, after forces and after each bounce, in pixels per step."""
 

@@ -7,8 +7,8 @@ from typing import Annotated, Any
 
 from ecs_hyperview.components.body_shapes import SHAPES, BodyShape
 from ecs_hyperview.components.rules import (
+    NOT_NEGATIVE,
     Finite,
-    NotNegative,
     Rule,
     Share,
     component,
@@ -60,17 +60,17 @@ class BodyDefinition:
 @component
 @dataclass(slots=True)
 class RigidBody:
-    """Hands an entity to Box2D. Its mass, restitution and velocity stay in Physics."""
+    """Hands an entity to Box2D. Its mass, friction, restitution and velocity stay in Physics."""
 
     kind: Annotated[BodyKind, one_of(BodyKind)] = BodyKind.DYNAMIC
     """What moves it."""
     _: KW_ONLY
-    friction: NotNegative = DEFAULT_FRICTION
-    """Coulomb's coefficient. A pair has the geometric mean of its two."""
+    friction: Annotated[float | None, optional(NOT_NEGATIVE)] = None
+    """A short way to give `Physics.friction`. It counts until that is next written."""
     fixed_rotation: bool = False
     """With True, nothing turns it."""
     bullet: bool = False
-    """Sweeps it against moving bodies too, not only still ones. For small, fast things."""
+    """Always sweeps it against other moving bodies, and not only while it is fast."""
     shapes: Annotated[Sequence[BodyShape] | None, optional(SHAPES)] = None
     """The parts of a composite body. None takes the entity's outline."""
     configure_def: Annotated[Callable[[BodyDefinition], object] | None, _HOOK] = None

@@ -177,6 +177,10 @@ class Bodies:
             return False
         record.definition = definition
         gob, physics = self._parts(entity)
+        if None not in (body.friction, physics.friction) and body.friction != physics.friction:
+            _log.warning(
+                "entity %d: RigidBody.friction hides Physics.friction; give only one", entity
+            )
         fields = ((gob, ("x", "y", "angle")), (physics, ("vx", "vy", "spin")))
         before = [(part, name, getattr(part, name)) for part, names in fields for name in names]
         start = definition if at is None else replace(definition, x=at[0], y=at[1])

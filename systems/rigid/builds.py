@@ -50,6 +50,14 @@ class Record:
     """There is one while it is loaded."""
     composite: tuple[Any, tuple[Piece, ...], Shape | None] = field(default=(None, (), None))
     """The shapes last seen, with their pieces and outline."""
+    friction: float | None = None
+    """The `Physics.friction` that it was last built with."""
+
+    def follow_friction(self, physics: Physics) -> None:
+        """Lets a write to `Physics.friction` replace the one that RigidBody was given."""
+        if physics.friction != self.friction and self.handle is not None:
+            self.body.friction = None
+        self.friction = physics.friction
 
     def compose(self) -> tuple[tuple[Piece, ...], Shape | None] | None:
         """The pieces and outline of a composite body; None for one that has its Gob's outline."""
@@ -78,6 +86,8 @@ def build(shape: tuple[Piece, ...], parts: Parts, record: Record | None, role: R
     """A rigid body, or with no record the mirror of a plain one. Raises BodyError if too large."""
     physics, group = parts[Physics], parts.get(Filter, _NO_FILTER)
     body = record.body if record else None
+    if record is not None:
+        record.follow_friction(physics)
     kind = body.kind if body else BodyKind.DYNAMIC
     if kind is BodyKind.STATIC or (kind is BodyKind.DYNAMIC and physics.mass == math.inf):
         # Fast bodies are swept against static ones only, so what stands still must be static.
@@ -89,7 +99,7 @@ def build(shape: tuple[Piece, ...], parts: Parts, record: Record | None, role: R
     if abs(complex(parts[Gob].x, parts[Gob].y)) > REACH:
         raise BodyError(f"it is more than {REACH:g} pixels from the scene's origin")
     physical = physics.mass > 0 and physics.response is not Response.NONE
-    usual_friction = 0.0 if movable else DEFAULT_FRICTION
+    usual_friction = 0.0 if movable and body is None else DEFAULT_FRICTION
     common = Build(
         kind=kind,
         pieces=shape,
@@ -113,7 +123,7 @@ def build(shape: tuple[Piece, ...], parts: Parts, record: Record | None, role: R
         return common
     free = movable and not role.led
     return common._replace(
-        friction=body.friction,
+        friction=common.friction if body.friction is None else body.friction,
         fixed_rotation=bool(body.fixed_rotation),
         bullet=movable and bool(body.bullet),
         can_sleep=definition.can_sleep,

@@ -80,3 +80,40 @@ def test_a_stop_body_halts_where_it_first_touches(scene, speed, mass):
     stopper = crate(scene, 100, 0, vx=speed, response=hv.Response.STOP)
     scene.step(80)
     assert scene.get(stopper, hv.Gob).x == pytest.approx(200 - 20 - 10, abs=0.2)
+
+
+def slowing(scene, physics):
+    """The friction between a body and the floor, from how fast it loses speed at gravity 0.5."""
+    physics.vx = 12
+    scene.step(5)
+    before = physics.vx
+    scene.step(10)
+    return (before - physics.vx) / 10 / 0.5
+
+
+@pytest.mark.parametrize("friction", [None, 0, 1.2])
+@pytest.mark.parametrize("on_floor", [False, True])
+def test_physics_gives_a_rigid_body_its_friction(scene, friction, on_floor):
+    scene.gravity = (0, 0.5)
+    ours, theirs = (None, friction) if on_floor else (friction, None)
+    crate(scene, 0, 520, 4000, 40, body=hv.RigidBody(hv.BodyKind.STATIC), friction=theirs)
+    physics = scene.get(crate(scene, 0, 495, 60, 10, friction=ours), hv.Physics)
+    shared = math.sqrt(0.3 * (0.3 if friction is None else friction))
+    assert slowing(scene, physics) == pytest.approx(shared, abs=0.01)
+
+
+def test_the_friction_that_was_written_last_counts(scene):
+    scene.gravity, body = (0, 0.5), hv.RigidBody(friction=1.2)
+    crate(scene, 0, 520, 4000, 40, mass=math.inf)
+    physics = scene.get(crate(scene, 0, 495, 60, 10, body=body), hv.Physics)
+    assert slowing(scene, physics) == pytest.approx(0.6, abs=0.01)
+    physics.friction = 0
+    assert slowing(scene, physics) == pytest.approx(0, abs=0.01)
+    body.friction = 0.3
+    assert slowing(scene, physics) == pytest.approx(0.3, abs=0.01)
+
+
+def test_two_frictions_given_at_once_get_a_warning(scene, caplog):
+    crate(scene, 0, 0, body=hv.RigidBody(friction=1), friction=0.5)
+    scene.step()
+    assert "RigidBody.friction hides Physics.friction" in caplog.text
