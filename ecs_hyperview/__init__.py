@@ -73,7 +73,7 @@ from ecs_hyperview.components.walker import Walker
 from ecs_hyperview.components.y_sort import YSort
 from ecs_hyperview.core.query import Query
 from ecs_hyperview.core.settings import Settings
-from ecs_hyperview.core.system import System
+from ecs_hyperview.core.system import Phase, System
 from ecs_hyperview.core.world import Restored, World
 from ecs_hyperview.errors import BadFileError, HyperViewError, MissingFileError
 from ecs_hyperview.graphics.quads import Quads
@@ -234,6 +234,7 @@ __all__ = [
     "ParticleSystem",
     "PathEnded",
     "Perspective",
+    "Phase",
     "Physics",
     "PhysicsSystem",
     "Pickable",

@@ -25,7 +25,7 @@ class Shield:
 class ChargeSystem(hv.System):
     """Charges every shield."""
 
-    runs_before = (hv.ExplodeSystem,)
+    phase = hv.Phase.PRE_PHYSICS
 
     def process(self) -> None:
         for _, shield in self.world.query(Shield):

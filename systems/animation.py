@@ -8,7 +8,7 @@ from ecs_hyperview.components.animation import Animation, AnimationEnded, FrameR
 from ecs_hyperview.components.gob import Gob
 from ecs_hyperview.components.lifetime import TIME_TOLERANCE
 from ecs_hyperview.components.rules import bad_value, check
-from ecs_hyperview.core.system import System
+from ecs_hyperview.core.system import Phase, System
 from ecs_hyperview.core.world import SavedEntities, World
 from ecs_hyperview.systems import basics
 
@@ -23,6 +23,9 @@ def install(world: World) -> None:
 
 class AnimationSystem(System):
     """Gives each animated Gob the frame that its time calls for."""
+
+    phase, priority = Phase.LATE, 40
+    defers_errors = True
 
     def install(self) -> None:
         self.world.use(basics.install)

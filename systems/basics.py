@@ -1,9 +1,16 @@
 """What nearly every feature needs: the settings, and the pictures that Gobs show."""
 
+import gc
+import weakref
+from collections import deque
+
 from ecs_hyperview.assets.library import Assets
 from ecs_hyperview.components.gob import Gob
 from ecs_hyperview.core.settings import Settings
 from ecs_hyperview.core.world import World
+
+_recent_worlds: deque[weakref.ref[World]] = deque(maxlen=8)
+"""Looking in every world would make a spawn dear where there are hundreds."""
 
 
 def install(world: World) -> None:
@@ -13,8 +20,24 @@ def install(world: World) -> None:
             world.add_resource(kind())
     assets = world.resource(Assets)
 
-    def check_image(entity: int, gob: Gob) -> None:
+    def check_gob(entity: int, gob: Gob) -> None:
+        if _owner_elsewhere(world, gob):
+            gc.collect()  # The other world may be one that the game has dropped.
+            if owner := _owner_elsewhere(world, gob):
+                raise ValueError(
+                    f"entity {entity}: this Gob belongs to entity {owner} of another scene, and "
+                    "both would move it; give each its own, for instance with dataclasses.replace"
+                )
         if gob.image is not None:
             assets.check(gob.image)
 
-    world.on_add(Gob, check_image, existing=True)
+    _recent_worlds.append(weakref.ref(world))
+    world.on_add(Gob, check_gob, existing=True)
+
+
+def _owner_elsewhere(world: World, gob: Gob) -> int | None:
+    for reference in tuple(_recent_worlds):
+        other = reference()
+        if other is not None and other is not world and (owner := other.owner_of(gob)):
+            return owner
+    return None

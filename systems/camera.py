@@ -19,7 +19,7 @@ from ecs_hyperview.components.rules import (
 from ecs_hyperview.components.screen_effects import ScreenEffect, check_effects
 from ecs_hyperview.components.view import LIMITS, SLACK, STEPS, ZOOM, View
 from ecs_hyperview.core.settings import Settings
-from ecs_hyperview.core.system import System
+from ecs_hyperview.core.system import Phase, System
 from ecs_hyperview.core.world import World
 from ecs_hyperview.graphics.view import Rect
 from ecs_hyperview.systems import basics, framing
@@ -232,7 +232,8 @@ def _checked(name: str, value: Any) -> Any:
 class CameraSystem(System):
     """Moves the camera and the Views after their targets, and runs their shakes down."""
 
-    reports_writes = True
+    phase, priority = Phase.LATE, 10
+    defers_errors = reports_writes = True
 
     def install(self) -> None:
         self.world.use(install)

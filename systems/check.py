@@ -1,7 +1,7 @@
 """Refuses values out of range before anything moves."""
 
 from ecs_hyperview.components.rules import CHECKED, NO_SPAN, span_of
-from ecs_hyperview.core.system import System
+from ecs_hyperview.core.system import Phase, System
 from ecs_hyperview.core.tracker import TypeTracker
 from ecs_hyperview.core.world import World
 from ecs_hyperview.systems import bodies
@@ -15,7 +15,8 @@ def install(world: World) -> None:
 class CheckSystem(System):
     """Checks each field of a checked component that was written since the last step."""
 
-    reports_writes = True
+    phase, priority = Phase.PRE_PHYSICS, 60
+    defers_errors = reports_writes = True
 
     def install(self) -> None:
         self.world.use(bodies.install)

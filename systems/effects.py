@@ -6,7 +6,7 @@ from ecs_hyperview.components.effect import FRAME_COUNTS, Effect
 from ecs_hyperview.components.gob import Gob
 from ecs_hyperview.components.lifetime import Lifetime
 from ecs_hyperview.core.settings import Settings
-from ecs_hyperview.core.system import System
+from ecs_hyperview.core.system import Phase, System
 from ecs_hyperview.core.world import World
 from ecs_hyperview.systems import animation, collision, lifetime
 from ecs_hyperview.systems.collision import Contacts
@@ -31,7 +31,8 @@ def install(world: World) -> None:
 class SparkSystem(System):
     """Plays a spark at each new contact, if the scene has `contact_effect`."""
 
-    reports_writes = True
+    phase, priority = Phase.COLLISION, 20
+    defers_errors = reports_writes = True
 
     def install(self) -> None:
         self.world.use(animation.install)

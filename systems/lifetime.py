@@ -3,7 +3,7 @@
 import numpy as np
 
 from ecs_hyperview.components.lifetime import TIME_TOLERANCE, Lifetime
-from ecs_hyperview.core.system import System
+from ecs_hyperview.core.system import Phase, System
 from ecs_hyperview.core.world import World
 
 
@@ -15,7 +15,8 @@ def install(world: World) -> None:
 class LifetimeSystem(System):
     """Counts lifetimes down and despawns what has expired."""
 
-    reports_writes = True
+    phase, priority = Phase.LATE, 50
+    defers_errors = reports_writes = True
 
     def process(self) -> None:
         world = self.world

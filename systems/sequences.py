@@ -20,7 +20,7 @@ from ecs_hyperview.components.sequence import (
     as_step,
 )
 from ecs_hyperview.components.timer import Tween, TweenEnded
-from ecs_hyperview.core.system import System
+from ecs_hyperview.core.system import Phase, System
 from ecs_hyperview.core.world import Restored, World
 from ecs_hyperview.systems import tweens
 
@@ -53,6 +53,9 @@ def skip(world: World, entity: int) -> None:
 
 class SequenceSystem(System):
     """Gives each sequence a step's time, in the order in which they were made."""
+
+    phase, priority = Phase.SCRIPTS, 20
+    defers_errors = True
 
     def install(self) -> None:
         world = self.world

@@ -1,63 +1,13 @@
-"""The order of a step, whichever of these systems a world has."""
+"""The phases of the systems that do not state their own."""
 
-from ecs_hyperview.core.system import System
-from ecs_hyperview.systems import (
-    animation,
-    boundary,
-    camera,
-    character,
-    check,
-    collision,
-    effects,
-    explode,
-    hierarchy,
-    input,
-    lifetime,
-    particles,
-    physics,
-    render,
-    rigid,
-    sequences,
-    spline,
-    state_machines,
-    terrain,
-    timers,
-    trails,
-    tweens,
-    ui,
-    walker,
-)
+from ecs_hyperview.core.system import Phase
+from ecs_hyperview.systems import boundary, character, collision, physics
 
-SCHEDULE: tuple[type[System], ...] = (
-    input.InputSystem,
-    # A game's own systems run here, unless they ask for another place.
-    ui.MenuSystem,
-    timers.TimerSystem,
-    state_machines.StateMachineSystem,
-    sequences.SequenceSystem,
-    tweens.TweenSystem,
-    check.CheckSystem,
-    spline.SplineSystem,
-    hierarchy.OrbitSystem,
-    walker.WalkerSystem,
-    physics.ForceSystem,
-    terrain.TerrainSystem,
-    physics.PhysicsSystem,
-    rigid.BodySystem,
-    walker.BumpSystem,
-    character.CharacterSystem,
-    hierarchy.ParentSystem,
-    collision.CollisionSystem,
-    spline.ArrivalSystem,
-    effects.SparkSystem,
-    explode.ExplodeSystem,
-    boundary.BoundarySystem,
-    lifetime.LifetimeSystem,
-    animation.AnimationSystem,
-    particles.ParticleSystem,
-    trails.TrailSystem,
-    camera.CameraSystem,
-    render.RenderSystem,
-)
-for _place, _system in enumerate(SCHEDULE):
-    _system.runs_before, _system.defers_errors = SCHEDULE[_place + 1 :], True
+for _system, _phase, _priority in (
+    (physics.ForceSystem, Phase.PRE_PHYSICS, 20),
+    (physics.PhysicsSystem, Phase.PHYSICS, 50),
+    (character.CharacterSystem, Phase.PHYSICS, 20),
+    (collision.CollisionSystem, Phase.COLLISION, 40),
+    (boundary.BoundarySystem, Phase.LATE, 60),
+):
+    _system.phase, _system.priority, _system.defers_errors = _phase, _priority, True

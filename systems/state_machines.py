@@ -3,7 +3,7 @@
 from ecs_hyperview.components.lifetime import TIME_TOLERANCE
 from ecs_hyperview.components.rules import check
 from ecs_hyperview.components.state_machine import StateEntered, StateMachine
-from ecs_hyperview.core.system import System
+from ecs_hyperview.core.system import Phase, System
 from ecs_hyperview.core.world import World
 
 
@@ -14,6 +14,9 @@ def install(world: World) -> None:
 
 class StateMachineSystem(System):
     """Reports a written state, then times the state, and reports the next if that has run out."""
+
+    phase, priority = Phase.SCRIPTS, 30
+    defers_errors = True
 
     def install(self) -> None:
         self._machines = self.world.table(StateMachine)

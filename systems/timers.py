@@ -6,8 +6,7 @@ from typing import Any
 from ecs_hyperview.components.lifetime import TIME_TOLERANCE
 from ecs_hyperview.components.rules import check
 from ecs_hyperview.components.timer import Timer
-from ecs_hyperview.core import slips
-from ecs_hyperview.core.system import System
+from ecs_hyperview.core.system import Phase, System, name_of, require_plain_function
 from ecs_hyperview.core.world import World
 
 MAX_CALLS = 10_000
@@ -22,8 +21,11 @@ def install(world: World) -> None:
 class TimerSystem(System):
     """Counts timers down, and calls those that are due in the order in which they were made."""
 
+    phase, priority = Phase.SCRIPTS, 40
+    defers_errors = True
+
     def install(self) -> None:
-        self.world.on_add(Timer, _warn_of_generators)
+        self.world.on_add(Timer, _require_plain_callback)
 
     def process(self) -> None:
         world = self.world
@@ -45,8 +47,8 @@ class TimerSystem(System):
                 world.call(timer.callback, *timer.args)
 
 
-def _warn_of_generators(entity: int, timer: Timer) -> None:
-    slips.check_system(getattr(timer.callback, "__name__", "a timer's callback"), timer.callback)
+def _require_plain_callback(entity: int, timer: Timer) -> None:
+    require_plain_function(name_of(timer.callback), timer.callback)
 
 
 def start_timer(

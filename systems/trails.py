@@ -10,7 +10,7 @@ from ecs_hyperview.components.paint import rgba
 from ecs_hyperview.components.rules import check
 from ecs_hyperview.components.trail import Trail
 from ecs_hyperview.core.settings import Settings
-from ecs_hyperview.core.system import System
+from ecs_hyperview.core.system import Phase, System
 from ecs_hyperview.core.world import World
 from ecs_hyperview.graphics.paths import path_quads
 from ecs_hyperview.graphics.quads import Quads, premultiply
@@ -35,7 +35,8 @@ def install(world: World) -> None:
 class TrailSystem(System):
     """Adds to each Trail the place at which its Gob ended the step, and drops the oldest."""
 
-    reports_writes = True
+    phase, priority = Phase.LATE, 20
+    defers_errors = reports_writes = True
 
     def install(self) -> None:
         self.world.use(render.install)

@@ -9,7 +9,7 @@ from ecs_hyperview.components.gob import Gob
 from ecs_hyperview.components.physics import Physics
 from ecs_hyperview.components.rules import check
 from ecs_hyperview.components.walker import Walker
-from ecs_hyperview.core.system import System
+from ecs_hyperview.core.system import Phase, System
 from ecs_hyperview.core.tracker import TypeTracker
 from ecs_hyperview.core.world import World
 from ecs_hyperview.kernel.physics.crowd import Crowd
@@ -152,7 +152,8 @@ class Walkers:
 class WalkerSystem(System):
     """Turns each walker's `move` or `goal` into its velocity."""
 
-    reports_writes = True
+    phase, priority = Phase.PRE_PHYSICS, 30
+    defers_errors = reports_writes = True
 
     def install(self) -> None:
         self.world.use(install)
@@ -164,7 +165,8 @@ class WalkerSystem(System):
 class BumpSystem(System):
     """Makes walking into something cost no hit points. Being thrown against it still does."""
 
-    reports_writes = True
+    phase, priority = Phase.PHYSICS, 30
+    defers_errors = reports_writes = True
 
     def install(self) -> None:
         self.world.use(install)

@@ -13,7 +13,12 @@ import pytest
 from pytest import approx
 
 import ecs_hyperview as hv
-from ecs_hyperview.systems.standard import SCHEDULE
+
+MANUAL = (Path(__file__).parents[1] / "docs" / "systems.md").read_text("utf-8")
+STEP = MANUAL.split("### The order of a step")[1].split("###")[0]
+ROWS = re.findall(r"^\| (?:`(\w+)`)? ?\| (`.*?) \|", STEP, re.M)
+SCHEDULE = [getattr(hv, name) for _, row in ROWS for name in re.findall(r"`(\w+)`", row)]
+"""As the manual lists them."""
 
 
 def block(x=0.0, y=0.0):

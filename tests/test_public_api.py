@@ -1,4 +1,8 @@
-"""Pins the public names. A line of public_api.txt may gain optional arguments, but never goes."""
+"""Pins the documented names, so that no change to one goes unseen.
+
+Run this file to write public_api.txt anew. A line that goes, or gains anything but an optional
+argument, is a break: CHANGELOG.md must give its upgrade step.
+"""
 
 import dataclasses
 import inspect
@@ -13,7 +17,7 @@ from ecs_hyperview.components.rules import CHECKED
 from ecs_hyperview.saves.layout import is_ours
 
 ROOT = Path(__file__).resolve().parents[1]
-PINNED = set((ROOT / "tests" / "public_api.txt").read_text("utf-8").splitlines())
+PIN = ROOT / "tests" / "public_api.txt"
 HANDED_OUT = (
     "Camera",
     "Level",
@@ -91,17 +95,16 @@ def surface():
     return lines + [line for it in reached for line in describe(type(it).__name__, type(it))]
 
 
-def test_every_pinned_signature_still_holds():
-    assert sorted(PINNED.difference(surface())) == []
+def documented():
+    """The lines of `surface` whose last name stands in the manual's code."""
+    docs = "\n".join(page.read_text("utf-8") for page in ROOT.glob("docs/**/*.md"))
+    words = set(re.findall(r"\w+", " ".join(re.findall(r"```.*?```|`[^`]+`", docs, re.S))))
+    return sorted({line for line in surface() if line.split("(")[0].split(".")[-1] in words})
 
 
-def test_every_export_and_every_member_of_a_scene_is_pinned():
-    promised = [
-        line
-        for line in surface()
-        if re.match(r"(Scene\.|World\.|testing\.|plugins\.|ui\.)?\w+(\(|$)", line)
-    ]
-    assert [line for line in promised if line not in PINNED] == []
+def test_the_documented_names_are_as_pinned():
+    pinned = PIN.read_text("utf-8").splitlines()
+    assert set(documented()) == set(pinned), "if that is meant, run tests/test_public_api.py"
 
 
 def test_only_the_first_field_of_a_component_is_positional():
@@ -120,3 +123,7 @@ def test_every_public_name_is_in_the_docs():
 def test_the_reference_is_up_to_date():
     script = runpy.run_path(str(ROOT / "scripts" / "reference.py"))
     assert script["PAGE"].read_text("utf-8") == script["page"](), "run scripts/reference.py"
+
+
+if __name__ == "__main__":
+    PIN.write_text("".join(f"{line}\n" for line in documented()), "utf-8")

@@ -1,12 +1,10 @@
 """Entities and their components."""
 
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import fields
-from typing import Any, TypeVar, overload
+from dataclasses import fields, is_dataclass
+from typing import Any, TypeVar, cast, overload
 
-from ecs_hyperview.components.gob import Gob
 from ecs_hyperview.components.rules import CHECKED, check
-from ecs_hyperview.core import slips
 from ecs_hyperview.core.query import Query, Table
 from ecs_hyperview.core.query_cache import QueryCache, difference
 from ecs_hyperview.core.store import Parts, Store
@@ -20,19 +18,16 @@ _Without = type | Iterable[type]
 _Hook = Callable[[int, _A], object]
 
 
-class _NotAComponentError(TypeError, ValueError):
-    """Something that no query would find was given as a component."""
-
-
 class Entities:
     """The part of a World that stores entities."""
 
     def __init__(self) -> None:
         self._store = Store()
         self._cache = QueryCache(self._store)
-        slips.note_world(self._cache)
         self._add_hooks: dict[type, tuple[_Hook[Any], ...]] = {}
         self._remove_hooks: dict[type, tuple[_Hook[Any], ...]] = {}
+        self._undoing: list[Callable[[], object]] | None = None
+        """The calls that undo what the plugin that is being installed has added."""
         self._closed = False
 
     def __len__(self) -> int:
@@ -163,7 +158,18 @@ class Entities:
 
         It starts with those that have one. A system empties it as it catches up.
         """
-        return self._fresh().watch(kinds)
+        changed = self._fresh().watch(kinds)
+        self.on_unuse(lambda: self._cache.unwatch(changed))
+        return changed
+
+    def owner_of(self, component: object) -> int | None:
+        """The entity that has this very `@component`, or None."""
+        return self._cache.owners.get(id(component))
+
+    def on_unuse(self, undo: Callable[[], object]) -> None:
+        """Has `unuse` call `undo()` for the plugin that is being installed now, if one is."""
+        if self._undoing is not None:
+            self._undoing.append(undo)
 
     @overload
     def on_add(self, kind: type[_A]) -> Callable[[_Hook[_A]], _Hook[_A]]: ...
@@ -177,7 +183,7 @@ class Entities:
         if existing:
             for entity, part in self.query(kind):
                 hook(entity, part)
-        return enlist(self._add_hooks, kind, hook)
+        return self._enlist(self._add_hooks, kind, hook)
 
     @overload
     def on_remove(self, kind: type[_A]) -> Callable[[_Hook[_A]], _Hook[_A]]: ...
@@ -185,7 +191,7 @@ class Entities:
     def on_remove(self, kind: type[_A], hook: _Hook[_A]) -> _Hook[_A]: ...
     def on_remove(self, kind: type[_A], hook: _Hook[_A] | None = None) -> Any:
         """Calls `hook(entity, component)` after each removal, replacement or despawn."""
-        return enlist(self._remove_hooks, kind, hook)
+        return self._enlist(self._remove_hooks, kind, hook)
 
     @property
     def next_entity(self) -> int:
@@ -268,21 +274,39 @@ class Entities:
                         "give each entity its own, for instance with dataclasses.replace"
                     )
                 check(entity, part)
-                if kind is Gob:
-                    slips.check_sharing(entity, part, self._cache)
-            elif isinstance(part, type) and part in CHECKED:
-                raise _NotAComponentError(
+            elif isinstance(part, type):
+                raise TypeError(
                     f"entity {entity}: got the class {part.__name__}; write {part.__name__}(...)"
                 )
             elif not CHECKED.keys().isdisjoint(kind.__mro__):
                 name, base = kind.__name__, next(b for b in kind.__mro__ if b in CHECKED)
-                raise _NotAComponentError(
+                raise TypeError(
                     f"entity {entity}: {name} is a subclass of {base.__name__}, which no system "
                     f"would find; use a plain {base.__name__} and add a tag component beside it"
                 )
-            else:
-                slips.check_component(entity, part)
+            elif kind in (tuple, list) and any(map(is_dataclass, cast(Iterable[object], part))):
+                raise TypeError(
+                    f"entity {entity}: got a {kind.__name__} of components, as one; "
+                    "put * in front of it"
+                )
         return parts
+
+    def _enlist(self, listeners: dict[type, tuple[Any, ...]], kind: type, listener: Any) -> Any:
+        """Appends a listener for a type. Without one, returns a decorator that does."""
+        if not isinstance(kind, type):
+            raise TypeError(f"expected a class to listen for, not {kind!r}")
+        if listener is None:
+            return lambda decorated: self._enlist(listeners, kind, decorated)
+
+        def leave() -> None:
+            left = list(listeners.get(kind, ()))
+            if listener in left:
+                left.remove(listener)
+                listeners[kind] = tuple(left)
+
+        listeners[kind] = (*listeners.get(kind, ()), listener)
+        self.on_unuse(leave)
+        return listener
 
     def _put(self, entity: int, old: Parts | None, new: Parts | None) -> None:
         self._store.write(entity, old, new)
@@ -331,16 +355,6 @@ class Entities:
 
 
 patch_entities = Entities._patch  # noqa: SLF001 - for saves, and no member of a World
-
-
-def enlist(listeners: dict[type, tuple[Any, ...]], kind: type, listener: Any) -> Any:
-    """Appends a listener for a type. Without one, returns a decorator that does."""
-    if not isinstance(kind, type):
-        raise TypeError(f"expected a class to listen for, not {kind!r}")
-    if listener is None:
-        return lambda decorated: enlist(listeners, kind, decorated)
-    listeners[kind] = (*listeners.get(kind, ()), listener)
-    return listener
 
 
 def _differ(old: Parts | None, new: Parts | None) -> bool:

@@ -16,13 +16,9 @@ def find_plugin(name: str) -> Plugin:
     offered = entry_points(group=ENTRY_POINT_GROUP)
     if name not in offered.names:
         installed = ", ".join(sorted(offered.names)) or "none"
-        raise _UnknownPluginError(
+        raise LookupError(
             f"no plugin named {name!r} in the entry-point group {ENTRY_POINT_GROUP} "
             f"(installed: {installed})"
         )
     plugin: Plugin = offered[name].load()
     return plugin
-
-
-class _UnknownPluginError(LookupError, ValueError):
-    """No installed package offers the plugin."""

@@ -50,6 +50,11 @@ class QueryCache:
         self._archetypes.clear()
         return changed
 
+    def unwatch(self, changed: set[int]) -> None:
+        for sets in self._watchers.values():
+            sets[:] = [other for other in sets if other is not changed]
+        self._archetypes.clear()
+
     def types(self) -> set[type]:
         """The types that some entity has."""
         return {kind for kinds, count in self._counts.items() if count for kind in kinds}

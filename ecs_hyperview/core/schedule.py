@@ -1,50 +1,59 @@
-"""The order in which systems run."""
+"""The order in which systems run: by phase, then by priority, or beside a system that is named."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from graphlib import CycleError, TopologicalSorter
-from itertools import islice
+from itertools import groupby, pairwise
+from typing import Any
 
 from esper import Processor
 
-from ecs_hyperview.core.system import AnySystem
+from ecs_hyperview.core.system import AnySystem, Phase, name_of
+
+
+@dataclass(slots=True)
+class Placement:
+    """Where a system has asked to run. One that replaces it inherits this."""
+
+    kind: type
+    """The class of the system that first had this place."""
+    phase: Phase | None
+    """None leaves it to `before` and `after`, or else to `ensured`."""
+    priority: float
+    before: list[AnySystem] = field(default_factory=list)
+    after: list[AnySystem] = field(default_factory=list)
+    ensured: bool = False
+    """Whether a plugin brought it in, so that one which the game adds takes its place."""
+
+    @property
+    def key(self) -> tuple[Phase, float]:
+        return self.phase or (Phase.LATE if self.ensured else Phase.UPDATE), -self.priority
 
 
 @dataclass(slots=True, eq=False)
 class Entry:
-    """A system and its place."""
+    """A system, and when it runs."""
 
-    system: AnySystem
+    system: Any
     run: Callable[[], object]
-    before: list[AnySystem]
-    after: list[AnySystem]
-    rank: float
-    """Its priority, or its neighbour's if it was placed beside one."""
+    place: Placement
     each_frame: bool
     reports_writes: bool
     while_paused: bool
     defers_errors: bool
-    kind: type
-    """Its class, or that of the system whose place it took."""
-    ensured: bool = False
-    """Whether a plugin brought it in, so that one which the game adds takes its place."""
+    every: int = 1
+    when: Callable[[Any], object] | None = None
     removed: bool = False
 
     def is_named(self, name: AnySystem) -> bool:
         return self.system == name or (isinstance(name, type) and isinstance(self.system, name))
 
-    def precedes(self, other: "Entry") -> bool:
-        """Whether either has asked for this one to run first."""
-        return any(map(other.is_named, self.before)) or any(map(self.is_named, other.after))
+    def stands_for(self, kind: AnySystem) -> bool:
+        """Whether it is of this class, or has replaced one that was."""
+        return isinstance(kind, type) and issubclass(self.place.kind, kind)
 
-    def runs_before(self, other: "Entry") -> bool:
-        """Whether its class comes before the other's."""
-        return issubclass(other.kind, getattr(self.kind, "runs_before", ()))
-
-
-def name_of(system: AnySystem) -> str:
-    """A system's name, for messages and timings."""
-    return getattr(system, "__name__", type(system).__name__)
+    def is_among(self, names: list[AnySystem]) -> bool:
+        return any(self.is_named(name) or self.stands_for(name) for name in names)
 
 
 class Schedule:
@@ -52,59 +61,49 @@ class Schedule:
 
     def __init__(self) -> None:
         self.entries: tuple[Entry, ...] = ()
+        """Those that run, in order."""
+        self._added: list[Entry] = []
+        """In the order added. A removed one stays while its place may matter."""
         self._complete = True
-        self._places: dict[type, list[type]] = {}
-        """For each class of processor that was removed, the classes that ran after it."""
 
     def named(self, name: AnySystem) -> list[Entry]:
         return [entry for entry in self.entries if entry.is_named(name)]
 
-    def add(self, entry: Entry) -> None:
-        if self.named(entry.system):
-            raise ValueError(f"the system {name_of(entry.system)} was already added")
-        if not entry.before and not entry.after:
-            followers = (c for kind, cs in self._places.items() if entry.is_named(kind) for c in cs)
-            entry.before = list(islice(filter(self.named, followers), 1))
-        entries = list(self.entries)
-        place = self._place(entry) if entry.before or entry.after else self._usual_place(entry)
-        fits = not any(entry.precedes(other) for other in entries[:place]) and not any(
-            other.precedes(entry) for other in entries[place:]
-        )
-        entries.insert(place, entry)
-        self.entries = tuple(entries) if fits else _ordered(entries)
-        self._complete = False
+    def add(self, new: Entry, *, placed: bool) -> None:
+        """Unless it was `placed`, a processor goes back to where one of its class was removed."""
+        if self.named(new.system):
+            raise ValueError(f"the system {name_of(new.system)} was already added")
+        gaps = [e for e in self._added if e.removed and _is_successor(new.system, e.system)]
+        if gaps and not placed and isinstance(new.system, Processor):
+            self._take_over(gaps[0], new)
+        else:
+            self._arrange([*(entry for entry in self._added if entry not in gaps), new])
 
     def remove(self, name: AnySystem) -> None:
         for entry in self._require(name):
             entry.removed = True
-            later = self.entries[self.entries.index(entry) + 1 :]
-            if isinstance(entry.system, Processor):
-                self._places[type(entry.system)] = [
-                    type(e.system) for e in later if isinstance(e.system, Processor)
-                ]
-            self.entries = tuple(other for other in self.entries if other is not entry)
-            for other in self.entries:
-                # Whatever had to precede or follow it keeps its side of the gap.
-                if any(map(entry.is_named, other.before)):
-                    other.before = [n for n in other.before if self.named(n)] + entry.before
-                if any(map(entry.is_named, other.after)):
-                    other.after = [n for n in other.after if self.named(n)] + entry.after
+        names = [it for entry in self._added for it in entry.place.before + entry.place.after]
+        self._arrange(
+            [
+                entry
+                for entry in self._added
+                if not entry.removed or isinstance(entry.system, Processor) or entry.is_among(names)
+            ]
+        )
 
-    def replace(self, name: AnySystem, new: Entry) -> None:
+    def replace(self, name: AnySystem, new: Entry) -> Entry:
+        """Returns the one that it has replaced."""
         old = self._require(name)[0]
         old.removed = True
-        new.before, new.after, new.rank, new.kind = old.before, old.after, old.rank, old.kind
-        self.entries = tuple(new if entry is old else entry for entry in self.entries)
-        for entry in self.entries:
-            entry.before = [new.system if old.is_named(n) else n for n in entry.before]
-            entry.after = [new.system if old.is_named(n) else n for n in entry.after]
+        self._take_over(old, new)
+        return old
 
     def check(self) -> None:
         """Raises if a system is placed beside one that was never added."""
         if not self._complete:
             for entry in self.entries:
-                for name in entry.before + entry.after:
-                    if not self.named(name):
+                for name in entry.place.before + entry.place.after:
+                    if not any(other.is_among([name]) for other in self._added):
                         raise ValueError(
                             f"{name_of(entry.system)} is placed beside {name_of(name)}, "
                             "which is not one of this world's systems"
@@ -116,38 +115,69 @@ class Schedule:
             return found
         raise ValueError(f"{name_of(name)} is not one of this world's systems")
 
-    def _place(self, new: Entry) -> int:
-        entries = self.entries
-        if earlier := [i for i, e in enumerate(entries) if any(map(e.is_named, new.after))]:
-            anchor, index = entries[earlier[-1]], earlier[-1] + 1
-            while index < len(entries) and any(map(anchor.is_named, entries[index].after)):
+    def _take_over(self, old: Entry, new: Entry) -> None:
+        new.place = replace(old.place)
+        for entry in self._added:
+            for names in (entry.place.before, entry.place.after):
+                names[:] = [new.system if name == old.system else name for name in names]
+        self._arrange([new if entry is old else entry for entry in self._added])
+
+    def _arrange(self, added: list[Entry]) -> None:
+        order = _honouring_names(_side_by_side(added))
+        self.entries = tuple(entry for entry in order if not entry.removed)
+        self._added, self._complete = added, False
+
+
+def _is_successor(new: object, old: object) -> bool:
+    return isinstance(new, type(old)) if isinstance(old, Processor) else new == old
+
+
+def _side_by_side(added: list[Entry]) -> list[Entry]:
+    """By phase and priority, with each that names another directly beside that one."""
+    waiting = [entry for entry in added if any(_neighbours(entry, added))]
+    order = sorted((entry for entry in added if entry not in waiting), key=lambda e: e.place.key)
+    while waiting:
+        entry = next((e for e in waiting if any(_neighbours(e, order))), waiting[0])
+        waiting.remove(entry)
+        earlier, later = _neighbours(entry, order)
+        if earlier:
+            index = order.index(earlier[-1]) + 1
+            while index < len(order) and earlier[-1].is_among(order[index].place.after):
                 index += 1
-            new.rank = anchor.rank
-            return index
-        if later := [i for i, e in enumerate(entries) if any(map(e.is_named, new.before))]:
-            new.rank = entries[later[0]].rank
-            return later[0]
-        return next((i for i, e in enumerate(entries) if e.rank < new.rank), len(entries))
-
-    def _usual_place(self, new: Entry) -> int:
-        """By its priority, but between the classes that it follows and those that it precedes."""
-        entries, place = self.entries, self._place(new)
-        end = next((i for i, e in enumerate(entries) if new.runs_before(e)), len(entries))
-        new.before = [entry.system for entry in entries[end : end + 1]]
-        if earlier := [i for i in range(end) if entries[i].runs_before(new)]:
-            entries[earlier[-1]].before.append(new.system)
-            if place <= earlier[-1]:
-                place, new.rank = earlier[-1] + 1, entries[earlier[-1]].rank
-        if place > end:
-            place, new.rank = end, entries[end].rank
-        return place
+        else:
+            index = order.index(later[0]) if later else len(order)
+        order.insert(index, entry)
+    return order
 
 
-def _ordered(entries: list[Entry]) -> tuple[Entry, ...]:
+def _neighbours(entry: Entry, others: list[Entry]) -> tuple[list[Entry], list[Entry]]:
+    """Those that it follows and those that it precedes, within its phase if it has one."""
+    place = entry.place
+    if not (place.before or place.after):
+        return [], []
+    near = [e for e in others if e is not entry and place.phase in (None, e.place.key[0])]
+    earlier = [other for other in near if other.is_among(place.after)]
+    return earlier, [other for other in near if other.is_among(place.before)]
+
+
+def _honouring_names(order: list[Entry]) -> list[Entry]:
     """The same order, except that what must precede a system is pulled in front of it."""
-    needs = {
-        e: [other for other in entries if other is not e and other.precedes(e)] for e in entries
-    }
+    needs: dict[Entry, set[Entry]] = {entry: set() for entry in order}
+    for entry in order:
+        before = [*entry.place.before, *getattr(entry.place.kind, "runs_before", ())]
+        for other in order if before or entry.place.after else ():
+            if other is not entry and other.is_among(before):
+                needs[other].add(entry)
+            if other is not entry and other.is_among(entry.place.after):
+                needs[entry].add(other)
+    if not any(needs.values()):
+        return order
+    # No name may reorder the phases.
+    fixed = sorted((e for e in order if e.place.phase), key=lambda e: e.place.key)
+    ranks = [list(group) for _, group in groupby(fixed, lambda e: e.place.phase)]
+    for earlier, later in pairwise(ranks):
+        for entry in later:
+            needs[entry].update(earlier)
     try:
         TopologicalSorter(needs).prepare()
     except CycleError as error:
@@ -157,10 +187,10 @@ def _ordered(entries: list[Entry]) -> tuple[Entry, ...]:
 
     def place(entry: Entry) -> None:
         if entry not in placed:
-            for need in needs[entry]:
+            for need in sorted(needs[entry], key=order.index):
                 place(need)
             placed[entry] = None
 
-    for entry in entries:
+    for entry in order:
         place(entry)
-    return tuple(placed)
+    return list(placed)

@@ -1,6 +1,8 @@
-"""What a system is."""
+"""What a system is, and the phases of a step."""
 
+import inspect
 from collections.abc import Callable
+from enum import IntEnum, auto
 from typing import TYPE_CHECKING, Any, ClassVar, TypeAlias
 
 import esper
@@ -9,15 +11,35 @@ if TYPE_CHECKING:
     from ecs_hyperview.core.world import World
 
 
+class Phase(IntEnum):
+    """The parts of a step, in the order in which they run."""
+
+    INPUT = auto()
+    """The devices are read."""
+    UPDATE = auto()
+    """A game's own systems run, unless they ask for another place."""
+    SCRIPTS = auto()
+    """What was set going earlier goes on: timers, sequences, tweens and the like."""
+    PRE_PHYSICS = auto()
+    """Paths, steering and forces decide how things are about to move."""
+    PHYSICS = auto()
+    """Things move."""
+    COLLISION = auto()
+    """Contacts are reported, and have their consequences."""
+    LATE = auto()
+    """Whatever follows from where things ended, such as the camera."""
+
+
 class System(esper.Processor):
     """A system with state of its own. Override `process`, and `install` if it needs set-up.
 
-    Of the systems added without `before` or `after`, a higher `priority` runs earlier. In a
-    Scene, input has 1000 and the other built-in systems have -1000.
+    Within a phase, a higher `priority` runs earlier.
     """
 
     world: "World"
     """The world that it was added to."""
+    phase: ClassVar[Phase | None] = None
+    """The part of a step in which it runs, unless `add_system` is given another place."""
     each_frame: ClassVar[bool] = False
     """Runs once a display frame instead of once a step, and must then change no game state."""
     reports_writes: ClassVar[bool] = False
@@ -27,7 +49,7 @@ class System(esper.Processor):
     while_paused: ClassVar[bool] = False
     """Runs in a paused scene too, where `world.steps` stands still."""
     runs_before: ClassVar[tuple[type, ...]] = ()
-    """The classes of systems that it precedes, whichever of them the world has or comes to have."""
+    """Like `add_system`'s `before`, but the world need not have these."""
 
     def install(self) -> None:
         """Called once when the system is added, with `self.world` set."""
@@ -39,3 +61,18 @@ class System(esper.Processor):
 
 AnySystem: TypeAlias = esper.Processor | type[esper.Processor] | Callable[[Any], object]
 """A function of the world, a System, a plain esper processor, or the class of a processor."""
+
+
+def name_of(system: object) -> str:
+    """A system's name, for messages and timings."""
+    return getattr(system, "__name__", type(system).__name__)
+
+
+def require_plain_function(name: str, function: object) -> None:
+    """Refuses a function whose call would run none of its code."""
+    tests = (inspect.isgeneratorfunction, inspect.iscoroutinefunction, inspect.isasyncgenfunction)
+    if any(test(function) for test in tests):
+        raise TypeError(
+            f"{name} is a generator function (it has `yield` or `async`), so a step would run "
+            "none of its code; give a plain function"
+        )

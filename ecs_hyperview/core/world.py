@@ -5,18 +5,19 @@ import random
 import time
 from abc import abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any, Self, TypeVar, overload
 
 import esper
 
+from ecs_hyperview.components.rules import is_whole
 from ecs_hyperview.core import slips
-from ecs_hyperview.core.entities import Entities, enlist
+from ecs_hyperview.core.entities import Entities
 from ecs_hyperview.core.failures import Failures, note_others
 from ecs_hyperview.core.plugins import Plugin, find_plugin
-from ecs_hyperview.core.schedule import Entry, Schedule, name_of
-from ecs_hyperview.core.system import AnySystem, System
+from ecs_hyperview.core.schedule import Entry, Placement, Schedule
+from ecs_hyperview.core.system import AnySystem, Phase, System, name_of, require_plain_function
 
 STEP_SECONDS = 1 / 60
 _REMEDY = "use the plugin that brings it, or add_resource if it is your own"
@@ -67,7 +68,8 @@ class World(Entities):
         self._schedule = Schedule()
         self._handlers: dict[type, tuple[_Handler[Any], ...]] = {}
         self._resources: dict[type, Any] = {}
-        self._plugins: list[Plugin] = []
+        self._plugins: dict[Plugin, list[Callable[[], object]]] = {}
+        """Each with the calls that undo what it added."""
         self._stepping = False
         self._failures = Failures()
         self._waiting: list[Callable[[], object]] = []
@@ -132,28 +134,68 @@ class World(Entities):
         return [entry.system for entry in self._schedule.entries]
 
     @overload
-    def add_system(self, system: _S, before: _Names = None, after: _Names = None) -> _S: ...
+    def add_system(
+        self,
+        system: _S,
+        before: _Names = None,
+        after: _Names = None,
+        *,
+        phase: Phase | None = None,
+        every: int = 1,
+        when: Callable[[Self], object] | None = None,
+    ) -> _S: ...
     @overload
-    def add_system(self, *, before: _Names = None, after: _Names = None) -> Callable[[_S], _S]: ...
-    def add_system(self, system: Any = None, before: _Names = None, after: _Names = None) -> Any:
-        """Adds a system, directly before or after others if given. Works as a decorator."""
+    def add_system(
+        self,
+        *,
+        before: _Names = None,
+        after: _Names = None,
+        phase: Phase | None = None,
+        every: int = 1,
+        when: Callable[[Self], object] | None = None,
+    ) -> Callable[[_S], _S]: ...
+    def add_system(
+        self,
+        system: Any = None,
+        before: _Names = None,
+        after: _Names = None,
+        *,
+        phase: Phase | None = None,
+        every: int = 1,
+        when: Callable[[Self], object] | None = None,
+    ) -> Any:
+        """Adds a system to a phase, or directly before or after others. Works as a decorator.
+
+        It runs in one step of `every`, and only while `when(world)` is true.
+        """
+        if not (phase is None or isinstance(phase, Phase)):
+            raise TypeError(f"phase is {phase!r}; it must be a member of Phase")
+        if not (is_whole(every) and every >= 1):
+            raise ValueError(f"every is {every!r}; it must be a whole number of steps, 1 or more")
+        if not (when is None or callable(when)):
+            raise TypeError(f"when is {when!r}; it must be a function of the world")
         if system is None:
-            return partial(self.add_system, before=before, after=after)
-        entry = self._entry(system, before, after)
-        twins = [e for e in self._schedule.entries if e.ensured and e.kind is entry.kind]
-        if twins and not (entry.before or entry.after) and twins[0].system is not system:
-            self.replace_system(twins[0].system, entry.system)
+            place = {"before": before, "after": after, "phase": phase}
+            return partial(self.add_system, every=every, when=when, **place)
+        entry = self._entry(system)
+        entry.every, entry.when = every, when
+        entry.place.before, entry.place.after = _listed(before), _listed(after)
+        if placed := bool(phase or entry.place.before or entry.place.after):
+            entry.place.phase = phase
+        kind = entry.place.kind
+        twins = [e for e in self._schedule.entries if e.place.ensured and e.place.kind is kind]
+        if twins and not placed and twins[0].system is not system:
+            self._replace(twins[0].system, entry)
         else:
-            self._add(entry)
+            self._add(entry, placed)
         return system
 
-    def ensure_system(self, kind: type[System], priority: int = -1000) -> None:
-        """Adds a system of this class, after the game's own, unless the world has one."""
-        if not any(issubclass(entry.kind, kind) for entry in self._schedule.entries):
-            entry = self._entry(kind, None, None)
-            entry.rank = entry.system.priority = priority  # type: ignore[union-attr]
-            entry.ensured = True
-            self._add(entry)
+    def ensure_system(self, kind: type[System]) -> None:
+        """Adds a system of this class unless the world has one. With no `phase` it runs last."""
+        if not any(entry.stands_for(kind) for entry in self._schedule.entries):
+            entry = self._entry(kind)
+            entry.place.ensured = True
+            self._add(entry, placed=False)
 
     def remove_system(self, system: AnySystem) -> None:
         """Removes a system, named by itself or by its class."""
@@ -161,9 +203,7 @@ class World(Entities):
 
     def replace_system(self, old: AnySystem, new: AnySystem) -> None:
         """Puts a system in exactly the place of another."""
-        entry = self._entry(new, None, None)
-        self._schedule.replace(old, entry)
-        self._install(entry.system)
+        self._replace(old, self._entry(new))
 
     @overload
     def on(self, kind: type[_T]) -> Callable[[_Handler[_T]], _Handler[_T]]: ...
@@ -171,7 +211,7 @@ class World(Entities):
     def on(self, kind: type[_T], handler: _Handler[_T]) -> _Handler[_T]: ...
     def on(self, kind: type[_T], handler: _Handler[_T] | None = None) -> Any:
         """Calls `handler(event)` for each event of this type. Works as a decorator."""
-        return enlist(self._handlers, kind, handler)
+        return self._enlist(self._handlers, kind, handler)
 
     def off(self, kind: type[_T], handler: _Handler[_T]) -> None:
         """Stops calling a handler. May be repeated."""
@@ -195,14 +235,26 @@ class World(Entities):
         """Installs a plugin, given as a function of the world or by name. Only the first counts."""
         function = find_plugin(plugin) if isinstance(plugin, str) else plugin
         if function not in self._plugins:
-            self._plugins.append(function)
+            outer = self._undoing
+            self._undoing = self._plugins[function] = []
             try:
                 with self._store:
                     function(self)
                     self._fresh()
             except BaseException:
-                self._plugins.remove(function)
+                self.unuse(function)
                 raise
+            finally:
+                self._undoing = outer
+
+    def unuse(self, plugin: Plugin | str) -> None:
+        """Takes out the systems, handlers, hooks and draw sources that a plugin added.
+
+        Its entities and resources stay, and so do the plugins that it used. May be repeated.
+        """
+        function = find_plugin(plugin) if isinstance(plugin, str) else plugin
+        for undo in reversed(self._plugins.pop(function, [])):
+            undo()
 
     def add_resource(self, resource: _T) -> _T:
         """Keeps state that belongs to no entity, in place of any of its type, and returns it."""
@@ -260,7 +312,8 @@ class World(Entities):
             try:
                 for entry in self._schedule.entries:
                     due = entry.each_frame == each_frame and (entry.while_paused or not paused)
-                    if due and not entry.removed:
+                    due = due and not entry.removed and bool(not entry.when or entry.when(self))
+                    if due and (self.steps % entry.every == 0 or not self._stepping):
                         self._run_one(entry)
             except BaseException as error:
                 note_others(error, failures.kept)
@@ -309,7 +362,7 @@ class World(Entities):
             yield callback
             slips.run_checks()
 
-    def _entry(self, system: Any, before: _Names, after: _Names) -> Entry:
+    def _entry(self, system: Any) -> Entry:
         if isinstance(system, type) and issubclass(system, esper.Processor):
             system = system()
         if isinstance(system, System) and getattr(system, "world", self) is not self:
@@ -325,18 +378,26 @@ class World(Entities):
             run = partial(system, self)
         else:
             raise TypeError(f"a system is a function of the world or a processor, not {system!r}")
-        slips.check_system(name_of(system), getattr(system, "process", system))
-        rank = getattr(system, "priority", 0)
-        flags = {name: bool(getattr(system, name, False)) for name in _FLAGS}
-        return Entry(system, run, _listed(before), _listed(after), rank, kind=type(system), **flags)
+        require_plain_function(name_of(system), getattr(system, "process", system))
+        phase = system.phase if isinstance(system, System) else None
+        place = Placement(type(system), phase, getattr(system, "priority", 0))
+        flags: dict[str, Any] = {name: bool(getattr(system, name, False)) for name in _FLAGS}
+        return Entry(system, run, place, **flags)
 
-    def _add(self, entry: Entry) -> None:
-        self._schedule.add(entry)
+    def _add(self, entry: Entry, placed: bool) -> None:
+        self._schedule.add(entry, placed=placed)
         try:
             self._install(entry.system)
         except BaseException:
             self._schedule.remove(entry.system)
             raise
+        self.on_unuse(lambda: None if entry.removed else self._schedule.remove(entry.system))
+
+    def _replace(self, old: AnySystem, entry: Entry) -> None:
+        replaced = self._schedule.replace(old, entry)
+        self._install(entry.system)
+        again = replace(replaced, removed=False)
+        self.on_unuse(lambda: entry.removed or self._schedule.replace(entry.system, again))
 
     def _install(self, system: AnySystem) -> None:
         if isinstance(system, System):

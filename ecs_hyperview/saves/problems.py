@@ -10,7 +10,7 @@ from ecs_hyperview.errors import BadFileError, HyperViewError
 _T = TypeVar("_T")
 
 
-class UnsaveableError(HyperViewError, TypeError, ValueError):
+class UnsaveableError(HyperViewError):
     """The scene holds something that a save cannot."""
 
 

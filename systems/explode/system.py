@@ -6,7 +6,7 @@ from ecs_hyperview.components.gob import Gob
 from ecs_hyperview.components.hit_points import Breakable, Broken, Damaged, Exploded, HitPoints
 from ecs_hyperview.components.rules import LARGEST, NOT_NEGATIVE, POINT, Point, bad_value
 from ecs_hyperview.core.settings import Settings
-from ecs_hyperview.core.system import System
+from ecs_hyperview.core.system import Phase, System
 from ecs_hyperview.core.world import SavedEntities, World
 from ecs_hyperview.systems import effects
 from ecs_hyperview.systems.bodies import Impacts
@@ -32,7 +32,8 @@ class ExplodeSystem(System):
     step and no step runs away.
     """
 
-    reports_writes = True
+    phase, priority = Phase.COLLISION, 10
+    defers_errors = reports_writes = True
 
     def install(self) -> None:
         self.world.use(effects.install)

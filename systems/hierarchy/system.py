@@ -7,7 +7,7 @@ import numpy as np
 from ecs_hyperview.components.gob import Gob
 from ecs_hyperview.components.parent import Orbit, Parent
 from ecs_hyperview.components.physics import Physics
-from ecs_hyperview.core.system import System
+from ecs_hyperview.core.system import Phase, System
 from ecs_hyperview.core.world import World
 from ecs_hyperview.geometry.arrays import Ints, Vectors, among
 from ecs_hyperview.systems import check
@@ -27,7 +27,8 @@ def install(world: World) -> None:
 class OrbitSystem(System):
     """Advances each orbiter around its parent, before physics, so that it hits with that speed."""
 
-    reports_writes = True
+    phase, priority = Phase.PRE_PHYSICS, 40
+    defers_errors = reports_writes = True
 
     def install(self) -> None:
         self.world.use(install)
@@ -71,7 +72,8 @@ class OrbitSystem(System):
 class ParentSystem(System):
     """Puts riders and orbiters on their parents' new places."""
 
-    reports_writes = True
+    phase, priority = Phase.PHYSICS, 10
+    defers_errors = reports_writes = True
 
     def install(self) -> None:
         self.world.use(install)

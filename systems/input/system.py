@@ -5,7 +5,7 @@ from dataclasses import replace
 from ecs_hyperview.components.button import Button
 from ecs_hyperview.components.gob import Gob
 from ecs_hyperview.components.pickable import Pickable
-from ecs_hyperview.core.system import System
+from ecs_hyperview.core.system import Phase, System
 from ecs_hyperview.core.world import Restored, World
 from ecs_hyperview.systems import bodies, camera
 from ecs_hyperview.systems.hud import hud_entities
@@ -20,7 +20,7 @@ from ecs_hyperview.systems.picking import click, pick
 
 def install(world: World) -> None:
     """The keyboard, mouse and gamepads are read, and Buttons work."""
-    world.ensure_system(InputSystem, priority=1000)
+    world.ensure_system(InputSystem)
 
 
 def hand_over(old: World, new: World, *, for_good: bool) -> None:
@@ -46,7 +46,8 @@ class InputSystem(System):
     All that the player causes happens here, inside the step, so a replay of the signals repeats it.
     """
 
-    reports_writes = while_paused = True
+    phase, priority = Phase.INPUT, 10
+    defers_errors = reports_writes = while_paused = True
 
     def install(self) -> None:
         self.world.use(bodies.install)

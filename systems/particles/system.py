@@ -3,7 +3,7 @@
 from ecs_hyperview.components.emitter import Emitter
 from ecs_hyperview.components.gob import Gob
 from ecs_hyperview.components.rules import check
-from ecs_hyperview.core.system import System
+from ecs_hyperview.core.system import Phase, System
 from ecs_hyperview.core.world import World
 from ecs_hyperview.systems import render
 from ecs_hyperview.systems.hud import hud_entities
@@ -22,7 +22,8 @@ def install(world: World) -> None:
 class ParticleSystem(System):
     """Emits from where each Gob ended the step, and forgets the particles that have died."""
 
-    reports_writes = True
+    phase, priority = Phase.LATE, 30
+    defers_errors = reports_writes = True
 
     def install(self) -> None:
         self.world.use(render.install)

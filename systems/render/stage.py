@@ -24,6 +24,7 @@ class Stage:
     """A world resource that knows what there is to draw. It holds no game state."""
 
     def __init__(self, world: World) -> None:
+        self._on_unuse = world.on_unuse
         self.gobs = GobTable(world)
         self.self_drawn: list[type] = []
         """A Gob with one of these components is drawn by that feature's source, not as a sprite."""
@@ -45,16 +46,19 @@ class Stage:
         """
         if source not in self._sources:
             self._sources.insert(0 if under else len(self._sources), source)
+            self._on_unuse(lambda: self._sources.remove(source))
 
     def add_filter(self, function: QuadFilter, *, order: int = 0) -> None:
         """Passes a frame's quads through `function(world, view, quads)`, lower orders first."""
         if (order, function) not in self._filters:
             self._filters.append((order, function))
             self._filters.sort(key=lambda pair: pair[0])
+            self._on_unuse(lambda: self._filters.remove((order, function)))
 
     def add_aims(self, aims: Aims) -> None:
         """`aims(world)` gives other cameras, by entity, to be blended between steps."""
         self._aims.append(aims)
+        self._on_unuse(lambda: self._aims.remove(aims))
 
     def blended(self, world: World, entity: int | None, aim: Aim) -> Aim:
         """An entity's aim, or the camera's, at the moment that is being drawn."""

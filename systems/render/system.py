@@ -1,6 +1,6 @@
 """Draws the scene, once a display frame."""
 
-from ecs_hyperview.core.system import System
+from ecs_hyperview.core.system import Phase, System
 from ecs_hyperview.core.world import Restored, World
 from ecs_hyperview.systems import camera
 from ecs_hyperview.systems.render.sprites import sprites
@@ -10,7 +10,8 @@ from ecs_hyperview.systems.render.stage import Stage
 class RenderSystem(System):
     """Draws the Gobs and every other source of the stage. Changes no game state."""
 
-    each_frame = True
+    phase, priority = Phase.LATE, -1000
+    defers_errors = each_frame = True
 
     def install(self) -> None:
         self.world.use(install)

@@ -10,7 +10,7 @@ from ecs_hyperview.components.gob import Gob
 from ecs_hyperview.components.rigid_body import BodyKind, RigidBody
 from ecs_hyperview.components.rules import Point
 from ecs_hyperview.core.settings import Settings
-from ecs_hyperview.core.system import System
+from ecs_hyperview.core.system import Phase, System
 from ecs_hyperview.core.world import World
 from ecs_hyperview.geometry.arrays import Floats, Ints, among
 from ecs_hyperview.geometry.shapes import Shape
@@ -147,7 +147,8 @@ class RigidSolver(Solver):
 class BodySystem(System):
     """Steps the rigid bodies. Idle if there are none."""
 
-    reports_writes = True
+    phase, priority = Phase.PHYSICS, 40
+    defers_errors = reports_writes = True
 
     def install(self) -> None:
         self.world.use(install)

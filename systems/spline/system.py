@@ -6,7 +6,7 @@ from ecs_hyperview.components.gob import Gob
 from ecs_hyperview.components.physics import Physics
 from ecs_hyperview.components.rules import Rule, bad_value
 from ecs_hyperview.components.spline import End, PathEnded, Spline
-from ecs_hyperview.core.system import System
+from ecs_hyperview.core.system import Phase, System
 from ecs_hyperview.core.world import SavedEntities, World
 from ecs_hyperview.kernel.curves.followers import (
     END_TOLERANCE,
@@ -46,7 +46,8 @@ def install(world: World) -> None:
 class SplineSystem(System):
     """Advances each follower along its path, unless physics has taken it over."""
 
-    reports_writes = True
+    phase, priority = Phase.PRE_PHYSICS, 50
+    defers_errors = reports_writes = True
 
     def install(self) -> None:
         world = self.world
@@ -85,7 +86,8 @@ class SplineSystem(System):
 class ArrivalSystem(System):
     """Ends the paths of followers that arrived, once the step's impacts have had their say."""
 
-    reports_writes = True
+    phase, priority = Phase.COLLISION, 30
+    defers_errors = reports_writes = True
 
     def install(self) -> None:
         self.world.use(install)

@@ -5,7 +5,7 @@ from ecs_hyperview.assets.painting import unpack_pixels
 from ecs_hyperview.components.gob import Gob
 from ecs_hyperview.components.light import WALL_DEPTH
 from ecs_hyperview.components.terrain import Terrain, TerrainWall
-from ecs_hyperview.core.system import System
+from ecs_hyperview.core.system import Phase, System
 from ecs_hyperview.core.world import SavedEntities, World
 from ecs_hyperview.errors import BadFileError
 from ecs_hyperview.systems import bodies, lighting
@@ -24,7 +24,8 @@ def install(world: World) -> None:
 class TerrainSystem(System):
     """Keeps each Terrain's walls where its Gob is, and true to its picture."""
 
-    reports_writes = True
+    phase, priority = Phase.PRE_PHYSICS, 10
+    defers_errors = reports_writes = True
 
     def install(self) -> None:
         world = self.world

@@ -8,7 +8,7 @@ from ecs_hyperview.components.outline import Outline
 from ecs_hyperview.components.physics import Physics
 from ecs_hyperview.components.rules import check, is_whole
 from ecs_hyperview.components.timer import Tween, TweenEnded
-from ecs_hyperview.core.system import System
+from ecs_hyperview.core.system import Phase, System
 from ecs_hyperview.core.world import SavedEntities, World
 from ecs_hyperview.systems.bodies import Movement
 from ecs_hyperview.systems.tweens.easing import EASINGS
@@ -31,6 +31,9 @@ def install(world: World) -> None:
 
 class TweenSystem(System):
     """Advances each tween. One that starts takes its fields over from any that are running."""
+
+    phase, priority = Phase.SCRIPTS, 10
+    defers_errors = True
 
     def install(self) -> None:
         self._tweens = self.world.table(Tween)

@@ -15,7 +15,7 @@ from ecs_hyperview.components.widgets import (
     UiTextField,
 )
 from ecs_hyperview.core.settings import Settings
-from ecs_hyperview.core.system import System
+from ecs_hyperview.core.system import Phase, System
 from ecs_hyperview.core.world import Restored, World
 from ecs_hyperview.systems import audio, input, render
 from ecs_hyperview.systems.input import CONTROLS, POINTER_SIGNALS, Input, Signal
@@ -37,7 +37,8 @@ def install(world: World) -> None:
 class MenuSystem(System):
     """Repeats held keys and types dialogue out. Presses reach menus earlier, in InputSystem."""
 
-    reports_writes = while_paused = True
+    phase, priority = Phase.SCRIPTS, 50
+    defers_errors = reports_writes = while_paused = True
 
     def install(self) -> None:
         world = self.world

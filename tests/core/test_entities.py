@@ -153,7 +153,7 @@ def test_a_subclass_or_the_class_itself_is_refused_with_advice(world):
     class Ship(hv.Gob):
         pass
 
-    with pytest.raises(ValueError, match="tag component"):
+    with pytest.raises(TypeError, match="tag component"):
         world.spawn(Ship())
     with pytest.raises(TypeError, match=r"write Outline\("):
         world.spawn(hv.Outline)

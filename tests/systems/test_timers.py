@@ -96,11 +96,11 @@ def test_a_saved_timer_goes_on_in_another_scene():
     assert calls == [(60, "ding"), (90, "ding")]
 
 
-def test_a_generator_function_is_warned_of(scene):
+def test_a_generator_function_is_refused(scene):
     def cutscene():
         yield 1
 
-    with pytest.warns(RuntimeWarning, match="cutscene is a generator function"):
+    with pytest.raises(TypeError, match="cutscene is a generator function"):
         scene.after(1, cutscene)
 
 

@@ -27,34 +27,39 @@ class Steps(hv.System):
 @pytest.mark.parametrize(
     ("slip", "message"),
     [
-        (lambda scene: scene.spawn(hv.Gob(), Door), r"the class Door.*write Door\(\)"),
+        (lambda scene: scene.spawn(hv.Gob(), Door), r"the class Door.*write Door\("),
         (lambda scene: scene.add(scene.spawn(), Door), "the class Door"),
         (lambda scene: scene.spawn((hv.Gob(), Door())), r"a tuple of components.*put \*"),
         (lambda scene: scene.spawn([Door()]), "a list of components"),
         (lambda scene: scene.add_system(script), "script is a generator function"),
         (lambda scene: scene.add_system(task), "task is a generator function"),
+        (lambda scene: scene.after(1, script), "script is a generator function"),
         (lambda scene: scene.add_system(Steps), "Steps is a generator function"),
     ],
 )
-def test_a_slip_is_named_at_the_games_line(scene, slip, message):
-    with pytest.warns(RuntimeWarning, match=message) as caught:
+def test_a_slip_is_refused_by_name(scene, slip, message):
+    with pytest.raises(TypeError, match=message):
         slip(scene)
-    assert [(it.filename, it.lineno) for it in caught] == [(__file__, slip.__code__.co_firstlineno)]
 
 
 def test_plain_data_is_a_component_like_any_other(scene):
     assert scene.get(scene.spawn((1, 2), ["a"], "name"), tuple) == (1, 2)
 
 
-def test_a_gob_in_two_scenes_warns_only_while_the_first_has_it(scene):
+def test_a_gob_in_two_scenes_is_refused_only_while_the_first_has_it(scene):
     gobs, first = [hv.Gob() for _ in range(3)], hv.Scene()
     entities = [first.spawn(gob) for gob in gobs]
-    with pytest.warns(RuntimeWarning, match=f"entity {entities[0]} of another scene"):
+    with pytest.raises(ValueError, match=f"entity {entities[0]} of another scene"):
         scene.spawn(gobs[0])
     first.despawn(entities[1])
     scene.spawn(gobs[1])
     first.close()
     scene.spawn(gobs[2])
+
+
+def test_a_gob_of_a_dropped_scene_may_be_used_again(scene):
+    hv.Scene().spawn(gob := hv.Gob())
+    assert scene.spawn(gob) == scene.owner_of(gob)
 
 
 def test_a_save_warns_once_of_a_resource_that_it_leaves_out(scene):
