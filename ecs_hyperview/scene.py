@@ -1,23 +1,16 @@
 """A World with the standard systems."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable
 from os import PathLike
-from typing import Any, Generic, Self, TypeVar, TypeVarTuple, Unpack, overload
+from typing import Any, Generic, Self, TypeVar, overload
 
 from PIL import Image
-from shapely.geometry.base import BaseGeometry
 
 from ecs_hyperview import plugins
 from ecs_hyperview.assets.library import Assets
-from ecs_hyperview.components.animation import Animation
-from ecs_hyperview.components.contact import Collided, Collision, RayHit
-from ecs_hyperview.components.emitter import Emitter
-from ecs_hyperview.components.gob import Gob
 from ecs_hyperview.components.outline import ALL
 from ecs_hyperview.components.paint import Opaque, Paint
 from ecs_hyperview.components.rules import Point
-from ecs_hyperview.components.styles import BarStyle, EmitterStyle, TextStyle
-from ecs_hyperview.components.timer import Ease, Tween
 from ecs_hyperview.core.plugins import Plugin
 from ecs_hyperview.core.settings import Bounds, Settings
 from ecs_hyperview.core.world import World
@@ -28,29 +21,33 @@ from ecs_hyperview.play.running import run
 from ecs_hyperview.play.stack import SceneStack
 from ecs_hyperview.saves import api as saves
 from ecs_hyperview.saves.migrations import Migration, Migrations
-from ecs_hyperview.systems import explode, picking, spatial, spline
-from ecs_hyperview.systems.animation import animate
+from ecs_hyperview.systems import (
+    animation,
+    collision,
+    effects,
+    explode,
+    hit_stop,
+    labels,
+    levels,
+    particles,
+    picking,
+    sequences,
+    spatial,
+    spline,
+    terrain,
+    timers,
+    tweens,
+    views,
+)
 from ecs_hyperview.systems.audio import Audio
-from ecs_hyperview.systems.bodies import Outlines
 from ecs_hyperview.systems.camera import Camera
-from ecs_hyperview.systems.collision import Contacts, on_collision
-from ecs_hyperview.systems.effects import play_effect
-from ecs_hyperview.systems.input import Input, spawn_button
-from ecs_hyperview.systems.labels import spawn_bar, spawn_label
-from ecs_hyperview.systems.levels import Level, Spawn, load_map
+from ecs_hyperview.systems.input import Input, on_press, spawn_button
 from ecs_hyperview.systems.overlay import Overlay
-from ecs_hyperview.systems.particles import Particles
 from ecs_hyperview.systems.physics import Forces
 from ecs_hyperview.systems.render import screenshot
 from ecs_hyperview.systems.rigid import Bodies
-from ecs_hyperview.systems.timers import start_timer
-from ecs_hyperview.systems.tweens import aim
 
 _T = TypeVar("_T")
-_Args = TypeVarTuple("_Args")
-_F = TypeVar("_F", bound=Callable[..., object])
-_Tweened = float | tuple[float, ...] | str
-_CollisionHandler = Callable[[Collided], object]
 
 
 class _Setting(Generic[_T]):
@@ -142,248 +139,20 @@ class Scene(World):
         """The scene's pictures."""
         return self.resource(Assets)
 
-    # Shapes
-
-    def outline(self, entity: int) -> BaseGeometry:
-        """The shapely geometry by which the entity collides, in scene coordinates."""
-        return self.resource(Outlines).geometry(entity)
-
-    def rect(self, entity: int) -> Bounds:
-        """`(left, top, right, bottom)` around the turned sprite."""
-        left, top, right, bottom = map(float, self.resource(Outlines).frame(entity).bounds())
-        return left, top, right, bottom
-
     @property
     def outline_compute_count(self) -> int:
         """How many traces have run."""
         return self.assets.trace_count
-
-    def invalidate_outline(self, entity: int) -> None:
-        """Reads and traces the entity's image again, after the picture changed."""
-        if (image := self.get(entity, Gob).image) is not None:
-            self.assets.invalidate(image)
-
-    def raycast(self, start: Point, end: Point, mask: int = ALL) -> RayHit | None:
-        """The first outline that the line from `start` to `end` runs into, or None."""
-        return spatial.raycast(self, start, end, mask)
-
-    def within(self, x: float, y: float, radius: float, mask: int = ALL) -> list[int]:
-        """The entities whose outlines come within `radius` of a point, nearest first."""
-        return spatial.within(self, x, y, radius, mask)
-
-    def filter(self, flags: int) -> list[int]:
-        """The entities whose `Filter.flags` share a bit with `flags`, in id order."""
-        return spatial.matching(self, flags)
-
-    # Contacts and forces
-
-    def collision(self, entity: int) -> Collision:
-        """Whether the entity touches anything, how many contacts have begun, and the latest."""
-        return self.resource(Contacts).of(entity)
-
-    def clear_collision(self, entity: int) -> None:
-        """Resets what `collision` reports for the entity."""
-        self.resource(Contacts).clear(entity)
-
-    @overload
-    def on_collision(
-        self, a: type, b: type, *, every: float | None = None
-    ) -> Callable[[_CollisionHandler], _CollisionHandler]: ...
-    @overload
-    def on_collision(
-        self, a: type, b: type, handler: _CollisionHandler, *, every: float | None = None
-    ) -> _CollisionHandler: ...
-    def on_collision(
-        self, a: type, b: type, handler: Any = None, *, every: float | None = None
-    ) -> Any:
-        """Calls a handler when an entity that has `a` begins to touch one that has `b`, and again
-        each `every` seconds while it does. Works as a decorator."""
-        if handler is None:
-            return lambda function: on_collision(self, a, b, function, every)
-        return on_collision(self, a, b, handler, every)
-
-    def apply_force(self, fx: float, fy: float, flags: int = ALL) -> None:
-        """Pushes each body that is UnderForce and has one of these flags, for one step."""
-        self.resource(Forces).apply(fx, fy, flags)
-
-    def push(self, entity: int, ix: float, iy: float, at: Point | None = None) -> None:
-        """Gives a body an impulse. A rigid body takes it at the scene point `at`, and may turn."""
-        self.resource(Forces).push(entity, ix, iy, at)
-
-    # Picking
-
-    def contains(self, entity: int, x: float, y: float) -> bool:
-        """Whether a point of the scene is on the entity: its outline, its pixels or its box."""
-        return picking.contains(self, entity, x, y)
-
-    def pick(self, x: float, y: float) -> int | None:
-        """The topmost visible, enabled Pickable at a point of the scene, or None."""
-        return picking.pick(self, x, y)
-
-    def click(self, x: float, y: float) -> int | None:
-        """Picks and selects what is at a point, and returns it. A click on nothing deselects."""
-        return picking.click(self, x, y)
-
-    def select(self, entity: int | None) -> None:
-        """Makes an entity the only selected one. None deselects."""
-        picking.select(self, entity)
 
     @property
     def selected(self) -> int | None:
         """The selected entity, or None."""
         return picking.selection(self)
 
-    # Paths and animation
-
-    def set_velocity(self, entity: int, vx: float, vy: float) -> None:
-        """Sets a body's velocity. If it follows a Spline, physics takes it over at once."""
-        spline.set_velocity(self, entity, vx, vy)
-
-    def resume_spline(self, entity: int) -> None:
-        """Jumps back to the Spline's current point, and follows it again."""
-        spline.resume(self, entity)
-
-    def path_length(self, entity: int) -> float:
-        """The arc length of the entity's Spline, in pixels."""
-        return spline.path_length(self, entity)
-
-    def path_point(self, entity: int, distance: float) -> tuple[float, float]:
-        """The point of the entity's Spline at a distance along it, or the nearer end."""
-        return spline.path_point(self, entity, distance)
-
-    def animate(
-        self,
-        entity: int,
-        animation: Animation,
-        *,
-        restart: bool = False,
-        speed: float | None = None,
-    ) -> None:
-        """Starts a copy of an Animation, unless the entity plays those frames and not `restart`."""
-        animate(self, entity, animation, restart=restart, speed=speed)
-
-    # Damage
-
-    def damage(
-        self,
-        entity: int,
-        amount: float,
-        source: int | None = None,
-        *,
-        at: tuple[float, float] | None = None,
-    ) -> None:
-        """Takes hit points from an entity. If it breaks, it breaks around the scene point `at`."""
-        explode.damage(self, entity, amount, source, at)
-
-    def explosion(self, x: float, y: float, size: float = 64, *, z: float = 0.0) -> int:
-        """Plays an explosion `size` pixels across, which harms nothing, and returns its entity."""
-        return play_effect(self, "explosion", x, y, size, z)
-
-    # Timers and tweens
-
-    @overload
-    def after(self, seconds: float, *, owner: int | None = None) -> Callable[[_F], _F]: ...
-    @overload
-    def after(
-        self,
-        seconds: float,
-        callback: Callable[[*_Args], object],
-        *args: *_Args,
-        owner: int | None = None,
-    ) -> int: ...
-    def after(
-        self, seconds: float, callback: Any = None, *args: *_Args, owner: int | None = None
-    ) -> Any:
-        """Calls `callback(*args)` once, later. To cancel, despawn the result or `owner`."""
-        return start_timer(self, seconds, callback, args=args, owner=owner)
-
-    @overload
-    def every(
-        self, seconds: float, *, owner: int | None = None, times: int | None = None
-    ) -> Callable[[_F], _F]: ...
-    @overload
-    def every(
-        self,
-        seconds: float,
-        callback: Callable[[*_Args], object],
-        *args: *_Args,
-        owner: int | None = None,
-        times: int | None = None,
-    ) -> int: ...
-    def every(  # type: ignore[misc]
-        self,
-        seconds: float,
-        callback: Any = None,
-        *args: *_Args,
-        owner: int | None = None,
-        times: int | None = None,
-    ) -> Any:
-        """Like `after`, but calls again each time that `seconds` have passed."""
-        return start_timer(
-            self, seconds, callback, args=args, owner=owner, times=times, period_seconds=seconds
-        )
-
-    def tween(
-        self,
-        entity: object,
-        seconds: float,
-        *,
-        of: type = Gob,
-        ease: Ease = Ease.LINEAR,
-        delay_seconds: float = 0.0,
-        times: int | None = 1,
-        yoyo: bool = False,
-        then: Callable[[], object] | None = None,
-        start: Mapping[str, _Tweened] | None = None,
-        **end: _Tweened,
-    ) -> int:
-        """Eases fields of an entity's component, or of a resource. Despawn the result to cancel.
-
-        `start` gives the values at which some of the fields begin.
-        """
-        target, resource = aim(self, entity)
-        if start is not None and not isinstance(start, Mapping):
-            raise TypeError(
-                f"a tween's start is {start!r}; it must be a dict, such as {{'x': 0}}. "
-                "For a field that is called start, spawn an hv.Tween"
-            )
-        return self.spawn(
-            Tween(
-                target,
-                begin=dict(start) if start else None,
-                end=end,
-                seconds=seconds,
-                of=resource or of.__name__,
-                ease=ease,
-                delay_seconds=delay_seconds,
-                times=times,
-                yoyo=yoyo,
-                then=then,
-            )
-        )
-
-    # Rigid bodies
-
     @property
     def bodies(self) -> Bodies:
         """The scene's rigid bodies."""
         return self.resource(Bodies)
-
-    # Maps
-
-    def load_map(
-        self,
-        file: str | PathLike[str],
-        *,
-        spawn: Spawn | None = None,
-        solid: str | int | Iterable[str | int] | None = None,
-        z: float = -1.0,
-        level: str | None = None,
-    ) -> Level:
-        """Adds a Tiled or LDtk level: its layers, its walls, and what `spawn` makes of objects."""
-        return load_map(self, file, spawn, solid, z, level)
-
-    # Drawing
 
     @property
     def camera(self) -> Camera:
@@ -395,71 +164,70 @@ class Scene(World):
         """What F3 shows. Set its `visible` to see it in a screenshot."""
         return self.resource(Overlay)
 
-    def screenshot(self, path: str | PathLike[str] | None = None) -> Image.Image:
-        """An RGB image of `size`, window or not. With `path`, it is also written there."""
-        return screenshot(self, None if current_launch().playback else path)
-
-    def label(
-        self,
-        text: str | Callable[[], object],
-        x: float,
-        y: float,
-        *,
-        anchor: tuple[float, float] = (0.0, 0.0),
-        **style: Unpack[TextStyle],
-    ) -> int:
-        """Spawns text on the HUD. A function is asked at each frame. `style` is Text's fields."""
-        return spawn_label(self, text, Gob(None, x, y, anchor=anchor), {**style})
-
-    def bar(
-        self,
-        value: float | Callable[[], float],
-        x: float,
-        y: float,
-        *,
-        anchor: tuple[float, float] = (0.0, 0.0),
-        **style: Unpack[BarStyle],
-    ) -> int:
-        """Spawns a bar on the HUD. A function is asked at each frame. `style` is Bar's fields."""
-        return spawn_bar(self, value, Gob(None, x, y, anchor=anchor), {**style})
-
-    def burst(
-        self,
-        x: float,
-        y: float,
-        count: int = 30,
-        *,
-        hud: bool = False,
-        **style: Unpack[EmitterStyle],
-    ) -> None:
-        """Throws particles from a point, all at once. `style` is Emitter's fields."""
-        fields: dict[str, Any] = {**style}
-        self.resource(Particles).burst(x, y, count, Emitter(**fields), hud=hud)
-
-    # Sound
-
     @property
     def audio(self) -> Audio:
         """The scene's sound effects and music."""
         return self.resource(Audio)
-
-    # Input and running
 
     @property
     def input(self) -> Input:
         """The keyboard, mouse and gamepads, as of this step."""
         return self.resource(Input)
 
-    @overload
-    def on_press(self, name: str) -> Callable[[_F], _F]: ...
-    @overload
-    def on_press(self, name: str, handler: _F) -> _F: ...
-    def on_press(self, name: str, handler: Any = None) -> Any:
-        """Calls `handler()` when an action or key is pressed, even while paused.
+    # Each verb is its feature's own function of the world.
 
-        Works as a decorator. `off(Pressed, handler)` undoes it.
-        """
-        return self.input.on_press(name, handler)
+    outline = spatial.outline
+    rect = spatial.rect
+    invalidate_outline = spatial.invalidate_outline
+    raycast = spatial.raycast
+    within = spatial.within
+    overlapping = spatial.overlapping
+    filter = spatial.filter
+    touching = collision.touching
+    on_collision = collision.on_collision
+    clear_collision = collision.clear_collision
+    collision = collision.collision
+    contains = picking.contains
+    pick = picking.pick
+    click = picking.click
+    select = picking.select
+    set_velocity = spline.set_velocity
+    resume_spline = spline.resume_spline
+    path_length = spline.path_length
+    path_point = spline.path_point
+    animate = animation.animate
+    damage = explode.damage
+    explosion = effects.explosion
+    hit_stop = hit_stop.hit_stop
+    after = timers.after
+    every = timers.every
+    tween = tweens.tween
+    cancel_tweens = tweens.cancel_tweens
+    sequence = sequences.sequence
+    skip = sequences.skip
+    load_map = levels.load_map
+    build_level = levels.build_level
+    loaded_levels = levels.loaded_levels
+    carve = terrain.carve
+    add_ground = terrain.add_ground
+    label = labels.label
+    bar = labels.bar
+    measure_text = labels.measure_text
+    burst = particles.burst
+    view_at = views.view_at
+    on_press = on_press
+
+    def apply_force(self, fx: float, fy: float, flags: int = ALL) -> None:
+        """Pushes each body that is UnderForce and has one of these flags, for one step."""
+        self.resource(Forces).apply(fx, fy, flags)
+
+    def push(self, entity: int, ix: float, iy: float, at: Point | None = None) -> None:
+        """Gives a body an impulse. A rigid body takes it at the scene point `at`, and may turn."""
+        self.resource(Forces).push(entity, ix, iy, at)
+
+    def screenshot(self, path: str | PathLike[str] | None = None) -> Image.Image:
+        """An RGB image of `size`, window or not. With `path`, it is also written there."""
+        return screenshot(self, None if current_launch().playback else path)
 
     def add_button(
         self,

@@ -15,6 +15,8 @@ from ecs_hyperview.systems import basics
 MAX_LAPS = 100
 """The most whole rounds in one step whose cues are emitted, so that any speed ends."""
 
+__all__ = ["AnimationSystem", "animate", "install"]
+
 
 def install(world: World) -> None:
     """Gobs step through their frames."""
@@ -96,6 +98,7 @@ def animate(
 
     `restart` starts it even then. `speed` applies either way, and keeps a playing clip's place.
     """
+    world.use(install)
     playing = world.find(entity, Animation)
     if restart or playing is None or tuple(playing.frames) != tuple(animation.frames):
         fresh = replace(animation, index=0, seconds=0.0, finished=False, cued=False)

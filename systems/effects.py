@@ -11,6 +11,8 @@ from ecs_hyperview.core.world import World
 from ecs_hyperview.systems import animation, collision, lifetime
 from ecs_hyperview.systems.collision import Contacts
 
+__all__ = ["SparkSystem", "explosion", "install"]
+
 FRAME_SECONDS = 1 / 30
 """How long each frame of an effect shows."""
 MAX_SPARKS = 100
@@ -47,10 +49,16 @@ class SparkSystem(System):
         columns = (column[:MAX_SPARKS].tolist() for column in (begun.a, begun.b, begun.point))
         for a, b, point in zip(*columns, strict=True):
             z = max((gob.z for e in (a, b) if (gob := world.find(e, Gob))), default=0.0)
-            play_effect(world, "spark", point.real, point.imag, SIDES["spark"], z)
+            _play(world, "spark", point.real, point.imag, SIDES["spark"], z)
 
 
-def play_effect(world: World, kind: str, x: float, y: float, size: float, z: float) -> int:
+def explosion(world: World, x: float, y: float, size: float = 64, *, z: float = 0.0) -> int:
+    """Plays an explosion `size` pixels across, which harms nothing, and returns its entity."""
+    world.use(install)
+    return _play(world, "explosion", x, y, size, z)
+
+
+def _play(world: World, kind: str, x: float, y: float, size: float, z: float) -> int:
     """Spawns an effect `size` pixels across, and returns its entity."""
     frames = _FRAMES[kind]
     # Each is turned differently, without using up the game's random numbers.

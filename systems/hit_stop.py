@@ -3,6 +3,8 @@
 from ecs_hyperview.components.rules import NOT_NEGATIVE
 from ecs_hyperview.core.world import Restored, World
 
+__all__ = ["hit_stop", "install"]
+
 
 def install(world: World) -> None:
     """A hit-stop is saved with the world."""

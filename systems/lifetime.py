@@ -6,6 +6,8 @@ from ecs_hyperview.components.lifetime import TIME_TOLERANCE, Lifetime
 from ecs_hyperview.core.system import Phase, System
 from ecs_hyperview.core.world import World
 
+__all__ = ["LifetimeSystem", "install"]
+
 
 def install(world: World) -> None:
     """Entities go when their time is up."""

@@ -15,6 +15,7 @@ from ecs_hyperview.components.terrain import Terrain
 from ecs_hyperview.components.y_sort import YSort
 from ecs_hyperview.core.world import World
 from ecs_hyperview.graphics.view import Viewpoint
+from ecs_hyperview.systems import bodies, render
 from ecs_hyperview.systems.bodies import Outlines, is_hand_set, is_traced
 from ecs_hyperview.systems.hud import hud_entities
 from ecs_hyperview.systems.parallax import parallax_layers
@@ -24,11 +25,14 @@ from ecs_hyperview.systems.y_sort import with_feet
 
 Covers = Callable[[int, float, float], bool]
 
+__all__ = ["click", "contains", "pick", "select", "selection", "topmost"]
+
 _DEFAULT = Pickable()
 
 
 def contains(world: World, entity: int, x: float, y: float) -> bool:
-    """Tests a Terrain or hand-set outline, else a traced image's alpha, else the rectangle."""
+    """Whether a point of the scene is on the entity: its outline, its pixels or its box."""
+    world.use(bodies.install)
     image = world.get(entity, Gob).image
     assets, outlines = world.resource(Assets), world.resource(Outlines)
     if image is not None and not assets.ready(image):
@@ -48,11 +52,13 @@ def contains(world: World, entity: int, x: float, y: float) -> bool:
     return bool(pixels[int(down * rows), int(across * columns), 3] >= pickable.alpha_min)
 
 
-def pick(world: World, x: float, y: float, screen: Point | None = None) -> int | None:
+def pick(world: World, x: float, y: float, *, screen: Point | None = None) -> int | None:
     """The visible, enabled Pickable that is drawn in front at a point of the scene.
 
     `screen` is the same point on the HUD, for the Pickables there and the View that it lies in.
     """
+    world.use(bodies.install)
+    world.use(render.install)
     assets = world.resource(Assets)
     unusual = {*world.table(Pickable, Perspective).entities}
     unusual.update(e for e, _, shape in world.query(Pickable, Outline) if is_hand_set(shape))
@@ -122,9 +128,9 @@ def _viewpoint(world: World, x: float, y: float, screen: Point | None) -> Viewpo
     return min(views, key=lambda view: abs(complex(x - view.x, y - view.y)))
 
 
-def click(world: World, x: float, y: float, screen: Point | None = None) -> int | None:
+def click(world: World, x: float, y: float, *, screen: Point | None = None) -> int | None:
     """Picks and selects what is at a point, and returns it. A click on nothing deselects."""
-    entity = pick(world, x, y, screen)
+    entity = pick(world, x, y, screen=screen)
     if entity is not None:
         world.emit(Picked(entity))
     # A handler may have despawned it.

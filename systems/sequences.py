@@ -24,6 +24,8 @@ from ecs_hyperview.core.system import Phase, System
 from ecs_hyperview.core.world import Restored, World
 from ecs_hyperview.systems import tweens
 
+__all__ = ["SequenceSystem", "install", "sequence", "skip"]
+
 MAX_ROUNDS = 10_000
 """The most rounds in a step of one Repeat, or one chain of Calls. The rest wait for the next."""
 ENDLESS_CHAIN = 1_000

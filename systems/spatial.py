@@ -1,23 +1,57 @@
-"""Asking what lies along a line or near a point."""
+"""Asking where a shape is, and what lies along a line or near a point."""
 
 from itertools import compress
 
 import shapely
 from shapely.geometry.base import BaseGeometry
 
+from ecs_hyperview.assets.library import Assets
 from ecs_hyperview.components.contact import RayHit
+from ecs_hyperview.components.gob import Gob
 from ecs_hyperview.components.outline import ALL, Filter
 from ecs_hyperview.components.rules import Point, require_point
 from ecs_hyperview.core.world import World
 from ecs_hyperview.geometry.shapes import outlines_of
 from ecs_hyperview.kernel.physics.queries import bodies_along, bodies_within, cast_ray
-from ecs_hyperview.systems.bodies import BodyCache
+from ecs_hyperview.systems.bodies import BodyCache, Outlines, install
+
+__all__ = [
+    "filter",
+    "install",
+    "invalidate_outline",
+    "outline",
+    "overlapping",
+    "raycast",
+    "rect",
+    "within",
+]
 
 
-def raycast(world: World, start: Point, end: Point, mask: int) -> RayHit | None:
-    """The first face that the ray enters. It leaves a shape that it starts in without a hit."""
+def outline(world: World, entity: int) -> BaseGeometry:
+    """The shapely geometry by which the entity collides, in scene coordinates."""
+    world.use(install)
+    return world.resource(Outlines).geometry(entity)
+
+
+def rect(world: World, entity: int) -> tuple[float, float, float, float]:
+    """`(left, top, right, bottom)` around the turned sprite."""
+    world.use(install)
+    left, top, right, bottom = map(float, world.resource(Outlines).frame(entity).bounds())
+    return left, top, right, bottom
+
+
+def invalidate_outline(world: World, entity: int) -> None:
+    """Reads and traces the entity's image again, after the picture changed."""
+    world.use(install)
+    if (image := world.get(entity, Gob).image) is not None:
+        world.resource(Assets).invalidate(image)
+
+
+def raycast(world: World, start: Point, end: Point, mask: int = ALL) -> RayHit | None:
+    """The first outline that the line from `start` to `end` enters, or None."""
     origin = require_point("a ray's start", start)
     ray = require_point("a ray's end", end) - origin
+    world.use(install)
     cache = world.resource(BodyCache)
     store = cache.for_query().store
     if not ray:
@@ -33,11 +67,12 @@ def raycast(world: World, start: Point, end: Point, mask: int) -> RayHit | None:
     )
 
 
-def within(world: World, x: float, y: float, radius: float, mask: int) -> list[int]:
+def within(world: World, x: float, y: float, radius: float, mask: int = ALL) -> list[int]:
     """The entities whose outlines reach the circle, nearest first, then in id order."""
     centre = require_point("the centre of a search", (x, y))
     if not radius >= 0:
         raise ValueError(f"the radius of a search is {radius!r}; it must be 0 or more")
+    world.use(install)
     cache = world.resource(BodyCache)
     store = cache.for_query().store
     found = bodies_within(store, centre.real, centre.imag, float(radius), int(mask) & ALL)
@@ -68,6 +103,6 @@ def overlapping(world: World, shape: BaseGeometry, mask: int = ALL) -> list[int]
     return sorted({cache.owners.get(entity, entity) for entity in met})
 
 
-def matching(world: World, flags: int) -> list[int]:
-    """The entities that have a Filter with one of these flags."""
+def filter(world: World, flags: int) -> list[int]:
+    """The entities whose `Filter.flags` share a bit with `flags`, in id order."""
     return [entity for entity, group in world.query(Filter) if int(group.flags) & int(flags)]

@@ -1,13 +1,18 @@
 """Calling back later."""
 
 from collections.abc import Callable
-from typing import Any
+from typing import Any, TypeVar, TypeVarTuple, overload
 
 from ecs_hyperview.components.lifetime import TIME_TOLERANCE
 from ecs_hyperview.components.rules import check
 from ecs_hyperview.components.timer import Timer
 from ecs_hyperview.core.system import Phase, System, name_of, require_plain_function
 from ecs_hyperview.core.world import World
+
+__all__ = ["TimerSystem", "after", "every", "install"]
+
+_Args = TypeVarTuple("_Args")
+_F = TypeVar("_F", bound=Callable[..., object])
 
 MAX_CALLS = 10_000
 """The most calls in one step for a timer whose period is shorter than a step."""
@@ -51,10 +56,55 @@ def _require_plain_callback(entity: int, timer: Timer) -> None:
     require_plain_function(name_of(timer.callback), timer.callback)
 
 
-def start_timer(
+@overload
+def after(world: World, seconds: float, *, owner: int | None = None) -> Callable[[_F], _F]: ...
+@overload
+def after(
+    world: World,
+    seconds: float,
+    callback: Callable[[*_Args], object],
+    *args: *_Args,
+    owner: int | None = None,
+) -> int: ...
+def after(
+    world: World, seconds: float, callback: Any = None, *args: *_Args, owner: int | None = None
+) -> Any:
+    """Calls `callback(*args)` once, later. To cancel, despawn the result or `owner`."""
+    return _start(world, seconds, callback, args=args, owner=owner)
+
+
+@overload
+def every(
+    world: World, seconds: float, *, owner: int | None = None, times: int | None = None
+) -> Callable[[_F], _F]: ...
+@overload
+def every(
+    world: World,
+    seconds: float,
+    callback: Callable[[*_Args], object],
+    *args: *_Args,
+    owner: int | None = None,
+    times: int | None = None,
+) -> int: ...
+def every(  # type: ignore[misc]
+    world: World,
+    seconds: float,
+    callback: Any = None,
+    *args: *_Args,
+    owner: int | None = None,
+    times: int | None = None,
+) -> Any:
+    """Like `after`, but calls again each time that `seconds` have passed."""
+    return _start(
+        world, seconds, callback, args=args, owner=owner, times=times, period_seconds=seconds
+    )
+
+
+def _start(
     world: World, seconds: float, callback: Callable[..., object] | None, **fields: Any
 ) -> Any:
     """Spawns a Timer and returns its entity. Without a callback, returns a decorator that does."""
+    world.use(install)
     if callback is not None:
         return world.spawn(Timer(seconds, callback=callback, **fields))
 

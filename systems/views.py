@@ -25,6 +25,8 @@ from ecs_hyperview.systems.framing import aim_of
 from ecs_hyperview.systems.hud import hud_entities
 from ecs_hyperview.systems.render import Stage, steady
 
+__all__ = ["install", "split_screen", "view_at", "viewpoint_of"]
+
 MAX_TEXELS = 4096
 """A View with a longer side in the window is drawn coarser, and stretched."""
 

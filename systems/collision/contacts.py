@@ -84,6 +84,18 @@ class Contacts:
         self._charges = None
 
 
+def collision(world: World, entity: int) -> Collision:
+    """Whether the entity touches anything, how many contacts have begun, and the latest."""
+    contacts = world.find_resource(Contacts)
+    return contacts.of(entity) if contacts else Collision(False)
+
+
+def clear_collision(world: World, entity: int) -> None:
+    """Resets what `collision` reports for the entity."""
+    if contacts := world.find_resource(Contacts):
+        contacts.clear(entity)
+
+
 def touching(world: World, entity: int) -> list[int]:
     """The living entities that are in contact with this one, as of the latest step, in id order."""
     contacts = world.find_resource(Contacts)

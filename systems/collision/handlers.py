@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Any, overload
 
 from ecs_hyperview.components.contact import Collided
 from ecs_hyperview.components.rules import NOT_NEGATIVE
@@ -53,10 +54,21 @@ class Repeats:
                     world.call(relay, Collided(int(a), int(b), (x, y), (nx, ny), speed))
 
 
+@overload
 def on_collision(
-    world: World, a: type, b: type, handler: Handler, every: float | None = None
-) -> Handler:
-    """Calls `handler` when an `a` begins to touch a `b`, and each `every` seconds while it does."""
+    world: World, a: type, b: type, *, every: float | None = None
+) -> Callable[[Handler], Handler]: ...
+@overload
+def on_collision(
+    world: World, a: type, b: type, handler: Handler, *, every: float | None = None
+) -> Handler: ...
+def on_collision(
+    world: World, a: type, b: type, handler: Any = None, *, every: float | None = None
+) -> Any:
+    """Calls a handler when an entity that has `a` begins to touch one that has `b`, and again
+    each `every` seconds while it does. Works as a decorator."""
+    if handler is None:
+        return lambda function: on_collision(world, a, b, function, every=every)
     if not (isinstance(a, type) and isinstance(b, type) and callable(handler)):
         raise TypeError("on_collision takes two component types, and then a function")
     if every is not None and not NOT_NEGATIVE.allows(every):

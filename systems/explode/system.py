@@ -11,7 +11,7 @@ from ecs_hyperview.core.world import SavedEntities, World
 from ecs_hyperview.systems import effects
 from ecs_hyperview.systems.bodies import Impacts
 from ecs_hyperview.systems.collision import Contacts
-from ecs_hyperview.systems.effects import play_effect
+from ecs_hyperview.systems.effects import explosion
 from ecs_hyperview.systems.explode.breaking import middle_and_size, pieces_of
 
 BLAST_SCALE = 1.5
@@ -96,13 +96,16 @@ class ExplodeSystem(System):
         plans = pieces_of(world, entity, health) if breaks else []
         world.despawn(entity)
         pieces = tuple(world.spawn(*parts) for parts in plans)
-        play_effect(world, "explosion", middle.real, middle.imag, size, gob.z)
+        explosion(world, middle.real, middle.imag, size, z=gob.z)
         if breaks:
             world.emit(Broken(entity, pieces))
 
 
-def damage(world: World, entity: int, amount: float, source: int | None, at: Point | None) -> None:
-    """Takes points from an entity, unless it is gone."""
+def damage(
+    world: World, entity: int, amount: float, source: int | None = None, *, at: Point | None = None
+) -> None:
+    """Takes hit points from an entity. If it breaks, it breaks around the scene point `at`."""
+    world.use(install)
     if not (amount == math.inf or NOT_NEGATIVE.allows(amount)):
         raise ValueError(
             f"entity {entity}: the amount of damage is {amount!r}; it must be 0 or more "

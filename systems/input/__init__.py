@@ -18,7 +18,7 @@ from ecs_hyperview.systems.input.devices import POINTER_SIGNALS, Devices, Signal
 from ecs_hyperview.systems.input.key_map import KeyMap
 from ecs_hyperview.systems.input.players import PadChanged, PlayerInput, PlayerJoined
 from ecs_hyperview.systems.input.state import Input
-from ecs_hyperview.systems.input.system import InputSystem, hand_over, install
+from ecs_hyperview.systems.input.system import InputSystem, hand_over, install, on_press
 
 __all__ = [
     "ACTION_PREFIX",
@@ -40,6 +40,7 @@ __all__ = [
     "Signal",
     "hand_over",
     "install",
+    "on_press",
     "owned",
     "owner",
     "spawn_button",

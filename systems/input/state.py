@@ -147,7 +147,7 @@ class Input(Actions):
         """The Pickable under the pointer, or None."""
         if self.devices.pointer is None or self.is_covered():
             return None
-        return pick(self._world, *self.pointer, self.screen_pointer)
+        return pick(self._world, *self.pointer, screen=self.screen_pointer)
 
     @property
     def wheel(self) -> float:

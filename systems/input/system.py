@@ -1,6 +1,8 @@
 """Reads the input once, at the start of the step."""
 
+from collections.abc import Callable
 from dataclasses import replace
+from typing import Any, TypeVar, overload
 
 from ecs_hyperview.components.button import Button
 from ecs_hyperview.components.gob import Gob
@@ -17,10 +19,25 @@ from ecs_hyperview.systems.input.players import PadChanged, PlayerJoined
 from ecs_hyperview.systems.input.state import Drag, Input
 from ecs_hyperview.systems.picking import click, pick
 
+_F = TypeVar("_F", bound=Callable[..., object])
+
 
 def install(world: World) -> None:
     """The keyboard, mouse and gamepads are read, and Buttons work."""
     world.ensure_system(InputSystem)
+
+
+@overload
+def on_press(world: World, name: str) -> Callable[[_F], _F]: ...
+@overload
+def on_press(world: World, name: str, handler: _F) -> _F: ...
+def on_press(world: World, name: str, handler: Any = None) -> Any:
+    """Calls `handler()` when an action or key is pressed, even while paused.
+
+    Works as a decorator. `off(Pressed, handler)` undoes it.
+    """
+    world.use(install)
+    return world.resource(Input).on_press(name, handler)
 
 
 def hand_over(old: World, new: World, *, for_good: bool) -> None:
@@ -122,14 +139,14 @@ class InputSystem(System):
             self._grip(under)
             return
         in_scene, screen = keys.pointer, keys.screen_pointer
-        entity = pick(self.world, *in_scene, screen)
+        entity = pick(self.world, *in_scene, screen=screen)
         # What is on the HUD is dragged in the HUD's coordinates.
         self._on_hud = entity in hud_entities(self.world)
         self._lens = self.world.resource(camera.Camera).lens_at(*screen)
         x, y = point = screen if self._on_hud else in_scene
         gob = None if entity is None else self.world.find(entity, Gob)
         keys.drag = Drag(entity, point, point, (gob.x - x, gob.y - y) if gob else (0.0, 0.0))
-        click(self.world, *in_scene, screen)
+        click(self.world, *in_scene, screen=screen)
         self._grip(entity)
         if entity is not None:
             keys.devices.taken.add(LEFT_BUTTON)

@@ -1,11 +1,13 @@
 """One-call labels and bars on the HUD."""
 
 from collections.abc import Callable
-from typing import Any
+from typing import Any, Unpack
 
 from ecs_hyperview.components.bar import Bar
 from ecs_hyperview.components.gob import Gob
 from ecs_hyperview.components.hud import Hud
+from ecs_hyperview.components.rules import Point
+from ecs_hyperview.components.styles import BarStyle, TextStyle
 from ecs_hyperview.components.text import Text
 from ecs_hyperview.core.world import World
 from ecs_hyperview.systems import render
@@ -17,21 +19,38 @@ HUD_BAR_HEIGHT = 12.0
 """Pixels."""
 
 
-def spawn_label(world: World, text: object, gob: Gob, style: dict[str, Any]) -> int:
-    """`text` is shown as a string; if it is a function, its result is."""
-    align = {0.5: "center", 1: "right"}.get(gob.anchor[0], "left")
-    label = Text("" if callable(text) else str(text), **{"align": align, **style})
-    return _spawn(world, gob, label, text)
-
-
-def spawn_bar(
-    world: World, value: float | Callable[[], float], gob: Gob, style: dict[str, Any]
+def label(
+    world: World,
+    text: str | Callable[[], object],
+    x: float,
+    y: float,
+    *,
+    anchor: Point = (0.0, 0.0),
+    **style: Unpack[TextStyle],
 ) -> int:
-    bar = Bar(0.0 if callable(value) else value, **{"height": HUD_BAR_HEIGHT, **style})
-    return _spawn(world, gob, bar, value)
+    """Spawns text on the HUD. A function is asked at each frame. `style` is Text's fields."""
+    fields: dict[str, Any] = {"align": {0.5: "center", 1: "right"}.get(anchor[0], "left"), **style}
+    widget = Text("" if callable(text) else str(text), **fields)
+    return _spawn(world, Gob(None, x, y, anchor=anchor), widget, text)
+
+
+def bar(
+    world: World,
+    value: float | Callable[[], float],
+    x: float,
+    y: float,
+    *,
+    anchor: Point = (0.0, 0.0),
+    **style: Unpack[BarStyle],
+) -> int:
+    """Spawns a bar on the HUD. A function is asked at each frame. `style` is Bar's fields."""
+    fields: dict[str, Any] = {"height": HUD_BAR_HEIGHT, **style}
+    widget = Bar(0.0 if callable(value) else value, **fields)
+    return _spawn(world, Gob(None, x, y, anchor=anchor), widget, value)
 
 
 def _spawn(world: World, gob: Gob, widget: Text | Bar, value: object) -> int:
+    world.use(install)
     entity = world.spawn(gob, widget, Hud())
     if callable(value):
         world.resource(Bindings).bind(entity, type(widget), value)

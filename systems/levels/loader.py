@@ -43,12 +43,13 @@ def _without_collections() -> Iterator[None]:
 def load_map(
     world: World,
     file: str | os.PathLike[str],
+    *,
     spawn: Spawn | None = None,
     solid: Solid = None,
     z: float = -1.0,
     level: str | None = None,
 ) -> Level:
-    """Reads a map from the assets folder and adds it to the world, whole or not at all."""
+    """Adds a Tiled or LDtk level: its layers, its walls, and what `spawn` makes of objects."""
     world.use(install)
     assets = world.resource(Assets)
     plan, _ = read_plan(assets.find(file, "map"), assets, solid, z, level)

@@ -1,8 +1,11 @@
 """Gives birth to the particles of Emitters."""
 
+from typing import Any, Unpack
+
 from ecs_hyperview.components.emitter import Emitter
 from ecs_hyperview.components.gob import Gob
 from ecs_hyperview.components.rules import check
+from ecs_hyperview.components.styles import EmitterStyle
 from ecs_hyperview.core.system import Phase, System
 from ecs_hyperview.core.world import World
 from ecs_hyperview.systems import render
@@ -17,6 +20,21 @@ COUNT_TOLERANCE = 1e-9
 def install(world: World) -> None:
     """Emitters spray particles."""
     world.ensure_system(ParticleSystem)
+
+
+def burst(
+    world: World,
+    x: float,
+    y: float,
+    count: int = 30,
+    *,
+    hud: bool = False,
+    **style: Unpack[EmitterStyle],
+) -> None:
+    """Throws particles from a point, all at once. `style` is Emitter's fields."""
+    world.use(install)
+    fields: dict[str, Any] = {**style}
+    world.resource(Particles).burst(x, y, count, Emitter(**fields), hud=hud)
 
 
 class ParticleSystem(System):

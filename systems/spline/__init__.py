@@ -1,6 +1,6 @@
 """Gobs that follow paths."""
 
-from ecs_hyperview.systems.spline.paths import path_length, path_point, resume, set_velocity
+from ecs_hyperview.systems.spline.paths import path_length, path_point, resume_spline, set_velocity
 from ecs_hyperview.systems.spline.system import ArrivalSystem, SplineSystem, install
 
 __all__ = [
@@ -9,6 +9,6 @@ __all__ = [
     "install",
     "path_length",
     "path_point",
-    "resume",
+    "resume_spline",
     "set_velocity",
 ]

@@ -98,7 +98,7 @@ def attach(world: World, entity: int, spline: Spline) -> None:
     _rejoin(world, entity, spline)
 
 
-def resume(world: World, entity: int) -> None:
+def resume_spline(world: World, entity: int) -> None:
     """Jumps back to the Spline's current point, and follows it again."""
     spline = world.get(entity, Spline)
     check(entity, spline)
@@ -121,13 +121,17 @@ def set_velocity(world: World, entity: int, vx: float, vy: float) -> None:
 
 def path_length(world: World, entity: int) -> float:
     """The arc length of an entity's Spline, in pixels."""
-    return world.resource(Paths).of(entity).length
+    return _path_of(world, entity).length
 
 
 def path_point(world: World, entity: int, distance: float) -> tuple[float, float]:
     """The point of an entity's Spline at a distance along it, or the nearer end."""
-    x, y, _ = world.resource(Paths).of(entity).at(distance)[0]
+    x, y, _ = _path_of(world, entity).at(distance)[0]
     return x, y
+
+
+def _path_of(world: World, entity: int) -> Path:
+    return (world.find_resource(Paths) or world.add_resource(Paths(world))).of(entity)
 
 
 def _rejoin(world: World, entity: int, spline: Spline) -> None:

@@ -2,11 +2,11 @@
 
 from ecs_hyperview.systems.tweens.system import (
     TweenSystem,
-    aim,
     cancel_tweens,
     finish,
     install,
     play,
+    tween,
 )
 
-__all__ = ["TweenSystem", "aim", "cancel_tweens", "finish", "install", "play"]
+__all__ = ["TweenSystem", "cancel_tweens", "finish", "install", "play", "tween"]

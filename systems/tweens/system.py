@@ -1,13 +1,13 @@
 """Easing fields toward new values."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 
 from ecs_hyperview.components.gob import Gob
 from ecs_hyperview.components.lifetime import TIME_TOLERANCE
 from ecs_hyperview.components.outline import Outline
 from ecs_hyperview.components.physics import Physics
 from ecs_hyperview.components.rules import check, is_whole
-from ecs_hyperview.components.timer import Tween, TweenEnded
+from ecs_hyperview.components.timer import Ease, Tween, TweenEnded
 from ecs_hyperview.core.system import Phase, System
 from ecs_hyperview.core.world import SavedEntities, World
 from ecs_hyperview.systems.bodies import Movement
@@ -21,6 +21,7 @@ from ecs_hyperview.systems.tweens.fields import (
     write_fields,
 )
 
+_Tweened = float | tuple[float, ...] | str
 _Rows = list[tuple[int, Tween]]
 
 
@@ -75,9 +76,50 @@ def play(world: World, rows: Iterable[tuple[int, Tween]]) -> Iterator[Tween]:
                 yield tween
 
 
+def tween(
+    world: World,
+    entity: object,
+    seconds: float,
+    *,
+    of: type = Gob,
+    ease: Ease = Ease.LINEAR,
+    delay_seconds: float = 0.0,
+    times: int | None = 1,
+    yoyo: bool = False,
+    then: Callable[[], object] | None = None,
+    start: Mapping[str, _Tweened] | None = None,
+    **end: _Tweened,
+) -> int:
+    """Eases fields of an entity's component, or of a resource. Despawn the result to cancel.
+
+    `start` gives the values at which some of the fields begin.
+    """
+    world.use(install)
+    target, resource = _aim(world, entity)
+    if start is not None and not isinstance(start, Mapping):
+        raise TypeError(
+            f"a tween's start is {start!r}; it must be a dict, such as {{'x': 0}}. "
+            "For a field that is called start, spawn an hv.Tween"
+        )
+    return world.spawn(
+        Tween(
+            target,
+            begin=dict(start) if start else None,
+            end=end,
+            seconds=seconds,
+            of=resource or of.__name__,
+            ease=ease,
+            delay_seconds=delay_seconds,
+            times=times,
+            yoyo=yoyo,
+            then=then,
+        )
+    )
+
+
 def cancel_tweens(world: World, target: object, *fields: str) -> None:
     """Stops the tweens of an entity or a resource where they are: of these fields, or of all."""
-    entity, kind = aim(world, target)
+    entity, kind = _aim(world, target)
     for number, tween in world.query(Tween):
         if tween.target == entity and kind in (None, tween.of):
             for name in fields:
@@ -97,7 +139,7 @@ def finish(world: World, entity: int) -> None:
     _end(world, entity, tween)
 
 
-def aim(world: World, target: object) -> tuple[int | None, str | None]:
+def _aim(world: World, target: object) -> tuple[int | None, str | None]:
     """An entity and None, or None and the name of a resource or of one of the camera's effects."""
     if is_whole(target):
         return int(target), None  # type: ignore[call-overload]
