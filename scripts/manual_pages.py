@@ -56,7 +56,9 @@ def api_pages() -> dict[str, str]:
             [name for name in rest if not name.islower()],
         ),
         "ui": api_page(
-            "hv.ui", "[Menus](../menus.md) shows these in use.", within("ui", "ui/__init__.py")
+            "hv.ui",
+            "[Menus](../menus.md) shows these in use.",
+            within("ui", "systems/ui/__init__.py"),
         ),
         "plugins": api_page(
             "hv.plugins",

@@ -54,8 +54,8 @@ _VALUES = {
     "components.widgets": "UiNode UiMenu UiBox UiLabel UiPicture UiButton UiSlider UiToggle "
     "UiChoice UiTextField UiKeypad UiRebind UiDialogue UiLine "
     "WidgetPressed WidgetChanged MenuClosed Answered",
-    "ui.screens": "reset_controls confirm_slot replace_slot use_slot options_notice",
-    "ui.speech": "open_line line_is_over close_line",
+    "systems.ui.screens": "reset_controls confirm_slot replace_slot use_slot options_notice",
+    "systems.ui.dialogue_box": "open_line line_is_over close_line",
     "components.walker": "Walker",
     "core.world": "Restored",
     "systems.levels": "Level",

@@ -1,9 +1,67 @@
-"""Menus: laying widgets out, operating them and drawing them. `hv.ui` makes them."""
+"""Menus, dialogue and the ready screens for options and save slots.
 
-from ecs_hyperview.systems.ui.dialogue import PAGE_BREAK
-from ecs_hyperview.systems.ui.menus import Menus
-from ecs_hyperview.systems.ui.navigation import reveal
-from ecs_hyperview.systems.ui.rebinding import action_label, bound
-from ecs_hyperview.systems.ui.system import MenuSystem, install
+    hv.ui.menu(scene, hv.ui.heading("Paused"), hv.ui.back("Resume"), pause=True)
 
-__all__ = ["PAGE_BREAK", "MenuSystem", "Menus", "action_label", "bound", "install", "reveal"]
+See docs/menus.md and docs/options.md.
+"""
+
+from ecs_hyperview.components.theme import Skin, Theme
+from ecs_hyperview.components.widgets import Answered, MenuClosed, WidgetChanged, WidgetPressed
+from ecs_hyperview.systems.ui.dialogue_box import dialogue, say
+from ecs_hyperview.systems.ui.handle import Widget
+from ecs_hyperview.systems.ui.opening import active, find, hud, menu
+from ecs_hyperview.systems.ui.screens import options, slots
+from ecs_hyperview.systems.ui.system import MenuSystem as MenuSystem
+from ecs_hyperview.systems.ui.system import install as install
+from ecs_hyperview.systems.ui.widgets import (
+    back,
+    button,
+    choice,
+    column,
+    grid,
+    heading,
+    label,
+    panel,
+    picture,
+    rebind,
+    row,
+    scroll,
+    slider,
+    spacer,
+    text_field,
+    toggle,
+)
+
+__all__ = [
+    "Answered",
+    "MenuClosed",
+    "Skin",
+    "Theme",
+    "Widget",
+    "WidgetChanged",
+    "WidgetPressed",
+    "active",
+    "back",
+    "button",
+    "choice",
+    "column",
+    "dialogue",
+    "find",
+    "grid",
+    "heading",
+    "hud",
+    "label",
+    "menu",
+    "options",
+    "panel",
+    "picture",
+    "rebind",
+    "row",
+    "say",
+    "scroll",
+    "slider",
+    "slots",
+    "spacer",
+    "text_field",
+    "toggle",
+]

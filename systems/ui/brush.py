@@ -15,11 +15,11 @@ from ecs_hyperview.graphics.quads import Quads
 from ecs_hyperview.systems.labels import layout_of
 from ecs_hyperview.systems.render import FrameCache
 from ecs_hyperview.systems.ui import skins
-from ecs_hyperview.systems.ui.layout import SHARES
+from ecs_hyperview.systems.ui.layout import ALIGNMENTS
 from ecs_hyperview.systems.ui.look import MenuLook, Rgba
-from ecs_hyperview.systems.ui.tree import Area
+from ecs_hyperview.systems.ui.tree import Rect
 
-Stroke = tuple[Any, tuple[float, ...]]
+DrawCommand = tuple[Any, tuple[float, ...]]
 """A picture, with its edges in the target, its tint and its opacity."""
 
 _UNTINTED = (255, 255, 255, 255)
@@ -30,14 +30,14 @@ class Brush:
 
     def __init__(self, world: World, look: MenuLook, scale: float, cache: FrameCache) -> None:
         self.world, self.look, self._scale, self._cache = world, look, scale, cache
-        self.clip = Area(0, 0, *look.screen)
+        self.clip = Rect(0, 0, *look.screen)
         self.opacity = 1.0
-        self._strokes: list[Stroke] = []
+        self._commands: list[DrawCommand] = []
 
-    def solid(self, area: Area, color: Rgba) -> None:
+    def solid(self, area: Rect, color: Rgba) -> None:
         self._put(WHITE, self._snapped(area), color)
 
-    def skin(self, skin: Skin, area: Area) -> None:
+    def skin(self, skin: Skin, area: Rect) -> None:
         target, scale = self._snapped(area), self._scale
         width, height = int(target.width), int(target.height)
         if width > 0 and height > 0:
@@ -45,7 +45,7 @@ class Brush:
             bitmap = self._cache.get((skin, width, height), self._paint_skin, skin, width, height)
             self._put(bitmap, target.inset(-margin, -margin))
 
-    def picture(self, image: ImageRef, area: Area) -> None:
+    def picture(self, image: ImageRef, area: Rect) -> None:
         """As large as fits, in the middle."""
         picture = self.world.resource(Assets).get(image)
         fit = min(area.width / picture.width, area.height / picture.height)
@@ -57,15 +57,15 @@ class Brush:
         key = (side, quarter_turns, color)
         bitmap = self._cache.get(key, lambda: Bitmap(skins.chevron(*key)))
         left, top = (round(middle * self._scale - side / 2) for middle in (x, y))
-        self._put(bitmap, Area(left, top, left + side, top + side))
+        self._put(bitmap, Rect(left, top, left + side, top + side))
 
     def words(
-        self, words: str, area: Area, color: Rgba, align: str = "left", size: float | None = None
+        self, words: str, area: Rect, color: Rgba, align: str = "left", size: float | None = None
     ) -> None:
         """One line in the middle of the area's height, shortened to fit."""
         size = size or self.look.em
         line = self.look.shortened(words, area.width, size)
-        left = area.left + (area.width - self.look.width(line, size)) * SHARES[align]
+        left = area.left + (area.width - self.look.width(line, size)) * ALIGNMENTS[align]
         self.line(line, left, area.y, color, size)
 
     def line(self, line: str, left: float, middle: float, color: Rgba, size: float) -> None:
@@ -76,17 +76,17 @@ class Brush:
         if done is not None:
             x = round(left * scale) + done.left * scale
             y = round((middle - height / 2) * scale) + done.top * scale
-            self._put(done.bitmap, Area(x, y, x + done.width * scale, y + done.height * scale))
+            self._put(done.bitmap, Rect(x, y, x + done.width * scale, y + done.height * scale))
 
-    def take(self) -> list[Stroke]:
+    def take(self) -> list[DrawCommand]:
         """What has been drawn since the last call."""
-        strokes, self._strokes = self._strokes, []
-        return strokes
+        commands, self._commands = self._commands, []
+        return commands
 
-    def quads(self, strokes: list[Stroke], z: float, entity: int) -> Quads:
+    def quads(self, commands: list[DrawCommand], z: float, entity: int) -> Quads:
         places: dict[Any, int] = {}
-        index = [places.setdefault(picture, len(places)) for picture, _ in strokes]
-        rows = np.array([numbers for _, numbers in strokes], np.float64).reshape(-1, 9)
+        index = [places.setdefault(picture, len(places)) for picture, _ in commands]
+        rows = np.array([numbers for _, numbers in commands], np.float64).reshape(-1, 9)
         corner, size = rows[:, :2] / self._scale, (rows[:, 2:4] - rows[:, :2]) / self._scale
         return Quads.build(
             list(places),
@@ -116,10 +116,10 @@ class Brush:
         ink = Ink(color, "left", 0, color, smooth, self._scale if smooth else 1.0)
         return layout.height, paint(layout, ink)
 
-    def _snapped(self, area: Area) -> Area:
-        return Area(*(round(edge * self._scale) for edge in area))
+    def _snapped(self, area: Rect) -> Rect:
+        return Rect(*(round(edge * self._scale) for edge in area))
 
-    def _put(self, picture: Any, target: Area, tint: Rgba = _UNTINTED) -> None:
+    def _put(self, picture: Any, target: Rect, tint: Rgba = _UNTINTED) -> None:
         shown = target.within(self._snapped(self.clip))
         if shown.width <= 0 or shown.height <= 0:
             return
@@ -131,4 +131,4 @@ class Brush:
             part = picture.pixels[top : max(bottom, top + 1), left : max(right, left + 1)]
             key = (picture, left, top, right, bottom)
             picture = self._cache.get(key, lambda: Bitmap(np.ascontiguousarray(part)))
-        self._strokes.append((picture, (*shown, *tint, self.opacity)))
+        self._commands.append((picture, (*shown, *tint, self.opacity)))

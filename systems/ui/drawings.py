@@ -16,73 +16,73 @@ from ecs_hyperview.components.widgets import (
     UiTextField,
     UiToggle,
 )
-from ecs_hyperview.systems.ui import dialogue, editing, rebinding
+from ecs_hyperview.systems.ui import editing, rebinding, typewriter
 from ecs_hyperview.systems.ui.brush import Brush
-from ecs_hyperview.systems.ui.layout import SHARES, icon_size, track_area, value_area
+from ecs_hyperview.systems.ui.layout import ALIGNMENTS, icon_size, track_area, value_area
 from ecs_hyperview.systems.ui.look import LONGEST_LINE, faded, one_line
 from ecs_hyperview.systems.ui.pointing import scroll_bar
-from ecs_hyperview.systems.ui.tree import Area, Place
+from ecs_hyperview.systems.ui.tree import LayoutItem, Rect
 
 
-def draw(brush: Brush, place: Place, focused: bool, down: bool) -> None:
-    look, part = brush.look, place.part
+def draw(brush: Brush, item: LayoutItem, focused: bool, down: bool) -> None:
+    look, part = brush.look, item.part
     match part:
         case UiBox():
-            _box(brush, place, focused or down)
+            _box(brush, item, focused or down)
         case UiLabel():
-            _label(brush, place)
+            _label(brush, item)
         case UiPicture():
-            brush.picture(part.image, place.area)
+            brush.picture(part.image, item.area)
         case UiButton():
-            _button(brush, place, focused, down)
+            _button(brush, item, focused, down)
         case UiDialogue():
-            _dialogue(brush, place)
+            _dialogue(brush, item)
         case UiSlider() | UiToggle() | UiChoice() | UiTextField() | UiRebind():
-            brush.skin(look.row_focused if focused else look.row, place.area)
-            area = value_area(place, look)
-            title = area._replace(left=place.area.left + look.inset, right=area.left - look.gap)
+            brush.skin(look.row_focused if focused else look.row, item.area)
+            area = value_area(item, look)
+            title = area._replace(left=item.area.left + look.inset, right=area.left - look.gap)
             if isinstance(part, UiRebind):
-                _rebind(brush, place, title, area)
+                _rebind(brush, item, title, area)
             else:
-                brush.words(place.node.label, title, look.text)
-                _VALUES[type(part)](brush, place, area, focused)
+                brush.words(item.node.label, title, look.text)
+                _VALUES[type(part)](brush, item, area, focused)
 
 
-def _box(brush: Brush, place: Place, lit: bool) -> None:
+def _box(brush: Brush, item: LayoutItem, lit: bool) -> None:
     look = brush.look
-    if place.part.panel:
-        brush.skin(look.panel, place.area)
-    if place.overflow:
-        bar, thumb = scroll_bar(place, look)
+    if item.part.panel:
+        brush.skin(look.panel, item.area)
+    if item.overflow:
+        bar, thumb = scroll_bar(item, look)
         width = max(round(look.em * 0.25), 2)
-        left = bar.x - width / 2 if place.part.panel else bar.right - width
+        left = bar.x - width / 2 if item.part.panel else bar.right - width
         for skin, area in ((look.track, bar), (look.fill if lit else look.thumb, thumb)):
             brush.skin(skin, area._replace(left=left, right=left + width))
 
 
-def _label(brush: Brush, place: Place) -> None:
-    look, area, label = brush.look, place.area, place.part
+def _label(brush: Brush, item: LayoutItem) -> None:
+    look, area, label = brush.look, item.area, item.part
     size = look.size_of(label)
     color = rgba(label.color or (look.highlight if label.role == "accent" else look.text))
-    lines, height = look.wrap(place.node.label, area.width, size), look.line_height(size)
+    lines, height = look.wrap(item.node.label, area.width, size), look.line_height(size)
     for number, line in enumerate(lines[: max(round(area.height / height), 1)]):
-        left = area.left + (area.width - look.width(line, size)) * SHARES[place.align]
+        left = area.left + (area.width - look.width(line, size)) * ALIGNMENTS[item.align]
         brush.line(line, left, area.top + (number + 0.5) * height, color, size)
 
 
-def _button(brush: Brush, place: Place, focused: bool, down: bool) -> None:
-    look, button, label = brush.look, place.part, place.node.label
+def _button(brush: Brush, item: LayoutItem, focused: bool, down: bool) -> None:
+    look, button, label = brush.look, item.part, item.node.label
     skin = look.button_pressed if down else look.button_focused if focused else look.button
-    brush.skin(skin, place.area)
+    brush.skin(skin, item.area)
     color = look.focused_text if focused else look.text
-    area = place.area.inset(min(look.inset, place.area.width / 6))
-    align = place.node.align or ("left" if button.detail else "center")
+    area = item.area.inset(min(look.inset, item.area.width / 6))
+    align = item.node.align or ("left" if button.detail else "center")
     if button.icon is not None:
-        width, height = icon_size(place, look, brush.world.resource(Assets), area.height)
+        width, height = icon_size(item, look, brush.world.resource(Assets), area.height)
         words = look.width(one_line(label)) + look.inset if label else 0
-        left = area.left + max(area.width - width - words, -look.inset) * SHARES[align]
+        left = area.left + max(area.width - width - words, -look.inset) * ALIGNMENTS[align]
         if align == "left":
-            left = place.area.left + look.gap
+            left = item.area.left + look.gap
         brush.picture(button.icon, area.band(height)._replace(left=left, right=left + width))
         area, align = area._replace(left=left + width + look.inset), "left"
     if button.detail:
@@ -96,12 +96,12 @@ def _button(brush: Brush, place: Place, focused: bool, down: bool) -> None:
 
 def _knob(brush: Brush, x: float, y: float, radius: float) -> None:
     x, y, radius = round(x), round(y), max(round(radius), 2)
-    brush.skin(brush.look.knob, Area(x - radius, y - radius, x + radius, y + radius))
+    brush.skin(brush.look.knob, Rect(x - radius, y - radius, x + radius, y + radius))
 
 
-def _slider(brush: Brush, place: Place, area: Area, focused: bool) -> None:
-    look, slider = brush.look, place.part
-    track = track_area(place, look).band(max(round(look.em * 0.15), 1) * 2)
+def _slider(brush: Brush, item: LayoutItem, area: Rect, focused: bool) -> None:
+    look, slider = brush.look, item.part
+    track = track_area(item, look).band(max(round(look.em * 0.15), 1) * 2)
     share = min(max((slider.value - slider.low) / ((slider.high - slider.low) or 1), 0), 1)
     x = track.left + track.width * share
     brush.skin(look.track, track)
@@ -115,26 +115,26 @@ def _slider(brush: Brush, place: Place, area: Area, focused: bool) -> None:
     )
 
 
-def _toggle(brush: Brush, place: Place, area: Area, _: bool) -> None:
-    look, on = brush.look, place.part.value
+def _toggle(brush: Brush, item: LayoutItem, area: Rect, _: bool) -> None:
+    look, on = brush.look, item.part.value
     switch = area._replace(left=area.right - look.em * 2.2).band(round(look.em * 0.6) * 2)
     brush.skin(look.fill if on else look.track, switch)
     half = switch.height / 2
     _knob(brush, switch.right - half if on else switch.left + half, switch.y, half * 0.75)
 
 
-def _choice(brush: Brush, place: Place, area: Area, focused: bool) -> None:
+def _choice(brush: Brush, item: LayoutItem, area: Rect, focused: bool) -> None:
     look = brush.look
     color = look.highlight if focused else look.muted
     brush.chevron(area.left + look.em * 0.4, area.y, 2, color)
     brush.chevron(area.right - look.em * 0.4, area.y, 0, color)
-    brush.words(str(place.part.value), area.inset(look.em), look.text, "center")
+    brush.words(str(item.part.value), area.inset(look.em), look.text, "center")
 
 
-def _text_field(brush: Brush, place: Place, area: Area, focused: bool) -> None:
-    look, field = brush.look, place.part
+def _text_field(brush: Brush, item: LayoutItem, area: Rect, focused: bool) -> None:
+    look, field = brush.look, item.part
     brush.skin(look.well, area.band(round(look.em * 0.8) * 2))
-    inner = editing.text_area(place, look).band(round(look.em * 0.6) * 2)
+    inner = editing.text_area(item, look).band(round(look.em * 0.6) * 2)
     brush.clip = brush.clip.within(inner.inset(-look.em / 10, -look.em))
     first = field.first if focused else 0
     shown = field.value[first:][:LONGEST_LINE]
@@ -154,15 +154,15 @@ def _text_field(brush: Brush, place: Place, area: Area, focused: bool) -> None:
         brush.solid(inner._replace(left=x - half, right=x + half), look.highlight)
 
 
-def _rebind(brush: Brush, place: Place, title: Area, area: Area) -> None:
-    look, rebind, world = brush.look, place.part, brush.world
+def _rebind(brush: Brush, item: LayoutItem, title: Rect, area: Rect) -> None:
+    look, rebind, world = brush.look, item.part, brush.world
     caps, clashes = area.band(round(look.em * 0.75) * 2), rebinding.conflicts(world, rebind)
     if clashes:
         also = "Also " + ", ".join(dict.fromkeys(clashes.values()))
         note = title._replace(top=title.top + look.em * 1.05)
         brush.words(also, note, look.warning, size=look.sized(0.65))
         title = title._replace(bottom=title.bottom - look.em * 0.75)
-    brush.words(place.node.label, title, look.text)
+    brush.words(item.node.label, title, look.text)
     if rebind.waiting:
         brush.skin(look.well, caps)
         prompt = f"Press a key or button ({math.ceil(rebind.waiting * world.step_seconds)})"
@@ -181,9 +181,9 @@ def _rebind(brush: Brush, place: Place, title: Area, area: Area) -> None:
         brush.words(words, cap.inset(look.gap / 2), color or look.warning, "center", look.small)
 
 
-def _dialogue(brush: Brush, place: Place) -> None:
-    look, area = brush.look, place.area
-    (lines, is_last), rest = dialogue.page_of(place, look), int(place.part.typed)
+def _dialogue(brush: Brush, item: LayoutItem) -> None:
+    look, area = brush.look, item.area
+    (lines, is_last), rest = typewriter.page_of(item, look), int(item.part.typed)
     height = look.line_height(look.em)
     for number, line in enumerate(lines):
         if rest > 0:
@@ -191,7 +191,7 @@ def _dialogue(brush: Brush, place: Place) -> None:
                 line[:rest], area.left, area.top + (number + 0.5) * height, look.text, look.em
             )
         rest -= len(line)
-    if rest >= 0 and not (is_last and place.part.choices):
+    if rest >= 0 and not (is_last and item.part.choices):
         brush.chevron(area.right - look.em * 0.4, area.bottom - look.em * 0.4, 1, look.highlight)
 
 

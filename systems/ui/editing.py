@@ -9,11 +9,11 @@ from ecs_hyperview.systems.input import Input
 from ecs_hyperview.systems.ui.controls import changed
 from ecs_hyperview.systems.ui.layout import value_area
 from ecs_hyperview.systems.ui.look import LONGEST_LINE, MenuLook
-from ecs_hyperview.systems.ui.tree import Area, Place
+from ecs_hyperview.systems.ui.tree import LayoutItem, Rect
 
 
-def text_area(place: Place, look: MenuLook) -> Area:
-    return value_area(place, look).inset(look.gap)
+def text_area(item: LayoutItem, look: MenuLook) -> Rect:
+    return value_area(item, look).inset(look.gap)
 
 
 def selection(field: UiTextField) -> tuple[int, int]:
@@ -30,9 +30,9 @@ def boundaries(text: str) -> list[int]:
     return list(graphemecluster.grapheme_cluster_boundaries(text))
 
 
-def write(world: World, place: Place, look: MenuLook, text: str) -> None:
+def write(world: World, item: LayoutItem, look: MenuLook, text: str) -> None:
     """Puts text in the place of the selection, as much of it as fits."""
-    field: UiTextField = place.part
+    field: UiTextField = item.part
     start, end = selection(field)
     room = max(field.max_length - len(field.value) + end - start, 0)
     line = " ".join(text.splitlines()).replace("\t", " ")
@@ -43,15 +43,15 @@ def write(world: World, place: Place, look: MenuLook, text: str) -> None:
     if text and not line:
         return
     before, field.value = field.value, field.value[:start] + line + field.value[end:]
-    move_caret(place, look, start + len(line), False)
+    move_caret(item, look, start + len(line), False)
     if field.value != before:
-        changed(world, place, field.value)
+        changed(world, item, field.value)
 
 
-def move_caret(place: Place, look: MenuLook, to: int, selecting: bool) -> None:
-    field: UiTextField = place.part
+def move_caret(item: LayoutItem, look: MenuLook, to: int, selecting: bool) -> None:
+    field: UiTextField = item.part
     field.caret, field.mark = to, field.mark if selecting else to
-    room = text_area(place, look).width
+    room = text_area(item, look).width
 
     def earliest(end: int) -> int:
         """The first character from which all up to `end` fits."""
@@ -62,45 +62,45 @@ def move_caret(place: Place, look: MenuLook, to: int, selecting: bool) -> None:
     field.first = max(min(field.first, to, earliest(len(field.value))), earliest(to))
 
 
-def point_at(place: Place, look: MenuLook, x: float, selecting: bool) -> None:
-    field: UiTextField = place.part
-    shown, x = field.value[field.first :][:LONGEST_LINE], x - text_area(place, look).left
+def point_at(item: LayoutItem, look: MenuLook, x: float, selecting: bool) -> None:
+    field: UiTextField = item.part
+    shown, x = field.value[field.first :][:LONGEST_LINE], x - text_area(item, look).left
     stops = boundaries(shown)
     after = bisect_left(stops, x, key=lambda at: look.width(shown[:at]))
     near = min(stops[max(after - 1, 0) : after + 1], key=lambda at: abs(look.width(shown[:at]) - x))
     to = min(field.first + near, len(field.value))
-    move_caret(place, look, _step(field.value, to, -1, False) if x < 0 else to, selecting)
+    move_caret(item, look, _step(field.value, to, -1, False) if x < 0 else to, selecting)
 
 
-def edit(world: World, place: Place, look: MenuLook, key: str) -> None:
+def edit(world: World, item: LayoutItem, look: MenuLook, key: str) -> None:
     """Acts on a key, with whatever Shift and Ctrl are doing."""
-    field: UiTextField = place.part
+    field: UiTextField = item.part
     keys, (start, end) = world.resource(Input), selection(field)
     shift, ctrl, alt = (
         keys.is_down(f"l{name}") or keys.is_down(f"r{name}") for name in ("shift", "ctrl", "alt")
     )
     caret, way = min(field.caret, len(field.value)), 1 if key in ("right", "delete") else -1
     if key in ("home", "end"):
-        move_caret(place, look, 0 if key == "home" else len(field.value), shift)
+        move_caret(item, look, 0 if key == "home" else len(field.value), shift)
     elif key in ("left", "right") and start != end and not shift:
-        move_caret(place, look, end if way > 0 else start, False)
+        move_caret(item, look, end if way > 0 else start, False)
     elif key in ("left", "right"):
-        move_caret(place, look, _step(field.value, caret, way, ctrl), shift)
+        move_caret(item, look, _step(field.value, caret, way, ctrl), shift)
     elif key in ("backspace", "delete"):
         if start == end:
             field.mark = _step(field.value, caret, way, ctrl)
-        write(world, place, look, "")
+        write(world, item, look, "")
     elif ctrl and not alt:  # Windows reports AltGr, which types characters, as both.
         # Shortcuts go by what is printed on a key, unless that is no Latin letter.
         label = keys.devices.layout.get(key, key).lower()
         letter = label if label.isascii() else key
         if letter == "a":
             field.mark = 0
-            move_caret(place, look, len(field.value), True)
+            move_caret(item, look, len(field.value), True)
         elif letter in ("c", "x") and start != end:
             keys.copy(field.value[start:end])
             if letter == "x":
-                write(world, place, look, "")
+                write(world, item, look, "")
 
 
 def _step(text: str, caret: int, way: int, by_word: bool) -> int:

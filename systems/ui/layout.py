@@ -14,9 +14,9 @@ from ecs_hyperview.components.widgets import (
     UiToggle,
 )
 from ecs_hyperview.systems.ui.look import LONGEST_LINE, MenuLook, one_line
-from ecs_hyperview.systems.ui.tree import Area, MenuTree, Place
+from ecs_hyperview.systems.ui.tree import LayoutItem, MenuTree, Rect
 
-SHARES = {"left": 0.0, "center": 0.5, "right": 1.0}
+ALIGNMENTS = {"left": 0.0, "center": 0.5, "right": 1.0}
 
 # In ems of the theme's text.
 MENU_WIDTH = 13
@@ -26,36 +26,36 @@ VALUE_WIDTH = 11.5
 """Of a slider's track and number, or what stands there in other rows."""
 
 
-def value_area(place: Place, look: MenuLook) -> Area:
+def value_area(item: LayoutItem, look: MenuLook) -> Rect:
     """The right-hand part of a row, which shows its value."""
-    inner = place.area.inset(look.inset)
-    if not place.node.label:
+    inner = item.area.inset(look.inset)
+    if not item.node.label:
         return inner
     return inner._replace(
-        left=inner.right - min(_value_width(place, look), max(inner.width, 0) * 0.65)
+        left=inner.right - min(_value_width(item, look), max(inner.width, 0) * 0.65)
     )
 
 
-def track_area(place: Place, look: MenuLook) -> Area:
+def track_area(item: LayoutItem, look: MenuLook) -> Rect:
     """Where the centre of a slider's knob may be."""
-    area = value_area(place, look)
+    area = value_area(item, look)
     left = area.left + look.em * 0.45
     return area._replace(left=left, right=max(area.right - look.em * 3, left + 1))
 
 
-def _value_width(place: Place, look: MenuLook) -> float:
-    if isinstance(place.part, UiToggle):
+def _value_width(item: LayoutItem, look: MenuLook) -> float:
+    if isinstance(item.part, UiToggle):
         return look.em * 2.2
-    if isinstance(place.part, UiChoice):
-        widest = max(look.width(one_line(str(option))) for option in place.part.options)
+    if isinstance(item.part, UiChoice):
+        widest = max(look.width(one_line(str(option))) for option in item.part.options)
         return max(widest + look.em * 3, look.em * VALUE_WIDTH)
     return look.em * VALUE_WIDTH
 
 
 def lay_out(tree: MenuTree, look: MenuLook, assets: Assets) -> None:
-    """Sets every place's `area`, `clip` and `overflow`."""
+    """Sets every item's `area`, `clip` and `overflow`."""
     layout, root, menu = _Layout(look, assets), tree.root, tree.menu
-    screen = Area(0, 0, *look.screen)
+    screen = Rect(0, 0, *look.screen)
     margin = look.inset if menu.margin is None else menu.margin
     room = screen.inset(*(min(margin, side / 4) for side in look.screen))
     width = layout.width(root)
@@ -65,11 +65,11 @@ def lay_out(tree: MenuTree, look: MenuLook, assets: Assets) -> None:
     height = min(layout.height(root, width), room.height)
     left = round(room.left + (room.width - width) * menu.anchor[0])
     top = round(room.top + (room.height - height) * menu.anchor[1])
-    layout.arrange(root, Area(left, top, left + width, top + height))
-    root.settle(0, screen)
-    tree.scrolls = {it: it.scrolled for it in tree.places.values() if it.overflow}
+    layout.arrange(root, Rect(left, top, left + width, top + height))
+    root.apply_scroll(0, screen)
+    tree.scrolls = {it: it.scrolled for it in tree.items.values() if it.overflow}
     tree.stops = root.stops()
-    if tree.dialogue and tree.dialogue.part.choices in tree.places:
+    if tree.dialogue and tree.dialogue.part.choices in tree.items:
         tree.stops = [stop for stop in tree.stops if stop is not tree.dialogue]
 
 
@@ -80,27 +80,27 @@ class _Layout:
         """What a widget would like."""
         self.height = functools.cache(self._height)
 
-    def padding(self, place: Place) -> float:
-        box: UiBox = place.part
+    def padding(self, item: LayoutItem) -> float:
+        box: UiBox = item.part
         return (self._look.padding if box.panel else 0) if box.padding is None else box.padding
 
-    def _gap(self, place: Place) -> float:
-        box: UiBox = place.part
+    def _gap(self, item: LayoutItem) -> float:
+        box: UiBox = item.part
         return self._look.gap if box.gap is None else box.gap
 
-    def _width(self, place: Place) -> float:
-        look, node, part = self._look, place.node, place.part
+    def _width(self, item: LayoutItem) -> float:
+        look, node, part = self._look, item.node, item.part
         if node.width is not None:
             return node.width
         match part:
             case None:
                 return 0
             case UiBox():
-                widths = [self.width(child) for child in place.children]
+                widths = [self.width(child) for child in item.children]
                 count = part.columns or len(widths)
                 cells = max(widths, default=0) * count if part.columns else sum(widths)
                 bar = look.gutter if part.shrinks else 0
-                return cells + self._gap(place) * max(count - 1, 0) + 2 * self.padding(place) + bar
+                return cells + self._gap(item) * max(count - 1, 0) + 2 * self.padding(item) + bar
             case UiLabel():
                 size, lines = look.size_of(part), node.label.splitlines() or [""]
                 widest = max(look.width(line[:LONGEST_LINE], size) for line in lines)
@@ -113,66 +113,66 @@ class _Layout:
         words = look.width(one_line(node.label))
         if isinstance(part, UiButton):
             words = max(words, look.width(one_line(part.detail), look.small))
-            icon = icon_size(place, look, self._assets, self.height(place, 0))[0]
+            icon = icon_size(item, look, self._assets, self.height(item, 0))[0]
             return math.ceil(words + icon + look.inset * (3 if icon and words else 2))
-        value = _value_width(place, look)
+        value = _value_width(item, look)
         labelled = max(words + look.inset + value, value / 0.65) if words else value
         return math.ceil(labelled + 2 * look.inset)
 
-    def _height(self, place: Place, width: float) -> float:
-        look, node, part = self._look, place.node, place.part
+    def _height(self, item: LayoutItem, width: float) -> float:
+        look, node, part = self._look, item.node, item.part
         if node.height is not None:
             return node.height
         match part:
             case None:
                 return 0
             case UiBox():
-                heights = self._row_heights(place, width - 2 * self.padding(place))
-                return self._total(place, heights) + 2 * self.padding(place)
+                heights = self._row_heights(item, width - 2 * self.padding(item))
+                return self._total(item, heights) + 2 * self.padding(item)
             case UiLabel():
                 size = look.size_of(part)
                 below = look.gap if part.role == "heading" else 0
                 return len(look.wrap(node.label, width, size)) * look.line_height(size) + below
             case UiPicture():
                 picture = self._assets.get(part.image)
-                return picture.height * min(width, self.width(place)) / picture.width
+                return picture.height * min(width, self.width(item)) / picture.width
             case UiDialogue():
                 return part.lines * look.line_height(look.em)
             case UiButton() if part.detail:
                 return round(look.row_height * 1.6)
         return look.row_height
 
-    def _total(self, place: Place, lengths: list[float]) -> float:
-        return sum(lengths) + self._gap(place) * max(len(lengths) - 1, 0)
+    def _total(self, item: LayoutItem, lengths: list[float]) -> float:
+        return sum(lengths) + self._gap(item) * max(len(lengths) - 1, 0)
 
-    def _cells(self, place: Place, inner: float) -> list[float]:
+    def _cells(self, item: LayoutItem, inner: float) -> list[float]:
         """The width of each column."""
-        if count := place.part.columns:
-            cell = max(inner - self._gap(place) * (count - 1), 0) / count
-            return [cell] * min(count, len(place.children))
-        wanted = [self.width(child) for child in place.children]
-        spare = inner - self._total(place, wanted)
+        if count := item.part.columns:
+            cell = max(inner - self._gap(item) * (count - 1), 0) / count
+            return [cell] * min(count, len(item.children))
+        wanted = [self.width(child) for child in item.children]
+        spare = inner - self._total(item, wanted)
         if spare >= 0:
-            weights = [float(_grows(child)) for child in place.children]
+            weights = [float(_grows(child)) for child in item.children]
         else:
-            weights = [w * _stretches(it) for w, it in zip(wanted, place.children, strict=True)]
+            weights = [w * _stretches(it) for w, it in zip(wanted, item.children, strict=True)]
         total = sum(weights) or 1
         return [max(w + spare * it / total, 0) for w, it in zip(wanted, weights, strict=True)]
 
-    def _fitted(self, place: Place, cell: float) -> float:
-        return cell if _stretches(place) else min(self.width(place), cell)
+    def _fitted(self, item: LayoutItem, cell: float) -> float:
+        return cell if _stretches(item) else min(self.width(item), cell)
 
-    def _row_heights(self, place: Place, inner: float) -> list[float]:
-        cells = self._cells(place, inner)
+    def _row_heights(self, item: LayoutItem, inner: float) -> list[float]:
+        cells = self._cells(item, inner)
         return [
             max(self.height(it, self._fitted(it, w)) for it, w in zip(row, cells, strict=False))
-            for row in place.rows()
+            for row in item.rows()
         ]
 
-    def _share_height(self, place: Place, inner: Area) -> list[float]:
+    def _share_height(self, item: LayoutItem, inner: Rect) -> list[float]:
         """Spacers take what is left over, and lists give up what is lacking."""
-        heights, rows = self._row_heights(place, inner.width), place.rows()
-        spare = inner.height - self._total(place, heights)
+        heights, rows = self._row_heights(item, inner.width), item.rows()
+        spare = inner.height - self._total(item, heights)
         if spare > 0:
             weights = [float(all(it.part is None and _grows(it) for it in row)) for row in rows]
         else:
@@ -185,49 +185,51 @@ class _Layout:
         total = sum(weights) or 1
         return [h + spare * weight / total for h, weight in zip(heights, weights, strict=True)]
 
-    def arrange(self, place: Place, area: Area) -> None:
-        place.unscrolled = area
-        if not isinstance(place.part, UiBox):
+    def arrange(self, item: LayoutItem, area: Rect) -> None:
+        item.unscrolled = area
+        if not isinstance(item.part, UiBox):
             return
-        padding, gap = self.padding(place), self._gap(place)
+        padding, gap = self.padding(item), self._gap(item)
         inner = area.inset(padding, padding)
-        heights = self._share_height(place, inner)
-        if self._total(place, heights) > inner.height + 0.5:
+        heights = self._share_height(item, inner)
+        if self._total(item, heights) > inner.height + 0.5:
             inner = inner._replace(right=area.right - max(padding, self._look.gutter))
-            heights = self._share_height(place, inner)
-            place.overflow = max(round(self._total(place, heights) - inner.height), 0)
-            place.rim = padding / 2
-        cells, top = self._cells(place, inner.width), inner.top
-        spare = 0 if place.part.columns else inner.width - self._total(place, cells)
-        for row, height in zip(place.rows(), heights, strict=True):
-            left = inner.left + max(spare, 0) * SHARES[place.align]
+            heights = self._share_height(item, inner)
+            item.overflow = max(round(self._total(item, heights) - inner.height), 0)
+            item.rim = padding / 2
+        cells, top = self._cells(item, inner.width), inner.top
+        spare = 0 if item.part.columns else inner.width - self._total(item, cells)
+        for row, height in zip(item.rows(), heights, strict=True):
+            left = inner.left + max(spare, 0) * ALIGNMENTS[item.align]
             for child, cell in zip(row, cells, strict=False):
                 width = self._fitted(child, cell)
                 own = min(self.height(child, width), height)
-                x, y = left + (cell - width) * SHARES[place.align], top + (height - own) / 2
-                self.arrange(child, Area(*map(round, (x, y, x + width, y + own))))
+                x, y = left + (cell - width) * ALIGNMENTS[item.align], top + (height - own) / 2
+                self.arrange(child, Rect(*map(round, (x, y, x + width, y + own))))
                 left += cell + gap
             top += height + gap
 
 
-def icon_size(place: Place, look: MenuLook, assets: Assets, height: float) -> tuple[float, float]:
+def icon_size(
+    item: LayoutItem, look: MenuLook, assets: Assets, height: float
+) -> tuple[float, float]:
     """A button's icon is made smaller to fit it, but never larger."""
-    if place.part.icon is None:
+    if item.part.icon is None:
         return 0, 0
-    picture = assets.get(place.part.icon)
+    picture = assets.get(item.part.icon)
     scale = min(max(height - look.gap * 2, 0) / picture.height, 1)
     return picture.width * scale, picture.height * scale
 
 
-def _stretches(place: Place) -> bool:
-    return place.node.width is None and not isinstance(place.part, UiPicture)
+def _stretches(item: LayoutItem) -> bool:
+    return item.node.width is None and not isinstance(item.part, UiPicture)
 
 
-def _grows(place: Place) -> bool:
-    if place.node.grow is not None:
-        return place.node.grow
-    return _stretches(place) and not isinstance(place.part, UiLabel)
+def _grows(item: LayoutItem) -> bool:
+    if item.node.grow is not None:
+        return item.node.grow
+    return _stretches(item) and not isinstance(item.part, UiLabel)
 
 
-def _shrinks(place: Place) -> bool:
-    return any(isinstance(it.part, UiBox) and it.part.shrinks for it in place.walk())
+def _shrinks(item: LayoutItem) -> bool:
+    return any(isinstance(it.part, UiBox) and it.part.shrinks for it in item.walk())

@@ -9,7 +9,7 @@ from ecs_hyperview.core.tracker import TypeTracker
 from ecs_hyperview.core.world import World
 from ecs_hyperview.systems.ui.layout import lay_out
 from ecs_hyperview.systems.ui.look import MenuLook
-from ecs_hyperview.systems.ui.tree import MenuTree, Place
+from ecs_hyperview.systems.ui.tree import LayoutItem, MenuTree
 
 _DEFAULT_THEME = Theme()
 _PLACING = ("anchor", "margin", "modal", "overlay", "player")
@@ -69,9 +69,9 @@ class Menus:
         """That of the menu which has this widget visible, even if another menu covers it."""
         self.shown()
         trees = (self._tree(root, self.look) for root in self.table.entities)
-        return next((it for it in trees if entity in it.places and it.root.node.visible), None)
+        return next((it for it in trees if entity in it.items and it.root.node.visible), None)
 
-    def live(self) -> list[MenuTree]:
+    def interactive(self) -> list[MenuTree]:
         """The menus that no overlay blocks. One player's leaves the other players theirs."""
         live: list[MenuTree] = []
         for tree in self.shown():
@@ -90,15 +90,15 @@ class Menus:
 
     def active(self, player: int | None = None) -> MenuTree | None:
         """The menu that gets a player's keys. With None, the front one of any player."""
-        for tree in reversed(self.live()):
+        for tree in reversed(self.interactive()):
             if tree.menu.modal and (player is None or tree.menu.player in (None, player)):
                 return tree
         return None
 
-    def under(self, point: Point) -> tuple[MenuTree, Place] | None:
-        for tree in reversed(self.live()):
-            if place := tree.under(point):
-                return tree, place
+    def hit_test(self, point: Point) -> tuple[MenuTree, LayoutItem] | None:
+        for tree in reversed(self.interactive()):
+            if item := tree.hit_test(point):
+                return tree, item
         return None
 
     def _uncovered(self) -> list[int]:

@@ -2,30 +2,30 @@
 
 from ecs_hyperview.components.widgets import UiBox, UiChoice, UiSlider, UiTextField, UiToggle
 from ecs_hyperview.systems.ui.look import MenuLook
-from ecs_hyperview.systems.ui.tree import MenuTree, Place
+from ecs_hyperview.systems.ui.tree import LayoutItem, MenuTree
 
 ADJUSTABLE = (UiSlider, UiToggle, UiChoice, UiTextField)
 """The widgets that use left and right themselves."""
 
 
-def scroll(place: Place, pixels: float) -> bool:
+def scroll(item: LayoutItem, pixels: float) -> bool:
     """Returns whether the container moved."""
-    if not place.overflow:
+    if not item.overflow:
         return False
-    before = min(place.part.offset, place.overflow)
-    place.part.offset = float(min(max(round(before + pixels), 0), place.overflow))
-    return bool(place.part.offset != before)
+    before = min(item.part.offset, item.overflow)
+    item.part.offset = float(min(max(round(before + pixels), 0), item.overflow))
+    return bool(item.part.offset != before)
 
 
-def scroller(place: Place) -> Place | None:
+def scroller(item: LayoutItem) -> LayoutItem | None:
     """The nearest container that scrolls, or the place itself."""
-    return next((it for it in (place, *place.containers()) if it.overflow), None)
+    return next((it for it in (item, *item.containers()) if it.overflow), None)
 
 
-def reveal(place: Place, look: MenuLook) -> None:
+def scroll_into_view(item: LayoutItem, look: MenuLook) -> None:
     """Scrolls until it shows, with a glimpse of its neighbour, or up to the end of its list."""
-    top, bottom = place.area.top, place.area.bottom
-    for box in place.containers():
+    top, bottom = item.area.top, item.area.bottom
+    for box in item.containers():
         if not box.overflow:
             continue
         view, stops = box.area, box.stops()
@@ -33,35 +33,37 @@ def reveal(place: Place, look: MenuLook) -> None:
         margin = max(min(look.row_height * 0.7, (view.height - (bottom - top)) / 2), 0)
         least, most = bottom + margin - view.bottom, top - margin - view.top
         wish = 0.0
-        if place.area.top <= stops[0].area.top:
+        if item.area.top <= stops[0].area.top:
             wish = -before
-        elif place.area.bottom >= stops[-1].area.bottom:
+        elif item.area.bottom >= stops[-1].area.bottom:
             wish = box.overflow
         if scroll(box, min(max(wish, least), most)):
             top, bottom = (edge + before - box.part.offset for edge in (top, bottom))
 
 
-def following(tree: MenuTree, place: Place, by: int) -> Place:
+def following(tree: MenuTree, item: LayoutItem, by: int) -> LayoutItem:
     """The next or previous in reading order, round and round."""
-    return tree.stops[(tree.stops.index(place) + by) % len(tree.stops)]
+    return tree.stops[(tree.stops.index(item) + by) % len(tree.stops)]
 
 
-def neighbour(tree: MenuTree, place: Place, across: int, down: int, look: MenuLook) -> Place:
+def neighbour(
+    tree: MenuTree, item: LayoutItem, across: int, down: int, look: MenuLook
+) -> LayoutItem:
     """Where an arrow leads. It scrolls instead if a list has more to read that way."""
-    if isinstance(place.part, UiBox) and scroll(place, down * look.row_height):
-        return place
-    child = place
-    for box in place.containers():
+    if isinstance(item.part, UiBox) and scroll(item, down * look.row_height):
+        return item
+    child = item
+    for box in item.containers():
         for cells in _beyond(box, child, across, down):
             if stops := [it for cell in cells for it in cell.stops() if it in tree.stops]:
-                return _nearest(stops, place, across, down)
+                return _nearest(stops, item, across, down)
         if scroll(box, down * look.row_height):
-            return place
+            return item
         child = box
-    return _nearest(tree.stops, place, 0, down) if down else place
+    return _nearest(tree.stops, item, 0, down) if down else item
 
 
-def _beyond(box: Place, child: Place, across: int, down: int) -> list[list[Place]]:
+def _beyond(box: LayoutItem, child: LayoutItem, across: int, down: int) -> list[list[LayoutItem]]:
     """The container's children that way from one of them, in groups from near to far."""
     rows = box.rows()
     if down and len(rows[0]) > 1 and any(isinstance(it.part, ADJUSTABLE) for it in box.stops()):
@@ -73,7 +75,7 @@ def _beyond(box: Place, child: Place, across: int, down: int) -> list[list[Place
     return rows[at + 1 :] if across + down > 0 else rows[:at][::-1]
 
 
-def _nearest(stops: list[Place], start: Place, across: int, down: int) -> Place:
+def _nearest(stops: list[LayoutItem], start: LayoutItem, across: int, down: int) -> LayoutItem:
     """The first to be met that way, and of those the best in line."""
     if across:
         return min(stops, key=lambda it: (abs(it.area.y - start.area.y), across * it.area.x))

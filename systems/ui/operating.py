@@ -12,9 +12,9 @@ from ecs_hyperview.components.widgets import (
 )
 from ecs_hyperview.systems.audio import Audio
 from ecs_hyperview.systems.input import GAMEPAD, Input
-from ecs_hyperview.systems.ui import controls, dialogue, editing, keypad, navigation, rebinding
+from ecs_hyperview.systems.ui import controls, editing, keypad, navigation, rebinding, typewriter
 from ecs_hyperview.systems.ui.menus import Menus
-from ecs_hyperview.systems.ui.tree import MenuTree, Place
+from ecs_hyperview.systems.ui.tree import LayoutItem, MenuTree
 
 _WAYS = {"left": (-1, 0), "right": (1, 0), "up": (0, -1), "down": (0, 1)}
 ARROWS = {
@@ -31,7 +31,7 @@ _NOT_TYPED = frozenset((*GAMEPAD, *BACK, *ACCEPT, *NEXT, *PAGES, "up", "down"))
 _NOT_TYPED |= {f"f{number}" for number in range(1, 13)}
 
 
-def meaning(keys: Input, tree: MenuTree, control: str, player: int) -> str:
+def menu_key(keys: Input, tree: MenuTree, control: str, player: int) -> str:
     """A control that steers the game, such as W, is an arrow too, unless it would be typed.
 
     Players who share a keyboard have one Enter, so in their own menus their action key is one too.
@@ -46,50 +46,50 @@ def meaning(keys: Input, tree: MenuTree, control: str, player: int) -> str:
     return next((it for name, it in meanings.items() if control in bindings.get(name, ())), control)
 
 
-def operate(menus: Menus, tree: MenuTree, control: str) -> bool:
+def handle_key(menus: Menus, tree: MenuTree, control: str) -> bool:
     """Acts on a press. Returns whether the menu has a use for that control."""
-    place, look = tree.focus, menus.look
+    item, look = tree.focus, menus.look
     if control in BACK:
         return go_back(menus, tree)
-    if place is None:
+    if item is None:
         return False
-    if isinstance(place.part, UiTextField) and control not in _NOT_TYPED:
-        editing.edit(menus.world, place, look, control)
+    if isinstance(item.part, UiTextField) and control not in _NOT_TYPED:
+        editing.edit(menus.world, item, look, control)
     elif control in ACCEPT or (control == "space" and tree.dialogue):
-        activate(menus, tree, place, by_pad=control in GAMEPAD)
+        activate(menus, tree, item, by_pad=control in GAMEPAD)
     elif control in ARROWS:
         across, down = ARROWS[control]
-        if across and isinstance(place.part, UiTextField):
-            editing.edit(menus.world, place, look, "right" if across > 0 else "left")
-        elif across and isinstance(place.part, navigation.ADJUSTABLE):
+        if across and isinstance(item.part, UiTextField):
+            editing.edit(menus.world, item, look, "right" if across > 0 else "left")
+        elif across and isinstance(item.part, navigation.ADJUSTABLE):
             sound(menus, menus.look.theme.move_sound)
-            controls.adjust(menus.world, place, across)
+            controls.adjust(menus.world, item, across)
         else:
-            _go_to(menus, tree, navigation.neighbour(tree, place, across, down, look))
+            _go_to(menus, tree, navigation.neighbour(tree, item, across, down, look))
     elif control in NEXT:
         keys = menus.world.resource(Input)
         back = control == "tab" and (keys.is_down("lshift") or keys.is_down("rshift"))
-        _go_to(menus, tree, navigation.following(tree, place, -1 if back else NEXT[control]))
-    elif control in PAGES and (box := navigation.scroller(place)):
+        _go_to(menus, tree, navigation.following(tree, item, -1 if back else NEXT[control]))
+    elif control in PAGES and (box := navigation.scroller(item)):
         distance = PAGES[control] * box.area.height * 0.8
         navigation.scroll(box, distance)
-        landing = min(box.stops(), key=lambda it: abs(it.area.y - place.area.y - distance))
+        landing = min(box.stops(), key=lambda it: abs(it.area.y - item.area.y - distance))
         tree.menu.focus = landing.entity
     else:
         return False
     return True
 
 
-def _go_to(menus: Menus, tree: MenuTree, place: Place) -> None:
-    if place is not tree.focus:
-        focus(menus, tree, place)
-        navigation.reveal(place, menus.look)
+def _go_to(menus: Menus, tree: MenuTree, item: LayoutItem) -> None:
+    if item is not tree.focus:
+        focus(menus, tree, item)
+        navigation.scroll_into_view(item, menus.look)
 
 
-def focus(menus: Menus, tree: MenuTree, place: Place | None) -> None:
-    if place is not tree.focus:
-        tree.menu.focus = None if place is None else place.entity
-        if place is not None:
+def focus(menus: Menus, tree: MenuTree, item: LayoutItem | None) -> None:
+    if item is not tree.focus:
+        tree.menu.focus = None if item is None else item.entity
+        if item is not None:
             sound(menus, menus.look.theme.move_sound)
 
 
@@ -98,7 +98,7 @@ def sound(menus: Menus, name: object) -> None:
         menus.world.resource(Audio).play(str(name))
 
 
-def back_button(tree: MenuTree) -> Place | None:
+def back_button(tree: MenuTree) -> LayoutItem | None:
     return next(
         (it for it in tree.stops if isinstance(it.part, UiButton) and it.part.is_back), None
     )
@@ -114,26 +114,26 @@ def go_back(menus: Menus, tree: MenuTree) -> bool:
     return True
 
 
-def activate(menus: Menus, tree: MenuTree, place: Place, by_pad: bool = False) -> None:
-    world, part = menus.world, place.part
+def activate(menus: Menus, tree: MenuTree, item: LayoutItem, by_pad: bool = False) -> None:
+    world, part = menus.world, item.part
     sound(menus, menus.look.theme.press_sound)
     match part:
         case UiButton() if tree.dialogue:
-            dialogue.answer(world, tree, tree.dialogue.part, place)
+            typewriter.answer(world, tree, tree.dialogue.part, item)
         case UiButton() if world.has(tree.root.entity, UiKeypad) and not part.is_back:
-            keypad.press_key(menus, tree, place.node.label)
+            keypad.press_key(menus, tree, item.node.label)
         case UiButton():
-            controls.press(world, tree, place)
+            controls.press(world, tree, item)
         case UiToggle():
-            controls.adjust(world, place, -1 if part.value else 1)
+            controls.adjust(world, item, -1 if part.value else 1)
         case UiChoice():
-            controls.adjust(world, place, 1)
+            controls.adjust(world, item, 1)
         case UiTextField() if by_pad:
-            keypad.open_keypad(world, place, tree.menu.player)
+            keypad.open_keypad(world, item, tree.menu.player)
         case UiTextField():
-            event = WidgetPressed(place.entity, place.node.name)
-            controls.tell(world, event, part.on_submit, part.value)
+            event = WidgetPressed(item.entity, item.node.name)
+            controls.notify(world, event, part.on_submit, part.value)
         case UiRebind():
             part.waiting = rebinding.WAIT_STEPS
         case UiDialogue():
-            dialogue.go_on(world, tree, place, menus.look)
+            typewriter.advance(world, tree, item, menus.look)

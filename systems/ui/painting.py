@@ -8,33 +8,33 @@ from ecs_hyperview.graphics.quads import Quads
 from ecs_hyperview.graphics.view import Viewpoint
 from ecs_hyperview.systems.input import Input
 from ecs_hyperview.systems.render import FrameCache
-from ecs_hyperview.systems.ui.brush import Brush, Stroke
+from ecs_hyperview.systems.ui.brush import Brush, DrawCommand
 from ecs_hyperview.systems.ui.drawings import draw
 from ecs_hyperview.systems.ui.look import MenuLook
 from ecs_hyperview.systems.ui.menus import Menus, dims
-from ecs_hyperview.systems.ui.tree import MenuTree, Place
+from ecs_hyperview.systems.ui.tree import LayoutItem, MenuTree
 
 MENU_Z = 1e9
 """Of the HUD. Menus lie over a game's labels."""
-VEIL = (0, 0, 0, 140)
+BACKDROP = (0, 0, 0, 140)
 DISABLED_OPACITY = 0.4
 
 
-class _Painting:
-    """One menu's quads, and the pixels and strokes that the next ones may use again."""
+class _MenuQuads:
+    """One menu's quads, and the pixels and commands that the next ones may use again."""
 
     def __init__(self, world: World, look: MenuLook, scale: float) -> None:
         self.style = (look, scale)
         self._cache = FrameCache()
         self._brush = Brush(world, look, scale, self._cache)
         self._content: object = None
-        self._strokes: dict[tuple[Place, bool, bool], list[Stroke]] = {}
+        self._commands: dict[tuple[LayoutItem, bool, bool], list[DrawCommand]] = {}
         self._state: object = None
         self._quads: Quads | None = None
 
     def quads(self, tree: MenuTree, bindings: object, z: float) -> Quads:
         if (content := (tree, tree.scrolls, bindings)) != self._content:
-            self._content, self._strokes, self._quads = content, {}, None
+            self._content, self._commands, self._quads = content, {}, None
             self._cache.begin()
         state = (tree.menu.focus, tree.menu.down, z)
         if self._quads is None or state != self._state:
@@ -42,22 +42,22 @@ class _Painting:
             self._quads = self._brush.quads(self._paint(tree), z, tree.root.entity)
         return self._quads
 
-    def _paint(self, tree: MenuTree) -> list[Stroke]:
+    def _paint(self, tree: MenuTree) -> list[DrawCommand]:
         brush, focus = self._brush, tree.focus
         if dims(tree):
             brush.clip, brush.opacity = tree.root.clip, 1.0
-            brush.solid(brush.clip, VEIL)
-        strokes = brush.take()
-        for place in tree.places.values():
-            if place.area.bottom <= place.clip.top or place.area.top >= place.clip.bottom:
+            brush.solid(brush.clip, BACKDROP)
+        commands = brush.take()
+        for item in tree.items.values():
+            if item.area.bottom <= item.clip.top or item.area.top >= item.clip.bottom:
                 continue
-            key = (place, place is focus, place.entity == tree.menu.down)
-            if key not in self._strokes:
-                brush.clip, brush.opacity = place.clip, 1.0 if place.enabled else DISABLED_OPACITY
+            key = (item, item is focus, item.entity == tree.menu.down)
+            if key not in self._commands:
+                brush.clip, brush.opacity = item.clip, 1.0 if item.enabled else DISABLED_OPACITY
                 draw(brush, *key)
-                self._strokes[key] = brush.take()
-            strokes += self._strokes[key]
-        return strokes
+                self._commands[key] = brush.take()
+            commands += self._commands[key]
+        return commands
 
 
 class MenuPainter:
@@ -65,7 +65,7 @@ class MenuPainter:
 
     def __init__(self, menus: Menus) -> None:
         self._menus = menus
-        self._paintings: dict[int, _Painting] = {}
+        self._paintings: dict[int, _MenuQuads] = {}
 
     def __call__(self, world: World, view: Viewpoint) -> Iterator[Quads]:
         if view.inset is not None:
@@ -78,7 +78,7 @@ class MenuPainter:
         for order, tree in enumerate(shown):
             painting = before.get(tree.root.entity)
             if painting is None or painting.style != style:
-                painting = _Painting(world, *style)
+                painting = _MenuQuads(world, *style)
             self._paintings[tree.root.entity] = painting
             yield painting.quads(tree, bindings, MENU_Z + order)
 

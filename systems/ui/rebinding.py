@@ -6,7 +6,7 @@ from ecs_hyperview.components.widgets import UiRebind
 from ecs_hyperview.core.world import World
 from ecs_hyperview.systems.input import CONTROLS, EITHER_SIDE, GAMEPAD, Input, owner, us_label
 from ecs_hyperview.systems.ui.controls import changed
-from ecs_hyperview.systems.ui.tree import Place
+from ecs_hyperview.systems.ui.tree import LayoutItem
 
 WAIT_STEPS = 300
 """Then it gives up, so that a player with only a gamepad can change their mind."""
@@ -30,18 +30,18 @@ def entry_label(world: World, entry: str) -> str:
 
 
 def offer(
-    world: World, place: Place, control: str, edge: int, is_own: Callable[[str], bool]
+    world: World, item: LayoutItem, control: str, edge: int, is_own: Callable[[str], bool]
 ) -> None:
     """Gives a waiting row a press or a release. A modifier may begin a chord until it comes up."""
     keys = world.resource(Input)
     if control == "escape" and edge > 0:
-        place.part.waiting = 0
+        item.part.waiting = 0
     elif control not in _MODIFIERS:
         if edge > 0:
-            assign(world, place, _with_modifiers(keys, control, is_own))
+            assign(world, item, _with_modifiers(keys, control, is_own))
     # The game sees the release of one that was down before the row began to wait.
     elif edge < 0 and all(owner(it)[1] != control for it in keys.devices.released):
-        assign(world, place, _with_modifiers(keys, control, is_own))
+        assign(world, item, _with_modifiers(keys, control, is_own))
 
 
 def _with_modifiers(keys: Input, control: str, is_own: Callable[[str], bool]) -> str:
@@ -58,13 +58,13 @@ def _with_modifiers(keys: Input, control: str, is_own: Callable[[str], bool]) ->
     return "+".join((*held, letter if len(letter) == 1 and letter in CONTROLS else control))
 
 
-def assign(world: World, place: Place, control: str) -> None:
+def assign(world: World, item: LayoutItem, control: str) -> None:
     """A key replaces the action's keys, and a pad's control replaces those of the pad."""
-    rebind: UiRebind = place.part
+    rebind: UiRebind = item.part
     rebind.waiting = 0
     kept = [it for it in bound(world, rebind) if is_on_pad(it) != is_on_pad(control)]
     world.resource(Input).player(rebind.player).rebind(rebind.action, (control, *kept))
-    changed(world, place, control)
+    changed(world, item, control)
 
 
 def conflicts(world: World, rebind: UiRebind) -> dict[str, str]:

@@ -19,10 +19,10 @@ from ecs_hyperview.core.system import Phase, System
 from ecs_hyperview.core.world import Restored, World
 from ecs_hyperview.systems import audio, input, render
 from ecs_hyperview.systems.input import CONTROLS, POINTER_SIGNALS, Input, Signal
-from ecs_hyperview.systems.ui import dialogue, editing, navigation, operating, pointing, rebinding
+from ecs_hyperview.systems.ui import editing, navigation, operating, pointing, rebinding, typewriter
 from ecs_hyperview.systems.ui.menus import Menus
 from ecs_hyperview.systems.ui.painting import MenuPainter
-from ecs_hyperview.systems.ui.tree import MenuTree, Place
+from ecs_hyperview.systems.ui.tree import LayoutItem, MenuTree
 
 REPEAT_AFTER_STEPS = 24
 REPEAT_EVERY_STEPS = 4
@@ -52,9 +52,9 @@ class MenuSystem(System):
         self._was_open = False
         self._open: set[int] = set()
         self._seen: list[MenuTree] | None = None
-        self._sourced: list[Place] = []
+        self._sourced: list[LayoutItem] = []
         keys.intercept(self._take)
-        keys.covered = lambda point: menus.under(point) is not None
+        keys.covered = lambda point: menus.hit_test(point) is not None
         world.resource(render.Stage).add_source(MenuPainter(menus))
         world.on_remove(UiBox, self._despawn_children)
         world.on_remove(UiNode, self._report_closing)
@@ -71,12 +71,12 @@ class MenuSystem(System):
         self._repeat()
         for tree in menus.shown():
             if tree.dialogue:
-                dialogue.type_out(world, tree.dialogue, menus.look, world.step_seconds)
+                typewriter.type_out(world, tree.dialogue, menus.look, world.step_seconds)
             if tree.menu.down is not None and not self._keys.is_down(CLICK):
                 tree.menu.down = None
-            if tree.menu.focus and (heir := tree.focus) and heir.entity != tree.menu.focus:
-                tree.menu.focus = heir.entity
-                navigation.reveal(heir, menus.look)
+            if tree.menu.focus and (fallback := tree.focus) and fallback.entity != tree.menu.focus:
+                tree.menu.focus = fallback.entity
+                navigation.scroll_into_view(fallback, menus.look)
         for _, row in self._waiting():
             row.part.waiting -= 1
         self._ask_sources()
@@ -107,7 +107,7 @@ class MenuSystem(System):
         elif name == CLICK and edge > 0:
             return pointing.press(menus, self._pointer())
         elif edge > 0 and name.startswith("mouse_"):
-            return menus.under(self._pointer()) is not None
+            return menus.hit_test(self._pointer()) is not None
         elif edge > 0 and name in CONTROLS:
             return self._press(name, player)
         return False
@@ -121,14 +121,14 @@ class MenuSystem(System):
         if not tree.menu.modal and control in ("escape", "enter", "num_enter"):
             # A field on the HUD has the keyboard only until then.
             if control != "escape":
-                operating.operate(self._menus, tree, control)
+                operating.handle_key(self._menus, tree, control)
             tree.menu.focus = None
             return True
         self._held.pop(player, None)
-        meant = operating.meaning(self._keys, tree, control, player)
-        if meant in operating.REPEATING:
+        key = operating.menu_key(self._keys, tree, control, player)
+        if key in operating.REPEATING:
             self._held[player] = (control, tree.root.entity, REPEAT_AFTER_STEPS)
-        return operating.operate(self._menus, tree, meant)
+        return operating.handle_key(self._menus, tree, key)
 
     def _tree_for(self, control: str, player: int) -> MenuTree | None:
         field = None if control in input.GAMEPAD else self._typed_in()
@@ -161,29 +161,29 @@ class MenuSystem(System):
                 continue
             self._held[player] = (control, menu, (steps or REPEAT_EVERY_STEPS) - 1)
             if not steps:
-                meant = operating.meaning(self._keys, tree, control, player)
-                operating.operate(self._menus, tree, meant)
+                key = operating.menu_key(self._keys, tree, control, player)
+                operating.handle_key(self._menus, tree, key)
 
     def _pointer(self) -> Point:
         return self._keys.locate(self._keys.devices.pointer)[1]
 
-    def _focused(self, kind: type) -> list[tuple[MenuTree, Place]]:
-        found = ((tree, tree.focus) for tree in reversed(self._menus.live()))
-        return [(tree, place) for tree, place in found if place and isinstance(place.part, kind)]
+    def _focused(self, kind: type) -> list[tuple[MenuTree, LayoutItem]]:
+        found = ((tree, tree.focus) for tree in reversed(self._menus.interactive()))
+        return [(tree, item) for tree, item in found if item and isinstance(item.part, kind)]
 
-    def _typed_in(self) -> tuple[MenuTree, Place] | None:
+    def _typed_in(self) -> tuple[MenuTree, LayoutItem] | None:
         return next(iter(self._focused(UiTextField)), None)
 
-    def _waiting(self) -> list[tuple[MenuTree, Place]]:
+    def _waiting(self) -> list[tuple[MenuTree, LayoutItem]]:
         return [(tree, row) for tree, row in self._focused(UiRebind) if row.part.waiting]
 
     def _ask_sources(self) -> None:
         if (shown := self._menus.shown()) is not self._seen:
-            places = (place for tree in shown for place in tree.places.values())
+            items = (item for tree in shown for item in tree.items.values())
             self._seen = shown
-            self._sourced = [it for it in places if isinstance(it.part, UiLabel) and it.part.source]
-        for place in self._sourced:
-            self.world.call(_refresh, place)
+            self._sourced = [it for it in items if isinstance(it.part, UiLabel) and it.part.source]
+        for item in self._sourced:
+            self.world.call(_refresh, item)
 
     def _claim(self) -> None:
         """Keeps the window from acting on keys that a menu wants."""
@@ -232,7 +232,7 @@ class MenuSystem(System):
         self._pause()
 
 
-def _refresh(place: Place) -> None:
-    words = str(place.part.source())[:MAX_CHARACTERS]
-    if words != place.node.label:
-        place.node.label = words
+def _refresh(item: LayoutItem) -> None:
+    words = str(item.part.source())[:MAX_CHARACTERS]
+    if words != item.node.label:
+        item.node.label = words

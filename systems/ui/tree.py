@@ -20,7 +20,7 @@ MAX_DEPTH = 50
 """Containers within containers."""
 
 
-class Area(NamedTuple):
+class Rect(NamedTuple):
     left: float
     top: float
     right: float
@@ -46,37 +46,37 @@ class Area(NamedTuple):
     def has(self, point: Point) -> bool:
         return self.left <= point[0] < self.right and self.top <= point[1] < self.bottom
 
-    def inset(self, across: float, down: float = 0.0) -> "Area":
-        return Area(self.left + across, self.top + down, self.right - across, self.bottom - down)
+    def inset(self, across: float, down: float = 0.0) -> "Rect":
+        return Rect(self.left + across, self.top + down, self.right - across, self.bottom - down)
 
-    def band(self, height: float) -> "Area":
+    def band(self, height: float) -> "Rect":
         """As wide, about the same centre."""
         return self.inset(0, (self.height - height) / 2)
 
-    def within(self, other: "Area") -> "Area":
+    def within(self, other: "Rect") -> "Rect":
         """The part of both, whose width or height is not above 0 if there is none."""
-        return Area(*map(max, self[:2], other[:2]), *map(min, self[2:], other[2:]))
+        return Rect(*map(max, self[:2], other[:2]), *map(min, self[2:], other[2:]))
 
 
-NOWHERE = Area(0, 0, 0, 0)
+NOWHERE = Rect(0, 0, 0, 0)
 
 
 @dataclass(slots=True, eq=False)
-class Place:
+class LayoutItem:
     """One visible widget."""
 
     entity: int
     node: UiNode
     part: Any
     """Its component of one of the KINDS. A spacer has none."""
-    parent: "Place | None"
+    parent: "LayoutItem | None"
     enabled: bool
     align: str
-    children: list["Place"] = field(default_factory=list)
-    unscrolled: Area = NOWHERE
+    children: list["LayoutItem"] = field(default_factory=list)
+    unscrolled: Rect = NOWHERE
     """Where it would be if no list had scrolled."""
-    area: Area = NOWHERE
-    clip: Area = NOWHERE
+    area: Rect = NOWHERE
+    clip: Rect = NOWHERE
     """What its containers let show."""
     overflow: float = 0.0
     """How far a container can scroll."""
@@ -87,34 +87,34 @@ class Place:
     def scrolled(self) -> float:
         return round(min(self.part.offset, self.overflow)) if self.overflow else 0
 
-    def settle(self, lift: float, clip: Area) -> None:
+    def apply_scroll(self, lift: float, clip: Rect) -> None:
         """Sets `area` and `clip`, here and within. The lists around it have scrolled by `lift`."""
         left, top, right, bottom = self.unscrolled
-        self.area, self.clip = Area(left, top - lift, right, bottom - lift), clip
+        self.area, self.clip = Rect(left, top - lift, right, bottom - lift), clip
         if self.children:
             lift += self.scrolled
             clip = clip if self.rim is None else clip.within(self.area.inset(0, self.rim))
             for child in self.children:
-                child.settle(lift, clip)
+                child.apply_scroll(lift, clip)
 
-    def walk(self) -> Iterator["Place"]:
+    def walk(self) -> Iterator["LayoutItem"]:
         """Itself and all within it, in reading order."""
         yield self
         for child in self.children:
             yield from child.walk()
 
-    def containers(self) -> Iterator["Place"]:
+    def containers(self) -> Iterator["LayoutItem"]:
         """From the nearest outwards."""
-        place = self.parent
-        while place is not None:
-            yield place
-            place = place.parent
+        item = self.parent
+        while item is not None:
+            yield item
+            item = item.parent
 
-    def rows(self) -> list[list["Place"]]:
+    def rows(self) -> list[list["LayoutItem"]]:
         count = self.part.columns or len(self.children) or 1
         return [self.children[at : at + count] for at in range(0, len(self.children), count)]
 
-    def stops(self) -> list["Place"]:
+    def stops(self) -> list["LayoutItem"]:
         """What can take the focus here. A list with nothing else does, so that it can scroll."""
         if not self.enabled or self.part is None or isinstance(self.part, UiLabel | UiPicture):
             return []
@@ -131,23 +131,23 @@ class MenuTree:
         self.menu = world.get(entity, UiMenu)
         self.members: set[int] = set()
         """Its entities, hidden ones too."""
-        self.places: dict[int, Place] = {}
+        self.items: dict[int, LayoutItem] = {}
         root = self._grow(world, entity, None, 0)
         assert root is not None
         self.root = root
-        self.stops: list[Place] = []
-        self.scrolls: dict[Place, float] = {}
+        self.stops: list[LayoutItem] = []
+        self.scrolls: dict[LayoutItem, float] = {}
         """The containers that can scroll, and how far each had when its children were placed."""
         self.dialogue = next(
-            (it for it in self.places.values() if isinstance(it.part, UiDialogue)), None
+            (it for it in self.items.values() if isinstance(it.part, UiDialogue)), None
         )
 
     @property
-    def focus(self) -> Place | None:
+    def focus(self) -> LayoutItem | None:
         """If the widget that had it is gone or disabled, its neighbour takes it."""
-        place = self.places.get(self.menu.focus or 0)
-        if place is not None and place in self.stops:
-            return place
+        item = self.items.get(self.menu.focus or 0)
+        if item is not None and item in self.stops:
+            return item
         if not (self.stops and self.menu.modal):
             return None
         if (lost := self.menu.focus) is None or self.dialogue:
@@ -159,14 +159,16 @@ class MenuTree:
         """Moves what has scrolled, which is far cheaper than laying the menu out again."""
         if any(box.scrolled != before for box, before in self.scrolls.items()):
             self.scrolls = {box: box.scrolled for box in self.scrolls}
-            self.root.settle(0, self.root.clip)
+            self.root.apply_scroll(0, self.root.clip)
 
-    def under(self, point: Point) -> Place | None:
+    def hit_test(self, point: Point) -> LayoutItem | None:
         """The innermost widget at a point. The gaps of a container with no panel are not solid."""
-        hits = [it for it in self.places.values() if it.area.has(point) and it.clip.has(point)]
+        hits = [it for it in self.items.values() if it.area.has(point) and it.clip.has(point)]
         return hits[-1] if any(map(_is_solid, hits)) else None
 
-    def _grow(self, world: World, entity: int, parent: Place | None, depth: int) -> Place | None:
+    def _grow(
+        self, world: World, entity: int, parent: LayoutItem | None, depth: int
+    ) -> LayoutItem | None:
         parts = world.components(entity)
         if entity in self.members or UiNode not in parts:
             return None
@@ -176,7 +178,7 @@ class MenuTree:
         node: UiNode = parts[UiNode]
         if parent is not None and not node.visible:
             return None
-        place = self.places[entity] = Place(
+        item = self.items[entity] = LayoutItem(
             entity,
             node,
             next((parts[kind] for kind in KINDS if kind in parts), None),
@@ -184,13 +186,13 @@ class MenuTree:
             bool(node.enabled) and (parent is None or parent.enabled),
             node.align or (parent.align if parent else "center"),
         )
-        if isinstance(place.part, UiBox):
-            grown = (self._grow(world, child, place, depth + 1) for child in place.part.children)
-            place.children = [child for child in grown if child is not None]
-        return place
+        if isinstance(item.part, UiBox):
+            grown = (self._grow(world, child, item, depth + 1) for child in item.part.children)
+            item.children = [child for child in grown if child is not None]
+        return item
 
 
-def _is_solid(place: Place) -> bool:
-    if isinstance(place.part, UiBox):
-        return bool(place.part.panel or place.overflow)
-    return not (place.part is None or isinstance(place.part, UiLabel | UiPicture))
+def _is_solid(item: LayoutItem) -> bool:
+    if isinstance(item.part, UiBox):
+        return bool(item.part.panel or item.overflow)
+    return not (item.part is None or isinstance(item.part, UiLabel | UiPicture))

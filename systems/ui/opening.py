@@ -6,8 +6,9 @@ from typing import Unpack
 from ecs_hyperview.components.rules import POINT, Point
 from ecs_hyperview.components.widgets import UiBox, UiMenu, UiNode
 from ecs_hyperview.core.world import World
-from ecs_hyperview.systems.ui import Menus, install
-from ecs_hyperview.ui.handle import Common, Widget, make, of, spawn_all
+from ecs_hyperview.systems.ui.handle import Common, Widget, make, of, spawn_all
+from ecs_hyperview.systems.ui.menus import Menus
+from ecs_hyperview.systems.ui.system import install
 
 
 def menu(
@@ -28,8 +29,10 @@ def menu(
     It hides earlier menus until it is closed, or dims them if it is an `overlay`. With `pause`,
     the scene is paused meanwhile. `on_back()` is called for Escape and `pad_b`.
     """
-    place = UiMenu(anchor=anchor, margin=margin, overlay=overlay, player=player, on_back=on_back)
-    return show(world, make("", UiBox(panel=panel), place, inner=widgets, **common), place, pause)
+    settings = UiMenu(anchor=anchor, margin=margin, overlay=overlay, player=player, on_back=on_back)
+    return show(
+        world, make("", UiBox(panel=panel), settings, inner=widgets, **common), settings, pause
+    )
 
 
 def hud(
@@ -42,17 +45,19 @@ def hud(
     **common: Unpack[Common],
 ) -> Widget:
     """Shows a column of widgets during play. It takes clicks, and leaves the game its keys."""
-    place = UiMenu(anchor=anchor, margin=margin, modal=False)
+    settings = UiMenu(anchor=anchor, margin=margin, modal=False)
     if POINT.allows(anchor) and anchor[0] != 0.5:
         common.setdefault("align", "left" if anchor[0] < 0.5 else "right")
-    return show(world, make("", UiBox(panel=panel), place, inner=widgets, **common), place, False)
+    return show(
+        world, make("", UiBox(panel=panel), settings, inner=widgets, **common), settings, False
+    )
 
 
-def show(world: World, root: Widget, place: UiMenu, pause: bool) -> Widget:
+def show(world: World, root: Widget, settings: UiMenu, pause: bool) -> Widget:
     if not isinstance(world, World):
         raise TypeError(f"a menu takes the scene first, and then its widgets; got {world!r}")
     world.use(install)
-    place.pause = pause
+    settings.pause = pause
     spawn_all(world, [root])
     return root
 

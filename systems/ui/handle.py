@@ -18,8 +18,10 @@ from ecs_hyperview.components.widgets import (
     UiTextField,
 )
 from ecs_hyperview.core.world import World
-from ecs_hyperview.systems.ui import Menus, bound, reveal
-from ecs_hyperview.ui.references import CALLBACKS, check_references, name_callbacks
+from ecs_hyperview.systems.ui.menus import Menus
+from ecs_hyperview.systems.ui.navigation import scroll_into_view
+from ecs_hyperview.systems.ui.rebinding import bound
+from ecs_hyperview.systems.ui.references import CALLBACKS, check_references, name_callbacks
 
 _T = TypeVar("_T")
 
@@ -125,7 +127,7 @@ class Widget:
     def rect(self) -> tuple[float, float, float, float] | None:
         """`(left, top, right, bottom)` on the HUD, or None while it is hidden."""
         tree = self._placed().resource(Menus).tree_of(self._entity)
-        return None if tree is None else (*tree.places[self._entity].area,)
+        return None if tree is None else (*tree.items[self._entity].area,)
 
     @property
     def focused(self) -> bool:
@@ -136,12 +138,12 @@ class Widget:
         """Gives it, or the first widget within it, its menu's focus, and scrolls to it."""
         menus = self._placed().resource(Menus)
         tree = menus.tree_of(self._entity)
-        if tree is None or not (stops := tree.places[self._entity].stops()):
+        if tree is None or not (stops := tree.items[self._entity].stops()):
             raise ValueError(
                 f"{self!r} cannot take the focus: it is hidden, disabled or no control"
             )
         tree.menu.focus = stops[0].entity
-        reveal(stops[0], menus.look)
+        scroll_into_view(stops[0], menus.look)
 
     def add(self, *widgets: "Widget") -> None:
         """Puts more widgets at the end of a container."""

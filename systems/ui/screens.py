@@ -12,11 +12,23 @@ from ecs_hyperview.play.options import FULLSCREEN, VOLUMES, Options, options_of
 from ecs_hyperview.play.slots import SaveSlots, SlotInfo
 from ecs_hyperview.play.stack import SceneStack
 from ecs_hyperview.systems.input import Input
-from ecs_hyperview.systems.ui import Menus, action_label, install
-from ecs_hyperview.ui.containers import row, scroll, spacer
-from ecs_hyperview.ui.handle import Widget
-from ecs_hyperview.ui.opening import menu
-from ecs_hyperview.ui.widgets import back, button, heading, label, rebind, slider, toggle
+from ecs_hyperview.systems.ui.handle import Widget
+from ecs_hyperview.systems.ui.menus import Menus
+from ecs_hyperview.systems.ui.opening import menu
+from ecs_hyperview.systems.ui.rebinding import action_label
+from ecs_hyperview.systems.ui.system import install
+from ecs_hyperview.systems.ui.widgets import (
+    back,
+    button,
+    heading,
+    label,
+    rebind,
+    row,
+    scroll,
+    slider,
+    spacer,
+    toggle,
+)
 
 VOLUME_STEP = 0.05
 SLOT_EMS = 24

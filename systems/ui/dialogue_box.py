@@ -8,17 +8,17 @@ from ecs_hyperview.components.rules import Point
 from ecs_hyperview.components.sequence import Call, Step, Steps, Until, as_step
 from ecs_hyperview.components.widgets import UiBox, UiDialogue, UiLabel, UiLine, UiMenu, UiNode
 from ecs_hyperview.core.world import World
-from ecs_hyperview.systems.ui import Menus, install
-from ecs_hyperview.ui.containers import column, panel, row, spacer
-from ecs_hyperview.ui.handle import Widget, make
-from ecs_hyperview.ui.opening import show
-from ecs_hyperview.ui.widgets import button, picture
+from ecs_hyperview.systems.ui.handle import Widget, make
+from ecs_hyperview.systems.ui.menus import Menus
+from ecs_hyperview.systems.ui.opening import show
+from ecs_hyperview.systems.ui.system import install
+from ecs_hyperview.systems.ui.widgets import button, column, panel, picture, row, spacer
 
 PORTRAIT_EMS = 5.4
 ANSWER_EMS = 9
 
 
-class Manner(TypedDict, total=False):
+class DialogueOptions(TypedDict, total=False):
     """The keywords that `dialogue` and `say` share."""
 
     speaker: str
@@ -37,14 +37,14 @@ def dialogue(
     choices: Iterable[str] = (),
     on_answer: Callable[..., object] | None = None,
     pause: bool = False,
-    **manner: Unpack[Manner],
+    **options: Unpack[DialogueOptions],
 ) -> Widget:
     """Opens a box that types `text` out, a page at a time, and then offers any choices.
 
     At its end it closes, and calls `on_answer(choice)`, or `on_answer()` if there were none.
     """
-    root, answers, typing, place = _build(world, text, _listed(choices), on_answer, **manner)
-    show(world, root, place, pause)
+    root, answers, typing, settings = _build(world, text, _listed(choices), on_answer, **options)
+    show(world, root, settings, pause)
     typing.choices = answers.entity if answers.children[-1].children else None
     return root
 
@@ -56,7 +56,7 @@ def say(
     choices: Iterable[str] | Mapping[str, Steps | None] = (),
     then: Callable[..., object] | None = None,
     default: str | None = None,
-    **manner: Unpack[Manner],
+    **options: Unpack[DialogueOptions],
 ) -> Step:
     """A step of a sequence, which opens a dialogue box and waits for the player to end it.
 
@@ -64,19 +64,19 @@ def say(
     and may return steps. A sequence that is skipped answers `default`, or else the first choice.
     """
     answers = _listed(choices)
-    _build(world, text, answers, then, **manner)  # To refuse a mistake now, not in mid-scene.
+    _build(world, text, answers, then, **options)  # To refuse a mistake now, not in mid-scene.
     if default is not None and default not in answers:
         raise ValueError(f"default is {default!r}; it must be one of the choices {answers}")
     paths = choices.values() if isinstance(choices, Mapping) else ()
     branches = tuple(as_step([] if path is None else path) for path in paths)
     first = 0 if default is None else answers.index(default)
-    return Call(open_line, world, text, dict(manner), first, (answers, branches, then))
+    return Call(open_line, world, text, dict(options), first, (answers, branches, then))
 
 
 def open_line(
-    world: World, text: str, manner: dict[str, Any], default: int, ending: tuple[Any, ...]
+    world: World, text: str, options: dict[str, Any], default: int, ending: tuple[Any, ...]
 ) -> list[Step]:
-    entity = dialogue(world, text, choices=ending[0], **manner).entity
+    entity = dialogue(world, text, choices=ending[0], **options).entity
     world.add(entity, UiLine(asked=world.steps, answer=default))
     return [Until(line_is_over, world, entity), Call(close_line, world, entity, default, *ending)]
 
@@ -138,5 +138,5 @@ def _build(
     answers = row(spacer(), buttons, visible=False)
     # The answers appear on the side towards the middle, so that the text does not move.
     order = (answers, box) if anchor[1] >= 0.5 else (box, answers)
-    place = UiMenu(anchor=anchor, player=player)
-    return make("", UiBox(), place, inner=order, name=name), answers, typing, place
+    settings = UiMenu(anchor=anchor, player=player)
+    return make("", UiBox(), settings, inner=order, name=name), answers, typing, settings

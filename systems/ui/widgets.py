@@ -1,10 +1,12 @@
-"""The widgets that show something or hold a value."""
+"""The calls that make widgets. A container's `gap` and `padding` are pixels."""
 
 from collections.abc import Callable, Iterable
 from typing import Any, TypeVar, Unpack
 
 from ecs_hyperview.components.picture import ImageRef
+from ecs_hyperview.components.rules import is_whole
 from ecs_hyperview.components.widgets import (
+    UiBox,
     UiButton,
     UiChoice,
     UiLabel,
@@ -14,7 +16,7 @@ from ecs_hyperview.components.widgets import (
     UiTextField,
     UiToggle,
 )
-from ecs_hyperview.ui.handle import Common, Widget, make
+from ecs_hyperview.systems.ui.handle import Common, Widget, make
 
 _T = TypeVar("_T")
 _Color = tuple[int, ...] | str | None
@@ -140,3 +142,42 @@ def rebind(
 ) -> Widget:
     """Shows an action's controls. Once activated, it gives the action the next one pressed."""
     return make(label, UiRebind(action=action, player=player, on_change=on_change), **common)
+
+
+def column(*widgets: Widget, gap: float | None = None, **common: Unpack[Common]) -> Widget:
+    """One below the other, all as wide as the widest."""
+    return make("", UiBox(gap=gap), inner=widgets, **common)
+
+
+def row(*widgets: Widget, gap: float | None = None, **common: Unpack[Common]) -> Widget:
+    """Side by side. Those that `grow` share the spare width."""
+    return make("", UiBox(columns=0, gap=gap), inner=widgets, **common)
+
+
+def grid(
+    *widgets: Widget, columns: int, gap: float | None = None, **common: Unpack[Common]
+) -> Widget:
+    """In rows of equal cells."""
+    if not (is_whole(columns) and columns >= 1):
+        raise ValueError(f"a grid's columns is {columns!r}; it must be a whole number, 1 or more")
+    return make("", UiBox(columns=columns, gap=gap), inner=widgets, **common)
+
+
+def scroll(*widgets: Widget, gap: float | None = None, **common: Unpack[Common]) -> Widget:
+    """A column that scrolls, within its `height` or else in the room that its menu has left."""
+    return make("", UiBox(gap=gap, shrinks=True), inner=widgets, **common)
+
+
+def panel(
+    *widgets: Widget,
+    gap: float | None = None,
+    padding: float | None = None,
+    **common: Unpack[Common],
+) -> Widget:
+    """A column on the theme's panel."""
+    return make("", UiBox(gap=gap, padding=padding, panel=True), inner=widgets, **common)
+
+
+def spacer(size: float | None = None) -> Widget:
+    """Empty room: `size` pixels of it, or else all that its container has to spare."""
+    return make("", width=size, height=size)
