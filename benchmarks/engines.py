@@ -14,10 +14,16 @@ ENGINES = {
     "arcade": ("arcade", "arcade"),
     "pymunk": ("pymunk", "pymunk"),
     "box2d": ("Box2D", "pyb2d3"),
+    "esper": ("esper", "esper"),
+    "pygame": ("pygame-ce", "pygame"),
+    "scipy": ("scipy", "scipy"),
+    "tcod": ("tcod", "tcod"),
+    "python": ("plain Python", "json"),
 }
 """Each engine's title and package."""
 
 os.environ["ARCADE_HEADLESS"] = "True"
+os.environ["PYGAME_HIDE_SUPPORT_PROMPT"] = "1"
 
 
 class LazyModule:

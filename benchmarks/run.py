@@ -20,7 +20,7 @@ HERE = Path(__file__).resolve().parent
 sys.path.insert(0, str(HERE.parent / "scripts"))
 from environment import prepare, project  # noqa: E402
 
-PEERS = ("arcade>=3.3,<3.4", "pyb2d3>=0.11,<0.12", "numpy")
+PEERS = ("arcade>=3.3,<3.4", "pyb2d3>=0.11,<0.12", "numpy", "esper", "pygame-ce", "scipy", "tcod")
 TINY_SIZE = 30
 
 Run = tuple[str, str]

@@ -32,8 +32,12 @@ def prepare(folder: str, *requirements: str) -> str:
 
 
 def project(extra: str = "") -> str:
-    """The Python of `.venv`, with this checkout and one of its extras installed."""
-    python = prepare(".venv", "--editable", f".[{extra}]" if extra else ".")
+    """The Python of `.venv`, with this checkout and one of its extras installed.
+
+    HYPERVIEW_VENV names another folder, to keep a second Python beside the first.
+    """
+    folder = os.environ.get("HYPERVIEW_VENV", ".venv")
+    python = prepare(folder, "--editable", f".[{extra}]" if extra else ".")
     build_kernel(python)
     return python
 
