@@ -3,10 +3,10 @@
 import time
 from typing import NamedTuple
 
+from ecs_hyperview.backends.desktop.context import any_context
 from ecs_hyperview.core.settings import Settings
 from ecs_hyperview.core.world import World
-from ecs_hyperview.platform.context import any_context
-from ecs_hyperview.platform.opengl import renderer_for
+from ecs_hyperview.graphics.opengl.renderer import renderer_for
 from ecs_hyperview.systems.render import frames_of, viewport_of
 
 

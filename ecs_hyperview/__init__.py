@@ -1,6 +1,7 @@
 """A 2D entity-component-system game framework. These are its public names."""
 
 from ecs_hyperview import plugins, ui
+from ecs_hyperview.app.scene import Scene
 from ecs_hyperview.assets.library import Assets
 from ecs_hyperview.assets.maps.model import Tile
 from ecs_hyperview.assets.sheet import Sheet
@@ -78,16 +79,9 @@ from ecs_hyperview.core.world import Restored, World
 from ecs_hyperview.errors import BadFileError, HyperViewError, MissingFileError
 from ecs_hyperview.graphics.quads import Quads
 from ecs_hyperview.graphics.view import Viewpoint
-from ecs_hyperview.play.options import Options, load_options
-from ecs_hyperview.play.peeking import SaveInfo, peek
-from ecs_hyperview.play.player_files import player_folder
-from ecs_hyperview.play.rooms import RoomEntered, Rooms
-from ecs_hyperview.play.slots import SaveSlots, SlotInfo
-from ecs_hyperview.play.transitions import Transition, fade, wipe
 from ecs_hyperview.saves.api import register
 from ecs_hyperview.saves.migrations import OldSave
 from ecs_hyperview.saves.problems import UnsaveableError
-from ecs_hyperview.scene import Scene
 from ecs_hyperview.systems.animation import AnimationSystem
 from ecs_hyperview.systems.audio import Audio, Bus, Voice
 from ecs_hyperview.systems.bodies import Movement
@@ -120,10 +114,20 @@ from ecs_hyperview.systems.levels import (
     loaded_levels,
 )
 from ecs_hyperview.systems.lifetime import LifetimeSystem
+from ecs_hyperview.systems.options import (
+    Options,
+    SaveInfo,
+    SaveSlots,
+    SlotInfo,
+    load_options,
+    peek,
+    player_folder,
+)
 from ecs_hyperview.systems.particles import ParticleSystem
 from ecs_hyperview.systems.physics import ForceSystem, PhysicsSystem
 from ecs_hyperview.systems.render import RenderSystem, Stage
 from ecs_hyperview.systems.rigid import BodyError, BodyHandle, BodySystem, drag_bodies
+from ecs_hyperview.systems.rooms import RoomEntered, Rooms
 from ecs_hyperview.systems.sequences import SequenceSystem, sequence, skip
 from ecs_hyperview.systems.spatial import overlapping
 from ecs_hyperview.systems.spline import ArrivalSystem, SplineSystem
@@ -131,6 +135,7 @@ from ecs_hyperview.systems.state_machines import StateMachineSystem
 from ecs_hyperview.systems.terrain import TerrainSystem, add_ground, carve
 from ecs_hyperview.systems.timers import TimerSystem
 from ecs_hyperview.systems.trails import TrailSystem
+from ecs_hyperview.systems.transitions import Transition, fade, wipe
 from ecs_hyperview.systems.tweens import TweenSystem, cancel_tweens
 from ecs_hyperview.systems.ui import MenuSystem
 from ecs_hyperview.systems.views import view_at

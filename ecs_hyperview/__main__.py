@@ -1,6 +1,6 @@
 """`python -m ecs_hyperview` is the `hyperview` command."""
 
-from ecs_hyperview.cli.main import main
+from ecs_hyperview.tools.cli.main import main
 
 if __name__ == "__main__":
     raise SystemExit(main())

@@ -10,7 +10,7 @@ from pathlib import Path
 from PIL import Image
 
 import ecs_hyperview as hv
-from ecs_hyperview.cli.commands.demo import demo_files, list_demos
+from ecs_hyperview.tools.cli.commands.demo import demo_files, list_demos
 
 DOCS = Path(__file__).parents[1] / "docs"
 GAMES = ("emberdeep", "artillery", "asteroids", "dungeon", "survivors", "platformer", "towers")

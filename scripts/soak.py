@@ -11,7 +11,7 @@ import sys
 from concurrent.futures import ProcessPoolExecutor
 
 from ecs_hyperview import demos
-from ecs_hyperview.cli.commands.demo import list_demos
+from ecs_hyperview.tools.cli.commands.demo import list_demos
 
 SAMPLES = 12
 SPARE_BLOCKS = 5_000

@@ -3,7 +3,7 @@ from pathlib import Path
 
 from PIL import Image
 
-from ecs_hyperview.cli.commands.demo import list_demos
+from ecs_hyperview.tools.cli.commands.demo import list_demos
 
 DOCS = Path(__file__).parents[1] / "docs"
 

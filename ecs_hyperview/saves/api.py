@@ -12,11 +12,11 @@ from PIL import Image
 
 from ecs_hyperview.assets.library import Assets
 from ecs_hyperview.assets.text import MAX_FILE_BYTES, decode_json, parse_json, read_bytes
+from ecs_hyperview.backends.atomic import write_atomically
 from ecs_hyperview.core import slips
 from ecs_hyperview.core.world import World
 from ecs_hyperview.errors import BadFileError
 from ecs_hyperview.kernel.fields.records import are_fixed_points
-from ecs_hyperview.platform.atomic import write_atomically
 from ecs_hyperview.saves.applying import apply
 from ecs_hyperview.saves.encoding import Encoder
 from ecs_hyperview.saves.hashing import HashEncoder, digest

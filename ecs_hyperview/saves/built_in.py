@@ -59,14 +59,14 @@ _VALUES = {
     "components.walker": "Walker",
     "core.world": "Restored",
     "systems.levels": "Level",
-    "play.rooms": "RoomEntered",
+    "systems.rooms.rooms": "RoomEntered",
     "systems.input": "PadChanged PlayerJoined Pressed",
 }
 _RESOURCES = {
     "assets.library": "Assets",
     "systems.levels": "Grid Levels",
-    "play.rooms": "Rooms",
-    "play.stack": "SceneStack",
+    "systems.rooms.rooms": "Rooms",
+    "app.stack": "SceneStack",
     "systems.audio": "Audio",
     "systems.bodies": "Colliders=BodyCache",
     "systems.camera": "Camera",

@@ -11,12 +11,12 @@ from numpy.typing import NDArray
 
 from ecs_hyperview.assets.library import Assets, Name
 from ecs_hyperview.assets.sound import Sound, read_sound, stream_sound
+from ecs_hyperview.backends.desktop.speaker import speaker
 from ecs_hyperview.components.gob import Gob
 from ecs_hyperview.components.rules import Point
 from ecs_hyperview.core.settings import Settings
 from ecs_hyperview.core.world import Restored, World
 from ecs_hyperview.kernel.mixing.columns import RATE
-from ecs_hyperview.platform.speaker import speaker
 from ecs_hyperview.systems import basics, camera
 from ecs_hyperview.systems.audio.mixer import Bus, Mixer, within
 from ecs_hyperview.systems.audio.voice import MAX_FADE_SECONDS, Outlet, Voice

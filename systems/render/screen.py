@@ -5,14 +5,14 @@ from collections.abc import Iterable, Sequence
 
 from PIL import Image
 
+from ecs_hyperview.backends.desktop.context import NoContextError, any_context, load_gl
 from ecs_hyperview.core.settings import Settings
 from ecs_hyperview.core.slips import warn
 from ecs_hyperview.core.world import World
 from ecs_hyperview.errors import HyperViewError
+from ecs_hyperview.graphics.opengl import renderer as opengl
 from ecs_hyperview.graphics.software import PillowRenderer
 from ecs_hyperview.graphics.view import Frame, Viewport, letterbox
-from ecs_hyperview.platform import opengl
-from ecs_hyperview.platform.context import NoContextError, any_context, load_gl
 from ecs_hyperview.systems.camera import Camera
 from ecs_hyperview.systems.render.stage import Stage
 

@@ -4,14 +4,20 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
 from functools import partial
 
+from ecs_hyperview.app.stack import SceneStack
 from ecs_hyperview.assets.library import Assets
 from ecs_hyperview.components.text import MAX_CHARACTERS
 from ecs_hyperview.core.world import World
 from ecs_hyperview.errors import BadFileError
-from ecs_hyperview.play.options import FULLSCREEN, VOLUMES, Options, options_of
-from ecs_hyperview.play.slots import SaveSlots, SlotInfo
-from ecs_hyperview.play.stack import SceneStack
 from ecs_hyperview.systems.input import Input
+from ecs_hyperview.systems.options import (
+    FULLSCREEN,
+    VOLUMES,
+    Options,
+    SaveSlots,
+    SlotInfo,
+    options_of,
+)
 from ecs_hyperview.systems.ui.handle import Widget
 from ecs_hyperview.systems.ui.menus import Menus
 from ecs_hyperview.systems.ui.opening import menu

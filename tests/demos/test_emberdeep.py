@@ -6,11 +6,11 @@ from PIL import Image
 from xvfb import PATIENCE_SECONDS, virtual_display
 
 import ecs_hyperview as hv
-from ecs_hyperview.cli.main import main
 from ecs_hyperview.demos import emberdeep
 from ecs_hyperview.demos.emberdeep import foes, heroes, screens, story
 from ecs_hyperview.demos.emberdeep.parts import ART, CELL, Cave, Hero, Run, Thing, place, standing
 from ecs_hyperview.testing import play_script, step_until
+from ecs_hyperview.tools.cli.main import main
 
 
 def press(stack, *keys):

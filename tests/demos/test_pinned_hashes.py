@@ -12,7 +12,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from ecs_hyperview.cli.commands.demo import list_demos
+from ecs_hyperview.tools.cli.commands.demo import list_demos
 
 STEPS = 1200
 FILE = Path(__file__).with_name("pinned_hashes.json")

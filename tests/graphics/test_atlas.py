@@ -5,11 +5,11 @@ import numpy as np
 from pictures import noise, use_renderer
 
 import ecs_hyperview as hv
+from ecs_hyperview.backends.desktop.context import any_context
 from ecs_hyperview.graphics.atlas import Atlas
+from ecs_hyperview.graphics.opengl.renderer import renderer_for
 from ecs_hyperview.graphics.packing import Shelves
 from ecs_hyperview.graphics.pictures import Bitmap
-from ecs_hyperview.platform.context import any_context
-from ecs_hyperview.platform.opengl import renderer_for
 
 
 class Pages:

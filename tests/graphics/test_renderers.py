@@ -12,7 +12,7 @@ from PIL import Image
 
 import ecs_hyperview as hv
 from ecs_hyperview.components.picture import Region
-from ecs_hyperview.platform import opengl
+from ecs_hyperview.graphics.opengl import renderer as opengl
 from ecs_hyperview.systems.render.screen import capture
 
 

@@ -7,7 +7,7 @@ from mixed_game import observe
 
 import ecs_hyperview as hv
 from ecs_hyperview import demos
-from ecs_hyperview.cli.commands.demo import list_demos
+from ecs_hyperview.tools.cli.commands.demo import list_demos
 
 STEPS = 90
 

@@ -20,8 +20,8 @@ from unittest.mock import MagicMock
 
 import pytest
 
-from ecs_hyperview.platform import cocoa, win32, window
-from ecs_hyperview.platform.context import load_app
+from ecs_hyperview.backends.desktop import cocoa, win32, window
+from ecs_hyperview.backends.desktop.context import load_app
 
 
 @functools.cache

@@ -21,8 +21,8 @@ from PIL import Image
 from tiled_maps import sheet_pixels
 
 import ecs_hyperview as hv
-from ecs_hyperview.cli.main import main
 from ecs_hyperview.components.picture import Region
+from ecs_hyperview.tools.cli.main import main
 
 GROUND = [[0, 0, 0, 7], [2, 0, 0, 0], [1, 1, 1, 1]]
 

@@ -5,7 +5,7 @@ import json
 import pytest
 
 import ecs_hyperview as hv
-from ecs_hyperview.saves.replay import Replay, decode, encode
+from ecs_hyperview.app.replay import Replay, decode, encode
 
 
 def race():

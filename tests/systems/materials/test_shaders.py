@@ -6,8 +6,8 @@ from pictures import BLUE, GREEN, RED, noise, shot, use_renderer
 
 import ecs_hyperview as hv
 from ecs_hyperview.errors import BadFileError, MissingFileError
+from ecs_hyperview.graphics.opengl.programs import _explained
 from ecs_hyperview.graphics.styles import ShaderSource
-from ecs_hyperview.platform.gl_programs import _explained
 from ecs_hyperview.systems.materials import Shaders
 
 

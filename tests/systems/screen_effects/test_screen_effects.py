@@ -3,9 +3,9 @@ import pytest
 from pictures import RED, WHITE, box_of, noise, shot, use_renderer
 
 import ecs_hyperview as hv
-from ecs_hyperview.platform.context import any_context
-from ecs_hyperview.platform.gl_textures import IDLE_DRAWS
-from ecs_hyperview.platform.opengl import renderer_for
+from ecs_hyperview.backends.desktop.context import any_context
+from ecs_hyperview.graphics.opengl.renderer import renderer_for
+from ecs_hyperview.graphics.opengl.textures import IDLE_DRAWS
 
 
 @pytest.fixture(autouse=True)

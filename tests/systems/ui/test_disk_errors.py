@@ -8,7 +8,7 @@ from menus import tap, within
 
 import ecs_hyperview as hv
 from ecs_hyperview import ui
-from ecs_hyperview.play import game_files
+from ecs_hyperview.app import game_files
 
 
 def fill_disk(monkeypatch):

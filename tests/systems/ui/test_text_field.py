@@ -8,9 +8,9 @@ from menus import click, drag, focused, point, tap, write
 
 import ecs_hyperview as hv
 from ecs_hyperview import ui
-from ecs_hyperview.play.launch import Launch
-from ecs_hyperview.play.live import Live
-from ecs_hyperview.play.session import Session
+from ecs_hyperview.app.launch import Launch
+from ecs_hyperview.app.live import Live
+from ecs_hyperview.app.session import Session
 
 
 def field_with(scene, value="", **more):

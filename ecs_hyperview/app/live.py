@@ -1,0 +1,241 @@
+"""A session in a window: routes what the player does, and steps and draws each frame."""
+
+import gc
+import time
+import unicodedata
+from collections.abc import Callable
+
+from ecs_hyperview.app.launch import is_commanded
+from ecs_hyperview.app.outputs import say
+from ecs_hyperview.app.session import HASH_BUDGET_SECONDS, Session
+from ecs_hyperview.backends.desktop.window import Window
+from ecs_hyperview.components.rules import Point
+from ecs_hyperview.core.settings import Settings
+from ecs_hyperview.systems.audio import Audio
+from ecs_hyperview.systems.input import CONTROLS, GAMEPAD, MAX_PASTE, Input, Signal, owner, us_label
+from ecs_hyperview.systems.overlay import Overlay
+from ecs_hyperview.systems.render import draw_frame, window_to_hud
+from ecs_hyperview.tools import time_controls
+
+QUIT, OVERLAY, FULLSCREEN = "escape", "f3", "f11"
+WATCH_SECONDS = 0.25
+"""How often `--watch` looks at the files."""
+_UNREAD: Signal = ("paste", "")
+"""Keeps a paste's place among the keys until the clipboard is read, outside the event handler."""
+
+
+def play_in_window(
+    session: Session,
+    window: Window,
+    fullscreen: bool,
+    tools: bool,
+    escape_quits: bool,
+    clock: Callable[[], float] | None,
+) -> None:
+    """Plays until the session is finished, and closes the window."""
+    live = Live(session, window, tools, clock or time.perf_counter, escape_quits)
+    try:
+        if fullscreen:
+            live.toggle_fullscreen()
+        session.hash_budget_seconds = HASH_BUDGET_SECONDS
+        session.begin()
+        session.layers.attend().resource(Audio).open()
+        # A full collection would otherwise walk every imported module, and stall a frame.
+        gc.collect()
+        gc.freeze()
+        window.loop(live, live.frame)
+    finally:
+        gc.unfreeze()
+        session.layers.attended.resource(Audio).close()
+        window.close()
+
+
+class Live:
+    """The window's listener."""
+
+    def __init__(
+        self,
+        session: Session,
+        window: Window,
+        tools: bool,
+        clock: Callable[[], float],
+        escape_quits: bool = True,
+    ) -> None:
+        self._session, self._window = session, window
+        self._layers = session.layers
+        self._time = time_controls.TimeControls(session, keep_history=tools and is_commanded())
+        self._own_keys = [FULLSCREEN, *((OVERLAY, *time_controls.KEYS) if tools else ())]
+        if escape_quits:
+            self._own_keys.append(QUIT)
+        self._clock = clock
+        self._before: float | None = None
+        self._watched_at = 0.0
+        self._pointer: Point = (0.0, 0.0)
+        self._down: set[str] = set()
+        self._layout = self._keys.devices.layout
+        self._overlaid = self._layers.top.resource(Overlay)
+        self._toggle_fullscreen = False
+        self._fullscreen = self._fullscreen_asked = False
+        self._pads = sorted(self._keys.devices.pads)
+
+    @property
+    def _keys(self) -> Input:
+        return self._layers.attend().resource(Input)
+
+    def frame(self) -> bool:
+        """Steps and draws once. Returns whether to go on."""
+        now = self._clock()
+        seconds = 0.0 if self._before is None else max(now - self._before, 0.0)
+        self._before = now
+        if self._toggle_fullscreen:
+            self._toggle_fullscreen = False
+            self.toggle_fullscreen()
+        if self._session.playback is None:
+            self._serve_window()
+            self._serve_pads()
+        if self._session.launch.watch:
+            self._reload_files()
+        self._time.frame(seconds)
+        self._layers.attend().resource(Audio).update()
+        self._window.set_title(self._layers.visible()[0].resource(Settings).title)
+        self._overlay().status = self._time.status
+        try:
+            self._window.show(self._draw)
+        finally:
+            self._overlaid.status = ""
+        return not self._session.finished
+
+    def toggle_fullscreen(self) -> None:
+        self._window.toggle_fullscreen()
+        self._fullscreen = not self._fullscreen
+        self._send(("fullscreen", int(self._fullscreen)))
+
+    def _serve_window(self) -> None:
+        """Does what the game has asked of the window."""
+        keys, window = self._keys, self._window
+        if keys.fullscreen != self._fullscreen_asked:
+            self._fullscreen_asked = keys.fullscreen
+            if keys.fullscreen != self._fullscreen:
+                self._fullscreen = keys.fullscreen
+                window.toggle_fullscreen()
+        window.set_typing(keys.typing)
+        if keys.copied is not None:
+            window.clipboard, keys.copied = keys.copied, None
+        for place, signal in enumerate(keys.devices.queue):
+            if signal is _UNREAD:
+                keys.devices.queue[place] = ("paste", window.clipboard[:MAX_PASTE])
+
+    def _serve_pads(self) -> None:
+        pads, devices = self._window.gamepads, self._keys.devices
+        if pads is None:
+            return
+        pads.wants_pad = self._wants_pad
+        while devices.leaving:
+            pads.free(devices.leaving.pop())
+        while devices.rumbles:
+            pads.rumble(*devices.rumbles.popleft())
+        if (connected := list(pads.connected)) != self._pads:
+            self._pads = connected
+            self._send(("pads", connected))
+
+    def _wants_pad(self, number: int) -> bool:
+        players = self._keys.players
+        return len(players) == 1 or number >= len(players) or players[number].wants_pad
+
+    def control(self, name: str, level: float) -> None:
+        if owner(name)[1] not in CONTROLS:
+            return
+        if level and self._keys.typing and self._is_paste(name):
+            self._send(_UNREAD)
+        if name == time_controls.REWIND and not level:
+            self._time.key(name, False)
+        if level and name in self._own_keys and not self._game_uses(name):
+            self._use_key(name)
+            return
+        if level and name == "mouse_left" and self._overlay().visible:
+            self._overlay().inspect(*self._pointer)
+            if self._time.paused:
+                return
+        (self._down.add if level else self._down.discard)(name)
+        if self._session.playback is None:
+            self._keys.devices.set_level(name, level, by_hand=True)
+
+    def pointer(self, x: float, y: float, size: tuple[int, int]) -> None:
+        x, y = window_to_hud(self._layers.top, x, y, size)
+        self._pointer = round(float(x), 2), round(float(y), 2)
+        self._send(("screen_pointer", *self._pointer))
+
+    def wheel(self, notches: float) -> None:
+        self._send(("wheel", float(notches)))
+
+    def text(self, characters: str) -> None:
+        if self._holds("ctrl") and not self._holds("alt") and self._keys.typing:
+            return  # A shortcut. Ctrl with Alt is AltGr, which does type.
+        if typed := "".join(c for c in characters if unicodedata.category(c) not in ("Cc", "Cs")):
+            self._send(("text", typed))
+
+    def layout(self, labels: dict[str, str]) -> None:
+        foreign = {key: label for key, label in labels.items() if label not in ("", us_label(key))}
+        if foreign != self._layout:
+            self._layout = foreign
+            self._send(("layout", foreign))
+
+    def focus_lost(self) -> None:
+        keys = {name for name in self._down if owner(name)[1] not in GAMEPAD}
+        for name in sorted(keys | {time_controls.REWIND}):
+            self.control(name, 0)
+
+    def closed(self) -> None:
+        self._layers.stopped = self._session.launch.closed_by_player = True
+
+    def _send(self, signal: Signal) -> None:
+        if self._session.playback is None:
+            self._keys.devices.send(signal)
+
+    def _holds(self, modifier: str) -> bool:
+        return not self._down.isdisjoint((f"l{modifier}", f"r{modifier}"))
+
+    def _is_paste(self, key: str) -> bool:
+        if key == "insert":
+            return self._holds("shift")
+        v = next((place for place, label in self._layout.items() if label == "V"), "v")
+        return key == v and self._holds("ctrl") and not self._holds("alt")
+
+    def _game_uses(self, name: str) -> bool:
+        if name == QUIT and self._session.playback is not None:
+            return False
+        return any(layer.scene.resource(Input).uses(name) for layer in self._layers.items)
+
+    def _use_key(self, name: str) -> None:
+        if name == QUIT:
+            self.closed()
+        elif name == FULLSCREEN:
+            # Some platforms make the window anew, which must not happen inside its event handler.
+            self._toggle_fullscreen = True
+        elif name == OVERLAY:
+            self._overlay().visible = not self._overlay().visible
+            self._time.start_history()
+        else:
+            self._time.key(name, True)
+
+    def _overlay(self) -> Overlay:
+        """The top scene's overlay, which takes over from that of the scene before."""
+        overlay = self._layers.top.resource(Overlay)
+        if overlay is not self._overlaid:
+            overlay.visible, self._overlaid.visible = self._overlaid.visible, False
+            self._overlaid = overlay
+        return overlay
+
+    def _draw(self, size: tuple[int, int]) -> None:
+        scenes = self._layers.drawn()
+        for scene in scenes:
+            fraction = self._time.fraction if scene is self._layers.top else 1.0
+            draw_frame(scene, size, fraction, clear=scene is scenes[0])
+
+    def _reload_files(self) -> None:
+        if time.monotonic() >= self._watched_at + WATCH_SECONDS:
+            self._watched_at = time.monotonic()
+            for scene in self._layers.visible():
+                for resource in scene.resources:
+                    for path in getattr(resource, "reload_changed", list)():
+                        say(f"reloaded {path}")

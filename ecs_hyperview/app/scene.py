@@ -1,0 +1,330 @@
+"""A World with the standard systems."""
+
+from collections.abc import Callable
+from os import PathLike
+from typing import Any, Generic, Self, TypeVar, overload
+
+from PIL import Image
+
+from ecs_hyperview import plugins
+from ecs_hyperview.app import game_files
+from ecs_hyperview.app.inheritance import PARENT, Inheritance
+from ecs_hyperview.app.launch import choose_seed, current_launch
+from ecs_hyperview.app.running import run
+from ecs_hyperview.app.stack import SceneStack
+from ecs_hyperview.assets.library import Assets
+from ecs_hyperview.components.outline import ALL
+from ecs_hyperview.components.paint import Opaque, Paint
+from ecs_hyperview.components.rules import Point
+from ecs_hyperview.core.plugins import Plugin
+from ecs_hyperview.core.settings import Bounds, Settings
+from ecs_hyperview.core.world import World
+from ecs_hyperview.saves import api as saves
+from ecs_hyperview.saves.migrations import Migration, Migrations
+from ecs_hyperview.systems import (
+    animation,
+    collision,
+    effects,
+    explode,
+    hit_stop,
+    labels,
+    levels,
+    particles,
+    picking,
+    sequences,
+    spatial,
+    spline,
+    terrain,
+    timers,
+    tweens,
+    views,
+)
+from ecs_hyperview.systems.audio import Audio
+from ecs_hyperview.systems.camera import Camera
+from ecs_hyperview.systems.input import Input, on_press, spawn_button
+from ecs_hyperview.systems.overlay import Overlay
+from ecs_hyperview.systems.physics import Forces
+from ecs_hyperview.systems.render import screenshot
+from ecs_hyperview.systems.rigid import Bodies
+
+_T = TypeVar("_T")
+
+
+class _Setting(Generic[_T]):
+    """A Scene attribute that lives in the Settings resource, where systems can read it."""
+
+    def __set_name__(self, owner: type, name: str) -> None:
+        self._name = name
+
+    def __get__(self, scene: "Scene", owner: Any = None) -> _T:
+        value: _T = self if scene is None else getattr(scene.resource(Settings), self._name)
+        return value
+
+    def __set__(self, scene: "Scene", value: _T) -> None:
+        settings = scene.resource(Settings)
+        setattr(settings, self._name, value)
+        settings.explicit_bounds |= self._name == "bounds"
+
+
+class _ColorSetting(_Setting[tuple[int, int, int]]):
+    """It takes a colour's name too, and gives numbers."""
+
+    def __set__(self, scene: "Scene", value: Opaque) -> None:
+        setattr(scene.resource(Settings), self._name, value)
+
+
+class Scene(World):
+    """A World with the standard systems, pictures and a window.
+
+    With no `size`, `title` or `assets`, it takes them from the stack that it joins. On its own it
+    is 800 by 600, and looks for files beside the game's script.
+    """
+
+    title = _Setting[str]()
+    background = _ColorSetting()
+    gravity = _Setting[Point]()
+    bounds = _Setting[Bounds]()
+    time_scale = _Setting[float]()
+    real_time_step = _Setting[bool]()
+    damage_scale = _Setting[float]()
+    contact_effect = _Setting[bool]()
+    paused = _Setting[bool]()
+
+    def __init__(
+        self,
+        size: tuple[int, int] | None = None,
+        *,
+        assets: str | PathLike[str] | None = None,
+        title: str | None = None,
+        background: tuple[int, int, int] | str = (0, 0, 0),
+        gravity: Point = (0, 0),
+        bounds: Bounds | None = None,
+        seed: int = 0,
+        time_scale: float = 1.0,
+        real_time_step: bool = True,
+        damage_scale: float = 1.0,
+        contact_effect: bool = False,
+    ) -> None:
+        settings = Settings(
+            background=background,  # type: ignore[arg-type]  # It turns a name into numbers.
+            gravity=gravity,
+            explicit_bounds=bounds is not None,
+            time_scale=time_scale,
+            real_time_step=real_time_step,
+            damage_scale=damage_scale,
+            contact_effect=contact_effect,
+        )
+        settings.size = settings.size if size is None else size
+        settings.title = settings.title if title is None else title
+        settings.bounds = (0, 0, *settings.size) if bounds is None else bounds
+        super().__init__(choose_seed(seed))
+        self.add_resource(settings)
+        self.add_resource(Assets("." if assets is None else assets))
+        self._inheritance = Inheritance(
+            self, size=size is None, title=title is None, assets=assets is None
+        )
+        if parent := PARENT.get():
+            self._inheritance.take(self, parent)
+        for name in plugins.__all__:
+            self.use(getattr(plugins, name))
+        self.add_resource(SceneStack(self, self._inheritance))
+
+    @property
+    def size(self) -> tuple[int, int]:
+        """The picture's width and height, in pixels."""
+        return self.resource(Settings).size
+
+    @property
+    def assets(self) -> Assets:
+        """The scene's pictures."""
+        return self.resource(Assets)
+
+    @property
+    def outline_compute_count(self) -> int:
+        """How many traces have run."""
+        return self.assets.trace_count
+
+    @property
+    def selected(self) -> int | None:
+        """The selected entity, or None."""
+        return picking.selection(self)
+
+    @property
+    def bodies(self) -> Bodies:
+        """The scene's rigid bodies."""
+        return self.resource(Bodies)
+
+    @property
+    def camera(self) -> Camera:
+        """Chooses the part of the scene that shows."""
+        return self.resource(Camera)
+
+    @property
+    def overlay(self) -> Overlay:
+        """What F3 shows. Set its `visible` to see it in a screenshot."""
+        return self.resource(Overlay)
+
+    @property
+    def audio(self) -> Audio:
+        """The scene's sound effects and music."""
+        return self.resource(Audio)
+
+    @property
+    def input(self) -> Input:
+        """The keyboard, mouse and gamepads, as of this step."""
+        return self.resource(Input)
+
+    # Each verb is its feature's own function of the world.
+
+    outline = spatial.outline
+    rect = spatial.rect
+    invalidate_outline = spatial.invalidate_outline
+    raycast = spatial.raycast
+    within = spatial.within
+    overlapping = spatial.overlapping
+    filter = spatial.filter
+    touching = collision.touching
+    on_collision = collision.on_collision
+    clear_collision = collision.clear_collision
+    collision = collision.collision
+    contains = picking.contains
+    pick = picking.pick
+    click = picking.click
+    select = picking.select
+    set_velocity = spline.set_velocity
+    resume_spline = spline.resume_spline
+    path_length = spline.path_length
+    path_point = spline.path_point
+    animate = animation.animate
+    damage = explode.damage
+    explosion = effects.explosion
+    hit_stop = hit_stop.hit_stop
+    after = timers.after
+    every = timers.every
+    tween = tweens.tween
+    cancel_tweens = tweens.cancel_tweens
+    sequence = sequences.sequence
+    skip = sequences.skip
+    load_map = levels.load_map
+    build_level = levels.build_level
+    loaded_levels = levels.loaded_levels
+    carve = terrain.carve
+    add_ground = terrain.add_ground
+    label = labels.label
+    bar = labels.bar
+    measure_text = labels.measure_text
+    burst = particles.burst
+    view_at = views.view_at
+    on_press = on_press
+
+    def apply_force(self, fx: float, fy: float, flags: int = ALL) -> None:
+        """Pushes each body that is UnderForce and has one of these flags, for one step."""
+        self.resource(Forces).apply(fx, fy, flags)
+
+    def push(self, entity: int, ix: float, iy: float, at: Point | None = None) -> None:
+        """Gives a body an impulse. A rigid body takes it at the scene point `at`, and may turn."""
+        self.resource(Forces).push(entity, ix, iy, at)
+
+    def screenshot(self, path: str | PathLike[str] | None = None) -> Image.Image:
+        """An RGB image of `size`, window or not. With `path`, it is also written there."""
+        return screenshot(self, None if current_launch().playback else path)
+
+    def add_button(
+        self,
+        label: str,
+        x: float,
+        y: float,
+        *,
+        action: str | None = None,
+        size: tuple[float, float] = (160, 40),
+        color: Paint = (70, 110, 190),
+    ) -> int:
+        """Spawns a Button on the HUD, centred on `x, y`. Its action defaults to its label."""
+        return spawn_button(self, label, (x, y), action or label, size, color)
+
+    @property
+    def stack(self) -> SceneStack[Self]:
+        """The stack of scenes that this one belongs to."""
+        return self.resource(SceneStack)
+
+    def run(
+        self,
+        *,
+        steps: int | None = None,
+        pilot: Plugin | None = None,
+        fullscreen: bool = False,
+        tools: bool | None = None,
+        clock: Callable[[], float] | None = None,
+    ) -> None:
+        """Plays in a window until it is closed or `stop` is called.
+
+        With `steps`, takes that many without a window. With no display, plays for five seconds
+        of game time and writes a picture. Either way the plugin `pilot` supplies the input.
+        `tools` is whether the overlay and time control keys work; by default they do, unless the
+        game is frozen. `clock` gives seconds.
+        """
+        run(self, steps=steps, pilot=pilot, fullscreen=fullscreen, tools=tools, clock=clock)
+
+    def step(self, n: int = 1) -> None:
+        """Runs each system once, `n` times over. The top scene of a stack first takes the input."""
+        if stack := self.find_resource(SceneStack):
+            stack.layers.attend_by_hand(self)
+        outer = PARENT.set(self._inheritance)
+        try:
+            super().step(n)
+        finally:
+            PARENT.reset(outer)
+
+    def step_paused(self) -> None:
+        """Runs the systems that have `while_paused`, as a paused scene does in place of a step."""
+        outer = PARENT.set(self._inheritance)
+        try:
+            super().step_paused()
+        finally:
+            PARENT.reset(outer)
+
+    def stop(self) -> None:
+        """Makes `run` return, once the current step is complete."""
+        self.stack.layers.stopped = True
+
+    def advance(self, seconds: float) -> int:
+        """Takes the steps that `run` would in a frame of `seconds`, and returns how many."""
+        return self.stack.advance(seconds)
+
+    # Saving
+
+    def save(self, path: str | PathLike[str], *, thumbnail: bool = False) -> None:
+        """Writes the scene to a JSON file, whole or not at all, with a small picture if asked."""
+        saves.save(self, path, game_files.write, self.screenshot() if thumbnail else None)
+
+    def load(self, path: str | PathLike[str]) -> None:
+        """Replaces the scene's state with a file's. Systems and handlers stay."""
+        saves.load(self, path, game_files.read)
+
+    def snapshot(self) -> bytes:
+        """What `save` would write, in a quicker and shorter form."""
+        return saves.snapshot(self)
+
+    def restore(self, snapshot: bytes) -> None:
+        """Replaces the scene's state with a snapshot's. Systems and handlers stay."""
+        saves.restore(self, snapshot)
+
+    def state_hash(self) -> str:
+        """A digest of the game's state, equal in any process. Nothing need be registered."""
+        return saves.state_hash(self)
+
+    @overload
+    def register(self, thing: _T, /, *things: object, **named: object) -> _T: ...
+    @overload
+    def register(self, /, **named: object) -> None: ...
+    def register(self, /, *things: Any, **named: Any) -> Any:
+        """Lets a save name these classes and callbacks. Works as a decorator."""
+        return saves.register(self, *things, **named)
+
+    @overload
+    def add_migration(self, version: int) -> Callable[[Migration], Migration]: ...
+    @overload
+    def add_migration(self, version: int, migration: Migration) -> Migration: ...
+    def add_migration(self, version: int, migration: Migration | None = None) -> Any:
+        """Calls `migration(save)` on saves older than this version of the game. A decorator too."""
+        return self.resource(Migrations).add(version, migration)

@@ -1,0 +1,111 @@
+"""One call of `run`: takes the steps, and records or replays them. It needs no window."""
+
+import math
+import time
+
+from PIL import Image
+
+from ecs_hyperview.app.gif import STEPS_PER_FRAME
+from ecs_hyperview.app.launch import Launch
+from ecs_hyperview.app.layers import Layers
+from ecs_hyperview.app.playback import short_hash
+from ecs_hyperview.core.world import World
+from ecs_hyperview.saves.api import Moment
+from ecs_hyperview.systems.input import Input
+from ecs_hyperview.systems.render import capture
+
+HASH_BUDGET_SECONDS = 0.004
+"""What hashing may add to an average step in a window. A large scene is hashed less often."""
+MAX_HASH_INTERVAL_STEPS = 60
+
+
+class Session:
+    """Steps a stack of scenes on behalf of a launch."""
+
+    def __init__(self, layers: Layers, launch: Launch) -> None:
+        self.layers = layers
+        self.launch = launch
+        self.recording = launch.recording
+        self.playback = launch.playback
+        self.hash_budget_seconds = math.inf
+        self.last_step = launch.last_step
+        self._next_hash = 0
+        self._unhashed: World | None = None
+        if self.playback is not None:
+            stops = self.playback.replay.stops[len(self.recording.stops) :]
+            self.last_step = min([self.last_step, *stops[:1]])
+
+    @property
+    def finished(self) -> bool:
+        return self.layers.stopped or self.recording.steps >= self.last_step
+
+    def stop_after(self, steps: int) -> None:
+        self.last_step = min(self.last_step, self.recording.steps + steps)
+
+    def begin(self) -> None:
+        if not self.recording.stops:
+            self._note_state(self.layers.attend())
+
+    def step(self) -> None:
+        scene = self.layers.attend()
+        self.recording.steps = step = self.recording.steps + 1
+        devices = scene.resource(Input).devices
+        if self.playback is not None:
+            self.playback.dictate(scene, step)
+        devices.consumed, self._unhashed = [], None
+        self.launch.redaction.before_step(scene)
+        try:
+            self.layers.step()
+        finally:
+            if devices.consumed:
+                self.recording.input[step] = devices.consumed
+                self.launch.redaction.after_step(scene, step)
+        self._note_state(scene)
+        if self.playback is not None:
+            for target, snapshot in self.playback.rewinds_after(self.layers.top, step):
+                self._restore(target, snapshot)
+
+    def end(self) -> None:
+        """Hashes the last step, if the budget passed it over."""
+        if self._unhashed is not None:
+            self.recording.hashes[self.recording.steps] = short_hash(self._unhashed)
+
+    def rewind(self, step: int, snapshot: Moment) -> None:
+        """Restores the top scene as it was after `step`.
+
+        A recording keeps the rewind as one more thing that the player did. A replay goes back.
+        """
+        if self.playback is None:
+            self._restore(step, snapshot)
+            return
+        snapshot.restore()
+        self.playback.seek(self.layers.top, step)
+        self.recording.cut(step)
+        self._unhashed = None
+
+    def picture(self) -> Image.Image:
+        """What a window would show now."""
+        *below, top = self.layers.drawn()
+        return capture(top, below=below)
+
+    def _restore(self, step: int, snapshot: Moment) -> None:
+        self.end()
+        self._unhashed = None
+        snapshot.restore()
+        self.recording.rewinds.setdefault(self.recording.steps, []).append(step)
+
+    def _note_state(self, scene: World) -> None:
+        step = self.recording.steps
+        if self.launch.record is not None and step % STEPS_PER_FRAME == 0:
+            self.launch.gif.add(self.picture())
+        if self.playback is not None:
+            self.playback.check(scene, step)
+        if self.launch.save_replay is None:
+            return
+        if step < self._next_hash:
+            self._unhashed = scene
+            return
+        start = time.perf_counter()
+        self.recording.hashes[step] = short_hash(scene)
+        interval = math.ceil((time.perf_counter() - start) / self.hash_budget_seconds)
+        self._next_hash = step + min(interval, MAX_HASH_INTERVAL_STEPS)

@@ -1,0 +1,1 @@
+"""Windows, macOS and Linux, through pyglet and miniaudio."""

@@ -1,1 +1,0 @@
-"""Everything between the player and the scene: the run loop, the scene stack and replays."""

@@ -1,0 +1,1 @@
+"""What an author uses, and a shipped game does not load."""
