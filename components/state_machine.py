@@ -29,7 +29,7 @@ class StateMachine:
     ] = field(default_factory=dict)
     """For a state that ends by itself, how long it lasts and which follows."""
     seconds: NotNegative = 0.0
-    """State: time since the latest change was reported."""
+    """State: time since the latest change was reported, or since the timeout that led here."""
     entered: Annotated[str | None, optional(_STATE)] = None
     """State: the state that was last reported."""
 

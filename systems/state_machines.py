@@ -6,6 +6,9 @@ from ecs_hyperview.components.state_machine import StateEntered, StateMachine
 from ecs_hyperview.core.system import Phase, System
 from ecs_hyperview.core.world import World
 
+MAX_TIMEOUTS = 64
+"""The most that one machine passes in a step, so that a cycle of very brief states ends."""
+
 
 def install(world: World) -> None:
     """State machines time out, and report their changes."""
@@ -28,13 +31,17 @@ class StateMachineSystem(System):
             if machine.state != machine.entered and self.world.alive(entity):
                 self._enter(entity, machine)
             machine.seconds += self.world.step_seconds
-            timeout = machine.timeouts.get(machine.state)
-            stays = machine.state == machine.entered and self.world.alive(entity)
-            if timeout and stays and machine.seconds + TIME_TOLERANCE >= timeout[0]:
+            for _ in range(MAX_TIMEOUTS):
+                timeout = machine.timeouts.get(machine.state)
+                stays = machine.state == machine.entered and self.world.alive(entity)
+                if not (timeout and stays and machine.seconds + TIME_TOLERANCE >= timeout[0]):
+                    break
+                # The rest of the step belongs to the next state, or a cycle would drift.
+                rest = min(machine.seconds - timeout[0], self.world.step_seconds)
                 machine.state = timeout[1]
-                self._enter(entity, machine)
+                self._enter(entity, machine, rest if rest > TIME_TOLERANCE else 0.0)
 
-    def _enter(self, entity: int, machine: StateMachine) -> None:
+    def _enter(self, entity: int, machine: StateMachine, seconds: float = 0.0) -> None:
         check(entity, machine)
-        previous, machine.entered, machine.seconds = machine.entered, machine.state, 0.0
+        previous, machine.entered, machine.seconds = machine.entered, machine.state, seconds
         self.world.emit(StateEntered(entity, machine.state, previous))

@@ -63,16 +63,23 @@ class Viewpoint:
     """The entity whose View this is, or None for the camera's own."""
     home: tuple[float, float] | None = None
     """The centre at which Parallax shifts nothing, if that is not the middle of `size`."""
+    margin: float = 0.0
+    """Pixels by which a quad may yet grow, as by a rim, so that one just outside is wanted."""
 
     @property
     def rect(self) -> Rect:
         """`(left, top, right, bottom)` around the scene that shows, with a pixel to spare."""
         spare = 1 / self.scale
-        across, down = ((side / 2 + spare) / self.zoom for side in self.size)
+        across, down = ((side / 2 + spare) / self.zoom + self.margin for side in self.size)
         if self.angle:
             cos, sin = abs(math.cos(self.angle)), abs(math.sin(self.angle))
             across, down = across * cos + down * sin, across * sin + down * cos
         return self.x - across, self.y - down, self.x + across, self.y + down
+
+    @property
+    def hud_rect(self) -> Rect:
+        """The same, around the HUD."""
+        return -self.margin, -self.margin, self.size[0] + self.margin, self.size[1] + self.margin
 
     @property
     def pixels(self) -> tuple[int, int]:

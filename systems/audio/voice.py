@@ -158,24 +158,23 @@ class Voice:
             return 0.0, 0.0
         if self._entity is not None and (gob := world.find(self._entity, Gob)):
             self._point = gob.x, gob.y
-        width, height = world.resource(Settings).size
-        split, offsets = split_screen(world), []
+        split, listeners = split_screen(world), []
         for entity, gob, inset in world.query(Gob, View):
             if entity in split or (gob.visible and inset.target and world.find(inset.target, Gob)):
                 view = viewpoint_of(world, entity)
                 # Or a minimap would bring the whole level within earshot.
                 lens = cmath.rect(max(view.zoom, 1), -view.angle)
-                offsets.append((complex(*self._point) - complex(view.x, view.y)) * lens)
-        offsets.sort(key=abs)
+                offset = (complex(*self._point) - complex(view.x, view.y)) * lens
+                listeners.append(_distance_and_pan(offset, inset.size))
+        listeners.sort()
         if not split:
-            x, y = world.resource(Camera).to_hud(*self._point)
-            offsets.insert(0, complex(x - width / 2, y - height / 2))
-        reach = math.hypot(width, height) / 2
-        nearest = min(offsets, key=lambda offset: max(abs(offset), reach))
-        if not (distance := abs(nearest) / reach) < SILENT_AT:
+            size = world.resource(Settings).size
+            offset = complex(*world.resource(Camera).to_hud(*self._point)) - complex(*size) / 2
+            listeners.insert(0, _distance_and_pan(offset, size))
+        distance, pan = min(listeners, key=lambda heard: max(heard[0], 1))
+        if not distance < SILENT_AT:
             return 0.0, 0.0
-        pan = min(max(2 * nearest.real / width, -1), 1) + self._pan
-        return min((SILENT_AT - distance) / (SILENT_AT - 1), 1), min(max(pan, -1), 1)
+        return min((SILENT_AT - distance) / (SILENT_AT - 1), 1), min(max(pan + self._pan, -1), 1)
 
     def restored(self) -> None:
         """Stops unless the restored scene is one in which it could have been started."""
@@ -209,3 +208,8 @@ def _entity_and_point(world: World | None, at: object) -> tuple[int | None, Poin
         return int(at), (gob.x, gob.y)
     point = require_point("a sound's `at`, unless it is an entity,", at)
     return None, (point.real, point.imag)
+
+
+def _distance_and_pan(offset: complex, size: Point) -> tuple[float, float]:
+    """For an offset from the centre of a view of `size`. The distance is in half-diagonals."""
+    return 2 * abs(offset) / math.hypot(*size), min(max(2 * offset.real / size[0], -1), 1)

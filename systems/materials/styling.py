@@ -27,7 +27,9 @@ def install(world: World) -> None:
     """Materials change how their entities are drawn."""
     world.use(render.install)
     shaders = world.add_resource(Shaders(world))
-    world.resource(Stage).add_filter(_Styling(world), order=10)
+    styling = _Styling(world)
+    world.resource(Stage).add_margin(styling.widest_rim)
+    world.resource(Stage).add_filter(styling, order=10)
     world.on_add(Material, lambda _, it: it.shader is None or shaders.get(it.shader))
 
 
@@ -37,8 +39,12 @@ class _Styling:
     def __init__(self, world: World) -> None:
         self._mirror = Mirror(world.table(Material), COLUMNS, ("flash",))
 
-    def __call__(self, world: World, view: Viewpoint, quads: Quads) -> Quads:
+    def widest_rim(self) -> float:
+        """Reads the Materials. The stage asks for this before it runs any filter."""
         self._mirror.update(self._convert)
+        return float(self._mirror.data[:, RIM].max()) if len(self._mirror.entities) else 0.0
+
+    def __call__(self, world: World, view: Viewpoint, quads: Quads) -> Quads:
         if not len(self._mirror.entities):
             return quads
         owners, rows = rows_among(self._mirror.entities, quads.entity)

@@ -10,11 +10,13 @@ import numpy as np
 from ecs_hyperview.assets.library import Assets
 from ecs_hyperview.components.emitter import Emitter
 from ecs_hyperview.components.gob import Gob
+from ecs_hyperview.components.hud import Parallax
 from ecs_hyperview.components.rules import CHECKED, is_point, is_whole
 from ecs_hyperview.core.world import World
 from ecs_hyperview.geometry.arrays import Floats, Mask
 from ecs_hyperview.graphics.quads import Quads
 from ecs_hyperview.graphics.view import Viewpoint
+from ecs_hyperview.systems.parallax import parallax_layers
 from ecs_hyperview.systems.particles.trajectories import PUFF_FIELDS, Look, Puffs, fly, quads_of
 from ecs_hyperview.systems.render import BLEND_STYLES, Stage, blend_code_of, copy_shifts
 
@@ -35,6 +37,9 @@ class Particles:
         self._puffs: dict[Look, array[float]] = {}
         self._born = 0
         self._held = 0
+        # For each Emitter under a Parallax: its drift and its period, each sideways and down.
+        # Its particles go on by these once it has been despawned.
+        self._scrolling: dict[int, list[float]] = {}
 
     def __len__(self) -> int:
         now = self._world.steps
@@ -49,7 +54,7 @@ class Particles:
             if look.image is None or assets.ready(look.image):
                 flight = fly(look, _table(puffs), world.steps - 1 + view.fraction)
                 quads = quads_of(look, flight, assets)
-                yield from _with_parallax(world, view, quads, flight.puff.staggered > 0)
+                yield from self._with_parallax(view, quads, flight.puff.staggered > 0)
 
     def burst(self, x: float, y: float, count: int, emitter: Emitter, *, hud: bool = False) -> None:
         """Throws `count` particles from a point, all at once. The emitter's rate is not used."""
@@ -98,13 +103,18 @@ class Particles:
             del puffs[:end]
             if not puffs:
                 del self._puffs[look]
+        if self._scrolling or self._world.table(Parallax).entities:
+            self._note_scrolling()
 
     def save_state(self) -> dict[str, Any]:
         groups = [
             [look.emitter(), _table(puffs), *[look.style] * (look.style > 0)]
             for look, puffs in self._puffs.items()
         ]
-        return {"born": self._born, "groups": groups}
+        scrolling = [[entity, *numbers] for entity, numbers in sorted(self._scrolling.items())]
+        return {"born": self._born, "groups": groups} | (
+            {"scrolling": scrolling} if scrolling else {}
+        )
 
     def load_state(self, data: Mapping[str, Any]) -> None:
         loaded: dict[Look, array[float]] = {}
@@ -119,7 +129,57 @@ class Particles:
             held += int(Puffs(*table.T).particles.sum())
         if held > MAX_PARTICLES or not (is_whole(born) and 0 <= born < _MAX_WHOLE):
             raise ValueError("saved particles: there are too many")
+        scrolling = np.array(data.get("scrolling", ()), float).reshape(-1, 5)
+        if not (np.abs(scrolling) < _FARTHEST).all() or (scrolling[:, 3:] < 0).any():
+            raise ValueError("saved particles: their parallax holds a bad number")
         self._puffs, self._born, self._held = loaded, born, held
+        self._scrolling = {int(entity): numbers for entity, *numbers in scrolling.tolist()}
+
+    def _note_scrolling(self) -> None:
+        world, gobs = self._world, self._world.resource(Stage).gobs
+        emitters, before = world.table(Gob, Emitter).entities, self._scrolling
+        layers = parallax_layers(world) if emitters or before else {}
+        live = {entity: layers[entity] for entity in (*emitters, *before) if entity in layers}
+        self._scrolling = {}
+        if gone := [entity for entity in before if not world.find(entity, Gob)]:
+            tables = [Puffs(*_table(puffs).T).entity for puffs in self._puffs.values()]
+            flying = np.intersect1d(gone, np.concatenate([[], *tables]))
+            self._scrolling = {int(entity): before[int(entity)] for entity in flying}
+        if carriers := {it for it, layer in live.values() if layer.repeat_x or layer.repeat_y}:
+            for (
+                carrier
+            ) in carriers:  # Waits, so that the state does not depend on the disk's speed.
+                if (image := world.get(carrier, Gob).image) is not None:
+                    world.resource(Assets).get(image)
+            gobs.update()
+        for entity, (carrier, layer) in live.items():
+            period = gobs.periods.get(entity, (0, 0)) if carrier in carriers else (0, 0)
+            drift = 1 - layer.x, 1 - (layer.x if layer.y is None else layer.y)
+            self._scrolling[entity] = [*map(float, drift), *map(float, period)]
+
+    def _with_parallax(self, view: Viewpoint, quads: Quads, emitted: Mask) -> Iterator[Quads]:
+        """The particles of an Emitter scroll and repeat with its Gob. A burst has no Gob."""
+        gobs, layers = self._world.resource(Stage).gobs, dict(self._scrolling)
+        layered = np.intersect1d(quads.entity[emitted], gobs.layered) if gobs.layered else []
+        if poses := gobs.poses(view, layered, np.inf, copies=False):
+            for entity, drift in zip(poses.entity.tolist(), poses.drift, strict=True):
+                layers[entity] = [*drift, *gobs.periods.get(entity, (0, 0))]
+        if not layers:
+            yield quads
+            return
+        scrolled = emitted & np.isin(quads.entity, list(layers))
+        yield quads.take(np.flatnonzero(~scrolled))
+        for entity in np.unique(quads.entity[scrolled]).tolist():
+            own = quads.take(np.flatnonzero(emitted & (quads.entity == entity)))
+            drift, period = np.reshape(layers[entity], (2, 2))
+            own.origin += drift * view.parallax_shift(0, 0) * ~own.hud[:, None]
+            if period.any():
+                (low, high), rect = own.bounds(), view.hud_rect if own.hud[0] else view.rect
+                shifts = copy_shifts(low.min(axis=0), high.max(axis=0), period, rect)
+                shifts, count = shifts[: MAX_PARTICLES // len(own)], len(own)
+                own = own.take(np.tile(np.arange(count), len(shifts)))
+                own.origin += shifts.repeat(count, axis=0)
+            yield own
 
     def _size_of(self, gob: Gob) -> tuple[float, float]:
         """Waits for a picture that is loading, so that births do not depend on the disk's speed."""
@@ -142,27 +202,6 @@ class Particles:
         """Raises if the emitter's image is missing or unreadable."""
         if emitter.image is not None:
             self._world.resource(Assets).check(emitter.image)
-
-
-def _with_parallax(world: World, view: Viewpoint, quads: Quads, emitted: Mask) -> Iterator[Quads]:
-    """The particles of an Emitter scroll and repeat with its Gob. A burst has no Gob."""
-    gobs = world.resource(Stage).gobs
-    layered = np.intersect1d(quads.entity[emitted], gobs.layered) if gobs.layered else None
-    poses = None if layered is None else gobs.poses(view, layered, np.inf, copies=False)
-    if poses is None:
-        yield quads
-        return
-    yield quads.take(np.flatnonzero(~(emitted & np.isin(quads.entity, poses.entity))))
-    for entity, drift in zip(poses.entity.tolist(), poses.drift, strict=True):
-        own = quads.take(np.flatnonzero(emitted & (quads.entity == entity)))
-        own.origin += drift * view.parallax_shift(0, 0)
-        if entity in gobs.periods:
-            (low, high), rect = own.bounds(), (0, 0, *view.size) if own.hud[0] else view.rect
-            shifts = copy_shifts(low.min(axis=0), high.max(axis=0), gobs.periods[entity], rect)
-            shifts, count = shifts[: MAX_PARTICLES // len(own)], len(own)
-            own = own.take(np.tile(np.arange(count), len(shifts)))
-            own.origin += shifts.repeat(count, axis=0)
-        yield own
 
 
 def _table(puffs: "array[float]") -> Floats:

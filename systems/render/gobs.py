@@ -1,6 +1,6 @@
 """Every Gob as a row of numbers, from which each frame is posed."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -52,6 +52,8 @@ class GobTable:
         """The entities that have a Parallax, or ride on one that has."""
         self.periods: dict[int, Floats] = {}
         """How far apart the copies of each repeated entity are, sideways and down, or 0."""
+        self.sizes: dict[type, Callable[[int], Floats]] = {}
+        """For a component that is drawn in place of a picture: an entity's width and height."""
 
     def update(self) -> None:
         """Reads what has changed. Raises for a bad value, as spawning it would."""
@@ -120,7 +122,7 @@ class GobTable:
             if reach := reach if reach < np.inf else max(view.size) / view.zoom:
                 place = poses.x[row], poses.y[row]
                 low, high = np.minimum(low, place) - reach, np.maximum(high, place) + reach
-            within = (0, 0, *view.size) if poses.hud[row] else rect or view.rect
+            within = view.hud_rect if poses.hud[row] else rect or view.rect
             grids.append(copy_shifts(low, high, self.periods[int(poses.entity[row])], within))
             counts[row] = len(grids[-1])
         shifts = np.zeros((counts.sum(), 2))
@@ -212,6 +214,9 @@ class GobTable:
         if poses := self.poses(Viewpoint((1, 1), 0, 0), carriers, copies=False):
             boxes = np.abs(poses.quads.across) + np.abs(poses.quads.down)
             sizes = dict(zip(poses.entity.tolist(), boxes, strict=True))
+            for kind, size_of in self.sizes.items():
+                for carrier in sizes.keys() & self._world.table(kind).entities:
+                    sizes[carrier] = size_of(carrier) * self._world.get(carrier, Gob).scale
             for entity, (carrier, layer) in repeated.items():
                 if carrier in sizes:
                     axes = bool(layer.repeat_x), bool(layer.repeat_y)

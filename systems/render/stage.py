@@ -34,6 +34,7 @@ class Stage:
         self.warned_of_shaders = False
         self._cameras: dict[int | None, AimInterpolation] = {}
         self._aims: list[Aims] = [lambda world: {None: _aim(world.resource(Camera))}]
+        self._margins: list[Callable[[], float]] = []
         self._sources: list[Source] = []
         self._filters: list[tuple[int, QuadFilter]] = []
         self._scale, self._fraction, self._opaque = 1.0, 1.0, True
@@ -54,6 +55,11 @@ class Stage:
             self._filters.append((order, function))
             self._filters.sort(key=lambda pair: pair[0])
             self._on_unuse(lambda: self._filters.remove((order, function)))
+
+    def add_margin(self, margin: Callable[[], float]) -> None:
+        """For a filter that enlarges quads: sources also give those within `margin()` pixels."""
+        self._margins.append(margin)
+        self._on_unuse(lambda: self._margins.remove(margin))
 
     def add_aims(self, aims: Aims) -> None:
         """`aims(world)` gives other cameras, by entity, to be blended between steps."""
@@ -105,7 +111,9 @@ class Stage:
 
     def gather(self, world: World, view: Viewpoint) -> Quads:
         """The quads of every source, through every filter. A View shows no HUD."""
-        parts = [quads for source in self._sources for quads in source(world, view) if len(quads)]
+        margin = max([each() for each in self._margins], default=0.0)
+        wide = replace(view, margin=margin) if margin else view
+        parts = [quads for source in self._sources for quads in source(world, wide) if len(quads)]
         quads = Quads.join(parts)
         if view.inset is not None and quads.hud.any():
             quads = quads.take((~quads.hud).nonzero()[0])

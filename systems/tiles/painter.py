@@ -34,6 +34,9 @@ def install(world: World) -> None:
     world.use(render.install)
     painter = world.add_resource(TilePainter(world.resource(Assets)))
     world.resource(Stage).add_source(painter.quads)
+    sizes = world.resource(Stage).gobs.sizes
+    sizes[TileLayer] = lambda entity: painter.size_of(entity, world.get(entity, TileLayer))
+    world.on_unuse(lambda: sizes.pop(TileLayer))
     world.on_remove(TileLayer, painter.forget)
 
 
@@ -47,6 +50,11 @@ class TilePainter:
     def forget(self, entity: int, layer: TileLayer) -> None:
         """Frees a layer that was removed."""
         self._layers.pop(entity, None)
+
+    def size_of(self, entity: int, layer: TileLayer) -> Floats:
+        """The width and height of a layer's cells."""
+        self._layers[entity] = self._unpacked(entity, layer, self._layers.get(entity))
+        return np.asarray(np.ptp(self._layers[entity].box(), axis=0))
 
     def check_saved(self, entities: SavedEntities) -> None:
         """Raises ValueError if a layer in a save could not be drawn."""
@@ -85,15 +93,10 @@ class TilePainter:
         place = np.array([(gob.x, gob.y)], np.float64)
         if far is None:
             return place
-        carrier, parallax = far
+        _, parallax = far
         place += view.parallax_shift(parallax.x, parallax.x if parallax.y is None else parallax.y)
-        if not (parallax.repeat_x or parallax.repeat_y):
+        if (period := world.resource(Stage).gobs.periods.get(entity)) is None:
             return place
-        if carrier in self._layers:
-            size = np.ptp(self._layers[carrier].box(), axis=0) * world.get(carrier, Gob).scale
-            period = size * (bool(parallax.repeat_x), bool(parallax.repeat_y))
-        else:
-            period = world.resource(Stage).gobs.periods.get(entity, np.zeros(2))
         low, high = self._layers[entity].box(overhang=True) * gob.scale + place
         return place + copy_shifts(low, high, period, view.rect)[:MAX_COPIES]
 

@@ -6,6 +6,8 @@ from pictures import BLUE, GREEN, RED, box_of, shot
 from PIL import Image
 
 import ecs_hyperview as hv
+from ecs_hyperview.components.tiles import TileLayer
+from ecs_hyperview.systems.particles import Particles
 
 PARTS = {
     "text": lambda: [hv.Text("ab", size=14)],
@@ -62,3 +64,53 @@ def test_a_burst_is_not_repeated_with_the_next_gob(small):
     small.step()
     left, _, right, _ = box_of(shot(small), GREEN)
     assert right - left < 16
+
+
+@pytest.mark.parametrize("repeat", [False, True])
+@pytest.mark.parametrize("on_rider", [False, True])
+def test_particles_keep_their_parallax_when_the_emitter_has_gone(repeat, on_rider):
+    def build():
+        return hv.Scene(size=(200, 100), background=(0, 0, 0))
+
+    scene = build()
+    emitter = hv.Emitter(600, speed=0, life_seconds=0.5, opacity=1, size=8, colors=[GREEN])
+    carrier = scene.spawn(hv.Gob(None, 130, 50, width=80), hv.Parallax(0.5, repeat_x=repeat))
+    scene.add(scene.spawn(hv.Gob(None), hv.Parent(carrier)) if on_rider else carrier, emitter)
+    scene.step(5)
+    scene.despawn(carrier)
+    scene.step(2)
+    scene.camera.x += 40
+    loaded = build()
+    loaded.restore(scene.snapshot())
+    for each in (scene, loaded):
+        row = np.asarray(shot(each))[50, :, 1]
+        assert [x for x in range(10, 200, 20) if row[x]] == ([30, 110, 190] if repeat else [110])
+    scene.step(40)
+    assert "scrolling" not in scene.resource(Particles).save_state()
+
+
+@pytest.mark.parametrize("layer", [[], [hv.Parallax(1, repeat_x=True)]])
+def test_a_rim_pokes_into_view(layer):
+    scene = hv.Scene(size=(200, 100), background=(0, 0, 0))
+    scene.spawn(hv.Gob(hv.box(10, 10, RED), 100, -12), hv.Material(rim=12, rim_color=GREEN), *layer)
+    assert tuple(np.asarray(shot(scene))[2, 100, :3]) == GREEN[:3]
+
+
+def test_the_rim_of_a_copy_just_off_screen_pokes_into_view():
+    scene = hv.Scene(size=(200, 100), background=(0, 0, 0))
+    image = Image.new("RGBA", (100, 20))
+    image.paste(RED, (0, 0, 10, 20))
+    gob = hv.Gob(scene.assets.add("post", image), 52, 50)
+    scene.spawn(gob, hv.Material(rim=6, rim_color=GREEN), hv.Parallax(1, repeat_x=True))
+    assert tuple(np.asarray(shot(scene))[50, 198, :3]) == GREEN[:3]
+
+
+def test_a_rider_repeats_with_a_tile_layer():
+    scene = hv.Scene(size=(200, 100), background=(0, 0, 0))
+    hv.build_level(scene, ["####"], {"#": hv.box(20, 20, RED)})
+    ((layer, _),) = scene.query(TileLayer)
+    scene.add(layer, hv.Parallax(1, repeat_x=True))
+    scene.spawn(hv.Gob(hv.box(6, 6, GREEN)), hv.Parent(layer, x=30, y=50))
+    scene.step()
+    row = np.asarray(shot(scene))[50, :, 1]
+    assert [x for x in range(10, 200, 20) if row[x]] == [30, 110, 190]

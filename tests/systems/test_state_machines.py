@@ -40,3 +40,11 @@ def test_it_goes_on_from_a_save(scene):
 def test_a_bad_table_is_named(scene):
     with pytest.raises(ValueError, match=r"StateMachine\.timeouts"):
         scene.spawn(hv.StateMachine("idle", timeouts={"idle": ("walk", 1)}))
+
+
+@pytest.mark.parametrize(("first", "second"), [(0.11, 0.14), (0.245, 0.005)])
+def test_a_cycle_of_timeouts_keeps_time(scene, first, second):
+    seen = watch(scene)
+    scene.spawn(hv.StateMachine("a", timeouts={"a": (first, "b"), "b": (second, "a")}))
+    scene.step(150)
+    assert [step for step, before, _ in seen if before == "b"] == list(range(15, 151, 15))

@@ -248,6 +248,14 @@ def test_an_effect_can_be_restarted_within_a_frame(audio):
 def test_a_view_hears_what_is_near_its_target_however_far_it_sees(scene, audio):
     hero = scene.spawn(hv.Gob(None, 5000, 5000))
     scene.spawn(hv.Gob(None, 200, 300), hv.Hud(), hv.View((400, 600), target=hero, zoom=0.1))
-    audio.play("level.wav", at=(4600, 5000))
+    audio.play("level.wav", at=(4800, 5000))
     audio.play("low.wav", at=(7000, 5000))
     assert heard(audio) == [0.5, 0]
+
+
+@pytest.mark.parametrize(("away", "gain"), [(150, 1), (250, 1), (500, 0.5), (750, 0)])
+def test_a_view_hears_by_its_own_size(scene, audio, away, gain):
+    hero = scene.spawn(hv.Gob(None, 5000, 5000))
+    scene.spawn(hv.Gob(None, 200, 300), hv.Hud(), hv.View((300, 400), target=hero))
+    audio.play("level.wav", at=(5000 + away, 5000))
+    assert heard(audio) == [0, 0.5 * gain]
