@@ -1,6 +1,9 @@
 """A 2D entity-component-system game framework. These are its public names."""
 
+__save_prefix__ = "hv"
+
 from ecs_hyperview import plugins, ui
+from ecs_hyperview.app.saving import load, save
 from ecs_hyperview.app.scene import Scene
 from ecs_hyperview.assets.library import Assets
 from ecs_hyperview.assets.maps.model import Tile
@@ -73,14 +76,14 @@ from ecs_hyperview.components.view import View
 from ecs_hyperview.components.walker import Walker
 from ecs_hyperview.components.y_sort import YSort
 from ecs_hyperview.core.query import Query
+from ecs_hyperview.core.registry import OldSave, declare
 from ecs_hyperview.core.settings import Settings
 from ecs_hyperview.core.system import Phase, System
-from ecs_hyperview.core.world import Restored, World
+from ecs_hyperview.core.world import HandedOver, Restored, World
 from ecs_hyperview.errors import BadFileError, HyperViewError, MissingFileError
 from ecs_hyperview.graphics.quads import Quads
 from ecs_hyperview.graphics.view import Viewpoint
-from ecs_hyperview.saves.api import register
-from ecs_hyperview.saves.migrations import OldSave
+from ecs_hyperview.saves.api import add_migration, register, restore, snapshot, state_hash
 from ecs_hyperview.saves.problems import UnsaveableError
 from ecs_hyperview.systems.animation import AnimationSystem
 from ecs_hyperview.systems.audio import Audio, Bus, Voice
@@ -204,6 +207,7 @@ __all__ = [
     "Gob",
     "Grid",
     "GridFont",
+    "HandedOver",
     "HitPoints",
     "Hud",
     "HyperViewError",
@@ -316,15 +320,18 @@ __all__ = [
     "World",
     "YSort",
     "add_ground",
+    "add_migration",
     "box",
     "build_level",
     "cancel_tweens",
     "carve",
     "component",
+    "declare",
     "disc",
     "drag_bodies",
     "fade",
     "hit_stop",
+    "load",
     "load_options",
     "loaded_levels",
     "measure_text",
@@ -333,8 +340,12 @@ __all__ = [
     "player_folder",
     "plugins",
     "register",
+    "restore",
+    "save",
     "sequence",
     "skip",
+    "snapshot",
+    "state_hash",
     "touching",
     "trace",
     "ui",

@@ -19,7 +19,9 @@ from PIL import Image
 import ecs_hyperview as hv
 from ecs_hyperview import ui
 from ecs_hyperview.components.rules import CHECKED
-from ecs_hyperview.saves.layout import is_ours
+from ecs_hyperview.core.registry import (
+    prefix_of,
+)
 from ecs_hyperview.saves.migrations import VERSION
 from ecs_hyperview.saves.texts import MANY
 
@@ -179,7 +181,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         scene, room = build(Path(folder)), enter_room(Path(folder))
         unused = CHECKED.keys() - scene.component_types() - room.component_types()
-        if lacking := {kind.__name__ for kind in unused if is_ours(kind)} - NEVER_AT_REST:
+        if lacking := {kind.__name__ for kind in unused if prefix_of(kind)} - NEVER_AT_REST:
             raise SystemExit(f"give a sample a {', a '.join(sorted(lacking))}")
         write(scene, f"version{VERSION}")
         write(room, f"version{VERSION}-room")

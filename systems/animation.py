@@ -8,6 +8,7 @@ from ecs_hyperview.components.animation import Animation, AnimationEnded, FrameR
 from ecs_hyperview.components.gob import Gob
 from ecs_hyperview.components.lifetime import TIME_TOLERANCE
 from ecs_hyperview.components.rules import bad_value, check
+from ecs_hyperview.core.registry import declare
 from ecs_hyperview.core.system import Phase, System
 from ecs_hyperview.core.world import SavedEntities, World
 from ecs_hyperview.systems import basics
@@ -18,6 +19,7 @@ MAX_LAPS = 100
 __all__ = ["AnimationSystem", "animate", "install"]
 
 
+@declare(Animation, AnimationEnded, FrameReached)
 def install(world: World) -> None:
     """Gobs step through their frames."""
     world.ensure_system(AnimationSystem)

@@ -5,14 +5,32 @@ import weakref
 from collections import deque
 
 from ecs_hyperview.assets.library import Assets
-from ecs_hyperview.components.gob import Gob
+from ecs_hyperview.components.gob import Gob, Perspective
+from ecs_hyperview.components.paint import rgba
+from ecs_hyperview.components.picture import BoxPicture, Cut, DiscPicture, Region, box, disc
+from ecs_hyperview.components.pixel_picture import PixelPicture
+from ecs_hyperview.core.registry import declare
 from ecs_hyperview.core.settings import Settings
-from ecs_hyperview.core.world import World
+from ecs_hyperview.core.world import Restored, World
 
 _recent_worlds: deque[weakref.ref[World]] = deque(maxlen=8)
 """Looking in every world would make a spawn dear where there are hundreds."""
 
 
+@declare(
+    Gob,
+    Perspective,
+    rgba,
+    BoxPicture,
+    DiscPicture,
+    Region,
+    Cut,
+    box,
+    disc,
+    PixelPicture,
+    Restored,
+    resources=[Assets],
+)
 def install(world: World) -> None:
     """Gives the world Settings and Assets, unless it has its own."""
     for kind in (Settings, Assets):

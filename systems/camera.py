@@ -18,6 +18,7 @@ from ecs_hyperview.components.rules import (
 )
 from ecs_hyperview.components.screen_effects import ScreenEffect, check_effects
 from ecs_hyperview.components.view import LIMITS, SLACK, STEPS, ZOOM, View
+from ecs_hyperview.core.registry import declare
 from ecs_hyperview.core.settings import Settings
 from ecs_hyperview.core.system import Phase, System
 from ecs_hyperview.core.world import World
@@ -248,6 +249,7 @@ class CameraSystem(System):
             world.note_writes()
 
 
+@declare(resources=[Camera])
 def install(world: World) -> None:
     """The world has a Camera."""
     world.use(basics.install)

@@ -1,10 +1,29 @@
 """Refuses values out of range before anything moves."""
 
-from ecs_hyperview.components.rules import CHECKED, NO_SPAN, span_of
+from ecs_hyperview.components.rules import (
+    CHECKED,
+    LARGEST,
+    NO_SPAN,
+    check,
+    is_finite,
+    is_point,
+    span_of,
+)
 from ecs_hyperview.core.system import Phase, System
 from ecs_hyperview.core.tracker import TypeTracker
 from ecs_hyperview.core.world import World
+from ecs_hyperview.kernel.fields.screening import are_plain_points
 from ecs_hyperview.systems import bodies
+
+__all__ = [
+    "LARGEST",
+    "CheckSystem",
+    "are_plain_points",
+    "check",
+    "install",
+    "is_finite",
+    "is_point",
+]
 
 
 def install(world: World) -> None:

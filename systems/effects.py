@@ -5,6 +5,7 @@ from ecs_hyperview.components.animation import Animation
 from ecs_hyperview.components.effect import FRAME_COUNTS, Effect
 from ecs_hyperview.components.gob import Gob
 from ecs_hyperview.components.lifetime import Lifetime
+from ecs_hyperview.core.registry import declare
 from ecs_hyperview.core.settings import Settings
 from ecs_hyperview.core.system import Phase, System
 from ecs_hyperview.core.world import World
@@ -25,6 +26,7 @@ _FRAMES = {
 }
 
 
+@declare(Effect)
 def install(world: World) -> None:
     """Explosions and sparks play."""
     world.ensure_system(SparkSystem)

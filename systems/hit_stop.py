@@ -1,14 +1,10 @@
 """Freezing the game for a moment, so that a blow is felt."""
 
 from ecs_hyperview.components.rules import NOT_NEGATIVE
+from ecs_hyperview.core.registry import declare
 from ecs_hyperview.core.world import Restored, World
 
 __all__ = ["hit_stop", "install"]
-
-
-def install(world: World) -> None:
-    """A hit-stop is saved with the world."""
-    world.add_resource(HitStop(world))
 
 
 def hit_stop(world: World, seconds: float) -> None:
@@ -34,3 +30,9 @@ class HitStop:
 
     def _restore(self, _: Restored) -> None:
         self._world.frozen_steps, self._loaded = self._loaded, 0
+
+
+@declare(resources=[HitStop])
+def install(world: World) -> None:
+    """A hit-stop is saved with the world."""
+    world.add_resource(HitStop(world))

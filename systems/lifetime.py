@@ -3,12 +3,14 @@
 import numpy as np
 
 from ecs_hyperview.components.lifetime import TIME_TOLERANCE, Lifetime
+from ecs_hyperview.core.registry import declare
 from ecs_hyperview.core.system import Phase, System
 from ecs_hyperview.core.world import World
 
 __all__ = ["LifetimeSystem", "install"]
 
 
+@declare(Lifetime)
 def install(world: World) -> None:
     """Entities go when their time is up."""
     world.ensure_system(LifetimeSystem)

@@ -20,6 +20,7 @@ from ecs_hyperview.components.sequence import (
     as_step,
 )
 from ecs_hyperview.components.timer import Tween, TweenEnded
+from ecs_hyperview.core.registry import declare
 from ecs_hyperview.core.system import Phase, System
 from ecs_hyperview.core.world import Restored, World
 from ecs_hyperview.systems import tweens
@@ -36,6 +37,7 @@ MAX_SKIPPED_STEPS = 100_000
 _MISSING = object()
 
 
+@declare(Call, Progress, Repeat, Sequence, SequenceEnded, Together, Until, Wait, WaitFor)
 def install(world: World) -> None:
     """Sequences run."""
     world.ensure_system(SequenceSystem)

@@ -6,6 +6,7 @@ from typing import Any, TypeVar, TypeVarTuple, overload
 from ecs_hyperview.components.lifetime import TIME_TOLERANCE
 from ecs_hyperview.components.rules import check
 from ecs_hyperview.components.timer import Timer
+from ecs_hyperview.core.registry import declare
 from ecs_hyperview.core.system import Phase, System, name_of, require_plain_function
 from ecs_hyperview.core.world import World
 
@@ -18,6 +19,7 @@ MAX_CALLS = 10_000
 """The most calls in one step for a timer whose period is shorter than a step."""
 
 
+@declare(Timer)
 def install(world: World) -> None:
     """Timers call back."""
     world.ensure_system(TimerSystem)

@@ -9,6 +9,7 @@ from ecs_hyperview.components.material import Material
 from ecs_hyperview.components.paint import rgba
 from ecs_hyperview.components.rules import check
 from ecs_hyperview.components.trail import Trail
+from ecs_hyperview.core.registry import declare
 from ecs_hyperview.core.settings import Settings
 from ecs_hyperview.core.system import Phase, System
 from ecs_hyperview.core.world import World
@@ -27,6 +28,7 @@ _NUMBERS = ("seconds", "width", "end_width", "end_opacity", "z")
 SECONDS, WIDTH, END_WIDTH, END_OPACITY, Z, COLOR = range(6)
 
 
+@declare(Trail)
 def install(world: World) -> None:
     """Trails follow their Gobs."""
     world.ensure_system(TrailSystem)

@@ -14,6 +14,7 @@ from ecs_hyperview.components.material import Material
 from ecs_hyperview.components.paint import rgba
 from ecs_hyperview.components.rules import Point, check
 from ecs_hyperview.components.view import View
+from ecs_hyperview.core.registry import declare
 from ecs_hyperview.core.settings import Settings
 from ecs_hyperview.core.world import World
 from ecs_hyperview.graphics.pictures import Surface
@@ -31,6 +32,7 @@ MAX_TEXELS = 4096
 """A View with a longer side in the window is drawn coarser, and stretched."""
 
 
+@declare(View)
 def install(world: World) -> None:
     """Views show the scene, and the pointer sees through them."""
     world.use(render.install)

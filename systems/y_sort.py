@@ -7,6 +7,7 @@ import numpy as np
 from ecs_hyperview.components.gob import Gob
 from ecs_hyperview.components.parent import Parent
 from ecs_hyperview.components.y_sort import YSort
+from ecs_hyperview.core.registry import declare
 from ecs_hyperview.core.world import World
 from ecs_hyperview.geometry.arrays import Floats
 from ecs_hyperview.graphics.quads import Quads
@@ -15,6 +16,7 @@ from ecs_hyperview.systems import render
 from ecs_hyperview.systems.render import Stage, rows_among
 
 
+@declare(YSort)
 def install(world: World) -> None:
     """Gobs and tile layers with a YSort are drawn from the top of the screen down."""
     world.use(render.install)

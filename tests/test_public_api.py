@@ -14,7 +14,9 @@ from pathlib import Path
 import ecs_hyperview as hv
 from ecs_hyperview import testing
 from ecs_hyperview.components.rules import CHECKED
-from ecs_hyperview.saves.layout import is_ours
+from ecs_hyperview.core.registry import (
+    prefix_of,
+)
 
 ROOT = Path(__file__).resolve().parents[1]
 PIN = ROOT / "tests" / "public_api.txt"
@@ -108,7 +110,7 @@ def test_the_documented_names_are_as_pinned():
 
 
 def test_only_the_first_field_of_a_component_is_positional():
-    for kind in filter(is_ours, CHECKED):
+    for kind in filter(prefix_of, CHECKED):
         positional = [f.name for f in dataclasses.fields(kind) if f.init and not f.kw_only]
         assert len(positional) <= 1 or positional == ["image", "x", "y"], kind
 

@@ -6,13 +6,14 @@ from dataclasses import dataclass
 from ecs_hyperview.app.inheritance import Inheritance
 from ecs_hyperview.app.pacing import Pacer
 from ecs_hyperview.core.plugins import Plugin
+from ecs_hyperview.core.registry import (
+    prefix_of,
+)
 from ecs_hyperview.core.settings import Settings
-from ecs_hyperview.core.world import World
+from ecs_hyperview.core.world import HandedOver, World
 from ecs_hyperview.saves.api import register
-from ecs_hyperview.saves.layout import is_ours, is_transient
+from ecs_hyperview.saves.layout import is_transient
 from ecs_hyperview.saves.names import Names
-from ecs_hyperview.systems.audio import Audio
-from ecs_hyperview.systems.input import hand_over
 from ecs_hyperview.systems.transitions import ActiveTransition, Transition
 
 
@@ -62,7 +63,7 @@ class Layers:
         for kind, resource in self.resources.items():
             if scene.find_resource(kind) is not resource:
                 scene.add_resource(resource)
-            if not (is_ours(kind) or is_transient(kind) or scene.resource(Names).name_of(kind)):
+            if not (prefix_of(kind) or is_transient(kind) or scene.resource(Names).name_of(kind)):
                 register(scene, kind)
 
     def holds(self, scene: World) -> bool:
@@ -95,11 +96,12 @@ class Layers:
         """Returns the top scene, once it has the input and the plugins."""
         top = self.top
         if top is not self.attended:
-            hand_over(self.attended, top, for_good=not self.holds(self.attended))
-            top.resource(Audio).arrive(*self.attended.resource(Audio).leave())
-            self.attended = top
-            for plugin in self._plugins:
-                top.use(plugin)
+            previous, self.attended = self.attended, top
+            try:
+                for plugin in self._plugins:
+                    top.use(plugin)
+            finally:
+                top.emit(HandedOver(previous, for_good=not self.holds(previous)))
         return top
 
     def attend_by_hand(self, scene: World) -> None:

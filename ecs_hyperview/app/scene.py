@@ -2,12 +2,12 @@
 
 from collections.abc import Callable
 from os import PathLike
-from typing import Any, Generic, Self, TypeVar, overload
+from typing import Any, Generic, Self, TypeVar
 
 from PIL import Image
 
 from ecs_hyperview import plugins
-from ecs_hyperview.app import game_files
+from ecs_hyperview.app import saving
 from ecs_hyperview.app.inheritance import PARENT, Inheritance
 from ecs_hyperview.app.launch import choose_seed, current_launch
 from ecs_hyperview.app.running import run
@@ -20,7 +20,6 @@ from ecs_hyperview.core.plugins import Plugin
 from ecs_hyperview.core.settings import Bounds, Settings
 from ecs_hyperview.core.world import World
 from ecs_hyperview.saves import api as saves
-from ecs_hyperview.saves.migrations import Migration, Migrations
 from ecs_hyperview.systems import (
     animation,
     collision,
@@ -293,38 +292,10 @@ class Scene(World):
 
     # Saving
 
-    def save(self, path: str | PathLike[str], *, thumbnail: bool = False) -> None:
-        """Writes the scene to a JSON file, whole or not at all, with a small picture if asked."""
-        saves.save(self, path, game_files.write, self.screenshot() if thumbnail else None)
-
-    def load(self, path: str | PathLike[str]) -> None:
-        """Replaces the scene's state with a file's. Systems and handlers stay."""
-        saves.load(self, path, game_files.read)
-
-    def snapshot(self) -> bytes:
-        """What `save` would write, in a quicker and shorter form."""
-        return saves.snapshot(self)
-
-    def restore(self, snapshot: bytes) -> None:
-        """Replaces the scene's state with a snapshot's. Systems and handlers stay."""
-        saves.restore(self, snapshot)
-
-    def state_hash(self) -> str:
-        """A digest of the game's state, equal in any process. Nothing need be registered."""
-        return saves.state_hash(self)
-
-    @overload
-    def register(self, thing: _T, /, *things: object, **named: object) -> _T: ...
-    @overload
-    def register(self, /, **named: object) -> None: ...
-    def register(self, /, *things: Any, **named: Any) -> Any:
-        """Lets a save name these classes and callbacks. Works as a decorator."""
-        return saves.register(self, *things, **named)
-
-    @overload
-    def add_migration(self, version: int) -> Callable[[Migration], Migration]: ...
-    @overload
-    def add_migration(self, version: int, migration: Migration) -> Migration: ...
-    def add_migration(self, version: int, migration: Migration | None = None) -> Any:
-        """Calls `migration(save)` on saves older than this version of the game. A decorator too."""
-        return self.resource(Migrations).add(version, migration)
+    save = saving.save
+    load = saving.load
+    snapshot = saves.snapshot
+    restore = saves.restore
+    state_hash = saves.state_hash
+    register = saves.register
+    add_migration = saves.add_migration

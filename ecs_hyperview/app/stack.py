@@ -6,6 +6,7 @@ from typing import Generic, TypeVar, cast
 from ecs_hyperview.app.inheritance import Inheritance
 from ecs_hyperview.app.layers import Layer, Layers
 from ecs_hyperview.core.plugins import Plugin
+from ecs_hyperview.core.registry import declare
 from ecs_hyperview.core.world import Restored, World
 from ecs_hyperview.saves.applying import copy_state
 from ecs_hyperview.saves.layout import is_transient, layout_of
@@ -133,3 +134,6 @@ class SceneStack(Generic[_S]):
 def layers_of(scene: World) -> Layers:
     """The shared state of the stack that a scene belongs to."""
     return scene.resource(SceneStack).layers
+
+
+declare(resources=[SceneStack])

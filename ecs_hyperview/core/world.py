@@ -34,6 +34,15 @@ class Restored:
     """A save or snapshot has replaced every entity. No add or remove hook ran for that."""
 
 
+@dataclass(slots=True)
+class HandedOver:
+    """This scene has taken the top of a stack from another. A plugin carries over what goes on."""
+
+    previous: "World"
+    for_good: bool
+    """Whether the previous scene has left the stack."""
+
+
 class SavedEntities(Mapping[int, Mapping[type, Any]]):
     """What `check_saved` gets: the components that a load is about to bring, by entity and type."""
 
@@ -246,6 +255,10 @@ class World(Entities):
                 raise
             finally:
                 self._undoing = outer
+
+    def uses(self, plugin: Plugin) -> bool:
+        """Whether this plugin is installed."""
+        return plugin in self._plugins
 
     def unuse(self, plugin: Plugin | str) -> None:
         """Takes out the systems, handlers, hooks and draw sources that a plugin added.

@@ -1,19 +1,18 @@
 """Saving, loading and hashing, as functions of a world."""
 
-import os
 from collections.abc import Callable, Container
 from contextlib import suppress
 from functools import partial
-from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar, overload
 from weakref import WeakKeyDictionary
 
 from PIL import Image
 
 from ecs_hyperview.assets.library import Assets
-from ecs_hyperview.assets.text import MAX_FILE_BYTES, decode_json, parse_json, read_bytes
-from ecs_hyperview.backends.atomic import write_atomically
+from ecs_hyperview.assets.text import MAX_FILE_BYTES, decode_json, parse_json
 from ecs_hyperview.core import slips
+from ecs_hyperview.core.registry import Migration
+from ecs_hyperview.core.settings import Settings
 from ecs_hyperview.core.world import World
 from ecs_hyperview.errors import BadFileError
 from ecs_hyperview.kernel.fields.records import are_fixed_points
@@ -28,7 +27,8 @@ from ecs_hyperview.saves.problems import Fault, UnsaveableError, refusing
 from ecs_hyperview.saves.reading import Saved, read_document
 from ecs_hyperview.saves.texts import as_lines, as_text
 from ecs_hyperview.saves.writing import describe_all, describe_play
-from ecs_hyperview.systems import basics
+
+_T = TypeVar("_T")
 
 LONG_TEXT = 1000
 """Characters."""
@@ -38,23 +38,37 @@ _counted_texts = WeakKeyDictionary[World, dict[int, str]]()
 
 def install(world: World) -> None:
     """The world knows the names of a game's classes and callbacks, and its migrations."""
-    world.use(basics.install)
-    world.add_resource(Names()).offer(world.despawn)
-    world.add_resource(Migrations())
+    for kind in (Settings, Assets):
+        if world.find_resource(kind) is None:
+            world.add_resource(kind())
+    if world.find_resource(Names) is None:
+        world.add_resource(Names(world.uses)).offer(world.despawn)
+        world.add_resource(Migrations(world.uses))
 
 
+@overload
+def register(world: World, thing: _T, /, *things: object, **named: object) -> _T: ...
+@overload
+def register(world: World, /, **named: object) -> None: ...
 def register(world: World, /, *things: Any, **named: Any) -> Any:
-    """Lets the world's saves name these classes and callbacks. Returns the first."""
+    """Lets a save name these classes and callbacks. Returns the first, so works as a decorator."""
     world.use(install)
     return world.resource(Names).register(*things, **named)
 
 
-def save(
-    world: World,
-    path: str | os.PathLike[str],
-    write: Callable[[str | os.PathLike[str], bytes], object] = write_atomically,
-    thumbnail: Image.Image | None = None,
-) -> None:
+@overload
+def add_migration(world: World, version: int) -> Callable[[Migration], Migration]: ...
+@overload
+def add_migration(world: World, version: int, migration: Migration) -> Migration: ...
+def add_migration(world: World, version: int, migration: Migration | None = None) -> Any:
+    """Calls `migration(save)` on saves older than this version of the game. A decorator too."""
+    world.use(install)
+    return world.resource(Migrations).add(version, migration)
+
+
+def encode(world: World, thumbnail: Image.Image | None = None) -> bytes:
+    """The content of a save file."""
+    world.use(install)
     document = describe_all(world, tables=False)
     # Reading it back first means that a good save is never replaced by one that cannot load.
     try:
@@ -63,39 +77,42 @@ def save(
         raise UnsaveableError(f"{fault}" if fault.place else f"the scene {fault}") from None
     if thumbnail is not None:
         document["thumbnail"] = write_thumbnail(thumbnail)
-    write(path, _within_limit(as_lines(document)))
-
-
-def load(
-    world: World, path: str | os.PathLike[str], read: Callable[[Path, str], bytes] = read_bytes
-) -> None:
-    label = f"save {os.fspath(path)!r}"
-    prepare_load(world, decode_json(read(Path(path), "save"), label), label)()
+    return _within_limit(as_lines(document))
 
 
 def prepare_load(world: World, document: Any, label: str) -> Callable[[], None]:
     """Migrates and checks a parsed save now, and returns the function that loads it."""
+    world.use(install)
     with refusing(label):
         document = world.resource(Migrations).upgrade(document)
         saved = read_document(world, world.resource(Names), document, checked=True)
     return partial(_put, world, saved, label)
 
 
-def snapshot(world: World, without: Container[type] = ()) -> bytes:
+def snapshot(world: World) -> bytes:
+    """What `save` would write, in a quicker and shorter form."""
+    return snapshot_without(world, ())
+
+
+def snapshot_without(world: World, without: Container[type]) -> bytes:
     """Restoring it leaves the resources in `without` as they then are."""
+    world.use(install)
     return _within_limit(as_text(describe_all(world, tables=True, without=without)))
 
 
-def restore(world: World, data: bytes) -> None:
-    if not isinstance(data, bytes | bytearray | memoryview):
-        raise TypeError(f"restore takes the bytes of a snapshot, not a {type(data).__name__}")
-    if len(data) > MAX_FILE_BYTES:
-        raise BadFileError(f"the snapshot has {len(data):,} bytes; the limit is {MAX_FILE_BYTES:,}")
+def restore(world: World, snapshot: bytes) -> None:
+    """Replaces the world's state with a snapshot's. Systems and handlers stay."""
+    if not isinstance(snapshot, bytes | bytearray | memoryview):
+        raise TypeError(f"restore takes the bytes of a snapshot, not a {type(snapshot).__name__}")
     label = "the snapshot"
-    prepare_load(world, decode_json(bytes(data), label), label)()
+    if len(snapshot) > MAX_FILE_BYTES:
+        raise BadFileError(f"{label} has {len(snapshot):,} bytes; the limit is {MAX_FILE_BYTES:,}")
+    prepare_load(world, decode_json(bytes(snapshot), label), label)()
 
 
 def state_hash(world: World) -> str:
+    """A digest of the game's state, equal in any process. Nothing need be registered."""
+    world.use(install)
     names = world.resource(Names).copy(adopts=True)
     document = describe_play(world, names, tables=True, encoding=HashEncoder)
     del document["version"]
@@ -126,6 +143,7 @@ class Moment:
     """A world's state, to go back to in this process. It needs nothing to be registered."""
 
     def __init__(self, world: World) -> None:
+        world.use(install)
         self._world = world
         self._names = world.resource(Names).copy(adopts=True)
         texts: dict[int, str] = {}
@@ -137,7 +155,7 @@ class Moment:
         self._holders = holders_of(world, world.component_types())
 
     def __len__(self) -> int:
-        """The bytes held, but for long texts that the one before it holds too."""
+        """Size in bytes, without the strings shared with the previous snapshot."""
         held = sum(len(rows) for rows, _ in self._holders.values())
         lent = sum(map(len, self._names.lent.values()))
         return len(self._text) + self._text_bytes + 16 * held + 8 * lent

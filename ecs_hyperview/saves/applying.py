@@ -4,9 +4,12 @@ from contextlib import suppress
 from typing import Any
 
 from ecs_hyperview.assets.library import Assets
+from ecs_hyperview.core.registry import (
+    prefix_of,
+)
 from ecs_hyperview.core.settings import Settings
 from ecs_hyperview.core.world import Restored, World
-from ecs_hyperview.saves.layout import UNSET, is_ours, layout_of
+from ecs_hyperview.saves.layout import UNSET, layout_of
 from ecs_hyperview.saves.migrations import copy_containers
 from ecs_hyperview.saves.patching import Holders, overwrite, patch
 from ecs_hyperview.saves.pictures import lent
@@ -47,7 +50,7 @@ def copy_state(source: Any, target: Any) -> None:
 
 def _load_states(states: list[tuple[Any, Any]]) -> None:
     """The one part that can fail, so it comes first, and is undone if it does."""
-    states = sorted(states, key=lambda pair: is_ours(type(pair[0])))
+    states = sorted(states, key=lambda pair: bool(prefix_of(type(pair[0]))))
     undo = []
     for resource, _ in states:
         try:

@@ -1,4 +1,4 @@
-"""Holds the built-in objects of a save to their ranges and types, as `spawn` would."""
+"""Holds the plugins' objects in a save to their ranges and types, as `spawn` would."""
 
 import dataclasses
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -13,10 +13,12 @@ import numpy as np
 
 from ecs_hyperview.components.picture import ImageRef, MadePicture
 from ecs_hyperview.components.rules import CHECKED, Rule, span_of
+from ecs_hyperview.core.registry import (
+    prefix_of,
+)
 from ecs_hyperview.geometry.arrays import Floats
 from ecs_hyperview.kernel.fields.records import distinct
 from ecs_hyperview.kernel.fields.screening import outside
-from ecs_hyperview.saves.layout import is_ours
 from ecs_hyperview.saves.problems import Fault, shown
 from ecs_hyperview.saves.tables import SavedTable
 
@@ -32,7 +34,7 @@ def check_fields(
     """
     images: dict[Any, str] = {}
     for kind, table in tables.items():
-        if is_ours(kind) or kind in CHECKED:
+        if prefix_of(kind) or kind in CHECKED:
             _check_columns(kind, {**table.columns, **table.floats}, table.entities, images)
     for kind, instances in made.items():
         columns = {name: list(map(attrgetter(name), instances)) for name, _, _ in _fields(kind)}
@@ -67,7 +69,7 @@ def _check_columns(
 def _allows(rule: Rule, value: object) -> bool:
     try:
         return rule.allows(value)
-    except Exception:  # A rule expects a programmer's slips, not any value that a file can hold.
+    except Exception:  # A rule expects a programmer's mistakes, not any value that a file can hold.
         return False
 
 
@@ -80,7 +82,7 @@ def _fields(kind: type) -> list[tuple[str, Rule, bool]]:
     """Each field's name and rule, and whether it holds images."""
     if not dataclasses.is_dataclass(kind) or issubclass(kind, MadePicture):
         return []
-    if not is_ours(kind):
+    if not prefix_of(kind):
         return [(name, rule, False) for name, rule in CHECKED[kind].items()]
     fields = [field for field in dataclasses.fields(kind) if not field.metadata.get("transient")]
     return [(field.name, _rule(field.type), _mentions_images(field.type)) for field in fields]

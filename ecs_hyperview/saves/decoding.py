@@ -7,10 +7,13 @@ from functools import partial
 from typing import Any
 
 from ecs_hyperview.components.rules import CHECKED
+from ecs_hyperview.core.registry import (
+    prefix_in,
+    prefix_of,
+)
 from ecs_hyperview.kernel.fields.records import distinct, types_in
-from ecs_hyperview.saves.built_in import OURS
 from ecs_hyperview.saves.encoding import FACTORIES, MAPPINGS, MAX_DEPTH
-from ecs_hyperview.saves.layout import UNSET, Layout, fill, is_ours, layout_of
+from ecs_hyperview.saves.layout import UNSET, Layout, fill, layout_of
 from ecs_hyperview.saves.names import Names
 from ecs_hyperview.saves.problems import Fault, at, expect, shown
 from ecs_hyperview.saves.tagged_values import BY_TAG
@@ -24,8 +27,8 @@ class Decoder:
     """Reads the values of one save."""
 
     def __init__(self, names: Names, resources: Mapping[str, object], world: object) -> None:
-        self.built_in: dict[type, list[Any]] = defaultdict(list)
-        """Every object of a checked class, or one of ours, that has been made, for checking."""
+        self.to_check: dict[type, list[Any]] = defaultdict(list)
+        """Every object of a checked class, or of a plugin's, that has been made, for checking."""
         self._names = names
         self._resources = resources
         self._world = world
@@ -105,7 +108,7 @@ class Decoder:
         for name, item in given.items():
             if type(item) in _AS_IS:
                 values[name] = item
-            elif type(item) is dict and "$unset" in item and not is_ours(layout.kind):
+            elif type(item) is dict and "$unset" in item and not prefix_of(layout.kind):
                 values[name] = UNSET
             else:
                 with at(f".{name}"):
@@ -115,14 +118,14 @@ class Decoder:
         return values
 
     def made(self, instance: object) -> Any:
-        if is_ours(type(instance)) or type(instance) in CHECKED:
-            self.built_in[type(instance)].append(instance)
+        if prefix_of(type(instance)) or type(instance) in CHECKED:
+            self.to_check[type(instance)].append(instance)
         return instance
 
     def _named(self, name: Any) -> Any:
         thing = self._names.find(expect(name, str, "a name"))
-        if thing is None and name.startswith(OURS):
-            raise Fault(f"names {shown(name)}, which this version of ecs_hyperview does not have")
+        if thing is None and prefix_in(name):
+            raise Fault(f"names {shown(name)}, which this version of its plugin does not have")
         if thing is None:
             raise Fault(f"names {shown(name)}, which is not registered; see scene.register")
         return thing

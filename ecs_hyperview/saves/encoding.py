@@ -14,8 +14,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ecs_hyperview.components.picture import MadePicture
+from ecs_hyperview.core.registry import (
+    prefix_of,
+)
 from ecs_hyperview.kernel.fields.records import addresses, repeated
-from ecs_hyperview.saves.layout import UNSET, Layout, is_declared, is_ours, layout_of
+from ecs_hyperview.saves.layout import UNSET, Layout, is_declared, layout_of
 from ecs_hyperview.saves.names import Names
 from ecs_hyperview.saves.problems import Fault, shown
 from ecs_hyperview.saves.tagged_values import CODECS, EXACT_INT, is_number_array
@@ -250,7 +253,7 @@ class Encoder:
 
 
 def _is_data(kind: type) -> bool:
-    return is_declared(kind) and not is_ours(kind)
+    return is_declared(kind) and not prefix_of(kind)
 
 
 def _advice(value: Any) -> str:

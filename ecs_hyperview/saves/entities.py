@@ -4,10 +4,12 @@ from collections.abc import Iterator, Mapping
 from functools import cached_property
 from typing import Any, TypeVar
 
+from ecs_hyperview.core.registry import (
+    prefix_in,
+)
 from ecs_hyperview.core.store import Parts
 from ecs_hyperview.core.world import SavedEntities
 from ecs_hyperview.kernel.fields.records import are_rising, types_in
-from ecs_hyperview.saves.built_in import OURS
 from ecs_hyperview.saves.columns import unpack_wholes
 from ecs_hyperview.saves.decoding import Decoder
 from ecs_hyperview.saves.problems import Fault, at, expect, shown
@@ -87,7 +89,8 @@ def read_entities(document: dict[str, Any], decoder: Decoder, next_entity: int) 
     for entity, row in zip(listed, rows, strict=True):
         for node in expect(row.get("components"), list, "an entity's components"):
             name = node.get("$type") if type(node) is dict else None
-            known = name.removeprefix(OURS) if type(name) is str and name.isprintable() else None
+            name = name if type(name) is str and name.isprintable() else ""
+            known = name.removeprefix(prefix_in(name))
             with at(f"entity {shown(entity)}: {(known or 'a component')[:80]}"):
                 part = decoder.decode(node)
                 held = saved.records.setdefault(type(part), {})

@@ -8,9 +8,12 @@ from typing import Any
 
 import numpy as np
 
+from ecs_hyperview.core.registry import (
+    prefix_of,
+)
 from ecs_hyperview.kernel.fields.records import all_like
 from ecs_hyperview.saves.encoding import INLINE_DEPTH, Encoder, compact
-from ecs_hyperview.saves.layout import UNSET, default_of, is_ours
+from ecs_hyperview.saves.layout import UNSET, default_of
 from ecs_hyperview.saves.names import Names
 
 
@@ -24,7 +27,7 @@ class HashEncoder(Encoder):
     A game that gives one list of points to every follower has, after a load, a copy in the old
     followers and the original in new ones. That is still the same game.
 
-    It leaves out what the framework offers and the game does not use, so that a release which adds
+    It leaves out what a plugin offers and the game does not use, so that a release which adds
     a field or a resource does not change the hashes in players' replays.
     """
 
@@ -42,7 +45,7 @@ class HashEncoder(Encoder):
         return default is not MISSING and all_like(values, default)
 
     def state_of(self, resource: object, state: Any) -> Any:
-        if not is_ours(type(resource)):
+        if not prefix_of(type(resource)):
             return state
         if type(state) is dict and all(type(key) is str for key in state):
             state = {key: item for key, item in state.items() if not _is_empty(item)}
@@ -63,8 +66,8 @@ class HashEncoder(Encoder):
 
 @lru_cache(maxsize=1024)
 def _defaults(kind: type) -> dict[str, Any]:
-    ours = is_ours(kind) and is_dataclass(kind)
-    return {field.name: default_of(field) for field in fields(kind)} if ours else {}
+    of_plugin = prefix_of(kind) and is_dataclass(kind)
+    return {field.name: default_of(field) for field in fields(kind)} if of_plugin else {}
 
 
 def _is_empty(state: Any) -> bool:

@@ -6,6 +6,9 @@ from dataclasses import MISSING, dataclass
 from functools import cached_property, lru_cache
 from typing import Any
 
+from ecs_hyperview.core.registry import (
+    VALUE_NAMES,
+)
 from ecs_hyperview.saves.problems import Fault, shown
 
 UNSET: Any = object()
@@ -89,12 +92,6 @@ def fill(instance: object, values: Mapping[str, Any]) -> None:
             object.__setattr__(instance, name, value)
 
 
-def is_ours(thing: Any) -> bool:
-    """Whether the framework defines this class or function. A demo counts as a game."""
-    module = str(getattr(thing, "__module__", ""))
-    return module.startswith("ecs_hyperview.") and not module.startswith("ecs_hyperview.demos.")
-
-
 def is_declared(kind: type) -> bool:
     """Whether the class lists its fields: a dataclass or a named tuple."""
     return dataclasses.is_dataclass(kind) or (issubclass(kind, tuple) and hasattr(kind, "_fields"))
@@ -121,7 +118,8 @@ def _find_layout(kind: Any) -> Layout | None:
     names = tuple(field.name for field in fields if field.name not in transient)
     options = members["__dataclass_params__"]
     is_value = options.frozen and options.eq
-    return Layout(kind, names, cached | transient, is_value, has_dict, is_value and is_ours(kind))
+    checks_itself = is_value and id(kind) in VALUE_NAMES
+    return Layout(kind, names, cached | transient, is_value, has_dict, checks_itself)
 
 
 # Bounded, so that classes defined inside functions are not kept for ever.

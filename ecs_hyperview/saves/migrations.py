@@ -1,8 +1,10 @@
-"""Brings an older save up to date, for changes in our format and in a game's classes."""
+"""Brings an older save up to date, for changes in a plugin's classes and in a game's."""
 
 from collections.abc import Callable
-from typing import Any, TypeAlias
+from typing import Any
 
+from ecs_hyperview.core.plugins import Plugin
+from ecs_hyperview.core.registry import Migration, OldSave, declarations, prefix_of, require_version
 from ecs_hyperview.saves.columns import unpack, unpack_wholes
 from ecs_hyperview.saves.problems import Fault, at, expect, shown
 
@@ -10,36 +12,15 @@ FORMAT = "ecs_hyperview save"
 VERSION = 2
 
 
-class OldSave:
-    """A save as JSON values, for a migration to change in place."""
-
-    def __init__(self, document: dict[str, Any]) -> None:
-        self.document = document
-        """The whole file."""
-
-    def records(self, name: str) -> list[dict[str, Any]]:
-        """The fields of each saved object of a class: components, resources and nested ones."""
-        found = []
-        pending: list[Any] = [self.document]
-        for node in pending:
-            if isinstance(node, dict) and node.get("$type") == name:
-                found.append(node)
-            items: Any = node.values() if isinstance(node, dict) else node
-            pending += [item for item in items if isinstance(item, dict | list)]
-        return found
-
-
-Migration: TypeAlias = Callable[[OldSave], object]
-
-OUR_MIGRATIONS: dict[int, Migration] = {}
-"""Each brings a save from the version before its key up to its key. Version 2 only added to
-version 1, which is read as it is."""
+_VERSION_KEYS = {prefix_of(OldSave): "version"}
+"""A plugin's version stands under "PREFIX.version". The format's is that of its own package."""
 
 
 class Migrations:
-    """A game's migrations. A world resource."""
+    """A game's migrations, after those that plugins have declared. A world resource."""
 
-    def __init__(self) -> None:
+    def __init__(self, uses: Callable[[Plugin], bool] = lambda _: False) -> None:
+        self._uses = uses
         self._steps: dict[int, Migration] = {}
 
     @property
@@ -49,34 +30,52 @@ class Migrations:
 
     def add(self, version: int, migration: Migration | None = None) -> Any:
         """Without a migration, returns a decorator that adds one."""
-        if not isinstance(version, int) or version < 2:
-            raise ValueError(
-                f"a game starts at version 1, so migrate to 2 or more, not {version!r}"
-            )
+        require_version(version)
         if migration is None:
             return lambda decorated: self.add(version, decorated)
         if self._steps.setdefault(version, migration) != migration:
             raise ValueError(f"there is already a migration to version {version}")
         return migration
 
+    def plugin_versions(self) -> dict[str, int]:
+        """The version of each plugin that has had a migration, by its key in a save."""
+        return {key: max(steps)[0] for key, steps in self._declared().items() if steps}
+
+    def _declared(self) -> dict[str, dict[tuple[int, int], Migration]]:
+        """For each key of a save, the migrations by their version and the order of declaring."""
+        found: dict[str, dict[tuple[int, int], Migration]] = {}
+        for order, it in enumerate(declarations(self._uses)):
+            steps = found.setdefault(_VERSION_KEYS.get(it.prefix, f"{it.prefix}version"), {})
+            steps.update({(version, order): step for version, step in it.migrations.items()})
+        return found
+
     def upgrade(self, document: Any) -> dict[str, Any]:
-        """Refuses what is not a save or is too new, and migrates the rest: ours first."""
+        """Refuses what is not a save or is too new, and migrates the rest: the game's last."""
         if type(document) is not dict or document.get("format") != FORMAT:
             raise Fault("is not a save of an ecs_hyperview scene")
-        ours = _due(document, "version", VERSION, OUR_MIGRATIONS, "ecs_hyperview")
-        games = _due(document, "game_version", self.version, self._steps, "the game")
-        if ours or games:
+        declared = self._declared()
+        due = _due(document, "version", declared.pop("version"), "ecs_hyperview", VERSION)
+        for key, steps in declared.items():
+            document.setdefault(key, 1)
+            due += _due(document, key, steps, f"the plugin {key.partition('.')[0]}")
+        games = {(version, 0): step for version, step in self._steps.items()}
+        if due := due + _due(document, "game_version", games, "the game"):
             with at("its list of tables"):
                 _spread_tables(document)
-        for place, migration in ours + games:
+        for place, migration in due:
             with at(place):
                 migration(OldSave(document))
         return document
 
 
 def _due(
-    document: dict[str, Any], key: str, newest: int, steps: dict[int, Migration], owner: str
+    document: dict[str, Any],
+    key: str,
+    steps: dict[tuple[int, int], Migration],
+    owner: str,
+    least: int = 1,
 ) -> list[tuple[str, Migration]]:
+    newest = max([least, *(target for target, _ in steps)])
     version = expect(document.get(key), int, key)
     if version < 1:
         raise Fault(f"has {key} {shown(version)}, but the first is 1")
@@ -86,8 +85,8 @@ def _due(
             f"reads up to {newest}; update {owner}"
         )
     return [
-        (f"after the migration to {key} {target}, it", steps[target])
-        for target in sorted(steps)
+        (f"after the migration to {key} {target}, it", steps[target, order])
+        for target, order in sorted(steps)
         if target > version
     ]
 

@@ -6,14 +6,25 @@ from enum import Enum
 from types import BuiltinMethodType, MethodType
 from typing import Any, get_args, get_type_hints
 
-from ecs_hyperview.saves.built_in import OURS, resource_names, value_names, values
-from ecs_hyperview.saves.layout import is_declared, is_ours, layout_of
+from ecs_hyperview.core.plugins import Plugin
+from ecs_hyperview.core.registry import (
+    RESOURCE_NAMES,
+    VALUE_NAMES,
+    declaration_of,
+    prefix_in,
+    prefix_of,
+)
+from ecs_hyperview.saves.built_in import declare_rest
+from ecs_hyperview.saves.layout import is_declared, layout_of
 
 
 class Names:
-    """What a game has registered. A world resource."""
+    """What a game has registered, over what plugins have declared. A world resource."""
 
-    def __init__(self) -> None:
+    def __init__(self, uses: Callable[[Plugin], bool] = lambda _: False) -> None:
+        declare_rest()
+        self.uses = uses
+        """Whether the world uses a plugin, which decides between two that declare one name."""
         self.adopts = False
         """Whether `name_of` names what it has not met. Such names last only in this process."""
         self.lent: dict[str, list[Any]] = {}
@@ -27,7 +38,7 @@ class Names:
 
     def offer(self, method: Callable[..., object]) -> None:
         """Names a method of the scene that is harmless to call with whatever a file gives."""
-        self._put(OURS + method.__name__, method)
+        self._put(prefix_of(method) + method.__name__, method)
 
     def hold(self, thing: object) -> str:
         """Names any object, for as long as these names last."""
@@ -46,7 +57,7 @@ class Names:
         return things[0] if things else None
 
     def copy(self, adopts: bool = False) -> "Names":
-        other = Names()
+        other = Names(self.uses)
         vars(other).update(
             adopts=adopts,
             _things=dict(self._things),
@@ -61,10 +72,10 @@ class Names:
                 f"{thing.__name__} holds more than its attributes, so it cannot be registered; "
                 "keep its data in a dataclass"
             )
-        if (self.name_of(thing) or "").startswith(OURS):
+        if prefix_in(self.name_of(thing) or ""):
             return
-        if name.startswith(OURS):
-            raise ValueError(f"names that start with {OURS!r} are the framework's; choose another")
+        if prefix := prefix_in(name):
+            raise ValueError(f"names that start with {prefix!r} are a plugin's; choose another")
         if name in self._things and _key(self._things[name]) != _key(thing):
             if name not in self._implied:
                 raise ValueError(
@@ -82,18 +93,23 @@ class Names:
         """Registers the dataclasses and enums that a class's fields mention."""
         for kind in _mentioned(thing) if isinstance(thing, type) else ():
             name = default_name(kind)
-            if not is_ours(kind) and _key(kind) not in self._names and name not in self._things:
+            if not prefix_of(kind) and _key(kind) not in self._names and name not in self._things:
                 self._put(name, kind)
                 self._implied.add(name)
                 self.imply(kind)
 
     def find(self, name: str) -> Any:
         """The thing of this name, or None."""
-        return self._things[name] if name in self._things else values().get(name)
+        if name in self._things:
+            return self._things[name]
+        declaration = declaration_of(name, self.uses)
+        return declaration and declaration.values.get(name)
 
     def name_of(self, thing: Any, adoptable: bool = False) -> str | None:
         key = _key(thing)
-        name = self._names.get(key) or value_names().get(key)
+        name = self._names.get(key)
+        if name is None and (declared := VALUE_NAMES.get(id(thing))):
+            name = declared if self.find(declared) is thing else None
         if name is None and adoptable and self.adopts:
             name = default_name(thing)
             if self.find(name) is not None:
@@ -123,7 +139,7 @@ class Names:
 def default_name(thing: Any) -> str:
     """The name without its module, which differs between running a script and importing it."""
     name = str(getattr(thing, "__qualname__", type(thing).__name__)).rpartition("<locals>.")[2]
-    return resource_names().get(id(thing)) or (OURS + name if is_ours(thing) else name)
+    return RESOURCE_NAMES.get(id(thing)) or prefix_of(thing) + name
 
 
 def _unnamed(thing: Any) -> tuple[str, Any]:
@@ -136,8 +152,8 @@ def _unnamed(thing: Any) -> tuple[str, Any]:
         thing = type(thing)
     if (name := default_name(thing)).endswith("<lambda>"):
         raise ValueError("a lambda has no name to be saved by; use register(name=function)")
-    # Which of our classes defines a method is no part of the interface, so it stays out of saves.
-    return (name.rpartition(".")[2] if is_ours(thing) else name), thing
+    # Which of a plugin's classes defines a method is private, so it stays out of saves.
+    return (name.rpartition(".")[2] if prefix_of(thing) else name), thing
 
 
 def _key(thing: Any) -> Hashable:

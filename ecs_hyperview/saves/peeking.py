@@ -6,10 +6,12 @@ from typing import Any
 
 from PIL import Image
 
+from ecs_hyperview.core.registry import (
+    prefix_of,
+)
 from ecs_hyperview.kernel.fields.digits import to_bytes, to_text
-from ecs_hyperview.saves.built_in import OURS
 from ecs_hyperview.saves.decoding import Decoder
-from ecs_hyperview.saves.layout import is_ours, layout_of
+from ecs_hyperview.saves.layout import layout_of
 from ecs_hyperview.saves.names import Names, default_name
 from ecs_hyperview.saves.problems import Fault, at, expect
 
@@ -26,7 +28,11 @@ class _AbsentResources(defaultdict[str, object]):
 
 def find_node(document: dict[str, Any], kind: type, names: Names) -> dict[str, Any] | None:
     """The record of the resource of this type, if the save has one."""
-    wanted = (names.name_of(kind), default_name(kind), default_name(kind).removeprefix(OURS))
+    wanted = (
+        names.name_of(kind),
+        default_name(kind),
+        default_name(kind).removeprefix(prefix_of(kind)),
+    )
     nodes = expect(document.get("resources"), list, "resources")
     return next((it for it in nodes if expect(it, dict, "a resource").get("$type") in wanted), None)
 
@@ -41,7 +47,7 @@ def read_resource(document: dict[str, Any], kind: type, names: Names, blank: Any
         needed = _reachable(node, pool)
         decoder.read_pool([item if place in needed else [] for place, item in enumerate(pool)])
         if "$state" in node:
-            resource = blank or (object.__new__(kind) if is_ours(kind) else kind())
+            resource = blank or (object.__new__(kind) if prefix_of(kind) else kind())
             resource.load_state(decoder.decode(node["$state"]))
             return resource
         layout = layout_of(kind)

@@ -8,13 +8,17 @@ from PIL import Image
 
 from ecs_hyperview.assets.library import Assets
 from ecs_hyperview.components.rules import CHECKED
+from ecs_hyperview.core.registry import (
+    VALUE_NAMES,
+    prefix_in,
+    prefix_of,
+)
 from ecs_hyperview.core.settings import Settings
 from ecs_hyperview.core.world import World
-from ecs_hyperview.saves.built_in import OURS, value_names
 from ecs_hyperview.saves.checking import check_fields
 from ecs_hyperview.saves.decoding import Decoder
 from ecs_hyperview.saves.entities import ReadEntities, read_entities
-from ecs_hyperview.saves.layout import is_ours, layout_of
+from ecs_hyperview.saves.layout import layout_of
 from ecs_hyperview.saves.names import Names
 from ecs_hyperview.saves.pictures import check_images, lent, read_pictures
 from ecs_hyperview.saves.problems import Fault, at, describe, expect, shown
@@ -70,7 +74,7 @@ def read_document(world: World, names: Names, document: dict[str, Any], checked:
     assets = world.resource(Assets)
     saved.pictures = read_pictures(expect(document.get("pictures", {}), dict, "pictures"), assets)
     if checked:
-        images = check_fields(decoder.built_in, _owners(saved.entities), saved.entities.tables)
+        images = check_fields(decoder.to_check, _owners(saved.entities), saved.entities.tables)
         check_images(images, assets, saved.pictures)
         with lent(assets, saved.pictures):
             _ask_checkers(world, saved.entities)
@@ -106,9 +110,10 @@ def _resource_nodes(
             if name in nodes:
                 raise Fault("is there twice")
             if name not in resources:
-                # One of ours is "hv.Grid" in a save, or "Grid" if its scene had registered it.
-                kind = names.find(name) or names.find(name.removeprefix(OURS))
-                if name.startswith(OURS) and not is_ours(kind):
+                # A plugin's is "hv.Grid" in a save, or "Grid" if its scene had registered it.
+                prefix = prefix_in(name)
+                kind = names.find(name) or names.find(name.removeprefix(prefix))
+                if prefix and prefix_of(kind) != prefix:
                     kind = None
                 resources[name] = _new_resource(kind, names)
                 saved.added.append(resources[name])
@@ -117,8 +122,8 @@ def _resource_nodes(
     for name, resource in resources.items():
         is_saved = keeping(type(resource), names) in (Keeping.FIELDS, Keeping.STATE)
         # A class that the game did not have when it saved is new to the game, not to the play.
-        known_then = name in registered or (names.adopts and not name.startswith(OURS))
-        known_then |= id(type(resource)) in value_names()
+        known_then = name in registered or (names.adopts and not prefix_in(name))
+        known_then |= id(type(resource)) in VALUE_NAMES
         if is_saved and known_then and name not in nodes:
             saved.dropped.append(type(resource))
     return nodes
@@ -127,7 +132,7 @@ def _resource_nodes(
 def _new_resource(kind: Any, names: Names) -> object:
     match keeping(kind, names) if isinstance(kind, type) else None:
         case Keeping.STATE:
-            return object.__new__(kind) if is_ours(kind) else kind()
+            return object.__new__(kind) if prefix_of(kind) else kind()
         case Keeping.FIELDS:
             return tuple.__new__(kind) if issubclass(kind, tuple) else object.__new__(kind)
     raise Fault("is not in this scene; add it with add_resource, or register its class")

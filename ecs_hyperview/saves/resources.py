@@ -3,10 +3,12 @@
 import dataclasses
 from enum import Enum, auto
 
+from ecs_hyperview.core.registry import (
+    prefix_of,
+)
 from ecs_hyperview.core.slips import warn
 from ecs_hyperview.core.world import World
-from ecs_hyperview.saves.built_in import value_names
-from ecs_hyperview.saves.layout import is_ours, is_transient, layout_of
+from ecs_hyperview.saves.layout import is_transient, layout_of
 from ecs_hyperview.saves.names import Names, default_name
 
 PLAY_SETTINGS = (
@@ -32,7 +34,7 @@ def keeping(kind: type, names: Names) -> Keeping:
         return Keeping.NOT_AT_ALL
     if hasattr(kind, "save_state") and hasattr(kind, "load_state"):
         return Keeping.STATE
-    layout = None if is_ours(kind) and id(kind) not in value_names() else layout_of(kind)
+    layout = None if prefix_of(kind) and not names.name_of(kind) else layout_of(kind)
     if layout is None:
         return Keeping.NOT_AT_ALL
     changeable = dataclasses.is_dataclass(kind) and not layout.is_value
@@ -45,7 +47,7 @@ def warn_of_unsaved(world: World, names: Names) -> None:
     """Warns, once for each class, of a game's resource that a save leaves out unasked."""
     for resource in world.resources:
         kind = type(resource)
-        meant = is_ours(kind) or is_transient(kind) or names.name_of(resource)
+        meant = prefix_of(kind) or is_transient(kind) or names.name_of(resource)
         if not meant and kind not in names.warned and keeping(kind, names) is Keeping.NOT_AT_ALL:
             names.warned.add(kind)
             name = kind.__name__

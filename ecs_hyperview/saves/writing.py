@@ -108,6 +108,7 @@ def describe_all(world: World, *, tables: bool, without: Container[type] = ()) -
     encode = Encoder(names, {}, set()).encode
     document["settings"] |= {name: encode(getattr(settings, name)) for name in WINDOW_SETTINGS}
     document["registered"] = [name for name in names.classes if names.find(name) not in without]
+    document |= world.resource(Migrations).plugin_versions() | {"version": VERSION}
     document["pictures"] = write_pictures(world.resource(Assets).added)
     return document
 

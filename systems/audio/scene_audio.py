@@ -14,8 +14,9 @@ from ecs_hyperview.assets.sound import Sound, read_sound, stream_sound
 from ecs_hyperview.backends.desktop.speaker import speaker
 from ecs_hyperview.components.gob import Gob
 from ecs_hyperview.components.rules import Point
+from ecs_hyperview.core.registry import declare
 from ecs_hyperview.core.settings import Settings
-from ecs_hyperview.core.world import Restored, World
+from ecs_hyperview.core.world import HandedOver, Restored, World
 from ecs_hyperview.kernel.mixing.columns import RATE
 from ecs_hyperview.systems import basics, camera
 from ecs_hyperview.systems.audio.mixer import Bus, Mixer, within
@@ -203,7 +204,7 @@ class Audio:
         self._cover()
 
     def leave(self) -> tuple[Mixer, Voice | None]:
-        """The stack calls this when another scene takes the top. The result is for `arrive`."""
+        """Called when another scene takes the top. The result is for `arrive`."""
         carried = self._music if self._music_goes_on else None
         if carried:
             self._music = None
@@ -332,8 +333,14 @@ def _is_looping(voice: Voice, name: str) -> bool:
     return voice.name == name and voice.loop and voice.playing and not voice.track.stopping
 
 
+@declare(resources=[Audio])
 def install(world: World) -> None:
     """The world has Audio."""
     world.use(basics.install)
     world.use(camera.install)
     world.add_resource(Audio(world))
+
+    @world.on(HandedOver)
+    def take_speaker(event: HandedOver) -> None:
+        if previous := event.previous.find_resource(Audio):
+            world.resource(Audio).arrive(*previous.leave())

@@ -5,7 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
+from ecs_hyperview.components.outline import Filter, Outline
 from ecs_hyperview.components.rules import FINITE, NOT_NEGATIVE, Point, require_point
+from ecs_hyperview.core.registry import declare
 from ecs_hyperview.core.world import World
 from ecs_hyperview.geometry.arrays import among, dot, unit, vectors
 from ecs_hyperview.kernel.physics.response import RESTING_STEPS
@@ -95,6 +97,7 @@ class Movement:
         self.log.reported.append(Impacts(ends[0], ends[1], np.array([at]), ways, *amounts))
 
 
+@declare(Outline, Filter, resources=[BodyCache], names={BodyCache: "Colliders"})
 def install(world: World) -> None:
     """The shapes and the table of bodies that all moving and colliding features share."""
     world.use(basics.install)

@@ -5,6 +5,7 @@ import math
 from ecs_hyperview.components.gob import Gob
 from ecs_hyperview.components.hit_points import Breakable, Broken, Damaged, Exploded, HitPoints
 from ecs_hyperview.components.rules import LARGEST, NOT_NEGATIVE, POINT, Point, bad_value
+from ecs_hyperview.core.registry import declare
 from ecs_hyperview.core.settings import Settings
 from ecs_hyperview.core.system import Phase, System
 from ecs_hyperview.core.world import SavedEntities, World
@@ -20,6 +21,7 @@ BLAST_SIZES = (24.0, 512.0)
 """The least and the greatest width of an explosion, in pixels."""
 
 
+@declare(HitPoints, Breakable, Damaged, Exploded, Broken)
 def install(world: World) -> None:
     """Impacts cost hit points, and what has none left explodes and breaks."""
     world.ensure_system(ExplodeSystem)

@@ -7,6 +7,7 @@ import numpy as np
 from ecs_hyperview.components.gob import Gob
 from ecs_hyperview.components.parent import Orbit, Parent
 from ecs_hyperview.components.physics import Physics
+from ecs_hyperview.core.registry import declare
 from ecs_hyperview.core.system import Phase, System
 from ecs_hyperview.core.world import World
 from ecs_hyperview.geometry.arrays import Ints, Vectors, among
@@ -16,6 +17,7 @@ from ecs_hyperview.systems.hierarchy.family import Family
 from ecs_hyperview.systems.hierarchy.placing import Attachment, settle
 
 
+@declare(Parent, Orbit)
 def install(world: World) -> None:
     """Gobs ride on their Parent, or go round in an Orbit."""
     world.use(check.install)

@@ -18,7 +18,7 @@ from ecs_hyperview.systems.input.devices import POINTER_SIGNALS, Devices, Signal
 from ecs_hyperview.systems.input.key_map import KeyMap
 from ecs_hyperview.systems.input.players import PadChanged, PlayerInput, PlayerJoined
 from ecs_hyperview.systems.input.state import Input
-from ecs_hyperview.systems.input.system import InputSystem, hand_over, install, on_press
+from ecs_hyperview.systems.input.system import InputSystem, install, on_press
 
 __all__ = [
     "ACTION_PREFIX",
@@ -38,7 +38,6 @@ __all__ = [
     "PlayerJoined",
     "Pressed",
     "Signal",
-    "hand_over",
     "install",
     "on_press",
     "owned",

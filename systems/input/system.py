@@ -4,17 +4,19 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Any, TypeVar, overload
 
-from ecs_hyperview.components.button import Button
+from ecs_hyperview.components.button import Button, ButtonClicked
 from ecs_hyperview.components.gob import Gob
-from ecs_hyperview.components.pickable import Pickable
+from ecs_hyperview.components.pickable import Deselected, Pickable, Picked, Selected
+from ecs_hyperview.core.registry import declare
 from ecs_hyperview.core.system import Phase, System
-from ecs_hyperview.core.world import Restored, World
+from ecs_hyperview.core.world import HandedOver, Restored, World
 from ecs_hyperview.systems import bodies, camera
 from ecs_hyperview.systems.hud import hud_entities
 from ecs_hyperview.systems.input.actions import Pressed
 from ecs_hyperview.systems.input.buttons import button_at, release_buttons, shade_buttons
 from ecs_hyperview.systems.input.controls import ACTION_PREFIX, CONTROLS, LEFT_BUTTON, NOBODY, owner
 from ecs_hyperview.systems.input.devices import DROP, Signal
+from ecs_hyperview.systems.input.key_map import KeyMap
 from ecs_hyperview.systems.input.players import PadChanged, PlayerJoined
 from ecs_hyperview.systems.input.state import Drag, Input
 from ecs_hyperview.systems.picking import click, pick
@@ -22,9 +24,22 @@ from ecs_hyperview.systems.picking import click, pick
 _F = TypeVar("_F", bound=Callable[..., object])
 
 
+@declare(
+    Button,
+    ButtonClicked,
+    Pickable,
+    Picked,
+    Selected,
+    Deselected,
+    PadChanged,
+    PlayerJoined,
+    Pressed,
+    resources=[Input, KeyMap],
+)
 def install(world: World) -> None:
     """The keyboard, mouse and gamepads are read, and Buttons work."""
     world.ensure_system(InputSystem)
+    world.on(HandedOver, lambda event: _take_devices(world, event))
 
 
 @overload
@@ -40,8 +55,10 @@ def on_press(world: World, name: str, handler: Any = None) -> Any:
     return world.resource(Input).on_press(name, handler)
 
 
-def hand_over(old: World, new: World, *, for_good: bool) -> None:
+def _take_devices(new: World, event: HandedOver) -> None:
     """Moves the devices from one scene to another. One that leaves for good keeps its presses."""
+    if (old := event.previous).find_resource(Input) is None:
+        return
     left, devices = old.resource(Input), new.resource(Input).devices
     taken = left.devices.taken | left.devices.seen
     left.drag = None
@@ -52,7 +69,7 @@ def hand_over(old: World, new: World, *, for_good: bool) -> None:
         left.devices.preferences.absorb(devices.preferences)
     for name in ("preferences", "joined", "leaving", "rumbles"):
         setattr(devices, name, getattr(left.devices, name))
-    if for_good:
+    if event.for_good:
         held = taken & devices.levels.keys() - devices.captured
         devices.notices += [("hide", name) for name in sorted(held) if owner(name)[1] in CONTROLS]
 

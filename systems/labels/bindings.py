@@ -5,9 +5,9 @@ from typing import Any, NamedTuple
 
 from ecs_hyperview.components.bar import Bar
 from ecs_hyperview.components.gob import Gob
-from ecs_hyperview.components.hud import Hud
 from ecs_hyperview.components.text import Text
 from ecs_hyperview.core import slips
+from ecs_hyperview.core.registry import OldSave
 from ecs_hyperview.core.world import Restored, World
 
 SPARE = 256
@@ -21,7 +21,7 @@ class _Origin(NamedTuple):
 
     kind: str
     name: str
-    """Of the function. Empty in a save that is older than origins."""
+    """Of the function. Empty if a migration could only guess that there was one."""
     x: float
     y: float
     entity: int
@@ -45,7 +45,7 @@ class Bindings:
         """Of each living label or bar that has a function, or had one where it was saved."""
         self._aliases: dict[_Origin, _Origin] = {}
         """For an origin from a save, the one of this scene that stands for it."""
-        self._loaded: dict[tuple[int, type], _Origin] | None = None
+        self._loaded: dict[tuple[int, type], _Origin] = {}
         self._limit = SPARE
         world.on(Restored, self._rebind)
         for kind in _KINDS.values():
@@ -83,14 +83,13 @@ class Bindings:
         return _Origin(kind.__name__, name, float(gob.x), float(gob.y), entity)
 
     def _rebind(self, _: Restored) -> None:
-        loaded, self._loaded = self._loaded, None
-        saved = self._blank_widgets() if loaded is None else loaded
+        saved, self._loaded = self._loaded, {}
         self._origins = {key: origin for key, origin in saved.items() if self._world.has(*key)}
         self._aliases = _pair(list(self._origins.values()), list(self._functions))
         for (entity, kind), origin in list(self._origins.items()):
             if origin in self._aliases:
                 continue
-            if loaded is None:
+            if not origin.name:
                 del self._origins[entity, kind]
             else:
                 slips.warn(
@@ -99,12 +98,20 @@ class Bindings:
                     "before loading"
                 )
 
-    def _blank_widgets(self) -> dict[tuple[int, type], _Origin]:
-        """Those that may have had a function, in a save that does not say."""
-        texts, bars = self._world.query(Text, Gob, Hud), self._world.query(Bar, Gob, Hud)
-        blank: list[tuple[int, type]] = [(e, Text) for e, text, _, _ in texts if not text.text]
-        blank += [(e, Bar) for e, bar, _, _ in bars if bar.value == 0]
-        return {key: self._origin(*key, name="") for key in blank}
+
+def note_origins(save: OldSave) -> None:
+    """Migration to version 2. Version 1 had no origins, so any blank label or bar may have one."""
+    shared, origins = save.document["shared"], []
+    blanks = {"hv.Text": ("Text", "text"), "hv.Bar": ("Bar", "value")}
+    for row in save.document["entities"]:
+        nodes = (shared[node["$ref"]] if "$ref" in node else node for node in row["components"])
+        parts = {node.get("$type"): node for node in nodes if isinstance(node, dict)}
+        for name, (kind, field) in blanks.items():
+            if {name, "hv.Gob", "hv.Hud"} <= parts.keys() and not parts[name].get(field):
+                gob = parts["hv.Gob"]
+                origins.append([row["id"], kind, "", gob["x"], gob["y"], row["id"]])
+    if origins and not save.records("hv.Bindings"):
+        save.document["resources"].append({"$type": "hv.Bindings", "$state": origins})
 
 
 def _pair(saved: list[_Origin], ours: list[_Origin]) -> dict[_Origin, _Origin]:

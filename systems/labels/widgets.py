@@ -5,14 +5,16 @@ from typing import Any, Unpack
 
 from ecs_hyperview.components.bar import Bar
 from ecs_hyperview.components.gob import Gob
+from ecs_hyperview.components.grid_font import GridFont
 from ecs_hyperview.components.hud import Hud
 from ecs_hyperview.components.rules import Point
 from ecs_hyperview.components.styles import BarStyle, TextStyle
 from ecs_hyperview.components.text import Text
+from ecs_hyperview.core.registry import declare
 from ecs_hyperview.core.world import World
 from ecs_hyperview.systems import render
 from ecs_hyperview.systems.labels.bars import bar_quads
-from ecs_hyperview.systems.labels.bindings import Bindings
+from ecs_hyperview.systems.labels.bindings import Bindings, note_origins
 from ecs_hyperview.systems.labels.text import measure, text_quads
 
 HUD_BAR_HEIGHT = 12.0
@@ -57,6 +59,7 @@ def _spawn(world: World, gob: Gob, widget: Text | Bar, value: object) -> int:
     return entity
 
 
+@declare(Bar, GridFont, Text, resources=[Bindings], migrations={2: note_origins})
 def install(world: World) -> None:
     """Text and bars are drawn."""
     world.use(render.install)

@@ -7,6 +7,7 @@ from typing import Any
 from ecs_hyperview.assets.finding import nearest
 from ecs_hyperview.assets.maps.model import Properties, Tile
 from ecs_hyperview.components.spline import Spline
+from ecs_hyperview.core.registry import declare
 from ecs_hyperview.core.world import World
 from ecs_hyperview.systems.levels.editing.set_tile import set_tile
 from ecs_hyperview.systems.levels.map_object import MapObject, Spawn
@@ -196,3 +197,6 @@ def loaded_levels(world: World) -> list[Level]:
         if not state.handles:
             state.handles.append(Level(levels, state.key, state))
     return [state.handles[0] for state in levels.loaded.values()]
+
+
+declare(Level)

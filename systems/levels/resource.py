@@ -4,6 +4,7 @@ from typing import Any
 from weakref import WeakValueDictionary
 
 from ecs_hyperview.components.tiles import TileLayer
+from ecs_hyperview.core.registry import declare
 from ecs_hyperview.core.world import Restored, SavedEntities, World
 from ecs_hyperview.systems import tiles
 from ecs_hyperview.systems.levels.map_object import Spawn
@@ -13,13 +14,6 @@ from ecs_hyperview.systems.levels.saving import records
 from ecs_hyperview.systems.levels.saving.records import PendingLevel
 from ecs_hyperview.systems.levels.state import LevelState
 from ecs_hyperview.systems.tiles import LevelWalls
-
-
-def install(world: World) -> None:
-    """Levels can be loaded, built and edited, and a save holds them."""
-    world.use(tiles.install)
-    world.use(tiles.install_walls)
-    world.on(Restored, world.add_resource(Levels(world)).commit)
 
 
 class Levels:
@@ -134,3 +128,11 @@ def _hand_over(old: LevelState, successor: LevelState, restored: Grid | None) ->
     successor.spawn = successor.spawn or old.spawn
     if successor.plan.lattice.orientation == "orthogonal":
         successor.cost_map.take_over(old.cost_map, restored)
+
+
+@declare(resources=[Grid, Levels])
+def install(world: World) -> None:
+    """Levels can be loaded, built and edited, and a save holds them."""
+    world.use(tiles.install)
+    world.use(tiles.install_walls)
+    world.on(Restored, world.add_resource(Levels(world)).commit)

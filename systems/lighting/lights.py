@@ -6,10 +6,11 @@ from dataclasses import replace
 import numpy as np
 
 from ecs_hyperview.components.gob import Gob
-from ecs_hyperview.components.light import Light, Lighting
+from ecs_hyperview.components.light import Light, Lighting, Occluder
 from ecs_hyperview.components.paint import rgba
 from ecs_hyperview.components.records import check_record
 from ecs_hyperview.components.view import View
+from ecs_hyperview.core.registry import declare
 from ecs_hyperview.core.world import World
 from ecs_hyperview.geometry.arrays import Floats, Ints
 from ecs_hyperview.graphics.pictures import WHITE, Figures, Formula, Surface
@@ -31,6 +32,7 @@ LEAST_SOFTNESS = 4 * SPREAD / MOST_RAYS
 _ADDED = Style("add")
 
 
+@declare(Light, Lighting, Occluder)
 def install(world: World) -> None:
     """While the world has the Lighting resource, Lights shine and Occluders cast shadows."""
     world.use(render.install)

@@ -10,6 +10,7 @@ from pathlib import Path
 from PIL import Image
 
 from ecs_hyperview.app import game_files
+from ecs_hyperview.app.saving import load
 from ecs_hyperview.components.rules import is_whole
 from ecs_hyperview.core import slips
 from ecs_hyperview.core.world import World
@@ -70,14 +71,14 @@ class SaveSlots:
             text = as_lines(json.loads(data) | {"slot": note})
             game_files.write(path, text.encode("ascii"), make_folder=True)
 
-        saves.save(scene, path, write, capture(scene))
+        write(path, saves.encode(scene, capture(scene)))
 
     def load(self, scene: World, number: int) -> None:
         """As `scene.load`, or `rooms.load`. An empty slot raises MissingFileError."""
         if rooms := scene.find_resource(Rooms):
             rooms.load(self.path(number))
         else:
-            saves.load(scene, self.path(number), game_files.read)
+            load(scene, self.path(number))
 
     def info(self, number: int) -> SlotInfo | None:
         """None for an empty slot. A damaged one is set aside, and is then empty.

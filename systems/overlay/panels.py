@@ -9,6 +9,7 @@ import numpy as np
 import shapely
 
 from ecs_hyperview.components.gob import Gob
+from ecs_hyperview.core.registry import declare
 from ecs_hyperview.core.world import Restored, World
 from ecs_hyperview.graphics.lettering import Ink, Lettering, TextLayout, lay_out, paint
 from ecs_hyperview.graphics.pictures import WHITE
@@ -195,6 +196,7 @@ def _has_own_shape(world: World, entity: int) -> bool:
     return world.resource(Outlines).may_stick_out(world.components(entity))
 
 
+@declare(resources=[Overlay])
 def install(world: World) -> None:
     """The world has an Overlay."""
     world.use(render.install)

@@ -6,6 +6,7 @@ from ecs_hyperview.components.emitter import Emitter
 from ecs_hyperview.components.gob import Gob
 from ecs_hyperview.components.rules import check
 from ecs_hyperview.components.styles import EmitterStyle
+from ecs_hyperview.core.registry import declare
 from ecs_hyperview.core.system import Phase, System
 from ecs_hyperview.core.world import World
 from ecs_hyperview.systems import render
@@ -17,6 +18,7 @@ COUNT_TOLERANCE = 1e-9
 """Particles. Lets sixty sixtieths make one."""
 
 
+@declare(Emitter, resources=[Particles])
 def install(world: World) -> None:
     """Emitters spray particles."""
     world.ensure_system(ParticleSystem)

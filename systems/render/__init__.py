@@ -1,5 +1,9 @@
 """Gathering a frame from the Gobs and from other plugins' sources."""
 
+from ecs_hyperview.components.paint import Paint, rgba
+from ecs_hyperview.graphics.paths import path_quads
+from ecs_hyperview.graphics.quads import premultiply
+from ecs_hyperview.kernel.quads.streaks import streak_edges
 from ecs_hyperview.systems.render.cache import FrameCache, steady
 from ecs_hyperview.systems.render.mirror import Mirror, rows_among
 from ecs_hyperview.systems.render.poses import Poses
@@ -21,6 +25,7 @@ __all__ = [
     "BLEND_STYLES",
     "FrameCache",
     "Mirror",
+    "Paint",
     "Poses",
     "RenderSystem",
     "Stage",
@@ -31,10 +36,14 @@ __all__ = [
     "draw_frame",
     "frames_of",
     "install",
+    "path_quads",
+    "premultiply",
     "remember",
+    "rgba",
     "rows_among",
     "screenshot",
     "steady",
+    "streak_edges",
     "viewport_of",
     "window_to_hud",
 ]

@@ -1,5 +1,7 @@
 """Draws the scene, once a display frame."""
 
+from ecs_hyperview.components.hud import Hud, Parallax
+from ecs_hyperview.core.registry import declare
 from ecs_hyperview.core.system import Phase, System
 from ecs_hyperview.core.world import Restored, World
 from ecs_hyperview.systems import camera
@@ -20,6 +22,7 @@ class RenderSystem(System):
         self.world.resource(Stage).render(self.world)
 
 
+@declare(Hud, Parallax)
 def install(world: World) -> None:
     """Gobs are drawn, and other plugins can add to the Stage."""
     world.use(camera.install)

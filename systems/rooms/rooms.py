@@ -13,6 +13,7 @@ from ecs_hyperview.app.inheritance import PARENT
 from ecs_hyperview.app.stack import SceneStack
 from ecs_hyperview.assets.finding import nearest
 from ecs_hyperview.assets.text import MAX_FILE_BYTES, decode_json
+from ecs_hyperview.core.registry import declare
 from ecs_hyperview.core.world import STEP_SECONDS, World
 from ecs_hyperview.errors import BadFileError
 from ecs_hyperview.saves import api as saves
@@ -93,7 +94,7 @@ class Rooms:
         if self._scene is None or self.current is None:
             raise RuntimeError("there is no room to save; enter one first")
         picture = screenshot(self._scene, None) if thumbnail else None
-        saves.save(self._scene, path, game_files.write, picture)
+        game_files.write(path, saves.encode(self._scene, picture))
 
     def load(self, path: str | os.PathLike[str]) -> None:
         """Continues a saved game in its room, once this step is over. A refusal changes nothing."""
@@ -136,7 +137,7 @@ class Rooms:
     def _enter(self, room: str, transition: Transition | None) -> None:
         leaving = None
         if self.scene is not None and not self._forgets_current:
-            leaving = saves.snapshot(self.scene, without=self._stack.layers.resources)
+            leaving = saves.snapshot_without(self.scene, self._stack.layers.resources)
         scene = self._build(room)  # Its function may forget rooms, so they are read afterward.
         memories, previous = dict(self._memories), self.current
         if previous is not None and leaving is not None and not self._forgets_current:
@@ -177,3 +178,6 @@ class Rooms:
             stack.pop()
         stack.replace(scene)
         self._scene, self._stack = scene, scene.resource(SceneStack)
+
+
+declare(RoomEntered, resources=[Rooms])

@@ -17,6 +17,7 @@ from ecs_hyperview.components.screen_effects import (
     check_effects,
 )
 from ecs_hyperview.components.view import View
+from ecs_hyperview.core.registry import declare
 from ecs_hyperview.core.world import World
 from ecs_hyperview.graphics.pictures import Surface
 from ecs_hyperview.graphics.quads import Quads
@@ -30,6 +31,7 @@ from ecs_hyperview.systems.screen_effects import glsl
 from ecs_hyperview.systems.screen_effects.software import BuiltIn, retouched
 
 
+@declare(Bloom, ColorGrade, Pixelate, ShaderEffect, Vignette)
 def install(world: World) -> None:
     """The camera's effects are drawn."""
     world.use(materials.install)

@@ -5,7 +5,8 @@ from functools import partial
 from ecs_hyperview.components.gob import Gob
 from ecs_hyperview.components.physics import Physics
 from ecs_hyperview.components.rules import Rule, bad_value
-from ecs_hyperview.components.spline import End, PathEnded, Spline
+from ecs_hyperview.components.spline import Curve, End, PathEnded, Spline
+from ecs_hyperview.core.registry import declare
 from ecs_hyperview.core.system import Phase, System
 from ecs_hyperview.core.world import SavedEntities, World
 from ecs_hyperview.kernel.curves.followers import (
@@ -27,6 +28,7 @@ MAX_ARRIVALS = 64
 _VELOCITY = Rule(lambda value: value is None or complex(*value) is not None, "None or two numbers")
 
 
+@declare(End, Curve, Spline, PathEnded)
 def install(world: World) -> None:
     """Gobs follow their Splines."""
     splines = world.table(Spline)

@@ -4,7 +4,8 @@ from ecs_hyperview.assets.library import Assets
 from ecs_hyperview.assets.painting import unpack_pixels
 from ecs_hyperview.components.gob import Gob
 from ecs_hyperview.components.light import WALL_DEPTH
-from ecs_hyperview.components.terrain import Terrain, TerrainWall
+from ecs_hyperview.components.terrain import Loosened, Terrain, TerrainWall
+from ecs_hyperview.core.registry import declare
 from ecs_hyperview.core.system import Phase, System
 from ecs_hyperview.core.world import SavedEntities, World
 from ecs_hyperview.errors import BadFileError
@@ -16,6 +17,7 @@ from ecs_hyperview.systems.terrain.painter import squares_of
 from ecs_hyperview.systems.terrain.terrains import Terrains
 
 
+@declare(Terrain, TerrainWall, Loosened)
 def install(world: World) -> None:
     """Terrains collide by their pixels, and can be carved."""
     world.ensure_system(TerrainSystem)

@@ -7,7 +7,8 @@ from ecs_hyperview.components.lifetime import TIME_TOLERANCE
 from ecs_hyperview.components.outline import Outline
 from ecs_hyperview.components.physics import Physics
 from ecs_hyperview.components.rules import check, is_whole
-from ecs_hyperview.components.timer import Ease, Tween, TweenEnded
+from ecs_hyperview.components.timer import Ease, Tween, TweenEnded, is_blendable
+from ecs_hyperview.core.registry import declare
 from ecs_hyperview.core.system import Phase, System
 from ecs_hyperview.core.world import SavedEntities, World
 from ecs_hyperview.systems.bodies import Movement
@@ -25,6 +26,7 @@ _Tweened = float | tuple[float, ...] | str
 _Rows = list[tuple[int, Tween]]
 
 
+@declare(is_blendable, Ease, Tween, TweenEnded)
 def install(world: World) -> None:
     """Tweens ease fields."""
     world.ensure_system(TweenSystem)

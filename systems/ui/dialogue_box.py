@@ -7,6 +7,7 @@ from ecs_hyperview.components.picture import ImageRef
 from ecs_hyperview.components.rules import Point
 from ecs_hyperview.components.sequence import Call, Step, Steps, Until, as_step
 from ecs_hyperview.components.widgets import UiBox, UiDialogue, UiLabel, UiLine, UiMenu, UiNode
+from ecs_hyperview.core.registry import declare
 from ecs_hyperview.core.world import World
 from ecs_hyperview.systems.ui.handle import Widget, make
 from ecs_hyperview.systems.ui.menus import Menus
@@ -140,3 +141,6 @@ def _build(
     order = (answers, box) if anchor[1] >= 0.5 else (box, answers)
     settings = UiMenu(anchor=anchor, player=player)
     return make("", UiBox(), settings, inner=order, name=name), answers, typing, settings
+
+
+declare(open_line, line_is_over, close_line)

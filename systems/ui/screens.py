@@ -7,6 +7,7 @@ from functools import partial
 from ecs_hyperview.app.stack import SceneStack
 from ecs_hyperview.assets.library import Assets
 from ecs_hyperview.components.text import MAX_CHARACTERS
+from ecs_hyperview.core.registry import declare
 from ecs_hyperview.core.world import World
 from ecs_hyperview.errors import BadFileError
 from ecs_hyperview.systems.input import Input
@@ -219,3 +220,6 @@ def _summary(info: SlotInfo) -> str:
     minutes, seconds = divmod(int(info.seconds), 60)
     played = f"{minutes // 60}:{minutes % 60:02}:{seconds:02}"
     return f"{played}    {info.saved_at:%Y-%m-%d %H:%M}" if info.saved_at else played
+
+
+declare(reset_controls, confirm_slot, replace_slot, use_slot, options_notice)

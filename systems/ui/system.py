@@ -5,15 +5,26 @@ from functools import partial
 from ecs_hyperview.components.rules import Point
 from ecs_hyperview.components.text import MAX_CHARACTERS
 from ecs_hyperview.components.widgets import (
+    Answered,
     MenuClosed,
     UiBox,
+    UiButton,
+    UiChoice,
+    UiDialogue,
+    UiKeypad,
     UiLabel,
     UiLine,
     UiMenu,
     UiNode,
+    UiPicture,
     UiRebind,
+    UiSlider,
     UiTextField,
+    UiToggle,
+    WidgetChanged,
+    WidgetPressed,
 )
+from ecs_hyperview.core.registry import declare
 from ecs_hyperview.core.settings import Settings
 from ecs_hyperview.core.system import Phase, System
 from ecs_hyperview.core.world import Restored, World
@@ -29,6 +40,26 @@ REPEAT_EVERY_STEPS = 4
 CLICK = "mouse_left"
 
 
+@declare(
+    UiNode,
+    UiMenu,
+    UiBox,
+    UiLabel,
+    UiPicture,
+    UiButton,
+    UiSlider,
+    UiToggle,
+    UiChoice,
+    UiTextField,
+    UiKeypad,
+    UiRebind,
+    UiDialogue,
+    UiLine,
+    WidgetPressed,
+    WidgetChanged,
+    MenuClosed,
+    Answered,
+)
 def install(world: World) -> None:
     """Menus take input, and are drawn."""
     world.ensure_system(MenuSystem)

@@ -10,7 +10,8 @@ from mixed_game import build, looks, observe, paddle, rocks, timers, walls
 from PIL import Image
 
 import ecs_hyperview as hv
-from ecs_hyperview.saves import entities, migrations, pictures
+from ecs_hyperview.core.registry import DECLARATIONS
+from ecs_hyperview.saves import entities, pictures
 
 SMALL = (walls, rocks, timers, looks)
 
@@ -256,8 +257,9 @@ def test_migrations_run_in_order_and_once(scene, old_save):
 
 def test_our_migrations_come_before_the_games_and_a_failing_one_refuses(scene, monkeypatch):
     old, order = scene.snapshot(), []
-    monkeypatch.setattr(migrations, "VERSION", 3)
-    monkeypatch.setitem(migrations.OUR_MIGRATIONS, 3, lambda _: order.append("ours"))
+    monkeypatch.setattr(
+        DECLARATIONS["hv.Gob"][0], "migrations", {3: lambda _: order.append("ours")}
+    )
     scene.add_migration(2, lambda _: order.append("game"))
     scene.restore(old)
     assert order == ["ours", "game"]

@@ -171,7 +171,7 @@ def test_unregistered_state_is_an_error_not_a_loss(scene):
 def test_a_save_that_could_not_load_is_not_written(scene, tmp_path):
     entity = scene.spawn(hv.Gob())
     scene.get(entity, hv.Gob).x = math.nan
-    with pytest.raises(ValueError, match=rf"entity {entity}: Gob\.x is nan"):
+    with pytest.raises(hv.UnsaveableError, match=rf"entity {entity}: Gob\.x is nan"):
         scene.save(tmp_path / "a.json")
     assert not list(tmp_path.iterdir())
 

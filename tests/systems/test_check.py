@@ -7,7 +7,9 @@ from rocks import block
 
 import ecs_hyperview as hv
 from ecs_hyperview.components.rules import CHECKED
-from ecs_hyperview.saves.layout import is_ours
+from ecs_hyperview.core.registry import (
+    prefix_of,
+)
 
 NAN = math.nan
 BAD = [
@@ -99,7 +101,7 @@ def test_a_bad_setting_is_named(setting):
         hv.Scene(**setting)
 
 
-@pytest.mark.parametrize("kind", list(filter(is_ours, CHECKED)))
+@pytest.mark.parametrize("kind", list(filter(prefix_of, CHECKED)))
 def test_built_in_components_are_plain_slotted_dataclasses(kind):
     assert dataclasses.is_dataclass(kind)
     assert "__dict__" not in dir(kind)

@@ -57,7 +57,7 @@ def test_a_save_that_is_older_than_origins_goes_by_place(tmp_path):
     build(1).save(file)
     document = json.loads(file.read_text())
     document["resources"] = [it for it in document["resources"] if it["$type"] != "hv.Bindings"]
-    file.write_text(json.dumps(document))
+    file.write_text(json.dumps(document | {"version": 1}))
     fresh.load(file)
     assert shown(fresh) == ALL
 

@@ -7,8 +7,8 @@ from tiled_maps import objects, rich_map, tag
 
 import ecs_hyperview as hv
 from ecs_hyperview.components.picture import MadePicture
+from ecs_hyperview.core.registry import DECLARATIONS
 from ecs_hyperview.errors import BadFileError
-from ecs_hyperview.saves import built_in
 from ecs_hyperview.saves.api import Moment
 from ecs_hyperview.systems.levels.saving.packing import CLASSES
 
@@ -198,7 +198,8 @@ def test_a_damaged_level_is_refused(tmp_path, damage):
 
 
 def test_a_tile_may_show_any_picture_that_a_save_can_hold():
-    kinds = (it for it in built_in.values().values() if isinstance(it, type))
+    declared = (rivals[0].values.get(name) for name, rivals in DECLARATIONS.items())
+    kinds = (it for it in declared if isinstance(it, type))
     assert {it for it in kinds if issubclass(it, MadePicture)} <= set(CLASSES.values())
 
 
