@@ -65,13 +65,13 @@ class Character:
     vy: Finite = 0.0
     """Velocity downward, in pixels per step. Write a negative one to throw it in the air."""
     ground: Annotated[int | None, optional(ENTITY)] = None
-    """State: the entity that it stands on."""
+    """State: the entity that it stands on. On the side of its own Boundary, that is itself."""
     crushed: bool = False
     """State: whether it is caught between walls, with no room."""
     ground_at: Point = (0.0, 0.0)
-    """State: where the ground's Gob was at the last step."""
+    """State: where the Gob of its ground or ladder was at the last step."""
     ground_angle: Finite = 0.0
-    """State: the angle of the ground's Gob at the last step."""
+    """State: the angle of that Gob at the last step."""
     coyote_steps: NotNegative = 0
     """State: for how many more steps it may jump."""
     buffer_steps: NotNegative = 0
@@ -98,6 +98,8 @@ class Character:
     """State: the side of the wall that it can slide down or jump off, -1 or 1, or else 0."""
     air_jumps_used: Count = 0
     """State: since it last stood or climbed."""
+    ladder: Annotated[int | None, optional(ENTITY)] = None
+    """State: the Ladder that it holds on to, and is carried by."""
 
     @property
     def on_ground(self) -> bool:

@@ -1,10 +1,12 @@
 """Keeping entities to the scene's bounds."""
 
+import math
 from collections.abc import Callable
 
 import numpy as np
 
 from ecs_hyperview.components.boundary import Boundary, BoundaryViolated, Edge
+from ecs_hyperview.components.character import Character, Ladder, OneWay
 from ecs_hyperview.components.gob import Gob
 from ecs_hyperview.components.parent import Orbit, Parent
 from ecs_hyperview.components.physics import Physics, Response
@@ -16,9 +18,9 @@ from ecs_hyperview.geometry.arrays import Floats, among
 from ecs_hyperview.kernel.physics.queries import reach_of
 from ecs_hyperview.kernel.physics.response import bounce_at_side
 from ecs_hyperview.systems import bodies
-from ecs_hyperview.systems.bodies import BodyCache, Movement, Outlines
+from ecs_hyperview.systems.bodies import BodyCache, Movement, Outlines, Parts
 
-DEPTH_TOLERANCE = 1e-9
+DEPTH_TOLERANCE = 4e-6
 """Pixels. An outline that is no further than this past a side only touches it."""
 
 
@@ -28,10 +30,16 @@ def install(world: World) -> None:
 
 
 class BoundarySystem(System):
-    """Wraps, bounces, despawns or reports each entity that has a Boundary and passes the bounds."""
+    """Wraps, bounces, despawns or reports each entity that has a Boundary and passes the bounds.
+
+    To plain bodies and characters the sides of BOUNCE are walls, which they meet as they move. It
+    turns back the rest, and whatever was put or has grown past a side.
+    """
 
     def install(self) -> None:
         self.world.use(bodies.install)
+        self._cache = self.world.resource(BodyCache)
+        self._cache.add_enclosure(Boundary, _margin_of, ("edge", "margin"))
 
     def process(self) -> None:
         world = self.world
@@ -55,7 +63,8 @@ class BoundarySystem(System):
                     violators.append(entity)
         if bouncers:
             violators += self._bounce_all(bouncers, (left, top, right, bottom))
-        for entity in sorted(violators):
+            violators += self._cache.rows.store.hits.at_sides
+        for entity in sorted(set(violators)):
             if world.alive(entity):
                 self._report(entity)
 
@@ -71,7 +80,7 @@ class BoundarySystem(System):
                 unload()
 
     def _unloader(self, entity: int) -> Callable[[], None] | None:
-        solver = self.world.resource(BodyCache).solver_of(entity)
+        solver = self._cache.solver_of(entity)
         return solver.unloader(entity) if solver else None
 
     def _is_carried(self, entity: int) -> bool:
@@ -82,9 +91,44 @@ class BoundarySystem(System):
         if self._is_carried(entity) or left >= right or top >= bottom:
             return False
         gob = self.world.get(entity, Gob)
-        gob.x, gob.y = _wrapped(gob.x, left, right), _wrapped(gob.y, top, bottom)
+        x, y = _wrapped(gob.x, left, right), _wrapped(gob.y, top, bottom)
+        wraps = self._has_room(entity, x, y, bounds)
+        if wraps:
+            gob.x, gob.y = x, y
+        else:
+            self._turn_back(entity, gob, bounds)
         self.world.resource(Movement).placed(entity)
-        return True
+        return wraps
+
+    def _has_room(self, entity: int, x: float, y: float, bounds: Bounds) -> bool:
+        """Whether the walls let it be here, or put it out on to a place within the bounds."""
+        store, walls = self._cache.rows.store, self._cache.depenetration
+        row = store.row_of(entity) if store.barriers else -1
+        if row < 0 or not self.world.has(entity, Physics):
+            return True
+        floors = (OneWay, Ladder) if self.world.has(entity, Character) else ()
+        passable = {floor for kind in floors for floor in self.world.table(kind).entities}
+        if not walls.has_room(row, float(x), float(y), passable):
+            return False
+        place = complex(walls.x, walls.y) - complex(self._cache.rows.offset[row])
+        left, top, right, bottom = (
+            side + DEPTH_TOLERANCE * out for side, out in zip(bounds, (-1, -1, 1, 1), strict=True)
+        )
+        return left <= place.real <= right and top <= place.imag <= bottom
+
+    def _turn_back(self, entity: int, gob: Gob, bounds: Bounds) -> None:
+        """Keeps it on the side that it came from, as the wall at the other side would."""
+        physics, character = self.world.get(entity, Physics), self.world.find(entity, Character)
+        for axis, (place, speed) in enumerate((("x", "vx"), ("y", "vy"))):
+            now = getattr(gob, place)
+            inside = max(bounds[axis], min(now, math.nextafter(bounds[axis + 2], -math.inf)))
+            setattr(gob, place, inside)
+            if character and inside != now:
+                setattr(character, speed, 0.0)
+            elif inside != now and physics.response is Response.STOP:
+                physics.vx = physics.vy = 0.0
+            elif (inside - now) * getattr(physics, speed) < 0:
+                setattr(physics, speed, 0.0 - physics.restitution * getattr(physics, speed))
 
     def _leaves(self, entity: int, bounds: Bounds) -> bool:
         left, top, right, bottom = self.world.resource(Outlines).frame(entity).bounds()
@@ -96,7 +140,7 @@ class BoundarySystem(System):
 
     def _bounce_all(self, bouncers: list[tuple[int, float]], bounds: Bounds) -> list[int]:
         """Bounces the bodies whose outlines are past a side, and returns those that struck it."""
-        rows = self.world.resource(BodyCache).current()
+        rows = self._cache.current()
         entities, margins = map(np.array, zip(*bouncers, strict=True))
         found, where = among(entities, rows.entity)
         which, margin = where[found], margins[found, None]
@@ -150,6 +194,14 @@ class BoundarySystem(System):
             setattr(gob, place, getattr(gob, place) + inward * shift)
         self.world.resource(Movement).placed(entity)
         return struck
+
+
+def _margin_of(parts: Parts) -> float | None:
+    """None unless the entity bounces off the sides."""
+    boundary = parts.get(Boundary)
+    if boundary is None or boundary.edge is not Edge.BOUNCE or Parent in parts or Orbit in parts:
+        return None
+    return float(boundary.margin)
 
 
 def _wrapped(value: float, low: float, high: float) -> float:

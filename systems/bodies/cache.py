@@ -14,17 +14,19 @@ from ecs_hyperview.components.parent import Parent
 from ecs_hyperview.components.physics import Bumper, Gate, Physics
 from ecs_hyperview.components.rules import LARGEST
 from ecs_hyperview.components.spline import End, Spline
+from ecs_hyperview.core.settings import Settings
 from ecs_hyperview.core.tracker import TypeTracker, check_changes, reader_for
 from ecs_hyperview.core.world import Restored, World
 from ecs_hyperview.geometry.arrays import Floats, Ints, Vectors
 from ecs_hyperview.geometry.shapes import Shape
 from ecs_hyperview.kernel.fields.columns import read_numbers
 from ecs_hyperview.kernel.fields.reader import FieldReader
+from ecs_hyperview.kernel.physics.depenetration import Depenetration
 from ecs_hyperview.kernel.physics.saving import forget_unreplaced
 from ecs_hyperview.kernel.physics.store import ABSENT, DELEGATED
 from ecs_hyperview.systems.bodies.describing import NO_PHYSICS, asks_for_contacts, describe
 from ecs_hyperview.systems.bodies.memory import BodyMemory
-from ecs_hyperview.systems.bodies.outlines import BOX, Fit, Outlines
+from ecs_hyperview.systems.bodies.outlines import BOX, Fit, Outlines, Parts
 from ecs_hyperview.systems.bodies.solver import Solver
 from ecs_hyperview.systems.bodies.step_log import StepLog
 from ecs_hyperview.systems.bodies.table import BodyTable
@@ -42,6 +44,8 @@ class BodyCache:
 
     def __init__(self, world: World) -> None:
         self.rows = BodyTable()
+        self.depenetration = Depenetration(self.rows.store)
+        """Puts bodies out of the walls that they have come to overlap."""
         self.reshaped: list[set[int]] = []
         """Add a set, and it gets each entity whose row changes in more than place and speed."""
         self.solvers: list[Solver] = []
@@ -71,29 +75,52 @@ class BodyCache:
         self._delegating: set[type] = set()
         self._log = StepLog(0)
         self._had_riders = False
+        self._traits: dict[type, Callable[[Any], int]] = {}
+        self._settings = world.resource(Settings)
+        self._bounds = self._settings.bounds
+        self._margin_of: Callable[[Parts], float | None] = lambda _: None
+        self._enclosed: set[int] = set()
         world.on(Restored, self._restored)
         for kind in (Gob, Physics):
             world.on_add(kind, lambda entity, _: self.jumped(entity))
 
     def add_solver(self, solver: Solver) -> None:
         """Hands it the entities that have its component, from any solver that came before."""
-        world, kind = self._world, solver.component
+        kind = solver.component
         self.solvers.insert(0, solver)
         if kind is not Physics:
             self.kinds.append(kind)
             self._delegating.add(kind)
-            self._others.append(TypeTracker(kind, world.watch(kind), world.find))
+            self._track(kind, None)
             self._outlines.sources[kind] = solver.outline
 
     def add_shape_source(self, kind: type, source: Callable[[Any], Shape | None]) -> None:
         """Lets a component give its entity's shape, which follows when it is replaced."""
         self._outlines.sources[kind] = source
-        self._others.append(TypeTracker(kind, self._world.watch(kind), self._world.find, fields=()))
+        self._track(kind, ())
 
     def add_bodiless(self, kind: type) -> None:
         """Leaves the entities that have this component without a shape: their parts collide."""
         self._bodiless.add(kind)
-        self._others.append(TypeTracker(kind, self._world.watch(kind), self._world.find, fields=()))
+        self._track(kind, ())
+
+    def add_traits(
+        self, kind: type, traits: Callable[[Any], int], fields: tuple[str, ...] | None = None
+    ) -> None:
+        """Lets these fields of a component say that its entity is IMMOVABLE, or that it WALKS."""
+        self._traits[kind] = traits
+        self._track(kind, fields)
+
+    def add_enclosure(
+        self, kind: type, margin_of: Callable[[Parts], float | None], fields: tuple[str, ...]
+    ) -> None:
+        """Lets a component make the scene's bounds, with a margin, a wall to its entity."""
+        self._margin_of = margin_of
+        self._track(kind, fields)
+
+    def _track(self, kind: type, fields: tuple[str, ...] | None) -> None:
+        world = self._world
+        self._others.append(TypeTracker(kind, world.watch(kind), world.find, fields=fields))
 
     def solver_of(self, entity: int) -> Solver | None:
         """The solver that moves an entity, if any does."""
@@ -230,7 +257,7 @@ class BodyCache:
         places = np.empty((3, len(table.entities)))
         read_numbers(table.columns[0], ("x", "y", "angle"), list(places))
         self._recall = partial(memory.apply, self.rows, table.entities.copy(), places)
-        if len(memory.contacts):
+        if len(memory.contacts) or self._store.barriers:
             # Now, so that what the game writes next disturbs them as it would have.
             self.read()
 
@@ -249,6 +276,10 @@ class BodyCache:
         if self._assets.version != self._assets_version:
             self._assets_version = self._assets.version
             stale.update(self.rows.entity.tolist())
+        if self._settings.bounds != self._bounds:
+            self._bounds = self._settings.bounds
+            self._store.forget_sides()
+            stale |= self._enclosed
         if self._loading:
             stale |= self._loading
 
@@ -304,6 +335,7 @@ class BodyCache:
             self._loading.discard(entity)
             if (row := store.row_of(entity)) < 0:
                 self._absent.discard(entity)
+                self._enclosed.discard(entity)
                 continue
             parts = world.components(entity)
             image, fit = parts[Gob].image, _NO_FIT
@@ -314,12 +346,25 @@ class BodyCache:
             traits = ABSENT if entity in self._absent else 0
             if not self._delegating.isdisjoint(parts):
                 traits |= DELEGATED
+            for kind, traits_of in self._traits.items():
+                if kind in parts:
+                    traits |= traits_of(parts[kind])
             describe(store, row, parts, fit, traits)
+            self._enclose(entity, row, self._margin_of(parts))
         stale.clear()
         # A change to any entity may join or part two families, and so decide who meets whom.
         if store.riders or self._had_riders:
             store.set_families(self.rows.roots())
             self._had_riders = store.riders > 0
+
+    def _enclose(self, entity: int, row: int, margin: float | None) -> None:
+        if margin is not None:
+            left, top, right, bottom = map(float, self._bounds)
+            self._store.enclose(row, (left - margin, top - margin, right + margin, bottom + margin))
+            self._enclosed.add(entity)
+        elif entity in self._enclosed:
+            self._store.enclose(row, None)
+            self._enclosed.remove(entity)
 
     def _refuse_runaways(self, which: Ints) -> None:
         """Has the next read check these rows, if a force or a bounce took any out of range."""

@@ -17,7 +17,7 @@ from ecs_hyperview.kernel.physics.obstacles import (
     PASSING_CHARACTER,
     SOLID_CHARACTER,
 )
-from ecs_hyperview.systems.bodies import BodyCache, BodyTable, Movement
+from ecs_hyperview.systems.bodies import WALKS, BodyCache, BodyTable, Movement
 from ecs_hyperview.systems.character.controls import fall, steer
 from ecs_hyperview.systems.physics import Forces
 from ecs_hyperview.systems.physics import install as install_physics
@@ -45,6 +45,7 @@ class CharacterSystem(System):
         world = self.world
         world.use(install_physics)
         self._cache = world.resource(BodyCache)
+        self._cache.add_traits(Character, lambda _: WALKS, fields=())
         self._characters = world.table(Character, Gob)
         self._floors = {ONE_WAY: world.table(OneWay), LADDER: world.table(Ladder)}
         self._floor_roles: dict[int, int] = {}
@@ -59,7 +60,8 @@ class CharacterSystem(System):
         for entity, character in characters.items():
             self._adopt(entity, character)
         rows, self._pushes = self._cache.current(), []
-        mover, shovers = Mover(rows.store, self._roles(characters)), self._shovers(rows)
+        mover = Mover(rows.store, self._cache.depenetration, self._roles(characters))
+        shovers = self._shovers(rows)
         own = rows.entity.searchsorted(list(characters))
         before, jumped = rows.position[own], []
         for entity, riders in _carriers_first(characters):
@@ -87,10 +89,13 @@ class CharacterSystem(System):
     ) -> bool:
         """One character's step. Tells whether it jumped."""
         mover.pass_through(bool(character.drop), bool(character.on_ladder))
-        lift = mover.ride(*character.ground_at, character.ground_angle, shovers)
+        carrier = mover.ground
+        if character.on_ladder and character.ladder:
+            carrier = rows.store.row_of(character.ladder)
+        lift = mover.ride(carrier, *character.ground_at, character.ground_angle, shovers)
         character.crushed = mover.get_free()
         if character.on_ladder or (character.climb and not character.rising):
-            character.on_ladder = mover.on_ladder(LADDER_REACH * (character.climb > 0))
+            character.on_ladder = mover.ladder(LADDER_REACH * (character.climb > 0)) != NO_ROW
         jumps = steer(character, mover.ground != NO_ROW, lift, self.world.step_seconds)
         mover.pass_through(bool(character.drop), bool(character.on_ladder))
         vx, vy = character.vx, fall(character)
@@ -100,7 +105,8 @@ class CharacterSystem(System):
         reach = abs(vx) * mover.steepest + mover.step_height if mover.ground != NO_ROW else 0.0
         if mover.fall(vy, reach):
             character.vy = 0.0
-        if character.on_ladder and (mover.ground != NO_ROW or not mover.on_ladder(0.0)):
+        ladder = mover.ladder(0.0) if character.on_ladder and mover.ground == NO_ROW else NO_ROW
+        if character.on_ladder and ladder == NO_ROW:
             character.on_ladder, character.vy = False, 0.0
             if vy < 0:  # It has climbed off the top, and stands there.
                 mover.pass_through(False, False)
@@ -111,7 +117,7 @@ class CharacterSystem(System):
             sides = (-1, 1) if character.move < 0 else (1, -1)
             character.wall = next(filter(mover.wall_beside, sides), 0)
         mover.finish(vx, vy)
-        _remember_ground(character, rows, mover.ground)
+        _remember_carrier(character, rows, mover.ground, ladder)
         self._press(character, rows, mover, blocker)
         return jumps
 
@@ -192,10 +198,10 @@ def _carriers_first(characters: dict[int, Character]) -> list[tuple[int, set[int
     return sorted(riders.items(), key=lambda item: -len(item[1]))
 
 
-def _remember_ground(character: Character, rows: BodyTable, row: int) -> None:
-    if row == NO_ROW:
-        character.ground = None
+def _remember_carrier(character: Character, rows: BodyTable, ground: int, ladder: int) -> None:
+    character.ground = None if ground == NO_ROW else int(rows.entity[ground])
+    character.ladder = None if ladder == NO_ROW else int(rows.entity[ladder])
+    if (row := ground if ladder == NO_ROW else ladder) == NO_ROW:
         return
-    character.ground = int(rows.entity[row])
     character.ground_at = (float(rows.position[row].real), float(rows.position[row].imag))
     character.ground_angle = float(rows.angle[row])

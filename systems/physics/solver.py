@@ -40,6 +40,9 @@ class PlainSolver(Solver):
         for solver in cache.solvers:
             if (taken := solver.claim(rows)) is not None:
                 rows.taken[taken] = True
+        cache.depenetration.run()
+        if count := cache.depenetration.moved:
+            cache.scatter_places(store.lists[0, :count], turned=False)
         stepper.step(self.world.steps % _AUDIT_STEPS == 0)
         log.take_from(rows)
         if stepper.moved:

@@ -17,6 +17,7 @@ _SWEPT_LINES = 6
 """Those that a sweep reads."""
 JUST_PUT = 1e40
 """In place of a last angle: the body has been put somewhere since, so it has not turned."""
+NO_SIDES: "list[Body]" = []
 
 
 @final
@@ -52,6 +53,8 @@ class Body(Solid):
     stops: bool
     solid: bool
     physical: bool
+    enclosed: bool
+    """Whether it has `sides`."""
     partial: bool
     """Whether `near` is to be found anew: a crowd kept some out, or its box is too large."""
     family: int
@@ -112,6 +115,12 @@ class Body(Solid):
     """How far ahead of it its box in the index may reach."""
     leaf: int
     layer: int
+    barrier: bool
+    """Whether it is a wall of either solver, and no character."""
+    still_since: int
+    """For a barrier, the run of `Depenetration` since which it has not moved or changed; or 0."""
+    sides: "list[Body]"
+    """The sides of the bounds, if it bounces off them. Bodies share the list."""
 
     def __init__(self, rings: Rings, entity: int) -> None:
         Solid.__init__(self, rings, entity)
@@ -126,6 +135,7 @@ class Body(Solid):
         self.calm = self.impacts = self.version = self.layer = self.stamp = self.slot = 0
         self.flags = self.mask = 0
         self.regard = 0.0
+        self.sides, self.enclosed, self.barrier, self.still_since = NO_SIDES, False, False, 0
         self.kick = self.gate_x = self.gate_y = 0.0
         self.family, self.leaf = entity, NO_NODE
         self.partial = self.shoved = self.carried = self.in_contact = False
@@ -206,6 +216,12 @@ def visit(bodies: list[Body], place: int) -> Body:
         later = bodies[place + 2]
         prefetch_list(later.near, True)
     return bodies[place]
+
+
+@cfunc
+def neighbours(body: Body) -> list[Body]:
+    """All that it may run into."""
+    return body.sides + body.near if body.enclosed else body.near
 
 
 @cfunc

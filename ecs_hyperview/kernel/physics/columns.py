@@ -26,7 +26,7 @@ _NUMBERS = (
 _WHOLE = ("entity", "parent", "flags", "mask")
 _SWITCHES = (
     *("solid", "has_physics", "physical", "wall", "stops", "delegated", "measured"),
-    *("unsettled", "said", "taken", "stale"),
+    *("unsettled", "said", "taken", "stale", "barrier", "changed"),
 )
 
 
@@ -73,6 +73,10 @@ class BodyColumns:
     """Claimed by another solver for this step."""
     stale: Bytes
     """A bit for each loop that has yet to look at the row. A still wall has none."""
+    barrier: Bytes
+    """As on the Body."""
+    changed: Bytes
+    """Described or put anew, so that `Depenetration` has yet to look at the row."""
     listed: Longs
     """Room for two lists of rows."""
     lists: NDArray[np.int64]
@@ -121,7 +125,8 @@ class BodyColumns:
         self.stops, self.delegated = bytes_of(new["stops"]), bytes_of(new["delegated"])
         self.measured, self.unsettled = bytes_of(new["measured"]), bytes_of(new["unsettled"])
         self.said, self.taken = bytes_of(new["said"]), bytes_of(new["taken"])
-        self.stale = bytes_of(new["stale"])
+        self.stale, self.barrier = bytes_of(new["stale"]), bytes_of(new["barrier"])
+        self.changed = bytes_of(new["changed"])
 
     @cfunc
     def slide(self, runs: list[int]) -> None:

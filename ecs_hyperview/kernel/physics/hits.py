@@ -5,7 +5,15 @@ from typing import final
 import numpy as np
 from numpy.typing import NDArray
 
-from ecs_hyperview.kernel.common.native import Doubles, Longs, cclass, cfunc, doubles_of, longs_of
+from ecs_hyperview.kernel.common.native import (
+    Doubles,
+    Longs,
+    cclass,
+    cfunc,
+    doubles_of,
+    longs_of,
+    whole,
+)
 
 HIT_A, HIT_B, HIT_X, HIT_Y, HIT_NX, HIT_NY, HIT_SPEED, HIT_ENERGY, HIT_TIME, HIT_WIDTH = range(10)
 LYING = -1.0
@@ -23,12 +31,15 @@ class HitList:
     data: Doubles
     order: Longs
     """Rows, as `sort` left them."""
+    at_sides: list[int]
+    """The entities that have struck a side of the bounds, which makes no row."""
     _table: NDArray[np.float64]
     _orders: NDArray[np.int64]
     _room: int
 
     def __init__(self) -> None:
         self.count = self._room = 0
+        self.at_sides = []
         self._table = np.zeros((0, HIT_WIDTH))
         self._reserve(16)
 
@@ -76,6 +87,10 @@ class HitList:
             self._reserve(2 * self._room)
         if a > b:
             a, b, nx, ny = b, a, -nx, -ny
+        if a < 0:
+            if energy > 0:
+                self.at_sides.append(whole(b))
+            return
         data, at = self.data, self.count * HIT_WIDTH
         data[at + HIT_A], data[at + HIT_B], data[at + HIT_X], data[at + HIT_Y] = a, b, x, y
         data[at + HIT_NX], data[at + HIT_NY] = nx + 0.0, ny + 0.0

@@ -11,6 +11,7 @@ from ecs_hyperview.kernel.physics.body import (
     add_contact,
     find_contact,
     may_meet,
+    neighbours,
     visit,
 )
 from ecs_hyperview.kernel.physics.events import Arrival, take_touch
@@ -64,7 +65,7 @@ class Timeline:
             body = visit(active, place)
             left += 0 if body.wall else 4
             if body.moving:
-                for other in body.near:
+                for other in neighbours(body):
                     if other.entity > body.entity:
                         if may_meet(body, other):
                             foresee(heap, probe, body, other)
@@ -219,7 +220,7 @@ class Timeline:
     def _look_ahead(self, body: Body) -> None:
         other: Body
         if not body.wall:
-            for other in body.near:
+            for other in neighbours(body):
                 if may_meet(body, other):
                     a, b = (body, other) if body.entity < other.entity else (other, body)
                     foresee(self._heap, self._store.probe, a, b)

@@ -4,6 +4,7 @@ from typing import Any, final
 
 from ecs_hyperview.kernel.common.native import cclass, cfunc
 from ecs_hyperview.kernel.physics.body import Body
+from ecs_hyperview.kernel.physics.depenetration import SQUEEZE_DEPTH, Depenetration
 from ecs_hyperview.kernel.physics.obstacles import NO_ROW, SOLID_CHARACTER, Obstacles
 from ecs_hyperview.kernel.physics.store import BodyStore
 from ecs_hyperview.kernel.physics.sweep import may_touch
@@ -13,14 +14,14 @@ MOST_FACES = 4
 """That one move slides along. What is left of the move after them is dropped."""
 LEAST_MOVE = 1e-6
 """Pixels. A shorter move is not made."""
-CRUSH_DEPTH = 1.0
-"""Pixels. A character that stays this far inside a wall is crushed."""
 STEP_SLACK = 1e-4
 """Pixels added to a step's height, so that a step of exactly that height counts."""
 SLOPE_SLACK = 1e-6
 """Radians added to the steepest slope, likewise."""
 WALL_REACH = 2.0
 """Pixels. A wall this near can be jumped from."""
+_SIDE_BLOW = 1.0
+"""Pixels per step. A character that meets a side of the bounds faster than this has struck it."""
 
 
 @final
@@ -39,14 +40,16 @@ class Mover:
     """The tangent of the steepest ground."""
     hits: list[Any]
     """Everything that it has met on the way."""
+    _walls: Depenetration
 
-    def __init__(self, store: BodyStore, roles: dict[int, int]) -> None:
-        self.around, self.hits = Obstacles(store, roles), []
+    def __init__(self, store: BodyStore, walls: Depenetration, roles: dict[int, int]) -> None:
+        self.around, self.hits, self._walls = Obstacles(store, roles), [], walls
 
     def begin(
         self, row: int, ground: int, max_slope: float, step_height: float, riders: Any
     ) -> None:
-        """Takes up the character of a row, which stood on the entity `ground`."""
+        """Takes up the character of a row, which stood on the entity `ground`, and puts it out of
+        the still walls."""
         around = self.around
         body: Body = around.store.bodies[row]
         around.body, around.riders = body, riders
@@ -54,24 +57,31 @@ class Mover:
         self.steepest, self.step_height = rise / around.level, step_height + STEP_SLACK
         self.x, self.y, self.hits = body.x + body.offset_x, body.y + body.offset_y, []
         self.ground = around.store.row_of(ground) if ground else NO_ROW
+        if self._walls.put_out(body, self.x, self.y, 0.0, around.roles):
+            self._walls.report(self.x, self.y)
+            self.x, self.y = self._walls.x, self._walls.y
 
     def pass_through(self, platforms: bool, ladders: bool) -> None:
         """Says which one-way floors it passes, and lets go of a ground that holds it no more."""
         around = self.around
         around.drops, around.climbs = platforms, ladders
-        if self.ground != NO_ROW and not around.blocks(around.store.bodies[self.ground]):
+        if self.ground in (NO_ROW, around.body.row):
+            return
+        if not around.blocks(around.store.bodies[self.ground]):
             self.ground = NO_ROW
 
-    def ride(self, was_x: float, was_y: float, was_angle: float, shovers: list[int]) -> float:
-        """Goes with the ground from where that was, and gives way to these rows.
+    def ride(
+        self, carrier: int, was_x: float, was_y: float, was_angle: float, shovers: list[int]
+    ) -> float:
+        """Goes with its ground or ladder from where that row was, and gives way to these rows.
 
-        Returns how far the ground has gone down.
+        Returns how far the carrier has gone down.
         """
         store = self.around.store
         carry_x = 0.0
         carry_y = 0.0
-        if self.ground != NO_ROW:
-            ground: Body = store.bodies[self.ground]
+        if carrier not in (NO_ROW, self.around.body.row):
+            ground: Body = store.bodies[carrier]
             cos, sin = cos_sin(ground.angle - was_angle)
             arm_x, arm_y = self.x - was_x, self.y + self.around.body.half_y - was_y
             carry_x = ground.x - was_x + arm_x * (cos - 1) - arm_y * sin
@@ -87,7 +97,7 @@ class Mover:
         return carry_y
 
     def get_free(self) -> bool:
-        """Leaves whatever it is inside, and tells whether a wall leaves it no room."""
+        """Slides out of loose bodies and moving walls, and tells whether a wall leaves it no room."""
         around = self.around
         for _ in range(MOST_FACES):
             depth = around.deepest(self.x, self.y)
@@ -95,7 +105,7 @@ class Mover:
                 return False
             self.hits += around.hits
             self._slide(-around.normal_x * depth, -around.normal_y * depth, around.row)
-        if around.deepest(self.x, self.y) <= CRUSH_DEPTH:
+        if around.deepest(self.x, self.y) <= SQUEEZE_DEPTH:
             return False
         other: Body = around.store.bodies[around.row]
         return other.wall and around.role_of(other) != SOLID_CHARACTER
@@ -161,11 +171,11 @@ class Mover:
         other: Body = around.store.bodies[around.row]
         return other.wall
 
-    def on_ladder(self, below: float) -> bool:
-        """Whether a ladder is behind it, or within `below` under its feet."""
+    def ladder(self, below: float) -> int:
+        """The row of a ladder behind it, or within `below` under its feet; or else NO_ROW."""
         body = self.around.body
         top, feet = self.y - body.half_y, self.y + body.half_y - STEP_SLACK
-        return self.around.ladder_at(self.x, body.half_x, top, feet + below) != NO_ROW
+        return self.around.ladder_at(self.x, body.half_x, top, feet + below)
 
     def finish(self, vx: float, vy: float) -> None:
         """Leaves the character where it has got to, and reports what it met at this velocity."""
@@ -180,6 +190,10 @@ class Mover:
             nx: float = hit[1]
             ny: float = hit[2]
             speed = (vx - store.velocity[2 * row]) * nx + (vy - store.velocity[2 * row + 1]) * ny
+            if row == body.row:
+                if speed > _SIDE_BLOW:
+                    store.hits.at_sides.append(body.entity)
+                continue
             store.hits.add(
                 body.entity, store.entity[row], hit[3], hit[4], nx, ny, max(speed, 0.0), 0.0, 0.0
             )

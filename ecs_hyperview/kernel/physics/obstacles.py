@@ -4,10 +4,10 @@ from typing import Any, final
 
 from ecs_hyperview.kernel.common.native import cclass, cfunc
 from ecs_hyperview.kernel.physics.body import Body
-from ecs_hyperview.kernel.physics.gaps import penetration
+from ecs_hyperview.kernel.physics.depenetration import minimum_translation
 from ecs_hyperview.kernel.physics.store import BodyStore
 from ecs_hyperview.kernel.physics.sweep import first_touch
-from ecs_hyperview.kernel.physics.tolerances import TOUCH
+from ecs_hyperview.kernel.physics.tolerances import LEAST_CLOSING, TOUCH
 from ecs_hyperview.kernel.physics.vectors import length_of
 
 NO_ROW = -1
@@ -31,7 +31,7 @@ class Obstacles:
     drops: bool
     """Whether it passes every one-way platform."""
     climbs: bool
-    """Whether it passes the tops of ladders too."""
+    """Whether it passes the tops of ladders, and the platforms that a ladder goes on under."""
     riders: Any
     """The entities that stand on it, which it carries and is not stopped by."""
     # What the latest `cast` or `deepest` found.
@@ -56,13 +56,15 @@ class Obstacles:
     @cfunc
     def blocks(self, other: Body) -> bool:
         body, role = self.body, self.role_of(other)
+        if other.row == NO_ROW:
+            return True
         if other.family == body.family or not other.mask & body.flags:
             return False
         if role == SOLID_CHARACTER:
             return self.role_of(body) == SOLID_CHARACTER and other.entity not in self.riders
         if role == LADDER:
             return not (self.climbs or self.drops)
-        if role == ONE_WAY and (self.climbs or self.drops):
+        if role == ONE_WAY and self.drops:
             return False
         return other.physical and other.solid and role != PASSING_CHARACTER
 
@@ -90,18 +92,42 @@ class Obstacles:
                 self.ladder_at(other.x + other.offset_x, 0.0, top - 2 * _NUDGE, top - _NUDGE)
                 == NO_ROW
             )
+        if self.climbs:
+            x = other.x + other.offset_x - dx + mx * probe.time
+            feet = other.y + other.offset_y - dy + my * probe.time + self.body.half_y
+            lowest = feet + 2 * self.body.half_y
+            under = min(other.y + other.offset_y + other.half_y + _NUDGE, lowest)
+            return self.ladder_at(x, self.body.half_x, under, lowest + _NUDGE) == NO_ROW
         return True
 
     @cfunc
+    def _sinks_into(self, other: Body, dx: float, dy: float, mx: float, my: float) -> bool:
+        """Whether a move goes deeper into a wall that it overlaps, which no sweep would see."""
+        probe = self.store.probe
+        if not other.barrier or self.role_of(other):
+            return False
+        if minimum_translation(probe, self.body, other, dx, dy, False) >= -TOUCH:
+            return False
+        probe.time = 0.0
+        return mx * probe.normal_x + my * probe.normal_y > LEAST_CLOSING
+
+    @cfunc
     def cast(self, x: float, y: float, mx: float, my: float, skip: int) -> None:
-        """Sweeps the character's centre from (x, y), ignoring the row `skip`."""
+        """Sweeps the character's centre from (x, y), ignoring the row `skip`.
+
+        A side of the bounds has no row, so the character's own stands for it.
+        """
         other: Body
         body, probe, length = self.body, self.store.probe, length_of(mx, my)
         self.time, self.row, self.normal_x, self.normal_y, self.hits = 1.0, NO_ROW, 0.0, 0.0, []
         most = 0.0
-        for other in self.store.index.search(x, y, body.half_x, body.half_y, mx, my, body.mask):
+        near = self.store.index.search(x, y, body.half_x, body.half_y, mx, my, body.mask)
+        for other in near + body.sides:
             dx, dy = other.x + other.offset_x - x, other.y + other.offset_y - y
-            if other.row == skip or not (self.blocks(other) and self.touch(other, dx, dy, mx, my)):
+            row = body.row if other.row == NO_ROW else other.row
+            if other.row == skip != NO_ROW or not self.blocks(other):
+                continue
+            if not (self._sinks_into(other, dx, dy, mx, my) or self.touch(other, dx, dy, mx, my)):
                 continue
             lead = (self.time - probe.time) * length
             if lead < -TOUCH:
@@ -111,9 +137,9 @@ class Obstacles:
             self.time = min(self.time, probe.time)
             nx, ny = probe.normal_x, probe.normal_y
             at_x, at_y = x + mx * probe.time + probe.point_x, y + my * probe.time + probe.point_y
-            self.hits.append((other.row, nx, ny, at_x, at_y))
+            self.hits.append((row, nx, ny, at_x, at_y))
             if self.row == NO_ROW or nx * mx + ny * my > most:
-                self.row, self.normal_x, self.normal_y, most = other.row, nx, ny, nx * mx + ny * my
+                self.row, self.normal_x, self.normal_y, most = row, nx, ny, nx * mx + ny * my
 
     @cfunc
     def deepest(self, x: float, y: float) -> float:
@@ -125,7 +151,7 @@ class Obstacles:
             role = self.role_of(other)
             if role != ONE_WAY and role != LADDER and self.blocks(other):
                 dx, dy = other.x + other.offset_x - x, other.y + other.offset_y - y
-                depth = -penetration(probe, body, other, dx, dy, False)
+                depth = -minimum_translation(probe, body, other, dx, dy, False)
                 if depth > most:
                     most, self.row = depth, other.row
                     self.normal_x, self.normal_y = probe.normal_x, probe.normal_y

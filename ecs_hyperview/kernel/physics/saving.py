@@ -68,14 +68,17 @@ def load_solver_state(
     for first, second, x, y, nx, ny, gap, impulse, grip, speed, soft, touching in contacts.tolist():
         ours: int = store.row_of(whole(first))
         theirs: int = store.row_of(whole(second))
-        if not 0 <= ours < theirs:
+        if ours >= theirs:
             continue
-        a: Body = store.bodies[ours]
         b: Body = store.bodies[theirs]
+        if ours < 0 and not (b.enclosed and -4 <= first <= -1):
+            continue
+        a: Body = store.bodies[ours] if ours >= 0 else b.sides[-1 - whole(first)]
         if a.solid and b.solid and a.physical and b.physical and not (a.wall and b.wall):
             # So that whatever ends their part in the solver ends the contact too.
             a.solved = b.solved = True
-            store.index.join(a, b)
+            if ours >= 0:
+                store.index.join(a, b)
             c = add_contact(a, b)
             c.normal_x, c.normal_y, c.gap, c.speed = nx, ny, gap, speed
             c.point_x, c.point_y, c.impulse, c.grip = x, y, max(impulse, 0.0), grip

@@ -17,8 +17,9 @@ from ecs_hyperview.kernel.physics.body import (
     is_gate,
     lets_through,
     may_meet,
+    neighbours,
 )
-from ecs_hyperview.kernel.physics.exits import way_out
+from ecs_hyperview.kernel.physics.depenetration import minimum_translation
 from ecs_hyperview.kernel.physics.figure import Probe
 from ecs_hyperview.kernel.physics.islands import SMALL_ISLAND, Islands
 from ecs_hyperview.kernel.physics.overlap import may_overlap
@@ -113,7 +114,7 @@ class Separation:
         """Returns whether b has become unsettled, and had no contacts."""
         probe = self._probe
         dx, dy = centres_apart(a, b)
-        gap = way_out(probe, a, b, dx, dy, False)
+        gap = minimum_translation(probe, a, b, dx, dy, False)
         quiet: bool = not (b.unsettled or b.in_contact or b.wall)
         if gap < 0:
             nx, ny = probe.normal_x, probe.normal_y
@@ -149,7 +150,7 @@ class Separation:
             self._store.index.crowded = True
             return
         dx, dy = centres_apart(a, b)
-        gap = way_out(probe, a, b, dx, dy, bold)
+        gap = minimum_translation(probe, a, b, dx, dy, bold)
         if gap == 0:
             return
         nx, ny, x, y = probe.normal_x, probe.normal_y, probe.point_x, probe.point_y
@@ -232,7 +233,7 @@ class Separation:
             time, wall = 2.0, body
             nx = 0.0
             ny = 0.0
-            for other in body.near:
+            for other in neighbours(body):
                 if other.wall and may_meet(body, other):
                     dx, dy = centres_apart(body, other)
                     hit: bool = first_touch(probe, body, other, dx, dy, x, y) and probe.time < time
@@ -255,10 +256,10 @@ class Separation:
         """A push, less what would take the body farther into a wall that it is in already."""
         other: Body
         probe = self._probe
-        for other in body.near:
+        for other in neighbours(body):
             if other.wall and may_meet(body, other) and not is_gate(other):
                 dx, dy = centres_apart(body, other)
-                if way_out(probe, body, other, dx, dy, False) < 0:
+                if minimum_translation(probe, body, other, dx, dy, False) < 0:
                     into = max(x * probe.normal_x + y * probe.normal_y, 0.0)
                     x, y = x - into * probe.normal_x, y - into * probe.normal_y
         return x, y

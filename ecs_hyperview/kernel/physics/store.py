@@ -1,6 +1,6 @@
 """The body table's rows: their columns, their Body objects, and the index over them."""
 
-from typing import final
+from typing import Any, final
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,19 +14,22 @@ from ecs_hyperview.kernel.common.native import (
     longs_of,
     sqrt,
 )
-from ecs_hyperview.kernel.physics.body import BODY_LINES, JUST_PUT, Body, release
+from ecs_hyperview.kernel.physics.body import BODY_LINES, JUST_PUT, NO_SIDES, Body, release
 from ecs_hyperview.kernel.physics.columns import BodyColumns
 from ecs_hyperview.kernel.physics.figure import Probe
 from ecs_hyperview.kernel.physics.hits import HitList
 from ecs_hyperview.kernel.physics.index import BodyIndex
 from ecs_hyperview.kernel.physics.prefetching import prefetch_item
 from ecs_hyperview.kernel.physics.rings import Rings
+from ecs_hyperview.kernel.physics.sides import sides_of
 from ecs_hyperview.kernel.physics.vectors import direction
 
 FOR_SOLVER, FOR_SENSORS, FOR_INDEX = 1, 2, 4
 FOR_ALL = 7
 HAS_PHYSICS, RESPONDS, STOPS, MEASURED, DELEGATED, ASKS, ABSENT = 1, 2, 4, 8, 16, 32, 64
 """What `describe` is told of an entity. One that ASKS has contacts even if it is not physical."""
+IMMOVABLE, WALKS = 128, 256
+"""Another solver holds it still, whatever its mass; it is a character."""
 
 
 @final
@@ -48,12 +51,19 @@ class BodyStore(BodyColumns):
     """Whether any row may have a pull."""
     indexed: bool
     """Whether no row is stale FOR_INDEX."""
+    barriers: int
+    """How many rows are one."""
+    removed_walls: list[Body]
+    """The still walls that have gone or changed since `Depenetration` ran, as they were."""
+    _sides: dict[Any, list[Body]]
+    """By the bounds that they stand at."""
 
     def __init__(self) -> None:
         BodyColumns.__init__(self)
         self.bodies, self.index, self.probe, self.hits = [], BodyIndex(), Probe(), HitList()
         self.loose = self.dragged = self.riders = 0
         self.pulled, self.indexed = False, True
+        self.barriers, self.removed_walls, self._sides = 0, [], {}
 
     def row_of(self, entity: int) -> int:
         """-1 if it has none."""
@@ -68,6 +78,8 @@ class BodyStore(BodyColumns):
             body: Body = self.bodies[row]
             self._withdraw(body)
             self._tally(row, -1)
+            if body.still_since:
+                self.removed_walls.append(body)
             body.row = -1
             runs += [
                 row + 1,
@@ -110,7 +122,7 @@ class BodyStore(BodyColumns):
             self.bodies += later[places[number] - places[0] : places[number + 1] - places[0]]
             self.entity[row], self.parent[row] = entities[number], 0
             self.pull[2 * row] = self.pull[2 * row + 1] = self.drag[row] = 0.0
-            self.solid[row] = self.said[row] = self.taken[row] = 0
+            self.solid[row] = self.said[row] = self.taken[row] = self.barrier[row] = 0
             self.last[2 * row] = INFINITY
         self.count += count
         for row in range(rows[0], self.count):
@@ -138,6 +150,8 @@ class BodyStore(BodyColumns):
         mass, restitution, friction, drag, gravity_scale, max_speed = material
         old_rings, old_x, old_y = body.rings, body.rest_x, body.rest_y
         same: bool = body.across == fit[2] and body.down == fit[3] and old_rings is rings
+        if body.still_since:
+            self.removed_walls.append(_copy_of(body))
         has_size: bool = body.fit(rings, fit[0], fit[1], fit[2], fit[3])
         physical: bool = mass > 0 and traits & RESPONDS != 0
         solid: bool = has_size and not traits & ABSENT and (physical or traits & ASKS != 0)
@@ -159,6 +173,9 @@ class BodyStore(BodyColumns):
             release(body, True)
             self.unsettled[row] = 1
         self._tally(row, -1)
+        fixed: bool = (wall or traits & IMMOVABLE != 0) and not traits & WALKS
+        body.barrier, body.still_since = fixed and solid and physical, 0
+        self.barrier[row], self.changed[row] = body.barrier, 1
         body.solid, body.physical, body.wall, body.stops = solid, physical, wall, stops
         body.inverse_mass, body.restitution, body.friction = inverse_mass, restitution, friction
         body.max_speed, body.flags, body.mask = max_speed, flags, mask
@@ -193,6 +210,22 @@ class BodyStore(BodyColumns):
             release(body, True)
             body.kick, body.gate_x, body.gate_y, self.unsettled[row] = kick, gate_x, gate_y, 1
 
+    def enclose(self, row: int, bounds: Any) -> None:
+        """Makes a row bounce off the sides of this left, top, right and bottom, or off none."""
+        body: Body = self.bodies[row]
+        sides: list[Body] = NO_SIDES
+        if bounds is not None:
+            if bounds not in self._sides:
+                self._sides[bounds] = sides_of(bounds[0], bounds[1], bounds[2], bounds[3])
+            sides = self._sides[bounds]
+        if sides is not body.sides:
+            release(body, True)
+            body.sides, body.enclosed = sides, bounds is not None
+
+    def forget_sides(self) -> None:
+        """Says that the scene's bounds have changed, so that every row is to be enclosed anew."""
+        self._sides.clear()
+
     def put(self, row: int, x: float, y: float, angle: float) -> None:
         """Says that a row was put here, so that only what it does from here on is motion."""
         body: Body = self.bodies[row]
@@ -200,7 +233,8 @@ class BodyStore(BodyColumns):
         self.last[2 * row], self.last[2 * row + 1] = x, y
         body.last_angle = angle if self.measured[row] else JUST_PUT
         self.sensed_angle[row] = angle
-        self.unsettled[row] = 1
+        self.unsettled[row] = self.changed[row] = 1
+        body.still_since = 0
         self.mark(row)
 
     def put_all(self, entities: list[int], places: NDArray[np.float64]) -> None:
@@ -209,6 +243,7 @@ class BodyStore(BodyColumns):
         place = doubles_of(places)
         count: int = len(entities)
         i = 0
+        self.removed_walls = []
         for row in range(self.count):
             prefetch_item(self.bodies, row + 4, BODY_LINES)
             body: Body = self.bodies[row]
@@ -217,9 +252,10 @@ class BodyStore(BodyColumns):
                 i += 1
             if i < count and entities[i] == body.entity:
                 x, y, angle = place[i], place[count + i], place[2 * count + i]
+                body.still_since = 1 if body.barrier else 0
             self.last[2 * row], self.last[2 * row + 1] = x, y
             body.last_angle = self.sensed_angle[row] = angle
-            body.bends, self.unsettled[row] = None, 1
+            body.bends, self.unsettled[row], self.changed[row] = None, 1, 1
             self.mark(row)
 
     def notice(self, rows: NDArray[np.int64], by_a_solver: bool) -> None:
@@ -248,6 +284,7 @@ class BodyStore(BodyColumns):
     def begin_step(self) -> None:
         """Forgets the last step's moves and hits."""
         self.hits.count, self.index.crowded = 0, False
+        self.hits.at_sides.clear()
         said = self.said
         for row in range(self.count):
             said[row] = 0
@@ -317,3 +354,18 @@ class BodyStore(BodyColumns):
             self.dragged += sign
         if self.parent[row]:
             self.riders += sign
+        if self.barrier[row]:
+            self.barriers += sign
+
+
+@cfunc
+def _copy_of(wall: Body) -> Body:
+    """Its shape, pose and filter."""
+    copy: Body = Body(wall.rings, wall.entity)
+    left = wall.rest_x - wall.rings.middle_x * wall.across
+    top = wall.rest_y - wall.rings.middle_y * wall.down
+    copy.fit(wall.rings, left, top, wall.across, wall.down)
+    copy.turn_to(wall.angle)
+    copy.x, copy.y, copy.flags, copy.mask = wall.x, wall.y, wall.flags, wall.mask
+    copy.family, copy.gate_x, copy.gate_y = wall.family, wall.gate_x, wall.gate_y
+    return copy
