@@ -91,7 +91,9 @@ class Mover:
         goal_x += self.x
         goal_y += self.y
         # The ground has moved already, so it is ignored while catching up, but not in a push.
+        self.around.catching_up = True
         self._slide(carry_x, carry_y, self.ground)
+        self.around.catching_up = False
         if shoved:
             self._slide(goal_x - self.x, goal_y - self.y, NO_ROW)
         return carry_y

@@ -32,6 +32,8 @@ class Obstacles:
     """Whether it passes every one-way platform."""
     climbs: bool
     """Whether it passes the tops of ladders, and the platforms that a ladder goes on under."""
+    catching_up: bool
+    """Whether it is being carried after walls that have moved already, maybe into it."""
     riders: Any
     """The entities that stand on it, which it carries and is not stopped by."""
     # What the latest `cast` or `deepest` found.
@@ -45,7 +47,7 @@ class Obstacles:
 
     def __init__(self, store: BodyStore, roles: dict[int, int]) -> None:
         self.store, self.roles, self.riders, self.hits = store, roles, (), []
-        self.drops = self.climbs = False
+        self.drops = self.climbs = self.catching_up = False
         store.update_index()
 
     @cfunc
@@ -104,7 +106,7 @@ class Obstacles:
     def _sinks_into(self, other: Body, dx: float, dy: float, mx: float, my: float) -> bool:
         """Whether a move goes deeper into a wall that it overlaps, which no sweep would see."""
         probe = self.store.probe
-        if not other.barrier or self.role_of(other):
+        if not (other.still_since if self.catching_up else other.barrier) or self.role_of(other):
             return False
         if minimum_translation(probe, self.body, other, dx, dy, False) >= -TOUCH:
             return False
