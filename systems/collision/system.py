@@ -51,7 +51,7 @@ class CollisionSystem(System):
         if sensors.vague:
             find_points(sensors, store.hits)
         ledger.update(store.hits)
-        if (log.crowded or ledger.crowded or store.index.crowded) and not self._warned:
+        if (log.crowded or store.index.crowded) and not self._warned:
             self._warned = True
             warnings.warn(
                 "too many entities are crowded on one spot, so some of their contacts wait; "

@@ -33,8 +33,9 @@ _NODES = 1500
 _GRIDS = 8
 _POINT_RADIUS = 1e-3
 """Pixels."""
-NO_WALLS, OLD_WALLS, ALL_WALLS = range(3)
-"""Which walls a core may not cross."""
+NO_WALLS, OUTERMOST, OLD_WALLS, ALL_WALLS = range(4)
+"""What a core may not cross. OUTERMOST is the AABB of all the walls: a body whose room has been
+filled up goes to another, and not out of the level."""
 
 
 @cfunc
@@ -85,6 +86,11 @@ class Depenetration:
     _core_x: float
     _core_y: float
     """From the body's centre."""
+    _left: float
+    _top: float
+    _right: float
+    _bottom: float
+    """The AABB of all the walls, during a search that keeps to it."""
 
     def __init__(self, store: BodyStore) -> None:
         self._store, self._probe, self._runs, self._removed = store, store.probe, 1, []
@@ -138,9 +144,11 @@ class Depenetration:
         self._take(body, passable)
         if self._is_buried(x, y, False):
             # One that was put inside an old wall has come from no side of it.
-            return (
-                not self._is_buried(x, y, True) and self._search(x, y, OLD_WALLS, INFINITY)
-            ) or self._search(x, y, NO_WALLS, INFINITY)
+            if not self._is_buried(x, y, True) and (
+                self._search(x, y, OLD_WALLS, INFINITY) or self._search(x, y, OUTERMOST, INFINITY)
+            ):
+                return True
+            return self._search(x, y, NO_WALLS, INFINITY)
         if depth <= slop:
             return False
         return self._project(x, y) or (
@@ -336,6 +344,8 @@ class Depenetration:
         if which == NO_WALLS:
             return False
         x, y = x + self._core_x, y + self._core_y
+        if which == OUTERMOST:
+            return not (self._left < x + mx < self._right and self._top < y + my < self._bottom)
         for wall in self._chosen(x, y, mx, my, which == OLD_WALLS):
             dx, dy = wall.x + wall.offset_x - x, wall.y + wall.offset_y - y
             if first_touch(self._probe, self._point, wall, dx, dy, mx, my):
@@ -345,6 +355,8 @@ class Depenetration:
     @cfunc
     def _search(self, x: float, y: float, which: int, reach: float) -> bool:
         """Finds the nearest free place by a best-first flood fill over a grid about the body."""
+        if which == OUTERMOST:
+            self._bound_walls()
         spacing = max(self._body.thickness, 1.0)
         for _ in range(_GRIDS):
             best: float = INFINITY
@@ -378,6 +390,19 @@ class Depenetration:
                 return best < INFINITY
             spacing *= 4
         return False
+
+    @cfunc
+    def _bound_walls(self) -> None:
+        wall: Body
+        self._left = self._top = INFINITY
+        self._right = self._bottom = -INFINITY
+        for wall in self._store.bodies:
+            if wall.still_since:
+                x, y = wall.x + wall.offset_x, wall.y + wall.offset_y
+                self._left = min(self._left, x - wall.half_x)
+                self._right = max(self._right, x + wall.half_x)
+                self._top = min(self._top, y - wall.half_y)
+                self._bottom = max(self._bottom, y + wall.half_y)
 
     @cfunc
     def _approach(self, x: float, y: float) -> None:

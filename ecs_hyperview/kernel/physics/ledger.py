@@ -33,8 +33,6 @@ from ecs_hyperview.kernel.physics.hits import (
 from ecs_hyperview.kernel.physics.response import HARDER
 from ecs_hyperview.kernel.physics.tolerances import SAME_FACE
 
-MOST_NEW_CONTACTS = 5_000
-"""The most contacts that begin by overlap in one step. The rest wait; impacts never do."""
 _AGE, _ENTRY = 7, 8
 """An entry is a hit's pair, point, normal and speed, then the steps since the contact began."""
 
@@ -51,7 +49,6 @@ class Ledger:
     """This step's new contacts, in order of time."""
     charges: HitList
     """This step's impacts that cost hit points, one a pair."""
-    crowded: bool
     history: ContactHistory
     owners: dict[int, int]
     """For an entity that is a part of another, that other, in whose name its contacts go."""
@@ -76,7 +73,6 @@ class Ledger:
         """Takes sorted entries in place of its own."""
         self.count, self._entries = len(table), table
         self.begun.count = self.charges.count = self.ending = self._hint = 0
-        self.crowded = False
         self._reserve(self.count)
 
     def name_parts_by(self, owners: dict[int, int]) -> None:
@@ -84,7 +80,6 @@ class Ledger:
 
     def begin_step(self) -> None:
         self.begun.count = self.charges.count = self._fresh.count = 0
-        self.crowded = False
         for place in range(self.count):
             self._goes_on[place] = 0
             self._entry[place * _ENTRY + _AGE] += 1
@@ -108,7 +103,6 @@ class Ledger:
                 hits.order[count] = row
                 count += 1
         hits.sort(count, HIT_A, HIT_B)
-        gentle = 0
         done = 0
         while done < count:
             best = hits.order[done] * HIT_WIDTH
@@ -121,7 +115,7 @@ class Ledger:
                 if more > 0 or (more == 0 and data[at + HIT_TIME] < data[best + HIT_TIME]):
                     best = at
                 done += 1
-            gentle += self._take(data, best, gentle < MOST_NEW_CONTACTS)
+            self._take(data, best)
         self.ending = 0
         for place in range(self.count):
             self.ending += not self._goes_on[place]
@@ -258,12 +252,10 @@ class Ledger:
                 hits.add_row(data, row)
 
     @cfunc
-    def _take(self, data: Doubles, at: int, has_room: bool) -> bool:
-        """Returns whether the hit begins a contact with no speed."""
+    def _take(self, data: Doubles, at: int) -> None:
         costs: bool = data[at + HIT_ENERGY] > 0
         data[at + HIT_ENERGY] = max(data[at + HIT_ENERGY], 0.0)
         known: bool = self.hold(data[at + HIT_A], data[at + HIT_B])
-        gentle: bool = not known and data[at + HIT_SPEED] == 0
         if known:
             entry, ours = self._entry, self._hint * _ENTRY
             likeness = data[at + HIT_NX] * entry[ours + HIT_NX]
@@ -272,13 +264,10 @@ class Ledger:
                 costs = False
             for column in range(HIT_X, _AGE):
                 entry[ours + column] = data[at + column]
-        elif gentle and not has_room:
-            self.crowded = True
         else:
             self._fresh.add_row(data, at // HIT_WIDTH)
         if costs:
             self.charges.add_row(data, at // HIT_WIDTH)
-        return gentle
 
     @cfunc
     def _keep_known(self, hits: HitList) -> None:

@@ -99,7 +99,7 @@ class Mover:
         return carry_y
 
     def get_free(self) -> bool:
-        """Slides out of loose bodies and moving walls, and tells whether a wall leaves it no room."""
+        """Slides out of moving walls and loose bodies. Tells whether a wall leaves it no room."""
         around = self.around
         for _ in range(MOST_FACES):
             depth = around.deepest(self.x, self.y)

@@ -145,17 +145,21 @@ class Obstacles:
 
     @cfunc
     def deepest(self, x: float, y: float) -> float:
-        """How far the character, with its centre here, is inside what it is deepest in."""
+        """How far the character, with its centre here, is inside what it is deepest in.
+
+        A wall counts before any loose body.
+        """
         other: Body
         body, probe = self.body, self.store.probe
         most = 0.0
+        in_wall = False
         for other in self.store.index.search(x, y, body.half_x, body.half_y, 0.0, 0.0, body.mask):
             role = self.role_of(other)
             if role != ONE_WAY and role != LADDER and self.blocks(other):
                 dx, dy = other.x + other.offset_x - x, other.y + other.offset_y - y
                 depth = -minimum_translation(probe, body, other, dx, dy, False)
-                if depth > most:
-                    most, self.row = depth, other.row
+                if depth > most if other.barrier == in_wall else other.barrier and depth > 0:
+                    most, self.row, in_wall = depth, other.row, other.barrier
                     self.normal_x, self.normal_y = probe.normal_x, probe.normal_y
                     at_x, at_y = x + probe.point_x, y + probe.point_y
                     self.hits = [(other.row, probe.normal_x, probe.normal_y, at_x, at_y)]

@@ -13,7 +13,7 @@ from ecs_hyperview.kernel.physics.crossing import (
     report_crossing,
 )
 from ecs_hyperview.kernel.physics.hits import LYING
-from ecs_hyperview.kernel.physics.ledger import MOST_NEW_CONTACTS, Ledger
+from ecs_hyperview.kernel.physics.ledger import Ledger
 from ecs_hyperview.kernel.physics.overlap import INSET, figures_meet, load_if_close
 from ecs_hyperview.kernel.physics.prefetching import prefetch_item
 from ecs_hyperview.kernel.physics.store import FOR_INDEX, FOR_SENSORS, FOR_SOLVER, BodyStore
@@ -91,12 +91,9 @@ class Sensors:
             a: Body = self._overlapping[pair]
             b: Body = self._overlapping[pair + 1]
             if not (self._ledger.hold(a.entity, b.entity) or (a.entity, b.entity) in self._crossed):
-                fresh.append((a.entity, b.entity, pair))
-        if len(fresh) > MOST_NEW_CONTACTS:
-            self._ledger.crowded = True
-            fresh = sorted(fresh)[:MOST_NEW_CONTACTS]
+                fresh.append(pair)
         store = self._store
-        for _, _, place in fresh:
+        for place in fresh:
             a, b = self._overlapping[place], self._overlapping[place + 1]
             ax, ay = _shift_of(store, a.row)
             bx, by = _shift_of(store, b.row)

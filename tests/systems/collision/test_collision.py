@@ -10,7 +10,6 @@ from pytest import approx
 from rocks import block, overlapping, record, rock
 
 import ecs_hyperview as hv
-from ecs_hyperview.kernel.physics.ledger import MOST_NEW_CONTACTS
 
 
 @dataclass
@@ -198,13 +197,10 @@ def test_a_hidden_gob_still_collides(scene):
     assert scene.collision(first).collided
 
 
-def test_past_the_limit_new_contacts_wait_with_a_warning(scene):
+def test_every_contact_of_a_crowd_begins_at_once(scene):
     hits = record(scene, hv.Collided)
     for _ in range(110):
         sensor(scene, 0, 0)
-    with pytest.warns(RuntimeWarning, match="crowded"):
-        scene.step()
-    assert len(hits) == MOST_NEW_CONTACTS
     scene.step()
     assert len({(hit.a, hit.b) for hit in hits}) == len(hits) == 110 * 109 // 2
 
