@@ -11,6 +11,7 @@ from ecs_hyperview.kernel.physics.store import (
     HAS_PHYSICS,
     MEASURED,
     RESPONDS,
+    SLIPPERY,
     STOPS,
     BodyStore,
 )
@@ -36,6 +37,8 @@ def describe(store: BodyStore, row: int, parts: Parts, fit: Fit, traits: int) ->
         traits |= HAS_PHYSICS
     if not physics.motion or Parent in parts:
         traits |= MEASURED
+    if physics.friction == 0:
+        traits |= SLIPPERY
     if asks_for_contacts(parts):
         traits |= ASKS
     material = (

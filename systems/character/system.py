@@ -19,7 +19,7 @@ from ecs_hyperview.kernel.physics.obstacles import (
 )
 from ecs_hyperview.systems.bodies import WALKS, BodyCache, BodyTable, Movement
 from ecs_hyperview.systems.character.controls import fall, steer
-from ecs_hyperview.systems.physics import Forces
+from ecs_hyperview.systems.physics import Forces, PlainSolver
 from ecs_hyperview.systems.physics import install as install_physics
 
 LADDER_REACH = 1.0
@@ -77,6 +77,8 @@ class CharacterSystem(System):
         self._cache.write_positions(own, places)
         shift = places - before
         self.world.resource(Movement).log.moved(rows.entity[own], shift.real, shift.imag)
+        self._cache.current()
+        self.world.resource(PlainSolver).carry(own[shift != 0].tolist())
         for push in self._pushes:
             self.world.resource(Forces).push(*push)
             self.world.note_writes()

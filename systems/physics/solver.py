@@ -1,5 +1,7 @@
 """Moving bodies, and bouncing or stopping those that meet."""
 
+import numpy as np
+
 from ecs_hyperview.components.physics import Physics
 from ecs_hyperview.components.rules import Point, check
 from ecs_hyperview.components.spline import Spline
@@ -28,6 +30,11 @@ class PlainSolver(Solver):
             physics.vx += ix / physics.mass
             physics.vy += iy / physics.mass
 
+    def carry(self, carriers: list[int]) -> None:
+        """Has the walls in these rows, which are said to have moved, take their loads along."""
+        if carriers and (loads := self._stepper.carry(carriers)):
+            self._cache.scatter_places(np.array(loads, np.int64), turned=False)
+
     def solve(self) -> None:
         cache = self._cache
         rows, log = cache.current(), cache.log
@@ -49,6 +56,7 @@ class PlainSolver(Solver):
             cache.scatter_places(store.lists[0, : stepper.moved], stepper.turned)
         if stepper.sped:
             cache.scatter_velocities(store.lists[1, : stepper.sped])
+        self.carry(stepper.carriers)
         for entity in stepper.diverted:
             if spline := self.world.find(entity, Spline):
                 spline.physics_owned = True

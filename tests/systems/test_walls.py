@@ -164,6 +164,33 @@ def test_a_moving_ladder_carries_its_climber(scene, by_the_game):
     assert (gob.x - ladder.x, gob.y - ladder.y) == pytest.approx(hold)
 
 
+@pytest.mark.parametrize(("friction", "carried"), [(None, 60), (0, 0)])
+def test_a_platform_carries_a_stack_and_stops_with_it_unless_it_is_slippery(friction, carried):
+    scene = hv.Scene(gravity=(0, 0.3))
+    platform = hv.Physics(math.inf, friction=friction)
+    scene.spawn(hv.Gob(hv.box(300, 10), 0, 5), platform)
+    gobs = [body(scene, "plain", 0, y)[1] for y in (-12, -36)]
+    for platform.vx in (0, 2, 0):
+        scene.step(30)
+    assert [gob.x for gob in gobs] == pytest.approx([carried] * 2)
+
+
+@pytest.mark.parametrize("rise", [0, 2, 20])
+def test_a_character_on_a_lift_carries_a_box_on_its_head(rise):
+    scene = hv.Scene(gravity=(0, 0.3))
+    lift, motion = hv.Gob(hv.box(900, 2), 0, 1), hv.Physics(math.inf)
+    scene.spawn(lift, motion)
+    entity, gob = body(scene, "character", 0, -12)
+    _, box = body(scene, "plain", 0, -36)
+    scene.step(5)
+    scene.get(entity, hv.Character).move, motion.vy = 1, -rise
+    scene.step(30)
+    assert gob.y == pytest.approx(lift.y - 13)
+    if rise < 12:
+        assert gob.x > 100
+        assert (box.x, box.y) == pytest.approx((gob.x, gob.y - 24), abs=rise + 1e-6)
+
+
 class Room:
     """A closed room of tiles, thin walls or a Boundary, in which anything may happen."""
 

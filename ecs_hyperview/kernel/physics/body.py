@@ -115,6 +115,8 @@ class Body(Solid):
     """How far ahead of it its box in the index may reach."""
     leaf: int
     layer: int
+    slippery: bool
+    """Whether its friction is 0, and not just unset."""
     barrier: bool
     """Whether it is a wall of either solver, and no character."""
     still_since: int
@@ -134,7 +136,7 @@ class Body(Solid):
         self.unsettled = self.struck = self.stops = self.solid = self.physical = False
         self.calm = self.impacts = self.version = self.layer = self.stamp = self.slot = 0
         self.flags = self.mask = 0
-        self.regard = 0.0
+        self.regard, self.slippery = 0.0, False
         self.sides, self.enclosed, self.barrier, self.still_since = NO_SIDES, False, False, 0
         self.kick = self.gate_x = self.gate_y = 0.0
         self.family, self.leaf = entity, NO_NODE

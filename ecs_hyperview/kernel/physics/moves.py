@@ -91,11 +91,12 @@ class Mover:
         goal_x += self.x
         goal_y += self.y
         # The ground has moved already, so it is ignored while catching up, but not in a push.
-        self.around.catching_up = True
+        self.around.catching_up, self.around.forced = True, shoved or carry_y < 0
         self._slide(carry_x, carry_y, self.ground)
         self.around.catching_up = False
         if shoved:
             self._slide(goal_x - self.x, goal_y - self.y, NO_ROW)
+        self.around.forced = False
         return carry_y
 
     def get_free(self) -> bool:
@@ -106,7 +107,9 @@ class Mover:
             if not depth:
                 return False
             self.hits += around.hits
+            around.forced = around.store.barrier[around.row] != 0
             self._slide(-around.normal_x * depth, -around.normal_y * depth, around.row)
+            around.forced = False
         if around.deepest(self.x, self.y) <= SQUEEZE_DEPTH:
             return False
         other: Body = around.store.bodies[around.row]

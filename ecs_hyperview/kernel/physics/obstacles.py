@@ -34,6 +34,8 @@ class Obstacles:
     """Whether it passes the tops of ladders, and the platforms that a ladder goes on under."""
     catching_up: bool
     """Whether it is being carried after walls that have moved already, maybe into it."""
+    forced: bool
+    """Whether a wall is moving it, so that loose bodies must give way."""
     riders: Any
     """The entities that stand on it, which it carries and is not stopped by."""
     # What the latest `cast` or `deepest` found.
@@ -47,7 +49,7 @@ class Obstacles:
 
     def __init__(self, store: BodyStore, roles: dict[int, int]) -> None:
         self.store, self.roles, self.riders, self.hits = store, roles, (), []
-        self.drops = self.climbs = self.catching_up = False
+        self.drops = self.climbs = self.catching_up = self.forced = False
         store.update_index()
 
     @cfunc
@@ -128,6 +130,8 @@ class Obstacles:
             dx, dy = other.x + other.offset_x - x, other.y + other.offset_y - y
             row = body.row if other.row == NO_ROW else other.row
             if other.row == skip != NO_ROW or not self.blocks(other):
+                continue
+            if self.forced and not (other.wall or other.barrier):
                 continue
             if not (self._sinks_into(other, dx, dy, mx, my) or self.touch(other, dx, dy, mx, my)):
                 continue

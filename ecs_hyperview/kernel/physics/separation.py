@@ -123,9 +123,9 @@ class Separation:
             x, y = x + probe.point_x, y + probe.point_y
             self._store.hits.add(a.entity, b.entity, x, y, nx, ny, speed, 0.0, 0.0)
             gap /= a.inverse_mass + b.inverse_mass
-            self._push(a, nx * gap * a.inverse_mass, ny * gap * a.inverse_mass, False)
+            self.push(a, nx * gap * a.inverse_mass, ny * gap * a.inverse_mass, False)
             if not b.wall:
-                self._push(b, -nx * gap * b.inverse_mass, -ny * gap * b.inverse_mass, False)
+                self.push(b, -nx * gap * b.inverse_mass, -ny * gap * b.inverse_mass, False)
         return quiet and gap < 0
 
     @cfunc
@@ -209,7 +209,7 @@ class Separation:
                 # Little farther than its own overlap asks, or it would end deep in a bystander.
                 most = max(body.depth, min(2 * deepest, 0.25 * body.thickness))
                 share = min(most / length, 1.0)
-                self._push(body, x * share, y * share, True)
+                self.push(body, x * share, y * share, True)
                 if small:
                     pushed.append(body)
         if small:
@@ -217,7 +217,7 @@ class Separation:
                 islands.follow(contact)
 
     @cfunc
-    def _push(self, body: Body, x: float, y: float, leans: bool) -> None:
+    def push(self, body: Body, x: float, y: float, leans: bool) -> None:
         """Moves a body up to the first wall in its way, then along that to the next.
 
         With `leans`, such a wall becomes a contact, so that the next push knows of it.

@@ -4,6 +4,7 @@ from typing import final
 
 from ecs_hyperview.kernel.common.native import INFINITY, cclass, cfunc
 from ecs_hyperview.kernel.physics.body import BODY_LINES, JUST_PUT, Body, release
+from ecs_hyperview.kernel.physics.carrying import Carrying
 from ecs_hyperview.kernel.physics.impacts import Timeline
 from ecs_hyperview.kernel.physics.islands import Islands
 from ecs_hyperview.kernel.physics.prefetching import prefetch_item
@@ -27,7 +28,10 @@ class Stepper:
     """The same for its second list, and velocities."""
     diverted: list[int]
     """The entities that were said to move, and were struck on the way."""
+    carriers: list[int]
+    """The rows of the walls that have moved."""
     _store: BodyStore
+    _carrying: Carrying
     _islands: Islands
     _separation: Separation
     _timeline: Timeline
@@ -39,6 +43,7 @@ class Stepper:
     def __init__(self, store: BodyStore) -> None:
         self._store, self._islands = store, Islands(store.probe, store.hits)
         self._separation = Separation(store, self._islands)
+        self._carrying, self.carriers = Carrying(store, self._separation), []
         self._timeline = Timeline(store, self._islands)
         self._active, self._disturbed, self._spun, self.diverted = [], [], [], []
         self.moved, self.sped, self.turned = 0, 0, False
@@ -50,6 +55,7 @@ class Stepper:
         self.moved, self.sped, self.turned = 0, 0, False
         self._disturbed.clear()
         self.diverted.clear()
+        self.carriers.clear()
         self._active.clear()
         for row in range(store.count):
             if store.stale[row] & FOR_SOLVER:
@@ -66,6 +72,10 @@ class Stepper:
             self._finish(self._active[place])
         self._active.clear()
         self._islands.begin()
+
+    def carry(self, rows: list[int]) -> list[int]:
+        """Has these walls, which are said to have moved, take their loads along. Gives those."""
+        return sorted(self._carrying.run([self._store.bodies[row] for row in rows]))
 
     @cfunc
     def _prepare(self, row: int, audit: bool) -> None:
@@ -102,6 +112,8 @@ class Stepper:
         if body.wall:
             if stirred or vx or vy:
                 release(body, False)
+            if vx or vy:
+                self.carriers.append(row)
         elif stirred or not (body.calm and is_calm(body, vx - body.first_vx, vy - body.first_vy)):
             body.calm, body.first_vx, body.first_vy = 0, vx, vy
         body.vx = body.move_x = vx

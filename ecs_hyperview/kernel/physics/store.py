@@ -28,8 +28,8 @@ FOR_SOLVER, FOR_SENSORS, FOR_INDEX = 1, 2, 4
 FOR_ALL = 7
 HAS_PHYSICS, RESPONDS, STOPS, MEASURED, DELEGATED, ASKS, ABSENT = 1, 2, 4, 8, 16, 32, 64
 """What `describe` is told of an entity. One that ASKS has contacts even if it is not physical."""
-IMMOVABLE, WALKS = 128, 256
-"""Another solver holds it still, whatever its mass; it is a character."""
+IMMOVABLE, WALKS, SLIPPERY = 128, 256, 512
+"""Another solver holds it still, whatever its mass; it is a character; it has no friction."""
 
 
 @final
@@ -178,6 +178,7 @@ class BodyStore(BodyColumns):
         self.barrier[row], self.changed[row] = body.barrier, 1
         body.solid, body.physical, body.wall, body.stops = solid, physical, wall, stops
         body.inverse_mass, body.restitution, body.friction = inverse_mass, restitution, friction
+        body.slippery = traits & SLIPPERY != 0
         body.max_speed, body.flags, body.mask = max_speed, flags, mask
         self.solid[row], self.physical[row] = solid, physical
         self.wall[row], self.stops[row] = wall, stops
