@@ -16,7 +16,6 @@ from ecs_hyperview.systems.collision import Contacts
 from ecs_hyperview.systems.rigid import pacing
 from ecs_hyperview.systems.rigid.box2d.model import REACH, Touch
 from ecs_hyperview.systems.rigid.builds import Record
-from ecs_hyperview.systems.rigid.burial import free_buried
 from ecs_hyperview.systems.rigid.movers import Movers
 from ecs_hyperview.systems.rigid.space_bodies import SpaceBodies
 from ecs_hyperview.systems.rigid.sync import BodySync
@@ -59,9 +58,7 @@ class Simulation:
     def step(self, movers: Movers, substeps: int | None) -> tuple[Floats, Floats]:
         """Steps what `prepare` left, and copies it back. Returns hits, and held pairs (n, 2)."""
         rows, space, exchange = self._cache.rows, self.in_space.space, movers.exchange
-        if walls := self.in_space.admitted:
-            self.in_space.admitted = []
-            free_buried(self._world, self.in_space, walls)
+        self._leave_walls()
         gravity = complex(*self._settings.gravity)
         exchange.begin(gravity.real, gravity.imag)
         self._send(movers)
@@ -98,6 +95,16 @@ class Simulation:
         if exchange.lost:
             self._recover([movers.entities[i] for i in exchange.lost], answer[exchange.lost])
         return pairs.impacts.table, pairs.held
+
+    def _leave_walls(self) -> None:
+        """Takes the ways out that were found as the step began. A body with a joint stays."""
+        cache, in_space = self._cache, self.in_space
+        shifts, cache.depenetration.delegated = cache.depenetration.delegated, []
+        for entity, shift in shifts:
+            if entity in in_space and not in_space.space.is_jointed(entity):
+                row = cache.rows.store.row_of(entity)
+                cache.depenetration.report_row(row)
+                cache.write_positions(np.array([row]), cache.rows.position[[row]] + shift)
 
     def _outside_gates(self, touch: Touch) -> Touch:
         """To overlap a gate is to be passing through it, which begins no contact."""

@@ -43,8 +43,6 @@ class SpaceBodies:
         self.roles: dict[int, Role] = {}
         self.seams = Seams()
         self.guard = WallGuard(world.resource(BodyCache).rows.store, self.space.ignores)
-        self.admitted: list[int] = []
-        """The static bodies that have come since the last step."""
         self._new_walls: set[int] = set()
         self._stepped = False
         self._world, self._records = world, records
@@ -115,7 +113,6 @@ class SpaceBodies:
             if wall not in self.builds or self.builds[wall].kind is not BodyKind.STATIC:
                 continue
             self.guard.add(wall)
-            self.admitted.append(wall)
             for sleeper in self.space.sleepers_near(wall) if any_sleep else ():
                 ours, theirs = self.builds[wall], self.builds[sleeper]
                 if ours.flags & theirs.mask and theirs.flags & ours.mask:

@@ -33,9 +33,12 @@ _NODES = 1500
 _GRIDS = 8
 _POINT_RADIUS = 1e-3
 """Pixels."""
-NO_WALLS, OUTERMOST, OLD_WALLS, ALL_WALLS = range(4)
-"""What a core may not cross. OUTERMOST is the AABB of all the walls: a body whose room has been
-filled up goes to another, and not out of the level."""
+_FAR = 1e5
+"""Pixels."""
+_NEXT_ROOM = 512.0
+"""Pixels. A body whose room has been filled up looks this far for another, then outdoors."""
+NO_WALLS, OLD_WALLS, ALL_WALLS = range(3)
+"""Which walls a core may not cross."""
 
 
 @cfunc
@@ -86,11 +89,6 @@ class Depenetration:
     _core_x: float
     _core_y: float
     """From the body's centre."""
-    _left: float
-    _top: float
-    _right: float
-    _bottom: float
-    """The AABB of all the walls, during a search that keeps to it."""
 
     def __init__(self, store: BodyStore) -> None:
         self._store, self._probe, self._runs, self._removed = store, store.probe, 1, []
@@ -131,6 +129,13 @@ class Depenetration:
         self._take(body, passable)
         return not self._is_buried(self.x, self.y, False) and self._project(self.x, self.y)
 
+    def report_row(self, row: int) -> None:
+        """Adds a hit for each wall that a row overlaps."""
+        body: Body = self._store.bodies[row]
+        self._store.pose(body)
+        self._take(body, ())
+        self.report(body.x + body.offset_x, body.y + body.offset_y)
+
     @cfunc
     def put_out(self, body: Body, x: float, y: float, slop: float, passable: Any) -> bool:
         """Finds in `x` and `y` where a body with its centre here belongs, if that is elsewhere.
@@ -145,14 +150,16 @@ class Depenetration:
         if self._is_buried(x, y, False):
             # One that was put inside an old wall has come from no side of it.
             if not self._is_buried(x, y, True) and (
-                self._search(x, y, OLD_WALLS, INFINITY) or self._search(x, y, OUTERMOST, INFINITY)
+                self._search(x, y, OLD_WALLS, INFINITY, False)
+                or self._search(x, y, NO_WALLS, _NEXT_ROOM, True)
             ):
                 return True
-            return self._search(x, y, NO_WALLS, INFINITY)
+            return self._search(x, y, NO_WALLS, INFINITY, False)
         if depth <= slop:
             return False
         return self._project(x, y) or (
-            depth > SQUEEZE_DEPTH and self._search(x, y, ALL_WALLS, _SQUEEZED_REACH * body.radius)
+            depth > SQUEEZE_DEPTH
+            and self._search(x, y, ALL_WALLS, _SQUEEZED_REACH * body.radius, False)
         )
 
     @cfunc
@@ -344,8 +351,6 @@ class Depenetration:
         if which == NO_WALLS:
             return False
         x, y = x + self._core_x, y + self._core_y
-        if which == OUTERMOST:
-            return not (self._left < x + mx < self._right and self._top < y + my < self._bottom)
         for wall in self._chosen(x, y, mx, my, which == OLD_WALLS):
             dx, dy = wall.x + wall.offset_x - x, wall.y + wall.offset_y - y
             if first_touch(self._probe, self._point, wall, dx, dy, mx, my):
@@ -353,10 +358,8 @@ class Depenetration:
         return False
 
     @cfunc
-    def _search(self, x: float, y: float, which: int, reach: float) -> bool:
+    def _search(self, x: float, y: float, which: int, reach: float, indoors: bool) -> bool:
         """Finds the nearest free place by a best-first flood fill over a grid about the body."""
-        if which == OUTERMOST:
-            self._bound_walls()
         spacing = max(self._body.thickness, 1.0)
         for _ in range(_GRIDS):
             best: float = INFINITY
@@ -375,7 +378,9 @@ class Depenetration:
                 if not self._is_buried(at_x, at_y, False) and self._project(at_x, at_y):
                     self._approach(x, y)
                     distance = length_of(self.x - x, self.y - y)
-                    if distance < best - TOUCH:
+                    if distance < best - TOUCH and (
+                        not indoors or self._is_indoors(self.x, self.y)
+                    ):
                         best, best_x, best_y = distance, self.x, self.y
                 for way in range(4):
                     i, j = (2 * way - 1, 0) if way < 2 else (0, 2 * way - 5)
@@ -392,17 +397,14 @@ class Depenetration:
         return False
 
     @cfunc
-    def _bound_walls(self) -> None:
-        wall: Body
-        self._left = self._top = INFINITY
-        self._right = self._bottom = -INFINITY
-        for wall in self._store.bodies:
-            if wall.still_since:
-                x, y = wall.x + wall.offset_x, wall.y + wall.offset_y
-                self._left = min(self._left, x - wall.half_x)
-                self._right = max(self._right, x + wall.half_x)
-                self._top = min(self._top, y - wall.half_y)
-                self._bottom = max(self._bottom, y + wall.half_y)
+    def _is_indoors(self, x: float, y: float) -> bool:
+        """Whether there is a wall on each of four sides, however far."""
+        return (
+            self._crosses(x, y, _FAR, 0.0, ALL_WALLS)
+            and self._crosses(x, y, -_FAR, 0.0, ALL_WALLS)
+            and self._crosses(x, y, 0.0, _FAR, ALL_WALLS)
+            and self._crosses(x, y, 0.0, -_FAR, ALL_WALLS)
+        )
 
     @cfunc
     def _approach(self, x: float, y: float) -> None:

@@ -143,13 +143,12 @@ class WallGuard:
         return x - depth * nx, y - depth * ny
 
     @cfunc
-    def draw_out(
+    def lift_off_gates(
         self, body: Body, x: float, y: float, core_x: float, core_y: float
     ) -> tuple[float, float]:
-        """The shift, toward its core, that frees a body from the walls that it pokes through.
+        """The shift, toward its core, that takes a body back out of the shut face of a gate.
 
-        The plain solver knows nothing of the side that it came from, and might push it on out.
-        It would let one that has sunk into a gate, however little, fall through.
+        The plain solver would let one that has sunk in, however little, fall through.
         """
         x, y, probe = x + body.offset_x, y + body.offset_y, self._store.probe
         count = self._forest.search_along(self._root, x, y, 0.0, 0.0, body.half_x, body.half_y, 0)
@@ -160,7 +159,7 @@ class WallGuard:
         wall: Body
         walls = [self._walls[self._forest.found[i]] for i in range(count)]
         for wall in walls:
-            if not self._blocks(wall, body):
+            if not (is_gate(wall) and self._blocks(wall, body)):
                 continue
             dx, dy = wall.x + wall.offset_x - shift_x, wall.y + wall.offset_y - shift_y
             if penetration(probe, body, wall, dx - x, dy - y, False) == 0:
@@ -168,8 +167,7 @@ class WallGuard:
             gap = gap_between(probe, self._core, wall, dx - core_x, dy - core_y)
             nx, ny = probe.normal_x, probe.normal_y
             depth = self._front(body, nx, ny) + (x - core_x) * nx + (y - core_y) * ny - gap
-            shuts: bool = is_gate(wall) and not lets_through(body, wall, nx, ny)
-            if gap < 0 or not (shuts if is_gate(wall) else depth > wall.thickness):
+            if gap < 0 or lets_through(body, wall, nx, ny):
                 continue
             mx, my = -depth * nx, -depth * ny
             if self.first_wall(body, core_x + shift_x, core_y + shift_y, mx, my) is None:

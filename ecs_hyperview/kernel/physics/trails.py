@@ -63,7 +63,7 @@ def follow_trails(movers: Exchange, trail: NDArray[np.float64]) -> list[Any]:
         if movers.traits[i] & IS_PLAIN and body.physical:
             x, y = end[at + AT_X], end[at + AT_Y]
             core_x, core_y = _core_at(movers, i, x, y, end[at + AT_ANGLE])
-            mx, my = movers.guard.draw_out(body, x, y, core_x, core_y)
+            mx, my = movers.guard.lift_off_gates(body, x, y, core_x, core_y)
             end[at + AT_X], end[at + AT_Y] = x + mx, y + my
         if looks and store.loose:
             _note_bends(movers, i, body, way, seen, looks)
