@@ -1,7 +1,6 @@
 """The built-in plugins. Each works alone on a bare World, and a Scene has them all."""
 
 from ecs_hyperview.saves.api import install as saves
-from ecs_hyperview.systems import standard as _standard  # noqa: F401  (It orders the systems.)
 from ecs_hyperview.systems.animation import install as animation
 from ecs_hyperview.systems.audio import install as audio
 from ecs_hyperview.systems.boundary import install as boundaries

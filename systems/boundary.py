@@ -12,7 +12,7 @@ from ecs_hyperview.components.parent import Orbit, Parent
 from ecs_hyperview.components.physics import Physics, Response
 from ecs_hyperview.components.rules import check
 from ecs_hyperview.core.settings import Bounds, Settings
-from ecs_hyperview.core.system import System
+from ecs_hyperview.core.system import Phase, System
 from ecs_hyperview.core.world import World
 from ecs_hyperview.geometry.arrays import Floats, among
 from ecs_hyperview.kernel.physics.queries import reach_of
@@ -35,6 +35,9 @@ class BoundarySystem(System):
     To plain bodies and characters the sides of BOUNCE are walls, which they meet as they move. It
     turns back the rest, and whatever was put or has grown past a side.
     """
+
+    phase, priority = Phase.LATE, 60
+    defers_errors = True
 
     def install(self) -> None:
         self.world.use(bodies.install)

@@ -78,7 +78,7 @@ class BodyCache:
         self._traits: dict[type, Callable[[Any], int]] = {}
         self._settings = world.resource(Settings)
         self._bounds = self._settings.bounds
-        self._margin_of: Callable[[Parts], float | None] = lambda _: None
+        self._margin_of: Callable[[Parts], float | None] = _no_margin
         self._enclosed: set[int] = set()
         world.on(Restored, self._restored)
         for kind in (Gob, Physics):
@@ -88,11 +88,12 @@ class BodyCache:
         """Hands it the entities that have its component, from any solver that came before."""
         kind = solver.component
         self.solvers.insert(0, solver)
+        self._world.on_unuse(lambda: self.solvers.remove(solver))
         if kind is not Physics:
             self.kinds.append(kind)
             self._delegating.add(kind)
-            self._track(kind, None)
             self._outlines.sources[kind] = solver.outline
+            self._track(kind, None)
 
     def add_shape_source(self, kind: type, source: Callable[[Any], Shape | None]) -> None:
         """Lets a component give its entity's shape, which follows when it is replaced."""
@@ -116,11 +117,24 @@ class BodyCache:
     ) -> None:
         """Lets a component make the scene's bounds, with a margin, a wall to its entity."""
         self._margin_of = margin_of
+        self._world.on_unuse(lambda: setattr(self, "_margin_of", _no_margin))
         self._track(kind, fields)
 
     def _track(self, kind: type, fields: tuple[str, ...] | None) -> None:
         world = self._world
-        self._others.append(TypeTracker(kind, world.watch(kind), world.find, fields=fields))
+        tracker = TypeTracker(kind, world.watch(kind), world.find, fields=fields)
+        self._others.append(tracker)
+        world.on_unuse(partial(self._untrack, kind, tracker))
+
+    def _untrack(self, kind: type, tracker: TypeTracker) -> None:
+        """Forgets all that a plugin has said of a component."""
+        self._others.remove(tracker)
+        self.kinds[:] = [other for other in self.kinds if other is not kind]
+        self._delegating.discard(kind)
+        self._bodiless.discard(kind)
+        self._traits.pop(kind, None)
+        self._outlines.sources.pop(kind, None)
+        self._stale.update(self._world.table(kind).entities)
 
     def solver_of(self, entity: int) -> Solver | None:
         """The solver that moves an entity, if any does."""
@@ -373,6 +387,10 @@ class BodyCache:
                 self._gobs.put(row, self.gobs[row])
                 self._physics.put(row, self.physics[row])
             self._world.note_writes()
+
+
+def _no_margin(_: Parts) -> None:
+    return None
 
 
 def _or_else(place: tuple[Any, ...], rows: BodyTable, row: int) -> tuple[float, float, float]:

@@ -7,7 +7,7 @@ from ecs_hyperview.components.gob import Gob
 from ecs_hyperview.components.outline import Outline
 from ecs_hyperview.components.physics import Physics
 from ecs_hyperview.components.rules import bad_value
-from ecs_hyperview.core.system import System
+from ecs_hyperview.core.system import Phase, System
 from ecs_hyperview.core.world import World
 from ecs_hyperview.kernel.physics.moves import Mover
 from ecs_hyperview.kernel.physics.obstacles import (
@@ -39,7 +39,8 @@ class CharacterSystem(System):
     To the solvers a character is a wall, so loose bodies bounce off it and rest on it.
     """
 
-    reports_writes = True
+    phase, priority = Phase.PHYSICS, 20
+    defers_errors = reports_writes = True
 
     def install(self) -> None:
         world = self.world

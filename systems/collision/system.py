@@ -4,7 +4,7 @@ import warnings
 
 from ecs_hyperview.components.contact import Collided, Separated
 from ecs_hyperview.components.gob import Gob
-from ecs_hyperview.core.system import System
+from ecs_hyperview.core.system import Phase, System
 from ecs_hyperview.core.world import World
 from ecs_hyperview.kernel.physics.sensors import Sensors
 from ecs_hyperview.systems import bodies
@@ -26,7 +26,8 @@ class CollisionSystem(System):
     two targets first. Ties go by entity.
     """
 
-    reports_writes = True
+    phase, priority = Phase.COLLISION, 40
+    defers_errors = reports_writes = True
 
     def install(self) -> None:
         self.world.use(bodies.install)

@@ -1,7 +1,7 @@
 """The systems that speed bodies up and move them."""
 
 from ecs_hyperview.core.settings import Settings
-from ecs_hyperview.core.system import System
+from ecs_hyperview.core.system import Phase, System
 from ecs_hyperview.core.world import World
 from ecs_hyperview.kernel.physics.forces import accelerate
 from ecs_hyperview.systems import check
@@ -22,7 +22,8 @@ def install(world: World) -> None:
 class ForceSystem(System):
     """Adds gravity and forces to each free body's velocity, then takes off its drag."""
 
-    reports_writes = True
+    phase, priority = Phase.PRE_PHYSICS, 20
+    defers_errors = reports_writes = True
 
     def install(self) -> None:
         self.world.use(install)
@@ -39,7 +40,8 @@ class ForceSystem(System):
 class PhysicsSystem(System):
     """Moves each plain body to its first touch, and bounces or stops it."""
 
-    reports_writes = True
+    phase, priority = Phase.PHYSICS, 50
+    defers_errors = reports_writes = True
 
     def install(self) -> None:
         self.world.use(install)

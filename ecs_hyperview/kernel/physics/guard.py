@@ -76,7 +76,7 @@ class WallGuard:
 
     @cfunc
     def first_wall(self, body: Body, x: float, y: float, mx: float, my: float) -> Body | None:
-        """The wall that a core enters on its way from (x, y). None if it began inside one."""
+        """The first wall that a core enters on its way from (x, y)."""
         count = self._forest.search_along(self._root, x, y, mx, my, _CORE_RADIUS, _CORE_RADIUS, 0)
         if not count:
             return None
@@ -85,10 +85,7 @@ class WallGuard:
         self.time = INFINITY
         for i in range(count):
             wall: Body = self._walls[self._forest.found[i]]
-            meeting = self.meeting(wall, body, x, y, mx, my)
-            if meeting == INSIDE:
-                return None
-            if meeting == ENTERS and probe.time < self.time:
+            if self.meeting(wall, body, x, y, mx, my) == ENTERS and probe.time < self.time:
                 first, self.time = wall, probe.time
                 self.normal_x, self.normal_y = probe.normal_x, probe.normal_y
         return first
