@@ -1,7 +1,6 @@
 """What moving and colliding features share: outlines, the body table, and Movement."""
 
 from ecs_hyperview.kernel.physics.response import RESTING_STEPS
-from ecs_hyperview.kernel.physics.store import IMMOVABLE, WALKS
 from ecs_hyperview.systems.bodies.cache import BodyCache
 from ecs_hyperview.systems.bodies.describing import asks_for_contacts
 from ecs_hyperview.systems.bodies.impacts import Impacts
@@ -12,9 +11,7 @@ from ecs_hyperview.systems.bodies.step_log import StepLog
 from ecs_hyperview.systems.bodies.table import BodyTable
 
 __all__ = [
-    "IMMOVABLE",
     "RESTING_STEPS",
-    "WALKS",
     "BodyCache",
     "BodyTable",
     "Fit",

@@ -23,7 +23,7 @@ from ecs_hyperview.kernel.fields.columns import read_numbers
 from ecs_hyperview.kernel.fields.reader import FieldReader
 from ecs_hyperview.kernel.physics.depenetration import Depenetration
 from ecs_hyperview.kernel.physics.saving import forget_unreplaced
-from ecs_hyperview.kernel.physics.store import ABSENT, DELEGATED
+from ecs_hyperview.kernel.physics.store import ABSENT, DELEGATED, IMMOVABLE, WALKS
 from ecs_hyperview.systems.bodies.describing import NO_PHYSICS, asks_for_contacts, describe
 from ecs_hyperview.systems.bodies.memory import BodyMemory
 from ecs_hyperview.systems.bodies.outlines import BOX, Fit, Outlines, Parts
@@ -75,7 +75,7 @@ class BodyCache:
         self._delegating: set[type] = set()
         self._log = StepLog(0)
         self._had_riders = False
-        self._traits: dict[type, Callable[[Any], int]] = {}
+        self._walking: set[type] = set()
         self._settings = world.resource(Settings)
         self._bounds = self._settings.bounds
         self._margin_of: Callable[[Parts], float | None] = _no_margin
@@ -105,12 +105,10 @@ class BodyCache:
         self._bodiless.add(kind)
         self._track(kind, ())
 
-    def add_traits(
-        self, kind: type, traits: Callable[[Any], int], fields: tuple[str, ...] | None = None
-    ) -> None:
-        """Lets these fields of a component say that its entity is IMMOVABLE, or that it WALKS."""
-        self._traits[kind] = traits
-        self._track(kind, fields)
+    def add_character_kind(self, kind: type) -> None:
+        """Says that entities with this component give way to walls, whatever their mass."""
+        self._walking.add(kind)
+        self._track(kind, ())
 
     def add_enclosure(
         self, kind: type, margin_of: Callable[[Parts], float | None], fields: tuple[str, ...]
@@ -132,7 +130,7 @@ class BodyCache:
         self.kinds[:] = [other for other in self.kinds if other is not kind]
         self._delegating.discard(kind)
         self._bodiless.discard(kind)
-        self._traits.pop(kind, None)
+        self._walking.discard(kind)
         self._outlines.sources.pop(kind, None)
         self._stale.update(self._world.table(kind).entities)
 
@@ -360,9 +358,10 @@ class BodyCache:
             traits = ABSENT if entity in self._absent else 0
             if not self._delegating.isdisjoint(parts):
                 traits |= DELEGATED
-            for kind, traits_of in self._traits.items():
-                if kind in parts:
-                    traits |= traits_of(parts[kind])
+                if (solver := self.solver_of(entity)) and solver.holds_still(entity):
+                    traits |= IMMOVABLE
+            if not self._walking.isdisjoint(parts):
+                traits |= WALKS
             describe(store, row, parts, fit, traits)
             self._enclose(entity, row, self._margin_of(parts))
         stale.clear()

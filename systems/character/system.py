@@ -17,7 +17,7 @@ from ecs_hyperview.kernel.physics.obstacles import (
     PASSING_CHARACTER,
     SOLID_CHARACTER,
 )
-from ecs_hyperview.systems.bodies import WALKS, BodyCache, BodyTable, Movement
+from ecs_hyperview.systems.bodies import BodyCache, BodyTable, Movement
 from ecs_hyperview.systems.character.controls import fall, steer
 from ecs_hyperview.systems.physics import Forces, PlainSolver
 from ecs_hyperview.systems.physics import install as install_physics
@@ -46,7 +46,7 @@ class CharacterSystem(System):
         world = self.world
         world.use(install_physics)
         self._cache = world.resource(BodyCache)
-        self._cache.add_traits(Character, lambda _: WALKS, fields=())
+        self._cache.add_character_kind(Character)
         self._characters = world.table(Character, Gob)
         self._floors = {ONE_WAY: world.table(OneWay), LADDER: world.table(Ladder)}
         self._floor_roles: dict[int, int] = {}

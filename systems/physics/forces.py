@@ -13,6 +13,16 @@ from ecs_hyperview.geometry.arrays import Floats, among
 from ecs_hyperview.systems.bodies import BodyCache, BodyTable
 
 
+def apply_force(world: World, fx: float, fy: float, flags: int = ALL) -> None:
+    """Pushes each body that is UnderForce and has one of these flags, for one step."""
+    world.resource(Forces).apply(fx, fy, flags)
+
+
+def push(world: World, entity: int, ix: float, iy: float, at: Point | None = None) -> None:
+    """Gives a body an impulse. A rigid body takes it at the scene point `at`, and may turn."""
+    world.resource(Forces).push(entity, ix, iy, at)
+
+
 class Forces:
     """The forces that the game has asked for in the coming step."""
 

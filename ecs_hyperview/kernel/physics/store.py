@@ -150,8 +150,7 @@ class BodyStore(BodyColumns):
         mass, restitution, friction, drag, gravity_scale, max_speed = material
         old_rings, old_x, old_y = body.rings, body.rest_x, body.rest_y
         same: bool = body.across == fit[2] and body.down == fit[3] and old_rings is rings
-        if body.still_since:
-            self.removed_walls.append(_copy_of(body))
+        before: Body | None = _copy_of(body) if body.still_since else None
         has_size: bool = body.fit(rings, fit[0], fit[1], fit[2], fit[3])
         physical: bool = mass > 0 and traits & RESPONDS != 0
         solid: bool = has_size and not traits & ABSENT and (physical or traits & ASKS != 0)
@@ -163,9 +162,9 @@ class BodyStore(BodyColumns):
         )
         if regrouped:
             self._withdraw(body)
+        same = same and old_x == body.rest_x and old_y == body.rest_y
         if regrouped or not (
             same
-            and (old_x == body.rest_x and old_y == body.rest_y)
             and (physical == body.physical and stops == body.stops)
             and (inverse_mass == body.inverse_mass and restitution == body.restitution)
             and friction == body.friction
@@ -174,7 +173,10 @@ class BodyStore(BodyColumns):
             self.unsettled[row] = 1
         self._tally(row, -1)
         fixed: bool = (wall or traits & IMMOVABLE != 0) and not traits & WALKS
-        body.barrier, body.still_since = fixed and solid and physical, 0
+        body.barrier = fixed and solid and physical
+        if before is not None and (regrouped or not (same and body.barrier)):
+            self.removed_walls.append(before)
+            body.still_since = 0
         self.barrier[row], self.changed[row] = body.barrier, 1
         body.solid, body.physical, body.wall, body.stops = solid, physical, wall, stops
         body.inverse_mass, body.restitution, body.friction = inverse_mass, restitution, friction
@@ -209,6 +211,7 @@ class BodyStore(BodyColumns):
             gate_x, gate_y = direction(gate_x, gate_y)
         if kick != body.kick or gate_x != body.gate_x or gate_y != body.gate_y:
             release(body, True)
+            body.still_since = 0
             body.kick, body.gate_x, body.gate_y, self.unsettled[row] = kick, gate_x, gate_y, 1
 
     def enclose(self, row: int, bounds: Any) -> None:
