@@ -17,11 +17,9 @@ from ecs_hyperview.core.world import World
 from ecs_hyperview.graphics.view import Viewpoint
 from ecs_hyperview.systems import bodies, render
 from ecs_hyperview.systems.bodies import Outlines, is_hand_set, is_traced
-from ecs_hyperview.systems.hud import hud_entities
-from ecs_hyperview.systems.parallax import parallax_layers
-from ecs_hyperview.systems.render import Stage
+from ecs_hyperview.systems.render import Stage, hud_entities, parallax_layers
 from ecs_hyperview.systems.views import split_screen, view_at, viewpoint_of
-from ecs_hyperview.systems.y_sort import with_feet
+from ecs_hyperview.systems.y_sort import with_sort_keys
 
 Covers = Callable[[int, float, float], bool]
 
@@ -112,7 +110,7 @@ def _in_front(
     if poses is None:
         return None
     points = point - poses.drift * view.parallax_shift(0, 0) - poses.repeat
-    feet = with_feet(world, view, poses.quads).column("foot")
+    feet = with_sort_keys(world, view, poses.quads).column("foot")
     for row in np.lexsort((poses.entity, feet, poses.z))[::-1].tolist():
         if covers(entity := int(poses.entity[row]), *points[row].tolist()):
             return entity

@@ -21,10 +21,10 @@ from ecs_hyperview.graphics.pictures import Surface
 from ecs_hyperview.graphics.quads import Quads
 from ecs_hyperview.graphics.view import Rect, Viewpoint, project
 from ecs_hyperview.systems import render
-from ecs_hyperview.systems.camera import Camera, Lens, Lenses
-from ecs_hyperview.systems.framing import aim_of
-from ecs_hyperview.systems.hud import hud_entities
-from ecs_hyperview.systems.render import Stage, steady
+from ecs_hyperview.systems.camera import Camera, Lens, Lenses, aim_of
+from ecs_hyperview.systems.render import Stage, hud_entities, steady
+
+__all__ = ["install", "split_screen", "view_at", "viewpoint_of"]
 
 __all__ = ["install", "split_screen", "view_at", "viewpoint_of"]
 

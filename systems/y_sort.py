@@ -15,15 +15,17 @@ from ecs_hyperview.graphics.view import Viewpoint
 from ecs_hyperview.systems import render
 from ecs_hyperview.systems.render import Stage, rows_among
 
+__all__ = ["install", "with_sort_keys"]
+
 
 @declare(YSort)
 def install(world: World) -> None:
     """Gobs and tile layers with a YSort are drawn from the top of the screen down."""
     world.use(render.install)
-    world.resource(Stage).add_filter(with_feet)
+    world.resource(Stage).add_filter(with_sort_keys)
 
 
-def with_feet(world: World, view: Viewpoint, quads: Quads) -> Quads:
+def with_sort_keys(world: World, view: Viewpoint, quads: Quads) -> Quads:
     """All of an entity's quads stand where its picture does. With no picture, each on its own."""
     gobs = world.resource(Stage).gobs
     poses = gobs.poses(view, world.table(Gob, YSort).entities, np.inf, copies=False)

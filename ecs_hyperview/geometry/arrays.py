@@ -31,15 +31,9 @@ def unit(these: Vectors) -> Vectors:
     return np.divide(these, lengths, out=np.ones_like(these), where=lengths > 0)
 
 
-def starts_of(counts: Ints) -> Ints:
-    """Where each of several runs begins when they are laid end to end."""
-    ends: Ints = counts.cumsum()
-    return ends - counts
-
-
 def spread(first: Ints, counts: Ints) -> Ints:
     """The ranges `first[i] .. first[i] + counts[i]`, laid end to end."""
-    shifts: Ints = (first - starts_of(counts)).repeat(counts)
+    shifts: Ints = (first + counts - counts.cumsum()).repeat(counts)
     shifts += np.arange(len(shifts))
     return shifts
 

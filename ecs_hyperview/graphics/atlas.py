@@ -52,10 +52,6 @@ class Atlas:
         """How many pictures hold space."""
         return len(self._entries) + len(self._gone)
 
-    @property
-    def page_count(self) -> int:
-        return len(self._pages)
-
     def patches(self, picture: Pixels) -> Floats:
         """The parts of a picture that are not transparent, one row of (k, 9) each.
 

@@ -1,4 +1,4 @@
-"""Hands out and takes back the rectangles of one atlas page."""
+"""Hands out and takes back the rectangles of one atlas page, by shelf packing."""
 
 import bisect
 from dataclasses import dataclass

@@ -29,6 +29,12 @@ class Viewport:
     """Window pixels to one HUD unit."""
 
 
+def turned_size(size: tuple[float, float], angle: float) -> tuple[float, float]:
+    """The width and height of the AABB of a turned rectangle."""
+    cos, sin = abs(math.cos(angle)), abs(math.sin(angle))
+    return size[0] * cos + size[1] * sin, size[0] * sin + size[1] * cos
+
+
 def letterbox(size: tuple[int, int], window: tuple[float, float], whole: bool = False) -> Viewport:
     """The largest centred viewport with the shape of `size`; at a whole scale if `whole`."""
     scale = min(max(window[0], 1) / size[0], max(window[1], 1) / size[1])
@@ -69,11 +75,9 @@ class Viewpoint:
     @property
     def rect(self) -> Rect:
         """`(left, top, right, bottom)` around the scene that shows, with a pixel to spare."""
-        spare = 1 / self.scale
-        across, down = ((side / 2 + spare) / self.zoom + self.margin for side in self.size)
-        if self.angle:
-            cos, sin = abs(math.cos(self.angle)), abs(math.sin(self.angle))
-            across, down = across * cos + down * sin, across * sin + down * cos
+        spare = 2 * (1 / self.scale + self.margin * self.zoom)
+        size = turned_size((self.size[0] + spare, self.size[1] + spare), self.angle)
+        across, down = size[0] / 2 / self.zoom, size[1] / 2 / self.zoom
         return self.x - across, self.y - down, self.x + across, self.y + down
 
     @property

@@ -16,7 +16,7 @@ from ecs_hyperview.graphics.pictures import Figures, Formula
 from ecs_hyperview.graphics.quads import Quads, premultiply
 from ecs_hyperview.graphics.view import Viewpoint
 from ecs_hyperview.systems import render
-from ecs_hyperview.systems.canvas.sketch import (
+from ecs_hyperview.systems.canvas.draw_list import (
     COLOR,
     FILL,
     FILLED,
@@ -33,7 +33,7 @@ from ecs_hyperview.systems.canvas.sketch import (
     WIDTH,
     Z,
 )
-from ecs_hyperview.systems.canvas.sketches import Sketches
+from ecs_hyperview.systems.canvas.lifetimes import DrawLists
 from ecs_hyperview.systems.canvas.state import Canvas
 from ecs_hyperview.systems.labels import drawn_layout
 from ecs_hyperview.systems.render import BLEND_STYLES, Stage, steady
@@ -50,22 +50,22 @@ _Made = tuple[Quads, Ints]
 def install(world: World) -> None:
     """The world has a Canvas."""
     world.use(render.install)
-    sketches = Sketches(world)
-    world.add_resource(Canvas(world, sketches))
-    world.resource(Stage).add_source(lambda world, view: _quads(world, view, sketches))
-    world.on(Restored, lambda _: sketches.clear())
+    draw_lists = DrawLists(world)
+    world.add_resource(Canvas(world, draw_lists))
+    world.resource(Stage).add_source(lambda world, view: _quads(world, view, draw_lists))
+    world.on(Restored, lambda _: draw_lists.clear())
 
 
-def _quads(world: World, view: Viewpoint, sketches: Sketches) -> Iterator[Quads]:
+def _quads(world: World, view: Viewpoint, draw_lists: DrawLists) -> Iterator[Quads]:
     first = AFTER_ENTITIES
-    for sketch in sketches.shown():
-        table = sketch.table()
+    for draw_list in draw_lists.shown():
+        table = draw_list.table()
         for low, high, make in _MAKERS:
             rows = np.flatnonzero((table[:, KIND] >= low) & (table[:, KIND] <= high))
             if not len(rows):
                 continue
             chosen = table if len(rows) == len(table) else table[rows]
-            quads, sources = make(world, view, chosen, sketch.things)
+            quads, sources = make(world, view, chosen, draw_list.things)
             looks, opacity = (
                 chosen[sources, Z:],
                 1 if low != PICTURE else chosen[:, WIDTH].clip(0, 1),

@@ -15,7 +15,7 @@ from ecs_hyperview.components.rules import require_point
 from ecs_hyperview.components.text import Text
 from ecs_hyperview.core.world import World
 from ecs_hyperview.geometry.arrays import Floats
-from ecs_hyperview.systems.canvas.sketch import (
+from ecs_hyperview.systems.canvas.draw_list import (
     FILL,
     FILLED,
     LINE,
@@ -27,7 +27,7 @@ from ecs_hyperview.systems.canvas.sketch import (
     Anchor,
     numbers_in,
 )
-from ecs_hyperview.systems.canvas.sketches import Sketches
+from ecs_hyperview.systems.canvas.lifetimes import DrawLists
 from ecs_hyperview.systems.labels import measure
 from ecs_hyperview.systems.render import blend_code
 
@@ -41,8 +41,8 @@ class Canvas:
     call takes `z=0`, `hud=False`, and the `blend="normal"` and `lit=True` of a Material.
     """
 
-    def __init__(self, world: World, sketches: Sketches) -> None:
-        self._world, self._sketches = world, sketches
+    def __init__(self, world: World, draw_lists: DrawLists) -> None:
+        self._world, self._draw_lists = world, draw_lists
 
     def line(
         self, start: ArrayLike, end: ArrayLike, color: Colors, *, width: ArrayLike = 1, **style: Any
@@ -143,7 +143,7 @@ class Canvas:
 
     def clear(self) -> None:
         """Wipes everything off now."""
-        self._sketches.clear()
+        self._draw_lists.clear()
 
     def _add(
         self,
@@ -163,7 +163,7 @@ class Canvas:
             if not BLEND.allows(blend):
                 raise ValueError(f"Canvas: blend is {blend!r}; it must be {BLEND.wanted}")
             code = blend_code(blend, lit)
-        self._sketches.current().add(kind, (*numbers, z), color, hud, code, thing)
+        self._draw_lists.current().add(kind, (*numbers, z), color, hud, code, thing)
 
 
 def _x_and_y(name: str, point: Any) -> Sequence[Any]:

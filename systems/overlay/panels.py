@@ -22,7 +22,7 @@ from ecs_hyperview.systems.collision import Contacts
 from ecs_hyperview.systems.overlay.marks import MARK_Z, marks
 from ecs_hyperview.systems.render import Poses, Stage
 from ecs_hyperview.systems.views import view_at, viewpoint_of
-from ecs_hyperview.systems.y_sort import with_feet
+from ecs_hyperview.systems.y_sort import with_sort_keys
 
 REFRESH_FRAMES = 15
 """The times are averaged over this many frames, so that they can be read."""
@@ -81,7 +81,7 @@ class Overlay:
                     hits[row] = shapely.intersects_xy(
                         world.resource(Outlines).geometry(entity), *at
                     )
-            feet = with_feet(world, view, poses.quads).column("foot")
+            feet = with_sort_keys(world, view, poses.quads).column("foot")
             order = np.lexsort((poses.entity, feet, poses.z, poses.hud))
             if hits.any():
                 self.inspected = int(poses.entity[order[hits[order]][-1]])

@@ -16,9 +16,20 @@ from ecs_hyperview.core.world import World
 from ecs_hyperview.geometry.arrays import Floats, Mask
 from ecs_hyperview.graphics.quads import Quads
 from ecs_hyperview.graphics.view import Viewpoint
-from ecs_hyperview.systems.parallax import parallax_layers
-from ecs_hyperview.systems.particles.trajectories import PUFF_FIELDS, Look, Puffs, fly, quads_of
-from ecs_hyperview.systems.render import BLEND_STYLES, Stage, blend_code_of, copy_shifts
+from ecs_hyperview.systems.particles.trajectories import (
+    BATCH_FIELDS,
+    Batches,
+    ParticleParams,
+    evaluate,
+    quads_of,
+)
+from ecs_hyperview.systems.render import (
+    BLEND_STYLES,
+    Stage,
+    blend_code_of,
+    copy_shifts,
+    parallax_layers,
+)
 
 MAX_PARTICLES = 200_000
 """While this many are in the air, no more are born."""
@@ -33,8 +44,8 @@ class Particles:
 
     def __init__(self, world: World) -> None:
         self._world = world
-        # For each look, the rows of a table of puffs end to end, oldest first.
-        self._puffs: dict[Look, array[float]] = {}
+        # For each ParticleParams, the rows of a table of batches end to end, oldest first.
+        self._batches: dict[ParticleParams, array[float]] = {}
         self._born = 0
         self._held = 0
         # For each Emitter under a Parallax: its drift and its period, each sideways and down.
@@ -43,18 +54,21 @@ class Particles:
 
     def __len__(self) -> int:
         now = self._world.steps
-        return sum(len(fly(look, _table(puffs), now).x) for look, puffs in self._puffs.items())
+        return sum(
+            len(evaluate(params, _table(batches), now).x)
+            for params, batches in self._batches.items()
+        )
 
     def __bool__(self) -> bool:
         return True
 
     def __call__(self, world: World, view: Viewpoint) -> Iterator[Quads]:
         assets = world.resource(Assets)
-        for look, puffs in self._puffs.items():
-            if look.image is None or assets.ready(look.image):
-                flight = fly(look, _table(puffs), world.steps - 1 + view.fraction)
-                quads = quads_of(look, flight, assets)
-                yield from self._with_parallax(view, quads, flight.puff.staggered > 0)
+        for params, batches in self._batches.items():
+            if params.image is None or assets.ready(params.image):
+                particles = evaluate(params, _table(batches), world.steps - 1 + view.fraction)
+                quads = quads_of(params, particles, assets)
+                yield from self._with_parallax(view, quads, particles.batch.staggered > 0)
 
     def burst(self, x: float, y: float, count: int, emitter: Emitter, *, hud: bool = False) -> None:
         """Throws `count` particles from a point, all at once. The emitter's rate is not used."""
@@ -88,28 +102,30 @@ class Particles:
         )
         style = blend_code_of(self._world, entity) if staggered else 0
         birth = (self._world.steps, count, self._born, entity, bool(hud), staggered)
-        self._puffs.setdefault(Look.of(emitter, style), array("d")).extend((*birth, *place))
+        self._batches.setdefault(ParticleParams.of(emitter, style), array("d")).extend(
+            (*birth, *place)
+        )
         self._born += count
         self._held += count
 
     def expire(self) -> None:
-        """Forgets the puffs whose last particle has died."""
-        for look, puffs in list(self._puffs.items()):
-            oldest = self._world.steps - 1 - look.longest_steps
+        """Forgets the batches whose last particle has died."""
+        for params, batches in list(self._batches.items()):
+            oldest = self._world.steps - 1 - params.longest_steps
             end = 0
-            while end < len(puffs) and puffs[end] < oldest:
-                self._held -= int(puffs[end + 1])
-                end += PUFF_FIELDS
-            del puffs[:end]
-            if not puffs:
-                del self._puffs[look]
+            while end < len(batches) and batches[end] < oldest:
+                self._held -= int(batches[end + 1])
+                end += BATCH_FIELDS
+            del batches[:end]
+            if not batches:
+                del self._batches[params]
         if self._scrolling or self._world.table(Parallax).entities:
             self._note_scrolling()
 
     def save_state(self) -> dict[str, Any]:
         groups = [
-            [look.emitter(), _table(puffs), *[look.style] * (look.style > 0)]
-            for look, puffs in self._puffs.items()
+            [params.emitter(), _table(batches), *[params.style] * (params.style > 0)]
+            for params, batches in self._batches.items()
         ]
         scrolling = [[entity, *numbers] for entity, numbers in sorted(self._scrolling.items())]
         return {"born": self._born, "groups": groups} | (
@@ -117,22 +133,24 @@ class Particles:
         )
 
     def load_state(self, data: Mapping[str, Any]) -> None:
-        loaded: dict[Look, array[float]] = {}
+        loaded: dict[ParticleParams, array[float]] = {}
         held, born = 0, data["born"]
         for emitter, rows, *rest in data["groups"]:
             style = rest[0] if rest else 0
             self._check("saved particles", emitter)
             table = np.asarray(rows, float)
-            if not (_is_sound(table) and style in range(len(BLEND_STYLES))):
+            if not (_is_valid(table) and style in range(len(BLEND_STYLES))):
                 raise ValueError("saved particles: a table is empty or holds a bad number")
-            loaded.setdefault(Look.of(emitter, int(style)), array("d")).frombytes(table.tobytes())
-            held += int(Puffs(*table.T).particles.sum())
+            loaded.setdefault(ParticleParams.of(emitter, int(style)), array("d")).frombytes(
+                table.tobytes()
+            )
+            held += int(Batches(*table.T).particles.sum())
         if held > MAX_PARTICLES or not (is_whole(born) and 0 <= born < _MAX_WHOLE):
             raise ValueError("saved particles: there are too many")
         scrolling = np.array(data.get("scrolling", ()), float).reshape(-1, 5)
         if not (np.abs(scrolling) < _FARTHEST).all() or (scrolling[:, 3:] < 0).any():
             raise ValueError("saved particles: their parallax holds a bad number")
-        self._puffs, self._born, self._held = loaded, born, held
+        self._batches, self._born, self._held = loaded, born, held
         self._scrolling = {int(entity): numbers for entity, *numbers in scrolling.tolist()}
 
     def _note_scrolling(self) -> None:
@@ -142,7 +160,7 @@ class Particles:
         live = {entity: layers[entity] for entity in (*emitters, *before) if entity in layers}
         self._scrolling = {}
         if gone := [entity for entity in before if not world.find(entity, Gob)]:
-            tables = [Puffs(*_table(puffs).T).entity for puffs in self._puffs.values()]
+            tables = [Batches(*_table(batches).T).entity for batches in self._batches.values()]
             flying = np.intersect1d(gone, np.concatenate([[], *tables]))
             self._scrolling = {int(entity): before[int(entity)] for entity in flying}
         if carriers := {it for it, layer in live.values() if layer.repeat_x or layer.repeat_y}:
@@ -204,13 +222,15 @@ class Particles:
             self._world.resource(Assets).check(emitter.image)
 
 
-def _table(puffs: "array[float]") -> Floats:
-    return np.array(puffs).reshape(-1, PUFF_FIELDS)
+def _table(batches: "array[float]") -> Floats:
+    return np.array(batches).reshape(-1, BATCH_FIELDS)
 
 
-def _is_sound(table: Floats) -> bool:
-    if table.shape[1:] != (PUFF_FIELDS,) or not (table.size and np.abs(table).max() < _FARTHEST):
+def _is_valid(table: Floats) -> bool:
+    if table.shape[1:] != (BATCH_FIELDS,) or not (table.size and np.abs(table).max() < _FARTHEST):
         return False
-    puffs = Puffs(*table.T)
-    counts = np.array([puffs.step, puffs.particles, puffs.first, puffs.entity, puffs.staggered])
+    batches = Batches(*table.T)
+    counts = np.array(
+        [batches.step, batches.particles, batches.first, batches.entity, batches.staggered]
+    )
     return bool(((counts >= 0) & (counts < _MAX_WHOLE) & (counts == np.floor(counts))).all())

@@ -10,9 +10,8 @@ from ecs_hyperview.core.registry import declare
 from ecs_hyperview.core.system import Phase, System
 from ecs_hyperview.core.world import World
 from ecs_hyperview.systems import render
-from ecs_hyperview.systems.hud import hud_entities
 from ecs_hyperview.systems.particles.state import Particles
-from ecs_hyperview.systems.render import Stage
+from ecs_hyperview.systems.render import Stage, hud_entities
 
 COUNT_TOLERANCE = 1e-9
 """Particles. Lets sixty sixtieths make one."""

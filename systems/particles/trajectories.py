@@ -27,7 +27,7 @@ LEAST_DRAG = 1e-7
 """Less drag than this is flown as none, where the formula with drag would divide by nothing."""
 
 
-class Puffs(NamedTuple):
+class Batches(NamedTuple):
     """Groups of particles that were born in one step at one place: a table's columns."""
 
     step: Floats
@@ -44,11 +44,11 @@ class Puffs(NamedTuple):
     z: Floats
 
 
-PUFF_FIELDS = len(Puffs._fields)
+BATCH_FIELDS = len(Batches._fields)
 
 
 @dataclass(frozen=True, slots=True)
-class Look:
+class ParticleParams:
     """The fields of an Emitter that its particles keep for life, in one hashable form."""
 
     image: ImageRef | None
@@ -67,7 +67,7 @@ class Look:
     """A place in BLEND_STYLES, from the Material of the entity."""
 
     @classmethod
-    def of(cls, emitter: Emitter, style: int) -> "Look":
+    def of(cls, emitter: Emitter, style: int) -> "ParticleParams":
         return cls(
             emitter.image,
             _ends(emitter.life_seconds),
@@ -94,11 +94,11 @@ class Look:
 
 
 @dataclass(frozen=True, slots=True)
-class Flight:
-    """The living particles of one look. Each array has one row a particle."""
+class LiveParticles:
+    """The living particles of one ParticleParams. Each array has one row a particle."""
 
-    puff: Puffs
-    """The puff that each was born in."""
+    batch: Batches
+    """The batch that each was born in."""
     x: Floats
     y: Floats
     angle: Floats
@@ -106,52 +106,54 @@ class Flight:
     """The share of its life that has gone."""
 
 
-def fly(look: Look, table: Floats, now: float) -> Flight:
-    """The particles of a table (puffs, PUFF_FIELDS) at the moment `now`, in steps."""
-    puffs = Puffs(*table.T)
-    counts = puffs.particles.astype(np.int64)
-    owners, draws = owners_of(counts), _draws(spread(puffs.first.astype(np.int64), counts))
-    age = np.maximum(now - puffs.step[owners] - draws[0] * puffs.staggered[owners], 0)
-    spent = age * STEP_SECONDS / _mix(look.life_seconds, draws[1])
+def evaluate(params: ParticleParams, table: Floats, now: float) -> LiveParticles:
+    """The particles of a table (batches, BATCH_FIELDS) at the moment `now`, in steps."""
+    batches = Batches(*table.T)
+    counts = batches.particles.astype(np.int64)
+    owners, draws = owners_of(counts), _draws(spread(batches.first.astype(np.int64), counts))
+    age = np.maximum(now - batches.step[owners] - draws[0] * batches.staggered[owners], 0)
+    spent = age * STEP_SECONDS / _mix(params.life_seconds, draws[1])
     living = np.flatnonzero(spent < 1)
-    puff = Puffs(*table.T.take(owners[living], axis=1))
+    batch = Batches(*table.T.take(owners[living], axis=1))
     age, (speed, aim, bearing, distance, spin) = age[living], draws[2:7].take(living, axis=1)
 
     # Each step adds gravity to the velocity, takes drag off it, and moves by it.
-    if look.drag < LEAST_DRAG:
+    if params.drag < LEAST_DRAG:
         coasted, fallen = age, age * (age + 1) / 2
     else:
-        ratio = (1 - look.drag) / look.drag
-        coasted = ratio * (1 - (1 - look.drag) ** age)
+        ratio = (1 - params.drag) / params.drag
+        coasted = ratio * (1 - (1 - params.drag) ** age)
         fallen = ratio * (age - coasted)
-    heading = puff.heading + (aim - 0.5) * look.spread
-    reach = _mix(look.speed, speed) * coasted
-    x = puff.x + reach * np.cos(heading) + look.gravity[0] * fallen
-    y = puff.y + reach * np.sin(heading) + look.gravity[1] * fallen
-    if look.radius:
-        x += look.radius * np.sqrt(distance) * np.cos(bearing * math.tau)
-        y += look.radius * np.sqrt(distance) * np.sin(bearing * math.tau)
-    return Flight(puff, x, y, heading + (2 * spin - 1) * look.spin * age, spent[living])
+    heading = batch.heading + (aim - 0.5) * params.spread
+    reach = _mix(params.speed, speed) * coasted
+    x = batch.x + reach * np.cos(heading) + params.gravity[0] * fallen
+    y = batch.y + reach * np.sin(heading) + params.gravity[1] * fallen
+    if params.radius:
+        x += params.radius * np.sqrt(distance) * np.cos(bearing * math.tau)
+        y += params.radius * np.sqrt(distance) * np.sin(bearing * math.tau)
+    return LiveParticles(batch, x, y, heading + (2 * spin - 1) * params.spin * age, spent[living])
 
 
-def quads_of(look: Look, flight: Flight, assets: Assets) -> Quads:
-    picture = None if look.image is None else assets.get(look.image)
-    width = _mix(look.size, flight.spent)[:, None]
-    angle = flight.angle if picture else np.zeros(len(width))
+def quads_of(params: ParticleParams, particles: LiveParticles, assets: Assets) -> Quads:
+    picture = None if params.image is None else assets.get(params.image)
+    width = _mix(params.size, particles.spent)[:, None]
+    angle = particles.angle if picture else np.zeros(len(width))
     across = np.stack([np.cos(angle), np.sin(angle)], axis=1) * width
     down = across[:, ::-1] * (-1, 1) * (picture.height / picture.width if picture else 1)
-    origin = np.stack([flight.x, flight.y], axis=1) - (across + down) / 2
-    stops = np.linspace(0, 1, len(look.colors))
-    tint = np.stack([np.interp(flight.spent, stops, ramp) for ramp in np.array(look.colors).T], 1)
-    puff = flight.puff
-    quads = Quads.build(
-        [picture or _dot()], 0, origin, across, down, z=puff.z, entity=puff.entity, hud=puff.hud
+    origin = np.stack([particles.x, particles.y], axis=1) - (across + down) / 2
+    stops = np.linspace(0, 1, len(params.colors))
+    tint = np.stack(
+        [np.interp(particles.spent, stops, ramp) for ramp in np.array(params.colors).T], 1
     )
-    quads.color = premultiply(tint, _mix(look.opacity, flight.spent))
-    if look.additive:
+    batch = particles.batch
+    quads = Quads.build(
+        [picture or _dot()], 0, origin, across, down, z=batch.z, entity=batch.entity, hud=batch.hud
+    )
+    quads.color = premultiply(tint, _mix(params.opacity, particles.spent))
+    if params.additive:
         quads.color[:, 3] = 0
-    style = BLEND_STYLES[look.style]
-    return quads.styled(replace(style, lit=False) if look.additive else style)
+    style = BLEND_STYLES[params.style]
+    return quads.styled(replace(style, lit=False) if params.additive else style)
 
 
 @functools.cache

@@ -5,9 +5,9 @@ from ecs_hyperview.graphics.paths import path_quads
 from ecs_hyperview.graphics.quads import premultiply
 from ecs_hyperview.kernel.quads.streaks import streak_edges
 from ecs_hyperview.systems.render.cache import FrameCache, steady
+from ecs_hyperview.systems.render.layers import copy_shifts, hud_entities, parallax_layers
 from ecs_hyperview.systems.render.mirror import Mirror, rows_among
 from ecs_hyperview.systems.render.poses import Poses
-from ecs_hyperview.systems.render.repeats import copy_shifts
 from ecs_hyperview.systems.render.screen import (
     capture,
     draw_frame,
@@ -35,7 +35,9 @@ __all__ = [
     "copy_shifts",
     "draw_frame",
     "frames_of",
+    "hud_entities",
     "install",
+    "parallax_layers",
     "path_quads",
     "premultiply",
     "remember",

@@ -27,12 +27,10 @@ from ecs_hyperview.kernel.quads.layout import (
     Z,
 )
 from ecs_hyperview.kernel.quads.poses import pose_gobs
-from ecs_hyperview.systems.hud import hud_entities
-from ecs_hyperview.systems.parallax import parallax_layers
 from ecs_hyperview.systems.render.interpolation import Interpolation
+from ecs_hyperview.systems.render.layers import copy_shifts, hud_entities, parallax_layers
 from ecs_hyperview.systems.render.mirror import Mirror, rows_among
 from ecs_hyperview.systems.render.poses import Poses
-from ecs_hyperview.systems.render.repeats import copy_shifts
 
 _NUMBERS = ("x", "y", "z", "angle", "scale", "opacity")
 

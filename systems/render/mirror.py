@@ -6,7 +6,7 @@ import numpy as np
 
 from ecs_hyperview.core.query import Table
 from ecs_hyperview.core.tracker import check_changes, reader_for
-from ecs_hyperview.geometry.arrays import Floats, Ints
+from ecs_hyperview.geometry.arrays import Floats, Ints, among
 from ecs_hyperview.kernel.quads.rows import align_rows
 
 
@@ -61,9 +61,8 @@ def rows_among(entities: Ints, wanted: Ints | Sequence[int]) -> tuple[Ints, Ints
     """For those of `wanted` that are among the sorted `entities`: their rows here, and there."""
     if not (len(wanted) and len(entities)):
         return np.empty(0, np.int64), np.empty(0, np.int64)
-    theirs = np.asarray(wanted, np.int64)
-    rows = np.searchsorted(entities, theirs).clip(max=len(entities) - 1)
-    found = np.flatnonzero(entities[rows] == theirs)
+    present, rows = among(np.asarray(wanted, np.int64), entities)
+    found = np.flatnonzero(present)
     return rows[found], found
 
 

@@ -10,7 +10,7 @@ import numpy as np
 from ecs_hyperview.assets.picture import Picture, Pixels
 from ecs_hyperview.geometry.arrays import Floats
 from ecs_hyperview.systems.terrain.ground import Box
-from ecs_hyperview.systems.terrain.terrains import Land
+from ecs_hyperview.systems.terrain.terrains import TerrainEntry
 
 
 class Imprint(NamedTuple):
@@ -20,9 +20,9 @@ class Imprint(NamedTuple):
     """Its colour and cover at pixel centres, x (columns,) and y (rows, 1)."""
 
 
-def disc_imprint(land: Land, at: complex, radius: float) -> Imprint:
+def disc_imprint(entry: TerrainEntry, at: complex, radius: float) -> Imprint:
     """Its edge pixels are as opaque as they are covered."""
-    middle, across, down = _local(land, at), abs(land.layout.across), abs(land.layout.down)
+    middle, across, down = _local(entry, at), abs(entry.layout.across), abs(entry.layout.down)
 
     def pixels(xs: Floats, ys: Floats) -> Pixels:
         dx, dy = (xs - middle.real) * across, (ys - middle.imag) * down
@@ -31,15 +31,15 @@ def disc_imprint(land: Land, at: complex, radius: float) -> Imprint:
         result[..., 3] = np.rint(255 * np.clip(depth + 0.5, 0, 1))
         return result
 
-    return Imprint(_around(land, middle, radius), pixels)
+    return Imprint(_around(entry, middle, radius), pixels)
 
 
 def picture_imprint(
-    land: Land, at: complex, picture: Picture, angle: float, scale: float
+    entry: TerrainEntry, at: complex, picture: Picture, angle: float, scale: float
 ) -> Imprint:
     """The picture's middle is at the point."""
-    middle, layout = _local(land, at), land.layout
-    turn = cmath.rect(1, land.gob.angle - angle)
+    middle, layout = _local(entry, at), entry.layout
+    turn = cmath.rect(1, entry.gob.angle - angle)
     rows, columns, _ = picture.pixels.shape
 
     def pixels(xs: Floats, ys: Floats) -> Pixels:
@@ -53,16 +53,16 @@ def picture_imprint(
         return result
 
     reach = scale * math.hypot(picture.width, picture.height) / 2
-    return Imprint(_around(land, middle, reach), pixels)
+    return Imprint(_around(entry, middle, reach), pixels)
 
 
-def _local(land: Land, point: complex) -> complex:
-    origin, across, down = land.layout.axes(land.gob)
+def _local(entry: TerrainEntry, point: complex) -> complex:
+    origin, across, down = entry.layout.axes(entry.gob)
     return complex(((point - origin) / across).real, ((point - origin) / down).real)
 
 
-def _around(land: Land, middle: complex, reach: float) -> Box:
-    layout = land.layout
+def _around(entry: TerrainEntry, middle: complex, reach: float) -> Box:
+    layout = entry.layout
     reach += max(abs(layout.across), abs(layout.down))
     wide, tall = reach / abs(layout.across), reach / abs(layout.down)
     xs = [min(max(middle.real + way * wide, 0), layout.width) for way in (-1, 1)]

@@ -16,7 +16,7 @@ from ecs_hyperview.kernel.surface.contours import SOLID
 from ecs_hyperview.systems.terrain.brushes import Imprint, disc_imprint, picture_imprint
 from ecs_hyperview.systems.terrain.loose import cut_off, lift
 from ecs_hyperview.systems.terrain.system import install
-from ecs_hyperview.systems.terrain.terrains import Land, Terrains
+from ecs_hyperview.systems.terrain.terrains import TerrainEntry, Terrains
 
 
 def carve(
@@ -42,7 +42,7 @@ def carve(
     _require(entity, "radius of a carve", radius, NOT_NEGATIVE)
     size = float(radius or 0)
     return -_edit(
-        world, entity, lambda land: disc_imprint(land, at, size) if size else None, _erase
+        world, entity, lambda entry: disc_imprint(entry, at, size) if size else None, _erase
     )
 
 
@@ -71,14 +71,14 @@ def _require(entity: int, what: str, value: object, rule: Rule) -> None:
 
 def _stamp(
     world: World, entity: int, at: complex, image: ImageRef, angle: float, scale: float
-) -> Callable[[Land], Imprint | None]:
+) -> Callable[[TerrainEntry], Imprint | None]:
     _require(entity, "picture", image, IMAGE)
     _require(entity, "picture's angle", angle, FINITE)
     _require(entity, "picture's scale", scale, NOT_NEGATIVE)
 
-    def imprint(land: Land) -> Imprint | None:
+    def imprint(entry: TerrainEntry) -> Imprint | None:
         picture = world.resource(Assets).get(image)
-        return picture_imprint(land, at, picture, float(angle), float(scale)) if scale else None
+        return picture_imprint(entry, at, picture, float(angle), float(scale)) if scale else None
 
     return imprint
 
@@ -86,7 +86,7 @@ def _stamp(
 def _edit(
     world: World,
     entity: int,
-    place: Callable[[Land], Imprint | None],
+    place: Callable[[TerrainEntry], Imprint | None],
     blend: Callable[[Pixels, Pixels], None],
 ) -> int:
     """Does all of an edit or none of it, and returns the gain in solid pixels."""
@@ -95,9 +95,9 @@ def _edit(
     world.get(entity, Terrain), world.get(entity, Gob)
     world.use(install)
     terrains = world.resource(Terrains)
-    land = terrains.update(entity)
-    _, terrain, _, layout, ground = land
-    if not (layout.across and layout.down) or (imprint := place(land)) is None:
+    entry = terrains.update(entity)
+    _, terrain, _, layout, ground = entry
+    if not (layout.across and layout.down) or (imprint := place(entry)) is None:
         return 0
     gain = 0
 
@@ -113,7 +113,7 @@ def _edit(
     # Until the patches are handed over, the next look at the ground undoes all this.
     squares, pieces = ground.edit(imprint.box, brush), []
     for area in cut_off(ground, before) if may_fall and gain else ():
-        piece, emptied = lift(world, land, area)
+        piece, emptied = lift(world, entry, area)
         pieces += [piece] if piece else []
         squares |= emptied
     if squares:

@@ -21,7 +21,7 @@ from ecs_hyperview.geometry.arrays import Floats
 from ecs_hyperview.kernel.surface.contours import SOLID
 from ecs_hyperview.kernel.surface.smoothing import TOLERANCE
 from ecs_hyperview.systems.terrain.ground import Ground, Square
-from ecs_hyperview.systems.terrain.terrains import Land
+from ecs_hyperview.systems.terrain.terrains import TerrainEntry
 
 MAX_LOOSE_SIDE = 1024
 """Pixels of the picture. A wider or taller piece stays where it is."""
@@ -114,12 +114,12 @@ def _polygons(ground: Ground, piece: set[Node]) -> list[shapely.Polygon]:
     return [ground.areas(square)[index] for square, index in sorted(piece)]
 
 
-def lift(world: World, land: Land, area: BaseGeometry) -> tuple[list[object], set[Square]]:
+def lift(world: World, entry: TerrainEntry, area: BaseGeometry) -> tuple[list[object], set[Square]]:
     """Takes an area's pixels away. Returns the piece's components, and the squares that changed."""
     tight, roomy = area.buffer(TOLERANCE + 0.1), area.buffer(SOFT_EDGE)
     shapely.prepare([tight, roomy])
     x0, y0, x1, y1 = roomy.bounds
-    box = land.ground.clipped((math.floor(x0), math.floor(y0), math.ceil(x1), math.ceil(y1)))
+    box = entry.ground.clipped((math.floor(x0), math.floor(y0), math.ceil(x1), math.ceil(y1)))
     left, top, right, bottom = box
     taken = np.zeros((bottom - top, right - left, 4), np.uint8)
 
@@ -131,12 +131,12 @@ def lift(world: World, land: Land, area: BaseGeometry) -> tuple[list[object], se
             taken[rows + int(ys[0, 0]) - top, columns + int(xs[0]) - left] = pixels[rows, columns]
             pixels[rows, columns, 3] = 0
 
-    squares = land.ground.edit(box, take)
+    squares = entry.ground.edit(box, take)
     count = np.count_nonzero(taken[..., 3] >= SOLID)
     if count < CRUMB:
         return [], squares
-    layout, gob, (height, width, _) = land.layout, copy(land.gob), taken.shape
-    origin, across, down = layout.axes(land.gob)
+    layout, gob, (height, width, _) = entry.layout, copy(entry.gob), taken.shape
+    origin, across, down = layout.axes(entry.gob)
     x, y = area.centroid.coords[0]
     s, t, place = (x - left) / width, (y - top) / height, origin + x * across + y * down
     data = base64.b64encode(zlib.compress(taken.tobytes(), 1)).decode("ascii")
@@ -144,8 +144,8 @@ def lift(world: World, land: Land, area: BaseGeometry) -> tuple[list[object], se
     gob.x, gob.y, gob.scale = place.real, place.imag, 1.0
     gob.width, gob.height = width * abs(across), height * abs(down)
     gob.anchor = (1 - s if gob.flip_x else s, 1 - t if gob.flip_y else t)
-    given = world.find(land.entity, Physics)
+    given = world.find(entry.entity, Physics)
     friction = FRICTION if given is None or given.friction is None else given.friction
     physics = Physics(int(count) * abs(across * down) * DENSITY, restitution=0, friction=friction)
-    group = world.find(land.entity, Filter)
+    group = world.find(entry.entity, Filter)
     return [gob, Outline(), physics, *([copy(group)] if group else [])], squares

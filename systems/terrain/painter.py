@@ -27,7 +27,7 @@ def _in_view(quads: Quads, row: int, ground: Ground, view: Viewpoint) -> list[Sq
     origin, across, down = (complex(*it[row]) for it in (quads.origin, quads.across, quads.down))
     if not across or not down:
         return []
-    rect = (0, 0, *view.size) if quads.hud[row] else view.rect
+    rect = view.hud_rect if quads.hud[row] else view.rect
     arms = [complex(x, y) - origin for x in rect[::2] for y in rect[1::2]]
     xs = [min(max((arm / across).real, 0), 1) * ground.width for arm in arms]
     ys = [min(max((arm / down).real, 0), 1) * ground.height for arm in arms]

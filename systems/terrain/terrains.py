@@ -21,7 +21,7 @@ _SPECK = shapely.box(0, 0, 1e-9, 1e-9)
 """Stands for no ground at all, as a Shape cannot be empty."""
 
 
-class Land(NamedTuple):
+class TerrainEntry(NamedTuple):
     """One Terrain, up to date."""
 
     entity: int
@@ -42,7 +42,7 @@ class Terrains:
         self._shapes: dict[int, tuple[object, Shape]] = {}
         world.on(Restored, self._restored)
 
-    def update(self, entity: int) -> Land:
+    def update(self, entity: int) -> TerrainEntry:
         """Makes the walls anew if the picture or its size has changed."""
         parts = self._world.components(entity)
         if RigidBody in parts:
@@ -51,8 +51,8 @@ class Terrains:
             )
         if Physics in parts and parts[Physics].mass != math.inf:
             raise bad_value(entity, parts[Physics], "mass", "math.inf, as a Terrain is a wall")
-        known, land = self._grounds.get(entity), self.look(entity)
-        _, terrain, _, layout, ground = land
+        known, entry = self._grounds.get(entity), self.look(entity)
+        _, terrain, _, layout, ground = entry
         if terrain.layout != layout or (known is not None and known is not ground):
             try:
                 squares = {*ground.traced_squares(), *self.walls.squares(entity)}
@@ -64,9 +64,9 @@ class Terrains:
                 raise
             terrain.layout, terrain.patches = tuple(layout), dict(ground.patches)
             self.walls.build(entity, plan)
-        return land
+        return entry
 
-    def look(self, entity: int, keep: bool = True) -> Land:
+    def look(self, entity: int, keep: bool = True) -> TerrainEntry:
         """Its pixels as they are, with no change to the game. Another image starts uncarved."""
         parts = self._world.components(entity)
         terrain, layout = parts[Terrain], layout_of(self._world, entity, parts)
@@ -78,7 +78,7 @@ class Terrains:
                 self._grounds[entity] = ground
         same = terrain.layout is not None and terrain.layout[:3] == layout[:3]
         ground.follow(terrain.patches if same else {})
-        return Land(entity, terrain, parts[Gob], layout, ground)
+        return TerrainEntry(entity, terrain, parts[Gob], layout, ground)
 
     def shape(self, terrain: Terrain) -> Shape | None:
         """All of it, from its Gob's anchor. Nothing collides by this."""

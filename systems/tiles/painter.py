@@ -21,8 +21,7 @@ from ecs_hyperview.geometry.lattice import Lattice
 from ecs_hyperview.graphics.quads import Quads
 from ecs_hyperview.graphics.view import Viewpoint
 from ecs_hyperview.systems import render
-from ecs_hyperview.systems.parallax import parallax_layers
-from ecs_hyperview.systems.render import Stage, copy_shifts
+from ecs_hyperview.systems.render import Stage, copy_shifts, parallax_layers
 from ecs_hyperview.systems.tiles.cells import CellArray, unpack_cells
 
 MAX_COPIES = 4096

@@ -1,8 +1,6 @@
 """What systems may know of the walls of a world's levels."""
 
-from collections import deque
 from collections.abc import Callable, Iterable
-from itertools import islice
 
 import numpy as np
 import shapely
@@ -12,8 +10,6 @@ from ecs_hyperview.components.tiles import WallPieces
 from ecs_hyperview.core.world import World
 from ecs_hyperview.geometry.shapes import Shape
 from ecs_hyperview.systems import bodies
-
-_CHANGES_KEPT = 4096
 
 
 class SolidCells:
@@ -32,7 +28,6 @@ class SolidCells:
         """Rises by one for each cell that has changed since `solid` was first read."""
         self._compute = compute
         self._solid: NDArray[np.bool_] | None = None
-        self._changes = deque[tuple[int, int]](maxlen=_CHANGES_KEPT)
 
     @property
     def solid(self) -> NDArray[np.bool_]:
@@ -46,17 +41,11 @@ class SolidCells:
         """Whether anyone has asked for `solid`, so that it must be kept up to date."""
         return self._solid is not None
 
-    def changed_since(self, version: int) -> list[tuple[int, int]] | None:
-        """The column and row of each change, latest first; None if there were too many to keep."""
-        count = self.version - version
-        return list(islice(reversed(self._changes), count)) if count <= _CHANGES_KEPT else None
-
     def update(self, cells: Iterable[tuple[int, int, bool]]) -> None:
         """For the level: gives cells, by column and row, their present state."""
         for column, row, solid in cells:
             if self.solid[row, column] != solid:
                 self.solid[row, column] = solid
-                self._changes.append((column, row))
                 self.version += 1
 
 

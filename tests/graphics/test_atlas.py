@@ -92,11 +92,11 @@ def test_a_changing_score_and_passing_pictures_leak_nothing(monkeypatch, small):
     small.screenshot()
     with any_context() as context:
         atlas = renderer_for(context).atlas
-    before = len(atlas), atlas.page_count
+    before = len(atlas), len(atlas._pages)  # noqa: SLF001
     for number in range(100):
         entity = small.spawn(hv.Gob(hv.disc(150, (number, 0, 0)), 50, 50))
         small.step()
         small.screenshot()
         small.despawn(entity)
     small.screenshot()
-    assert (len(atlas), atlas.page_count) == before
+    assert (len(atlas), len(atlas._pages)) == before  # noqa: SLF001

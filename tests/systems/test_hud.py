@@ -1,7 +1,7 @@
 from pictures import GREEN, RED, box_of, shot
 
 import ecs_hyperview as hv
-from ecs_hyperview.systems.hud import hud_entities
+from ecs_hyperview.systems.render import hud_entities
 
 
 def test_riders_of_riders_are_on_the_hud_until_it_is_taken_away(small):

@@ -1,4 +1,4 @@
-"""How far a light reaches in each direction, before something's outline stops it.
+"""1D shadow maps: how far a light reaches in each direction before an outline stops it.
 
 A light's rays pass through evenly spaced points on the four sides of a square around it, so no
 angle is ever worked out. A place `around` that square runs from 0 to 8, two to a side, clockwise

@@ -82,7 +82,7 @@ def choose_sites(rim: Rim, count: int, x: float, y: float, random: Callable[[], 
 
 @cfunc
 def _scatter(rim: Rim, count: int, random: Callable[[], float]) -> Points:
-    """Random points on level chords, each weighted by its chord's length, so by area.
+    """Stratified samples on level chords, each weighted by its chord's length, so by area.
 
     The chords start on the edges, so none misses the shape, however thin that is.
     """
@@ -114,7 +114,7 @@ def _scatter(rim: Rim, count: int, random: Callable[[], float]) -> Points:
 
 @cfunc
 def _draw(samples: Points, count: int, random: Callable[[], float]) -> Points:
-    """Some of the samples, by weight, and none twice."""
+    """Weighted sampling without replacement."""
     sites: Points = Points(count)
     array = np.zeros(samples.count)
     left = doubles_of(array)
@@ -137,7 +137,7 @@ def _draw(samples: Points, count: int, random: Callable[[], float]) -> Points:
 
 @cfunc
 def _relax(sites: Points, samples: Points) -> None:
-    """Moves each site to the sample nearest its cell's mean, which may lie outside the shape."""
+    """One round of Lloyd's relaxation. A site snaps to a sample, so it stays inside the shape."""
     array = np.empty(samples.count, np.int64)
     cell_of = longs_of(array)
     sums: Points = Points(sites.count)

@@ -1,6 +1,5 @@
 """Following, limits and shake, which the camera and every View share."""
 
-import cmath
 import math
 from typing import Protocol
 
@@ -8,7 +7,7 @@ from ecs_hyperview.components.gob import Gob
 from ecs_hyperview.components.rules import Point, check
 from ecs_hyperview.components.view import View
 from ecs_hyperview.core.world import World
-from ecs_hyperview.graphics.view import Rect
+from ecs_hyperview.graphics.view import Rect, turned_size
 
 _SHAKE_TURN = math.pi * (3 - math.sqrt(5))
 """Radians between one step's jolt and the next: the golden angle, which never repeats."""
@@ -30,39 +29,32 @@ class Framing(Protocol):
     shake_steps: int
 
 
-def spans(size: Point, angle: float) -> Point:
-    """The width and height of an upright box around a turned picture."""
-    (width, height), turn = size, cmath.rect(1, angle)
-    cos, sin = abs(turn.real), abs(turn.imag)
-    return width * cos + height * sin, width * sin + height * cos
-
-
-def confine(eye: Framing, size: Point, x: float, y: float, zoom: float) -> Point:
+def confine(camera: Framing, size: Point, x: float, y: float, zoom: float) -> Point:
     """The nearest centre at which a picture of `size` keeps to the limits."""
-    if eye.limits is None:
+    if camera.limits is None:
         return x, y
-    left, top, right, bottom = eye.limits
-    width, height = spans(size, eye.angle)
+    left, top, right, bottom = camera.limits
+    width, height = turned_size(size, camera.angle)
     return _between(x, left, right, width / zoom), _between(y, top, bottom, height / zoom)
 
 
-def shaken(eye: Framing, x: float, y: float, zoom: float) -> Point:
+def shaken(camera: Framing, x: float, y: float, zoom: float) -> Point:
     """A centre, thrown by the shake of this step."""
-    turn, reach = eye.shake_steps * _SHAKE_TURN, eye.shake_pixels / zoom
+    turn, reach = camera.shake_steps * _SHAKE_TURN, camera.shake_pixels / zoom
     return x + reach * math.cos(turn), y + reach * math.sin(turn)
 
 
-def advance(world: World, eye: Framing, size: Point) -> None:
+def advance(world: World, camera: Framing, size: Point) -> None:
     """One step of following and shaking."""
-    if eye.shake_steps:
-        eye.shake_pixels *= 1 - 1 / eye.shake_steps
-        eye.shake_steps -= 1
-    if goal := _goal(world, eye):
-        lag = eye.lag_seconds / world.step_seconds
+    if camera.shake_steps:
+        camera.shake_pixels *= 1 - 1 / camera.shake_steps
+        camera.shake_steps -= 1
+    if goal := _goal(world, camera):
+        lag = camera.lag_seconds / world.step_seconds
         share = 1 - math.exp(-1 / lag) if lag else 1.0
-        x = _chase(eye.x, goal[0], eye.slack[0], share)
-        y = _chase(eye.y, goal[1], eye.slack[1], share)
-        eye.x, eye.y = confine(eye, size, x, y, eye.zoom)
+        x = _chase(camera.x, goal[0], camera.slack[0], share)
+        y = _chase(camera.y, goal[1], camera.slack[1], share)
+        camera.x, camera.y = confine(camera, size, x, y, camera.zoom)
 
 
 def aim_of(world: World, inset: View) -> Point:
@@ -73,11 +65,11 @@ def aim_of(world: World, inset: View) -> Point:
     return confine(inset, inset.size, *goal, inset.zoom)
 
 
-def _goal(world: World, eye: Framing) -> Point | None:
-    if eye.target is None or (gob := world.find(eye.target, Gob)) is None:
+def _goal(world: World, camera: Framing) -> Point | None:
+    if camera.target is None or (gob := world.find(camera.target, Gob)) is None:
         return None
-    check(eye.target, gob)
-    return gob.x + eye.offset[0], gob.y + eye.offset[1]
+    check(camera.target, gob)
+    return gob.x + camera.offset[0], gob.y + camera.offset[1]
 
 
 def _between(center: float, low: float, high: float, span: float) -> float:

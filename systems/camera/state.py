@@ -22,8 +22,9 @@ from ecs_hyperview.core.registry import declare
 from ecs_hyperview.core.settings import Settings
 from ecs_hyperview.core.system import Phase, System
 from ecs_hyperview.core.world import World
-from ecs_hyperview.graphics.view import Rect
-from ecs_hyperview.systems import basics, framing
+from ecs_hyperview.graphics.view import Rect, turned_size
+from ecs_hyperview.systems import basics
+from ecs_hyperview.systems.camera import framing
 
 RULES = {
     "x": FINITE,
@@ -119,15 +120,15 @@ class Camera:
         if not (NOT_NEGATIVE.allows(pixels) and NOT_NEGATIVE.allows(seconds)):
             raise ValueError(f"shake takes pixels and seconds, 0 or more, not {pixels, seconds}")
         steps = round(seconds / self._world.step_seconds)
-        eye: framing.Framing = self if view is None else self._world.get(view, View)
-        if steps and pixels >= eye.shake_pixels:
-            eye.shake_steps, eye.shake_pixels = _checked("shake_steps", steps), float(pixels)
+        camera: framing.Framing = self if view is None else self._world.get(view, View)
+        if steps and pixels >= camera.shake_pixels:
+            camera.shake_steps, camera.shake_pixels = _checked("shake_steps", steps), float(pixels)
 
     @property
     def rect(self) -> Rect:
         """`(left, top, right, bottom)` around the scene that shows, shake included."""
         x, y = self.center(self.x, self.y, self.zoom)
-        width, height = framing.spans(self._size, self.angle)
+        width, height = turned_size(self._size, self.angle)
         left, top = x - width / 2 / self.zoom, y - height / 2 / self.zoom
         return left, top, left + width / self.zoom, top + height / self.zoom
 

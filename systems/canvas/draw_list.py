@@ -31,7 +31,7 @@ FILLED = LARGEST
 """The width of a shape that is not a rim alone."""
 
 RADIUS, WIDTH, Z, KIND, THING, HUD, STYLE, COLOR = range(4, 12)
-"""The other columns. THING is a place in `Sketch.things`, and COLOR the first of four."""
+"""The other columns. THING is a place in `DrawList.things`, and COLOR the first of four."""
 COLUMNS = COLOR + 4
 
 Anchor = tuple[float, float]
@@ -40,7 +40,7 @@ _pack = struct.Struct(f"{COLUMNS}d").pack
 
 
 @dataclass(slots=True)
-class Sketch:
+class DrawList:
     """The rows are in the order of the calls."""
 
     rows: bytearray = field(default_factory=bytearray)

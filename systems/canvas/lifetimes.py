@@ -2,11 +2,11 @@
 
 from ecs_hyperview.core.settings import Settings
 from ecs_hyperview.core.world import World
-from ecs_hyperview.systems.canvas.sketch import Sketch
+from ecs_hyperview.systems.canvas.draw_list import DrawList
 from ecs_hyperview.systems.render import Stage
 
 
-class Sketches:
+class DrawLists:
     """A step's drawing stays until the next step.
 
     Systems that run in each frame, or while the game is paused, draw again with no step between.
@@ -19,39 +19,39 @@ class Sketches:
         self.clear()
 
     def clear(self) -> None:
-        self._of_step: list[tuple[bool, Sketch]] = []
+        self._of_step: list[tuple[bool, DrawList]] = []
         """In the order of drawing, each with whether its systems run while the game is paused."""
-        self._of_pause, self._of_frame = Sketch(), Sketch()
+        self._of_pause, self._of_frame = DrawList(), DrawList()
         self._step, self._pause, self._frame = self._world.steps_begun, -1, -1
         self._paused_steps = self._world.paused_steps
 
-    def current(self) -> Sketch:
+    def current(self) -> DrawList:
         """The one to draw on now."""
         world, frame = self._world, self._stage.frames
         self._expire()
         if not world.stepping:
             if self._stage.showing:
                 if self._frame != frame:
-                    self._frame, self._of_frame = frame, Sketch()
+                    self._frame, self._of_frame = frame, DrawList()
                 return self._of_frame
             if not world.runs_paused and (self._settings.paused or self._settings.time_scale == 0):
                 if self._pause != frame:
-                    self._pause, self._of_pause = frame, Sketch()
+                    self._pause, self._of_pause = frame, DrawList()
                 return self._of_pause
         if not self._of_step or self._of_step[-1][0] != world.runs_paused:
-            self._of_step.append((world.runs_paused, Sketch()))
+            self._of_step.append((world.runs_paused, DrawList()))
         return self._of_step[-1][1]
 
-    def shown(self) -> list[Sketch]:
+    def shown(self) -> list[DrawList]:
         """Those that have something for the frame that is being drawn, from the bottom up."""
         self._expire()
         fresh = [self._of_frame] if self._frame == self._stage.frames else []
-        sketches = [*(sketch for _, sketch in self._of_step), self._of_pause, *fresh]
-        return [sketch for sketch in sketches if sketch.rows]
+        draw_lists = [*(draw_list for _, draw_list in self._of_step), self._of_pause, *fresh]
+        return [draw_list for draw_list in draw_lists if draw_list.rows]
 
     def _expire(self) -> None:
         if self._step != self._world.steps_begun:
             self.clear()
         elif self._paused_steps != self._world.paused_steps:
             self._paused_steps = self._world.paused_steps
-            self._of_step = [(False, sketch) for again, sketch in self._of_step if not again]
+            self._of_step = [(False, draw_list) for again, draw_list in self._of_step if not again]
