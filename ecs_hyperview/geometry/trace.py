@@ -105,7 +105,7 @@ def _halved(mask: Mask) -> Mask:
 
 
 def _contours(mask: Mask) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
-    """The pixel corners along every contour, (n, 2), and where each contour starts.
+    """By marching squares: the pixel corners along every contour, (n, 2), and where each starts.
 
     The last row of each contour is padding.
     """
@@ -196,7 +196,7 @@ def _fitted(ring: Ring, tolerance: float, budget: int) -> Polygon | None:
 
 
 def _hull_within(polygon: Polygon, budget: int) -> Polygon:
-    """The convex hull, less its least important corners: the shape of last resort."""
+    """The convex hull, simplified by Visvalingam-Whyatt: the shape of last resort."""
     ring = shapely.get_coordinates(polygon.convex_hull)[:-1]
     while len(ring) > budget:
         back, ahead = np.roll(ring, 1, axis=0) - ring, np.roll(ring, -1, axis=0) - ring

@@ -28,7 +28,7 @@ _TRACED = Outline(all_pieces=True, per_frame=True)
 _NO_EDGES = np.empty((0, 4))
 
 
-class Near(NamedTuple):
+class CasterArrays(NamedTuple):
     """Casters as the kernel's `cast_shadows` takes them."""
 
     casters: Floats
@@ -37,7 +37,7 @@ class Near(NamedTuple):
     edges: Floats
 
 
-_NOTHING = Near(np.empty((0, 5)), np.empty(0, np.int64), np.zeros(1, np.int64), _NO_EDGES)
+_NOTHING = CasterArrays(np.empty((0, 5)), np.empty(0, np.int64), np.zeros(1, np.int64), _NO_EDGES)
 
 
 class Casters:
@@ -51,8 +51,9 @@ class Casters:
     def add_kind(self, kind: type, depth: float | None = None) -> None:
         """Makes an entity with this component cast a shadow, as `Occluder(depth=depth)` would."""
         self._depths[kind] = depth
+        self._world.on_unuse(lambda: self._depths.pop(kind, None))
 
-    def near(self, view: Viewpoint, rect: Rect) -> Near:
+    def near(self, view: Viewpoint, rect: Rect) -> CasterArrays:
         """Those that may reach into a rectangle of the scene."""
         found = [(_NOTHING.casters, _NOTHING.entities, list[Floats]())]
         for kind, depth in self._depths.items():
@@ -63,7 +64,7 @@ class Casters:
         casters, entities, lists = zip(*found, strict=True)
         edges = [each for listed in lists for each in listed]
         starts = np.cumsum([0, *map(len, edges)])
-        return Near(
+        return CasterArrays(
             np.concatenate(casters),
             np.concatenate(entities),
             starts,
@@ -84,7 +85,7 @@ class _CasterGroup:
 
     def __init__(self, world: World, kind: type, depth: float | None) -> None:
         self._world, self._depth = world, depth
-        self._kind, self._barred = kind, () if kind is Occluder else (Occluder,)
+        self._kind, self._excluded = kind, () if kind is Occluder else (Occluder,)
         self._gobs = Mirror(self._table(Gob), DEPTH + 1, ("x", "y", "angle", "opacity"))
         self._others = [Mirror(self._table(other), 0, ()) for other in (Outline, Occluder)]
         self._members: dict[type, _Members] = {}
@@ -94,7 +95,7 @@ class _CasterGroup:
 
     def near(self, view: Viewpoint, rect: Rect) -> tuple[Floats, Ints, list[Floats]] | None:
         gobs, stage = self._gobs, self._world.resource(Stage)
-        changeable = self._notice()
+        changeable = self._mark_stale()
         self._fit_stale()
         poses = stage.gobs.poses(view, gobs.entities, gobs.data[:, REACH], rect)
         if poses is None:
@@ -107,9 +108,9 @@ class _CasterGroup:
         return casters[rows], entities, [self._edges[entity] for entity in entities.tolist()]
 
     def _table(self, kind: type) -> Table:
-        return self._world.table(*dict.fromkeys((kind, self._kind, Gob)), without=self._barred)
+        return self._world.table(*dict.fromkeys((kind, self._kind, Gob)), without=self._excluded)
 
-    def _notice(self) -> set[int]:
+    def _mark_stale(self) -> set[int]:
         """Marks the entities whose shape has changed. Returns those that may change unseen."""
         stale, world = self._stale, self._world
         for mirror in (self._gobs, *self._others):

@@ -49,9 +49,9 @@ class Overlay:
         self._cache = world.resource(Stage).cache
         self._samples: list[dict[str, float]] = []
         self._table: list[tuple[str, str]] = []
-        self._likeness: object = None
+        self._fingerprint: object = None
         world.resource(Stage).add_source(self)
-        world.on(Restored, self._forget_stranger)
+        world.on(Restored, self._forget_if_replaced)
 
     @property
     def visible(self) -> bool:
@@ -85,12 +85,12 @@ class Overlay:
             order = np.lexsort((poses.entity, feet, poses.z, poses.hud))
             if hits.any():
                 self.inspected = int(poses.entity[order[hits[order]][-1]])
-                self._likeness = _likeness(world, self.inspected)
+                self._fingerprint = _fingerprint(world, self.inspected)
         return self.inspected
 
-    def _forget_stranger(self, _: Restored) -> None:
+    def _forget_if_replaced(self, _: Restored) -> None:
         """After a load, the inspected id may be another entity's."""
-        if self.inspected and _likeness(self._world, self.inspected) != self._likeness:
+        if self.inspected and _fingerprint(self._world, self.inspected) != self._fingerprint:
             self.inspected = None
 
     def __call__(self, world: World, view: Viewpoint) -> Iterator[Quads]:
@@ -187,7 +187,7 @@ def _brief(value: object) -> str:
     return text if len(text) <= VALUE_CHARACTERS else text[: VALUE_CHARACTERS - 3] + "..."
 
 
-def _likeness(world: World, entity: int) -> object:
+def _fingerprint(world: World, entity: int) -> object:
     gob = world.find(entity, Gob)
     return gob and (gob.image, set(world.components(entity)))
 
