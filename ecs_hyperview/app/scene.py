@@ -14,7 +14,7 @@ from ecs_hyperview.app.running import run
 from ecs_hyperview.app.stack import SceneStack
 from ecs_hyperview.assets.library import Assets
 from ecs_hyperview.components.outline import ALL
-from ecs_hyperview.components.paint import Opaque, Paint
+from ecs_hyperview.components.paint import Opaque
 from ecs_hyperview.components.rules import Point
 from ecs_hyperview.core.plugins import Plugin
 from ecs_hyperview.core.settings import Bounds, Settings
@@ -36,11 +36,12 @@ from ecs_hyperview.systems import (
     terrain,
     timers,
     tweens,
+    ui,
     views,
 )
 from ecs_hyperview.systems.audio import Audio
 from ecs_hyperview.systems.camera import Camera
-from ecs_hyperview.systems.input import Input, on_press, spawn_button
+from ecs_hyperview.systems.input import Input, on_press
 from ecs_hyperview.systems.overlay import Overlay
 from ecs_hyperview.systems.physics import Forces
 from ecs_hyperview.systems.render import screenshot
@@ -228,18 +229,7 @@ class Scene(World):
         """An RGB image of `size`, window or not. With `path`, it is also written there."""
         return screenshot(self, None if current_launch().playback else path)
 
-    def add_button(
-        self,
-        label: str,
-        x: float,
-        y: float,
-        *,
-        action: str | None = None,
-        size: tuple[float, float] = (160, 40),
-        color: Paint = (70, 110, 190),
-    ) -> int:
-        """Spawns a Button on the HUD, centred on `x, y`. Its action defaults to its label."""
-        return spawn_button(self, label, (x, y), action or label, size, color)
+    add_button = ui.add_button
 
     @property
     def stack(self) -> SceneStack[Self]:

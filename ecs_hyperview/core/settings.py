@@ -51,19 +51,20 @@ class Settings:
     """Hit points lost for each unit of an impact's energy."""
     contact_effect: bool = False
     """Whether each new contact plays a spark."""
-    _held: bool = field(default=False, init=False, repr=False)
+    _pause_holds: frozenset[str] = field(default=frozenset(), init=False, repr=False)
     _paused_by_game: bool = field(default=False, init=False, repr=False)
     paused: bool = False
-    """Whether a running window has stopped stepping. A menu that pauses keeps it True."""
+    """Whether a running window has stopped stepping. `hold_pause` keeps it True."""
 
-    def hold_pause(self, held: bool) -> bool:
-        """Keeps `paused` True, or lets it be what the game last set, which it returns.
-
-        Not for games.
-        """
-        self._held = held
-        self.paused = self._paused_by_game
+    @property
+    def paused_by_game(self) -> bool:
+        """What `paused` was last set to, and will be again when nothing holds the pause."""
         return self._paused_by_game
+
+    def hold_pause(self, reason: str, held: bool = True) -> None:
+        """Keeps `paused` True until each reason has been given again with False."""
+        self._pause_holds = self._pause_holds | {reason} if held else self._pause_holds - {reason}
+        self.paused = self._paused_by_game
 
     def __setattr__(self, name: str, value: Any) -> None:
         rule = _RULES.get(name)
@@ -74,5 +75,5 @@ class Settings:
         elif name in ("gravity", "bounds"):
             value = tuple(map(float, value))
         elif name == "paused":
-            self._paused_by_game, value = value, self._held or value
+            self._paused_by_game, value = value, bool(self._pause_holds) or value
         object.__setattr__(self, name, value)

@@ -107,6 +107,7 @@ def describe_all(world: World, *, tables: bool, without: Container[type] = ()) -
     warn_of_unsaved(world, names)
     encode = Encoder(names, {}, set()).encode
     document["settings"] |= {name: encode(getattr(settings, name)) for name in WINDOW_SETTINGS}
+    document["settings"]["paused"] = encode(settings.paused_by_game)  # A hold is its holder's.
     document["registered"] = [name for name in names.classes if names.find(name) not in without]
     document |= world.resource(Migrations).plugin_versions() | {"version": VERSION}
     document["pictures"] = write_pictures(world.resource(Assets).added)

@@ -27,6 +27,7 @@ MAX_VOICES = 32
 REMEMBERED = 256
 """How many names `played` keeps."""
 MAX_MIX_SECONDS = 600
+PREVIEW_SECONDS = 2.5
 
 
 class Audio:
@@ -55,6 +56,7 @@ class Audio:
         self._is_covered = self._follows = False
         self._paused: list[Voice] | None = None
         """While the scene is paused, the voices that wait for it to go on."""
+        self._preview: Voice | None = None
         world.on(Restored, self._restored)
 
     @property
@@ -160,6 +162,28 @@ class Audio:
             self._music.stop(fade_seconds)
         self._music = None
 
+    def preview_music(self, of: "Audio | None" = None) -> None:
+        """Plays a fading sample of music that waits in a pause, so that its volume can be judged.
+
+        `of` is the Audio of a scene below this one. The music itself keeps its place.
+        """
+        self._follow_pause()
+        owner, sample = of or self, self._preview
+        if not (music := owner._music) or (owner is self and music not in (self._paused or ())):  # noqa: SLF001
+            return
+        if sample is None or sample.track.ended:
+            stream = stream_sound(owner._assets.find(music.name, "sound"), True)  # noqa: SLF001
+            self._preview = sample = Voice(self._outlet, music.name, stream, loop=True, bus="music")
+            sample.begin(music.volume, 0)
+            self._start(sample)
+            sample.stop(PREVIEW_SECONDS)
+        else:
+            sample.begin(music.volume, 0)
+
+    def _end_preview(self) -> None:
+        if self._preview:
+            self._preview.stop()
+
     def stop(self) -> None:
         """Ends the music and every effect."""
         self.stop_music()
@@ -245,6 +269,7 @@ class Audio:
 
     def _cover(self) -> None:
         self._is_covered = True
+        self._end_preview()
         for voice in self._voices():
             if (voice.loop or voice is self._music) and not voice.track.stopping:
                 self._outlet.mixer.unmount(voice.track)
@@ -273,6 +298,7 @@ class Audio:
                 self._outlet.mixer.unmount(voice.track)
         elif not paused and self._paused is not None:
             waited, self._paused = self._paused, None
+            self._end_preview()
             for voice in waited:
                 if voice.playing and not voice.track.stopping:
                     self._start(voice)

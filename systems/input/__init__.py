@@ -1,12 +1,12 @@
-"""Keys, mouse, gamepads and Buttons."""
+"""Keys, mouse and gamepads."""
 
 from ecs_hyperview.systems.input.actions import Pressed
-from ecs_hyperview.systems.input.buttons import spawn_button
 from ecs_hyperview.systems.input.controls import (
     ACTION_PREFIX,
     CONTROLS,
     EITHER_SIDE,
     GAMEPAD,
+    LEFT_BUTTON,
     MAX_COORDINATE,
     MAX_PASTE,
     MAX_PLAYERS,
@@ -14,7 +14,7 @@ from ecs_hyperview.systems.input.controls import (
     owner,
     us_label,
 )
-from ecs_hyperview.systems.input.devices import POINTER_SIGNALS, Devices, Signal
+from ecs_hyperview.systems.input.devices import DROP, POINTER_SIGNALS, Devices, Signal
 from ecs_hyperview.systems.input.key_map import KeyMap
 from ecs_hyperview.systems.input.players import PadChanged, PlayerInput, PlayerJoined
 from ecs_hyperview.systems.input.state import Input
@@ -23,8 +23,10 @@ from ecs_hyperview.systems.input.system import InputSystem, install, on_press
 __all__ = [
     "ACTION_PREFIX",
     "CONTROLS",
+    "DROP",
     "EITHER_SIDE",
     "GAMEPAD",
+    "LEFT_BUTTON",
     "MAX_COORDINATE",
     "MAX_PASTE",
     "MAX_PLAYERS",
@@ -42,6 +44,5 @@ __all__ = [
     "on_press",
     "owned",
     "owner",
-    "spawn_button",
     "us_label",
 ]

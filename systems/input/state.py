@@ -52,6 +52,7 @@ class Input(Actions):
     def __init__(self, world: World) -> None:
         super().__init__(world, Devices(), ActionTable(), None)
         self.interceptors: list[Interceptor] = []
+        self.listeners: list[Callable[[], object]] = []
         self.covered: Callable[[Point], bool] | None = None
         """Says whether a menu hides what lies under this point of the HUD."""
         self.claimed: set[str] = set()
@@ -108,6 +109,12 @@ class Input(Actions):
     def intercept(self, handler: Interceptor) -> None:
         """Shows `handler` each signal before the game. What it returns True for is hidden."""
         self.interceptors.append(handler)
+        self._world.on_unuse(lambda: self.interceptors.remove(handler))
+
+    def after_reading(self, listener: Callable[[], object]) -> None:
+        """Calls `listener()` in each step, once the signals are read and before `on_press` is."""
+        self.listeners.append(listener)
+        self._world.on_unuse(lambda: self.listeners.remove(listener))
 
     def is_down(self, control: str, player: int | None = None) -> bool:
         """Whether anyone, or that player, holds a control, even one hidden from the game."""

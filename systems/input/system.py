@@ -4,7 +4,6 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Any, TypeVar, overload
 
-from ecs_hyperview.components.button import Button, ButtonClicked
 from ecs_hyperview.components.gob import Gob
 from ecs_hyperview.components.pickable import Deselected, Pickable, Picked, Selected
 from ecs_hyperview.core.registry import declare
@@ -13,8 +12,7 @@ from ecs_hyperview.core.world import HandedOver, Restored, World
 from ecs_hyperview.systems import bodies, camera
 from ecs_hyperview.systems.hud import hud_entities
 from ecs_hyperview.systems.input.actions import Pressed
-from ecs_hyperview.systems.input.buttons import button_at, release_buttons, shade_buttons
-from ecs_hyperview.systems.input.controls import ACTION_PREFIX, CONTROLS, LEFT_BUTTON, NOBODY, owner
+from ecs_hyperview.systems.input.controls import CONTROLS, LEFT_BUTTON, NOBODY, owner
 from ecs_hyperview.systems.input.devices import DROP, Signal
 from ecs_hyperview.systems.input.key_map import KeyMap
 from ecs_hyperview.systems.input.players import PadChanged, PlayerJoined
@@ -25,8 +23,6 @@ _F = TypeVar("_F", bound=Callable[..., object])
 
 
 @declare(
-    Button,
-    ButtonClicked,
     Pickable,
     Picked,
     Selected,
@@ -37,7 +33,7 @@ _F = TypeVar("_F", bound=Callable[..., object])
     resources=[Input, KeyMap],
 )
 def install(world: World) -> None:
-    """The keyboard, mouse and gamepads are read, and Buttons work."""
+    """The keyboard, mouse and gamepads are read."""
     world.ensure_system(InputSystem)
     world.on(HandedOver, lambda event: _take_devices(world, event))
 
@@ -62,7 +58,7 @@ def _take_devices(new: World, event: HandedOver) -> None:
     left, devices = old.resource(Input), new.resource(Input).devices
     taken = left.devices.taken | left.devices.seen
     left.drag = None
-    if any(button.down for _, button in old.query(Button)):
+    if LEFT_BUTTON in left.devices.captured:
         left.devices.notices.append(DROP)
     devices.take_over(left.devices)
     if devices.preferences is not left.devices.preferences:
@@ -87,13 +83,11 @@ class InputSystem(System):
         self.world.use(bodies.install)
         self.world.use(camera.install)
         world = self.world
-        self._input = keys = world.find_resource(Input) or world.add_resource(Input(world))
-        self._buttons = world.table(Button)
-        world.on_add(Button, lambda _, button: keys.declare(button.action), existing=True)
-        world.on(Restored, self._check_grip)
-        self._gripped: tuple[object, ...] | None = None
-        """What the left button went down on, as `_marks` describes it."""
-        self._grip_steps = range(0)
+        self._input = world.find_resource(Input) or world.add_resource(Input(world))
+        world.on(Restored, self._check_capture)
+        self._press_target: tuple[object, ...] | None = None
+        """What the left button went down on, as `_identify` describes it."""
+        self._press_steps = range(0)
         """The values of `world.steps` since it did."""
         self._lens: camera.Lens | None = None
         self._on_hud = False
@@ -102,16 +96,15 @@ class InputSystem(System):
     def process(self) -> None:
         keys, devices = self._input, self._input.devices
         if LEFT_BUTTON not in devices.levels:
-            keys.drag = self._gripped = None
+            keys.drag = self._press_target = None
         for signal in devices.begin_step():
             self._read(signal)
         if LEFT_BUTTON in devices.levels:
             self._follow_pointer()
-        if self._gripped is not None:
-            self._grip_steps = range(self._grip_steps.start, self.world.steps + 2)
-        if self._buttons.entities:
-            shade_buttons(self.world, self._button_under_pointer())
-            self.world.note_writes()
+        if self._press_target is not None:
+            self._press_steps = range(self._press_steps.start, self.world.steps + 2)
+        for listener in keys.listeners:
+            listener()
         for number, reader in ((None, keys), *enumerate(keys.players)):
             for name in reader.watched:
                 if reader.pressed(name):
@@ -133,13 +126,15 @@ class InputSystem(System):
             devices.wheel, devices.text = wheel, text
             if edge > 0:
                 devices.capture(signal[0])
+                if signal[0] == LEFT_BUTTON:
+                    self._capture(None)
                 return
         if signal == DROP:
-            self._drop()
+            keys.drag = keys.drag and replace(keys.drag, entity=None)
         elif signal[0] == LEFT_BUTTON and edge > 0:
             self._press()
         elif signal[0] == LEFT_BUTTON and edge < 0:
-            self._release()
+            self._follow_pointer()
 
     def _join(self, player: int) -> None:
         joined = self._input.devices.joined
@@ -149,12 +144,6 @@ class InputSystem(System):
 
     def _press(self) -> None:
         keys = self._input
-        if (under := self._button_under_pointer()) is not None:
-            self.world.get(under, Button).down = True
-            # The click is the Button's: a game that fires on "mouse_left" must not see it.
-            keys.devices.capture(LEFT_BUTTON)
-            self._grip(under)
-            return
         in_scene, screen = keys.pointer, keys.screen_pointer
         entity = pick(self.world, *in_scene, screen=screen)
         # What is on the HUD is dragged in the HUD's coordinates.
@@ -164,45 +153,29 @@ class InputSystem(System):
         gob = None if entity is None else self.world.find(entity, Gob)
         keys.drag = Drag(entity, point, point, (gob.x - x, gob.y - y) if gob else (0.0, 0.0))
         click(self.world, *in_scene, screen=screen)
-        self._grip(entity)
+        self._capture(entity)
         if entity is not None:
             keys.devices.taken.add(LEFT_BUTTON)
 
-    def _grip(self, entity: int | None) -> None:
-        self._gripped = None if entity is None else self._marks(entity)
-        self._grip_steps = range(self.world.steps, self.world.steps + 2)
+    def _capture(self, entity: int | None) -> None:
+        self._press_target = self._identify(entity)
+        self._press_steps = range(self.world.steps, self.world.steps + 2)
 
-    def _marks(self, entity: int) -> tuple[object, ...]:
+    def _identify(self, entity: int | None) -> tuple[object, ...]:
         """What tells an entity from another that a load gives the same id."""
-        parts = self.world.components(entity) if self.world.alive(entity) else {}
-        gob, pickable, button = (parts.get(kind) for kind in (Gob, Pickable, Button))
-        return entity, gob and gob.image, pickable and pickable.selected, button and button.action
+        parts = self.world.components(entity) if entity and self.world.alive(entity) else {}
+        gob, pickable = parts.get(Gob), parts.get(Pickable)
+        return entity, gob and gob.image, pickable and pickable.selected
 
-    def _check_grip(self, _: Restored) -> None:
+    def _check_capture(self, _: Restored) -> None:
         """Holds on through a restore only if the state is one from during this very press."""
-        drag, notices = self._input.drag, self._input.devices.notices
-        held = [entity for entity, button in self.world.query(Button) if button.down]
-        if drag is not None and drag.entity is not None:
-            held.append(drag.entity)
-        same_press = self.world.steps in self._grip_steps
-        if DROP not in notices and not all(
-            same_press and self._marks(entity) == self._gripped for entity in held
-        ):
-            notices.append(DROP)
-
-    def _drop(self) -> None:
-        keys = self._input
-        keys.drag, self._gripped = keys.drag and replace(keys.drag, entity=None), None
-        release_buttons(self.world, None)
-        self.world.note_writes()
-
-    def _release(self) -> None:
-        self._follow_pointer()
-        devices = self._input.devices
-        for event in release_buttons(self.world, self._button_under_pointer()):
-            devices.apply((ACTION_PREFIX + event.action, 1.0))
-            devices.apply((ACTION_PREFIX + event.action, 0.0))
-            self.world.emit(event)
+        drag, devices = self._input.drag, self._input.devices
+        entity = drag.entity if drag else None
+        is_same = (
+            self.world.steps in self._press_steps and self._identify(entity) == self._press_target
+        )
+        if (entity or LEFT_BUTTON in devices.captured) and not (is_same or DROP in devices.notices):
+            devices.notices.append(DROP)
 
     def _follow_pointer(self) -> None:
         keys = self._input
@@ -210,9 +183,3 @@ class InputSystem(System):
             gone = drag.entity is not None and not self.world.alive(drag.entity)
             position = keys.locate(keys.devices.pointer, self._lens)[self._on_hud]
             keys.drag = replace(drag, position=position, entity=None if gone else drag.entity)
-
-    def _button_under_pointer(self) -> int | None:
-        pointer = self._input.devices.pointer
-        if pointer is None or not self._buttons.entities or self._input.is_covered():
-            return None
-        return button_at(self.world, *self._input.locate(pointer))

@@ -65,9 +65,12 @@ def _font(assets: Assets, font: FontRef) -> Font:
 def text_quads(world: World, view: Viewpoint) -> Iterator[Quads]:
     """A source of the stage."""
     table, bindings = world.table(Gob, Text), world.resource(Bindings)
-    cache = world.resource(Stage).cache
-    texts, layouts = [], []
+    cache, replaced = world.resource(Stage).cache, set(world.resource(Stage).replaced)
+    entities, texts, layouts = [], [], []
     for entity, text in zip(table.entities, table.columns[1], strict=True):
+        if entity in replaced:
+            continue
+        entities.append(entity)
         if function := bindings.find(entity, Text):
             text = replace(text, text=str(function()))
         check(entity, text)
@@ -77,7 +80,7 @@ def text_quads(world: World, view: Viewpoint) -> Iterator[Quads]:
         layout.width + layout.height + text.size + text.stroke + sum(map(abs, text.offset))
         for text, layout in zip(texts, layouts, strict=True)
     ]
-    poses = world.resource(Stage).gobs.poses(view, table.entities, reach)
+    poses = world.resource(Stage).gobs.poses(view, entities, reach)
     if poses is None:
         return
 

@@ -111,6 +111,9 @@ class Options:
             if world.find(event.entity, UiTextField):
                 self._unwritten.append(partial(_mark_typed, event.name))
             self.set(event.name, event.value)
+            if VOLUMES.get(event.name) in ("master", "music"):
+                stacked = (scene.resource(Audio) for scene in reversed(list(self._stack)))
+                world.resource(Audio).preview_music(next((it for it in stacked if it.music), None))
 
     def _apply(self, name: str) -> None:
         world, value = self._stack.top, self._values[name]

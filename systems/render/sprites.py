@@ -17,6 +17,8 @@ def sprites(world: World, view: Viewpoint) -> Iterator[Quads]:
     if poses is None:
         return
     quads, shown = poses.quads, poses.index >= 0
+    if stage.replaced:
+        shown &= ~np.isin(poses.entity, stage.replaced)
     for kind in stage.self_drawn:
         if entities := world.table(kind).entities:
             shown &= ~np.isin(poses.entity, entities)

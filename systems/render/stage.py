@@ -28,6 +28,8 @@ class Stage:
         self.gobs = GobTable(world)
         self.self_drawn: list[type] = []
         """A Gob with one of these components is drawn by that feature's source, not as a sprite."""
+        self.replaced: list[int] = []
+        """The entities whose picture and Text an `under` source has drawn in this frame."""
         self.cache = FrameCache()
         self.frames = 0
         """How many have been made."""

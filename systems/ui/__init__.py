@@ -9,7 +9,7 @@ from ecs_hyperview.components.theme import Skin, Theme
 from ecs_hyperview.components.widgets import Answered, MenuClosed, WidgetChanged, WidgetPressed
 from ecs_hyperview.systems.ui.dialogue_box import dialogue, say
 from ecs_hyperview.systems.ui.handle import Widget
-from ecs_hyperview.systems.ui.opening import active, find, hud, menu
+from ecs_hyperview.systems.ui.opening import active, add_button, find, hud, menu
 from ecs_hyperview.systems.ui.screens import options, slots
 from ecs_hyperview.systems.ui.system import MenuSystem as MenuSystem
 from ecs_hyperview.systems.ui.system import install as install
@@ -41,6 +41,7 @@ __all__ = [
     "WidgetChanged",
     "WidgetPressed",
     "active",
+    "add_button",
     "back",
     "button",
     "choice",

@@ -23,9 +23,12 @@ from ecs_hyperview.systems.ui.look import LONGEST_LINE, faded, one_line
 from ecs_hyperview.systems.ui.pointing import scroll_bar
 from ecs_hyperview.systems.ui.tree import LayoutItem, Rect
 
+DISABLED_OPACITY = 0.4
+
 
 def draw(brush: Brush, item: LayoutItem, focused: bool, down: bool) -> None:
     look, part = brush.look, item.part
+    brush.clip, brush.opacity = item.clip, 1.0 if item.enabled else DISABLED_OPACITY
     match part:
         case UiBox():
             _box(brush, item, focused or down)

@@ -19,7 +19,7 @@ from ecs_hyperview.components.widgets import (
 )
 from ecs_hyperview.core.world import World
 from ecs_hyperview.systems.ui.menus import Menus
-from ecs_hyperview.systems.ui.navigation import scroll_into_view
+from ecs_hyperview.systems.ui.navigation import keep_focus_in_view, scroll_into_view
 from ecs_hyperview.systems.ui.rebinding import bound
 from ecs_hyperview.systems.ui.references import CALLBACKS, check_references, name_callbacks
 
@@ -144,6 +144,7 @@ class Widget:
             )
         tree.menu.focus = stops[0].entity
         scroll_into_view(stops[0], menus.look)
+        keep_focus_in_view(menus)
 
     def add(self, *widgets: "Widget") -> None:
         """Puts more widgets at the end of a container."""

@@ -1,6 +1,7 @@
 """A theme worked out for one scene: its lengths, colours and skins, and the size of text."""
 
 from bisect import bisect_right
+from dataclasses import replace
 
 from ecs_hyperview.components.paint import rgba
 from ecs_hyperview.components.text import MAX_SIZE, Text
@@ -28,6 +29,11 @@ def mixed(first: Rgba, second: Rgba, share: float) -> Rgba:
     return tuple(round(a + (b - a) * share) for a, b in zip(first, second, strict=True))
 
 
+def _legible_on(color: Rgba) -> Rgba:
+    is_light = 0.3 * color[0] + 0.59 * color[1] + 0.11 * color[2] > _LIGHT
+    return (16, 18, 26, 255) if is_light else (255, 255, 255, 255)
+
+
 class MenuLook:
     """Lengths are in HUD pixels."""
 
@@ -45,10 +51,8 @@ class MenuLook:
         self.text, self.accent = text, accent = rgba(theme.text), rgba(theme.accent)
         self.muted, self.warning = faded(text, 0.62), rgba(theme.warning)
         self.highlight = mixed(accent, text, 0.4)
-        brightness = 0.3 * accent[0] + 0.59 * accent[1] + 0.11 * accent[2]
-        on_accent = (16, 18, 26, 255) if brightness > _LIGHT else (255, 255, 255, 255)
         self.focused_text = rgba(
-            theme.focused_text or (text if theme.button_focused else on_accent)
+            theme.focused_text or (text if theme.button_focused else _legible_on(accent))
         )
         self._make_skins(theme, rgba(theme.surface))
 
@@ -91,6 +95,21 @@ class MenuLook:
         self.fill = theme.fill or Skin(accent, radius=pill)
         self.knob = theme.knob or Skin((255, 255, 255), radius=pill, shadow=em * 0.2)
         self.thumb = Skin(faded(text, 0.45), radius=pill)
+
+    def variant(self, size: float, color: Rgba | None) -> "MenuLook":
+        """For one button, which has its own size of text and perhaps its own colour."""
+        theme = replace(self.theme, size=size if self.theme.smooth else self.em)
+        if color is not None:
+            text = _legible_on(color)
+            theme = replace(
+                theme,
+                text=text,
+                focused_text=text,
+                button=replace(self.button, color=color),
+                button_focused=replace(self.button, color=mixed(color, text, 0.2), rim=text),
+                button_pressed=replace(self.button, color=mixed(color, (0, 0, 0, 255), 0.25)),
+            )
+        return MenuLook(self._world, theme, self.screen)
 
     def size_of(self, label: UiLabel) -> float:
         return label.size or self.sized(1.8 if label.role == "heading" else 1)

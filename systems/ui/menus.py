@@ -9,7 +9,7 @@ from ecs_hyperview.core.tracker import TypeTracker
 from ecs_hyperview.core.world import World
 from ecs_hyperview.systems.ui.layout import lay_out
 from ecs_hyperview.systems.ui.look import MenuLook
-from ecs_hyperview.systems.ui.tree import LayoutItem, MenuTree
+from ecs_hyperview.systems.ui.tree import LayoutItem, MenuTree, Rect
 
 _DEFAULT_THEME = Theme()
 _PLACING = ("anchor", "margin", "modal", "overlay", "player")
@@ -24,6 +24,8 @@ class Menus:
     def __init__(self, world: World) -> None:
         self.world = world
         self.table = world.table(UiMenu, UiNode)
+        self.focus_layouts: dict[int, list[Rect]] = {}
+        """For each focused widget that is in view, where it and its containers were laid out."""
         self._trackers: list[TypeTracker] = []
         self._changed: set[int] = set()
         self._trees: dict[int, MenuTree] = {}

@@ -2,6 +2,7 @@
 
 from ecs_hyperview.components.widgets import UiBox, UiChoice, UiSlider, UiTextField, UiToggle
 from ecs_hyperview.systems.ui.look import MenuLook
+from ecs_hyperview.systems.ui.menus import Menus
 from ecs_hyperview.systems.ui.tree import LayoutItem, MenuTree
 
 ADJUSTABLE = (UiSlider, UiToggle, UiChoice, UiTextField)
@@ -39,6 +40,22 @@ def scroll_into_view(item: LayoutItem, look: MenuLook) -> None:
             wish = box.overflow
         if scroll(box, min(max(wish, least), most)):
             top, bottom = (edge + before - box.part.offset for edge in (top, bottom))
+
+
+def keep_focus_in_view(menus: Menus) -> None:
+    """Scrolls after a focused widget that showed at the last call, and that a new layout moved."""
+    before, menus.focus_layouts = menus.focus_layouts, {}
+    for tree in menus.shown():
+        if item := tree.focus:
+            layout = [it.unscrolled for it in (item, *item.containers())]
+            if (
+                before.get(item.entity, layout) != layout
+                and item.area.within(item.clip) != item.area
+            ):
+                scroll_into_view(item, menus.look)
+                tree.follow_scrolling()
+            if item.area.within(item.clip).height > 0:
+                menus.focus_layouts[item.entity] = layout
 
 
 def following(tree: MenuTree, item: LayoutItem, by: int) -> LayoutItem:

@@ -3,9 +3,16 @@
 from collections.abc import Callable
 from typing import Unpack
 
+from ecs_hyperview.components.button import Button
+from ecs_hyperview.components.gob import Gob
+from ecs_hyperview.components.hud import Hud
+from ecs_hyperview.components.paint import Paint
+from ecs_hyperview.components.picture import box
 from ecs_hyperview.components.rules import POINT, Point
+from ecs_hyperview.components.text import Text
 from ecs_hyperview.components.widgets import UiBox, UiMenu, UiNode
 from ecs_hyperview.core.world import World
+from ecs_hyperview.systems.ui.buttons import THEME_COLOR
 from ecs_hyperview.systems.ui.handle import Common, Widget, make, of, spawn_all
 from ecs_hyperview.systems.ui.menus import Menus
 from ecs_hyperview.systems.ui.system import install
@@ -51,6 +58,22 @@ def hud(
     return show(
         world, make("", UiBox(panel=panel), settings, inner=widgets, **common), settings, False
     )
+
+
+def add_button(
+    world: World,
+    label: str,
+    x: float,
+    y: float,
+    *,
+    action: str | None = None,
+    size: tuple[float, float] = (160, 40),
+    color: Paint = THEME_COLOR,
+) -> int:
+    """Spawns a Button on the HUD, centred on `x, y`. Its action defaults to its label."""
+    world.use(install)
+    text = Text(label, size=max(1, round(size[1] / 2)))
+    return world.spawn(Gob(box(*size, color=color), x, y), text, Hud(), Button(action or label))
 
 
 def show(world: World, root: Widget, settings: UiMenu, pause: bool) -> Widget:

@@ -17,7 +17,6 @@ from ecs_hyperview.systems.ui.tree import LayoutItem, MenuTree
 MENU_Z = 1e9
 """Of the HUD. Menus lie over a game's labels."""
 BACKDROP = (0, 0, 0, 140)
-DISABLED_OPACITY = 0.4
 
 
 class _MenuQuads:
@@ -32,19 +31,19 @@ class _MenuQuads:
         self._state: object = None
         self._quads: Quads | None = None
 
-    def quads(self, tree: MenuTree, bindings: object, z: float) -> Quads:
+    def quads(self, tree: MenuTree, bindings: object, z: float, backdrop: bool) -> Quads:
         if (content := (tree, tree.scrolls, bindings)) != self._content:
             self._content, self._commands, self._quads = content, {}, None
             self._cache.begin()
-        state = (tree.menu.focus, tree.menu.down, z)
+        state = (tree.menu.focus, tree.menu.down, z, backdrop)
         if self._quads is None or state != self._state:
             self._state = state
-            self._quads = self._brush.quads(self._paint(tree), z, tree.root.entity)
+            self._quads = self._brush.quads(self._paint(tree, backdrop), z, tree.root.entity)
         return self._quads
 
-    def _paint(self, tree: MenuTree) -> list[DrawCommand]:
+    def _paint(self, tree: MenuTree, backdrop: bool) -> list[DrawCommand]:
         brush, focus = self._brush, tree.focus
-        if dims(tree):
+        if backdrop:
             brush.clip, brush.opacity = tree.root.clip, 1.0
             brush.solid(brush.clip, BACKDROP)
         commands = brush.take()
@@ -53,7 +52,6 @@ class _MenuQuads:
                 continue
             key = (item, item is focus, item.entity == tree.menu.down)
             if key not in self._commands:
-                brush.clip, brush.opacity = item.clip, 1.0 if item.enabled else DISABLED_OPACITY
                 draw(brush, *key)
                 self._commands[key] = brush.take()
             commands += self._commands[key]
@@ -75,12 +73,17 @@ class MenuPainter:
         if not shown:
             return
         style, bindings = (self._menus.look, view.scale), _bindings(world)
-        for order, tree in enumerate(shown):
+        # The menus that can be used, whoever's they are, lie over one backdrop.
+        front = self._menus.interactive()
+        for order, tree in enumerate([*(it for it in shown if it not in front), *front]):
+            backdrop = (
+                any(map(dims, front)) if tree is front[0] else dims(tree) and tree not in front
+            )
             painting = before.get(tree.root.entity)
             if painting is None or painting.style != style:
                 painting = _MenuQuads(world, *style)
             self._paintings[tree.root.entity] = painting
-            yield painting.quads(tree, bindings, MENU_Z + order)
+            yield painting.quads(tree, bindings, MENU_Z + order, backdrop)
 
 
 def _bindings(world: World) -> object:

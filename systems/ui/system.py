@@ -2,6 +2,7 @@
 
 from functools import partial
 
+from ecs_hyperview.components.button import Button, ButtonClicked
 from ecs_hyperview.components.rules import Point
 from ecs_hyperview.components.text import MAX_CHARACTERS
 from ecs_hyperview.components.widgets import (
@@ -29,18 +30,20 @@ from ecs_hyperview.core.settings import Settings
 from ecs_hyperview.core.system import Phase, System
 from ecs_hyperview.core.world import Restored, World
 from ecs_hyperview.systems import audio, input, render
-from ecs_hyperview.systems.input import CONTROLS, POINTER_SIGNALS, Input, Signal
+from ecs_hyperview.systems.input import CONTROLS, DROP, LEFT_BUTTON, POINTER_SIGNALS, Input, Signal
 from ecs_hyperview.systems.ui import editing, navigation, operating, pointing, rebinding, typewriter
+from ecs_hyperview.systems.ui.buttons import Buttons
 from ecs_hyperview.systems.ui.menus import Menus
 from ecs_hyperview.systems.ui.painting import MenuPainter
 from ecs_hyperview.systems.ui.tree import LayoutItem, MenuTree
 
 REPEAT_AFTER_STEPS = 24
 REPEAT_EVERY_STEPS = 4
-CLICK = "mouse_left"
 
 
 @declare(
+    Button,
+    ButtonClicked,
     UiNode,
     UiMenu,
     UiBox,
@@ -61,7 +64,7 @@ CLICK = "mouse_left"
     Answered,
 )
 def install(world: World) -> None:
-    """Menus take input, and are drawn."""
+    """Menus and Buttons take input, and are drawn."""
     world.ensure_system(MenuSystem)
 
 
@@ -85,12 +88,14 @@ class MenuSystem(System):
         self._seen: list[MenuTree] | None = None
         self._sourced: list[LayoutItem] = []
         keys.intercept(self._take)
+        Buttons(menus)
+        world.on_unuse(lambda: setattr(keys, "covered", None))
         keys.covered = lambda point: menus.hit_test(point) is not None
         world.resource(render.Stage).add_source(MenuPainter(menus))
         world.on_remove(UiBox, self._despawn_children)
-        world.on_remove(UiNode, self._report_closing)
-        world.on_add(UiMenu, self._note_opening, existing=True)
-        world.on(Restored, self._start_afresh)
+        world.on_remove(UiNode, self._closed)
+        world.on_add(UiMenu, self._opened, existing=True)
+        world.on(Restored, self._restored)
 
     def process(self) -> None:
         if not (self._menus.table.entities or self._was_open):
@@ -103,14 +108,15 @@ class MenuSystem(System):
         for tree in menus.shown():
             if tree.dialogue:
                 typewriter.type_out(world, tree.dialogue, menus.look, world.step_seconds)
-            if tree.menu.down is not None and not self._keys.is_down(CLICK):
+            if tree.menu.down is not None and not self._keys.is_down(LEFT_BUTTON):
                 tree.menu.down = None
             if tree.menu.focus and (fallback := tree.focus) and fallback.entity != tree.menu.focus:
                 tree.menu.focus = fallback.entity
                 navigation.scroll_into_view(fallback, menus.look)
         for _, row in self._waiting():
             row.part.waiting -= 1
-        self._ask_sources()
+        self._refresh_labels()
+        world.between_steps(partial(navigation.keep_focus_in_view, menus))
         self._claim()
         self._pause()
         self._was_open = bool(menus.table.entities)
@@ -133,9 +139,12 @@ class MenuSystem(System):
             if (field := self._typed_in()) and signal[1]:
                 editing.write(self.world, field[1], menus.look, signal[1])
             return field is not None
-        elif name == CLICK and edge < 0:
+        elif signal == DROP:
+            for tree in menus.shown():
+                tree.menu.down = None
+        elif name == LEFT_BUTTON and edge < 0:
             pointing.release(menus, self._pointer())
-        elif name == CLICK and edge > 0:
+        elif name == LEFT_BUTTON and edge > 0:
             return pointing.press(menus, self._pointer())
         elif edge > 0 and name.startswith("mouse_"):
             return menus.hit_test(self._pointer()) is not None
@@ -208,7 +217,7 @@ class MenuSystem(System):
     def _waiting(self) -> list[tuple[MenuTree, LayoutItem]]:
         return [(tree, row) for tree, row in self._focused(UiRebind) if row.part.waiting]
 
-    def _ask_sources(self) -> None:
+    def _refresh_labels(self) -> None:
         if (shown := self._menus.shown()) is not self._seen:
             items = (item for tree in shown for item in tree.items.values())
             self._seen = shown
@@ -233,12 +242,12 @@ class MenuSystem(System):
         return [menu for menu, node in pairs if menu.pause and node.visible]
 
     def _pause(self) -> None:
-        pausing = self._pausing()
-        by_game = self.world.resource(Settings).hold_pause(bool(pausing))
+        pausing, settings = self._pausing(), self.world.resource(Settings)
+        settings.hold_pause("menus", bool(pausing))
         for menu in pausing:
-            menu.was_paused = bool(by_game)
+            menu.was_paused = bool(settings.paused_by_game)
 
-    def _note_opening(self, entity: int, _: UiMenu) -> None:
+    def _opened(self, entity: int, _: UiMenu) -> None:
         self._open.add(entity)
         self._was_open = True
         self._pause()
@@ -249,14 +258,16 @@ class MenuSystem(System):
                 if self.world.has(child, UiNode):
                     self.world.despawn(child)
 
-    def _report_closing(self, entity: int, node: UiNode) -> None:
+    def _closed(self, entity: int, node: UiNode) -> None:
         if entity in self._open and not self.world.alive(entity):
             self._open.remove(entity)
             self._pause()
             self.world.emit(MenuClosed(entity, node.name))
 
-    def _start_afresh(self, _: Restored) -> None:
+    def _restored(self, _: Restored) -> None:
         self._held.clear()
+        self._menus.focus_layouts.clear()
+        navigation.keep_focus_in_view(self._menus)
         self._open = set(self._menus.table.entities)
         if pausing := self._pausing():
             self.world.resource(Settings).paused = any(menu.was_paused for menu in pausing)

@@ -140,3 +140,24 @@ def test_tab_goes_in_reading_order(scene):
         order.append(focused(menu))
     assert order == ["b", "c", "a", "c", "b"]
     assert all(a != b for a, b in pairwise(order))
+
+
+@pytest.mark.parametrize("change", ["add", "hide"])
+@pytest.mark.parametrize("wheeled_away", [False, True])
+def test_rows_that_come_or_go_above_the_focus_leave_it_in_view(scene, change, wheeled_away):
+    above = ui.column(*(ui.button("Above") for _ in range(20)))
+    rows = [ui.button(str(number)) for number in range(40)]
+    ui.menu(scene, listing := ui.scroll(above, *rows, height=200))
+    rows[10].focus()
+    if wheeled_away:
+        scene.input.move_pointer(listing.rect[2] - 2, 300, screen=True)
+        scene.input.devices.send(("wheel", 15))
+    scene.step()
+    if change == "add":
+        above.add(*(ui.button("More") for _ in range(9)))
+    else:
+        for row in above.children[:9]:
+            row.visible = False
+    scene.step()
+    shows = listing.rect[1] <= rows[10].rect[1] and rows[10].rect[3] <= listing.rect[3]
+    assert (rows[10].focused, shows) == (True, not wheeled_away)

@@ -83,3 +83,40 @@ def test_a_loop_that_starts_in_the_rest_of_the_step_waits_too(noisy):
 
     tap(noisy, "p")
     assert level(noisy) == 0
+
+
+def test_a_button_has_the_sounds_of_the_theme(noisy):
+    noisy.add_resource(ui.Theme(press_sound="hum.wav"))
+    noisy.add_button("Go", 100, 40)
+    noisy.input.click(100, 40, screen=True)
+    noisy.step()
+    assert list(noisy.audio.played) == ["hum.wav"]
+
+
+def test_a_game_holds_the_pause_as_a_menu_does_and_a_save_leaves_that_out(scene, tmp_path):
+    scene.resource(hv.Settings).hold_pause("photo")
+    ui.menu(scene, ui.back(), pause=True).close()
+    assert scene.paused
+    scene.save(tmp_path / "save.json")
+    scene.resource(hv.Settings).hold_pause("photo", False)
+    scene.load(tmp_path / "save.json")
+    assert not scene.paused
+
+
+@pytest.mark.parametrize("own_scene", [False, True])
+def test_the_music_slider_gives_a_sample_while_all_else_waits(noisy, own_scene):
+    noisy.audio.play("hum.wav", loop=True)
+    noisy.audio.play_music("hum.wav")
+    if own_scene:
+        noisy.stack.push(hv.Scene())
+        noisy.stack.step()
+    top = noisy.stack.top
+    ui.options(top, pause=not own_scene)
+    tap(noisy, "down")
+    assert level(top) == 0
+    for presses, volume in ((10, 0.5), (2, 0.4)):
+        tap(noisy, "left " * presses)
+        assert level(top) == pytest.approx(0.25 * volume, abs=0.011)
+        top.audio.mix(1)
+    top.audio.mix(2)
+    assert level(top) == 0

@@ -107,3 +107,17 @@ def test_the_options_list_every_player_of_a_key_map(scene):
     menu = ui.options(scene)
     assert labelled(menu, "Player 3")
     assert [it.value for it in within(menu) if it.label == "Fire"] == ["f", "k"]
+
+
+def test_an_overlay_dims_only_its_own_players_menu(scene):
+    def colours():
+        picture = scene.screenshot()
+        return [picture.getpixel((int(it.rect[0]) + 12, int(it.rect[1]) + 20)) for it in buttons]
+
+    buttons = [ui.button("Ready"), ui.button("Ready")]
+    for player, button in enumerate(buttons):
+        ui.menu(scene, button, player=player, anchor=(player, 0))
+    before = colours()
+    ui.menu(scene, ui.back(), player=0, overlay=True, anchor=(0, 1))
+    assert sum(colours()[0]) < sum(before[0])
+    assert colours()[1] == before[1]
