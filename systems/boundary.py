@@ -11,6 +11,7 @@ from ecs_hyperview.components.gob import Gob
 from ecs_hyperview.components.parent import Orbit, Parent
 from ecs_hyperview.components.physics import Physics, Response
 from ecs_hyperview.components.rules import check
+from ecs_hyperview.core.registry import declare
 from ecs_hyperview.core.settings import Bounds, Settings
 from ecs_hyperview.core.system import Phase, System
 from ecs_hyperview.core.world import World
@@ -24,6 +25,7 @@ DEPTH_TOLERANCE = 4e-6
 """Pixels. An outline that is no further than this past a side only touches it."""
 
 
+@declare(Edge, Boundary, BoundaryViolated)
 def install(world: World) -> None:
     """Entities wrap, bounce or go at the scene's bounds."""
     world.ensure_system(BoundarySystem)

@@ -3,6 +3,7 @@
 from ecs_hyperview.components.lifetime import TIME_TOLERANCE
 from ecs_hyperview.components.rules import check
 from ecs_hyperview.components.state_machine import StateEntered, StateMachine
+from ecs_hyperview.core.registry import declare
 from ecs_hyperview.core.system import Phase, System
 from ecs_hyperview.core.world import World
 
@@ -10,6 +11,7 @@ MAX_TIMEOUTS = 64
 """The most that one machine passes in a step, so that a cycle of very brief states ends."""
 
 
+@declare(StateMachine, StateEntered)
 def install(world: World) -> None:
     """State machines time out, and report their changes."""
     world.ensure_system(StateMachineSystem)

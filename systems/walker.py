@@ -9,6 +9,7 @@ from ecs_hyperview.components.gob import Gob
 from ecs_hyperview.components.physics import Physics
 from ecs_hyperview.components.rules import check
 from ecs_hyperview.components.walker import Walker
+from ecs_hyperview.core.registry import declare
 from ecs_hyperview.core.system import Phase, System
 from ecs_hyperview.core.tracker import TypeTracker
 from ecs_hyperview.core.world import World
@@ -21,6 +22,7 @@ from ecs_hyperview.systems.bodies import BodyCache, BodyTable
 _ENTITY = attrgetter("entity")
 
 
+@declare(Walker)
 def install(world: World) -> None:
     """Walkers walk, and find their way."""
     world.use(physics.install)

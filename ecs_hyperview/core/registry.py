@@ -1,9 +1,10 @@
 """The registry of types: what plugins declare about the classes and functions that they save."""
 
 import sys
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from functools import cache
+from operator import itemgetter
 from typing import Any, TypeAlias, TypeVar
 
 from ecs_hyperview.core.plugins import Plugin
@@ -57,6 +58,7 @@ VALUE_NAMES: dict[int, str] = {}
 RESOURCE_NAMES: dict[int, str] = {}
 """The saved name of each declared resource, by the `id` of its class."""
 PREFIXES: set[str] = set()
+_MIGRATING: list[Declaration] = []
 
 
 def declare(
@@ -85,6 +87,8 @@ def declare(
 
     made = Declaration(prefix, by_name(things), by_name(resources), migrations)
     PREFIXES.add(prefix)
+    if migrations:
+        _MIGRATING.append(made)
     for table, declared in ((VALUE_NAMES, made.values), (RESOURCE_NAMES, made.resources)):
         for name, thing in declared.items():
             table[id(thing)] = name
@@ -109,9 +113,13 @@ def declaration_of(name: str, uses: Callable[[Plugin], bool]) -> Declaration | N
     return next((it for it in reversed(rivals) if it.plugin and uses(it.plugin)), rivals[0])
 
 
-def declarations(uses: Callable[[Plugin], bool]) -> Iterator[Declaration]:
-    """Each that answers for a name in a world, oldest first."""
-    return filter(None, dict.fromkeys(declaration_of(name, uses) for name in DECLARATIONS))
+def migrations_by_prefix(uses: Callable[[Plugin], bool]) -> dict[str, list[tuple[int, Migration]]]:
+    """Each plugin's migrations with their versions, in the order in which a world runs them."""
+    found: dict[str, list[tuple[int, Migration]]] = {prefix: [] for prefix in sorted(PREFIXES)}
+    for it in _MIGRATING:
+        if declaration_of(next(iter(it.values or it.resources)), uses) is it:
+            found[it.prefix] += it.migrations.items()
+    return {prefix: sorted(steps, key=itemgetter(0)) for prefix, steps in found.items()}
 
 
 def prefix_of(thing: Any) -> str:

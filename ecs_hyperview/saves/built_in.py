@@ -12,20 +12,9 @@ _VALUES = {
     "WheelJoint MouseJoint Grab ",
     "components.rigid_body": "BodyKind BodyDefinition RigidBody BodyLoaded BodyUnloaded "
     "BodyFailed ",
-    "components.boundary": "Edge Boundary BoundaryViolated ",
-    "components.character": "Character OneWay Jumped Ladder ",
-    "components.contact": "Collided Separated Collision RayHit ",
-    "components.force": "UnderForce ForceField ",
-    "components.physics": "Response Physics Bumper Gate ",
-    "components.material": "Material ",
-    "components.state_machine": "StateMachine StateEntered ",
-    "components.tiles": "Stamp TileClip TileLayer WallPieces ",
-    "components.walker": "Walker ",
 }
 _RESOURCES = {
     "systems.rigid": "Bodies ",
-    "systems.collision": "Contacts ",
-    "systems.physics": "Forces ",
 }
 
 

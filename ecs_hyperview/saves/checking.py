@@ -7,7 +7,7 @@ from numbers import Real
 from operator import attrgetter
 from os import PathLike
 from types import NoneType, UnionType
-from typing import Annotated, Any, Union, get_args, get_origin
+from typing import Annotated, Any, Union, get_args, get_origin, is_typeddict
 
 import numpy as np
 
@@ -85,7 +85,8 @@ def _fields(kind: type) -> list[tuple[str, Rule, bool]]:
     if not prefix_of(kind):
         return [(name, rule, False) for name, rule in CHECKED[kind].items()]
     fields = [field for field in dataclasses.fields(kind) if not field.metadata.get("transient")]
-    return [(field.name, _rule(field.type), _mentions_images(field.type)) for field in fields]
+    rules = CHECKED.get(kind, {})  # It has those of quoted annotations too.
+    return [(f.name, rules.get(f.name) or _rule(f.type), _mentions_images(f.type)) for f in fields]
 
 
 def _rule(hint: Any) -> Rule:
@@ -116,7 +117,8 @@ def _test(hint: Any) -> _Test:
         return lambda value: isinstance(value, int | float | np.number | np.bool_ | NoneType)
     if origin in (int, float):
         return lambda value: isinstance(value, int | float | Real)
-    if isinstance(origin, type) and origin is not Any:
+    structural = origin is Any or is_typeddict(origin) or getattr(origin, "_is_protocol", False)
+    if isinstance(origin, type) and not structural:
         return lambda value: isinstance(value, origin)
     return lambda _: True
 

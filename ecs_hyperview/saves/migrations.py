@@ -4,7 +4,13 @@ from collections.abc import Callable
 from typing import Any
 
 from ecs_hyperview.core.plugins import Plugin
-from ecs_hyperview.core.registry import Migration, OldSave, declarations, prefix_of, require_version
+from ecs_hyperview.core.registry import (
+    Migration,
+    OldSave,
+    migrations_by_prefix,
+    prefix_of,
+    require_version,
+)
 from ecs_hyperview.saves.columns import unpack, unpack_wholes
 from ecs_hyperview.saves.problems import Fault, at, expect, shown
 
@@ -39,15 +45,11 @@ class Migrations:
 
     def plugin_versions(self) -> dict[str, int]:
         """The version of each plugin that has had a migration, by its key in a save."""
-        return {key: max(steps)[0] for key, steps in self._declared().items() if steps}
+        return {key: steps[-1][0] for key, steps in self._declared().items() if steps}
 
-    def _declared(self) -> dict[str, dict[tuple[int, int], Migration]]:
-        """For each key of a save, the migrations by their version and the order of declaring."""
-        found: dict[str, dict[tuple[int, int], Migration]] = {}
-        for order, it in enumerate(declarations(self._uses)):
-            steps = found.setdefault(_VERSION_KEYS.get(it.prefix, f"{it.prefix}version"), {})
-            steps.update({(version, order): step for version, step in it.migrations.items()})
-        return found
+    def _declared(self) -> dict[str, list[tuple[int, Migration]]]:
+        declared = migrations_by_prefix(self._uses).items()
+        return {_VERSION_KEYS.get(prefix, f"{prefix}version"): steps for prefix, steps in declared}
 
     def upgrade(self, document: Any) -> dict[str, Any]:
         """Refuses what is not a save or is too new, and migrates the rest: the game's last."""
@@ -58,8 +60,7 @@ class Migrations:
         for key, steps in declared.items():
             document.setdefault(key, 1)
             due += _due(document, key, steps, f"the plugin {key.partition('.')[0]}")
-        games = {(version, 0): step for version, step in self._steps.items()}
-        if due := due + _due(document, "game_version", games, "the game"):
+        if due := due + _due(document, "game_version", sorted(self._steps.items()), "the game"):
             with at("its list of tables"):
                 _spread_tables(document)
         for place, migration in due:
@@ -71,7 +72,7 @@ class Migrations:
 def _due(
     document: dict[str, Any],
     key: str,
-    steps: dict[tuple[int, int], Migration],
+    steps: list[tuple[int, Migration]],
     owner: str,
     least: int = 1,
 ) -> list[tuple[str, Migration]]:
@@ -85,8 +86,8 @@ def _due(
             f"reads up to {newest}; update {owner}"
         )
     return [
-        (f"after the migration to {key} {target}, it", steps[target, order])
-        for target, order in sorted(steps)
+        (f"after the migration to {key} {target}, it", migration)
+        for target, migration in steps
         if target > version
     ]
 

@@ -7,6 +7,7 @@ from ecs_hyperview.components.gob import Gob
 from ecs_hyperview.components.outline import Outline
 from ecs_hyperview.components.physics import Physics
 from ecs_hyperview.components.rules import bad_value
+from ecs_hyperview.core.registry import declare
 from ecs_hyperview.core.system import Phase, System
 from ecs_hyperview.core.world import World
 from ecs_hyperview.kernel.physics.moves import Mover
@@ -28,6 +29,7 @@ LADDER_REACH = 1.0
 _Push = tuple[int, float, float, tuple[float, float]]
 
 
+@declare(Character, OneWay, Jumped, Ladder)
 def install(world: World) -> None:
     """Characters walk, jump and climb."""
     world.ensure_system(CharacterSystem)

@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 
 from ecs_hyperview.components.contact import Collision
+from ecs_hyperview.core.registry import OldSave
 from ecs_hyperview.core.world import World
 from ecs_hyperview.geometry.arrays import Floats, Ints, Vectors
 from ecs_hyperview.kernel.physics.ledger import Ledger
@@ -76,8 +77,7 @@ class Contacts:
 
     def load_state(self, data: dict[str, Any]) -> None:
         touching, history = _table(data["touching"], 7), _table(data["history"], 5)
-        ages = _table(data["ages"], 1) if "ages" in data else np.zeros(len(touching))
-        touching = np.column_stack([touching, ages])
+        touching = np.column_stack([touching, _table(data["ages"], 1)])
         self._cleared = set(map(int, data["cleared"]))
         self.ledger.load(touching[np.lexsort((touching[:, 1], touching[:, 0]))])
         self.ledger.history.load(history)
@@ -102,6 +102,13 @@ def touching(world: World, entity: int) -> list[int]:
     if contacts is None or not world.alive(entity):
         return []
     return list(filter(world.alive, contacts.ledger.partners(entity)))
+
+
+def add_ages(save: OldSave) -> None:
+    """Migration to version 2, which holds how long each contact has lasted."""
+    for contacts in save.records("hv.Contacts"):
+        _, (count, _), _ = contacts["$state"]["touching"]["$array"]
+        contacts["$state"].setdefault("ages", [0.0] * count)
 
 
 def _table(rows: Any, width: int) -> Floats:

@@ -2,18 +2,20 @@
 
 import warnings
 
-from ecs_hyperview.components.contact import Collided, Separated
+from ecs_hyperview.components.contact import Collided, Collision, RayHit, Separated
 from ecs_hyperview.components.gob import Gob
+from ecs_hyperview.core.registry import declare
 from ecs_hyperview.core.system import Phase, System
 from ecs_hyperview.core.world import World
 from ecs_hyperview.kernel.physics.sensors import Sensors
 from ecs_hyperview.systems import bodies
 from ecs_hyperview.systems.bodies import BodyCache, Impacts, StepLog
-from ecs_hyperview.systems.collision.contacts import Contacts
+from ecs_hyperview.systems.collision.contacts import Contacts, add_ages
 from ecs_hyperview.systems.collision.handlers import Repeats
 from ecs_hyperview.systems.collision.overlaps import find_points, settle_close_calls
 
 
+@declare(Collided, Separated, Collision, RayHit, resources=[Contacts], migrations={2: add_ages})
 def install(world: World) -> None:
     """Entities that touch are reported."""
     world.ensure_system(CollisionSystem)

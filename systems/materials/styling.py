@@ -6,6 +6,7 @@ import numpy as np
 
 from ecs_hyperview.components.material import Material
 from ecs_hyperview.components.paint import rgba
+from ecs_hyperview.core.registry import declare
 from ecs_hyperview.core.world import World
 from ecs_hyperview.geometry.arrays import Ints
 from ecs_hyperview.graphics.pictures import Figures, Surface
@@ -23,6 +24,7 @@ COLUMNS = RIM_COLOR + 4
 _STYLES = (*BLEND_STYLES, *(replace(style, flash=True) for style in BLEND_STYLES))
 
 
+@declare(Material)
 def install(world: World) -> None:
     """Materials change how their entities are drawn."""
     world.use(render.install)

@@ -1,5 +1,8 @@
 """The systems that speed bodies up and move them."""
 
+from ecs_hyperview.components.force import ForceField, UnderForce
+from ecs_hyperview.components.physics import Bumper, Gate, Physics, Response
+from ecs_hyperview.core.registry import declare
 from ecs_hyperview.core.settings import Settings
 from ecs_hyperview.core.system import Phase, System
 from ecs_hyperview.core.world import World
@@ -10,6 +13,7 @@ from ecs_hyperview.systems.physics.forces import Forces
 from ecs_hyperview.systems.physics.solver import PlainSolver
 
 
+@declare(UnderForce, ForceField, Response, Physics, Bumper, Gate, resources=[Forces])
 def install(world: World) -> None:
     """Bodies fall, move and bounce."""
     world.use(check.install)

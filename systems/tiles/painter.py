@@ -13,7 +13,8 @@ from ecs_hyperview.components.gob import Gob
 from ecs_hyperview.components.hud import Parallax
 from ecs_hyperview.components.picture import ImageRef, Region
 from ecs_hyperview.components.rules import LARGEST, check
-from ecs_hyperview.components.tiles import Stamp, TileClip, TileLayer
+from ecs_hyperview.components.tiles import Stamp, TileClip, TileLayer, WallPieces
+from ecs_hyperview.core.registry import declare
 from ecs_hyperview.core.world import SavedEntities, World
 from ecs_hyperview.errors import HyperViewError
 from ecs_hyperview.geometry.arrays import Floats
@@ -28,6 +29,7 @@ MAX_COPIES = 4096
 """The most copies of one repeating layer in a frame."""
 
 
+@declare(Stamp, TileClip, TileLayer, WallPieces)
 def install(world: World) -> None:
     """Every TileLayer is drawn."""
     world.use(render.install)

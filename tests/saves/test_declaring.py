@@ -168,6 +168,31 @@ def test_a_plugin_hands_state_to_the_next_scene_until_it_is_taken_out(package, s
     assert last.resource(fuel.Depot).stock == 0
 
 
+def test_quoted_ranges_hold_and_structural_types_load(package):
+    plugin = package(
+        """
+from dataclasses import dataclass
+from typing import TypedDict
+import ecs_hyperview as hv
+__save_prefix__ = "fuel"
+@hv.component
+@dataclass
+class Tank:
+    level: "hv.Share"
+@dataclass
+class Log:
+    notes: TypedDict("Notes", {"owner": str})
+hv.declare(Tank, Log)
+"""
+    )
+    car = (world := hv.World()).spawn(plugin.Tank(0.25), plugin.Log({"owner": "Ada"}))
+    hv.restore(world, hv.snapshot(world))
+    assert world.get(car, plugin.Log).notes == {"owner": "Ada"}
+    world.get(car, plugin.Tank).level = 2
+    with pytest.raises(hv.BadFileError, match=r"Tank\.level is 2"):
+        hv.restore(world, hv.snapshot(world))
+
+
 def test_a_name_leads_to_its_plugin():
     assert registry.declaration_of("hv.Trail", hv.World().uses).plugin is hv.plugins.trails
 

@@ -258,7 +258,7 @@ def test_migrations_run_in_order_and_once(scene, old_save):
 def test_our_migrations_come_before_the_games_and_a_failing_one_refuses(scene, monkeypatch):
     old, order = scene.snapshot(), []
     monkeypatch.setattr(
-        DECLARATIONS["hv.Gob"][0], "migrations", {3: lambda _: order.append("ours")}
+        DECLARATIONS["hv.Text"][0], "migrations", {3: lambda _: order.append("ours")}
     )
     scene.add_migration(2, lambda _: order.append("game"))
     scene.restore(old)
