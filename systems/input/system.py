@@ -10,7 +10,6 @@ from ecs_hyperview.core.registry import declare
 from ecs_hyperview.core.system import Phase, System
 from ecs_hyperview.core.world import HandedOver, Restored, World
 from ecs_hyperview.systems import bodies, camera
-from ecs_hyperview.systems.hud import hud_entities
 from ecs_hyperview.systems.input.actions import Pressed
 from ecs_hyperview.systems.input.controls import CONTROLS, LEFT_BUTTON, NOBODY, owner
 from ecs_hyperview.systems.input.devices import DROP, Signal
@@ -18,6 +17,7 @@ from ecs_hyperview.systems.input.key_map import KeyMap
 from ecs_hyperview.systems.input.players import PadChanged, PlayerJoined
 from ecs_hyperview.systems.input.state import Drag, Input
 from ecs_hyperview.systems.picking import click, pick
+from ecs_hyperview.systems.render import hud_entities
 
 _F = TypeVar("_F", bound=Callable[..., object])
 

@@ -178,7 +178,7 @@ class Particles:
     def _with_parallax(self, view: Viewpoint, quads: Quads, emitted: Mask) -> Iterator[Quads]:
         """The particles of an Emitter scroll and repeat with its Gob. A burst has no Gob."""
         gobs, layers = self._world.resource(Stage).gobs, dict(self._scrolling)
-        layered = np.intersect1d(quads.entity[emitted], gobs.layered) if gobs.layered else []
+        layered: Any = gobs.layered and np.intersect1d(quads.entity[emitted], gobs.layered)
         if poses := gobs.poses(view, layered, np.inf, copies=False):
             for entity, drift in zip(poses.entity.tolist(), poses.drift, strict=True):
                 layers[entity] = [*drift, *gobs.periods.get(entity, (0, 0))]
