@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from ecs_hyperview.components.body_shapes import SHAPES, BodyShape
+from ecs_hyperview.components.boundary import Boundary, Edge
 from ecs_hyperview.components.gob import Gob
 from ecs_hyperview.components.outline import ALL, Filter
 from ecs_hyperview.components.physics import Gate, Physics, Response
@@ -115,6 +116,9 @@ def build(shape: tuple[Piece, ...], parts: Parts, record: Record | None, role: R
         can_sleep=not movable,
         enabled=not role.waits,
     )
+    boundary, bounces = parts.get(Boundary), physics.response is Response.BOUNCE
+    if boundary and boundary.edge is Edge.BOUNCE and bounces and movable and not role.led:
+        common = common._replace(margin=float(boundary.margin))
     if Gate in parts and not movable:
         common = common._replace(
             faces=gates.shut_faces(shape, complex(*parts[Gate].way)), gate=True

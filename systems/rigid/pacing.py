@@ -17,7 +17,7 @@ _LONGEST_PASS = 3.0
 """Pixels. Concave bodies that sink much deeper into each other can lock together."""
 _WIDEST_PASS, _MOST_TURN = 0.5, 0.75
 """Radians. Box2D turns a body no more than 0.78 in one pass."""
-_SURVEY_STEPS = 32
+_SURVEY_STEPS = 64
 """How often a large scene's clusters are found anew."""
 _SURVEY_ARRIVALS = 4
 """They are also found anew once there are this many more bodies, or any more with joints."""

@@ -97,7 +97,10 @@ class RigidSolver(Solver):
         for entity, (force, torque) in sorted(forces.items()):
             if in_space.is_lasting(entity):
                 in_space.space.apply(entity, force, torque)
-        return simulation.step(movers, self._bodies.substeps)
+        in_space.space.enclose(self.world.resource(Settings).bounds)
+        result = simulation.step(movers, self._bodies.substeps)
+        self._cache.rows.store.hits.at_sides.extend(in_space.space.at_sides)
+        return result
 
     def _load_new_bodies(self) -> None:
         assets, pending = self.world.resource(Assets), self._registry.pending

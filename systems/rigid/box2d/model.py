@@ -57,6 +57,8 @@ class Build(NamedTuple):
     """For a static body that lies against others: the open parts of its surface."""
     gate: bool = False
     """Whether its `faces` are all that there is of it."""
+    margin: float | None = None
+    """For a body that bounces off the scene's bounds: how far outside them its sides are."""
 
 
 class Motion(NamedTuple):

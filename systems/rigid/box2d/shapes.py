@@ -19,8 +19,8 @@ _CORE_DEPTH = 1.0
 """Pixels."""
 
 
-def give_shapes(body: Any, entity: int, build: Build) -> None:
-    """Gives a new body its shapes, with its mass spread evenly over them."""
+def give_shapes(body: Any, entity: int, build: Build, group: int) -> None:
+    """Gives a new body its shapes, with its mass spread evenly. `group` is its sides', or 0."""
     definition = pyb2d3.ShapeDef()
     definition.user_data = entity
     definition.enable_contact_events = definition.enable_hit_events = True
@@ -28,14 +28,14 @@ def give_shapes(body: Any, entity: int, build: Build) -> None:
     definition.material.friction = clamp(build.friction, _MOST_FRICTION)
     definition.material.restitution = float(build.restitution)
     definition.filter.category_bits, definition.filter.mask_bits = build.flags, build.mask
-    definition.filter.group_index = -(build.family % _FAMILIES)
+    definition.filter.group_index = group or -(build.family % _FAMILIES)
     pieces = build.pieces
     if build.faces is not None:
         _give_faces(body, definition, build.faces)
         # A face has no inside, so a core pushes out whatever is put behind one.
         pieces = () if build.gate else tuple(filter(None, map(_core, pieces)))
     for piece in pieces:
-        body.create_shape(definition, _shape(piece))
+        body.create_shape(definition, shape_of(piece))
     body.apply_mass_from_shapes()
     if body.type == pyb2d3.BodyType.DYNAMIC:
         mass = max(_LEAST_MASS, min(float(build.mass), _MOST_MASS))
@@ -73,7 +73,7 @@ def _least_spread(piece: Piece) -> float:
     return area(piece.points) / (4 * math.pi) + piece.radius**2 / 64
 
 
-def _shape(piece: Piece) -> Any:
+def shape_of(piece: Piece) -> Any:
     points, radius = [pair(point, LENGTH) for point in piece.points], piece.radius * LENGTH
     if len(points) == 1:
         return pyb2d3.circle(points[0], radius)

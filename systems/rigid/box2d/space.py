@@ -19,8 +19,10 @@ import pyb2d3
 from ecs_hyperview.components.joints import Joint
 from ecs_hyperview.components.outline import ALL
 from ecs_hyperview.components.rigid_body import BodyKind
+from ecs_hyperview.core.settings import Bounds
 from ecs_hyperview.geometry.arrays import Floats
 from ecs_hyperview.systems.rigid.box2d.bounces import Faces, rebound
+from ecs_hyperview.systems.rigid.box2d.enclosures import SIDE, Enclosures
 from ecs_hyperview.systems.rigid.box2d.events import collect
 from ecs_hyperview.systems.rigid.box2d.linkage import Linkage
 from ecs_hyperview.systems.rigid.box2d.model import BodyError, Build, Events, Link, Motion, Moving
@@ -89,6 +91,9 @@ class Space:
         self._joints = Linkage(self._world, self._bodies, self.origin)
         self._made_bullets: set[int] = set()
         self._retired: list[Any] = []
+        self._enclosures = Enclosures(self._world, self.origin, self._retired)
+        self.at_sides: list[int] = []
+        """The entities that hit a side of the bounds in the last step."""
         self._forces: list[tuple[int, tuple[float, float], float]] = []
         self._batch: tuple[list[int], Any] | None = None
         self._gravity: complex | None = None
@@ -106,6 +111,7 @@ class Space:
             if self.is_open:
                 self._free()
                 del self._world, self._bodies, self._joints, self._retired, self._batch
+                del self._enclosures
 
     @_guarded
     def put(self, entity: int, build: Build, motion: Motion, awake: bool = True) -> None:
@@ -122,7 +128,7 @@ class Space:
         if build.kind is BodyKind.KINEMATIC:
             definition.sleep_threshold = 1e-9
         body = self._bodies[entity] = self._world.create_body_from_def(definition)
-        give_shapes(body, entity, build)
+        give_shapes(body, entity, build, self._enclosures.enter(entity, build))
         if build.linear_damping or build.angular_damping:
             self._damping[entity] = (build.linear_damping, build.angular_damping)
             self._damp(entity)
@@ -139,11 +145,18 @@ class Space:
             self.loosened.add(key)
         self._damping.pop(entity, None)
         self._made_bullets.discard(entity)
+        self._enclosures.leave(entity)
         self._batch = None
         # The next step's events name its shapes, so it is destroyed only once those are read.
         body = self._bodies.pop(entity)
         body.enabled = False
         self._retired.append(body)
+
+    @_guarded
+    def enclose(self, bounds: Bounds) -> None:
+        """Puts the sides that bodies bounce off at these bounds, before a step."""
+        for entity in self._enclosures.follow(bounds):
+            self._bodies[entity].awake = True
 
     @_guarded
     def place(self, entity: int, position: complex, angle: float) -> None:
@@ -286,6 +299,12 @@ class Space:
                     rebound(hit, ends, [self._bodies[e] for e in hit.pair], np.ravel(before))
         while self._retired:
             self._retired.pop().destroy()
+        self.at_sides = [hit.b for hit in events.hits if hit.a == SIDE]
+        events = Events(
+            [touch for touch in events.neared if touch.a != SIDE],
+            [ends for ends in events.parted if ends[0] != SIDE],
+            [hit for hit in events.hits if hit.a != SIDE],
+        )
         return events, trail
 
     @_guarded

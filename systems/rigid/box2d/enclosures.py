@@ -1,0 +1,82 @@
+"""The sides of the scene's bounds, as static shapes that only the bodies bouncing off them meet.
+
+Box2D always collides shapes that share a positive group, whatever their filters. So a set of sides
+meets nothing by its filter, and shares a group with bodies that meet each other anyway.
+"""
+
+from typing import Any
+
+import pyb2d3
+
+from ecs_hyperview.core.settings import Bounds
+from ecs_hyperview.systems.rigid.box2d.model import Build, Piece
+from ecs_hyperview.systems.rigid.box2d.shapes import shape_of
+
+SIDE = 0
+"""Stands for a side in events, in place of an entity."""
+_INSET = 0.05
+"""Pixels. About what a load sinks in, so that it rests within the bounds."""
+_DEPTH = 1024.0
+"""Pixels."""
+
+_Key = tuple[float, int, int]
+"""A margin, flags and a mask."""
+
+
+class Enclosures:
+    """One set of sides for each margin and filter in use."""
+
+    def __init__(self, world: Any, origin: complex, retired: list[Any]) -> None:
+        """Bodies that are put in `retired` are destroyed once the next step's events are read."""
+        self._world, self._origin, self._retired = world, origin, retired
+        self._bounds: Bounds | None = None
+        self._keys: dict[int, _Key] = {}
+        self._members: dict[_Key, set[int]] = {}
+        self._groups: dict[_Key, int] = {}
+        self._sides: dict[_Key, Any] = {}
+        self._last_group = 0
+
+    def enter(self, entity: int, build: Build) -> int:
+        """Returns the group that a new body's shapes are to have, or 0."""
+        if build.margin is None or build.family or not build.flags & build.mask:
+            return 0
+        key = self._keys[entity] = (build.margin, build.flags, build.mask)
+        if key not in self._groups:
+            self._groups[key] = self._last_group = self._last_group + 1
+        self._members.setdefault(key, set()).add(entity)
+        return self._groups[key]
+
+    def leave(self, entity: int) -> None:
+        if (key := self._keys.pop(entity, None)) is not None:
+            self._members[key].remove(entity)
+
+    def follow(self, bounds: Bounds) -> list[int]:
+        """Makes and drops sides to suit the bodies. Returns the bodies whose sides have moved."""
+        moved, self._bounds = self._bounds not in (None, bounds), bounds
+        for key, members in list(self._members.items()):
+            if key in self._sides and (moved or not members):
+                self._retired.append(self._sides.pop(key))
+                self._retired[-1].enabled = False
+            if not members:
+                del self._members[key], self._groups[key]
+            elif key not in self._sides:
+                self._sides[key] = self._make(bounds, key[0] - _INSET, self._groups[key])
+        return sorted(self._keys) if moved else []
+
+    def _make(self, bounds: Bounds, margin: float, group: int) -> Any:
+        body, definition = self._world.create_body(), pyb2d3.ShapeDef()
+        definition.user_data, definition.material.friction = SIDE, 0.0
+        definition.filter.mask_bits, definition.filter.group_index = 0, group
+        x, y = self._origin.real, self._origin.imag
+        left, top = bounds[0] - margin - x, bounds[1] - margin - y
+        right, bottom = bounds[2] + margin - x, bounds[3] + margin - y
+        if left < right and top < bottom and max(right - left, bottom - top) < 1e9:
+            for x0, y0, x1, y1 in (
+                (left - _DEPTH, top - _DEPTH, left, bottom + _DEPTH),
+                (right, top - _DEPTH, right + _DEPTH, bottom + _DEPTH),
+                (left - _DEPTH, top - _DEPTH, right + _DEPTH, top),
+                (left - _DEPTH, bottom, right + _DEPTH, bottom + _DEPTH),
+            ):
+                corners = (complex(x0, y0), complex(x1, y0), complex(x1, y1), complex(x0, y1))
+                body.create_shape(definition, shape_of(Piece(corners)))
+        return body
