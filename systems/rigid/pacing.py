@@ -23,7 +23,7 @@ _SURVEY_ARRIVALS = 4
 """They are also found anew once there are this many more bodies, or any more with joints."""
 
 
-class Pacer:
+class SubstepChooser:
     """Chooses the substeps: at a game's gravity, Box2D's usual 4 let a tower of 20 buckle."""
 
     def __init__(self) -> None:

@@ -31,7 +31,7 @@ class Simulation:
         self._cache, self._settings = world.resource(BodyCache), world.resource(Settings)
         self._cache.reshaped.append(self.sync.stale)
         self._bumpers, self._gates = world.table(Bumper), world.table(Gate)
-        self._pairs, self._pacer = ContactPairs(), pacing.Pacer()
+        self._pairs, self._chooser = ContactPairs(), pacing.SubstepChooser()
         self._movers: Movers | None = None
 
     def close(self) -> None:
@@ -64,7 +64,7 @@ class Simulation:
         self._send(movers)
 
         resting, strain = RESTING_STEPS * abs(gravity), space.strain(exchange.reach)
-        substeps = substeps or self._pacer.substeps(
+        substeps = substeps or self._chooser.substeps(
             rows, movers.dynamic_rows, space.jointed(), exchange.turn, strain
         )
         passes = pacing.passes(substeps, exchange.reach, exchange.turn, strain)
