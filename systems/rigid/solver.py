@@ -97,7 +97,8 @@ class RigidSolver(Solver):
         for entity, (force, torque) in sorted(forces.items()):
             if in_space.is_lasting(entity):
                 in_space.space.apply(entity, force, torque)
-        in_space.space.enclose(self.world.resource(Settings).bounds)
+        settings = self.world.resource(Settings)
+        in_space.space.enclose(settings.bounds, weightless=not any(settings.gravity))
         result = simulation.step(movers, self._bodies.substeps)
         self._cache.rows.store.hits.at_sides.extend(in_space.space.at_sides)
         return result

@@ -19,8 +19,8 @@ _INSET = 0.05
 _DEPTH = 1024.0
 """Pixels."""
 
-_Key = tuple[float, int, int]
-"""A margin, flags and a mask."""
+_Key = tuple[float, int, int, bool]
+"""A margin, flags, a mask, and whether the bodies are elastic."""
 
 
 class Enclosures:
@@ -40,7 +40,7 @@ class Enclosures:
         """Returns the group that a new body's shapes are to have, or 0."""
         if build.margin is None or build.family or not build.flags & build.mask:
             return 0
-        key = self._keys[entity] = (build.margin, build.flags, build.mask)
+        key = self._keys[entity] = (build.margin, build.flags, build.mask, build.restitution == 1)
         if key not in self._groups:
             self._groups[key] = self._last_group = self._last_group + 1
         self._members.setdefault(key, set()).add(entity)
@@ -50,16 +50,21 @@ class Enclosures:
         if (key := self._keys.pop(entity, None)) is not None:
             self._members[key].remove(entity)
 
-    def follow(self, bounds: Bounds) -> list[int]:
-        """Makes and drops sides to suit the bodies. Returns the bodies whose sides have moved."""
+    def follow(self, bounds: Bounds, weightless: bool) -> list[int]:
+        """Makes and drops sides to suit the bodies. Returns the bodies whose sides have moved.
+
+        An elastic body with no weight never rests on a side. It gets none, as BoundarySystem
+        reflects it exactly, where Box2D would lose the rest of the step.
+        """
         moved, self._bounds = self._bounds not in (None, bounds), bounds
         for key, members in list(self._members.items()):
-            if key in self._sides and (moved or not members):
+            wanted = members and not (weightless and key[3])
+            if key in self._sides and (moved or not wanted):
                 self._retired.append(self._sides.pop(key))
                 self._retired[-1].enabled = False
             if not members:
                 del self._members[key], self._groups[key]
-            elif key not in self._sides:
+            elif wanted and key not in self._sides:
                 self._sides[key] = self._make(bounds, key[0] - _INSET, self._groups[key])
         return sorted(self._keys) if moved else []
 

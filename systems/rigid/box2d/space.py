@@ -153,9 +153,9 @@ class Space:
         self._retired.append(body)
 
     @_guarded
-    def enclose(self, bounds: Bounds) -> None:
+    def enclose(self, bounds: Bounds, weightless: bool) -> None:
         """Puts the sides that bodies bounce off at these bounds, before a step."""
-        for entity in self._enclosures.follow(bounds):
+        for entity in self._enclosures.follow(bounds, weightless):
             self._bodies[entity].awake = True
 
     @_guarded
