@@ -14,7 +14,6 @@ from ecs_hyperview.core.registry import (
     prefix_in,
     prefix_of,
 )
-from ecs_hyperview.saves.built_in import declare_rest
 from ecs_hyperview.saves.layout import is_declared, layout_of
 
 
@@ -22,7 +21,6 @@ class Names:
     """What a game has registered, over what plugins have declared. A world resource."""
 
     def __init__(self, uses: Callable[[Plugin], bool] = lambda _: False) -> None:
-        declare_rest()
         self.uses = uses
         """Whether the world uses a plugin, which decides between two that declare one name."""
         self.adopts = False

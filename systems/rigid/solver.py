@@ -5,10 +5,28 @@ from collections.abc import Callable
 import numpy as np
 
 from ecs_hyperview.assets.library import Assets
+from ecs_hyperview.components.body_shapes import BoxShape, CapsuleShape, CircleShape, PolygonShape
 from ecs_hyperview.components.boundary import Boundary, BoundaryViolated
 from ecs_hyperview.components.gob import Gob
-from ecs_hyperview.components.rigid_body import BodyKind, RigidBody
+from ecs_hyperview.components.joints import (
+    DistanceJoint,
+    Grab,
+    MouseJoint,
+    PrismaticJoint,
+    RevoluteJoint,
+    WeldJoint,
+    WheelJoint,
+)
+from ecs_hyperview.components.rigid_body import (
+    BodyDefinition,
+    BodyFailed,
+    BodyKind,
+    BodyLoaded,
+    BodyUnloaded,
+    RigidBody,
+)
 from ecs_hyperview.components.rules import Point
+from ecs_hyperview.core.registry import declare
 from ecs_hyperview.core.settings import Settings
 from ecs_hyperview.core.system import Phase, System
 from ecs_hyperview.core.world import World
@@ -161,6 +179,26 @@ class BodySystem(System):
         self.world.resource(RigidSolver).solve()
 
 
+@declare(
+    CircleShape,
+    BoxShape,
+    CapsuleShape,
+    PolygonShape,
+    RevoluteJoint,
+    DistanceJoint,
+    PrismaticJoint,
+    WeldJoint,
+    WheelJoint,
+    MouseJoint,
+    Grab,
+    BodyKind,
+    BodyDefinition,
+    RigidBody,
+    BodyLoaded,
+    BodyUnloaded,
+    BodyFailed,
+    resources=[Bodies],
+)
 def install(world: World) -> None:
     """Box2D moves the entities that have a RigidBody, and holds their joints."""
     world.use(physics.install)

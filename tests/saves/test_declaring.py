@@ -51,7 +51,7 @@ def install(world):
 
 
 @pytest.fixture
-def package(tmp_path, monkeypatch, scene):
+def package(tmp_path, monkeypatch):
     """Writes a package from its modules' sources, and imports it. The registry then forgets it."""
     tables = (registry.DECLARATIONS, registry.VALUE_NAMES, registry.RESOURCE_NAMES)
     before = [{name: rivals.copy() for name, rivals in tables[0].items()}, *map(dict, tables[1:])]
