@@ -1,16 +1,15 @@
 """The replay file: the seeds and the input of a run, as versioned JSON. See docs/replays.md."""
 
 import json
-import re
-from base64 import b64decode, b64encode
+from base64 import b64encode
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 from pathlib import Path
 from typing import Any, NamedTuple, TypeGuard
 
 from ecs_hyperview.assets.finding import find_file
-from ecs_hyperview.assets.text import read_json
-from ecs_hyperview.errors import BadFileError
+from ecs_hyperview.assets.parsing import FormatError, reading
+from ecs_hyperview.assets.text import decode_json, read_bytes
 from ecs_hyperview.systems.input import (
     ACTION_PREFIX,
     CONTROLS,
@@ -34,7 +33,6 @@ MIGRATIONS: dict[int, Callable[[dict[str, Any]], dict[str, Any]]] = {
 MAX_STEPS = 60 * 60 * 60 * 24
 """A day of play."""
 MAX_BYTES = 256 * 2**20
-_BASE64 = re.compile(r"[A-Za-z0-9+/]*={0,2}")
 
 
 class Read(NamedTuple):
@@ -87,11 +85,9 @@ class Replay:
 
 def read_replay(path: Path) -> Replay:
     """Reads a replay file. Raises only MissingFileError and BadFileError."""
-    document = read_json(find_file(path, kind="replay"), "replay", MAX_BYTES)
-    try:
-        return decode(document)
-    except ValueError as cause:
-        raise BadFileError(f"cannot play {str(path)!r}: {cause}") from None
+    data = read_bytes(find_file(path, kind="replay"), "replay", MAX_BYTES)
+    with reading(f"cannot play {str(path)!r}"):
+        return decode(decode_json(data, f"replay {str(path)!r}"))
 
 
 def encode(replay: Replay) -> bytes:
@@ -102,84 +98,55 @@ def encode(replay: Replay) -> bytes:
         return "{" + rows + "\n }"
 
     head = {"format": FORMAT, "version": VERSION}
-    for name in (
-        "kind",
-        "name",
-        "seed",
-        "scene_seeds",
-        "steps",
-        "stops",
-        "error",
-        "solver",
-        "reads",
-    ):
-        head[name] = getattr(replay, name)
+    tables = ("input", "rewinds", "hashes")
+    names = [each.name for each in fields(replay) if each.name not in (*tables, "files")]
+    head |= {name: getattr(replay, name) for name in names}
     lines = [f' "{name}": {json.dumps(value)}' for name, value in head.items()]
-    lines += [f' "{n}": {by_step(getattr(replay, n))}' for n in ("input", "rewinds", "hashes")]
+    lines += [f' "{n}": {by_step(getattr(replay, n))}' for n in tables]
     lines.append(f' "files": {json.dumps([b64encode(file).decode() for file in replay.files])}')
     return ("{\n" + ",\n".join(lines) + "\n}\n").encode()
 
 
 def decode(document: object) -> Replay:
-    """Checks a parsed file and returns its replay. Raises ValueError with the cause."""
+    """Checks a parsed file and returns its replay. Raises FormatError with the cause."""
+    from ecs_hyperview.assets.schema import checked  # On first use, with msgspec.
+
     if not isinstance(document, dict) or document.get("format") != FORMAT:
-        raise ValueError("it is not a replay; record one with --save-replay")
-    version = document.get("version")
-    if _is_int(version) and version > VERSION:
-        raise ValueError(f"its version, {version}, is newer than {VERSION}; upgrade ecs_hyperview")
-    if not _is_int(version) or (version != VERSION and version not in MIGRATIONS):
+        raise FormatError("it is not a replay; record one with --save-replay")
+    version = checked(document.get("version"), int, "its version", strict=True)
+    if version > VERSION:
+        raise FormatError(f"its version, {version}, is newer than {VERSION}; upgrade ecs_hyperview")
+    if version != VERSION and version not in MIGRATIONS:
         raise _damaged("version", "a known version number")
     for old in range(version, VERSION):
         document = MIGRATIONS[old](document)
-    return _decode_current(document)
+    if lost := [it.name for it in fields(Replay) if it.name not in ("error", *document)]:
+        raise _damaged(lost[0], "present")
+    replay = checked(document, Replay, "it is damaged", strict=True)
+    for name in ("input", "hashes", "rewinds"):
+        setattr(replay, name, dict(sorted(getattr(replay, name).items())))
+    _check_ranges(replay)
+    return replay
 
 
-def _decode_current(document: dict[str, Any]) -> Replay:
-    def read(name: str, valid: Callable[[Any], bool], expected: str) -> Any:
-        if not valid(document.get(name)):
-            raise _damaged(name, expected)
-        return document.get(name)
-
-    def by_step(name: str, valid: Callable[[int, Any], bool], expected: str) -> dict[int, Any]:
-        table = {}
-        for key, value in read(name, lambda v: isinstance(v, dict), "an object").items():
-            if not (key.isdecimal() and len(key) < 10 and int(key) <= steps):
-                raise _damaged(name, f"keyed by steps up to {steps}")
-            if not valid(int(key), value):
-                raise _damaged(f"{name} at step {key}", expected)
-            table[int(key)] = value
-        return dict(sorted(table.items()))
-
-    steps = read("steps", lambda v: _is_step(v, MAX_STEPS), f"a count up to {MAX_STEPS:,}")
-    signals = by_step("input", lambda _, v: _all(v, _is_signal), "a list of input signals")
-    files = read("files", lambda v: _all(v, _is_base64), "a list of texts in base64")
-
-    def is_read(row: object) -> bool:
-        match row:
-            case [step, name, file] if _is_step(step, steps) and _is_label(name):
-                return file is None or _is_step(file, len(files) - 1)
-        return False
-
-    reads = read("reads", lambda v: _all(v, is_read), "a list of [step, name, file]")
-    return Replay(
-        solver=read("solver", _is_int, "a whole number"),
-        reads=[Read(*row) for row in reads],
-        files=list(map(b64decode, files)),
-        kind=read("kind", _is_label, "a short text"),
-        name=read("name", _is_label, "a short text"),
-        seed=read("seed", _is_int, "a whole number"),
-        scene_seeds=read("scene_seeds", lambda v: _all(v, _is_int), "a list of whole numbers"),
-        steps=steps,
-        input={step: [tuple(signal) for signal in row] for step, row in signals.items()},
-        hashes=by_step("hashes", lambda _, v: _is_label(v), "a hash"),
-        rewinds=by_step(
-            "rewinds",
-            lambda step, v: _all(v, lambda target: _is_step(target, step)),
-            "a list of earlier steps",
-        ),
-        stops=read("stops", lambda v: _all(v, lambda s: _is_step(s, steps)), "a list of steps"),
-        error=read("error", lambda v: v is None or _is_label(v), "a short text or null"),
-    )
+def _check_ranges(replay: Replay) -> None:
+    if not 0 <= replay.steps <= MAX_STEPS:
+        raise _damaged("steps", f"a count up to {MAX_STEPS:,}")
+    steps = [*replay.input, *replay.hashes, *replay.rewinds, *replay.stops]
+    if not all(0 <= it <= replay.steps for it in steps + [read.step for read in replay.reads]):
+        raise _damaged(
+            "its input, hashes, rewinds, stops and reads", f"at steps up to {replay.steps}"
+        )
+    for step, signals in replay.input.items():
+        if not all(map(_is_signal, signals)):
+            raise _damaged(f"input at step {step}", "a list of input signals")
+    if not all(0 <= it <= step for step, targets in replay.rewinds.items() for it in targets):
+        raise _damaged("rewinds", "to earlier steps")
+    if not all(it.file is None or 0 <= it.file < len(replay.files) for it in replay.reads):
+        raise _damaged("reads", "of files that it holds")
+    names = [replay.kind, replay.name, replay.error or "", *(read.name for read in replay.reads)]
+    if not all(map(_is_label, [*names, *replay.hashes.values()])):
+        raise _damaged("its names, error and hashes", "short texts")
 
 
 def label(text: str) -> str:
@@ -187,28 +154,16 @@ def label(text: str) -> str:
     return "".join(letter if letter.isprintable() else " " for letter in text[:300])
 
 
-def _damaged(name: str, expected: str) -> ValueError:
-    return ValueError(f"it is damaged: {name} must be {expected}; record it again")
-
-
-def _all(values: object, valid: Callable[[Any], bool]) -> bool:
-    return isinstance(values, list) and all(map(valid, values))
-
-
-def _is_int(value: object) -> TypeGuard[int]:
-    return type(value) is int
+def _damaged(name: str, expected: str) -> FormatError:
+    return FormatError(f"it is damaged: {name} must be {expected}; record it again")
 
 
 def _is_step(value: object, last: int) -> bool:
-    return _is_int(value) and 0 <= value <= last
+    return type(value) is int and 0 <= value <= last
 
 
 def _is_label(value: object) -> bool:
     return isinstance(value, str) and value == label(value)
-
-
-def _is_base64(value: object) -> bool:
-    return isinstance(value, str) and len(value) % 4 == 0 and bool(_BASE64.fullmatch(value))
 
 
 def _is_number(value: Any) -> TypeGuard[float]:
@@ -229,8 +184,8 @@ def _is_signal(signal: object) -> bool:
             return len(text) <= MAX_PASTE
         case ["fullscreen", state]:
             return _is_step(state, 1)
-        case ["pads", players]:
-            return _all(players, lambda player: _is_step(player, MAX_PLAYERS - 1))
+        case ["pads", list(players)]:
+            return all(_is_step(player, MAX_PLAYERS - 1) for player in players)
         case ["layout", dict(labels)]:
             return all(key in CONTROLS and _is_label(text) for key, text in labels.items())
         case [str(name), level]:

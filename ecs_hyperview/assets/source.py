@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 from ecs_hyperview.assets.files import Stamp, stamp
 from ecs_hyperview.assets.finding import name_beside
 from ecs_hyperview.assets.limits import MAX_PIXELS
-from ecs_hyperview.assets.text import read_text
+from ecs_hyperview.assets.text import read_bytes
 from ecs_hyperview.components.picture import Region
 from ecs_hyperview.errors import BadFileError, HyperViewError, MissingFileError
 
@@ -45,11 +45,11 @@ class Source:
     def depend_on(self, path: Path) -> None:
         self.stamps[path] = stamp(path)
 
-    def text(self, path: Path, kind: str = "sheet") -> str:
+    def read(self, path: Path, kind: str = "sheet") -> bytes:
         self.depend_on(path)
-        text = read_text(path, kind, self._room)
-        self._room -= len(text)
-        return text
+        data = read_bytes(path, kind, self._room)
+        self._room -= len(data)
+        return data
 
     def picture(
         self,

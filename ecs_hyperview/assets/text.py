@@ -1,8 +1,7 @@
-"""Reads text and JSON files however an editor saved them."""
+"""Reads bytes, text and JSON, with errors that name the file."""
 
-import codecs
+import io
 import json
-import re
 from pathlib import Path
 from typing import Any
 
@@ -10,16 +9,6 @@ from ecs_hyperview.errors import BadFileError, MissingFileError, UnreadableFileE
 
 MAX_FILE_BYTES = 256 * 2**20
 """The largest file that is read into memory, unless the caller gives its own limit."""
-
-# UTF-32 comes first because its little-endian mark starts with UTF-16's.
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF8, "utf-8-sig"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
-_DECLARATION = re.compile(rb"""\s*<\?xml[^>]*?encoding\s*=\s*["']([\w.:-]{1,40})["']""")
 
 
 def read_bytes(path: Path, kind: str = "file", limit: int = MAX_FILE_BYTES) -> bytes:
@@ -40,62 +29,23 @@ def read_bytes(path: Path, kind: str = "file", limit: int = MAX_FILE_BYTES) -> b
 
 
 def decode_text(data: bytes, label: str) -> str:
-    """Text with "\\n" line ends and no byte-order mark. `label` names the file in an error.
-
-    The encoding is that of the byte-order mark, else UTF-16 or UTF-32 if the first character
-    shows it, else that of an XML declaration, else UTF-8 or, failing that, Windows-1252.
-    """
-    encodings = _encodings(data)
-    for encoding in encodings:
-        try:
-            text = data.decode(encoding)
-        except LookupError:
-            raise BadFileError(
-                f"{label} declares the unknown encoding {encoding!r}; save it as UTF-8"
-            ) from None
-        except UnicodeError:
-            continue
-        return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
-    raise BadFileError(f"{label} is not {encodings[0]} text; save it as UTF-8")
-
-
-def parse_json(text: str, label: str) -> Any:
-    """The value of a JSON text. `label` names the file in an error."""
+    """Unicode text, with "\\n" line ends and no byte-order mark. `label` names the file."""
     try:
-        return json.loads(text)
+        return io.TextIOWrapper(io.BytesIO(data), json.detect_encoding(data)).read()
+    except UnicodeError as error:
+        raise BadFileError(f"{label} is not Unicode text ({error}); save it as UTF-8") from None
+
+
+def decode_json(data: bytes | str, label: str) -> Any:
+    """The value of a JSON file. `label` names the file in an error."""
+    try:
+        return json.loads(data)
     except json.JSONDecodeError as error:
-        place = f"line {error.lineno}, column {error.colno}"
-        raise BadFileError(f"{label} is not valid JSON: {error.msg} ({place})") from None
+        problem = f"is not valid JSON: {error.msg} (line {error.lineno}, column {error.colno})"
+    except UnicodeError as error:
+        problem = f"is not Unicode text ({error}); save it as UTF-8"
     except RecursionError:
-        raise BadFileError(f"{label} is nested too deeply to read") from None
+        problem = "is nested too deeply to read"
     except ValueError:
-        raise BadFileError(f"{label} holds a number too long to read") from None
-
-
-def decode_json(data: bytes, label: str) -> Any:
-    """The value of a JSON file's bytes, in any encoding that `decode_text` knows."""
-    return parse_json(decode_text(data, label), label)
-
-
-def read_text(path: Path, kind: str = "file", limit: int = MAX_FILE_BYTES) -> str:
-    """A text file's content, as `decode_text` gives it."""
-    return decode_text(read_bytes(path, kind, limit), f"{kind} {str(path)!r}")
-
-
-def read_json(path: Path, kind: str = "file", limit: int = MAX_FILE_BYTES) -> Any:
-    """A JSON file's value, in any encoding that `decode_text` knows."""
-    return parse_json(read_text(path, kind, limit), f"{kind} {str(path)!r}")
-
-
-def _encodings(data: bytes) -> tuple[str, ...]:
-    for mark, encoding in _MARKS:
-        if data.startswith(mark):
-            return (encoding,)
-    if b"\0" in data[:2]:
-        return (json.detect_encoding(data),)
-    if declared := _DECLARATION.match(data[:200]):
-        encoding = declared[1].decode("ascii")
-        # The declaration was just read as ASCII, so a claim of a wide encoding is out of date.
-        if not encoding.lower().replace("-", "").startswith(("utf16", "utf32")):
-            return (encoding,)
-    return ("utf-8", "cp1252")
+        problem = "holds a number too long to read"
+    raise BadFileError(f"{label} {problem}")

@@ -9,7 +9,7 @@ from weakref import WeakKeyDictionary
 from PIL import Image
 
 from ecs_hyperview.assets.library import Assets
-from ecs_hyperview.assets.text import MAX_FILE_BYTES, decode_json, parse_json
+from ecs_hyperview.assets.text import MAX_FILE_BYTES, decode_json
 from ecs_hyperview.core import slips
 from ecs_hyperview.core.registry import Migration
 from ecs_hyperview.core.settings import Settings
@@ -164,7 +164,7 @@ class Moment:
         """Gives each entity the very components that it had, with the values that they had."""
         world, label = self._world, "the rewind"
         with refusing(label):
-            saved = read_document(world, self._names, parse_json(self._text, label), checked=False)
+            saved = read_document(world, self._names, decode_json(self._text, label), checked=False)
         live = world.resource(Assets).added
         for name, picture in self._pictures.items():
             if live.get(name) is not picture:

@@ -11,10 +11,10 @@ from operator import is_
 from typing import Any
 
 import numpy as np
+from pybase64 import b64decode, b64encode_as_string
 
 from ecs_hyperview.components.picture import BoxPicture, DiscPicture, Region
 from ecs_hyperview.geometry.arrays import Floats
-from ecs_hyperview.kernel.fields.digits import to_bytes, to_text
 from ecs_hyperview.kernel.fields.records import distinct, floats_in, types_in
 from ecs_hyperview.saves.encoding import Encoder
 from ecs_hyperview.saves.problems import Fault, expect
@@ -32,7 +32,9 @@ def pack(values: list[Any], length: int, encoder: Encoder) -> Any:
     if type(values[0]) is float and (floats := floats_in(values)) is not None:
         data = floats.astype("<f8", copy=False).tobytes()
         same = data == data[:8] * len(values)
-        return {"all": encoder.encode(values[0])} if same else {"float64": to_text(data)}
+        return (
+            {"all": encoder.encode(values[0])} if same else {"float64": b64encode_as_string(data)}
+        )
     kinds = types_in(values)
     if len(kinds) == 1 and kinds <= {bool, str, int, type(None)}:
         if values.count(values[0]) == len(values):
@@ -65,7 +67,7 @@ def unpack(column: Any, length: int) -> list[Any]:
 
 
 def unpack_floats(column: dict[str, Any], length: int) -> Floats:
-    numbers = np.frombuffer(to_bytes(column["float64"]), "<f8").astype(np.float64)
+    numbers = np.frombuffer(b64decode(column["float64"], validate=True), "<f8").astype(np.float64)
     if len(numbers) != length:
         raise Fault(f"has {len(numbers)} values for {length} entities")
     return numbers
@@ -86,7 +88,7 @@ def _mixed_numbers(values: list[Any]) -> Any:
     rows = list(compress(count(), map(is_, map(type, values), repeat(int))))
     if not _exact([values[row] for row in rows]):
         return None
-    return {"float64": to_text(struct.pack(f"<{len(values)}d", *values)), "ints": rows}
+    return {"float64": b64encode_as_string(struct.pack(f"<{len(values)}d", *values)), "ints": rows}
 
 
 def _alike(values: list[Any], kinds: set[type]) -> list[Any]:

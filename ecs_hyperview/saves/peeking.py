@@ -5,11 +5,11 @@ from io import BytesIO
 from typing import Any
 
 from PIL import Image
+from pybase64 import b64decode, b64encode_as_string
 
 from ecs_hyperview.core.registry import (
     prefix_of,
 )
-from ecs_hyperview.kernel.fields.digits import to_bytes, to_text
 from ecs_hyperview.saves.decoding import Decoder
 from ecs_hyperview.saves.layout import layout_of
 from ecs_hyperview.saves.names import Names, default_name
@@ -60,7 +60,7 @@ def write_thumbnail(picture: Image.Image) -> str:
     small, file = picture.convert("RGB"), BytesIO()
     small.thumbnail((THUMBNAIL_SIDE, THUMBNAIL_SIDE))
     small.save(file, "PNG")
-    return to_text(file.getvalue())
+    return b64encode_as_string(file.getvalue())
 
 
 def read_thumbnail(document: dict[str, Any]) -> Image.Image | None:
@@ -68,7 +68,9 @@ def read_thumbnail(document: dict[str, Any]) -> Image.Image | None:
         return None
     with (
         at("the thumbnail"),
-        Image.open(BytesIO(to_bytes(document["thumbnail"])), formats=["PNG"]) as file,
+        Image.open(
+            BytesIO(b64decode(document["thumbnail"], validate=True)), formats=["PNG"]
+        ) as file,
     ):
         if max(file.size) > THUMBNAIL_SIDE:
             raise Fault(f"is more than {THUMBNAIL_SIDE} pixels across")

@@ -8,12 +8,12 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 from PIL import Image
+from pybase64 import b64decode, b64encode_as_string
 
 from ecs_hyperview.assets.library import Assets
 from ecs_hyperview.assets.limits import MAX_PIXELS
 from ecs_hyperview.assets.picture import Picture
 from ecs_hyperview.components.picture import Cut, ImageRef, Region
-from ecs_hyperview.kernel.fields.digits import to_bytes, to_text
 from ecs_hyperview.saves.problems import Fault, at, expect, shown
 
 MAX_SAVED_PIXELS = 2 * MAX_PIXELS
@@ -28,7 +28,7 @@ def write_pictures(pictures: Mapping[str, Picture]) -> dict[str, str]:
         if picture not in _texts:
             file = BytesIO()
             Image.fromarray(picture.pixels).save(file, "PNG", compress_level=3)
-            _texts[picture] = to_text(file.getvalue())
+            _texts[picture] = b64encode_as_string(file.getvalue())
     return {name: _texts[pictures[name]] for name in sorted(pictures)}
 
 
@@ -40,7 +40,7 @@ def read_pictures(texts: Mapping[str, Any], assets: Assets) -> dict[str, Image.I
         with at(f"picture {shown(name)}"):
             if live is not None and _texts.get(live) == expect(text, str, "its pixels"):
                 continue
-            with Image.open(BytesIO(to_bytes(text)), formats=["PNG"]) as file:
+            with Image.open(BytesIO(b64decode(text, validate=True)), formats=["PNG"]) as file:
                 pixels += file.width * file.height
                 if pixels > MAX_SAVED_PIXELS:
                     raise Fault(f"takes the save past its limit of {MAX_SAVED_PIXELS:,} pixels")

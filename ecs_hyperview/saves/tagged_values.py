@@ -11,8 +11,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-
-from ecs_hyperview.kernel.fields.digits import to_bytes, to_text
+from pybase64 import b64decode, b64encode_as_string
 
 EXACT_INT = 2**53
 """Tools that read JSON numbers as floats would round a larger int."""
@@ -29,26 +28,30 @@ class Codec(NamedTuple):
 
 def write_random(source: random.Random) -> list[Any]:
     _, words, spare_gauss = source.getstate()
-    return [to_text(_TWISTER.pack(*words)), spare_gauss]
+    return [b64encode_as_string(_TWISTER.pack(*words)), spare_gauss]
 
 
 def read_random(data: Any) -> random.Random:
     words, spare_gauss = data
     source = random.Random(0)
     spare = None if spare_gauss is None else float(spare_gauss)
-    source.setstate((3, _TWISTER.unpack(to_bytes(words)), spare))
+    source.setstate((3, _TWISTER.unpack(b64decode(words, validate=True)), spare))
     return source
 
 
 def write_array(array: Any) -> list[Any]:
     little = array.astype(array.dtype.newbyteorder("<"), copy=False)
-    return [array.dtype.name, list(array.shape), to_text(little.tobytes())]
+    return [array.dtype.name, list(array.shape), b64encode_as_string(little.tobytes())]
 
 
 def read_array(data: Any) -> NDArray[Any]:
     name, shape, text = data
     dtype = _DTYPES[name]
-    return np.frombuffer(to_bytes(text), dtype.newbyteorder("<")).astype(dtype).reshape(shape)
+    return (
+        np.frombuffer(b64decode(text, validate=True), dtype.newbyteorder("<"))
+        .astype(dtype)
+        .reshape(shape)
+    )
 
 
 def _write_scalar(number: Any) -> list[str]:
@@ -82,8 +85,13 @@ CODECS: dict[type, Codec] = {
     complex: Codec("$complex", lambda z: [repr(z.real), repr(z.imag)], _read_complex),
     Fraction: Codec("$fraction", lambda f: [str(f.numerator), str(f.denominator)], _read_fraction),
     Decimal: Codec("$decimal", str, lambda text: Decimal(str(text))),
-    bytes: Codec("$bytes", to_text, to_bytes),
-    bytearray: Codec("$bytearray", to_text, lambda text: bytearray(to_bytes(text)), mutable=True),
+    bytes: Codec("$bytes", b64encode_as_string, lambda text: b64decode(text, validate=True)),
+    bytearray: Codec(
+        "$bytearray",
+        b64encode_as_string,
+        lambda text: bytearray(b64decode(text, validate=True)),
+        mutable=True,
+    ),
     type(Path()): Codec("$path", Path.as_posix, Path),
     PurePosixPath: Codec("$posix_path", str, PurePosixPath),
     PureWindowsPath: Codec("$windows_path", str, PureWindowsPath),

@@ -8,12 +8,11 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import TypeAlias
 
-from ecs_hyperview.assets.ldtk.reader import read_ldtk
 from ecs_hyperview.assets.library import Assets
 from ecs_hyperview.assets.maps import limits
 from ecs_hyperview.assets.maps.model import Backdrop, ObjectGroup, Plan
-from ecs_hyperview.assets.text import read_text
-from ecs_hyperview.assets.tiled.reader import read_tiled
+from ecs_hyperview.assets.parsing import first_sign
+from ecs_hyperview.assets.text import decode_text, read_bytes
 from ecs_hyperview.core.world import World
 from ecs_hyperview.systems.levels.level import Level, loaded_levels
 from ecs_hyperview.systems.levels.map_object import Spawn
@@ -92,11 +91,16 @@ def read_plan(
     file: Path, assets: Assets, solid: Solid, z: float, level: str | None
 ) -> tuple[Plan, tuple[Path, ...]]:
     """Returns a level, and the other files that it was read from."""
+    # Loaded on first use, with msgspec.
+    from ecs_hyperview.assets.ldtk.reader import read_ldtk
+    from ecs_hyperview.assets.tiled.reader import read_tiled
+
     names = None if solid is None else [solid] if isinstance(solid, str | int) else list(solid)
-    text = read_text(file, "map", limits.BYTES.most).lstrip("\ufeff \t\n")
+    data = read_bytes(file, "map", limits.BYTES.most)
+    text = decode_text(data, f"map {str(file)!r}") if first_sign(data) == b"{" else ""
     # An artist's own field may have the name of either editor's key, so the suffix counts too.
     may_be_ldtk = file.suffix.lower() == ".ldtk" or not _TILED.search(text)
-    if not text.startswith("<") and may_be_ldtk and _LDTK.search(text):
+    if may_be_ldtk and _LDTK.search(text):
         return read_ldtk(file, assets, names, z, level)
     found = read_tiled(file, assets, None if names is None else list(map(str, names)), z)
     if level is not None:

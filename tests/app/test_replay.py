@@ -71,12 +71,12 @@ def backwards(value):
         TEXT.encode(),
         TEXT.encode("utf-8-sig"),
         TEXT.encode("utf-16"),
-        TEXT.encode("cp1252"),
+        TEXT.encode("utf-32"),
         TEXT.replace("\n", "\r\n").encode(),
         json.dumps(backwards(json.loads(TEXT)), indent="\t").encode(),
         encode(EXPECTED),
     ],
-    ids=["clean", "bom", "utf-16", "cp1252", "crlf", "re-ordered", "ours"],
+    ids=["clean", "bom", "utf-16", "utf-32", "crlf", "re-ordered", "ours"],
 )
 def test_version_1_reads_the_same_however_it_was_saved(read, data):
     replay = read(data)

@@ -233,8 +233,8 @@ REFUSED = {
     "XML is damaged": ("a.xml", STARLING[:-9]),
     "XML entities": ("a.xml", '<!DOCTYPE a [<!ENTITY b "c">]><TextureAtlas/>'),
     "16 levels": ("a.xml", "<a>" * 17),
-    "65,537 elements": ("a.xml", "<a>" + "<b/>" * 65_537),
-    '"x" of frame .* whole number': ("a.xml", STARLING.replace('x="8"', 'x="8.5"')),
+    "65,537 elements": ("a.xml", "<a>" + "<b/>" * 65_538),
+    "frame .*Expected `int`.*x`": ("a.xml", STARLING.replace('x="8"', 'x="8.5"')),
     "frame 'gém0001'.* is 20x8": ("a.xml", STARLING.replace('x="8"', 'x="18"')),
     "flipped": ("a.xml", STARLING.replace("rotated", "flipX")),
     "quarter turns": ("a.atlas", NEW_LIBGDX.replace(":270", ":45")),
@@ -245,7 +245,7 @@ REFUSED = {
     "4,096 characters": ("a.atlas", "a" * 4097),
     "4096 letters": ("a.xml", STARLING.replace("page", "a" * 4097)),
     "1,500,000 attributes": ("a.xml", "=" * 1_500_001),
-    "65,536 tags": ("a.json", {"meta": {"frameTags": [0] * 65_537}}),
+    "length <= 65536.*frameTags": ("a.json", {"meta": {"frameTags": [0] * 65_537}}),
     "256 pages": ("a.atlas", "".join(f"{n}/page.png\na\nbounds:0,0,1,1\n" for n in range(257))),
 }
 

@@ -273,8 +273,8 @@ REFUSED = {
     "distance fields": TEXT + "distanceField fieldType=msdf",
     "'A' lies outside": TEXT.replace("width=4", "width=8"),
     "on page 7": TEXT.replace("page=1", "page=7"),
-    "limit of 8,192": TEXT.replace("xadvance=7", "xadvance=9000"),
-    "\"xadvance\" of character 'A' is missing": TEXT.replace("xadvance=7", ""),
+    "<= 8192.*xadvance": TEXT.replace("xadvance=7", "xadvance=9000"),
+    "char '65'.*missing.*xadvance": TEXT.replace("xadvance=7", ""),
     "262,144 lines": TEXT + "\n" * 2**18,
 }
 

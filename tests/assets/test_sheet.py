@@ -86,7 +86,7 @@ def test_tags_give_order_times_and_looping(load, tag, wanted, loop):
         list("qwertyuiopas"),
     ],
 )
-@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-32"])
 def test_a_hash_sorted_and_saved_by_an_editor_reads_the_same(load, names, encoding):
     text = json.dumps(aseprite(names), sort_keys=True, indent="\t", ensure_ascii=False)
     sheet, clean = load(text.replace("\n", "\r\n").encode(encoding)), load(aseprite(names))
@@ -146,8 +146,8 @@ def test_a_slip_gets_the_nearest_name(load):
 @pytest.mark.parametrize(
     ("document", "cause"),
     [
-        ([], "must be an object"),
-        ({"layers": []}, 'no "frames"'),
+        ([], "Expected `object`"),
+        ({"layers": []}, "no frames"),
         ({"frames": []}, "no frames"),
         ({"frames": {"far": cell(12)}}, "frame 'far'.*is 48x16"),
         (aseprite(to=12), "tag 'walk' runs from frame 0 to 12"),

@@ -1,22 +1,28 @@
 import pytest
 
-from ecs_hyperview.assets.text import decode_text, read_bytes, read_json
+from ecs_hyperview.assets.parsing import FormatError, xml_elements
+from ecs_hyperview.assets.text import decode_json, decode_text, read_bytes
 from ecs_hyperview.errors import BadFileError, MissingFileError
 
 
 @pytest.mark.parametrize(
-    "encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-be", "utf-16-le", "utf-32", "cp1252"]
+    "encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-be", "utf-16-le", "utf-32"]
 )
 def test_any_usual_encoding_and_line_end_gives_the_same_text(encoding):
     assert decode_text('{"é":\r\n1}\r'.encode(encoding), "it") == '{"é":\n1}\n'
 
 
-@pytest.mark.parametrize(
-    ("declared", "real"), [("Shift_JIS", "shift_jis"), ("KOI8-R", "koi8-r"), ("UTF-16", "utf-8")]
-)
-def test_an_xml_declaration_is_followed_when_it_can_be_true(declared, real):
-    text = f'<?xml version="1.0" encoding="{declared}"?><a>Ж</a>'
-    assert decode_text(text.encode(real), "it") == text
+@pytest.mark.parametrize("encoding", ["UTF-8", "KOI8-R", "UTF-16"])
+def test_an_xml_declaration_is_followed(encoding):
+    text = f'<?xml version="1.0" encoding="{encoding}"?><a b="Ж"/>'
+    assert xml_elements(text.encode(encoding), 1) == [("a", {"b": "Ж"})]
+
+
+@pytest.mark.parametrize("declared", ["Shift_JIS", "UTF-16", "zlib", "nothing", "UTF-8"])
+def test_xml_in_another_encoding_is_refused_by_cause(declared):
+    text = f'<?xml version="1.0" encoding="{declared}"?><a b="Ж"/>'
+    with pytest.raises(FormatError, match="not saved as UTF-8"):
+        xml_elements(text.encode("shift_jis"), 1)
 
 
 @pytest.mark.parametrize(
@@ -26,15 +32,14 @@ def test_an_xml_declaration_is_followed_when_it_can_be_true(declared, real):
         (b'{"a":\n}', "line 2, column 1"),
         (b"[" * 200_000, "nested|not valid"),
         (b"1" * 5000, "too long"),
-        (b"\x81\x8d", "not utf-8"),
-        (b'<?xml encoding="zlib"?>', "unknown encoding"),
+        ('["é"]'.encode("cp1252"), "not Unicode text.*position 2.*save it as UTF-8"),
     ],
-    ids=["empty", "syntax", "deep", "digits", "binary", "codec"],
+    ids=["empty", "syntax", "deep", "digits", "cp1252"],
 )
 def test_bad_json_is_refused_by_cause(tmp_path, data, cause):
     (tmp_path / "a.json").write_bytes(data)
     with pytest.raises(BadFileError, match=cause):
-        read_json(tmp_path / "a.json")
+        decode_json(read_bytes(tmp_path / "a.json"), "it")
 
 
 def test_a_missing_or_oversized_file_is_refused(tmp_path):

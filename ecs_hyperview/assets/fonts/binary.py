@@ -4,7 +4,7 @@ import struct
 from collections.abc import Iterator
 from itertools import islice
 
-from ecs_hyperview.assets.parsing import Element, FormatError
+from ecs_hyperview.assets.parsing import FormatError, Tagged
 from ecs_hyperview.assets.text import decode_text
 
 _INFO, _COMMON, _PAGES, _CHARS, _KERNINGS = range(1, 6)
@@ -27,7 +27,7 @@ _CHARSETS = {
 _UNICODE, _PACKED = 0x40 | 0x02, 0x01 | 0x80
 
 
-def binary_elements(data: bytes, most: int) -> list[Element]:
+def binary_elements(data: bytes, most: int) -> list[Tagged]:
     if data[3:4] != b"\3":
         raise FormatError("its binary form is not version 3")
     try:
@@ -39,7 +39,7 @@ def binary_elements(data: bytes, most: int) -> list[Element]:
     return elements
 
 
-def _elements(data: bytes) -> Iterator[Element]:
+def _elements(data: bytes) -> Iterator[Tagged]:
     at = 4
     while at < len(data) and data[at]:
         kind, size = struct.unpack_from("<BI", data, at)

@@ -1,27 +1,23 @@
-"""Reads AngelCode's BMFont, as text, XML or binary. All three have the same tags and attributes."""
+"""Reads AngelCode's BMFont, as text, XML or binary, which all have the same tags."""
 
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
+from typing import Annotated, TypeAlias
 
 import numpy as np
+from msgspec import Meta, Struct
 
 from ecs_hyperview.assets.fonts.binary import binary_elements
 from ecs_hyperview.assets.fonts.bitmap_font import BitmapFont, Glyph
 from ecs_hyperview.assets.fonts.pages import find_pages
-from ecs_hyperview.assets.parsing import (
-    Element,
-    FormatError,
-    decimal,
-    integer,
-    reading,
-    xml_elements,
-)
+from ecs_hyperview.assets.parsing import FormatError, Tagged, reading, xml_elements
 from ecs_hyperview.assets.picture import Picture, Pixels
-from ecs_hyperview.assets.source import MAX_SHEET_BYTES, Source
-from ecs_hyperview.assets.text import read_bytes
+from ecs_hyperview.assets.schema import Count, Integer, checked
+from ecs_hyperview.assets.source import Source
+from ecs_hyperview.assets.text import decode_text
 from ecs_hyperview.components.picture import ImageRef
 from ecs_hyperview.errors import BadFileError
 
@@ -44,14 +40,32 @@ _CODE_PAGES = dict(
 )
 
 
-@dataclass(frozen=True, slots=True)
-class _Character:
-    page: ImageRef
-    bounds: tuple[int, ...]
-    offset: tuple[int, int]
-    advance: float
-    channel: int | None
-    """Where its coverage is, in a font that packs four characters into one place."""
+_Length: TypeAlias = Annotated[float, Meta(ge=-MAX_LENGTH, le=MAX_LENGTH)]
+
+
+class _Metrics(Struct):
+    lineheight: Annotated[float, Meta(ge=1, le=MAX_LENGTH)]
+    size: _Length = 0
+    base: _Length | None = None
+
+
+class _Character(Struct):
+    id: Integer
+    x: Count
+    y: Count
+    width: Count
+    height: Count
+    xadvance: _Length
+    xoffset: _Length = 0
+    yoffset: _Length = 0
+    page: Count = 0
+    chnl: Count = 15
+
+
+class _Kerning(Struct):
+    first: Integer
+    second: Integer
+    amount: _Length
 
 
 @dataclass(frozen=True, slots=True)
@@ -62,25 +76,30 @@ class FontFile:
     em: float
     line_height: float
     base: float
+    pages: dict[int, ImageRef]
     characters: dict[str, _Character]
     kerning: dict[tuple[str, str], float]
+    is_packed: bool
+    """Whether four characters share a place, each in one channel."""
     names_channels: bool
     """Whether it says what its channels hold, as the tools that write pages with no alpha do."""
 
     def font(self, picture: Callable[[ImageRef], Picture]) -> BitmapFont:
-        pages = {name: picture(name).pixels for name in {c.page for c in self.characters.values()}}
+        used = {entry.page for entry in self.characters.values()}
+        pages = {number: picture(self.pages[number]).pixels for number in used}
         masks = {name for name in pages if self.names_channels and _is_mask(pages[name])}
         glyphs = {}
         for char, entry in self.characters.items():
-            x, y, width, height = entry.bounds
+            x, y, width, height = entry.x, entry.y, entry.width, entry.height
             pixels = pages[entry.page][y : y + height, x : x + width]
             if width and height and pixels.shape[:2] != (height, width):
-                raise BadFileError(
-                    f"{self.label}: character {char!r} lies outside {entry.page!r}; {_FIX}"
-                )
-            channel = 0 if entry.channel is None and entry.page in masks else entry.channel
+                page = self.pages[entry.page]
+                raise BadFileError(f"{self.label}: {char!r} lies outside {page!r}; {_FIX}")
+            channel = _CHANNELS.get(entry.chnl) if self.is_packed else None
+            channel = 0 if channel is None and entry.page in masks else channel
+            offset = round(entry.xoffset), round(entry.yoffset)
             paint = partial(_glyph_pixels, pixels, channel)
-            glyphs[char] = Glyph(*entry.offset, width, height, entry.advance, paint)
+            glyphs[char] = Glyph(*offset, width, height, entry.xadvance, paint)
         return BitmapFont(self.em, self.line_height, self.base, glyphs, self.kerning)
 
 
@@ -91,13 +110,13 @@ def read_bmfont(source: Source) -> FontFile | None:
     if not (opening := _OPENING.match(_head(path).replace(b"\0", b""))):
         return None
     with reading(source.label, _FIX):
+        data = source.read(path, "font")
         if opening[1].upper() == b"BMF":
-            source.depend_on(path)
-            elements = binary_elements(read_bytes(path, "font", MAX_SHEET_BYTES), MAX_RECORDS)
+            elements = binary_elements(data, MAX_RECORDS)
         elif opening[1] == b"<":
-            elements = xml_elements(source.text(path, "font"), MAX_RECORDS)
+            elements = xml_elements(data, MAX_RECORDS)
         else:
-            elements = list(_lines(source.text(path, "font")))
+            elements = list(_lines(decode_text(data, source.label)))
         file = _font_file(elements, source)
     file.font(source.assets.get)
     return file
@@ -111,16 +130,16 @@ def _head(path: Path) -> bytes:
         return b""
 
 
-def _lines(text: str) -> Iterator[Element]:
+def _lines(text: str) -> Iterator[Tagged]:
     if text.count("\n") > MAX_RECORDS:
         raise FormatError(f"it has more than {MAX_RECORDS:,} lines")
-    for line in text.lstrip("\ufeff").split("\n"):
+    for line in text.split("\n"):
         if words := line.split(None, 1):
             pairs = _PAIR.findall(line[:4096])
             yield words[0].lower(), {key.lower(): quoted or bare for key, quoted, bare in pairs}
 
 
-def _font_file(elements: list[Element], source: Source) -> FontFile:
+def _font_file(elements: list[Tagged], source: Source) -> FontFile:
     tagged: dict[str, list[dict[str, str]]] = {}
     for tag, record in elements:
         tagged.setdefault(tag, []).append(record)
@@ -130,66 +149,35 @@ def _font_file(elements: list[Element], source: Source) -> FontFile:
     if "distancefield" in tagged:
         raise FormatError("its pages hold distance fields, not pictures of letters")
     info, common = tagged.get("info", [{}])[0], tagged["common"][0]
-    line_height = _length(common, "lineHeight", "common")
+    metrics = checked(info | common, _Metrics, "info and common")
+    line_height, base = metrics.lineheight, metrics.base
     # A negative size is that of the characters, and not of their cells. Either is the em here.
-    em = abs(_length(info, "size", "info", 0)) or line_height
-    if min(em, line_height) < 1:
-        raise FormatError("its size and its line height must be 1 or more")
-    files = {
-        integer(page.get("id", "0"), "a page's id"): page.get("file")
-        for page in tagged.get("page", [{}])
-    }
+    em = max(abs(metrics.size) or line_height, 1)
+    listed = tagged.get("page", [{}])
+    files = {checked(it.get("id", 0), int, "a page's id"): it.get("file") for it in listed}
     pages = find_pages(files, source)
     is_coded = info.get("unicode") == "0"
     code_page = _CODE_PAGES.get(info.get("charset", "").lower()) if is_coded else None
 
-    def char(record: dict[str, str], key: str) -> str:
+    def char(code: int) -> str:
         """Empty for -1, the tool's picture of a missing character."""
-        code = integer(record.get(key), f'a character\'s "{key}"', -1)
         if code_page and 0 <= code < 256:
             return bytes([code]).decode(code_page, "ignore")
         return chr(code) if 0 <= code <= 0x10FFFF else ""
 
-    is_packed = common.get("packed") == "1"
-    characters = {
-        name: _character(record, f"character {name!r}", pages, is_packed)
-        for record in tagged["char"]
-        if (name := char(record, "id"))
-    }
+    entries = (checked(it, _Character, f"char {it.get('id')!r:.20}") for it in tagged["char"])
+    characters = {name: entry for entry in entries if (name := char(entry.id))}
     if not characters:
         raise FormatError("it has no characters")
-    pairs = (((char(k, "first"), char(k, "second")), k) for k in tagged.get("kerning", ()))
-    kerning = {pair: _length(k, "amount", "a kerning pair") for pair, k in pairs if all(pair)}
-    base = _length(common, "base", "common", line_height)
-    return FontFile(source.label, em, line_height, base, characters, kerning, "alphachnl" in common)
-
-
-def _character(
-    record: dict[str, str], what: str, pages: dict[int, ImageRef], is_packed: bool
-) -> _Character:
-    page = integer(record.get("page", "0"), f'"page" of {what}')
-    if page not in pages:
-        raise FormatError(f"{what} is on page {page}, which it does not list")
-    bounds = (
-        integer(record.get(key), f'"{key}" of {what}') for key in ("x", "y", "width", "height")
+    if lost := {entry.page for entry in characters.values()} - pages.keys():
+        raise FormatError(f"a character is on page {min(lost)}, which it does not list")
+    pairs = checked(tagged.get("kerning", []), list[_Kerning], "kernings")
+    kerning = {pair: it.amount for it in pairs if all(pair := (char(it.first), char(it.second)))}
+    base, flags = (
+        line_height if base is None else base,
+        (common.get("packed") == "1", "alphachnl" in common),
     )
-    channel = integer(record.get("chnl", "15"), f'"chnl" of {what}') if is_packed else 15
-    return _Character(
-        pages[page],
-        tuple(bounds),
-        (round(_length(record, "xoffset", what, 0)), round(_length(record, "yoffset", what, 0))),
-        _length(record, "xadvance", what),
-        _CHANNELS.get(channel),
-    )
-
-
-def _length(record: dict[str, str], key: str, what: str, default: float | None = None) -> float:
-    if default is not None and key.lower() not in record:
-        return default
-    value = decimal(record.get(key.lower()), f'"{key}" of {what}')
-    if abs(value) > MAX_LENGTH:
-        raise FormatError(f'"{key}" of {what} is past the limit of {MAX_LENGTH:,} pixels')
-    return value
+    return FontFile(source.label, em, line_height, base, pages, characters, kerning, *flags)
 
 
 def _is_mask(page: Pixels) -> bool:

@@ -4,19 +4,26 @@ import os
 from typing import TYPE_CHECKING
 
 from ecs_hyperview.assets.fonts.bitmap_font import BitmapFont
-from ecs_hyperview.assets.fonts.bmfont import read_bmfont
 from ecs_hyperview.assets.fonts.grid import grid_font
 from ecs_hyperview.assets.shelf import Shelf
+from ecs_hyperview.assets.source import Source
 from ecs_hyperview.components.grid_font import GridFont
 from ecs_hyperview.errors import HyperViewError
 
 if TYPE_CHECKING:
+    from ecs_hyperview.assets.fonts.bmfont import FontFile
     from ecs_hyperview.assets.library import Assets
+
+
+def _read(source: Source) -> "FontFile | None":
+    from ecs_hyperview.assets.fonts.bmfont import read_bmfont  # On first use, with msgspec.
+
+    return read_bmfont(source)
 
 
 class BitmapFonts:
     def __init__(self) -> None:
-        self.files = Shelf(read_bmfont)
+        self.files = Shelf(_read)
         self._made: dict[str | GridFont, tuple[int, BitmapFont]] = {}
 
     def get(self, font: str | os.PathLike[str] | GridFont, assets: "Assets") -> BitmapFont | None:

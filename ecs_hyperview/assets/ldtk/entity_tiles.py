@@ -2,6 +2,7 @@
 
 import base64
 import zlib
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import TypeAlias
 
@@ -9,10 +10,12 @@ import numpy as np
 import shapely
 from numpy.typing import NDArray
 
+from ecs_hyperview.assets.ldtk.schema import (
+    LdtkEntityDef,
+)
 from ecs_hyperview.assets.maps import limits
 from ecs_hyperview.assets.maps.files import MapFiles
 from ecs_hyperview.assets.maps.model import Tile, TileLook
-from ecs_hyperview.assets.maps.node import Node
 from ecs_hyperview.assets.maps.pose import Pose
 from ecs_hyperview.components.picture import Region
 from ecs_hyperview.components.pixel_picture import PixelPicture
@@ -28,15 +31,21 @@ class EntityTiles:
         self._painted: dict[tuple[object, ...], PixelPicture] = {}
 
     def fit(
-        self, name: str, picture: Region, definition: Node, box: _Size, pivot: list[float]
+        self,
+        name: str,
+        picture: Region,
+        definition: LdtkEntityDef,
+        box: _Size,
+        pivot: Sequence[float],
     ) -> tuple[Tile, tuple[float, float, float, float] | None]:
         """Returns a tile to stretch over the box, and how far it hangs over each side."""
-        mode, pivot = definition.text("tileRenderMode"), [min(max(it, 0), 1) for it in pivot]
+        mode, pivot = definition.tile_render_mode, [min(max(it, 0), 1) for it in pivot]
         shown: Region | PixelPicture
         size, overhang, shape = _size(picture), None, None
         if mode in ("Repeat", "NineSlice"):
-            sliced = mode == "NineSlice" and definition.fields.get("nineSliceBorders")
-            borders = definition.integers("nineSliceBorders", 4) if sliced else [0] * 4
+            borders = [*(definition.nine_slice_borders if mode == "NineSlice" else ()), 0, 0, 0, 0][
+                :4
+            ]
             shown, size = self._repeated(picture, box, borders), box
         else:
             fits = box[0] / size[0], box[1] / size[1]
@@ -88,7 +97,7 @@ def _size(picture: Region) -> _Size:
     return left + (picture.width or 0) + right, top + (picture.height or 0) + bottom
 
 
-def _resized(picture: Region, size: _Size, pivot: list[float]) -> Region:
+def _resized(picture: Region, size: _Size, pivot: Sequence[float]) -> Region:
     """Crops or pads a picture about the pivot."""
     width, height = _size(picture)
     spare_x, spare_y = size[0] - width, size[1] - height

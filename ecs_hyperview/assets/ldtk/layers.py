@@ -6,6 +6,11 @@ from itertools import product
 
 import numpy as np
 
+from ecs_hyperview.assets.ldtk.schema import (
+    LdtkLayer,
+    LdtkLayerDef,
+    LdtkValue,
+)
 from ecs_hyperview.assets.ldtk.tilesets import TilesetImage
 from ecs_hyperview.assets.maps import limits
 from ecs_hyperview.assets.maps.model import (
@@ -16,95 +21,83 @@ from ecs_hyperview.assets.maps.model import (
     Tile,
     TileLook,
 )
-from ecs_hyperview.assets.maps.node import Node
 from ecs_hyperview.assets.maps.pose import Pose
+from ecs_hyperview.assets.maps.values import to_color
+from ecs_hyperview.assets.parsing import FormatError
 from ecs_hyperview.components.picture import box
 from ecs_hyperview.geometry.lattice import Lattice
 
-_LARGEST_GRID = 4096
-"""Pixels."""
 
-
-def lattice_of(layer: Node) -> Lattice:
-    side = layer.integer("__gridSize", None, 1, _LARGEST_GRID)
-    return Lattice(side, side)
-
-
-def value_names(definition: Node) -> Iterator[tuple[Node, set[str | int]]]:
+def value_names(definition: LdtkLayerDef) -> Iterator[tuple[LdtkValue, set[str | int]]]:
     """Yields each IntGrid value of a layer, with all that `solid` may call it."""
-    groups = definition.children("intGridValuesGroups", "group")
-    names = {each.integer("uid", None): each.text("identifier") for each in groups}
-    for node in definition.children("intGridValues", "value"):
-        group = names.get(node.integer("groupUid"), "")
-        known: set[str | int] = {node.integer("value", None, 1), node.text("identifier"), group}
-        yield node, known - {""}
+    groups = {each.uid: each.identifier for each in definition.int_grid_values_groups}
+    for each in definition.int_grid_values:
+        yield each, {it for it in (each.value, each.identifier, groups.get(each.group_uid)) if it}
 
 
 def read_values(
-    layer: Node, definition: Node, place: int, solid: Collection[str | int]
+    layer: LdtkLayer, definition: LdtkLayerDef, place: int, solid: Collection[str | int]
 ) -> list[Tile]:
     """Returns a tile for each IntGrid value: a square of its colour, unless rules draw it."""
-    side, tiles = lattice_of(layer).width, []
-    for node, names in value_names(definition):
-        value, color = node.integer("value", None, 1), node.color("color") or (0, 0, 0)
+    side, tiles = layer.grid_size, []
+    for record, names in value_names(definition):
+        value, color = record.value, to_color(record.color) or (0, 0, 0)
         tiles.append(
             Tile(
                 id=value,
-                kind=node.text("identifier"),
+                kind=record.identifier or "",
                 properties={"value": value},
                 value=value,
                 tileset=place,
-                look=TileLook(() if "__tilesetDefUid" in layer else (box(side, side, color),)),
+                look=TileLook((box(side, side, color),) if layer.tileset_uid is None else ()),
                 size=(side, side),
                 pose=Pose(side / 2, side / 2, side, side),
-                solid=layer.text("__identifier") in solid or not names.isdisjoint(solid),
+                solid=layer.identifier in solid or not names.isdisjoint(solid),
             )
         )
     return tiles
 
 
 def read_int_grid(
-    layer: Node, style: LayerStyle, tiles: list[Tile], place: int, budget: limits.Budget
+    layer: LdtkLayer, style: LayerStyle, tiles: list[Tile], place: int, budget: limits.Budget
 ) -> CellLayer:
     """Returns the values of an IntGrid layer. `tiles` are those of the tileset at `place`."""
     rows, columns = _shape(layer, budget)
-    values = layer.integers("intGridCsv")
+    values = layer.int_grid_csv
     if len(values) != rows * columns:
-        raise layer.error(
+        raise FormatError(
             f"{columns} by {rows} cells need {rows * columns:,} values, but it holds "
             f"{len(values):,}; save the project again from LDtk"
         )
     numbers = {tile.id: number for number, tile in enumerate(tiles, 1)} | {0: 0}
     if strangers := set(values).difference(numbers):
-        raise layer.error(f"it uses the value {min(strangers)}, which the layer does not define")
+        raise FormatError(f"it uses the value {min(strangers)}, which the layer does not define")
     cells = np.array(list(map(numbers.__getitem__, values)), np.min_scalar_type(len(tiles)))
     palette = tuple(CellTile(tile, tile.pose) for tile in tiles)
-    shaped = cells.reshape(rows, columns)
-    return CellLayer(
-        style, lattice_of(layer), 0, 0, shaped, palette, Solidity.MARKED, tileset=place
-    )
+    shaped, lattice = cells.reshape(rows, columns), Lattice(layer.grid_size, layer.grid_size)
+    return CellLayer(style, lattice, 0, 0, shaped, palette, Solidity.MARKED, tileset=place)
 
 
 def read_tiles(
-    layer: Node,
-    definition: Node,
+    layer: LdtkLayer,
+    definition: LdtkLayerDef,
     style: LayerStyle,
     tileset: TilesetImage,
     solid: bool,
     budget: limits.Budget,
 ) -> list[CellLayer]:
     """Returns a layer's pictures, from the bottom: as many layers as its stacks are deep."""
-    lattice = lattice_of(layer)
+    lattice = Lattice(layer.grid_size, layer.grid_size)
     grid, side = lattice.width, tileset.side
-    pivots = (definition.number(key, 0, 0, 1) for key in ("tilePivotX", "tilePivotY"))
+    pivots = definition.tile_pivot_x, definition.tile_pivot_y
     shift_x, shift_y = (round(pivot * (grid - side)) for pivot in pivots)
-    records = [*layer.children("autoLayerTiles", "tile"), *layer.children("gridTiles", "tile")]
+    records = layer.auto_layer_tiles + layer.grid_tiles
     budget.spend(limits.LDTK_TILES, len(records) * (-(-side // grid)) ** 2)
     rows, columns = _shape(layer, budget)
     depths: list[tuple[dict[tuple[object, ...], tuple[int, CellTile]], np.ndarray]] = []
     tops: dict[tuple[int, ...], tuple[int, int]] = {}
     for record in records:
-        x, y = record.integers("px", 2)
+        x, y = record.px
         column = min(max((x + grid // 2) // grid, 0), columns - 1)
         row = min(max((y + grid // 2) // grid, 0), rows - 1)
         x, y, turn = x + shift_x, y + shift_y, row * columns + column
@@ -118,13 +111,12 @@ def read_tiles(
             budget.spend(limits.LAYERS, 1)
             depths.append(({}, np.zeros(_shape(layer, budget), np.uint32)))
         palette, numbers = depths[depth]
-        source = record.integer("t", None), *record.integers("src", 2)
-        flips, alpha = record.integer("f", high=3), record.number("a", 1, 0, 1)
+        source, flips, alpha = (record.id, *record.src), record.flips, record.alpha
         twice = solid and any(lower[row, column] for _, lower in depths[:depth])
         key = *source, x - column * grid, y - row * grid, flips, alpha, twice
         if key not in palette:
             budget.spend(limits.FRAMES, 1)
-            tile = tileset.tile(layer, *source)
+            tile = tileset.tile(*source)
             middle = x - column * grid + side / 2, y - row * grid + side / 2
             pose = Pose(*middle, side, side, 0.0, bool(flips & 1), bool(flips & 2))
             # One wall is enough for a stack.
@@ -145,7 +137,6 @@ def read_tiles(
     ]
 
 
-def _shape(layer: Node, budget: limits.Budget) -> tuple[int, int]:
-    rows, columns = layer.integer("__cHei", None, 1), layer.integer("__cWid", None, 1)
-    budget.spend(limits.CELLS, rows * columns)
-    return rows, columns
+def _shape(layer: LdtkLayer, budget: limits.Budget) -> tuple[int, int]:
+    budget.spend(limits.CELLS, layer.rows * layer.columns)
+    return layer.rows, layer.columns

@@ -7,8 +7,8 @@ from pathlib import Path
 from ecs_hyperview.assets.finding import find_file, name_beside
 from ecs_hyperview.assets.library import Assets
 from ecs_hyperview.assets.maps import limits
-from ecs_hyperview.assets.maps.node import Node
-from ecs_hyperview.assets.text import read_text
+from ecs_hyperview.assets.parsing import FormatError
+from ecs_hyperview.assets.text import read_bytes
 from ecs_hyperview.errors import BadFileError, HyperViewError, MissingFileError
 
 _LONGEST_PATH = 4096
@@ -27,30 +27,28 @@ class MapFiles:
         """Each file that `find` has returned."""
         return tuple(dict.fromkeys(self._found.values()))
 
-    def text(self, file: Path, kind: str) -> str:
-        """Returns a file's text, from its first character that counts."""
-        text = read_text(file, kind, limits.BYTES.most).lstrip("\ufeff \t\n")
-        self.budget.spend(limits.BYTES, len(text))
-        return text
+    def read(self, file: Path, kind: str) -> bytes:
+        data = read_bytes(file, kind, limits.BYTES.most)
+        self.budget.spend(limits.BYTES, len(data))
+        return data
 
-    def find(self, node: Node, key: str, kind: str) -> Path:
-        """Returns the file that a field names. `kind` is the word for it in an error."""
-        name = node.text(key)
+    def find(self, name: str, owner: Path, kind: str) -> Path:
+        """Returns the file that `owner` names. `kind` is the word for it in an error."""
         if not name or len(name) > _LONGEST_PATH or "\0" in name:
-            raise node.wrong(key, "the name of a file")
-        if (node.file, name) not in self._found:
-            folders, spelt = [node.file.parent], name
+            raise FormatError(f"its {kind} is {name!r:.60}, which is not the name of a file")
+        if (owner, name) not in self._found:
+            folders, spelt = [owner.parent], name
             with suppress(MissingFileError, UnicodeError):
-                spelt = name_beside(node.file.name, name, folders, kind)
+                spelt = name_beside(owner.name, name, folders, kind)
             try:
-                self._found[node.file, name] = find_file(spelt, folders, kind)
+                self._found[owner, name] = find_file(spelt, folders, kind)
             except (MissingFileError, BadFileError) as error:
-                raise type(error)(f"{node.file}: {error}") from None
-        return self._found[node.file, name]
+                raise type(error)(f"{owner}: {error}") from None
+        return self._found[owner, name]
 
-    def image_name(self, node: Node, key: str) -> str:
+    def image_name(self, name: str, owner: Path) -> str:
         """Names an image from the assets folder, so that a saved game loads on another machine."""
-        file = self.find(node, key, "image")
+        file = self.find(name, owner, "image")
         if file not in self._names:
             self._names[file] = self._portable_name(file)
         return self._names[file]

@@ -1,11 +1,10 @@
 """Picks the reader for a sheet that is more than one file."""
 
+from ecs_hyperview.assets.parsing import first_sign
 from ecs_hyperview.assets.sheet import Sheet
-from ecs_hyperview.assets.sheets.json_export import json_sheet
-from ecs_hyperview.assets.sheets.libgdx import libgdx_sheet
 from ecs_hyperview.assets.sheets.numbered import numbered_sheet
-from ecs_hyperview.assets.sheets.starling import starling_sheet
 from ecs_hyperview.assets.source import Source
+from ecs_hyperview.assets.text import decode_text
 from ecs_hyperview.errors import BadFileError
 
 ATLAS_EXTENSIONS = (".json", ".xml", ".atlas", ".pack", ".txt")
@@ -19,16 +18,21 @@ def read_sheet(source: Source) -> Sheet | None:
 def _atlas(source: Source) -> Sheet | None:
     if not source.name.lower().endswith(ATLAS_EXTENSIONS):
         return None
+    # Loaded on first use, with msgspec.
+    from ecs_hyperview.assets.sheets.json_export import json_sheet
+    from ecs_hyperview.assets.sheets.libgdx import libgdx_sheet
+    from ecs_hyperview.assets.sheets.starling import starling_sheet
+
     path = source.assets.find(source.name, "sheet")
     source.label = f"sheet {str(path)!r}"
-    text = source.text(path)
-    opening = text.lstrip("\ufeff \t\n")[:1]
-    if opening == "{" or path.suffix.lower() == ".json":
-        sheet = json_sheet(text, source)
-    elif opening == "<" or path.suffix.lower() == ".xml":
-        sheet = starling_sheet(text, source)
+    data = source.read(path)
+    opening = first_sign(data)
+    if opening == b"{" or path.suffix.lower() == ".json":
+        sheet = json_sheet(data, source)
+    elif opening == b"<" or path.suffix.lower() == ".xml":
+        sheet = starling_sheet(data, source)
     else:
-        sheet = libgdx_sheet(text, source)
+        sheet = libgdx_sheet(decode_text(data, source.label), source)
     for name, frame in zip(sheet.names, sheet, strict=True):
         try:
             source.assets.check(frame.placed())

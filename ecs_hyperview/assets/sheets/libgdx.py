@@ -6,7 +6,8 @@ from dataclasses import dataclass, field
 from itertools import islice
 
 from ecs_hyperview.assets.clips import MAX_SHEET_FRAMES, natural, numbered_clips
-from ecs_hyperview.assets.parsing import FormatError, boolean, integer, reading
+from ecs_hyperview.assets.parsing import FormatError, reading
+from ecs_hyperview.assets.schema import Count, Integer, checked
 from ecs_hyperview.assets.sheet import Sheet
 from ecs_hyperview.assets.slices import Borders, Marks, blank, frame_size, window
 from ecs_hyperview.assets.source import Source
@@ -17,6 +18,7 @@ MAX_LINE_LENGTH = 4096
 
 _FIELD = re.compile(r"(\w+)\s*:(?![\\/])(.*)")
 """Not a Windows path, which has a colon too."""
+_SIGNED, _COUNTS = list[Integer], list[Count]
 _PLACES = {"xy", "bounds"}
 
 
@@ -31,14 +33,16 @@ class _Block:
     def __str__(self) -> str:
         return f"{self.name!r:.80} (line {self.line})"
 
-    def numbers(self, key: str, count: int, least: int | None = 0) -> list[int]:
+    def numbers(self, key: str, count: int, signed: bool = False) -> list[int]:
         """Empty if the key is absent."""
         if key not in self.fields:
             return []
         values = self.fields[key].split(",", count)
         if len(values) != count:
             raise FormatError(f'"{key}" of {self} must have {count} numbers')
-        return [integer(value, f'"{key}" of {self}', least) for value in values]
+        return checked(
+            [*map(str.strip, values)], _SIGNED if signed else _COUNTS, f'"{key}" of {self}'
+        )
 
 
 def libgdx_sheet(text: str, source: Source) -> Sheet:
@@ -50,9 +54,9 @@ def libgdx_sheet(text: str, source: Source) -> Sheet:
         for page, block in regions:
             if len(found) >= MAX_SHEET_FRAMES:
                 raise FormatError(f"it has more than {MAX_SHEET_FRAMES:,} frames")
-            premultiplied = boolean(page.fields.get("pma", "false"), f'"pma" of {page}')
+            premultiplied = checked(page.fields.get("pma", False), bool, f'"pma" of {page}')
             image = source.picture(page.name, is_only=is_only, size=_size(page))
-            (index,) = block.numbers("index", 1, -1) or [-1]
+            (index,) = block.numbers("index", 1, signed=True) or [-1]
             name = block.name if index < 0 else f"{block.name}_{index}"
             firsts[block.name] = min(firsts.get(block.name, (index, name)), (index, name))
             split = block.numbers("split", 4)
@@ -82,7 +86,7 @@ def _regions(text: str) -> Iterator[tuple[_Block, _Block]]:
     if text.count("\n") > MAX_LINES:
         raise FormatError(f"it has more than {MAX_LINES:,} lines")
     blocks = [_Block("", 0)]
-    for number, line in enumerate(text.lstrip("\ufeff").split("\n"), 1):
+    for number, line in enumerate(text.split("\n"), 1):
         if len(line) > MAX_LINE_LENGTH:
             raise FormatError(f"line {number} has more than {MAX_LINE_LENGTH:,} characters")
         if entry := _FIELD.match(line.strip()):
@@ -113,8 +117,8 @@ def _frame(image: str, block: _Block, premultiplied: bool) -> Region:
     if len(bounds) != 4:
         raise FormatError(f"region {block} has no size")
     x, y, width, height = bounds
-    left, bottom, full_width, full_height = block.numbers("offsets", 4, None) or (
-        (block.numbers("offset", 2, None) or [0, 0]) + (block.numbers("orig", 2) or [0, 0])
+    left, bottom, full_width, full_height = block.numbers("offsets", 4, signed=True) or (
+        (block.numbers("offset", 2, signed=True) or [0, 0]) + (block.numbers("orig", 2) or [0, 0])
     )
     rotate = block.fields.get("rotate", "0").lower()
     turns = {"false": 0, "0": 0, "true": 1, "90": 1, "180": 2, "270": 3}.get(rotate)

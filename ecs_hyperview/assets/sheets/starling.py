@@ -1,23 +1,35 @@
 """Reads the XML atlases of Starling and Sparrow, which Kenney's packs and Adobe Animate use."""
 
+from msgspec import Struct
+
 from ecs_hyperview.assets.clips import MAX_SHEET_FRAMES, numbered_clips
-from ecs_hyperview.assets.parsing import (
-    FormatError,
-    boolean,
-    decimal,
-    integer,
-    reading,
-    xml_elements,
-)
+from ecs_hyperview.assets.parsing import FormatError, reading, xml_elements
+from ecs_hyperview.assets.schema import Count, Integer, Number, checked
 from ecs_hyperview.assets.sheet import Sheet
 from ecs_hyperview.assets.slices import Marks, blank, frame_size, window
 from ecs_hyperview.assets.source import Source
 from ecs_hyperview.components.picture import Region
 
 
-def starling_sheet(text: str, source: Source) -> Sheet:
+class _SubTexture(Struct):
+    x: Count
+    y: Count
+    width: Count
+    height: Count
+    framex: Integer = 0
+    framey: Integer = 0
+    framewidth: Integer = 0
+    frameheight: Integer = 0
+    pivotx: Number = 0
+    pivoty: Number = 0
+    rotated: bool = False
+    flipx: bool = False
+    flipy: bool = False
+
+
+def starling_sheet(data: bytes, source: Source) -> Sheet:
     with reading(source.label, "export it again as a Starling or Sparrow atlas"):
-        (root, settings), *elements = xml_elements(text, MAX_SHEET_FRAMES + 1)
+        *elements, (root, settings) = xml_elements(data, MAX_SHEET_FRAMES + 1)
         if root != "textureatlas":
             raise FormatError(f"its root is <{root:.40}>, not <TextureAtlas>")
         records = [attributes for tag, attributes in elements if tag == "subtexture"]
@@ -28,12 +40,12 @@ def starling_sheet(text: str, source: Source) -> Sheet:
         frames, pivots = [], {}
         for number, (name, record) in enumerate(zip(names, records, strict=True)):
             what = f"frame {name!r:.80}"
-            frames.append(_frame(image, record, what))
+            texture = checked(record, _SubTexture, what)
+            if texture.flipx or texture.flipy:
+                raise FormatError(f"{what} is flipped, which is no part of the format")
+            frames.append(_frame(image, texture))
             if "pivotx" in record or "pivoty" in record:
-                pivots[number] = [
-                    decimal(record.get(f"pivot{axis}", "0"), f"the pivot of {what}")
-                    for axis in "xy"
-                ]
+                pivots[number] = texture.pivotx, texture.pivoty
     clips = numbered_clips(names)
     for clip in clips.values():
         # Animate writes the pivot of an animation on its first frame only.
@@ -44,20 +56,9 @@ def starling_sheet(text: str, source: Source) -> Sheet:
     return Sheet(source.label, source.entries(names, frames), (), names, clips, lambda: marks)
 
 
-def _frame(image: str, record: dict[str, str], what: str) -> Region:
-    x, y, width, height = (
-        integer(record.get(key), f'"{key}" of {what}') for key in ("x", "y", "width", "height")
-    )
-    left, top, full_width, full_height = (
-        integer(record.get(key.lower(), "0"), f'"{key}" of {what}', None)
-        for key in ("frameX", "frameY", "frameWidth", "frameHeight")
-    )
-    rotated, *flips = (
-        boolean(record.get(key.lower(), "false"), f'"{key}" of {what}')
-        for key in ("rotated", "flipX", "flipY")
-    )
-    if any(flips):
-        raise FormatError(f"{what} is flipped, which is no part of the format")
+def _frame(image: str, it: _SubTexture) -> Region:
+    x, y, width, height, rotated = it.x, it.y, it.width, it.height, it.rotated
+    left, top, full_width, full_height = it.framex, it.framey, it.framewidth, it.frameheight
     if not width or not height:
         return blank(full_width, full_height)
     # The packer turned it clockwise, and gives the size that it has in the picture.

@@ -3,8 +3,8 @@
 from dataclasses import dataclass, field
 
 from ecs_hyperview.assets.maps.model import Properties
-from ecs_hyperview.assets.maps.node import Color
 from ecs_hyperview.assets.maps.pose import Point
+from ecs_hyperview.assets.maps.values import Color
 from ecs_hyperview.components.picture import Region
 from ecs_hyperview.geometry.lattice import Lattice
 

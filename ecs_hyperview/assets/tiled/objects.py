@@ -1,50 +1,48 @@
 """Reads one object, on top of its template if it has one."""
 
 from collections.abc import Callable
-from typing import TypeAlias
+from pathlib import Path
 
 from ecs_hyperview.assets.maps import limits
-from ecs_hyperview.assets.maps.node import Node
 from ecs_hyperview.assets.tiled.files import Files
 from ecs_hyperview.assets.tiled.model import FLAGS, Object, TileRecord
 from ecs_hyperview.assets.tiled.properties import inherit
+from ecs_hyperview.assets.tiled.schema import (
+    TiledObject,
+)
 
-FindTile: TypeAlias = Callable[[int, Node], TileRecord]
-"""Returns the tile for a number without flags, or blames the record that holds the number."""
 
-
-def read_object(node: Node, base: Object, find_tile: FindTile, files: Files) -> Object:
+def read_object(
+    record: TiledObject, file: Path, base: Object, find: Callable[[int], TileRecord], files: Files
+) -> Object:
     """Returns an object. What its record leaves out comes from `base`."""
     shape, points, text, tile, flags = base.shape, base.points, base.text, base.tile, base.flags
-    gid = node.integer("gid", high=2**32 - 1)
-    if gid & ~FLAGS:
-        shape, tile, flags = "tile", find_tile(gid & ~FLAGS, node), gid & FLAGS
+    if record.gid & ~FLAGS:
+        shape, tile, flags = "tile", find(record.gid & ~FLAGS), record.gid & FLAGS
     for name in ("ellipse", "capsule", "point"):
-        if node.flag(name):
+        if getattr(record, name):
             shape, points, tile = name, (), None
     for name in ("polygon", "polyline"):
-        if name in node:
-            corners = node.children(name, "point")
-            points = tuple((each.number("x", None), each.number("y", None)) for each in corners)
-            shape, tile = name, None
-    if "text" in node:
-        shape, text, tile = "text", node.child("text").text("text"), None
+        if (corners := getattr(record, name)) is not None:
+            shape, points, tile = name, tuple((each.x, each.y) for each in corners), None
+    if record.text is not None:
+        shape, text, tile = "text", str(record.text.get("text", "")), None
     files.budget.spend(limits.POINTS, len(points))
     return Object(
-        id=node.integer("id"),
-        name=node.text("name", base.name),
-        kind=node.kind() or base.kind,
+        id=record.id,
+        name=base.name if record.name is None else record.name,
+        kind=record.class_ or record.type or base.kind,
         shape=shape,
-        x=node.number("x"),
-        y=node.number("y"),
-        width=node.number("width", base.width),
-        height=node.number("height", base.height),
-        degrees=node.number("rotation", base.degrees),
-        visible=node.flag("visible", base.visible),
-        opacity=node.number("opacity", base.opacity, 0, 1),
+        x=record.x,
+        y=record.y,
+        width=base.width if record.width is None else record.width,
+        height=base.height if record.height is None else record.height,
+        degrees=base.degrees if record.rotation is None else record.rotation,
+        visible=base.visible if record.visible is None else record.visible,
+        opacity=base.opacity if record.opacity is None else record.opacity,
         points=points,
         text=text,
         tile=tile,
         flags=flags,
-        properties=inherit(files.budget, base.properties, files.properties.own(node)),
+        properties=inherit(files.budget, base.properties, files.properties.own(record, file)),
     )

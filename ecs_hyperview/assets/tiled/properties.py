@@ -1,102 +1,90 @@
 """Tiled's custom properties, as Python values."""
 
-import math
-import os
+from collections.abc import Sequence
 from pathlib import Path
+
+from msgspec.structs import replace
 
 from ecs_hyperview.assets.maps import limits
 from ecs_hyperview.assets.maps.model import Properties, Reference
-from ecs_hyperview.assets.maps.node import Node
+from ecs_hyperview.assets.maps.values import HexColor, to_color, to_path
+from ecs_hyperview.assets.parsing import FormatError, reading
+from ecs_hyperview.assets.schema import checked
+from ecs_hyperview.assets.tiled.schema import (
+    TiledProject,
+    TiledProperty,
+    TiledRecord,
+)
 
-_TYPES = ("string", "int", "float", "bool", "color", "file", "object", "class", "list")
-_LARGEST_EXACT_INT = 2**53
+_PLAIN_TYPES = {bool: "bool", int: "int", float: "float", dict: "class", list: "list"}
+"""For a property that states no type, as the members of a class in JSON do."""
+_SCALARS: dict[str, type] = {"string": str, "int": int, "float": float, "bool": bool}
 
 
 class PropertyReader:
     """Reads properties, with the defaults and the types that a project gives its classes."""
 
-    def __init__(self, project: Node | None, budget: limits.Budget) -> None:
-        types = project.children("propertyTypes", "class") if project else ()
-        self._classes = {each.text("name"): each for each in types}
-        self._budget = budget
+    def __init__(self, project: TiledProject, file: Path, budget: limits.Budget) -> None:
+        self._classes = {it.name: {m.name: m for m in it.members} for it in project.property_types}
+        self._file, self._budget = file, budget
         self._defaults: dict[str, Properties] = {}
-        self._depth = 0
 
-    def own(self, owner: Node) -> Properties:
+    def own(self, owner: TiledRecord, file: Path) -> Properties:
         """Returns those that were set on a map, layer, tile or object."""
-        return {item.text("name", None): self._value(item) for item in _items(owner)}
+        return {item.name: self._value(item, file, 0) for item in _items(owner)}
 
-    def defaults(self, kind: str) -> Properties:
+    def defaults(self, kind: str, depth: int = 0) -> Properties:
         """Returns the members of a class. The caller must not change them."""
         if kind not in self._classes:
             return {}
         if kind not in self._defaults:
-            if self._depth >= limits.MAX_NESTING:
-                raise self._classes[kind].error("it contains itself, or is nested too deeply")
-            self._depth += 1
-            try:
-                found = {name: self._value(it) for name, it in self._members(kind).items()}
-            finally:
-                self._depth -= 1
+            with reading(f"{self._file}: class {kind!r:.60}"):
+                members = self._classes[kind].values()
+                found = {it.name: self._value(it, self._file, depth) for it in members}
             self._defaults[kind] = inherit(self._budget, found)
         return self._defaults[kind]
 
-    def _members(self, kind: str) -> dict[str, Node]:
-        members = self._classes[kind].children("members", "member") if kind in self._classes else ()
-        return {each.text("name", None): each for each in members}
-
-    def _value(self, item: Node, default: object = None) -> object:
-        match item.choice("type", _TYPES, _plain_type(item.fields.get("value"))):
-            case "int":
-                return item.integer("value", None, -_LARGEST_EXACT_INT, _LARGEST_EXACT_INT)
-            case "float":
-                return item.number("value", None, -math.inf, math.inf)
-            case "bool":
-                return item.flag("value")
+    def _value(self, item: TiledProperty, file: Path, depth: int, default: object = None) -> object:
+        what, value = f"property {item.name!r:.60}", "" if item.value is None else item.value
+        if depth >= limits.MAX_NESTING:
+            raise FormatError(f"{what} contains itself, or is nested too deeply")
+        match kind := item.type or _PLAIN_TYPES.get(type(value), "string"):
             case "color":
-                return item.color("value")
+                return to_color(checked(value, HexColor, what))
             case "file":
-                name = item.text("value").replace("\\", "/")
-                return Path(os.path.normpath(item.file.parent / name)) if name else None
+                return to_path(checked(value, str, what), file)
             case "object":
-                return Reference(item.integer("value"))
+                return Reference(checked(value or 0, int, what))
             case "list":
-                return [self._value(each) for each in item.children("value", "item")]
+                items = checked(value or [], list[TiledProperty], what)
+                return [self._value(each, file, depth + 1) for each in items]
             case "class":
-                return self._instance(item, default)
-        return item.text("value")
+                return self._instance(item, file, depth + 1, default)
+        if kind not in _SCALARS:
+            raise FormatError(f"{what} has the unknown type {kind!r:.60}")
+        return checked(value, _SCALARS[kind], what)
 
-    def _instance(self, item: Node, default: object) -> Properties:
-        kind = item.text("propertytype") or item.text("propertyType")
-        values = inherit(
-            self._budget, default if isinstance(default, dict) else self.defaults(kind)
-        )
-        if "value" in item:
+    def _instance(self, item: TiledProperty, file: Path, depth: int, default: object) -> Properties:
+        kind = item.propertytype or item.member_type
+        usual = default if isinstance(default, dict) else self.defaults(kind, depth)
+        values, members = inherit(self._budget, usual), _items(item)
+        if item.value is not None:
             # JSON states no types for members.
-            known = {name: each.fields for name, each in self._members(kind).items()}
+            known = self._classes.get(kind, {})
             members = [
-                item.inner(known.get(name, {}) | {"name": name, "value": value}, "property")
-                for name, value in item.child("value").fields.items()
+                replace(known.get(name) or TiledProperty(name), value=value)
+                for name, value in checked(item.value, dict, f"property {item.name!r:.60}").items()
             ]
-        else:
-            members = _items(item)
         for member in members:
-            name = member.text("name", None)
-            values[name] = self._value(member, values.get(name))
+            values[member.name] = self._value(member, file, depth, values.get(member.name))
         return values
 
 
-def _items(owner: Node) -> list[Node]:
-    if "properties" not in owner:
-        return []
-    if not isinstance(owner.fields["properties"], dict):
-        return list(owner.children("properties", "property"))
-    # Before version 1.2, JSON kept the types in a record of their own.
-    types = owner.child("propertytypes").fields
-    return [
-        owner.inner({"name": name, "value": value, "type": types.get(name)}, "property")
-        for name, value in owner.child("properties").fields.items()
-    ]
+def _items(owner: TiledRecord) -> Sequence[TiledProperty]:
+    if not isinstance(owner.properties, dict):
+        return owner.properties
+    types, values = owner.propertytypes or {}, owner.properties.items()
+    return [TiledProperty(name, type=types.get(name, ""), value=value) for name, value in values]
 
 
 def inherit(budget: limits.Budget, *levels: Properties) -> Properties:
@@ -111,9 +99,3 @@ def _count(value: object) -> int:
     if isinstance(value, dict | list):
         return len(value) + sum(map(_count, value.values() if isinstance(value, dict) else value))
     return 0
-
-
-def _plain_type(value: object) -> str:
-    """Returns the type of a property that states none, as the members of a class in JSON do."""
-    kinds = {bool: "bool", int: "int", float: "float", dict: "class", list: "list"}
-    return kinds.get(type(value), "string")

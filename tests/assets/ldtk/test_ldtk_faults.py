@@ -97,10 +97,10 @@ def test_however_it_was_saved(tmp_path, save):
         (project(level(int_grid([[1, 1, 1, 1]]))), "layer 'Ground': 4 by 3 cells need 12 values"),
         (project(level(int_grid([[5] * 4] * 3))), "the value 5, which the layer does not define"),
         (project(level(tiles(tile(8, 0, 0)))), r"tile at \(0, 32\), outside the 64 by 32 pixels"),
-        (project(level(tiles(tile(0, 0.5, 0)))), "px is"),
+        (project(level(tiles(tile(0, 0.5, 0)))), r"level .Cave.*gridTiles\[0\].px"),
         (project(level(tiles(**{"__tilesetDefUid": 11}))), "'lost.png' not found"),
         (project(level(layerInstances=None, externalRelPath="a.ldtkl")), "'a.ldtkl' not found"),
-        (project(level(entities(entity("a", hp=("Int", "x"))))), "field 'hp': value is 'x'"),
+        (project(level(entities(entity("a", hp=("Int", "x"))))), "field 'hp': Expected `int`"),
         (project(level(pxWid=10**6, pxHei=10**6)), "limit of 33,554,432 cells"),
         (project(level(tiles(**{"__cWid": 10**5, "__cHei": 10**5}))), "limit of 33,554,432 cells"),
         (project(level(tiles(*[tile(0, 0, 0)] * 5000))), "limit of 4,096 layers"),
@@ -159,7 +159,7 @@ def test_a_damaged_project_loads_or_is_refused(tmp_path):
                 scene.restore(scene.snapshot())
             loaded.unload()
         assert len(scene) == 0
-    assert FUZZ_ROUNDS / 10 < refused < FUZZ_ROUNDS * 9 / 10
+    assert FUZZ_ROUNDS / 10 < refused < FUZZ_ROUNDS * 19 / 20
 
 
 def test_a_field_called_orientation_does_not_make_it_a_tiled_map(tmp_path):

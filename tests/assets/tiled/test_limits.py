@@ -175,7 +175,7 @@ def damage_record(record, chance):
 def test_a_damaged_map_loads_or_is_refused(tmp_path, form):
     file = rich_map(tmp_path, layer([[3, 1]], properties(solid=True), compression="zstd"))
     text, chance, refused = file.read_text(encoding="utf-8"), random.Random(form), 0
-    record = parse_tmx(text, file, limits.Budget(""))
+    record = parse_tmx(text.encode(), limits.Budget(""))
     scene = hv.Scene(size=(64, 64))
     for turn in range(FUZZ_ROUNDS):
         damaged = damage_text(text, chance) if form == "tmx" else damage_record(record, chance)
