@@ -6,6 +6,7 @@ import numpy as np
 
 from ecs_hyperview.assets.decoding import read_image
 from ecs_hyperview.assets.sound import read_sound
+from ecs_hyperview.backends import backend
 
 ROOT = Path(__file__).parents[1]
 
@@ -15,7 +16,7 @@ def content(path):
         pixels = read_image(path).astype(float)
         return pixels * pixels[..., 3:] / 255
     if path.suffix == ".wav":
-        return read_sound(path).samples / 256
+        return read_sound(path, backend().open_decoder).samples / 256
     return np.array([ord(letter) * 1000.0 for letter in "".join(path.read_text().split())])
 
 

@@ -7,7 +7,7 @@ from dataclasses import replace
 from datetime import UTC, datetime
 from pathlib import Path
 
-from ecs_hyperview.app.game_files import UNREADABLE, make_player_folder
+from ecs_hyperview.app.game_files import UNREADABLE, make_folder
 from ecs_hyperview.app.launch import Launch
 from ecs_hyperview.app.layers import Layers
 from ecs_hyperview.app.outputs import say, write_file
@@ -69,7 +69,7 @@ def _folder(launch: Launch, layers: Layers) -> Path:
 
 
 def _next_path(folder: Path) -> Path:
-    make_player_folder(folder)
+    make_folder(folder)
     for old in sorted(folder.glob("crash-????????-??????-??????.json"))[: 1 - MAX_CRASH_FILES]:
         old.unlink(missing_ok=True)
     return folder / f"crash-{datetime.now(UTC):%Y%m%d-%H%M%S-%f}.json"

@@ -61,13 +61,13 @@ class Launch:
         return min((limit for limit in limits if limit is not None), default=math.inf)
 
 
-_current: ContextVar[Launch] = ContextVar("launch")
+LAUNCH: ContextVar[Launch] = ContextVar("launch")
 _plain_launch = functools.cache(lambda: Launch(commanded=False))
 """Gives the one for a game that was started by `python game.py`."""
 
 
 def current_launch() -> Launch:
-    return _current.get(None) or _plain_launch()
+    return LAUNCH.get(None) or _plain_launch()
 
 
 def is_commanded() -> bool:
@@ -78,11 +78,11 @@ def is_commanded() -> bool:
 @contextlib.contextmanager
 def launched(launch: Launch) -> Iterator[None]:
     """Applies `launch` to the scenes that are made and run in the block."""
-    token = _current.set(launch)
+    token = LAUNCH.set(launch)
     try:
         yield
     finally:
-        _current.reset(token)
+        LAUNCH.reset(token)
 
 
 def choose_seed(seed: int) -> int:

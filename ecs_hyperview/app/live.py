@@ -1,74 +1,42 @@
-"""A session in a window: routes what the player does, and steps and draws each frame."""
+"""The window's side of the loop: routes what the player does, and draws each frame."""
 
-import gc
 import time
 import unicodedata
-from collections.abc import Callable
 
 from ecs_hyperview.app.launch import is_commanded
+from ecs_hyperview.app.layers import is_still
 from ecs_hyperview.app.outputs import say
-from ecs_hyperview.app.session import HASH_BUDGET_SECONDS, Session
-from ecs_hyperview.backends.desktop.window import Window
+from ecs_hyperview.app.session import Session
+from ecs_hyperview.backends.interface import Window
 from ecs_hyperview.components.rules import Point
 from ecs_hyperview.core.settings import Settings
 from ecs_hyperview.systems.audio import Audio
 from ecs_hyperview.systems.input import CONTROLS, GAMEPAD, MAX_PASTE, Input, Signal, owner, us_label
 from ecs_hyperview.systems.overlay import Overlay
 from ecs_hyperview.systems.render import draw_frame, window_to_hud
-from ecs_hyperview.tools import time_controls
 
-QUIT, OVERLAY, FULLSCREEN = "escape", "f3", "f11"
+QUIT, OVERLAY, REWIND, FULLSCREEN = "escape", "f3", "f8", "f11"
 WATCH_SECONDS = 0.25
 """How often `--watch` looks at the files."""
 _UNREAD: Signal = ("paste", "")
 """Keeps a paste's place among the keys until the clipboard is read, outside the event handler."""
 
 
-def play_in_window(
-    session: Session,
-    window: Window,
-    fullscreen: bool,
-    tools: bool,
-    escape_quits: bool,
-    clock: Callable[[], float] | None,
-) -> None:
-    """Plays until the session is finished, and closes the window."""
-    live = Live(session, window, tools, clock or time.perf_counter, escape_quits)
-    try:
-        if fullscreen:
-            live.toggle_fullscreen()
-        session.hash_budget_seconds = HASH_BUDGET_SECONDS
-        session.begin()
-        session.layers.attend().resource(Audio).open()
-        # A full collection would otherwise walk every imported module, and stall a frame.
-        gc.collect()
-        gc.freeze()
-        window.loop(live, live.frame)
-    finally:
-        gc.unfreeze()
-        session.layers.attended.resource(Audio).close()
-        window.close()
-
-
 class Live:
     """The window's listener."""
 
     def __init__(
-        self,
-        session: Session,
-        window: Window,
-        tools: bool,
-        clock: Callable[[], float],
-        escape_quits: bool = True,
+        self, session: Session, window: Window, tools: bool, escape_quits: bool = True
     ) -> None:
         self._session, self._window = session, window
         self._layers = session.layers
-        self._time = time_controls.TimeControls(session, keep_history=tools and is_commanded())
-        self._own_keys = [FULLSCREEN, *((OVERLAY, *time_controls.KEYS) if tools else ())]
-        if escape_quits:
-            self._own_keys.append(QUIT)
-        self._clock = clock
-        self._before: float | None = None
+        self._own_keys = [FULLSCREEN, QUIT] if escape_quits else [FULLSCREEN]
+        self._time = None
+        if tools:
+            from ecs_hyperview.tools.time_controls import KEYS, TimeControls
+
+            self._time = TimeControls(session, keep_history=is_commanded())
+            self._own_keys += [OVERLAY, *KEYS]
         self._watched_at = 0.0
         self._pointer: Point = (0.0, 0.0)
         self._down: set[str] = set()
@@ -82,11 +50,8 @@ class Live:
     def _keys(self) -> Input:
         return self._layers.attend().resource(Input)
 
-    def frame(self) -> bool:
-        """Steps and draws once. Returns whether to go on."""
-        now = self._clock()
-        seconds = 0.0 if self._before is None else max(now - self._before, 0.0)
-        self._before = now
+    def frame(self, seconds: float) -> None:
+        """Serves the window, takes the steps of a frame that lasted `seconds`, and draws."""
         if self._toggle_fullscreen:
             self._toggle_fullscreen = False
             self.toggle_fullscreen()
@@ -95,15 +60,17 @@ class Live:
             self._serve_pads()
         if self._session.launch.watch:
             self._reload_files()
-        self._time.frame(seconds)
+        if self._time:
+            self._time.frame(seconds)
+        else:
+            self._session.take(self._layers.steps_for(seconds), drawn=True)
         self._layers.attend().resource(Audio).update()
         self._window.set_title(self._layers.visible()[0].resource(Settings).title)
-        self._overlay().status = self._time.status
+        self._overlay().status = self._time.status if self._time else ""
         try:
             self._window.show(self._draw)
         finally:
             self._overlaid.status = ""
-        return not self._session.finished
 
     def toggle_fullscreen(self) -> None:
         self._window.toggle_fullscreen()
@@ -147,14 +114,14 @@ class Live:
             return
         if level and self._keys.typing and self._is_paste(name):
             self._send(_UNREAD)
-        if name == time_controls.REWIND and not level:
+        if self._time and not level:
             self._time.key(name, False)
         if level and name in self._own_keys and not self._game_uses(name):
             self._use_key(name)
             return
         if level and name == "mouse_left" and self._overlay().visible:
             self._overlay().inspect(*self._pointer)
-            if self._time.paused:
+            if self._time and self._time.paused:
                 return
         (self._down.add if level else self._down.discard)(name)
         if self._session.playback is None:
@@ -182,7 +149,7 @@ class Live:
 
     def focus_lost(self) -> None:
         keys = {name for name in self._down if owner(name)[1] not in GAMEPAD}
-        for name in sorted(keys | {time_controls.REWIND}):
+        for name in sorted(keys | {REWIND}):
             self.control(name, 0)
 
     def closed(self) -> None:
@@ -212,10 +179,10 @@ class Live:
         elif name == FULLSCREEN:
             # Some platforms make the window anew, which must not happen inside its event handler.
             self._toggle_fullscreen = True
-        elif name == OVERLAY:
+        elif self._time and name == OVERLAY:
             self._overlay().visible = not self._overlay().visible
             self._time.start_history()
-        else:
+        elif self._time:
             self._time.key(name, True)
 
     def _overlay(self) -> Overlay:
@@ -227,10 +194,11 @@ class Live:
         return overlay
 
     def _draw(self, size: tuple[int, int]) -> None:
-        scenes = self._layers.drawn()
+        scenes, top = self._layers.drawn(), self._layers.top
+        still = is_still(top) or (self._time and self._time.paused)
         for scene in scenes:
-            fraction = self._time.fraction if scene is self._layers.top else 1.0
-            draw_frame(scene, size, fraction, clear=scene is scenes[0])
+            fraction = self._layers.fraction if scene is top and not still else 1.0
+            draw_frame(scene, self._window.gl, size, fraction, clear=scene is scenes[0])
 
     def _reload_files(self) -> None:
         if time.monotonic() >= self._watched_at + WATCH_SECONDS:

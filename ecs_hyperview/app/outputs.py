@@ -11,7 +11,7 @@ from pathlib import Path
 
 from PIL import Image
 
-from ecs_hyperview.backends.atomic import can_write_in, write_atomically
+from ecs_hyperview.backends import disk
 from ecs_hyperview.backends.console import write_line
 from ecs_hyperview.errors import HyperViewError
 
@@ -32,7 +32,7 @@ def check_output(path: Path, used: Iterable[Path] = ()) -> None:
         raise HyperViewError(f"cannot write {str(path)!r}: it is a folder; give a file name")
     if not os.path.isdir(path.parent):
         raise HyperViewError(f"cannot write {str(path)!r}: its folder does not exist")
-    if not can_write_in(path.parent):
+    if not disk.can_write_in(path.parent):
         raise HyperViewError(f"cannot write {str(path)!r}: its folder is read-only")
 
 
@@ -47,7 +47,7 @@ def image_format(path: Path) -> str:
 def write_file(path: Path, data: bytes, *, private: bool = False) -> None:
     """Writes a file whole or not at all, and prints its path."""
     try:
-        write_atomically(path, data, private=private)
+        disk.write(path, data, private=private)
     except OSError as error:
         raise HyperViewError(f"cannot write {str(path)!r}: {error.strerror or error}") from None
     write_line(f"Wrote {path.resolve()}", sys.stdout)
@@ -61,7 +61,7 @@ def write_picture(path: Path, picture: Image.Image) -> None:
 
 def unasked_path(name: str, suffix: str) -> Path:
     """A free name in the working directory or, if that is read-only, the temporary one."""
-    folder = Path() if can_write_in(Path()) else Path(tempfile.gettempdir())
+    folder = Path() if disk.can_write_in(Path()) else Path(tempfile.gettempdir())
     stem = "hyperview-" + re.sub(r"\W+", "-", name)[:60].strip("-")
     names = itertools.chain([stem], (f"{stem}-{number}" for number in itertools.count(2)))
     return next(path for n in names if not os.path.lexists(path := folder / f"{n}{suffix}"))

@@ -10,7 +10,7 @@ from ecs_hyperview import plugins
 from ecs_hyperview.app import saving
 from ecs_hyperview.app.inheritance import PARENT, Inheritance
 from ecs_hyperview.app.launch import choose_seed, current_launch
-from ecs_hyperview.app.running import run
+from ecs_hyperview.app.loop import run
 from ecs_hyperview.app.stack import SceneStack
 from ecs_hyperview.assets.library import Assets
 from ecs_hyperview.components.outline import ALL

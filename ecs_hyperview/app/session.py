@@ -2,6 +2,7 @@
 
 import math
 import time
+from collections.abc import Callable
 
 from PIL import Image
 
@@ -12,7 +13,7 @@ from ecs_hyperview.app.playback import short_hash
 from ecs_hyperview.core.world import World
 from ecs_hyperview.saves.api import Moment
 from ecs_hyperview.systems.input import Input
-from ecs_hyperview.systems.render import capture
+from ecs_hyperview.systems.render import capture, remember
 
 HASH_BUDGET_SECONDS = 0.004
 """What hashing may add to an average step in a window. A large scene is hashed less often."""
@@ -45,6 +46,19 @@ class Session:
     def begin(self) -> None:
         if not self.recording.stops:
             self._note_state(self.layers.attend())
+
+    def take(
+        self, steps: int, *, drawn: bool = False, after_each: Callable[[], None] | None = None
+    ) -> None:
+        """Takes a frame's steps, or fewer if the session ends. A `drawn` frame blends the last."""
+        for left in reversed(range(steps)):
+            if self.finished:
+                return
+            if drawn and left == 0:
+                remember(self.layers.top)
+            self.step()
+            if after_each:
+                after_each()
 
     def step(self) -> None:
         scene = self.layers.attend()

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ecs_hyperview.assets.sounds.containers import MAX_PARTS, is_flac, parts
-from ecs_hyperview.assets.sounds.decoders import BLOCK, DecodingError, Levels, open_decoder
+from ecs_hyperview.assets.sounds.decoders import BLOCK, DecodingError, Levels, OpenDecoder
 from ecs_hyperview.assets.sounds.loops import LoopDirection, LoopPoints, loop_points
 from ecs_hyperview.assets.text import read_bytes
 from ecs_hyperview.errors import BadFileError
@@ -56,7 +56,7 @@ class Sound:
 class EncodedSound:
     """A sound file that is decoded as it is read, so that long music starts at once."""
 
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, open_decoder: OpenDecoder) -> None:
         self._label = f"sound {str(path)!r}"
         data = read_bytes(path, "sound")
         if len(joined := parts(data)) > MAX_PARTS:
@@ -142,14 +142,14 @@ def _looped(blocks: Callable[[int], Iterator[Samples]], loop: LoopPoints) -> Ite
         yield from np.array_split(cycle, len(cycle) // BLOCK)
 
 
-def stream_sound(path: Path, loop: bool = False) -> SoundStream:
+def stream_sound(path: Path, open_decoder: OpenDecoder, loop: bool = False) -> SoundStream:
     """A file, decoded as it is read."""
-    return SoundStream(EncodedSound(path), loop)
+    return SoundStream(EncodedSound(path, open_decoder), loop)
 
 
-def read_sound(path: Path) -> Sound:
+def read_sound(path: Path, open_decoder: OpenDecoder) -> Sound:
     """A whole file, decoded."""
-    file = EncodedSound(path)
+    file = EncodedSound(path, open_decoder)
     samples = SoundStream(file).read(MAX_EFFECT_SAMPLES + 1)
     if len(samples) > MAX_EFFECT_SAMPLES:
         raise BadFileError(

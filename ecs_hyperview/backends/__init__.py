@@ -1,1 +1,40 @@
-"""All that touches the operating system: the window, OpenGL, gamepads, the speaker and files."""
+"""The machine that a game runs on. Ask `backend()` for it; import no backend by name."""
+
+import functools
+import os
+
+from ecs_hyperview.backends.headless import headless
+from ecs_hyperview.backends.interface import Backend, Files
+
+_chosen: Backend | None = None
+_files: Files | None = None
+
+
+def backend() -> Backend:
+    """The one in use. With HYPERVIEW_HEADLESS set, it has no window and no sound."""
+    host = _chosen or _desktop()
+    return headless(host) if os.environ.get("HYPERVIEW_HEADLESS") else host
+
+
+def use_backend(chosen: Backend | None) -> None:
+    """Replaces the desktop, or with None goes back to it. Call it before the game starts."""
+    global _chosen
+    _chosen = chosen
+
+
+def files() -> Files:
+    """The player's files as a game must use them, so that a replay stays exact and harmless."""
+    return _files or backend().files
+
+
+def route_files(through: Files) -> None:
+    """Puts something between the game and the backend's files."""
+    global _files
+    _files = through
+
+
+@functools.cache
+def _desktop() -> Backend:
+    from ecs_hyperview.backends.desktop import DESKTOP
+
+    return DESKTOP

@@ -1,10 +1,8 @@
 """Pause, single step, slow motion and rewind: the author's keys, which the game never sees."""
 
-from ecs_hyperview.app.layers import is_still
 from ecs_hyperview.app.pacing import MAX_FRAME_SECONDS
 from ecs_hyperview.app.session import Session
 from ecs_hyperview.errors import HyperViewError
-from ecs_hyperview.systems.render import remember
 from ecs_hyperview.tools.history import History
 
 PAUSE, STEP, SLOW, REWIND = KEYS = ("f5", "f6", "f7", "f8")
@@ -38,12 +36,6 @@ class TimeControls:
             return f"paused at step {self._session.layers.top.steps}   {self._notice or keys}"
         return "" if self.speed == 1 else f"speed x{self.speed:g}"
 
-    @property
-    def fraction(self) -> float:
-        """How far between the previous step and the latest to draw."""
-        layers = self._session.layers
-        return 1.0 if self.paused or is_still(layers.top) else layers.fraction
-
     def start_history(self) -> None:
         """Keeps snapshots from now on, whatever they cost."""
         self._keep_history = self._insist = True
@@ -69,16 +61,11 @@ class TimeControls:
         steps, self._single_steps = self._single_steps, 0
         if not self.paused:
             steps += session.layers.steps_for(seconds, self.speed)
-        for left in reversed(range(steps)):
-            if session.finished:
-                return
-            if left == 0:
-                remember(session.layers.top)
-            session.step()
-            if self._keep_history:
-                self._note()
+        session.take(steps, drawn=True, after_each=self._note)
 
     def _note(self) -> None:
+        if not self._keep_history:
+            return
         self.history.note(self._session.layers.top, self._session.recording.steps)
         if self.history.cost_seconds > HITCH_SECONDS and not self._insist:
             self._keep_history = False

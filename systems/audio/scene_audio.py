@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from ecs_hyperview.assets.library import Assets, Name
 from ecs_hyperview.assets.sound import Sound, read_sound, stream_sound
-from ecs_hyperview.backends.desktop.speaker import speaker
+from ecs_hyperview.backends import backend
 from ecs_hyperview.components.gob import Gob
 from ecs_hyperview.components.rules import Point
 from ecs_hyperview.core.registry import declare
@@ -146,7 +146,7 @@ class Audio:
         if voice and loop and _is_looping(voice, name):
             voice.fade_to(volume, fade_seconds)
         else:
-            stream = stream_sound(self._assets.find(name, "sound"), loop)
+            stream = stream_sound(self._assets.find(name, "sound"), backend().open_decoder, loop)
             voice = Voice(self._outlet, name, stream, loop=loop, bus="music")
             voice.begin(volume, fade_seconds)
             self.stop_music(fade_seconds)
@@ -217,8 +217,8 @@ class Audio:
         self._just_started.clear()
         self._outlet.mixer.update()
         if self._outlet.mixer.uses_speaker:
-            speaker().update()
-            for voice in self._effects if speaker().device is None else ():
+            (speaker := backend().speaker()).update()
+            for voice in self._effects if speaker.device is None else ():
                 if not voice.loop:  # Or they would all sound together when the device is back.
                     self._outlet.mixer.end(voice.track)
 
@@ -312,7 +312,7 @@ class Audio:
         if (mixer := self._outlet.mixer).is_open:
             mixer.uses_speaker = True
             mixer.feed()
-            speaker().hear(mixer.table, mixer.feed)
+            backend().speaker().hear(mixer.table, mixer.feed)
 
     def _make_room(self) -> None:
         """Goes by `playing`, never by what was heard, so that a replay ends the same voice."""
@@ -342,7 +342,9 @@ class Audio:
 
     def _sound(self, name: str) -> Sound:
         if name not in self._sounds:
-            self._sounds[name] = read_sound(self._assets.find(name, "sound"))
+            self._sounds[name] = read_sound(
+                self._assets.find(name, "sound"), backend().open_decoder
+            )
         return self._sounds[name]
 
     def _restored(self, _: Restored) -> None:

@@ -5,12 +5,13 @@ from collections.abc import Iterable, Sequence
 
 from PIL import Image
 
-from ecs_hyperview.backends.desktop.context import NoContextError, any_context, load_gl
+from ecs_hyperview.backends import backend
 from ecs_hyperview.core.settings import Settings
 from ecs_hyperview.core.slips import warn
 from ecs_hyperview.core.world import World
 from ecs_hyperview.errors import HyperViewError
-from ecs_hyperview.graphics.opengl import renderer as opengl
+from ecs_hyperview.graphics.opengl.renderer import renderer_for
+from ecs_hyperview.graphics.opengl.table import Gl, NoContextError
 from ecs_hyperview.graphics.software import PillowRenderer
 from ecs_hyperview.graphics.view import Frame, Viewport, letterbox
 from ecs_hyperview.systems.camera import Camera
@@ -25,10 +26,10 @@ def remember(world: World) -> None:
 
 
 def draw_frame(
-    world: World, size: tuple[int, int], fraction: float = 1.0, *, clear: bool = True
+    world: World, gl: Gl, size: tuple[int, int], fraction: float = 1.0, *, clear: bool = True
 ) -> None:
-    """Draws into the current pyglet window, whose framebuffer has `size`, between black bars."""
-    renderer = opengl.renderer_for(load_gl().current_context)
+    """Draws into the current window, whose framebuffer has `size`, between black bars."""
+    renderer = renderer_for(gl)
     viewport = viewport_of(world, size)
     if clear:
         renderer.clear(size, viewport, (*world.resource(Settings).background, 255))
@@ -105,8 +106,8 @@ def _paint(
         raise HyperViewError(f"{RENDERER_VARIABLE} is {wanted!r}; set it to opengl or pillow")
     if wanted != "pillow":
         try:
-            with any_context() as context:
-                return "opengl", opengl.renderer_for(context).picture(frames, size, color)
+            with backend().opengl() as gl:
+                return "opengl", renderer_for(gl).picture(frames, size, color)
         except NoContextError as error:
             if wanted:
                 raise HyperViewError(f"{RENDERER_VARIABLE} is opengl, but {error}") from None

@@ -10,11 +10,19 @@ from mangle import mangled
 
 import ecs_hyperview as hv
 from ecs_hyperview.assets import sound
-from ecs_hyperview.assets.sound import read_sound, stream_sound
+from ecs_hyperview.backends import backend
 from ecs_hyperview.errors import BadFileError
 
 RATE = 22_050
 TONE = 0.5 * np.sin(2 * np.pi * 440 * np.arange(RATE // 2) / RATE)
+
+
+def read_sound(path):
+    return sound.read_sound(path, backend().open_decoder)
+
+
+def stream_sound(path, loop=False):
+    return sound.stream_sound(path, backend().open_decoder, loop)
 
 
 def write_wav(path, samples, rate=RATE):

@@ -123,7 +123,7 @@ class FakeSystem:
         monkeypatch.setattr(pyglet.window, "Window", self.window_class(Base))
         monkeypatch.setattr(pyglet.app, "platform_event_loop", self.event_source())
         monkeypatch.setattr(pyglet.app, "event_loop", self.event_loop())
-        self.window = window.Window((800, 600), "fake")
+        self.window = window.PygletWindow((800, 600), "fake")
         monkeypatch.setattr(pyglet.app, "windows", [self.native])
 
     def event_loop(self):

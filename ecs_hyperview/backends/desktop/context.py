@@ -7,18 +7,19 @@ import os
 import signal
 import sys
 import threading
+import weakref
 from collections.abc import Iterator
 from typing import Any
 
+from ecs_hyperview.graphics.opengl.renderer import renderer_for
+from ecs_hyperview.graphics.opengl.table import Gl, NoContextError
+
 _EGL_DEVICES_AT_MOST = 16
 
+_tables = weakref.WeakKeyDictionary[object, Gl]()
 _lock = threading.RLock()
 _owner: int | None = None
 """The process that first used OpenGL. The driver's threads do not survive a fork."""
-
-
-class NoContextError(RuntimeError):
-    """This process cannot use OpenGL 3.3."""
 
 
 def load_gl() -> Any:
@@ -51,9 +52,27 @@ def load_app() -> None:
                 signal.signal(number, handler)
 
 
+def table_of(context: object) -> Gl:
+    """The functions of a context, which must be current."""
+    if context not in _tables:
+        library = load_gl()
+        try:
+            renderer_for(gl := Gl(functools.partial(getattr, library)))
+        except (library.lib.MissingFunctionException, library.lib.GLException) as error:
+            raise NoContextError("the OpenGL driver is older than 3.3") from error
+        _tables[context] = gl
+    return _tables[context]
+
+
+def release(context: object) -> None:
+    """Deletes what this context's renderer holds. The context must be current."""
+    if context is not None and (gl := _tables.pop(context, None)):
+        gl.renderer.close()
+
+
 @contextlib.contextmanager
-def any_context() -> Iterator[object]:
-    """Makes some context current for the block, and gives the object that stands for it.
+def any_context() -> Iterator[Gl]:
+    """Makes some context current for the block.
 
     It is the open window's if there is one, else EGL's, else a hidden window's.
     """
@@ -65,13 +84,13 @@ def any_context() -> Iterator[object]:
             raise NoContextError("no OpenGL library is installed")
         main = threading.current_thread() is threading.main_thread()
         if main and gl.current_context is not None:
-            yield gl.current_context
+            yield table_of(gl.current_context)
         elif egl := _egl_context():
             with egl.current(gl):
-                yield egl
+                yield table_of(egl)
         elif main and (window := _hidden_window()):
             window.switch_to()
-            yield window.context
+            yield table_of(window.context)
         else:
             raise NoContextError("neither EGL nor a display offers OpenGL 3.3")
 

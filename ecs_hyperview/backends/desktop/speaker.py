@@ -76,7 +76,7 @@ class Device:
         self._lib.ma_device_uninit(self._device)
 
 
-class Speaker:
+class DeviceSpeaker:
     """Keeps a device open for one table of voices at a time, and is silent without one."""
 
     def __init__(self) -> None:
@@ -89,7 +89,7 @@ class Speaker:
         self._feeder: threading.Thread | None = None
 
     def hear(self, table: VoiceTable, feed: Callable[[], None]) -> None:
-        """Plays a table. `feed` is called from a thread, so music outlasts a long load."""
+        """`feed` is called from a thread, so music outlasts a long load."""
         self._table, self._feed = table, feed
         table.listen()
         if self.device is None and not self._frames_to_retry:
@@ -136,9 +136,9 @@ class Speaker:
 
 
 @functools.cache
-def speaker() -> Speaker:
+def speaker() -> DeviceSpeaker:
     """The process's one speaker."""
-    atexit.register((made := Speaker()).close)
+    atexit.register((made := DeviceSpeaker()).close)
     return made
 
 

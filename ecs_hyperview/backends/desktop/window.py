@@ -1,21 +1,21 @@
 """The pyglet window: it shows frames, and reports keys and the mouse by name."""
 
 import contextlib
-import os
 import sys
 import time
 from collections.abc import Callable
-from typing import Any, Protocol
+from typing import Any
 
 from ecs_hyperview.backends.desktop.cocoa import CocoaDesktop
-from ecs_hyperview.backends.desktop.context import load_app, load_gl
+from ecs_hyperview.backends.desktop.context import load_app, load_gl, release, table_of
 from ecs_hyperview.backends.desktop.gamepads import Gamepads
 from ecs_hyperview.backends.desktop.loop import FrameLoop
 from ecs_hyperview.backends.desktop.system import Desktop, symbol_name
 from ecs_hyperview.backends.desktop.win32 import Win32Desktop
 from ecs_hyperview.backends.desktop.x11 import X11Desktop
+from ecs_hyperview.backends.interface import Listener, NoWindowError
 from ecs_hyperview.backends.keyboard import Keyboard
-from ecs_hyperview.graphics.opengl import renderer as opengl
+from ecs_hyperview.graphics.opengl.table import Gl
 
 DEFAULT_FRAMES_PER_SECOND = 60
 LAYOUT_SECONDS = 0.5
@@ -25,43 +25,11 @@ SCREEN_SHARE = 0.9
 MOUSE_BUTTONS = {1: "mouse_left", 2: "mouse_middle", 4: "mouse_right"}
 
 
-class NoWindowError(Exception):
-    """This machine cannot show a window. The message says why."""
-
-
-class Listener(Protocol):
-    """What a window reports to."""
-
-    def control(self, name: str, level: float) -> None:
-        """A key, button, trigger or stick moved to a level from 0 to 1."""
-
-    def pointer(self, x: float, y: float, size: tuple[int, int]) -> None:
-        """The pointer is at this pixel, from the top left, of a window of `size` pixels."""
-
-    def wheel(self, notches: float) -> None:
-        """The mouse wheel turned; away from the player is positive."""
-
-    def text(self, characters: str) -> None:
-        """The player typed."""
-
-    def layout(self, labels: dict[str, str]) -> None:
-        """The keys at these places have these labels now. An unknown one is empty."""
-
-    def focus_lost(self) -> None:
-        """Keys that are down will not report their release."""
-
-    def closed(self) -> None:
-        """The player asked to close the window."""
-
-
-class Window:
+class PygletWindow:
     """A resizable window. Raises NoWindowError if there is no display or no OpenGL 3.3."""
 
     def __init__(self, size: tuple[int, int], title: str) -> None:
-        if is_headless():
-            raise NoWindowError("HYPERVIEW_HEADLESS is set")
         self.gamepads: Gamepads | None = None
-        """While `loop` runs."""
         self._desktop = _find_desktop()
         try:
             self._window = _open(size, title, self._desktop)
@@ -76,6 +44,10 @@ class Window:
         """In device pixels, which is also how pyglet reports the mouse."""
         width, height = self._window.get_framebuffer_size()
         return max(width, 1), max(height, 1)
+
+    @property
+    def gl(self) -> Gl:
+        return table_of(self._window.context)
 
     def set_title(self, title: str) -> None:
         if title != self._window.caption:
@@ -94,7 +66,6 @@ class Window:
             self._desktop.write_clipboard(self._window, text)
 
     def set_typing(self, typing: bool) -> None:
-        """While a text field is being edited, a Mac's Command key counts as Ctrl."""
         self._desktop.typing = typing
 
     def toggle_fullscreen(self) -> None:
@@ -103,13 +74,11 @@ class Window:
         self._desktop.toggle_fullscreen(self._window)
 
     def show(self, draw: Callable[[tuple[int, int]], None]) -> None:
-        """Calls `draw(size)` with the window's context current, and shows the result."""
         self._window.switch_to()
         draw(self.size)
         self._window.flip()
 
     def loop(self, listener: Listener, frame: Callable[[], bool]) -> None:
-        """Reports events to `listener`, and calls `frame` once a refresh until it returns False."""
         loop, desktop = FrameLoop(), self._desktop
         layout_due = 0.0
 
@@ -132,7 +101,7 @@ class Window:
 
     def close(self) -> None:
         self._window.switch_to()
-        opengl.release(load_gl().current_context)
+        release(load_gl().current_context)
         self._window.close()
 
     def _frames_per_second(self) -> float:
@@ -191,11 +160,6 @@ class Window:
             "on_deactivate": deactivate,
             "on_close": close,
         }
-
-
-def is_headless() -> bool:
-    """Whether the user has asked for no window."""
-    return bool(os.environ.get("HYPERVIEW_HEADLESS"))
 
 
 def _find_desktop() -> Desktop:

@@ -10,9 +10,9 @@ from typing import Any
 
 import numpy as np
 
-from ecs_hyperview.backends.desktop.context import NoContextError
 from ecs_hyperview.errors import BadFileError
 from ecs_hyperview.graphics import glsl
+from ecs_hyperview.graphics.opengl.table import Gl, NoContextError
 from ecs_hyperview.graphics.pictures import Formula
 from ecs_hyperview.graphics.styles import ShaderSource
 
@@ -56,7 +56,7 @@ class Program:
 class Programs:
     """The programs of one context."""
 
-    def __init__(self, gl: Any) -> None:
+    def __init__(self, gl: Gl) -> None:
         self._gl = gl
         self._setters = {getattr(gl, f"GL_{kind}"): how for kind, how in _SETTERS.items()}
         self._known: dict[tuple[object, ...], Program] = {}
@@ -102,8 +102,8 @@ class Programs:
         if len(values) % width or not values:
             raise ValueError(f"takes numbers {width} at a time, but has {len(values)}")
         values = (*values, *slot.default[len(values) :])
-        kind = {"f": self._gl.GLfloat, "i": self._gl.GLint}[ending[-2]]
-        kind = self._gl.GLuint if ending == "1uiv" else kind
+        kind: Any = {"f": ctypes.c_float, "i": ctypes.c_int}[ending[-2]]
+        kind = ctypes.c_uint if ending == "1uiv" else kind
         numbers = values if ending[-2] == "f" else np.clip(values, -(2**31), 2**31 - 1).astype(int)
         count, transpose = min(len(values) // width, slot.length), [False] * ("Matrix" in ending)
         setter = getattr(self._gl, f"glUniform{ending}")
@@ -113,11 +113,11 @@ class Programs:
         """Raises ValueError with the driver's log."""
         gl = self._gl
         program: int = gl.glCreateProgram()
-        log, done = ctypes.create_string_buffer(_LOG_BYTES), gl.GLint()
+        log, done = ctypes.create_string_buffer(_LOG_BYTES), ctypes.c_int()
         for kind, source in ((gl.GL_VERTEX_SHADER, glsl.VERTEX), (gl.GL_FRAGMENT_SHADER, fragment)):
             shader = gl.glCreateShader(kind)
             text = ctypes.c_char_p(source.encode())
-            lines = ctypes.cast(ctypes.pointer(text), ctypes.POINTER(ctypes.POINTER(gl.GLchar)))
+            lines = ctypes.cast(ctypes.pointer(text), ctypes.POINTER(ctypes.POINTER(ctypes.c_char)))
             gl.glShaderSource(shader, 1, lines, None)
             gl.glCompileShader(shader)
             gl.glGetShaderiv(shader, gl.GL_COMPILE_STATUS, done)
@@ -135,8 +135,8 @@ class Programs:
 
     def _slots(self, program: int) -> dict[str, UniformSlot]:
         gl = self._gl
-        count, length, kind = gl.GLint(), gl.GLint(), gl.GLenum()
-        name, numbers, slots = ctypes.create_string_buffer(256), (gl.GLfloat * 16)(), {}
+        count, length, kind = ctypes.c_int(), ctypes.c_int(), ctypes.c_uint()
+        name, numbers, slots = ctypes.create_string_buffer(256), (ctypes.c_float * 16)(), {}
         gl.glGetProgramiv(program, gl.GL_ACTIVE_UNIFORMS, count)
         for number in range(count.value):
             gl.glGetActiveUniform(program, number, len(name), None, length, kind, name)

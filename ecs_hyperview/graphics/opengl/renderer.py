@@ -1,44 +1,31 @@
 """The OpenGL renderer: one vertex buffer a frame, and one call for each run of quads."""
 
 import contextlib
-import weakref
+import ctypes
 from collections.abc import Iterator, Sequence
 
 import numpy as np
 from PIL import Image
 
-from ecs_hyperview.backends.desktop.context import NoContextError, load_gl
 from ecs_hyperview.graphics.atlas import PAGE_SIZE, Atlas
 from ecs_hyperview.graphics.mesh import Mesh, build_mesh
 from ecs_hyperview.graphics.opengl.runs import Held, RunDrawer
+from ecs_hyperview.graphics.opengl.table import Gl, NoContextError
 from ecs_hyperview.graphics.opengl.textures import GlTextures, generate, integers
 from ecs_hyperview.graphics.view import Frame, Viewport
 
-_renderers: "weakref.WeakKeyDictionary[object, GlRenderer]" = weakref.WeakKeyDictionary()
 
-
-def renderer_for(context: object) -> "GlRenderer":
+def renderer_for(gl: Gl) -> "GlRenderer":
     """The renderer of this context, which must be current. Every scene shares it."""
-    if context not in _renderers:
-        errors = load_gl().lib
-        try:
-            _renderers[context] = GlRenderer()
-        except (errors.MissingFunctionException, errors.GLException) as error:
-            raise NoContextError("the OpenGL driver is older than 3.3") from error
-    return _renderers[context]
-
-
-def release(context: object) -> None:
-    """Deletes what this context's renderer holds. The context must be current."""
-    if context is not None and (renderer := _renderers.pop(context, None)):
-        renderer.close()
+    renderer = gl.renderer = gl.renderer or GlRenderer(gl)
+    return renderer
 
 
 class GlRenderer:
-    """Draws frames in the context that was current when it was made."""
+    """Draws frames in one context."""
 
-    def __init__(self) -> None:
-        gl = self._gl = load_gl()
+    def __init__(self, gl: Gl) -> None:
+        self._gl = gl
         self.textures = GlTextures(gl)
         self._largest = min(self.textures.largest, PAGE_SIZE)
         self.atlas = Atlas(self.textures, self._largest)
@@ -54,8 +41,8 @@ class GlRenderer:
         self.textures.close()
         self._runs.close()
         for framebuffer in (self._framebuffer, self._for_surfaces):
-            gl.glDeleteFramebuffers(1, gl.GLuint(framebuffer))
-        gl.glDeleteRenderbuffers(1, gl.GLuint(self._canvas))
+            gl.glDeleteFramebuffers(1, ctypes.c_uint(framebuffer))
+        gl.glDeleteRenderbuffers(1, ctypes.c_uint(self._canvas))
 
     def clear(self, window: tuple[int, int], viewport: Viewport, color: Sequence[int]) -> None:
         """Fills the viewport with an RGBA colour, and the rest of the window with black."""
@@ -143,7 +130,7 @@ class GlRenderer:
                     gl.GL_FRAMEBUFFER, gl.GL_COLOR_ATTACHMENT0, gl.GL_TEXTURE_2D, name, 0
                 )
                 gl.glViewport(0, 0, width, height)
-                gl.glClearBufferfv(gl.GL_COLOR, 0, (gl.GLfloat * 4)(*surface.background))
+                gl.glClearBufferfv(gl.GL_COLOR, 0, (ctypes.c_float * 4)(*surface.background))
                 self._runs.draw(inner, (2 / inner.size[0], 2 / inner.size[1], -1, -1), held)
         finally:
             gl.glBindFramebuffer(gl.GL_FRAMEBUFFER, bound)

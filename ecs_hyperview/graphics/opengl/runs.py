@@ -1,5 +1,6 @@
 """Draws the runs of a mesh into the bound framebuffer."""
 
+import ctypes
 from typing import Any
 
 import numpy as np
@@ -7,6 +8,7 @@ import numpy as np
 from ecs_hyperview.errors import BadFileError
 from ecs_hyperview.graphics.mesh import DrawCall, Mesh
 from ecs_hyperview.graphics.opengl.programs import Program, Programs
+from ecs_hyperview.graphics.opengl.table import Gl
 from ecs_hyperview.graphics.opengl.textures import GlTextures, generate
 from ecs_hyperview.graphics.pictures import Figures, LoneBitmap, Surface
 
@@ -27,7 +29,7 @@ Held = dict[Surface | Figures, int]
 class RunDrawer:
     """Owns the vertex buffers and the programs."""
 
-    def __init__(self, gl: Any, textures: GlTextures) -> None:
+    def __init__(self, gl: Gl, textures: GlTextures) -> None:
         self._gl, self._textures, self._programs = gl, textures, Programs(gl)
         self._programs.ours(None, False, False)
         self._blends = {k: [getattr(gl, f"GL_{name}") for name in v] for k, v in _BLENDS.items()}
@@ -52,9 +54,9 @@ class RunDrawer:
     def close(self) -> None:
         gl = self._gl
         self._programs.close()
-        gl.glDeleteVertexArrays(1, gl.GLuint(self._array))
+        gl.glDeleteVertexArrays(1, ctypes.c_uint(self._array))
         for buffer in self._buffers:
-            gl.glDeleteBuffers(1, gl.GLuint(buffer))
+            gl.glDeleteBuffers(1, ctypes.c_uint(buffer))
 
     def draw(self, mesh: Mesh, to_clip: tuple[float, ...], held: Held) -> None:
         """`to_clip` scales and then shifts the mesh's pixels to the viewport's -1 to 1."""

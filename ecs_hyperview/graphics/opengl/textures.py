@@ -1,5 +1,6 @@
 """The textures of one context: atlas pages, pictures of their own, tables and surfaces."""
 
+import ctypes
 import weakref
 from collections import deque
 from typing import Any
@@ -10,6 +11,7 @@ from numpy.typing import NDArray
 from ecs_hyperview.errors import BadFileError
 from ecs_hyperview.geometry.arrays import Floats
 from ecs_hyperview.graphics.glsl import TABLE_WIDTH
+from ecs_hyperview.graphics.opengl.table import Gl
 from ecs_hyperview.graphics.pictures import Bytes, LoneBitmap
 
 IDLE_DRAWS = 16
@@ -19,7 +21,7 @@ IDLE_DRAWS = 16
 class GlTextures:
     """Makes and deletes textures. Each call may change what the active unit is bound to."""
 
-    def __init__(self, gl: Any) -> None:
+    def __init__(self, gl: Gl) -> None:
         self._gl = gl
         self.largest = integers(gl, gl.GL_MAX_TEXTURE_SIZE)[0]
         self._lone = weakref.WeakKeyDictionary[LoneBitmap, int]()
@@ -70,7 +72,7 @@ class GlTextures:
         gl.glTexSubImage2D(gl.GL_TEXTURE_2D, 0, *area, gl.GL_RGBA, kind, pixels.ctypes.data)
 
     def delete_page(self, page: int) -> None:
-        self._gl.glDeleteTextures(1, self._gl.GLuint(page))
+        self._gl.glDeleteTextures(1, ctypes.c_uint(page))
 
     def lone(self, picture: LoneBitmap) -> int:
         """The picture's own texture, with straight alpha."""
@@ -118,14 +120,14 @@ class GlTextures:
         return name
 
 
-def generate(gl: Any, function: Any) -> int:
-    name = gl.GLuint()
+def generate(gl: Gl, function: Any) -> int:
+    name = ctypes.c_uint()
     function(1, name)
     return int(name.value)
 
 
-def integers(gl: Any, name: int) -> list[int]:
-    values = (gl.GLint * 4)()
+def integers(gl: Gl, name: int) -> list[int]:
+    values = (ctypes.c_int * 4)()
     gl.glGetIntegerv(name, values)
     return list(values)
 

@@ -11,10 +11,10 @@ from typing import Any
 from PIL import Image
 
 from ecs_hyperview.app.launch import Launch, launched
+from ecs_hyperview.app.loop import LaunchFinished, run
 from ecs_hyperview.app.outputs import check_output, image_format, say
 from ecs_hyperview.app.playback import Playback, ReplayDiffersError
 from ecs_hyperview.app.replay import Replay, label, read_replay
-from ecs_hyperview.app.running import LaunchFinished, run
 from ecs_hyperview.core.plugins import Plugin
 from ecs_hyperview.core.world import World
 from ecs_hyperview.errors import HyperViewError

@@ -47,18 +47,17 @@ def test_a_window_works_between_screenshots_and_is_letterboxed(monkeypatch, disp
         report()
         gl = context.load_gl()
         import pyglet.window
-        from ecs_hyperview.graphics.opengl import renderer as opengl
         for _ in range(2):
             window = pyglet.window.Window(80, 100)
             window.switch_to()
             report()
-            screen.draw_frame(scene, (80, 100))
+            screen.draw_frame(scene, context.table_of(window.context), (80, 100))
             pixels = np.zeros((100, 80, 4), np.uint8)
             gl.glReadPixels(0, 0, 80, 100, gl.GL_RGBA, gl.GL_UNSIGNED_BYTE, pixels.ctypes.data)
             expected = np.zeros((100, 80, 3))
             expected[30:70] = np.asarray(scene.screenshot()).repeat(2, 0).repeat(2, 1)
             assert (pixels[::-1, :, :3] == expected).all()
-            opengl.release(gl.current_context)
+            context.release(gl.current_context)
             window.close()
         report()
     """

@@ -6,6 +6,7 @@ import subprocess
 import sys
 import time
 import wave
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -13,7 +14,7 @@ import miniaudio
 import pytest
 
 import ecs_hyperview as hv
-from ecs_hyperview.backends.desktop import speaker
+from ecs_hyperview.backends.desktop import DESKTOP, speaker
 from ecs_hyperview.kernel.mixing.columns import PLACE
 from ecs_hyperview.kernel.mixing.table import VoiceTable
 from ecs_hyperview.systems.audio import scene_audio
@@ -24,9 +25,9 @@ def rig(tmp_path, monkeypatch):
     with wave.open(str(tmp_path / "hum.wav"), "wb") as file:
         file.setparams((1, 2, 8000, 0, "NONE", ""))
         file.writeframes(bytes(800))
-    own = speaker.Speaker()
+    own = speaker.DeviceSpeaker()
     monkeypatch.setattr(speaker, "Device", partial(speaker.Device, backend="null"))
-    monkeypatch.setattr(scene_audio, "speaker", lambda: own)
+    monkeypatch.setattr(scene_audio, "backend", lambda: replace(DESKTOP, speaker=lambda: own))
     with hv.Scene(assets=tmp_path) as scene:
         yield scene.audio, own
     own.close()

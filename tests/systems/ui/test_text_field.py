@@ -1,4 +1,3 @@
-from itertools import count
 from unittest.mock import Mock
 
 import pytest
@@ -58,12 +57,11 @@ def test_a_paste_in_a_window_keeps_its_place_among_the_keys_of_a_frame(scene):
     field = field_with(scene, on_submit=sent.append)
     scene.step()
     window = Mock(clipboard="ab", gamepads=None)
-    live = Live(Session(scene.stack.layers, Launch()), window, False, count(0, 1 / 60).__next__)
+    live = Live(Session(scene.stack.layers, Launch()), window, False)
     for move in ("+lctrl", "+v", "-v", "-lctrl", "+enter", "-enter"):
         live.control(move[1:], move[0] == "+")
     live.text("c")
-    live.frame()
-    live.frame()
+    live.frame(1 / 60)
     assert (sent, field.value) == (["ab"], "abc")
 
 

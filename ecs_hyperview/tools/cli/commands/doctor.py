@@ -10,7 +10,9 @@ import sys
 from collections.abc import Callable
 from importlib import metadata
 
-from ecs_hyperview.backends.desktop.context import NoContextError, any_context, load_gl
+from ecs_hyperview.backends import backend
+from ecs_hyperview.backends.desktop.speaker import driver_name
+from ecs_hyperview.graphics.opengl.table import NoContextError
 from ecs_hyperview.kernel import loader, sources
 from ecs_hyperview.systems.rigid import box2d_problem
 
@@ -31,7 +33,7 @@ def main(args: argparse.Namespace) -> int:
         "Kernel": _kernel,
         "Box2D": lambda: box2d_problem() or "loads",
         "Renderer": _renderer,
-        "Audio": _audio,
+        "Audio": driver_name,
     }
     for name, probe in probes.items():
         try:
@@ -73,8 +75,7 @@ def _variables() -> str:
 
 def _renderer() -> str:
     try:
-        with any_context():
-            gl = load_gl()
+        with backend().opengl() as gl:
             version, device = (
                 ctypes.string_at(gl.glGetString(name)).decode(errors="replace")
                 for name in (gl.GL_VERSION, gl.GL_RENDERER)
@@ -82,7 +83,3 @@ def _renderer() -> str:
     except NoContextError as error:
         return f"Pillow, for screenshots alone, because {error}"
     return f"OpenGL {version}, on {device}"
-
-
-def _audio() -> str:
-    return str(importlib.import_module(f"{PACKAGE}.backends.desktop.speaker").driver_name())

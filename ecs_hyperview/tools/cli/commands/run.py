@@ -9,8 +9,8 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from ecs_hyperview.app.launch import Launch
+from ecs_hyperview.app.loop import run
 from ecs_hyperview.app.replay import Replay, label
-from ecs_hyperview.app.running import run
 from ecs_hyperview.assets.finding import find_file
 from ecs_hyperview.assets.text import read_bytes
 from ecs_hyperview.core.world import World

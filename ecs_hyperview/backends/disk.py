@@ -1,12 +1,15 @@
-"""Writes a file whole or not at all."""
+"""Files on a disk. Each is written whole or not at all."""
 
 import os
 import re
 import shutil
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from datetime import datetime
 from pathlib import Path
+
+from ecs_hyperview.assets.text import read_bytes
 
 RETRY_SECONDS = (0.005, 0.01, 0.02, 0.05, 0.1, 0.2, 0.3, 0.5, 0.8)
 """The waits between attempts at a rename; two seconds in all."""
@@ -17,7 +20,37 @@ STALE_LOCK_SECONDS = 3
 _DRAFT = re.compile(r"\.(.+)\.[0-9a-f]{12}\.tmp")
 
 
-def write_atomically(path: str | os.PathLike[str], data: bytes, *, private: bool = False) -> None:
+read = read_bytes
+
+
+def data_folder(name: str) -> Path:
+    """Where this user's files of the game of this name belong."""
+    import platformdirs
+
+    return platformdirs.user_data_path(name, appauthor=False, roaming=True)
+
+
+def make_folder(folder: Path) -> None:
+    """Makes it if need be, and clears what killed runs have left half written in it."""
+    folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    clear_drafts(folder)
+
+
+def modified_at(path: Path) -> datetime | None:
+    with suppress(OSError):
+        return datetime.fromtimestamp(path.stat().st_mtime).astimezone()
+    return None
+
+
+def rename(path: Path, new: Path) -> None:
+    path.rename(new)
+
+
+def delete(path: Path) -> None:
+    path.unlink(missing_ok=True)
+
+
+def write(path: str | os.PathLike[str], data: bytes, *, private: bool = False) -> None:
     """Replaces a file's content. A kill, a power cut or a full disk leaves the old content.
 
     A symbolic link is followed, and the file's permissions are kept. An OSError names `path`.
@@ -61,8 +94,9 @@ def clear_drafts(folder: Path, name: str | None = None) -> None:
 
 
 @contextmanager
-def locked(path: Path) -> Iterator[None]:
-    """Makes processes take turns at reading, changing and writing a file."""
+def updating(path: Path) -> Iterator[Callable[[Path, str], bytes]]:
+    """Makes processes take turns at changing a file. Gives the function to read it with."""
+    make_folder(path.parent)
     lock = path.with_name(f".{path.name}.lock")
     while True:
         with suppress(FileExistsError):
@@ -73,7 +107,7 @@ def locked(path: Path) -> Iterator[None]:
                 lock.unlink()
         time.sleep(RETRY_SECONDS[0])
     try:
-        yield
+        yield read
     finally:
         with suppress(OSError):
             lock.unlink()

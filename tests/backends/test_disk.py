@@ -9,7 +9,7 @@ import pytest
 
 import ecs_hyperview as hv
 from ecs_hyperview.app.outputs import check_output, unasked_path
-from ecs_hyperview.backends.atomic import write_atomically
+from ecs_hyperview.backends import disk
 from ecs_hyperview.errors import HyperViewError
 
 posix_only = pytest.mark.skipif(os.name != "posix", reason="needs POSIX limits, links or modes")
@@ -52,7 +52,7 @@ def test_a_link_is_followed_and_permissions_are_kept(tmp_path):
     real, link = tmp_path / "real", tmp_path / "link"
     real.touch(0o600)
     link.symlink_to(real)
-    write_atomically(link, b"new")
+    disk.write(link, b"new")
     assert (link.is_symlink(), real.read_bytes(), real.stat().st_mode & 0o777) == (
         True,
         b"new",
@@ -62,7 +62,7 @@ def test_a_link_is_followed_and_permissions_are_kept(tmp_path):
 
 def test_an_error_names_the_target_not_the_draft(tmp_path):
     with pytest.raises(FileNotFoundError, match=r"slot\.json'$"):
-        write_atomically(tmp_path / "absent" / "slot.json", b"new")
+        disk.write(tmp_path / "absent" / "slot.json", b"new")
 
 
 @pytest.mark.parametrize("refusals", [3, 1000])
@@ -80,10 +80,10 @@ def test_a_file_that_a_scanner_holds_is_waited_for_but_not_for_ever(
     monkeypatch.setattr(os, "replace", held)
     monkeypatch.setattr("time.sleep", waits.append)
     if refusals == 3:
-        write_atomically(path, b"new")
+        disk.write(path, b"new")
     else:
         with pytest.raises(PermissionError, match=r"slot\.json"):
-            write_atomically(path, b"new")
+            disk.write(path, b"new")
     assert path.read_bytes() == (b"new" if refusals == 3 else b"old")
     assert sum(waits) < 3
     assert list(tmp_path.iterdir()) == [path]

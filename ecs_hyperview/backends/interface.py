@@ -1,0 +1,113 @@
+"""What a game needs of the machine that it runs on. A backend is one of each of these."""
+
+import os
+from collections.abc import Callable, Sequence
+from contextlib import AbstractContextManager
+from dataclasses import dataclass
+from datetime import datetime
+from pathlib import Path
+from typing import Protocol
+
+from ecs_hyperview.assets.sounds.decoders import OpenDecoder
+from ecs_hyperview.graphics.opengl.table import Gl
+from ecs_hyperview.kernel.mixing.table import VoiceTable
+
+
+class NoWindowError(Exception):
+    """This machine cannot show a window. The message says why."""
+
+
+class Listener(Protocol):
+    """What a window reports to."""
+
+    def control(self, name: str, level: float) -> None:
+        """A key, button, trigger or stick moved to a level from 0 to 1."""
+
+    def pointer(self, x: float, y: float, size: tuple[int, int]) -> None:
+        """The pointer is at this pixel, from the top left, of a window of `size` pixels."""
+
+    def wheel(self, notches: float) -> None:
+        """The mouse wheel turned; away from the player is positive."""
+
+    def text(self, characters: str) -> None:
+        """The player typed."""
+
+    def layout(self, labels: dict[str, str]) -> None:
+        """The keys at these places have these labels now. An unknown one is empty."""
+
+    def focus_lost(self) -> None:
+        """Keys that are down will not report their release."""
+
+    def closed(self) -> None:
+        """The player asked to close the window."""
+
+
+class Pads(Protocol):
+    """The gamepads. Their controls go to the window's listener."""
+
+    wants_pad: Callable[[int], bool]
+
+    @property
+    def connected(self) -> Sequence[int]: ...
+    def rumble(self, player: int | None, strength: float, seconds: float) -> None: ...
+    def free(self, player: int) -> None: ...
+
+
+class Window(Protocol):
+    """Shows frames, and is where input comes from."""
+
+    clipboard: str
+
+    @property
+    def gl(self) -> Gl: ...
+    @property
+    def gamepads(self) -> Pads | None: ...
+    def set_title(self, title: str) -> None: ...
+    def toggle_fullscreen(self) -> None: ...
+    def close(self) -> None: ...
+    def set_typing(self, typing: bool) -> None:
+        """Says whether a text field is being edited."""
+
+    def show(self, draw: Callable[[tuple[int, int]], None]) -> None:
+        """Calls `draw(size)` with the window's context current, and shows the result."""
+
+    def loop(self, listener: Listener, frame: Callable[[], bool]) -> None:
+        """Reports events to `listener`, and calls `frame` once a refresh until it returns False."""
+
+
+class Speaker(Protocol):
+    """Plays one table of voices at a time. Its `device` is None while nothing can be heard."""
+
+    @property
+    def device(self) -> object: ...
+    def update(self) -> None: ...
+    def hear(self, table: VoiceTable, feed: Callable[[], None]) -> None:
+        """Plays a table, and calls `feed` often enough that its music never runs dry."""
+
+
+class Files(Protocol):
+    """The player's saves and options. `disk.py` is one, and says what each function does."""
+
+    def data_folder(self, name: str) -> Path: ...
+    def read(self, path: Path, kind: str) -> bytes: ...
+    def write(self, path: str | os.PathLike[str], data: bytes) -> None: ...
+    def make_folder(self, folder: Path) -> None: ...
+    def updating(self, path: Path) -> AbstractContextManager[Callable[[Path, str], bytes]]: ...
+    def modified_at(self, path: Path) -> datetime | None: ...
+    def rename(self, path: Path, new: Path) -> None: ...
+    def delete(self, path: Path) -> None: ...
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Backend:
+    """One kind of machine. Nothing is opened until it is asked for."""
+
+    open_window: Callable[[tuple[int, int], str], Window]
+    """Takes a size and a title. Raises NoWindowError."""
+    opengl: Callable[[], AbstractContextManager[Gl]]
+    """Makes some context current for a block, window or not. Raises NoContextError."""
+    speaker: Callable[[], Speaker]
+    open_decoder: OpenDecoder
+    files: Files
+    alert: Callable[[str, str], None] | None
+    """Shows a title and a message to a player who has no console. None if nobody is there."""
