@@ -3,7 +3,6 @@
 __save_prefix__ = "hv"
 
 from ecs_hyperview import plugins, ui
-from ecs_hyperview.app.saving import load, save
 from ecs_hyperview.app.scene import Scene
 from ecs_hyperview.assets.library import Assets
 from ecs_hyperview.assets.maps.model import Tile
@@ -131,6 +130,7 @@ from ecs_hyperview.systems.physics import ForceSystem, PhysicsSystem
 from ecs_hyperview.systems.render import RenderSystem, Stage
 from ecs_hyperview.systems.rigid import BodyError, BodyHandle, BodySystem, drag_bodies
 from ecs_hyperview.systems.rooms import RoomEntered, Rooms
+from ecs_hyperview.systems.saving import load, save
 from ecs_hyperview.systems.sequences import SequenceSystem, sequence, skip
 from ecs_hyperview.systems.spatial import overlapping
 from ecs_hyperview.systems.spline import ArrivalSystem, SplineSystem

@@ -37,8 +37,12 @@ def write(path: str | os.PathLike[str], data: bytes) -> None:
         playback.written[os.path.abspath(path)] = data
 
 
+def keeps_writes() -> bool:
+    return current_launch().playback is None
+
+
 def make_folder(folder: Path) -> None:
-    if current_launch().playback is None:
+    if keeps_writes():
         backend().files.make_folder(folder)
 
 
@@ -60,7 +64,7 @@ def modified_at(path: Path) -> datetime | None:
 
 
 def rename(path: Path, new: Path) -> None:
-    if current_launch().playback is None:
+    if keeps_writes():
         backend().files.rename(path, new)
 
 

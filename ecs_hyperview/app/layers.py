@@ -1,14 +1,11 @@
 """The scenes of a stack, and the stepping of the top one."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 
 from ecs_hyperview.app.inheritance import Inheritance
 from ecs_hyperview.app.pacing import Pacer
 from ecs_hyperview.core.plugins import Plugin
-from ecs_hyperview.core.registry import (
-    prefix_of,
-)
+from ecs_hyperview.core.registry import prefix_of
 from ecs_hyperview.core.settings import Settings
 from ecs_hyperview.core.world import HandedOver, World
 from ecs_hyperview.saves.api import register
@@ -68,11 +65,6 @@ class Layers:
 
     def holds(self, scene: World) -> bool:
         return any(layer.scene is scene for layer in self.items)
-
-    def between_steps(self, action: Callable[[], object]) -> None:
-        """Calls `action` once no scene is in a step. That scene may no longer be the top one."""
-        scenes = [self.attended, *(layer.scene for layer in self.items)]
-        next((scene for scene in scenes if scene.stepping), self.top).between_steps(action)
 
     def visible(self) -> list[World]:
         """The scenes to draw, from the bottom up."""

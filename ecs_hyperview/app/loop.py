@@ -66,8 +66,9 @@ def run(scene: World, **options: Any) -> None:
     with playing(scene, **options) as loop:
         if loop.window is not None and loop.live is not None:
             loop.window.loop(loop.live, loop.tick)
-        while not loop.session.finished:
-            loop.tick()
+        else:
+            while loop.tick():
+                pass
 
 
 @contextmanager

@@ -7,9 +7,8 @@ from ecs_hyperview.backends.keyboard import PC_CHARACTER_KEYS
 from ecs_hyperview.components.widgets import UiKeypad, UiMenu
 from ecs_hyperview.core.world import World
 from ecs_hyperview.systems.input import CONTROLS, POINTER_SIGNALS, Input, Signal, owned, owner
+from ecs_hyperview.systems.options import MASK
 
-MASK = "x"
-"""Stands for each character, so that a field that was filled in is filled in again."""
 TEXT_SIGNALS = ("text", "paste")
 CHARACTER_KEYS = frozenset(
     (

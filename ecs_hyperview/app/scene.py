@@ -4,12 +4,9 @@ from collections.abc import Callable
 from os import PathLike
 from typing import Any, Generic, Self, TypeVar
 
-from PIL import Image
-
 from ecs_hyperview import plugins
-from ecs_hyperview.app import saving
 from ecs_hyperview.app.inheritance import PARENT, Inheritance
-from ecs_hyperview.app.launch import choose_seed, current_launch
+from ecs_hyperview.app.launch import choose_seed
 from ecs_hyperview.app.loop import run
 from ecs_hyperview.app.stack import SceneStack
 from ecs_hyperview.assets.library import Assets
@@ -30,6 +27,8 @@ from ecs_hyperview.systems import (
     levels,
     particles,
     picking,
+    render,
+    saving,
     sequences,
     spatial,
     spline,
@@ -44,7 +43,6 @@ from ecs_hyperview.systems.camera import Camera
 from ecs_hyperview.systems.input import Input, on_press
 from ecs_hyperview.systems.overlay import Overlay
 from ecs_hyperview.systems.physics import Forces
-from ecs_hyperview.systems.render import screenshot
 from ecs_hyperview.systems.rigid import Bodies
 
 _T = TypeVar("_T")
@@ -176,6 +174,7 @@ class Scene(World):
 
     # Each verb is its feature's own function of the world.
 
+    screenshot = render.screenshot
     outline = spatial.outline
     rect = spatial.rect
     invalidate_outline = spatial.invalidate_outline
@@ -224,10 +223,6 @@ class Scene(World):
     def push(self, entity: int, ix: float, iy: float, at: Point | None = None) -> None:
         """Gives a body an impulse. A rigid body takes it at the scene point `at`, and may turn."""
         self.resource(Forces).push(entity, ix, iy, at)
-
-    def screenshot(self, path: str | PathLike[str] | None = None) -> Image.Image:
-        """An RGB image of `size`, window or not. With `path`, it is also written there."""
-        return screenshot(self, None if current_launch().playback else path)
 
     add_button = ui.add_button
 

@@ -1,9 +1,9 @@
 """`scene.stack`: title, game, pause and game over as scenes on top of each other."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Collection, Iterator
 from typing import Generic, TypeVar, cast
 
-from ecs_hyperview.app.inheritance import Inheritance
+from ecs_hyperview.app.inheritance import PARENT, Inheritance
 from ecs_hyperview.app.layers import Layer, Layers
 from ecs_hyperview.core.plugins import Plugin
 from ecs_hyperview.core.registry import declare
@@ -41,6 +41,11 @@ class SceneStack(Generic[_S]):
     def top(self) -> _S:
         return cast(_S, self.layers.top)
 
+    @property
+    def resource_types(self) -> Collection[type]:
+        """The classes of the resources that are kept above the scenes."""
+        return self.layers.resources.keys()
+
     def push(
         self, scene: _S, *, overlay: bool = False, transition: Transition | Draw | None = None
     ) -> None:
@@ -64,6 +69,29 @@ class SceneStack(Generic[_S]):
         else:
             self.layers.begin_transition(as_transition(transition))
             set_dimmed(self.layers.items.pop().scene, False)
+
+    def swap(self, old: _S | None, new: _S, *, transition: Transition | None = None) -> None:
+        """Puts a scene in the place of `old` and all over it or, if that is not here, the top."""
+        self.layers.begin_transition(transition)
+        while old is not None and self.layers.holds(old) and self.top is not old:
+            self.pop()
+        self.replace(new)
+
+    def build(self, builder: Callable[[], _T]) -> _T:
+        """Calls a scene's function. It gets the stack's size, title, assets and resources."""
+        outer = PARENT.set(self.layers.origin)
+        try:
+            scene = builder()
+        finally:
+            PARENT.reset(outer)
+        if isinstance(scene, World):
+            self.layers.share_with(scene)
+        return scene
+
+    def between_steps(self, action: Callable[[], object]) -> None:
+        """Calls `action` once no scene is in a step. That scene may no longer be the top one."""
+        scenes = [self.layers.attended, *self]
+        next((scene for scene in scenes if scene.stepping), self.top).between_steps(action)
 
     def use(self, plugin: Plugin | str) -> None:
         """Installs a plugin, such as a pilot, in the top scene and each that comes to the top."""

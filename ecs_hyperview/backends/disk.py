@@ -30,6 +30,11 @@ def data_folder(name: str) -> Path:
     return platformdirs.user_data_path(name, appauthor=False, roaming=True)
 
 
+def keeps_writes() -> bool:
+    """Whether what a game writes is meant to last. In a replay it is not."""
+    return True
+
+
 def make_folder(folder: Path) -> None:
     """Makes it if need be, and clears what killed runs have left half written in it."""
     folder.mkdir(mode=0o700, parents=True, exist_ok=True)

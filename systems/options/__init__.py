@@ -3,6 +3,7 @@
 from ecs_hyperview.systems.options.options import (
     FILE_NAME,
     FULLSCREEN,
+    MASK,
     VOLUMES,
     Options,
     load_options,
@@ -16,6 +17,7 @@ from ecs_hyperview.systems.options.slots import SaveSlots, SlotInfo
 __all__ = [
     "FILE_NAME",
     "FULLSCREEN",
+    "MASK",
     "VOLUMES",
     "Options",
     "SaveInfo",

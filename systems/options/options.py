@@ -8,13 +8,12 @@ from functools import partial
 from pathlib import Path
 from typing import Any, TypeVar
 
-from ecs_hyperview.app import game_files
-from ecs_hyperview.app.redaction import MASK
-from ecs_hyperview.app.stack import SceneStack
 from ecs_hyperview.assets.text import decode_json
+from ecs_hyperview.backends import files
 from ecs_hyperview.components.widgets import UiNode, UiRebind, UiTextField, UiToggle, WidgetChanged
 from ecs_hyperview.core import slips
 from ecs_hyperview.core.settings import Settings
+from ecs_hyperview.core.stack import stack_of
 from ecs_hyperview.core.world import World
 from ecs_hyperview.errors import BadFileError, UnreadableFileError
 from ecs_hyperview.systems.audio import Audio
@@ -27,6 +26,8 @@ FILE_NAME = "options.json"
 VOLUMES = {"volume": "master", "music": "music", "effects": "effects"}
 """The bus that each sets."""
 FULLSCREEN = "fullscreen"
+MASK = "x"
+"""Stands for each typed character in a crash file, so that a filled field is filled again."""
 
 _T = TypeVar("_T")
 
@@ -41,7 +42,7 @@ class Options:
         """The file. It is written whenever an option changes."""
         self.error: OSError | None = None
         """Why the file could not be read or written, until it next is."""
-        self._stack: SceneStack[World] = world.resource(SceneStack)
+        self._stack = stack_of(world)
         self._values: dict[str, Any] = {}
         self._followed = {*VOLUMES, FULLSCREEN}
         self._unwritten: list[Callable[[dict[str, Any]], object]] = []
@@ -82,7 +83,7 @@ class Options:
         if self._is_read:
             return
         try:
-            document = self._read(game_files.read)
+            document = self._read(files().read)
         except OSError as error:
             self.error = error
             slips.warn(f"the options in {str(self.path)!r} cannot be read: {error.strerror}")
@@ -149,14 +150,14 @@ class Options:
             return
         self._unwritten.append(change)
         try:
-            with game_files.updating(self.path):
-                if (document := self._read(game_files.read_unrecorded)) is None:
+            with files().updating(self.path) as read:
+                if (document := self._read(read)) is None:
                     return
                 before = _as_text(document)
                 for unwritten in self._unwritten:
                     unwritten(document)
                 if (text := _as_text(document)) != before:
-                    game_files.write(self.path, text.encode("ascii"))
+                    files().write(self.path, text.encode("ascii"))
         except OSError as error:
             self.error = error
             slips.warn(f"the options cannot be kept in {str(self.path)!r}: {error.strerror}")
@@ -210,8 +211,8 @@ def load_options(scene: World, game: str) -> Options:
     """Reads the player's options, and puts them into effect for every scene of this one's stack."""
     found = scene.find_resource(Options)
     if found is None or found.path.parent != player_folder(game):
-        found = scene.resource(SceneStack).add_resource(Options(scene, game))
-        scene.resource(SceneStack).use(_keep_changes)
+        found = stack_of(scene).add_resource(Options(scene, game))
+        stack_of(scene).use(_keep_changes)
     found._load()  # noqa: SLF001
     return found
 

@@ -7,8 +7,8 @@ from typing import Any, TypeVar, cast
 
 from PIL import Image
 
-from ecs_hyperview.app import game_files
 from ecs_hyperview.assets.text import decode_json
+from ecs_hyperview.backends import files
 from ecs_hyperview.core.settings import Settings
 from ecs_hyperview.core.world import STEP_SECONDS, World
 from ecs_hyperview.saves.migrations import Migrations
@@ -38,7 +38,7 @@ class SaveInfo:
 def peek(path: str | os.PathLike[str], kind: type[_T], *, like: World | None = None) -> _T:
     """A resource as a save has it. `like` is a scene whose names and migrations serve."""
     label = f"save {os.fspath(path)!r}"
-    document = decode_json(game_files.read(Path(path), "save"), label)
+    document = decode_json(files().read(Path(path), "save"), label)
     with refusing(label):
         return peek_into(document, kind, like)
 

@@ -3,11 +3,12 @@
 import os
 import re
 from collections.abc import Callable
+from itertools import count
 from pathlib import Path
 from typing import Any
 
-from ecs_hyperview.app import game_files
 from ecs_hyperview.assets.text import decode_json
+from ecs_hyperview.backends import files
 from ecs_hyperview.core import slips
 from ecs_hyperview.errors import BadFileError, MissingFileError
 
@@ -25,20 +26,18 @@ def player_folder(game: str) -> Path:
     name = f"_{name}" if _DEVICES.fullmatch(name) else name
     if root := os.environ.get(FOLDER_VARIABLE):
         return Path(root).absolute() / name
-    import platformdirs
-
-    return platformdirs.user_data_path(name, appauthor=False, roaming=True)
+    return files().data_folder(name)
 
 
 def read_document(
-    path: Path, kind: str, form: str, read: Callable[[Path, str], bytes] = game_files.read
+    path: Path, kind: str, form: str, read: Callable[[Path, str], bytes] | None = None
 ) -> dict[str, Any] | None:
     """A JSON file of this `format`, which has a version, or None if there is no file.
 
     Raises UnreadableFileError for a file that may be good, and BadFileError for one that is not.
     """
     try:
-        data = read(path, kind)
+        data = (read or files().read)(path, kind)
     except MissingFileError:
         return None
     label = f"{kind} {str(path)!r}"
@@ -52,8 +51,10 @@ def read_document(
 
 def set_aside(path: Path, reason: str, mark: str = "damaged") -> bool:
     """Renames a file out of the way, with a warning. Returns whether its name is now free."""
+    names = (path.with_name(f"{path.name}.{mark}-{number}") for number in count(1))
+    new = next(name for name in names if not os.path.lexists(name))
     try:
-        new = game_files.set_aside(path, mark)
+        files().rename(path, new)
     except OSError as error:
         slips.warn(f"{reason}; it is left as it is, since it cannot be moved ({error.strerror})")
         return False

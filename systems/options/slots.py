@@ -9,8 +9,7 @@ from pathlib import Path
 
 from PIL import Image
 
-from ecs_hyperview.app import game_files
-from ecs_hyperview.app.saving import load
+from ecs_hyperview.backends import files
 from ecs_hyperview.components.rules import is_whole
 from ecs_hyperview.core import slips
 from ecs_hyperview.core.world import World
@@ -23,6 +22,7 @@ from ecs_hyperview.systems.options.peeking import SaveInfo, peek_into
 from ecs_hyperview.systems.options.player_files import player_folder, read_document, set_aside
 from ecs_hyperview.systems.render import capture
 from ecs_hyperview.systems.rooms import Rooms
+from ecs_hyperview.systems.saving import load
 
 MAX_CAPTION = 200
 MAX_SLOTS = 100
@@ -69,7 +69,8 @@ class SaveSlots:
         def write(_: str | os.PathLike[str], data: bytes) -> None:
             self._make_way(path, scene.resource(migrations.Migrations).version)
             text = as_lines(json.loads(data) | {"slot": note})
-            game_files.write(path, text.encode("ascii"), make_folder=True)
+            files().make_folder(self.folder)
+            files().write(path, text.encode("ascii"))
 
         write(path, saves.encode(scene, capture(scene)))
 
@@ -91,7 +92,7 @@ class SaveSlots:
                 return None
         except UnreadableFileError as error:
             slips.warn(str(error))
-            return replace(info, saved_at=game_files.modified_at(path))
+            return replace(info, saved_at=files().modified_at(path))
         except BadFileError as error:
             set_aside(path, str(error))
             return None
@@ -113,7 +114,7 @@ class SaveSlots:
 
     def delete(self, number: int) -> None:
         """Empties a slot. May be repeated."""
-        game_files.delete(self.path(number))
+        files().delete(self.path(number))
 
     def _make_way(self, path: Path, game_version: int) -> None:
         """Keeps a file that this version of the game could not have written."""

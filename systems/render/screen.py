@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 
 from PIL import Image
 
-from ecs_hyperview.backends import backend
+from ecs_hyperview.backends import backend, files
 from ecs_hyperview.core.settings import Settings
 from ecs_hyperview.core.slips import warn
 from ecs_hyperview.core.world import World
@@ -72,10 +72,10 @@ def capture(
     return image if transparent else image.convert("RGB")
 
 
-def screenshot(world: World, path: str | os.PathLike[str] | None) -> Image.Image:
-    """Captures the world, and writes it to `path` in the format of its extension, or as PNG."""
+def screenshot(world: World, path: str | os.PathLike[str] | None = None) -> Image.Image:
+    """An RGB image of the scene's size, window or not. With `path`, it is also written there."""
     image = capture(world)
-    if path is not None:
+    if path is not None and files().keeps_writes():
         image.save(path, None if os.path.splitext(path)[1] else "PNG")
     return image
 

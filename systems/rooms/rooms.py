@@ -8,12 +8,11 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from ecs_hyperview.app import game_files
-from ecs_hyperview.app.inheritance import PARENT
-from ecs_hyperview.app.stack import SceneStack
 from ecs_hyperview.assets.finding import nearest
 from ecs_hyperview.assets.text import MAX_FILE_BYTES, decode_json
+from ecs_hyperview.backends import files
 from ecs_hyperview.core.registry import declare
+from ecs_hyperview.core.stack import stack_of
 from ecs_hyperview.core.world import STEP_SECONDS, World
 from ecs_hyperview.errors import BadFileError
 from ecs_hyperview.saves import api as saves
@@ -50,7 +49,7 @@ class Rooms:
         self._memories: dict[str, bytes] = {}
         self._forgets_current = False
         self._latest_request: object = None
-        self._stack: SceneStack[World] = scene.resource(SceneStack)
+        self._stack = stack_of(scene)
         self._stack.add_resource(self)
 
     @property
@@ -78,7 +77,7 @@ class Rooms:
                 self._latest_request = None
                 request()
 
-        self._stack.layers.between_steps(enter_if_latest)
+        self._stack.between_steps(enter_if_latest)
 
     def forget(self, *rooms: str) -> None:
         """Lets these rooms be built afresh. With none, it forgets all, as a new game does."""
@@ -94,11 +93,11 @@ class Rooms:
         if self._scene is None or self.current is None:
             raise RuntimeError("there is no room to save; enter one first")
         picture = screenshot(self._scene, None) if thumbnail else None
-        game_files.write(path, saves.encode(self._scene, picture))
+        files().write(path, saves.encode(self._scene, picture))
 
     def load(self, path: str | os.PathLike[str]) -> None:
         """Continues a saved game in its room, once this step is over. A refusal changes nothing."""
-        label, data = f"save {os.fspath(path)!r}", game_files.read(Path(path), "save")
+        label, data = f"save {os.fspath(path)!r}", files().read(Path(path), "save")
         with refusing(label):
             document = expect(decode_json(data, label), dict, "its content")
             room = read_resource(document, Rooms, Names()).current
@@ -112,7 +111,7 @@ class Rooms:
             self._show(scene)
 
         # What is left of the old room's step must not touch the stack's resources as loaded.
-        self._stack.layers.between_steps(arrive)
+        self._stack.between_steps(arrive)
 
     def save_state(self) -> dict[str, Any]:
         return {
@@ -137,7 +136,7 @@ class Rooms:
     def _enter(self, room: str, transition: Transition | None) -> None:
         leaving = None
         if self.scene is not None and not self._forgets_current:
-            leaving = saves.snapshot_without(self.scene, self._stack.layers.resources)
+            leaving = saves.snapshot_without(self.scene, self._stack.resource_types)
         scene = self._build(room)  # Its function may forget rooms, so they are read afterward.
         memories, previous = dict(self._memories), self.current
         if previous is not None and leaving is not None and not self._forgets_current:
@@ -152,32 +151,18 @@ class Rooms:
             saves.restore(scene, snapshot)
         self._memories, self.current, self.steps_elsewhere = memories, room, played - scene.steps
         self._forgets_current = False
-        self._stack.layers.begin_transition(transition)
-        self._show(scene)
+        self._show(scene, transition)
         scene.emit(RoomEntered(room, previous, memory is None))
 
     def _build(self, room: str) -> World:
-        outer = PARENT.set(self._stack.layers.origin)
-        try:
-            scene = self._builders[room]()
-        finally:
-            PARENT.reset(outer)
+        scene = self._stack.build(self._builders[room])
         if not isinstance(scene, World):
             raise TypeError(f"the function for the room {room!r} gave {scene!r}, not a Scene")
-        self._stack.layers.share_with(scene)
         return scene
 
-    def _show(self, scene: World) -> None:
-        """In place of the room before and all that lies over it, or else of the top scene."""
-        stack = self._stack
-        while (
-            self._scene is not None
-            and stack.layers.holds(self._scene)
-            and stack.top is not self._scene
-        ):
-            stack.pop()
-        stack.replace(scene)
-        self._scene, self._stack = scene, scene.resource(SceneStack)
+    def _show(self, scene: World, transition: Transition | None = None) -> None:
+        self._stack.swap(self._scene, scene, transition=transition)
+        self._scene, self._stack = scene, stack_of(scene)
 
 
 declare(RoomEntered, resources=[Rooms])

@@ -4,10 +4,10 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
 from functools import partial
 
-from ecs_hyperview.app.stack import SceneStack
 from ecs_hyperview.assets.library import Assets
 from ecs_hyperview.components.text import MAX_CHARACTERS
 from ecs_hyperview.core.registry import declare
+from ecs_hyperview.core.stack import find_stack
 from ecs_hyperview.core.world import World
 from ecs_hyperview.errors import BadFileError
 from ecs_hyperview.systems.input import Input
@@ -117,7 +117,7 @@ def _actions_by_player(
     world: World, wanted: Iterable[str] | Mapping[str, str] | None
 ) -> dict[int, dict[str, str]]:
     """Also binds here the actions of the scenes below, such as the game under a pause menu."""
-    keys, stack = world.resource(Input), world.find_resource(SceneStack)
+    keys, stack = world.resource(Input), find_stack(world)
     for scene in reversed(list(stack or ())):
         for number, player in enumerate(scene.resource(Input).everyone):
             own = keys.player(number)
@@ -189,12 +189,11 @@ def use_slot(
     world: World, on_pick: Callable[[int], object], number: int, failure: str, ok: str, pause: bool
 ) -> None:
     def attempt() -> None:
-        stack = world.find_resource(SceneStack)
-        layers = stack.layers if stack else None  # `on_pick` may take this scene off the stack.
+        stack = find_stack(world)
         try:
             on_pick(number)
         except (OSError, BadFileError) as error:
-            top = layers.top if layers else world
+            top = stack.top if stack else world  # `on_pick` may have changed the scene.
             top.use(install)
             reason = label(_reason(error), color=top.resource(Menus).look.warning)
             menu(top, label(failure), reason, back(ok), overlay=True, pause=pause, name="failure")
