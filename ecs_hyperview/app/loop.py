@@ -32,13 +32,15 @@ class LaunchFinished(SystemExit):
 class Loop:
     """A game under way. Whoever owns the time calls `tick`: a window, a page, a test."""
 
-    def __init__(self, session: Session, clock: Callable[[], float] | None) -> None:
-        self.session = session
-        self.window: Window | None = None
+    def __init__(
+        self, session: Session, window: Window | None, clock: Callable[[], float] | None
+    ) -> None:
+        self.session, self.window = session, window
         self.live: Live | None = None
         """What the window reports to, if there is one."""
-        self._clock = clock
-        self._before: float | None = None
+        self._clock = clock or (time.perf_counter if window else None)
+        # What a window does before its first frame takes time, which is not the game's.
+        self._before = clock() if clock and not window else None
 
     def tick(self, seconds: float | None = None) -> bool:
         """Plays a frame that lasted `seconds`, and returns whether to go on.
@@ -118,13 +120,13 @@ def playing(
     layers.stopped, layers.running = False, True
     try:
         with ExitStack() as undo:
-            loop = Loop(session, clock or (time.perf_counter if window else None))
+            loop = Loop(session, window, clock)
             with launched(launch):
                 if window is not None:
                     undo.callback(window.close)
                     escape_quits = bool(tools) or not _is_frozen()
                     tools = not _is_frozen() if tools is None else tools
-                    loop.window, loop.live = window, Live(session, window, tools, escape_quits)
+                    loop.live = Live(session, window, tools, escape_quits)
                     if fullscreen or launch.fullscreen:
                         loop.live.toggle_fullscreen()
                     session.hash_budget_seconds = HASH_BUDGET_SECONDS

@@ -34,7 +34,7 @@ def test_a_window_of_another_backend_is_ticked_alike(scene, window, tools):
     with playing(scene, tools=tools) as loop:
         loop.live.control("a", 1)
         assert loop.tick(1 / 30)
-        assert (scene.steps, scene.input.down("a"), window.show.call_count) == (2, True, 1)
+        assert (scene.steps, scene.input.held("a"), window.show.call_count) == (2, True, 1)
         loop.live.closed()
         assert not loop.tick(1 / 30)
     assert (scene.steps, window.close.call_count) == (2, 1)
