@@ -22,7 +22,7 @@ from ecs_hyperview.graphics.quads import Quads
 from ecs_hyperview.graphics.view import Rect, Viewpoint, project
 from ecs_hyperview.systems import render
 from ecs_hyperview.systems.camera import Camera, Lens, Lenses, aim_of
-from ecs_hyperview.systems.render import Stage, hud_entities, steady
+from ecs_hyperview.systems.render import Stage, hud_entities, quantize_scale
 
 __all__ = ["install", "split_screen", "view_at", "viewpoint_of"]
 
@@ -146,7 +146,7 @@ def _insets(world: World, view: Viewpoint) -> Iterator[Quads]:
     for at in np.flatnonzero(poses.opacity).tolist():
         gob, inset = (column[poses.rows[at]] for column in table.columns)
         scale = float(poses.scale[at])
-        density = view.scale * steady(scale * (1 if poses.hud[at] else view.zoom))
+        density = view.scale * quantize_scale(scale * (1 if poses.hud[at] else view.zoom))
         density = min(max(density, 1 / min(inset.size)), MAX_TEXELS / max(inset.size))
         surface = _surface(world, replace(view, scale=density, inset=int(poses.entity[at])), inset)
         turn = cmath.rect(scale, poses.angle[at])

@@ -36,7 +36,7 @@ from ecs_hyperview.systems.canvas.draw_list import (
 from ecs_hyperview.systems.canvas.lifetimes import DrawLists
 from ecs_hyperview.systems.canvas.state import Canvas
 from ecs_hyperview.systems.labels import drawn_layout
-from ecs_hyperview.systems.render import BLEND_STYLES, Stage, steady
+from ecs_hyperview.systems.render import BLEND_STYLES, Stage, quantize_scale
 
 AFTER_ENTITIES = 2**62
 """Breaks ties in z: the Canvas is over the entities, and a later call over an earlier."""
@@ -139,7 +139,7 @@ def _texts(world: World, view: Viewpoint, table: Floats, things: list[Any]) -> _
     for row, (x, y, thing, hud) in enumerate(table[:, (0, 1, THING, HUD)].tolist()):
         text, anchor = things[int(thing)]
         layout = drawn_layout(world, text)
-        density = view.scale * (1 if hud else steady(view.zoom))
+        density = view.scale * (1 if hud else quantize_scale(view.zoom))
         ink = Ink(rgba(text.color), text.align, text.stroke, rgba(text.stroke_color), True, density)
         if done := cache.get((layout, ink), paint, layout, ink):
             x += text.offset[0] - anchor[0] * layout.width + done.left

@@ -19,7 +19,7 @@ from ecs_hyperview.graphics.lettering import Ink, TextLayout, lay_out, paint
 from ecs_hyperview.graphics.quads import Quads
 from ecs_hyperview.graphics.view import Viewpoint
 from ecs_hyperview.systems.labels.bindings import Bindings
-from ecs_hyperview.systems.render import Stage, steady
+from ecs_hyperview.systems.render import Stage, quantize_scale
 
 
 def measure(world: World, text: Text) -> tuple[float, float]:
@@ -89,7 +89,7 @@ def text_quads(world: World, view: Viewpoint) -> Iterator[Quads]:
         text, layout = texts[poses.rows[at]], layouts[poses.rows[at]]
         smooth = bool(poses.smooth[at])
         magnify = float(poses.scale[at]) * (1 if poses.hud[at] else view.zoom)
-        density = view.scale * steady(magnify) if smooth else 1.0
+        density = view.scale * quantize_scale(magnify) if smooth else 1.0
         ink = Ink(
             rgba(text.color), text.align, text.stroke, rgba(text.stroke_color), smooth, density
         )

@@ -4,7 +4,7 @@ from ecs_hyperview.components.paint import Paint, rgba
 from ecs_hyperview.graphics.paths import path_quads
 from ecs_hyperview.graphics.quads import premultiply
 from ecs_hyperview.kernel.quads.streaks import streak_edges
-from ecs_hyperview.systems.render.cache import FrameCache, steady
+from ecs_hyperview.systems.render.cache import FrameCache, quantize_scale
 from ecs_hyperview.systems.render.layers import copy_shifts, hud_entities, parallax_layers
 from ecs_hyperview.systems.render.mirror import Mirror, rows_among
 from ecs_hyperview.systems.render.poses import Poses
@@ -40,11 +40,11 @@ __all__ = [
     "parallax_layers",
     "path_quads",
     "premultiply",
+    "quantize_scale",
     "remember",
     "rgba",
     "rows_among",
     "screenshot",
-    "steady",
     "streak_edges",
     "viewport_of",
     "window_to_hud",

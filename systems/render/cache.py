@@ -24,7 +24,7 @@ class FrameCache:
         return found
 
 
-def steady(magnify: float) -> float:
+def quantize_scale(magnify: float) -> float:
     """Rounds up to half an octave, so that zooming paints a picture again only now and then."""
     if (magnify * 4).is_integer():
         return magnify
