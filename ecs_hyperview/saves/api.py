@@ -21,12 +21,12 @@ from ecs_hyperview.saves.encoding import Encoder
 from ecs_hyperview.saves.hashing import HashEncoder, digest
 from ecs_hyperview.saves.migrations import Migrations
 from ecs_hyperview.saves.names import Names
-from ecs_hyperview.saves.patching import Holders, holders_of
+from ecs_hyperview.saves.patching import Instances, instances_of
 from ecs_hyperview.saves.peeking import write_thumbnail
 from ecs_hyperview.saves.problems import Fault, UnsaveableError, refusing
 from ecs_hyperview.saves.reading import Saved, read_document
 from ecs_hyperview.saves.texts import as_lines, as_text
-from ecs_hyperview.saves.writing import describe_all, describe_play
+from ecs_hyperview.saves.writing import encode_save, encode_state
 
 _T = TypeVar("_T")
 
@@ -42,7 +42,7 @@ def install(world: World) -> None:
         if world.find_resource(kind) is None:
             world.add_resource(kind())
     if world.find_resource(Names) is None:
-        world.add_resource(Names(world.uses)).offer(world.despawn)
+        world.add_resource(Names(world.uses)).expose(world.despawn)
         world.add_resource(Migrations(world.uses))
 
 
@@ -69,7 +69,7 @@ def add_migration(world: World, version: int, migration: Migration | None = None
 def encode(world: World, thumbnail: Image.Image | None = None) -> bytes:
     """The content of a save file."""
     world.use(install)
-    document = describe_all(world, tables=False)
+    document = encode_save(world, tables=False)
     # Reading it back first means that a good save is never replaced by one that cannot load.
     try:
         read_document(world, world.resource(Names), document, checked=True)
@@ -97,7 +97,7 @@ def snapshot(world: World) -> bytes:
 def snapshot_without(world: World, without: Container[type]) -> bytes:
     """Restoring it leaves the resources in `without` as they then are."""
     world.use(install)
-    return _within_limit(as_text(describe_all(world, tables=True, without=without)))
+    return _within_limit(as_text(encode_save(world, tables=True, without=without)))
 
 
 def restore(world: World, snapshot: bytes) -> None:
@@ -113,8 +113,8 @@ def restore(world: World, snapshot: bytes) -> None:
 def state_hash(world: World) -> str:
     """A digest of the game's state, equal in any process. Nothing need be registered."""
     world.use(install)
-    names = world.resource(Names).copy(adopts=True)
-    document = describe_play(world, names, tables=True, encoding=HashEncoder)
+    names = world.resource(Names).copy(auto_names=True)
+    document = encode_state(world, names, tables=True, encoding=HashEncoder)
     del document["version"]
     return digest(as_text(document, packed=False))
 
@@ -126,10 +126,10 @@ class _MomentEncoder(Encoder):
         super().__init__(*arguments)
         self._texts = texts
 
-    def lend(self, values: list[Any]) -> str | None:
+    def share_column(self, values: list[Any]) -> str | None:
         if not are_fixed_points(values):
             return None
-        self._names.lent[name := str(len(self._names.lent))] = values
+        self._names.shared_columns[name := str(len(self._names.shared_columns))] = values
         return name
 
     def _value(self, value: Any, depth: int) -> Any:
@@ -145,19 +145,19 @@ class Moment:
     def __init__(self, world: World) -> None:
         world.use(install)
         self._world = world
-        self._names = world.resource(Names).copy(adopts=True)
+        self._names = world.resource(Names).copy(auto_names=True)
         texts: dict[int, str] = {}
         encoding = partial(_MomentEncoder, texts)
-        self._text = as_text(describe_play(world, self._names, tables=True, encoding=encoding))
+        self._text = as_text(encode_state(world, self._names, tables=True, encoding=encoding))
         counted, _counted_texts[world] = _counted_texts.get(world, {}), texts
         self._text_bytes = sum(len(text) for key, text in texts.items() if key not in counted)
         self._pictures = dict(world.resource(Assets).added)
-        self._holders = holders_of(world, world.component_types())
+        self._instances = instances_of(world, world.component_types())
 
     def __len__(self) -> int:
         """Size in bytes, without the strings shared with the previous snapshot."""
-        held = sum(len(rows) for rows, _ in self._holders.values())
-        lent = sum(map(len, self._names.lent.values()))
+        held = sum(len(rows) for rows, _ in self._instances.values())
+        lent = sum(map(len, self._names.shared_columns.values()))
         return len(self._text) + self._text_bytes + 16 * held + 8 * lent
 
     def restore(self) -> None:
@@ -169,7 +169,7 @@ class Moment:
         for name, picture in self._pictures.items():
             if live.get(name) is not picture:
                 saved.pictures[name] = Image.fromarray(picture.pixels)
-        _put(world, saved, label, self._holders)
+        _put(world, saved, label, self._instances)
 
 
 def _within_limit(text: str) -> bytes:
@@ -180,10 +180,10 @@ def _within_limit(text: str) -> bytes:
     return text.encode("ascii")
 
 
-def _put(world: World, saved: Saved, label: str, holders: Holders | None = None) -> None:
+def _put(world: World, saved: Saved, label: str, instances: Instances | None = None) -> None:
     def put() -> None:
         with refusing(label):
-            apply(world, saved, holders)
+            apply(world, saved, instances)
 
     world.between_steps(put)
     if world.stepping:

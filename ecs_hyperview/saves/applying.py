@@ -11,16 +11,16 @@ from ecs_hyperview.core.settings import Settings
 from ecs_hyperview.core.world import Restored, World
 from ecs_hyperview.saves.layout import UNSET, layout_of
 from ecs_hyperview.saves.migrations import copy_containers
-from ecs_hyperview.saves.patching import Holders, overwrite, patch
-from ecs_hyperview.saves.pictures import lent
+from ecs_hyperview.saves.patching import Instances, overwrite, patch
+from ecs_hyperview.saves.pictures import with_pictures
 from ecs_hyperview.saves.problems import at
 from ecs_hyperview.saves.reading import Saved
 
 
-def apply(world: World, saved: Saved, holders: Holders | None) -> None:
+def apply(world: World, saved: Saved, instances: Instances | None) -> None:
     """Raises Fault, with the world as it was, if a resource refuses its state."""
     assets = world.resource(Assets)
-    with lent(assets, saved.pictures):
+    with with_pictures(assets, saved.pictures):
         _load_states(saved.states)
     for name, image in saved.pictures.items():
         assets.add(name, image)
@@ -32,7 +32,7 @@ def apply(world: World, saved: Saved, holders: Holders | None) -> None:
         world.add_resource(resource)
     for name, value in saved.settings.items():
         setattr(world.resource(Settings), name, value)
-    patch(world, saved.entities, holders, saved.shared, saved.next_entity)
+    patch(world, saved.entities, instances, saved.shared, saved.next_entity)
     world.steps = saved.steps
     world.random.setstate(saved.random.getstate())
     world.note_writes()

@@ -43,7 +43,7 @@ def pack(values: list[Any], length: int, encoder: Encoder) -> Any:
             return values
     elif kinds <= {int, float} and (column := _mixed_numbers(values)):
         return column
-    elif tuple in kinds and (name := encoder.lend(values)):
+    elif tuple in kinds and (name := encoder.share_column(values)):
         return {"$lent": name}
     return _by_value(_alike(values, kinds), length, encoder)
 
@@ -59,7 +59,7 @@ def unpack(column: Any, length: int) -> list[Any]:
         for row in column.get("ints", ()):
             nodes[row] = int(nodes[row])
     else:
-        index = unpack_wholes(column["index"], "index")
+        index = unpack_ints(column["index"], "index")
         nodes = list(map(expect(column["values"], list, "values").__getitem__, index))
     if len(nodes) != length:
         raise Fault(f"has {len(nodes)} values for {length} entities")
@@ -73,7 +73,7 @@ def unpack_floats(column: dict[str, Any], length: int) -> Floats:
     return numbers
 
 
-def unpack_wholes(node: Any, what: str) -> list[Any]:
+def unpack_ints(node: Any, what: str) -> list[Any]:
     """Ids or places, which a snapshot may have packed. The caller checks them."""
     if type(node) is dict and "$array" in node:
         node = read_array(node["$array"]).tolist()

@@ -75,9 +75,9 @@ class Decoder:
         self._fill(shell, node, depth)
         return shell
 
-    def lent(self, name: Any) -> list[Any]:
+    def shared_column(self, name: Any) -> list[Any]:
         """A column that a rewind has kept as it was."""
-        return self._names.lent[name]
+        return self._names.shared_columns[name]
 
     def decode_column(self, nodes: list[Any]) -> list[Any]:
         if types_in(nodes) <= _AS_IS:

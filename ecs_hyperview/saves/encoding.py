@@ -18,7 +18,7 @@ from ecs_hyperview.core.registry import (
     prefix_of,
 )
 from ecs_hyperview.kernel.fields.records import addresses, repeated
-from ecs_hyperview.saves.layout import UNSET, Layout, is_declared, layout_of
+from ecs_hyperview.saves.layout import UNSET, Layout, layout_of, lists_fields
 from ecs_hyperview.saves.names import Names
 from ecs_hyperview.saves.problems import Fault, shown
 from ecs_hyperview.saves.tagged_values import CODECS, EXACT_INT, is_number_array
@@ -83,7 +83,7 @@ class Encoder:
         """Whether a field is left out when it holds these values. A save leaves out none."""
         return False
 
-    def lend(self, values: list[Any]) -> str | None:
+    def share_column(self, values: list[Any]) -> str | None:
         """A name for a column that need not be written. Only a rewind has such."""
         return None
 
@@ -145,9 +145,9 @@ class Encoder:
                 if layout.is_value
                 else self._mutable(value, depth)
             )
-        if callable(value) and (name := self._names.name_of(value, adoptable=True)):
+        if callable(value) and (name := self._names.name_of(value, auto_name=True)):
             return {"$name": name}
-        return self._refuse(value, _advice(value))
+        return self._refuse(value, _unsaveable_reason(value))
 
     def _refuse(self, value: object, reason: str) -> Any:
         raise Fault(reason)
@@ -229,9 +229,9 @@ class Encoder:
         return {"$dict": pairs, "class": "defaultdict", "factory": factory}
 
     def _member(self, member: Enum) -> Any:
-        name = self._names.name_of(type(member), adoptable=True)
+        name = self._names.name_of(type(member), auto_name=True)
         if name is None:
-            raise Fault(_advice(member))
+            raise Fault(_unsaveable_reason(member))
         if isinstance(member, Flag):
             return {"$enum": name, "value": self._value(member.value, 0)}
         return {"$enum": name, "name": member.name}
@@ -253,10 +253,10 @@ class Encoder:
 
 
 def _is_data(kind: type) -> bool:
-    return is_declared(kind) and not prefix_of(kind)
+    return lists_fields(kind) and not prefix_of(kind)
 
 
-def _advice(value: Any) -> str:
+def _unsaveable_reason(value: Any) -> str:
     kind = type(value)
     if callable(value) and hasattr(value, "__name__"):
         if value.__name__ == "<lambda>":

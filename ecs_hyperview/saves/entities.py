@@ -10,7 +10,7 @@ from ecs_hyperview.core.registry import (
 from ecs_hyperview.core.store import Parts
 from ecs_hyperview.core.world import SavedEntities
 from ecs_hyperview.kernel.fields.records import are_rising, types_in
-from ecs_hyperview.saves.columns import unpack_wholes
+from ecs_hyperview.saves.columns import unpack_ints
 from ecs_hyperview.saves.decoding import Decoder
 from ecs_hyperview.saves.problems import Fault, at, expect, shown
 from ecs_hyperview.saves.tables import SavedTable, read_table
@@ -78,7 +78,7 @@ def read_entities(document: dict[str, Any], decoder: Decoder, next_entity: int) 
     listed: list[Any] = [expect(row, dict, "an entity").get("id") for row in rows]
     everyone = document.get("alive", listed)
     with at("its list of entities"):
-        alive = unpack_wholes(everyone, "alive")
+        alive = unpack_ints(everyone, "alive")
     saved = _alive(alive, next_entity)
     for name, node in sorted(expect(document.get("tables", {}), dict, "tables").items()):
         with at(f"the table {shown(name)}"):
@@ -103,7 +103,7 @@ def read_entities(document: dict[str, Any], decoder: Decoder, next_entity: int) 
 
 
 def _some_of(saved: ReadEntities, node: Any) -> list[int]:
-    ids = unpack_wholes(node, "entities")
+    ids = unpack_ints(node, "entities")
     if len(saved.ids.intersection(ids)) != len(ids):
         raise Fault("lists an entity twice, or one that is not alive")
     return ids if types_in(ids) == {int} else list(map(int, ids))

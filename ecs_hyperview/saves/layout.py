@@ -92,7 +92,7 @@ def fill(instance: object, values: Mapping[str, Any]) -> None:
             object.__setattr__(instance, name, value)
 
 
-def is_declared(kind: type) -> bool:
+def lists_fields(kind: type) -> bool:
     """Whether the class lists its fields: a dataclass or a named tuple."""
     return dataclasses.is_dataclass(kind) or (issubclass(kind, tuple) and hasattr(kind, "_fields"))
 
@@ -102,7 +102,7 @@ def is_transient(kind: type) -> bool:
 
 
 def _find_layout(kind: Any) -> Layout | None:
-    if issubclass(kind, tuple) and is_declared(kind):
+    if issubclass(kind, tuple) and lists_fields(kind):
         return Layout(kind, tuple(kind._fields), frozenset(), True, False, False)
     bases = kind.__mro__[:-1]
     if not bases or not all(map(_is_pure_python, bases)):

@@ -11,7 +11,7 @@ from ecs_hyperview.core.registry import (
     prefix_of,
     require_version,
 )
-from ecs_hyperview.saves.columns import unpack, unpack_wholes
+from ecs_hyperview.saves.columns import unpack, unpack_ints
 from ecs_hyperview.saves.problems import Fault, at, expect, shown
 
 FORMAT = "ecs_hyperview save"
@@ -62,7 +62,7 @@ class Migrations:
             due += _due(document, key, steps, f"the plugin {key.partition('.')[0]}")
         if due := due + _due(document, "game_version", sorted(self._steps.items()), "the game"):
             with at("its list of tables"):
-                _spread_tables(document)
+                _tables_to_records(document)
         for place, migration in due:
             with at(place):
                 migration(OldSave(document))
@@ -92,13 +92,13 @@ def _due(
     ]
 
 
-def _spread_tables(document: dict[str, Any]) -> None:
+def _tables_to_records(document: dict[str, Any]) -> None:
     """Rewrites a snapshot's tables as records, so that a migration meets one form only."""
     rows = {row["id"]: row for row in document["entities"]}
-    for entity in unpack_wholes(document.pop("alive", []), "alive"):
+    for entity in unpack_ints(document.pop("alive", []), "alive"):
         rows.setdefault(entity, {"id": entity, "components": []})
     for name, table in document.pop("tables", {}).items():
-        entities = unpack_wholes(table["entities"], "entities")
+        entities = unpack_ints(table["entities"], "entities")
         fields = {key: unpack(column, len(entities)) for key, column in table["fields"].items()}
         for row, entity in enumerate(entities):
             record = {

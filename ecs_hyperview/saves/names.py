@@ -14,7 +14,7 @@ from ecs_hyperview.core.registry import (
     prefix_in,
     prefix_of,
 )
-from ecs_hyperview.saves.layout import is_declared, layout_of
+from ecs_hyperview.saves.layout import layout_of, lists_fields
 
 
 class Names:
@@ -23,9 +23,9 @@ class Names:
     def __init__(self, uses: Callable[[Plugin], bool] = lambda _: False) -> None:
         self.uses = uses
         """Whether the world uses a plugin, which decides between two that declare one name."""
-        self.adopts = False
+        self.auto_names = False
         """Whether `name_of` names what it has not met. Such names last only in this process."""
-        self.lent: dict[str, list[Any]] = {}
+        self.shared_columns: dict[str, list[Any]] = {}
         """Columns that a rewind keeps by reference."""
         self.warned: set[type] = set()
         """The classes of resources that a save has said it leaves out."""
@@ -34,7 +34,7 @@ class Names:
         self._implied: set[str] = set()
         self._clashes: dict[str, int] = {}
 
-    def offer(self, method: Callable[..., object]) -> None:
+    def expose(self, method: Callable[..., object]) -> None:
         """Names a method of the scene that is harmless to call with whatever a file gives."""
         self._put(prefix_of(method) + method.__name__, method)
 
@@ -50,14 +50,14 @@ class Names:
         for name, thing in wanted:
             draft.claim(name, thing)
         for _, thing in wanted:
-            draft.imply(thing)
+            draft.register_field_types(thing)
         vars(self).update(vars(draft), warned=self.warned)
         return things[0] if things else None
 
-    def copy(self, adopts: bool = False) -> "Names":
+    def copy(self, auto_names: bool = False) -> "Names":
         other = Names(self.uses)
         vars(other).update(
-            adopts=adopts,
+            auto_names=auto_names,
             _things=dict(self._things),
             _names=dict(self._names),
             _implied=set(self._implied),
@@ -87,14 +87,14 @@ class Names:
         self._implied.discard(name)
         self._put(name, thing)
 
-    def imply(self, thing: Any) -> None:
+    def register_field_types(self, thing: Any) -> None:
         """Registers the dataclasses and enums that a class's fields mention."""
-        for kind in _mentioned(thing) if isinstance(thing, type) else ():
+        for kind in _field_types(thing) if isinstance(thing, type) else ():
             name = default_name(kind)
             if not prefix_of(kind) and _key(kind) not in self._names and name not in self._things:
                 self._put(name, kind)
                 self._implied.add(name)
-                self.imply(kind)
+                self.register_field_types(kind)
 
     def find(self, name: str) -> Any:
         """The thing of this name, or None."""
@@ -103,12 +103,12 @@ class Names:
         declaration = declaration_of(name, self.uses)
         return declaration and declaration.values.get(name)
 
-    def name_of(self, thing: Any, adoptable: bool = False) -> str | None:
+    def name_of(self, thing: Any, auto_name: bool = False) -> str | None:
         key = _key(thing)
         name = self._names.get(key)
         if name is None and (declared := VALUE_NAMES.get(id(thing))):
             name = declared if self.find(declared) is thing else None
-        if name is None and adoptable and self.adopts:
+        if name is None and auto_name and self.auto_names:
             name = default_name(thing)
             if self.find(name) is not None:
                 self._clashes[name] = self._clashes.get(name, 1) + 1
@@ -116,7 +116,7 @@ class Names:
             self._put(name, thing)
         return name
 
-    def beyond(self, other: "Names") -> dict[str, Any]:
+    def added_since(self, other: "Names") -> dict[str, Any]:
         """What has a name here and none there."""
         return {name: thing for name, thing in self._things.items() if other.name_of(thing) is None}
 
@@ -142,7 +142,7 @@ def default_name(thing: Any) -> str:
 
 def _unnamed(thing: Any) -> tuple[str, Any]:
     if not hasattr(thing, "__qualname__"):
-        if not (is_declared(type(thing)) or isinstance(thing, Enum)):
+        if not (lists_fields(type(thing)) or isinstance(thing, Enum)):
             raise TypeError(
                 f"register takes classes and functions; give this {type(thing).__name__} "
                 "a name, with register(name=thing)"
@@ -159,7 +159,7 @@ def _key(thing: Any) -> Hashable:
     return thing if isinstance(thing, MethodType | BuiltinMethodType) else id(thing)
 
 
-def _mentioned(kind: type) -> Iterator[type]:
+def _field_types(kind: type) -> Iterator[type]:
     try:
         pending: list[Any] = list(get_type_hints(kind).values())
     except Exception:  # A name in a quoted annotation is local, or not yet defined.
@@ -170,5 +170,5 @@ def _mentioned(kind: type) -> Iterator[type]:
     while pending:
         hint = pending.pop(0)
         pending += get_args(hint)
-        if isinstance(hint, type) and (is_declared(hint) or issubclass(hint, Enum)):
+        if isinstance(hint, type) and (lists_fields(hint) or issubclass(hint, Enum)):
             yield hint

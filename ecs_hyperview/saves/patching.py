@@ -23,31 +23,35 @@ KEPT = (Gob, Physics)
 """A load writes into these, since games hold them in variables. It replaces any other that
 differs: a game may swap between ready-made ones, and a load must not turn one into another."""
 
-Held = tuple[list[int], list[Any]]
+Column = tuple[list[int], list[Any]]
 """Some entities, and a component of each."""
-Holders = dict[type, Held]
+Instances = dict[type, Column]
 """By class, the objects that are to take the saved values."""
 
-_NONE: Held = ([], [])
+_NONE: Column = ([], [])
 
 
-def holders_of(world: World, kinds: Iterable[type]) -> Holders:
+def instances_of(world: World, kinds: Iterable[type]) -> Instances:
     tables = {kind: world.table(kind) for kind in kinds}
     return {kind: (table.entities[:], table.columns[0][:]) for kind, table in tables.items()}
 
 
 def patch(
-    world: World, saved: ReadEntities, holders: Holders | None, shared: set[int], next_entity: int
+    world: World,
+    saved: ReadEntities,
+    instances: Instances | None,
+    shared: set[int],
+    next_entity: int,
 ) -> None:
     """`shared` has the `id` of each saved object that more than one place holds.
 
-    Without `holders`, the live components of the `KEPT` classes take the saved values.
+    Without `instances`, the live components of the `KEPT` classes take the saved values.
     """
     answers = {kind: world.table(kind) for kind in world.component_types()}
     live = {kind: (answer.entities, answer.columns[0]) for kind, answer in answers.items()}
     alive = world.table().entities
-    if holders is None:
-        holders = {kind: live.get(kind, _NONE) for kind in KEPT}
+    if instances is None:
+        instances = {kind: live.get(kind, _NONE) for kind in KEPT}
     changes: dict[int, Parts | None] = {}
     if alive == saved.alive:
         # Lists of the very same ints compare several times as fast.
@@ -68,16 +72,16 @@ def patch(
         filled: list[int] = []
         if kind in saved.tables:
             table = saved.tables[kind]
-            entities, (parts, filled) = table.entities, _from_table(table, now, holders.get(kind))
+            entities, (parts, filled) = table.entities, _from_table(table, now, instances.get(kind))
         if records := saved.records.get(kind):
             entities = [*entities, *records]
-            parts = parts + _from_records(kind, records, holders.get(kind, _NONE), shared)
+            parts = parts + _from_records(kind, records, instances.get(kind, _NONE), shared)
             filled += records
         if filled and kind not in KEPT:
             written[kind] = filled
         present = now[1]
         if entities != now[0]:
-            present = _lined_up(now, entities, UNSET)
+            present = _aligned(now, entities, UNSET)
             for entity in saved.ids.intersection(now[0]).difference(entities):
                 del parts_of(entity)[kind]
         if not np.array_equal(addresses(parts), addresses(present)):
@@ -98,16 +102,18 @@ def overwrite(instance: object, values: dict[str, Any]) -> None:
     fill(instance, values)
 
 
-def _from_table(table: SavedTable, now: Held, holders: Held | None) -> tuple[list[Any], list[int]]:
+def _from_table(
+    table: SavedTable, now: Column, instances: Column | None
+) -> tuple[list[Any], list[int]]:
     """The component for each row, and the entities whose component was written in place."""
     layout, filled = table.layout, []
-    if holders is None or layout.is_value:
-        parts, columns = _lined_up(now, table.entities, None), table.as_lists()
+    if instances is None or layout.is_value:
+        parts, columns = _aligned(now, table.entities, None), table.as_lists()
         new = differing(layout.kind, parts, tuple(columns), list(columns.values()))
         if _has_more(layout, parts) or not (layout.is_value or _distinct(parts)):
             new = list(range(len(parts)))
     else:
-        parts = _lined_up(holders, table.entities, None)
+        parts = _aligned(instances, table.entities, None)
         if _has_more(layout, parts):
             for part in (part for part in parts if part is not None):
                 overwrite(part, {name: getattr(part, name, UNSET) for name in layout.names})
@@ -125,11 +131,11 @@ def _from_table(table: SavedTable, now: Held, holders: Held | None) -> tuple[lis
 
 
 def _from_records(
-    kind: type, records: dict[int, Any], holders: Held, shared: set[int]
+    kind: type, records: dict[int, Any], instances: Column, shared: set[int]
 ) -> list[Any]:
     layout, parts = layout_of(kind), list(records.values())
-    if layout is not None and not layout.is_value and holders[0]:
-        for row, holder in enumerate(_lined_up(holders, list(records), None)):
+    if layout is not None and not layout.is_value and instances[0]:
+        for row, holder in enumerate(_aligned(instances, list(records), None)):
             part = parts[row]
             if holder is not None and holder is not part and id(part) not in shared:
                 values = {name: getattr(part, name, UNSET) for name in layout.names}
@@ -138,7 +144,7 @@ def _from_records(
     return parts
 
 
-def _lined_up(held: Held, entities: list[int], absent: object) -> list[Any]:
+def _aligned(held: Column, entities: list[int], absent: object) -> list[Any]:
     if held[0] == entities:
         return held[1].copy()
     return list(map(dict(zip(*held, strict=True)).get, entities, repeat(absent)))

@@ -51,7 +51,7 @@ def read_pictures(texts: Mapping[str, Any], assets: Assets) -> dict[str, Image.I
 
 
 @contextmanager
-def lent(assets: Assets, coming: Mapping[str, Image.Image]) -> Iterator[None]:
+def with_pictures(assets: Assets, coming: Mapping[str, Image.Image]) -> Iterator[None]:
     """Lends the scene the pictures that it lacks, for checks that look them up there."""
     lacking = [name for name in coming if name not in assets.added]
     try:

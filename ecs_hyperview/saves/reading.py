@@ -20,14 +20,14 @@ from ecs_hyperview.saves.decoding import Decoder
 from ecs_hyperview.saves.entities import ReadEntities, read_entities
 from ecs_hyperview.saves.layout import layout_of
 from ecs_hyperview.saves.names import Names
-from ecs_hyperview.saves.pictures import check_images, lent, read_pictures
+from ecs_hyperview.saves.pictures import check_images, read_pictures, with_pictures
 from ecs_hyperview.saves.problems import Fault, at, describe, expect, shown
 from ecs_hyperview.saves.resources import (
     PLAY_SETTINGS,
     WINDOW_SETTINGS,
-    Keeping,
+    SaveMode,
     by_name,
-    keeping,
+    save_mode,
 )
 from ecs_hyperview.saves.tagged_values import EXACT_INT, read_random
 
@@ -76,7 +76,7 @@ def read_document(world: World, names: Names, document: dict[str, Any], checked:
     if checked:
         images = check_fields(decoder.to_check, _owners(saved.entities), saved.entities.tables)
         check_images(images, assets, saved.pictures)
-        with lent(assets, saved.pictures):
+        with with_pictures(assets, saved.pictures):
             _ask_checkers(world, saved.entities)
     return saved
 
@@ -120,9 +120,9 @@ def _resource_nodes(
         nodes[name] = node
     registered = expect(document.get("registered", []), list, "registered")
     for name, resource in resources.items():
-        is_saved = keeping(type(resource), names) in (Keeping.FIELDS, Keeping.STATE)
+        is_saved = save_mode(type(resource), names) in (SaveMode.FIELDS, SaveMode.STATE)
         # A class that the game did not have when it saved is new to the game, not to the play.
-        known_then = name in registered or (names.adopts and not prefix_in(name))
+        known_then = name in registered or (names.auto_names and not prefix_in(name))
         known_then |= id(type(resource)) in VALUE_NAMES
         if is_saved and known_then and name not in nodes:
             saved.dropped.append(type(resource))
@@ -130,22 +130,22 @@ def _resource_nodes(
 
 
 def _new_resource(kind: Any, names: Names) -> object:
-    match keeping(kind, names) if isinstance(kind, type) else None:
-        case Keeping.STATE:
+    match save_mode(kind, names) if isinstance(kind, type) else None:
+        case SaveMode.STATE:
             return object.__new__(kind) if prefix_of(kind) else kind()
-        case Keeping.FIELDS:
+        case SaveMode.FIELDS:
             return tuple.__new__(kind) if issubclass(kind, tuple) else object.__new__(kind)
     raise Fault("is not in this scene; add it with add_resource, or register its class")
 
 
 def _read_resource(live: object, node: Any, names: Names, decoder: Decoder, saved: Saved) -> None:
     kind, layout = type(live), layout_of(type(live))
-    match keeping(kind, names):
-        case Keeping.STATE:
+    match save_mode(kind, names):
+        case SaveMode.STATE:
             saved.states.append((live, decoder.decode(node["$state"])))
-        case Keeping.FIELDS if layout and layout.is_value:
+        case SaveMode.FIELDS if layout and layout.is_value:
             saved.added.append(layout.build(decoder.fields(node, layout)))
-        case Keeping.FIELDS if layout:
+        case SaveMode.FIELDS if layout:
             values = decoder.fields(node, layout)
             is_new = any(live is added for added in saved.added)
             kept = () if is_new else layout.left_out

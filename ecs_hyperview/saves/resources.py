@@ -18,7 +18,7 @@ WINDOW_SETTINGS = ("paused", "real_time_step", "time_scale", "title")
 """Saved, but neither hashed nor rewound: they say how the game is being watched."""
 
 
-class Keeping(Enum):
+class SaveMode(Enum):
     """How a resource is saved."""
 
     STATE = auto()
@@ -26,21 +26,21 @@ class Keeping(Enum):
     FIELDS = auto()
     UNREGISTERED = auto()
     """A game's changeable dataclass: leaving it out would lose the game's state in silence."""
-    NOT_AT_ALL = auto()
+    SKIPPED = auto()
 
 
-def keeping(kind: type, names: Names) -> Keeping:
+def save_mode(kind: type, names: Names) -> SaveMode:
     if is_transient(kind):
-        return Keeping.NOT_AT_ALL
+        return SaveMode.SKIPPED
     if hasattr(kind, "save_state") and hasattr(kind, "load_state"):
-        return Keeping.STATE
+        return SaveMode.STATE
     layout = None if prefix_of(kind) and not names.name_of(kind) else layout_of(kind)
     if layout is None:
-        return Keeping.NOT_AT_ALL
+        return SaveMode.SKIPPED
     changeable = dataclasses.is_dataclass(kind) and not layout.is_value
-    if names.name_of(kind, adoptable=changeable):
-        return Keeping.FIELDS
-    return Keeping.UNREGISTERED if changeable else Keeping.NOT_AT_ALL
+    if names.name_of(kind, auto_name=changeable):
+        return SaveMode.FIELDS
+    return SaveMode.UNREGISTERED if changeable else SaveMode.SKIPPED
 
 
 def warn_of_unsaved(world: World, names: Names) -> None:
@@ -48,7 +48,7 @@ def warn_of_unsaved(world: World, names: Names) -> None:
     for resource in world.resources:
         kind = type(resource)
         meant = prefix_of(kind) or is_transient(kind) or names.name_of(resource)
-        if not meant and kind not in names.warned and keeping(kind, names) is Keeping.NOT_AT_ALL:
+        if not meant and kind not in names.warned and save_mode(kind, names) is SaveMode.SKIPPED:
             names.warned.add(kind)
             name = kind.__name__
             fix = (
@@ -64,7 +64,7 @@ def by_name(world: World, names: Names) -> dict[str, object]:
     found: dict[str, object] = {}
     for resource in world.resources:
         kind = type(resource)
-        has_fields = keeping(kind, names) is Keeping.FIELDS
+        has_fields = save_mode(kind, names) is SaveMode.FIELDS
         name = names.name_of(kind) or default_name(kind)
         while name in found or (not has_fields and names.find(name) not in (None, kind)):
             name += "'"

@@ -40,7 +40,7 @@ def as_text(document: dict[str, Any], *, packed: bool = True) -> str:
         fillings.append(texts)
         return _GAP
 
-    def wholes(numbers: list[int]) -> str:
+    def ints(numbers: list[int]) -> str:
         if not packed or len(numbers) < MANY:
             return compact(numbers)
         array = np.fromiter(numbers, np.uint64, len(numbers))
@@ -50,11 +50,11 @@ def as_text(document: dict[str, Any], *, packed: bool = True) -> str:
         if type(node) is dict and "float64" in node:
             return node | {"float64": gap('"', node["float64"], '"')}
         if type(node) is dict and "index" in node:
-            return node | {"index": gap(wholes(node["index"]))}
+            return node | {"index": gap(ints(node["index"]))}
         return node
 
     def table(node: dict[str, Any]) -> Any:
-        ids = gap(alive if node["entities"] == document["alive"] else wholes(node["entities"]))
+        ids = gap(alive if node["entities"] == document["alive"] else ints(node["entities"]))
         return {"entities": ids, "fields": {k: column(it) for k, it in node["fields"].items()}}
 
     def resource(node: Any, depth: int = 2) -> Any:
@@ -65,7 +65,7 @@ def as_text(document: dict[str, Any], *, packed: bool = True) -> str:
             return {"$array": [*head, gap('"', text, '"')]}
         return {key: resource(item, depth - 1) for key, item in node.items()} if depth else node
 
-    alive = wholes(document["alive"])
+    alive = ints(document["alive"])
     # In the document's own order, which is that of the gaps in its text.
     with_gaps = document | {
         "alive": gap(alive),

@@ -28,9 +28,9 @@ from ecs_hyperview.saves.problems import Fault, UnsaveableError
 from ecs_hyperview.saves.resources import (
     PLAY_SETTINGS,
     WINDOW_SETTINGS,
-    Keeping,
+    SaveMode,
     by_name,
-    keeping,
+    save_mode,
     warn_of_unsaved,
 )
 from ecs_hyperview.saves.tagged_values import CODECS, write_random
@@ -46,7 +46,7 @@ class _Group:
     """Set if they can be written as a table."""
 
 
-def describe_play(
+def encode_state(
     world: World,
     names: Names,
     *,
@@ -65,7 +65,7 @@ def describe_play(
     states = {
         name: resource.save_state()  # type: ignore[attr-defined]
         for name, resource in written.items()
-        if keeping(type(resource), names) is Keeping.STATE
+        if save_mode(type(resource), names) is SaveMode.STATE
     }
     live: dict[int, Any] = {id(world): {"$scene": True}}
     for name, resource in resources.items():
@@ -97,11 +97,11 @@ def describe_play(
     }
 
 
-def describe_all(world: World, *, tables: bool, without: Container[type] = ()) -> dict[str, Any]:
+def encode_save(world: World, *, tables: bool, without: Container[type] = ()) -> dict[str, Any]:
     """A document from which another process can go on."""
     names, settings = world.resource(Names), world.resource(Settings)
     try:
-        document = describe_play(world, names, tables=tables, without=without)
+        document = encode_state(world, names, tables=tables, without=without)
     except UnsaveableError as error:
         raise UnsaveableError(f"{error}{_all_unregistered(world, names, without)}") from None
     warn_of_unsaved(world, names)
@@ -116,11 +116,11 @@ def describe_all(world: World, *, tables: bool, without: Container[type] = ()) -
 
 def _all_unregistered(world: World, names: Names, without: Container[type]) -> str:
     """The end of a message: one call that registers all that a save lacks a name for."""
-    trial = names.copy(adopts=True)
+    trial = names.copy(auto_names=True)
     with suppress(UnsaveableError):
-        describe_play(world, trial, tables=True, encoding=HashEncoder, without=without)
+        encode_state(world, trial, tables=True, encoding=HashEncoder, without=without)
     plain, special = [], []
-    for name, thing in trial.beyond(names).items():
+    for name, thing in trial.added_since(names).items():
         if isinstance(thing, MethodType):
             special.append(f"the method {name}, by scene.register(that_object.{thing.__name__})")
         elif name.partition("#")[0] == "<lambda>":
@@ -140,7 +140,7 @@ def _group(world: World, kind: type, names: Names, tables: bool) -> _Group:
     table = world.table(kind)
     entities, parts = table.entities, table.columns[0]
     layout = None if kind in CODECS else layout_of(kind)
-    if (layout or issubclass(kind, Enum)) and not names.name_of(kind, adoptable=True):
+    if (layout or issubclass(kind, Enum)) and not names.name_of(kind, auto_name=True):
         raise UnsaveableError(
             f"entity {entities[0]}: {kind.__name__} is not registered, so it cannot be saved; "
             f"call scene.register({kind.__name__})"
@@ -162,13 +162,13 @@ def _entities(
 ) -> dict[str, Any]:
     """Tables for the components that fit one, and records for the rest."""
     tables = {}
-    singly: dict[int, list[object]] = defaultdict(list)
-    apart = encoder.shared | live.keys() | names.objects
-    ids = np.fromiter(apart, np.int64, len(apart))
+    records: dict[int, list[object]] = defaultdict(list)
+    referenced = encoder.shared | live.keys() | names.objects
+    ids = np.fromiter(referenced, np.int64, len(referenced))
     for group in groups:
         entities, parts, rest = group.entities, group.parts, []
         if group.layout and not group.layout.is_value and _any_among(parts, ids):
-            fits = [id(part) not in apart for part in parts]
+            fits = [id(part) not in referenced for part in parts]
             rest = [
                 (e, part) for e, part, fit in zip(entities, parts, fits, strict=True) if not fit
             ]
@@ -178,10 +178,10 @@ def _entities(
         else:
             rest += zip(entities, parts, strict=True)
         for entity, part in rest:
-            singly[entity].append(part)
+            records[entity].append(part)
     rows = [
-        {"id": entity, "components": [_component(entity, p, encoder) for p in singly[entity]]}
-        for entity in (sorted(singly) if with_tables else alive)
+        {"id": entity, "components": [_component(entity, p, encoder) for p in records[entity]]}
+        for entity in (sorted(records) if with_tables else alive)
     ]
     return {"entities": rows} | ({"alive": alive, "tables": tables} if with_tables else {})
 
@@ -225,13 +225,13 @@ def _resources(
     for name, resource in resources.items():
         kind = type(resource)
         try:
-            match keeping(kind, names):
-                case Keeping.STATE:
+            match save_mode(kind, names):
+                case SaveMode.STATE:
                     if (state := encoder.state_of(resource, states[name])) is not UNSET:
                         nodes.append({"$type": name, "$state": encoder.encode(state)})
-                case Keeping.FIELDS:
+                case SaveMode.FIELDS:
                     nodes.append(encoder.encode_fields(resource))
-                case Keeping.UNREGISTERED:
+                case SaveMode.UNREGISTERED:
                     raise Fault(
                         f"is not registered, so it cannot be saved; call scene.register("
                         f"{kind.__name__}), or give its class __transient__ = True"
