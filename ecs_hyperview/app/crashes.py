@@ -21,7 +21,7 @@ MAX_CRASH_FILES = 20
 """Of one game. The oldest give way."""
 
 
-def keep_evidence(launch: Launch, layers: Layers, error: BaseException) -> None:
+def keep_crash_replay(launch: Launch, layers: Layers, error: BaseException) -> None:
     """Writes the replay that was asked for, or else a crash file. It never hides `error`."""
     recording = launch.recording
     recording.stops.append(recording.steps)

@@ -1,9 +1,9 @@
 """The scenes of a stack, and the stepping of the top one."""
 
+import math
 from dataclasses import dataclass
 
 from ecs_hyperview.app.inheritance import Inheritance
-from ecs_hyperview.app.pacing import Pacer
 from ecs_hyperview.core.plugins import Plugin
 from ecs_hyperview.core.registry import prefix_of
 from ecs_hyperview.core.settings import Settings
@@ -12,6 +12,11 @@ from ecs_hyperview.saves.api import register
 from ecs_hyperview.saves.layout import is_transient
 from ecs_hyperview.saves.names import Names
 from ecs_hyperview.systems.transitions import ActiveTransition, Transition
+
+MAX_FRAME_SECONDS = 0.1
+"""A longer frame counts as this long, so after a stall the game goes on and does not race."""
+ROUNDING_STEPS = 1e-6
+"""Sixty frames of 1/60 s must make sixty steps, however their sum rounds."""
 
 
 @dataclass(slots=True, frozen=True)
@@ -38,8 +43,9 @@ class Layers:
         self.stopped = False
         self.running = False
         self._transition: ActiveTransition | None = None
-        self._pacer = Pacer()
-        self.attended = scene
+        self._accumulator = 0.0
+        """How far time has run beyond the latest step, from 0 to 1."""
+        self.focused = scene
         """The scene that has the input and the speaker."""
 
     @property
@@ -49,10 +55,10 @@ class Layers:
     @property
     def fraction(self) -> float:
         """How far between the previous step and the latest a frame should be drawn."""
-        return self._pacer.fraction if self.top.resource(Settings).real_time_step else 1.0
+        return self._accumulator if self.top.resource(Settings).real_time_step else 1.0
 
     def use(self, plugin: Plugin | str) -> None:
-        self.attend().use(plugin)
+        self.focus().use(plugin)
         self._plugins.append(plugin)
 
     def share_with(self, scene: World) -> None:
@@ -84,11 +90,11 @@ class Layers:
             active = ActiveTransition(transition, self.visible() + ([last] if last else []))
             self._transition = None if active.is_over else active
 
-    def attend(self) -> World:
+    def focus(self) -> World:
         """Returns the top scene, once it has the input and the plugins."""
         top = self.top
-        if top is not self.attended:
-            previous, self.attended = self.attended, top
+        if top is not self.focused:
+            previous, self.focused = self.focused, top
             try:
                 for plugin in self._plugins:
                     top.use(plugin)
@@ -96,14 +102,14 @@ class Layers:
                 top.emit(HandedOver(previous, for_good=not self.holds(previous)))
         return top
 
-    def attend_by_hand(self, scene: World) -> None:
+    def focus_if_idle(self, scene: World) -> None:
         """For a scene that a program steps itself. In mid-play, the input must stay where it is."""
-        if scene is self.top and not (self.running or self.attended.stepping):
-            self.attend()
+        if scene is self.top and not (self.running or self.focused.stepping):
+            self.focus()
 
     def step(self) -> None:
         """Steps the top scene. A paused one only reads its input, so that it can resume."""
-        scene = self.attend()
+        scene = self.focus()
         if self._transition is not None:
             self._transition.steps += 1
             if self._transition.is_over:
@@ -115,9 +121,15 @@ class Layers:
         scene = self.top
         settings = scene.resource(Settings)
         if not settings.real_time_step:
-            return self._pacer.steps_for(scene.step_seconds, speed / scene.step_seconds)
-        scale = 1.0 if is_still(scene) else settings.time_scale
-        return self._pacer.steps_for(seconds, speed * scale / scene.step_seconds)
+            seconds = scene.step_seconds
+        elif not is_still(scene):
+            speed *= settings.time_scale
+        if not seconds >= 0:
+            raise ValueError(f"a frame's seconds must not be negative or NaN, not {seconds}")
+        owed = self._accumulator + min(seconds, MAX_FRAME_SECONDS) * (speed / scene.step_seconds)
+        steps = math.floor(owed + ROUNDING_STEPS)
+        self._accumulator = max(0.0, owed - steps)
+        return steps
 
 
 def is_still(scene: World) -> bool:

@@ -7,9 +7,9 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from typing import Any
 
-from ecs_hyperview.app.crashes import game_name, keep_evidence
+from ecs_hyperview.app.crashes import game_name, keep_crash_replay
+from ecs_hyperview.app.frontend import Frontend
 from ecs_hyperview.app.launch import LAUNCH, current_launch, is_commanded, launched
-from ecs_hyperview.app.live import Live
 from ecs_hyperview.app.outputs import say, unasked_path, write_file, write_picture
 from ecs_hyperview.app.replay import encode
 from ecs_hyperview.app.session import HASH_BUDGET_SECONDS, Session
@@ -36,7 +36,7 @@ class Loop:
         self, session: Session, window: Window | None, clock: Callable[[], float] | None
     ) -> None:
         self.session, self.window = session, window
-        self.live: Live | None = None
+        self.frontend: Frontend | None = None
         """What the window reports to, if there is one."""
         self._clock = clock or (time.perf_counter if window else None)
         # What a window does before its first frame takes time, which is not the game's.
@@ -54,8 +54,8 @@ class Loop:
             self._before = now
         token = LAUNCH.set(session.launch)  # Each call may come from another context.
         try:
-            if self.live is not None:
-                self.live.frame(seconds or 0.0)
+            if self.frontend is not None:
+                self.frontend.frame(seconds or 0.0)
             else:
                 session.take(1 if seconds is None else session.layers.steps_for(seconds))
         finally:
@@ -66,8 +66,8 @@ class Loop:
 def run(scene: World, **options: Any) -> None:
     """Plays the scene's stack to its end, as `Scene.run` describes."""
     with playing(scene, **options) as loop:
-        if loop.window is not None and loop.live is not None:
-            loop.window.loop(loop.live, loop.tick)
+        if loop.window is not None and loop.frontend is not None:
+            loop.window.loop(loop.frontend, loop.tick)
         else:
             while loop.tick():
                 pass
@@ -126,16 +126,16 @@ def playing(
                     undo.callback(window.close)
                     escape_quits = bool(tools) or not _is_frozen()
                     tools = not _is_frozen() if tools is None else tools
-                    loop.live = Live(session, window, tools, escape_quits)
+                    loop.frontend = Frontend(session, window, tools, escape_quits)
                     if fullscreen or launch.fullscreen:
-                        loop.live.toggle_fullscreen()
+                        loop.frontend.toggle_fullscreen()
                     session.hash_budget_seconds = HASH_BUDGET_SECONDS
                 elif pilot is not None and session.playback is None:
                     layers.use(pilot)
                 session.begin()
             if window is not None:
-                layers.attend().resource(Audio).open()
-                undo.callback(lambda: layers.attended.resource(Audio).close())
+                layers.focus().resource(Audio).open()
+                undo.callback(lambda: layers.focused.resource(Audio).close())
                 # A full collection would otherwise walk every imported module, and stall a frame.
                 gc.collect()
                 gc.freeze()
@@ -146,7 +146,7 @@ def playing(
         _finish(session, unattended)
         raise
     except BaseException as error:
-        keep_evidence(launch, layers, error)
+        keep_crash_replay(launch, layers, error)
         raise
     else:
         _finish(session, unattended)

@@ -252,7 +252,7 @@ class Scene(World):
     def step(self, n: int = 1) -> None:
         """Runs each system once, `n` times over. The top scene of a stack first takes the input."""
         if stack := self.find_resource(SceneStack):
-            stack.layers.attend_by_hand(self)
+            stack.layers.focus_if_idle(self)
         outer = PARENT.set(self._inheritance)
         try:
             super().step(n)

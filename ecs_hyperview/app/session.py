@@ -45,7 +45,7 @@ class Session:
 
     def begin(self) -> None:
         if not self.recording.stops:
-            self._note_state(self.layers.attend())
+            self._note_state(self.layers.focus())
 
     def take(
         self, steps: int, *, drawn: bool = False, after_each: Callable[[], None] | None = None
@@ -61,7 +61,7 @@ class Session:
                 after_each()
 
     def step(self) -> None:
-        scene = self.layers.attend()
+        scene = self.layers.focus()
         self.recording.steps = step = self.recording.steps + 1
         devices = scene.resource(Input).devices
         if self.playback is not None:

@@ -90,7 +90,7 @@ class SceneStack(Generic[_S]):
 
     def between_steps(self, action: Callable[[], object]) -> None:
         """Calls `action` once no scene is in a step. That scene may no longer be the top one."""
-        scenes = [self.layers.attended, *self]
+        scenes = [self.layers.focused, *self]
         next((scene for scene in scenes if scene.stepping), self.top).between_steps(action)
 
     def use(self, plugin: Plugin | str) -> None:
@@ -116,7 +116,7 @@ class SceneStack(Generic[_S]):
             raise ValueError(f"cannot take {n} steps; n must be 0 or more")
         for _ in range(n):
             self.layers.step()
-        self.layers.attend()
+        self.layers.focus()
 
     def advance(self, seconds: float) -> int:
         """Takes the steps that a display frame of `seconds` calls for, and returns how many."""

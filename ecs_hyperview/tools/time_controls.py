@@ -1,6 +1,6 @@
 """Pause, single step, slow motion and rewind: the author's keys, which the game never sees."""
 
-from ecs_hyperview.app.pacing import MAX_FRAME_SECONDS
+from ecs_hyperview.app.layers import MAX_FRAME_SECONDS
 from ecs_hyperview.app.session import Session
 from ecs_hyperview.errors import HyperViewError
 from ecs_hyperview.tools.history import History

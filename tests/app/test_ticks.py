@@ -32,10 +32,10 @@ def test_a_tick_is_one_step_or_the_steps_of_its_seconds(scene):
 @pytest.mark.parametrize("tools", [False, True])
 def test_a_window_of_another_backend_is_ticked_alike(scene, window, tools):
     with playing(scene, tools=tools) as loop:
-        loop.live.control("a", 1)
+        loop.frontend.control("a", 1)
         assert loop.tick(1 / 30)
         assert (scene.steps, scene.input.held("a"), window.show.call_count) == (2, True, 1)
-        loop.live.closed()
+        loop.frontend.closed()
         assert not loop.tick(1 / 30)
     assert (scene.steps, window.close.call_count) == (2, 1)
 

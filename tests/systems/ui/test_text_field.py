@@ -7,8 +7,8 @@ from menus import click, drag, focused, point, tap, write
 
 import ecs_hyperview as hv
 from ecs_hyperview import ui
+from ecs_hyperview.app.frontend import Frontend
 from ecs_hyperview.app.launch import Launch
-from ecs_hyperview.app.live import Live
 from ecs_hyperview.app.session import Session
 
 
@@ -57,11 +57,11 @@ def test_a_paste_in_a_window_keeps_its_place_among_the_keys_of_a_frame(scene):
     field = field_with(scene, on_submit=sent.append)
     scene.step()
     window = Mock(clipboard="ab", gamepads=None)
-    live = Live(Session(scene.stack.layers, Launch()), window, False)
+    frontend = Frontend(Session(scene.stack.layers, Launch()), window, False)
     for move in ("+lctrl", "+v", "-v", "-lctrl", "+enter", "-enter"):
-        live.control(move[1:], move[0] == "+")
-    live.text("c")
-    live.frame(1 / 60)
+        frontend.control(move[1:], move[0] == "+")
+    frontend.text("c")
+    frontend.frame(1 / 60)
     assert (sent, field.value) == (["ab"], "abc")
 
 

@@ -22,7 +22,7 @@ _UNREAD: Signal = ("paste", "")
 """Keeps a paste's place among the keys until the clipboard is read, outside the event handler."""
 
 
-class Live:
+class Frontend:
     """The window's listener."""
 
     def __init__(
@@ -48,7 +48,7 @@ class Live:
 
     @property
     def _keys(self) -> Input:
-        return self._layers.attend().resource(Input)
+        return self._layers.focus().resource(Input)
 
     def frame(self, seconds: float) -> None:
         """Serves the window, takes the steps of a frame that lasted `seconds`, and draws."""
@@ -64,7 +64,7 @@ class Live:
             self._time.frame(seconds)
         else:
             self._session.take(self._layers.steps_for(seconds), drawn=True)
-        self._layers.attend().resource(Audio).update()
+        self._layers.focus().resource(Audio).update()
         self._window.set_title(self._layers.visible()[0].resource(Settings).title)
         self._overlay().status = self._time.status if self._time else ""
         try:
