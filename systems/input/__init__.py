@@ -1,6 +1,7 @@
 """Keys, mouse and gamepads."""
 
 from ecs_hyperview.systems.input.actions import Pressed
+from ecs_hyperview.systems.input.bindings import KeyMap
 from ecs_hyperview.systems.input.controls import (
     ACTION_PREFIX,
     CONTROLS,
@@ -15,7 +16,6 @@ from ecs_hyperview.systems.input.controls import (
     us_label,
 )
 from ecs_hyperview.systems.input.devices import DROP, POINTER_SIGNALS, Devices, Signal
-from ecs_hyperview.systems.input.key_map import KeyMap
 from ecs_hyperview.systems.input.players import PadChanged, PlayerInput, PlayerJoined
 from ecs_hyperview.systems.input.state import Input
 from ecs_hyperview.systems.input.system import InputSystem, install, on_press

@@ -9,7 +9,14 @@ from typing import Any, TypeVar, overload
 from ecs_hyperview.components.button import Button
 from ecs_hyperview.components.rules import is_finite
 from ecs_hyperview.core.world import World
-from ecs_hyperview.systems.input.bindings import DEFAULT_BINDINGS, Chord, chord, entries, expand
+from ecs_hyperview.systems.input.bindings import (
+    DEFAULT_BINDINGS,
+    Chord,
+    KeyMap,
+    chord,
+    entries,
+    expand,
+)
 from ecs_hyperview.systems.input.controls import (
     ACTION_PREFIX,
     CONTROLS,
@@ -21,7 +28,6 @@ from ecs_hyperview.systems.input.controls import (
     us_label,
 )
 from ecs_hyperview.systems.input.devices import Devices, Rumble
-from ecs_hyperview.systems.input.key_map import KeyMap
 
 MAX_RUMBLE_SECONDS = 30.0
 

@@ -7,6 +7,7 @@ from ecs_hyperview.components.rules import Point, is_finite
 from ecs_hyperview.core.world import World
 from ecs_hyperview.systems.camera import Camera, Lens
 from ecs_hyperview.systems.input.actions import Actions, ActionTable
+from ecs_hyperview.systems.input.bindings import KeyMap
 from ecs_hyperview.systems.input.controls import (
     HELD_LEVEL,
     MAX_COORDINATE,
@@ -15,7 +16,6 @@ from ecs_hyperview.systems.input.controls import (
     owner,
 )
 from ecs_hyperview.systems.input.devices import DROP, Devices, Signal
-from ecs_hyperview.systems.input.key_map import KeyMap
 from ecs_hyperview.systems.input.players import PlayerInput
 from ecs_hyperview.systems.picking import pick
 

@@ -11,9 +11,9 @@ from ecs_hyperview.core.system import Phase, System
 from ecs_hyperview.core.world import HandedOver, Restored, World
 from ecs_hyperview.systems import bodies, camera
 from ecs_hyperview.systems.input.actions import Pressed
+from ecs_hyperview.systems.input.bindings import KeyMap
 from ecs_hyperview.systems.input.controls import CONTROLS, LEFT_BUTTON, NOBODY, owner
 from ecs_hyperview.systems.input.devices import DROP, Signal
-from ecs_hyperview.systems.input.key_map import KeyMap
 from ecs_hyperview.systems.input.players import PadChanged, PlayerJoined
 from ecs_hyperview.systems.input.state import Drag, Input
 from ecs_hyperview.systems.picking import click, pick

@@ -176,5 +176,5 @@ class ButtonPainter:
 
 def _is_plain(text: Text) -> bool:
     style = text.color, text.font, text.wrap, text.stroke, text.offset
-    is_line = text.text != "" and "\n" not in text.text
+    is_line = isinstance(text.text, str) and text.text != "" and "\n" not in text.text
     return is_line and style == ((255, 255, 255), None, None, 0, (0, 0))

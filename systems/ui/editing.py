@@ -1,15 +1,30 @@
-"""Typing in a text field. The caret moves by whole characters as a reader sees them."""
+"""Typing in a text field, with a keyboard or, from a gamepad, with keys on the screen."""
 
 import unicodedata
 from bisect import bisect_left, bisect_right
 
-from ecs_hyperview.components.widgets import UiTextField
+from ecs_hyperview.components.widgets import (
+    UiBox,
+    UiButton,
+    UiKeypad,
+    UiLabel,
+    UiMenu,
+    UiNode,
+    UiTextField,
+)
 from ecs_hyperview.core.world import World
 from ecs_hyperview.systems.input import Input
 from ecs_hyperview.systems.ui.controls import changed
 from ecs_hyperview.systems.ui.layout import value_area
 from ecs_hyperview.systems.ui.look import LONGEST_LINE, MenuLook
-from ecs_hyperview.systems.ui.tree import LayoutItem, Rect
+from ecs_hyperview.systems.ui.menus import Menus
+from ecs_hyperview.systems.ui.tree import LayoutItem, MenuTree, Rect
+
+KEYS = "ABCDEFGHIJKLMNOPQRSTUVWXYZ.,-'0123456789"
+COLUMNS = 10
+SHIFT, SPACE, ERASE = "Shift", "Space", "Erase"
+SHOWN = 30
+"""Characters of the field, before its caret."""
 
 
 def text_area(item: LayoutItem, look: MenuLook) -> Rect:
@@ -22,7 +37,7 @@ def selection(field: UiTextField) -> tuple[int, int]:
 
 
 def boundaries(text: str) -> list[int]:
-    """The places where the caret may stand."""
+    """Where the caret may stand: between grapheme clusters."""
     if text.isascii():
         return list(range(len(text) + 1))
     from uniseg import graphemecluster  # type: ignore[import-untyped]
@@ -110,3 +125,45 @@ def _step(text: str, caret: int, way: int, by_word: bool) -> int:
         stops = [0, *inner, len(text)]
     at = bisect_right(stops, caret) if way > 0 else bisect_left(stops, caret) - 1
     return stops[min(max(at, 0), len(stops) - 1)]
+
+
+def open_keypad(world: World, item: LayoutItem, player: int | None) -> None:
+    def key(label: str, **more: bool) -> int:
+        button = UiButton(closes=more.get("back", False), is_back=more.get("back", False))
+        return world.spawn(UiNode(label=label), button)
+
+    def box(columns: int, *children: int) -> int:
+        return world.spawn(UiNode(), UiBox(children=children, columns=columns))
+
+    parts = (
+        world.spawn(UiNode(label=_preview(item.part)), UiLabel(role="accent")),
+        box(COLUMNS, *map(key, KEYS)),
+        box(4, key(SHIFT), key(SPACE), key(ERASE), key("Done", back=True)),
+    )
+    world.spawn(
+        UiNode(),
+        UiBox(children=parts, panel=True),
+        UiMenu(anchor=(0.5, 1), overlay=True, player=player),
+        UiKeypad(field=item.entity),
+    )
+
+
+def press_key(menus: Menus, keypad: MenuTree, label: str) -> None:
+    world, entity = menus.world, menus.world.get(keypad.root.entity, UiKeypad).field
+    tree = menus.tree_of(entity)
+    if tree is None or not isinstance(tree.items[entity].part, UiTextField):
+        world.despawn(keypad.root.entity)
+        return
+    item, (preview, letters, _) = tree.items[entity], keypad.root.children
+    if label == SHIFT:
+        for letter in letters.children:
+            letter.node.label = letter.node.label.swapcase()
+    elif label == ERASE:
+        edit(world, item, menus.look, "backspace")
+    else:
+        write(world, item, menus.look, " " if label == SPACE else label)
+    preview.node.label = _preview(item.part)
+
+
+def _preview(field: UiTextField) -> str:
+    return field.value[: field.caret][-SHOWN:] + "|" + field.value[field.caret :][:SHOWN]

@@ -12,7 +12,7 @@ from ecs_hyperview.components.widgets import (
 )
 from ecs_hyperview.systems.audio import Audio
 from ecs_hyperview.systems.input import GAMEPAD, Input
-from ecs_hyperview.systems.ui import controls, editing, keypad, navigation, rebinding, typewriter
+from ecs_hyperview.systems.ui import controls, editing, navigation, rebinding, typewriter
 from ecs_hyperview.systems.ui.menus import Menus
 from ecs_hyperview.systems.ui.tree import LayoutItem, MenuTree
 
@@ -121,7 +121,7 @@ def activate(menus: Menus, tree: MenuTree, item: LayoutItem, by_pad: bool = Fals
         case UiButton() if tree.dialogue:
             typewriter.answer(world, tree, tree.dialogue.part, item)
         case UiButton() if world.has(tree.root.entity, UiKeypad) and not part.is_back:
-            keypad.press_key(menus, tree, item.node.label)
+            editing.press_key(menus, tree, item.node.label)
         case UiButton():
             controls.press(world, tree, item)
         case UiToggle():
@@ -129,7 +129,7 @@ def activate(menus: Menus, tree: MenuTree, item: LayoutItem, by_pad: bool = Fals
         case UiChoice():
             controls.adjust(world, item, 1)
         case UiTextField() if by_pad:
-            keypad.open_keypad(world, item, tree.menu.player)
+            editing.open_keypad(world, item, tree.menu.player)
         case UiTextField():
             event = WidgetPressed(item.entity, item.node.name)
             controls.notify(world, event, part.on_submit, part.value)

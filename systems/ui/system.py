@@ -113,11 +113,12 @@ class MenuSystem(System):
             if tree.menu.focus and (fallback := tree.focus) and fallback.entity != tree.menu.focus:
                 tree.menu.focus = fallback.entity
                 navigation.scroll_into_view(fallback, menus.look)
-        for _, row in self._waiting():
-            row.part.waiting -= 1
+        waiting = [row.part for _, row in self._waiting()]
+        for rebind in waiting:
+            rebind.waiting -= 1
         self._refresh_labels()
         world.between_steps(partial(navigation.keep_focus_in_view, menus))
-        self._claim()
+        self._claim(any(rebind.waiting for rebind in waiting))
         self._pause()
         self._was_open = bool(menus.table.entities)
 
@@ -225,11 +226,11 @@ class MenuSystem(System):
         for item in self._sourced:
             self.world.call(_refresh, item)
 
-    def _claim(self) -> None:
+    def _claim(self, is_rebinding: bool) -> None:
         """Keeps the window from acting on keys that a menu wants."""
         tree, field = self._menus.active(self._keys.bound_by("escape") or 0), self._typed_in()
         wanted: set[str] = set()
-        if self._waiting():
+        if is_rebinding:
             wanted |= CONTROLS
         elif field or (tree and (tree.menu.on_back or operating.back_button(tree))):
             wanted.add("escape")
