@@ -66,7 +66,7 @@ def _are_polygons(polygons: Any) -> bool:
 @component
 @dataclass(slots=True)
 class WallPieces:
-    """Takes the place of the Outline of a level's wall that an edit has left in several pieces."""
+    """Takes the place of the Outline of a level's wall or object that is in several pieces."""
 
     polygons: Annotated[
         tuple[tuple[tuple[float, float], ...], ...],

@@ -52,7 +52,13 @@ def read_image(path: Path) -> Pixels:
     if sprite := read_sprite(path):
         return draw_sprite(sprite, [0], label)[0]
     with _blamed_on(label):
-        return next(_frames(read_bytes(path, "image", MAX_IMAGE_BYTES), label))[0]
+        return decode_image(read_bytes(path, "image", MAX_IMAGE_BYTES), label)
+
+
+def decode_image(data: bytes, label: str) -> Pixels:
+    """The first frame of an image file's content. `label` names it in an error."""
+    with _blamed_on(label):
+        return next(_frames(data, label))[0]
 
 
 def read_frames(path: Path) -> list[tuple[Pixels, float]]:

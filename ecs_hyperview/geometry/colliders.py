@@ -14,6 +14,9 @@ SNAP = 2**-8
 LEAST_AREA = 1e-6
 """Square pixels. Anything smaller is a sliver left by rounding."""
 
+_SLIT = 0.296875
+"""Pixels below the middle of a hole at which it is opened: off any line that a game would aim."""
+
 
 def repaired(area: BaseGeometry) -> BaseGeometry:
     """Returns an area without the crossings that a careless hand or rounding left in it."""
@@ -93,3 +96,21 @@ def hole_level(polygon: BaseGeometry) -> float:
     """Returns the y of the middle of a polygon's middle hole."""
     holes = shapely.bounds(shapely.get_rings(polygon)[1:])
     return float(np.sort(holes[:, 1] + holes[:, 3])[len(holes) // 2] / 2)
+
+
+def without_holes(area: BaseGeometry) -> list[shapely.Polygon]:
+    """Opens each hole with a hairline slit, since the pieces of one shape may not share an edge."""
+    done, waiting = [], list(shapely.get_parts(area))
+    while waiting:
+        piece = waiting.pop()
+        if piece.interiors:
+            level = hole_level(piece)
+            level += min(_SLIT, max((ring.bounds[3] - level) / 2 for ring in piece.interiors))
+            left, _, right, _ = piece.bounds
+            slit = shapely.box(left - 1, level, right + 1, level + SNAP)
+            opened = shapely.get_parts(piece.difference(slit))
+            if shapely.get_num_interior_rings(opened).sum() < len(piece.interiors):
+                waiting.extend(opened)
+                continue
+        done.append(shapely.simplify(shapely.Polygon(piece.exterior), 0))
+    return done

@@ -7,6 +7,7 @@ from typing import Any, Literal, TypeAlias
 
 import numpy as np
 import shapely
+from shapely.geometry.base import BaseGeometry
 
 from ecs_hyperview.assets.maps.areas import area_of
 from ecs_hyperview.assets.maps.model import (
@@ -14,6 +15,7 @@ from ecs_hyperview.assets.maps.model import (
     PlacedObject,
     Properties,
     Reference,
+    TextLook,
     Tile,
     shared_copy,
 )
@@ -26,7 +28,9 @@ from ecs_hyperview.components.outline import Outline
 from ecs_hyperview.components.physics import Physics
 from ecs_hyperview.components.picture import ImageRef
 from ecs_hyperview.components.spline import Curve, Spline
-from ecs_hyperview.geometry.colliders import corners_of, repaired
+from ecs_hyperview.components.text import MAX_CHARACTERS, MAX_SIZE, Text
+from ecs_hyperview.components.tiles import WallPieces
+from ecs_hyperview.geometry.colliders import corners_of, repaired, without_holes
 
 
 @dataclass(frozen=True, slots=True, eq=False, kw_only=True)
@@ -65,6 +69,7 @@ class MapObject:
     tags: tuple[str, ...] = field(repr=False)
     """Its tags in LDtk."""
     _pose: Pose = field(repr=False)
+    _text_look: TextLook | None = field(repr=False)
     _z: float = field(repr=False)
     _look: dict[str, Any] = field(repr=False)
 
@@ -87,14 +92,7 @@ class MapObject:
         if self.shape == "tiles":
             left, top = self.x - self.width / 2, self.y - self.height / 2
             return Outline(tuple([(x - left, y - top) for x, y in self.points]))
-        if self.tile is not None:
-            area = shapely.from_wkb(self.tile.shape) if self.tile.shape else shapely.Polygon()
-        else:
-            area = shapely.transform(
-                area_of(self.shape, self.points),
-                lambda points: np.reshape(self._pose.to_box(points.tolist()), (-1, 2)),
-            )
-        area = repaired(area)
+        area = self._area()
         if area.is_empty:
             return Outline(trace=False)
         whole = area if isinstance(area, shapely.Polygon) else area.convex_hull
@@ -114,6 +112,57 @@ class MapObject:
         if self.shape != "polyline":
             points.append(points[0])
         return Spline(points, **{"curve": Curve.LINEAR, **fields})
+
+    def _area(self) -> BaseGeometry:
+        """In the pixels of its tile, or else of its box."""
+        if self.tile is not None:
+            return repaired(
+                shapely.from_wkb(self.tile.shape) if self.tile.shape else shapely.Polygon()
+            )
+        area = shapely.transform(
+            area_of(self.shape, self.points),
+            lambda points: np.reshape(self._pose.to_box(points.tolist()), (-1, 2)),
+        )
+        return repaired(area)
+
+    def _pieces(self, gob: Gob) -> dict[type, Any]:
+        """What stands in for `outline()` where shapes lie apart, or round a hole."""
+        if (tile := self.tile) is None or not (tile.shape and gob.width and gob.height):
+            return {}
+        area = self._area()
+        if area.is_empty or (isinstance(area, shapely.Polygon) and not area.interiors):
+            return {}
+        size, flips = np.multiply((gob.width, gob.height), gob.scale), (gob.flip_x, gob.flip_y)
+        area = shapely.transform(area, lambda at: at / tile.size)
+        area = shapely.transform(area, lambda at: (np.where(flips, 1 - at, at) - gob.anchor) * size)
+        pieces = without_holes(area) if gob.scale else []
+        return (
+            {WallPieces: WallPieces(tuple(corners_of(p.exterior) for p in pieces))}
+            if pieces
+            else {}
+        )
+
+    def _label(self) -> dict[type, Any]:
+        """A text object's Text, on a Gob at the point of its box to which it is aligned."""
+        if self._text_look is None or self.shape != "text":
+            return {}
+        size, color, anchor, wraps = self._text_look
+        align = ("left", "center", "right")[round(2 * anchor[0])]
+        wrap = self.width if wraps and self.width > 0 else None
+        text = Text(
+            self.text[:MAX_CHARACTERS],
+            size=min(max(size, 1), MAX_SIZE),
+            color=color,
+            align=align,
+            wrap=wrap,
+        )
+        if self.solid:
+            return {Text: text}
+        ((x, y),) = self._pose.map([anchor])
+        return {
+            Text: text,
+            Gob: self.gob(x=x, y=y, width=None, height=None, anchor=anchor, smooth=True),
+        }
 
 
 Spawn: TypeAlias = Callable[[MapObject], Iterable[object] | Literal[False] | None]
@@ -150,6 +199,7 @@ def make_object(thing: PlacedObject, style: LayerStyle) -> MapObject:
         iid=thing.iid,
         tags=thing.tags,
         _pose=pose,
+        _text_look=thing.text_look,
         _z=style.z,
         _look=look,
     )
@@ -167,7 +217,8 @@ def resolved(value: Any, objects: Mapping[int, MapObject]) -> Any:
 def components_for(thing: MapObject, spawn: Spawn | None) -> dict[type, Any]:
     """Returns what the game's function makes of an object. It is empty for no entity."""
     wanted = spawn(thing) if spawn else None
-    if wanted is False or (wanted is None and not thing.solid and thing.tile is None):
+    label = thing._label() if wanted is None else {}  # noqa: SLF001
+    if wanted is False or (wanted is None and not (thing.solid or thing.tile or label)):
         return {}
     if wanted is not None and (not isinstance(wanted, Iterable) or isinstance(wanted, str)):
         raise TypeError(
@@ -175,7 +226,7 @@ def components_for(thing: MapObject, spawn: Spawn | None) -> dict[type, Any]:
             "components, None for the usual entity, or False for none"
         )
     own: dict[type, Any] = {type(each): each for each in wanted or ()}
-    usual: dict[type, Any] = {Gob: thing.gob()}
+    usual: dict[type, Any] = {Gob: thing.gob()} | label
     if thing.solid:
         usual |= {Outline: thing.outline(), Physics: Physics(mass=math.inf)}
     if thing.tile is not None and thing.tile.look.milliseconds and Gob not in own:
@@ -183,6 +234,9 @@ def components_for(thing: MapObject, spawn: Spawn | None) -> dict[type, Any]:
         seconds = tuple(milliseconds / 1000 for milliseconds in look.milliseconds)
         usual[Animation] = Animation(tuple(map(shared_copy, look.frames)), frame_seconds=seconds)
     parts = usual | own
+    pieces = thing._pieces(parts[Gob]) if Outline in parts else {}  # noqa: SLF001
+    if pieces and parts[Outline] == thing.outline():
+        parts |= pieces
     if thing.solid and parts[Physics].mass > 0 and OneWay not in parts:
         parts.setdefault(Occluder, Occluder(depth=WALL_DEPTH))
     return parts

@@ -203,6 +203,10 @@ class CellLayer:
     """For a layer that an editor's rules drew from values, the tileset of those."""
 
 
+TextLook: TypeAlias = tuple[int, tuple[int, ...], Point, bool]
+"""Of a text object: its size, its colour, where in its box it lies from 0 to 1, and if it wraps."""
+
+
 @dataclass(frozen=True, slots=True, kw_only=True)
 class PlacedObject:
     """An object of an object layer. MapObject says what the fields mean."""
@@ -214,6 +218,7 @@ class PlacedObject:
     pose: Pose
     points: tuple[Point, ...]
     text: str = ""
+    text_look: TextLook | None = None
     solid: bool = False
     properties: Properties
     tile: Tile | None = None

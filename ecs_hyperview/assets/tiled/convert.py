@@ -92,6 +92,7 @@ class Converter:
             pose=pose,
             points=tuple(points),
             text=each.text,
+            text_look=each.text_look,
             solid=solid,
             properties=inherit(self._budget, style.properties, own),
             tile=self.tile(tile) if tile else None,

@@ -1,10 +1,13 @@
 """Parses the files that make up one Tiled map."""
 
+import base64
+import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import TypeVar
 
+from ecs_hyperview.assets.decoding import decode_image
 from ecs_hyperview.assets.library import Assets
 from ecs_hyperview.assets.maps import limits
 from ecs_hyperview.assets.maps.files import MapFiles
@@ -19,6 +22,7 @@ from ecs_hyperview.assets.tiled.schema import (
     TiledProject,
 )
 from ecs_hyperview.assets.tiled.tmx import parse_tmx
+from ecs_hyperview.components.pixel_picture import PixelPicture
 from ecs_hyperview.errors import BadFileError
 
 _T = TypeVar("_T")
@@ -54,7 +58,8 @@ class Files(MapFiles):
         Without `decode`, a size that the record states is taken on trust.
         """
         if record.imagedata is not None:
-            raise FormatError("an image is embedded in the file; keep it in a file of its own")
+            made = _embedded(record.imagedata, file)
+            return Art(made, 0, 0, made.width, made.height, to_color(record.transparentcolor))
         if not record.image:
             return None
         name, size = self.image_name(record.image, file), (record.imagewidth, record.imageheight)
@@ -84,3 +89,13 @@ class Files(MapFiles):
             if fields.get("type", kind) != kind:
                 raise FormatError(f"it holds a {fields['type']!r:.60}, not a Tiled {kind}")
             return checked(fields, schema)
+
+
+def _embedded(text: str, file: Path) -> PixelPicture:
+    try:
+        data = base64.b64decode(text)
+    except ValueError:
+        raise FormatError("an embedded image is not Base64; save it again from Tiled") from None
+    pixels = decode_image(data, f"{file}: an embedded image")
+    packed = base64.b64encode(zlib.compress(pixels.tobytes())).decode("ascii")
+    return PixelPicture(pixels.shape[1], pixels.shape[0], packed)

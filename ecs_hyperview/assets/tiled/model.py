@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from ecs_hyperview.assets.maps.model import Properties
+from ecs_hyperview.assets.maps.model import Image, Properties, TextLook
 from ecs_hyperview.assets.maps.pose import Point
 from ecs_hyperview.assets.maps.values import Color
 from ecs_hyperview.components.picture import Region
@@ -20,8 +20,8 @@ FLAGS = FLIP_X | FLIP_Y | FLIP_DIAGONAL | TURN_120
 class Art:
     """A rectangle of an image file, in its pixels."""
 
-    name: str
-    """The file, as the scene's assets know it."""
+    name: Image
+    """The file, as the scene's assets know it, or the pixels of an embedded image."""
     x: int
     y: int
     width: int
@@ -85,6 +85,7 @@ class Object:
     points: tuple[Point, ...] = ()
     """The corners of a polygon or polyline, from `x, y`."""
     text: str = ""
+    text_look: TextLook | None = None
     tile: TileRecord | None = None
     flags: int = 0
     """How its tile is flipped."""

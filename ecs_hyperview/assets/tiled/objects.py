@@ -4,12 +4,17 @@ from collections.abc import Callable
 from pathlib import Path
 
 from ecs_hyperview.assets.maps import limits
+from ecs_hyperview.assets.maps.model import TextLook
+from ecs_hyperview.assets.maps.values import to_color
 from ecs_hyperview.assets.tiled.files import Files
 from ecs_hyperview.assets.tiled.model import FLAGS, Object, TileRecord
 from ecs_hyperview.assets.tiled.properties import inherit
 from ecs_hyperview.assets.tiled.schema import (
     TiledObject,
+    TiledText,
 )
+
+_ALIGNMENTS = {"center": 0.5, "right": 1.0, "bottom": 1.0}
 
 
 def read_object(
@@ -26,7 +31,7 @@ def read_object(
         if (corners := getattr(record, name)) is not None:
             shape, points, tile = name, tuple((each.x, each.y) for each in corners), None
     if record.text is not None:
-        shape, text, tile = "text", str(record.text.get("text", "")), None
+        shape, text, tile = "text", record.text.text, None
     files.budget.spend(limits.POINTS, len(points))
     return Object(
         id=record.id,
@@ -42,7 +47,13 @@ def read_object(
         opacity=base.opacity if record.opacity is None else record.opacity,
         points=points,
         text=text,
+        text_look=base.text_look if record.text is None else _text_look(record.text),
         tile=tile,
         flags=flags,
         properties=inherit(files.budget, base.properties, files.properties.own(record, file)),
     )
+
+
+def _text_look(text: TiledText) -> TextLook:
+    place = _ALIGNMENTS.get(text.halign, 0.0), _ALIGNMENTS.get(text.valign, 0.0)
+    return text.pixelsize, to_color(text.color) or (0, 0, 0, 255), place, text.wrap

@@ -37,6 +37,15 @@ class TiledPoint(Struct):
     y: Number = 0.0
 
 
+class TiledText(Struct):
+    text: str = ""
+    pixelsize: Integer = 16
+    color: HexColor = ""
+    halign: str = "left"
+    valign: str = "top"
+    wrap: bool = False
+
+
 class TiledObject(TiledRecord):
     """What is None comes from its template."""
 
@@ -56,7 +65,7 @@ class TiledObject(TiledRecord):
     point: bool = False
     polygon: tuple[TiledPoint, ...] | None = None
     polyline: tuple[TiledPoint, ...] | None = None
-    text: dict[str, Any] | None = None
+    text: TiledText | None = None
 
 
 class TiledImage(TiledRecord):
@@ -65,7 +74,7 @@ class TiledImage(TiledRecord):
     image: str = ""
     imagewidth: Count = 0
     imageheight: Count = 0
-    imagedata: Any = None
+    imagedata: str | None = None
     transparentcolor: HexColor = ""
 
 
@@ -153,11 +162,17 @@ class TiledTileset(TiledImage):
 class TiledWangTile(Struct):
     tileid: Count
     wangid: Any
+    hflip: bool = False
+    vflip: bool = False
+    dflip: bool = False
 
 
 class TiledWangSet(Struct):
     colors: tuple[TiledRecord, ...] = ()
     wangtiles: tuple[TiledWangTile, ...] = ()
+    edgecolors: tuple[TiledRecord, ...] = ()
+    """Before version 1.5, this and the next stood for `colors`, each numbered from 1."""
+    cornercolors: tuple[TiledRecord, ...] = ()
 
 
 class TiledTemplate(Struct):

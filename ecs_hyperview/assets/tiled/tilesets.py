@@ -17,6 +17,7 @@ from ecs_hyperview.assets.tiled.properties import inherit
 from ecs_hyperview.assets.tiled.schema import (
     TiledFrame,
     TiledObject,
+    TiledRecord,
     TiledTile,
     TiledTileset,
     TiledWangSet,
@@ -191,9 +192,9 @@ def _tile_records(tileset: TiledTileset) -> dict[int, TiledTile]:
 def _wang_sets(tileset: TiledTileset, records: Mapping[int, TiledTile]) -> Iterator[WangSet]:
     sets = [
         (it.colors, [(t.tileid, _marks(t.wangid, 8, 0, len(it.colors))) for t in it.wangtiles])
-        for it in checked(tileset.wangsets, list[TiledWangSet], "wangsets")
-        # A set from before version 1.5 has its colours elsewhere, and numbers them another way.
         if it.colors
+        else _old_wang_set(it)
+        for it in checked(tileset.wangsets, list[TiledWangSet], "wangsets")
     ]
     # Before version 1.5 a tile listed the terrains of its corners, row by row and from 0.
     sets.append((tileset.terrains, []))
@@ -206,6 +207,22 @@ def _wang_sets(tileset: TiledTileset, records: Mapping[int, TiledTile]) -> Itera
         if marked:
             marked.sort(key=lambda pair: (-chances.get(pair[0], 1), pair[0]))
             yield WangSet(tuple(each.name for each in colors), tuple(marked))
+
+
+def _old_wang_set(
+    old: TiledWangSet,
+) -> tuple[tuple[TiledRecord, ...], list[tuple[int, tuple[int, ...]]]]:
+    """From before version 1.5. Its corners' colours are numbered after those of its sides."""
+    sides, colors, marked = len(old.edgecolors), old.edgecolors + old.cornercolors, []
+    for tile in old.wangtiles if colors else ():
+        if not (tile.hflip or tile.vflip or tile.dflip):
+            ids = tile.wangid
+            if isinstance(ids, str):  # A hexadecimal digit for each mark, the first at the right.
+                ids = list(map("0123456789abcdef".find, ids.removeprefix("0x").zfill(8)[::-1]))
+            marks = list(_marks(ids, 8, 0, len(colors)))
+            marks[1::2] = [mark and sides + mark for mark in marks[1::2]]
+            marked.append((tile.tileid, _marks(marks, 8, 0, len(colors))))
+    return colors, marked
 
 
 def _marks(value: Any, count: int, blank: int, terrains: int) -> tuple[int, ...]:

@@ -26,6 +26,8 @@ _LISTS = {
     ("animation", "frame"): "items",
     ("wangsets", "wangset"): "items",
     ("wangset", "wangcolor"): "colors",
+    ("wangset", "wangedgecolor"): "edgecolors",
+    ("wangset", "wangcornercolor"): "cornercolors",
     ("wangset", "wangtile"): "wangtiles",
     ("terraintypes", "terrain"): "items",
     ("properties", "property"): "items",

@@ -28,8 +28,6 @@ from ecs_hyperview.systems.tiles import LevelWalls
 
 _NEAR = 2.0
 """Pixels. A piece of a wall this near to a body that touches the wall stays with its entity."""
-_SLIT = 0.296875
-"""Pixels below the middle of a hole at which it is opened: off any line that a game would aim."""
 
 
 class Reshaper:
@@ -142,7 +140,7 @@ class Reshaper:
     def _give(self, entity: int, pieces: list[shapely.Polygon]) -> None:
         world, gob = self._world, self._world.get(entity, Gob)
         if len(pieces) > 1:
-            pieces = _without_holes(shapely.union_all(pieces))
+            pieces = colliders.without_holes(shapely.union_all(pieces))
         polygons = [corners_of(piece, self._layer.style.offset) for piece in pieces]
         if len(polygons) == 1 and _is_bare(gob):
             world.remove(entity, WallPieces)
@@ -201,21 +199,3 @@ def _fit(gob: Gob, points: tuple[Point, ...]) -> Outline:
     gob.anchor = 0.5, 0.5
     left, top = gob.x - gob.width / 2, gob.y - gob.height / 2
     return Outline(tuple([(x - left, y - top) for x, y in points]))
-
-
-def _without_holes(area: BaseGeometry) -> list[shapely.Polygon]:
-    """Opens each hole with a hairline slit, since the pieces of one shape may not share an edge."""
-    done, waiting = [], list(shapely.get_parts(area))
-    while waiting:
-        piece = waiting.pop()
-        if piece.interiors:
-            level = colliders.hole_level(piece)
-            level += min(_SLIT, max((ring.bounds[3] - level) / 2 for ring in piece.interiors))
-            left, _, right, _ = piece.bounds
-            slit = shapely.box(left - 1, level, right + 1, level + SNAP)
-            opened = shapely.get_parts(piece.difference(slit))
-            if shapely.get_num_interior_rings(opened).sum() < len(piece.interiors):
-                waiting.extend(opened)
-                continue
-        done.append(shapely.simplify(shapely.Polygon(piece.exterior), 0))
-    return done

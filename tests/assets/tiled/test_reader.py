@@ -313,7 +313,7 @@ def test_objects_that_other_readers_get_wrong(shared_data, name, field, value):
             {},
             "float.* at .\\$.layers\\[0\\].objects\\[0\\].x",
         ),
-        ([tag("imagelayer", tag("image", tag("data", "AA==")))], {}, "embedded"),
+        ([tag("imagelayer", tag("image", tag("data", "AA==")))], {}, "an embedded image"),
         ([], {"orientation": "oblique"}, "'oblique' - at .*orientation"),
         ([], {"tilewidth": 0}, ">= 1 - at .*tilewidth"),
     ],
