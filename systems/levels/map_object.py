@@ -147,7 +147,7 @@ class MapObject:
         if self._text_look is None or self.shape != "text":
             return {}
         size, color, anchor, wraps = self._text_look
-        align = ("left", "center", "right")[round(2 * anchor[0])]
+        align: Any = ("left", "center", "right")[round(2 * anchor[0])]
         wrap = self.width if wraps and self.width > 0 else None
         text = Text(
             self.text[:MAX_CHARACTERS],
