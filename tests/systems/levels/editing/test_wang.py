@@ -82,7 +82,7 @@ def test_the_terrains_of_an_early_tileset(scene, tmp_path):
 
 
 def test_a_faulty_terrain_set_is_only_a_warning(scene, tmp_path):
-    with pytest.warns(UserWarning, match="wangid"):
+    with pytest.warns(UserWarning, match="terrains are"):
         scene.load_map(terrain_map(tmp_path, [(1, 2, 3)], [[1]]))
 
 
