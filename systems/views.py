@@ -21,7 +21,7 @@ from ecs_hyperview.graphics.pictures import Surface
 from ecs_hyperview.graphics.quads import Quads
 from ecs_hyperview.graphics.view import Rect, Viewpoint, project
 from ecs_hyperview.systems import render
-from ecs_hyperview.systems.camera import Camera, Lens, Lenses, aim_of
+from ecs_hyperview.systems.camera import Camera, Unproject, ViewFinders, aim_of
 from ecs_hyperview.systems.render import Stage, hud_entities, quantize_scale
 
 __all__ = ["install", "split_screen", "view_at", "viewpoint_of"]
@@ -39,7 +39,7 @@ def install(world: World) -> None:
     world.resource(Stage).add_source(_insets)
     world.resource(Stage).add_aims(_aims)
     world.resource(Stage).add_filter(_without_hidden_scene, order=500)
-    world.resource(Lenses).append(functools.partial(_lens_at, world))
+    world.resource(ViewFinders).append(functools.partial(_unproject_at, world))
 
 
 def view_at(world: World, x: float, y: float) -> int | None:
@@ -104,7 +104,7 @@ def _cover(boxes: tuple[Rect, ...], size: Point) -> tuple[int, ...]:
     return tuple(sorted(rows))
 
 
-def _lens_at(world: World, x: float, y: float) -> Lens | None:
+def _unproject_at(world: World, x: float, y: float) -> Unproject | None:
     entity = view_at(world, x, y)
     return None if entity is None else functools.partial(_through, world, entity)
 

@@ -42,12 +42,12 @@ RULES = {
 }
 
 
-Lens = Callable[[float, float], Point]
+Unproject = Callable[[float, float], Point]
 """Turns any HUD point into a scene point, as one view does."""
 
 
-class Lenses(list[Callable[[float, float], Lens | None]]):
-    """A resource. Each gives the lens of some other view that lies at a HUD point."""
+class ViewFinders(list[Callable[[float, float], Unproject | None]]):
+    """A resource. Each gives the Unproject of some other view that lies at a HUD point."""
 
 
 @dataclass(slots=True, init=False, eq=False)
@@ -134,14 +134,14 @@ class Camera:
 
     def to_scene(self, x: float, y: float) -> tuple[float, float]:
         """The scene point that shows at a HUD point, in a View if one lies there."""
-        return self.lens_at(x, y)(x, y)
+        return self.unproject_at(x, y)(x, y)
 
-    def lens_at(self, x: float, y: float) -> Lens:
-        """The lens of the View at a HUD point, or else the camera's own. Not for games."""
-        for find in self._world.find_resource(Lenses) or ():
-            if lens := find(x, y):
-                return lens
-        return self._own_lens
+    def unproject_at(self, x: float, y: float) -> Unproject:
+        """The Unproject of the View at a HUD point, or else the camera's own. Not for games."""
+        for find in self._world.find_resource(ViewFinders) or ():
+            if unproject := find(x, y):
+                return unproject
+        return self._unproject
 
     def to_hud(self, x: float, y: float, *, view: int | None = None) -> tuple[float, float]:
         """The HUD point at which the camera shows a scene point, or else that entity's View."""
@@ -192,7 +192,7 @@ class Camera:
     def _size(self) -> tuple[int, int]:
         return self._world.resource(Settings).size
 
-    def _own_lens(self, x: float, y: float) -> Point:
+    def _unproject(self, x: float, y: float) -> Point:
         left, top = self._corner()
         x, y = self._turned(x, y, self.angle)
         return left + x / self.zoom, top + y / self.zoom
@@ -255,5 +255,5 @@ def install(world: World) -> None:
     """The world has a Camera."""
     world.use(basics.install)
     world.add_resource(Camera(world))
-    world.add_resource(Lenses())
+    world.add_resource(ViewFinders())
     world.ensure_system(CameraSystem)

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from ecs_hyperview.components.rules import Point, is_finite
 from ecs_hyperview.core.world import World
-from ecs_hyperview.systems.camera import Camera, Lens
+from ecs_hyperview.systems.camera import Camera, Unproject
 from ecs_hyperview.systems.input.actions import Actions, ActionTable
 from ecs_hyperview.systems.input.bindings import KeyMap
 from ecs_hyperview.systems.input.controls import (
@@ -196,7 +196,7 @@ class Input(Actions):
             return True
         return any(player.uses(control) for player in self.everyone)
 
-    def locate(self, signal: Signal | None, lens: Lens | None = None) -> tuple[Point, Point]:
+    def locate(self, signal: Signal | None, lens: Unproject | None = None) -> tuple[Point, Point]:
         """A pointer signal in scene and in HUD coordinates. None is the HUD's top left."""
         kind, x, y = signal or ("screen_pointer", 0.0, 0.0)
         camera = self._world.resource(Camera)

@@ -89,7 +89,7 @@ class InputSystem(System):
         """What the left button went down on, as `_identify` describes it."""
         self._press_steps = range(0)
         """The values of `world.steps` since it did."""
-        self._lens: camera.Lens | None = None
+        self._lens: camera.Unproject | None = None
         self._on_hud = False
         """Of the view in which the drag began."""
 
@@ -148,7 +148,7 @@ class InputSystem(System):
         entity = pick(self.world, *in_scene, screen=screen)
         # What is on the HUD is dragged in the HUD's coordinates.
         self._on_hud = entity in hud_entities(self.world)
-        self._lens = self.world.resource(camera.Camera).lens_at(*screen)
+        self._lens = self.world.resource(camera.Camera).unproject_at(*screen)
         x, y = point = screen if self._on_hud else in_scene
         gob = None if entity is None else self.world.find(entity, Gob)
         keys.drag = Drag(entity, point, point, (gob.x - x, gob.y - y) if gob else (0.0, 0.0))
