@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from ecs_hyperview.app.replay import SOLVER, Read, Replay
 from ecs_hyperview.core.world import World
-from ecs_hyperview.saves.api import Moment, state_hash
+from ecs_hyperview.saves.api import RewindState, state_hash
 from ecs_hyperview.systems.input import Devices, Input
 
 HASH_LENGTH = 16
@@ -32,7 +32,7 @@ class Playback:
         """What the game has written, by path. None of it reaches the disk."""
         self._unread = _by_step(replay.reads)
         self._matched = -1
-        self._snapshots: dict[int, Moment] = {}
+        self._snapshots: dict[int, RewindState] = {}
         self._last_use = {to: step for step, targets in replay.rewinds.items() for to in targets}
 
     def dictate(self, scene: World, step: int) -> None:
@@ -71,10 +71,10 @@ class Playback:
             verdict = f"it was recorded with {which} solver, so its hashes were not checked"
         return f"Replayed {steps} of {replay.steps} steps; {verdict}."
 
-    def rewinds_after(self, scene: World, step: int) -> list[tuple[int, Moment]]:
+    def rewinds_after(self, scene: World, step: int) -> list[tuple[int, RewindState]]:
         """The snapshots that the player restored after this step, each with its own step."""
         if step in self._last_use:
-            self._snapshots[step] = Moment(scene)
+            self._snapshots[step] = RewindState(scene)
         targets = self.replay.rewinds.get(step, [])
         due = [(to, self._snapshots[to]) for to in targets if to in self._snapshots]
         for to, _ in due:

@@ -11,7 +11,7 @@ from ecs_hyperview.app.launch import Launch
 from ecs_hyperview.app.layers import Layers
 from ecs_hyperview.app.playback import short_hash
 from ecs_hyperview.core.world import World
-from ecs_hyperview.saves.api import Moment
+from ecs_hyperview.saves.api import RewindState
 from ecs_hyperview.systems.input import Input
 from ecs_hyperview.systems.render import capture, remember
 
@@ -84,7 +84,7 @@ class Session:
         if self._unhashed is not None:
             self.recording.hashes[self.recording.steps] = short_hash(self._unhashed)
 
-    def rewind(self, step: int, snapshot: Moment) -> None:
+    def rewind(self, step: int, snapshot: RewindState) -> None:
         """Restores the top scene as it was after `step`.
 
         A recording keeps the rewind as one more thing that the player did. A replay goes back.
@@ -102,7 +102,7 @@ class Session:
         *below, top = self.layers.drawn()
         return capture(top, below=below)
 
-    def _restore(self, step: int, snapshot: Moment) -> None:
+    def _restore(self, step: int, snapshot: RewindState) -> None:
         self.end()
         self._unhashed = None
         snapshot.restore()

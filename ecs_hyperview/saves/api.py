@@ -119,7 +119,7 @@ def state_hash(world: World) -> str:
     return digest(as_text(document, packed=False))
 
 
-class _MomentEncoder(Encoder):
+class _RewindEncoder(Encoder):
     """Refers to long texts, such as a level's cells, and to outlines' points, without copying."""
 
     def __init__(self, texts: dict[int, str], *arguments: Any) -> None:
@@ -139,7 +139,7 @@ class _MomentEncoder(Encoder):
         return super()._value(value, depth)
 
 
-class Moment:
+class RewindState:
     """A world's state, to go back to in this process. It needs nothing to be registered."""
 
     def __init__(self, world: World) -> None:
@@ -147,7 +147,7 @@ class Moment:
         self._world = world
         self._names = world.resource(Names).copy(auto_names=True)
         texts: dict[int, str] = {}
-        encoding = partial(_MomentEncoder, texts)
+        encoding = partial(_RewindEncoder, texts)
         self._text = as_text(encode_state(world, self._names, tables=True, encoding=encoding))
         counted, _counted_texts[world] = _counted_texts.get(world, {}), texts
         self._text_bytes = sum(len(text) for key, text in texts.items() if key not in counted)

@@ -6,7 +6,7 @@ from collections import deque
 
 from ecs_hyperview.core.world import World
 from ecs_hyperview.errors import HyperViewError
-from ecs_hyperview.saves.api import Moment
+from ecs_hyperview.saves.api import RewindState
 
 SPAN_STEPS = 600
 MAX_BYTES = 64 * 2**20
@@ -28,7 +28,7 @@ class History:
         self._max_bytes = max_bytes
         self._budget_seconds = budget_seconds
         self._scene: World | None = None
-        self._entries: deque[tuple[int, int, Moment]] = deque()
+        self._entries: deque[tuple[int, int, RewindState]] = deque()
         """Each holds its age in steps of this history, its step of the run, and the snapshot."""
         self._age = 0
         self._due = 0
@@ -49,7 +49,7 @@ class History:
         while entries and (self.size > self._max_bytes or entries[0][0] < self._age - SPAN_STEPS):
             self.size -= len(entries.popleft()[2])
 
-    def back(self, steps: int) -> tuple[int, Moment] | None:
+    def back(self, steps: int) -> tuple[int, RewindState] | None:
         """Goes back at least `steps`, or as far as it can. Returns a step and its snapshot."""
         entries = self._entries
         if not entries or entries[0][0] == self._age:
@@ -74,7 +74,7 @@ class History:
         """Takes a snapshot, and returns how many steps to wait before the next."""
         start = time.perf_counter()
         try:
-            snapshot = Moment(scene)
+            snapshot = RewindState(scene)
         except (HyperViewError, TypeError, ValueError) as error:
             self.problem = str(error)
             return MAX_INTERVAL_STEPS

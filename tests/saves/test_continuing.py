@@ -12,7 +12,7 @@ from mixed_game import build, look_alike, observe, pile, rocks, walls
 from mixed_world import EVERY_FEATURE
 
 import ecs_hyperview as hv
-from ecs_hyperview.saves.api import Moment
+from ecs_hyperview.saves.api import RewindState
 
 
 @settings(max_examples=int(os.environ.get("SAVE_EXAMPLES", 8)))
@@ -33,7 +33,7 @@ def test_a_load_goes_on_like_an_unbroken_run(
     saved.step(before)
     then = observe(saved), saved.state_hash()
     saved.save(folder / "save.json")
-    snapshot, moment = saved.snapshot(), Moment(saved)
+    snapshot, moment = saved.snapshot(), RewindState(saved)
     saved.step(7)
     if way == "moment":
         moment.restore()

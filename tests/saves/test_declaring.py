@@ -12,7 +12,7 @@ import pytest
 import ecs_hyperview as hv
 from ecs_hyperview.components import trail
 from ecs_hyperview.core import registry
-from ecs_hyperview.saves.api import Moment
+from ecs_hyperview.saves.api import RewindState
 from ecs_hyperview.systems import check, render, trails
 
 _numbers = itertools.count()
@@ -107,7 +107,7 @@ def test_a_copy_of_trails_on_public_names_does_all_that_ours_does(package, tmp_p
         ball = scene.spawn(hv.Gob(hv.disc(4), 10, 40), hv.Physics(vx=4), feature.Trail(color="red"))
         scene.step(10)
         assert scene.screenshot().getpixel((40, 40))[0] > 100
-        moment = Moment(scene)
+        moment = RewindState(scene)
         scene.save(path := tmp_path / f"{feature.__name__}.json")
         scene.step(10)
         seen = [path.read_bytes(), scene.screenshot().tobytes(), scene.state_hash()]

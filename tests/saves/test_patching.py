@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 
 import ecs_hyperview as hv
-from ecs_hyperview.saves.api import Moment
+from ecs_hyperview.saves.api import RewindState
 
 
 @dataclass
@@ -69,7 +69,7 @@ def test_any_state_is_reached_from_any_other(seed, way):
     rng, scene, kept = random.Random(seed), new_scene(), []
     for _ in range(12):
         meddle(scene, rng)
-        state = scene.snapshot() if way == "snapshot" else Moment(scene)
+        state = scene.snapshot() if way == "snapshot" else RewindState(scene)
         kept.append((state, copy.deepcopy(contents(scene)), scene.state_hash(), scene.next_entity))
         if rng.random() < 0.6:
             state, wanted, digest, following = rng.choice(kept)
@@ -118,7 +118,7 @@ def test_what_a_snapshot_lacks_does_not_outlive_a_restore(name):
 def test_a_rewind_gives_back_components_that_two_entities_swapped():
     scene = new_scene()
     first, second = scene.spawn(hv.Lifetime(1)), scene.spawn(hv.Lifetime(2))
-    moment = Moment(scene)
+    moment = RewindState(scene)
     one, two = scene.remove(first, hv.Lifetime), scene.remove(second, hv.Lifetime)
     scene.add(first, two)
     scene.add(second, one)
@@ -163,7 +163,7 @@ def test_a_checker_can_still_read_every_coming_entity():
 def test_moments_share_a_long_text_and_count_it_once():
     scene, text = new_scene(), "x" * 100_000
     entity = scene.spawn(Bag([text]), Team(text))
-    first, second = Moment(scene), Moment(scene)
+    first, second = RewindState(scene), RewindState(scene)
     assert len(second) < 20_000 < 100_000 < len(first)
     scene.despawn(entity)
     second.restore()
@@ -174,7 +174,7 @@ def test_a_moment_keeps_fixed_points_by_reference_and_copies_loose_ones():
     scene, fixed, loose = new_scene(), ((0, 0), (9.0, 0), (0, 9)), ([0, 0], [9, 0], [0, 9])
     outline, spline = hv.Outline(fixed), hv.Spline(loose, speed=0)
     scene.spawn(hv.Gob(), outline, spline), scene.spawn(hv.Outline())
-    moment = Moment(scene)
+    moment = RewindState(scene)
     outline.points, loose[1][0] = None, 5
     moment.restore()
     assert outline.points is fixed

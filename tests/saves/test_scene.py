@@ -12,7 +12,7 @@ from mixed_game import build, look_alike, observe
 from PIL import Image
 
 import ecs_hyperview as hv
-from ecs_hyperview.saves.api import Moment
+from ecs_hyperview.saves.api import RewindState
 
 
 class Rank(enum.Enum):
@@ -306,7 +306,7 @@ def test_the_hash_ignores_how_the_game_is_watched():
 def test_a_moment_needs_no_registration_and_keeps_every_object():
     scene = unregistered_game()
     purse, score, digest = scene.get(1, Purse), scene.resource(Score), scene.state_hash()
-    moment = Moment(scene)
+    moment = RewindState(scene)
     for _ in range(2):
         purse.coins = score.points = 50
         scene.despawn(1)
@@ -321,10 +321,10 @@ def test_a_moment_needs_no_registration_and_keeps_every_object():
 def test_a_moment_refuses_what_it_cannot_bring_back(scene):
     scene.spawn(Purse(iter([])))
     with pytest.raises(hv.HyperViewError, match=r"entity 1: Purse\.coins"):
-        Moment(scene)
+        RewindState(scene)
     scene.add(1, Purse(), threading.Lock())
     with pytest.raises(hv.HyperViewError, match="entity 1: lock"):
-        Moment(scene)
+        RewindState(scene)
 
 
 def test_a_scene_that_does_not_save_runs_none_of_the_code_for_it():

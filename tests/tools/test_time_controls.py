@@ -10,7 +10,7 @@ import ecs_hyperview as hv
 from ecs_hyperview.app.launch import Launch
 from ecs_hyperview.app.playback import Playback, ReplayDiffersError
 from ecs_hyperview.app.session import Session
-from ecs_hyperview.saves.api import Moment
+from ecs_hyperview.saves.api import RewindState
 from ecs_hyperview.tools.history import History
 from ecs_hyperview.tools.time_controls import TimeControls
 
@@ -67,7 +67,7 @@ def test_rewind_steps_back_and_reaches_ten_seconds():
 
 
 def test_a_tight_memory_limit_thins_the_history_and_keeps_its_span(scene):
-    limit = len(Moment(scene)) * 21
+    limit = len(RewindState(scene)) * 21
     history = History(limit, budget_seconds=math.inf)
     for step in range(1, 1501):
         history.note(scene, step)

@@ -9,7 +9,7 @@ import ecs_hyperview as hv
 from ecs_hyperview.components.picture import MadePicture
 from ecs_hyperview.core.registry import DECLARATIONS
 from ecs_hyperview.errors import BadFileError
-from ecs_hyperview.saves.api import Moment
+from ecs_hyperview.saves.api import RewindState
 from ecs_hyperview.systems.levels.saving.packing import CLASSES
 
 TILES = {"#": hv.box(16, 16, "peru"), "%": hv.box(16, 16, "gray"), "~": hv.box(16, 16, "blue")}
@@ -92,11 +92,11 @@ def test_a_saved_field_may_hold_a_level():
 def test_rewinds_undo_edits_in_any_order():
     scene, level = build()
     grid, moments = level.grid(lambda tile: 5 if tile and tile.value == "~" else 1), []
-    start = Moment(scene)
+    start = RewindState(scene)
     for value in "~", "%", None:
         start.restore()
         level.set_tile(32, 0, value)
-        moments.append((Moment(scene), row(level), grid.cost(32, 0), scene.screenshot()))
+        moments.append((RewindState(scene), row(level), grid.cost(32, 0), scene.screenshot()))
     assert [(text, cost) for _, text, cost, _ in moments] == [
         ("##~##", 5),
         ("##%##", 0),
@@ -111,7 +111,7 @@ def test_rewinds_undo_edits_in_any_order():
 
 def test_a_rewind_brings_back_an_unloaded_level_and_takes_away_a_later_one():
     scene, level = build()
-    grid, before = level.grid(), Moment(scene)
+    grid, before = level.grid(), RewindState(scene)
     level.set_tile(0, 0, None)
     level.unload()
     before.restore()
