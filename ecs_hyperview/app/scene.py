@@ -10,7 +10,6 @@ from ecs_hyperview.app.launch import choose_seed
 from ecs_hyperview.app.loop import run
 from ecs_hyperview.app.stack import SceneStack
 from ecs_hyperview.assets.library import Assets
-from ecs_hyperview.components.outline import ALL
 from ecs_hyperview.components.paint import Opaque
 from ecs_hyperview.components.rules import Point
 from ecs_hyperview.core.plugins import Plugin
@@ -26,6 +25,7 @@ from ecs_hyperview.systems import (
     labels,
     levels,
     particles,
+    physics,
     picking,
     render,
     saving,
@@ -42,7 +42,6 @@ from ecs_hyperview.systems.audio import Audio
 from ecs_hyperview.systems.camera import Camera
 from ecs_hyperview.systems.input import Input, on_press
 from ecs_hyperview.systems.overlay import Overlay
-from ecs_hyperview.systems.physics import Forces
 from ecs_hyperview.systems.rigid import Bodies
 
 _T = TypeVar("_T")
@@ -175,6 +174,8 @@ class Scene(World):
     # Each verb is its feature's own function of the world.
 
     screenshot = render.screenshot
+    apply_force = physics.apply_force
+    push = physics.push
     outline = spatial.outline
     rect = spatial.rect
     invalidate_outline = spatial.invalidate_outline
@@ -215,14 +216,6 @@ class Scene(World):
     burst = particles.burst
     view_at = views.view_at
     on_press = on_press
-
-    def apply_force(self, fx: float, fy: float, flags: int = ALL) -> None:
-        """Pushes each body that is UnderForce and has one of these flags, for one step."""
-        self.resource(Forces).apply(fx, fy, flags)
-
-    def push(self, entity: int, ix: float, iy: float, at: Point | None = None) -> None:
-        """Gives a body an impulse. A rigid body takes it at the scene point `at`, and may turn."""
-        self.resource(Forces).push(entity, ix, iy, at)
 
     add_button = ui.add_button
 

@@ -57,6 +57,9 @@ class PlainSolver(Solver):
         if stepper.sped:
             cache.scatter_velocities(store.lists[1, : stepper.sped])
         self.carry(stepper.carriers)
+        if held := cache.depenetration.hold_back():
+            cache.scatter_places(np.array(held, np.int64), turned=False)
+            cache.scatter_velocities(np.array(held, np.int64))
         for entity in stepper.diverted:
             if spline := self.world.find(entity, Spline):
                 spline.physics_owned = True

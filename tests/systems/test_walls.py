@@ -247,7 +247,7 @@ class Room:
                 scene.tween(self.press, 0.3, x=chance.uniform(50, 270), y=chance.uniform(40, 190))
 
 
-@pytest.mark.parametrize("seed", range(SEEDS))
+@pytest.mark.parametrize("seed", sorted({*range(SEEDS), 142, 171, 228}))
 def test_nothing_leaves_a_closed_room(seed):
     room = Room(seed)
     for _ in range(60):

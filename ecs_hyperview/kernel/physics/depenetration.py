@@ -78,6 +78,10 @@ class Depenetration:
     x: float
     y: float
     """The free place that was last found for a body's centre."""
+    stuck: bool
+    """Whether `put_out` last found no room for a body that overlaps."""
+    _stuck_rows: list[Any]
+    """Each plain row that `run` found no room for, with its centre."""
     _store: BodyStore
     _probe: Probe
     _point: Solid
@@ -95,12 +99,13 @@ class Depenetration:
         self._point = Solid(Rings([[(1, 0), (0, 1), (-1, 0), (0, -1)]], True))
         self._point.fit(self._point.rings, 0.0, 0.0, _POINT_RADIUS, _POINT_RADIUS)
         self.moved, self.delegated, self.x, self.y = 0, [], 0.0, 0.0
+        self.stuck, self._stuck_rows = False, []
 
     def run(self) -> None:
         """Frees every body but the characters, as the step begins and before any solver moves."""
         store = self._store
         self._runs += 1
-        self.moved, self.delegated = 0, []
+        self.moved, self.delegated, self._stuck_rows = 0, [], []
         self._removed, store.removed_walls = store.removed_walls, []
         if not store.barriers:
             return
@@ -117,6 +122,24 @@ class Depenetration:
                 store.changed[row] = 0
                 if store.solid[row] and not store.parent[row]:
                     self._free_row(row)
+
+    def hold_back(self) -> list[int]:
+        """After the plain solver, halts each stuck row that it took into a wall. Returns those."""
+        store = self._store
+        row: int
+        held: list[int] = []
+        for row, x, y in self._stuck_rows:
+            body: Body = store.bodies[row]
+            if self.goes_through(body, x, y, body.x + body.offset_x, body.y + body.offset_y, ()):
+                store.position[2 * row] = store.last[2 * row] = x - body.offset_x
+                store.position[2 * row + 1] = store.last[2 * row + 1] = y - body.offset_y
+                store.velocity[2 * row] = store.velocity[2 * row + 1] = 0.0
+                store.shift[2 * row] = store.shift[2 * row + 1] = 0.0
+                store.pose(body)
+                store.mark(row)
+                held.append(row)
+            store.unsettled[row] = 1
+        return held
 
     def has_room(self, row: int, x: float, y: float, passable: Any) -> bool:
         """Whether a row's anchor could be put here, give or take a nudge, which `x` and `y` get."""
@@ -143,7 +166,7 @@ class Depenetration:
         It ignores an overlap of up to `slop`, and the walls whose entities are in `passable`.
         """
         self._body, self._passable, self.x, self.y = body, passable, x, y
-        depth = self._deepest(x, y, False)
+        depth, self.stuck = self._deepest(x, y, False), False
         if depth == 0:
             return False
         self._take(body, passable)
@@ -157,10 +180,21 @@ class Depenetration:
             return self._search(x, y, NO_WALLS, INFINITY, False)
         if depth <= slop:
             return False
-        return self._project(x, y) or (
+        freed: bool = self._project(x, y) or (
             depth > SQUEEZE_DEPTH
             and self._search(x, y, ALL_WALLS, _SQUEEZED_REACH * body.radius, False)
         )
+        self.stuck = not freed
+        return freed
+
+    @cfunc
+    def goes_through(
+        self, body: Body, x: float, y: float, to_x: float, to_y: float, passable: Any
+    ) -> bool:
+        """Whether a move of a stuck body takes its core into a wall. No sweep sees the faces that
+        it is behind already."""
+        self._take(body, passable)
+        return self._crosses(x, y, to_x - x, to_y - y, ALL_WALLS)
 
     @cfunc
     def _review_walls(self) -> None:
@@ -207,6 +241,8 @@ class Depenetration:
         rigid: bool = store.delegated[row] != 0 or store.taken[row] != 0
         slop = _RIGID_SLOP * body.thickness if rigid else 0.0
         if not (near and self.put_out(body, x, y, slop, ())):
+            if near and self.stuck and not rigid:
+                self._stuck_rows.append((row, x, y))
             return
         if store.delegated[row]:
             self.delegated.append((body.entity, complex(self.x - x, self.y - y)))

@@ -185,6 +185,11 @@ class Mover:
     def finish(self, vx: float, vy: float) -> None:
         """Leaves the character where it has got to, and reports what it met at this velocity."""
         store, body = self.around.store, self.around.body
+        x, y = body.x + body.offset_x, body.y + body.offset_y
+        if self._walls.stuck and self._walls.goes_through(
+            body, x, y, self.x, self.y, self.around.roles
+        ):
+            self.x, self.y = x, y
         store.position[2 * body.row] = self.x - body.offset_x
         store.position[2 * body.row + 1] = self.y - body.offset_y
         store.pose(body)
