@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import Annotated
 
 from ecs_hyperview.components.picture import box
-from ecs_hyperview.components.rules import COLOR, Rule
+from ecs_hyperview.components.rules import COLOR, Rule, TupleRule
 
 
 def rgba(color: Sequence[int] | str) -> tuple[int, ...]:
@@ -24,9 +24,11 @@ def _parse(color: tuple[int, ...] | str) -> tuple[int, ...]:
 
 
 PAINT = Rule(rgba, "3 or 4 numbers from 0 to 255, or a CSS colour")
-OPAQUE = Rule(
+OPAQUE = TupleRule(
     lambda color: _parse(color)[3] == 255 if isinstance(color, str) else COLOR.accepts(color),
     f"{COLOR.wanted}, or an opaque CSS colour",
+    COLOR.span,
+    COLOR.length,
 )
 
 Opaque = Annotated[tuple[int, int, int] | str, OPAQUE]

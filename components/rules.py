@@ -8,12 +8,13 @@ import math
 import sys
 from collections.abc import Callable, Container
 from contextlib import suppress
-from dataclasses import MISSING, dataclass, fields, is_dataclass
+from dataclasses import dataclass, fields, is_dataclass, replace
 from enum import Enum
 from numbers import Integral
 from typing import Annotated, Any, TypeVar
 
-from ecs_hyperview.kernel.fields.screening import FieldFilter
+from ecs_hyperview.kernel.fields.journal import compare_field
+from ecs_hyperview.kernel.fields.schema import SCHEMAS, Schema
 
 LARGEST = 1e30
 """No finite field is larger than this, so that products of fields never overflow."""
@@ -47,6 +48,14 @@ class SpanRule(Rule):
     """Every float and int from the first to the second is good. Other values may be too."""
 
 
+@dataclass(frozen=True, slots=True)
+class TupleRule(Rule):
+    """The same shortcut, for tuples of `length` numbers, each within `span`."""
+
+    span: tuple[float, float]
+    length: int
+
+
 def span_of(rule: Rule) -> tuple[float, float]:
     return rule.span if isinstance(rule, SpanRule) else NO_SPAN
 
@@ -66,7 +75,7 @@ def is_whole(value: Any) -> bool:
 def optional(rule: Rule) -> Rule:
     """The same rule, with None allowed too."""
     wanted = f"None or {rule.wanted}"
-    return SpanRule(lambda value: value is None or rule.accepts(value), wanted, span_of(rule))
+    return replace(rule, accepts=lambda value: value is None or rule.accepts(value), wanted=wanted)
 
 
 def one_of(kind: type[Enum]) -> Rule:
@@ -83,12 +92,15 @@ POSITIVE = SpanRule(
     lambda value: is_finite(value) and value > 0, "a finite number above 0", (math.ulp(0), LARGEST)
 )
 SHARE = SpanRule(lambda value: is_finite(value) and 0 <= value <= 1, "a number from 0 to 1", (0, 1))
-POINT = Rule(is_point, "two finite numbers")
+POINT = TupleRule(is_point, "two finite numbers", FINITE.span, 2)
 BYTE = SpanRule(
     lambda value: is_finite(value) and 0 <= value <= 255, "a number from 0 to 255", (0, 255)
 )
-COLOR = Rule(
-    lambda value: len(value) == 3 and all(map(BYTE.accepts, value)), "three numbers from 0 to 255"
+COLOR = TupleRule(
+    lambda value: len(value) == 3 and all(map(BYTE.accepts, value)),
+    "three numbers from 0 to 255",
+    BYTE.span,
+    3,
 )
 ENTITY = Rule(lambda value: is_whole(value) and value > 0, "an entity")
 COUNT = Rule(lambda value: is_whole(value) and value >= 0, "a whole number, 0 or more")
@@ -105,17 +117,44 @@ Count = Annotated[int, COUNT]
 CHECKED: dict[type, dict[str, Rule]] = {}
 """Every class marked by `component`, with the rule of each field that has one."""
 
-_FILTERS: dict[type, FieldFilter] = {}
-
 
 def component(cls: type[_T]) -> type[_T]:
-    """Marks a dataclass as a component that is range-checked, has one owner and no subclass."""
+    """Marks a dataclass as a component whose writes are noticed and range-checked.
+
+    Each instance has one owner, and the class no subclass.
+    """
     if not is_dataclass(cls) or cls.__dataclass_params__.frozen:  # type: ignore[attr-defined]
         raise TypeError(f"put @component above a @dataclass that is not frozen, on {cls.__name__}")
-    ruled = [(field, rule) for field in fields(cls) if (rule := rule_of(cls, field.type))]
-    CHECKED[cls] = {field.name: rule for field, rule in ruled}
-    _FILTERS[cls] = FieldFilter(cls, [(it.name, it.default, *span_of(rule)) for it, rule in ruled])
+    rules = CHECKED[cls] = {it.name: rule for it in fields(cls) if (rule := rule_of(cls, it.type))}
+    Schema(
+        cls,
+        [(it.name, it.default, *_test(rules.get(it.name))) for it in fields(cls)],
+        lambda entity, instance, name: bad_value(entity, instance, name, rules[name].wanted),
+    )
     return cls
+
+
+def report_assignments(schema: Schema) -> None:
+    """Has an assignment to a field that is no slot noticed at once, not at the next comparison."""
+    kind: Any = schema.kind
+    if schema.compared and not hasattr(kind.__setattr__, "reports"):
+        assign, places = kind.__setattr__, {name: at for at, name in enumerate(schema.names)}
+
+        def report(instance: object, name: str, value: object) -> None:
+            assign(instance, name, value)
+            compare_field(instance, places.get(name, -1))
+
+        report.reports = True  # type: ignore[attr-defined]
+        kind.__setattr__ = report
+
+
+def _test(rule: Rule | None) -> tuple[object, float, float, int]:
+    """A rule as a Schema takes it."""
+    if rule is None:
+        return None, -math.inf, math.inf, 0
+    if isinstance(rule, TupleRule):
+        return rule.allows, *rule.span, rule.length
+    return rule.allows, *span_of(rule), 0
 
 
 def rule_of(owner: type, hint: Any) -> Rule | None:
@@ -128,13 +167,8 @@ def rule_of(owner: type, hint: Any) -> Rule | None:
 
 def check(entity: int, instance: object, among: Container[str] | None = None) -> None:
     """Raises ValueError, naming entity, component and field, if a field is out of range."""
-    if plain := _FILTERS.get(type(instance)):
-        for name in plain.doubts(instance):
-            if among is None or name in among:
-                rule, value = CHECKED[type(instance)][name], getattr(instance, name, MISSING)
-                if value is MISSING or not rule.allows(value):
-                    raise bad_value(entity, instance, name, rule.wanted)
-                plain.approve(name, value)
+    if schema := SCHEMAS.get(type(instance)):
+        schema.check(entity, instance, among)
 
 
 def require_point(what: str, point: Any) -> complex:

@@ -4,10 +4,11 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import fields, is_dataclass
 from typing import Any, TypeVar, cast, overload
 
-from ecs_hyperview.components.rules import CHECKED, check
+from ecs_hyperview.components.rules import CHECKED, check, report_assignments
 from ecs_hyperview.core.query import Query, Table
 from ecs_hyperview.core.query_cache import QueryCache, difference
 from ecs_hyperview.core.store import Parts, Store
+from ecs_hyperview.kernel.fields.changes import Changes
 
 _A = TypeVar("_A")
 _B = TypeVar("_B")
@@ -153,18 +154,41 @@ class Entities:
         barred = (without,) if isinstance(without, type) else tuple(without)
         return self._fresh().table(kinds, barred)
 
-    def watch(self, *kinds: type) -> set[int]:
+    def watch(self, *kinds: type, writes: bool = False) -> set[int]:
         """A live set of the entities that gained, lost or replaced one of these types.
 
-        It starts with those that have one. A system empties it as it catches up.
+        It starts with those that have one. A system empties it as it catches up. With `writes`
+        it also gets each entity whose `@component` of such a type had a field changed.
         """
+        journals = [self._fresh().journal(kind) for kind in kinds if writes]
         changed = self._fresh().watch(kinds)
+        for journal in journals:
+            report_assignments(journal.schema)
+            journal.watch(changed)
         self.on_unuse(lambda: self._cache.unwatch(changed))
         return changed
 
+    def changes(
+        self, kind: type, *fields: str, numbers: tuple[str, ...] = (), checked: bool = True
+    ) -> Changes:
+        """A list of which fields of which entities' `@component` of this type have changed.
+
+        It follows the `fields` named, by default all, and the `numbers`, which it copies to and
+        from arrays. Unless `checked` is false, reading it raises for a value out of range.
+        """
+        journal = self._fresh().journal(kind)
+        changes = Changes(journal, fields or journal.schema.names, numbers, checked)
+        self.on_unuse(changes.close)
+        return changes
+
+    def check(self) -> None:
+        """Raises ValueError for a field that was written out of its range, until it is mended."""
+        for journal in list(self._fresh().journals.values()):
+            journal.check()
+
     def owner_of(self, component: object) -> int | None:
         """The entity that has this very `@component`, or None."""
-        return self._cache.owners.get(id(component))
+        return self._cache.owner(component)
 
     def on_unuse(self, undo: Callable[[], object]) -> None:
         """Has `unuse` call `undo()` for the plugin that is being installed now, if one is."""
@@ -238,6 +262,12 @@ class Entities:
             for kind, entities in written.items():
                 cache.touch(kind, entities)
 
+    def _catch_up(self) -> None:
+        """Tells the sets that watch writes of those that no barrier sees."""
+        for journal in list(self._cache.journals.values()):
+            if journal.watchers:
+                journal.catch_up()
+
     def _require_open(self) -> None:
         if self._closed:
             raise RuntimeError("this world is closed")
@@ -267,7 +297,7 @@ class Entities:
         for part in components:
             parts[kind := type(part)] = part
             if kind in CHECKED:
-                owner = self._cache.owners.get(id(part), entity)
+                owner = self._cache.owner(part) or entity
                 if owner != entity:
                     raise ValueError(
                         f"entity {entity}: this {kind.__name__} already belongs to entity {owner}; "

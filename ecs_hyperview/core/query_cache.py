@@ -6,6 +6,8 @@ from typing import Any, NamedTuple
 from ecs_hyperview.components.rules import CHECKED
 from ecs_hyperview.core.query import Table
 from ecs_hyperview.core.store import Parts, Store
+from ecs_hyperview.kernel.fields.journal import Journal
+from ecs_hyperview.kernel.fields.schema import SCHEMAS
 
 
 class _Archetype(NamedTuple):
@@ -22,8 +24,7 @@ class QueryCache:
     def __init__(self, store: Store) -> None:
         self._store = store
         self.parts: dict[int, Parts] = {}
-        self.owners: dict[int, int] = {}
-        """The entity that has each checked component, by the component's `id`."""
+        self.journals: dict[type, Journal] = {}
         self._tables: dict[tuple[tuple[type, ...], tuple[type, ...]], Table] = {}
         self._archetypes: dict[tuple[type, ...], _Archetype] = {}
         self._counts: dict[tuple[type, ...], int] = {}
@@ -50,7 +51,20 @@ class QueryCache:
         self._archetypes.clear()
         return changed
 
+    def journal(self, kind: type) -> Journal:
+        if kind not in self.journals:
+            if kind not in SCHEMAS:
+                raise TypeError(f"writes to a {kind.__name__} go unseen; mark it with @component")
+            self.journals[kind] = Journal(SCHEMAS[kind])
+        return self.journals[kind]
+
+    def owner(self, part: object) -> int | None:
+        journal = self.journals.get(type(part))
+        return None if journal is None else journal.owner(part)
+
     def unwatch(self, changed: set[int]) -> None:
+        for journal in self.journals.values():
+            journal.watchers = [other for other in journal.watchers if other is not changed]
         for sets in self._watchers.values():
             sets[:] = [other for other in sets if other is not changed]
         self._archetypes.clear()
@@ -83,7 +97,7 @@ class QueryCache:
         for changed in watchers:
             changed.add(entity)
         for kind in checked:
-            self.owners[id(parts[kind])] = entity
+            self.journal(kind).enter(entity, parts[kind])
 
     def _remove(self, entity: int, parts: Parts) -> None:
         tables, watchers, checked = self._count(parts, -1)
@@ -92,7 +106,7 @@ class QueryCache:
         for changed in watchers:
             changed.add(entity)
         for kind in checked:
-            self._disown(entity, parts[kind])
+            self.journal(kind).leave(entity, parts[kind])
 
     def _change(self, entity: int, old: Parts, new: Parts) -> None:
         before, after = self._count(old, -1).tables, self._count(new, 1).tables
@@ -101,17 +115,13 @@ class QueryCache:
         for table in after:
             (table.replace if table in before else table.insert)(entity, new)
         for kind, part in difference(old, new):
-            self._disown(entity, part)
+            if kind in CHECKED:
+                self.journal(kind).leave(entity, part)
             self.touch(kind, (entity,))
         for kind, part in difference(new, old):
             if kind in CHECKED:
-                self.owners[id(part)] = entity
+                self.journal(kind).enter(entity, part)
             self.touch(kind, (entity,))
-
-    def _disown(self, entity: int, part: object) -> None:
-        # A rewind may have given it to another entity already.
-        if self.owners.get(id(part)) == entity:
-            del self.owners[id(part)]
 
     def _count(self, parts: Parts, change: int) -> _Archetype:
         """Counts an entity with these types in or out, and returns whom that concerns."""

@@ -323,11 +323,13 @@ class World(Entities):
             failures = self._failures = Failures(running=True)
             self.revision += 1
             try:
+                self._catch_up()
                 for entry in self._schedule.entries:
                     due = entry.each_frame == each_frame and (entry.while_paused or not paused)
                     due = due and not entry.removed and bool(not entry.when or entry.when(self))
                     if due and (self.steps % entry.every == 0 or not self._stepping):
                         self._run_one(entry)
+                self._catch_up()
             except BaseException as error:
                 note_others(error, failures.kept)
                 raise

@@ -16,6 +16,8 @@ from ecs_hyperview.kernel.common.native import (
     doubles_of,
     longs_of,
 )
+from ecs_hyperview.kernel.fields.journal import announce
+from ecs_hyperview.kernel.fields.schema import EVERY_FIELD
 from ecs_hyperview.kernel.fields.shadow import UNSEEN, Shadow
 from ecs_hyperview.kernel.fields.slots import (
     LOOK_AHEAD,
@@ -40,8 +42,6 @@ from ecs_hyperview.kernel.fields.values import (
 
 LIMIT = 1e30
 """A number with no range of its own may be this large, of either sign."""
-EVERY_FIELD = 2**64 - 1
-"""The mask of a new row."""
 
 
 @final
@@ -57,6 +57,7 @@ class FieldReader(Shadow):
     names: tuple[str, ...]
     """The watched fields, in the order of a mask's bits."""
     _slots: Slots
+    _declared: list[str]
     _tables: tuple[Any, ...]
     _column_of: Longs
     _field_of: Longs
@@ -78,6 +79,7 @@ class FieldReader(Shadow):
         # Python keeps slots in this order too, which lets them be compared as one block.
         self.names = tuple(sorted({*fields, *numbers}))
         super().__init__(len(self.names))
+        self._declared = [field.name for field in dataclasses.fields(kind)]
         self._slots = Slots(kind, self.names)
         field_of = np.array([self.names.index(name) for name in numbers], np.int64)
         column_of = np.full(self._width, -1, np.int64)
@@ -218,6 +220,10 @@ class FieldReader(Shadow):
     def _write_rows(self, rows: Any, stop: int, columns: Columns, released: list[Any]) -> None:
         count: int = stop if rows is None else rows.size
         starts, fields = self._starts, self._field_of
+        mask: Bits = 0
+        for column in range(self._number_count):
+            if columns.has(column):
+                mask |= _bit(self._declared.index(self.names[fields[column]]))
         chosen = starts if rows is None else longs_of(rows)
         for index in range(count):
             row: int = index if rows is None else chosen[index]
@@ -234,6 +240,7 @@ class FieldReader(Shadow):
                 self._slots, part, self._seen, start, fields, columns, row
             ):
                 self._set(part, row, start, columns, released)
+            announce(part, mask)
 
     @cfunc
     def _set(

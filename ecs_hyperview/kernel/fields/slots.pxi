@@ -11,6 +11,9 @@ cdef extern from *:
     """
     #include "structmember.h"
 
+    /* The `doc` by which a member that has the write barrier is known. */
+    static const char hv_guarded[] = "";
+
     /* Where `kind` keeps the field that this descriptor stands for, or 0 if it is no plain slot. */
     static Py_ssize_t hv_offset(PyObject *kind, PyObject *descriptor) {
         PyTypeObject *type = (PyTypeObject *)kind;
@@ -19,7 +22,8 @@ cdef extern from *:
         if (!Py_IS_TYPE(descriptor, &PyMemberDescr_Type)) return 0;
         if (!PyType_IsSubtype(type, PyDescr_TYPE(descriptor))) return 0;
         member = ((PyMemberDescrObject *)descriptor)->d_member;
-        return member->type == T_OBJECT_EX && member->flags == 0 ? member->offset : 0;
+        if (member->type != T_OBJECT_EX) return 0;
+        return member->flags == 0 || member->doc == hv_guarded ? member->offset : 0;
     }
 
     /* Whether the value is a float, or an int that a float holds exactly; and then which. */
@@ -82,6 +86,15 @@ cdef enum:
 Arrays = object
 cdef object DELETED = object()
 
+cdef enum:
+    SAME, STORED, DECLINED
+
+
+cdef object _class_attribute(kind, name):
+    for base in kind.__mro__:
+        if name in base.__dict__:
+            return base.__dict__[name]
+
 
 @cython.final
 cdef class Slots:
@@ -101,10 +114,7 @@ cdef class Slots:
             raise MemoryError
         self.readable = self.packed = True
         for field in range(self.width):
-            for base in kind.__mro__:
-                if names[field] in base.__dict__:
-                    self.offsets[field] = hv_offset(kind, base.__dict__[names[field]])
-                    break
+            self.offsets[field] = hv_offset(kind, _class_attribute(kind, names[field]))
             if self.offsets[field] == 0:
                 self.readable = False
             if self.offsets[field] != self.offsets[0] + field * sizeof(PyObject*):
@@ -138,21 +148,39 @@ cdef class Slots:
         )
 
     cdef inline int set(self, object part, Py_ssize_t field, object value) except -1:
-        if not self.fits(<PyObject*> part):
-            return PyObject_GenericSetAttr(part, self.names[field], value)
+        return PyObject_GenericSetAttr(part, self.names[field], value)
+
+    cdef inline int store(self, object part, Py_ssize_t field, double number, bint exact) except -1:
+        cdef double before = 0
+        if not (self.writable and self.fits(<PyObject*> part)):
+            return DECLINED
         cdef PyObject** slot = hv_slot(<PyObject*> part, self.offsets[field])
-        cdef PyObject* before = slot[0]
-        hv_hold(<PyObject*> value)
-        slot[0] = <PyObject*> value
-        if before != NULL:
-            hv_release(before)
-        return 0
+        cdef PyObject* value = slot[0]
+        if not hv_number(value, &before):
+            return DECLINED
+        if _same_bits(number, before) and (hv_is_float(value) or not exact):
+            return SAME
+        if hv_references(value) == 1 and hv_is_float(value):
+            # The slot alone refers to this float, so nobody can see it change.
+            hv_refill(value, number)
+        else:
+            slot[0] = hv_new_float(number)
+            hv_release(value)
+        return STORED
+
+    cdef inline void fetch(self, list parts, long long near, long long far) noexcept:
+        cdef Py_ssize_t field
+        if 0 <= far < len(parts):
+            _fetch(hv_items(parts)[far])
+        if 0 <= near < len(parts) and self.fits(hv_items(parts)[near]):
+            for field in range(self.width):
+                hv_prefetch(hv_slot(hv_items(parts)[near], self.offsets[field])[0])
 
 
 @cython.final
 cdef class Columns:
     cdef Py_buffer* views
-    cdef Py_ssize_t count, rows
+    cdef long long count, rows
 
     def __cinit__(self, arrays, Py_ssize_t count, Py_ssize_t rows, bint writable):
         cdef Py_ssize_t column
@@ -199,6 +227,11 @@ cdef inline bint same_items(list these, list those) noexcept:
     return count == len(those) and (
         count == 0 or memcmp(hv_items(these), hv_items(those), count * sizeof(PyObject*)) == 0
     )
+
+
+cdef inline bint is_exact_int(object value) noexcept:
+    cdef double number = 0
+    return type(value) is int and hv_number(<PyObject*> value, &number)
 
 
 cdef inline long long address(object value) noexcept:
@@ -323,29 +356,4 @@ cdef bint gather(Slots slots, list parts, Columns columns) noexcept:
             if not hv_number(hv_slot(part, slots.offsets[field])[0], &number):
                 return False
             columns.set(field, row, number)
-    return True
-
-
-cdef bint scatter(Slots slots, list parts, Columns columns) except -1:
-    cdef Py_ssize_t row, field
-    cdef PyObject* part
-    cdef PyObject* value
-    cdef PyObject** slot
-    cdef double before = 0
-    if len(parts) != columns.rows or not slots.writable:
-        return False
-    for row in range(columns.rows):
-        part = hv_items(parts)[row]
-        if not slots.fits(part):
-            return False
-        for field in range(slots.width):
-            if not columns.has(field):
-                continue
-            slot = hv_slot(part, slots.offsets[field])
-            value = slot[0]
-            if not hv_number(value, &before):
-                return False
-            if not (hv_is_float(value) and _same_bits(columns.get(field, row), before)):
-                slot[0] = hv_new_float(columns.get(field, row))
-                hv_release(value)
     return True

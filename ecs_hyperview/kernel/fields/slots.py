@@ -15,6 +15,7 @@ from numpy.typing import NDArray
 from ecs_hyperview.kernel.common.native import Doubles, Longs
 
 LOOK_AHEAD = 8
+SAME, STORED, DECLINED = range(3)
 
 DELETED = object()
 """Stands for the value of a field that has none."""
@@ -49,6 +50,16 @@ class Slots:
         """Sets a field, of a frozen object too."""
         object.__setattr__(part, self.names[field], value)
 
+    def store(self, part: object, field: int, number: float, exact: bool) -> int:
+        """Puts a number in place of a plain one, past the barrier, if it can.
+
+        An equal int is the SAME, unless `exact`.
+        """
+        return DECLINED
+
+    def fetch(self, parts: list[Any], near: int, far: int) -> None:
+        """Prefetches the `far` part's slots, and the `near` part's values."""
+
 
 class Columns:
     """A caller's arrays of float64, of any stride, held for the length of one call."""
@@ -56,6 +67,7 @@ class Columns:
     def __init__(self, arrays: Arrays, count: int, rows: int, writable: bool) -> None:
         if len(arrays) != count:
             raise ValueError(f"got {len(arrays)} arrays for {count} fields")
+        self.count = count
         self._views: list[Any] = [None if array is None else array.data for array in arrays]
         for view in self._views:
             if view is not None and (view.format != "d" or view.ndim != 1 or len(view) < rows):
@@ -78,6 +90,11 @@ class Columns:
 def same_items(these: list[Any], those: list[Any]) -> bool:
     """Whether two lists hold the very same objects."""
     return len(these) == len(those) and all(map(is_, these, those))
+
+
+def is_exact_int(value: Any) -> bool:
+    """Whether it is an int that a float holds exactly."""
+    return type(value) is int and abs(value) <= 2**53
 
 
 def address(value: object) -> int:
@@ -137,9 +154,4 @@ def stamp(
 
 def gather(slots: Slots, parts: list[Any], columns: Columns) -> bool:
     """Copies every part's fields into the columns, if all are plain numbers."""
-    return False
-
-
-def scatter(slots: Slots, parts: list[Any], columns: Columns) -> bool:
-    """Sets every part's fields from the columns, if all hold plain numbers now."""
     return False

@@ -1,6 +1,7 @@
 """Whether a field's value has changed: for another, or in place."""
 
 import dataclasses
+from collections import deque
 from collections.abc import Callable
 from functools import lru_cache
 from math import copysign, ldexp, nan
@@ -10,7 +11,7 @@ from typing import Any, final
 from numpy import ndarray
 
 from ecs_hyperview.kernel.common.native import cclass, cfunc
-from ecs_hyperview.kernel.fields.slots import same_items
+from ecs_hyperview.kernel.fields.slots import is_exact_int, same_items
 
 DEPTH = 2
 """How far down an edit in place is noticed: a list of points, and each point's numbers."""
@@ -18,14 +19,11 @@ DEPTH = 2
 NESTING = 4
 """How far down two values are compared. Beyond that they count as different."""
 
-_EXACT = 2**53
-"""A float holds every int up to this."""
-
 
 @final
 @cclass
 class Contents:
-    """What a list, dict or array held, or a tuple with such things in it."""
+    """What a list, dict, set or array held, or a tuple with such things in it."""
 
     value: object
     items: list[Any]
@@ -63,7 +61,7 @@ def contents_of(value: object, depth: int) -> Contents | None:
     if kind is tuple and _is_numbers(value, depth):  # type: ignore[arg-type]
         return None
     inner = []
-    if isinstance(value, (list, tuple, dict)):
+    if isinstance(value, (list, tuple, dict, set, deque)):
         items = _items_of(value)
         for item in items if depth > 1 else ():
             if item is not value and (found := contents_of(item, depth - 1)) is not None:
@@ -126,6 +124,11 @@ def alike(this: Any, that: Any, depth: int) -> bool:
     return True
 
 
+@cfunc
+def is_frozen(value: object) -> bool:
+    return _value_fields(type(value)) is not None
+
+
 def _find_value_fields(kind: Any) -> list[str] | None:
     """The fields of a frozen, slotted dataclass that compares by them."""
     options = vars(kind).get("__dataclass_params__")
@@ -139,7 +142,7 @@ _value_fields: Callable[[Any], list[str] | None] = lru_cache(maxsize=256)(_find_
 
 @cfunc
 def is_plain_number(value: Any) -> bool:
-    return type(value) is float or (type(value) is int and -_EXACT <= value <= _EXACT)
+    return type(value) is float or is_exact_int(value)
 
 
 @cfunc

@@ -1,0 +1,220 @@
+"""The door by which a system learns what was written, and writes numbers back."""
+
+from collections.abc import Iterable
+from typing import Any, final
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ecs_hyperview.kernel.common.native import Bits, Longs, cclass, cfunc, longs_of, masks_of
+from ecs_hyperview.kernel.fields.columns import NumberFields
+from ecs_hyperview.kernel.fields.journal import DirtyRows, Journal
+from ecs_hyperview.kernel.fields.schema import EVERY_FIELD, bit_of
+from ecs_hyperview.kernel.fields.slots import Arrays, Columns
+from ecs_hyperview.kernel.fields.values import as_number, same_number
+
+_NO_ROWS = np.zeros(0, np.int64)
+_NO_MASKS = np.zeros(0, np.uint64)
+
+
+@final
+@cclass
+class Changes:
+    """What has happened to the components of one type since a system last looked.
+
+    `world.changes` makes one. Each has a list of its own, to which everything is new at first.
+    """
+
+    moved: NDArray[np.int64]
+    """The rows to which the latest `scan` gave a new number, and those that were new."""
+    written: NDArray[np.int64]
+    """The rows in which it found another field changed, and those that were new."""
+    masks: NDArray[np.uint64]
+    """For each of those, which fields."""
+    _journal: Journal
+    _dirty: DirtyRows
+    _numbers: NumberFields
+    _checked: bool
+    _taken: tuple[Any, Any, Any]
+
+    def __init__(
+        self, journal: Journal, fields: Iterable[str], numbers: tuple[str, ...], checked: bool
+    ) -> None:
+        schema = journal.schema
+        self._journal, self._checked = journal, checked
+        self._dirty = DirtyRows(schema.mask([*fields, *numbers]))
+        self._numbers = NumberFields(schema.kind, numbers, schema)
+        self.moved, self.written, self.masks = _NO_ROWS, _NO_ROWS, _NO_MASKS
+        self._taken = _NO_ROWS, _NO_MASKS, ()
+        journal.subscribe(self._dirty)
+
+    @property
+    def pending(self) -> bool:
+        """Whether there is anything to take."""
+        return self.look()
+
+    def mask(self, *fields: str) -> int:
+        """The bits that stand for these fields."""
+        return self._journal.schema.mask(fields)
+
+    def take(self) -> dict[int, int]:
+        """The entities that have changed, in id order, each with a mask of its changed fields.
+
+        One that gained, lost or replaced its component has every bit set. A value that is out of
+        range raises ValueError until it is mended, and nothing is taken meanwhile.
+        """
+        if not self._begin():
+            return {}
+        row_array, mask_array, gone = self._taken
+        rows, masks, entities = longs_of(row_array), masks_of(mask_array), self._journal.entities
+        found = dict.fromkeys(gone, EVERY_FIELD)
+        for index in range(len(row_array)):
+            if entities[rows[index]] is not None:
+                found[entities[rows[index]]] = masks[index]
+        return {entity: found[entity] for entity in sorted(found)}
+
+    def scan(self, entities: NDArray[np.int64], arrays: Arrays = ()) -> bool:
+        """As `take`, for a system that keeps a row for each of some entities, in id order.
+
+        Stores the `numbers` that were written in the arrays, and fills `moved`, `written` and
+        `masks`. Returns whether they hold any row. Changes to other entities are dropped.
+        """
+        self.moved, self.written, self.masks = _NO_ROWS, _NO_ROWS, _NO_MASKS
+        if not self._begin():
+            return False
+        try:
+            self._scan(entities, Columns(arrays, self._numbers.count, len(entities), True))
+        except BaseException:
+            self.rescind()
+            raise
+        return len(self.moved) + len(self.written) > 0
+
+    def write(self, parts: list[Any], arrays: Arrays, rows: Any = None) -> None:
+        """Sets the `numbers` of these rows of `parts`, or of all, from arrays like `scan`'s.
+
+        Everyone else learns of it. This list does only if a number is out of range.
+        """
+        self._numbers.put(parts, arrays, rows, self._dirty)
+
+    def renew(self, parts: Iterable[object]) -> None:
+        """Counts these components as new again, as a system must when it gives them rows."""
+        for part in parts:
+            row: int = self._journal.row_of(part, None)
+            if 0 <= row < self._dirty.size:
+                self._dirty.mark(row, EVERY_FIELD)
+
+    def rescind(self) -> None:
+        """Puts back what was last taken, for a system that has failed to deal with it."""
+        row_array, mask_array, gone = self._taken
+        self._dirty.gone.update(gone)
+        for row, mask in zip(row_array.tolist(), mask_array.tolist(), strict=True):
+            self._dirty.mark(row, mask)
+
+    def close(self) -> None:
+        """Stops following."""
+        self._journal.readers = [it for it in self._journal.readers if it is not self._dirty]
+
+    @cfunc
+    def look(self) -> bool:
+        self._journal.compare(self._dirty.fields)
+        if self._dirty.count > 0 or len(self._dirty.gone) > 0:
+            return True
+        if self._checked:
+            self._journal.run_rules(self._dirty.fields)
+        return False
+
+    @cfunc
+    def _begin(self) -> bool:
+        """Moves the list to `_taken`, where the game's code cannot disturb it."""
+        if not self.look():
+            return False
+        if self._checked:
+            self._journal.run_rules(self._dirty.fields)
+        dirty: DirtyRows = self._dirty
+        count: int = dirty.count
+        row_array, mask_array = np.empty(count, np.int64), np.empty(count, np.uint64)
+        rows, masks = longs_of(row_array), masks_of(mask_array)
+        if count != dirty.count:  # A finalizer has written meanwhile.
+            return self._begin()
+        for index in range(count):
+            row: int = dirty.rows[index]
+            rows[index], masks[index] = row, dirty.masks[row]
+            dirty.masks[row] = 0
+        dirty.count = 0
+        gone, dirty.gone = dirty.gone, set()
+        self._taken = row_array, mask_array, gone
+        return True
+
+    @cfunc
+    def _scan(self, entities: Any, columns: Columns) -> None:
+        journal: Journal = self._journal
+        row_array, mask_array, _ = self._taken
+        count: int = len(row_array)
+        size: int = len(entities)
+        lists, other_array = np.empty((2, count), np.int64), np.empty(count, np.uint64)
+        ids, rows, masks = longs_of(entities), longs_of(row_array), masks_of(mask_array)
+        found, others = longs_of(lists), masks_of(other_array)
+        moved = 0
+        written = 0
+        latest = -1
+        ordered = True
+        for index in range(count):
+            entity = journal.entities[rows[index]]
+            row: int = -1 if entity is None else _search(ids, size, entity, latest + 1)
+            if row < 0:
+                continue
+            mask: Bits = masks[index]
+            ordered, latest = ordered and row > latest, row
+            if self._read(journal.parts[rows[index]], mask, columns, row):
+                found[moved] = row
+                moved += 1
+            if mask & ~self._numbers.mask:
+                found[count + written], others[written] = row, mask
+                written += 1
+        self.moved, self.written = lists[0, :moved], lists[1, :written]
+        self.masks = other_array[:written]
+        if not ordered:
+            order = self.written.argsort()
+            self.moved.sort()
+            self.written, self.masks = self.written[order], self.masks[order]
+
+    @cfunc
+    def _read(self, part: object, mask: Bits, columns: Columns, row: int) -> bool:
+        """Stores the written numbers. Returns whether any is new."""
+        new: bool = mask == EVERY_FIELD and columns.count > 0
+        for column in range(columns.count):
+            field: int = self._numbers.fields[column]
+            if mask & bit_of(field) and columns.has(column):
+                number: float = as_number(self._journal.schema.slots.get(part, field))
+                new = new or not same_number(number, columns.get(column, row))
+                columns.set(column, row, number)
+        return new
+
+
+def any_pending(lists: list[Changes]) -> bool:
+    """Whether any of these has anything to take."""
+    for changes in lists:  # noqa: SIM110 - a generator would be no C loop
+        if type(changes) is Changes and _look(changes):
+            return True
+    return False
+
+
+@cfunc
+def _look(changes: Changes) -> bool:
+    return changes.look()
+
+
+@cfunc
+def _search(ids: Longs, count: int, wanted: int, guess: int) -> int:
+    """Binary search, after a guess. Returns -1 for an id that is not there."""
+    if guess < count and ids[guess] == wanted:
+        return guess
+    low = 0
+    high: int = count
+    while low < high:
+        middle: int = (low + high) >> 1
+        if ids[middle] < wanted:
+            low = middle + 1
+        else:
+            high = middle
+    return low if low < count and ids[low] == wanted else -1

@@ -1,0 +1,327 @@
+"""One world's components of one class, and which of their fields each reader has yet to see."""
+
+from typing import Any, final
+
+import numpy as np
+
+from ecs_hyperview.kernel.common.native import (
+    Bits,
+    Longs,
+    Masks,
+    cclass,
+    cfunc,
+    longs_of,
+    masks_of,
+)
+from ecs_hyperview.kernel.fields.barrier import Links, holder
+from ecs_hyperview.kernel.fields.schema import EVERY_FIELD, Schema, bit_of
+from ecs_hyperview.kernel.fields.values import DEPTH, NESTING, Contents, alike, contents_of
+
+
+@final
+@cclass
+class DirtyRows:
+    """A reader's list of the journal's rows that have changed, each once, with its dirty bits."""
+
+    fields: Bits
+    """Those that it follows."""
+    count: int
+    size: int
+    muted: bool
+    """While the reader itself writes."""
+    gone: set[int]
+    """The entities that have lost their component."""
+    rows: Longs
+    masks: Masks
+    """By row."""
+    _row_array: Any
+    _mask_array: Any
+
+    def __init__(self, fields: Bits) -> None:
+        self.fields, self.count, self.muted, self.gone = fields, 0, False, set()
+        self._row_array, self._mask_array = np.zeros(0, np.int64), np.zeros(0, np.uint64)
+        self.size = 0
+
+    @cfunc
+    def mark(self, row: int, mask: Bits) -> None:
+        if self.masks[row] == 0:
+            self.rows[self.count] = row
+            self.count += 1
+        self.masks[row] |= mask
+
+    @cfunc
+    def reserve(self, size: int) -> None:
+        rows, masks = np.zeros(size, np.int64), np.zeros(size, np.uint64)
+        rows[: len(self._row_array)] = self._row_array
+        masks[: len(self._mask_array)] = self._mask_array
+        self._row_array, self._mask_array = rows, masks
+        self.rows, self.masks, self.size = longs_of(rows), masks_of(masks), size
+
+
+@final
+@cclass
+class ComparedField:
+    """The value last seen in a field that can change without passing the barrier."""
+
+    row: int
+    field: int
+    value: object
+    contents: Contents | None
+
+
+@final
+@cclass
+class Journal:
+    """Each component has a row, which stays the same until it leaves."""
+
+    __weakref__: object
+    schema: Schema
+    parts: list[Any]
+    entities: list[Any]
+    """None for a free row."""
+    links: Links
+    readers: list[DirtyRows]
+    watchers: list[set[int]]
+    """Live sets, which get the entity of every write."""
+    _followed: Bits
+    _size: int
+    _free: list[int]
+    _compared: list[dict[int, ComparedField]]
+    """For each field, by row."""
+    _comparing: Bits
+    """The fields for which that may hold any."""
+    _doubts: dict[int, int]
+    """By row, the fields whose rules have yet to be run."""
+
+    def __init__(self, schema: Schema) -> None:
+        self.schema, self.links = schema, Links(self)
+        self.parts, self.entities, self._free = [], [], []
+        self.readers, self.watchers, self._doubts = [], [], {}
+        self._compared = [{} for _ in schema.names]
+        self._followed, self._comparing, self._size = schema.ruled, 0, 16
+
+    def enter(self, entity: Any, part: object) -> None:
+        """Starts to follow a component, all of which counts as changed."""
+        self.admit(entity, part)
+
+    def leave(self, entity: Any, part: object) -> None:
+        self.dismiss(entity, part)
+
+    def owner(self, part: object) -> Any:
+        """The entity that has this very component, or None."""
+        row: int = self.row_of(part, None)
+        return None if row < 0 else self.entities[row]
+
+    def watch(self, changed: set[int]) -> None:
+        """Has a set get the entity of every write."""
+        self.watchers.append(changed)
+        self.follow(EVERY_FIELD)
+
+    def check(self) -> None:
+        """Raises for a field that was written out of its range, until it is mended."""
+        self.compare(self.schema.ruled)
+        self.run_rules(EVERY_FIELD)
+
+    def catch_up(self) -> None:
+        """Brings the watchers up to date with what the barrier cannot see."""
+        if self.watchers:
+            self.compare(EVERY_FIELD)
+
+    @cfunc
+    def admit(self, entity: Any, part: object) -> None:
+        reader: DirtyRows
+        if not self._free:
+            while len(self.parts) >= self._size:
+                size: int = 2 * self._size
+                for reader in self.readers:
+                    reader.reserve(size)
+                self._size = size
+            self._free.append(len(self.parts))
+            self.parts.append(None)
+            self.entities.append(None)
+        row: int = self._free.pop()
+        self.links.link(part, row)
+        self.parts[row], self.entities[row] = part, entity
+        for reader in self.readers:
+            reader.mark(row, EVERY_FIELD)
+        self._inspect_row(row, self._followed)
+
+    @cfunc
+    def dismiss(self, entity: Any, part: object) -> None:
+        reader: DirtyRows
+        row: int = self.row_of(part, entity)
+        if row < 0:
+            return
+        self.links.unlink(row)
+        self.parts[row] = self.entities[row] = None
+        for reader in self.readers:
+            reader.gone.add(entity)
+        if self._doubts:
+            self._doubts.pop(row, None)
+        if self._comparing:
+            for field in range(self.schema.width):
+                if self._comparing & bit_of(field):
+                    self._compared[field].pop(row, None)
+        self._free.append(row)
+
+    @cfunc
+    def row_of(self, part: object, entity: Any) -> int:
+        """A component's row, for this entity or for any. -1 if it has none."""
+        skipped = 0
+        journal: Journal | None = holder(part, 0)
+        while journal is not None:
+            row: int = journal.links.found
+            if journal is self and (entity is None or self.entities[row] == entity):
+                return row
+            skipped += 1
+            journal = holder(part, skipped)
+        return -1
+
+    @cfunc
+    def subscribe(self, reader: DirtyRows) -> None:
+        """Adds a reader, to which every component is new."""
+        reader.reserve(self._size)
+        self.readers.append(reader)
+        for row in range(len(self.parts)):
+            if self.entities[row] is not None:
+                reader.mark(row, EVERY_FIELD)
+        self.follow(reader.fields)
+
+    @cfunc
+    def follow(self, fields: Bits) -> None:
+        new: Bits = fields & ~self._followed
+        self._followed |= new
+        for row in range(len(self.parts) if new else 0):
+            self._inspect_row(row, new)
+
+    @cfunc
+    def written(self, part: object, field: int, before: object, value: object) -> None:
+        """The barrier's report, to the first `holder` of a component."""
+        if not self.links.shared:
+            self.record(self.links.found, field, before, value)
+            return
+        journal: Journal
+        for journal, row in holders(part):
+            journal.record(row, field, before, value)
+
+    @cfunc
+    def mark(self, row: int, mask: Bits) -> None:
+        reader: DirtyRows
+        for reader in self.readers:
+            if reader.fields & mask and not reader.muted:
+                reader.mark(row, reader.fields & mask)
+        changed: set[int]
+        for changed in self.watchers:
+            if self.entities[row] is not None:
+                changed.add(self.entities[row])
+
+    @cfunc
+    def compare(self, fields: Bits) -> None:
+        """Finds the changes to these fields that the barrier cannot see."""
+        if not self._comparing & fields:
+            return
+        seen: ComparedField
+        for field in range(self.schema.width):
+            if self._comparing & fields & bit_of(field):
+                for seen in list(self._compared[field].values()):
+                    self._compare(seen)
+        self._comparing = 0
+        for field in range(self.schema.width):
+            if self._compared[field]:
+                self._comparing |= bit_of(field)
+
+    @cfunc
+    def compare_one(self, row: int, field: int) -> None:
+        seen: ComparedField | None = self._compared[field].get(row)
+        if seen is not None:
+            self._compare(seen)
+
+    @cfunc
+    def run_rules(self, fields: Bits) -> None:
+        """Raises for the first entity that has one of these fields out of range."""
+        if not self._doubts:
+            return
+        for entity, row in sorted([(self.entities[row], row) for row in self._doubts]):
+            mask: Bits = self._doubts.get(row, 0)
+            part = self.parts[row]
+            for field in range(self.schema.width):
+                if mask & fields & bit_of(field):
+                    self.schema.require(entity, part, field)
+            mask = self._doubts.pop(row, 0) ^ (mask & fields)
+            if mask and self.parts[row] is part:
+                self._doubts[row] = mask
+
+    @cfunc
+    def record(self, row: int, field: int, before: object, value: object) -> None:
+        if field < self.schema.width and self._followed & bit_of(field):
+            if not alike(value, before, NESTING):
+                self.mark(row, bit_of(field))
+                self._inspect(row, field, value)
+            elif self._comparing & bit_of(field):
+                self._inspect(row, field, value)
+
+    @cfunc
+    def _compare(self, seen: ComparedField) -> None:
+        value = self.schema.slots.get(self.parts[seen.row], seen.field)
+        edited: bool = seen.contents is not None and seen.contents.edited()
+        if edited or value is not seen.value:
+            if edited or not alike(value, seen.value, NESTING):
+                self.mark(seen.row, bit_of(seen.field))
+            self._inspect(seen.row, seen.field, value)
+
+    @cfunc
+    def _inspect_row(self, row: int, fields: Bits) -> None:
+        part = self.parts[row]
+        for field in range(self.schema.width):
+            if fields & bit_of(field):
+                self._inspect(row, field, self.schema.slots.get(part, field))
+
+    @cfunc
+    def _inspect(self, row: int, field: int, value: object) -> None:
+        """Notes whether a field's new value needs its rule run, and whether it needs comparing."""
+        bit: Bits = bit_of(field)
+        contents: Contents | None = contents_of(value, DEPTH)
+        if self.entities[row] is None:
+            return
+        if not self.schema.passes(field, value):
+            self._doubts[row] = self._doubts.get(row, 0) | bit
+        if contents is not None or self.schema.compared & bit:
+            seen: ComparedField | None = self._compared[field].get(row)
+            if seen is None:
+                seen = self._compared[field][row] = ComparedField.__new__(ComparedField)
+            self._comparing |= bit
+            seen.row, seen.field, seen.contents, seen.value = row, field, contents, value
+        elif self._comparing & bit:
+            self._compared[field].pop(row, None)
+
+
+@cfunc
+def holders(part: object) -> list[tuple[Journal, int]]:
+    """Every journal that has a component, and its row there."""
+    found: list[tuple[Journal, int]] = []
+    journal: Journal | None = holder(part, 0)
+    while journal is not None:
+        row: int = journal.links.found
+        found.append((journal, row))
+        journal = holder(part, len(found))
+    return found
+
+
+@cfunc
+def announce(part: object, mask: Bits) -> None:
+    """Reports good numbers that the kernel has put straight into a component's slots."""
+    journal: Journal | None = holder(part, 0)
+    if journal is not None and not journal.links.shared:
+        journal.mark(journal.links.found, mask)
+    elif journal is not None:
+        other: Journal
+        for other, row in holders(part):
+            other.mark(row, mask)
+
+
+def compare_field(part: object, field: int) -> None:
+    """Looks at once for a change to one field that has no barrier."""
+    journal: Journal
+    for journal, row in holders(part):
+        if 0 <= field < journal.schema.width:
+            journal.compare_one(row, field)
