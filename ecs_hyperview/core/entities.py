@@ -181,7 +181,7 @@ class Entities:
         self.on_unuse(changes.close)
         return changes
 
-    def check(self) -> None:
+    def check_fields(self) -> None:
         """Raises ValueError for a field that was written out of its range, until it is mended."""
         for journal in list(self._fresh().journals.values()):
             journal.check()

@@ -227,10 +227,10 @@ def test_a_bad_value_is_refused_until_it_is_mended(kind):
     changes, unchecked = world.changes(kind, numbers=("x",)), world.changes(kind, checked=False)
     changes.take()
     changes.write([part], [np.array([np.inf])])
-    for look in (changes.take, changes.take, world.check):
+    for look in (changes.take, changes.take, world.check_fields):
         with pytest.raises(ValueError, match=rf"entity 1: {kind.__name__}\.x is inf"):
             look()
     assert list(unchecked.take()) == [1]
     part.x = 1.0
     assert changes.take() == {1: changes.mask("x")}
-    world.check()
+    world.check_fields()
