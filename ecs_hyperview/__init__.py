@@ -4,11 +4,11 @@ __save_prefix__ = "hv"
 
 from ecs_hyperview import plugins, ui
 from ecs_hyperview.app.scene import Scene
+from ecs_hyperview.assets.images.tracing import trace
 from ecs_hyperview.assets.library import Assets
 from ecs_hyperview.assets.maps.model import Tile
-from ecs_hyperview.assets.sheet import Sheet
-from ecs_hyperview.assets.slices import Slice
-from ecs_hyperview.assets.tracing import trace
+from ecs_hyperview.assets.sheets.sheet import Sheet
+from ecs_hyperview.assets.sheets.slices import Slice
 from ecs_hyperview.components.animation import Animation, AnimationEnded, FrameReached
 from ecs_hyperview.components.bar import Bar
 from ecs_hyperview.components.body_shapes import BoxShape, CapsuleShape, CircleShape, PolygonShape

@@ -10,7 +10,7 @@ import numpy as np
 from PIL import Image
 
 from ecs_hyperview.app.scene import Scene
-from ecs_hyperview.assets.decoding import read_image
+from ecs_hyperview.assets.images.decoding import read_image
 from ecs_hyperview.systems.input import Input
 from ecs_hyperview.systems.render import capture
 

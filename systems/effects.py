@@ -1,6 +1,6 @@
 """Explosions and sparks: short-lived entities that take no part in collisions."""
 
-from ecs_hyperview.assets.effects import SIDES
+from ecs_hyperview.assets.images.effects import SIDES
 from ecs_hyperview.components.animation import Animation
 from ecs_hyperview.components.effect import FRAME_COUNTS, Effect
 from ecs_hyperview.components.gob import Gob

@@ -4,8 +4,8 @@ from pathlib import Path
 
 import numpy as np
 
-from ecs_hyperview.assets.decoding import read_image
-from ecs_hyperview.assets.sound import read_sound
+from ecs_hyperview.assets.images.decoding import read_image
+from ecs_hyperview.assets.sounds.sound import read_sound
 from ecs_hyperview.backends import backend
 
 ROOT = Path(__file__).parents[1]

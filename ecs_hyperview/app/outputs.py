@@ -12,13 +12,13 @@ from pathlib import Path
 from PIL import Image
 
 from ecs_hyperview.backends import disk
-from ecs_hyperview.backends.console import write_line
+from ecs_hyperview.backends.console import escape_unprintable
 from ecs_hyperview.errors import HyperViewError
 
 
 def say(message: str) -> None:
     """Tells the user something that is not the command's result."""
-    write_line(f"hyperview: {message}", sys.stderr)
+    print(f"hyperview: {message}", file=sys.stderr, flush=True)
 
 
 def check_output(path: Path, used: Iterable[Path] = ()) -> None:
@@ -50,7 +50,8 @@ def write_file(path: Path, data: bytes, *, private: bool = False) -> None:
         disk.write(path, data, private=private)
     except OSError as error:
         raise HyperViewError(f"cannot write {str(path)!r}: {error.strerror or error}") from None
-    write_line(f"Wrote {path.resolve()}", sys.stdout)
+    escape_unprintable()
+    print(f"Wrote {path.resolve()}", flush=True)
 
 
 def write_picture(path: Path, picture: Image.Image) -> None:

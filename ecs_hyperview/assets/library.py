@@ -11,26 +11,26 @@ from typing import Any, TypeAlias
 from PIL import Image
 from shapely import MultiPolygon, Polygon
 
-from ecs_hyperview.assets.decoding import to_rgba
-from ecs_hyperview.assets.effects import effect_picture
-from ecs_hyperview.assets.files import FileFrames, ImageFiles
+from ecs_hyperview.assets.cache import FileCache
 from ecs_hyperview.assets.finding import find_file, search_folders
 from ecs_hyperview.assets.fonts.bitmap_font import BitmapFont
 from ecs_hyperview.assets.fonts.cache import BitmapFonts
-from ecs_hyperview.assets.limits import DEFAULT_FRAME_SECONDS
-from ecs_hyperview.assets.painting import (
+from ecs_hyperview.assets.images.cache import FileFrames, ImageFiles
+from ecs_hyperview.assets.images.decoding import to_rgba
+from ecs_hyperview.assets.images.effects import effect_picture
+from ecs_hyperview.assets.images.painting import (
     box_picture,
     cut_picture,
     disc_picture,
     pixel_picture,
     region_picture,
 )
+from ecs_hyperview.assets.images.tracing import trace_picture
+from ecs_hyperview.assets.limits import DEFAULT_FRAME_SECONDS
 from ecs_hyperview.assets.picture import Picture
-from ecs_hyperview.assets.sheet import Sheet, grid_sheet
 from ecs_hyperview.assets.sheets.animated import animated_sheet
-from ecs_hyperview.assets.sheets.choosing import read_sheet
-from ecs_hyperview.assets.shelf import Shelf
-from ecs_hyperview.assets.tracing import trace_picture
+from ecs_hyperview.assets.sheets.reading import read_sheet
+from ecs_hyperview.assets.sheets.sheet import Sheet, grid_sheet
 from ecs_hyperview.components.effect import Effect
 from ecs_hyperview.components.grid_font import GridFont
 from ecs_hyperview.components.picture import (
@@ -62,7 +62,7 @@ class Assets:
         self._added: dict[str, Picture] = {}
         self._originals: dict[str, Image.Image] = {}
         self._sheets: dict[Hashable, Sheet] = {}
-        self._shelf = Shelf(read_sheet)
+        self._sheet_files = FileCache(read_sheet)
         self._fonts = BitmapFonts()
         # Each living description holds its picture, and equal ones find it by value.
         self._held: dict[int, tuple[weakref.ref[MadePicture], Picture]] = {}
@@ -150,8 +150,8 @@ class Assets:
         if key not in self._sheets:
             if size is not None:
                 self._sheets[key] = grid_sheet(name, self.get(name), size, margin, spacing)
-            elif (shelved := self._shelved(name)) is not None:
-                self._sheets[key] = shelved
+            elif (cached := self._file_sheet(name)) is not None:
+                self._sheets[key] = cached
             else:
                 self._sheets[key] = animated_sheet(name, self._frames_of(name))
         return self._sheets[key]
@@ -188,13 +188,13 @@ class Assets:
             self._replaced(root)
         elif isinstance(root, str) and root in self._added:
             self.add(root, self._originals[root])
-        elif isinstance(root, str) and root in (*self._shelf, *self._fonts.files):
-            (self._shelf if root in self._shelf else self._fonts.files).read(root, self)
+        elif isinstance(root, str) and root in (*self._sheet_files, *self._fonts.files):
+            (self._sheet_files if root in self._sheet_files else self._fonts.files).read(root, self)
             self._replaced(root)
         else:
             self._files.reload(self._path(root))
-            self._replaced(self._path(root), *self._shelf)
-            self._shelf.reload_changed(self, retry=True)
+            self._replaced(self._path(root), *self._sheet_files)
+            self._sheet_files.reload_changed(self, retry=True)
 
     def reload_changed(self) -> list[Path]:
         """Reads again each file that changed on disk, and returns those.
@@ -204,8 +204,8 @@ class Assets:
         """
         pictures = self._files.reload_changed()
         # A frame may have moved to another page, so any atlas's frames may show these pictures.
-        released = self._replaced(*pictures, *self._shelf) if pictures else []
-        sheets = self._shelf.reload_changed(self, retry=bool(pictures))
+        released = self._replaced(*pictures, *self._sheet_files) if pictures else []
+        sheets = self._sheet_files.reload_changed(self, retry=bool(pictures))
         sheets |= self._fonts.files.reload_changed(self, retry=bool(pictures))
         if sheets:
             released += self._replaced(*sheets)
@@ -249,14 +249,14 @@ class Assets:
             return None
         return self._path(root)
 
-    def _shelved(self, name: ImageRef) -> Sheet | None:
+    def _file_sheet(self, name: ImageRef) -> Sheet | None:
         is_file = isinstance(name, str) and name not in self._added
-        return self._shelf.get(str(name), self) if is_file else None
+        return self._sheet_files.get(str(name), self) if is_file else None
 
     def _placed(self, atlas: str, name: str) -> Region:
         """Where an atlas now has the frame of that name."""
         try:
-            if (sheet := self._shelf.get(atlas, self)) is not None:
+            if (sheet := self._sheet_files.get(atlas, self)) is not None:
                 return sheet[name].placed()
         except KeyError as error:
             raise BadFileError(error.args[0]) from None

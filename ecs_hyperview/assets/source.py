@@ -8,8 +8,8 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from ecs_hyperview.assets.files import Stamp, stamp
 from ecs_hyperview.assets.finding import name_beside
+from ecs_hyperview.assets.images.cache import Stamp, stamp
 from ecs_hyperview.assets.limits import MAX_PIXELS
 from ecs_hyperview.assets.text import read_bytes
 from ecs_hyperview.components.picture import Region

@@ -8,8 +8,8 @@ from numbers import Real
 
 import numpy as np
 
-from ecs_hyperview.assets.sound import Sound, SoundStream
 from ecs_hyperview.assets.sounds.loops import LoopPoints
+from ecs_hyperview.assets.sounds.sound import Sound, SoundStream
 from ecs_hyperview.errors import BadFileError
 from ecs_hyperview.kernel.mixing.columns import COLUMNS, END, FADE, FADE_TO, PLACE, ROWS
 from ecs_hyperview.kernel.mixing.table import VoiceTable

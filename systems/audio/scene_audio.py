@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ecs_hyperview.assets.library import Assets, Name
-from ecs_hyperview.assets.sound import Sound, read_sound, stream_sound
+from ecs_hyperview.assets.sounds.sound import Sound, read_sound, stream_sound
 from ecs_hyperview.backends import backend
 from ecs_hyperview.components.gob import Gob
 from ecs_hyperview.components.rules import Point

@@ -6,7 +6,7 @@ import weakref
 from dataclasses import dataclass, field
 from numbers import Integral
 
-from ecs_hyperview.assets.sound import Sound, SoundStream
+from ecs_hyperview.assets.sounds.sound import Sound, SoundStream
 from ecs_hyperview.components.gob import Gob
 from ecs_hyperview.components.rules import Point, require_point
 from ecs_hyperview.components.view import View

@@ -8,6 +8,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any, TypeVar
 
+from ecs_hyperview.assets.parsing import FormatError, reading
 from ecs_hyperview.assets.text import decode_json
 from ecs_hyperview.backends import files
 from ecs_hyperview.components.widgets import UiNode, UiRebind, UiTextField, UiToggle, WidgetChanged
@@ -136,8 +137,8 @@ class Options:
                     "options that are changed now will not be kept"
                 )
                 return None
-            if problem := _problem_in(document.get("values"), document.get("controls")):
-                raise BadFileError(f"{label} is damaged: {problem}")
+            with reading(f"{label} is damaged"):
+                _check(document)
         except UnreadableFileError as error:
             raise error.__cause__ or OSError(0, str(error)) from None
         except BadFileError as error:
@@ -237,13 +238,12 @@ def _problem(name: object, value: Any) -> str | None:
     return None if fits else f"the option {name!r:.40} is {value!r:.40}; it must be {wanted}"
 
 
-def _problem_in(values: Any, controls: Any) -> str | None:
-    if type(values) is not dict or type(controls) is not dict:
-        return "it lacks its values or its controls"
-    for player, actions in controls.items():
-        if player not in map(str, range(MAX_PLAYERS)) or type(actions) is not dict:
-            return f"{player!r:.40} is not a player with controls"
-        for action, names in actions.items():
-            if type(names) is not list or not all(type(name) is str for name in names):
-                return f"the controls of {action!r:.40} are not a list of names"
-    return next(filter(None, map(_problem, values, values.values())), None)
+def _check(document: dict[str, Any]) -> None:
+    from ecs_hyperview.assets.schema import checked  # On first use, with msgspec.
+
+    players = checked(document.get("controls"), dict[str, dict[str, list[str]]], "its controls")
+    if strangers := players.keys() - map(str, range(MAX_PLAYERS)):
+        raise FormatError(f"{min(strangers)!r:.40} is not a player")
+    for name, value in checked(document.get("values"), dict, "its values").items():
+        if problem := _problem(name, value):
+            raise FormatError(problem)

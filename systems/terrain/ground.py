@@ -8,7 +8,7 @@ from typing import TypeAlias
 import numpy as np
 from shapely import Polygon
 
-from ecs_hyperview.assets.painting import sample, unpack_pixels
+from ecs_hyperview.assets.images.painting import sample, unpack_pixels
 from ecs_hyperview.assets.picture import Picture, Pixels
 from ecs_hyperview.geometry.arrays import Floats
 from ecs_hyperview.geometry.colliders import MAX_CORNERS

@@ -1,7 +1,7 @@
 """The plugin, and the system that lets a Terrain's walls follow its Gob."""
 
+from ecs_hyperview.assets.images.painting import unpack_pixels
 from ecs_hyperview.assets.library import Assets
-from ecs_hyperview.assets.painting import unpack_pixels
 from ecs_hyperview.components.gob import Gob
 from ecs_hyperview.components.light import WALL_DEPTH
 from ecs_hyperview.components.terrain import Loosened, Terrain, TerrainWall

@@ -9,8 +9,8 @@ from mangle import mangled
 from PIL import Image, ImageOps
 from plain_png import chunk, compressed, header
 
-from ecs_hyperview.assets import decoding
-from ecs_hyperview.assets.decoding import read_frames, read_image, to_rgba
+from ecs_hyperview.assets.images import decoding
+from ecs_hyperview.assets.images.decoding import read_frames, read_image, to_rgba
 from ecs_hyperview.errors import BadFileError
 
 RED, BLUE, CLEAR = (255, 0, 0, 255), (0, 0, 255, 255), (0, 0, 0, 0)

@@ -8,7 +8,7 @@ import pytest
 from PIL import Image
 
 import ecs_hyperview as hv
-from ecs_hyperview.assets import files
+from ecs_hyperview.assets.images import cache as files
 from ecs_hyperview.errors import BadFileError, MissingFileError
 
 

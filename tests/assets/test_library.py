@@ -9,7 +9,7 @@ import pytest
 import shapely
 from PIL import Image
 
-from ecs_hyperview.assets import files
+from ecs_hyperview.assets.images import cache as files
 from ecs_hyperview.assets.library import Assets
 from ecs_hyperview.components.picture import Cut, Region, box, disc
 from ecs_hyperview.errors import BadFileError, MissingFileError

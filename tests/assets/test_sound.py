@@ -9,7 +9,7 @@ import soundfile
 from mangle import mangled
 
 import ecs_hyperview as hv
-from ecs_hyperview.assets import sound
+from ecs_hyperview.assets.sounds import sound
 from ecs_hyperview.backends import backend
 from ecs_hyperview.errors import BadFileError
 

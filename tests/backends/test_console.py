@@ -5,6 +5,7 @@ from types import SimpleNamespace
 import pytest
 from commands import WALKER, hyperview, python
 
+from ecs_hyperview.app import outputs
 from ecs_hyperview.backends import console
 
 CP1252 = {"PYTHONIOENCODING": "cp1252"}
@@ -20,9 +21,12 @@ def test_a_path_that_the_console_cannot_spell_is_escaped(tmp_path):
     assert (played.returncode, played.stdout.count(escaped)) == (0, 1), played.stderr
 
 
-def test_a_program_with_no_console_says_nothing(capsys):
-    console.write_line("lost", None)
-    assert capsys.readouterr().out == ""
+def test_a_program_with_no_console_says_nothing(monkeypatch, tmp_path):
+    monkeypatch.setattr("sys.stdout", None)
+    monkeypatch.setattr("sys.stderr", None)
+    outputs.say("lost")
+    outputs.write_file(tmp_path / "a", b"kept")
+    assert (tmp_path / "a").read_bytes() == b"kept"
 
 
 @pytest.mark.parametrize(

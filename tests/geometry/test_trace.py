@@ -3,7 +3,7 @@ import pytest
 import shapely
 from PIL import Image, ImageDraw
 
-from ecs_hyperview.assets.tracing import trace
+from ecs_hyperview.assets.images.tracing import trace
 from ecs_hyperview.geometry import trace as tracing
 from ecs_hyperview.geometry.trace import MAX_PIECES, trace_mask
 

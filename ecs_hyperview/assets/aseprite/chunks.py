@@ -17,10 +17,10 @@ from ecs_hyperview.assets.aseprite.sprite import (
     SpriteLayer,
     SpriteTiles,
 )
-from ecs_hyperview.assets.clips import DIRECTIONS, Tag
 from ecs_hyperview.assets.limits import DEFAULT_FRAME_SECONDS, MAX_FRAMES, MAX_PIXELS
 from ecs_hyperview.assets.parsing import FormatError
-from ecs_hyperview.assets.slices import SliceKey
+from ecs_hyperview.assets.sheets.clips import DIRECTIONS, Tag
+from ecs_hyperview.assets.sheets.slices import SliceKey
 
 MAX_LAYERS = 1024
 MAX_GROUP_DEPTH = 32

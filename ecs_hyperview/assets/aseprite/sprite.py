@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 import numpy as np
 from numpy.typing import NDArray
 
-from ecs_hyperview.assets.clips import Tag
-from ecs_hyperview.assets.slices import SliceKey
+from ecs_hyperview.assets.sheets.clips import Tag
+from ecs_hyperview.assets.sheets.slices import SliceKey
 
 RGBA, GREY, INDEXED = 4, 2, 1
 """The colour modes, as bytes in a pixel."""

@@ -3,9 +3,9 @@
 import os
 from typing import TYPE_CHECKING
 
+from ecs_hyperview.assets.cache import FileCache
 from ecs_hyperview.assets.fonts.bitmap_font import BitmapFont
 from ecs_hyperview.assets.fonts.grid import grid_font
-from ecs_hyperview.assets.shelf import Shelf
 from ecs_hyperview.assets.source import Source
 from ecs_hyperview.components.grid_font import GridFont
 from ecs_hyperview.errors import HyperViewError
@@ -23,7 +23,7 @@ def _read(source: Source) -> "FontFile | None":
 
 class BitmapFonts:
     def __init__(self) -> None:
-        self.files = Shelf(_read)
+        self.files = FileCache(_read)
         self._made: dict[str | GridFont, tuple[int, BitmapFont]] = {}
 
     def get(self, font: str | os.PathLike[str] | GridFont, assets: "Assets") -> BitmapFont | None:

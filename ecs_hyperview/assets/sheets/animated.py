@@ -1,11 +1,11 @@
 """The sheet of one file that holds its own frames: Aseprite's, or an animated GIF, PNG or WebP."""
 
 from ecs_hyperview.assets.aseprite.reading import FIX
-from ecs_hyperview.assets.clips import distinct, tagged_clips
-from ecs_hyperview.assets.files import FileFrames
+from ecs_hyperview.assets.images.cache import FileFrames
 from ecs_hyperview.assets.parsing import reading
-from ecs_hyperview.assets.sheet import Sheet
-from ecs_hyperview.assets.slices import Marks
+from ecs_hyperview.assets.sheets.clips import distinct, tagged_clips
+from ecs_hyperview.assets.sheets.sheet import Sheet
+from ecs_hyperview.assets.sheets.slices import Marks
 from ecs_hyperview.components.picture import ImageRef, Region
 
 

@@ -8,7 +8,11 @@ from typing import Any
 
 from msgspec.structs import astuple, replace
 
-from ecs_hyperview.assets.clips import (
+from ecs_hyperview.assets.finding import name_beside
+from ecs_hyperview.assets.limits import DEFAULT_FRAME_SECONDS
+from ecs_hyperview.assets.parsing import FormatError, reading
+from ecs_hyperview.assets.schema import checked
+from ecs_hyperview.assets.sheets.clips import (
     MAX_SHEET_FRAMES,
     Clip,
     Tag,
@@ -17,11 +21,6 @@ from ecs_hyperview.assets.clips import (
     split_number,
     tagged_clips,
 )
-from ecs_hyperview.assets.finding import name_beside
-from ecs_hyperview.assets.limits import DEFAULT_FRAME_SECONDS
-from ecs_hyperview.assets.parsing import FormatError, reading
-from ecs_hyperview.assets.schema import checked
-from ecs_hyperview.assets.sheet import Sheet
 from ecs_hyperview.assets.sheets.json_schema import (
     JsonAtlas,
     JsonBorders,
@@ -30,8 +29,9 @@ from ecs_hyperview.assets.sheets.json_schema import (
     JsonPivot,
     JsonSlice,
 )
+from ecs_hyperview.assets.sheets.sheet import Sheet
+from ecs_hyperview.assets.sheets.slices import Borders, Marks, SliceKey, borders_around, frame_size
 from ecs_hyperview.assets.sheets.tag_export import exported_tags
-from ecs_hyperview.assets.slices import Borders, Marks, SliceKey, borders_around, frame_size
 from ecs_hyperview.assets.source import MAX_PAGES, Source
 from ecs_hyperview.assets.text import decode_json
 from ecs_hyperview.components.picture import Region

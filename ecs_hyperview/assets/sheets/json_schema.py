@@ -4,8 +4,8 @@ from typing import Annotated, Any
 
 from msgspec import Meta, Struct, field
 
-from ecs_hyperview.assets.clips import MAX_SHEET_FRAMES
 from ecs_hyperview.assets.schema import MAX_NUMBER, Count, Integer, Number, Size
+from ecs_hyperview.assets.sheets.clips import MAX_SHEET_FRAMES
 
 _LIMITED = Meta(max_length=MAX_SHEET_FRAMES)
 

@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import islice
 
-from ecs_hyperview.assets.clips import MAX_SHEET_FRAMES, natural, numbered_clips
 from ecs_hyperview.assets.parsing import FormatError, reading
 from ecs_hyperview.assets.schema import Count, Integer, checked
-from ecs_hyperview.assets.sheet import Sheet
-from ecs_hyperview.assets.slices import Borders, Marks, blank, frame_size, window
+from ecs_hyperview.assets.sheets.clips import MAX_SHEET_FRAMES, natural, numbered_clips
+from ecs_hyperview.assets.sheets.sheet import Sheet
+from ecs_hyperview.assets.sheets.slices import Borders, Marks, blank, frame_size, window
 from ecs_hyperview.assets.source import Source
 from ecs_hyperview.components.picture import Region
 

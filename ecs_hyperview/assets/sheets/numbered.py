@@ -6,10 +6,10 @@ from fnmatch import fnmatchcase
 from itertools import islice
 from pathlib import Path
 
-from ecs_hyperview.assets.clips import natural, numbered_clips
-from ecs_hyperview.assets.decoding import EXTENSIONS
+from ecs_hyperview.assets.images.decoding import EXTENSIONS
 from ecs_hyperview.assets.limits import MAX_FRAMES
-from ecs_hyperview.assets.sheet import Sheet
+from ecs_hyperview.assets.sheets.clips import natural, numbered_clips
+from ecs_hyperview.assets.sheets.sheet import Sheet
 from ecs_hyperview.assets.source import Source
 from ecs_hyperview.components.picture import Region
 from ecs_hyperview.errors import BadFileError, MissingFileError

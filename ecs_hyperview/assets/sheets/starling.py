@@ -2,11 +2,11 @@
 
 from msgspec import Struct
 
-from ecs_hyperview.assets.clips import MAX_SHEET_FRAMES, numbered_clips
 from ecs_hyperview.assets.parsing import FormatError, reading, xml_elements
 from ecs_hyperview.assets.schema import Count, Integer, Number, checked
-from ecs_hyperview.assets.sheet import Sheet
-from ecs_hyperview.assets.slices import Marks, blank, frame_size, window
+from ecs_hyperview.assets.sheets.clips import MAX_SHEET_FRAMES, numbered_clips
+from ecs_hyperview.assets.sheets.sheet import Sheet
+from ecs_hyperview.assets.sheets.slices import Marks, blank, frame_size, window
 from ecs_hyperview.assets.source import Source
 from ecs_hyperview.components.picture import Region
 

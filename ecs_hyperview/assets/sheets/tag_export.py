@@ -5,7 +5,7 @@ import warnings
 from collections.abc import Sequence
 from dataclasses import replace
 
-from ecs_hyperview.assets.clips import Tag, split_number
+from ecs_hyperview.assets.sheets.clips import Tag, split_number
 
 
 def exported_tags(

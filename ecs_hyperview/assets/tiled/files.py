@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import TypeVar
 
-from ecs_hyperview.assets.decoding import decode_image
+from ecs_hyperview.assets.images.decoding import decode_image
 from ecs_hyperview.assets.library import Assets
 from ecs_hyperview.assets.maps import limits
 from ecs_hyperview.assets.maps.files import MapFiles

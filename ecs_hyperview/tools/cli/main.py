@@ -7,7 +7,7 @@ import sys
 from collections.abc import Sequence
 from typing import NoReturn
 
-from ecs_hyperview.backends.console import forgiving_output
+from ecs_hyperview.backends.console import escape_unprintable
 from ecs_hyperview.errors import HyperViewError
 from ecs_hyperview.tools.cli import commands
 
@@ -36,9 +36,9 @@ def make_parser(arguments: Sequence[str]) -> argparse.ArgumentParser:
     return parser
 
 
-@forgiving_output()
 def main(argv: Sequence[str] | None = None) -> int:
     """Runs the command and returns its exit status."""
+    escape_unprintable()
     arguments = sys.argv[1:] if argv is None else list(argv)
     try:
         parser = make_parser(arguments)

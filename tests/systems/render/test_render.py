@@ -10,7 +10,7 @@ from pictures import BLUE, GREEN, RED, box_of, shot
 from PIL import Image
 
 import ecs_hyperview as hv
-from ecs_hyperview.assets import files
+from ecs_hyperview.assets.images import cache as files
 from ecs_hyperview.errors import MissingFileError
 from ecs_hyperview.systems.render import frames_of
 

@@ -8,8 +8,8 @@ from pathlib import Path
 from PIL import Image
 
 from ecs_hyperview.app.scene import Scene
-from ecs_hyperview.assets.decoding import check_size
 from ecs_hyperview.assets.finding import find_file
+from ecs_hyperview.assets.images.decoding import check_size
 from ecs_hyperview.assets.library import Assets
 from ecs_hyperview.assets.maps.model import Plan
 from ecs_hyperview.core.world import World

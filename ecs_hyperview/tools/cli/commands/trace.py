@@ -10,10 +10,10 @@ import shapely
 from PIL import Image, ImageDraw
 
 from ecs_hyperview.app.outputs import check_output, write_picture
-from ecs_hyperview.assets.decoding import read_image
 from ecs_hyperview.assets.finding import find_file
+from ecs_hyperview.assets.images.decoding import read_image
+from ecs_hyperview.assets.images.tracing import trace_picture
 from ecs_hyperview.assets.picture import Picture
-from ecs_hyperview.assets.tracing import trace_picture
 from ecs_hyperview.errors import HyperViewError
 
 Points = list[tuple[float, float]]

@@ -8,11 +8,11 @@ from functools import cached_property
 from numbers import Integral
 from typing import overload
 
-from ecs_hyperview.assets.clips import MAX_SHEET_FRAMES, Clip
 from ecs_hyperview.assets.finding import nearest
 from ecs_hyperview.assets.limits import DEFAULT_FRAME_SECONDS
 from ecs_hyperview.assets.picture import Picture
-from ecs_hyperview.assets.slices import (
+from ecs_hyperview.assets.sheets.clips import MAX_SHEET_FRAMES, Clip
+from ecs_hyperview.assets.sheets.slices import (
     CENTRE,
     Borders,
     Marks,

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Generic, TypeVar
 
-from ecs_hyperview.assets.files import Stamp, stamp
+from ecs_hyperview.assets.images.cache import Stamp, stamp
 from ecs_hyperview.assets.source import Source
 from ecs_hyperview.errors import HyperViewError
 
@@ -16,7 +16,7 @@ T = TypeVar("T")
 
 
 @dataclass(slots=True)
-class _Shelved(Generic[T]):
+class _Entry(Generic[T]):
     content: T
     stamps: dict[Path, Stamp]
     listing: list[str]
@@ -24,26 +24,26 @@ class _Shelved(Generic[T]):
     """Whether its files have changed to something that could not be read."""
 
 
-class Shelf(Generic[T]):
+class FileCache(Generic[T]):
     """By name. The reader gives None for a file that is not of its kind, which is not kept."""
 
     def __init__(self, reader: Callable[[Source], T | None]) -> None:
         self._reader = reader
-        self._shelved: dict[str, _Shelved[T]] = {}
+        self._entries: dict[str, _Entry[T]] = {}
 
     def __iter__(self) -> Iterator[str]:
-        return iter(self._shelved)
+        return iter(self._entries)
 
     def get(self, name: str, assets: "Assets") -> T | None:
-        if name not in self._shelved:
+        if name not in self._entries:
             self.read(name, assets)
-        return self._shelved[name].content if name in self._shelved else None
+        return self._entries[name].content if name in self._entries else None
 
     def read(self, name: str, assets: "Assets") -> None:
         """If this raises, what was read before stays."""
         source = Source(name, assets)
         if (content := self._reader(source)) is not None:
-            self._shelved[name] = _Shelved(content, source.stamps, source.listing)
+            self._entries[name] = _Entry(content, source.stamps, source.listing)
 
     def reload_changed(self, assets: "Assets", retry: bool) -> dict[str, list[Path]]:
         """The names that were read again, each with its changed files.
@@ -51,7 +51,7 @@ class Shelf(Generic[T]):
         A file can be written before its picture, so `retry` tries those that failed once more.
         """
         reloaded = {}
-        for name, old in list(self._shelved.items()):
+        for name, old in list(self._entries.items()):
             stamps = {path: stamp(path) for path in old.stamps}
             changed = [path for path in stamps if stamps[path] != old.stamps[path]]
             if changed or (retry and old.failed):
@@ -60,7 +60,7 @@ class Shelf(Generic[T]):
                     self.read(name, assets)
                 except HyperViewError:
                     continue
-                new = self._shelved[name]
+                new = self._entries[name]
                 # A folder's time also changes with files that are no frames of ours.
                 if not (new.failed or (new.listing and new.listing == old.listing)):
                     reloaded[name] = changed or list(stamps)

@@ -8,7 +8,7 @@ from typing import TypeAlias
 
 from ecs_hyperview.assets.aseprite.reading import draw_sprite, read_sprite
 from ecs_hyperview.assets.aseprite.sprite import Sprite
-from ecs_hyperview.assets.decoding import read_frames, read_image
+from ecs_hyperview.assets.images.decoding import read_frames, read_image
 from ecs_hyperview.assets.picture import Picture, Pixels
 from ecs_hyperview.errors import BadFileError, HyperViewError
 

@@ -12,8 +12,8 @@ from typing import Any
 import numpy as np
 from PIL import ExifTags, Image, ImageFile, UnidentifiedImageError
 
-from ecs_hyperview.assets import png
 from ecs_hyperview.assets.aseprite.reading import draw_sprite, read_sprite
+from ecs_hyperview.assets.images import png
 from ecs_hyperview.assets.limits import DEFAULT_FRAME_SECONDS, MAX_FRAMES, MAX_PIXELS
 from ecs_hyperview.assets.picture import Pixels
 from ecs_hyperview.assets.text import read_bytes

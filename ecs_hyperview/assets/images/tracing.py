@@ -8,8 +8,8 @@ import shapely
 from PIL import Image
 from shapely import MultiPolygon, Polygon
 
-from ecs_hyperview.assets.decoding import read_image, to_rgba
 from ecs_hyperview.assets.finding import find_file, search_folders
+from ecs_hyperview.assets.images.decoding import read_image, to_rgba
 from ecs_hyperview.assets.picture import Picture
 from ecs_hyperview.geometry.trace import check_settings, trace_mask
 

@@ -8,7 +8,7 @@ from functools import partial
 import numpy as np
 from numpy.typing import NDArray
 
-from ecs_hyperview.assets.decoding import check_size
+from ecs_hyperview.assets.images.decoding import check_size
 from ecs_hyperview.assets.picture import Picture, Pixels
 from ecs_hyperview.components.picture import BoxPicture, Cut, DiscPicture, Region
 from ecs_hyperview.components.pixel_picture import PixelPicture

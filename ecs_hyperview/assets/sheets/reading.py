@@ -1,8 +1,8 @@
 """Picks the reader for a sheet that is more than one file."""
 
 from ecs_hyperview.assets.parsing import first_sign
-from ecs_hyperview.assets.sheet import Sheet
 from ecs_hyperview.assets.sheets.numbered import numbered_sheet
+from ecs_hyperview.assets.sheets.sheet import Sheet
 from ecs_hyperview.assets.source import Source
 from ecs_hyperview.assets.text import decode_text
 from ecs_hyperview.errors import BadFileError

@@ -1,0 +1,1 @@
+"""Images: decoded from files or painted, then cached and traced."""
