@@ -1,9 +1,10 @@
 """The scenes of a stack, and the stepping of the top one."""
 
 import math
+from contextvars import ContextVar
 from dataclasses import dataclass
 
-from ecs_hyperview.app.inheritance import Inheritance
+from ecs_hyperview.assets.library import Assets
 from ecs_hyperview.core.plugins import Plugin
 from ecs_hyperview.core.registry import prefix_of
 from ecs_hyperview.core.settings import Settings
@@ -11,12 +12,45 @@ from ecs_hyperview.core.world import HandedOver, World
 from ecs_hyperview.saves.api import register
 from ecs_hyperview.saves.layout import is_transient
 from ecs_hyperview.saves.names import Names
+from ecs_hyperview.systems.camera import Camera
 from ecs_hyperview.systems.transitions import ActiveTransition, Transition
 
 MAX_FRAME_SECONDS = 0.1
 """A longer frame counts as this long, so after a stall the game goes on and does not race."""
 ROUNDING_STEPS = 1e-6
 """Sixty frames of 1/60 s must make sixty steps, however their sum rounds."""
+
+
+class Inheritance:
+    """What one scene leaves open, and what it passes on. It does not keep the scene alive."""
+
+    def __init__(self, scene: World, *, size: bool, title: bool, assets: bool) -> None:
+        """Each flag says whether the scene takes that from others."""
+        self.settings, self.folders = scene.resource(Settings), scene.resource(Assets).folders
+        self._takes_size, self._takes_assets = size, assets
+        self._taken_title = self.settings.title if title else None
+
+    def take(self, scene: World, parent: "Inheritance") -> None:
+        """Fills in what the scene left open, and has not set since."""
+        settings, theirs = self.settings, parent.settings
+        if settings.title == self._taken_title:
+            settings.title = self._taken_title = theirs.title
+        if self._takes_assets:
+            # The earlier folders stay behind them, since the scene may have found files there.
+            self.folders = tuple(dict.fromkeys(parent.folders + self.folders))
+            scene.resource(Assets).folders = self.folders
+        if self._takes_size and settings.size != theirs.size:
+            (width, height), settings.size = settings.size, theirs.size
+            if not settings.explicit_bounds:
+                settings.bounds = (0, 0, *settings.size)
+            camera = scene.find_resource(Camera)
+            if camera is not None and (camera.x, camera.y) == (width / 2, height / 2):
+                camera.x, camera.y = settings.size[0] / 2, settings.size[1] / 2
+
+
+PARENT: ContextVar[Inheritance | None] = ContextVar("parent", default=None)
+"""That of the scene whose step is under way. A scene made meanwhile takes from it at once, since
+it needs its pictures and its size while it is built, before it can join the stack."""
 
 
 @dataclass(slots=True, frozen=True)

@@ -5,8 +5,8 @@ from os import PathLike
 from typing import Any, Generic, Self, TypeVar
 
 from ecs_hyperview import plugins
-from ecs_hyperview.app.inheritance import PARENT, Inheritance
 from ecs_hyperview.app.launch import choose_seed
+from ecs_hyperview.app.layers import PARENT, Inheritance
 from ecs_hyperview.app.loop import run
 from ecs_hyperview.app.stack import SceneStack
 from ecs_hyperview.assets.library import Assets

@@ -3,8 +3,7 @@
 from collections.abc import Callable, Collection, Iterator
 from typing import Generic, TypeVar, cast
 
-from ecs_hyperview.app.inheritance import PARENT, Inheritance
-from ecs_hyperview.app.layers import Layer, Layers
+from ecs_hyperview.app.layers import PARENT, Inheritance, Layer, Layers
 from ecs_hyperview.core.plugins import Plugin
 from ecs_hyperview.core.registry import declare
 from ecs_hyperview.core.world import Restored, World

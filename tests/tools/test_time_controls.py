@@ -11,8 +11,7 @@ from ecs_hyperview.app.launch import Launch
 from ecs_hyperview.app.playback import Playback, ReplayDiffersError
 from ecs_hyperview.app.session import Session
 from ecs_hyperview.saves.api import RewindState
-from ecs_hyperview.tools.history import History
-from ecs_hyperview.tools.time_controls import TimeControls
+from ecs_hyperview.tools.time_controls import History, TimeControls
 
 
 def start(launch):
