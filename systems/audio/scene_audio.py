@@ -172,7 +172,8 @@ class Audio:
         if not (music := owner._music) or (owner is self and music not in (self._paused or ())):  # noqa: SLF001
             return
         if sample is None or sample.track.ended:
-            stream = stream_sound(owner._assets.find(music.name, "sound"), True)  # noqa: SLF001
+            path = owner._assets.find(music.name, "sound")  # noqa: SLF001
+            stream = stream_sound(path, backend().open_decoder, True)
             self._preview = sample = Voice(self._outlet, music.name, stream, loop=True, bus="music")
             sample.begin(music.volume, 0)
             self._start(sample)

@@ -73,10 +73,10 @@ class Menus:
         trees = (self._tree(root, self.look) for root in self.table.entities)
         return next((it for it in trees if entity in it.items and it.root.node.visible), None)
 
-    def interactive(self) -> list[MenuTree]:
+    def interactive(self, shown: list[MenuTree] | None = None) -> list[MenuTree]:
         """The menus that no overlay blocks. One player's leaves the other players theirs."""
         live: list[MenuTree] = []
-        for tree in self.shown():
+        for tree in shown or self.shown():
             if dims(tree):
                 own = (None, tree.menu.player)
                 live = [it for it in live if own[1] is not None and it.menu.player not in own]

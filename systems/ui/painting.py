@@ -74,7 +74,7 @@ class MenuPainter:
             return
         style, bindings = (self._menus.look, view.scale), _bindings(world)
         # The menus that can be used, whoever's they are, lie over one backdrop.
-        front = self._menus.interactive()
+        front = self._menus.interactive(shown)
         for order, tree in enumerate([*(it for it in shown if it not in front), *front]):
             backdrop = (
                 any(map(dims, front)) if tree is front[0] else dims(tree) and tree not in front
