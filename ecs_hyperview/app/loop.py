@@ -56,8 +56,10 @@ class Loop:
         try:
             if self.frontend is not None:
                 self.frontend.frame(seconds or 0.0)
-            else:
-                session.take(1 if seconds is None else session.layers.steps_for(seconds))
+            elif seconds is not None:
+                session.take(session.layers.steps_for(seconds))
+            elif not session.finished:
+                session.step()
         finally:
             LAUNCH.reset(token)
         return not session.finished
