@@ -17,13 +17,13 @@ def join(unit: Path, folder: Path, checked: bool) -> Path:
     """
     common = unit.parent / sources.COMMON
     paths = {
-        f"{PACKAGE}.{path.parent.name}.{path.stem}": path
+        f"{PACKAGE}.{sources.module_name(path, unit.parent)}": path
         for path in sources.files(unit) + sources.files(common)
         if path.suffix == ".py"
     }
     texts = {name: path.read_text("utf-8") for name, path in paths.items()}
     trees = {name: ast.parse(text, paths[name]) for name, text in texts.items()}
-    order = _in_order([name for name in paths if paths[name].parent == unit], trees, paths)
+    order = _in_order([name for name in paths if unit in paths[name].parents], trees, paths)
     _refuse_clashes({paths[name]: trees[name] for name in order})
 
     native = [common / "native.pxi", common / ("checked.pxi" if checked else "pointers.pxi")]
@@ -36,14 +36,14 @@ def join(unit: Path, folder: Path, checked: bool) -> Path:
     for name in order:
         path, twin = paths[name], paths[name].with_suffix(".pxi")
         if twin.exists():
-            parts[f"{path.parent.name}/{twin.name}"] = twin.read_text("utf-8")
+            parts[twin.relative_to(unit.parent).as_posix()] = twin.read_text("utf-8")
         else:
             constants |= constants_of(trees[name], constants)
             if found := traps.find(trees[name], constants):
                 raise BuildError("\n".join(f"{path}:{line}: {problem}" for line, problem in found))
             dropped = _inner_imports(trees[name], paths)
             text = lower(texts[name], trees[name], dropped, constants, classes)
-            parts[f"{path.parent.name}/{path.name}"] = text
+            parts[path.relative_to(unit.parent).as_posix()] = text
     for name, text in parts.items():
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         (folder / name).write_text(text, "utf-8")

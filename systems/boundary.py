@@ -17,7 +17,7 @@ from ecs_hyperview.core.system import Phase, System
 from ecs_hyperview.core.world import World
 from ecs_hyperview.geometry.arrays import Floats, among
 from ecs_hyperview.kernel.physics.queries import reach_of
-from ecs_hyperview.kernel.physics.response import bounce_at_side
+from ecs_hyperview.kernel.physics.solver.response import bounce_at_side
 from ecs_hyperview.systems import bodies
 from ecs_hyperview.systems.bodies import BodyCache, Movement, Outlines, Parts
 
@@ -108,7 +108,7 @@ class BoundarySystem(System):
     def _has_room(self, entity: int, x: float, y: float, bounds: Bounds) -> bool:
         """Whether the walls let it be here, or put it out on to a place within the bounds."""
         store, walls = self._cache.rows.store, self._cache.depenetration
-        row = store.row_of(entity) if store.barriers else -1
+        row = store.row_of(entity) if store.immovables else -1
         if row < 0 or not self.world.has(entity, Physics):
             return True
         floors = (OneWay, Ladder) if self.world.has(entity, Character) else ()
@@ -153,7 +153,12 @@ class BoundarySystem(System):
         centre, half = _pairs(rows.centre[which]), _pairs(rows.half[which])
         near = ((centre - half < low) | (centre + half > high)).any(axis=1)
         reaches = [
-            (int(rows.entity[row]), extra, reach_of(rows.store, row), complex(rows.pull[row]))
+            (
+                int(rows.entity[row]),
+                extra,
+                reach_of(rows.store, row),
+                complex(rows.acceleration[row]),
+            )
             for row, extra in zip(which[near].tolist(), margin[near, 0].tolist(), strict=True)
         ]
         # What has no row has no velocity to turn back, and is only held inside.

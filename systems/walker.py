@@ -13,9 +13,9 @@ from ecs_hyperview.core.registry import declare
 from ecs_hyperview.core.system import Phase, System
 from ecs_hyperview.core.tracker import TypeTracker
 from ecs_hyperview.core.world import World
-from ecs_hyperview.kernel.physics.crowd import Crowd
-from ecs_hyperview.kernel.physics.flow import Maze
-from ecs_hyperview.kernel.physics.gait import Gait, Goal
+from ecs_hyperview.kernel.physics.walkers.crowd import Crowd
+from ecs_hyperview.kernel.physics.walkers.flow_field import NavGrid
+from ecs_hyperview.kernel.physics.walkers.steering import Goal, Steering
 from ecs_hyperview.systems import physics, tiles
 from ecs_hyperview.systems.bodies import BodyCache, BodyTable
 
@@ -50,15 +50,15 @@ class Walkers:
         self._goal_of: dict[int, Any] = {}
         self._goals: dict[Any, tuple[Goal, set[int]]] = {}
         """By entity or point, with the walkers that have it."""
-        self._mazes = WeakKeyDictionary[Any, tuple[int, Maze]]()
+        self._grids = WeakKeyDictionary[Any, tuple[int, NavGrid]]()
 
     @property
     def flow_fields(self) -> int:
         """How many are in use."""
-        return sum(len(maze) for _, maze in self._mazes.values())
+        return sum(len(grid) for _, grid in self._grids.values())
 
     def steer(self) -> None:
-        if not (self._crowd.gaits or self._tracker.pending):
+        if not (self._crowd.steerings or self._tracker.pending):
             return
         self._tracker.update(self._changed)
         for entity in sorted(self._changed):
@@ -66,35 +66,35 @@ class Walkers:
         self._changed.clear()
         rows = self._adopt()
         self._locate_goals(rows)
-        mazes = self._current_mazes()
-        self._crowd.steer(mazes)
-        for maze in mazes:
-            maze.drop_unused()
+        grids = self._current_grids()
+        self._crowd.steer(grids)
+        for grid in grids:
+            grid.drop_unused()
         if self._crowd.moved:
             self._cache.scatter_places(rows.store.lists[0, : self._crowd.moved])
         if self._crowd.sped:
             self._cache.scatter_velocities(rows.store.lists[1, : self._crowd.sped])
 
-    def forgive_bumps(self) -> None:
-        if self._crowd.gaits and self._cache.current().store.hits.count:
+    def waive_bump_damage(self) -> None:
+        if self._crowd.steerings and self._cache.current().store.hits.count:
             self._crowd.find_rows()
-            self._crowd.forgive()
+            self._crowd.waive_damage()
 
     def _copy(self, entity: int) -> None:
-        gaits, walker = self._crowd.gaits, self._world.find(entity, Walker)
-        place = bisect_left(gaits, entity, key=_ENTITY)
-        known = place < len(gaits) and gaits[place].entity == entity
+        steerings, walker = self._crowd.steerings, self._world.find(entity, Walker)
+        place = bisect_left(steerings, entity, key=_ENTITY)
+        known = place < len(steerings) and steerings[place].entity == entity
         if walker is None:
             self._share_goal(entity, None)
-            del gaits[place : place + known]
+            del steerings[place : place + known]
             return
         if not known:
-            gaits.insert(place, Gait(entity))
-        gait = gaits[place]
-        gait.speed, gait.acceleration = float(walker.speed), float(walker.acceleration)
-        gait.slip, gait.stop_distance = float(walker.slip), float(walker.stop_distance)
-        gait.move_x, gait.move_y = map(float, walker.move)
-        gait.goal = self._share_goal(entity, walker.goal)
+            steerings.insert(place, Steering(entity))
+        steering = steerings[place]
+        steering.speed, steering.acceleration = float(walker.speed), float(walker.acceleration)
+        steering.slip, steering.stop_distance = float(walker.slip), float(walker.stop_distance)
+        steering.move_x, steering.move_y = map(float, walker.move)
+        steering.goal = self._share_goal(entity, walker.goal)
 
     def _share_goal(self, entity: int, goal: Any) -> Goal | None:
         if goal is not None:
@@ -139,16 +139,16 @@ class Walkers:
                 check(entity, gob)
                 goal.x, goal.y = float(gob.x), float(gob.y)
 
-    def _current_mazes(self) -> list[Maze]:
+    def _current_grids(self) -> list[NavGrid]:
         """The latest level first, as it lies on top. A changed tile makes its fields void."""
         if not self._goals:
-            self._mazes.clear()
+            self._grids.clear()
             return []
         for cells in self._walls.grids:
-            if cells not in self._mazes or self._mazes[cells][0] != cells.version:
-                maze = Maze(cells.solid, cells.origin, cells.tile_size)
-                self._mazes[cells] = (cells.version, maze)
-        return [self._mazes[cells][1] for cells in reversed(self._walls.grids)]
+            if cells not in self._grids or self._grids[cells][0] != cells.version:
+                grid = NavGrid(cells.solid, cells.origin, cells.tile_size)
+                self._grids[cells] = (cells.version, grid)
+        return [self._grids[cells][1] for cells in reversed(self._walls.grids)]
 
 
 class WalkerSystem(System):
@@ -174,4 +174,4 @@ class BumpSystem(System):
         self.world.use(install)
 
     def process(self) -> None:
-        self.world.resource(Walkers).forgive_bumps()
+        self.world.resource(Walkers).waive_bump_damage()

@@ -31,6 +31,12 @@ def unit(these: Vectors) -> Vectors:
     return np.divide(these, lengths, out=np.ones_like(these), where=lengths > 0)
 
 
+def swept_aabbs(start: Vectors, end: Vectors, half: Vectors) -> Floats:
+    """Left, top, right and bottom, as (n, 4), around boxes that go from `start` to `end`."""
+    first, last, halves = (it.view(float).reshape(-1, 2) for it in (start, end, half))
+    return np.hstack([np.minimum(first, last) - halves, np.maximum(first, last) + halves])
+
+
 def spread(first: Ints, counts: Ints) -> Ints:
     """The ranges `first[i] .. first[i] + counts[i]`, laid end to end."""
     shifts: Ints = (first + counts - counts.cumsum()).repeat(counts)

@@ -11,7 +11,7 @@ from shapely.geometry.base import BaseGeometry
 
 from ecs_hyperview.geometry.arrays import Floats
 from ecs_hyperview.kernel.physics.queries import corners_of
-from ecs_hyperview.kernel.physics.rings import Rings
+from ecs_hyperview.kernel.physics.shapes.rings import Rings
 
 CIRCLE_CORNERS = 64
 """Of the polygon that stands for a circle where only a polygon will do."""

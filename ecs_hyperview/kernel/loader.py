@@ -62,5 +62,6 @@ def _install(package: str, unit: Path, path: Path) -> None:
     spec.loader.exec_module(extension)
     sys.modules[spec.name] = extension
     for source in sources.files(unit):
-        sys.modules[f"{package}.{source.stem}"] = extension
-        setattr(sys.modules[package], source.stem, extension)
+        sys.modules[f"{package}.{sources.module_name(source, unit)}"] = extension
+        if source.parent == unit:
+            setattr(sys.modules[package], source.stem, extension)

@@ -16,7 +16,7 @@ MODE = "HYPERVIEW_KERNEL"
 CACHE = "HYPERVIEW_KERNEL_CACHE"
 """The environment variable that names a folder of extensions, shared between checkouts."""
 
-REVISION = 2
+REVISION = 3
 """Rises when the build makes other code of the same source, so that every unit goes stale."""
 
 
@@ -26,16 +26,22 @@ def units(kernel: Path = KERNEL) -> list[str]:
 
 
 def files(folder: Path) -> list[Path]:
-    """The source files that go into an extension."""
-    found = [*folder.glob("*.py"), *folder.glob("*.pxi")]
-    return sorted((path for path in found if path.stem != "__init__"), key=lambda path: path.name)
+    """The source files that go into an extension, those of its sub-folders among them."""
+    found = [*folder.rglob("*.py"), *folder.rglob("*.pxi")]
+    return sorted((path for path in found if path.stem != "__init__"), key=Path.as_posix)
+
+
+def module_name(path: Path, kernel: Path) -> str:
+    """A source file's dotted name within the kernel."""
+    return ".".join(path.relative_to(kernel).with_suffix("").parts)
 
 
 def fingerprint(unit: Path) -> str:
     """A hash of a unit's source, whatever its line endings."""
     digest = hashlib.sha256(bytes([REVISION]))
     for path in files(unit) + files(unit.parent / COMMON):
-        digest.update(path.name.encode() + b"\0" + path.read_bytes().replace(b"\r\n", b"\n"))
+        name = module_name(path, unit.parent) + path.suffix
+        digest.update(name.encode() + b"\0" + path.read_bytes().replace(b"\r\n", b"\n"))
     return digest.hexdigest()[:16]
 
 

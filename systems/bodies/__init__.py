@@ -1,6 +1,6 @@
 """What moving and colliding features share: outlines, the body table, and Movement."""
 
-from ecs_hyperview.kernel.physics.response import RESTING_STEPS
+from ecs_hyperview.kernel.physics.solver.response import RESTING_STEPS
 from ecs_hyperview.systems.bodies.cache import BodyCache
 from ecs_hyperview.systems.bodies.describing import asks_for_contacts
 from ecs_hyperview.systems.bodies.impacts import Impacts

@@ -21,8 +21,8 @@ from ecs_hyperview.geometry.arrays import Floats, Ints, Vectors
 from ecs_hyperview.geometry.shapes import Shape
 from ecs_hyperview.kernel.fields.columns import read_numbers
 from ecs_hyperview.kernel.fields.reader import FieldReader
-from ecs_hyperview.kernel.physics.depenetration import Depenetration
 from ecs_hyperview.kernel.physics.saving import forget_unreplaced
+from ecs_hyperview.kernel.physics.solver.depenetration import Depenetration
 from ecs_hyperview.kernel.physics.store import ABSENT, DELEGATED, IMMOVABLE, WALKS
 from ecs_hyperview.systems.bodies.describing import NO_PHYSICS, asks_for_contacts, describe
 from ecs_hyperview.systems.bodies.memory import BodyMemory
@@ -161,10 +161,10 @@ class BodyCache:
         """The rows, read again only if something may have written since. For use in a system."""
         if self._revision != self._world.revision or self._stale or self._replaced:
             self.read()
-        if untold := self.log.untold:
-            for entities, shifts in untold:
-                self._store.say(entities, shifts.view(float))
-            untold.clear()
+        if unsent := self.log.unsent:
+            for entities, shifts in unsent:
+                self._store.note_travel(entities, shifts.view(float))
+            unsent.clear()
         return self.rows
 
     def read(self) -> BodyTable:
@@ -269,7 +269,7 @@ class BodyCache:
         places = np.empty((3, len(table.entities)))
         read_numbers(table.columns[0], ("x", "y", "angle"), list(places))
         self._recall = partial(memory.apply, self.rows, table.entities.copy(), places)
-        if len(memory.contacts) or self._store.barriers:
+        if len(memory.contacts) or self._store.immovables:
             # Now, so that what the game writes next disturbs them as it would have.
             self.read()
 

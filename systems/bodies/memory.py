@@ -8,17 +8,17 @@ import numpy as np
 from ecs_hyperview.components.rules import LARGEST
 from ecs_hyperview.geometry.arrays import Floats
 from ecs_hyperview.kernel.physics.saving import (
-    CALM_WIDTH,
     CONTACT_WIDTH,
+    SLEEP_WIDTH,
     TURN_WIDTH,
     load_solver_state,
-    saved_calm,
     saved_contacts,
+    saved_sleep,
     saved_turns,
 )
 from ecs_hyperview.systems.bodies.table import BodyTable
 
-_WIDTHS = {"last": 3, "contacts": CONTACT_WIDTH, "calm": CALM_WIDTH, "turns": TURN_WIDTH}
+_WIDTHS = {"last": 3, "contacts": CONTACT_WIDTH, "calm": SLEEP_WIDTH, "turns": TURN_WIDTH}
 
 
 @dataclass(slots=True)
@@ -36,7 +36,7 @@ class BodyMemory:
         moved = (rows.has_physics & ~rows.delegated & (rows.last != rows.position)).nonzero()[0]
         last = np.column_stack([rows.entity[moved], rows.last.real[moved], rows.last.imag[moved]])
         return cls(
-            last, saved_contacts(rows.store), saved_calm(rows.store), saved_turns(rows.store)
+            last, saved_contacts(rows.store), saved_sleep(rows.store), saved_turns(rows.store)
         )
 
     @classmethod

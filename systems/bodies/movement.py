@@ -10,7 +10,7 @@ from ecs_hyperview.components.rules import FINITE, NOT_NEGATIVE, Point, require_
 from ecs_hyperview.core.registry import declare
 from ecs_hyperview.core.world import World
 from ecs_hyperview.geometry.arrays import among, dot, unit, vectors
-from ecs_hyperview.kernel.physics.response import RESTING_STEPS
+from ecs_hyperview.kernel.physics.solver.response import RESTING_STEPS
 from ecs_hyperview.systems import basics
 from ecs_hyperview.systems.bodies.cache import BodyCache
 from ecs_hyperview.systems.bodies.impacts import Impacts
@@ -90,7 +90,7 @@ class Movement:
         found, row = among(np.array([a, b]), rows.entity)
         row = row[found]
         inverse = rows.inverse_mass[row].sum()
-        if inverse and speed > RESTING_STEPS * np.abs(dot(rows.pull[row], ways)).max():
+        if inverse and speed > RESTING_STEPS * np.abs(dot(rows.acceleration[row], ways)).max():
             energy = speed**2 / 2 / inverse
         ends = np.array([[a], [b]], dtype=np.int64)
         amounts = np.array([[speed], [energy]], dtype=float)

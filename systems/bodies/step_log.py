@@ -25,7 +25,7 @@ class StepLog:
     """Whether a solver has dealt with the pairs of physical bodies."""
     crowded: bool = False
     """Whether a crowd on one spot had more pairs than a step works on."""
-    untold: list[tuple[Ints, Vectors]] = field(default_factory=list)
+    unsent: list[tuple[Ints, Vectors]] = field(default_factory=list)
     """The moves that the body table has not been given yet."""
     _moves: list[tuple[Ints, Vectors] | BodyTable] = field(default_factory=list)
 
@@ -33,10 +33,10 @@ class StepLog:
         """Says how far these Gobs have travelled in all, in place of any earlier word."""
         move = np.array(entities, dtype=np.int64), vectors(dx, dy)
         self._moves.append(move)
-        self.untold.append(move)
+        self.unsent.append(move)
 
     def take_from(self, rows: BodyTable) -> None:
-        """The same for the rows that are `said` to have moved, by their `shift`."""
+        """The same for the rows that are `travelled` to have moved, by their `shift`."""
         self._moves.append(rows)
 
     def movement(self, entities: Ints) -> tuple[Mask, Vectors]:
@@ -45,7 +45,7 @@ class StepLog:
         for move in self._moves:
             if isinstance(move, BodyTable):
                 found, row = among(entities, move.entity)
-                found[found] = move.said[row[found]]
+                found[found] = move.travelled[row[found]]
                 said[found], shifts[found] = True, move.shift[row[found]]
             else:
                 found, where = among(move[0], entities)

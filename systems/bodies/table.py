@@ -4,6 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ecs_hyperview.geometry.arrays import Floats, Ints, Mask, Vectors
+from ecs_hyperview.kernel.physics.queries import overlapping_aabbs
 from ecs_hyperview.kernel.physics.store import BodyStore
 
 Bits = NDArray[np.uint64]
@@ -22,16 +23,16 @@ class BodyTable:
     velocity: Vectors
     """In pixels per step."""
     spin: Floats
-    pull: Vectors
+    acceleration: Vectors
     """What gravity and forces added to the velocity in this step."""
     last: Vectors
     """Where physics last left it."""
-    said: Mask
+    travelled: Mask
     shift: Vectors
     """Whether it has been said to move in this step and, only if so, how far."""
-    unsettled: Mask
+    check_overlap: Mask
     """May overlap something. The sweep never makes an overlap, so the others need no test."""
-    taken: Mask
+    claimed: Mask
     """Claimed by another solver, until the plain one has run."""
 
     offset: Vectors
@@ -89,6 +90,13 @@ class BodyTable:
     def filters_match(self, a: Ints, b: Ints) -> Mask:
         match: Mask = ((self.flags[a] & self.mask[b]) != 0) & ((self.flags[b] & self.mask[a]) != 0)
         return match
+
+    def overlapping(self, these: Floats, rows: Ints, those: Floats) -> tuple[Ints, Ints]:
+        """The places in `these` and `those` of each two AABBs that meet, by the broad phase.
+
+        Both are (n, 4): left, top, right and bottom. `those` lie about these rows, one for each.
+        """
+        return overlapping_aabbs(self.store, these, np.array(rows, np.int64), those)
 
     def roots(self) -> Ints:
         """The entity at the top of each row's chain of parents, which may be its own."""

@@ -10,8 +10,8 @@ from ecs_hyperview.components.rules import bad_value
 from ecs_hyperview.core.registry import declare
 from ecs_hyperview.core.system import Phase, System
 from ecs_hyperview.core.world import World
-from ecs_hyperview.kernel.physics.moves import Mover
-from ecs_hyperview.kernel.physics.obstacles import (
+from ecs_hyperview.kernel.physics.characters.mover import CharacterMover
+from ecs_hyperview.kernel.physics.characters.obstacles import (
     LADDER,
     NO_ROW,
     ONE_WAY,
@@ -63,7 +63,7 @@ class CharacterSystem(System):
         for entity, character in characters.items():
             self._adopt(entity, character)
         rows, self._pushes = self._cache.current(), []
-        mover = Mover(rows.store, self._cache.depenetration, self._roles(characters))
+        mover = CharacterMover(rows.store, self._cache.depenetration, self._roles(characters))
         shovers = self._shovers(rows)
         own = rows.entity.searchsorted(list(characters))
         before, jumped = rows.position[own], []
@@ -90,7 +90,7 @@ class CharacterSystem(System):
                 self.world.emit(Jumped(entity))
 
     def _move(
-        self, mover: Mover, character: Character, rows: BodyTable, shovers: list[int]
+        self, mover: CharacterMover, character: Character, rows: BodyTable, shovers: list[int]
     ) -> bool:
         """One character's step. Tells whether it jumped."""
         mover.pass_through(bool(character.drop), bool(character.on_ladder))
@@ -172,7 +172,9 @@ class CharacterSystem(System):
         solver = self._cache.solver_of(entity := int(rows.entity[row]))
         return not (solver and solver.holds_still(entity))
 
-    def _press(self, character: Character, rows: BodyTable, mover: Mover, blocker: int) -> None:
+    def _press(
+        self, character: Character, rows: BodyTable, mover: CharacterMover, blocker: int
+    ) -> None:
         """Stops at or shoves what is in the way, and weighs on a rigid floor."""
 
         def push(row: int, ix: float, iy: float) -> None:

@@ -8,7 +8,7 @@ from ecs_hyperview.components.contact import Collision
 from ecs_hyperview.core.registry import OldSave
 from ecs_hyperview.core.world import World
 from ecs_hyperview.geometry.arrays import Floats, Ints, Vectors
-from ecs_hyperview.kernel.physics.ledger import Ledger
+from ecs_hyperview.kernel.physics.contacts.pairs import ContactPairs
 from ecs_hyperview.systems.bodies import Impacts
 
 
@@ -16,13 +16,13 @@ class Contacts:
     """The contacts that have been announced and have not ended. A world resource."""
 
     def __init__(self) -> None:
-        self.ledger = Ledger()
+        self.contact_pairs = ContactPairs()
         self._cleared: set[int] = set()
-        self._charges: Impacts | None = None
+        self._damaging: Impacts | None = None
 
     @property
     def pairs(self) -> tuple[Ints, Ints]:
-        a, b = self.ledger.table[:, :2].T.astype(np.int64)
+        a, b = self.contact_pairs.table[:, :2].T.astype(np.int64)
         return a, b
 
     @property
@@ -36,42 +36,45 @@ class Contacts:
     @property
     def begun(self) -> Impacts:
         """The contacts that began in this step, with `a < b`."""
-        return Impacts.of_table(self.ledger.begun.table)
+        return Impacts.of_table(self.contact_pairs.begun.table)
 
     @property
-    def charges(self) -> Impacts:
+    def damaging(self) -> Impacts:
         """This step's impacts that cost hit points, one a pair. Either side may be gone by now."""
-        if self._charges is None or len(self._charges) != self.ledger.charges.count:
-            self._charges = Impacts.of_table(self.ledger.charges.table)
-        return self._charges
+        if self._damaging is None or len(self._damaging) != self.contact_pairs.damaging.count:
+            self._damaging = Impacts.of_table(self.contact_pairs.damaging.table)
+        return self._damaging
 
     def of(self, entity: int) -> Collision:
         """The entity's contacts."""
-        touching = entity not in self._cleared and bool(self.ledger.partners(entity))
-        if (past := self.ledger.history.of(entity)) is None:
+        touching = entity not in self._cleared and bool(self.contact_pairs.partners(entity))
+        if (past := self.contact_pairs.history.of(entity)) is None:
             return Collision(touching)
         count, other, x, y = past
         return Collision(touching, count, other, (x, y))
 
     def clear(self, entity: int) -> None:
         """Forgets the entity's history. It counts as touching nothing until the next step."""
-        self.ledger.history.forget(entity)
+        self.contact_pairs.history.forget(entity)
         self._cleared.add(entity)
 
     def begin_step(self) -> None:
         self._cleared.clear()
-        self._charges = None
-        self.ledger.begin_step()
+        self._damaging = None
+        self.contact_pairs.begin_step()
 
     def _vectors(self, column: int) -> Vectors:
-        return self.ledger.table[:, column : column + 2].copy().view(complex)[:, 0]
+        return self.contact_pairs.table[:, column : column + 2].copy().view(complex)[:, 0]
 
     def save_state(self) -> dict[str, Any]:
-        touching, ages = self.ledger.table[:, :7].copy(), self.ledger.table[:, 7].copy()
+        touching, ages = (
+            self.contact_pairs.table[:, :7].copy(),
+            self.contact_pairs.table[:, 7].copy(),
+        )
         return {
             "touching": touching,
             "ages": ages,
-            "history": self.ledger.history.saved(),
+            "history": self.contact_pairs.history.saved(),
             "cleared": sorted(self._cleared.intersection(touching[:, :2].ravel().tolist())),
         }
 
@@ -79,9 +82,9 @@ class Contacts:
         touching, history = _table(data["touching"], 7), _table(data["history"], 5)
         touching = np.column_stack([touching, _table(data["ages"], 1)])
         self._cleared = set(map(int, data["cleared"]))
-        self.ledger.load(touching[np.lexsort((touching[:, 1], touching[:, 0]))])
-        self.ledger.history.load(history)
-        self._charges = None
+        self.contact_pairs.load(touching[np.lexsort((touching[:, 1], touching[:, 0]))])
+        self.contact_pairs.history.load(history)
+        self._damaging = None
 
 
 def collision(world: World, entity: int) -> Collision:
@@ -101,7 +104,7 @@ def touching(world: World, entity: int) -> list[int]:
     contacts = world.find_resource(Contacts)
     if contacts is None or not world.alive(entity):
         return []
-    return list(filter(world.alive, contacts.ledger.partners(entity)))
+    return list(filter(world.alive, contacts.contact_pairs.partners(entity)))
 
 
 def add_ages(save: OldSave) -> None:

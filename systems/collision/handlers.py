@@ -7,7 +7,7 @@ from typing import Any, overload
 from ecs_hyperview.components.contact import Collided
 from ecs_hyperview.components.rules import NOT_NEGATIVE
 from ecs_hyperview.core.world import World
-from ecs_hyperview.kernel.physics.ledger import Ledger
+from ecs_hyperview.kernel.physics.contacts.pairs import ContactPairs
 
 Handler = Callable[[Collided], object]
 
@@ -44,12 +44,14 @@ class Repeats:
         self.handlers: list[tuple[_PairHandler, float]] = []
         """Each with its period in steps."""
 
-    def call_due(self, ledger: Ledger) -> None:
+    def call_due(self, contact_pairs: ContactPairs) -> None:
         world = self._world
         self.handlers = [pair for pair in self.handlers if world.listens(Collided, pair[0])]
         for relay, period in self.handlers.copy():
-            places = ledger.due(period)
-            for a, b, x, y, nx, ny, speed, _ in ledger.table[places].tolist() if places else ():
+            places = contact_pairs.due(period)
+            for a, b, x, y, nx, ny, speed, _ in (
+                contact_pairs.table[places].tolist() if places else ()
+            ):
                 if world.listens(Collided, relay):
                     world.call(relay, Collided(int(a), int(b), (x, y), (nx, ny), speed))
 

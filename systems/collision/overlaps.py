@@ -4,14 +4,14 @@ import numpy as np
 import shapely
 
 from ecs_hyperview.geometry.shapes import outlines_of
-from ecs_hyperview.kernel.physics.hits import HIT_X, HIT_Y, HitList
-from ecs_hyperview.kernel.physics.overlap import INSET
-from ecs_hyperview.kernel.physics.sensors import Sensors
+from ecs_hyperview.kernel.physics.contacts.hits import HIT_X, HIT_Y, HitList
+from ecs_hyperview.kernel.physics.contacts.sensors import Sensors
+from ecs_hyperview.kernel.physics.shapes.overlap import INSET
 
 
-def settle_close_calls(sensors: Sensors) -> None:
+def resolve_grazes(sensors: Sensors) -> None:
     """Decides whether concave outlines that barely touch share any area."""
-    pairs = sensors.unsure
+    pairs = sensors.grazing
     # Drawn in by a hair, shapes that only touch are apart, and the cheapest predicate decides.
     ours = outlines_of([(a, 0.0, 0.0) for a, _, _, _ in pairs], INSET)
     theirs = outlines_of([(b, dx, dy) for _, b, dx, dy in pairs], INSET)
@@ -22,7 +22,7 @@ def settle_close_calls(sensors: Sensors) -> None:
 
 def find_points(sensors: Sensors, hits: HitList) -> None:
     """Gives each contact that begins as an overlap a point in the area that the two share."""
-    rows, ours, theirs, dx, dy, left, top = zip(*sensors.vague, strict=True)
+    rows, ours, theirs, dx, dy, left, top = zip(*sensors.unlocated, strict=True)
     shared = shapely.intersection(
         outlines_of([(a, 0.0, 0.0) for a in ours], 0.0),
         outlines_of(list(zip(theirs, dx, dy, strict=True)), 0.0),

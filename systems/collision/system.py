@@ -7,12 +7,12 @@ from ecs_hyperview.components.gob import Gob
 from ecs_hyperview.core.registry import declare
 from ecs_hyperview.core.system import Phase, System
 from ecs_hyperview.core.world import World
-from ecs_hyperview.kernel.physics.sensors import Sensors
+from ecs_hyperview.kernel.physics.contacts.sensors import Sensors
 from ecs_hyperview.systems import bodies
 from ecs_hyperview.systems.bodies import BodyCache, Impacts, StepLog
 from ecs_hyperview.systems.collision.contacts import Contacts, add_ages
 from ecs_hyperview.systems.collision.handlers import Repeats
-from ecs_hyperview.systems.collision.overlaps import find_points, settle_close_calls
+from ecs_hyperview.systems.collision.overlaps import find_points, resolve_grazes
 
 
 @declare(Collided, Separated, Collision, RayHit, resources=[Contacts], migrations={2: add_ages})
@@ -35,26 +35,26 @@ class CollisionSystem(System):
         self.world.use(bodies.install)
         self._cache = self.world.resource(BodyCache)
         self._contacts = self.world.find_resource(Contacts) or self.world.add_resource(Contacts())
-        self._ledger = self._contacts.ledger
-        self._ledger.name_parts_by(self._cache.owners)
-        self._sensors = Sensors(self._cache.rows.store, self._ledger)
+        self._contact_pairs = self._contacts.contact_pairs
+        self._contact_pairs.name_parts_by(self._cache.owners)
+        self._sensors = Sensors(self._cache.rows.store, self._contact_pairs)
         self._warned = False
         self.world.on_remove(Gob, self._forget)
 
     def process(self) -> None:
-        ledger, sensors = self._ledger, self._sensors
+        contact_pairs, sensors = self._contact_pairs, self._sensors
         store, log = self._cache.current().store, self._cache.log
         self._contacts.begin_step()
         if log.reported or len(log.held):
             self._hear(log)
         sensors.test(log.solved)
-        if sensors.unsure:
-            settle_close_calls(sensors)
+        if sensors.grazing:
+            resolve_grazes(sensors)
         sensors.report()
-        if sensors.vague:
+        if sensors.unlocated:
             find_points(sensors, store.hits)
-        ledger.update(store.hits)
-        if (log.crowded or store.index.crowded) and not self._warned:
+        contact_pairs.update(store.hits)
+        if (log.crowded or store.broad_phase.crowded) and not self._warned:
             self._warned = True
             warnings.warn(
                 "too many entities are crowded on one spot, so some of their contacts wait; "
@@ -63,12 +63,12 @@ class CollisionSystem(System):
                 stacklevel=1,
             )
         revision = self.world.revision
-        if ledger.ending:
+        if contact_pairs.ending:
             self._announce_ends()
-        if ledger.begun.count:
+        if contact_pairs.begun.count:
             self._announce_beginnings(revision)
         if repeats := self.world.find_resource(Repeats):
-            repeats.call_due(ledger)
+            repeats.call_due(contact_pairs)
 
     def _forget(self, entity: int, _: Gob) -> None:
         if not self.world.has(entity, Gob):
@@ -81,41 +81,41 @@ class CollisionSystem(System):
         if impacts := Impacts.join(living):
             self._cache.rows.store.hits.extend(impacts.as_table())
         if len(log.held):
-            self._ledger.hold_all(log.held.view(float).reshape(-1, 2))
+            self._contact_pairs.hold_all(log.held.view(float).reshape(-1, 2))
 
     def _announce_ends(self) -> None:
-        ledger = self._ledger
+        contact_pairs = self._contact_pairs
         if not self.world.listens(Separated):
-            ledger.drop_ended(ledger.ending)
+            contact_pairs.drop_ended(contact_pairs.ending)
             return
         told = 0
         try:
-            for a, b in ledger.ended():
+            for a, b in contact_pairs.ended():
                 told += 1
                 self.world.emit(Separated(a, b))
         except BaseException:
             # The rest, and what begins, are told in the next step.
-            ledger.drop_ended(told)
-            ledger.retract([False] * ledger.begun.count)
+            contact_pairs.drop_ended(told)
+            contact_pairs.retract([False] * contact_pairs.begun.count)
             raise
-        ledger.drop_ended(told)
+        contact_pairs.drop_ended(told)
 
     def _announce_beginnings(self, revision: int) -> None:
         """Skips a pair if a handler, run since `revision`, has despawned either side."""
-        world, ledger = self.world, self._ledger
-        ledger.add_begun()
+        world, contact_pairs = self.world, self._contact_pairs
+        contact_pairs.add_begun()
         if revision == world.revision and not world.listens(Collided):
-            ledger.count_begun(0, ledger.begun.count)
+            contact_pairs.count_begun(0, contact_pairs.begun.count)
             return
-        told = [False] * ledger.begun.count
+        told = [False] * contact_pairs.begun.count
         try:
-            for row, (first, second, *hit) in enumerate(ledger.begun.table.tolist()):
+            for row, (first, second, *hit) in enumerate(contact_pairs.begun.table.tolist()):
                 a, b = int(first), int(second)
                 if revision != world.revision and not (world.alive(a) and world.alive(b)):
                     continue
                 told[row] = True
-                ledger.count_begun(row, row + 1)
+                contact_pairs.count_begun(row, row + 1)
                 world.emit(Collided(a, b, (hit[0], hit[1]), (hit[2], hit[3]), hit[4]))
         finally:
             if not all(told):
-                ledger.retract(told)
+                contact_pairs.retract(told)

@@ -62,13 +62,13 @@ class ExplodeSystem(System):
 
     def _charge_impacts(self) -> None:
         world = self.world
-        charges = world.resource(Contacts).charges
-        if charges is self._charged:
+        damaging = world.resource(Contacts).damaging
+        if damaging is self._charged:
             return
-        self._charged = charges
+        self._charged = damaging
         scale = world.resource(Settings).damage_scale
         events = []
-        columns = (charges.a, charges.b, charges.point, charges.energy)
+        columns = (damaging.a, damaging.b, damaging.point, damaging.energy)
         for a, b, point, energy in zip(*(column.tolist() for column in columns), strict=True):
             for entity, source in ((a, b), (b, a)):
                 health = world.find(entity, HitPoints)

@@ -13,15 +13,15 @@ from ecs_hyperview.core.world import World
 from ecs_hyperview.geometry.arrays import Ints, Vectors, among
 from ecs_hyperview.systems import check
 from ecs_hyperview.systems.bodies import BodyCache, Movement
-from ecs_hyperview.systems.hierarchy.family import Family
 from ecs_hyperview.systems.hierarchy.placing import Attachment, settle
+from ecs_hyperview.systems.hierarchy.tree import Hierarchy
 
 
 @declare(Parent, Orbit)
 def install(world: World) -> None:
     """Gobs ride on their Parent, or go round in an Orbit."""
     world.use(check.install)
-    world.add_resource(Family(world))
+    world.add_resource(Hierarchy(world))
     world.ensure_system(OrbitSystem)
     world.ensure_system(ParentSystem)
 
@@ -34,16 +34,19 @@ class OrbitSystem(System):
 
     def install(self) -> None:
         self.world.use(install)
-        self._family, self._movement = self.world.resource(Family), self.world.resource(Movement)
+        self._hierarchy, self._movement = (
+            self.world.resource(Hierarchy),
+            self.world.resource(Movement),
+        )
         self._orbiters = self.world.table(Orbit, Gob, without=Parent)
         self._bodies = self.world.table(Gob, Parent, Physics)
 
     def process(self) -> None:
-        everyone = self._family.attachments()  # Refuses a cycle before physics moves anything.
+        everyone = self._hierarchy.attachments()  # Refuses a cycle before physics moves anything.
         if everyone:
             self._follow_jumps()
         riders = zip(self._bodies.entities, self._bodies.columns[0], strict=True)
-        self._family.before_physics = {entity: complex(gob.x, gob.y) for entity, gob in riders}
+        self._hierarchy.before_physics = {entity: complex(gob.x, gob.y) for entity, gob in riders}
         if not self._orbiters.entities:
             return
         attachments = []
@@ -66,7 +69,7 @@ class OrbitSystem(System):
         driven, _ = self._movement.log.movement(rows.entity)
         put = rows.has_physics & ~(rows.measured | driven) & (rows.position != rows.last)
         for entity in rows.entity[put].tolist():
-            attachments = self._family.descendants(entity)
+            attachments = self._hierarchy.descendants(entity)
             if attachments and _would_move(self.world, attachments):
                 self._movement.placed(entity)
 
@@ -79,12 +82,15 @@ class ParentSystem(System):
 
     def install(self) -> None:
         self.world.use(install)
-        self._family, self._movement = self.world.resource(Family), self.world.resource(Movement)
+        self._hierarchy, self._movement = (
+            self.world.resource(Hierarchy),
+            self.world.resource(Movement),
+        )
 
     def process(self) -> None:
-        self._family.despawn_orphans()
-        places, self._family.before_physics = self._family.before_physics, {}
-        if not (attachments := self._family.attachments()):
+        self._hierarchy.despawn_orphans()
+        places, self._hierarchy.before_physics = self._hierarchy.before_physics, {}
+        if not (attachments := self._hierarchy.attachments()):
             return
         entities = np.array([attachment[0] for attachment in attachments])
         order = entities.argsort()
@@ -105,7 +111,7 @@ class ParentSystem(System):
         found, row = among(riders, rows.entity)
         row, before = row[found], before[found]
         # One that physics pushed out of an overlap is back in it.
-        rows.unsettled[row] |= rows.last[row] != before
+        rows.check_overlap[row] |= rows.last[row] != before
         rows.last[row] = before
 
 

@@ -6,8 +6,8 @@ from ecs_hyperview.components.physics import Physics
 from ecs_hyperview.components.rules import Point, check
 from ecs_hyperview.components.spline import Spline
 from ecs_hyperview.core.world import World
-from ecs_hyperview.kernel.physics.forces import measure
-from ecs_hyperview.kernel.physics.stepper import Stepper
+from ecs_hyperview.kernel.physics.solver.forces import measure
+from ecs_hyperview.kernel.physics.solver.stepper import Stepper
 from ecs_hyperview.systems.bodies import BodyCache, Solver
 
 _AUDIT_STEPS = 256
@@ -46,7 +46,7 @@ class PlainSolver(Solver):
             cache.scatter_velocities(store.lists[0, :count])
         for solver in cache.solvers:
             if (taken := solver.claim(rows)) is not None:
-                rows.taken[taken] = True
+                rows.claimed[taken] = True
         cache.depenetration.run()
         if count := cache.depenetration.moved:
             cache.scatter_places(store.lists[0, :count], turned=False)

@@ -6,7 +6,7 @@ from ecs_hyperview.core.registry import declare
 from ecs_hyperview.core.settings import Settings
 from ecs_hyperview.core.system import Phase, System
 from ecs_hyperview.core.world import World
-from ecs_hyperview.kernel.physics.forces import accelerate
+from ecs_hyperview.kernel.physics.solver.forces import accelerate
 from ecs_hyperview.systems import check
 from ecs_hyperview.systems.bodies import BodyCache
 from ecs_hyperview.systems.physics.forces import Forces

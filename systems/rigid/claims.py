@@ -2,8 +2,7 @@
 
 import numpy as np
 
-from ecs_hyperview.geometry.arrays import Floats, Ints, Mask, distinct, first_of_each
-from ecs_hyperview.geometry.broad import pairs_between, swept_boxes
+from ecs_hyperview.geometry.arrays import Floats, Ints, Mask, distinct, first_of_each, swept_aabbs
 from ecs_hyperview.systems.bodies import BodyTable
 
 MOST_ON_A_SPOT = 24
@@ -19,14 +18,14 @@ def reached(rows: BodyTable, rigid: Ints, plain: Ints, led: Mask) -> Ints:
     claimed, front = plain[:0], rigid
     boxes = _sweeps(rows, plain, led)
     for _ in range(_ROUNDS):
-        i, j = pairs_between(_sweeps(rows, front, led), boxes)
+        i, j = rows.overlapping(_sweeps(rows, front, led), plain, boxes)
         met = distinct(j[rows.filters_match(front[i], plain[j])])
         if not len(met):
             break
         front = plain[met]
         front = front[~surplus(rows, front)]
         claimed = np.concatenate([claimed, front])
-        plain, boxes = np.delete(plain, met), np.delete(boxes, met, axis=1)
+        plain, boxes = np.delete(plain, met), np.delete(boxes, met, axis=0)
         if not len(plain):
             break
     return claimed
@@ -50,5 +49,7 @@ def _sweeps(rows: BodyTable, which: Ints, led: Mask) -> Floats:
     velocity = rows.velocity[which]
     start = rows.position[which] + rows.offset[which] - velocity * led[which]
     arm = rows.radius[which] + np.abs(rows.offset[which])
-    grow = _MARGIN + np.abs(rows.pull[which]) + arm * np.minimum(np.abs(rows.spin[which]), 2)
-    return swept_boxes(start, start + velocity, rows.half[which] + grow * (1 + 1j))
+    grow = (
+        _MARGIN + np.abs(rows.acceleration[which]) + arm * np.minimum(np.abs(rows.spin[which]), 2)
+    )
+    return swept_aabbs(start, start + velocity, rows.half[which] + grow * (1 + 1j))

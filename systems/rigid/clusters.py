@@ -4,8 +4,7 @@ from collections.abc import Collection
 
 import numpy as np
 
-from ecs_hyperview.geometry.arrays import Ints
-from ecs_hyperview.geometry.broad import pairs_between, swept_boxes
+from ecs_hyperview.geometry.arrays import Ints, swept_aabbs
 from ecs_hyperview.systems.bodies import BodyTable
 
 _MARGIN = 0.5
@@ -23,9 +22,9 @@ def smallest_loaded(rows: BodyTable, which: Ints, jointed: Collection[int]) -> i
     """
     centre, half = rows.position[which] + rows.offset[which], rows.half[which]
     half = half + _MARGIN * np.minimum(half.real, half.imag) * (1 + 1j)
-    boxes = swept_boxes(centre, centre, half)
+    boxes = swept_aabbs(centre, centre, half)
     # Each pair comes both ways round, and each body with itself.
-    i, j = pairs_between(boxes, boxes)
+    i, j = rows.overlapping(boxes, which, boxes)
     count, cluster = len(which), _connected_components(len(which), i, j)
     mass, lightest = 1 / rows.inverse_mass[which], np.full(count, np.inf)
     np.minimum.at(lightest, cluster, mass)

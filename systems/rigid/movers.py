@@ -6,10 +6,14 @@ from typing import Any
 import numpy as np
 
 from ecs_hyperview.geometry.arrays import Ints, among, dot
-from ecs_hyperview.kernel.physics.exchange import MOTION, PUSHED, Exchange
-from ecs_hyperview.kernel.physics.guard import WallGuard
-from ecs_hyperview.kernel.physics.halting import way_to_touch
-from ecs_hyperview.kernel.physics.routine import lie_as_left
+from ecs_hyperview.kernel.physics.box2d.exchange import (
+    MOTION,
+    PUSHED,
+    MotionExchange,
+    roles_unchanged,
+)
+from ecs_hyperview.kernel.physics.box2d.guard import WallGuard
+from ecs_hyperview.kernel.physics.box2d.halting import move_to_impact
 from ecs_hyperview.systems.bodies import BodyTable, Impacts
 
 
@@ -29,15 +33,15 @@ class Movers:
         self._known = self._records[:, :MOTION]
         self._roles = np.column_stack([known[name] for name in ("static", "dynamic", "led")])
         cores = known["core"][live].view(float)
-        self.exchange = Exchange(rows.store, guard, row, dynamic, self._known[live], cores)
+        self.exchange = MotionExchange(rows.store, guard, row, dynamic, self._known[live], cores)
         self._give = rows.inverse_mass[row] * (dynamic & ~rows.stops[row])
         """Each one's inverse mass. A STOP body is a wall to its partner."""
         self._stops, self._restitution = rows.stops[row] & dynamic, rows.restitution[row]
         self.any_stops = bool(self._stops.any())
 
-    def lie_as_left(self, rows: BodyTable) -> bool:
+    def roles_unchanged(self, rows: BodyTable) -> bool:
         """Whether all the bodies in Box2D, static ones too, can go on in the roles they have."""
-        return lie_as_left(rows.store, self.rows_of_members, self._records, self._roles)
+        return roles_unchanged(rows.store, self.rows_of_members, self._records, self._roles)
 
     def motion(self, entity: int) -> tuple[complex, float]:
         """An entity's velocity and spin as the step began, which are 0 if it cannot move."""
@@ -69,7 +73,7 @@ class Movers:
                 after[other] += (wanted - now) * toward
             partners = (met.b if ours is a else met.a)[halts].tolist()
             for i, partner in zip(ours[halts].tolist(), partners, strict=True):
-                touch = way_to_touch(self.exchange, self.entities[i], partner)
+                touch = move_to_impact(self.exchange, self.entities[i], partner)
                 touches.setdefault(i, []).append(touch)
         for i, found in touches.items():
             end[i] = start[i] * _PLACE_ALONE

@@ -9,8 +9,8 @@ from ecs_hyperview.components.spline import Spline
 from ecs_hyperview.core.settings import Settings
 from ecs_hyperview.core.world import World
 from ecs_hyperview.geometry.arrays import Floats
-from ecs_hyperview.kernel.physics.nearness import ContactPairs
-from ecs_hyperview.kernel.physics.trails import follow_trails
+from ecs_hyperview.kernel.physics.box2d.continuous import sweep_cores
+from ecs_hyperview.kernel.physics.box2d.pairs import Box2DPairs
 from ecs_hyperview.systems.bodies import RESTING_STEPS, BodyCache, Impacts
 from ecs_hyperview.systems.collision import Contacts
 from ecs_hyperview.systems.rigid import pacing
@@ -31,7 +31,7 @@ class Simulation:
         self._cache, self._settings = world.resource(BodyCache), world.resource(Settings)
         self._cache.reshaped.append(self.sync.stale)
         self._bumpers, self._gates = world.table(Bumper), world.table(Gate)
-        self._pairs, self._chooser = ContactPairs(), pacing.SubstepChooser()
+        self._pairs, self._chooser = Box2DPairs(), pacing.SubstepChooser()
         self._movers: Movers | None = None
 
     def close(self) -> None:
@@ -43,13 +43,13 @@ class Simulation:
         """Brings the set of bodies up to date."""
         rows = self._cache.current()
         movers, idle = self._movers, self.sync.is_idle(rows, claimed)
-        if movers and idle and not movers.crowded and movers.lie_as_left(rows):
+        if movers and idle and not movers.crowded and movers.roles_unchanged(rows):
             return movers
         if claimed:
             which = rows.entity.searchsorted(sorted(claimed))
             which = which[rows.spin[which] != 0]
             self._cache.write_angles(which, rows.angle[which] + rows.spin[which])
-        known = self.sync.update(rows, claimed, rows.said | rows.measured)
+        known = self.sync.update(rows, claimed, rows.travelled | rows.measured)
         if self._movers is None or self._movers.rows_of_members is not self.sync.at:
             self._movers = Movers(known, self.sync.at, rows, self.in_space.guard)
         self._cache.log.crowded |= self._movers.crowded
@@ -73,14 +73,14 @@ class Simulation:
         answer = space.read(movers.entities)
         exchange.finish(answer, space.origin.real, space.origin.imag, REACH)
         movers.remember()
-        for body, wall, point, normal, speed in follow_trails(exchange, trail):
+        for body, wall, point, normal, speed in sweep_cores(exchange, trail):
             ends = (body, wall, point, normal) if body < wall else (wall, body, point, -normal)
             events.hits.append(Touch(*ends, speed))
 
         if self._gates.entities:
             events.neared[:] = map(self._outside_gates, events.neared)
         pairs = self._pairs
-        pairs.update(events, exchange, self._world.resource(Contacts).ledger, resting)
+        pairs.update(events, exchange, self._world.resource(Contacts).contact_pairs, resting)
         if movers.any_stops or self._bumpers.entities:
             met = Impacts.of_table(np.concatenate([pairs.impacts.table, pairs.resting()]))
             if movers.any_stops:

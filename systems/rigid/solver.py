@@ -132,11 +132,11 @@ class RigidSolver(Solver):
         self._claimed, taken = [], None
         if not (self._registry.loaded or self._registry.pending):
             return None
-        led = rows.said | rows.measured
+        led = rows.travelled | rows.measured
         if np.count_nonzero(led) and len(
             which := (led & rows.delegated & rows.has_physics).nonzero()[0]
         ):
-            made = np.where(rows.said, rows.shift, rows.position - rows.last)
+            made = np.where(rows.travelled, rows.shift, rows.position - rows.last)
             self._cache.write_velocities(which, made[which])
         plain = ~(rows.delegated | rows.wall)
         if not np.count_nonzero(plain):

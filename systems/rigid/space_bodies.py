@@ -10,7 +10,7 @@ from ecs_hyperview.components.physics import Physics
 from ecs_hyperview.components.rigid_body import BodyKind
 from ecs_hyperview.core.world import World
 from ecs_hyperview.geometry.arrays import among
-from ecs_hyperview.kernel.physics.guard import WallGuard
+from ecs_hyperview.kernel.physics.box2d.guard import WallGuard
 from ecs_hyperview.systems.bodies import BodyCache, Outlines
 from ecs_hyperview.systems.rigid import builds, pieces
 from ecs_hyperview.systems.rigid.box2d.availability import box2d_problem

@@ -12,7 +12,7 @@ from shapely import affinity
 
 from ecs_hyperview.geometry.shapes import Shape
 from ecs_hyperview.kernel.physics.queries import penetrate_pairs, sweep_pairs
-from ecs_hyperview.kernel.physics.solid import Solid
+from ecs_hyperview.kernel.physics.shapes.collider import Collider
 
 CIRCLE = Shape.unit_circle()
 KINDS = ["concave", "convex", "circle"]
@@ -36,7 +36,7 @@ class Thing:
                 affinity.translate(shape.geometry, -x, -y), *stretch, origin=(0, 0)
             )
             self.core, self.reach = affinity.rotate(core, angle, (0, 0), use_radians=True), 0
-        self.solid = Solid(shape.rings)
+        self.solid = Collider(shape.rings)
         self.solid.fit(shape.rings, 0.0, 0.0, *stretch)
         self.solid.set_angle(angle)
 
@@ -106,7 +106,7 @@ def test_shapes_have_a_depth_just_if_they_overlap(first, second):
 
 
 def test_a_turn_agrees_with_the_platforms_sine_and_cosine():
-    solid, random = Solid(CIRCLE.rings), Random(1)
+    solid, random = Collider(CIRCLE.rings), Random(1)
     for angle in [n * math.pi / 4 for n in range(-9, 9)] + [
         random.uniform(-999, 999) for _ in range(999)
     ]:

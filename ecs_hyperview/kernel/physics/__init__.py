@@ -1,4 +1,4 @@
-"""Plain bodies: their shapes, the index that holds them, the solver, sensors and contacts."""
+"""Plain bodies: their shapes, the broad phase that holds them, the solver, sensors and contacts."""
 
 from ecs_hyperview.kernel.loader import load_unit
 

@@ -3,10 +3,10 @@
 from typing import final
 
 from ecs_hyperview.kernel.common.native import INFINITY, Bits, cclass, cfunc
+from ecs_hyperview.kernel.physics.aabb_tree import NO_NODE
 from ecs_hyperview.kernel.physics.prefetching import prefetch_item, prefetch_list
-from ecs_hyperview.kernel.physics.rings import Rings
-from ecs_hyperview.kernel.physics.solid import Solid
-from ecs_hyperview.kernel.physics.tree import NO_NODE
+from ecs_hyperview.kernel.physics.shapes.collider import Collider
+from ecs_hyperview.kernel.physics.shapes.rings import Rings
 
 ANY_NORMAL = -2.0
 ONE_NORMAL = 0.999999
@@ -22,14 +22,14 @@ NO_SIDES: "list[Body]" = []
 
 @final
 @cclass
-class Body(Solid):
+class Body(Collider):
     """A solid with a place and a mass. It lasts as long as its entity has a row."""
 
     x: float
     y: float
     """The anchor. While the solver runs, that is where the step began."""
 
-    # Its latest leg: at the moment t of the step, it has come origin + move * t.
+    # Its latest segment: at the moment t of the step, it has come origin + move * t.
     origin_x: float
     origin_y: float
     move_x: float
@@ -45,7 +45,7 @@ class Body(Solid):
     """Whether it has `contacts`."""
     driven: bool
     awake: bool
-    unsettled: bool
+    check_overlap: bool
     struck: bool
     shoved: bool
     carried: bool
@@ -55,22 +55,22 @@ class Body(Solid):
     physical: bool
     enclosed: bool
     """Whether it has `sides`."""
-    partial: bool
-    """Whether `near` is to be found anew: a crowd kept some out, or its box is too large."""
+    stale_proxy: bool
+    """Whether `near` is to be found anew: a crowd kept some out, or its AABB is too large."""
     family: int
     """The entity at the top of its chain of parents."""
     contacts: "list[Contact]"
     """In order of the partner's entity. A wall keeps none."""
     near: "list[Body]"
-    """Those whose boxes in the index overlap its own and whose filters match, by entity."""
+    """Those whose fat AABBs overlap its own and whose filters match, by entity."""
     left: float
     top: float
     right: float
     bottom: float
-    """Its box in the index."""
-    regard: float
+    """Its fat AABB."""
+    aabb_margin: float
     """How far beyond its shape something other than the solver wants its `near` to reach."""
-    bends: "list[float] | None"
+    waypoints: "list[float] | None"
     """For each corner in this step's path: the time, then the way from there to its end."""
     last_angle: float
     """As physics last left it."""
@@ -79,13 +79,13 @@ class Body(Solid):
     vy: float
     first_vx: float
     first_vy: float
-    """The velocity with which it came into the first of its calm steps."""
-    pull_x: float
-    pull_y: float
-    gain_x: float
-    gain_y: float
-    """The part of the pull that nothing holds up."""
-    calm: int
+    """The velocity with which it came into the first step that `sleep_counter` counts."""
+    accel_x: float
+    accel_y: float
+    net_accel_x: float
+    net_accel_y: float
+    """The part of the acceleration that nothing holds up."""
+    sleep_counter: int
     """The steps for which its contacts have held it still."""
     impacts: int
     max_speed: float
@@ -97,12 +97,12 @@ class Body(Solid):
 
     # A step in which it touches nothing reads none of the rest.
     version: int
-    """Rises with each new leg."""
+    """Rises with each new segment."""
     stamp: int
     inverse_mass: float
     restitution: float
     friction: float
-    kick: float
+    bumper_speed: float
     """The least speed at which anything bounces off it."""
     gate_x: float
     gate_y: float
@@ -111,37 +111,39 @@ class Body(Solid):
     mask: Bits
     depth: float
     """Of its deepest overlap, while it is being pushed."""
-    lookout: float
-    """How far ahead of it its box in the index may reach."""
+    aabb_lookahead: float
+    """How far ahead of it its fat AABB may reach."""
     leaf: int
     layer: int
     slippery: bool
     """Whether its friction is 0, and not just unset."""
-    barrier: bool
+    immovable: bool
     """Whether it is a wall of either solver, and no character."""
     still_since: int
-    """For a barrier, the run of `Depenetration` since which it has not moved or changed; or 0."""
+    """If immovable, the run of `Depenetration` since which it has not moved or changed; or 0."""
     sides: "list[Body]"
     """The sides of the bounds, if it bounces off them. Bodies share the list."""
 
     def __init__(self, rings: Rings, entity: int) -> None:
-        Solid.__init__(self, rings, entity)
-        self.contacts, self.near, self.bends = [], [], None
+        Collider.__init__(self, rings, entity)
+        self.contacts, self.near, self.waypoints = [], [], None
         self.x = self.y = self.vx = self.vy = self.first_vx = self.first_vy = 0.0
         self.origin_x = self.origin_y = self.move_x = self.move_y = self.since = 0.0
-        self.pull_x = self.pull_y = self.gain_x = self.gain_y = self.shift_x = self.shift_y = 0.0
+        self.accel_x = self.accel_y = self.net_accel_x = self.net_accel_y = self.shift_x = (
+            self.shift_y
+        ) = 0.0
         self.left, self.top, self.right, self.bottom = 1.0, 1.0, -1.0, -1.0
         self.inverse_mass = self.restitution = self.friction = self.last_angle = 0.0
         self.solved = self.wall = self.frozen = self.moving = self.driven = self.awake = False
-        self.unsettled = self.struck = self.stops = self.solid = self.physical = False
-        self.calm = self.impacts = self.version = self.layer = self.stamp = self.slot = 0
+        self.check_overlap = self.struck = self.stops = self.solid = self.physical = False
+        self.sleep_counter = self.impacts = self.version = self.layer = self.stamp = self.slot = 0
         self.flags = self.mask = 0
-        self.regard, self.slippery = 0.0, False
-        self.sides, self.enclosed, self.barrier, self.still_since = NO_SIDES, False, False, 0
-        self.kick = self.gate_x = self.gate_y = 0.0
+        self.aabb_margin, self.slippery = 0.0, False
+        self.sides, self.enclosed, self.immovable, self.still_since = NO_SIDES, False, False, 0
+        self.bumper_speed = self.gate_x = self.gate_y = 0.0
         self.family, self.leaf = entity, NO_NODE
-        self.partial = self.shoved = self.carried = self.in_contact = False
-        self.max_speed, self.lookout, self.depth = INFINITY, 48.0, 0.0
+        self.stale_proxy = self.shoved = self.carried = self.in_contact = False
+        self.max_speed, self.aabb_lookahead, self.depth = INFINITY, 48.0, 0.0
 
 
 @final
@@ -162,8 +164,8 @@ class Contact:
     point_x: float
     point_y: float
     impulse: float
-    grip: float
-    """Along the normal and across it, in the latest step; the next starts from these."""
+    tangent_impulse: float
+    """Along the normal and across it, in the latest step: the warm start of the next."""
     speed: float
     """How fast they came into that step closing."""
     stamp: int
@@ -179,7 +181,7 @@ class Contact:
     def __init__(self, a: Body, b: Body) -> None:
         self.a, self.b, self.stamp = a, b, 0
         self.normal_x = self.normal_y = self.gap = self.drift_x = self.drift_y = 0.0
-        self.point_x = self.point_y = self.impulse = self.grip = self.speed = 0.0
+        self.point_x = self.point_y = self.impulse = self.tangent_impulse = self.speed = 0.0
         self.rests = self.soft = self.sunk = self.touching = False
 
     @cfunc
@@ -251,7 +253,7 @@ def _shuts(gate: Body, nx: float, ny: float) -> bool:
 
 @cfunc
 def centres_apart(a: Body, b: Body) -> tuple[float, float]:
-    """From a's centre to b's, at the origins of their legs."""
+    """From a's centre to b's, at the origins of their segments."""
     return (
         (b.x - a.x) + (b.origin_x - a.origin_x) + (b.offset_x - a.offset_x),
         (b.y - a.y) + (b.origin_y - a.origin_y) + (b.offset_y - a.offset_y),
@@ -312,14 +314,14 @@ def release(body: Body, for_good: bool) -> None:
     """Wakes the body and all that rest on it. `for_good` ends their contacts too."""
     contact: Contact
     other: Body
-    body.calm = 0
+    body.sleep_counter = 0
     if body.wall:
         for other in body.near:
             if other.in_contact:
                 _release_from(other, body, for_good)
     elif body.in_contact:
         for contact in body.contacts.copy():
-            contact.a.calm = contact.b.calm = 0
+            contact.a.sleep_counter = contact.b.sleep_counter = 0
             if for_good:
                 remove_contact(contact)
 
@@ -329,6 +331,6 @@ def _release_from(body: Body, wall: Body, for_good: bool) -> None:
     for place in range(len(body.contacts) - 1, -1, -1):
         contact: Contact = body.contacts[place]
         if contact.a is wall or contact.b is wall:
-            body.calm = 0
+            body.sleep_counter = 0
             if for_good:
                 remove_contact(contact)

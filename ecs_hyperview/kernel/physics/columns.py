@@ -18,7 +18,7 @@ from ecs_hyperview.kernel.common.native import (
     masks_of,
 )
 
-_VECTORS = ("position", "velocity", "pull", "last", "shift", "offset", "half", "rest_half")
+_VECTORS = ("position", "velocity", "acceleration", "last", "shift", "offset", "half", "rest_half")
 _NUMBERS = (
     *("angle", "spin", "sensed_angle", "radius", "inverse_mass", "restitution"),
     *("drag", "gravity_scale", "max_speed"),
@@ -26,7 +26,7 @@ _NUMBERS = (
 _WHOLE = ("entity", "parent", "flags", "mask")
 _SWITCHES = (
     *("solid", "has_physics", "physical", "wall", "stops", "delegated", "measured"),
-    *("unsettled", "said", "taken", "stale", "barrier", "changed"),
+    *("check_overlap", "travelled", "claimed", "stale", "immovable", "changed"),
 )
 
 
@@ -39,10 +39,10 @@ class BodyColumns:
     """Each column by name, spare rows included. Vectors are complex."""
     position: Doubles
     velocity: Doubles
-    pull: Doubles
+    acceleration: Doubles
     last: Doubles
     shift: Doubles
-    """How far a row was `said` to have moved in this step."""
+    """How far a row was `travelled` to have moved in this step."""
     offset: Doubles
     half: Doubles
     rest_half: Doubles
@@ -67,13 +67,13 @@ class BodyColumns:
     stops: Bytes
     delegated: Bytes
     measured: Bytes
-    unsettled: Bytes
-    said: Bytes
-    taken: Bytes
+    check_overlap: Bytes
+    travelled: Bytes
+    claimed: Bytes
     """Claimed by another solver for this step."""
     stale: Bytes
     """A bit for each loop that has yet to look at the row. A still wall has none."""
-    barrier: Bytes
+    immovable: Bytes
     """As on the Body."""
     changed: Bytes
     """Described or put anew, so that `Depenetration` has yet to look at the row."""
@@ -109,7 +109,7 @@ class BodyColumns:
         for name in old:
             new[name][: self.count] = old[name][: self.count]
         self.position, self.velocity = doubles_of(vectors[0]), doubles_of(vectors[1])
-        self.pull, self.last = doubles_of(vectors[2]), doubles_of(vectors[3])
+        self.acceleration, self.last = doubles_of(vectors[2]), doubles_of(vectors[3])
         self.shift, self.offset = doubles_of(vectors[4]), doubles_of(vectors[5])
         self.half, self.rest_half = doubles_of(vectors[6]), doubles_of(vectors[7])
         self.angle, self.spin = doubles_of(new["angle"]), doubles_of(new["spin"])
@@ -123,9 +123,12 @@ class BodyColumns:
         self.solid, self.has_physics = bytes_of(new["solid"]), bytes_of(new["has_physics"])
         self.physical, self.wall = bytes_of(new["physical"]), bytes_of(new["wall"])
         self.stops, self.delegated = bytes_of(new["stops"]), bytes_of(new["delegated"])
-        self.measured, self.unsettled = bytes_of(new["measured"]), bytes_of(new["unsettled"])
-        self.said, self.taken = bytes_of(new["said"]), bytes_of(new["taken"])
-        self.stale, self.barrier = bytes_of(new["stale"]), bytes_of(new["barrier"])
+        self.measured, self.check_overlap = (
+            bytes_of(new["measured"]),
+            bytes_of(new["check_overlap"]),
+        )
+        self.travelled, self.claimed = bytes_of(new["travelled"]), bytes_of(new["claimed"])
+        self.stale, self.immovable = bytes_of(new["stale"]), bytes_of(new["immovable"])
         self.changed = bytes_of(new["changed"])
 
     @cfunc

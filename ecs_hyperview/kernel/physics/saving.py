@@ -10,9 +10,9 @@ from ecs_hyperview.kernel.physics.body import Body, Contact, add_contact
 from ecs_hyperview.kernel.physics.store import BodyStore
 
 CONTACT_WIDTH = 12
-"""Both entities, point, normal, gap, impulse, grip, speed, and whether soft and touching."""
-CALM_WIDTH = 4
-"""The entity, its steps of calm, and the velocity that it came into them with."""
+"""Both entities, point, normal, gap, both impulses, speed, and whether soft and touching."""
+SLEEP_WIDTH = 4
+"""The entity, its sleep counter, and the velocity that it came to rest with."""
 TURN_WIDTH = 3
 """The entity, and its angle as physics and as the sensors last saw it."""
 
@@ -27,17 +27,19 @@ def saved_contacts(store: BodyStore) -> NDArray[np.float64]:
         for c in body.contacts:
             if c.belongs_to(body):
                 place = [c.a.entity, c.b.entity, c.point_x, c.point_y, c.normal_x, c.normal_y]
-                rows.append([*place, c.gap, c.impulse, c.grip, c.speed, c.soft, c.touching])
+                rows.append(
+                    [*place, c.gap, c.impulse, c.tangent_impulse, c.speed, c.soft, c.touching]
+                )
     return np.array(rows, np.float64).reshape(-1, CONTACT_WIDTH)
 
 
-def saved_calm(store: BodyStore) -> NDArray[np.float64]:
+def saved_sleep(store: BodyStore) -> NDArray[np.float64]:
     body: Body
     rows = []
     for body in store.bodies:
-        if body.calm:
-            rows.append((body.entity, body.calm, body.first_vx, body.first_vy))
-    return np.array(rows, np.float64).reshape(-1, CALM_WIDTH)
+        if body.sleep_counter:
+            rows.append((body.entity, body.sleep_counter, body.first_vx, body.first_vy))
+    return np.array(rows, np.float64).reshape(-1, SLEEP_WIDTH)
 
 
 def saved_turns(store: BodyStore) -> NDArray[np.float64]:
@@ -55,7 +57,7 @@ def saved_turns(store: BodyStore) -> NDArray[np.float64]:
 def load_solver_state(
     store: BodyStore,
     contacts: NDArray[np.float64],
-    calm: NDArray[np.float64],
+    sleep_counter: NDArray[np.float64],
     turns: NDArray[np.float64],
 ) -> None:
     """Takes the three tables, of finite numbers. Rows that fit no body are left out."""
@@ -63,9 +65,22 @@ def load_solver_state(
     for body in store.bodies:
         if body.in_contact:
             body.contacts.clear()
-        body.calm, body.in_contact = 0, False
-    store.update_index()
-    for first, second, x, y, nx, ny, gap, impulse, grip, speed, soft, touching in contacts.tolist():
+        body.sleep_counter, body.in_contact = 0, False
+    store.update_broad_phase()
+    for (
+        first,
+        second,
+        x,
+        y,
+        nx,
+        ny,
+        gap,
+        impulse,
+        tangent_impulse,
+        speed,
+        soft,
+        touching,
+    ) in contacts.tolist():
         ours: int = store.row_of(whole(first))
         theirs: int = store.row_of(whole(second))
         if ours >= theirs:
@@ -78,15 +93,20 @@ def load_solver_state(
             # So that whatever ends their part in the solver ends the contact too.
             a.solved = b.solved = True
             if ours >= 0:
-                store.index.join(a, b)
+                store.broad_phase.join(a, b)
             c = add_contact(a, b)
             c.normal_x, c.normal_y, c.gap, c.speed = nx, ny, gap, speed
-            c.point_x, c.point_y, c.impulse, c.grip = x, y, max(impulse, 0.0), grip
+            c.point_x, c.point_y, c.impulse, c.tangent_impulse = (
+                x,
+                y,
+                max(impulse, 0.0),
+                tangent_impulse,
+            )
             c.soft, c.touching = soft != 0 and not (a.wall or b.wall), touching != 0
-    for entity, steps, vx, vy in calm.tolist():
+    for entity, steps, vx, vy in sleep_counter.tolist():
         if (row := store.row_of(whole(entity))) >= 0:
             body = store.bodies[row]
-            body.calm, body.first_vx, body.first_vy = whole(min(abs(steps), 1e6)), vx, vy
+            body.sleep_counter, body.first_vx, body.first_vy = whole(min(abs(steps), 1e6)), vx, vy
     for entity, last, sensed in turns.tolist():
         if (row := store.row_of(whole(entity))) >= 0:
             body = store.bodies[row]

@@ -1,4 +1,4 @@
-"""The body table's rows: their columns, their Body objects, and the index over them."""
+"""The body table's rows: their columns, their Body objects, and the broad phase over them."""
 
 from typing import Any, final
 
@@ -15,16 +15,16 @@ from ecs_hyperview.kernel.common.native import (
     sqrt,
 )
 from ecs_hyperview.kernel.physics.body import BODY_LINES, JUST_PUT, NO_SIDES, Body, release
+from ecs_hyperview.kernel.physics.broad_phase import BroadPhase
 from ecs_hyperview.kernel.physics.columns import BodyColumns
-from ecs_hyperview.kernel.physics.figure import Probe
-from ecs_hyperview.kernel.physics.hits import HitList
-from ecs_hyperview.kernel.physics.index import BodyIndex
+from ecs_hyperview.kernel.physics.contacts.hits import HitList
 from ecs_hyperview.kernel.physics.prefetching import prefetch_item
-from ecs_hyperview.kernel.physics.rings import Rings
+from ecs_hyperview.kernel.physics.shapes.probe import Probe
+from ecs_hyperview.kernel.physics.shapes.rings import Rings
+from ecs_hyperview.kernel.physics.shapes.vectors import direction
 from ecs_hyperview.kernel.physics.sides import sides_of
-from ecs_hyperview.kernel.physics.vectors import direction
 
-FOR_SOLVER, FOR_SENSORS, FOR_INDEX = 1, 2, 4
+FOR_SOLVER, FOR_SENSORS, FOR_BROAD_PHASE = 1, 2, 4
 FOR_ALL = 7
 HAS_PHYSICS, RESPONDS, STOPS, MEASURED, DELEGATED, ASKS, ABSENT = 1, 2, 4, 8, 16, 32, 64
 """What `describe` is told of an entity. One that ASKS has contacts even if it is not physical."""
@@ -38,20 +38,20 @@ class BodyStore(BodyColumns):
     """One row for each entity, in id order."""
 
     bodies: list[Body]
-    index: BodyIndex
+    broad_phase: BroadPhase
     probe: Probe
     hits: HitList
     """This step's, so far."""
-    loose: int
+    sensor_count: int
     """How many solid rows can be in a pair that no solver deals with, walls aside."""
     dragged: int
     """How many rows have drag."""
     riders: int
-    pulled: bool
-    """Whether any row may have a pull."""
-    indexed: bool
+    accelerated: bool
+    """Whether any row may have an acceleration."""
+    proxies_current: bool
     """Whether no row is stale FOR_INDEX."""
-    barriers: int
+    immovables: int
     """How many rows are one."""
     removed_walls: list[Body]
     """The still walls that have gone or changed since `Depenetration` ran, as they were."""
@@ -60,10 +60,10 @@ class BodyStore(BodyColumns):
 
     def __init__(self) -> None:
         BodyColumns.__init__(self)
-        self.bodies, self.index, self.probe, self.hits = [], BodyIndex(), Probe(), HitList()
-        self.loose = self.dragged = self.riders = 0
-        self.pulled, self.indexed = False, True
-        self.barriers, self.removed_walls, self._sides = 0, [], {}
+        self.bodies, self.broad_phase, self.probe, self.hits = [], BroadPhase(), Probe(), HitList()
+        self.sensor_count = self.dragged = self.riders = 0
+        self.accelerated, self.proxies_current = False, True
+        self.immovables, self.removed_walls, self._sides = 0, [], {}
 
     def row_of(self, entity: int) -> int:
         """-1 if it has none."""
@@ -99,7 +99,7 @@ class BodyStore(BodyColumns):
         if self.room > 64 + 8 * kept:
             self.reserve(16 + 2 * kept)
         if not kept:
-            self.index = BodyIndex()
+            self.broad_phase = BroadPhase()
 
     def insert(self, entities: list[int], rings: Rings) -> list[int]:
         """Makes rows for these rising entities, to be described, and returns them."""
@@ -121,8 +121,8 @@ class BodyStore(BodyColumns):
             self.bodies.append(Body(rings, entities[number]))
             self.bodies += later[places[number] - places[0] : places[number + 1] - places[0]]
             self.entity[row], self.parent[row] = entities[number], 0
-            self.pull[2 * row] = self.pull[2 * row + 1] = self.drag[row] = 0.0
-            self.solid[row] = self.said[row] = self.taken[row] = self.barrier[row] = 0
+            self.acceleration[2 * row] = self.acceleration[2 * row + 1] = self.drag[row] = 0.0
+            self.solid[row] = self.travelled[row] = self.claimed[row] = self.immovable[row] = 0
             self.last[2 * row] = INFINITY
         self.count += count
         for row in range(rows[0], self.count):
@@ -143,8 +143,8 @@ class BodyStore(BodyColumns):
     ) -> None:
         """Gives a row all but its motion, which must be in the columns already.
 
-        `fit` is as for `Solid.fit`. `material` is mass, restitution, friction, drag, gravity scale
-        and greatest speed. Saying the same again wakes nothing.
+        `fit` is as for `Collider.fit`. `material` is mass, restitution, friction, drag, gravity
+        scale and greatest speed. Saying the same again wakes nothing.
         """
         body: Body = self.bodies[row]
         mass, restitution, friction, drag, gravity_scale, max_speed = material
@@ -170,14 +170,14 @@ class BodyStore(BodyColumns):
             and friction == body.friction
         ):
             release(body, True)
-            self.unsettled[row] = 1
+            self.check_overlap[row] = 1
         self._tally(row, -1)
         fixed: bool = (wall or traits & IMMOVABLE != 0) and not traits & WALKS
-        body.barrier = fixed and solid and physical
-        if before is not None and (regrouped or not (same and body.barrier)):
+        body.immovable = fixed and solid and physical
+        if before is not None and (regrouped or not (same and body.immovable)):
             self.removed_walls.append(before)
             body.still_since = 0
-        self.barrier[row], self.changed[row] = body.barrier, 1
+        self.immovable[row], self.changed[row] = body.immovable, 1
         body.solid, body.physical, body.wall, body.stops = solid, physical, wall, stops
         body.inverse_mass, body.restitution, body.friction = inverse_mass, restitution, friction
         body.slippery = traits & SLIPPERY != 0
@@ -198,21 +198,26 @@ class BodyStore(BodyColumns):
         self.radius[row] = body.radius
         self._tally(row, 1)
         if wall or not self.has_physics[row]:
-            self.pull[2 * row] = self.pull[2 * row + 1] = 0.0
+            self.acceleration[2 * row] = self.acceleration[2 * row + 1] = 0.0
         if self.last[2 * row] == INFINITY:
             self.put(row, self.position[2 * row], self.position[2 * row + 1], self.angle[row])
         self.pose(body)
         self.mark(row)
 
-    def equip(self, row: int, kick: float, gate_x: float, gate_y: float) -> None:
+    def equip(self, row: int, bumper_speed: float, gate_x: float, gate_y: float) -> None:
         """Makes a row a bumper or a gate, or with zeros neither."""
         body: Body = self.bodies[row]
         if gate_x or gate_y:
             gate_x, gate_y = direction(gate_x, gate_y)
-        if kick != body.kick or gate_x != body.gate_x or gate_y != body.gate_y:
+        if bumper_speed != body.bumper_speed or gate_x != body.gate_x or gate_y != body.gate_y:
             release(body, True)
             body.still_since = 0
-            body.kick, body.gate_x, body.gate_y, self.unsettled[row] = kick, gate_x, gate_y, 1
+            body.bumper_speed, body.gate_x, body.gate_y, self.check_overlap[row] = (
+                bumper_speed,
+                gate_x,
+                gate_y,
+                1,
+            )
 
     def enclose(self, row: int, bounds: Any) -> None:
         """Makes a row bounce off the sides of this left, top, right and bottom, or off none."""
@@ -237,7 +242,7 @@ class BodyStore(BodyColumns):
         self.last[2 * row], self.last[2 * row + 1] = x, y
         body.last_angle = angle if self.measured[row] else JUST_PUT
         self.sensed_angle[row] = angle
-        self.unsettled[row] = self.changed[row] = 1
+        self.check_overlap[row] = self.changed[row] = 1
         body.still_since = 0
         self.mark(row)
 
@@ -256,10 +261,10 @@ class BodyStore(BodyColumns):
                 i += 1
             if i < count and entities[i] == body.entity:
                 x, y, angle = place[i], place[count + i], place[2 * count + i]
-                body.still_since = 1 if body.barrier else 0
+                body.still_since = 1 if body.immovable else 0
             self.last[2 * row], self.last[2 * row + 1] = x, y
             body.last_angle = self.sensed_angle[row] = angle
-            body.bends, self.unsettled[row], self.changed[row] = None, 1, 1
+            body.waypoints, self.check_overlap[row], self.changed[row] = None, 1, 1
             self.mark(row)
 
     def notice(self, rows: NDArray[np.int64], by_a_solver: bool) -> None:
@@ -270,7 +275,7 @@ class BodyStore(BodyColumns):
             body: Body = self.bodies[row]
             if body.angle != self.angle[row]:
                 self.pose(body)
-                self.unsettled[row] = 1
+                self.check_overlap[row] = 1
             if by_a_solver:
                 body.last_angle = body.angle
             self.mark(row)
@@ -282,18 +287,18 @@ class BodyStore(BodyColumns):
             body: Body = self.bodies[row]
             if body.family != root[row]:
                 release(body, True)
-                body.family, self.unsettled[row] = root[row], 1
+                body.family, self.check_overlap[row] = root[row], 1
                 self.mark(row)
 
     def begin_step(self) -> None:
         """Forgets the last step's moves and hits."""
-        self.hits.count, self.index.crowded = 0, False
+        self.hits.count, self.broad_phase.crowded = 0, False
         self.hits.at_sides.clear()
-        said = self.said
+        travelled = self.travelled
         for row in range(self.count):
-            said[row] = 0
+            travelled[row] = 0
 
-    def say(self, entities: NDArray[np.int64], shifts: NDArray[np.float64]) -> None:
+    def note_travel(self, entities: NDArray[np.int64], shifts: NDArray[np.float64]) -> None:
         """Notes how far these entities have travelled in this step; `shifts` is (n, 2)."""
         named, shift = longs_of(entities), doubles_of(shifts)
         row = -1
@@ -303,7 +308,7 @@ class BodyStore(BodyColumns):
                 row = self.place_of(named[i])
             if row < self.count and self.entity[row] == named[i]:
                 self.shift[2 * row], self.shift[2 * row + 1] = shift[2 * i], shift[2 * i + 1]
-                self.said[row] = 1
+                self.travelled[row] = 1
                 self.mark(row)
 
     def out_of_range(self, rows: NDArray[np.int64], most: float) -> bool:
@@ -317,23 +322,23 @@ class BodyStore(BodyColumns):
                 return True
         return False
 
-    def update_index(self) -> None:
-        """Brings each Body's place, and the index, up to the columns. Call it before a search."""
-        if self.indexed:
+    def update_broad_phase(self) -> None:
+        """Brings each Body's place, and its fat AABB, up to the columns. Call it before a query."""
+        if self.proxies_current:
             return
         for row in range(self.count):
-            if self.stale[row] & FOR_INDEX:
-                self.stale[row] &= FOR_ALL - FOR_INDEX
+            if self.stale[row] & FOR_BROAD_PHASE:
+                self.stale[row] &= FOR_ALL - FOR_BROAD_PHASE
                 prefetch_item(self.bodies, row + 4, BODY_LINES)
                 body: Body = self.bodies[row]
                 self.pose(body)
                 if body.solid:
-                    self.index.cover(body, body.x, body.y, 0.0, 0.0)
-        self.indexed = True
+                    self.broad_phase.cover_sweep(body, body.x, body.y, 0.0, 0.0)
+        self.proxies_current = True
 
     @cfunc
     def mark(self, row: int) -> None:
-        self.stale[row], self.indexed = FOR_ALL, False
+        self.stale[row], self.proxies_current = FOR_ALL, False
 
     @cfunc
     def pose(self, body: Body) -> None:
@@ -347,19 +352,19 @@ class BodyStore(BodyColumns):
     @cfunc
     def _withdraw(self, body: Body) -> None:
         release(body, True)
-        self.index.remove(body)
+        self.broad_phase.remove(body)
         body.solved = body.solid = False
 
     @cfunc
     def _tally(self, row: int, sign: int) -> None:
         if self.solid[row] and (self.parent[row] or not self.physical[row]):
-            self.loose += sign
+            self.sensor_count += sign
         if self.drag[row]:
             self.dragged += sign
         if self.parent[row]:
             self.riders += sign
-        if self.barrier[row]:
-            self.barriers += sign
+        if self.immovable[row]:
+            self.immovables += sign
 
 
 @cfunc

@@ -15,6 +15,7 @@ hiddenimports = [FONTS, *collect_submodules("pyglet", on_error="ignore")]
 binaries = []
 for name in [*sources.units(), sources.COMMON]:
     unit, target = sources.KERNEL / name, f"ecs_hyperview/kernel/{name}"
-    datas += [(str(path), target) for path in unit.iterdir() if path.suffix in (".py", ".pxi")]
+    for path in [*unit.rglob("__init__.py"), *sources.files(unit)]:
+        datas.append((str(path), f"{target}/{path.parent.relative_to(unit).as_posix()}"))
     found = filter(None, (sources.find_extension(unit, build) for build in ("optimized", "quick")))
     binaries += [(str(path), target) for path in found]

@@ -229,7 +229,7 @@ def test_bodies_that_come_and_go_leave_nothing_behind():
         return sum(type(thing) is Body for thing in gc.get_objects())
 
     scene, _, _ = tower()
-    index, before = scene.resource(BodyCache).rows.store.index, alive()
+    index, before = scene.resource(BodyCache).rows.store.broad_phase, alive()
     counts = index.count, index.pairs
     for _ in range(5):
         more = [block(scene, n % 10 * 9 + 40, -5 - n // 10 * 9, restitution=0) for n in range(100)]

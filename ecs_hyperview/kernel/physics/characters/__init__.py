@@ -1,0 +1,1 @@
+"""The swept moves of side-view characters."""

@@ -1,0 +1,1 @@
+"""From a step's hits to the contacts that begin, go on and end."""

@@ -1,0 +1,1 @@
+"""The narrow phase: exact tests of one pair of shapes, which know nothing of bodies."""

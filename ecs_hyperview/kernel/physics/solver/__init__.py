@@ -1,0 +1,1 @@
+"""The plain solver. docs/solver.md explains its phases."""

@@ -1,0 +1,1 @@
+"""Steering for top-down walkers, whom the plain solver then moves."""
