@@ -9,40 +9,14 @@ from ecs_hyperview.app.launch import choose_seed
 from ecs_hyperview.app.layers import PARENT, Inheritance
 from ecs_hyperview.app.loop import run
 from ecs_hyperview.app.stack import SceneStack
+from ecs_hyperview.app.verbs import Verbs
 from ecs_hyperview.assets.library import Assets
 from ecs_hyperview.components.paint import Opaque
 from ecs_hyperview.components.rules import Point
 from ecs_hyperview.core.plugins import Plugin
 from ecs_hyperview.core.settings import Bounds, Settings
-from ecs_hyperview.core.world import World
-from ecs_hyperview.saves import api as saves
-from ecs_hyperview.systems import (
-    animation,
-    collision,
-    effects,
-    explode,
-    hit_stop,
-    labels,
-    levels,
-    particles,
-    physics,
-    picking,
-    render,
-    saving,
-    sequences,
-    spatial,
-    spline,
-    terrain,
-    timers,
-    tweens,
-    ui,
-    views,
-)
-from ecs_hyperview.systems.audio import Audio
-from ecs_hyperview.systems.camera import Camera
-from ecs_hyperview.systems.input import Input, on_press
-from ecs_hyperview.systems.overlay import Overlay
-from ecs_hyperview.systems.rigid import Bodies
+from ecs_hyperview.features import PLUGINS
+from ecs_hyperview.systems.picking import selection
 
 _T = TypeVar("_T")
 
@@ -70,7 +44,7 @@ class _ColorSetting(_Setting[tuple[int, int, int]]):
         setattr(scene.resource(Settings), self._name, value)
 
 
-class Scene(World):
+class Scene(Verbs):
     """A World with the standard systems, pictures and a window.
 
     With no `size`, `title` or `assets`, it takes them from the stack that it joins. On its own it
@@ -122,7 +96,7 @@ class Scene(World):
         )
         if parent := PARENT.get():
             self._inheritance.take(self, parent)
-        for name in plugins.__all__:
+        for name in PLUGINS:
             self.use(getattr(plugins, name))
         self.add_resource(SceneStack(self, self._inheritance))
 
@@ -144,80 +118,7 @@ class Scene(World):
     @property
     def selected(self) -> int | None:
         """The selected entity, or None."""
-        return picking.selection(self)
-
-    @property
-    def bodies(self) -> Bodies:
-        """The scene's rigid bodies."""
-        return self.resource(Bodies)
-
-    @property
-    def camera(self) -> Camera:
-        """Chooses the part of the scene that shows."""
-        return self.resource(Camera)
-
-    @property
-    def overlay(self) -> Overlay:
-        """What F3 shows. Set its `visible` to see it in a screenshot."""
-        return self.resource(Overlay)
-
-    @property
-    def audio(self) -> Audio:
-        """The scene's sound effects and music."""
-        return self.resource(Audio)
-
-    @property
-    def input(self) -> Input:
-        """The keyboard, mouse and gamepads, as of this step."""
-        return self.resource(Input)
-
-    # Each verb is its feature's own function of the world.
-
-    screenshot = render.screenshot
-    apply_force = physics.apply_force
-    push = physics.push
-    outline = spatial.outline
-    rect = spatial.rect
-    invalidate_outline = spatial.invalidate_outline
-    raycast = spatial.raycast
-    within = spatial.within
-    overlapping = spatial.overlapping
-    filter = spatial.filter
-    touching = collision.touching
-    on_collision = collision.on_collision
-    clear_collision = collision.clear_collision
-    collision = collision.collision
-    contains = picking.contains
-    pick = picking.pick
-    click = picking.click
-    select = picking.select
-    set_velocity = spline.set_velocity
-    resume_spline = spline.resume_spline
-    path_length = spline.path_length
-    path_point = spline.path_point
-    animate = animation.animate
-    damage = explode.damage
-    explosion = effects.explosion
-    hit_stop = hit_stop.hit_stop
-    after = timers.after
-    every = timers.every
-    tween = tweens.tween
-    cancel_tweens = tweens.cancel_tweens
-    sequence = sequences.sequence
-    skip = sequences.skip
-    load_map = levels.load_map
-    build_level = levels.build_level
-    loaded_levels = levels.loaded_levels
-    carve = terrain.carve
-    add_ground = terrain.add_ground
-    label = labels.label
-    bar = labels.bar
-    measure_text = labels.measure_text
-    burst = particles.burst
-    view_at = views.view_at
-    on_press = on_press
-
-    add_button = ui.add_button
+        return selection(self)
 
     @property
     def stack(self) -> SceneStack[Self]:
@@ -267,13 +168,3 @@ class Scene(World):
     def advance(self, seconds: float) -> int:
         """Takes the steps that `run` would in a frame of `seconds`, and returns how many."""
         return self.stack.advance(seconds)
-
-    # Saving
-
-    save = saving.save
-    load = saving.load
-    snapshot = saves.snapshot
-    restore = saves.restore
-    state_hash = saves.state_hash
-    register = saves.register
-    add_migration = saves.add_migration

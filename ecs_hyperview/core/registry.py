@@ -8,6 +8,7 @@ from operator import itemgetter
 from typing import Any, TypeAlias, TypeVar
 
 from ecs_hyperview.core.plugins import Plugin
+from ecs_hyperview.features import PACKAGE, import_features
 
 _P = TypeVar("_P", bound=Plugin)
 
@@ -57,7 +58,7 @@ VALUE_NAMES: dict[int, str] = {}
 """The saved name of each declared value, by its `id`."""
 RESOURCE_NAMES: dict[int, str] = {}
 """The saved name of each declared resource, by the `id` of its class."""
-PREFIXES: set[str] = set()
+PREFIXES = {"hv."}
 _MIGRATING: list[Declaration] = []
 
 
@@ -85,6 +86,8 @@ def declare(
     def by_name(items: Iterable[Any]) -> dict[str, Any]:
         return {prefix + (names or {}).get(it, it.__name__): it for it in items}
 
+    if prefix == "hv." and not (*things, *resources)[0].__module__.startswith(f"{PACKAGE}."):
+        import_features()  # A stand-in for one of ours is declared after it.
     made = Declaration(prefix, by_name(things), by_name(resources), migrations)
     PREFIXES.add(prefix)
     if migrations:
@@ -94,6 +97,13 @@ def declare(
             table[id(thing)] = name
             DECLARATIONS.setdefault(name, []).append(made)
     return made
+
+
+def declared_name(thing: Any) -> str | None:
+    """The saved name of a declared value."""
+    if id(thing) not in VALUE_NAMES and prefix_of(thing) == "hv.":
+        import_features()
+    return VALUE_NAMES.get(id(thing))
 
 
 def require_version(version: object) -> None:
@@ -106,6 +116,8 @@ def declaration_of(name: str, uses: Callable[[Plugin], bool]) -> Declaration | N
 
     The result's `plugin` is the one to install for that name.
     """
+    if name.startswith("hv."):
+        import_features()
     if not (rivals := DECLARATIONS.get(name)):
         return None
     if len(rivals) == 1:
@@ -115,6 +127,7 @@ def declaration_of(name: str, uses: Callable[[Plugin], bool]) -> Declaration | N
 
 def migrations_by_prefix(uses: Callable[[Plugin], bool]) -> dict[str, list[tuple[int, Migration]]]:
     """Each plugin's migrations with their versions, in the order in which a world runs them."""
+    import_features()
     found: dict[str, list[tuple[int, Migration]]] = {prefix: [] for prefix in sorted(PREFIXES)}
     for it in _MIGRATING:
         if declaration_of(next(iter(it.values or it.resources)), uses) is it:

@@ -9,8 +9,8 @@ from typing import Any, get_args, get_type_hints
 from ecs_hyperview.core.plugins import Plugin
 from ecs_hyperview.core.registry import (
     RESOURCE_NAMES,
-    VALUE_NAMES,
     declaration_of,
+    declared_name,
     prefix_in,
     prefix_of,
 )
@@ -106,7 +106,7 @@ class Names:
     def name_of(self, thing: Any, auto_name: bool = False) -> str | None:
         key = _key(thing)
         name = self._names.get(key)
-        if name is None and (declared := VALUE_NAMES.get(id(thing))):
+        if name is None and (declared := declared_name(thing)):
             name = declared if self.find(declared) is thing else None
         if name is None and auto_name and self.auto_names:
             name = default_name(thing)
