@@ -2,6 +2,7 @@
 
 from PyInstaller.utils.hooks import collect_data_files, collect_submodules
 
+from ecs_hyperview.features import FEATURES, NAMES
 from ecs_hyperview.kernel import sources
 
 FONTS = "xstatic.pkg.roboto_fontface"
@@ -9,6 +10,9 @@ FONTS = "xstatic.pkg.roboto_fontface"
 datas = collect_data_files(FONTS, includes=["**/roboto/Roboto-Medium.ttf"])
 # pyglet picks its platform's modules by name at run time.
 hiddenimports = [FONTS, *collect_submodules("pyglet", on_error="ignore")]
+# So does this package, with its features.
+modules = {"plugins", "ui", *NAMES.values(), *(it.module for it in FEATURES)}
+hiddenimports += [f"ecs_hyperview.{module}" for module in sorted(modules)]
 
 # The kernel's loader finds each extension by the hash of its source, so both go in. What an
 # extension imports is found through that source.
