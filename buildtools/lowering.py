@@ -15,6 +15,8 @@ _Edit: TypeAlias = tuple[ast.expr | ast.stmt, str]
 _NUMBERS = {"int": "cython.longlong", "float": "cython.double", "bool": "cython.bint"}
 _VIEWS = {"Doubles", "Longs", "Masks", "Bytes"}
 _BUILT_IN = {"list", "dict", "set", "tuple", "str", "bytes", "Bits"}
+_INLINE = "\n@cython.cfunc\n@cython.inline\n@cython.exceptval(check=False)\n"
+"""What `@cinline` stands for. It takes the place of the two blank lines above it too."""
 
 
 def is_extension_type(node: ast.AST) -> TypeGuard[ast.ClassDef]:
@@ -56,7 +58,7 @@ def lower(
         start = starts[node.lineno] + node.col_offset
         end = starts[node.end_lineno or 0] + (node.end_col_offset or 0)
         data = data[:start] + new.encode() + b"\n" * data.count(b"\n", start, end) + data[end:]
-    return data.decode()
+    return data.decode().replace("\n\n\n@cinline\n", _INLINE)
 
 
 def _edits(node: ast.AST, constants: dict[str, Constant], classes: set[str]) -> Iterator[_Edit]:

@@ -22,6 +22,7 @@ __all__ = [
     "cclass",
     "ceil",
     "cfunc",
+    "cinline",
     "doubles_of",
     "floor",
     "isfinite",
@@ -49,6 +50,11 @@ else:
 
 def cfunc(function: _Marked) -> _Marked:
     """Marks a function or method as C's: cheap to call, and callable only within its unit."""
+    return function
+
+
+def cinline(function: _Marked) -> _Marked:
+    """Marks a module's function as a `cfunc` that never raises, for its callers to inline."""
     return function
 
 
