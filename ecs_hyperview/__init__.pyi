@@ -190,6 +190,7 @@ from ecs_hyperview.systems.hit_stop import hit_stop
 from ecs_hyperview.systems.saving import load
 from ecs_hyperview.systems.options import load_options
 from ecs_hyperview.systems.levels import loaded_levels
+from ecs_hyperview import math
 from ecs_hyperview.systems.labels import measure_text
 from ecs_hyperview.systems.spatial import overlapping
 from ecs_hyperview.systems.options import peek
@@ -397,6 +398,7 @@ __all__ = [
     "load",
     "load_options",
     "loaded_levels",
+    "math",
     "measure_text",
     "overlapping",
     "peek",

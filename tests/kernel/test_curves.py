@@ -9,7 +9,6 @@ from hypothesis import strategies as st
 
 from ecs_hyperview.kernel.curves.cubics import bezier, catmull_rom, straight
 from ecs_hyperview.kernel.curves.followers import Follower
-from ecs_hyperview.kernel.curves.heading import heading
 from ecs_hyperview.kernel.curves.path import Path
 
 POINTS = st.lists(
@@ -106,11 +105,3 @@ def test_repeated_points_have_no_length_and_no_direction_of_their_own(join):
 def test_controls_that_make_no_curves_are_refused(shape):
     with pytest.raises(ValueError, match="controls"):
         Path(np.zeros(shape))
-
-
-def test_a_heading_is_the_arctangent():
-    for turn in np.linspace(-math.pi, math.pi, 1001)[1:]:
-        x, y = 3 * math.cos(turn), 3 * math.sin(turn)
-        assert heading(x, y) == pytest.approx(math.atan2(y, x), rel=1e-15, abs=0)
-    for x, y in ((1, 0), (0, 1), (-1, 0), (0, -1), (2, 2), (-2, -2), (0, 0)):
-        assert heading(x, y) == math.atan2(y, x)

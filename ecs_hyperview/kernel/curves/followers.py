@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ecs_hyperview.kernel.common.native import cclass, cfunc, doubles_of, longs_of
-from ecs_hyperview.kernel.curves.heading import heading_of
+from ecs_hyperview.kernel.common.trigonometry import arctangent
 from ecs_hyperview.kernel.curves.path import Path
 
 END_TOLERANCE = 1e-7
@@ -63,7 +63,9 @@ class Follower:
         if self.path.has_depth:
             gob.z = z
         if orient and (way_x != 0 or way_y != 0):
-            gob.angle = heading_of(-way_x, -way_y) if backward else heading_of(way_x, way_y)
+            side = -1.0 if backward else 1.0
+            # Adding zero drops the sign of a zero, so that due left is always plus half a turn.
+            gob.angle = arctangent(side * way_y + 0.0, side * way_x + 0.0)
 
 
 def advance(
