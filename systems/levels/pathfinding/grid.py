@@ -1,18 +1,18 @@
 """Paths and sight over a grid of costs."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from ecs_hyperview.systems.levels.pathfinding.sight import can_see, straighten, visible_cells
+from ecs_hyperview.kernel.navigation.cells import CostCells
+from ecs_hyperview.kernel.navigation.lines import can_see
+from ecs_hyperview.kernel.navigation.shadowcasting import Shadowcaster
+from ecs_hyperview.systems.levels.pathfinding.clearance import Blocks, span_of
 
 Point: TypeAlias = tuple[float, float]
-
-_TIE_BREAK = 1 + 1e-9
-"""Overstates the distance left by a hair, so that one of many equal paths is followed, not all."""
 
 
 class Grid:
@@ -39,9 +39,14 @@ class Grid:
             raise ValueError(f"Grid tile_size must be above 0, not {tile_size}")
         if not math.isfinite(left + top):
             raise ValueError(f"Grid origin must be finite, not {origin}")
-        self._costs = checked
-        self._cheapest: float | None = None
         self._width, self._height, self._left, self._top = width, height, left, top
+        self._take(checked)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return object.__new__, (type(self),), self.save_state()
+
+    def __setstate__(self, state: Any) -> None:
+        self.load_state(state)
 
     def cell(self, x: float, y: float) -> tuple[int, int]:
         """Returns the column and row at a point. They may lie outside the grid."""
@@ -71,7 +76,7 @@ class Grid:
         if not self._inside(column, row):
             raise ValueError(f"The point {(x, y)} is outside the Grid")
         self._costs[row, column] = _checked([[cost]]).item()
-        self._cheapest = None
+        self._changed()
 
     def path(
         self,
@@ -88,45 +93,31 @@ class Grid:
         The start may be in a wall, so that a walker can leave a cell that was blocked under it.
         `smooth` keeps only the corners that a body needs, if it reaches `radius` to each side.
         """
-        from pathfinding.core.diagonal_movement import DiagonalMovement
-        from pathfinding.core.grid import Grid as Graph
-        from pathfinding.core.node import GridNode
-        from pathfinding.finder.a_star import AStarFinder
-
         if not 0 <= radius < math.inf:
             raise ValueError(f"A Grid path's radius must be finite and not negative, not {radius}")
-        first, last = self.cell(*start), self.cell(*goal)
-        if not self._inside(*first) or not self.walkable(*goal):
+        first, last = self._number(*start), self._number(*goal)
+        half = (radius / self._width, radius / self._height) if smooth else (0.0, 0.0)
+        rows, columns = self._costs.shape
+        if first < 0 or last < 0 or 2 * half[0] > columns + 1 or 2 * half[1] > rows + 1:
             return None
-        if self._cheapest is None:
-            self._cheapest = float(self._costs.min(where=self._costs > 0, initial=math.inf))
-        per_step = self._cheapest * _TIE_BREAK
-
-        def node(column: int, row: int) -> Any:
-            cost = float(self._costs[row, column])
-            return GridNode(x=column, y=row, walkable=cost > 0, weight=cost)
-
-        def distance(across: int, down: int) -> float:
-            saved = (2 - math.sqrt(2)) * min(across, down) if diagonal else 0
-            return (across + down - saved) * per_step
-
-        # The library would build a node for every cell, which takes seconds on a large map.
-        graph = Graph(width=1, height=1)
-        graph.height, graph.width = self._costs.shape
-        graph.nodes = _OnDemand(lambda row: _OnDemand(lambda column: node(column, row)))
-        moves = DiagonalMovement.only_when_no_obstacle if diagonal else DiagonalMovement.never
-        finder = AStarFinder(heuristic=distance, diagonal_movement=moves)
-        nodes, _ = finder.find_path(graph.node(*first), graph.node(*last), graph)
-        spots = [(each.x + 0.5, each.y + 0.5) for each in nodes]
-        if smooth and spots:
-            spots = straighten(self._costs, spots, (radius / self._width, radius / self._height))
-        return [self._center(int(x), int(y)) for x, y in spots] or None
+        span = span_of(half[0]), span_of(half[1])
+        if span[0] > columns or span[1] > rows:
+            return None
+        if (blocks := self._blocks.get(span)) is None:
+            blocks = self._blocks[span] = Blocks(self._cells, span)
+        if smooth:
+            spots = blocks.smooth_path(first, last, diagonal, half)
+        else:
+            spots = blocks.search.find(first, last, diagonal)
+        return None if spots is None else blocks.cells.points(spots)
 
     def line_of_sight(self, start: Sequence[float], goal: Sequence[float]) -> bool:
         """Returns whether no wall lies between two points. Their own cells do not count."""
-        if not (self._inside(*self.cell(*start)) and self._inside(*self.cell(*goal))):
-            return False
-        return can_see(self._costs, self._spot(*start), self._spot(*goal))
+        (x, y), (end_x, end_y) = start, goal
+        if not math.isfinite(x + y + end_x + end_y):
+            self.cell(x, y)
+            self.cell(end_x, end_y)
+        return can_see(self._cells, x, y, end_x, end_y)
 
     def field_of_view(self, eye: Sequence[float], radius: float = math.inf) -> list[Point]:
         """Returns the centres of the cells seen from the centre of a cell, row by row.
@@ -135,16 +126,10 @@ class Grid:
         """
         if not radius >= 0:
             raise ValueError(f"A Grid's field of view needs a radius of 0 or more, not {radius}")
-        column, row = self.cell(*eye)
-        if not self._inside(column, row):
+        if (cell := self._number(*eye)) < 0:
             return []
-        depth = int(min(radius / min(self._width, self._height), max(self._costs.shape)))
-        seen = sorted((y, x) for x, y in visible_cells(self._costs, column, row, depth))
-        return [
-            self._center(x, y)
-            for y, x in seen
-            if math.hypot((x - column) * self._width, (y - row) * self._height) <= radius
-        ]
+        self._shadowcaster = self._shadowcaster or Shadowcaster(self._cells)
+        return self._shadowcaster.view(cell, radius)
 
     def save_state(self) -> dict[str, Any]:
         """Returns the costs and their place, so that a Grid that is a resource is saved."""
@@ -159,10 +144,23 @@ class Grid:
         if isinstance(data, dict):
             Grid.__init__(self, data["costs"], data["tile_size"], origin=data["origin"])
         else:
-            self._costs, self._cheapest = _checked(data), None
+            self._take(_checked(data))
 
-    def _spot(self, x: float, y: float) -> Point:
-        return (x - self._left) / self._width, (y - self._top) / self._height
+    def _take(self, costs: NDArray[np.float64]) -> None:
+        self._cells = CostCells(costs, self._left, self._top, self._width, self._height)
+        self._costs: NDArray[np.float64] = self._cells.array
+        self._blocks: dict[tuple[int, int], Blocks] = {}
+        """By how many cells a body spans."""
+        self._shadowcaster: Shadowcaster | None = None
+
+    def _changed(self) -> None:
+        self._cells.version += 1
+        self._blocks = {span: it for span, it in self._blocks.items() if it.cells is self._cells}
+
+    def _number(self, x: float, y: float) -> int:
+        if (number := self._cells.cell_at(x, y)) < 0:
+            self.cell(x, y)  # It refuses a point that is not finite.
+        return number
 
     def _inside(self, column: int, row: int) -> bool:
         return bool(0 <= row < self._costs.shape[0] and 0 <= column < self._costs.shape[1])
@@ -175,18 +173,10 @@ def set_costs(
     grid: Grid, columns: NDArray[np.intp], rows: NDArray[np.intp], costs: NDArray[np.float64]
 ) -> None:
     """Gives n cells their costs. Any that lie outside the grid are skipped."""
-    own, grid._cheapest = grid._costs, None  # noqa: SLF001  (It is no part of Grid's interface.)
+    own = grid._costs  # noqa: SLF001  (It is no part of Grid's interface.)
     inside = (rows < own.shape[0]) & (columns < own.shape[1])
     own[rows[inside], columns[inside]] = _checked([costs])[0, inside]
-
-
-class _OnDemand(dict[int, Any]):
-    def __init__(self, make: Callable[[int], Any]) -> None:
-        self._make = make
-
-    def __missing__(self, key: int) -> Any:
-        value = self[key] = self._make(key)
-        return value
+    grid._changed()  # noqa: SLF001
 
 
 def _checked(costs: ArrayLike) -> NDArray[np.float64]:

@@ -1,3 +1,4 @@
+import copy
 import heapq
 import math
 import random
@@ -141,3 +142,25 @@ def test_an_early_save_of_the_costs_alone_keeps_the_grids_place():
     grid = Grid([[1, 1]], 10, origin=(100, 0))
     grid.load_state(np.array([[1.0, 0.0]]))
     assert (grid.walkable(101, 1), grid.walkable(111, 1)) == (True, False)
+
+
+def test_searches_between_edits_agree_with_dijkstra_on_what_can_be_reached():
+    chance = random.Random(2)
+    costs = np.reshape(chance.choices([0, 1], [2, 3], k=144), (12, 12))
+    grid = Grid(costs)
+    for turn in range(200):
+        start, goal, (x, y) = ((chance.randrange(12), chance.randrange(12)) for _ in range(3))
+        if turn % 5 == 0:
+            costs[y, x] ^= 1
+            grid.set_cost(x, y, costs[y, x])
+        left = costs.copy()
+        left[start[::-1]] = 1  # A wall at the start can be left.
+        steps = dijkstra(left, start, goal, False) if costs[goal[::-1]] else None
+        assert len(grid.path(start, goal) or []) == (0 if steps is None else steps + 1)
+
+
+def test_a_deep_copy_is_a_grid_of_its_own():
+    grid = Grid([[1, 1, 1]], 10)
+    other = copy.deepcopy(grid)
+    other.set_cost(15, 5, 0)
+    assert (len(grid.path((5, 5), (25, 5))), other.path((5, 5), (25, 5))) == (3, None)

@@ -89,3 +89,34 @@ def test_smooth_paths_clear_the_walls_and_need_every_corner(radius):
 def test_a_smooth_path_does_not_cut_across_dear_ground():
     grid = hv.Grid([[1, 9, 9], [1, 9, 9], [1, 1, 1]])
     assert grid.path((0, 0), (2, 2), smooth=True) == [(0.5, 0.5), (0.5, 2.5), (2.5, 2.5)]
+
+
+@pytest.mark.parametrize("radius", [0.6, 1, 1.3])
+def test_a_wide_body_gets_a_path_exactly_where_the_free_space_is_connected(radius):
+    def grown(shape, by):
+        return shape.buffer(by, join_style="mitre")
+
+    found, half = 0, radius - 1e-4
+    for seed in range(30):
+        costs = np.random.default_rng(seed).random((16, 20)) > 0.06 / radius
+        costs[:5, :5] = costs[-5:, -5:] = True
+        rows, columns = np.nonzero(~costs)
+        walls = grown(shapely.union_all(shapely.box(columns, rows, columns + 1, rows + 1)), half)
+        free = grown(shapely.box(0, 0, 20, 16), -half) - walls
+        ends = [(2.5, 2.5), (17.5, 13.5)]
+        path = hv.Grid(costs).path(*ends, smooth=True, radius=radius, diagonal=seed % 2)
+        joined = any(part.covers(shapely.MultiPoint(ends)) for part in shapely.get_parts(free))
+        assert (path is not None) == joined
+        if path:
+            found += 1
+            assert [path[0], path[-1]] == ends
+            assert free.covers(shapely.LineString(path))
+    assert found > 8
+
+
+def test_a_wide_body_stops_short_of_a_wall_and_notices_an_edit():
+    grid = grid_of("......", "......", size=10)
+    assert grid.path((5, 5), (55, 5), smooth=True, radius=8) == [(10, 10), (50, 10)]
+    assert grid.path((5, 5), (55, 5), smooth=True, radius=1e300) is None
+    grid.set_cost(25, 5, 0)
+    assert grid.path((5, 5), (55, 5), smooth=True, radius=8) is None

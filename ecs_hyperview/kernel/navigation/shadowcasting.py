@@ -1,0 +1,139 @@
+"""The field of view from the middle of a cell, by symmetric shadowcasting."""
+
+from typing import Any, final
+
+import numpy as np
+
+from ecs_hyperview.kernel.common.native import (
+    Bytes,
+    Doubles,
+    Longs,
+    bytes_of,
+    cclass,
+    cfunc,
+    doubles_of,
+    longs_of,
+    sqrt,
+    whole,
+)
+from ecs_hyperview.kernel.navigation.cells import CostCells
+
+_KEPT_SIDE = 128
+"""The centres of a square of so many cells are kept, since making them takes longer than seeing."""
+
+
+@final
+@cclass
+class Shadowcaster:
+    """Sweeps each quarter of the view line by line, keeping the ranges of slopes that are lit."""
+
+    _cells: CostCells
+    _seen: Bytes
+    _lit: Doubles
+    _next_lit: Doubles
+    """Each range is its least and its greatest slope."""
+    _depth: int
+    """How many lines the light has reached."""
+    _centers: list[Any]
+    _center_cells: Longs
+    _arrays: Any
+
+    def __init__(self, cells: CostCells) -> None:
+        self._cells, self._centers = cells, [None] * (_KEPT_SIDE * _KEPT_SIDE)
+        self._arrays = (
+            np.zeros((cells.rows + 2) * cells.stride, np.uint8),
+            np.zeros((2, 8 * (cells.rows + cells.columns + 4))),
+            np.zeros(_KEPT_SIDE * _KEPT_SIDE, np.int64),
+        )
+        self._seen, self._center_cells = bytes_of(self._arrays[0]), longs_of(self._arrays[2])
+        self._lit, self._next_lit = doubles_of(self._arrays[1][0]), doubles_of(self._arrays[1][1])
+
+    def view(self, eye: int, radius: float) -> list[Any]:
+        """The centres of the open cells in sight and of the walls that close the view, by rows."""
+        cells, seen = self._cells, self._seen
+        stride = cells.stride
+        column, row = eye % stride, eye // stride
+        across = whole(min(radius / cells.width + 1, cells.columns + 0.0))
+        down = whole(min(radius / cells.height + 1, cells.rows + 0.0))
+        left, right = min(across, column - 1), min(across, cells.columns - column)
+        above, below = min(down, row - 1), min(down, cells.rows - row)
+        seen[eye], self._depth = 1, 0
+        self._cast(eye, -stride, 1, above, left, right)
+        self._cast(eye, stride, 1, below, left, right)
+        self._cast(eye, -1, stride, left, above, below)
+        self._cast(eye, 1, stride, right, above, below)
+        found, depth = [], self._depth
+        for y in range(-min(above, depth), min(below, depth) + 1):
+            reach, dy = min(across, depth), y * cells.height
+            while reach >= 0 and _distance(reach * cells.width, dy) > radius:
+                reach -= 1
+            middle = eye + y * stride
+            for x in range(-min(left, reach), min(right, reach) + 1):
+                if seen[middle + x]:
+                    found.append(self._center(middle + x, column + x, row + y))
+            for x in range(-min(left, depth), min(right, depth) + 1):
+                seen[middle + x] = 0
+        return found
+
+    @cfunc
+    def _center(self, cell: int, column: int, row: int) -> object:
+        slot = (row & (_KEPT_SIDE - 1)) * _KEPT_SIDE + (column & (_KEPT_SIDE - 1))
+        if self._center_cells[slot] != cell:
+            self._center_cells[slot] = cell
+            self._centers[slot] = self._cells.point(column + 0.5, row + 0.5)
+        return self._centers[slot]
+
+    @cfunc
+    def _cast(self, eye: int, ahead: int, aside: int, lines: int, before: int, after: int) -> None:
+        """One quarter, which has so many lines, and so many cells before and after its axis."""
+        costs, seen, lit, next_lit = self._cells.costs, self._seen, self._lit, self._next_lit
+        lit[0] = -1.0 if before and not costs[eye - aside] else -2.0
+        lit[1] = 1.0 if after and not costs[eye + aside] else 2.0
+        count = 1
+        for far in range(1, lines + 1):
+            middle, kept = eye + far * ahead, 0
+            for i in range(count):
+                low, high = lit[2 * i], lit[2 * i + 1]
+                first = max(whole(low * far) - 2, -far - 1, -before)
+                last = min(whole(high * far) + 2, far + 1, after)
+                start = low
+                for side in range(first, last + 1):
+                    if costs[middle + side * aside]:
+                        continue
+                    least = (side - 0.5) / (far + 0.5 if side > 0 else far - 0.5)
+                    most = (side + 0.5) / (far + 0.5 if side < 0 else far - 0.5)
+                    if least < high and low < most:
+                        if abs(side) <= far:
+                            seen[middle + side * aside] = 1
+                        kept = _keep_range(next_lit, kept, start, least)
+                        start = max(start, most)
+                kept = _keep_range(next_lit, kept, start, high)
+            for i in range(kept):
+                first = max(_first_lit(next_lit[2 * i], far), -far, -before)
+                last = min(-_first_lit(-next_lit[2 * i + 1], far), far, after)
+                for side in range(first, last + 1):
+                    seen[middle + side * aside] = 1
+            lit, next_lit, count = next_lit, lit, kept
+            self._depth = max(self._depth, far)
+            if not count:
+                return
+
+
+@cfunc
+def _distance(x: float, y: float) -> float:
+    return sqrt(x * x + y * y)
+
+
+@cfunc
+def _keep_range(ranges: Doubles, count: int, low: float, high: float) -> int:
+    if low >= high or low > 1 or high < -1:
+        return count
+    ranges[2 * count], ranges[2 * count + 1] = low, high
+    return count + 1
+
+
+@cfunc
+def _first_lit(slope: float, far: int) -> int:
+    """The first cell of a line whose middle has at least this slope."""
+    side = whole(slope * far)
+    return side if side / far >= slope else side + 1
