@@ -63,7 +63,14 @@ def tcod_sight(side: int) -> Step:
 
 _ROWS: list[tuple[str, str, Callable[..., Step], Callable[..., Step], dict[str, Any], float]] = [
     ("path", "A path across 200 by 200 cells", path, tcod_path, {}, 0.5),
-    ("path-diagonal", "The same, with diagonals", path, tcod_path, {"diagonal": True}, 0.5),
+    (
+        "path-diagonal",
+        "With diagonals (tcod cuts corners)",
+        path,
+        tcod_path,
+        {"diagonal": True},
+        0.5,
+    ),
     ("path-none", "The same, to a goal that is walled off", path, tcod_path, {"shut": True}, 0.5),
     ("view", "A field of view of radius 40", view, tcod_view, {"walls": 0.05}, 1),
     ("view-open", "The same, over open ground", view, tcod_view, {"walls": 0}, 1),

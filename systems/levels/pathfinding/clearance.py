@@ -44,7 +44,7 @@ class Blocks:
     ) -> NDArray[np.float64] | None:
         """Returns the spots of a path between two cells, for a box of this half size in cells."""
         half_x, half_y = (
-            max(reach - _SLACK - (span - 1) / 2, 0.0)
+            min(reach - (span - 1) / 2, 0.5 - _SLACK)
             for reach, span in zip(half, self._span, strict=True)
         )
         if self._span == (1, 1):
