@@ -1,6 +1,5 @@
 """The scene of `hyperview sandbox`: a user's pictures, colliding and breaking in a box."""
 
-import cmath
 import math
 from collections import Counter
 from collections.abc import Sequence
@@ -48,7 +47,7 @@ def build(images: Sequence[str], seed: int = 0) -> hv.Scene:
         supply.turn = index + 1
         side = max(SMALLEST, min(sizes[index], LARGEST))
         scale, mass = side / sizes[index], side / LARGEST
-        velocity = cmath.rect(between(2.5, 4.5), between(0, math.tau))
+        velocity = hv.math.rect(between(2.5, 4.5), between(0, math.tau))
         scene.spawn(
             hv.Gob(images[index], x, y, scale=scale, smooth=scale <= 1),
             hv.Physics(mass, vx=velocity.real, vy=velocity.imag, spin=between(-0.01, 0.01)),
@@ -80,7 +79,7 @@ def build(images: Sequence[str], seed: int = 0) -> hv.Scene:
         if (drag := scene.input.drag) and drag.entity is not None:
             gob, body = scene.get(drag.entity, hv.Gob), scene.get(drag.entity, hv.Physics)
             pull = (complex(*drag.target) - complex(gob.x, gob.y)) / 4
-            pull /= max(1, abs(pull) / TOP_SPEED)
+            pull /= max(1, hv.math.length(pull) / TOP_SPEED)
             body.vx, body.vy = pull.real, pull.imag
 
     @scene.on_press("space")

@@ -1,6 +1,5 @@
 """Two tanks take turns to shell each other, and the island under them, in a shifting wind."""
 
-import cmath
 import math
 from dataclasses import dataclass
 from pathlib import Path
@@ -111,7 +110,7 @@ def build(seed: int = 0) -> hv.Scene:
         arrow = scene.get(marker, hv.Gob)
         arrow.visible = not (game.wait or game.ending)
         if gob := scene.find(tanks[game.turn], hv.Gob):
-            arrow.x, arrow.y = gob.x, gob.y - 50 + 3 * math.sin(scene.steps / 8)
+            arrow.x, arrow.y = gob.x, gob.y - 50 + 3 * hv.math.sin(scene.steps / 8)
         scene.get(marker, hv.Bar).value = game.charge
         scene.get(leaves, hv.Emitter).gravity = (3 * game.wind, 0.006)
 
@@ -180,16 +179,16 @@ def dress(scene: hv.Scene, entity: int) -> None:
     hull, barrel = scene.get(tank.hull, hv.Gob), scene.get(tank.barrel, hv.Gob)
     feet = [scene.raycast((gob.x + dx, gob.y), (gob.x + dx, gob.y + 34), 1) for dx in (-10, 10)]
     left, right = (foot.point[1] if foot else gob.y + 11 for foot in feet)
-    hull.angle += 0.3 * (math.atan2(right - left, 20) - hull.angle)
+    hull.angle += 0.3 * (hv.math.atan2(right - left, 20) - hull.angle)
     hull.x, hull.y, hull.flip_x = gob.x, (left + right) / 2 + 1, tank.facing < 0
-    pivot = complex(hull.x, hull.y) + cmath.rect(17, hull.angle - math.pi / 2)
+    pivot = complex(hull.x, hull.y) + hv.math.rect(17, hull.angle - math.pi / 2)
     barrel.x, barrel.y = pivot.real, pivot.imag
     barrel.angle = -tank.elevation if tank.facing > 0 else math.pi + tank.elevation
 
 
 def fire(scene: hv.Scene, tank: Tank, game: Game) -> None:
     barrel = scene.get(tank.barrel, hv.Gob)
-    way = cmath.rect(1, barrel.angle)
+    way = hv.math.rect(1, barrel.angle)
     muzzle, velocity = complex(barrel.x, barrel.y) + 28 * way, FASTEST * game.charge * way
     size, color = (4, "#2b2d42") if game.weapon == "Shell" else (7, "#8a4a2b")
     scene.spawn(
@@ -210,7 +209,7 @@ def blast(scene: hv.Scene, island: int, at: complex, radius: float, harm: float)
         if scene.has(entity, hv.HitPoints):
             gob = scene.get(entity, hv.Gob)
             away = complex(gob.x, gob.y) - at
-            force = min(max(1.3 - abs(away) / (radius + 20), 0.3), 1)
+            force = min(max(1.3 - hv.math.length(away) / (radius + 20), 0.3), 1)
             scene.damage(entity, harm * force if scene.has(entity, Tank) else harm)
             if tracks := scene.find(entity, hv.Character):
                 tracks.vx, tracks.vy = math.copysign(1.2 * force, away.real), -3.5 * force

@@ -53,7 +53,7 @@ def build(seed: int = 0) -> hv.Scene:
         for _, gob, body, _ship in world.query(hv.Gob, hv.Physics, Ship):
             gob.angle += 0.08 * keys.axis("left", "right")
             gob.opacity = 0.5 if world.steps < game.shielded_until else 1.0
-            dx, dy, thrust = math.cos(gob.angle), math.sin(gob.angle), 0.15 * keys.value("up")
+            dx, dy, thrust = hv.math.cos(gob.angle), hv.math.sin(gob.angle), 0.15 * keys.value("up")
             body.vx, body.vy = body.vx + thrust * dx, body.vy + thrust * dy
             world.get(flame, hv.Gob).visible = thrust > 0
             if keys.pressed("action") or (keys.held("action") and world.steps % 9 == 0):

@@ -3,7 +3,6 @@
 Play it with `hyperview demo billiards`. Click to shoot the white ball toward the pointer.
 """
 
-import math
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -67,7 +66,7 @@ def build(seed: int = 0) -> hv.Scene:
     def aim(world: hv.World) -> None:
         gob, stick = scene.get(white, hv.Gob), scene.get(cue, hv.Gob)
         dx, dy = scene.input.pointer[0] - gob.x, scene.input.pointer[1] - gob.y
-        stick.x, stick.y, stick.angle = gob.x, gob.y, math.atan2(dy, dx)
+        stick.x, stick.y, stick.angle = gob.x, gob.y, hv.math.atan2(dy, dx)
         stick.visible = is_still(scene)
         if stick.visible and scene.input.pressed("mouse_left"):
             scene.push(white, dx / 11, dy / 11)
@@ -89,7 +88,7 @@ def build(seed: int = 0) -> hv.Scene:
 
 
 def is_still(scene: hv.Scene) -> bool:
-    return all(math.hypot(body.vx, body.vy) < 0.3 for _, body in scene.query(hv.Physics))
+    return all(hv.math.hypot(body.vx, body.vy) < 0.3 for _, body in scene.query(hv.Physics))
 
 
 def pilot(scene: hv.Scene) -> None:
@@ -100,8 +99,8 @@ def pilot(scene: hv.Scene) -> None:
         if scene.steps % 30 == 29 and is_still(scene):
             white, *others = (gob for _, gob, _ in scene.query(hv.Gob, Ball))
             target = others[scene.steps // 30 % len(others)]
-            aim = math.atan2(target.y - white.y + 2, target.x - white.x)
-            scene.input.click(white.x + 300 * math.cos(aim), white.y + 300 * math.sin(aim))
+            aim = hv.math.atan2(target.y - white.y + 2, target.x - white.x)
+            scene.input.click(white.x + 300 * hv.math.cos(aim), white.y + 300 * hv.math.sin(aim))
 
 
 if __name__ == "__main__":

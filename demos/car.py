@@ -42,9 +42,9 @@ def height(x: float) -> float:
     """The ground's y: hills and bumps, level at the start, the bridge and the finish."""
     from_level = min(x - 450, abs(x - sum(BRIDGE) / 2) - 260, FINISH - 350 - x)
     hills = (
-        (45 + x / 200) * math.sin(x / 170)
-        + (12 + x / 600) * math.sin(x / 71)
-        + 4 * math.sin(x / 23)
+        (45 + x / 200) * hv.math.sin(x / 170)
+        + (12 + x / 600) * hv.math.sin(x / 71)
+        + 4 * hv.math.sin(x / 23)
     )
     return ROAD - hills * max(0, min(from_level / 250, 1))
 
@@ -137,12 +137,12 @@ def add_land(scene: hv.Scene) -> None:
 def add_bridge(scene: hv.Scene, planks: int = 12) -> None:
     """Planks pinned end to end, and to the scene at both cliffs."""
     left, right = BRIDGE
-    sags = [28 * math.sin(math.pi * n / planks) for n in range(planks + 1)]
+    sags = [28 * hv.math.sin(math.pi * n / planks) for n in range(planks + 1)]
     pins = [(left + (right - left) * n / planks, ROAD + 5 + sag) for n, sag in enumerate(sags)]
     previous = None
     for (x, y), (next_x, next_y) in itertools.pairwise(pins):
         gob = hv.Gob("plank.png", (x + next_x) / 2, (y + next_y) / 2, width=32, height=10)
-        gob.angle = math.atan2(next_y - y, next_x - x)
+        gob.angle = hv.math.atan2(next_y - y, next_x - x)
         weight = hv.Physics(0.6, restitution=0, drag=0.02)
         plank = scene.spawn(gob, weight, hv.RigidBody(friction=1), hv.Pickable())
         scene.spawn(hv.RevoluteJoint(plank, b=previous, anchor=(x, y)))

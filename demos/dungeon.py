@@ -1,8 +1,6 @@
 """Dig the gems out of a new dungeon each time, while ghouls find their way to you."""
 
-import cmath
 import itertools
-import math
 from dataclasses import dataclass
 from pathlib import Path
 from random import Random
@@ -120,12 +118,12 @@ def build(seed: int = 0) -> hv.Scene:
 
     def ahead(distance: float) -> tuple[float, float]:
         gob = scene.get(miner, hv.Gob)
-        return gob.x + distance * math.cos(gob.angle), gob.y + distance * math.sin(gob.angle)
+        return gob.x + distance * hv.math.cos(gob.angle), gob.y + distance * hv.math.sin(gob.angle)
 
     def knock(entity: int, source: int, speed: float) -> None:
         here, there = scene.get(entity, hv.Gob), scene.get(source, hv.Gob)
-        away = cmath.phase(complex(here.x - there.x, here.y - there.y))
-        impulse = cmath.rect(speed * scene.get(entity, hv.Physics).mass, away)
+        away = hv.math.phase(complex(here.x - there.x, here.y - there.y))
+        impulse = hv.math.rect(speed * scene.get(entity, hv.Physics).mass, away)
         scene.push(entity, impulse.real, impulse.imag)
 
     def swing() -> None:
@@ -158,7 +156,7 @@ def build(seed: int = 0) -> hv.Scene:
         move = (0, 0) if game.ending else (keys.axis("left", "right"), keys.axis("up", "down"))
         scene.get(miner, hv.Walker).move = move
         if any(move):
-            scene.get(miner, hv.Gob).angle = math.atan2(move[1], move[0])
+            scene.get(miner, hv.Gob).angle = hv.math.atan2(move[1], move[0])
         if keys.held("action") and scene.steps >= game.ready_at and not game.ending:
             swing()
         if keys.pressed("build") and not game.ending:
@@ -184,16 +182,18 @@ def build(seed: int = 0) -> hv.Scene:
             scene.get(heart, hv.Gob).opacity = 1 if n < game.hearts else 0.2
         at, needle = scene.get(miner, hv.Gob), scene.get(compass, hv.Gob)
         ways = [complex(gob.x - at.x, gob.y - at.y) for _, gob, _gem in scene.query(hv.Gob, Gem)]
-        way = cmath.rect(44, cmath.phase(min(ways, key=abs, default=0j)))
+        way = hv.math.rect(44, hv.math.phase(min(ways, key=hv.math.length, default=0j)))
         needle.x, needle.y, needle.visible = at.x + way.real, at.y + way.imag, bool(ways)
         for entity, light, _material in scene.query(hv.Light, hv.Material):
             time = scene.steps / 9 + entity
-            light.intensity = 1.1 + 0.1 * math.sin(time) + 0.06 * math.sin(2.7 * time)
+            light.intensity = 1.1 + 0.1 * hv.math.sin(time) + 0.06 * hv.math.sin(2.7 * time)
 
     def raise_ghoul() -> None:
         gob, (x, y) = scene.get(miner, hv.Gob), middle(*random.choice(rooms))
         crowded = len(scene.query(Ghoul)) >= min(MOST_GHOULS, 8 + 7 * game.gems)
-        if not (game.ending or crowded or wall_at(x, y) or math.hypot(x - gob.x, y - gob.y) < 260):
+        if not (
+            game.ending or crowded or wall_at(x, y) or hv.math.hypot(x - gob.x, y - gob.y) < 260
+        ):
             ghoul, life = hv.Gob("ghoul.png", x, y, z=2), hv.HitPoints(2, damage_factor=0.02)
             chase = hv.Walker(random.uniform(1.2, 2.1), goal=miner, acceleration=0.6)
             scene.spawn(ghoul, hv.Outline(radius=10), chase, life, Ghoul())

@@ -24,7 +24,7 @@ def build(seed: int = 0) -> hv.Scene:
         ("planet2.png", 255, 2, 3.4),
         ("planet3.png", 345, 0, 0.2),
     ):
-        planet = body(hv.Gob(image, scale=0.75), sun, radius, 30 / radius**1.5, phase)
+        planet = body(hv.Gob(image, scale=0.75), sun, radius, 30 / hv.math.pow(radius, 1.5), phase)
         for moon in range(1, moons + 1):
             body(hv.Gob("moon.png", scale=0.5), planet, 30 + 18 * moon, 0.07 / moon, 2.0 * moon)
         for dot in range(radius // 2):
@@ -33,7 +33,7 @@ def build(seed: int = 0) -> hv.Scene:
     for _ in range(150):
         radius = scene.random.randint(180, 212)
         rock = hv.Gob("rock5.png", scale=scene.random.uniform(0.05, 0.14), angle=radius)
-        body(rock, sun, radius, 30 / radius**1.5, scene.random.uniform(0, math.tau))
+        body(rock, sun, radius, 30 / hv.math.pow(radius, 1.5), scene.random.uniform(0, math.tau))
 
     @scene.add_system
     def tip(world: hv.World) -> None:

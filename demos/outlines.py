@@ -3,7 +3,6 @@
 Play it with `hyperview demo outlines`. Move the pointer to see what counts as touching.
 """
 
-import math
 from itertools import pairwise
 from pathlib import Path
 
@@ -33,8 +32,8 @@ def build(seed: int = 0) -> hv.Scene:
         # Each edge is a thin box that rides on the ship, whose scale its offset follows.
         corners = (shapely.get_coordinates(scene.outline(ship)) - (x, y)).tolist()
         for (x0, y0), (x1, y1) in pairwise(corners):
-            edge = hv.Gob(hv.box(math.hypot(x1 - x0, y1 - y0) + 1, 2.5), z=1)
-            angle = math.atan2(y1 - y0, x1 - x0)
+            edge = hv.Gob(hv.box(hv.math.hypot(x1 - x0, y1 - y0) + 1, 2.5), z=1)
+            angle = hv.math.atan2(y1 - y0, x1 - x0)
             scene.spawn(edge, hv.Parent(ship, x=(x0 + x1) / 6.4, y=(y0 + y1) / 6.4, angle=angle))
         scene.add(ship, hv.Physics(mass=0, spin=0.006))
 
@@ -55,7 +54,7 @@ def pilot(scene: hv.Scene) -> None:
     @scene.add_system
     def circle(world: hv.World) -> None:
         angle = scene.steps / 70
-        scene.input.move_pointer(400 + 270 * math.cos(angle), 305 + 215 * math.sin(angle))
+        scene.input.move_pointer(400 + 270 * hv.math.cos(angle), 305 + 215 * hv.math.sin(angle))
 
 
 if __name__ == "__main__":

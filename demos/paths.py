@@ -53,11 +53,11 @@ def build(seed: int = 0) -> hv.Scene:
     @scene.on_press("mouse_left")
     def throw() -> None:
         x, y = scene.input.pointer
-        aim = math.atan2(y - 620, x - 400)
+        aim = hv.math.atan2(y - 620, x - 400)
         scene.spawn(
             hv.Gob("rock5.png", 400, 620, scale=0.5),
             hv.Outline(),
-            hv.Physics(vx=14 * math.cos(aim), vy=14 * math.sin(aim), spin=0.1),
+            hv.Physics(vx=14 * hv.math.cos(aim), vy=14 * hv.math.sin(aim), spin=0.1),
             hv.Lifetime(3),
         )
 
@@ -73,7 +73,7 @@ def pilot(scene: hv.Scene) -> None:
         if scene.steps % 70 == 30:
             ships = list(scene.query(hv.Gob, hv.Physics, hv.Spline))
             _, gob, physics, _ = ships[scene.steps // 70 % len(ships)]
-            lead = math.hypot(gob.x - 400, gob.y - 620) / 14
+            lead = hv.math.hypot(gob.x - 400, gob.y - 620) / 14
             scene.input.click(gob.x + physics.vx * lead, gob.y + physics.vy * lead)
 
 

@@ -61,7 +61,7 @@ def pilot(scene: hv.Scene) -> None:
         if moment == 0:
             keys.move_pointer(gob.x, gob.y + 10)
         else:
-            x, y = 400 + 230 * math.cos(angle), 320 + 190 * math.sin(angle)
+            x, y = 400 + 230 * hv.math.cos(angle), 320 + 190 * hv.math.sin(angle)
             keys.move_pointer(0.9 * keys.pointer[0] + 0.1 * x, 0.9 * keys.pointer[1] + 0.1 * y)
         keys.hold("mouse_left", moment < 45)
 

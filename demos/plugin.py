@@ -35,7 +35,7 @@ class SpringSystem(hv.System):
         for _, spring in world.query(Spring):
             a, b = world.get(spring.a, hv.Gob), world.get(spring.b, hv.Gob)
             gap = complex(b.x - a.x, b.y - a.y)
-            pull = gap * stiffness * (1 - spring.length / max(abs(gap), 1))
+            pull = gap * stiffness * (1 - spring.length / max(hv.math.length(gap), 1))
             for end, force in ((spring.a, pull), (spring.b, -pull)):
                 body = world.get(end, hv.Physics)
                 body.vx += force.real / body.mass
@@ -46,7 +46,10 @@ def stretch(world: hv.World) -> None:
     for _, spring, gob in world.query(Spring, hv.Gob):
         a, b = world.get(spring.a, hv.Gob), world.get(spring.b, hv.Gob)
         gob.x, gob.y = (a.x + b.x) / 2, (a.y + b.y) / 2
-        gob.width, gob.angle = math.hypot(b.x - a.x, b.y - a.y), math.atan2(b.y - a.y, b.x - a.x)
+        gob.width, gob.angle = (
+            hv.math.hypot(b.x - a.x, b.y - a.y),
+            hv.math.atan2(b.y - a.y, b.x - a.x),
+        )
 
 
 def springs(scene: hv.Scene) -> None:

@@ -1,6 +1,5 @@
 """Sling pebbles at a tower of rigid crates, which topples and breaks."""
 
-import cmath
 import math
 from dataclasses import dataclass
 from pathlib import Path
@@ -67,18 +66,20 @@ def build(seed: int = 0) -> hv.Scene:
         pull = 0j
         if game.pebble and keys.drag:
             pull = complex(*keys.drag.position) - complex(*keys.drag.start)
-            pull *= LONGEST_PULL / max(abs(pull), LONGEST_PULL)
+            pull *= LONGEST_PULL / max(hv.math.length(pull), LONGEST_PULL)
         held, velocity = POUCH + pull, -POWER * pull
         held = complex(held.real, min(held.imag, GROUND - 14))
         for fork, entity in zip(FORKS, bands, strict=True):
             gob = put(scene, entity, fork)
-            gob.width, gob.angle = cmath.polar(held - fork)
+            gob.width, gob.angle = hv.math.length(held - fork), hv.math.phase(held - fork)
         for n, dot in enumerate(dots, start=2):
             time = 3 * n
-            put(scene, dot, held + velocity * time + 0.5j * GRAVITY * time**2).visible = pull != 0
+            put(scene, dot, held + velocity * time + 0.5j * GRAVITY * time * time).visible = (
+                pull != 0
+            )
         if game.pebble:
             put(scene, game.pebble, held)
-            if keys.released("mouse_left") and abs(pull) > 10:
+            if keys.released("mouse_left") and hv.math.length(pull) > 10:
                 scene.bodies.load(game.pebble)
                 scene.push(game.pebble, 3 * velocity.real, 3 * velocity.imag)
                 scene.add(game.pebble, hv.Lifetime(6), hv.Emitter(40, speed=0, opacity=(0.6, 0)))

@@ -42,7 +42,7 @@ def build(seed: int = 0) -> hv.Scene:
 
     for x in range(100, SIDE, 200):
         for y in range(100, SIDE, 200):
-            if math.dist((x, y), (middle, middle)) > 150 and chance.random() < 0.7:
+            if hv.math.hypot(x - middle, y - middle) > 150 and chance.random() < 0.7:
                 place = x + chance.uniform(-35, 35), y + chance.uniform(-35, 35)
                 rock = hv.Gob(f"rock{chance.randint(1, 5)}.png", *place, scale=0.7, angle=x + y)
                 scene.spawn(rock, hv.Outline(), hv.Physics(math.inf), hv.Occluder())
@@ -88,8 +88,8 @@ def build(seed: int = 0) -> hv.Scene:
         for ship, gob, physics, racer in world.query(hv.Gob, hv.Physics, Racer):
             gob.angle += 0.06 * scene.input.axis(f"left{racer.number}", f"right{racer.number}")
             push = 0.25 * scene.input.value(f"go{racer.number}")
-            physics.vx = 0.96 * physics.vx + push * math.cos(gob.angle)
-            physics.vy = 0.96 * physics.vy + push * math.sin(gob.angle)
+            physics.vx = 0.96 * physics.vx + push * hv.math.cos(gob.angle)
+            physics.vy = 0.96 * physics.vy + push * hv.math.sin(gob.angle)
             world.get(racer.view, hv.View).angle = gob.angle + math.pi / 2
             look = world.get(ship, hv.Material)
             look.flash = max(look.flash - 0.04, 0.0)
@@ -103,7 +103,7 @@ def build(seed: int = 0) -> hv.Scene:
         marks = [(goal, "palegreen")]
         for _, gob, racer in world.query(hv.Gob, Racer):
             marks.append((gob, COLORS[racer.number]))
-            toward = math.atan2(goal.y - gob.y, goal.x - gob.x) - gob.angle - math.pi / 2
+            toward = hv.math.atan2(goal.y - gob.y, goal.x - gob.x) - gob.angle - math.pi / 2
             center = 200 + 400 * racer.number
             canvas.arc(center, 300, 60, toward - 0.2, toward + 0.2, "palegreen", width=4, hud=True)
         for gob, color in marks:
@@ -130,8 +130,10 @@ def pilot(scene: hv.Scene) -> None:
     def play(world: hv.World) -> None:
         [(_, goal, _)] = world.query(hv.Gob, Beacon)
         for _, gob, racer in world.query(hv.Gob, Racer):
-            off = math.remainder(math.atan2(goal.y - gob.y, goal.x - gob.x) - gob.angle, math.tau)
-            off += 0.6 * math.sin(world.steps / 40 + 2 * racer.number)  # To slip round rocks.
+            off = math.remainder(
+                hv.math.atan2(goal.y - gob.y, goal.x - gob.x) - gob.angle, math.tau
+            )
+            off += 0.6 * hv.math.sin(world.steps / 40 + 2 * racer.number)  # To slip round rocks.
             scene.input.hold(f"left{racer.number}", off < -0.1)
             scene.input.hold(f"right{racer.number}", off > 0.1)
             scene.input.hold(f"go{racer.number}", abs(off) < 0.8)

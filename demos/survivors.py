@@ -70,10 +70,10 @@ def build(seed: int = 0) -> hv.Scene:
     def add_creep(near: float, far: float) -> None:
         turn, reach, kind = (
             between(0, math.tau),
-            between(near**2, far**2) ** 0.5,
+            math.sqrt(between(near * near, far * far)),
             scene.random.randrange(3),
         )
-        x, y = me.x + reach * math.cos(turn), me.y + reach * math.sin(turn)
+        x, y = me.x + reach * hv.math.cos(turn), me.y + reach * hv.math.sin(turn)
         size, pace, cuts = KINDS[kind]
         gob = hv.Gob(f"creep{kind + 1}.png", x, y, scale=0.75, angle=turn + math.pi)
         body = hv.Outline(radius=size), hv.Physics(restitution=0), hv.Filter(CREEP, mask=~COIN)
@@ -141,7 +141,7 @@ def build(seed: int = 0) -> hv.Scene:
         pace *= (-1 if game.ending == "You survived!" else 1) / distance
         crowd.write(hv.Physics, vx=dx * pace, vy=dy * pace)
         if world.steps % 10 == 0:
-            crowd.write(hv.Gob, angle=np.arctan2(dy * pace, dx * pace))
+            crowd.write(hv.Gob, angle=hv.math.atan2(dy * pace, dx * pace))
         bites = int((distance < 30).sum())
         me.tint = (255, 90, 90) if bites else (255, 255, 255)
         game.health -= 0.07 * min(bites, 4) * (not game.ending)
@@ -149,7 +149,7 @@ def build(seed: int = 0) -> hv.Scene:
     @scene.add_system
     def run(world: hv.World) -> None:
         way = complex(keys.axis("left", "right"), keys.axis("up", "down"))
-        way *= 2.4 * (game.health > 0) / max(abs(way), 1)
+        way *= 2.4 * (game.health > 0) / max(hv.math.length(way), 1)
         legs.vx, legs.vy = way.real, way.imag
         me.flip_x = way.real < 0 if way.real else me.flip_x
         scene.animate(hero, clips["run" if way else "idle"])
@@ -170,7 +170,7 @@ def pilot(scene: hv.Scene) -> None:
     def play(world: hv.World) -> None:
         me = world.get(scene.camera.target or 0, hv.Gob)
         coins = [complex(gob.x - me.x, gob.y - me.y) for _, gob, _ in world.query(hv.Gob, Coin)]
-        way = min(coins, key=abs, default=0j) / 20
+        way = min(coins, key=hv.math.length, default=0j) / 20
         scene.input.steer("left", "right", way.real)
         scene.input.steer("up", "down", way.imag)
         scene.input.hold("action", world.steps % 60 == 0 and world.steps > 240)

@@ -28,7 +28,7 @@ def build(seed: int = 0) -> hv.Scene:
     for _ in range(COUNT):
         lane, angle = scene.random.triangular(40, 290, 230), scene.random.uniform(0, math.tau)
         red, green, blue = (round(255 * v) for v in colorsys.hsv_to_rgb(lane / 330, 0.6, 1))
-        x, y = 400 + 1.3 * lane * math.cos(angle), 310 + 0.95 * lane * math.sin(angle)
+        x, y = 400 + 1.3 * lane * hv.math.cos(angle), 310 + 0.95 * lane * hv.math.sin(angle)
         gob = hv.Gob(hv.disc(2), x, y, width=9, height=2.5, tint=(red, green, blue), opacity=0.8)
         scene.spawn(gob, Fish(lane))
 
@@ -40,14 +40,16 @@ def build(seed: int = 0) -> hv.Scene:
 
         # Points and directions are complex numbers: multiplying by 1j is a quarter turn.
         out = (x - 400) / 1.3 + 1j * (y - 310) / 0.95
-        ripple = 1 + 0.12 * np.sin(5 * np.angle(out) + world.steps / 40)
-        wish = np.exp(1j * np.angle(out)) * (1j + (lane * ripple - np.abs(out)) / 30)
+        ripple = 1 + 0.12 * hv.math.sin(5 * hv.math.phase(out) + world.steps / 40)
+        radius = hv.math.length(out)
+        wish = (1j * out + out * (lane * ripple - radius) / 30) / np.maximum(radius, 1e-9)
         away = x + 1j * y - complex(*scene.input.pointer)
         fear = -0.08 if scene.input.held("mouse_left") else 0.3
-        wish += fear * away * np.exp(-((np.abs(away) / (18 / abs(fear))) ** 2))
+        wish += fear * away * hv.math.exp(-np.square(hv.math.length(away) * fear / 18))
 
-        angle = np.angle(np.exp(1j * angle) + 0.2 * wish)
-        school.write(hv.Gob, x=x + 2.5 * np.cos(angle), y=y + 2.5 * np.sin(angle), angle=angle)
+        angle = hv.math.phase(hv.math.rect(1, angle) + 0.2 * wish)
+        move = hv.math.rect(2.5, angle)
+        school.write(hv.Gob, x=x + move.real, y=y + move.imag, angle=angle)
 
     scene.register(Fish)
     return scene
@@ -59,7 +61,7 @@ def pilot(scene: hv.Scene) -> None:
     @scene.add_system
     def stir(world: hv.World) -> None:
         angle = -scene.steps / 110
-        scene.input.move_pointer(400 + 230 * math.cos(angle), 310 + 170 * math.sin(angle))
+        scene.input.move_pointer(400 + 230 * hv.math.cos(angle), 310 + 170 * hv.math.sin(angle))
 
 
 if __name__ == "__main__":

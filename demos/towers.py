@@ -1,6 +1,5 @@
 """Defend the keep: build, upgrade and sell towers with the mouse, against six waves."""
 
-import math
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -127,13 +126,17 @@ def build(seed: int = 0) -> hv.Scene:
             (image, points, speed), game.coming = CREEPS[game.coming[0]], game.coming[1:]
             road = level.spline("road", speed=speed, orient=True)
             creep = scene.spawn(hv.Gob(image), road, hv.Outline(), hv.Physics(0), Creep(speed))
-            scene.add(creep, hv.HitPoints(points * 1.3**game.wave), hv.Bar(width=26, color="red"))
+            scene.add(
+                creep,
+                hv.HitPoints(points * hv.math.pow(1.3, game.wave)),
+                hv.Bar(width=26, color="red"),
+            )
         elif game.wave == len(WAVES) and not game.ending and not scene.query(Creep):
             game.ending = "You win! Press Enter"
             scene.audio.play("win.wav")
 
     def fire(weapon: Weapon, bolt: hv.Gob) -> None:
-        vx, vy = BOLT_SPEED * math.cos(bolt.angle), BOLT_SPEED * math.sin(bolt.angle)
+        vx, vy = BOLT_SPEED * hv.math.cos(bolt.angle), BOLT_SPEED * hv.math.sin(bolt.angle)
         scene.spawn(bolt, weapon, hv.Outline(), hv.Physics(0, vx=vx, vy=vy), hv.Lifetime(0.3))
         scene.audio.play("shoot.wav", volume=0.15)
 
@@ -143,9 +146,9 @@ def build(seed: int = 0) -> hv.Scene:
         for turret, gob, mount, weapon in scene.query(hv.Gob, hv.Parent, Weapon):
             for _creep, _road, at, body in reversed(creeps):
                 dx, dy = at.x - gob.x, at.y - gob.y
-                if (gap := math.hypot(dx, dy)) < weapon.reach:
+                if (gap := hv.math.hypot(dx, dy)) < weapon.reach:
                     lead = gap / BOLT_SPEED
-                    mount.angle = math.atan2(dy + body.vy * lead, dx + body.vx * lead)
+                    mount.angle = hv.math.atan2(dy + body.vy * lead, dx + body.vx * lead)
                     if (scene.steps + turret) % weapon.reload_steps == 0:
                         fire(weapon, hv.Gob("bolt.png", gob.x, gob.y, angle=mount.angle))
                     break

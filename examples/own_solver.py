@@ -23,9 +23,9 @@ def roll_marbles(world: hv.World) -> None:
         movement.moved(entity, body.vx, body.vy)
     for (a, here, first, this), (b, there, second, that) in combinations(marbles, 2):
         apart = complex(there.x - here.x, there.y - here.y)
-        if not 0 < abs(apart) <= this.radius + that.radius:
+        if not 0 < hv.math.length(apart) <= this.radius + that.radius:
             continue
-        normal = apart / abs(apart)
+        normal = apart / hv.math.length(apart)
         speed = (complex(first.vx - second.vx, first.vy - second.vy) / normal).real
         if speed > 0:
             impulse = 2 * speed * normal / (1 / first.mass + 1 / second.mass)

@@ -12,10 +12,10 @@ def hop_along(world: hv.World) -> None:
         if spline.physics_owned:  # It has hit something, and now flies freely.
             continue
         start, end = (complex(*point[:2]) for point in (spline.points[0], spline.points[-1]))
-        length = abs(end - start)
+        length = hv.math.length(end - start)
         spline.distance = min(spline.distance + spline.speed, length)
         place = start + (end - start) * spline.distance / (length or 1)
-        place -= 40j * abs(math.sin(spline.distance / 50))
+        place -= 40j * abs(hv.math.sin(spline.distance / 50))
         dx, dy = place.real - gob.x, place.imag - gob.y
         gob.x, gob.y = place.real, place.imag
         movement.moved(entity, dx, dy)

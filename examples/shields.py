@@ -36,7 +36,10 @@ def rings(world: hv.World, view: hv.Viewpoint) -> Iterator[hv.Quads]:
     """Draws each shield as an arc, clockwise from its right."""
     for _, gob, shield in world.query(hv.Gob, Shield):
         turns = np.linspace(0, math.tau * shield.charge, 49)
-        points = shield.radius * np.stack([np.cos(turns), np.sin(turns)], axis=1) + (gob.x, gob.y)
+        points = shield.radius * np.stack([hv.math.cos(turns), hv.math.sin(turns)], axis=1) + (
+            gob.x,
+            gob.y,
+        )
         yield hv.Quads.lines(points[:-1], points[1:], 4, tint=(0, 200, 255), z=gob.z + 1)
 
 

@@ -1,5 +1,6 @@
 """Stepping Gobs through their frames."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -143,7 +144,7 @@ def _advance(animation: Animation, durations: Sequence[float]) -> int:
         return 0
     moves = 0
     if animation.loop:
-        laps, seconds = divmod(seconds, sum(durations))
+        laps, seconds = divmod(seconds, math.fsum(durations))
         moves = int(min(laps, MAX_LAPS)) * len(durations)
     while seconds >= durations[index] and not animation.finished:
         seconds -= durations[index]

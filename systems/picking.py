@@ -6,6 +6,7 @@ from functools import partial
 import numpy as np
 import shapely
 
+from ecs_hyperview import math as hvmath
 from ecs_hyperview.assets.library import Assets
 from ecs_hyperview.components.gob import Gob, Perspective
 from ecs_hyperview.components.outline import Outline
@@ -123,7 +124,7 @@ def _viewpoint(world: World, x: float, y: float, screen: Point | None) -> Viewpo
         return viewpoint_of(world, view_at(world, *screen))
     views = [viewpoint_of(world, entity) for entity in split_screen(world)]
     views = views or [viewpoint_of(world, None)]
-    return min(views, key=lambda view: abs(complex(x - view.x, y - view.y)))
+    return min(views, key=lambda view: hvmath.length(complex(x - view.x, y - view.y)))
 
 
 def click(world: World, x: float, y: float, *, screen: Point | None = None) -> int | None:

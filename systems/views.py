@@ -1,6 +1,5 @@
 """Split screens and minimaps: the scene drawn again, inside a Gob's rectangle."""
 
-import cmath
 import functools
 import math
 from collections.abc import Iterator
@@ -9,6 +8,7 @@ from dataclasses import replace
 import numpy as np
 import shapely
 
+from ecs_hyperview import math as hvmath
 from ecs_hyperview.components.gob import Gob
 from ecs_hyperview.components.material import Material
 from ecs_hyperview.components.paint import rgba
@@ -121,7 +121,7 @@ def _through(world: World, entity: int, x: float, y: float) -> Point:
 
 def _from_middle(gob: Gob, inset: View, x: float, y: float) -> Point:
     """A HUD point from the middle of a View, along its own sides and in its own pixels."""
-    local = complex(x - gob.x, y - gob.y) / cmath.rect(gob.scale, gob.angle)
+    local = complex(x - gob.x, y - gob.y) / hvmath.rect(gob.scale, gob.angle)
     right = local.real + (gob.anchor[0] - 0.5) * inset.size[0]
     return right, local.imag + (gob.anchor[1] - 0.5) * inset.size[1]
 
@@ -149,7 +149,7 @@ def _insets(world: World, view: Viewpoint) -> Iterator[Quads]:
         density = view.scale * quantize_scale(scale * (1 if poses.hud[at] else view.zoom))
         density = min(max(density, 1 / min(inset.size)), MAX_TEXELS / max(inset.size))
         surface = _surface(world, replace(view, scale=density, inset=int(poses.entity[at])), inset)
-        turn = cmath.rect(scale, poses.angle[at])
+        turn = hvmath.rect(scale, poses.angle[at])
         across, down = turn * surface.texels[0] / density, 1j * turn * surface.texels[1] / density
         left, top = poses.anchor[at] * inset.size
         origin = complex(poses.x[at], poses.y[at]) - turn * complex(left, top)

@@ -1,6 +1,6 @@
 """A cave: built from its plan in assets/, and wired to the systems that play it."""
 
-import cmath
+import math
 from functools import partial
 
 import ecs_hyperview as hv
@@ -64,7 +64,7 @@ def lay_out(scene: hv.Scene, run: Run, number: int) -> None:
                 foes.add(scene, SIGNS[sign], at)
             elif sign == "m":
                 for n in range(6 + 2 * number + 2 * run.players):
-                    foes.add(scene, "mite", at + cmath.rect(11 * n**0.5, 2.4 * n))
+                    foes.add(scene, "mite", at + hv.math.rect(11 * math.sqrt(n), 2.4 * n))
             elif sign in "*h":
                 parts.drop(scene, *(("gem", at, 3) if sign == "*" else ("heart", at, 1)))
             elif sign == "Q":
@@ -108,7 +108,7 @@ def descend(scene: hv.Scene) -> None:
         if not (goals := parts.goals(scene)):
             ending = screens.ending(scene.resource(Run), scene.resource(hv.Rooms).seconds)
             scene.stack.reset(ending, transition=hv.fade(2, "white"))
-        elif any(abs(at - goals[0]) < 34 for at in parts.standing(scene).values()):
+        elif any(hv.math.length(at - goals[0]) < 34 for at in parts.standing(scene).values()):
             screens.shop(scene)
 
 
@@ -140,8 +140,8 @@ class Instruments(hv.System):
             bar = (x + way * 62, 52), (x + way * (63 + 80 * ready), 52)
             canvas.line(*bar, "#ffb347" if ready == 1 else "#6a6088", width=6, hud=True)
             at = place(world, mole)
-            gap = min((goal - at for goal in parts.goals(world)), key=abs, default=0)
-            if abs(gap) > 220:
+            gap = min((goal - at for goal in parts.goals(world)), key=hv.math.length, default=0)
+            if hv.math.length(gap) > 220:
                 arrow = [xy(at + parts.unit(gap) * corner) for corner in (68, 54 + 7j, 58, 54 - 7j)]
                 canvas.polygon(arrow, (255, 179, 71, 210), z=9, lit=False)
         flame = world.resource(hv.Assets).sheet("ember.png", (28, 34))[world.steps // 6 % 4]

@@ -1,10 +1,7 @@
 """The creatures and the props: how each is made, what it does, and how it ends."""
 
-import cmath
 import math
 from typing import NamedTuple
-
-import numpy as np
 
 import ecs_hyperview as hv
 from ecs_hyperview.demos.emberdeep import heroes, parts
@@ -48,7 +45,7 @@ def add(scene: hv.Scene, name: str, at: complex, awake: bool = False) -> int:
         gob,
         hv.Outline(radius=kind.radius),
         hv.Filter(flag, mask=mask if flag == parts.FLIER else ~parts.FLIER),
-        hv.Physics((kind.radius / 9) ** 3 if kind.speed else math.inf, restitution=0),
+        hv.Physics(hv.math.pow(kind.radius / 9, 3) if kind.speed else math.inf, restitution=0),
         hv.HitPoints(kind.points),
         hv.Material(lit=not kind.light and flag != parts.FLIER),
         Thing(name),
@@ -70,7 +67,7 @@ def add(scene: hv.Scene, name: str, at: complex, awake: bool = False) -> int:
 def swarm(scene: hv.Scene, name: str, at: complex, count: int, reach: float) -> None:
     """Brings creatures in a ring, a few in each step."""
     for n in range(min(count, MOST_FOES - len(scene.query(Foe)))):
-        spot = at + cmath.rect(reach * scene.random.uniform(1, 1.4), 2.4 * n)
+        spot = at + hv.math.rect(reach * scene.random.uniform(1, 1.4), 2.4 * n)
         if name == "moth" or parts.in_sight(scene, at, spot):  # No mite is born in a wall.
             scene.after(n / 30, add, scene, name, spot, True)
 
@@ -79,16 +76,16 @@ def think(scene: hv.Scene) -> None:
     """Turns the crowd the way that it runs, and lets a twelfth of the creatures act."""
     crowd = scene.query(hv.Gob, hv.Physics, hv.Walker, Foe, without=(hv.StateMachine,))
     (vx, vy), (angle,) = crowd.read(hv.Physics, "vx", "vy"), crowd.read(hv.Gob, "angle")
-    turn = np.angle((vx + 1j * vy) * np.exp(-1j * angle))
-    crowd.write(hv.Gob, angle=angle + 0.2 * turn * (np.hypot(vx, vy) > 0.3))
+    turn = hv.math.phase(hv.math.multiply(vx + 1j * vy, hv.math.rect(1, -angle)))
+    crowd.write(hv.Gob, angle=angle + 0.2 * turn * (hv.math.hypot(vx, vy) > 0.3))
     moles = {} if hv.ui.active(scene) else parts.standing(scene)
     turn_of, rounds = scene.steps % 12, scene.steps // 12
     for entity in [it for it in scene.query(Foe).entities if it % 12 == turn_of]:
         foe, name, at = scene.get(entity, Foe), scene.get(entity, Thing).kind, place(scene, entity)
-        mole = min(moles, key=lambda it: abs(moles[it] - at), default=None)
+        mole = min(moles, key=lambda it: hv.math.length(moles[it] - at), default=None)
         gap = math.inf if mole is None else moles[mole] - at
-        foe.awake |= abs(gap) < WAKING_REACH * (1.5 if name in ("grub", "moth") else 1)
-        is_near = foe.awake and abs(gap) < 420
+        foe.awake |= hv.math.length(gap) < WAKING_REACH * (1.5 if name in ("grub", "moth") else 1)
+        is_near = foe.awake and hv.math.length(gap) < 420
         if name != "queen" and (legs := scene.find(entity, hv.Walker)):
             legs.goal = mole if is_near or (foe.awake and name != "mite") else None
         if name == "grub" and foe.awake and mole is not None:
@@ -98,7 +95,7 @@ def think(scene: hv.Scene) -> None:
             swarm(scene, "mite", at, 1, 42)
         elif name == "toadstool" and is_near and (rounds + entity) % 10 == 0:
             for turned in (-0.35, 0, 0.35) if parts.in_sight(scene, at, at + gap) else ():
-                parts.shoot(scene, at, unit(gap) * cmath.rect(2.8, turned), "#b0ff70")
+                parts.shoot(scene, at, unit(gap) * hv.math.rect(2.8, turned), "#b0ff70")
                 parts.sound(scene, "spit")
 
 

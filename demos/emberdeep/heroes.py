@@ -1,6 +1,6 @@
 """The moles: walking, drilling, shooting, bombs, harm and loot."""
 
-import cmath
+import math
 
 import numpy as np
 
@@ -25,7 +25,7 @@ def add_hero(scene: hv.Scene, run: Run, player: int, at: complex) -> None:
         hv.Walker(WALK, acceleration=0.7),
         hv.Physics(12, restitution=0),
         hv.Filter(parts.HERO, mask=~parts.HERO),
-        hv.Light(330, color="#ffd9a0", intensity=0.95 / run.players**0.5),
+        hv.Light(330, color="#ffd9a0", intensity=0.95 / math.sqrt(run.players)),
         hv.Material(lit=False),
         Hero(player, drill, run.hearts),
     )
@@ -52,7 +52,7 @@ def control(scene: hv.Scene) -> None:
         if not hero.hearts and now >= hero.rise_at:
             rise(scene, mole, hero)
         drill = scene.get(hero.drill, hv.Parent)
-        drill.angle += 0.3 * cmath.phase(hero.facing / cmath.rect(1, drill.angle))
+        drill.angle += 0.3 * hv.math.phase(hero.facing / hv.math.rect(1, drill.angle))
         scene.get(hero.drill, hv.Animation).speed = float(is_drilling)
         scene.get(mole, hv.Animation).speed = float(bool(way))
         gob.flip_x = hero.facing.real < 0 if hero.facing.real else gob.flip_x
@@ -72,7 +72,7 @@ def fire(scene: hv.Scene, hero: Hero, at: complex) -> None:
     bought, way = scene.resource(Run).bought, unit(aim(scene, hero, at))
     forks = bought.count("Forked spark")
     for n in range(forks + 1):
-        parts.shoot(scene, at + 8 * way, way * cmath.rect(SPARK, 0.11 * (n - forks / 2)))
+        parts.shoot(scene, at + 8 * way, way * hv.math.rect(SPARK, 0.11 * (n - forks / 2)))
     hero.fire_at = scene.steps + (12, 9, 7)[bought.count("Quick trigger")]
     parts.sound(scene, "spark")
 
@@ -145,13 +145,13 @@ def gather(scene: hv.Scene) -> None:
     (x, y), entities = rows.read(hv.Gob, "x", "y"), list(rows.entities)
     for mole, at in parts.standing(scene).items():
         hero, gaps = scene.get(mole, Hero), at - (x + 1j * y)
-        for n in np.flatnonzero(abs(gaps) < MAGNET_REACH):
+        for n in np.flatnonzero(hv.math.length(gaps) < MAGNET_REACH):
             loot, gap = scene.find(entities[n], Loot), complex(gaps[n])
             if loot is None or (loot.kind == "heart" and hero.hearts == run.hearts):
                 continue
             gob = scene.get(entities[n], hv.Gob)
             gob.x, gob.y = xy(at - gap + 5.5 * unit(gap))
-            if abs(gap) < 16:
+            if hv.math.length(gap) < 16:
                 scene.despawn(entities[n])
                 run.gems += loot.kind == "gem"
                 hero.hearts += loot.kind == "heart"

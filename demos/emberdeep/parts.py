@@ -1,6 +1,6 @@
 """The game's state, and the helpers that every file shares. A place is a complex number, x + yj."""
 
-import cmath
+import math
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -108,11 +108,13 @@ def xy(at: complex) -> tuple[float, float]:
 
 
 def unit(way: complex) -> complex:
-    return way / abs(way) if way else 1
+    return way / hv.math.length(way) if way else 1
 
 
 def scatter(scene: hv.Scene, radius: float) -> complex:
-    return cmath.rect(radius * scene.random.random() ** 0.5, scene.random.uniform(0, cmath.tau))
+    return hv.math.rect(
+        radius * math.sqrt(scene.random.random()), scene.random.uniform(0, math.tau)
+    )
 
 
 def standing(scene: hv.Scene) -> dict[int, complex]:
@@ -158,7 +160,7 @@ def dig(scene: hv.Scene, at: complex, radius: float) -> bool:
 
 def shoot(scene: hv.Scene, at: complex, velocity: complex, color: str | None = None) -> None:
     """A hero's spark or, with a colour, a creature's orb."""
-    gob = hv.Gob("orb.png" if color else "spark.png", *xy(at), z=7, angle=cmath.phase(velocity))
+    gob = hv.Gob("orb.png" if color else "spark.png", *xy(at), z=7, angle=hv.math.phase(velocity))
     gob.tint = color or "white"
     scene.spawn(
         gob,
@@ -173,7 +175,7 @@ def shoot(scene: hv.Scene, at: complex, velocity: complex, color: str | None = N
 
 def drop(scene: hv.Scene, kind: str, at: complex, count: int = 1) -> None:
     for _ in range(count):
-        gob = hv.Gob(f"{kind}.png", *xy(at + scatter(scene, 9 * (count - 1) ** 0.7)), z=2)
+        gob = hv.Gob(f"{kind}.png", *xy(at + scatter(scene, 9 * hv.math.pow(count - 1, 0.7))), z=2)
         loot = scene.spawn(gob, hv.Material(lit=False), Loot(kind))
         if kind == "ember":
             scene.add(loot, loop(scene, kind, (28, 34), 0.09), hv.Light(220, color="orange"))

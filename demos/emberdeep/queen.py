@@ -1,6 +1,5 @@
 """The Geode Queen, who goes through her moods in turn, and is worse at half her health."""
 
-import cmath
 import math
 
 import ecs_hyperview as hv
@@ -57,7 +56,7 @@ def reign(scene: hv.Scene) -> None:
             mood.state, mood.seconds = "asleep", 0
             continue
         if mood.state != "charge":  # A charge keeps to the line that the crouch showed.
-            legs.move = xy(unit(min((mole - at for mole in moles), key=abs)))
+            legs.move = xy(unit(min((mole - at for mole in moles), key=hv.math.length)))
         way, furious = complex(*legs.move), is_furious(scene, queen)
         if legs.speed and now % (4 if mood.state == "charge" else 16) == 1:
             parts.dig(scene, at + 22 * way, 58)
@@ -72,7 +71,7 @@ def reign(scene: hv.Scene) -> None:
 
 def volley(scene: hv.Scene, at: complex, count: int, turn: float, color: str) -> None:
     for n in range(count):
-        way = cmath.rect(1, turn + n * math.tau / count)
+        way = hv.math.rect(1, turn + n * math.tau / count)
         parts.shoot(scene, at + 40 * way, 2.7 * way, color)
     parts.sound(scene, "spit")
 

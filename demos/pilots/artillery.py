@@ -1,7 +1,5 @@
 """Plays both sides of Artillery: lobs shells at the other tank, and slightly misjudges the wind."""
 
-import cmath
-
 import ecs_hyperview as hv
 
 FASTEST = 15
@@ -22,9 +20,9 @@ def pilot(scene: hv.Scene) -> None:
         rise, fire = 0.0, False
         if arrow.visible and len(barrels) == 2 and scene.steps > 30:
             own, other = sorted(barrels, key=lambda gob: abs(gob.x - arrow.x))
-            way = cmath.rect(1, own.angle)
+            way = hv.math.rect(1, own.angle)
             wanted = ELEVATIONS[scene.steps // 500 % len(ELEVATIONS)]
-            rise = 0 if charge else wanted + cmath.phase(complex(abs(way.real), way.imag))
+            rise = 0 if charge else wanted + hv.math.phase(complex(abs(way.real), way.imag))
             wind = next(leaves.gravity[0] for _, leaves in scene.query(hv.Emitter)) / 3.3
             start = complex(own.x, own.y) + 28 * way
             end = landing(start, FASTEST * charge * way, complex(wind, scene.gravity[1]), other.y)

@@ -30,17 +30,21 @@ def pilot(scene: hv.Scene) -> None:
     @scene.add_system
     def play(_: hv.World) -> None:
         (here,), gems = places("miner.png"), places("gem.png")
-        if route and abs(route[0] - here) < 7:
+        if route and hv.math.length(route[0] - here) < 7:
             del route[0]
-        if gems and (not route or route[-1] not in gems or abs(route[0] - here) > 2 * tile):
-            route[:] = plan(here, min(gems, key=lambda gem: abs(gem - here)))
+        if gems and (
+            not route or route[-1] not in gems or hv.math.length(route[0] - here) > 2 * tile
+        ):
+            route[:] = plan(here, min(gems, key=lambda gem: hv.math.length(gem - here)))
         way = route[0] - here if route else 0j
         strike = bool(route) and cost(route[0].real, route[0].imag) > 1
-        threat = min((ghoul - here for ghoul in places("ghoul.png")), key=abs, default=None)
-        if threat is not None and abs(threat) < TOO_NEAR:
+        threat = min(
+            (ghoul - here for ghoul in places("ghoul.png")), key=hv.math.length, default=None
+        )
+        if threat is not None and hv.math.length(threat) < TOO_NEAR:
             # A light touch turns the miner, and brings it no nearer.
-            way, strike = 0.3 * threat / (abs(threat) or 1), True
-        way /= max(abs(way), 1)
+            way, strike = 0.3 * threat / (hv.math.length(threat) or 1), True
+        way /= max(hv.math.length(way), 1)
         keys.steer("left", "right", way.real)
         keys.steer("up", "down", way.imag)
         keys.hold("action", strike)

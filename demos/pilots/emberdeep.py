@@ -27,14 +27,14 @@ def pilot(scene: hv.Scene) -> None:
             keys.steer("left", "right", way.real)
             keys.steer("up", "down", way.imag)
             keys.hold("fire", not hv.ui.active(scene))
-            keys.hold("bomb", scene.steps >= hero.bomb_at and abs(danger) > 0.5)
+            keys.hold("bomb", scene.steps >= hero.bomb_at and hv.math.length(danger) > 0.5)
 
 
 def next_stop(scene: hv.Scene, grid: hv.Grid, hero: Hero, at: complex) -> complex:
     wanted = ("gem", "heart") if hero.hearts < scene.resource(Run).hearts else ("gem",)
     loot = [place(scene, it) for it, loot in scene.query(Loot) if loot.kind in wanted]
-    near = [spot for spot in loot if abs(spot - at) < 130 and grid.walkable(*xy(spot))]
-    goal = min(near or parts.goals(scene), key=lambda spot: abs(spot - at), default=at)
+    near = [spot for spot in loot if hv.math.length(spot - at) < 130 and grid.walkable(*xy(spot))]
+    goal = min(near or parts.goals(scene), key=lambda spot: hv.math.length(spot - at), default=at)
     route = grid.path(xy(at), xy(goal), diagonal=True) or ()
     return complex(*route[2]) if len(route) > 3 else goal
 
@@ -46,7 +46,9 @@ def threat(scene: hv.Scene, at: complex) -> complex:
         rows = scene.query(hv.Gob, kind)
         x, y = rows.read(hv.Gob, "x", "y")
         gaps = at - (x + 1j * y)
-        weights = np.maximum(1 - abs(gaps) / reach, 0) / np.maximum(abs(gaps), 1)
+        weights = np.maximum(1 - hv.math.length(gaps) / reach, 0) / np.maximum(
+            hv.math.length(gaps), 1
+        )
         if kind is Shot:
             weights *= [shot.hostile for _, shot in scene.query(Shot)]
         for n in np.flatnonzero(weights):

@@ -1,6 +1,5 @@
 """Plays Slingshot: a full pull, on the low arc through the nearest critter."""
 
-import cmath
 import math
 
 import ecs_hyperview as hv
@@ -24,7 +23,7 @@ def pilot(scene: hv.Scene) -> None:
         pouch = find("slingshot.png")[0] - 36j
         target, pull = min(critters, key=lambda at: (at.real // 100, at.imag)), 0j
         for _pass in range(3):
-            pull = cmath.rect(-FULL_PULL, low_arc(target - pouch - pull, scene.gravity[1]))
+            pull = hv.math.rect(-FULL_PULL, low_arc(target - pouch - pull, scene.gravity[1]))
         hand = pouch + pull * min(time / 30, 1)
         keys.move_pointer(hand.real, hand.imag)
         keys.hold("mouse_left", time < 40)
@@ -32,5 +31,6 @@ def pilot(scene: hv.Scene) -> None:
 
 def low_arc(way: complex, gravity: float) -> float:
     """The angle of the flatter of the two throws that cover this way."""
-    spare = SPEED**4 - gravity * (gravity * way.real**2 - 2 * way.imag * SPEED**2)
-    return -math.atan2(SPEED**2 - math.sqrt(max(spare, 0)), gravity * way.real)
+    square = SPEED * SPEED
+    spare = square * square - gravity * (gravity * way.real * way.real - 2 * way.imag * square)
+    return -hv.math.atan2(SPEED**2 - math.sqrt(max(spare, 0)), gravity * way.real)

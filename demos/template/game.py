@@ -1,6 +1,5 @@
 """Collect ten coins, and keep away from the rocks."""
 
-import math
 import random
 from dataclasses import dataclass
 from pathlib import Path
@@ -126,7 +125,7 @@ def build(seed: int = 0) -> hv.Scene:
             body.vx = SPEED * keys.axis("left", "right")
             body.vy = SPEED * keys.axis("up", "down")
             if body.vx or body.vy:
-                gob.angle = math.atan2(body.vy, body.vx)
+                gob.angle = hv.math.atan2(body.vy, body.vx)
 
     @scene.on_collision(Player, Coin)
     def collect(event: hv.Collided) -> None:

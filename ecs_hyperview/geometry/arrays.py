@@ -5,6 +5,8 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from ecs_hyperview import math as hvmath
+
 Floats: TypeAlias = NDArray[np.float64]
 Ints: TypeAlias = NDArray[np.int64]
 Mask: TypeAlias = NDArray[np.bool_]
@@ -20,12 +22,12 @@ def vectors(x: ArrayLike, y: ArrayLike) -> Vectors:
 
 
 def dot(these: Vectors, those: Vectors) -> Floats:
-    return (these * those.conj()).real
+    return these.real * those.real + these.imag * those.imag
 
 
 def unit(these: Vectors) -> Vectors:
     """The same directions at length 1. A zero vector points right."""
-    lengths = np.abs(these)
+    lengths = hvmath.length(these)
     if np.count_nonzero(lengths) == lengths.size:
         return these * (1 / lengths)
     return np.divide(these, lengths, out=np.ones_like(these), where=lengths > 0)

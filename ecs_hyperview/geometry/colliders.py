@@ -9,7 +9,7 @@ from shapely.geometry.base import BaseGeometry
 
 MAX_CORNERS = 48
 """A collider with more is cut in two, because a contact costs in proportion to its corners."""
-SNAP = 2**-8
+SNAP = 1 / 256
 """Pixels. Corners move to multiples of this, which removes hairline spikes and gaps."""
 LEAST_AREA = 1e-6
 """Square pixels. Anything smaller is a sliver left by rounding."""

@@ -1,10 +1,14 @@
 """Cutting polygons into convex parts."""
 
+import math
+from collections.abc import Sequence
 from itertools import pairwise
 from typing import Any
 
 import shapely
 from shapely.geometry.base import BaseGeometry
+
+from ecs_hyperview import math as hvmath
 
 Ring = tuple[complex, ...]
 """A polygon's corners as `x + y * 1j`, wound to a positive area."""
@@ -26,10 +30,16 @@ def convex_parts(geometry: BaseGeometry, most_corners: int) -> list[Ring]:
     return [ring for ring in parts if len(ring) >= 3]
 
 
+def centroid(points: Sequence[complex]) -> complex:
+    """The mean of some points. `sum` would round by the version of Python."""
+    x, y = math.fsum(p.real for p in points), math.fsum(p.imag for p in points)
+    return complex(x / len(points), y / len(points))
+
+
 def area(ring: Ring) -> float:
     """Positive if the corners run from the x axis toward the y axis."""
     spokes = [corner - ring[0] for corner in ring]
-    return sum((p.conjugate() * q).imag for p, q in pairwise(spokes)) / 2
+    return math.fsum((p.conjugate() * q).imag for p, q in pairwise(spokes)) / 2
 
 
 def _ring(polygon: Any) -> Ring:
@@ -44,7 +54,7 @@ def _edges(ring: Ring) -> list[tuple[complex, complex]]:
 
 def _turns(ring: Ring) -> list[float]:
     """The sine of the turn at each corner."""
-    ways = [(q - p) / abs(q - p) for p, q in _edges(ring)]
+    ways = [(q - p) / hvmath.length(q - p) for p, q in _edges(ring)]
     return [(ways[i - 1].conjugate() * way).imag for i, way in enumerate(ways)]
 
 
@@ -61,7 +71,7 @@ def _merge(triangles: list[Ring], most_corners: int) -> list[Ring]:
     rings = dict(enumerate(triangles))
     owner = {edge: index for index, ring in rings.items() for edge in _edges(ring)}
     # Long edges go first, as they are the ones that make slivers.
-    for p, q in sorted(owner, key=lambda edge: -abs(edge[1] - edge[0])):
+    for p, q in sorted(owner, key=lambda edge: -hvmath.length(edge[1] - edge[0])):
         if (p, q) not in owner or (q, p) not in owner or owner[p, q] == owner[q, p]:
             continue
         ours, theirs = rings[owner[p, q]], rings[owner[q, p]]

@@ -9,6 +9,7 @@ import numpy as np
 import shapely
 from shapely.geometry.base import BaseGeometry
 
+from ecs_hyperview import math as hvmath
 from ecs_hyperview.geometry.arrays import Floats
 from ecs_hyperview.kernel.physics.queries import corners_of
 from ecs_hyperview.kernel.physics.shapes.rings import Rings
@@ -37,8 +38,8 @@ class Shape:
     def unit_circle(cls) -> "Shape":
         """Of radius 1, about the origin."""
         quarter = CIRCLE_CORNERS // 4
-        # Rounded, so that every platform has the same points.
-        cos = [round(math.cos(math.tau * n / CIRCLE_CORNERS), 12) for n in range(quarter + 1)]
+        # Rounded, so that the corners on the axes lie exactly there.
+        cos = [round(hvmath.cos(math.tau * n / CIRCLE_CORNERS), 12) for n in range(quarter + 1)]
         arc = [complex(cos[n], cos[quarter - n]) for n in range(quarter)]
         corners = [point * turn for turn in (1, 1j, -1, -1j) for point in arc]
         return cls([(point.real, point.imag) for point in corners], circle=True)

@@ -22,7 +22,7 @@ MAX_CELLS = 4096 * 4096
 """A mask with more pixels is traced at half size, since contouring takes 30 bytes for each."""
 LEAST_PIECE_POINTS = 4
 """Pieces share `max_points`, but none is left fewer than a box has."""
-BRIDGE = 2.0**-12
+BRIDGE = 1 / 4096
 """Pixels. Half the width of the neck that joins two pixels which touch only at a corner."""
 THIN_SHARE = 0.6
 """A piece that keeps less of its area than this did not survive simplifying."""
@@ -169,7 +169,7 @@ def _simplified(ring: Ring, epsilon: float, max_points: int | None) -> Polygon:
     if len(ring) <= MAX_RETRIED_POINTS and fitted.area < CLOSE_SHARE * whole.area:
         # Where Douglas-Peucker starts decides which corners it keeps, and on a small sprite one
         # lost corner is much of the area.
-        starts = np.unique((ring @ _COMPASS.T).argmax(axis=0))
+        starts = np.unique((ring[:, None] * _COMPASS).sum(axis=2).argmax(axis=0))
         others = (
             _fitted(np.roll(ring, -start, axis=0), epsilon or 0.5, budget) for start in starts
         )

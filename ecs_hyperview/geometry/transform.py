@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
+from ecs_hyperview import math as hvmath
 from ecs_hyperview.geometry.arrays import Floats
 
 
@@ -56,7 +57,7 @@ def place(
 ) -> Frames:
     """The frames of Gobs. `width` and `height` already include scale and perspective."""
     turn = np.asarray(angle, dtype=float)
-    cos, sin = np.cos(turn), np.sin(turn)
+    cos, sin = hvmath.cos(turn), hvmath.sin(turn)
     left = np.subtract(flip_x, anchor_x, dtype=float) * np.asarray(width, dtype=float)
     top = np.subtract(flip_y, anchor_y, dtype=float) * np.asarray(height, dtype=float)
     across = np.where(flip_x, np.negative(width), width)

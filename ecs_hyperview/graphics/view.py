@@ -1,6 +1,5 @@
 """What one frame looks at, and how scene and HUD points become the pixels of a target."""
 
-import cmath
 import math
 from dataclasses import dataclass, replace
 from typing import Any
@@ -8,6 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from ecs_hyperview import math as hvmath
 from ecs_hyperview.geometry.arrays import Floats, Ints, Mask
 from ecs_hyperview.graphics.mipmaps import with_mipmaps
 from ecs_hyperview.graphics.pictures import Figures, LoneBitmap, Surface
@@ -31,7 +31,7 @@ class Viewport:
 
 def turned_size(size: tuple[float, float], angle: float) -> tuple[float, float]:
     """The width and height of the AABB of a turned rectangle."""
-    cos, sin = abs(math.cos(angle)), abs(math.sin(angle))
+    cos, sin = abs(hvmath.cos(angle)), abs(hvmath.sin(angle))
     return size[0] * cos + size[1] * sin, size[0] * sin + size[1] * cos
 
 
@@ -99,7 +99,7 @@ class Viewpoint:
     @property
     def turn(self) -> complex:
         """Multiplies a vector of the scene, as `x + y * 1j`, to give it in HUD units."""
-        return cmath.rect(self.zoom, -self.angle)
+        return hvmath.rect(self.zoom, -self.angle)
 
     def magnify(self, hud: Mask) -> Floats:
         """Target pixels to one unit, of the HUD or else of the scene."""

@@ -55,13 +55,13 @@ class FlockingSystem(hv.System):
             return sums
 
         gap = place[other] - place[me]
-        heading = np.angle(
+        heading = hv.math.phase(
             velocity
-            - rules.separation * total(gap / np.maximum(np.abs(gap), 1) ** 2)
+            - rules.separation * total(gap / np.square(np.maximum(hv.math.length(gap), 1)))
             + rules.alignment * total(velocity[other] - velocity[me]) / seen
             + rules.cohesion * total(gap) / seen
         )
-        boids.write(hv.Physics, vx=speed * np.cos(heading), vy=speed * np.sin(heading))
+        boids.write(hv.Physics, vx=speed * hv.math.cos(heading), vy=speed * hv.math.sin(heading))
         boids.write(hv.Gob, angle=heading)
 
 

@@ -3,6 +3,7 @@
 import math
 from typing import Protocol
 
+from ecs_hyperview import math as hvmath
 from ecs_hyperview.components.gob import Gob
 from ecs_hyperview.components.rules import Point, check
 from ecs_hyperview.components.view import View
@@ -41,7 +42,7 @@ def confine(camera: Framing, size: Point, x: float, y: float, zoom: float) -> Po
 def shaken(camera: Framing, x: float, y: float, zoom: float) -> Point:
     """A centre, thrown by the shake of this step."""
     turn, reach = camera.shake_steps * _SHAKE_TURN, camera.shake_pixels / zoom
-    return x + reach * math.cos(turn), y + reach * math.sin(turn)
+    return x + reach * hvmath.cos(turn), y + reach * hvmath.sin(turn)
 
 
 def advance(world: World, camera: Framing, size: Point) -> None:
@@ -51,7 +52,7 @@ def advance(world: World, camera: Framing, size: Point) -> None:
         camera.shake_steps -= 1
     if goal := _goal(world, camera):
         lag = camera.lag_seconds / world.step_seconds
-        share = 1 - math.exp(-1 / lag) if lag else 1.0
+        share = 1 - hvmath.exp(-1 / lag) if lag else 1.0
         x = _chase(camera.x, goal[0], camera.slack[0], share)
         y = _chase(camera.y, goal[1], camera.slack[1], share)
         camera.x, camera.y = confine(camera, size, x, y, camera.zoom)

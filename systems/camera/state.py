@@ -1,10 +1,10 @@
 """Which part of the scene shows."""
 
-import cmath
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, fields, is_dataclass
 from typing import Any
 
+from ecs_hyperview import math as hvmath
 from ecs_hyperview.components.gob import Gob
 from ecs_hyperview.components.rules import (
     ENTITY,
@@ -157,7 +157,7 @@ class Camera:
         gob, inset = self._world.get(view, Gob), self._world.get(view, View)
         check(view, gob)
         check(view, inset)
-        turn, lens = cmath.rect(gob.scale, gob.angle), cmath.rect(inset.zoom, -inset.angle)
+        turn, lens = hvmath.rect(gob.scale, gob.angle), hvmath.rect(inset.zoom, -inset.angle)
         across, down = (
             turn * complex(-it.real if gob.flip_x else it.real, -it.imag if gob.flip_y else it.imag)
             for it in (lens, 1j * lens)
@@ -206,7 +206,7 @@ class Camera:
         if not angle:
             return x, y
         middle = complex(*self._size) / 2
-        point = middle + (complex(x, y) - middle) * cmath.rect(1, angle)
+        point = middle + (complex(x, y) - middle) * hvmath.rect(1, angle)
         return point.real, point.imag
 
     def _assign(self, changes: Mapping[str, Any]) -> None:

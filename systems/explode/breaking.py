@@ -1,6 +1,5 @@
 """The components of the pieces that a Breakable entity leaves."""
 
-import cmath
 import math
 from copy import copy, deepcopy
 from dataclasses import fields, replace
@@ -11,6 +10,7 @@ from typing import TypeVar
 import shapely
 from shapely.geometry.base import BaseGeometry
 
+from ecs_hyperview import math as hvmath
 from ecs_hyperview.assets.library import Assets
 from ecs_hyperview.components.boundary import Boundary
 from ecs_hyperview.components.force import UnderForce
@@ -48,7 +48,7 @@ def pieces_of(world: World, entity: int, health: HitPoints) -> list[list[object]
     breakable: Breakable = parts[Breakable]
     gob, size, shape = _source(world.resource(Assets), parts)
     origin, across, down = _placement(world.resource(Outlines), {**parts, Gob: gob}, size)
-    if not shape.area * abs(across) * abs(down) > LEAST_AREA:
+    if not shape.area * hvmath.length(across) * hvmath.length(down) > LEAST_AREA:
         return []
     if health.impact is None:
         impact = complex(*shapely.get_coordinates(shape.centroid)[0])
@@ -61,7 +61,7 @@ def pieces_of(world: World, entity: int, health: HitPoints) -> list[list[object]
     chance = Random(world.random.getrandbits(64))
     shards = shatter(shape, impact, breakable.min_pieces, breakable.max_pieces, chance)
     places = [origin + shard.x * across + shard.y * down for shard in shards]
-    areas = [shard.area * abs(across) * abs(down) for shard in shards]
+    areas = [shard.area * hvmath.length(across) * hvmath.length(down) for shard in shards]
     solver = world.resource(BodyCache).solver_of(entity)
     tumble = 0.0 if solver and solver.turns_bodies else breakable.spin
     bodies = _bodies(parts, places, areas, tumble, chance)
@@ -87,7 +87,7 @@ def middle_and_size(world: World, entity: int) -> tuple[complex, float]:
     gob = parts[Gob]
     looks: Parts = {kind: parts[kind] for kind in (Gob, Perspective) if kind in parts}
     _, left, top, width, height = world.resource(Outlines).fit(looks)
-    arm = complex(left + width / 2, top + height / 2) * cmath.rect(1, gob.angle)
+    arm = complex(left + width / 2, top + height / 2) * hvmath.rect(1, gob.angle)
     return complex(gob.x, gob.y) + arm, math.sqrt(abs(width * height))
 
 
@@ -133,7 +133,7 @@ def _placement(outlines: Outlines, parts: Parts, size: complex) -> tuple[complex
     _, left, top, across, down = outlines.fit({k: parts[k] for k in kinds if k in parts})
     if not hand_set:
         across, down = across / (size.real or 1), down / (size.imag or 1)
-    turn = cmath.rect(1, gob.angle)
+    turn = hvmath.rect(1, gob.angle)
     return complex(gob.x, gob.y) + complex(left, top) * turn, across * turn, 1j * down * turn
 
 

@@ -1,8 +1,8 @@
 """Where a rider or an orbiter is, and what else it takes from its parent."""
 
-import math
 from collections.abc import Iterable
 
+from ecs_hyperview import math as hvmath
 from ecs_hyperview.components.gob import Gob, Perspective
 from ecs_hyperview.components.parent import Orbit, Parent
 from ecs_hyperview.core.world import World
@@ -21,11 +21,11 @@ def settle(world: World, attachments: Iterable[Attachment]) -> None:
             _ride(world, link, gob, parent, perspective)
             _inherit(link, gob, parent)
         else:
-            below = link.radius * math.sin(link.phase)
-            gob.x = parent.x + link.radius * math.cos(link.phase)
-            gob.y = parent.y + below * math.cos(link.tilt)
+            below = link.radius * hvmath.sin(link.phase)
+            gob.x = parent.x + link.radius * hvmath.cos(link.phase)
+            gob.y = parent.y + below * hvmath.cos(link.tilt)
             if link.tilt:
-                gob.z = parent.z + below * math.sin(link.tilt)
+                gob.z = parent.z + below * hvmath.sin(link.tilt)
 
 
 def _ride(world: World, link: Parent, gob: Gob, parent: Gob, depth: Perspective | None) -> None:
@@ -35,7 +35,7 @@ def _ride(world: World, link: Parent, gob: Gob, parent: Gob, depth: Perspective 
         gob.flip_x, gob.flip_y = parent.flip_x, parent.flip_y
     if depth is not None:
         scale *= float(depth_scale(parent.z, depth.distance))
-    cos, sin = math.cos(parent.angle) * scale, math.sin(parent.angle) * scale
+    cos, sin = hvmath.cos(parent.angle) * scale, hvmath.sin(parent.angle) * scale
     gob.x = parent.x + x * cos - y * sin
     gob.y = parent.y + x * sin + y * cos
     gob.angle = parent.angle + angle
@@ -44,8 +44,8 @@ def _ride(world: World, link: Parent, gob: Gob, parent: Gob, depth: Perspective 
         across, down = world.resource(Outlines).to_middle(gob)
         scale = gob.scale if link.scale is None else parent.scale * link.scale
         x, y = -2 * scale * across * bool(gob.flip_x), -2 * scale * down * bool(gob.flip_y)
-        gob.x += x * math.cos(gob.angle) - y * math.sin(gob.angle)
-        gob.y += x * math.sin(gob.angle) + y * math.cos(gob.angle)
+        gob.x += x * hvmath.cos(gob.angle) - y * hvmath.sin(gob.angle)
+        gob.y += x * hvmath.sin(gob.angle) + y * hvmath.cos(gob.angle)
 
 
 def _mirrored(world: World, link: Parent, parent: Gob) -> tuple[float, float, float]:

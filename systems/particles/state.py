@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from ecs_hyperview import math as hvmath
 from ecs_hyperview.assets.library import Assets
 from ecs_hyperview.components.emitter import Emitter
 from ecs_hyperview.components.gob import Gob
@@ -85,7 +86,7 @@ class Particles:
         count = min(int(count), MAX_PARTICLES - self._held)
         if count <= 0:
             return
-        cos, sin = math.cos(gob.angle), math.sin(gob.angle)
+        cos, sin = hvmath.cos(gob.angle), hvmath.sin(gob.angle)
         right, below = emitter.offset
         if gob.flip_x or gob.flip_y:
             # A picture is mirrored within its rectangle, and not about its anchor.

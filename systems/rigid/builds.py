@@ -4,6 +4,7 @@ import math
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
+from ecs_hyperview import math as hvmath
 from ecs_hyperview.components.body_shapes import SHAPES, BodyShape
 from ecs_hyperview.components.boundary import Boundary, Edge
 from ecs_hyperview.components.gob import Gob
@@ -97,7 +98,7 @@ def build(shape: tuple[Piece, ...], parts: Parts, record: Record | None, role: R
     largest = LARGEST_DYNAMIC if movable else REACH
     if pieces.extent(shape) > largest:
         raise BodyError(f"its shape reaches more than {largest:g} pixels from its anchor")
-    if abs(complex(parts[Gob].x, parts[Gob].y)) > REACH:
+    if hvmath.length(complex(parts[Gob].x, parts[Gob].y)) > REACH:
         raise BodyError(f"it is more than {REACH:g} pixels from the scene's origin")
     physical = physics.mass > 0 and physics.response is not Response.NONE
     usual_friction = 0.0 if movable and body is None else DEFAULT_FRICTION

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from ecs_hyperview import math as hvmath
 from ecs_hyperview.geometry.arrays import Floats, Ints, Mask, distinct, first_of_each, swept_aabbs
 from ecs_hyperview.systems.bodies import BodyTable
 
@@ -36,7 +37,8 @@ def surplus(rows: BodyTable, which: Ints) -> Mask:
     extra = np.zeros(len(which), dtype=bool)
     if len(which) > MOST_ON_A_SPOT:
         half, centre = rows.rest_half[which], rows.position[which] + rows.offset[which]
-        cell = np.exp2(np.ceil(np.log2(np.maximum(np.minimum(half.real, half.imag), 1e-3))))
+        mantissa, exponent = np.frexp(np.maximum(np.minimum(half.real, half.imag), 1e-3))
+        cell = np.ldexp(1.0, exponent - (mantissa == 0.5))  # Up to a power of two.
         keys = (cell, np.round(centre.real / cell), np.round(centre.imag / cell))
         order = np.lexsort(keys)
         opens = np.logical_or.reduce([first_of_each(key[order]) for key in keys])
@@ -48,8 +50,10 @@ def surplus(rows: BodyTable, which: Ints) -> Mask:
 def _sweeps(rows: BodyTable, which: Ints, led: Mask) -> Floats:
     velocity = rows.velocity[which]
     start = rows.position[which] + rows.offset[which] - velocity * led[which]
-    arm = rows.radius[which] + np.abs(rows.offset[which])
+    arm = rows.radius[which] + hvmath.length(rows.offset[which])
     grow = (
-        _MARGIN + np.abs(rows.acceleration[which]) + arm * np.minimum(np.abs(rows.spin[which]), 2)
+        _MARGIN
+        + hvmath.length(rows.acceleration[which])
+        + arm * np.minimum(np.abs(rows.spin[which]), 2)
     )
     return swept_aabbs(start, start + velocity, rows.half[which] + grow * (1 + 1j))

@@ -1,8 +1,8 @@
 """The guarded way to reach one rigid body."""
 
-import cmath
 from typing import TYPE_CHECKING, TypeVar
 
+from ecs_hyperview import math as hvmath
 from ecs_hyperview.components.body_shapes import BodyShape
 from ecs_hyperview.components.gob import Gob
 from ecs_hyperview.components.physics import Physics
@@ -60,7 +60,7 @@ class BodyHandle:
     def center_of_mass(self) -> Point:
         """Where the centre of mass is now. For a body that nothing can push, its Gob's place."""
         gob = self._registry.world.get(self.entity, Gob)
-        arm = self._registry.in_space.space.centre(self._entity) * cmath.rect(1, gob.angle)
+        arm = self._registry.in_space.space.centre(self._entity) * hvmath.rect(1, gob.angle)
         return gob.x + arm.real, gob.y + arm.imag
 
     @property

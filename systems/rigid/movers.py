@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from ecs_hyperview import math as hvmath
 from ecs_hyperview.geometry.arrays import Ints, among, dot
 from ecs_hyperview.kernel.physics.box2d.exchange import (
     MOTION,
@@ -61,7 +62,7 @@ class Movers:
         start, end = self.exchange.start, self.exchange.end
         before, after = start.view(complex)[:, 1], end.view(complex)[:, 1]
         (moves_a, a), (moves_b, b) = among(met.a, entity), among(met.b, entity)
-        pushed = stops & (np.hypot(*self.exchange.push.T) > PUSHED)
+        pushed = stops & (hvmath.hypot(*self.exchange.push.T) > PUSHED)
         touches: dict[int, list[tuple[float, float, float]]] = {}
         for here, ours, there, theirs in ((moves_a, a, moves_b, b), (moves_b, b, moves_a, a)):
             halts = here & pushed[ours]

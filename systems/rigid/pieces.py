@@ -1,6 +1,5 @@
 """An entity's shape as the convex pieces that Box2D takes."""
 
-import cmath
 import math
 import weakref
 from collections.abc import Iterable
@@ -8,6 +7,7 @@ from collections.abc import Iterable
 import shapely
 from shapely.geometry.base import BaseGeometry
 
+from ecs_hyperview import math as hvmath
 from ecs_hyperview.components.body_shapes import (
     BodyShape,
     BoxShape,
@@ -17,14 +17,15 @@ from ecs_hyperview.components.body_shapes import (
 )
 from ecs_hyperview.components.gob import Gob
 from ecs_hyperview.components.picture import DiscPicture
-from ecs_hyperview.geometry.convex import Ring, area, convex_parts
+from ecs_hyperview.geometry.convex import Ring, area, centroid, convex_parts
+from ecs_hyperview.geometry.offsetting import grown
 from ecs_hyperview.geometry.shapes import Shape
 from ecs_hyperview.systems.bodies import Fit, Parts, is_traced
 from ecs_hyperview.systems.rigid.box2d.model import MOST_CORNERS, Piece
 
 _THINNEST = 1e-3
 """Pixels. A piece thinner than this is left out."""
-_PRECISION = 2.0**-20
+_PRECISION = 1 / (1 << 20)
 """So is one thinner than this share of its distance from the origin: it would round to a line."""
 _SHORTEST_CAPSULE = 0.2
 """Pixels. Box2D makes no shape of a shorter one."""
@@ -74,7 +75,9 @@ def outline(pieces: Iterable[Piece]) -> Shape | None:
     polygons = []
     for piece in pieces:
         hull = shapely.MultiPoint([(p.real, p.imag) for p in piece.points]).convex_hull
-        polygons.append(hull.buffer(piece.radius, _QUARTER_CIRCLE) if piece.radius else hull)
+        polygons.append(
+            grown(hull, piece.radius, quad_segs=_QUARTER_CIRCLE) if piece.radius else hull
+        )
     if not polygons:
         return None
     return Shape(_without_holes(shapely.union_all(polygons)))
@@ -88,19 +91,23 @@ def _without_holes(solid: BaseGeometry) -> BaseGeometry:
         for hole in part.interiors:
             x, y = shapely.Polygon(hole).representative_point().coords[0]
             slit = shapely.LineString([(x, y), (x + way.real, y + way.imag)])
-            solid = solid.difference(slit.buffer(_SLIT_WIDTH / 2, cap_style="flat"))
+            solid = solid.difference(grown(slit, _SLIT_WIDTH / 2, cap_style="flat"))
     return solid
 
 
 def extent(pieces: Iterable[Piece]) -> float:
     """How far the pieces reach from the origin, in pixels."""
-    return max((max(map(abs, piece.points)) + piece.radius for piece in pieces), default=0.0)
+    return max(
+        (max(map(hvmath.length, piece.points)) + piece.radius for piece in pieces), default=0.0
+    )
 
 
 def core(pieces: Iterable[Piece]) -> complex:
     """A point well inside the pieces: the middle of the largest."""
-    points, _ = max(pieces, key=lambda p: area(p.points) + 3 * p.radius**2, default=((0j,), 0))
-    return sum(points) / len(points)
+    points, _ = max(
+        pieces, key=lambda p: area(p.points) + 3 * p.radius * p.radius, default=((0j,), 0)
+    )
+    return centroid(points)
 
 
 def _of_shape(shape: BodyShape) -> list[Piece]:
@@ -109,10 +116,12 @@ def _of_shape(shape: BodyShape) -> list[Piece]:
             return [Piece((complex(*shape.center),), float(shape.radius))]
         case CapsuleShape():
             start, end = complex(*shape.start), complex(*shape.end)
-            long = abs(end - start) > max(_SHORTEST_CAPSULE, _PRECISION * abs(start))
+            long = hvmath.length(end - start) > max(
+                _SHORTEST_CAPSULE, _PRECISION * hvmath.length(start)
+            )
             return [Piece((start, end) if long else (start,), float(shape.radius))]
         case BoxShape():
-            centre, turn = complex(*shape.center), cmath.rect(1, shape.angle)
+            centre, turn = complex(*shape.center), hvmath.rect(1, shape.angle)
             half = complex(shape.width, shape.height) / 2
             corners = (-half, half.conjugate(), half, -half.conjugate())
             return [Piece(tuple(centre + corner * turn for corner in corners))]
@@ -132,8 +141,8 @@ def _usable(pieces: Iterable[Piece]) -> tuple[Piece, ...]:
         least_x = max(_THINNEST, _PRECISION * max(abs(p.real) for p in points))
         least_y = max(_THINNEST, _PRECISION * max(abs(p.imag) for p in points))
         scaled = [complex(p.real / least_x, p.imag / least_y) for p in points]
-        kept = [i for i, p in enumerate(scaled) if abs(p - scaled[i - 1]) > 1]
+        kept = [i for i, p in enumerate(scaled) if hvmath.length(p - scaled[i - 1]) > 1]
         ring = tuple(scaled[i] for i in kept)
-        if len(ring) >= 3 and 2 * area(ring) > max(abs(p - ring[0]) for p in ring):
+        if len(ring) >= 3 and 2 * area(ring) > max(hvmath.length(p - ring[0]) for p in ring):
             usable.append(Piece(tuple(points[i] for i in kept)))
     return tuple(usable)

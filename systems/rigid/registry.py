@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from ecs_hyperview import math as hvmath
 from ecs_hyperview.components.body_shapes import SHAPES, BodyShape
 from ecs_hyperview.components.gob import Gob, Perspective
 from ecs_hyperview.components.outline import Filter, Outline
@@ -143,8 +144,8 @@ class RigidRegistry:
         """A place amid most of the bodies, whatever a stray one does."""
         gobs = self.world.table(Gob, RigidBody).columns[0]
         places = [complex(gob.x, gob.y) for gob in gobs if is_point((gob.x, gob.y))]
-        middle = sorted(places, key=abs)[(len(places) - 1) // 2] if places else 0j
-        return middle if abs(middle) <= REACH else 0j
+        middle = sorted(places, key=hvmath.length)[(len(places) - 1) // 2] if places else 0j
+        return middle if hvmath.length(middle) <= REACH else 0j
 
     def outline(self, body: RigidBody) -> Shape | None:
         composite = (self._by_component.get(id(body)) or Record(body)).compose()

@@ -5,10 +5,10 @@ that shares an edge with another, or is cut into convex pieces, is therefore giv
 faces, each of which knows the faces before and after it.
 """
 
-import cmath
 from collections.abc import Hashable
 from typing import NamedTuple
 
+from ecs_hyperview import math as hvmath
 from ecs_hyperview.systems.rigid.box2d.model import SHORTEST_FACE, Build, Motion, OpenFace
 
 _GRID = 64
@@ -37,7 +37,7 @@ class Seams:
 
     def faces(self, entity: int, build: Build, motion: Motion) -> tuple[OpenFace, ...] | None:
         """Enters a static body. Returns its open faces, or None if it has no join."""
-        turn = cmath.rect(1, motion.angle)
+        turn = hvmath.rect(1, motion.angle)
         group, edges = (build.flags, build.mask, build.family), list[tuple[complex, complex]]()
         for piece in build.pieces:
             ring = [_snapped(motion.position + point * turn) for point in piece.points]
@@ -74,7 +74,7 @@ class Seams:
         return {s.entity for p, _ in edges for s in self._spokes[group, p]} - {entity}
 
     def _open_part(self, entity: int, group: Hashable, p: complex, q: complex) -> OpenFace | None:
-        way = (q - p) / abs(q - p)
+        way = (q - p) / hvmath.length(q - p)
         start, before = self._end(entity, group, p, _Spoke(entity, q, True))
         end, after = self._end(entity, group, q, _Spoke(entity, p, False))
         if ((end - start) / way).real < SHORTEST_FACE:

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 
 import numpy as np
 
+from ecs_hyperview import math as hvmath
 from ecs_hyperview.components.physics import Bumper, Gate
 from ecs_hyperview.components.spline import Spline
 from ecs_hyperview.core.settings import Settings
@@ -63,7 +64,7 @@ class Simulation:
         exchange.begin(gravity.real, gravity.imag)
         self._send(movers)
 
-        resting, strain = RESTING_STEPS * abs(gravity), space.strain(exchange.reach)
+        resting, strain = RESTING_STEPS * hvmath.length(gravity), space.strain(exchange.reach)
         substeps = substeps or self._chooser.substeps(
             rows, movers.dynamic_rows, space.jointed(), exchange.turn, strain
         )

@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from ecs_hyperview import math as hvmath
 from ecs_hyperview.components.rigid_body import BodyKind
 from ecs_hyperview.geometry.arrays import Ints, Mask, among
 from ecs_hyperview.systems.bodies import BodyTable
@@ -90,7 +91,7 @@ class BodySync:
         if self._claimed:
             # Box2D sweeps a body only if it moves half of its thickness in a step.
             half = rows.rest_half[at]
-            fast = np.abs(rows.velocity[at]) > np.minimum(half.real, half.imag) / 2
+            fast = hvmath.length(rows.velocity[at]) > np.minimum(half.real, half.imag) / 2
             roles["fast"] = fast & known["dynamic"] & ~rows.delegated[at]
         if rows.parent.any() or known["family"].any():
             roles["family"] = _families(rows)[at]

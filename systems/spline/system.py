@@ -2,6 +2,7 @@
 
 from functools import partial
 
+from ecs_hyperview import math as hvmath
 from ecs_hyperview.components.gob import Gob
 from ecs_hyperview.components.physics import Physics
 from ecs_hyperview.components.rules import Rule, bad_value
@@ -141,5 +142,5 @@ def _was_written(entity: int, spline: Spline, physics: Physics) -> bool:
     if given is None:
         return False
     velocity = complex(*given)
-    gap = abs(complex(physics.vx, physics.vy) - velocity)
-    return gap > VELOCITY_TOLERANCE * (1 + abs(velocity))
+    gap = hvmath.length(complex(physics.vx, physics.vy) - velocity)
+    return gap > VELOCITY_TOLERANCE * (1 + hvmath.length(velocity))

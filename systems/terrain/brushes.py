@@ -1,12 +1,12 @@
 """What a disc or a picture, placed in the scene, covers of a Terrain's pixels."""
 
-import cmath
 import math
 from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
 
+from ecs_hyperview import math as hvmath
 from ecs_hyperview.assets.picture import Picture, Pixels
 from ecs_hyperview.geometry.arrays import Floats
 from ecs_hyperview.systems.terrain.ground import Box
@@ -39,7 +39,7 @@ def picture_imprint(
 ) -> Imprint:
     """The picture's middle is at the point."""
     middle, layout = _local(entry, at), entry.layout
-    turn = cmath.rect(1, entry.gob.angle - angle)
+    turn = hvmath.rect(1, entry.gob.angle - angle)
     rows, columns, _ = picture.pixels.shape
 
     def pixels(xs: Floats, ys: Floats) -> Pixels:
@@ -52,7 +52,7 @@ def picture_imprint(
         result[(x < 0) | (x >= picture.width) | (y < 0) | (y >= picture.height)] = 0
         return result
 
-    reach = scale * math.hypot(picture.width, picture.height) / 2
+    reach = scale * hvmath.hypot(picture.width, picture.height) / 2
     return Imprint(_around(entry, middle, reach), pixels)
 
 

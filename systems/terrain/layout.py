@@ -1,9 +1,9 @@
 """How a Terrain's pixels lie on its Gob."""
 
-import cmath
 import math
 from typing import NamedTuple
 
+from ecs_hyperview import math as hvmath
 from ecs_hyperview.assets.library import Assets
 from ecs_hyperview.assets.limits import MAX_PIXELS
 from ecs_hyperview.components.gob import Gob, Perspective
@@ -29,7 +29,7 @@ class TerrainLayout(NamedTuple):
 
     def axes(self, gob: Gob) -> tuple[complex, complex, complex]:
         """In the scene, the pixel (x, y) is at `origin + x * across + y * down`."""
-        turn = cmath.rect(1, gob.angle)
+        turn = hvmath.rect(1, gob.angle)
         origin = complex(gob.x, gob.y) + complex(self.left, self.top) * turn
         return origin, self.across * turn, 1j * self.down * turn
 

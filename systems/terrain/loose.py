@@ -18,6 +18,7 @@ from ecs_hyperview.components.physics import Physics
 from ecs_hyperview.components.pixel_picture import PixelPicture
 from ecs_hyperview.core.world import World
 from ecs_hyperview.geometry.arrays import Floats
+from ecs_hyperview.geometry.offsetting import grown
 from ecs_hyperview.kernel.surface.contours import SOLID
 from ecs_hyperview.kernel.surface.smoothing import TOLERANCE
 from ecs_hyperview.systems.terrain.ground import Ground, Square
@@ -116,7 +117,7 @@ def _polygons(ground: Ground, piece: set[Node]) -> list[shapely.Polygon]:
 
 def lift(world: World, entry: TerrainEntry, area: BaseGeometry) -> tuple[list[object], set[Square]]:
     """Takes an area's pixels away. Returns the piece's components, and the squares that changed."""
-    tight, roomy = area.buffer(TOLERANCE + 0.1), area.buffer(SOFT_EDGE)
+    tight, roomy = grown(area, TOLERANCE + 0.1), grown(area, SOFT_EDGE)
     shapely.prepare([tight, roomy])
     x0, y0, x1, y1 = roomy.bounds
     box = entry.ground.clipped((math.floor(x0), math.floor(y0), math.ceil(x1), math.ceil(y1)))

@@ -98,7 +98,7 @@ class _Layout:
             case UiBox():
                 widths = [self.width(child) for child in item.children]
                 count = part.columns or len(widths)
-                cells = max(widths, default=0) * count if part.columns else sum(widths)
+                cells = max(widths, default=0) * count if part.columns else math.fsum(widths)
                 bar = look.gutter if part.shrinks else 0
                 return cells + self._gap(item) * max(count - 1, 0) + 2 * self.padding(item) + bar
             case UiLabel():
@@ -143,7 +143,7 @@ class _Layout:
         return look.row_height
 
     def _total(self, item: LayoutItem, lengths: list[float]) -> float:
-        return sum(lengths) + self._gap(item) * max(len(lengths) - 1, 0)
+        return math.fsum(lengths) + self._gap(item) * max(len(lengths) - 1, 0)
 
     def _cells(self, item: LayoutItem, inner: float) -> list[float]:
         """The width of each column."""
@@ -156,7 +156,7 @@ class _Layout:
             weights = [float(_grows(child)) for child in item.children]
         else:
             weights = [w * _stretches(it) for w, it in zip(wanted, item.children, strict=True)]
-        total = sum(weights) or 1
+        total = math.fsum(weights) or 1
         return [max(w + spare * it / total, 0) for w, it in zip(wanted, weights, strict=True)]
 
     def _fitted(self, item: LayoutItem, cell: float) -> float:
@@ -181,8 +181,8 @@ class _Layout:
                 max(height - least, 0) * any(map(_shrinks, row))
                 for height, row in zip(heights, rows, strict=True)
             ]
-            spare = max(spare, -sum(weights))
-        total = sum(weights) or 1
+            spare = max(spare, -math.fsum(weights))
+        total = math.fsum(weights) or 1
         return [h + spare * weight / total for h, weight in zip(heights, weights, strict=True)]
 
     def arrange(self, item: LayoutItem, area: Rect) -> None:

@@ -8,6 +8,7 @@ from functools import partial
 import numpy as np
 from numpy.typing import NDArray
 
+from ecs_hyperview import math as hvmath
 from ecs_hyperview.assets.images.decoding import check_size
 from ecs_hyperview.assets.picture import Picture, Pixels
 from ecs_hyperview.components.picture import BoxPicture, Cut, DiscPicture, Region
@@ -34,7 +35,7 @@ def disc_picture(disc: DiscPicture) -> Picture:
     def paint() -> Pixels:
         side = math.ceil(min(diameter, MAX_PAINTED_SIDE))
         offsets = np.arange(side) + 0.5 - side / 2
-        covered = np.clip(side / 2 + 0.5 - np.hypot(offsets, offsets[:, None]), 0, 1)
+        covered = np.clip(side / 2 + 0.5 - hvmath.hypot(offsets, offsets[:, None]), 0, 1)
         pixels = np.full((side, side, 4), color, dtype=np.uint8)
         pixels[..., 3] = np.rint(covered * color[3])
         return pixels

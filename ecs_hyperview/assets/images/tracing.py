@@ -8,6 +8,7 @@ import shapely
 from PIL import Image
 from shapely import MultiPolygon, Polygon
 
+from ecs_hyperview import math as hvmath
 from ecs_hyperview.assets.finding import find_file, search_folders
 from ecs_hyperview.assets.images.decoding import read_image, to_rgba
 from ecs_hyperview.assets.picture import Picture
@@ -62,7 +63,7 @@ def _round(radius: float, max_points: int) -> Polygon:
     per_quarter = min(max_points // 4, max(2, math.ceil(math.pi / 2 * radius / DISC_EDGE)))
     half_edge = math.pi / 4 / per_quarter
     angles = (2 * np.arange(per_quarter) + 1) * half_edge
-    x = np.cos(angles) / np.cos(angles)[0] * radius
+    x = hvmath.cos(angles) / hvmath.cos(angles)[0] * radius
     y = x[::-1]
     ring = np.column_stack([np.concatenate([x, -y, -x, y]), np.concatenate([y, x, -y, -x])])
     return Polygon(ring + radius)

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterable, Mapping
 
+from ecs_hyperview import math as hvmath
 from ecs_hyperview.assets.ldtk.entity_tiles import EntityTiles
 from ecs_hyperview.assets.ldtk.project import Project
 from ecs_hyperview.assets.ldtk.schema import (
@@ -24,7 +25,7 @@ from ecs_hyperview.assets.schema import checked
 
 _ROUND_CORNERS = 24
 _CIRCLE = [
-    (0.5 + math.cos(angle) / 2, 0.5 + math.sin(angle) / 2)
+    (0.5 + hvmath.cos(angle) / 2, 0.5 + hvmath.sin(angle) / 2)
     for angle in (math.tau * corner / _ROUND_CORNERS for corner in range(_ROUND_CORNERS))
 ]
 _SCALARS: dict[str, type] = {"Int": int, "Float": float, "Bool": bool}

@@ -13,6 +13,7 @@ from ecs_hyperview.assets.maps.pose import Point
 from ecs_hyperview.errors import BadFileError
 from ecs_hyperview.geometry.colliders import repaired
 from ecs_hyperview.geometry.lattice import Lattice
+from ecs_hyperview.geometry.offsetting import grown
 
 _LINE_WIDTH = 1.0
 """Pixels. A solid polyline needs some area."""
@@ -28,8 +29,8 @@ def area_of(shape: str, points: Sequence[Point]) -> BaseGeometry:
                 f"the limit of {MAX_TANGLE} points for such a shape; untangle it in the editor"
             )
     if shape == "polyline" and len(points) > 1:
-        return shapely.LineString(points).buffer(
-            _LINE_WIDTH / 2, cap_style="flat", join_style="mitre"
+        return grown(
+            shapely.LineString(points), _LINE_WIDTH / 2, cap_style="flat", join_style="mitre"
         )
     if len(points) < 3:
         return shapely.Polygon()

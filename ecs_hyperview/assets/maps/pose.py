@@ -5,6 +5,8 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import TypeAlias
 
+from ecs_hyperview import math as hvmath
+
 Point: TypeAlias = tuple[float, float]
 
 UNIT_SQUARE = ((0, 0), (1, 0), (1, 1), (0, 1))
@@ -52,7 +54,7 @@ def pose_around(points: Iterable[Sequence[float]]) -> Pose:
 
 def turn(points: Iterable[Sequence[float]], degrees: float, origin: Point) -> list[Point]:
     """Returns points turned clockwise about (0, 0), which is then moved to `origin`."""
-    cos, sin = math.cos(math.radians(degrees)), math.sin(math.radians(degrees))
+    cos, sin = hvmath.cos(math.radians(degrees)), hvmath.sin(math.radians(degrees))
     return [
         (
             round((x * cos - y * sin) * _FINE) / _FINE + origin[0],

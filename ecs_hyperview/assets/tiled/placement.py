@@ -7,6 +7,7 @@ import shapely
 from numpy.typing import NDArray
 from shapely.geometry.base import BaseGeometry
 
+from ecs_hyperview import math as hvmath
 from ecs_hyperview.assets.maps.areas import area_of
 from ecs_hyperview.assets.maps.pose import UNIT_SQUARE, Point, Pose, pose_around, turn
 from ecs_hyperview.assets.tiled.model import (
@@ -90,7 +91,7 @@ def _own_points(thing: Object) -> NDArray[np.float64]:
     if thing.shape not in ("ellipse", "capsule"):
         return np.asarray(np.multiply(UNIT_SQUARE, size))
     angles = np.arange(_ROUND_CORNERS) * math.tau / _ROUND_CORNERS
-    circle = np.round(np.stack([np.cos(angles), np.sin(angles)], axis=1), _DECIMALS)
+    circle = np.round(np.stack([hvmath.cos(angles), hvmath.sin(angles)], axis=1), _DECIMALS)
     radii = size / 2 if thing.shape == "ellipse" else size.min() / 2
     points: NDArray[np.float64] = size / 2 + circle * radii + np.sign(circle) * (size / 2 - radii)
     return points

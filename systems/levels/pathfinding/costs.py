@@ -11,6 +11,7 @@ import numpy as np
 import shapely
 from numpy.typing import NDArray
 
+from ecs_hyperview import math as hvmath
 from ecs_hyperview.assets.maps.areas import area_of
 from ecs_hyperview.assets.maps.model import ObjectGroup, Plan, Tile
 from ecs_hyperview.assets.maps.pose import Point
@@ -51,7 +52,7 @@ class CostMap:
         self._size = plan.lattice.width, plan.lattice.height
         alike = [layer for layer in layers if layer.lattice == plan.lattice]
         offsets = [layer.style.offset for layer in [it for it in alike if it.examples] or alike]
-        x, y = min(offsets, key=lambda offset: math.hypot(*offset), default=(0, 0))
+        x, y = min(offsets, key=lambda offset: hvmath.hypot(*offset), default=(0, 0))
         # Whole cells of an offset change nothing, and the grid should stay over the level.
         x, y = math.fmod(x, self._size[0]), math.fmod(y, self._size[1])
         left, top, _, _ = plan.lattice.bounds(*plan.extent)

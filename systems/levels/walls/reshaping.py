@@ -19,6 +19,7 @@ from ecs_hyperview.components.tiles import WallPieces
 from ecs_hyperview.core.world import World
 from ecs_hyperview.geometry import colliders
 from ecs_hyperview.geometry.colliders import LEAST_AREA, SNAP, corners_of
+from ecs_hyperview.geometry.offsetting import grown
 from ecs_hyperview.systems.bodies import Outlines
 from ecs_hyperview.systems.collision import Contacts
 from ecs_hyperview.systems.levels.layer import LiveLayer
@@ -81,7 +82,7 @@ class Reshaper:
             and layer.block_of(*cell) == block
         ]
         # The margin takes the slivers by which a snapped wall strays from its tiles.
-        return area.buffer(4 * SNAP, join_style="mitre").difference(shapely.union_all(others))
+        return grown(area, 4 * SNAP, join_style="mitre").difference(shapely.union_all(others))
 
     def _apply(self, site: Site, minus: BaseGeometry, plus: BaseGeometry) -> None:
         old = self._walls_by(site, shapely.total_bounds([minus, plus]).tolist())

@@ -9,8 +9,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from ecs_hyperview import math as hvmath
 from ecs_hyperview.geometry.arrays import Floats
 
+_LEAST_PIVOT = 1e-13
+"""As a share of the diagonal: what is left below it is rounding."""
 _SAME_FACE = 0.999
 """Normals whose cosine is above this belong to one face."""
 _LEVEL = 0.1
@@ -60,7 +63,7 @@ class Faces:
             return None
         corners.sort(key=lambda corner: _cross(normal, corner[0]))
         (first, first_gap), (last, last_gap) = corners[0], corners[-1]
-        slid = min((hit.point - point for point, _ in corners), key=abs)
+        slid = min((hit.point - point for point, _ in corners), key=hvmath.length)
         level = abs(first_gap - last_gap) <= _LEVEL * hit.speed * seconds
         in_place = abs(_cross(normal, slid)) < _SLIDE * _cross(normal, last - first)
         return (first + slid, last + slid) if level and in_place else None
@@ -79,23 +82,41 @@ def rebound(hit: Hit, ends: tuple[complex, complex], bodies: list[Any], before: 
     # From the six motions to how fast each end parts, and how fast the faces slip.
     pushes = ((ends[0], hit.normal), (ends[1], hit.normal), (ends[0], hit.normal * 1j))
     rates = np.array([[*_push(at - first, -way), *_push(at - second, way)] for at, way in pushes])
-    was = rates @ before
+    was = (rates * before).sum(axis=1)
     if not np.abs(was[:2] + hit.speed).max() <= _LEVEL * hit.speed:
         return  # It was turning, or something else hit it first.
     grips = abs(was[2]) < hit.friction * hit.speed
     count = 3 if grips else 2
     rates, wanted = rates[:count], np.array([hit.restitution * hit.speed] * 2 + [0])[:count]
     now = np.array([(*body.linear_velocity, body.angular_velocity) for body in bodies]).ravel()
-    shortfalls = np.column_stack([wanted - was[:count], wanted - rates @ now])
-    if not np.isfinite(shortfalls).all():
+    shortfalls = np.column_stack([wanted - was[:count], wanted - (rates * now).sum(axis=1)])
+    impulses = _solve((rates[:, None] * yields * rates).sum(axis=2), shortfalls)
+    if impulses is None:
         return
-    whole, rest = np.linalg.lstsq((rates * yields) @ rates.T, shortfalls)[0].T
+    whole, rest = impulses.T
     if whole[:2].min() < 0:
         return  # One end would have to pull, so the bodies tip over the other.
-    after = (now + yields * (rest @ rates)).reshape(2, 3).tolist()
+    after = (now + yields * (rest[:, None] * rates).sum(axis=0)).reshape(2, 3).tolist()
     for body, (vx, vy, spin) in zip(bodies, after, strict=True):
         if body.mass:
             body.linear_velocity, body.angular_velocity = (vx, vy), spin
+
+
+def _solve(matrix: Floats, sides: Floats) -> Floats | None:
+    """Gauss-Jordan elimination of a positive definite system, or None if that is singular.
+
+    LAPACK's last bits depend on the processor.
+    """
+    count, rows = len(matrix), np.hstack([matrix, sides])
+    if not np.isfinite(rows).all():
+        return None
+    for n in range(count):
+        if not rows[n, n] > _LEAST_PIVOT * matrix[n, n]:
+            return None
+        pivot = rows[n] / rows[n, n]
+        rows -= rows[:, n, None] * pivot
+        rows[n] = pivot
+    return rows[:, count:]
 
 
 def _push(arm: complex, way: complex) -> tuple[float, float, float]:

@@ -5,6 +5,7 @@ import math
 from collections.abc import Iterable
 from typing import Any
 
+from ecs_hyperview.geometry.convex import centroid
 from ecs_hyperview.systems.rigid.box2d.bounces import Faces, Hit
 from ecs_hyperview.systems.rigid.box2d.model import Events, Touch
 from ecs_hyperview.systems.rigid.box2d.units import LENGTH, SPEED
@@ -25,7 +26,7 @@ def collect(raw: Any, events: Events, faces: Faces, origin: complex) -> Iterable
             points = zip(range(manifold.point_count), manifold.points(), strict=False)
             corners = [(_vector(p.point), p.separation) for _, p in points]
             places, gaps = zip(*corners, strict=True)
-            middle = sum(places) / len(places) / LENGTH + origin
+            middle = centroid(places) / LENGTH + origin
             touch = _touch(event, middle, manifold.normal, min(gaps) / LENGTH)
             if _is_finite(touch):
                 faces.note(touch[:2], touch.normal, corners)

@@ -3,6 +3,7 @@
 import math
 from typing import Any, NamedTuple
 
+from ecs_hyperview import math as hvmath
 from ecs_hyperview.components.joints import (
     DistanceJoint,
     Joint,
@@ -137,7 +138,8 @@ def _torque(made: Any, given: float | None) -> float:
     if given is None:
         inertias = (
             body.rotational_inertia()
-            + body.mass * abs(complex(*anchor) - complex(*body.local_center_of_mass())) ** 2
+            + body.mass
+            * hvmath.pow(hvmath.length(complex(*anchor) - complex(*body.local_center_of_mass())), 2)
             for body, anchor in (
                 (made.body_a, made.local_anchor_a),
                 (made.body_b, made.local_anchor_b),

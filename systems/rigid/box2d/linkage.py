@@ -9,6 +9,7 @@ from collections.abc import Collection, Hashable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
+from ecs_hyperview import math as hvmath
 from ecs_hyperview.components.joints import (
     DistanceJoint,
     Joint,
@@ -118,8 +119,10 @@ class Linkage:
         most = 0.0
         for key in self._levers:
             first, second = (self._bodies[end] for end in self._held[key].link[:2])
-            lever = abs(_centre(first) - _centre(second))
-            parting = abs(complex(*first.linear_velocity) - complex(*second.linear_velocity))
+            lever = hvmath.length(_centre(first) - _centre(second))
+            parting = hvmath.length(
+                complex(*first.linear_velocity) - complex(*second.linear_velocity)
+            )
             # Only the first body of a wheel joint bears a lever.
             for body in (first, second)[: 2 if self._held[key].needs else 1]:
                 if body.mass and (inertia := body.rotational_inertia()):
@@ -136,8 +139,8 @@ class Linkage:
         needs = {}
         for end, anchor in ((link.first, link.on_first), (link.second, link.on_second)):
             body = self._bodies[end]
-            lever = abs(anchor * LENGTH - complex(*body.local_center_of_mass()))
-            least = min(mass * lever**2 * _LEAST_INERTIA, 1e30)
+            lever = hvmath.length(anchor * LENGTH - complex(*body.local_center_of_mass()))
+            least = min(mass * lever * lever * _LEAST_INERTIA, 1e30)
             if body.mass and 0 < self._own_inertia.get(end, body.rotational_inertia()) < least:
                 needs[end] = least
         return needs
@@ -156,7 +159,7 @@ class Linkage:
 
 def _shared_mass(first: Any, second: Any) -> float:
     """The reduced mass."""
-    return 1 / (sum(1 / body.mass for body in (first, second) if body.mass) or math.inf)
+    return 1 / (math.fsum(1 / body.mass for body in (first, second) if body.mass) or math.inf)
 
 
 def _centre(body: Any) -> complex:

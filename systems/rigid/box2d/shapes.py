@@ -8,7 +8,8 @@ from typing import Any
 import numpy as np
 import pyb2d3
 
-from ecs_hyperview.geometry.convex import area
+from ecs_hyperview import math as hvmath
+from ecs_hyperview.geometry.convex import area, centroid
 from ecs_hyperview.systems.rigid.box2d.model import Build, OpenFace, Piece
 from ecs_hyperview.systems.rigid.box2d.units import LENGTH, clamp, pair
 
@@ -43,7 +44,7 @@ def give_shapes(body: Any, entity: int, build: Build, group: int) -> None:
         spread = data.rotational_inertia / data.mass if data.mass > 0 else 0.0
         if not build.fixed_rotation:
             # Rounding can eat all the inertia of a small shape far from its origin.
-            spread = max(spread, sum(map(_least_spread, build.pieces)) * LENGTH**2)
+            spread = max(spread, math.fsum(map(_least_spread, build.pieces)) * LENGTH * LENGTH)
         data.mass, data.rotational_inertia = mass, mass * spread
         body.mass_data = data
 
@@ -60,9 +61,11 @@ def _give_faces(body: Any, shape: Any, faces: tuple[OpenFace, ...]) -> None:
 
 def _core(piece: Piece) -> Piece | None:
     """The polygon with its sides drawn in out of a contact's reach, if it is thick enough."""
-    middle = sum(piece.points) / len(piece.points)
+    middle = centroid(piece.points)
     spokes = [point - middle for point in piece.points]
-    depth = min((p.conjugate() * q).imag / abs(q - p) for p, q in pairwise([*spokes, spokes[0]]))
+    depth = min(
+        (p.conjugate() * q).imag / hvmath.length(q - p) for p, q in pairwise([*spokes, spokes[0]])
+    )
     if depth < 2 * _CORE_DEPTH:
         return None
     return Piece(tuple(middle + spoke * (1 - _CORE_DEPTH / depth) for spoke in spokes))
@@ -70,7 +73,7 @@ def _core(piece: Piece) -> Piece | None:
 
 def _least_spread(piece: Piece) -> float:
     """No shape has less inertia for its mass than half a disc of the same area."""
-    return area(piece.points) / (4 * math.pi) + piece.radius**2 / 64
+    return area(piece.points) / (4 * math.pi) + piece.radius * piece.radius / 64
 
 
 def shape_of(piece: Piece) -> Any:
@@ -89,4 +92,4 @@ def shape_of(piece: Piece) -> Any:
 @cache
 def _regular_polygon(corners: int) -> Any:
     angles = np.arange(corners) * math.tau / corners
-    return np.column_stack([np.cos(angles), np.sin(angles)]).astype(np.float32)
+    return np.column_stack([hvmath.cos(angles), hvmath.sin(angles)]).astype(np.float32)

@@ -16,6 +16,7 @@ from typing import Any, Concatenate, ParamSpec, TypeVar
 import numpy as np
 import pyb2d3
 
+from ecs_hyperview import math as hvmath
 from ecs_hyperview.components.joints import Joint
 from ecs_hyperview.components.outline import ALL
 from ecs_hyperview.components.rigid_body import BodyKind
@@ -329,7 +330,7 @@ class Space:
         # In each substep of h seconds, Box2D divides the velocity by 1 + h * damping.
         body, count = self._bodies[entity], self._substeps
         body.linear_damping, body.angular_damping = (
-            ((1 - min(share, _MOST_DAMPING)) ** (-1 / count) - 1) * count / STEP
+            (hvmath.pow(1 - min(share, _MOST_DAMPING), -1 / count) - 1) * count / STEP
             for share in self._damping[entity]
         )
 
@@ -366,7 +367,7 @@ def _read_poses(batch: Any, places: Floats, angles: Floats) -> None:
     # Bodies.get_transforms would do both at once, but it corrupts the heap.
     _scale(batch.get_positions(), 1 / LENGTH, places)
     facing = batch.get_rotations().T.astype(float, order="C")
-    angles[:] = np.arctan2(facing[1], facing[0])
+    angles[:] = hvmath.atan2(facing[1], facing[0])
 
 
 def _scale(pairs: Any, scale: float, into: Floats) -> None:
