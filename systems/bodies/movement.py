@@ -91,7 +91,7 @@ class Movement:
         row = row[found]
         inverse = rows.inverse_mass[row].sum()
         if inverse and speed > RESTING_STEPS * np.abs(dot(rows.acceleration[row], ways)).max():
-            energy = speed**2 / 2 / inverse
+            energy = speed * speed / 2 / inverse
         ends = np.array([[a], [b]], dtype=np.int64)
         amounts = np.array([[speed], [energy]], dtype=float)
         self.log.reported.append(Impacts(ends[0], ends[1], np.array([at]), ways, *amounts))

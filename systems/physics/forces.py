@@ -4,6 +4,7 @@ from typing import Any
 
 import numpy as np
 
+from ecs_hyperview import math as hvmath
 from ecs_hyperview.components.force import ForceField, UnderForce
 from ecs_hyperview.components.gob import Gob
 from ecs_hyperview.components.outline import ALL
@@ -57,11 +58,11 @@ class Forces:
             if gob := self._world.find(entity, Gob):
                 check(entity, gob)
             toward = (complex(gob.x, gob.y) if gob else 0j) - rows.position[which]
-            distance = np.abs(toward)
+            distance = hvmath.length(toward)
             inside = _matches(flags, int(field.mask) & ALL) & (rows.entity[which] != entity)
             if field.radius is not None:
                 inside &= distance <= field.radius
-            strength = field.attraction / np.maximum(distance, 1) ** field.falloff
+            strength = field.attraction / hvmath.pow(np.maximum(distance, 1), field.falloff)
             direction = toward / np.where(distance > 0, distance, 1)
             total[inside] += (complex(*field.force) + strength * direction)[inside]
         forces = np.zeros(len(rows), dtype=complex)
