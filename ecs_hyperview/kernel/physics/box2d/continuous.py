@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ecs_hyperview.kernel.common.native import Doubles, cfunc, doubles_of
+from ecs_hyperview.kernel.common.trigonometry import cos_sin
 from ecs_hyperview.kernel.physics.body import Body
 from ecs_hyperview.kernel.physics.box2d.exchange import (
     AT_ANGLE,
@@ -20,7 +21,7 @@ from ecs_hyperview.kernel.physics.box2d.exchange import (
     MotionExchange,
 )
 from ecs_hyperview.kernel.physics.box2d.moving_walls import MovingWalls, is_moving_wall
-from ecs_hyperview.kernel.physics.shapes.vectors import cos_sin, length_of, shortest_turn
+from ecs_hyperview.kernel.physics.shapes.vectors import length_of, shortest_turn
 
 _BENT = 0.1
 """Pixels. A path that keeps this close to its chord is straight."""

@@ -7,6 +7,7 @@ the wall lies still in the pose that its row has.
 from typing import final
 
 from ecs_hyperview.kernel.common.native import INFINITY, cclass, cfunc
+from ecs_hyperview.kernel.common.trigonometry import cos_sin
 from ecs_hyperview.kernel.physics.aabb_tree import NO_NODE, AabbForest
 from ecs_hyperview.kernel.physics.body import Body
 from ecs_hyperview.kernel.physics.box2d.exchange import (
@@ -18,7 +19,6 @@ from ecs_hyperview.kernel.physics.box2d.exchange import (
     MotionExchange,
 )
 from ecs_hyperview.kernel.physics.box2d.guard import ENTERS
-from ecs_hyperview.kernel.physics.shapes.vectors import cos_sin
 
 _WIDEST_TURN = 0.05
 """Radians. While a wall turns no more than this, a path in its frame counts as straight."""

@@ -3,10 +3,11 @@
 from typing import Any, final
 
 from ecs_hyperview.kernel.common.native import cclass, cfunc
+from ecs_hyperview.kernel.common.trigonometry import cos_sin
 from ecs_hyperview.kernel.physics.body import Body
 from ecs_hyperview.kernel.physics.characters.obstacles import NO_ROW, SOLID_CHARACTER, Obstacles
 from ecs_hyperview.kernel.physics.shapes.shape_cast import may_touch
-from ecs_hyperview.kernel.physics.shapes.vectors import cos_sin, length_of
+from ecs_hyperview.kernel.physics.shapes.vectors import length_of
 from ecs_hyperview.kernel.physics.solver.depenetration import SQUEEZE_DEPTH, Depenetration
 from ecs_hyperview.kernel.physics.store import BodyStore
 

@@ -1,8 +1,9 @@
 """A collider: a shape, and how it lies on its Gob."""
 
 from ecs_hyperview.kernel.common.native import cclass, cfunc
+from ecs_hyperview.kernel.common.trigonometry import cos_sin
 from ecs_hyperview.kernel.physics.shapes.rings import Rings
-from ecs_hyperview.kernel.physics.shapes.vectors import cos_sin, length_of
+from ecs_hyperview.kernel.physics.shapes.vectors import length_of
 
 LEAST_SIZE = 1e-5
 """Pixels. A shape whose half width or half height is less than this is not tested."""

@@ -7,6 +7,7 @@ and leaves the normal and the point in the probe.
 import math
 
 from ecs_hyperview.kernel.common.native import INFINITY, cfunc
+from ecs_hyperview.kernel.common.trigonometry import cos_sin
 from ecs_hyperview.kernel.physics.shapes.collider import Collider
 from ecs_hyperview.kernel.physics.shapes.overlap import (
     INSET,
@@ -16,7 +17,7 @@ from ecs_hyperview.kernel.physics.shapes.overlap import (
 )
 from ecs_hyperview.kernel.physics.shapes.probe import PosedShape, Probe
 from ecs_hyperview.kernel.physics.shapes.tolerances import OVERLAP, PARALLEL, SAME_FACE, TOUCH
-from ecs_hyperview.kernel.physics.shapes.vectors import clamp, cos_sin, direction, length_of
+from ecs_hyperview.kernel.physics.shapes.vectors import clamp, direction, length_of
 
 _GOLDEN_ANGLE = math.pi * (3 - math.sqrt(5))
 _WELL_INSIDE = 0.1
