@@ -271,6 +271,12 @@ NAMES = {
 }
 """The module of each name that `hv` has."""
 PLUGINS = {it.plugin: it for it in FEATURES if it.plugin}
+MODULES = [
+    f"{PACKAGE}.{module}"
+    for it in FEATURES
+    for module in (*(f"components.{name}" for name in it.components), it.module)
+]
+"""All that are named above, in an order in which each has little else to import."""
 
 
 def fetch(module: str, name: str) -> Any:
@@ -281,5 +287,5 @@ def fetch(module: str, name: str) -> Any:
 @cache
 def import_features() -> None:
     """Imports every feature, so that all that they declare is known."""
-    for it in FEATURES:
-        import_module(f"{PACKAGE}.{it.module}")
+    for module in MODULES:
+        import_module(module)

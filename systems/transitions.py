@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 import numpy as np
 from PIL import Image
@@ -15,12 +16,13 @@ from ecs_hyperview.core.world import World
 from ecs_hyperview.graphics.quads import Quads
 from ecs_hyperview.graphics.view import Viewpoint
 from ecs_hyperview.systems.camera import Camera
-from ecs_hyperview.systems.canvas import Canvas
-from ecs_hyperview.systems.canvas import install as install_canvas
 from ecs_hyperview.systems.render import Stage, capture
 
+if TYPE_CHECKING:
+    from ecs_hyperview.systems.canvas import Canvas
+
 Size = tuple[int, int]
-Draw = Callable[[Canvas, str, Size, float], object]
+Draw = Callable[["Canvas", str, Size, float], object]
 DIRECTIONS = ("right", "left", "down", "up")
 DIMMER_OPACITY = 0.55
 
@@ -47,7 +49,7 @@ def fade(seconds: float = 0.5, color: Sequence[int] | str | None = "black") -> T
     """Goes through a colour or, with None, straight from one picture into the other."""
     cover = None if color is None else box(1, 1, color)
 
-    def draw(canvas: Canvas, old: str, size: Size, progress: float) -> None:
+    def draw(canvas: "Canvas", old: str, size: Size, progress: float) -> None:
         if cover is None:
             canvas.picture(old, 0, 0, anchor=(0, 0), opacity=1 - progress)
             return
@@ -64,7 +66,7 @@ def wipe(seconds: float = 0.5, direction: str = "right") -> Transition:
     if direction not in DIRECTIONS:
         raise ValueError(f"a wipe's direction must be one of {DIRECTIONS}, not {direction!r}")
 
-    def draw(canvas: Canvas, old: str, size: Size, progress: float) -> None:
+    def draw(canvas: "Canvas", old: str, size: Size, progress: float) -> None:
         axis, corner, kept = direction in ("down", "up"), [0, 0], list(size)
         gone = math.floor(size[axis] * progress)
         kept[axis] -= gone
@@ -100,14 +102,16 @@ class ActiveTransition:
 
     def drawn_over(self, top: World) -> World:
         """Its world, with the present moment on its Canvas."""
+        from ecs_hyperview.systems import canvas  # On first use, with the fonts.
+
         size = top.resource(Settings).size
         if self.world is None:
             self.world = World()
             self.world.add_resource(Settings(size=size))
-            self.world.use(install_canvas)
+            self.world.use(canvas.install)
             self.world.resource(Camera).pixel_art = top.resource(Camera).pixel_art
             self._old = self.world.resource(Assets).add("old scene", self._last_picture(size))
-        (surface := self.world.resource(Canvas)).clear()
+        (surface := self.world.resource(canvas.Canvas)).clear()
         self._transition.draw(surface, self._old, size, self.steps / self._length)
         return self.world
 

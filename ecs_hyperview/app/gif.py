@@ -1,7 +1,7 @@
 """An animated GIF, compressed frame by frame so that a long recording needs little memory."""
 
 import numpy as np
-from PIL import GifImagePlugin, Image, ImageChops
+from PIL import Image
 
 STEPS_PER_FRAME = 3
 FRAME_MILLISECONDS = 50
@@ -21,6 +21,8 @@ class Gif:
         self._previous: Image.Image | None = None
 
     def add(self, frame: Image.Image) -> None:
+        from PIL import GifImagePlugin, ImageChops  # On first use.
+
         changed = (0, 0, *frame.size)
         if self._previous is None:
             header, _ = GifImagePlugin.getheader(_with_palette(frame), info={"loop": 0})

@@ -5,9 +5,9 @@ import sys
 import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
+from importlib import import_module
 from typing import Any
 
-from ecs_hyperview.app.crashes import game_name, keep_crash_replay
 from ecs_hyperview.app.frontend import Frontend
 from ecs_hyperview.app.launch import LAUNCH, current_launch, is_commanded, launched
 from ecs_hyperview.app.outputs import say, unasked_path, write_file, write_picture
@@ -19,6 +19,7 @@ from ecs_hyperview.backends.interface import NoWindowError, Window
 from ecs_hyperview.core.plugins import Plugin
 from ecs_hyperview.core.settings import Settings
 from ecs_hyperview.core.world import World
+from ecs_hyperview.features import MODULES
 from ecs_hyperview.systems.audio import Audio
 
 UNATTENDED_STEPS = 300
@@ -69,10 +70,22 @@ def run(scene: World, **options: Any) -> None:
     """Plays the scene's stack to its end, as `Scene.run` describes."""
     with playing(scene, **options) as loop:
         if loop.window is not None and loop.frontend is not None:
-            loop.window.loop(loop.frontend, loop.tick)
+            loop.window.loop(loop.frontend, _importing_ahead(loop.tick))
         else:
             while loop.tick():
                 pass
+
+
+def _importing_ahead(tick: Callable[[], bool]) -> Callable[[], bool]:
+    """Imports one more feature after each frame, so that no first use stalls the game later."""
+    missing = (module for module in MODULES if module not in sys.modules)
+
+    def frame() -> bool:
+        if (goes_on := tick()) and (module := next(missing, None)):
+            import_module(module)
+        return goes_on
+
+    return frame
 
 
 @contextmanager
@@ -148,6 +161,8 @@ def playing(
         _finish(session, unattended)
         raise
     except BaseException as error:
+        from ecs_hyperview.app.crashes import keep_crash_replay  # On first use.
+
         keep_crash_replay(launch, layers, error)
         raise
     else:
@@ -166,6 +181,8 @@ def _finish(session: Session, unattended: bool) -> None:
     if launch.record is not None:
         write_file(launch.record, launch.gif.encode())
     if launch.screenshot is not None or unattended:
+        from ecs_hyperview.app.crashes import game_name
+
         picture = launch.picture(session.layers.top) if launch.picture else session.picture()
         write_picture(launch.screenshot or unasked_path(game_name(launch), ".png"), picture)
 

@@ -4,10 +4,8 @@ from dataclasses import replace
 
 from ecs_hyperview.app.replay import Replay
 from ecs_hyperview.backends.keyboard import PC_CHARACTER_KEYS
-from ecs_hyperview.components.widgets import UiKeypad, UiMenu
 from ecs_hyperview.core.world import World
 from ecs_hyperview.systems.input import CONTROLS, POINTER_SIGNALS, Input, Signal, owned, owner
-from ecs_hyperview.systems.options import MASK
 
 TEXT_SIGNALS = ("text", "paste")
 CHARACTER_KEYS = frozenset(
@@ -79,6 +77,8 @@ class Redaction:
 
     def _signals(self, step: int, signals: list[Signal], down: set[str]) -> list[Signal]:
         """`down` has the controls that the copy shows to be down. Only those may come up in it."""
+        from ecs_hyperview.systems.options import MASK  # On first use.
+
         kept: list[Signal] = []
         on_keypad = step in self._keypad
         for signal in signals:
@@ -107,5 +107,9 @@ class Redaction:
 
 def _keypad_closer(scene: World) -> str | None:
     """The control that closes the keyboard on the screen, if that is open."""
+    if scene.resource(Input).covered is None:  # No menu has been opened.
+        return None
+    from ecs_hyperview.components.widgets import UiKeypad, UiMenu
+
     menus = (menu for _, _, menu in scene.query(UiKeypad, UiMenu))
     return next((owned("pad_b", menu.player) for menu in menus), None)

@@ -27,8 +27,18 @@ def units(kernel: Path = KERNEL) -> list[str]:
 
 def files(folder: Path) -> list[Path]:
     """The source files that go into an extension, those of its sub-folders among them."""
-    found = [*folder.rglob("*.py"), *folder.rglob("*.pxi")]
-    return sorted((path for path in found if path.stem != "__init__"), key=Path.as_posix)
+    return [folder / name for name in file_names(folder)]
+
+
+def file_names(folder: Path) -> list[str]:
+    """The same, as text that is relative to the folder: pathlib would slow every game's start."""
+    found = []
+    for entry in os.scandir(folder):
+        if entry.name.endswith((".py", ".pxi")) and entry.name != "__init__.py":
+            found.append(entry.name)
+        elif entry.name != "__pycache__" and entry.is_dir():
+            found += [f"{entry.name}/{name}" for name in file_names(folder / entry.name)]
+    return sorted(found)
 
 
 def module_name(path: Path, kernel: Path) -> str:
@@ -39,9 +49,11 @@ def module_name(path: Path, kernel: Path) -> str:
 def fingerprint(unit: Path) -> str:
     """A hash of a unit's source, whatever its line endings."""
     digest = hashlib.sha256(bytes([REVISION]))
-    for path in files(unit) + files(unit.parent / COMMON):
-        name = module_name(path, unit.parent) + path.suffix
-        digest.update(name.encode() + b"\0" + path.read_bytes().replace(b"\r\n", b"\n"))
+    for folder in (unit, unit.parent / COMMON):
+        for name in file_names(folder):
+            with open(f"{folder}/{name}", "rb", buffering=0) as file:
+                source = file.read().replace(b"\r\n", b"\n")
+            digest.update(f"{folder.name}.{name.replace('/', '.')}\0".encode() + source)
     return digest.hexdigest()[:16]
 
 

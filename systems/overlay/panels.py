@@ -4,6 +4,7 @@ import dataclasses
 import textwrap
 from collections.abc import Iterator, Sequence
 from enum import Enum
+from typing import TYPE_CHECKING
 
 import numpy as np
 import shapely
@@ -11,7 +12,6 @@ import shapely
 from ecs_hyperview.components.gob import Gob
 from ecs_hyperview.core.registry import declare
 from ecs_hyperview.core.world import Restored, World
-from ecs_hyperview.graphics.lettering import Ink, Lettering, TextLayout, lay_out, paint
 from ecs_hyperview.graphics.pictures import WHITE
 from ecs_hyperview.graphics.quads import Quads
 from ecs_hyperview.graphics.view import Viewpoint
@@ -23,6 +23,9 @@ from ecs_hyperview.systems.overlay.marks import MARK_Z, marks
 from ecs_hyperview.systems.render import Poses, Stage
 from ecs_hyperview.systems.views import view_at, viewpoint_of
 from ecs_hyperview.systems.y_sort import with_sort_keys
+
+if TYPE_CHECKING:
+    from ecs_hyperview.graphics.lettering import Lettering, TextLayout
 
 REFRESH_FRAMES = 15
 """The times are averaged over this many frames, so that they can be read."""
@@ -175,7 +178,9 @@ def describe(world: World, entity: int) -> str:
     return "\n".join(lines[:MAX_LINES])
 
 
-def _line(text: str, size: float) -> tuple[TextLayout, Lettering | None]:
+def _line(text: str, size: float) -> "tuple[TextLayout, Lettering | None]":
+    from ecs_hyperview.graphics.lettering import Ink, lay_out, paint  # On first use, with fonts.
+
     layout = lay_out(text, (), size, None)
     return layout, paint(layout, Ink((255, 255, 255, 255), "left", 0, (), True, 1))
 

@@ -5,7 +5,6 @@ from typing import TYPE_CHECKING
 
 from ecs_hyperview.assets.cache import FileCache
 from ecs_hyperview.assets.fonts.bitmap_font import BitmapFont
-from ecs_hyperview.assets.fonts.grid import grid_font
 from ecs_hyperview.assets.source import Source
 from ecs_hyperview.components.grid_font import GridFont
 from ecs_hyperview.errors import HyperViewError
@@ -33,6 +32,8 @@ class BitmapFonts:
         if version != assets.version:
             try:
                 if isinstance(key, GridFont):
+                    from ecs_hyperview.assets.fonts.grid import grid_font  # On first use.
+
                     made = grid_font(key, assets.get(key.image))
                 elif file := self.files.get(key, assets):
                     made = file.font(assets.get)

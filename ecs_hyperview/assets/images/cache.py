@@ -4,13 +4,15 @@ from collections.abc import Iterable
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TypeAlias
+from typing import TYPE_CHECKING, TypeAlias
 
 from ecs_hyperview.assets.aseprite.reading import draw_sprite, read_sprite
-from ecs_hyperview.assets.aseprite.sprite import Sprite
 from ecs_hyperview.assets.images.decoding import read_frames, read_image
 from ecs_hyperview.assets.picture import Picture, Pixels
 from ecs_hyperview.errors import BadFileError, HyperViewError
+
+if TYPE_CHECKING:
+    from ecs_hyperview.assets.aseprite.sprite import Sprite
 
 Stamp: TypeAlias = tuple[int, int] | None
 """A file's time and size, or None if it is gone."""
@@ -23,7 +25,7 @@ class FileFrames:
     pictures: tuple[Picture, ...]
     seconds: tuple[float, ...]
     """How long each is shown."""
-    sprite: Sprite | None = None
+    sprite: "Sprite | None" = None
     """What they were drawn from, if the file is Aseprite's."""
     _layered: dict[tuple[int, tuple[str, ...]], Picture] = field(default_factory=dict)
 
