@@ -5,8 +5,6 @@ from dataclasses import KW_ONLY, dataclass
 from functools import lru_cache
 from typing import Annotated, Any
 
-import shapely
-
 from ecs_hyperview.components.rules import (
     POSITIVE,
     NotNegative,
@@ -30,6 +28,8 @@ def _is_polygon(points: Any) -> bool:
 
 @lru_cache(maxsize=512)
 def _has_area(points: tuple[tuple[float, ...], ...]) -> bool:
+    import shapely
+
     polygon = shapely.polygons(points)
     return bool(shapely.is_valid(polygon) and shapely.area(polygon) > 0)
 

@@ -4,7 +4,6 @@ from collections.abc import Callable
 from functools import partial
 
 import numpy as np
-import shapely
 
 from ecs_hyperview import math as hvmath
 from ecs_hyperview.assets.library import Assets
@@ -38,6 +37,8 @@ def contains(world: World, entity: int, x: float, y: float) -> bool:
         return False
     parts = world.components(entity)
     if Terrain in parts or is_hand_set(parts.get(Outline)):
+        import shapely
+
         return bool(shapely.intersects_xy(outlines.geometry(entity), x, y))
     across, down = outlines.frame(entity).to_unit(x, y)
     if not (0 <= across < 1 and 0 <= down < 1):

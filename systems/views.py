@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 import numpy as np
-import shapely
 
 from ecs_hyperview import math as hvmath
 from ecs_hyperview.components.gob import Gob
@@ -91,6 +90,8 @@ def split_screen(world: World) -> list[int]:
 @functools.lru_cache(maxsize=16)
 def _cover(boxes: tuple[Rect, ...], size: Point) -> tuple[int, ...]:
     """The rows of boxes that cover a picture, without the small ones that are not needed."""
+    import shapely
+
     shapes = {row: shapely.box(*box) for row, box in enumerate(boxes)}
 
     def covers(rows: set[int]) -> bool:

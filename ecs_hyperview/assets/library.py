@@ -6,10 +6,9 @@ from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import fields
 from functools import cache
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 from PIL import Image
-from shapely import MultiPolygon, Polygon
 
 from ecs_hyperview.assets.cache import FileCache
 from ecs_hyperview.assets.finding import find_file, search_folders
@@ -25,7 +24,6 @@ from ecs_hyperview.assets.images.painting import (
     pixel_picture,
     region_picture,
 )
-from ecs_hyperview.assets.images.tracing import trace_picture
 from ecs_hyperview.assets.limits import DEFAULT_FRAME_SECONDS
 from ecs_hyperview.assets.picture import Picture
 from ecs_hyperview.assets.sheets.animated import animated_sheet
@@ -43,6 +41,9 @@ from ecs_hyperview.components.picture import (
 )
 from ecs_hyperview.components.pixel_picture import PixelPicture
 from ecs_hyperview.errors import BadFileError, HyperViewError
+
+if TYPE_CHECKING:
+    from shapely import MultiPolygon, Polygon
 
 Name: TypeAlias = str | os.PathLike[str]
 
@@ -68,7 +69,9 @@ class Assets:
         self._held: dict[int, tuple[weakref.ref[MadePicture], Picture]] = {}
         self._weak_release = weakref.WeakMethod(self._release)
         self._by_value = weakref.WeakValueDictionary[Hashable, Picture]()
-        self._traces = weakref.WeakKeyDictionary[Picture, dict[Hashable, Polygon | MultiPolygon]]()
+        self._traces = weakref.WeakKeyDictionary[
+            Picture, "dict[Hashable, Polygon | MultiPolygon]"
+        ]()
 
     @property
     def version(self) -> int:
@@ -223,11 +226,13 @@ class Assets:
         epsilon: float = 1.0,
         max_points: int | None = 48,
         all_pieces: bool = False,
-    ) -> Polygon | MultiPolygon:
+    ) -> "Polygon | MultiPolygon":
         """The picture's outline in its natural size, traced once for each set of settings."""
         settings = (alpha_min, epsilon, max_points, all_pieces)
         known = self._traces.setdefault(picture, {})
         if settings not in known:
+            from ecs_hyperview.assets.images.tracing import trace_picture  # With shapely.
+
             known[settings] = trace_picture(picture, *settings)
             self.trace_count += 1
         return known[settings]

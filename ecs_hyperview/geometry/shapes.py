@@ -1,18 +1,19 @@
-"""An outline, both for the kernel and for shapely."""
+"""An outline, both for the kernel and for shapely, which is imported on first use."""
 
 import math
 import weakref
 from collections.abc import Sequence
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
-import shapely
-from shapely.geometry.base import BaseGeometry
 
 from ecs_hyperview import math as hvmath
 from ecs_hyperview.geometry.arrays import Floats
 from ecs_hyperview.kernel.physics.queries import corners_of
 from ecs_hyperview.kernel.physics.shapes.rings import Rings
+
+if TYPE_CHECKING:
+    from shapely.geometry.base import BaseGeometry
 
 CIRCLE_CORNERS = 64
 """Of the polygon that stands for a circle where only a polygon will do."""
@@ -24,13 +25,15 @@ class Shape:
     __slots__ = ("__weakref__", "_source", "rings")
 
     def __init__(
-        self, source: BaseGeometry | Sequence[tuple[float, float]], circle: bool = False
+        self, source: "BaseGeometry | Sequence[tuple[float, float]]", circle: bool = False
     ) -> None:
         """From shapely geometry, or from the corners of one polygon."""
         self._source: Any = source
         polygons: list[Any] = [source]
-        if isinstance(source, BaseGeometry):
-            outlines = shapely.get_exterior_ring(shapely.get_parts(source))
+        if hasattr(source, "geom_type"):
+            import shapely
+
+            outlines = shapely.get_exterior_ring(shapely.get_parts(self._source))
             polygons = [shapely.get_coordinates(ring).tolist() for ring in outlines]
         self.rings = Rings(polygons, circle)
 
@@ -49,8 +52,10 @@ class Shape:
         return self.rings.circle
 
     @property
-    def geometry(self) -> BaseGeometry:
-        if not isinstance(self._source, BaseGeometry):
+    def geometry(self) -> "BaseGeometry":
+        if not hasattr(self._source, "geom_type"):
+            import shapely
+
             self._source = shapely.polygons(np.array(self._source))
         geometry: BaseGeometry = self._source
         return geometry
@@ -58,6 +63,8 @@ class Shape:
 
 def outlines_of(placed: list[Any], inset: float = 0.0) -> Any:
     """Shapely's form of solids, each given with its centre's x and y, drawn in by `inset`."""
+    import shapely
+
     points, ring_of, owner = corners_of(placed, inset)
     polygons = np.asarray(shapely.polygons(shapely.linearrings(points, indices=ring_of)))
     return polygons if len(owner) == len(placed) else shapely.multipolygons(polygons, indices=owner)
@@ -69,6 +76,8 @@ _edges = weakref.WeakKeyDictionary[Shape, Floats]()
 def edges_of(shape: Shape) -> Floats:
     """(n, 4) The ends of each edge, those of holes too, wound so that the area is positive."""
     if shape not in _edges:
+        import shapely
+
         rings = shapely.get_rings(shapely.get_parts(shapely.orient_polygons(shape.geometry)))
         points, ring = shapely.get_coordinates(rings, return_index=True)
         _edges[shape] = np.hstack([points[:-1], points[1:]])[ring[:-1] == ring[1:]]

@@ -3,10 +3,7 @@
 import weakref
 from collections.abc import Callable, Mapping
 from dataclasses import replace
-from typing import Any, NamedTuple
-
-import shapely
-from shapely.geometry.base import BaseGeometry
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from ecs_hyperview.assets.library import Assets
 from ecs_hyperview.assets.picture import Picture
@@ -18,9 +15,12 @@ from ecs_hyperview.core.world import World
 from ecs_hyperview.geometry.shapes import Shape
 from ecs_hyperview.geometry.transform import Frames, depth_scale, place
 
+if TYPE_CHECKING:
+    from shapely.geometry.base import BaseGeometry
+
 Parts = Mapping[type, Any]
 
-BOX = Shape(shapely.box(0, 0, 1, 1))
+BOX = Shape([(1.0, 0.0), (1.0, 1.0), (0.0, 1.0), (0.0, 0.0), (1.0, 0.0)])
 CIRCLE = Shape.unit_circle()
 
 
@@ -53,8 +53,10 @@ class Outlines:
         across, down = gob.anchor
         return place(gob.x, gob.y, gob.angle, width, height, across, down, gob.flip_x, gob.flip_y)
 
-    def geometry(self, entity: int) -> BaseGeometry:
+    def geometry(self, entity: int) -> "BaseGeometry":
         """The entity's outline now, in scene coordinates; empty if it has no size."""
+        import shapely
+
         parts = self._checked(entity)
         shape, left, top, across, down = self.fit(parts)
         if not across or not down:

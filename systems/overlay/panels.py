@@ -7,7 +7,6 @@ from enum import Enum
 from typing import TYPE_CHECKING
 
 import numpy as np
-import shapely
 
 from ecs_hyperview.components.gob import Gob
 from ecs_hyperview.core.registry import declare
@@ -81,6 +80,8 @@ class Overlay:
             hits = (s >= 0) & (s <= 1) & (t >= 0) & (t <= 1)
             for row, entity in enumerate(poses.entity.tolist()):
                 if _has_own_shape(world, entity) and (hits[row] or poses.index[row] < 0):
+                    import shapely
+
                     hits[row] = shapely.intersects_xy(
                         world.resource(Outlines).geometry(entity), *at
                     )
