@@ -5,6 +5,7 @@ from os import PathLike
 from typing import Annotated, Any
 
 from ecs_hyperview.components.gob import IMAGE
+from ecs_hyperview.components.made_sound import MadeSound
 from ecs_hyperview.components.paint import PAINT, Paint, rgba
 from ecs_hyperview.components.picture import ImageRef
 from ecs_hyperview.components.records import check_record
@@ -20,7 +21,9 @@ _BORDERS = Rule(
     lambda sides: len(sides) == 4 and all(is_whole(side) and side >= 0 for side in sides),
     "whole numbers of pixels: (left, top, right, bottom)",
 )
-_SOUND = optional(Rule(lambda it: isinstance(it, str | PathLike), "the name of a sound"))
+_SOUND = optional(
+    Rule(lambda it: isinstance(it, str | PathLike | MadeSound), "the name of a sound, or an sfx")
+)
 
 
 def _settle(instance: Any) -> None:
@@ -89,8 +92,8 @@ class Theme:
     track: _Skin = None
     fill: _Skin = None
     knob: _Skin = None
-    move_sound: Annotated[str | PathLike[str] | None, _SOUND] = None
-    press_sound: Annotated[str | PathLike[str] | None, _SOUND] = None
+    move_sound: Annotated[str | PathLike[str] | MadeSound | None, _SOUND] = None
+    press_sound: Annotated[str | PathLike[str] | MadeSound | None, _SOUND] = None
 
     def __post_init__(self) -> None:
         _settle(self)

@@ -200,6 +200,7 @@ from ecs_hyperview.saves.api import register
 from ecs_hyperview.saves.api import restore
 from ecs_hyperview.systems.saving import save
 from ecs_hyperview.systems.sequences import sequence
+from ecs_hyperview.components.made_sound import sfx
 from ecs_hyperview.systems.sequences import skip
 from ecs_hyperview.saves.api import snapshot
 from ecs_hyperview.saves.api import state_hash
@@ -408,6 +409,7 @@ __all__ = [
     "restore",
     "save",
     "sequence",
+    "sfx",
     "skip",
     "snapshot",
     "state_hash",

@@ -77,7 +77,14 @@ FEATURES = (
         components={"animation": "Animation AnimationEnded FrameReached"},
         verbs="animate",
     ),
-    Feature("systems.audio", "Audio Bus Voice", plugin="audio", always=True, resource="Audio"),
+    Feature(
+        "systems.audio",
+        "Audio Bus Voice",
+        plugin="audio",
+        always=True,
+        components={"made_sound": "sfx"},
+        resource="Audio",
+    ),
     Feature(
         "systems.boundary",
         "BoundarySystem",

@@ -9,7 +9,7 @@ from numbers import Real
 import numpy as np
 
 from ecs_hyperview.assets.sounds.loops import LoopPoints
-from ecs_hyperview.assets.sounds.sound import Sound, SoundStream
+from ecs_hyperview.assets.sounds.sound import EncodedSound, Sound, SoundStream
 from ecs_hyperview.errors import BadFileError
 from ecs_hyperview.kernel.mixing.columns import COLUMNS, END, FADE, FADE_TO, PLACE, ROWS
 from ecs_hyperview.kernel.mixing.table import VoiceTable
@@ -54,21 +54,23 @@ class Bus:
 class Track:
     """The audible side of a voice: its samples, and its numbers, in a table's row or out of one."""
 
-    def __init__(self, source: Sound | SoundStream, loop: bool) -> None:
+    def __init__(self, source: Sound | EncodedSound, loop: bool, start: int = 0) -> None:
         self.values = np.zeros(COLUMNS)
         self.rate, self.loop = source.rate, loop
         self.stopping = False
         """Whether it ends when it has faded to nothing."""
         self.ended = False
-        if loop and isinstance(source, Sound):
-            # The table repeats all that it is given, so a part has to come as a stream.
-            is_whole = source.loop_points == LoopPoints(0, len(source.samples))
-            source = source if is_whole else SoundStream(source, loop)
-        self._stream = source if isinstance(source, SoundStream) else None
-        if isinstance(source, Sound):
-            self.samples = source.samples
+        self.start = start
+        """The source's sample that is at place 0."""
+        self._stream: SoundStream | None = None
+        # The table repeats all that it is given, so a loop of a part has to come as a stream.
+        if isinstance(source, Sound) and (
+            not loop or source.loop_points == LoopPoints(0, len(source.samples))
+        ):
+            self.samples, self.start, self.values[PLACE] = source.samples, 0, start
             self.values[END] = math.inf if loop else len(source.samples)
         else:
+            self._stream = SoundStream(source, loop, start)
             self.samples = np.zeros((RING_SECONDS * source.rate, source.channels), np.int16)
 
     @property

@@ -2,17 +2,20 @@
 
 import os
 import weakref
+import zlib
 from collections import deque
 from collections.abc import Iterable
 from numbers import Integral
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ecs_hyperview.assets.library import Assets, Name
-from ecs_hyperview.assets.sounds.sound import Sound, read_sound, stream_sound
+from ecs_hyperview.assets.sounds.sound import EncodedSound, Sound, read_sound, sound_of
 from ecs_hyperview.backends import backend
 from ecs_hyperview.components.gob import Gob
+from ecs_hyperview.components.made_sound import MadeSound, sfx
 from ecs_hyperview.components.rules import Point
 from ecs_hyperview.core.registry import declare
 from ecs_hyperview.core.settings import Settings
@@ -41,7 +44,7 @@ class Audio:
     """Samples a second that `mix` gives."""
 
     def __init__(self, world: World) -> None:
-        self.played: deque[str] = deque(maxlen=REMEMBERED)
+        self.played: deque[str | MadeSound] = deque(maxlen=REMEMBERED)
         """The latest names given to `play`, oldest first, heard or not."""
         self._assets = world.resource(Assets)
         self._outlet = Outlet(weakref.ref(world))
@@ -80,7 +83,12 @@ class Audio:
     @property
     def music(self) -> str | None:
         """The name given to `play_music`, until `stop_music`."""
-        return self._music.name if self._music else None
+        return str(self._music.name) if self._music else None
+
+    @property
+    def music_voice(self) -> Voice | None:
+        """The music's Voice, by which to pause it, seek in it and ask where it is."""
+        return self._music
 
     def bus(self, name: str) -> Bus:
         """The bus "effects", "music" or "master", which is over all, or one that you name."""
@@ -88,15 +96,15 @@ class Audio:
             raise TypeError(f"a bus is named by text, such as 'effects', not {name!r}")
         return self._outlet.mixer.buses.setdefault(name, Bus())
 
-    def preload(self, names: Name | Iterable[Name]) -> None:
+    def preload(self, names: Name | MadeSound | Iterable[Name | MadeSound]) -> None:
         """Decodes effects, and readies the device, before they are first played."""
-        for name in [names] if isinstance(names, str | os.PathLike) else names:
-            self._sound(os.fspath(name))
+        for name in [names] if isinstance(names, str | os.PathLike | MadeSound) else names:
+            self._sound(name)
         self._wake_speaker()
 
     def play(
         self,
-        name: Name,
+        name: Name | MadeSound | NDArray[Any],
         *,
         volume: float = 1.0,
         pitch: float = 1.0,
@@ -105,12 +113,21 @@ class Audio:
         at: Point | int | None = None,
         bus: str = "effects",
         fade_seconds: float = 0.0,
+        rate: int = RATE,
     ) -> Voice:
-        """Starts an effect. `at` is a point, or an entity to follow, heard from the camera."""
-        name = os.fspath(name)
+        """Starts an effect: a file, an `sfx`, or an array of samples at `rate` a second.
+
+        `at` is a point, or an entity to follow, heard from the camera.
+        """
+        if isinstance(name, np.ndarray):
+            sound = sound_of(name, rate)
+            name = f"array {zlib.crc32(sound.samples.data):08x}"
+        else:
+            sound = self._sound(name)
+            name = name if isinstance(name, MadeSound) else os.fspath(name)
         self._follow_pause()
         self.bus(bus)
-        voice = Voice(self._outlet, name, self._sound(name), loop=bool(loop), bus=bus, at=at)
+        voice = Voice(self._outlet, name, sound, loop=bool(loop), bus=bus, at=at)
         voice.pitch, voice.pan = pitch, pan
         voice.begin(volume, fade_seconds)
         if (
@@ -146,8 +163,8 @@ class Audio:
         if voice and loop and _is_looping(voice, name):
             voice.fade_to(volume, fade_seconds)
         else:
-            stream = stream_sound(self._assets.find(name, "sound"), backend().open_decoder, loop)
-            voice = Voice(self._outlet, name, stream, loop=loop, bus="music")
+            file = EncodedSound(self._assets.find(name, "sound"), backend().open_decoder)
+            voice = Voice(self._outlet, name, file, loop=loop, bus="music")
             voice.begin(volume, fade_seconds)
             self.stop_music(fade_seconds)
             self._music = voice
@@ -172,9 +189,9 @@ class Audio:
         if not (music := owner._music) or (owner is self and music not in (self._paused or ())):  # noqa: SLF001
             return
         if sample is None or sample.track.ended:
-            path = owner._assets.find(music.name, "sound")  # noqa: SLF001
-            stream = stream_sound(path, backend().open_decoder, True)
-            self._preview = sample = Voice(self._outlet, music.name, stream, loop=True, bus="music")
+            path = owner._assets.find(str(music.name), "sound")  # noqa: SLF001
+            file = EncodedSound(path, backend().open_decoder)
+            self._preview = sample = Voice(self._outlet, music.name, file, loop=True, bus="music")
             sample.begin(music.volume, 0)
             self._start(sample)
             sample.stop(PREVIEW_SECONDS)
@@ -242,7 +259,7 @@ class Audio:
         own = self._outlet.mixer
         if own is not mixer:
             for voice in self._voices():
-                own.unmount(voice.track)
+                voice.wait()
             for name, bus in own.buses.items():
                 shared = mixer.buses.setdefault(name, bus)
                 shared.chosen.update(bus.chosen)
@@ -258,7 +275,7 @@ class Audio:
         own, seconds = self._music, self._music_fade_seconds
         if own and _is_looping(own, carried.name) and _is_looping(carried, own.name):
             carried.fade_to(own.volume, seconds or 0)
-            own.track = carried.track
+            own.take_over(carried)
             self._music_goes_on = True
         elif own or seconds is not None:
             carried.stop(seconds or 0)
@@ -273,7 +290,7 @@ class Audio:
         self._end_preview()
         for voice in self._voices():
             if (voice.loop or voice is self._music) and not voice.track.stopping:
-                self._outlet.mixer.unmount(voice.track)
+                voice.wait()
 
     def _uncover(self) -> None:
         self._is_covered = False
@@ -296,7 +313,7 @@ class Audio:
             loops = [voice for voice in self._effects if voice.loop]
             self._paused = [voice for voice in (*loops, *music) if not voice.track.stopping]
             for voice in self._paused:
-                self._outlet.mixer.unmount(voice.track)
+                voice.wait()
         elif not paused and self._paused is not None:
             waited, self._paused = self._paused, None
             self._end_preview()
@@ -341,8 +358,12 @@ class Audio:
         self._just_started[key] = voice
         return False
 
-    def _sound(self, name: str) -> Sound:
-        if name not in self._sounds:
+    def _sound(self, name: Name | MadeSound) -> Sound:
+        if isinstance(name, MadeSound):
+            from ecs_hyperview.assets.sounds.synthesis import synthesize
+
+            return synthesize(name)
+        if (name := os.fspath(name)) not in self._sounds:
             self._sounds[name] = read_sound(
                 self._assets.find(name, "sound"), backend().open_decoder
             )
@@ -357,12 +378,12 @@ class Audio:
             voice.lose(entity, gob)
 
 
-def _is_looping(voice: Voice, name: str) -> bool:
+def _is_looping(voice: Voice, name: object) -> bool:
     """Whether it plays this file, and will go on doing so."""
     return voice.name == name and voice.loop and voice.playing and not voice.track.stopping
 
 
-@declare(resources=[Audio])
+@declare(MadeSound, sfx, resources=[Audio])
 def install(world: World) -> None:
     """The world has Audio."""
     world.use(basics.install)

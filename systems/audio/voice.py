@@ -6,8 +6,9 @@ import weakref
 from dataclasses import dataclass, field
 from numbers import Integral
 
-from ecs_hyperview.assets.sounds.sound import Sound, SoundStream
+from ecs_hyperview.assets.sounds.sound import EncodedSound, Sound
 from ecs_hyperview.components.gob import Gob
+from ecs_hyperview.components.made_sound import MadeSound
 from ecs_hyperview.components.rules import Point, require_point
 from ecs_hyperview.components.view import View
 from ecs_hyperview.core.settings import Settings
@@ -41,8 +42,8 @@ class Voice:
     def __init__(
         self,
         outlet: Outlet,
-        name: str,
-        source: Sound | SoundStream,
+        name: str | MadeSound,
+        source: Sound | EncodedSound,
         *,
         loop: bool,
         bus: str,
@@ -51,9 +52,13 @@ class Voice:
         self.name, self.loop = name, loop
         self.outlet, self.track, self._bus = outlet, Track(source, loop), bus
         self._volume, self._pitch, self._pan = 1.0, 1.0, 0.0
+        self.source, self._paused = source, False
+        self._wanted = False
+        """Whether its Audio would have it heard, were it not paused."""
         # These are scene times that only the game's own calls change, so every run agrees on them.
-        self._began = self._now()
-        self._runs_out = math.inf if loop else self._began + source.seconds
+        self._began = self._since = self._now()
+        self._played = 0.0
+        """Seconds of the sound that had been played at the time `_since`."""
         self._stops = math.inf
         self._entity, self._point = _entity_and_point(outlet.world(), at)
         self._marks = self._describe()
@@ -64,7 +69,57 @@ class Voice:
 
         It goes by the scene's steps, not by the device, so a game may act on it and still replay.
         """
-        return min(self._runs_out, self._stops) - self._now() > ROUNDING_SECONDS
+        left = math.inf if self.loop else self.seconds - self._played_by_now()
+        return min(left, self._stops - self._now()) > ROUNDING_SECONDS
+
+    @property
+    def seconds(self) -> float:
+        """The length of its sound, at a pitch of 1."""
+        return self.source.seconds
+
+    @property
+    def position(self) -> float:
+        """How many seconds into its sound it is. Like `playing`, it goes by the scene's steps."""
+        return self._wrapped(self._played_by_now())
+
+    @property
+    def mixed_position(self) -> float:
+        """As `position`, but by the samples mixed: for drawing in time with it, not for rules."""
+        track = self.track
+        return self._wrapped((track.start + float(track.values[columns.PLACE])) / track.rate)
+
+    @property
+    def paused(self) -> bool:
+        """Whether `pause` holds it. It still counts as playing."""
+        return self._paused
+
+    def pause(self) -> None:
+        """Silences it, and keeps its place until `resume`."""
+        self._set_clock(self._played_by_now())
+        self._paused = True
+        self.outlet.mixer.unmount(self.track)
+
+    def resume(self) -> None:
+        """Goes on from where it was paused."""
+        self._set_clock(self._played_by_now())
+        self._paused = False
+        if self._wanted and self.playing:
+            self.sound()
+
+    def seek(self, seconds: float) -> None:
+        """Jumps to that many seconds into its sound, unless it has ended."""
+        seconds = self._wrapped(within("position", seconds, 0, self.seconds))
+        if not self.playing:
+            return
+        old, rate = self.track, self.source.rate
+        self.outlet.mixer.end(old)
+        self._set_clock(seconds)
+        if (start := round(seconds * rate)) < round(self.seconds * rate):
+            self.track = Track(self.source, self.loop, start)
+            fade = [columns.FADE, columns.FADE_TO, columns.FADE_STEP]
+            self.track.values[fade], self.track.stopping = old.values[fade], old.stopping
+            if self._wanted:
+                self.sound()
 
     @property
     def volume(self) -> float:
@@ -82,8 +137,9 @@ class Voice:
 
     @pitch.setter
     def pitch(self, pitch: float) -> None:
-        pitch, now = within("pitch", pitch, *PITCHES), self._now()
-        self._runs_out, self._pitch = now + (self._runs_out - now) * self._pitch / pitch, pitch
+        pitch = within("pitch", pitch, *PITCHES)
+        self._set_clock(self._played_by_now())
+        self._pitch = pitch
 
     @property
     def pan(self) -> float:
@@ -120,16 +176,29 @@ class Voice:
 
     def sound(self) -> None:
         """Has the mixer play it from where it is."""
+        self._wanted = True
+        if self._paused:
+            return
         self.tune()
         values = self.track.values
         values[[columns.NOW_LEFT, columns.NOW_RIGHT]] = values[[columns.LEFT, columns.RIGHT]]
         self.outlet.mixer.mount(self.track, self.tune)
 
+    def wait(self) -> None:
+        """Takes it from the mixer until `sound`."""
+        self._wanted = False
+        self.outlet.mixer.unmount(self.track)
+
+    def take_over(self, other: "Voice") -> None:
+        """Goes on from where another voice of the same sound is."""
+        self.track, self.source = other.track, other.source
+        self._set_clock(other.position)
+
     def move_to(self, outlet: Outlet) -> None:
         """Goes on as another scene's voice."""
         before, self.outlet = self._now(), outlet
         self._began = self._now()
-        self._runs_out += self._began - before
+        self._since += self._began - before
         self._stops += self._began - before
 
     def lose(self, entity: int, gob: Gob) -> None:
@@ -188,6 +257,19 @@ class Voice:
             return None
         gob = world.find(self._entity, Gob)
         return set(world.components(self._entity)), gob and gob.image
+
+    def _played_by_now(self) -> float:
+        return self._played + (0 if self._paused else (self._now() - self._since) * self._pitch)
+
+    def _set_clock(self, played: float) -> None:
+        self._played, self._since = played, self._now()
+
+    def _wrapped(self, played: float) -> float:
+        points, rate = self.source.loop_points, self.source.rate
+        start, end = points.start / rate, points.end / rate
+        if self.loop and played >= end:
+            return start + (played - start) % (end - start)
+        return min(max(played, 0.0), self.seconds)
 
     def _now(self) -> float:
         world = self.outlet.world()

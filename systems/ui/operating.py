@@ -1,5 +1,7 @@
 """What the keyboard and gamepads do to the menu that has the focus."""
 
+from typing import Any
+
 from ecs_hyperview.components.widgets import (
     UiButton,
     UiChoice,
@@ -93,9 +95,9 @@ def focus(menus: Menus, tree: MenuTree, item: LayoutItem | None) -> None:
             sound(menus, menus.look.theme.move_sound)
 
 
-def sound(menus: Menus, name: object) -> None:
+def sound(menus: Menus, name: Any) -> None:
     if name is not None:
-        menus.world.resource(Audio).play(str(name))
+        menus.world.resource(Audio).play(name)
 
 
 def back_button(tree: MenuTree) -> LayoutItem | None:

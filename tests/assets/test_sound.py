@@ -22,7 +22,7 @@ def read_sound(path):
 
 
 def stream_sound(path, loop=False):
-    return sound.stream_sound(path, backend().open_decoder, loop)
+    return sound.SoundStream(sound.EncodedSound(path, backend().open_decoder), loop)
 
 
 def write_wav(path, samples, rate=RATE):

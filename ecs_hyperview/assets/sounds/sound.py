@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TypeAlias
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from ecs_hyperview.assets.sounds.containers import MAX_PARTS, is_flac, parts
 from ecs_hyperview.assets.sounds.decoders import BLOCK, DecodingError, Levels, OpenDecoder
@@ -97,15 +97,16 @@ class EncodedSound:
             places = self._order.get(channels, "C" * channels)
             gains = np.array([_DOWNMIX.get(place, (0, 0)) for place in places])
             block = block @ (gains / gains.sum(axis=0))
-        return np.minimum(block * 32768, 32767).round().astype(np.int16)
+        return _quantize(block)
 
 
 class SoundStream:
     """Gives a sound's samples in the order in which they are played."""
 
-    def __init__(self, sound: Sound | EncodedSound, loop: bool = False) -> None:
+    def __init__(self, sound: Sound | EncodedSound, loop: bool = False, start: int = 0) -> None:
         self.rate, self.channels, self.seconds = sound.rate, sound.channels, sound.seconds
-        self._blocks = _looped(sound.blocks, sound.loop_points) if loop else sound.blocks(0)
+        blocks = sound.blocks
+        self._blocks = _looped(blocks, sound.loop_points, start) if loop else blocks(start)
         self._ahead = next(self._blocks)
 
     def read(self, count: int) -> Samples:
@@ -119,8 +120,10 @@ class SoundStream:
         return samples[:count]
 
 
-def _looped(blocks: Callable[[int], Iterator[Samples]], loop: LoopPoints) -> Iterator[Samples]:
-    """All that comes before the loop's end, and then the loop for ever."""
+def _looped(
+    blocks: Callable[[int], Iterator[Samples]], loop: LoopPoints, first: int
+) -> Iterator[Samples]:
+    """All from `first` to the loop's end, and then the loop for ever."""
 
     def span(start: int) -> Iterator[Samples]:
         for block in blocks(start):
@@ -128,7 +131,7 @@ def _looped(blocks: Callable[[int], Iterator[Samples]], loop: LoopPoints) -> Ite
             if (start := start + len(block)) >= loop.end:
                 return
 
-    yield from span(0)
+    yield from span(first)
     while loop.direction == LoopDirection.FORWARD and loop.end - loop.start > BLOCK:
         yield from span(loop.start)
     cycle = np.concatenate(list(span(loop.start)))
@@ -142,9 +145,26 @@ def _looped(blocks: Callable[[int], Iterator[Samples]], loop: LoopPoints) -> Ite
         yield from np.array_split(cycle, len(cycle) // BLOCK)
 
 
-def stream_sound(path: Path, open_decoder: OpenDecoder, loop: bool = False) -> SoundStream:
-    """A file, decoded as it is read."""
-    return SoundStream(EncodedSound(path, open_decoder), loop)
+def _quantize(levels: NDArray[np.floating]) -> Samples:
+    return np.minimum(levels * 32768, 32767).round().astype(np.int16)
+
+
+def sound_of(levels: ArrayLike, rate: int) -> Sound:
+    """A copy of samples (count,) or (count, channels): floats from -1 to 1, or int16."""
+    array = np.asarray(levels)
+    if array.dtype != np.int16 and array.dtype.kind != "f":
+        raise TypeError(f"a sound's samples are {array.dtype}; give floats from -1 to 1, or int16")
+    if array.shape[1:] not in ((), (1,), (2,)) or not array.ndim:
+        raise ValueError(f"a sound's array has the shape {array.shape}; give (n,) or (n, 2)")
+    if not 0 < len(array) <= MAX_EFFECT_SAMPLES:
+        raise ValueError(f"a sound has {len(array):,} samples; give 1 to {MAX_EFFECT_SAMPLES:,}")
+    if rate not in RATES:
+        raise ValueError(f"a sound's rate is {rate!r}; it must be from {RATES[0]} to {RATES[-1]}")
+    if array.dtype != np.int16:
+        if not np.isfinite(array).all():
+            raise ValueError("a sound's samples must be finite numbers")
+        array = _quantize(array.clip(-1, 1).astype(np.float64))
+    return Sound(array.reshape(len(array), -1).copy(), int(rate), LoopPoints(0, len(array)))
 
 
 def read_sound(path: Path, open_decoder: OpenDecoder) -> Sound:
