@@ -18,6 +18,7 @@ from buildtools.layout import KERNEL, PACKAGE, BuildError, sources
 
 # cdivision stays off: with it 1 / 2 is 0, and an int divided by zero kills the process.
 _DIRECTIVES = "language_level=3,infer_types=True,auto_pickle=False,binding=False"
+_DIRECTIVES += ",embedsignature=True,embedsignature.format=clinic"
 _UNCHECKED = "wraparound=True,boundscheck=False,initializedcheck=False"
 # Here a view is a memoryview, and a negative index must raise, since a pointer would not wrap.
 _CHECKED = "wraparound=False,boundscheck=True,initializedcheck=True,nonecheck=True"

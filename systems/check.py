@@ -1,16 +1,7 @@
 """Refuses values out of range before anything moves."""
 
-from ecs_hyperview.components.rules import (
-    CHECKED,
-    LARGEST,
-    NO_SPAN,
-    check,
-    is_finite,
-    is_point,
-    span_of,
-)
+from ecs_hyperview.components.rules import LARGEST, check, is_finite, is_point
 from ecs_hyperview.core.system import Phase, System
-from ecs_hyperview.core.tracker import TypeTracker
 from ecs_hyperview.core.world import World
 from ecs_hyperview.kernel.fields.screening import are_plain_points
 from ecs_hyperview.systems import bodies
@@ -40,24 +31,7 @@ class CheckSystem(System):
     def install(self) -> None:
         self.world.use(bodies.install)
         self._cache = self.world.resource(bodies.BodyCache)
-        self._trackers: list[TypeTracker] = []
-        self._known = 0
 
     def process(self) -> None:
-        world = self.world
-        if self._known < len(CHECKED):  # A plugin may define its components at any time.
-            for kind in list(CHECKED)[self._known :]:
-                if CHECKED[kind] and kind not in self._cache.kinds:
-                    self._trackers.append(_tracker(world, kind))
-            self._known = len(CHECKED)
-        changed: set[int] = set()
-        for tracker in self._trackers:
-            if tracker.parts or tracker.pending:
-                tracker.update(changed)
+        self.world.check_fields()
         self._cache.current()
-
-
-def _tracker(world: World, kind: type) -> TypeTracker:
-    """One that stays in the kernel for as long as numbers stay in their ranges."""
-    numbers = tuple(name for name, rule in CHECKED[kind].items() if span_of(rule) != NO_SPAN)
-    return TypeTracker(kind, world.watch(kind), world.find, numbers, CHECKED[kind])

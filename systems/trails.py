@@ -13,6 +13,7 @@ from ecs_hyperview.core.registry import declare
 from ecs_hyperview.core.settings import Settings
 from ecs_hyperview.core.system import Phase, System
 from ecs_hyperview.core.world import World
+from ecs_hyperview.geometry.arrays import Ints
 from ecs_hyperview.graphics.paths import path_quads
 from ecs_hyperview.graphics.quads import Quads, premultiply
 from ecs_hyperview.graphics.view import Viewpoint
@@ -43,7 +44,7 @@ class TrailSystem(System):
     def install(self) -> None:
         self.world.use(render.install)
         self._table = self.world.table(Trail, Gob)
-        self._mirror = Mirror(self._table, COLOR + 4, _NUMBERS, ("color",))
+        self._mirror = Mirror(self.world, self._table, COLOR + 4, _NUMBERS, ("color",))
         self.world.resource(Stage).add_source(self._quads, under=True)
 
     def process(self) -> None:
@@ -55,7 +56,7 @@ class TrailSystem(System):
         for trail, gob, steps in zip(*table.columns, kept, strict=True):
             trail.points = ((gob.x, gob.y), *trail.points[:steps])
 
-    def _convert(self, rows: list[int]) -> None:
+    def _convert(self, rows: Ints) -> None:
         self._mirror.data[rows, COLOR:] = [rgba(self._table.columns[0][row].color) for row in rows]
 
     def _quads(self, world: World, view: Viewpoint) -> Iterator[Quads]:

@@ -45,6 +45,11 @@ def signature(function):
     return re.sub(r" at 0x\w+", "", str(bare))
 
 
+def is_compiled(thing):
+    owner = getattr(thing, "__objclass__", object)
+    return callable(thing) and owner.__module__.startswith("ecs_hyperview.kernel")
+
+
 def attributes(kind):
     """The public attributes that the class's own `__init__` gives an instance."""
     init = vars(kind).get("__init__")
@@ -57,7 +62,7 @@ def describe(name, thing):
     if not isinstance(thing, type):
         return [
             name + signature(thing)
-            if inspect.isfunction(thing) or inspect.ismethod(thing)
+            if inspect.isfunction(thing) or inspect.ismethod(thing) or is_compiled(thing)
             else name
         ]
     if issubclass(thing, Enum):

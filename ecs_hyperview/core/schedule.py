@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from graphlib import CycleError, TopologicalSorter
 from itertools import groupby, pairwise
 from typing import Any
@@ -9,6 +10,7 @@ from typing import Any
 from esper import Processor
 
 from ecs_hyperview.core.system import AnySystem, Phase, name_of
+from ecs_hyperview.kernel.fields.dispatch import Needs
 
 
 @dataclass(slots=True)
@@ -37,13 +39,17 @@ class Entry:
     system: Any
     run: Callable[[], object]
     place: Placement
+    needs: Needs | None
     each_frame: bool
-    reports_writes: bool
     while_paused: bool
     defers_errors: bool
     every: int = 1
     when: Callable[[Any], object] | None = None
     removed: bool = False
+
+    @property
+    def name(self) -> str:
+        return name_of(self.system)
 
     def is_named(self, name: AnySystem) -> bool:
         return self.system == name or (isinstance(name, type) and isinstance(self.system, name))
@@ -56,6 +62,9 @@ class Entry:
         return any(self.is_named(name) or self.stands_for(name) for name in names)
 
 
+_Runs = list[tuple[Needs | None, Entry]]
+
+
 class Schedule:
     """Keeps each system as near as it can to the one that it named, and honours every name."""
 
@@ -64,7 +73,18 @@ class Schedule:
         """Those that run, in order."""
         self._added: list[Entry] = []
         """In the order added. A removed one stays while its place may matter."""
-        self._complete = True
+
+    @cached_property
+    def of_step(self) -> _Runs:
+        return self._runs(lambda entry: not entry.each_frame)
+
+    @cached_property
+    def of_pause(self) -> _Runs:
+        return self._runs(lambda entry: entry.while_paused and not entry.each_frame)
+
+    @cached_property
+    def of_frame(self) -> _Runs:
+        return self._runs(lambda entry: entry.each_frame)
 
     def named(self, name: AnySystem) -> list[Entry]:
         return [entry for entry in self.entries if entry.is_named(name)]
@@ -98,17 +118,16 @@ class Schedule:
         self._take_over(old, new)
         return old
 
-    def check(self) -> None:
+    def _runs(self, wanted: Callable[[Entry], bool]) -> _Runs:
         """Raises if a system is placed beside one that was never added."""
-        if not self._complete:
-            for entry in self.entries:
-                for name in entry.place.before + entry.place.after:
-                    if not any(other.is_among([name]) for other in self._added):
-                        raise ValueError(
-                            f"{name_of(entry.system)} is placed beside {name_of(name)}, "
-                            "which is not one of this world's systems"
-                        )
-            self._complete = True
+        for entry in self.entries:
+            for name in entry.place.before + entry.place.after:
+                if not any(other.is_among([name]) for other in self._added):
+                    raise ValueError(
+                        f"{entry.name} is placed beside {name_of(name)}, "
+                        "which is not one of this world's systems"
+                    )
+        return [(entry.needs, entry) for entry in self.entries if wanted(entry)]
 
     def _require(self, name: AnySystem) -> list[Entry]:
         if found := self.named(name):
@@ -125,7 +144,9 @@ class Schedule:
     def _arrange(self, added: list[Entry]) -> None:
         order = _honouring_names(_side_by_side(added))
         self.entries = tuple(entry for entry in order if not entry.removed)
-        self._added, self._complete = added, False
+        self._added = added
+        for cached in ("of_step", "of_pause", "of_frame"):
+            vars(self).pop(cached, None)
 
 
 def _is_successor(new: object, old: object) -> bool:

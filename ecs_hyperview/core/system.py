@@ -40,6 +40,8 @@ class System(esper.Processor):
     """The world that it was added to."""
     phase: ClassVar[Phase | None] = None
     """The part of a step in which it runs, unless `add_system` is given another place."""
+    needs: ClassVar[tuple[type, ...]] = ()
+    """Given types, it runs only while some entity has one of them, and once after the last goes."""
     each_frame: ClassVar[bool] = False
     """Runs once a display frame instead of once a step, and must then change no game state."""
     reports_writes: ClassVar[bool] = False

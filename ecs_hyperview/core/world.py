@@ -2,9 +2,8 @@
 
 import inspect
 import random
-import time
 from abc import abstractmethod
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any, Self, TypeVar, overload
@@ -14,14 +13,15 @@ import esper
 from ecs_hyperview.components.rules import is_whole
 from ecs_hyperview.core import slips
 from ecs_hyperview.core.entities import Entities
-from ecs_hyperview.core.failures import Failures, note_others
 from ecs_hyperview.core.plugins import Plugin, find_plugin
 from ecs_hyperview.core.schedule import Entry, Placement, Schedule
 from ecs_hyperview.core.system import AnySystem, Phase, System, name_of, require_plain_function
+from ecs_hyperview.kernel.fields.dispatch import Needs
 
 STEP_SECONDS = 1 / 60
+NOTES_AT_MOST = 5
 _REMEDY = "use the plugin that brings it, or add_resource if it is your own"
-_FLAGS = ("each_frame", "reports_writes", "while_paused", "defers_errors")
+_FLAGS = ("each_frame", "while_paused", "defers_errors")
 
 _T = TypeVar("_T")
 _S = TypeVar("_S", bound=AnySystem)
@@ -69,7 +69,6 @@ class World(Entities):
         self.runs_paused = False
         """Whether the code that runs now is a system that has `while_paused`."""
         self.writes_reported = False
-        """Whether the code that runs now is a system that has `reports_writes`."""
         self.frozen_steps = 0
         """How many of the coming steps run no system, and do not count."""
         self.system_seconds: dict[str, float] | None = None
@@ -80,8 +79,9 @@ class World(Entities):
         self._plugins: dict[Plugin, list[Callable[[], object]]] = {}
         """Each with the calls that undo what it added."""
         self._stepping = False
-        self._failures = Failures()
+        self._closed = False
         self._waiting: list[Callable[[], object]] = []
+        self._connect(self._handlers, slips.pending_checks, _note_others)
 
     @property
     def step_seconds(self) -> float:
@@ -102,19 +102,20 @@ class World(Entities):
             self._stepping = True
             self.steps_begun += 1
             try:
-                failures = self._run(each_frame=False)
+                failures = self._run(self._schedule.of_step, self.steps, self.system_seconds)
                 self.steps += 1
             finally:
                 self._stepping = False
                 while self._waiting:
                     self._waiting.pop(0)()
-            failures.raise_first()
+            if failures:
+                _raise_first(failures)
 
     def step_paused(self) -> None:
         """Runs the systems that have `while_paused`, as a paused scene does in place of a step."""
         self._require_open()
         self.paused_steps += 1
-        self._run(each_frame=False, paused=True).raise_first()
+        _raise_first(self._run(self._schedule.of_pause, None, self.system_seconds))
 
     @property
     def stepping(self) -> bool:
@@ -131,7 +132,7 @@ class World(Entities):
     def draw(self) -> None:
         """Runs the systems that work once a display frame."""
         self._require_open()
-        self._run(each_frame=True).raise_first()
+        _raise_first(self._run(self._schedule.of_frame, None, self.system_seconds))
 
     def note_writes(self) -> None:
         """Tells the systems that keep copies of fields to read them again."""
@@ -231,15 +232,6 @@ class World(Entities):
         handlers = self._handlers.get(kind, ())
         return bool(handlers) if handler is None else handler in handlers
 
-    def emit(self, event: object) -> None:
-        """Calls the event's handlers now, in the order added: all of them, even if one raises."""
-        if handlers := self._handlers.get(type(event)):
-            self._call_all(handlers, event)
-
-    def call(self, function: Callable[..., object], /, *args: object) -> None:
-        """Calls a game's callback from a system. What it raises is treated as a handler's is."""
-        self._call_all((function,), *args)
-
     def use(self, plugin: Plugin | str) -> None:
         """Installs a plugin, given as a function of the world or by name. Only the first counts."""
         function = find_plugin(plugin) if isinstance(plugin, str) else plugin
@@ -247,9 +239,9 @@ class World(Entities):
             outer = self._undoing
             self._undoing = self._plugins[function] = []
             try:
-                with self._store:
+                with self._context:
                     function(self)
-                    self._fresh()
+                    self._catch_up()
             except BaseException:
                 self.unuse(function)
                 raise
@@ -308,74 +300,13 @@ class World(Entities):
         self._schedule = Schedule()
         self._handlers.clear()
         self._closed = True
+        self._shut()
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *error: object) -> None:
         self.close()
-
-    def _run(self, each_frame: bool, paused: bool = False) -> Failures:
-        """Returns what callbacks raised, which has not stopped the systems."""
-        self._schedule.check()
-        with self._store:
-            outer = self._failures
-            failures = self._failures = Failures(running=True)
-            self.revision += 1
-            try:
-                self._catch_up()
-                for entry in self._schedule.entries:
-                    due = entry.each_frame == each_frame and (entry.while_paused or not paused)
-                    due = due and not entry.removed and bool(not entry.when or entry.when(self))
-                    if due and (self.steps % entry.every == 0 or not self._stepping):
-                        self._run_one(entry)
-                self._catch_up()
-            except BaseException as error:
-                note_others(error, failures.kept)
-                raise
-            finally:
-                self._failures = outer
-                slips.pending_checks.clear()
-                self._fresh()
-        return failures
-
-    def _run_one(self, entry: Entry) -> None:
-        self._failures.deferring = entry.defers_errors
-        outer, self.writes_reported = self.writes_reported, entry.reports_writes
-        self.runs_paused = entry.while_paused
-        try:
-            if (seconds := self.system_seconds) is None:
-                entry.run()
-            else:
-                start = time.perf_counter()
-                entry.run()
-                seconds[name_of(entry.system)] = time.perf_counter() - start
-        except Exception as error:
-            if not self._failures.keep(error):
-                raise
-            self.revision += 1
-        finally:
-            self.writes_reported, self.runs_paused = outer, False
-        if not entry.reports_writes:
-            slips.run_checks()
-            self.revision += 1
-            self._fresh()
-
-    def _call_all(self, callbacks: Iterable[Callable[..., object]], *args: object) -> None:
-        with self._store:
-            outer, self.writes_reported = self.writes_reported, False
-            try:
-                self._failures.call_all(self._noting_writes(callbacks), *args)
-            finally:
-                self.writes_reported = outer
-                self.revision += 1
-            self._fresh()
-
-    def _noting_writes(self, callbacks: Iterable[_T]) -> Iterator[_T]:
-        for callback in callbacks:
-            self.revision += 1
-            yield callback
-            slips.run_checks()
 
     def _entry(self, system: Any) -> Entry:
         if isinstance(system, type) and issubclass(system, esper.Processor):
@@ -397,7 +328,9 @@ class World(Entities):
         phase = system.phase if isinstance(system, System) else None
         place = Placement(type(system), phase, getattr(system, "priority", 0))
         flags: dict[str, Any] = {name: bool(getattr(system, name, False)) for name in _FLAGS}
-        return Entry(system, run, place, **flags)
+        kinds = system.needs if isinstance(system, System) else ()
+        needs = Needs([self._index.of(kind) for kind in kinds]) if kinds else None
+        return Entry(system, run, place, needs, **flags)
 
     def _add(self, entry: Entry, placed: bool) -> None:
         self._schedule.add(entry, placed=placed)
@@ -418,6 +351,19 @@ class World(Entities):
         if isinstance(system, System):
             system.world = self
             system.install()
+
+
+def _raise_first(errors: list[Exception]) -> None:
+    if errors:
+        _note_others(errors[0], errors[1:])
+        raise errors[0]
+
+
+def _note_others(error: BaseException, others: list[Exception]) -> None:
+    for other in others[:NOTES_AT_MOST]:
+        error.add_note(f"Another callback also raised {other!r}")
+    if len(others) > NOTES_AT_MOST:
+        error.add_note(f"{len(others) - NOTES_AT_MOST} more raised too")
 
 
 def _listed(names: _Names) -> list[AnySystem]:

@@ -4,10 +4,10 @@ from collections.abc import Iterator, Mapping
 from functools import cached_property
 from typing import Any, TypeVar
 
+from ecs_hyperview.core.entities import Parts
 from ecs_hyperview.core.registry import (
     prefix_in,
 )
-from ecs_hyperview.core.store import Parts
 from ecs_hyperview.core.world import SavedEntities
 from ecs_hyperview.kernel.fields.records import are_rising, types_in
 from ecs_hyperview.saves.columns import unpack_ints

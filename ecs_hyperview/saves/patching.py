@@ -10,8 +10,7 @@ import numpy as np
 
 from ecs_hyperview.components.gob import Gob
 from ecs_hyperview.components.physics import Physics
-from ecs_hyperview.core.entities import patch_entities
-from ecs_hyperview.core.store import Parts
+from ecs_hyperview.core.entities import Parts, patch_entities
 from ecs_hyperview.core.world import World
 from ecs_hyperview.kernel.fields.columns import write_numbers
 from ecs_hyperview.kernel.fields.records import addresses, assign, differing, repeated

@@ -86,8 +86,8 @@ class _CasterGroup:
     def __init__(self, world: World, kind: type, depth: float | None) -> None:
         self._world, self._depth = world, depth
         self._kind, self._excluded = kind, () if kind is Occluder else (Occluder,)
-        self._gobs = Mirror(self._table(Gob), DEPTH + 1, ("x", "y", "angle", "opacity"))
-        self._others = [Mirror(self._table(other), 0, ()) for other in (Outline, Occluder)]
+        self._gobs = Mirror(world, self._table(Gob), DEPTH + 1, ("x", "y", "angle", "opacity"))
+        self._others = [Mirror(world, self._table(other), 0, ()) for other in (Outline, Occluder)]
         self._members: dict[type, _Members] = {}
         self._edges: dict[int, Floats] = {}
         self._stale: set[int] = set()
@@ -114,8 +114,7 @@ class _CasterGroup:
         """Marks the entities whose shape has changed. Returns those that may change unseen."""
         stale, world = self._stale, self._world
         for mirror in (self._gobs, *self._others):
-            entities = mirror.table.entities
-            mirror.update(lambda rows: stale.update(map(entities.__getitem__, rows)))  # noqa: B023
+            mirror.update(lambda rows: stale.update(mirror.entities[rows].tolist()))  # noqa: B023
         changeable = (Perspective, *world.resource(Outlines).sources)
         for kind in (Gob, Outline, Animation, *changeable):
             table, known = self._table(kind), self._members.setdefault(kind, _Members(-1, set()))

@@ -46,7 +46,7 @@ class _Lights:
 
     def __init__(self, world: World) -> None:
         numbers = ("radius", "intensity", "cone", "softness")
-        self._mirror = Mirror(world.table(Light, Gob), COLOR + 4, numbers)
+        self._mirror = Mirror(world, world.table(Light, Gob), COLOR + 4, numbers)
 
     def __call__(self, world: World, view: Viewpoint, quads: Quads) -> Quads:
         lighting = world.find_resource(Lighting)
@@ -68,7 +68,7 @@ class _Lights:
         style = quads.column("style") + 1 + len(unlit) * ~quads.hud
         return replace(quads, style=style, styles=[*unlit, *lit])
 
-    def _convert(self, rows: list[int]) -> None:
+    def _convert(self, rows: Ints) -> None:
         lights = [self._mirror.table.columns[0][row] for row in rows]
         self._mirror.data[rows, SHADOWS:] = [(bool(it.shadows), *rgba(it.color)) for it in lights]
 

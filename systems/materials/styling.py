@@ -39,7 +39,7 @@ class _Styling:
     """A filter of the stage."""
 
     def __init__(self, world: World) -> None:
-        self._mirror = Mirror(world.table(Material), COLUMNS, ("flash",))
+        self._mirror = Mirror(world, world.table(Material), COLUMNS, ("flash",))
 
     def widest_rim(self) -> float:
         """Reads the Materials. The stage asks for this before it runs any filter."""
@@ -74,7 +74,7 @@ class _Styling:
             return Quads.join([rims, styled])
         return styled
 
-    def _convert(self, rows: list[int]) -> None:
+    def _convert(self, rows: Ints) -> None:
         materials = [self._mirror.table.columns[0][row] for row in rows]
         self._mirror.data[rows, RIM:] = [
             (

@@ -3,13 +3,14 @@
 from collections.abc import Callable, Sequence
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from ecs_hyperview.assets.library import Assets
 from ecs_hyperview.assets.picture import Picture
 from ecs_hyperview.components.gob import Gob, Perspective
 from ecs_hyperview.components.hud import Parallax
 from ecs_hyperview.components.paint import rgb
+from ecs_hyperview.components.picture import ImageRef
 from ecs_hyperview.components.rules import check
 from ecs_hyperview.core.world import World
 from ecs_hyperview.geometry.arrays import Floats, Ints
@@ -23,9 +24,9 @@ from ecs_hyperview.kernel.quads.layout import (
     HUD,
     PICTURE,
     REPEATS,
-    WIDTH,
     Z,
 )
+from ecs_hyperview.kernel.quads.looks import read_looks
 from ecs_hyperview.kernel.quads.poses import pose_gobs
 from ecs_hyperview.systems.render.interpolation import Interpolation
 from ecs_hyperview.systems.render.layers import copy_shifts, hud_entities, parallax_layers
@@ -41,11 +42,12 @@ class GobTable:
     def __init__(self, world: World) -> None:
         self.interpolation = Interpolation()
         self._world = world
-        self._mirror = Mirror(world.table(Gob), GOB_COLUMNS, _NUMBERS)
+        self._mirror = Mirror(world, world.table(Gob), GOB_COLUMNS, _NUMBERS)
         self._pictures: dict[Picture, int] = {}
         self._listed: list[Picture] = []
         self._assets: tuple[Assets, int] | None = None
-        self._marked = False
+        self._marked = self._measured = False
+        self._version = -1
         self.layered: list[int] = []
         """The entities that have a Parallax, or ride on one that has."""
         self.periods: dict[int, Floats] = {}
@@ -131,45 +133,27 @@ class GobTable:
     def _read_fields(self) -> None:
         mirror, assets = self._mirror, self._world.resource(Assets)
         version = (assets, assets.version)
-        changed = mirror.update(self._convert)
-        if self._assets not in (None, version):
-            self._convert(list(range(len(mirror.entities))))
-            changed = True
+        mirror.update(lambda rows: self._convert(rows, mirror.changes.masks))
+        if self._assets not in (None, version) and (count := len(mirror.entities)):
+            self._convert(np.arange(count, dtype=np.int64), ~np.zeros(count, np.uint64))
         self._assets = version
-        if changed:
+        if self._measured or self._version != mirror.table.version:
+            self._measured, self._version = False, mirror.table.version
             self._drop_unused_pictures()
 
-    def _convert(self, rows: list[int]) -> None:
-        """Fills the columns from WIDTH to DEPTH_SCALE. A picture that is still loading is -1."""
-        assets, gobs = self._world.resource(Assets), self._mirror.table.columns[0]
-        found: dict[int, tuple[int, float, float]] = {id(None): (-1, 0.0, 0.0)}
-        values: list[float] = []
-        for row in rows:
-            gob = gobs[row]
-            # By identity, because hashing a made picture reads every one of its fields.
-            if (key := id(gob.image)) not in found:
-                found[key] = found[id(None)]
-                if assets.ready(gob.image):
-                    picture = assets.get(gob.image)
-                    index = self._pictures.setdefault(picture, len(self._pictures))
-                    found[key] = index, picture.width, picture.height
-            index, width, height = found[key]
-            values += (
-                width if gob.width is None else gob.width,
-                height if gob.height is None else gob.height,
-                *gob.anchor,
-                bool(gob.flip_x),
-                bool(gob.flip_y),
-                *rgb(gob.tint),
-                bool(gob.smooth),
-                bool(gob.visible),
-                index,
-                False,
-                1.0,
-            )
-        if rows:
-            block = np.array(values, float).reshape(len(rows), -1)
-            self._mirror.data[rows, WIDTH : DEPTH_SCALE + 1] = block
+    def _convert(self, rows: Ints, masks: NDArray[np.uint64]) -> None:
+        mirror = self._mirror
+        gobs, tint = mirror.table.columns[0], mirror.changes.mask("tint", *_NUMBERS)
+        self._measured |= read_looks(mirror.data, gobs, rows, masks, tint, self._measure, rgb)
+
+    def _measure(self, image: ImageRef | None) -> tuple[int, float, float]:
+        """A picture's index, width and height. One that is still loading is -1."""
+        assets = self._world.resource(Assets)
+        if image is None or not assets.ready(image):
+            return -1, 0.0, 0.0
+        picture = assets.get(image)
+        index = self._pictures.setdefault(picture, len(self._pictures))
+        return index, picture.width, picture.height
 
     def _drop_unused_pictures(self) -> None:
         data = self._mirror.data

@@ -1,12 +1,14 @@
-"""The components of a query as rows of numbers, kept up to date by the field reader."""
+"""The components of a query as rows of numbers, which follow the list of writes."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
+from functools import cached_property
 
 import numpy as np
 
-from ecs_hyperview.core.query import Table
-from ecs_hyperview.core.tracker import check_changes, reader_for
+from ecs_hyperview.core.world import World
 from ecs_hyperview.geometry.arrays import Floats, Ints, among
+from ecs_hyperview.kernel.fields.changes import Changes
+from ecs_hyperview.kernel.fields.table import Table
 from ecs_hyperview.kernel.quads.rows import align_rows
 
 
@@ -19,42 +21,47 @@ class Mirror:
 
     def __init__(
         self,
+        world: World,
         table: Table,
         columns: int,
         numbers: tuple[str, ...],
-        fields: Iterable[str] | None = None,
+        fields: tuple[str, ...] = (),
     ) -> None:
         self.table = table
         self.entities: Ints = np.empty(0, np.int64)
         self.data: Floats = np.zeros((0, columns))
-        self._reader = reader_for(table.types[0], numbers, fields)
-        self._numbers = len(numbers)
-        self._listed: list[int] = []
+        self._world, self._numbers, self._fields = world, numbers, fields
         self._version = -1
 
-    def update(self, convert: Callable[[list[int]], object] | None = None) -> bool:
+    @cached_property
+    def changes(self) -> Changes:
+        """Made on first use, so that a scene which is never drawn keeps no list."""
+        return self._world.changes(self.table.types[0], *self._fields, numbers=self._numbers)
+
+    def update(self, convert: Callable[[Ints], object] | None = None) -> bool:
         """Calls `convert` with the checked rows that are new, or had another field written.
 
         Returns whether there were any, or any rows went. After an error, the rows come again.
         """
         table, reshaped = self.table, self._version != self.table.version
         if reshaped:
-            sources = align_rows(self._reader, self._listed, table.entities, table.columns[0])
-            self._version, self._listed = table.version, table.entities.copy()
-            self.entities, self.data = _moved(self.entities, sources), _moved(self.data, sources)
-            new = np.flatnonzero(sources < 0)
-            self.entities[new] = [table.entities[row] for row in new.tolist()]
-        if not self._listed:
+            self._version = table.version
+            self.entities, sources = align_rows(self.entities, table.entities)
+            self.data = _moved(self.data, sources)
+            if new := np.flatnonzero(sources < 0).tolist():
+                self.changes.renew(map(table.columns[0].__getitem__, new))
+        if not (len(self.entities) and self.changes.pending):
             return reshaped
-        if changes := self._reader.scan(tuple(self.data.T[: self._numbers])):
-            check_changes(self._reader, changes, table.entities)
-            try:
-                if convert is not None:
-                    convert(list(changes))
-            except BaseException:
-                self._reader.rescind()
-                raise
-        return reshaped or bool(changes)
+        self.changes.scan(self.entities, tuple(self.data.T[: len(self._numbers)]))
+        if not len(rows := self.changes.written):
+            return reshaped
+        try:
+            if convert is not None:
+                convert(rows)
+        except BaseException:
+            self.changes.rescind()
+            raise
+        return True
 
 
 def rows_among(entities: Ints, wanted: Ints | Sequence[int]) -> tuple[Ints, Ints]:

@@ -9,8 +9,8 @@ from typing import Any
 from ecs_hyperview.components.gob import Gob
 from ecs_hyperview.components.joints import JOINTS, DistanceJoint, Grab, Joint, MouseJoint
 from ecs_hyperview.components.rules import bad_value, is_finite
-from ecs_hyperview.core.tracker import TypeTracker
 from ecs_hyperview.core.world import World
+from ecs_hyperview.kernel.fields.changes import any_pending
 from ecs_hyperview.systems.rigid.box2d.model import Link
 from ecs_hyperview.systems.rigid.space_bodies import SpaceBodies
 
@@ -28,11 +28,7 @@ class JointSync:
 
     def __init__(self, world: World) -> None:
         self._world = world
-        self._watched = [world.watch(kind) for kind in JOINTS]
-        self._trackers = [
-            TypeTracker(kind, watched, world.find)
-            for kind, watched in zip(JOINTS, self._watched, strict=True)
-        ]
+        self._changes = [world.changes(kind) for kind in JOINTS]
         self._fixed: dict[Key, tuple[tuple[Any, ...], Link]] = {}
         self._made: dict[Key, Joint] = {}
         self._idle: set[Key] = set()
@@ -42,7 +38,7 @@ class JointSync:
 
     @property
     def any(self) -> bool:
-        return bool(self._idle or self._made or any(self._watched))
+        return bool(self._idle or self._made or any_pending(self._changes))
 
     def reset(self) -> None:
         """Notes that Box2D's world is gone."""
@@ -52,12 +48,8 @@ class JointSync:
     def tidy(self) -> None:
         """Notices writes, and removes the joints whose bodies have been despawned."""
         world = self._world
-        for index, tracker in enumerate(self._trackers):
-            changed: set[int] = set()
-            try:
-                tracker.update(changed)
-            finally:
-                self._idle.update((entity, index) for entity in changed)
+        for index, changes in enumerate(self._changes):
+            self._idle.update((entity, index) for entity in changes.take())
         for entity, index in sorted(self._idle):
             if (joint := world.find(entity, JOINTS[index])) is None:
                 if (entity, index) not in self._made:

@@ -11,7 +11,6 @@ from ecs_hyperview.components.physics import Physics
 from ecs_hyperview.components.rules import check, is_point
 from ecs_hyperview.components.spline import Curve, End, Spline
 from ecs_hyperview.core.query import Table
-from ecs_hyperview.core.tracker import Tracker, TypeTracker
 from ecs_hyperview.core.world import World
 from ecs_hyperview.geometry.arrays import Floats
 from ecs_hyperview.kernel.curves.cubics import bezier, catmull_rom, straight
@@ -32,11 +31,9 @@ class Paths:
 
     def __init__(self, world: World) -> None:
         self._world = world
-        self._splines = TypeTracker(Spline, world.watch(Spline), world.find, fields=_SHAPING)
+        self._splines = world.changes(Spline, *_SHAPING)
         self._stale: set[int] = set()
         self._shared = weakref.WeakValueDictionary[tuple[Any, ...], Path]()
-        self._asked: dict[int, Tracker] = {}
-        """For each Spline that the game asks about, so that an answer need not scan them all."""
         self._columns: dict[Table, tuple[int, list[Follower]]] = {}
         self.followers: dict[int, Follower] = {}
         self.arrivals: list[tuple[int, Spline, int]] = []
@@ -44,13 +41,12 @@ class Paths:
 
     def update(self) -> None:
         """Catches up with Splines that came or went, and with writes to `points` and `curve`."""
-        self._splines.update(self._stale)
+        self._stale.update(self._splines.take())
         for entity in sorted(self._stale):
             if spline := self._world.find(entity, Spline):
                 self.measure(entity, spline)
             else:
                 self.followers.pop(entity, None)
-                self._asked.pop(entity, None)
                 self._columns.clear()
         self._stale.clear()
 
@@ -64,12 +60,8 @@ class Paths:
 
     def of(self, entity: int) -> Path:
         """The path of an entity's Spline as it is at this moment."""
-        spline, tracker = self._world.get(entity, Spline), self._asked.get(entity)
-        if tracker is None or tracker.parts[0] is not spline:
-            tracker = self._asked[entity] = Tracker(Spline, fields=_SHAPING)
-            tracker.put(entity, spline)
-        written: set[int] = set()
-        tracker.notice(written)
+        spline = self._world.get(entity, Spline)
+        written = self._splines.peek(spline)
         return (self.measure(entity, spline) if written else self.followers[entity]).path
 
     def measure(self, entity: int, spline: Spline) -> Follower:
@@ -86,9 +78,8 @@ class Paths:
         if follower is None or follower.path is not path:
             follower = self.followers[entity] = Follower(entity, path)
             self._columns.clear()
-            # The points may be put back as they were before either tracker looks again.
+            # The points may be put back as they were before they are next compared.
             self._stale.add(entity)
-            self._asked.pop(entity, None)
         return follower
 
 

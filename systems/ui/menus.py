@@ -1,12 +1,14 @@
 """Keeps each menu's tree, and makes it again only when one of its components has been written."""
 
+from dataclasses import fields
+
 from ecs_hyperview.assets.library import Assets
 from ecs_hyperview.components.rules import Point
 from ecs_hyperview.components.theme import Theme
 from ecs_hyperview.components.widgets import KINDS, UiBox, UiLine, UiMenu, UiNode
 from ecs_hyperview.core.settings import Settings
-from ecs_hyperview.core.tracker import TypeTracker
 from ecs_hyperview.core.world import World
+from ecs_hyperview.kernel.fields.changes import Changes
 from ecs_hyperview.systems.ui.layout import lay_out
 from ecs_hyperview.systems.ui.look import MenuLook
 from ecs_hyperview.systems.ui.tree import LayoutItem, MenuTree, Rect
@@ -18,6 +20,10 @@ _UNNOTICED: dict[type, tuple[str, ...]] = {UiBox: ("offset",)}
 """A tree follows these by itself."""
 
 
+def _noticed(kind: type) -> list[str]:
+    return [it.name for it in fields(kind) if it.name not in _UNNOTICED.get(kind, ())]
+
+
 class Menus:
     """A world resource. It holds no game state."""
 
@@ -26,7 +32,7 @@ class Menus:
         self.table = world.table(UiMenu, UiNode)
         self.focus_layouts: dict[int, list[Rect]] = {}
         """For each focused widget that is in view, where it and its containers were laid out."""
-        self._trackers: list[TypeTracker] = []
+        self._changes: list[Changes] = []
         self._changed: set[int] = set()
         self._trees: dict[int, MenuTree] = {}
         self._shown: list[MenuTree] | None = None
@@ -48,15 +54,12 @@ class Menus:
         if not (self.table.entities or self._trees):
             return []
         world, changed, look = self.world, self._changed, self.look
-        self._trackers = self._trackers or [
-            TypeTracker(UiMenu, world.watch(UiMenu), world.find, fields=_PLACING),
-            *(
-                TypeTracker(kind, world.watch(kind), world.find, _UNNOTICED.get(kind, ()))
-                for kind in (UiNode, *KINDS)
-            ),
+        self._changes = self._changes or [
+            world.changes(UiMenu, *_PLACING),
+            *(world.changes(kind, *_noticed(kind)) for kind in (UiNode, *KINDS)),
         ]
-        for tracker in self._trackers:
-            tracker.update(changed)
+        for changes in self._changes:
+            changed.update(changes.take())
         if changed:
             self._trees = {e: it for e, it in self._trees.items() if changed.isdisjoint(it.members)}
             self._shown = None

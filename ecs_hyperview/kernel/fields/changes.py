@@ -73,6 +73,16 @@ class Changes:
                 found[entities[rows[index]]] = masks[index]
         return {entity: found[entity] for entity in sorted(found)}
 
+    def peek(self, part: object) -> int:
+        """The changed fields of one component. It compares no other, and takes nothing."""
+        row: int = self._journal.row_of(part, None)
+        if not 0 <= row < self._dirty.size:
+            return 0
+        for field in range(self._journal.schema.width):
+            if self._dirty.fields & bit_of(field):
+                self._journal.compare_one(row, field)
+        return self._dirty.masks[row]
+
     def scan(self, entities: NDArray[np.int64], arrays: Arrays = ()) -> bool:
         """As `take`, for a system that keeps a row for each of some entities, in id order.
 
@@ -101,14 +111,14 @@ class Changes:
         for part in parts:
             row: int = self._journal.row_of(part, None)
             if 0 <= row < self._dirty.size:
-                self._dirty.mark(row, EVERY_FIELD)
+                self._put_back(row, EVERY_FIELD)
 
     def rescind(self) -> None:
         """Puts back what was last taken, for a system that has failed to deal with it."""
         row_array, mask_array, gone = self._taken
         self._dirty.gone.update(gone)
         for row, mask in zip(row_array.tolist(), mask_array.tolist(), strict=True):
-            self._dirty.mark(row, mask)
+            self._put_back(row, mask)
 
     def close(self) -> None:
         """Stops following."""
@@ -122,6 +132,13 @@ class Changes:
         if self._checked:
             self._journal.run_rules(self._dirty.fields)
         return False
+
+    @cfunc
+    def _put_back(self, row: int, mask: Bits) -> None:
+        entity = self._journal.entities[row]
+        if entity is not None and mask == EVERY_FIELD != self._dirty.masks[row]:
+            self._dirty.gone.add(entity)
+        self._dirty.mark(row, mask)
 
     @cfunc
     def _begin(self) -> bool:

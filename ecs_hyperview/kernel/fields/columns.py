@@ -17,9 +17,8 @@ from ecs_hyperview.kernel.fields.slots import (
     Arrays,
     Columns,
     Slots,
-    gather,
 )
-from ecs_hyperview.kernel.fields.values import is_plain_number, same_number
+from ecs_hyperview.kernel.fields.values import as_number, is_plain_number, same_number
 
 slots_of: Callable[[type, tuple[str, ...]], Slots] = lru_cache(maxsize=256)(Slots)
 
@@ -69,14 +68,33 @@ class NumberFields:
                 _mute(writer, False)
 
     @cfunc
+    def count_down(self, parts: list[Any], amount: float, tolerance: float) -> list[int]:
+        ended = []
+        row = 0
+        while row < len(parts):
+            self._slots.fetch(parts, row + LOOK_AHEAD, row + 2 * LOOK_AHEAD)
+            part = parts[row]
+            left: float = as_number(self._slots.get(part, 0)) - amount
+            if left <= tolerance:
+                left = 0.0
+                ended.append(row)
+            if left == left and self._put(part, 0, left, None):
+                announce(part, self.mask)
+            row += 1
+        return ended
+
+    @cfunc
     def _put(self, part: object, column: int, number: float, writer: DirtyRows | None) -> Bits:
         """Returns the field's bit, if the journals have yet to be told."""
         field: int = self.fields[column]
         good: bool = self._schema is None or self._schema.allows(field, number)
         result: int = self._slots.store(part, column, number, writer is None) if good else DECLINED
         if result == DECLINED and part is not None:
+            if writer is None:
+                setattr(part, self._slots.names[column], number)
+                return 0
             value = self._slots.get(part, column)
-            if writer is None or not (is_plain_number(value) and same_number(value, number)):
+            if not (is_plain_number(value) and same_number(value, number)):
                 _mute(writer, good)
                 try:
                     setattr(part, self._slots.names[column], number)
@@ -91,13 +109,39 @@ def _mute(writer: DirtyRows | None, muted: bool) -> None:
         writer.muted = muted
 
 
+def gather(parts: list[Any], names: tuple[str, ...], arrays: Arrays) -> bool:
+    """Fills one array of float64 for each field, if all hold plain numbers."""
+    size: int = len(parts)
+    columns: Columns = Columns(arrays, len(names), size, True)
+    slots: Slots = slots_of(type(parts[0]) if parts else object, names)
+    for row in range(size):
+        if row >= len(parts):
+            return False
+        slots.fetch(parts, row + LOOK_AHEAD, row + 2 * LOOK_AHEAD)
+        part = parts[row]
+        for field in range(columns.count):
+            value = slots.get(part, field)
+            if not is_plain_number(value):
+                return False
+            columns.set(field, row, value)
+    return True
+
+
 def read_numbers(parts: list[Any], names: tuple[str, ...], arrays: Arrays) -> None:
-    """Fills one array of float64 for each field, converting as numpy does."""
-    columns = Columns(arrays, len(names), len(parts), True)
-    if parts and not gather(slots_of(type(parts[0]), names), parts, columns):
+    """As `gather`, but converts anything else as numpy does."""
+    if not gather(parts, names, arrays):
         for name, array in zip(names, arrays, strict=True):
             if array is not None:
                 array[: len(parts)] = np.fromiter(map(attrgetter(name), parts), float, len(parts))
+
+
+def count_down(parts: list[Any], name: str, amount: float, tolerance: float) -> list[int]:
+    """Takes an amount off a field of a `@component`. Returns the rows in which that leaves 0."""
+    if not parts:
+        return []
+    kind = type(parts[0])
+    fields: NumberFields = NumberFields(kind, (name,), SCHEMAS.get(kind))
+    return fields.count_down(parts, amount, tolerance)
 
 
 def write_numbers(parts: list[Any], names: tuple[str, ...], arrays: Arrays) -> None:

@@ -100,13 +100,7 @@ class Journal:
         self._compared = [{} for _ in schema.names]
         self._followed, self._comparing, self._size = schema.ruled, 0, 16
 
-    def enter(self, entity: Any, part: object) -> None:
-        """Starts to follow a component, all of which counts as changed."""
-        self.admit(entity, part)
-
-    def leave(self, entity: Any, part: object) -> None:
-        self.dismiss(entity, part)
-
+    @cfunc
     def owner(self, part: object) -> Any:
         """The entity that has this very component, or None."""
         row: int = self.row_of(part, None)
@@ -117,11 +111,13 @@ class Journal:
         self.watchers.append(changed)
         self.follow(EVERY_FIELD)
 
+    @cfunc
     def check(self) -> None:
         """Raises for a field that was written out of its range, until it is mended."""
         self.compare(self.schema.ruled)
         self.run_rules(EVERY_FIELD)
 
+    @cfunc
     def catch_up(self) -> None:
         """Brings the watchers up to date with what the barrier cannot see."""
         if self.watchers:
@@ -155,7 +151,8 @@ class Journal:
         self.links.unlink(row)
         self.parts[row] = self.entities[row] = None
         for reader in self.readers:
-            reader.gone.add(entity)
+            if reader.masks[row] != EVERY_FIELD:  # Else the reader has never seen it.
+                reader.gone.add(entity)
         if self._doubts:
             self._doubts.pop(row, None)
         if self._comparing:
@@ -239,7 +236,7 @@ class Journal:
     @cfunc
     def run_rules(self, fields: Bits) -> None:
         """Raises for the first entity that has one of these fields out of range."""
-        if not self._doubts:
+        if len(self._doubts) == 0:
             return
         for entity, row in sorted([(self.entities[row], row) for row in self._doubts]):
             mask: Bits = self._doubts.get(row, 0)
@@ -317,6 +314,16 @@ def announce(part: object, mask: Bits) -> None:
         other: Journal
         for other, row in holders(part):
             other.mark(row, mask)
+
+
+def owners_of(part: object) -> list[int]:
+    """The entities that have this very `@component`, in all worlds."""
+    found = []
+    journal: Journal | None = holder(part, 0)
+    while journal is not None:
+        found.append(journal.entities[journal.links.found])
+        journal = holder(part, len(found))
+    return found
 
 
 def compare_field(part: object, field: int) -> None:

@@ -89,8 +89,10 @@ class Schema:
         if value is DELETED or not self._rules[field](value):
             raise self._refuse(entity, part, self.names[field])
         fixed: bool = type(value) is tuple and contents_of(value, NESTING) is None
-        if fixed or is_frozen(value) or type(value) is str or isinstance(value, Enum):
+        if fixed or type(value) is str or isinstance(value, Enum):
             self._approve(field, value)
+        elif is_frozen(value):  # It may be large, as a picture is.
+            self._latest[field] = value
 
     @cfunc
     def passes(self, field: int, value: Any) -> bool:
@@ -136,6 +138,6 @@ class Schema:
 
 @cfunc
 def bit_of(field: int) -> Bits:
-    """Fields past the 64th share the last bit."""
+    """Fields past the 63rd share its bit. The last bit is for EVERY_FIELD alone."""
     one: Bits = 1
-    return one << min(field, 63)
+    return one << min(field, 62)

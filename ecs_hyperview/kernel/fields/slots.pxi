@@ -340,20 +340,3 @@ cdef inline bint stamp(
             hv_release(value)
             hv_release(value)
     return True
-
-
-cdef bint gather(Slots slots, list parts, Columns columns) noexcept:
-    cdef Py_ssize_t row, field
-    cdef PyObject* part
-    cdef double number = 0
-    if len(parts) != columns.rows:
-        return False
-    for row in range(columns.rows):
-        part = hv_items(parts)[row]
-        if not slots.fits(part):
-            return False
-        for field in range(slots.width):
-            if not hv_number(hv_slot(part, slots.offsets[field])[0], &number):
-                return False
-            columns.set(field, row, number)
-    return True

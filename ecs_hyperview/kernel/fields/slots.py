@@ -150,8 +150,3 @@ def stamp(
 ) -> bool:
     """Writes each column's number at `row` to its field, of `fields`, and to `seen`, if it can."""
     return False
-
-
-def gather(slots: Slots, parts: list[Any], columns: Columns) -> bool:
-    """Copies every part's fields into the columns, if all are plain numbers."""
-    return False

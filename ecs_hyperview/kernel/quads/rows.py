@@ -1,6 +1,4 @@
-"""Keeps a field reader's rows in step with a query's."""
-
-from typing import Any
+"""Keeps a table's rows in step with a query's."""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -8,32 +6,17 @@ from numpy.typing import NDArray
 from ecs_hyperview.kernel.common.native import longs_of
 
 
-def align_rows(
-    reader: Any, before: list[int], entities: list[int], parts: list[Any]
-) -> NDArray[np.int64]:
-    """Edits a reader of the entities `before` until it has these. Both lists are in id order.
-
-    Returns the row that each entity had, or -1.
-    """
+def align_rows(before: NDArray[np.int64], entities: list[int]) -> NDArray[np.int64]:
+    """Two arrays: the entities, and the row that each had `before`, or -1. Both are in id order."""
     count: int = len(entities)
     old_count: int = len(before)
-    result = np.empty(count, np.int64)
-    sources = longs_of(result)
-    held: list[Any] = reader.parts
+    result = np.empty((2, count), np.int64)
+    found, earlier = longs_of(result), longs_of(before)
     old = 0
     for row in range(count):
-        entity: object = entities[row]
-        while old < old_count and before[old] is not entity and before[old] < entities[row]:
-            reader.delete(row)
+        entity: int = entities[row]
+        while old < old_count and earlier[old] < entity:
             old += 1
-        if old < old_count and (before[old] is entity or before[old] == entity):
-            if held[row] is not parts[row]:
-                reader.put(row, parts[row])
-            sources[row] = old
-            old += 1
-        else:
-            reader.insert(row, parts[row])
-            sources[row] = -1
-    while len(held) > count:
-        reader.delete(len(held) - 1)
+        found[row] = entity
+        found[count + row] = old if old < old_count and earlier[old] == entity else -1
     return result

@@ -1,0 +1,172 @@
+"""The calls of a World that run handlers and systems."""
+
+from collections.abc import Callable
+from time import perf_counter
+from typing import Any, final
+
+from ecs_hyperview.kernel.common.native import cclass, cfunc
+from ecs_hyperview.kernel.fields.index import TypeIndex
+from ecs_hyperview.kernel.fields.journal import Journal
+from ecs_hyperview.kernel.fields.store import Store
+
+
+@final
+@cclass
+class Needs:
+    """The component types without which a system has nothing to do."""
+
+    _types: list[TypeIndex]
+    _seen: int
+    _version: int
+
+    def __init__(self, types: list[TypeIndex]) -> None:
+        self._types, self._seen, self._version = types, 0, 0
+
+    @cfunc
+    def are_met(self) -> bool:
+        """Whether any entity has one, or had since the system last ran."""
+        self._version = 0
+        present = False
+        record: TypeIndex
+        for record in self._types:
+            self._version += record.version
+            present = present or len(record.members) > 0
+        return present or self._version != self._seen
+
+    @cfunc
+    def catch_up(self) -> None:
+        self._seen = self._version
+
+
+@cclass
+class Dispatcher(Store):
+    """Keeps one callback's exception from costing the rest of a step."""
+
+    revision: int
+    runs_paused: bool
+    _handlers: dict[type, tuple[Any, ...]]
+    _checks: list[Callable[[], object]]
+    _note_others: Callable[[BaseException, list[Exception]], object]
+    _deferring: bool
+    """Whether the code that runs now is that of a system with `defers_errors`."""
+    _kept: list[Exception] | None
+    """What callbacks have raised in this run of the systems."""
+    _raised: Exception | None
+
+    def _connect(
+        self,
+        handlers: dict[type, tuple[Any, ...]],
+        checks: list[Callable[[], object]],
+        note_others: Callable[[BaseException, list[Exception]], object],
+    ) -> None:
+        """`checks` are run, and so emptied, as each handler or system returns."""
+        self._handlers, self._checks, self._note_others = handlers, checks, note_others
+        self._deferring, self._kept, self._raised = False, None, None
+
+    def emit(self, event: object) -> None:
+        """Calls the event's handlers now, in the order added: all of them, even if one raises."""
+        handlers: tuple[Any, ...] | None = self._handlers.get(type(event))
+        if handlers:
+            self._call_all(handlers, event, None)
+
+    def call(self, function: Callable[..., object], /, *args: object) -> None:
+        """Calls a game's callback from a system. What it raises is treated as a handler's is."""
+        self._call_all((function,), None, args)
+
+    def _run(self, entries: list[Any], step: Any, seconds: Any) -> list[Exception]:
+        """Runs the systems that are due, each given with its Needs or None.
+
+        `step` is None outside a step, and `seconds` None or a dict for their times.
+        Returns what callbacks raised, which has not stopped the systems.
+        """
+        self._fresh()
+        self._context.enter()
+        outer, deferring, paused = self._kept, self._deferring, self.runs_paused
+        kept: list[Exception] = []
+        self._kept = kept
+        self.revision += 1
+        try:
+            self._compare_watched()
+            needs: Needs | None
+            for needs, entry in entries:
+                if needs is None or needs.are_met():
+                    self._deferring = False
+                    if not entry.removed and (entry.when is None or entry.when(self)):
+                        self._run_one(needs, entry, step, seconds, kept)
+            self._compare_watched()
+        except BaseException as error:
+            self._note_others(error, kept)
+            raise
+        finally:
+            self._kept, self._deferring, self.runs_paused = outer, deferring, paused
+            self._raised = None
+            try:
+                self._checks.clear()
+                self._fresh()
+            finally:
+                self._context.leave()
+        return kept
+
+    @cfunc
+    def _run_one(
+        self, needs: Needs | None, entry: Any, step: Any, seconds: Any, kept: list[Exception]
+    ) -> None:
+        if step is not None and entry.every != 1 and step % entry.every:
+            return
+        if needs is not None:
+            needs.catch_up()
+        self._deferring, self.runs_paused = entry.defers_errors, entry.while_paused
+        try:
+            if seconds is None:
+                entry.run()
+            else:
+                start = perf_counter()
+                entry.run()
+                seconds[entry.name] = perf_counter() - start
+        except Exception as error:
+            if error is not self._raised:
+                raise
+            kept.append(error)
+        self.runs_paused = False
+        self._run_checks()
+        self._fresh()
+
+    @cfunc
+    def _call_all(self, callbacks: tuple[Any, ...], event: object, args: Any) -> None:
+        """Calls each. Then it keeps what they raised, if deferring, or else raises the first."""
+        self._fresh()
+        self._context.enter()
+        deferring, self._deferring = self._deferring, False
+        errors: list[Exception] | None = None
+        self.revision += 1
+        try:
+            for callback in callbacks:
+                try:
+                    callback(event) if args is None else callback(*args)
+                except (RecursionError, MemoryError):
+                    raise  # Going on would only meet it again, at every level.
+                except Exception as error:
+                    errors = [*(errors or ()), error]
+                self._run_checks()
+            if errors is not None and deferring and self._kept is not None:
+                self._kept.extend(errors)
+            elif errors is not None:
+                self._note_others(errors[0], errors[1:])
+                self._raised = None if self._kept is None else errors[0]
+                raise errors[0]
+            self._fresh()
+        finally:
+            self._deferring = deferring
+            self._context.leave()
+
+    @cfunc
+    def _run_checks(self) -> None:
+        self.revision += 1
+        while self._checks:
+            self._checks.pop()()
+
+    @cfunc
+    def _compare_watched(self) -> None:
+        journal: Journal
+        for journal in self._index.journals:
+            journal.catch_up()
