@@ -53,7 +53,7 @@ def raycast(world: World, start: Point, end: Point, mask: int = ALL) -> RayHit |
     ray = require_point("a ray's end", end) - origin
     world.use(install)
     cache = world.resource(BodyCache)
-    store = cache.for_query().store
+    store = cache.read().store
     if not ray:
         return None
     entity, share, nx, ny = cast_ray(
@@ -74,7 +74,7 @@ def within(world: World, x: float, y: float, radius: float, mask: int = ALL) -> 
         raise ValueError(f"the radius of a search is {radius!r}; it must be 0 or more")
     world.use(install)
     cache = world.resource(BodyCache)
-    store = cache.for_query().store
+    store = cache.read().store
     found = bodies_within(store, centre.real, centre.imag, float(radius), int(mask) & ALL)
     return list(dict.fromkeys(cache.owners.get(entity, entity) for _, entity in sorted(found)))
 
@@ -90,7 +90,7 @@ def overlapping(world: World, shape: BaseGeometry, mask: int = ALL) -> list[int]
         return []
     left, top, right, bottom = shape.bounds
     middle = require_point("the middle of a shape", ((left + right) / 2, (top + bottom) / 2))
-    x, y, store = middle.real, middle.imag, cache.for_query().store
+    x, y, store = middle.real, middle.imag, cache.read().store
     near = bodies_along(store, x, y, right - x, bottom - y, 0.0, 0.0, int(mask) & ALL)
     if not near:
         return []

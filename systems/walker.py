@@ -11,7 +11,6 @@ from ecs_hyperview.components.rules import check
 from ecs_hyperview.components.walker import Walker
 from ecs_hyperview.core.registry import declare
 from ecs_hyperview.core.system import Phase, System
-from ecs_hyperview.core.tracker import TypeTracker
 from ecs_hyperview.core.world import World
 from ecs_hyperview.kernel.physics.walkers.crowd import Crowd
 from ecs_hyperview.kernel.physics.walkers.flow_field import NavGrid
@@ -44,7 +43,7 @@ class Walkers:
     def __init__(self, world: World) -> None:
         self._world, self._cache = world, world.resource(BodyCache)
         self._walls = world.resource(tiles.LevelWalls)
-        self._tracker = TypeTracker(Walker, world.watch(Walker), world.find)
+        self._changes = world.changes(Walker)
         self._crowd = Crowd(self._cache.rows.store)
         self._changed: set[int] = set()
         self._goal_of: dict[int, Any] = {}
@@ -58,9 +57,9 @@ class Walkers:
         return sum(len(grid) for _, grid in self._grids.values())
 
     def steer(self) -> None:
-        if not (self._crowd.steerings or self._tracker.pending):
+        if not (self._crowd.steerings or self._changes.pending):
             return
-        self._tracker.update(self._changed)
+        self._changed.update(self._changes.take())
         for entity in sorted(self._changed):
             self._copy(entity)
         self._changed.clear()
@@ -121,7 +120,6 @@ class Walkers:
                 body.restitution = 0.0
             _give_physics(world, entity)
         if unfit:
-            world.note_writes()
             rows = self._cache.current()
             self._crowd.find_rows()
         return rows

@@ -13,18 +13,16 @@ from ecs_hyperview.components.outline import Filter, Outline
 from ecs_hyperview.components.parent import Parent
 from ecs_hyperview.components.physics import Bumper, Gate, Physics
 from ecs_hyperview.components.rules import LARGEST
-from ecs_hyperview.components.spline import End, Spline
+from ecs_hyperview.components.spline import Spline
 from ecs_hyperview.core.settings import Settings
-from ecs_hyperview.core.tracker import TypeTracker, check_changes, reader_for
 from ecs_hyperview.core.world import Restored, World
-from ecs_hyperview.geometry.arrays import Floats, Ints, Vectors
+from ecs_hyperview.geometry.arrays import Floats, Ints, Mask, Vectors, among
 from ecs_hyperview.geometry.shapes import Shape
+from ecs_hyperview.kernel.fields.changes import Changes, any_pending
 from ecs_hyperview.kernel.fields.columns import read_numbers
-from ecs_hyperview.kernel.fields.reader import FieldReader
-from ecs_hyperview.kernel.physics.saving import forget_unreplaced
 from ecs_hyperview.kernel.physics.solver.depenetration import Depenetration
 from ecs_hyperview.kernel.physics.store import ABSENT, DELEGATED, IMMOVABLE, WALKS
-from ecs_hyperview.systems.bodies.describing import NO_PHYSICS, asks_for_contacts, describe
+from ecs_hyperview.systems.bodies.describing import asks_for_contacts, describe
 from ecs_hyperview.systems.bodies.memory import BodyMemory
 from ecs_hyperview.systems.bodies.outlines import BOX, Fit, Outlines, Parts
 from ecs_hyperview.systems.bodies.solver import Solver
@@ -35,8 +33,8 @@ TRACKED = (Outline, Filter, Perspective, Parent, Bumper, Gate)
 """Besides Gob, Physics and those of the solvers, the components whose fields decide a row."""
 
 _NO_FIT = Fit(BOX, 0.0, 0.0, 0.0, 0.0)
-_LOOKS = ("tint", "opacity", "visible", "smooth")
-"""The fields of a Gob that have no bearing on its shape."""
+_SHAPING = ("image", "scale", "width", "height", "anchor", "flip_x", "flip_y")
+"""The fields of a Gob that decide its shape. So does `z`, under a Perspective."""
 
 
 class BodyCache:
@@ -51,25 +49,26 @@ class BodyCache:
         self.solvers: list[Solver] = []
         self.owners: dict[int, int] = {}
         """For an entity that is a part of another, that other, which contacts and queries name."""
-        self.kinds: list[type] = [Gob, Physics, *TRACKED]
-        """The components whose fields it reads, and so checks."""
+        self.gobs: list[Gob] = []
+        self.physics: list[Physics | None] = []
+        """Each row's components."""
         self._world, self._store = world, self.rows.store
         self._assets = world.resource(Assets)
         self._outlines = world.resource(Outlines)
-        self._gobs = reader_for(Gob, ("x", "y", "angle"))
-        self._physics = reader_for(Physics, ("vx", "vy", "spin"))
-        self._shaping = ~self._gobs.mask(*_LOOKS)
-        self._others = [TypeTracker(kind, world.watch(kind), world.find) for kind in TRACKED]
+        self._gob_changes = world.changes(Gob, "z", *_SHAPING, numbers=("x", "y", "angle"))
+        self._physics_changes = world.changes(Physics, numbers=("vx", "vy", "spin"))
+        self._shaping = np.uint64(self._gob_changes.mask(*_SHAPING))
+        self._changes = [self._gob_changes, self._physics_changes]
+        self._changes += [*map(world.changes, TRACKED), world.changes(Spline, "end", checked=False)]
         self._replaced = world.watch(Gob, Physics)
-        self._stale = world.watch(Spline, Animation)
-        self._splines = world.table(Spline)
-        self._solid_splines: list[int] = []
+        self._stale = world.watch(Animation)
+        self._watched = [self._replaced, self._stale]
+        self._perspectives = world.table(Perspective)
         self._absent: set[int] = set()
         self._bodiless: set[type] = set()
         self._placed: dict[int, tuple[Any, Any, Any]] = {}
         self._assets_version = self._assets.version
         self._loading: set[int] = set()
-        self._revision = -1
         self._loaded = BodyMemory.read([])
         self._recall: Callable[[], None] | None = None
         self._delegating: set[type] = set()
@@ -81,8 +80,8 @@ class BodyCache:
         self._margin_of: Callable[[Parts], float | None] = _no_margin
         self._enclosed: set[int] = set()
         world.on(Restored, self._restored)
-        for kind in (Gob, Physics):
-            world.on_add(kind, lambda entity, _: self.jumped(entity))
+        world.on_add(Gob, self._note_place)
+        world.on_add(Physics, self._note_place)
 
     def add_solver(self, solver: Solver) -> None:
         """Hands it the entities that have its component, from any solver that came before."""
@@ -90,25 +89,24 @@ class BodyCache:
         self.solvers.insert(0, solver)
         self._world.on_unuse(lambda: self.solvers.remove(solver))
         if kind is not Physics:
-            self.kinds.append(kind)
             self._delegating.add(kind)
             self._outlines.sources[kind] = solver.outline
-            self._track(kind, None)
+            self._track(kind, self._world.changes(kind))
 
     def add_shape_source(self, kind: type, source: Callable[[Any], Shape | None]) -> None:
         """Lets a component give its entity's shape, which follows when it is replaced."""
         self._outlines.sources[kind] = source
-        self._track(kind, ())
+        self._track(kind)
 
     def add_bodiless(self, kind: type) -> None:
         """Leaves the entities that have this component without a shape: their parts collide."""
         self._bodiless.add(kind)
-        self._track(kind, ())
+        self._track(kind)
 
     def add_character_kind(self, kind: type) -> None:
         """Says that entities with this component give way to walls, whatever their mass."""
         self._walking.add(kind)
-        self._track(kind, ())
+        self._track(kind)
 
     def add_enclosure(
         self, kind: type, margin_of: Callable[[Parts], float | None], fields: tuple[str, ...]
@@ -116,18 +114,21 @@ class BodyCache:
         """Lets a component make the scene's bounds, with a margin, a wall to its entity."""
         self._margin_of = margin_of
         self._world.on_unuse(lambda: setattr(self, "_margin_of", _no_margin))
-        self._track(kind, fields)
+        self._track(kind, self._world.changes(kind, *fields))
 
-    def _track(self, kind: type, fields: tuple[str, ...] | None) -> None:
-        world = self._world
-        tracker = TypeTracker(kind, world.watch(kind), world.find, fields=fields)
-        self._others.append(tracker)
-        world.on_unuse(partial(self._untrack, kind, tracker))
+    def _track(self, kind: type, changes: Changes | None = None) -> None:
+        """Describes an entity again when it gains or loses a component, or has these changes."""
+        if changes is None:
+            self._watched.append(watched := self._world.watch(kind))
+            self._world.on_unuse(partial(self._untrack, kind, watched))
+        else:
+            self._changes.append(changes)
+            self._world.on_unuse(partial(self._untrack, kind, changes))
 
-    def _untrack(self, kind: type, tracker: TypeTracker) -> None:
+    def _untrack(self, kind: type, source: object) -> None:
         """Forgets all that a plugin has said of a component."""
-        self._others.remove(tracker)
-        self.kinds[:] = [other for other in self.kinds if other is not kind]
+        self._changes = [other for other in self._changes if other is not source]
+        self._watched = [other for other in self._watched if other is not source]
         self._delegating.discard(kind)
         self._bodiless.discard(kind)
         self._walking.discard(kind)
@@ -139,110 +140,81 @@ class BodyCache:
         return next((s for s in self.solvers if self._world.has(entity, s.component)), None)
 
     @property
-    def gobs(self) -> list[Gob]:
-        """Each row's Gob."""
-        return self._gobs.parts
-
-    @property
-    def physics(self) -> list[Physics]:
-        """Each row's Physics; a stand-in where `rows.has_physics` is false."""
-        return self._physics.parts
-
-    @property
     def log(self) -> StepLog:
         """All that has been said of the step under way or, between steps, of the next one."""
         step = self._world.steps_begun + (not self._world.stepping)
         if self._log.step != step:
             self._log = StepLog(step)
             self._store.begin_step()
+            self._stale |= self._loading
         return self._log
 
     def current(self) -> BodyTable:
-        """The rows, read again only if something may have written since. For use in a system."""
-        if self._revision != self._world.revision or self._stale or self._replaced:
-            self.read()
-        if unsent := self.log.unsent:
-            for entities, shifts in unsent:
+        """The rows, with what Movement has been told of this step. For use in a system."""
+        log = self.log
+        self.read()
+        if log.unsent:
+            for entities, shifts in log.unsent:
                 self._store.note_travel(entities, shifts.view(float))
-            unsent.clear()
+            log.unsent.clear()
         return self.rows
 
     def read(self) -> BodyTable:
-        """Reads every row's components again. Raises for a field that is out of range."""
-        rows, store, stale = self.rows, self._store, self._stale
-        self._find_stale()
-        if stale or self._replaced:
-            self._admit()
-        self._scan(self._gobs, rows.places, self._shaping)
-        self._scan(self._physics, rows.speeds, -1)
-        if stale:
-            self._describe()
-        if self._recall is not None:
-            self._recall()
-            self._recall = None
-        if self._placed:
-            placed, self._placed = self._placed, {}
-            for entity, place in placed.items():
-                if (row := store.row_of(entity)) >= 0:
-                    store.put(row, *_or_else(place, rows, row))
-        self._revision = self._world.revision
-        return rows
-
-    def for_query(self) -> BodyTable:
-        """As `read`, which a system that reports its writes is spared until it reports one."""
+        """The rows, equal to the components. Raises for a field that is out of range."""
         if (
-            not self._world.writes_reported
-            or self._revision != self._world.revision
-            or self._stale
-            or self._replaced
+            any_pending(self._changes)
+            or any(self._watched)
             or self._placed
+            or self._recall is not None
+            or self._settings.bounds is not self._bounds
+            or self._assets.version != self._assets_version
         ):
-            return self.read()
-        for tracker in self._others:
-            if tracker.pending:
-                return self.read()
+            self._catch_up()
         return self.rows
 
     def write_positions(self, which: Ints, positions: Vectors) -> None:
         """Moves these rows and their Gobs."""
         self.rows.position[which] = positions
         self._store.notice(np.array(which, np.int64), False)
-        self._gobs.write((*self.rows.places[:2], None), which)
+        self._gob_changes.write(self.gobs, (*self.rows.places[:2], None), which)
 
     def write_velocities(self, which: Ints, velocities: Vectors) -> None:
         """Sets the velocity of these rows and of their Physics."""
         self.rows.velocity[which] = velocities
         self._store.notice(np.array(which, np.int64), False)
-        self._physics.write(self.rows.speeds, which)
+        self._physics_changes.write(self.physics, self.rows.speeds, which)
 
     def write_angles(self, which: Ints, angles: Floats) -> None:
         """Turns these rows and their Gobs."""
         self.rows.angle[which] = angles
         self._store.notice(np.array(which, np.int64), True)
-        self._gobs.write((None, None, self.rows.angle), which)
+        self._gob_changes.write(self.gobs, (None, None, self.rows.angle), which)
 
     def write_back(self, which: Ints) -> None:
         """Gives components the place, angle, velocity and spin that a solver set in these rows."""
         self._store.notice(np.array(which, np.int64), True)
-        self._gobs.write(self.rows.places, which)
-        self._physics.write(self.rows.speeds, which[self.rows.has_physics[which]])
+        self._gob_changes.write(self.gobs, self.rows.places, which)
+        self._physics_changes.write(self.physics, self.rows.speeds, which)
 
     def scatter_places(self, which: Ints, turned: bool = True) -> None:
         """Gives Gobs the places, and any angles, that the kernel has set in these rows."""
         x, y, angle = self.rows.places
-        self._gobs.write((x, y, angle if turned else None), which)
-        self._refuse_runaways(which)
+        self._gob_changes.write(self.gobs, (x, y, angle if turned else None), which)
 
     def scatter_velocities(self, which: Ints) -> None:
         """The same for Physics and velocities."""
-        self._physics.write((*self.rows.speeds[:2], None), which)
-        self._refuse_runaways(which)
+        self._physics_changes.write(self.physics, (*self.rows.speeds[:2], None), which)
 
     def jumped(self, entity: int) -> None:
         """Says that the Gob was put where it is, so that getting there is not a velocity."""
         parts = self._world.components(entity)
         if Gob in parts and (Physics in parts or asks_for_contacts(parts)):
             gob = parts[Gob]
+            self._placed[entity] = (gob.x, gob.y, gob.angle)
+
+    def _note_place(self, entity: int, part: Gob | Physics) -> None:
+        gob = part if isinstance(part, Gob) else self._world.find(entity, Gob)
+        if gob is not None:
             self._placed[entity] = (gob.x, gob.y, gob.angle)
 
     def set_absent(self, entity: int, absent: bool) -> None:
@@ -261,11 +233,9 @@ class BodyCache:
 
     def _restored(self, _: Restored) -> None:
         memory, self._loaded = self._loaded, BodyMemory.read([])
-        self._log, self._revision = StepLog(0), -1
+        self._log = StepLog(0)
         self._placed.clear()
         table = self._world.table(Gob, Physics)
-        known = (self.gobs, self.physics)
-        forget_unreplaced(self._store, self._replaced, table.entities, table.columns, known)
         places = np.empty((3, len(table.entities)))
         read_numbers(table.columns[0], ("x", "y", "angle"), list(places))
         self._recall = partial(memory.apply, self.rows, table.entities.copy(), places)
@@ -273,42 +243,69 @@ class BodyCache:
             # Now, so that what the game writes next disturbs them as it would have.
             self.read()
 
+    def _catch_up(self) -> None:
+        rows, store, stale = self.rows, self._store, self._stale
+        self._find_stale()
+        if stale or self._replaced:
+            self._admit()
+        gobs, physics = self._gob_changes, self._physics_changes
+        if gobs.scan(rows.entity, rows.places):
+            store.notice(gobs.moved, False)
+            if len(gobs.written):
+                self._note_reshaped(gobs.written, gobs.masks & self._shaping != 0)
+        if physics.scan(rows.entity, rows.speeds):
+            store.notice(physics.moved, False)
+            stale.update(rows.entity[physics.written].tolist())
+        if stale:
+            self._describe()
+        if self._recall is not None:
+            self._recall()
+            self._recall = None
+        if self._placed:
+            placed, self._placed = self._placed, {}
+            for entity, place in placed.items():
+                if (row := store.row_of(entity)) >= 0:
+                    store.put(row, *_or_else(place, rows, row))
+
+    def _note_reshaped(self, written: Ints, shaped: Mask) -> None:
+        """For rows whose Gobs were written: in a field of `_SHAPING`, or else in `z`."""
+        entities = self.rows.entity[written]
+        if in_depth := self._perspectives.entities:
+            shaped |= among(entities, np.array(in_depth))[0]
+        self._stale.update(entities[shaped].tolist())
+
     def _find_stale(self) -> None:
         stale = self._stale
-        for tracker in self._others:
-            if tracker.parts or tracker.pending:
-                tracker.update(stale)
-        if self._splines.entities or self._solid_splines:
-            collide = End.COLLIDE
-            splines = zip(self._splines.entities, self._splines.columns[0], strict=True)
-            solid = [entity for entity, spline in splines if spline.end is collide]
-            if solid != self._solid_splines:
-                stale |= set(solid).symmetric_difference(self._solid_splines)
-                self._solid_splines = solid
+        for changes in self._changes[2:]:
+            if changes.pending:
+                stale.update(changes.take())
+        for watched in self._watched[2:]:
+            stale |= watched
+            watched.clear()
         if self._assets.version != self._assets_version:
             self._assets_version = self._assets.version
             stale.update(self.rows.entity.tolist())
-        if self._settings.bounds != self._bounds:
-            self._bounds = self._settings.bounds
+        before, self._bounds = self._bounds, self._settings.bounds
+        if before != self._bounds:
             self._store.forget_sides()
             stale |= self._enclosed
-        if self._loading:
-            stale |= self._loading
 
     def _admit(self) -> None:
-        """Makes and drops rows, and gives the readers the components that are new."""
+        """Makes and drops rows, and notes the components that are new to them."""
         world, store, stale = self._world, self._store, self._stale
-        gobs, physics = self._gobs, self._physics
+        gobs, physics = self.gobs, self.physics
         gone, new = [], {}
         for entity in sorted(stale | self._replaced):
             parts, row = world.components(entity), store.row_of(entity)
             if Gob in parts and (Physics in parts or asks_for_contacts(parts)):
-                body = parts.get(Physics, NO_PHYSICS)
+                body = parts.get(Physics)
                 if row < 0:
                     new[entity] = parts[Gob], body
-                elif gobs.parts[row] is not parts[Gob] or physics.parts[row] is not body:
-                    gobs.put(row, parts[Gob])
-                    physics.put(row, body)
+                    continue
+                if body is None and physics[row] is not None:
+                    self.rows.velocity[row] = self.rows.spin[row] = 0
+                    stale.add(entity)
+                gobs[row], physics[row] = parts[Gob], body
             elif row >= 0:
                 gone.append(row)
                 stale.add(entity)
@@ -317,26 +314,19 @@ class BodyCache:
         self._replaced.clear()
         if gone:
             for row in reversed(gone):
-                gobs.delete(row)
-                physics.delete(row)
+                del gobs[row], physics[row]
             store.delete(gone)
         if new:
-            for row, (gob, body) in zip(
-                store.insert(list(new), BOX.rings), new.values(), strict=True
-            ):
+            rows = store.insert(list(new), BOX.rings)
+            for row, (gob, body) in zip(rows, new.values(), strict=True):
                 gobs.insert(row, gob)
                 physics.insert(row, body)
+            self._gob_changes.renew(gob for gob, _ in new.values())
+            self._physics_changes.renew(body for _, body in new.values())
         if gone or new:
             self.rows.resize()
-
-    def _scan(self, reader: FieldReader, columns: tuple[Floats, ...], shaping: int) -> None:
-        if changes := reader.scan(columns):
-            entities = self.rows.entity
-            check_changes(reader, changes, entities)
-            shaped = [row for row, fields in changes.items() if fields & shaping]
-            self._stale.update(entities[shaped].tolist())
-        if len(moved := reader.moved):
-            self._store.notice(moved, False)
+        if new:
+            self.rows.velocity[rows] = self.rows.spin[rows] = 0
 
     def _describe(self) -> None:
         """Rewrites the rows of the stale entities. One that raises stays stale."""
@@ -378,14 +368,6 @@ class BodyCache:
         elif entity in self._enclosed:
             self._store.enclose(row, None)
             self._enclosed.remove(entity)
-
-    def _refuse_runaways(self, which: Ints) -> None:
-        """Has the next read check these rows, if a force or a bounce took any out of range."""
-        if self._store.out_of_range(which, LARGEST):
-            for row in which.tolist():
-                self._gobs.put(row, self.gobs[row])
-                self._physics.put(row, self.physics[row])
-            self._world.note_writes()
 
 
 def _no_margin(_: Parts) -> None:

@@ -17,7 +17,7 @@ from ecs_hyperview.kernel.physics.store import (
 )
 from ecs_hyperview.systems.bodies.outlines import Fit, Parts
 
-NO_PHYSICS = Physics(0.0, response=Response.NONE)
+_NO_PHYSICS = Physics(0.0, response=Response.NONE)
 """Stands in for the Physics of a row that has none."""
 
 _NO_FILTER = Filter()
@@ -31,9 +31,9 @@ def asks_for_contacts(parts: Parts) -> bool:
 
 def describe(store: BodyStore, row: int, parts: Parts, fit: Fit, traits: int) -> None:
     """Gives a row all but its motion. `traits` are those that the components do not tell."""
-    physics, group = parts.get(Physics, NO_PHYSICS), parts.get(Filter, _NO_FILTER)
+    physics, group = parts.get(Physics, _NO_PHYSICS), parts.get(Filter, _NO_FILTER)
     traits |= _RESPONSES[physics.response]
-    if physics is not NO_PHYSICS:
+    if physics is not _NO_PHYSICS:
         traits |= HAS_PHYSICS
     if not physics.motion or Parent in parts:
         traits |= MEASURED

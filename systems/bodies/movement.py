@@ -65,14 +65,11 @@ class Movement:
     def travelled(self, entities: ArrayLike, dx: ArrayLike, dy: ArrayLike) -> None:
         """`moved` without its checks, for arrays that give all of the step's movement so far."""
         self.log.moved(entities, dx, dy)
-        if among(np.asarray(entities, dtype=np.int64), self._cache.rows.entity)[0].any():
-            self._world.note_writes()
 
     def placed(self, entity: int) -> None:
         """Says that a Gob was put where it is: that is no velocity, and its riders come along."""
         self._cache.jumped(entity)
         self._world.emit(Placed(entity))
-        self._world.note_writes()
 
     def impact(self, a: int, b: int, point: Point, normal: Point, speed: float) -> None:
         """Reports a hit at a point of the scene. `normal` runs from a to b, and `speed` along it.
