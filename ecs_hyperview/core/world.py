@@ -1,7 +1,6 @@
 """The bare ECS."""
 
 import inspect
-import random
 from abc import abstractmethod
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
@@ -14,6 +13,7 @@ from ecs_hyperview.components.rules import is_whole
 from ecs_hyperview.core import slips
 from ecs_hyperview.core.entities import Entities
 from ecs_hyperview.core.plugins import Plugin, find_plugin
+from ecs_hyperview.core.randomness import PortableRandom
 from ecs_hyperview.core.schedule import Entry, Placement, Schedule
 from ecs_hyperview.core.system import AnySystem, Phase, System, name_of, require_plain_function
 from ecs_hyperview.kernel.fields.dispatch import Needs
@@ -56,7 +56,7 @@ class World(Entities):
 
     def __init__(self, seed: int = 0) -> None:
         super().__init__()
-        self.random = random.Random(seed)
+        self.random = PortableRandom(seed)
         """The only source of chance that a repeatable game may use."""
         self.steps = 0
         """How many steps have been completed."""

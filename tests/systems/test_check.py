@@ -63,11 +63,10 @@ def test_a_bad_value_written_later_stops_the_step_until_mended(scene, kind, fiel
     assert scene.get(mover, hv.Gob).x == 2
 
 
-def test_a_gob_that_takes_no_part_is_checked_when_asked_about(scene):
+def test_a_gob_that_takes_no_part_is_checked_too(scene):
     entity = scene.spawn(hv.Gob(hv.box(4, 4)))
     scene.get(entity, hv.Gob).x = NAN
-    scene.step()
-    for ask in (scene.rect, scene.outline):
+    for ask in (scene.rect, scene.outline, lambda _: scene.step()):
         with pytest.raises(ValueError, match=r"Gob\.x is nan"):
             ask(entity)
 

@@ -44,6 +44,7 @@ class Dispatcher(Store):
 
     revision: int
     runs_paused: bool
+    running_entry: Any
     _handlers: dict[type, tuple[Any, ...]]
     _checks: list[Callable[[], object]]
     _note_others: Callable[[BaseException, list[Exception]], object]
@@ -62,6 +63,7 @@ class Dispatcher(Store):
         """`checks` are run, and so emptied, as each handler or system returns."""
         self._handlers, self._checks, self._note_others = handlers, checks, note_others
         self._deferring, self._kept, self._raised = False, None, None
+        self.running_entry = None
 
     def emit(self, event: object) -> None:
         """Calls the event's handlers now, in the order added: all of them, even if one raises."""
@@ -82,6 +84,7 @@ class Dispatcher(Store):
         self._fresh()
         self._context.enter()
         outer, deferring, paused = self._kept, self._deferring, self.runs_paused
+        running = self.running_entry
         kept: list[Exception] = []
         self._kept = kept
         self.revision += 1
@@ -90,7 +93,7 @@ class Dispatcher(Store):
             needs: Needs | None
             for needs, entry in entries:
                 if needs is None or needs.are_met():
-                    self._deferring = False
+                    self._deferring, self.running_entry = False, entry
                     if not entry.removed and (entry.when is None or entry.when(self)):
                         self._run_one(needs, entry, step, seconds, kept)
             self._compare_watched()
@@ -99,7 +102,7 @@ class Dispatcher(Store):
             raise
         finally:
             self._kept, self._deferring, self.runs_paused = outer, deferring, paused
-            self._raised = None
+            self._raised, self.running_entry = None, running
             try:
                 self._checks.clear()
                 self._fresh()
