@@ -262,6 +262,7 @@ FEATURES = (
         "saves.api",
         "add_migration register restore snapshot state_hash",
         plugin="saves",
+        always=True,
         verbs="snapshot restore state_hash register add_migration",
     ),
     Feature("saves.problems", "UnsaveableError"),

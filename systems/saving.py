@@ -9,6 +9,8 @@ from ecs_hyperview.core.world import World
 from ecs_hyperview.saves.api import encode, prepare_load
 from ecs_hyperview.systems import render
 
+__all__ = ["load", "save"]
+
 
 def save(world: World, path: str | PathLike[str], *, thumbnail: bool = False) -> None:
     """Writes the world to a JSON file, whole or not at all, with a small picture if asked."""

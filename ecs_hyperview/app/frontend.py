@@ -204,6 +204,6 @@ class Frontend:
         if time.monotonic() >= self._watched_at + WATCH_SECONDS:
             self._watched_at = time.monotonic()
             for scene in self._layers.visible():
-                for resource in scene.resources:
+                for resource in scene.resources_so_far:
                     for path in getattr(resource, "reload_changed", list)():
                         say(f"reloaded {path}")

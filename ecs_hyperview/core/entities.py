@@ -1,5 +1,7 @@
 """Entities and their components."""
 
+import math
+from bisect import insort
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import is_dataclass
 from typing import Any, TypeAlias, TypeVar, cast, overload
@@ -32,6 +34,11 @@ class Entities(Dispatcher):
         super().__init__(self._index, self._context, _vet)
         self._undoing: list[Callable[[], object]] | None = None
         """The calls that undo what the plugin that is being installed has added."""
+        self.rank = math.inf
+        """Where what is added now goes among its equals, lowest first. It is infinite but while
+        an on-demand plugin is being installed, whose place must not depend on when that is."""
+        self._ranks: dict[int, tuple[float, object]] = {}
+        """Of such a plugin's listeners, by their `id`. Holding each keeps that unique."""
 
     def __bool__(self) -> bool:
         return True
@@ -194,7 +201,11 @@ class Entities(Dispatcher):
                 left.remove(listener)
                 listeners[kind] = tuple(left)
 
-        listeners[kind] = (*listeners.get(kind, ()), listener)
+        if self.rank < math.inf:
+            self._ranks[id(listener)] = self.rank, listener
+        ordered = list(listeners.get(kind, ()))
+        insort(ordered, listener, key=lambda it: self._ranks.get(id(it), (math.inf,))[0])
+        listeners[kind] = tuple(ordered)
         self.on_unuse(leave)
         return listener
 

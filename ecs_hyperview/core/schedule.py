@@ -22,14 +22,17 @@ class Placement:
     phase: Phase | None
     """None leaves it to `before` and `after`, or else to `ensured`."""
     priority: float
+    rank: float
+    """The world's `rank` when it was added, which breaks a tie in priority."""
     before: list[AnySystem] = field(default_factory=list)
     after: list[AnySystem] = field(default_factory=list)
     ensured: bool = False
     """Whether a plugin brought it in, so that one which the game adds takes its place."""
 
     @property
-    def key(self) -> tuple[Phase, float]:
-        return self.phase or (Phase.LATE if self.ensured else Phase.UPDATE), -self.priority
+    def key(self) -> tuple[Phase, float, float]:
+        phase = self.phase or (Phase.LATE if self.ensured else Phase.UPDATE)
+        return phase, -self.priority, self.rank
 
 
 @dataclass(slots=True, eq=False)
@@ -73,6 +76,8 @@ class Schedule:
         """Those that run, in order."""
         self._added: list[Entry] = []
         """In the order added. A removed one stays while its place may matter."""
+        self._order: list[Entry] = []
+        """The same, in running order."""
 
     @cached_property
     def of_step(self) -> _Runs:
@@ -118,6 +123,17 @@ class Schedule:
         self._take_over(old, new)
         return old
 
+    def slip_into(self, runs: _Runs, running: Entry, new: Entry) -> None:
+        """Adds an entry to a pass that is under way, if its place is still to come."""
+        places = {entry: place for place, entry in enumerate(self._order)}
+        here = next((at for at, (_, entry) in enumerate(runs) if entry is running), None)
+        if here is not None:
+            earlier = [
+                at for at, (_, it) in enumerate(runs) if places.get(it, len(places)) < places[new]
+            ]
+            if earlier and earlier[-1] >= here:
+                runs.insert(earlier[-1] + 1, (new.needs, new))
+
     def _runs(self, wanted: Callable[[Entry], bool]) -> _Runs:
         """Raises if a system is placed beside one that was never added."""
         for entry in self.entries:
@@ -144,7 +160,7 @@ class Schedule:
     def _arrange(self, added: list[Entry]) -> None:
         order = _honouring_names(_side_by_side(added))
         self.entries = tuple(entry for entry in order if not entry.removed)
-        self._added = added
+        self._added, self._order = added, order
         for cached in ("of_step", "of_pause", "of_frame"):
             vars(self).pop(cached, None)
 

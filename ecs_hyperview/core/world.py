@@ -1,6 +1,7 @@
 """The bare ECS."""
 
 import inspect
+import math
 from abc import abstractmethod
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
@@ -12,7 +13,7 @@ import esper
 from ecs_hyperview.components.rules import is_whole
 from ecs_hyperview.core import slips
 from ecs_hyperview.core.entities import Entities
-from ecs_hyperview.core.plugins import Plugin, find_plugin
+from ecs_hyperview.core.plugins import OnDemand, Plugin, find_plugin
 from ecs_hyperview.core.randomness import PortableRandom
 from ecs_hyperview.core.schedule import Entry, Placement, Schedule
 from ecs_hyperview.core.system import AnySystem, Phase, System, name_of, require_plain_function
@@ -78,6 +79,10 @@ class World(Entities):
         self._resources: dict[type, Any] = {}
         self._plugins: dict[Plugin, list[Callable[[], object]]] = {}
         """Each with the calls that undo what it added."""
+        self._on_demand = OnDemand()
+        self._resource_ranks: dict[type, float] = {}
+        self._pass: list[Any] = []
+        """The systems of the latest step, paused or not."""
         self._stepping = False
         self._closed = False
         self._waiting: list[Callable[[], object]] = []
@@ -102,7 +107,8 @@ class World(Entities):
             self._stepping = True
             self.steps_begun += 1
             try:
-                failures = self._run(self._schedule.of_step, self.steps, self.system_seconds)
+                self._pass = self._schedule.of_step
+                failures = self._run(self._pass, self.steps, self.system_seconds)
                 self.steps += 1
             finally:
                 self._stepping = False
@@ -115,7 +121,8 @@ class World(Entities):
         """Runs the systems that have `while_paused`, as a paused scene does in place of a step."""
         self._require_open()
         self.paused_steps += 1
-        _raise_first(self._run(self._schedule.of_pause, None, self.system_seconds))
+        self._pass = self._schedule.of_pause
+        _raise_first(self._run(self._pass, None, self.system_seconds))
 
     @property
     def stepping(self) -> bool:
@@ -140,8 +147,14 @@ class World(Entities):
 
     @property
     def systems(self) -> list[AnySystem]:
-        """The systems, in the order in which they run."""
+        """The systems, in the order in which they run. Asking installs every on-demand plugin."""
+        self._use_all()
         return [entry.system for entry in self._schedule.entries]
+
+    def has_system(self, system: AnySystem) -> bool:
+        """Whether the world has this system, or one of this class."""
+        self._prepare_for_systems([system])
+        return bool(self._schedule.named(system))
 
     @overload
     def add_system(
@@ -190,6 +203,7 @@ class World(Entities):
         entry = self._entry(system)
         entry.every, entry.when = every, when
         entry.place.before, entry.place.after = _listed(before), _listed(after)
+        self._prepare_for_systems(entry.place.before + entry.place.after)
         if placed := bool(phase or entry.place.before or entry.place.after):
             entry.place.phase = phase
         kind = entry.place.kind
@@ -202,6 +216,7 @@ class World(Entities):
 
     def ensure_system(self, kind: type[System]) -> None:
         """Adds a system of this class unless the world has one. With no `phase` it runs last."""
+        self.prepare_for(kind)
         if not any(entry.stands_for(kind) for entry in self._schedule.entries):
             entry = self._entry(kind)
             entry.place.ensured = True
@@ -209,10 +224,12 @@ class World(Entities):
 
     def remove_system(self, system: AnySystem) -> None:
         """Removes a system, named by itself or by its class."""
+        self._prepare_for_systems([system])
         self._schedule.remove(system)
 
     def replace_system(self, old: AnySystem, new: AnySystem) -> None:
         """Puts a system in exactly the place of another."""
+        self._prepare_for_systems([old])
         self._replace(old, self._entry(new))
 
     @overload
@@ -221,6 +238,8 @@ class World(Entities):
     def on(self, kind: type[_T], handler: _Handler[_T]) -> _Handler[_T]: ...
     def on(self, kind: type[_T], handler: _Handler[_T] | None = None) -> Any:
         """Calls `handler(event)` for each event of this type. Works as a decorator."""
+        if isinstance(kind, type):
+            self.prepare_for(kind)
         return self._enlist(self._handlers, kind, handler)
 
     def off(self, kind: type[_T], handler: _Handler[_T]) -> None:
@@ -236,21 +255,37 @@ class World(Entities):
         """Installs a plugin, given as a function of the world or by name. Only the first counts."""
         function = find_plugin(plugin) if isinstance(plugin, str) else plugin
         if function not in self._plugins:
-            outer = self._undoing
+            outer = self._undoing, self.rank
+            self.rank = self._on_demand.rank_of(function, self.rank)
             self._undoing = self._plugins[function] = []
             try:
                 with self._context:
                     function(self)
                     self._catch_up()
             except BaseException:
-                self.unuse(function)
+                self._take_out(function)
                 raise
             finally:
-                self._undoing = outer
+                self._undoing, self.rank = outer
+
+    def use_on_demand(self, plugin: str, *modules: str) -> None:
+        """Imports and installs a plugin, named as "module:function", when it is first needed.
+
+        That is when a class from its own module or package, or from one of `modules`, is added as
+        a component, listened for, or named as a resource or a system.
+        """
+        for due in self._on_demand.add(plugin, modules):
+            self.use(due)
+
+    def prepare_for(self, kind: type) -> None:
+        """Installs the on-demand plugins that this class needs."""
+        if kind not in self._on_demand.met:
+            for plugin in self._on_demand.meet(kind):
+                self.use(plugin)
 
     def uses(self, plugin: Plugin) -> bool:
-        """Whether this plugin is installed."""
-        return plugin in self._plugins
+        """Whether this plugin is installed, or will be on demand."""
+        return plugin in self._plugins or self._on_demand.awaits(plugin)
 
     def unuse(self, plugin: Plugin | str) -> None:
         """Takes out the systems, handlers, hooks and draw sources that a plugin added.
@@ -258,39 +293,54 @@ class World(Entities):
         Its entities and resources stay, and so do the plugins that it used. May be repeated.
         """
         function = find_plugin(plugin) if isinstance(plugin, str) else plugin
-        for undo in reversed(self._plugins.pop(function, [])):
-            undo()
+        if self._on_demand.rank_of(function, math.inf) < math.inf:
+            self._use_all()  # One that came later would bring it back.
+        self._take_out(function)
 
     def add_resource(self, resource: _T) -> _T:
         """Keeps state that belongs to no entity, in place of any of its type, and returns it."""
-        self._resources[type(resource)] = resource
+        self.prepare_for(kind := type(resource))
+        self._resource_ranks.setdefault(kind, self.rank)
+        self._resources[kind] = resource
         return resource
 
     def resource(self, kind: type[_T]) -> _T:
         """The resource of this type. Raises KeyError if there is none."""
-        if kind not in self._resources:
+        if kind not in self._resources and self.find_resource(kind) is None:
             raise KeyError(f"this world has no {kind.__name__} resource: {_REMEDY}")
         resource: _T = self._resources[kind]
         return resource
 
     def find_resource(self, kind: type[_T]) -> _T | None:
         """The resource of this type, or None."""
+        if kind not in self._on_demand.met:
+            self.prepare_for(kind)
         return self._resources.get(kind)
 
     def remove_resource(self, kind: type[_T]) -> _T | None:
         """Takes a resource away and returns it, or None if there was none."""
+        self.prepare_for(kind)
+        self._resource_ranks.pop(kind, None)
         resource: _T | None = self._resources.pop(kind, None)
         return resource
 
     @property
     def resources(self) -> list[object]:
-        """Every resource, in the order added."""
-        return list(self._resources.values())
+        """Every resource, in the order added. Asking installs every on-demand plugin."""
+        self._use_all()
+        return self.resources_so_far
+
+    @property
+    def resources_so_far(self) -> list[object]:
+        """The resources, without those of the on-demand plugins that are still to come."""
+        kinds = sorted(self._resources, key=self._resource_ranks.__getitem__)
+        return [self._resources[kind] for kind in kinds]
 
     def close(self) -> None:
         """Drops every entity and system, and calls `close` on each resource that has one."""
         if self._closed:
             return
+        self._on_demand = OnDemand()
         for resource in reversed(self.resources):
             if callable(close := getattr(resource, "close", None)):
                 close()
@@ -307,6 +357,21 @@ class World(Entities):
 
     def __exit__(self, *error: object) -> None:
         self.close()
+
+    def _meet(self, kind: type) -> None:
+        self.prepare_for(kind)
+
+    def _prepare_for_systems(self, systems: Iterable[AnySystem]) -> None:
+        for system in systems:
+            self.prepare_for(system if isinstance(system, type) else type(system))
+
+    def _use_all(self) -> None:
+        for plugin in self._on_demand.take_all():
+            self.use(plugin)
+
+    def _take_out(self, plugin: Plugin) -> None:
+        for undo in reversed(self._plugins.pop(plugin, [])):
+            undo()
 
     def _entry(self, system: Any) -> Entry:
         if isinstance(system, type) and issubclass(system, esper.Processor):
@@ -325,8 +390,9 @@ class World(Entities):
         else:
             raise TypeError(f"a system is a function of the world or a processor, not {system!r}")
         require_plain_function(name_of(system), getattr(system, "process", system))
+        self._prepare_for_systems([system, *getattr(system, "runs_before", ())])
         phase = system.phase if isinstance(system, System) else None
-        place = Placement(type(system), phase, getattr(system, "priority", 0))
+        place = Placement(type(system), phase, getattr(system, "priority", 0), self.rank)
         flags: dict[str, Any] = {name: bool(getattr(system, name, False)) for name in _FLAGS}
         kinds = system.needs if isinstance(system, System) else ()
         needs = Needs([self._index.of(kind) for kind in kinds]) if kinds else None
@@ -339,6 +405,9 @@ class World(Entities):
         except BaseException:
             self._schedule.remove(entry.system)
             raise
+        on_demand = self.rank < math.inf and not entry.each_frame
+        if on_demand and self.running_entry and (self._stepping or entry.while_paused):
+            self._schedule.slip_into(self._pass, self.running_entry, entry)
         self.on_unuse(lambda: None if entry.removed else self._schedule.remove(entry.system))
 
     def _replace(self, old: AnySystem, entry: Entry) -> None:

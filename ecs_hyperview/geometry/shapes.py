@@ -33,7 +33,7 @@ class Shape:
         if hasattr(source, "geom_type"):
             import shapely
 
-            outlines = shapely.get_exterior_ring(shapely.get_parts(self._source))
+            outlines = shapely.get_exterior_ring(shapely.get_parts(polygons[0]))
             polygons = [shapely.get_coordinates(ring).tolist() for ring in outlines]
         self.rings = Rings(polygons, circle)
 

@@ -143,7 +143,7 @@ class RigidSolver(Solver):
             return None
         bodies = rows.solid & rows.physical
         plain_rows = (bodies & plain).nonzero()[0]
-        if len(plain_rows) and any(isinstance(s, BodySystem) for s in self.world.systems):
+        if len(plain_rows) and self.world.has_system(BodySystem):
             rigid = (bodies & rows.delegated).nonzero()[0]
             taken = np.sort(claims.reached(rows, rigid, plain_rows, led))
             self._claimed = rows.entity[taken].tolist()

@@ -25,7 +25,7 @@ def part_of(world: World, tween: Tween) -> Any:
     """The component, resource or camera effect that a tween changes, or None if that is gone."""
     if tween.target is not None:
         return named(world.components(tween.target).values(), tween.of)
-    resource = named(world.resources, tween.of)
+    resource = named(world.resources_so_far, tween.of)
     return effects_of(world).get(tween.of) if resource is None else resource
 
 
