@@ -1,7 +1,6 @@
-"""What the kernel's cheap tests leave to shapely."""
+"""What the kernel's cheap tests leave to shapely, which is imported on first use."""
 
 import numpy as np
-import shapely
 
 from ecs_hyperview.geometry.shapes import outlines_of
 from ecs_hyperview.kernel.physics.contacts.hits import HIT_X, HIT_Y, HitList
@@ -11,6 +10,8 @@ from ecs_hyperview.kernel.physics.shapes.overlap import INSET
 
 def resolve_grazes(sensors: Sensors) -> None:
     """Decides whether concave outlines that barely touch share any area."""
+    import shapely
+
     pairs = sensors.grazing
     # Drawn in by a hair, shapes that only touch are apart, and the cheapest predicate decides.
     ours = outlines_of([(a, 0.0, 0.0) for a, _, _, _ in pairs], INSET)
@@ -22,6 +23,8 @@ def resolve_grazes(sensors: Sensors) -> None:
 
 def find_points(sensors: Sensors, hits: HitList) -> None:
     """Gives each contact that begins as an overlap a point in the area that the two share."""
+    import shapely
+
     rows, ours, theirs, dx, dy, left, top = zip(*sensors.unlocated, strict=True)
     shared = shapely.intersection(
         outlines_of([(a, 0.0, 0.0) for a in ours], 0.0),
