@@ -63,7 +63,7 @@ nav:
       - Basics: [systems.md, gobs.md, input.md, running.md, plugins.md]
       - Movement: [physics.md, damage.md, characters.md, walkers.md, rigid-bodies.md, paths.md]
       - Time: [timers.md, sequences.md]
-      - Levels: [levels.md, maps.md, ldtk.md, terrain.md, pathfinding.md]
+      - Levels: [levels.md, maps.md, ldtk.md, prefabs.md, terrain.md, pathfinding.md]
       - Pictures and sound:
           - images.md
           - sheets.md

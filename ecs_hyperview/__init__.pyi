@@ -59,6 +59,7 @@ from ecs_hyperview.components.rules import Finite
 from ecs_hyperview.components.force import ForceField
 from ecs_hyperview.systems.physics import ForceSystem
 from ecs_hyperview.components.animation import FrameReached
+from ecs_hyperview.components.prefab import FromPrefab
 from ecs_hyperview.components.physics import Gate
 from ecs_hyperview.components.gob import Gob
 from ecs_hyperview.systems.levels import Grid
@@ -109,6 +110,7 @@ from ecs_hyperview.systems.input import PlayerInput
 from ecs_hyperview.systems.input import PlayerJoined
 from ecs_hyperview.components.body_shapes import PolygonShape
 from ecs_hyperview.components.rules import Positive
+from ecs_hyperview.systems.prefabs import Prefabs
 from ecs_hyperview.systems.input import Pressed
 from ecs_hyperview.components.joints import PrismaticJoint
 from ecs_hyperview.graphics.quads import Quads
@@ -189,6 +191,7 @@ from ecs_hyperview.systems.transitions import fade
 from ecs_hyperview.systems.hit_stop import hit_stop
 from ecs_hyperview.systems.saving import load
 from ecs_hyperview.systems.options import load_options
+from ecs_hyperview.systems.prefabs import load_prefabs
 from ecs_hyperview.systems.levels import loaded_levels
 from ecs_hyperview import math
 from ecs_hyperview.systems.labels import measure_text
@@ -268,6 +271,7 @@ __all__ = [
     "ForceField",
     "ForceSystem",
     "FrameReached",
+    "FromPrefab",
     "Gate",
     "Gob",
     "Grid",
@@ -318,6 +322,7 @@ __all__ = [
     "PlayerJoined",
     "PolygonShape",
     "Positive",
+    "Prefabs",
     "Pressed",
     "PrismaticJoint",
     "Quads",
@@ -398,6 +403,7 @@ __all__ = [
     "hit_stop",
     "load",
     "load_options",
+    "load_prefabs",
     "loaded_levels",
     "math",
     "measure_text",

@@ -159,6 +159,13 @@ FEATURES = (
         verbs="burst",
     ),
     Feature(
+        "systems.prefabs",
+        "Prefabs load_prefabs",
+        plugin="prefabs",
+        components={"prefab": "FromPrefab"},
+        verbs="load_prefabs",
+    ),
+    Feature(
         "systems.rigid",
         "BodyError BodyHandle BodySystem drag_bodies",
         plugin="rigid_bodies",

@@ -23,6 +23,7 @@ from ecs_hyperview.systems.ui import install as menus
 from ecs_hyperview.systems.overlay import install as overlay
 from ecs_hyperview.systems.particles import install as particles
 from ecs_hyperview.systems.physics import install as physics
+from ecs_hyperview.systems.prefabs import install as prefabs
 from ecs_hyperview.systems.render import install as rendering
 from ecs_hyperview.systems.rigid import install as rigid_bodies
 from ecs_hyperview.saves.api import install as saves
@@ -61,6 +62,7 @@ __all__ = [
     "overlay",
     "particles",
     "physics",
+    "prefabs",
     "rendering",
     "rigid_bodies",
     "saves",

@@ -17,6 +17,7 @@ import ecs_hyperview.systems.levels as _systems_levels
 import ecs_hyperview.systems.ui as _systems_ui
 import ecs_hyperview.systems.overlay as _systems_overlay
 import ecs_hyperview.systems.particles as _systems_particles
+import ecs_hyperview.systems.prefabs as _systems_prefabs
 import ecs_hyperview.systems.rigid as _systems_rigid
 import ecs_hyperview.systems.tweens as _systems_tweens
 import ecs_hyperview.systems.sequences as _systems_sequences
@@ -57,6 +58,7 @@ class Verbs(World):
     @property
     def overlay(self) -> _systems_overlay.Overlay: ...
     burst = _systems_particles.burst
+    load_prefabs = _systems_prefabs.load_prefabs
     @property
     def bodies(self) -> _systems_rigid.Bodies: ...
     tween = _systems_tweens.tween
