@@ -7,7 +7,7 @@ import os
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-__all__ = ["ENGINES", "arcade", "hv", "np", "pyb2d3", "pymunk"]
+__all__ = ["ENGINES", "arcade", "esper", "hv", "np", "pyb2d3", "pymunk"]
 
 ENGINES = {
     "hyperview": ("ecs_hyperview", "ecs_hyperview"),
@@ -37,12 +37,13 @@ class LazyModule:
 
 if TYPE_CHECKING:
     import arcade
+    import esper
     import numpy as np
     import pyb2d3
     import pymunk
 
     import ecs_hyperview as hv
 else:
-    arcade, np, pyb2d3, pymunk, hv = map(
-        LazyModule, ("arcade", "numpy", "pyb2d3", "pymunk", "ecs_hyperview")
+    arcade, esper, np, pyb2d3, pymunk, hv = map(
+        LazyModule, ("arcade", "esper", "numpy", "pyb2d3", "pymunk", "ecs_hyperview")
     )
