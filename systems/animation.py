@@ -30,6 +30,7 @@ class AnimationSystem(System):
     """Gives each animated Gob the frame that its time calls for."""
 
     phase, priority = Phase.LATE, 40
+    needs = (Animation,)
     defers_errors = True
 
     def install(self) -> None:

@@ -39,6 +39,7 @@ class BoundarySystem(System):
     """
 
     phase, priority = Phase.LATE, 60
+    needs = (Boundary,)
     defers_errors = True
 
     def install(self) -> None:

@@ -26,7 +26,7 @@ class CheckSystem(System):
     """Checks each field of a checked component that was written since the last step."""
 
     phase, priority = Phase.PRE_PHYSICS, 60
-    defers_errors = reports_writes = True
+    defers_errors = True
 
     def install(self) -> None:
         self.world.use(bodies.install)

@@ -36,7 +36,7 @@ class SparkSystem(System):
     """Plays a spark at each new contact, if the scene has `contact_effect`."""
 
     phase, priority = Phase.COLLISION, 20
-    defers_errors = reports_writes = True
+    defers_errors = True
 
     def install(self) -> None:
         self.world.use(animation.install)

@@ -59,6 +59,7 @@ class SequenceSystem(System):
     """Gives each sequence a step's time, in the order in which they were made."""
 
     phase, priority = Phase.SCRIPTS, 20
+    needs = (Sequence,)
     defers_errors = True
 
     def install(self) -> None:

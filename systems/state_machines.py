@@ -21,6 +21,7 @@ class StateMachineSystem(System):
     """Reports a written state, then times the state, and reports the next if that has run out."""
 
     phase, priority = Phase.SCRIPTS, 30
+    needs = (StateMachine,)
     defers_errors = True
 
     def install(self) -> None:

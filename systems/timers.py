@@ -29,6 +29,7 @@ class TimerSystem(System):
     """Counts timers down, and calls those that are due in the order in which they were made."""
 
     phase, priority = Phase.SCRIPTS, 40
+    needs = (Timer,)
     defers_errors = True
 
     def install(self) -> None:

@@ -39,7 +39,8 @@ class TrailSystem(System):
     """Adds to each Trail the place at which its Gob ended the step, and drops the oldest."""
 
     phase, priority = Phase.LATE, 20
-    defers_errors = reports_writes = True
+    needs = (Trail,)
+    defers_errors = True
 
     def install(self) -> None:
         self.world.use(render.install)

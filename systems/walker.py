@@ -153,7 +153,7 @@ class WalkerSystem(System):
     """Turns each walker's `move` or `goal` into its velocity."""
 
     phase, priority = Phase.PRE_PHYSICS, 30
-    defers_errors = reports_writes = True
+    defers_errors = True
 
     def install(self) -> None:
         self.world.use(install)
@@ -166,7 +166,7 @@ class BumpSystem(System):
     """Makes walking into something cost no hit points. Being thrown against it still does."""
 
     phase, priority = Phase.PHYSICS, 30
-    defers_errors = reports_writes = True
+    defers_errors = True
 
     def install(self) -> None:
         self.world.use(install)

@@ -5,7 +5,7 @@ from random import Random
 
 import layout
 from catalogue import Benchmark, Figure, Trial, against
-from engines import hv, pymunk
+from engines import pymunk
 
 from scenes.field import field_scene, field_space
 
@@ -27,23 +27,6 @@ def on_hyperview(count: int) -> Trial:
     return Trial(lambda: [scene.raycast(start, end) for start, end in rays], scene.step)
 
 
-def in_a_reporting_system(count: int) -> Trial:
-    """The system runs in `draw`, so that it can be timed apart from the step."""
-    scene, rays = field_scene(ROCKS_EACH * count), _rays(count)
-
-    class Caster(hv.System):
-        reports_writes = each_frame = True
-
-        def process(self) -> None:
-            self.hits = [scene.raycast(start, end) for start, end in rays]
-
-    for system in scene.systems:
-        if getattr(system, "each_frame", False):
-            scene.remove_system(system)
-    scene.add_system(Caster)
-    return Trial(scene.draw, scene.step)
-
-
 def on_pymunk(count: int) -> Trial:
     space, rays, anything = field_space(ROCKS_EACH * count), _rays(count), pymunk.ShapeFilter()
     return Trial(
@@ -53,14 +36,12 @@ def on_pymunk(count: int) -> Trial:
 
 
 SCENES = {
-    name: Benchmark(title, 1000, {"hyperview": ours, "pymunk": on_pymunk}, warm_up=2, burst=2)
-    for name, title, ours in [
-        ("rays", "1,000 ray casts in the field of 5,000", on_hyperview),
-        (
-            "rays-reporting",
-            "The same, from a system that reports its writes",
-            in_a_reporting_system,
-        ),
-    ]
+    "rays": Benchmark(
+        "1,000 ray casts in the field of 5,000",
+        1000,
+        {"hyperview": on_hyperview, "pymunk": on_pymunk},
+        warm_up=2,
+        burst=2,
+    )
 }
 TARGETS = [against("pymunk's segment query", name, Figure(name, "pymunk"), 2) for name in SCENES]

@@ -18,7 +18,6 @@ _serials = itertools.count(1)
 
 
 def context_for(index: EntityIndex) -> EsperContext:
-    """In the order of the tuples in esper's `_context_map`."""
     entities = _Ids(index), _Types(index), index.parts, index.dead, *index.caches
     processors_and_events: tuple[Any, ...] = [], {}, False, {}, {}
     return EsperContext(f"ecs_hyperview.{next(_serials)}", entities + processors_and_events)

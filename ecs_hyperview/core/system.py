@@ -44,8 +44,6 @@ class System(esper.Processor):
     """Given types, it runs only while some entity has one of them, and once after the last goes."""
     each_frame: ClassVar[bool] = False
     """Runs once a display frame instead of once a step, and must then change no game state."""
-    reports_writes: ClassVar[bool] = False
-    """Promises to call `world.note_writes()` after writing to components, to spare a re-read."""
     defers_errors: ClassVar[bool] = False
     """Its own `emit` and `call` return even if a callback raises. The step raises when it ends."""
     while_paused: ClassVar[bool] = False

@@ -35,7 +35,6 @@ def apply(world: World, saved: Saved, instances: Instances | None) -> None:
     patch(world, saved.entities, instances, saved.shared, saved.next_entity)
     world.steps = saved.steps
     world.random.setstate(saved.random.getstate())
-    world.note_writes()
     world.emit(Restored())
 
 

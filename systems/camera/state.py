@@ -235,7 +235,7 @@ class CameraSystem(System):
     """Moves the camera and the Views after their targets, and runs their shakes down."""
 
     phase, priority = Phase.LATE, 10
-    defers_errors = reports_writes = True
+    defers_errors = True
 
     def install(self) -> None:
         self.world.use(install)
@@ -247,7 +247,6 @@ class CameraSystem(System):
             check(entity, inset)
             (inset.x, inset.y), inset.followed = framing.aim_of(world, inset), inset.target
             framing.advance(world, inset, inset.size)
-            world.note_writes()
 
 
 @declare(resources=[Camera])

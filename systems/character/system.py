@@ -42,7 +42,8 @@ class CharacterSystem(System):
     """
 
     phase, priority = Phase.PHYSICS, 20
-    defers_errors = reports_writes = True
+    needs = (Character,)
+    defers_errors = True
 
     def install(self) -> None:
         world = self.world
@@ -84,7 +85,6 @@ class CharacterSystem(System):
         self.world.resource(PlainSolver).carry(own[shift != 0].tolist())
         for push in self._pushes:
             self.world.resource(Forces).push(*push)
-            self.world.note_writes()
         for entity in sorted(jumped):
             if self.world.alive(entity):
                 self.world.emit(Jumped(entity))
@@ -149,7 +149,6 @@ class CharacterSystem(System):
             gob = self.world.get(entity, Gob)
             gob.x, gob.y = gob.x - physics.vx, gob.y - physics.vy
             character.vx, character.vy, physics.vx, physics.vy = physics.vx, physics.vy, 0.0, 0.0
-            self.world.note_writes()
 
     def _roles(self, characters: dict[int, Character]) -> dict[int, int]:
         versions = [table.version for table in self._floors.values()]

@@ -29,7 +29,7 @@ class CollisionSystem(System):
     """
 
     phase, priority = Phase.COLLISION, 40
-    defers_errors = reports_writes = True
+    defers_errors = True
 
     def install(self) -> None:
         self.world.use(bodies.install)

@@ -35,7 +35,8 @@ class ExplodeSystem(System):
     """
 
     phase, priority = Phase.COLLISION, 10
-    defers_errors = reports_writes = True
+    needs = (HitPoints,)
+    defers_errors = True
 
     def install(self) -> None:
         self.world.use(effects.install)

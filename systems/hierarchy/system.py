@@ -30,7 +30,8 @@ class OrbitSystem(System):
     """Advances each orbiter around its parent, before physics, so that it hits with that speed."""
 
     phase, priority = Phase.PRE_PHYSICS, 40
-    defers_errors = reports_writes = True
+    needs = (Parent, Orbit)
+    defers_errors = True
 
     def install(self) -> None:
         self.world.use(install)
@@ -78,7 +79,7 @@ class ParentSystem(System):
     """Puts riders and orbiters on their parents' new places."""
 
     phase, priority = Phase.PHYSICS, 10
-    defers_errors = reports_writes = True
+    defers_errors = True
 
     def install(self) -> None:
         self.world.use(install)

@@ -34,6 +34,9 @@ class Hierarchy:
     def attachments(self) -> list[Attachment]:
         """Every rider and orbiter that can be placed, each after its parent."""
         riders, orbiters = self._riders, self._orbiters
+        if not (self._parents or riders.entities or orbiters.entities):
+            self._touched.clear()
+            return []
         above = [link.entity for link in riders.columns[0]]
         around = [link.parent for link in orbiters.columns[0]]
         seen = (riders.version, orbiters.version, above, around)

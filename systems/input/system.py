@@ -77,7 +77,7 @@ class InputSystem(System):
     """
 
     phase, priority = Phase.INPUT, 10
-    defers_errors = reports_writes = while_paused = True
+    defers_errors = while_paused = True
 
     def install(self) -> None:
         self.world.use(bodies.install)

@@ -42,7 +42,7 @@ class ParticleSystem(System):
     """Emits from where each Gob ended the step, and forgets the particles that have died."""
 
     phase, priority = Phase.LATE, 30
-    defers_errors = reports_writes = True
+    defers_errors = True
 
     def install(self) -> None:
         self.world.use(render.install)

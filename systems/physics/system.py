@@ -27,7 +27,7 @@ class ForceSystem(System):
     """Adds gravity and forces to each free body's velocity, then takes off its drag."""
 
     phase, priority = Phase.PRE_PHYSICS, 20
-    defers_errors = reports_writes = True
+    defers_errors = True
 
     def install(self) -> None:
         self.world.use(install)
@@ -45,7 +45,7 @@ class PhysicsSystem(System):
     """Moves each plain body to its first touch, and bounces or stops it."""
 
     phase, priority = Phase.PHYSICS, 50
-    defers_errors = reports_writes = True
+    defers_errors = True
 
     def install(self) -> None:
         self.world.use(install)

@@ -227,8 +227,6 @@ class Bodies:
         except Exception as error:
             _log.exception("entity %d: RigidBody.%s raised", entity, name)
             raise BodyError(f"{name} raised {type(error).__name__}: {error}") from error
-        finally:
-            self._world.note_writes()
 
     # Saving
 

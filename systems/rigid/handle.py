@@ -106,7 +106,6 @@ class BodyHandle:
             physics.vy = clamp(physics.vy + impulse.imag / physics.mass, LARGEST)
             if moment and (inertia := self.inertia):
                 physics.spin = clamp(physics.spin + moment / inertia, LARGEST)
-            self._registry.world.note_writes()
 
     def _moment(self, push: complex, at: Point | None) -> float:
         if at is None:

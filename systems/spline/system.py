@@ -50,7 +50,8 @@ class SplineSystem(System):
     """Advances each follower along its path, unless physics has taken it over."""
 
     phase, priority = Phase.PRE_PHYSICS, 50
-    defers_errors = reports_writes = True
+    needs = (Spline,)
+    defers_errors = True
 
     def install(self) -> None:
         world = self.world
@@ -90,7 +91,8 @@ class ArrivalSystem(System):
     """Ends the paths of followers that arrived, once the step's impacts have had their say."""
 
     phase, priority = Phase.COLLISION, 30
-    defers_errors = reports_writes = True
+    needs = (Spline,)
+    defers_errors = True
 
     def install(self) -> None:
         self.world.use(install)

@@ -27,7 +27,7 @@ class TerrainSystem(System):
     """Keeps each Terrain's walls where its Gob is, and true to its picture."""
 
     phase, priority = Phase.PRE_PHYSICS, 10
-    defers_errors = reports_writes = True
+    defers_errors = True
 
     def install(self) -> None:
         world = self.world

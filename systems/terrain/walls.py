@@ -124,7 +124,6 @@ class TerrainWalls:
             for wall in self._all(entity):
                 if own := world.find(wall, Gob):
                     own.x, own.y, own.angle = pose
-            world.note_writes()
         material = _material(parts)
         if Physics in first and _traits(first[Physics], first.get(Filter)) != _traits(*material):
             for wall in self._all(entity):

@@ -36,6 +36,7 @@ class TweenSystem(System):
     """Advances each tween. One that starts takes its fields over from any that are running."""
 
     phase, priority = Phase.SCRIPTS, 10
+    needs = (Tween,)
     defers_errors = True
 
     def install(self) -> None:

@@ -4,6 +4,7 @@ import copy
 import gc
 import pickle
 import random
+import sys
 import weakref
 from dataclasses import dataclass, field, fields, replace
 
@@ -234,3 +235,83 @@ def test_a_bad_value_is_refused_until_it_is_mended(kind):
     part.x = 1.0
     assert changes.take() == {1: changes.mask("x")}
     world.check_fields()
+
+
+@pytest.mark.parametrize(
+    ("value", "edit"),
+    [
+        ([(0, 0)], lambda it: it.append((1, 1))),
+        (([0, 0],), lambda it: it[0].reverse() or it[0].append(1)),
+        ({"a": 1}, lambda it: it.update(a=2)),
+        ({1}, lambda it: it.add(2)),
+        (np.zeros((2, 2)), lambda it: it.fill(1)),
+    ],
+)
+def test_an_edit_in_place_is_one_change(value, edit):
+    world, part = hv.World(), Slotted()
+    world.spawn(part)
+    changes, part.bag = world.changes(Slotted), copy.deepcopy(value)
+    changes.take()
+    edit(part.bag)
+    assert changes.peek(part) == changes.mask("bag")
+    assert [changes.take(), changes.take()] == [{1: changes.mask("bag")}, {}]
+
+
+def test_arrays_and_rows_that_do_not_fit_are_refused():
+    world, parts = hv.World(), [Slotted(), Slotted()]
+    entities = np.array([world.spawn(part) for part in parts])
+    changes = world.changes(Slotted, numbers=("x",))
+    for arrays in ([], [np.zeros(1)], [np.zeros(2, np.float32)], [np.zeros((2, 1))]):
+        with pytest.raises(ValueError, match="array"):
+            changes.scan(entities, arrays)
+        with pytest.raises(ValueError, match="array"):
+            changes.write(parts, arrays)
+    for row in (-1, 2, 2**40):
+        with pytest.raises(IndexError):
+            changes.write(parts, [np.zeros(2)], [row])
+    assert list(changes.take()) == [1, 2]
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_values_that_call_back_into_the_world_do_no_harm(kind, seed):
+    rng, world = random.Random(seed), hv.World()
+    changes = world.changes(kind, numbers=("x",), checked=False)
+
+    def meddle():
+        for _ in range(rng.randrange(20)):
+            world.spawn(kind())
+        for entity, _ in world.query(kind):
+            if rng.random() < 0.5:
+                world.despawn(entity)
+
+    class Meddler:
+        def __float__(self):
+            meddle()
+            return 1.0
+
+        def __del__(self):
+            meddle()
+
+    for _ in range(40):
+        part = kind()
+        world.spawn(part)
+        part.x, part.bag = Meddler(), [Meddler()]
+        rows = world.query(kind)
+        changes.scan(rows.entities, [np.zeros(len(rows))])
+        part.x = part.bag = 0.0
+    assert all(world.owner_of(part) == entity for entity, part in world.query(kind))
+    assert world.table(kind).entities == world.table().entities
+
+
+def test_references_are_given_back():
+    value, world = ("held", []), hv.World()
+    before, changes = sys.getrefcount(value), world.changes(Slotted)
+    for _ in range(50):
+        part = Slotted(bag=value)
+        entity = world.spawn(part)
+        part.name = value
+        changes.take(), list(world.query(Slotted))
+        world.despawn(entity)
+    del part
+    assert not world.query(Slotted)
+    assert sys.getrefcount(value) == before

@@ -124,3 +124,29 @@ def test_a_system_runs_only_while_its_needs_are_met_and_once_after(world):
     world.despawn(entity)
     world.step(3)
     assert runs == [2, 3, 4]
+
+
+def test_rows_that_are_kept_stay_as_they_were(world):
+    for name in "abc":
+        world.spawn(name)
+    assert [hash(row) for row in world.query(str)] == [hash(it) for it in enumerate("abc", 1)]
+    assert list(world.query(str)) == list(enumerate("abc", 1))
+
+
+def test_a_system_may_visit_a_context_of_espers_own(world):
+    outside, seen = esper.current_world, []
+
+    @world.add_system
+    def visit(_):
+        ours = esper.current_world
+        esper.switch_world("visited")
+        esper.create_entity("theirs")
+        esper.switch_world(ours)
+        esper.create_entity("ours")
+        esper.switch_world("visited")
+        seen[:] = esper.get_component(str)
+
+    world.step(2)
+    esper.delete_world("visited")
+    assert sorted(seen) == [(1, "theirs"), (2, "theirs")]
+    assert (list(world.query(str)), esper.current_world) == ([(1, "ours"), (2, "ours")], outside)

@@ -13,22 +13,24 @@ import pytest
 
 import ecs_hyperview as hv
 from ecs_hyperview.kernel import loader
-from ecs_hyperview.kernel.fields.reader import FieldReader
 
 
 @pytest.mark.slow
 def test_a_million_rows_come_and_go_and_leave_nothing():
     picture, numbers = hv.disc(3), tuple(np.zeros((3, 1000)))
-    reader = FieldReader(hv.Gob, ("x", "y", "angle"))
+    world = hv.World()
+    entities = np.array([world.spawn() for _ in range(1000)])
+    changes = world.changes(hv.Gob, numbers=("x", "y", "angle"))
     rounds = 10 if loader.loaded["fields"] == loader.UNCOMPILED else 1000
 
     def churn(times):
         for _ in range(times):
             for row in range(1000):
-                reader.put(row, hv.Gob(picture, row / 3, tint=(1, 2, 3) if row % 50 else [1, 2, 3]))
-            reader.scan(numbers)
+                tint = (1, 2, 3) if row % 50 else [1, 2, 3]
+                world.add(row + 1, hv.Gob(picture, row / 3, tint=tint))
+            changes.scan(entities, numbers)
             numbers[0][:] += 1
-            reader.write(numbers)
+            changes.write(world.table(hv.Gob).columns[0], numbers)
         gc.collect()
         return sys.getallocatedblocks(), sys.getrefcount(picture)
 

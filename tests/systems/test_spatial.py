@@ -66,7 +66,7 @@ def test_rays_and_searches_agree_with_shapely(seed):
     assert scene.within(*start, 120) == [rock for distance, rock in near if distance <= 120]
 
 
-@pytest.mark.parametrize("caller", ["between steps", "system", "reporter", "reporter's callback"])
+@pytest.mark.parametrize("caller", ["between steps", "system", "callback"])
 def test_a_large_scene_follows_writes_between_casts(scene, caller):
     gobs = [hv.Gob(hv.box(10, 10), 20 * n, 100) for n in range(600)]
     entities, found = [scene.spawn(gob, hv.Outline()) for gob in gobs], []
@@ -74,15 +74,11 @@ def test_a_large_scene_follows_writes_between_casts(scene, caller):
     def cast(*_):
         for n in range(20, 10, -1):
             gobs[n].y = 0
-            if caller == "reporter":
-                scene.note_writes()
             found.extend(scene.raycast((-50, 0), (20_000, 0)).entity for _ in range(20))
 
     class Caster(hv.System):
-        reports_writes = caller != "system"
-
         def process(self):
-            scene.call(cast) if caller == "reporter's callback" else cast()
+            scene.call(cast) if caller == "callback" else cast()
 
     if caller == "between steps":
         cast()

@@ -8,6 +8,20 @@ import esper
 from ecs_hyperview.kernel.common.native import cclass, cfunc
 
 _ESPER: dict[str, Any] = vars(esper)
+_GLOBALS: tuple[str, ...] = (
+    "_entity_count",
+    "_components",
+    "_entities",
+    "_dead_entities",
+    "_get_component_cache",
+    "_get_components_cache",
+    "_processors",
+    "_processors_dict",
+    "_cache_dirty",
+    "process_times",
+    "event_registry",
+)
+"""Those of a context, in the order of the tuples in esper's `_context_map`."""
 _LOCK = threading.RLock()
 _acquire, _release = _LOCK.acquire, _LOCK.release
 
@@ -34,21 +48,32 @@ class EsperContext:
     def enter(self) -> None:
         _acquire()
         current = _ESPER["current_world"]
-        if not self._previous:
-            _ESPER["_context_map"][self._name] = self._state
         self._previous.append(current)
         if current is not self._name:
-            esper.switch_world(self._name)
+            contexts: dict[str, Any] = _ESPER["_context_map"]
+            contexts[current] = tuple([_ESPER[name] for name in _GLOBALS])
+            _switch(self._name, self._state)
 
     @cfunc
     def leave(self) -> None:
-        previous = self._previous.pop()
-        if previous is not _ESPER["current_world"]:
+        previous, current = self._previous.pop(), _ESPER["current_world"]
+        contexts: dict[str, Any] = _ESPER["_context_map"]
+        if current is self._name and previous is not current and previous in contexts:
+            _switch(previous, contexts[previous])
+        elif previous is not current:  # The game has switched too.
             esper.switch_world(previous)
         if not self._previous:
             # Kept by esper, a component that refers to its world would keep that alive for ever.
-            _ESPER["_context_map"].pop(self._name, None)
+            contexts.pop(self._name, None)
         _release()
+
+
+@cfunc
+def _switch(name: object, state: tuple[Any, ...]) -> None:
+    """The second half of `esper.switch_world`, which is too slow to call around every hook."""
+    for index in range(min(len(state), len(_GLOBALS))):
+        _ESPER[_GLOBALS[index]] = state[index]
+    _ESPER["_current_world"] = _ESPER["current_world"] = name
 
 
 @cfunc

@@ -250,11 +250,12 @@ class Journal:
 
     @cfunc
     def record(self, row: int, field: int, before: object, value: object) -> None:
-        if field < self.schema.width and self._followed & bit_of(field):
-            if not alike(value, before, NESTING):
-                self.mark(row, bit_of(field))
-                self._inspect(row, field, value)
-            elif self._comparing & bit_of(field):
+        bit: Bits = bit_of(field)
+        if field < self.schema.width and self._followed & bit:
+            changed: bool = not alike(value, before, NESTING)
+            if changed:
+                self.mark(row, bit)
+            if self._comparing & bit or (changed and not self.schema.is_inert(field, value)):
                 self._inspect(row, field, value)
 
     @cfunc
@@ -271,7 +272,9 @@ class Journal:
         part = self.parts[row]
         for field in range(self.schema.width):
             if fields & bit_of(field):
-                self._inspect(row, field, self.schema.slots.get(part, field))
+                value = self.schema.slots.get(part, field)
+                if not self.schema.is_inert(field, value):
+                    self._inspect(row, field, value)
 
     @cfunc
     def _inspect(self, row: int, field: int, value: object) -> None:

@@ -1,4 +1,4 @@
-# lists.py in C. Items only change places here, so nothing is released, and no Python code runs.
+# lists.py in C. In an edit items only change places, so nothing is freed, and no Python code runs.
 
 from libc.string cimport memmove
 
@@ -6,7 +6,34 @@ cdef extern from *:
     """
     #define hv_references_to(items, index) Py_REFCNT(PyTuple_GET_ITEM(items, index))
     #define hv_resize(items, size) Py_SET_SIZE((PyVarObject *)(items), size)
+
+    /* Recycles its tuple, as `zip` does. */
+    static PyObject *hv_row_across(PyObject *lists, Py_ssize_t count, Py_ssize_t row, PyObject *spare) {
+        PyObject *result = PyList_GET_ITEM(spare, 0), *items, *before;
+        Py_ssize_t at;
+        if (result != Py_None && Py_REFCNT(result) == 1) {
+            Py_INCREF(result);
+        } else {
+            if ((result = PyTuple_New(count)) == NULL) return NULL;
+            Py_INCREF(result);
+            PyList_SetItem(spare, 0, result);
+        }
+        for (at = 0; at < count; at++) {
+            items = PyTuple_GET_ITEM(lists, at);
+            if (row >= PyList_GET_SIZE(items)) { Py_DECREF(result); Py_RETURN_NONE; }
+            if (row + 8 < PyList_GET_SIZE(items)) hv_prefetch(PyList_GET_ITEM(items, row + 8));
+            before = PyTuple_GET_ITEM(result, at);
+            ((PyTupleObject *)result)->ob_item[at] = Py_NewRef(PyList_GET_ITEM(items, row));
+            Py_XDECREF(before);
+        }
+    #if PY_VERSION_HEX >= 0x030E0000
+        ((PyTupleObject *)result)->ob_hash = -1;
+    #endif
+        if (!PyObject_GC_IsTracked(result)) PyObject_GC_Track(result);
+        return result;
+    }
     """
+    object row_across "hv_row_across" (tuple lists, Py_ssize_t count, Py_ssize_t row, list spare)
     Py_ssize_t references "hv_references_to" (tuple items, Py_ssize_t index)
     void hv_resize(list items, Py_ssize_t size)
 

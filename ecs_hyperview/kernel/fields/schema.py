@@ -33,6 +33,8 @@ class Schema:
     """The fields that have a rule."""
     compared: Bits
     """The fields that are no slots, and so have no barrier."""
+    _watchful: Bits
+    """Those, and the fields whose default can be edited in place."""
     _defaults: list[Any]
     _rules: list[Any]
     _refuse: Callable[[Any, Any, str], Exception]
@@ -59,12 +61,14 @@ class Schema:
         self._approved, self._latest = [{} for _ in fields], self._defaults.copy()
         self._table = table = np.array([entry[3:] for entry in fields], float)
         self._ranges = doubles_of(table)
-        self.ruled = self.compared = 0
+        self.ruled = self.compared = self._watchful = 0
         for field in range(self.width):
             if self._rules[field] is not None:
                 self.ruled |= bit_of(field)
             if not guard(kind, self.names[field], field):
                 self.compared |= bit_of(field)
+            if self.compared & bit_of(field) or contents_of(self._defaults[field], NESTING):
+                self._watchful |= bit_of(field)
         self.slots = Slots(kind, self.names)
         SCHEMAS[kind] = self
 
@@ -107,6 +111,15 @@ class Schema:
         if type(value) is tuple and length > 0 and self._spans_all(field, value, length):
             return True
         return address(value) in self._approved[field]
+
+    @cfunc
+    def is_inert(self, field: int, value: Any) -> bool:
+        """Whether a value is plainly good, and can change only by way of the barrier."""
+        if self._watchful & bit_of(field):
+            return False
+        return value is self._defaults[field] or (
+            type(value) is float and self.allows(field, value)
+        )
 
     @cfunc
     def allows(self, field: int, number: float) -> bool:

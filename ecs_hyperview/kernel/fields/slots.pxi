@@ -41,18 +41,6 @@ cdef extern from *:
         return !overflow && whole <= (1LL << 53) && whole >= -(1LL << 53);
     }
 
-    /* memcmp, without the cost of calling it for so few bytes. */
-    static inline int hv_same(PyObject **these, PyObject **those, Py_ssize_t count) {
-        size_t *a = (size_t *)these, *b = (size_t *)those, even = 0, odd = 0;
-        Py_ssize_t i;
-        for (i = 0; i + 4 <= count; i += 4) {
-            even |= (a[i] ^ b[i]) | (a[i + 2] ^ b[i + 2]);
-            odd |= (a[i + 1] ^ b[i + 1]) | (a[i + 3] ^ b[i + 3]);
-        }
-        for (; i < count; i++) even |= a[i] ^ b[i];
-        return !(even | odd);
-    }
-
     #define hv_sets_plainly(kind) (((PyTypeObject *)(kind))->tp_setattro == PyObject_GenericSetAttr)
     #define hv_is(part, kind) ((PyObject *)Py_TYPE(part) == (kind))
     #define hv_slot(part, offset) ((PyObject **)((char *)(part) + (offset)))
@@ -66,7 +54,6 @@ cdef extern from *:
     """
     Py_ssize_t hv_offset(object kind, object descriptor)
     bint hv_number(PyObject* value, double* number)
-    bint hv_same(PyObject** these, PyObject** those, Py_ssize_t count)
     bint hv_sets_plainly(object kind)
     bint hv_is(PyObject* part, PyObject* kind)
     PyObject** hv_slot(PyObject* part, Py_ssize_t offset)
@@ -102,7 +89,7 @@ cdef class Slots:
     cdef readonly tuple names
     cdef Py_ssize_t width
     cdef Py_ssize_t* offsets
-    cdef bint readable, writable, packed
+    cdef bint readable, writable
 
     def __cinit__(self, kind, tuple names not None):
         cdef Py_ssize_t field
@@ -112,13 +99,11 @@ cdef class Slots:
         self.offsets = <Py_ssize_t*> PyMem_Calloc(self.width + 1, sizeof(Py_ssize_t))
         if self.offsets == NULL:
             raise MemoryError
-        self.readable = self.packed = True
+        self.readable = True
         for field in range(self.width):
             self.offsets[field] = hv_offset(kind, _class_attribute(kind, names[field]))
             if self.offsets[field] == 0:
                 self.readable = False
-            if self.offsets[field] != self.offsets[0] + field * sizeof(PyObject*):
-                self.packed = False
         self.writable = self.readable and hv_sets_plainly(kind)
 
     def __dealloc__(self):
@@ -126,15 +111,6 @@ cdef class Slots:
 
     cdef inline bint fits(self, PyObject* part) noexcept:
         return self.readable and hv_is(part, <PyObject*> self.kind)
-
-    cdef inline bint equals(self, PyObject* part, PyObject** seen) noexcept:
-        cdef Py_ssize_t field
-        if self.packed:
-            return hv_same(hv_slot(part, self.offsets[0]), seen, self.width)
-        for field in range(self.width):
-            if hv_slot(part, self.offsets[field])[0] != seen[field]:
-                return False
-        return True
 
     cdef inline object get(self, object part, Py_ssize_t field):
         if not self.fits(<PyObject*> part):
@@ -242,101 +218,3 @@ cdef inline void _fetch(void* start) noexcept:
     hv_prefetch(start)
     hv_prefetch(<char*> start + 64)
     hv_prefetch(<char*> start + 128)
-
-
-cdef inline int prefetch(
-    list parts, list seen, Longs starts, Longs fields, long long count, long long near, long long far
-) except -1:
-    cdef Py_ssize_t column
-    if 0 <= far < len(parts) and 0 <= near < len(parts):
-        _fetch(hv_items(parts)[far])
-        _fetch(hv_items(seen) + starts[far])
-        for column in range(count):
-            hv_prefetch(hv_items(seen)[starts[near] + fields[column]])
-    return 0
-
-
-cdef (long long, long long) skim(
-    Slots slots, list parts, list seen, Longs starts, Longs numbers, Doubles limits,
-    Columns columns, Longs moved, long long row, long long stop, long long count,
-    bint cleared,
-):
-    cdef PyObject* part
-    cdef PyObject* value
-    cdef PyObject** shadow
-    cdef PyObject** items = hv_items(parts)
-    cdef Py_ssize_t field, width = slots.width
-    cdef double number = 0, before = 0
-    cdef bint written
-    if len(parts) != stop:
-        raise RuntimeError("the parts of a FieldReader were changed behind its back")
-    for row in range(row, stop):
-        part = items[row]
-        if row + LOOK_AHEAD < stop:
-            _fetch(items[row + LOOK_AHEAD])
-            _fetch(hv_items(seen) + starts[row + LOOK_AHEAD])
-        if part == <PyObject*> None:
-            continue
-        shadow = hv_items(seen) + starts[row]
-        if not slots.fits(part) or not (cleared or shadow[width] == <PyObject*> None):
-            return row, count
-        cleared = False
-        if slots.equals(part, shadow):
-            continue
-        for field in range(width):
-            value = hv_slot(part, slots.offsets[field])[0]
-            if value != shadow[field] and not (
-                numbers[field] >= 0
-                and hv_number(shadow[field], &before)
-                and hv_number(value, &number)
-                and limits[2 * field] <= number <= limits[2 * field + 1]
-            ):
-                return row, count
-        written = False
-        for field in range(width):
-            value = hv_slot(part, slots.offsets[field])[0]
-            if value != shadow[field]:
-                hv_number(shadow[field], &before)
-                hv_number(value, &number)
-                if not _same_bits(number, before):
-                    columns.set(numbers[field], row, number)
-                    written = True
-                hv_hold(value)
-                hv_release(shadow[field])
-                shadow[field] = value
-        if written:
-            moved[count] = row
-            count += 1
-    return stop, count
-
-
-cdef inline bint stamp(
-    Slots slots, object part, list seen, long long start, Longs fields, Columns columns,
-    long long row,
-) except -1:
-    cdef PyObject** slot
-    cdef PyObject** shadow
-    cdef PyObject* value
-    cdef Py_ssize_t column
-    cdef double number, before = 0
-    if not (slots.writable and slots.fits(<PyObject*> part)):
-        return False
-    for column in range(columns.count):
-        if not columns.has(column):
-            continue
-        slot = hv_slot(<PyObject*> part, slots.offsets[fields[column]])
-        shadow = hv_items(seen) + start + fields[column]
-        value, number = slot[0], columns.get(column, row)
-        if value != shadow[0] or not hv_number(value, &before):
-            return False
-        if _same_bits(number, before):
-            continue
-        if hv_references(value) == 2 and hv_is_float(value):
-            # The slot and the shadow alone refer to this float, so nobody can see it change.
-            hv_refill(value, number)
-        else:
-            slot[0] = shadow[0] = hv_new_float(number)
-            hv_hold(slot[0])
-            hv_release(value)
-            hv_release(value)
-    return True

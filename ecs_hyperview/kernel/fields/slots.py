@@ -1,18 +1,15 @@
 """Shortcuts through the slots of objects. The build puts slots.pxi in the place of this module.
 
-A shortcut handles the common case, runs no Python code while it holds a pointer, and stops at the
-first row that needs more. Its caller then takes that row by `getattr` and `setattr`. Uncompiled
-there are no slots to see, so most rows go that way.
+A shortcut handles the common case, and runs no Python code while it holds a pointer. Its caller
+takes any other by `getattr` and `setattr`. Uncompiled there are no slots to see, so all do.
 """
 
 from collections.abc import Sequence
-from operator import attrgetter, is_
+from operator import is_
 from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
-
-from ecs_hyperview.kernel.common.native import Doubles, Longs
 
 LOOK_AHEAD = 8
 SAME, STORED, DECLINED = range(3)
@@ -28,16 +25,6 @@ class Slots:
 
     def __init__(self, kind: type, names: tuple[str, ...]) -> None:
         self.kind, self.names = kind, names
-        self._get = attrgetter(*names, "__class__", "__class__")  # A tuple, even with no names.
-
-    def holds(self, part: object, seen: list[Any], start: int) -> bool:
-        """Whether the fields are the very objects in `seen` from `start`. False if in doubt."""
-        if type(part) is not self.kind:
-            return False
-        try:
-            return all(map(is_, self._get(part), seen[start : start + len(self.names)]))
-        except AttributeError:
-            return False
 
     def get(self, part: object, field: int) -> Any:
         return getattr(part, self.names[field], DELETED)
@@ -99,54 +86,3 @@ def is_exact_int(value: Any) -> bool:
 
 def address(value: object) -> int:
     return id(value)
-
-
-def skim(
-    slots: Slots,
-    parts: list[Any],
-    seen: list[Any],
-    starts: Longs,
-    numbers: Longs,
-    limits: Doubles,
-    columns: Columns,
-    moved: Longs,
-    row: int,
-    stop: int,
-    count: int,
-    cleared: bool,
-) -> tuple[int, int]:
-    """Passes the rows in which nothing was written but good numbers, and takes those in.
-
-    A row's last-seen values are in `seen` from `starts[row]`, followed by None unless the row needs
-    a closer look, which the first has had if it is `cleared`.
-    `numbers` has each field's column, or -1, and `limits` its least and greatest
-    value. Rows with new numbers are added to the `count` in `moved`.
-    Returns the first row that was not passed, and the new count.
-    """
-    width = len(slots.names)
-    while row < stop:
-        if parts[row] is not None:
-            plain = cleared or seen[starts[row] + width] is None
-            if not (plain and slots.holds(parts[row], seen, starts[row])):
-                break
-        row, cleared = row + 1, False
-    return row, count
-
-
-def prefetch(
-    parts: list[Any], seen: list[Any], starts: Longs, fields: Longs, count: int, near: int, far: int
-) -> None:
-    """Asks the processor for the `far` row's slots, and for the `near` row's `count` numbers."""
-
-
-def stamp(
-    slots: Slots,
-    part: object,
-    seen: list[Any],
-    start: int,
-    fields: Longs,
-    columns: Columns,
-    row: int,
-) -> bool:
-    """Writes each column's number at `row` to its field, of `fields`, and to `seen`, if it can."""
-    return False

@@ -3,7 +3,7 @@
 from typing import Any, final
 
 from ecs_hyperview.kernel.common.native import cclass, cfunc
-from ecs_hyperview.kernel.fields.lists import drop_rows, insert_rows, references
+from ecs_hyperview.kernel.fields.lists import drop_rows, insert_rows, references, row_across
 
 PENDING_SLACK = 64
 """A table that nobody reads catches up when it is this many changes, and its length, behind."""
@@ -225,42 +225,31 @@ class RowCursor:
     """Passes over a row whose entity has left since, and gives the others' present components."""
 
     _table: Table
-    _frozen: FrozenLists
+    _frozen: FrozenLists | None
     _version: int
     _row: int
+    _spare: list[Any]
 
     def __iter__(self) -> "RowCursor":
         return self
 
-    def __next__(self) -> tuple[Any, ...]:
+    def __next__(self) -> Any:
         while self._frozen is not None:
+            count: int = len(self._table.types) + 1
             lists: tuple[Any, ...] = self._frozen.lists
-            row: int = self._row
-            entity = _item(lists, 0, row)
+            row = row_across(lists, count, self._row, self._spare)
+            if row is None:
+                self._frozen = None
+                break
             self._row += 1
-            width: int = len(self._table.types)
-            if self._table.version != self._version:
-                parts: dict[type, Any] | None = self._table.parts_of(entity)
-                if parts is not None:
-                    return (entity, *[parts[kind] for kind in self._table.types])
-            elif width == 1:
-                return entity, _item(lists, 1, row)
-            elif width == 2:
-                return entity, _item(lists, 1, row), _item(lists, 2, row)
-            elif width == 3:
-                return entity, _item(lists, 1, row), _item(lists, 2, row), _item(lists, 3, row)
-            else:
-                return tuple([_item(lists, column, row) for column in range(width + 1)])
+            if self._table.version == self._version:
+                return row
+            parts: dict[type, Any] | None = self._table.parts_of(row[0])
+            if parts is not None:
+                return (row[0], *[parts[kind] for kind in self._table.types])
         raise StopIteration
 
     @cfunc
     def start(self, table: Table, frozen: FrozenLists, version: int) -> None:
-        self._table, self._frozen, self._version, self._row = table, frozen, version, 0
-
-
-@cfunc
-def _item(lists: tuple[Any, ...], column: int, row: int) -> Any:
-    items: list[Any] = lists[column]
-    if row >= len(items):
-        raise StopIteration
-    return items[row]
+        self._table, self._version, self._row, self._spare = table, version, 0, [None]
+        self._frozen = frozen

@@ -152,7 +152,6 @@ class Reshaper:
             around = ([(x - gob.x, y - gob.y) for x, y in polygon] for polygon in polygons)
             own = tuple(tuple(turn(points, -gob.degrees, (0, 0))) for points in around)
             world.add(entity, WallPieces(own), replace(world.find(entity, Outline) or Outline()))
-        world.note_writes()
 
     def _walls_by(self, site: Site, bounds: list[float]) -> dict[int, BaseGeometry]:
         """The shapes of the living walls of a site that may reach a box."""
