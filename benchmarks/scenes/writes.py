@@ -11,7 +11,7 @@ from engines import hv
 
 def recolouring(count: int, write: bool) -> Step:
     """Counts the step and the gathering of what to draw, but not the writes or the rasteriser."""
-    from ecs_hyperview.systems.render import Stage
+    from ecs_hyperview.systems.render import frames_of
 
     scene, turns = hv.Scene(layout.SCREEN), itertools.count()
     gobs = [hv.Gob(layout.pictures()[it.kind], it.x, it.y) for it in layout.on_screen(count)]
@@ -24,7 +24,7 @@ def recolouring(count: int, write: bool) -> Step:
             gob.tint = (turn % 256, index % 256, 0)
         written = time.process_time()
         scene.step()
-        scene.resource(Stage).GATHER
+        list(frames_of(scene, 1, 1.0))
         return {"time": time.process_time() - written, "the writes ms": written - start}
 
     return frame
