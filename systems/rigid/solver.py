@@ -170,7 +170,7 @@ class BodySystem(System):
     """Steps the rigid bodies. Idle if there are none."""
 
     phase, priority = Phase.PHYSICS, 40
-    defers_errors = reports_writes = True
+    defers_errors = True
 
     def install(self) -> None:
         self.world.use(install)
