@@ -4,7 +4,6 @@ from collections.abc import Callable
 from os import PathLike
 from typing import Any, Generic, Self, TypeVar
 
-from ecs_hyperview import plugins
 from ecs_hyperview.app.launch import choose_seed
 from ecs_hyperview.app.layers import PARENT, Inheritance
 from ecs_hyperview.app.loop import run
@@ -15,7 +14,7 @@ from ecs_hyperview.components.paint import Opaque
 from ecs_hyperview.components.rules import Point
 from ecs_hyperview.core.plugins import Plugin
 from ecs_hyperview.core.settings import Bounds, Settings
-from ecs_hyperview.features import PLUGINS
+from ecs_hyperview.features import PACKAGE, PLUGINS, fetch
 from ecs_hyperview.systems.picking import selection
 
 _T = TypeVar("_T")
@@ -89,6 +88,9 @@ class Scene(Verbs):
         settings.title = settings.title if title is None else title
         settings.bounds = (0, 0, *settings.size) if bounds is None else bounds
         super().__init__(choose_seed(seed))
+        for it in PLUGINS.values():
+            modules = [f"{PACKAGE}.components.{module}" for module in it.components]
+            self.use_on_demand(f"{PACKAGE}.{it.module}:install", *modules)
         self.add_resource(settings)
         self.add_resource(Assets("." if assets is None else assets))
         self._inheritance = Inheritance(
@@ -96,8 +98,9 @@ class Scene(Verbs):
         )
         if parent := PARENT.get():
             self._inheritance.take(self, parent)
-        for name in PLUGINS:
-            self.use(getattr(plugins, name))
+        for it in PLUGINS.values():
+            if it.always:
+                self.use(fetch(it.module, "install"))
         self.add_resource(SceneStack(self, self._inheritance))
 
     @property

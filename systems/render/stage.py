@@ -1,11 +1,14 @@
 """Collects a world's quads for a frame, and hands them to whoever asked for one."""
 
 import math
+from bisect import insort, insort_left
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
+from operator import itemgetter
 from typing import Any, TypeAlias
 
 from ecs_hyperview.components.rules import Point
+from ecs_hyperview.components.screen_effects import ShaderEffect
 from ecs_hyperview.core.settings import Settings
 from ecs_hyperview.core.world import World
 from ecs_hyperview.graphics.quads import Quads
@@ -24,7 +27,7 @@ class Stage:
     """A world resource that knows what there is to draw. It holds no game state."""
 
     def __init__(self, world: World) -> None:
-        self._on_unuse = world.on_unuse
+        self._world, self._on_unuse = world, world.on_unuse
         self.gobs = GobTable(world)
         self.self_drawn: list[type] = []
         """A Gob with one of these components is drawn by that feature's source, not as a sprite."""
@@ -37,8 +40,9 @@ class Stage:
         self._cameras: dict[int | None, AimInterpolation] = {}
         self._aims: list[Aims] = [lambda world: {None: _aim(world.resource(Camera))}]
         self._margins: list[Callable[[], float]] = []
-        self._sources: list[Source] = []
-        self._filters: list[tuple[int, QuadFilter]] = []
+        self._sources: list[tuple[float, Source]] = []
+        self._filters: list[tuple[tuple[int, float], QuadFilter]] = []
+        """These and the sources are sorted by what stands beside each."""
         self._scale, self._fraction, self._opaque = 1.0, 1.0, True
         self._paint: Callable[[Frame], object] | None = None
 
@@ -47,16 +51,18 @@ class Stage:
 
         With `under`, they lie under the picture of their own entity, and not over it.
         """
-        if source not in self._sources:
-            self._sources.insert(0 if under else len(self._sources), source)
-            self._on_unuse(lambda: self._sources.remove(source))
+        if not any(source == known for _, known in self._sources):
+            rank = self._world.rank
+            entry = (-rank - 1 if under else rank, source)
+            (insort_left if under else insort)(self._sources, entry, key=itemgetter(0))
+            self._on_unuse(lambda: self._sources.remove(entry))
 
     def add_filter(self, function: QuadFilter, *, order: int = 0) -> None:
         """Passes a frame's quads through `function(world, view, quads)`, lower orders first."""
-        if (order, function) not in self._filters:
-            self._filters.append((order, function))
-            self._filters.sort(key=lambda pair: pair[0])
-            self._on_unuse(lambda: self._filters.remove((order, function)))
+        if not any((order, function) == (key[0], known) for key, known in self._filters):
+            entry = ((order, self._world.rank), function)
+            insort(self._filters, entry, key=itemgetter(0))
+            self._on_unuse(lambda: self._filters.remove(entry))
 
     def add_margin(self, margin: Callable[[], float]) -> None:
         """For a filter that enlarges quads: sources also give those within `margin()` pixels."""
@@ -115,11 +121,14 @@ class Stage:
         """The quads of every source, through every filter. A View shows no HUD."""
         margin = max([each() for each in self._margins], default=0.0)
         wide = replace(view, margin=margin) if margin else view
-        parts = [quads for source in self._sources for quads in source(world, wide) if len(quads)]
+        if world.resource(Camera).effects:
+            world.prepare_for(ShaderEffect)
+        sources = self._sources.copy()  # One of them may bring in a plugin.
+        parts = [quads for _, source in sources for quads in source(world, wide) if len(quads)]
         quads = Quads.join(parts)
         if view.inset is not None and quads.hud.any():
             quads = quads.take((~quads.hud).nonzero()[0])
-        for _, function in self._filters:
+        for _, function in self._filters.copy():
             quads = function(world, view, quads)
         return quads
 
