@@ -5,11 +5,12 @@ from os import PathLike
 from typing import Annotated, Any, Literal, TypeAlias
 
 from ecs_hyperview.components.grid_font import GridFont
+from ecs_hyperview.components.markup import MAX_SIZE
 from ecs_hyperview.components.paint import Paint
+from ecs_hyperview.components.rich import Phrase, TextLike
 from ecs_hyperview.components.rules import POSITIVE, Point, Rule, component, is_finite, optional
 
 MAX_CHARACTERS = 10_000
-MAX_SIZE = 1000
 MAX_STROKE = 100
 MAX_FONTS = 16
 
@@ -25,6 +26,9 @@ WORDS = Rule(
     lambda text: isinstance(text, str) and len(text) <= MAX_CHARACTERS,
     f"a string of at most {MAX_CHARACTERS} characters",
 )
+TEXT = Rule(
+    lambda text: isinstance(text, Phrase) or WORDS.accepts(text), f"{WORDS.wanted}, or from hv.rich"
+)
 SIZE = Rule(lambda size: is_finite(size) and 1 <= size <= MAX_SIZE, f"from 1 to {MAX_SIZE}")
 STROKE = Rule(lambda width: is_finite(width) and 0 <= width <= MAX_STROKE, f"0 to {MAX_STROKE}")
 FONT = Rule(
@@ -38,8 +42,8 @@ ALIGN = Rule(lambda align: align in ("left", "center", "right"), "'left', 'cente
 class Text:
     """Draws a string at its Gob: centred on the Gob's picture, or else placed by its anchor."""
 
-    text: Annotated[str, WORDS] = ""
-    """Drawn as it is, never read as markup. A newline starts a line."""
+    text: Annotated[TextLike, TEXT] = ""
+    """A string is drawn as it is, and only `hv.rich` has tags. A newline starts a line."""
     _: KW_ONLY
     size: Annotated[float, SIZE] = 20.0
     """The font's em, in pixels."""

@@ -10,6 +10,7 @@ from typing import Annotated, Any, Literal
 from ecs_hyperview.components.gob import IMAGE
 from ecs_hyperview.components.paint import PAINT
 from ecs_hyperview.components.picture import ImageRef
+from ecs_hyperview.components.rich import TextLike
 from ecs_hyperview.components.rules import (
     COUNT,
     ENTITY,
@@ -26,7 +27,7 @@ from ecs_hyperview.components.rules import (
     is_whole,
     optional,
 )
-from ecs_hyperview.components.text import ALIGN, MAX_CHARACTERS, SIZE, WORDS
+from ecs_hyperview.components.text import ALIGN, MAX_CHARACTERS, SIZE, TEXT, WORDS
 
 Align = Literal["left", "center", "right"]
 _CALLBACK = optional(Rule(callable, "a function, given without brackets"))
@@ -36,6 +37,7 @@ _LENGTH = Rule(lambda n: is_whole(n) and 1 <= n <= MAX_CHARACTERS, f"from 1 to {
 _BOOL = Rule(lambda value: isinstance(value, bool), "True or False")
 
 Words = Annotated[str, WORDS]
+Shown = Annotated[TextLike, TEXT]
 Callback = Annotated[Callable[..., object] | None, _CALLBACK]
 _Length = Annotated[float | None, optional(NOT_NEGATIVE)]
 _MaybeEntity = Annotated[int | None, optional(ENTITY)]
@@ -46,7 +48,7 @@ _MaybeEntity = Annotated[int | None, optional(ENTITY)]
 class UiNode:
     """What every widget has."""
 
-    label: Words = ""
+    label: Shown = ""
     name: Words = ""
     """What events and `hv.ui.find` call it."""
     enabled: bool = True
@@ -128,7 +130,7 @@ class UiPicture:
 class UiButton:
     on_press: Callback = None
     icon: Annotated[ImageRef | None, optional(IMAGE)] = None
-    detail: Words = ""
+    detail: Shown = ""
     """A second, smaller line."""
     closes: bool = False
     is_back: bool = False
@@ -168,7 +170,7 @@ class UiChoice:
 @dataclass(slots=True, kw_only=True)
 class UiTextField:
     value: Words = ""
-    placeholder: Words = ""
+    placeholder: Shown = ""
     max_length: Annotated[int, _LENGTH] = 200
     on_change: Callback = None
     on_submit: Callback = None
@@ -261,5 +263,5 @@ class Answered:
 
     entity: int
     name: str
-    answer: str | None
+    answer: TextLike | None
     """The choice, or None if there were none."""

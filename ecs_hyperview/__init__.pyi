@@ -121,6 +121,7 @@ from ecs_hyperview.components.sequence import Repeat
 from ecs_hyperview.components.physics import Response
 from ecs_hyperview.core.world import Restored
 from ecs_hyperview.components.joints import RevoluteJoint
+from ecs_hyperview.components.rich import Rich
 from ecs_hyperview.components.rigid_body import RigidBody
 from ecs_hyperview.systems.rooms import RoomEntered
 from ecs_hyperview.systems.rooms import Rooms
@@ -201,6 +202,7 @@ from ecs_hyperview.systems.options import player_folder
 from ecs_hyperview import plugins
 from ecs_hyperview.saves.api import register
 from ecs_hyperview.saves.api import restore
+from ecs_hyperview.components.rich import rich
 from ecs_hyperview.systems.saving import save
 from ecs_hyperview.systems.sequences import sequence
 from ecs_hyperview.components.made_sound import sfx
@@ -333,6 +335,7 @@ __all__ = [
     "Response",
     "Restored",
     "RevoluteJoint",
+    "Rich",
     "RigidBody",
     "RoomEntered",
     "Rooms",
@@ -413,6 +416,7 @@ __all__ = [
     "plugins",
     "register",
     "restore",
+    "rich",
     "save",
     "sequence",
     "sfx",

@@ -130,7 +130,7 @@ FEATURES = (
         "systems.labels",
         "measure_text",
         plugin="labels",
-        components={"bar": "Bar", "grid_font": "GridFont", "text": "Text"},
+        components={"bar": "Bar", "grid_font": "GridFont", "rich": "Rich rich", "text": "Text"},
         verbs="label bar measure_text",
     ),
     Feature("systems.tiles", plugin="tiles", components={"tiles": ""}),

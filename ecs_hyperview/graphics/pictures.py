@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ecs_hyperview.geometry.arrays import Floats
+from ecs_hyperview.kernel.glyphs.runs import Lettering
 
 if TYPE_CHECKING:
     from ecs_hyperview.graphics.view import Frame
@@ -26,7 +27,7 @@ class Pixels(Protocol):
 
 @dataclass(frozen=True, eq=False)
 class Bitmap:
-    """Pixels that the display makes for itself, such as a line of text."""
+    """Pixels that the display makes for itself, such as a glyph."""
 
     pixels: Bytes = field(repr=False)
 
@@ -73,4 +74,5 @@ class Figures:
     """(n, 4)"""
 
 
-Drawable: TypeAlias = Pixels | Surface | Figures
+Drawable: TypeAlias = Pixels | Surface | Figures | Lettering
+"""A Lettering stands for its glyphs, and `project` puts those in its place."""

@@ -12,6 +12,7 @@ from ecs_hyperview.geometry.arrays import Floats, Ints, Mask
 from ecs_hyperview.graphics.mipmaps import with_mipmaps
 from ecs_hyperview.graphics.pictures import Figures, LoneBitmap, Surface
 from ecs_hyperview.graphics.quads import Quads
+from ecs_hyperview.kernel.glyphs.expansion import has_lettering
 from ecs_hyperview.kernel.quads.projection import WHOLE_TOLERANCE, project_quads, settle_quads
 
 Rect = tuple[float, float, float, float]
@@ -33,6 +34,13 @@ def turned_size(size: tuple[float, float], angle: float) -> tuple[float, float]:
     """The width and height of the AABB of a turned rectangle."""
     cos, sin = abs(hvmath.cos(angle)), abs(hvmath.sin(angle))
     return size[0] * cos + size[1] * sin, size[0] * sin + size[1] * cos
+
+
+def quantize_scale(magnify: float) -> float:
+    """Rounds up to half an octave, so that zooming paints a picture again only now and then."""
+    if (magnify * 4).is_integer():
+        return magnify
+    return float(2 ** (math.ceil(2 * math.log2(magnify)) / 2))
 
 
 def letterbox(size: tuple[int, int], window: tuple[float, float], whole: bool = False) -> Viewport:
@@ -71,6 +79,8 @@ class Viewpoint:
     """The centre at which Parallax shifts nothing, if that is not the middle of `size`."""
     margin: float = 0.0
     """Pixels by which a quad may yet grow, as by a rim, so that one just outside is wanted."""
+    seconds: float = 0.0
+    """The clock of what moves only on the screen, such as waving text. It runs on in a pause."""
 
     @property
     def rect(self) -> Rect:
@@ -142,7 +152,12 @@ def project(quads: Quads, view: Viewpoint) -> Frame:
     (origin, across, down), rows = project_quads(
         rows, origin, across, down, color, hud, camera, view.scale, size
     )
-    if order is not None or len(rows) < len(quads):
+    if has_lettering(quads.pictures):
+        from ecs_hyperview.graphics.text.quads import with_glyphs  # With HarfBuzz, on first use.
+
+        quads = with_glyphs(quads, rows, (origin, across, down), size, view.scale, view.seconds)
+        origin, across, down = quads.origin, quads.across, quads.down
+    elif order is not None or len(rows) < len(quads):
         quads = quads.take(rows)
     smooth = quads.smooth & (not view.pixel_art)
     quads = replace(quads, origin=origin, across=across, down=down, smooth=smooth)

@@ -6,14 +6,13 @@ from typing import Any
 
 import numpy as np
 
-from ecs_hyperview.components.paint import rgba
 from ecs_hyperview.core.world import Restored, World
 from ecs_hyperview.geometry.arrays import Floats, Ints, owners_of
 from ecs_hyperview.graphics.figures import WHOLE_TURN
-from ecs_hyperview.graphics.lettering import Ink, paint
 from ecs_hyperview.graphics.paths import path_quads
 from ecs_hyperview.graphics.pictures import Figures, Formula
 from ecs_hyperview.graphics.quads import Quads, premultiply
+from ecs_hyperview.graphics.text.quads import lettering_quads
 from ecs_hyperview.graphics.view import Viewpoint
 from ecs_hyperview.systems import render
 from ecs_hyperview.systems.canvas.draw_list import (
@@ -35,8 +34,8 @@ from ecs_hyperview.systems.canvas.draw_list import (
 )
 from ecs_hyperview.systems.canvas.lifetimes import DrawLists
 from ecs_hyperview.systems.canvas.state import Canvas
-from ecs_hyperview.systems.labels import drawn_layout
-from ecs_hyperview.systems.render import BLEND_STYLES, Stage, quantize_scale
+from ecs_hyperview.systems.labels import lettering_of
+from ecs_hyperview.systems.render import BLEND_STYLES, Stage
 
 AFTER_ENTITIES = 2**62
 """Breaks ties in z: the Canvas is over the entities, and a later call over an earlier."""
@@ -135,20 +134,11 @@ def _pictures(world: World, view: Viewpoint, table: Floats, things: list[Any]) -
 
 
 def _texts(world: World, view: Viewpoint, table: Floats, things: list[Any]) -> _Made:
-    cache, shown, bitmaps, rects = world.resource(Stage).cache, [], [], []
-    for row, (x, y, thing, hud) in enumerate(table[:, (0, 1, THING, HUD)].tolist()):
-        text, anchor = things[int(thing)]
-        layout = drawn_layout(world, text)
-        density = view.scale * (1 if hud else quantize_scale(view.zoom))
-        ink = Ink(rgba(text.color), text.align, text.stroke, rgba(text.stroke_color), True, density)
-        if done := cache.get((layout, ink), paint, layout, ink):
-            x += text.offset[0] - anchor[0] * layout.width + done.left
-            y += text.offset[1] - anchor[1] * layout.height + done.top
-            shown.append(row)
-            bitmaps.append(done.bitmap)
-            rects.append((x, y, done.width, 0, 0, done.height))
-    places = np.array(rects, float).reshape(-1, 3, 2).transpose(1, 0, 2)
-    return Quads.build(bitmaps, np.arange(len(shown)), *places), np.array(shown, np.int64)
+    texts, anchors = zip(*(things[at] for at in table[:, THING].astype(int).tolist()), strict=True)
+    letterings = [lettering_of(world, text) for text in texts]
+    sizes = [(it.width, it.height) for it in letterings]
+    corners = table[:, :2] - np.multiply(anchors, sizes)
+    return lettering_quads(letterings, corners), np.arange(len(table))
 
 
 def _xy(points: Any) -> Floats:

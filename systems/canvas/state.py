@@ -11,6 +11,7 @@ from ecs_hyperview.assets.library import Assets
 from ecs_hyperview.components.material import BLEND
 from ecs_hyperview.components.picture import ImageRef
 from ecs_hyperview.components.records import check_record
+from ecs_hyperview.components.rich import as_text
 from ecs_hyperview.components.rules import require_point
 from ecs_hyperview.components.text import Text
 from ecs_hyperview.core.world import World
@@ -133,12 +134,12 @@ class Canvas:
     def text(
         self, text: object, x: float, y: float, *, anchor: Anchor = (0, 0), **style: Any
     ) -> None:
-        """`str(text)`, with its top left at the point. `style` takes Text's fields too."""
+        """A text, or else `str(text)`, with its top left at the point. It takes Text's fields."""
         ours = {name: style.pop(name) for name in ("z", "hud", "blend", "lit") if name in style}
-        words, point = Text(str(text), **style), require_point("Canvas: anchor", anchor)
+        words, point = Text(as_text(text), **style), require_point("Canvas: anchor", anchor)
         check_record(words)
-        if words.font is not None:
-            measure(self._world, words)  # So that a bad font fails here, and not in the frame.
+        if words.font is not None or not isinstance(words.text, str):
+            measure(self._world, words)  # So that a bad file fails here, and not in the frame.
         self._add(TEXT, (x, y, 0, 0, 0, 0), "white", (words, (point.real, point.imag)), **ours)
 
     def clear(self) -> None:

@@ -69,6 +69,11 @@ class Bindings:
         origin = self._origins.get((entity, kind))
         return origin and self._functions.get(self._aliases.get(origin, origin))
 
+    def of_kind(self, kind: type) -> list[tuple[int, Callable[[], Any]]]:
+        """Each entity whose component of this type has a function, and that function."""
+        found = ((entity, self.find(entity, kind)) for entity, own in self._origins if own is kind)
+        return [(entity, function) for entity, function in found if function]
+
     def save_state(self) -> list[list[Any]]:
         return sorted([entity, *origin] for (entity, _), origin in self._origins.items())
 

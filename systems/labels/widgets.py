@@ -7,6 +7,7 @@ from ecs_hyperview.components.bar import Bar
 from ecs_hyperview.components.gob import Gob
 from ecs_hyperview.components.grid_font import GridFont
 from ecs_hyperview.components.hud import Hud
+from ecs_hyperview.components.rich import Rich, TextLike, as_text
 from ecs_hyperview.components.rules import Point
 from ecs_hyperview.components.styles import BarStyle, TextStyle
 from ecs_hyperview.components.text import Text
@@ -15,7 +16,8 @@ from ecs_hyperview.core.world import World
 from ecs_hyperview.systems import render
 from ecs_hyperview.systems.labels.bars import bar_quads
 from ecs_hyperview.systems.labels.bindings import Bindings, note_origins
-from ecs_hyperview.systems.labels.text import measure, text_quads
+from ecs_hyperview.systems.labels.drawing import LabelPainter
+from ecs_hyperview.systems.labels.text import measure
 
 HUD_BAR_HEIGHT = 12.0
 """Pixels."""
@@ -23,7 +25,7 @@ HUD_BAR_HEIGHT = 12.0
 
 def label(
     world: World,
-    text: str | Callable[[], object],
+    text: TextLike | Callable[[], object],
     x: float,
     y: float,
     *,
@@ -32,7 +34,7 @@ def label(
 ) -> int:
     """Spawns text on the HUD. A function is asked at each frame. `style` is Text's fields."""
     fields: dict[str, Any] = {"align": {0.5: "center", 1: "right"}.get(anchor[0], "left"), **style}
-    widget = Text("" if callable(text) else str(text), **fields)
+    widget = Text("" if callable(text) else as_text(text), **fields)
     return _spawn(world, Gob(None, x, y, anchor=anchor), widget, text)
 
 
@@ -59,11 +61,17 @@ def _spawn(world: World, gob: Gob, widget: Text | Bar, value: object) -> int:
     return entity
 
 
-@declare(Bar, GridFont, Text, resources=[Bindings], migrations={2: note_origins})
+@declare(Bar, GridFont, Rich, Text, resources=[Bindings], migrations={2: note_origins})
 def install(world: World) -> None:
     """Text and bars are drawn."""
     world.use(render.install)
     world.add_resource(Bindings(world))
-    world.on_add(Text, lambda _, text: text.font is None or measure(world, text))
-    for source in (bar_quads, text_quads):
+    world.on_add(Text, lambda _, text: _try_files(world, text))
+    for source in (bar_quads, LabelPainter(world)):
         world.resource(render.Stage).add_source(source)
+
+
+def _try_files(world: World, text: Text) -> None:
+    """So that a bad font or a missing icon fails at the spawn, and not in a frame."""
+    if text.font is not None or not isinstance(text.text, str):
+        measure(world, text)

@@ -24,11 +24,12 @@ from ecs_hyperview.components.animation import Animation
 from ecs_hyperview.components.character import OneWay
 from ecs_hyperview.components.gob import Gob
 from ecs_hyperview.components.light import WALL_DEPTH, Occluder
+from ecs_hyperview.components.markup import MAX_SIZE
 from ecs_hyperview.components.outline import Outline
 from ecs_hyperview.components.physics import Physics
 from ecs_hyperview.components.picture import ImageRef
 from ecs_hyperview.components.spline import Curve, Spline
-from ecs_hyperview.components.text import MAX_CHARACTERS, MAX_SIZE, Text
+from ecs_hyperview.components.text import MAX_CHARACTERS, Text
 from ecs_hyperview.components.tiles import WallPieces
 from ecs_hyperview.geometry.colliders import corners_of, repaired, without_holes
 

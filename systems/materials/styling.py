@@ -11,6 +11,7 @@ from ecs_hyperview.core.world import World
 from ecs_hyperview.geometry.arrays import Ints
 from ecs_hyperview.graphics.pictures import Figures, Surface
 from ecs_hyperview.graphics.quads import Quads, premultiply
+from ecs_hyperview.graphics.text.flattening import flattened
 from ecs_hyperview.graphics.view import Viewpoint
 from ecs_hyperview.systems import render
 from ecs_hyperview.systems.materials.rims import rims_of
@@ -56,6 +57,7 @@ class _Styling:
         if not len(rows):
             return quads
         looks, first = self._mirror.data[owners], len(quads.styles)
+        quads = flattened(quads, rows[(looks[:, SHADED] > 0) | (looks[:, RIM] > 0)], view)
         codes, flashing = first + looks[:, CODE].astype(np.int64), looks[:, FLASH] > 0
         style = quads.column("style").copy()
         style[rows] = codes + len(BLEND_STYLES) * flashing

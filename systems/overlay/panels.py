@@ -4,7 +4,7 @@ import dataclasses
 import textwrap
 from collections.abc import Iterator, Sequence
 from enum import Enum
-from typing import TYPE_CHECKING
+from typing import Any
 
 import numpy as np
 
@@ -14,6 +14,7 @@ from ecs_hyperview.core.world import Restored, World
 from ecs_hyperview.graphics.pictures import WHITE
 from ecs_hyperview.graphics.quads import Quads
 from ecs_hyperview.graphics.view import Viewpoint
+from ecs_hyperview.kernel.glyphs.runs import Lettering
 from ecs_hyperview.systems import collision, render
 from ecs_hyperview.systems.bodies import Outlines
 from ecs_hyperview.systems.camera import Camera
@@ -22,9 +23,6 @@ from ecs_hyperview.systems.overlay.marks import MARK_Z, marks
 from ecs_hyperview.systems.render import Poses, Stage
 from ecs_hyperview.systems.views import view_at, viewpoint_of
 from ecs_hyperview.systems.y_sort import with_sort_keys
-
-if TYPE_CHECKING:
-    from ecs_hyperview.graphics.lettering import Lettering, TextLayout
 
 REFRESH_FRAMES = 15
 """The times are averaged over this many frames, so that they can be read."""
@@ -48,7 +46,6 @@ class Overlay:
         """The entity whose components are listed."""
         self._world = world
         self._visible = False
-        self._cache = world.resource(Stage).cache
         self._samples: list[dict[str, float]] = []
         self._table: list[tuple[str, str]] = []
         self._fingerprint: object = None
@@ -136,32 +133,26 @@ class Overlay:
         self, view: Viewpoint, corner: tuple[int, int], *columns: Sequence[str]
     ) -> Iterator[Quads]:
         """Columns of lines on a dark ground; all but the first are aligned right."""
+        from ecs_hyperview.graphics.text.layout import Ink, lay_out  # With HarfBuzz, on first use.
+        from ecs_hyperview.graphics.text.quads import lettering_quads
+        from ecs_hyperview.graphics.text.shaping import typesetter
+
         # Larger windows get larger letters, but a tiny scene blown up does not get huge ones.
-        unit = max(1.0, view.size[1] * view.scale / 720)
-        size, padding = TEXT_SIZE * unit, PADDING * unit
-        # Line by line, so that a number that changes has only its own line painted again.
-        cells = [[self._cache.get((line, size), _line, line, size) for line in c] for c in columns]
-        widths = [max(layout.width for layout, _ in column) for column in cells]
-        leading = cells[0][0][0].line_height
-        width, height = (
-            sum(widths) + 2 * padding * len(cells),
-            leading * len(cells[0]) + 2 * padding,
+        unit = max(1.0, view.size[1] * view.scale / 720) / view.scale
+        setter, padding = typesetter((), TEXT_SIZE * unit), PADDING * unit
+        texts = [
+            Lettering(lay_out("\n".join(lines), setter), Ink(align=min(number, 1)))
+            for number, lines in enumerate(columns)
+        ]
+        lefts = np.cumsum([0, *(text.width + 2 * padding for text in texts)])
+        width, height = lefts[-1], texts[0].height + 2 * padding
+        left, top = np.subtract(view.size, (width, height)) * corner
+        place: dict[str, Any] = {"z": 2 * MARK_Z, "hud": True}
+        edges = (left, top), (width, 0), (0, height)
+        yield Quads.build([WHITE], 0, *edges, tint=(0, 0, 0, 190), **place)
+        yield lettering_quads(
+            texts, [(left + x + padding, top + padding) for x in lefts[:-1]], **place
         )
-        left, top = (np.multiply(view.size, view.scale) - (width, height)) * corner
-        pictures, rects = [WHITE], [(left, top, width, height)]
-        for number, column in enumerate(cells):
-            for row, (layout, done) in enumerate(column):
-                x = left + padding + (widths[number] - layout.width if number else 0)
-                y = top + padding + row * leading
-                if done:
-                    pictures.append(done.bitmap)
-                    rects.append((x + done.left, y + done.top, done.width, done.height))
-            left += widths[number] + 2 * padding
-        places = np.array(rects) / view.scale
-        edges = places[:, :2], places[:, 2:] * (1, 0), places[:, 2:] * (0, 1)
-        quads = Quads.build(pictures, range(len(rects)), *edges, z=2 * MARK_Z, hud=True)
-        quads.color[0] = (0, 0, 0, 190)
-        yield quads
 
 
 def describe(world: World, entity: int) -> str:
@@ -177,13 +168,6 @@ def describe(world: World, entity: int) -> str:
             f"{kind.__name__}:  {shown}", LINE_CHARACTERS, subsequent_indent="    "
         )
     return "\n".join(lines[:MAX_LINES])
-
-
-def _line(text: str, size: float) -> "tuple[TextLayout, Lettering | None]":
-    from ecs_hyperview.graphics.lettering import Ink, lay_out, paint  # On first use, with fonts.
-
-    layout = lay_out(text, (), size, None)
-    return layout, paint(layout, Ink((255, 255, 255, 255), "left", 0, (), True, 1))
 
 
 def _brief(value: object) -> str:

@@ -3,8 +3,9 @@
 from ecs_hyperview.components.paint import Paint, rgba
 from ecs_hyperview.graphics.paths import path_quads
 from ecs_hyperview.graphics.quads import premultiply
+from ecs_hyperview.graphics.view import quantize_scale
 from ecs_hyperview.kernel.quads.streaks import streak_edges
-from ecs_hyperview.systems.render.cache import FrameCache, quantize_scale
+from ecs_hyperview.systems.render.cache import FrameCache
 from ecs_hyperview.systems.render.layers import copy_shifts, hud_entities, parallax_layers
 from ecs_hyperview.systems.render.mirror import Mirror, rows_among
 from ecs_hyperview.systems.render.poses import Poses

@@ -1,6 +1,5 @@
 """Keeps what is dear to make for as long as frames go on using it."""
 
-import math
 from collections.abc import Callable, Hashable
 from typing import Any, TypeVar
 
@@ -22,10 +21,3 @@ class FrameCache:
             self._now[key] = self._before.pop(key) if key in self._before else make(*arguments)
         found: _T = self._now[key]
         return found
-
-
-def quantize_scale(magnify: float) -> float:
-    """Rounds up to half an octave, so that zooming paints a picture again only now and then."""
-    if (magnify * 4).is_integer():
-        return magnify
-    return float(2 ** (math.ceil(2 * math.log2(magnify)) / 2))

@@ -14,7 +14,6 @@ from ecs_hyperview.core.world import World
 from ecs_hyperview.graphics.quads import Quads
 from ecs_hyperview.graphics.view import Frame, Viewpoint, project
 from ecs_hyperview.systems.camera import Camera
-from ecs_hyperview.systems.render.cache import FrameCache
 from ecs_hyperview.systems.render.gobs import GobTable
 from ecs_hyperview.systems.render.interpolation import LONGEST_SHARE, Aim, AimInterpolation
 
@@ -33,7 +32,6 @@ class Stage:
         """A Gob with one of these components is drawn by that feature's source, not as a sprite."""
         self.replaced: list[int] = []
         """The entities whose picture and Text an `under` source has drawn in this frame."""
-        self.cache = FrameCache()
         self.frames = 0
         """How many have been made."""
         self.warned_of_shaders = False
@@ -108,7 +106,6 @@ class Stage:
     def render(self, world: World) -> None:
         """Makes a frame. Outside `show` there is no target, so it is only checked."""
         try:
-            self.cache.begin()
             self.gobs.update()
             view = self.view(world)
             frame = project(self.gather(world, view), view)
@@ -145,6 +142,7 @@ class Stage:
             camera.pixel_art,
             angle,
             background=(*settings.background, 255) if self._opaque else None,
+            seconds=(world.steps + world.paused_steps + self._fraction) * world.step_seconds,
         )
         return view if camera.target is None else self.steadied(view, camera.target, camera.offset)
 

@@ -1,5 +1,6 @@
 """Collects one menu's quads, each on whole pixels and cut to what its containers let show."""
 
+import math
 from typing import Any
 
 import numpy as np
@@ -7,12 +8,14 @@ import numpy as np
 from ecs_hyperview.assets.library import Assets
 from ecs_hyperview.assets.picture import Picture
 from ecs_hyperview.components.picture import ImageRef
+from ecs_hyperview.components.rich import TextLike
 from ecs_hyperview.components.theme import Skin
 from ecs_hyperview.core.world import World
-from ecs_hyperview.graphics.lettering import Ink, paint
 from ecs_hyperview.graphics.pictures import WHITE, Bitmap
 from ecs_hyperview.graphics.quads import Quads
-from ecs_hyperview.systems.labels import layout_of
+from ecs_hyperview.graphics.text.layout import Ink, stacked
+from ecs_hyperview.graphics.text.shaping import packed
+from ecs_hyperview.kernel.glyphs.runs import Lettering, ShapedLine
 from ecs_hyperview.systems.render import FrameCache
 from ecs_hyperview.systems.ui import skins
 from ecs_hyperview.systems.ui.layout import ALIGNMENTS
@@ -60,23 +63,50 @@ class Brush:
         self._put(bitmap, Rect(left, top, left + side, top + side))
 
     def words(
-        self, words: str, area: Rect, color: Rgba, align: str = "left", size: float | None = None
+        self,
+        words: TextLike,
+        area: Rect,
+        color: Rgba,
+        align: str = "left",
+        size: float | None = None,
     ) -> None:
         """One line in the middle of the area's height, shortened to fit."""
-        size = size or self.look.em
-        line = self.look.shortened(words, area.width, size)
-        left = area.left + (area.width - self.look.width(line, size)) * ALIGNMENTS[align]
-        self.line(line, left, area.y, color, size)
+        self.line(self.look.shortened(words, area.width, size or self.look.em), area, color, align)
 
-    def line(self, line: str, left: float, middle: float, color: Rgba, size: float) -> None:
-        if not self.clip.top - size < middle < self.clip.bottom + size:
+    def lines(
+        self, lines: list[ShapedLine], area: Rect, color: Rgba, align: str, typed: float = math.inf
+    ) -> None:
+        """From the top of the area, as many as fit. Only the first `typed` characters show."""
+        top = area.top
+        for line in lines:
+            row = area._replace(top=top, bottom=top + self.look.line_height(line.size))
+            if typed <= 0 or (top > area.top and row.y > area.bottom):
+                break
+            self.line(line, row, color, align, typed)
+            top, typed = row.bottom, typed - len(line.text)
+
+    def line(
+        self,
+        line: ShapedLine,
+        area: Rect,
+        color: Rgba,
+        align: str = "left",
+        typed: float = math.inf,
+    ) -> None:
+        """In the middle of the area's height."""
+        share, scale = ALIGNMENTS[align], self._scale
+        text = Lettering(stacked([line], self.look.setter(line.size)), Ink(share, packed(color)))
+        x = round((area.left + (area.width - text.width) * share) * scale)
+        y = round((area.y - text.height / 2) * scale)
+        target = Rect(x, y, x + text.width * scale, y + text.height * scale)
+        target, clip = target.inset(*[-text.margin * scale] * 2), self._snapped(self.clip)
+        if (shown := target.within(clip)).width <= 0 or shown.height <= 0:
             return
-        key, scale = (line, size, color), self._scale
-        height, done = self._cache.get(key, self._paint_line, *key)
-        if done is not None:
-            x = round(left * scale) + done.left * scale
-            y = round((middle - height / 2) * scale) + done.top * scale
-            self._put(done.bitmap, Rect(x, y, x + done.width * scale, y + done.height * scale))
+        if shown != target:
+            left, top, right, bottom = (edge / scale for edge in clip)
+            text.clip = left - x / scale, top - y / scale, right - x / scale, bottom - y / scale
+        text.typed = typed
+        self._commands.append((text, (*target, *_UNTINTED, self.opacity)))
 
     def take(self) -> list[DrawCommand]:
         """What has been drawn since the last call."""
@@ -107,14 +137,6 @@ class Brush:
             return Bitmap(skins.rounded(skin, width, height, self._scale))
         picture: Picture = self.world.resource(Assets).get(skin.image)
         return Bitmap(skins.pictured(skin, picture, width, height, self._scale))
-
-    def _paint_line(self, line: str, size: float, color: Rgba) -> tuple[float, Any]:
-        layout, smooth = (
-            layout_of(self.world, self.look.text_of(line, size)),
-            self.look.theme.smooth,
-        )
-        ink = Ink(color, "left", 0, color, smooth, self._scale if smooth else 1.0)
-        return layout.height, paint(layout, ink)
 
     def _snapped(self, area: Rect) -> Rect:
         return Rect(*(round(edge * self._scale) for edge in area))

@@ -22,7 +22,7 @@ from ecs_hyperview.graphics.quads import Quads
 from ecs_hyperview.graphics.view import Viewpoint
 from ecs_hyperview.systems.bodies import Outlines
 from ecs_hyperview.systems.input import ACTION_PREFIX, DROP, LEFT_BUTTON, Input, Signal
-from ecs_hyperview.systems.labels import measure
+from ecs_hyperview.systems.labels import measure, shown
 from ecs_hyperview.systems.picking import topmost
 from ecs_hyperview.systems.render import FrameCache, Stage
 from ecs_hyperview.systems.ui.brush import Brush
@@ -86,9 +86,9 @@ class Buttons:
         keys, table = self._keys, self._table
         if keys.devices.pointer is None or not table.entities or keys.is_covered():
             return None
-        shown = [e for e, gob in zip(table.entities, table.columns[0], strict=True) if gob.visible]
+        seen = [e for e, gob in zip(table.entities, table.columns[0], strict=True) if gob.visible]
         points = keys.locate(keys.devices.pointer)
-        return topmost(self.world, shown, partial(_covers, self.world), *points)
+        return topmost(self.world, seen, partial(_covers, self.world), *points)
 
 
 def _covers(world: World, entity: int, x: float, y: float) -> bool:
@@ -118,11 +118,13 @@ class ButtonPainter:
             return
         states = []
         for entity, gob, text, button, _ in zip(table.entities, *table.columns, strict=True):
-            if isinstance(box := gob.image, BoxPicture) and _is_plain(text):
+            if isinstance(box := gob.image, BoxPicture) and _is_plain(
+                text, words := shown(world, text.text)
+            ):
                 entities.append(entity)
                 size = gob.width or box.width, gob.height or box.height
                 state = button.enabled, button.hovered, button.down
-                states.append((text.text, text.size, box.color, size, *state))
+                states.append((words, text.size, box.color, size, *state))
         poses = None if view.inset is not None else stage.gobs.poses(view, entities)
         if poses is None:
             return
@@ -174,7 +176,7 @@ class ButtonPainter:
         return quads
 
 
-def _is_plain(text: Text) -> bool:
+def _is_plain(text: Text, words: str) -> bool:
     style = text.color, text.font, text.wrap, text.stroke, text.offset
-    is_line = isinstance(text.text, str) and text.text != "" and "\n" not in text.text
+    is_line = isinstance(words, str) and words != "" and "\n" not in words
     return is_line and style == ((255, 255, 255), None, None, 0, (0, 0))

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Mapping
 from typing import Any, TypedDict, Unpack
 
 from ecs_hyperview.components.picture import ImageRef
+from ecs_hyperview.components.rich import Phrase, TextLike, as_text
 from ecs_hyperview.components.rules import Point
 from ecs_hyperview.components.sequence import Call, Step, Steps, Until, as_step
 from ecs_hyperview.components.widgets import UiBox, UiDialogue, UiLabel, UiLine, UiMenu, UiNode
@@ -22,7 +23,7 @@ ANSWER_EMS = 9
 class DialogueOptions(TypedDict, total=False):
     """The keywords that `dialogue` and `say` share."""
 
-    speaker: str
+    speaker: TextLike
     portrait: ImageRef | None
     speed: float | None
     lines: int
@@ -33,9 +34,9 @@ class DialogueOptions(TypedDict, total=False):
 
 def dialogue(
     world: World,
-    text: str,
+    text: TextLike,
     *,
-    choices: Iterable[str] = (),
+    choices: Iterable[TextLike] = (),
     on_answer: Callable[..., object] | None = None,
     pause: bool = False,
     **options: Unpack[DialogueOptions],
@@ -52,11 +53,11 @@ def dialogue(
 
 def say(
     world: World,
-    text: str,
+    text: TextLike,
     *,
-    choices: Iterable[str] | Mapping[str, Steps | None] = (),
+    choices: Iterable[TextLike] | Mapping[Any, Steps | None] = (),
     then: Callable[..., object] | None = None,
-    default: str | None = None,
+    default: TextLike | None = None,
     **options: Unpack[DialogueOptions],
 ) -> Step:
     """A step of a sequence, which opens a dialogue box and waits for the player to end it.
@@ -75,7 +76,7 @@ def say(
 
 
 def open_line(
-    world: World, text: str, options: dict[str, Any], default: int, ending: tuple[Any, ...]
+    world: World, text: TextLike, options: dict[str, Any], default: int, ending: tuple[Any, ...]
 ) -> list[Step]:
     entity = dialogue(world, text, choices=ending[0], **options).entity
     world.add(entity, UiLine(asked=world.steps, answer=default))
@@ -92,7 +93,7 @@ def close_line(
     world: World,
     entity: int,
     default: int,
-    answers: tuple[str, ...],
+    answers: tuple[TextLike, ...],
     branches: tuple[Step, ...],
     then: Callable[..., object] | None,
 ) -> list[Step]:
@@ -103,19 +104,19 @@ def close_line(
     return [*told, *branches[chosen : chosen + 1]]
 
 
-def _listed(choices: Iterable[str]) -> tuple[str, ...]:
-    if isinstance(choices, str):
+def _listed(choices: Iterable[TextLike]) -> tuple[TextLike, ...]:
+    if isinstance(choices, str | Phrase):
         raise TypeError(f"choices takes a list of answers, not the text {choices!r}")
     return tuple(choices)
 
 
 def _build(
     world: World,
-    text: str,
-    choices: tuple[str, ...],
+    text: TextLike,
+    choices: tuple[TextLike, ...],
     on_answer: Callable[..., object] | None,
     *,
-    speaker: str = "",
+    speaker: TextLike = "",
     portrait: ImageRef | None = None,
     speed: float | None = 45.0,
     lines: int = 3,
@@ -133,7 +134,7 @@ def _build(
     side = look.em * PORTRAIT_EMS
     face = [] if portrait is None else [picture(portrait, width=side, height=side)]
     box = panel(row(*face, words, gap=look.inset), padding=look.inset, align="left")
-    widest = max((look.width(str(it)[:200]) for it in choices), default=0) + 2 * look.inset
+    widest = max((look.width(as_text(it)) for it in choices), default=0) + 2 * look.inset
     width = min(max(widest, look.em * ANSWER_EMS), look.screen[0] * 0.85) + 2 * look.gap
     buttons = panel(*map(button, choices), gap=look.gap / 2, padding=look.gap, width=width)
     answers = row(spacer(), buttons, visible=False)

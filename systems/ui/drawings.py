@@ -4,6 +4,7 @@ import math
 
 from ecs_hyperview.assets.library import Assets
 from ecs_hyperview.components.paint import rgba
+from ecs_hyperview.components.rich import as_text
 from ecs_hyperview.components.widgets import (
     UiBox,
     UiButton,
@@ -19,7 +20,7 @@ from ecs_hyperview.components.widgets import (
 from ecs_hyperview.systems.ui import editing, rebinding, typewriter
 from ecs_hyperview.systems.ui.brush import Brush
 from ecs_hyperview.systems.ui.layout import ALIGNMENTS, icon_size, track_area, value_area
-from ecs_hyperview.systems.ui.look import LONGEST_LINE, faded, one_line
+from ecs_hyperview.systems.ui.look import LONGEST_LINE, faded
 from ecs_hyperview.systems.ui.pointing import scroll_bar
 from ecs_hyperview.systems.ui.tree import LayoutItem, Rect
 
@@ -67,10 +68,7 @@ def _label(brush: Brush, item: LayoutItem) -> None:
     look, area, label = brush.look, item.area, item.part
     size = look.size_of(label)
     color = rgba(label.color or (look.highlight if label.role == "accent" else look.text))
-    lines, height = look.wrap(item.node.label, area.width, size), look.line_height(size)
-    for number, line in enumerate(lines[: max(round(area.height / height), 1)]):
-        left = area.left + (area.width - look.width(line, size)) * ALIGNMENTS[item.align]
-        brush.line(line, left, area.top + (number + 0.5) * height, color, size)
+    brush.lines(look.wrap(item.node.label, area.width, size), area, color, item.align)
 
 
 def _button(brush: Brush, item: LayoutItem, focused: bool, down: bool) -> None:
@@ -82,7 +80,7 @@ def _button(brush: Brush, item: LayoutItem, focused: bool, down: bool) -> None:
     align = item.node.align or ("left" if button.detail else "center")
     if button.icon is not None:
         width, height = icon_size(item, look, brush.world.resource(Assets), area.height)
-        words = look.width(one_line(label)) + look.inset if label else 0
+        words = look.width(label) + look.inset if label else 0
         left = area.left + max(area.width - width - words, -look.inset) * ALIGNMENTS[align]
         if align == "left":
             left = item.area.left + look.gap
@@ -131,7 +129,7 @@ def _choice(brush: Brush, item: LayoutItem, area: Rect, focused: bool) -> None:
     color = look.highlight if focused else look.muted
     brush.chevron(area.left + look.em * 0.4, area.y, 2, color)
     brush.chevron(area.right - look.em * 0.4, area.y, 0, color)
-    brush.words(str(item.part.value), area.inset(look.em), look.text, "center")
+    brush.words(as_text(item.part.value), area.inset(look.em), look.text, "center")
 
 
 def _text_field(brush: Brush, item: LayoutItem, area: Rect, focused: bool) -> None:
@@ -143,13 +141,14 @@ def _text_field(brush: Brush, item: LayoutItem, area: Rect, focused: bool) -> No
     shown = field.value[first:][:LONGEST_LINE]
 
     def x_of(index: int) -> float:
-        return inner.left + look.width(shown[: max(index - first, 0)])
+        line = look.line(shown[: max(index - first, 0)])
+        return inner.left + min(line.width, line.drawn_width)
 
     start, end = editing.selection(field)
     if focused and start != end:
         brush.solid(inner._replace(left=x_of(start), right=x_of(end)), faded(look.accent, 0.75))
     if field.value:
-        brush.line(one_line(shown), inner.left, inner.y, look.text, look.em)
+        brush.line(look.line(shown), inner, look.text)
     else:
         brush.words(field.placeholder, inner, faded(look.text, 0.4))
     if focused:
@@ -186,15 +185,9 @@ def _rebind(brush: Brush, item: LayoutItem, title: Rect, area: Rect) -> None:
 
 def _dialogue(brush: Brush, item: LayoutItem) -> None:
     look, area = brush.look, item.area
-    (lines, is_last), rest = typewriter.page_of(item, look), int(item.part.typed)
-    height = look.line_height(look.em)
-    for number, line in enumerate(lines):
-        if rest > 0:
-            brush.line(
-                line[:rest], area.left, area.top + (number + 0.5) * height, look.text, look.em
-            )
-        rest -= len(line)
-    if rest >= 0 and not (is_last and item.part.choices):
+    (lines, is_last), typed = typewriter.page_of(item, look), int(item.part.typed)
+    brush.lines(lines, area, look.text, "left", typed)
+    if typed >= typewriter.length_of(lines) and not (is_last and item.part.choices):
         brush.chevron(area.right - look.em * 0.4, area.bottom - look.em * 0.4, 1, look.highlight)
 
 

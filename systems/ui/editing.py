@@ -13,6 +13,7 @@ from ecs_hyperview.components.widgets import (
     UiTextField,
 )
 from ecs_hyperview.core.world import World
+from ecs_hyperview.graphics.text.segments import cluster_edges
 from ecs_hyperview.systems.input import Input
 from ecs_hyperview.systems.ui.controls import changed
 from ecs_hyperview.systems.ui.layout import value_area
@@ -36,15 +37,6 @@ def selection(field: UiTextField) -> tuple[int, int]:
     return start, end
 
 
-def boundaries(text: str) -> list[int]:
-    """Where the caret may stand: between grapheme clusters."""
-    if text.isascii():
-        return list(range(len(text) + 1))
-    from uniseg import graphemecluster  # type: ignore[import-untyped]
-
-    return list(graphemecluster.grapheme_cluster_boundaries(text))
-
-
 def write(world: World, item: LayoutItem, look: MenuLook, text: str) -> None:
     """Puts text in the place of the selection, as much of it as fits."""
     field: UiTextField = item.part
@@ -53,7 +45,7 @@ def write(world: World, item: LayoutItem, look: MenuLook, text: str) -> None:
     line = " ".join(text.splitlines()).replace("\t", " ")
     line = "".join(char for char in line if unicodedata.category(char) not in ("Cc", "Cs"))
     if len(line) > room:
-        stops = boundaries(line[: room + 1])
+        stops = cluster_edges(line[: room + 1])
         line = line[: stops[bisect_right(stops, room) - 1]]
     if text and not line:
         return
@@ -80,7 +72,7 @@ def move_caret(item: LayoutItem, look: MenuLook, to: int, selecting: bool) -> No
 def point_at(item: LayoutItem, look: MenuLook, x: float, selecting: bool) -> None:
     field: UiTextField = item.part
     shown, x = field.value[field.first :][:LONGEST_LINE], x - text_area(item, look).left
-    stops = boundaries(shown)
+    stops = cluster_edges(shown)
     after = bisect_left(stops, x, key=lambda at: look.width(shown[:at]))
     near = min(stops[max(after - 1, 0) : after + 1], key=lambda at: abs(look.width(shown[:at]) - x))
     to = min(field.first + near, len(field.value))
@@ -119,7 +111,7 @@ def edit(world: World, item: LayoutItem, look: MenuLook, key: str) -> None:
 
 
 def _step(text: str, caret: int, way: int, by_word: bool) -> int:
-    stops = boundaries(text)
+    stops = cluster_edges(text)
     if by_word:
         inner = (at for at in stops[1:-1] if text[at - 1].isspace() and not text[at].isspace())
         stops = [0, *inner, len(text)]
@@ -157,7 +149,7 @@ def press_key(menus: Menus, keypad: MenuTree, label: str) -> None:
     item, (preview, letters, _) = tree.items[entity], keypad.root.children
     if label == SHIFT:
         for letter in letters.children:
-            letter.node.label = letter.node.label.swapcase()
+            letter.node.label = str(letter.node.label).swapcase()
     elif label == ERASE:
         edit(world, item, menus.look, "backspace")
     else:

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from typing import Any, Generic, TypedDict, TypeVar, Unpack, cast
 
 from ecs_hyperview.assets.finding import nearest
+from ecs_hyperview.components.rich import TextLike
 from ecs_hyperview.components.rules import CHECKED
 from ecs_hyperview.components.widgets import (
     KINDS,
@@ -56,7 +57,7 @@ class Widget:
 
     __slots__ = ("_entity", "_inner", "_parts", "_world")
 
-    label = _NodeField[str]()
+    label = _NodeField[TextLike]()
     name = _NodeField[str]()
     enabled = _NodeField[bool]()
     visible = _NodeField[bool]()
@@ -171,7 +172,7 @@ class Widget:
 
 
 def make(
-    label: str, *parts: object, inner: Iterable[Widget] = (), **common: Unpack[Common]
+    label: TextLike, *parts: object, inner: Iterable[Widget] = (), **common: Unpack[Common]
 ) -> Widget:
     """A widget of these components, whose fields are checked at once."""
     for key in common.keys() - Common.__optional_keys__:

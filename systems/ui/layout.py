@@ -4,6 +4,7 @@ import functools
 import math
 
 from ecs_hyperview.assets.library import Assets
+from ecs_hyperview.components.rich import as_text
 from ecs_hyperview.components.widgets import (
     UiBox,
     UiButton,
@@ -13,7 +14,8 @@ from ecs_hyperview.components.widgets import (
     UiPicture,
     UiToggle,
 )
-from ecs_hyperview.systems.ui.look import LONGEST_LINE, MenuLook, one_line
+from ecs_hyperview.graphics.text.wrapping import paragraphs
+from ecs_hyperview.systems.ui.look import MenuLook
 from ecs_hyperview.systems.ui.tree import LayoutItem, MenuTree, Rect
 
 ALIGNMENTS = {"left": 0.0, "center": 0.5, "right": 1.0}
@@ -47,7 +49,7 @@ def _value_width(item: LayoutItem, look: MenuLook) -> float:
     if isinstance(item.part, UiToggle):
         return look.em * 2.2
     if isinstance(item.part, UiChoice):
-        widest = max(look.width(one_line(str(option))) for option in item.part.options)
+        widest = max(look.width(as_text(option)) for option in item.part.options)
         return max(widest + look.em * 3, look.em * VALUE_WIDTH)
     return look.em * VALUE_WIDTH
 
@@ -102,17 +104,17 @@ class _Layout:
                 bar = look.gutter if part.shrinks else 0
                 return cells + self._gap(item) * max(count - 1, 0) + 2 * self.padding(item) + bar
             case UiLabel():
-                size, lines = look.size_of(part), node.label.splitlines() or [""]
-                widest = max(look.width(line[:LONGEST_LINE], size) for line in lines)
+                size, lines = look.size_of(part), paragraphs(look.shown(node.label)) or [""]
+                widest = max(look.width(line, size) for line in lines)
                 return math.ceil(min(widest, size * TEXT_WIDTH))
             case UiPicture():
                 picture = self._assets.get(part.image)
                 return picture.width * (1 if node.height is None else node.height / picture.height)
             case UiDialogue():
                 return look.em * TEXT_WIDTH * 1.4
-        words = look.width(one_line(node.label))
+        words = look.width(node.label)
         if isinstance(part, UiButton):
-            words = max(words, look.width(one_line(part.detail), look.small))
+            words = max(words, look.width(part.detail, look.small))
             icon = icon_size(item, look, self._assets, self.height(item, 0))[0]
             return math.ceil(words + icon + look.inset * (3 if icon and words else 2))
         value = _value_width(item, look)
@@ -132,7 +134,7 @@ class _Layout:
             case UiLabel():
                 size = look.size_of(part)
                 below = look.gap if part.role == "heading" else 0
-                return len(look.wrap(node.label, width, size)) * look.line_height(size) + below
+                return look.height(look.wrap(node.label, width, size)) + below
             case UiPicture():
                 picture = self._assets.get(part.image)
                 return picture.height * min(width, self.width(item)) / picture.width
@@ -140,7 +142,9 @@ class _Layout:
                 return part.lines * look.line_height(look.em)
             case UiButton() if part.detail:
                 return round(look.row_height * 1.6)
-        return look.row_height
+        if isinstance(node.label, str):
+            return look.row_height
+        return max(look.row_height, look.height([look.line(node.label)]) + look.gap)
 
     def _total(self, item: LayoutItem, lengths: list[float]) -> float:
         return math.fsum(lengths) + self._gap(item) * max(len(lengths) - 1, 0)

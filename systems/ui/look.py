@@ -1,20 +1,27 @@
 """A theme worked out for one scene: its lengths, colours and skins, and the size of text."""
 
 from bisect import bisect_right
+from collections.abc import Iterable
 from dataclasses import replace
 
+from ecs_hyperview.components.markup import MAX_SIZE
 from ecs_hyperview.components.paint import rgba
-from ecs_hyperview.components.text import MAX_SIZE, Text
+from ecs_hyperview.components.rich import TextLike
 from ecs_hyperview.components.theme import MAX_TRIM, Skin, Theme
 from ecs_hyperview.components.widgets import UiLabel
 from ecs_hyperview.core.world import World
-from ecs_hyperview.graphics.paragraphs import wrapped
-from ecs_hyperview.systems.labels import measure
+from ecs_hyperview.graphics.text.directions import base_level
+from ecs_hyperview.graphics.text.layout import lines_of
+from ecs_hyperview.graphics.text.segments import cluster_edges
+from ecs_hyperview.graphics.text.shaping import SHAPED_LINES, Typesetter
+from ecs_hyperview.graphics.text.wrapping import paragraphs
+from ecs_hyperview.kernel.glyphs.runs import ShapedLine
+from ecs_hyperview.systems.labels import shown, typesetter_of
 
 Rgba = tuple[int, ...]
 
-MAX_REMEMBERED = 20_000
-"""Measured strings."""
+MAX_REMEMBERED = 1000
+"""Wrapped texts."""
 LONGEST_LINE = 400
 """Characters. No more than these of one line fit a screen."""
 _LIGHT = 165
@@ -39,8 +46,8 @@ class MenuLook:
 
     def __init__(self, world: World, theme: Theme, screen: tuple[int, int]) -> None:
         self._world, self.theme, self.screen = world, theme, screen
-        self._widths: dict[tuple[str, float], float] = {}
-        self._wraps: dict[tuple[str, float, float], list[str]] = {}
+        self._setters: dict[float, Typesetter] = {}
+        self._wraps: dict[tuple[str, float, float], list[ShapedLine]] = {}
         self.em = em = theme.size or min(max(round(min(screen) / 30), 8), MAX_SIZE)
         self.small = self.sized(0.75)
         self.row_height, self.gap = round(em * 2.3), round(em * 0.4)
@@ -121,42 +128,45 @@ class MenuLook:
     def line_height(self, size: float) -> int:
         return round(size * 1.35)
 
-    def text_of(self, words: str, size: float) -> Text:
-        return Text(words, size=size, font=self.theme.font)
+    def height(self, lines: Iterable[ShapedLine]) -> int:
+        return sum(self.line_height(line.size) for line in lines)
 
-    def width(self, line: str, size: float | None = None) -> float:
-        key = (line, size or self.em)
-        if key not in self._widths:
-            if len(self._widths) > MAX_REMEMBERED:
-                self._widths.clear()
-            self._widths[key] = measure(self._world, self.text_of(*key))[0]
-        return self._widths[key]
+    def shown(self, words: TextLike) -> str:
+        return shown(self._world, words)
 
-    def wrap(self, words: str, width: float, size: float) -> list[str]:
-        """Lines in reading order, so that a dialogue box can show the start of one."""
-        key = (words, width, size)
+    def setter(self, size: float | None = None) -> Typesetter:
+        if (size := size or self.em) not in self._setters:
+            self._setters[size] = typesetter_of(self._world, self.theme.font, size)
+        return self._setters[size]
+
+    def line(self, words: TextLike, size: float | None = None) -> ShapedLine:
+        """All on one line."""
+        text = one_line(self.shown(words))
+        return SHAPED_LINES[self.setter(size), text, base_level(text)]
+
+    def width(self, words: TextLike, size: float | None = None) -> float:
+        """On one line."""
+        return self.line(words, size).width
+
+    def wrap(self, words: TextLike, width: float, size: float) -> list[ShapedLine]:
+        key = (self.shown(words), width, size)
         if key not in self._wraps:
-            if len(self._wraps) > MAX_REMEMBERED // 20:
+            if len(self._wraps) > MAX_REMEMBERED:
                 self._wraps.clear()
-            lines = []
-            for paragraph in words.expandtabs(4).splitlines():
-                if len(paragraph) < LONGEST_LINE and self.width(paragraph, size) <= width:
-                    lines.append(paragraph)
-                else:
-                    lines += wrapped(paragraph, width, lambda line: self.width(line, size))
-            self._wraps[key] = lines or [""]
+            self._wraps[key] = lines_of(key[0], self.setter(size), width) or [self.line("", size)]
         return self._wraps[key]
 
-    def shortened(self, words: str, width: float, size: float) -> str:
+    def shortened(self, words: TextLike, width: float, size: float) -> ShapedLine:
         """One line that fits, with dots where it was cut."""
-        line = one_line(words)
-        if self.width(line, size) <= width + 0.5:
+        if (line := self.line(words, size)).width <= width + 0.5:
             return line
-        fits = bisect_right(
-            range(len(line)), width, key=lambda count: self.width(line[:count] + "...", size)
-        )
-        return line[: fits - 1] + "..." if fits else ""
+        text, ends = line.text, cluster_edges(line.text)
+        fits = bisect_right(ends, width, key=lambda end: self.width(text[:end] + "...", size))
+        return self.line(text[: ends[fits - 1]] + "..." if fits else "", size)
 
 
 def one_line(words: str) -> str:
-    return " ".join(words[:LONGEST_LINE].splitlines())
+    line, *rest = paragraphs(words[:LONGEST_LINE]) or [""]
+    for part in rest:
+        line = line + " " + part
+    return line

@@ -9,6 +9,7 @@ from ecs_hyperview.components.widgets import KINDS, UiBox, UiLine, UiMenu, UiNod
 from ecs_hyperview.core.settings import Settings
 from ecs_hyperview.core.world import World
 from ecs_hyperview.kernel.fields.changes import Changes
+from ecs_hyperview.systems.labels import text_version
 from ecs_hyperview.systems.ui.layout import lay_out
 from ecs_hyperview.systems.ui.look import MenuLook
 from ecs_hyperview.systems.ui.tree import LayoutItem, MenuTree, Rect
@@ -43,7 +44,7 @@ class Menus:
     def look(self) -> MenuLook:
         world = self.world
         theme, size = world.find_resource(Theme) or _DEFAULT_THEME, world.resource(Settings).size
-        key = (theme, size, world.resource(Assets).version)
+        key = (theme, size, text_version(world))
         if self._look is None or key != self._look_key:
             self._look, self._look_key = MenuLook(world, theme, size), key
             self._trees, self._shown = {}, None

@@ -8,6 +8,7 @@ from ecs_hyperview.components.gob import Gob
 from ecs_hyperview.components.hud import Hud
 from ecs_hyperview.components.paint import Paint
 from ecs_hyperview.components.picture import box
+from ecs_hyperview.components.rich import TextLike
 from ecs_hyperview.components.rules import POINT, Point
 from ecs_hyperview.components.text import Text
 from ecs_hyperview.components.widgets import UiBox, UiMenu, UiNode
@@ -62,7 +63,7 @@ def hud(
 
 def add_button(
     world: World,
-    label: str,
+    label: TextLike,
     x: float,
     y: float,
     *,
@@ -73,7 +74,9 @@ def add_button(
     """Spawns a Button on the HUD, centred on `x, y`. Its action defaults to its label."""
     world.use(install)
     text = Text(label, size=max(1, round(size[1] / 2)))
-    return world.spawn(Gob(box(*size, color=color), x, y), text, Hud(), Button(action or label))
+    return world.spawn(
+        Gob(box(*size, color=color), x, y), text, Hud(), Button(action or str(label))
+    )
 
 
 def show(world: World, root: Widget, settings: UiMenu, pause: bool) -> Widget:

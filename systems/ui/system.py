@@ -3,6 +3,7 @@
 from functools import partial
 
 from ecs_hyperview.components.button import Button, ButtonClicked
+from ecs_hyperview.components.rich import as_text
 from ecs_hyperview.components.rules import Point
 from ecs_hyperview.components.text import MAX_CHARACTERS
 from ecs_hyperview.components.widgets import (
@@ -276,6 +277,7 @@ class MenuSystem(System):
 
 
 def _refresh(item: LayoutItem) -> None:
-    words = str(item.part.source())[:MAX_CHARACTERS]
+    words = as_text(item.part.source())
+    words = words[:MAX_CHARACTERS] if isinstance(words, str) else words
     if words != item.node.label:
         item.node.label = words

@@ -1,30 +1,45 @@
 """The dialogue box: typing out, turning pages, and being answered."""
 
+import re
+
+from ecs_hyperview.components.markup import split
 from ecs_hyperview.components.widgets import Answered, UiDialogue, UiLine, UiNode
 from ecs_hyperview.core.world import World
+from ecs_hyperview.kernel.glyphs.runs import ShapedLine
 from ecs_hyperview.systems.ui.controls import notify
 from ecs_hyperview.systems.ui.look import MenuLook
 from ecs_hyperview.systems.ui.tree import LayoutItem, MenuTree
 
-PAGE_BREAK = "\f"
+PAGE_BREAK = re.compile("\f")
 
 
-def page_of(item: LayoutItem, look: MenuLook) -> tuple[list[str], bool]:
+def page_of(item: LayoutItem, look: MenuLook) -> tuple[list[ShapedLine], bool]:
     """The lines of the page that is open, and whether it is the last."""
     dialogue: UiDialogue = item.part
-    pages = []
-    for passage in item.node.label.split(PAGE_BREAK):
+    pages: list[list[ShapedLine]] = []
+    height = dialogue.lines * look.line_height(look.em)
+    for passage in split(PAGE_BREAK, look.shown(item.node.label)):
+        room = 0
         # The sign that there is more stands in the last em.
-        lines = look.wrap(passage, max(item.area.width - look.em, 1), look.em)
-        pages += [lines[at : at + dialogue.lines] for at in range(0, len(lines), dialogue.lines)]
+        for line in look.wrap(passage, max(item.area.width - look.em, 1), look.em):
+            if look.line_height(line.size) > room:
+                pages.append([])
+                room = height
+            pages[-1].append(line)
+            room -= look.line_height(line.size)
     return pages[min(dialogue.page, len(pages) - 1)], dialogue.page >= len(pages) - 1
+
+
+def length_of(lines: list[ShapedLine]) -> int:
+    """In characters."""
+    return sum(len(line.text) for line in lines)
 
 
 def type_out(world: World, item: LayoutItem, look: MenuLook, seconds: float | None) -> None:
     """None types the rest of the page."""
     dialogue: UiDialogue = item.part
     lines, is_last = page_of(item, look)
-    length = float(sum(map(len, lines)))
+    length = float(length_of(lines))
     more = length if seconds is None or dialogue.speed is None else dialogue.speed * seconds
     dialogue.typed = min(dialogue.typed + more, length)
     if is_last and dialogue.typed == length and dialogue.choices is not None:
@@ -37,7 +52,7 @@ def advance(world: World, tree: MenuTree, item: LayoutItem, look: MenuLook) -> N
     """Shows the rest of the page, or else the next page, or else ends."""
     dialogue: UiDialogue = item.part
     lines, is_last = page_of(item, look)
-    if dialogue.typed < sum(map(len, lines)):
+    if dialogue.typed < length_of(lines):
         type_out(world, item, look, None)
     elif not is_last:
         dialogue.page, dialogue.typed = dialogue.page + 1, 0.0

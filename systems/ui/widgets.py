@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable
 from typing import Any, TypeVar, Unpack
 
 from ecs_hyperview.components.picture import ImageRef
+from ecs_hyperview.components.rich import TextLike, as_text
 from ecs_hyperview.components.rules import is_whole
 from ecs_hyperview.components.widgets import (
     UiBox,
@@ -23,19 +24,19 @@ _Color = tuple[int, ...] | str | None
 
 
 def label(
-    text: str | Callable[[], object],
+    text: TextLike | Callable[[], object],
     *,
     size: float | None = None,
     color: _Color = None,
     **common: Unpack[Common],
 ) -> Widget:
     """Text that wraps. A function is asked for it in each step."""
-    words, source = (str(text()), text) if callable(text) else (text, None)
+    words, source = (as_text(text()), text) if callable(text) else (text, None)
     return make(words, UiLabel(source=source, size=size, color=color), **common)
 
 
 def heading(
-    text: str, *, size: float | None = None, color: _Color = None, **common: Unpack[Common]
+    text: TextLike, *, size: float | None = None, color: _Color = None, **common: Unpack[Common]
 ) -> Widget:
     """A label in large letters."""
     return make(text, UiLabel(size=size, color=color, role="heading"), **common)
@@ -47,11 +48,11 @@ def picture(image: ImageRef, **common: Unpack[Common]) -> Widget:
 
 
 def button(
-    label: str,
+    label: TextLike,
     on_press: Callable[[], object] | None = None,
     *,
     icon: ImageRef | None = None,
-    detail: str = "",
+    detail: TextLike = "",
     closes: bool = False,
     **common: Unpack[Common],
 ) -> Widget:
@@ -62,14 +63,14 @@ def button(
 
 
 def back(
-    label: str = "Back", on_press: Callable[[], object] | None = None, **common: Unpack[Common]
+    label: TextLike = "Back", on_press: Callable[[], object] | None = None, **common: Unpack[Common]
 ) -> Widget:
     """A button that closes its menu, and that Escape and `pad_b` press too."""
     return make(label, UiButton(on_press=on_press, closes=True, is_back=True), **common)
 
 
 def slider(
-    label: str,
+    label: TextLike,
     value: float,
     *,
     step: float = 0.1,
@@ -87,7 +88,7 @@ def slider(
 
 
 def toggle(
-    label: str,
+    label: TextLike,
     value: bool,
     *,
     on_change: Callable[[bool], object] | None = None,
@@ -98,7 +99,7 @@ def toggle(
 
 
 def choice(
-    label: str,
+    label: TextLike,
     options: Iterable[_T],
     value: _T | None = None,
     *,
@@ -115,10 +116,10 @@ def choice(
 
 
 def text_field(
-    label: str,
+    label: TextLike,
     value: str = "",
     *,
-    placeholder: str = "",
+    placeholder: TextLike = "",
     max_length: int = 200,
     on_change: Callable[[str], object] | None = None,
     on_submit: Callable[[str], object] | None = None,
@@ -133,7 +134,7 @@ def text_field(
 
 
 def rebind(
-    label: str,
+    label: TextLike,
     action: str,
     *,
     player: int = 0,

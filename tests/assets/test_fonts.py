@@ -3,22 +3,20 @@ import re
 import shutil
 import struct
 import unicodedata
-from pathlib import Path
 
 import numpy as np
 import pytest
+from lettering import BUILT_IN, ITALIC, assert_drawn_as, by_harfbuzz, font_of, lines_of
 from mangle import mangled
 from pictures import shot
-from PIL import Image, ImageDraw, ImageFont, features
-from xstatic.pkg import roboto_fontface
+from PIL import Image
 
 import ecs_hyperview as hv
 from ecs_hyperview.errors import BadFileError, HyperViewError
-from ecs_hyperview.graphics import fonts, stamping
-from ecs_hyperview.graphics.lettering import MAX_PIXELS, Ink, paint
-from ecs_hyperview.systems.labels.text import layout_of, measure
+from ecs_hyperview.graphics.text.atlas import spread
+from ecs_hyperview.systems.labels import measure
+from ecs_hyperview.systems.render import frames_of
 
-ROBOTO = Path(roboto_fontface.BASE_DIR) / "fonts/roboto"
 TEXT = """info face="A b" size=-10 charset= unicode=1 padding=0,0,0,0
 common lineHeight=12 base=9 pages=2 packed=0
 page id=0 file="red page.png"
@@ -106,7 +104,7 @@ def test_a_stroke_is_round():
     dot = Image.new("L", (21, 21))
     dot.putpixel((10, 10), 200)
     within = np.hypot(*np.mgrid[-10:11, -10:11]) <= 7.5
-    assert np.array_equal(stamping.spread(dot, 7), 200 * within)
+    assert np.array_equal(spread(np.array(dot), 7), 200 * within)
 
 
 def test_packed_channels_grey_pages_and_code_pages(scene, tmp_path):
@@ -195,62 +193,24 @@ def test_a_font_follows_its_files_and_outlives_bad_ones(scene, tmp_path):
     assert reloaded("lime", 20)
 
 
-def written(image, x, baseline, *runs):
-    """Pillow's own drawing of each (text, font), one after the other."""
-    for text, path in runs:
-        font = ImageFont.truetype(path, 20)
-        ImageDraw.Draw(image).text((round(x), baseline), text, "white", font, "ls")
-        x += font.getlength(text)
-    return np.asarray(image).astype(int)
-
-
 def test_a_missing_character_comes_from_the_next_font_on_the_same_baseline(scene, tmp_path):
-    shutil.copy(ROBOTO / "Roboto-Thin.ttf", tmp_path / "thin.ttf")
+    shutil.copy(ITALIC, tmp_path / "italic.ttf")
     scene.label("AЖ", 10, 10, font="a.fnt")
-    scene.label("AЖ", 10, 50, font=["a.fnt", "thin.ttf"])
-    wanted = Image.fromarray(boxes(("red", 12, 16, 8, 12), ("red", 12, 56, 8, 12)))
-    written(wanted, 24, 28, ("Ж", ROBOTO / "Roboto-Medium.ttf"))
-    assert np.abs(shot(scene) - written(wanted, 24, 68, ("Ж", tmp_path / "thin.ttf"))).max() <= 1
-
-
-@pytest.fixture
-def dejavu():
-    try:
-        return ImageFont.truetype("DejaVuSans.ttf").path
-    except OSError:
-        pytest.skip("needs DejaVu Sans")
-
-
-@pytest.mark.skipif(not features.check("raqm"), reason="needs Raqm")
-@pytest.mark.parametrize(
-    ("text", "runs"),
-    [
-        ("Go ♞ שלום עולם!", ["Go ", "♞ ", "שלום עולם", "!"]),
-        ("مرحبا (Bob) שלום", ["שלום", " (", "Bob", ") ", "مرحبا"]),
-        ("Go مرحبا (12) x", ["Go ", "(", "12", ") ", "مرحبا", " x"]),
-    ],
-)
-def test_scripts_mix_in_one_line_and_keep_their_directions(scene, dejavu, text, runs):
-    thin = ROBOTO / "Roboto-Thin.ttf"
-    scene.label(text, 2, 10, font=[thin, dejavu])
-    baseline = 10 + ImageFont.truetype(thin, 20).getmetrics()[0]
-    pairs = [(run, thin if run.isascii() else dejavu) for run in runs]
-    assert (
-        np.abs(shot(scene) - written(Image.new("RGB", (200, 100)), 2, baseline, *pairs)).max() <= 1
-    )
+    scene.label("AЖ", 10, 50, font=["a.fnt", "italic.ttf"])
+    letters = by_harfbuzz([("Ж", BUILT_IN)], 24, 28) + by_harfbuzz([("Ж", font_of(ITALIC))], 24, 68)
+    assert_drawn_as(scene, letters + boxes(("red", 12, 16, 8, 12), ("red", 12, 56, 8, 12)))
 
 
 def test_a_bitmap_font_runs_from_right_to_left_too(scene):
-    layout = layout_of(scene, hv.Text("\N{HEBREW LETTER ALEF} A", font="a.fnt"))
-    assert layout.lines == ("A \N{HEBREW LETTER ALEF}",)
+    scene.label("\N{HEBREW LETTER ALEF} A", 10, 10, font="a.fnt", size=10)
+    assert np.array_equal(shot(scene), boxes(("red", 11, 13, 4, 6), ("blue", 20, 10, 1, 1)))
 
 
-def test_a_character_that_no_font_has_leaves_a_mark(scene, monkeypatch):
-    monkeypatch.setattr(fonts, "SYSTEM_FONTS", ())
-    assert (
-        measure(scene, hv.Text("A語", font="a.fnt"))[0]
-        > measure(scene, hv.Text("A", font="a.fnt"))[0]
-    )
+def test_a_bitmap_font_has_a_bold_and_an_italic(scene):
+    scene.label(hv.rich("[b]A[/b]"), 10, 10, font="a.fnt", size=10)
+    scene.label(hv.rich("[i]A[/i]"), 10, 30, font="a.fnt", size=10)
+    leaning = ("red", 12, 33, 4, 4), ("red", 11, 37, 4, 2)
+    assert np.array_equal(shot(scene), boxes(("red", 11, 13, 5, 6), *leaning))
 
 
 def test_any_mixture_of_characters_is_painted(scene, fuzz_rounds):
@@ -258,12 +218,12 @@ def test_any_mixture_of_characters_is_painted(scene, fuzz_rounds):
     letters = "Aé אב م1(\n\u200c\u200f\u202e\u202c\u2067\u2069\u0301\ufe0f\xad♞語\U000e0fff"
     for _ in range(fuzz_rounds // 4):
         words = "".join(chance.choices(letters, k=chance.randint(0, 9))) + "A"
-        text = hv.Text(words, font=chance.choice([None, "a.fnt"]), wrap=chance.choice([None, 30]))
-        layout = layout_of(scene, text)
-        assert unicodedata.normalize("NFD", "".join(layout.lines)).count("A") == words.count("A"), (
-            ascii(words)
-        )
-        assert paint(layout, Ink((255,) * 4, "center", 0, (), True, 1))
+        style = {"font": chance.choice([None, "a.fnt"]), "wrap": chance.choice([None, 30])}
+        lines = lines_of(scene, words, **style)
+        assert unicodedata.normalize("NFD", "".join(lines)).count("A") == words.count("A")
+        label = scene.label(words, 100, 50, anchor=(0.5, 1), **style)
+        assert len(frames_of(scene)[0].quads), ascii(words)
+        scene.despawn(label)
 
 
 REFUSED = {
@@ -296,15 +256,13 @@ def test_a_damaged_font_gives_letters_or_our_error(scene, tmp_path, form, fuzz_r
         word = chance.choice(words)
         data = (clean[: word.start()] + chance.choice(odd) + clean[word.end() :]).encode()
         (tmp_path / "a.fnt").write_bytes(data if attempt % 3 else mangled(data, chance))
-        world = hv.World()
-        world.add_resource(type(scene.assets)(tmp_path))
+        world = hv.Scene(assets=tmp_path)
         try:
-            layout = layout_of(world, hv.Text("Aé x", font="a.fnt", size=10))
+            world.label("Aé x", 0, 0, font="a.fnt", size=10, stroke=1)
         except HyperViewError:
             refused += 1
         else:
-            done = paint(layout, Ink((255,) * 4, "left", 1, (0,) * 4, True, 1))
-            assert done is None or done.bitmap.pixels[..., 0].size < 1.1 * MAX_PIXELS
+            assert len(frames_of(world)[0].quads) <= 8
     assert 0 < refused < fuzz_rounds
 
 

@@ -5,9 +5,9 @@ from PyInstaller.utils.hooks import collect_data_files, collect_submodules
 from ecs_hyperview.features import FEATURES, NAMES
 from ecs_hyperview.kernel import sources
 
-FONTS = "xstatic.pkg.roboto_fontface"
+FONTS = "fontpkg_roboto"
 
-datas = collect_data_files(FONTS, includes=["**/roboto/Roboto-Medium.ttf"])
+datas = collect_data_files(FONTS, includes=["**/*.ttf", "LICENSE"])
 # pyglet picks its platform's modules by name at run time.
 hiddenimports = [FONTS, *collect_submodules("pyglet", on_error="ignore")]
 # So does this package, with its features.

@@ -4,50 +4,34 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from pictures import BLUE, RED, WHITE, box_of, shot, use_renderer
-from PIL import Image, ImageDraw, ImageFont
-from xstatic.pkg import roboto_fontface
+from lettering import BUILT_IN, ITALIC, assert_drawn_as, by_harfbuzz, font_of, lines_of, width_of
+from pictures import BLUE, RED, box_of, shot, use_renderer
 
 import ecs_hyperview as hv
 from ecs_hyperview.errors import BadFileError, MissingFileError
-from ecs_hyperview.graphics import fonts
-from ecs_hyperview.graphics.lettering import MAX_PIXELS
-from ecs_hyperview.systems.labels.text import layout_of, measure
+from ecs_hyperview.systems.labels import measure
 from ecs_hyperview.systems.render.screen import frames_of
 
-ROBOTO = Path(roboto_fontface.BASE_DIR) / "fonts/roboto"
 
-
-def by_pillow(text, font=ROBOTO / "Roboto-Medium.ttf"):
-    """What Pillow itself draws at (10, 10)."""
-    image = Image.new("RGB", (200, 100))
-    ImageDraw.Draw(image).text((10, 10), text, WHITE, ImageFont.truetype(font, 20))
-    return np.asarray(image).astype(int)
+def written(text, font=BUILT_IN):
+    """At (10, 10). Roboto reaches 1900 of its 2048 units above the baseline."""
+    return by_harfbuzz([(text, font)], 10, 10 + math.ceil(20 * 1900 / 2048))
 
 
 @pytest.mark.parametrize(
     "text", ["Score 120", "Ærøskøbing Łódź", "Привет Ωμέγα", "<b>{x}</b> %s &lt;"]
 )
-def test_text_is_drawn_as_it_is_with_no_system_fonts(renderer, small, monkeypatch, text):
-    monkeypatch.setattr(fonts, "SYSTEM_FONTS", ())
+def test_text_is_drawn_as_it_is_where_harfbuzz_puts_it(renderer, small, text):
     small.label(text, 10, 10)
-    assert np.abs(shot(small) - by_pillow(text)).max() <= 1
-
-
-def test_a_system_font_serves_a_script_that_the_built_in_one_lacks(small):
-    try:
-        path = ImageFont.truetype("DejaVuSans.ttf").path
-    except OSError:
-        pytest.skip("needs DejaVu Sans")
-    small.label("שלום مرحبا", 10, 10)
-    assert np.abs(shot(small) - by_pillow("שלום مرحبا", path)).max() <= 1
+    assert_drawn_as(small, written(text))
+    assert hv.measure_text(small, text) == (pytest.approx(width_of(text, BUILT_IN)), 24)
 
 
 def test_a_font_file_is_found_among_the_assets(tmp_path):
-    shutil.copy(ROBOTO / "Roboto-ThinItalic.ttf", tmp_path / "mön fönt.ttf")
+    shutil.copy(ITALIC, tmp_path / "mön fönt.ttf")
     scene = hv.Scene(size=(200, 100), assets=tmp_path)
-    scene.label("jiffy", 10, 10, font="mön fönt.ttf")
-    assert np.abs(shot(scene) - by_pillow("jiffy", ROBOTO / "Roboto-ThinItalic.ttf")).max() <= 1
+    scene.label("jiffy AV", 10, 10, font="mön fönt.ttf")
+    assert_drawn_as(scene, written("jiffy AV", font_of(ITALIC)))
 
 
 def test_a_bad_font_fails_at_spawn_and_may_be_mended(tmp_path):
@@ -58,7 +42,7 @@ def test_a_bad_font_fails_at_spawn_and_may_be_mended(tmp_path):
     with pytest.raises(BadFileError, match=r"bad\.ttf"):
         scene.label("a", 0, 0, font="bad.ttf")
     assert len(scene) == 0
-    shutil.copy(ROBOTO / "Roboto-Regular.ttf", tmp_path / "bad.ttf")
+    shutil.copy(ITALIC, tmp_path / "bad.ttf")
     scene.label("a", 0, 0, font=Path("bad.ttf"))
     assert box_of(shot(scene))
 
@@ -83,10 +67,10 @@ def test_lines_are_aligned(small, align, share):
 
 def test_wrapping_breaks_at_spaces_or_else_inside_a_word(small):
     wrap = measure(small, hv.Text("one two"))[0] + 1
-    assert layout_of(small, hv.Text("one two one two", wrap=wrap)).lines == ("one two", "one two")
-    layout = layout_of(small, hv.Text("a " + "m" * 30, wrap=wrap))
-    assert (layout.lines[0], "".join(layout.lines[1:])) == ("a", "m" * 30)
-    assert layout.width <= wrap
+    assert lines_of(small, "one two one two", wrap=wrap) == ["one two", "one two"]
+    first, *rest = lines_of(small, "a " + "m" * 30, wrap=wrap)
+    assert (first, "".join(rest)) == ("a", "m" * 30)
+    assert hv.measure_text(small, "a " + "m" * 30, wrap=wrap)[0] <= wrap
 
 
 def test_text_is_centred_on_a_picture_and_drawn_over_it(small):
@@ -111,7 +95,50 @@ def test_text_is_painted_at_the_density_of_the_display(small):
     small.label("Sharp", 10, 10)
     [plain], [double] = frames_of(small), frames_of(small, scale=2)
     assert double.exact.all()
-    assert double.quads.across[0, 0] == pytest.approx(2 * plain.quads.across[0, 0], abs=6)
+    assert double.quads.down[0, 1] == pytest.approx(2 * plain.quads.down[0, 1], abs=4)
+
+
+@pytest.mark.parametrize("zoom", [0.37, 1.1, 2, 7.3, 30])
+def test_zoomed_text_is_never_stretched_nor_much_shrunk(small, zoom):
+    small.spawn(hv.Gob(None, 100, 50), hv.Text("H", stroke=1))
+    small.camera.zoom = zoom
+    quads = frames_of(small)[0].quads
+    texels = [quads.pictures[index].pixels.shape[1] for index in quads.index]
+    assert len(quads) == 2
+    assert (quads.across[:, 0] / texels >= 0.84).all() & (quads.across[:, 0] <= texels).all()
+
+
+def test_a_label_follows_every_write_and_comes_and_goes(small):
+    first, second = small.label("one", 10, 10), small.label("other", 10, 50, color=RED)
+    shot(small)
+    small.despawn(second)
+    small.get(first, hv.Text).text = "two"
+    assert_drawn_as(small, written("two"))
+    small.get(first, hv.Text).font = fonts = []
+    shot(small)
+    fonts.append(ITALIC)
+    assert_drawn_as(small, written("two", font_of(ITALIC)))
+    small.remove(first, hv.Text)
+    assert box_of(shot(small)) is None
+
+
+def test_a_stroke_is_as_wide_as_asked_and_does_not_show_through_fading_letters(small):
+    label = small.label("I", 50, 10, size=60, color=RED)
+    plain = box_of(shot(small))
+    text = small.get(label, hv.Text)
+    text.stroke, text.stroke_color = 5, BLUE
+    assert np.subtract(box_of(shot(small)), plain) == pytest.approx([-5, -5, 5, 5], abs=1)
+    small.get(label, hv.Gob).opacity = 0.5
+    assert shot(small)[45, (plain[0] + plain[2]) // 2] == pytest.approx([128, 0, 0], abs=1)
+
+
+def test_a_rim_goes_round_the_whole_text(renderer, small):
+    label = small.label("HI", 50, 30, size=30)
+    plain = shot(small)
+    small.add(label, hv.Material(rim=3, rim_color=RED))
+    rimmed = shot(small)
+    assert np.subtract(box_of(rimmed), box_of(plain)) == pytest.approx([-3, -3, 3, 3], abs=1)
+    assert np.abs(rimmed - plain)[..., 1].max() <= 1
 
 
 def test_text_that_is_not_smooth_has_no_greys(small):
@@ -123,7 +150,7 @@ def test_a_function_is_asked_at_each_frame_and_changes_no_state(small):
     lives = [3]
     label = small.label(lambda: lives[0], 10, 10)
     for lives[0] in (3, 2, ""):
-        assert np.abs(shot(small) - by_pillow(str(lives[0]))).max() <= 1
+        assert_drawn_as(small, written(str(lives[0])))
     assert small.get(label, hv.Text).text == ""
 
 
@@ -132,15 +159,13 @@ def test_a_function_is_asked_at_each_frame_and_changes_no_state(small):
 )
 def test_what_cannot_be_printed_is_left_out(small, text, shown):
     small.label(text, 10, 10)
-    assert np.abs(shot(small) - by_pillow(shown)).max() <= 1
+    assert_drawn_as(small, written(shown))
 
 
-def test_huge_text_is_painted_coarser_at_its_full_size(small):
-    label = small.label("W" * 2000, 0, -500, size=1000)
-    quads = frames_of(small)[0].quads
-    assert quads.pictures[0].pixels[..., 0].size <= MAX_PIXELS
-    width, _ = measure(small, small.get(label, hv.Text))
-    assert quads.across[0, 0] == pytest.approx(width, rel=0.02)
+def test_of_a_huge_text_only_what_is_near_the_view_is_drawn(small):
+    small.label("W" * 2000, 0, -500, size=1000)
+    assert 0 < len(frames_of(small)[0].quads) < 8
+    assert box_of(shot(small))
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,53 @@
+"""From blocks of text to quads, one a block, and from those to a quad for each glyph."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ecs_hyperview.geometry.arrays import Floats, Ints
+from ecs_hyperview.graphics.quads import Quads
+from ecs_hyperview.graphics.text.atlas import GLYPH_ATLAS
+from ecs_hyperview.kernel.glyphs.expansion import GlyphExpander
+from ecs_hyperview.kernel.glyphs.runs import Lettering
+
+
+def lettering_quads(letterings: Sequence[Lettering], corners: ArrayLike, **style: Any) -> Quads:
+    """Upright blocks, with their top left at `corners`. `style` is as for `Quads.build`."""
+    boxes = np.array([box_of(it) for it in letterings]).reshape(-1, 4)
+    origin, size = np.reshape(corners, (-1, 2)) + boxes[:, :2], boxes[:, 2:]
+    return Quads.build(letterings, range(len(boxes)), origin, size * (1, 0), size * (0, 1), **style)
+
+
+def box_of(it: Lettering) -> tuple[float, float, float, float]:
+    """The left, top, width and height of its quad, from the place of its block."""
+    right, below = it.offset
+    return right - it.margin, below - it.margin, it.width + 2 * it.margin, it.height + 2 * it.margin
+
+
+def with_glyphs(
+    quads: Quads,
+    rows: Ints,
+    edges: Sequence[Floats],
+    size: tuple[float, float],
+    scale: float,
+    seconds: float,
+) -> Quads:
+    """These rows, at `edges` in a target of `size` and `scale`, with glyphs for each Lettering."""
+    GLYPH_ATLAS.stamp += 1
+    expander = GlyphExpander(GLYPH_ATLAS, GLYPH_ATLAS.stamp, size, scale, seconds)
+    given: list[Any] = [quads.index, quads.color, quads.smooth]
+    index, color, smooth = (a if a.flags.carray else a.copy() for a in given)
+    try:
+        (origin, across, down), index, color, owners = expander.expand(
+            list(quads.pictures), rows, index, color, smooth, tuple(edges)
+        )
+    finally:
+        GLYPH_ATLAS.trim()
+    inherited: list[Any] = [smooth, quads.hud, quads.z, quads.entity, quads.style, quads.extra]
+    smooth, hud, z, entity, style, extra = (
+        None if array is None else array.take(owners, axis=0) for array in inherited
+    )
+    columns: list[Any] = [index, origin, across, down, color, smooth, hud, z, entity]
+    return Quads(expander.pictures, *columns, style=style, extra=extra, styles=quads.styles)
