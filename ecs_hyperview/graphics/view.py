@@ -13,6 +13,7 @@ from ecs_hyperview.graphics.mipmaps import with_mipmaps
 from ecs_hyperview.graphics.pictures import Figures, LoneBitmap, Surface
 from ecs_hyperview.graphics.quads import Quads
 from ecs_hyperview.kernel.glyphs.expansion import has_lettering
+from ecs_hyperview.kernel.glyphs.runs import Lettering
 from ecs_hyperview.kernel.quads.projection import WHOLE_TOLERANCE, project_quads, settle_quads
 
 Rect = tuple[float, float, float, float]
@@ -172,7 +173,7 @@ def _texels(quads: Quads) -> Floats:
         picture, at = quads.pictures[index], 3 * index
         if isinstance(picture, Surface):
             sizes[at : at + 2] = picture.texels
-        elif not isinstance(picture, Figures):
+        elif not isinstance(picture, Figures | Lettering):
             sizes[at + 1], sizes[at], _ = picture.pixels.shape
             sizes[at + 2] = not isinstance(picture, LoneBitmap)
     return np.array(sizes, float).reshape(-1, 3)

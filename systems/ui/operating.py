@@ -123,7 +123,7 @@ def activate(menus: Menus, tree: MenuTree, item: LayoutItem, by_pad: bool = Fals
         case UiButton() if tree.dialogue:
             typewriter.answer(world, tree, tree.dialogue.part, item)
         case UiButton() if world.has(tree.root.entity, UiKeypad) and not part.is_back:
-            editing.press_key(menus, tree, item.node.label)
+            editing.press_key(menus, tree, str(item.node.label))
         case UiButton():
             controls.press(world, tree, item)
         case UiToggle():

@@ -32,7 +32,7 @@ def levels_of(line: str, base: int) -> list[int]:
     if (_UPWARD if base % 2 else _RIGHT_TO_LEFT).isdisjoint(kinds) or base > _MOST_OPEN:
         return [base] * len(line)
     # The library predates isolates. To what is around it, one is a neutral character.
-    outer, inner, depth = [], dict[int, list[int]](), 0
+    outer, inner, depth = list[int](), dict[int, list[int]](), 0
     for at, kind in enumerate(kinds):
         depth = max(depth - (kind == "PDI"), 0)
         if depth:

@@ -48,6 +48,8 @@ class Face(Protocol):
     is_scalable: bool
     """Whether it has more detail to give at a larger size."""
 
+    def __hash__(self) -> int: ...
+
     def has(self, char: str) -> bool: ...
 
     def extents(self, size: float) -> tuple[float, float]:

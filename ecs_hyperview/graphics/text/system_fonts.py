@@ -5,6 +5,7 @@ import os
 import re
 import sys
 from pathlib import Path
+from typing import Any
 
 import uharfbuzz as hb
 
@@ -26,7 +27,7 @@ _OUTLINES = {"glyf", "CFF ", "CFF2", "CBDT", "sbix"}
 def system_faces() -> list[OutlineFace]:
     """Plain upright ones first. Each file is mapped, and only its tables' headers are read."""
     folders = (Path(os.path.expanduser(os.path.expandvars(folder))) for folder in FOLDERS)
-    ranked = []
+    ranked: list[tuple[Any, str, int, OutlineFace]] = []
     for path in (path for folder in folders for path in folder.rglob("*.[oOtT][tT][fFcC]")):
         try:
             font = hb.Face(hb.Blob.from_file_path(path))
