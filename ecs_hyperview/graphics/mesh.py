@@ -1,12 +1,13 @@
 """Turns a frame into the vertex arrays and draw calls of the OpenGL renderer."""
 
 from dataclasses import dataclass, replace
+from typing import cast
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ecs_hyperview.graphics.atlas import Atlas
-from ecs_hyperview.graphics.pictures import Figures, LoneBitmap, Surface
+from ecs_hyperview.graphics.pictures import Figures, LoneBitmap, Pixels, Surface
 from ecs_hyperview.graphics.styles import PLAIN, Style
 from ecs_hyperview.graphics.view import Frame
 from ecs_hyperview.kernel.quads.vertices import PATCH_COLUMNS, write_vertices
@@ -49,7 +50,7 @@ def build_mesh(frame: Frame, atlas: Atlas, surfaces: dict[Surface, Mesh]) -> Mes
     tables = [
         np.array([(0, 0, 1, 1, 0, 0, 1, 1, -1 - index)], float)
         if isinstance(picture := quads.pictures[index], _APART)
-        else atlas.patches(picture)
+        else atlas.patches(cast(Pixels, picture))
         for index in used
     ]
     patches = np.concatenate([np.empty((0, PATCH_COLUMNS)), *tables])
