@@ -3,6 +3,8 @@
 import contextlib
 import os
 import re
+import subprocess
+import sys
 from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
 
@@ -14,7 +16,7 @@ from ecs_hyperview.assets.images.decoding import read_image
 from ecs_hyperview.systems.input import Input
 from ecs_hyperview.systems.render import capture
 
-__all__ = ["assert_screenshot", "play_script", "step_until"]
+__all__ = ["assert_screenshot", "check_game", "play_script", "step_until"]
 
 UPDATE_VARIABLE = "HYPERVIEW_UPDATE_SCREENSHOTS"
 
@@ -93,6 +95,23 @@ def assert_screenshot(
         problem = f"{off.sum()} pixels ({off.mean():.2%}) differ from {path}"
     _save(actual, shown := path.with_suffix(".actual.png"))
     raise AssertionError(f"{problem}; if {shown} is right, run again with {UPDATE_VARIABLE}=1")
+
+
+def check_game(
+    script: str | os.PathLike[str],
+    *,
+    steps: int | None = None,
+    replay: str | os.PathLike[str] | None = None,
+) -> None:
+    """Runs `hyperview check` on a game's script, and raises AssertionError with what it finds."""
+    __tracebackhide__ = True
+    command = [sys.executable, "-X", "utf8", "-m", "ecs_hyperview", "check"]
+    command += [] if steps is None else [f"--steps={steps}"]
+    command += [] if replay is None else [f"--replay={os.fspath(replay)}"]
+    command += ["--", os.fspath(script)]
+    done = subprocess.run(command, capture_output=True, encoding="utf-8", errors="replace")
+    if done.returncode:
+        raise AssertionError((done.stdout + done.stderr).strip())
 
 
 def _supply(keys: Input, entry: str | tuple[float, float]) -> None:

@@ -44,6 +44,8 @@ class Launch:
     closed_by_player: bool = False
     redaction: Redaction = field(default_factory=Redaction)
     """What a crash file must leave out of the recording."""
+    driver: Callable[[Any, Any], None] | None = None
+    """If set, `run` calls this with its scene and its pilot, and does nothing else."""
     commanded: bool = True
     """Whether the `hyperview` command started the game."""
 

@@ -68,6 +68,9 @@ class Loop:
 
 def run(scene: World, **options: Any) -> None:
     """Plays the scene's stack to its end, as `Scene.run` describes."""
+    if (driver := current_launch().driver) is not None:
+        driver(scene, options.get("pilot"))
+        return
     with playing(scene, **options) as loop:
         if loop.window is not None and loop.frontend is not None:
             loop.window.loop(loop.frontend, _importing_ahead(loop.tick))

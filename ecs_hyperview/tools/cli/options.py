@@ -25,7 +25,7 @@ DIFFERS_STATUS = 1
 def add_play_flags(parser: argparse.ArgumentParser, *, replay: bool = True) -> None:
     """Adds the flags that `play` and `launch_game` read."""
     add = parser.add_argument_group("playing").add_argument
-    add("--steps", type=_count, metavar="N", help="take N steps without a window")
+    add("--steps", type=step_count, metavar="N", help="take N steps without a window")
     add("--screenshot", type=Path, metavar="OUT.png", help="write a picture of the last step")
     add("--record", type=Path, metavar="OUT.gif", help="write an animation, 20 frames a second")
     add("--seed", type=int, metavar="N", help="seed the game's chance")
@@ -125,7 +125,7 @@ def _describe(game: Replay) -> str:
     return f"the {game.kind}" if game.kind == game.name else f"the {game.kind} {game.name!r}"
 
 
-def _count(text: str) -> int:
+def step_count(text: str) -> int:
     if not text.isdecimal():
         raise argparse.ArgumentTypeError(f"{text!r} is not a whole number of 0 or more")
     return int(text)
