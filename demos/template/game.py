@@ -45,15 +45,20 @@ def bind_controls(scene: hv.Scene) -> None:
     )
 
 
-def title() -> hv.Scene:
-    scene = hv.Scene(title=NAME, assets=ART)
+def new_seed(scene: hv.Scene) -> int:
+    """From the scene's own chance, which a save or a rewind restores."""
+    return scene.random.getrandbits(31)
+
+
+def title(seed: int = 0) -> hv.Scene:
+    scene = hv.Scene(title=NAME, assets=ART, seed=seed)
     scene.spawn(hv.Gob("stars.png", 400, 300))
     bind_controls(scene)
     hv.load_options(scene, NAME)
     hv.ui.menu(
         scene,
         hv.ui.heading(NAME),
-        hv.ui.button("Play", lambda: scene.stack.replace(build(random.getrandbits(31)))),
+        hv.ui.button("Play", lambda: scene.stack.replace(build(new_seed(scene)))),
         hv.ui.button("Options", lambda: hv.ui.options(scene)),
         hv.ui.button("Quit", scene.stop),
     )
@@ -69,7 +74,7 @@ def show_over(game: hv.Scene, heading: str, first: hv.ui.Widget) -> None:
         hv.ui.heading(heading),
         first,
         hv.ui.button("Options", lambda: hv.ui.options(scene)),
-        hv.ui.button("Quit to title", lambda: scene.stack.reset(title())),
+        hv.ui.button("Quit to title", lambda: scene.stack.reset(title(new_seed(game)))),
     )
     game.stack.push(scene, overlay=True)
 
@@ -153,4 +158,4 @@ def build(seed: int = 0) -> hv.Scene:
 
 
 if __name__ == "__main__":
-    title().run()
+    title(random.getrandbits(31)).run()

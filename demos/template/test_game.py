@@ -1,24 +1,18 @@
 """Plays the game without a window: python -m pytest"""
 
-import random
+from pathlib import Path
 
 import pytest
 from game import SPEED, Coin, Game, Player, Rock, build, title
 
 import ecs_hyperview as hv
-from ecs_hyperview.testing import play_script
+from ecs_hyperview.testing import check_game, play_script
 
 
 @pytest.fixture(autouse=True)
 def private_folder(tmp_path, monkeypatch):
     """Keeps the tests away from your own options."""
     monkeypatch.setenv("HYPERVIEW_PLAYER_FOLDER", str(tmp_path))
-
-
-@pytest.fixture(autouse=True)
-def same_chance():
-    """The Play button then starts the same game in every run of the tests."""
-    random.seed(0)
 
 
 def find(scene, tag):
@@ -61,7 +55,7 @@ def test_play_starts_the_game_and_escape_pauses_it():
 
 
 def test_each_play_is_another_game():
-    first, second = title(), title()
+    first, second = title(1), title(2)
     for scene in (first, second):
         play_script(scene, {0: "enter"}, steps=3)
     assert find(first.stack.top, Coin).x != find(second.stack.top, Coin).x
@@ -73,3 +67,7 @@ def test_the_pause_key_also_resumes():
     assert len(scene.stack) == 2
     play_script(scene, {0: "p"}, steps=3)
     assert len(scene.stack) == 1
+
+
+def test_the_game_can_be_saved_rewound_and_played_online():
+    check_game(Path(__file__).with_name("game.py"))

@@ -11,11 +11,12 @@ from ecs_hyperview.systems.options.options import (
     without_typed_text,
 )
 from ecs_hyperview.systems.options.peeking import SaveInfo, peek
-from ecs_hyperview.systems.options.player_files import player_folder
+from ecs_hyperview.systems.options.player_files import FOLDER_VARIABLE, player_folder
 from ecs_hyperview.systems.options.slots import SaveSlots, SlotInfo
 
 __all__ = [
     "FILE_NAME",
+    "FOLDER_VARIABLE",
     "FULLSCREEN",
     "MASK",
     "VOLUMES",

@@ -1,11 +1,11 @@
 """Keeping Box2D's joints equal to the joint components."""
 
-import cmath
 import math
 from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
+from ecs_hyperview import math as hvmath
 from ecs_hyperview.components.gob import Gob
 from ecs_hyperview.components.joints import JOINTS, DistanceJoint, Grab, Joint, MouseJoint
 from ecs_hyperview.components.rules import bad_value, is_finite
@@ -103,7 +103,7 @@ class JointSync:
             ax, ay, bx, by, ux, uy, angle, length = map(float, numbers)
             axis = complex(ux, uy)
             ends = (int(first), int(second))
-            if not all(map(is_finite, numbers)) or abs(abs(axis) - 1) > 1e-6:
+            if not all(map(is_finite, numbers)) or abs(hvmath.length(axis) - 1) > 1e-6:
                 raise ValueError(f"entity {entity}: a joint's frame is out of range")
             link = Link(*ends, complex(ax, ay), complex(bx, by), axis, angle, length)
             fixed[int(entity), int(index)] = (tuple(fixing), link)
@@ -126,7 +126,7 @@ class JointSync:
         first, second = _ends(joint)
         frames = [self._world.get(end, Gob) if end else Gob() for end in (first, second)]
         places = [complex(gob.x, gob.y) for gob in frames]
-        back = [cmath.rect(1, -gob.angle) for gob in frames]
+        back = [hvmath.rect(1, -gob.angle) for gob in frames]
         points: list[Any]
         if isinstance(joint, DistanceJoint):
             points = [joint.anchor_a, joint.anchor_b][:: 1 if first else -1]
@@ -136,9 +136,11 @@ class JointSync:
             points, defaults = [joint.target if held else joint.anchor] * 2, [places[1]] * 2
         ends = [d if p is None else complex(*p) for p, d in zip(points, defaults, strict=True)]
         local = [(ends[i] - places[i]) * back[i] for i in (0, 1)]
-        axis = cmath.rect(1, cmath.phase(complex(*getattr(joint, "axis", (1, 0))))) * back[0]
+        axis = hvmath.rect(1, hvmath.phase(complex(*getattr(joint, "axis", (1, 0))))) * back[0]
         angle = math.remainder(frames[1].angle - frames[0].angle, math.tau)
-        return Link(first, second, local[0], local[1], axis, angle, abs(ends[1] - ends[0]))
+        return Link(
+            first, second, local[0], local[1], axis, angle, hvmath.length(ends[1] - ends[0])
+        )
 
 
 def require_two_bodies(entity: int, joint: Any) -> None:

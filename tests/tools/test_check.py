@@ -156,7 +156,7 @@ def test_an_unsaveable_value_is_named(check, setup, system, word):
         ("", "gob.x = len(sorted({'a', 'bb'})[0]) + max({1, 2}) + sum([0.5, 0.25])"),
         ("random.seed(4)\ngob.x = random.random()", "pass"),
         ("gob.x = random.Random(4).random()", "print(time.perf_counter())"),
-        ("", "scene.draw.circle(50 + 9 * math.sin(time.time()), 50, 4, 'red')"),
+        ("", "scene.canvas.circle(50 + 9 * math.sin(time.time()), 50, 4, 'red')"),
         ("scene.spawn(hv.Gob(hv.box(9, 9)), hv.Physics(spin=0.1), hv.RigidBody())", "pass"),
     ],
 )
@@ -191,16 +191,20 @@ def test_the_pilot_plays_and_may_keep_state_of_its_own(check):
     pilot = """
     def pilot(scene):
         turns = []
-        scene.add_system(lambda _: turns.append(1) or len(turns) == 9 and scene.input.tap("f7"))
+        @scene.add_system
+        def act(_):
+            turns.append(1)
+            if len(turns) == 9:
+                scene.input.type_text("x")
     """
-    system = "if scene.input.held('f' + '7'): gob.x = math.tan(1)  # here"
+    system = "if scene.input.text: gob.x = math.tan(1)  # here"
     assert check(system)[0] == 0
     assert_one_fault(check(system, pilot), "math.tan")
 
 
 def test_a_replay_supplies_the_input(check):
-    system = "if scene.input.held('f' + '7'): gob.x = math.tan(1)  # here"
-    check(system, "scene.input.press('f' + '7')")
+    system = "if scene.input.text: gob.x = math.tan(1)  # here"
+    check(system, "scene.input.type_text('x')")
     main(["run", "game.py", "--steps", "9", "--save-replay", "run.replay"])
     status, lines = check(system, "", "--replay", "run.replay")
     assert_one_fault((status, lines[-2:]), "math.tan")
@@ -213,7 +217,7 @@ def test_the_check_writes_none_of_the_games_files(check):
 
 
 def test_a_script_that_plays_nothing_is_a_mistake(tmp_path, capsys):
-    (tmp_path / "game.py").write_text("")
+    (tmp_path / "game.py").write_text("pass")
     assert main(["check", str(tmp_path)]) == 2
     assert "played no scene" in capsys.readouterr().err
 

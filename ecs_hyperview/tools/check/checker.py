@@ -3,23 +3,23 @@
 import os
 import tempfile
 import traceback
-from collections.abc import Callable, Collection, Iterator
-from contextlib import suppress
+from collections.abc import Callable, Collection, Iterable, Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from itertools import islice
 from typing import Any
-from unittest import mock
 
 from ecs_hyperview.app.replay import Replay
 from ecs_hyperview.errors import HyperViewError
 from ecs_hyperview.saves.api import state_hash
-from ecs_hyperview.systems.options.player_files import FOLDER_VARIABLE
+from ecs_hyperview.saves.problems import UnsaveableError
+from ecs_hyperview.systems.options import FOLDER_VARIABLE
 from ecs_hyperview.tools.check.findings import Finding, Place
 from ecs_hyperview.tools.check.hazards import Hazard
 from ecs_hyperview.tools.check.playing import Play, record_input
 from ecs_hyperview.tools.check.probe import Probe
 from ecs_hyperview.tools.check.rollback import RollbackTest
-from ecs_hyperview.tools.check.saving import unsaveable
+from ecs_hyperview.tools.check.saving import refusal, unsaveable
 from ecs_hyperview.tools.check.source import GameSource
 from ecs_hyperview.tools.script import Script
 
@@ -38,17 +38,26 @@ def check(script: Script, steps: int | None, replay: Replay | None) -> tuple[lis
         checker.replay = replace(replay, steps=last if steps is None else min(steps, last))
     elif steps is not None:
         checker.replay.steps = steps
-    # The author's own options and saves would make the result depend on the machine.
-    with (
-        tempfile.TemporaryDirectory() as empty,
-        mock.patch.dict(os.environ, {FOLDER_VARIABLE: empty}),
-    ):
+    with _no_player_files():
         findings = sorted(set(checker.run(records=replay is None)))
     played = f"{checker.replay.steps} steps of {checker.input}"
     if findings:
         return findings, f"Found {len(findings)} fault{'s' * (len(findings) > 1)} in {played}."
     rigid = " Its rigid bodies were checked from the start." * checker.has_rigid_bodies
     return findings, f"After {played}, the game can be saved, rewound and played online.{rigid}"
+
+
+@contextmanager
+def _no_player_files() -> Iterator[None]:
+    """The author's own options and saves would make the result depend on the machine."""
+    before = os.environ.get(FOLDER_VARIABLE)
+    with tempfile.TemporaryDirectory() as empty:
+        os.environ[FOLDER_VARIABLE] = empty
+        try:
+            yield
+        finally:
+            del os.environ[FOLDER_VARIABLE]
+            os.environ.update({} if before is None else {FOLDER_VARIABLE: before})
 
 
 class _Checker:
@@ -63,14 +72,14 @@ class _Checker:
         whole_file = Place(str(self._script.path), 0)
         try:
             if records:
-                piloted = self._play(record_input).pilot
-                self.input = "its pilot's input" if piloted else "random input"
+                self.input = "random input"
+                self._play(self._record)
             met = self._play(self._first_play).probe.met
             if (step := self._first_change(met)) is not None:
                 if (step := self._first_change(())) is not None:
                     sentence = (
                         f"two runs on the same input differ by step {step}, so the game reads "
-                        "something from outside, such as a file, a thread or another library's chance."
+                        "something from outside, such as a file or a thread."
                     )
                     return [*self._findings, Finding(whole_file, sentence)]
                 guilty = [site for site in met if self._first_change((site,)) is not None]
@@ -79,6 +88,8 @@ class _Checker:
             self._play(rollback.drive)
             self.has_rigid_bodies = rollback.has_rigid_bodies
             self._findings += rollback.findings.values()
+        except UnsaveableError as error:
+            self._note([refusal(self._source, error)])
         except Exception as error:
             self._findings.append(self._crash(error))
         return self._findings
@@ -90,15 +101,23 @@ class _Checker:
         play.run(self._script, drive)
         return play
 
+    def _record(self, play: Play) -> None:
+        if play.pilot:
+            self.input = "its pilot's input"
+        record_input(play)
+
     def _first_play(self, play: Play) -> None:
         """Notes the hashes that other plays are compared with, and tries saving."""
-        found: dict[Place, Finding] = {}
         for hashes in _hashes_of(play):
             self._hashes.append(hashes)
             if play.steps % _STEPS_PER_SAVE == 0 or play.steps == self.replay.steps:
-                for finding in unsaveable(play):
-                    found.setdefault(finding.place, finding)
-        self._findings += found.values()
+                self._note(unsaveable(play))
+
+    def _note(self, findings: Iterable[Finding]) -> None:
+        """One value may be refused again and again, on other entities."""
+        for finding in findings:
+            if all(finding.place != known.place for known in self._findings):
+                self._findings.append(finding)
 
     def _first_change(self, falsified: Collection[int]) -> int | None:
         """The step by which the state has changed, if these sites' results are falsified."""

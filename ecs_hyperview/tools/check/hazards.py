@@ -13,8 +13,6 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ecs_hyperview import math as hvmath
-
 
 class Cause(Enum):
     """Why a result varies. Each value finishes the sentence that names the call."""
@@ -35,15 +33,15 @@ _REMEDIES = {
     "hv.math.atan2(x, 1)": "atan arctan",
     "hv.math.atan2(x, math.sqrt(1 - x * x))": "asin arcsin",
     "hv.math.atan2(math.sqrt(1 - x * x), x)": "acos arccos",
-    "hv.math.atan2": "arctan2",
-    "hv.math.hypot": "dist",
-    "hv.math.log": "log2 log10 log1p",
-    "hv.math.exp": "expm1 sinh cosh tanh",
-    "hv.math.pow": "power float_power exp2 cbrt",
-    "hv.math.phase": "angle",
+    "hv.math.atan2": "atan2 arctan2",
+    "hv.math.hypot": "hypot dist",
+    "hv.math.log": "log log2 log10 log1p",
+    "hv.math.exp": "exp expm1 sinh cosh tanh",
+    "hv.math.pow": "pow power float_power exp2 cbrt",
+    "hv.math.phase": "phase angle",
     "hv.math.length and hv.math.phase": "polar",
     "(a * b).sum()": "dot vdot inner matmul einsum tensordot",
-    **{f"hv.math.{name}": name for name in hvmath.__all__ if name != "multiply"},
+    **{f"hv.math.{name}": name for name in ("sin", "cos", "tan", "rect")},
 }
 _CLOCKS = "time monotonic perf_counter process_time"
 _USE_STEPS = Hazard(Cause.CLOCK, "scene.steps, or a timer such as scene.after")

@@ -62,9 +62,9 @@ class Play:
         self.launch.driver = driver
         script.code = self.source.compiled(str(script.path))
         self.probe.begin_step(0)
-        with self.source.probed(self.probe), launched(self.launch):
-            with redirect_stdout(io.StringIO()), suppress(_Over):
-                script.start()
+        silenced = redirect_stdout(io.StringIO())
+        with self.source.probed(self.probe), launched(self.launch), silenced, suppress(_Over):
+            script.start()
 
     def scenes(self) -> list[World]:
         return [layer.scene for layer in self.layers.items]

@@ -17,7 +17,7 @@ from ecs_hyperview.tools.check.variables import (
 )
 
 _WINDOWS = (7, 3, 11, 7, 60)
-"""The steps that are rolled back, in turn. Unequal lengths fall out of time with a game's timers."""
+"""The steps that are rolled back, in turn. Unequal lengths keep out of time with timers."""
 
 
 class RollbackTest:

@@ -21,8 +21,12 @@ def unsaveable(play: Play) -> Iterator[Finding]:
             if active(scene) is None:
                 encode(scene)
         except UnsaveableError as error:
-            message = " ".join(str(error).split()).rstrip(".")
-            yield Finding(_place_of(play.source, message), f"a save would fail: {message}.")
+            yield refusal(play.source, error)
+
+
+def refusal(source: GameSource, error: UnsaveableError) -> Finding:
+    message = " ".join(str(error).split()).rstrip(".")
+    return Finding(_place_of(source, message), f"a save would fail: {message}.")
 
 
 def _place_of(source: GameSource, message: str) -> Place:
