@@ -6,4 +6,4 @@ from environment import ROOT, project, run
 
 if __name__ == "__main__":
     arguments = sys.argv[1:] or ["--numprocesses=auto", "--maxprocesses=4"]
-    sys.exit(run(project("test"), "-m", "pytest", *arguments, cwd=ROOT))
+    sys.exit(run(project("test,net"), "-m", "pytest", *arguments, cwd=ROOT))

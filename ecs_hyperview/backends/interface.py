@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Protocol
 
 from ecs_hyperview.assets.sounds.decoders import OpenDecoder
+from ecs_hyperview.backends.network import Network
 from ecs_hyperview.graphics.opengl.table import Gl
 from ecs_hyperview.kernel.mixing.table import VoiceTable
 
@@ -110,5 +111,6 @@ class Backend:
     speaker: Callable[[], Speaker]
     open_decoder: OpenDecoder
     files: Files
+    network: Callable[[], Network]
     alert: Callable[[str, str], None] | None
     """Shows a title and a message to a player who has no console. None if nobody is there."""

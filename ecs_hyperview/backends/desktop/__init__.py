@@ -1,7 +1,7 @@
 """Windows, macOS and Linux, through pyglet and miniaudio."""
 
 from ecs_hyperview.backends import disk
-from ecs_hyperview.backends.desktop import alert, context, decoders, speaker, window
+from ecs_hyperview.backends.desktop import alert, context, decoders, network, speaker, window
 from ecs_hyperview.backends.interface import Backend
 
 DESKTOP = Backend(
@@ -10,5 +10,6 @@ DESKTOP = Backend(
     speaker=speaker.speaker,
     open_decoder=decoders.open_decoder,
     files=disk,
+    network=network.DesktopNetwork,
     alert=alert.alert,
 )
