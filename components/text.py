@@ -27,7 +27,8 @@ WORDS = Rule(
     f"a string of at most {MAX_CHARACTERS} characters",
 )
 TEXT = Rule(
-    lambda text: isinstance(text, Phrase) or WORDS.accepts(text), f"{WORDS.wanted}, or from hv.rich"
+    lambda text: len(text) <= MAX_CHARACTERS if isinstance(text, str) else isinstance(text, Phrase),
+    f"{WORDS.wanted}, or from hv.rich",
 )
 SIZE = Rule(lambda size: is_finite(size) and 1 <= size <= MAX_SIZE, f"from 1 to {MAX_SIZE}")
 STROKE = Rule(lambda width: is_finite(width) and 0 <= width <= MAX_STROKE, f"0 to {MAX_STROKE}")

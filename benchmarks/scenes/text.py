@@ -80,11 +80,12 @@ def numbers_on_pygame(most: int, count: int) -> Step:
     return frame
 
 
-def still(count: int) -> Step:
+def still(count: int, moving: bool = False) -> Step:
     scene = hv.Scene(layout.SCREEN)
     for number, (x, y) in enumerate(_places(count)):
         scene.label(f"Unit {number}", x, y)
-    return _timed(scene)
+    gob = scene.get(scene.spawn(hv.Gob(hv.box(9, 9))), hv.Gob)
+    return _timed(scene, lambda: moving and setattr(gob, "x", (gob.x + 1) % 500))
 
 
 def still_on_pygame(count: int) -> Step:
@@ -114,6 +115,12 @@ SCENES = {
     "text-new-numbers": _numbers_below(10**6, "The same with six digits, so that each is new"),
     "text-still": Benchmark(
         "2,000 still labels", 2000, {"hyperview": still, "pygame": still_on_pygame}, warm_up=2
+    ),
+    "text-still-moving": Benchmark(
+        "The same, while a sprite moves",
+        2000,
+        {"hyperview": partial(still, moving=True), "pygame": still_on_pygame},
+        warm_up=2,
     ),
     "text-passage": Benchmark(
         "The last word of 5,000 wrapped characters changes",

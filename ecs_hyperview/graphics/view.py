@@ -122,7 +122,7 @@ class Viewpoint:
         return (self.x - x) * (1 - factor_x), (self.y - y) * (1 - factor_y)
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, eq=False)
 class Frame:
     """Quads in target pixels, back to front: all that a renderer is given."""
 

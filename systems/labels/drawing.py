@@ -46,7 +46,7 @@ class LabelPainter:
         poses = stage.gobs.poses(view, self._entities, self._reach)
         if poses is None:
             return
-        turn = np.cos(poses.angle), np.sin(poses.angle)
+        turn = np.cos(poses.angle), np.sin(poses.angle)  # noqa: TID251
         places = (poses.x, poses.y, *turn, poses.scale, *poses.anchor.T, poses.width, poses.height)
         index = poses.rows.astype(np.int64)
         origin, across, down = place_letterings(self._rows, index, np.array(places))
@@ -64,8 +64,7 @@ class LabelPainter:
             changed = dict.fromkeys([*self._letterings, *changed], -1)
         try:
             changed = changed | self._ask(world, changed)
-            for entity, mask in changed.items():
-                self._lay_out(world, entity, mask)
+            self._lay_out(world, changed)
         except BaseException:
             self._changes.rescind()
             self._version = None
@@ -87,15 +86,15 @@ class LabelPainter:
             check(entity, replace(world.get(entity, Text), text=self._asked[entity]))
         return dict.fromkeys(news, self._words_only)
 
-    def _lay_out(self, world: World, entity: int, mask: int) -> None:
-        text = world.find(entity, Text)
-        if text is None:
-            self._letterings.pop(entity, None)
-            self._styles.pop(entity, None)
-            return
-        if mask != self._words_only or entity not in self._styles:
-            setter = typesetter_of(world, text.font, text.size)
-            self._styles[entity] = setter, text.wrap, ink_of(text)
-        setter, wrap, ink = self._styles[entity]
-        words = shown(world, self._asked.get(entity, text.text))
-        self._letterings[entity] = Lettering(lay_out(words, setter, wrap), ink)
+    def _lay_out(self, world: World, changed: dict[int, int]) -> None:
+        styles, letterings, asked = self._styles, self._letterings, self._asked
+        for entity, mask in changed.items():
+            if (text := world.find(entity, Text)) is None:
+                letterings.pop(entity, None)
+                styles.pop(entity, None)
+                continue
+            if mask != self._words_only or entity not in styles:
+                styles[entity] = typesetter_of(world, text.font, text.size), text.wrap, ink_of(text)
+            setter, wrap, ink = styles[entity]
+            words = shown(world, asked.get(entity, text.text))
+            letterings[entity] = Lettering(lay_out(words, setter, wrap), ink)

@@ -12,7 +12,8 @@ from ecs_hyperview.components.screen_effects import ShaderEffect
 from ecs_hyperview.core.settings import Settings
 from ecs_hyperview.core.world import World
 from ecs_hyperview.graphics.quads import Quads
-from ecs_hyperview.graphics.view import Frame, Viewpoint, project
+from ecs_hyperview.graphics.stills import Stills
+from ecs_hyperview.graphics.view import Frame, Viewpoint
 from ecs_hyperview.systems.camera import Camera
 from ecs_hyperview.systems.render.gobs import GobTable
 from ecs_hyperview.systems.render.interpolation import LONGEST_SHARE, Aim, AimInterpolation
@@ -32,6 +33,7 @@ class Stage:
         """A Gob with one of these components is drawn by that feature's source, not as a sprite."""
         self.replaced: list[int] = []
         """The entities whose picture and Text an `under` source has drawn in this frame."""
+        self._stills = Stills()
         self.frames = 0
         """How many have been made."""
         self.warned_of_shaders = False
@@ -108,7 +110,7 @@ class Stage:
         try:
             self.gobs.update()
             view = self.view(world)
-            frame = project(self.gather(world, view), view)
+            frame = self._stills.project(self.gather(world, view), view)
         finally:
             self.frames += 1
         if self._paint is not None:

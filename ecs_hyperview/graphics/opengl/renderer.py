@@ -2,6 +2,7 @@
 
 import contextlib
 import ctypes
+import weakref
 from collections.abc import Iterator, Sequence
 
 import numpy as np
@@ -29,6 +30,8 @@ class GlRenderer:
         self.textures = GlTextures(gl)
         self._largest = min(self.textures.largest, PAGE_SIZE)
         self.atlas = Atlas(self.textures, self._largest)
+        self._meshes = weakref.WeakKeyDictionary[Frame, Mesh]()
+        """Of the frames that are still alive, as one that has not changed is."""
         self._runs = RunDrawer(gl, self.textures)
         self._framebuffer, self._for_surfaces = (
             generate(gl, gl.glGenFramebuffers) for _ in range(2)
@@ -37,6 +40,7 @@ class GlRenderer:
 
     def close(self) -> None:
         gl = self._gl
+        self._meshes.clear()
         self.atlas.clear()
         self.textures.close()
         self._runs.close()
@@ -64,7 +68,9 @@ class GlRenderer:
     def prepare(self, frame: Frame) -> Mesh:
         """The first half of `draw`, which is our own work."""
         self.atlas.collect()
-        return build_mesh(frame, self.atlas, {})
+        if (mesh := self._meshes.get(frame)) is None:
+            mesh = self._meshes[frame] = build_mesh(frame, self.atlas, {})
+        return mesh
 
     def rasterise(
         self,

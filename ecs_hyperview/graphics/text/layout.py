@@ -31,9 +31,15 @@ class Ink(NamedTuple):
     """How far the block is moved from its place."""
 
 
+_layout = partial(tuple.__new__, TextLayout)
+"""Three times as quick as the class, for numbers that change in every frame."""
+
+
 def lay_out(text: str, setter: Typesetter, wrap: float | None = None) -> TextLayout:
     if wrap is None and text and text.isascii() and text.isprintable():
-        return stacked([SHAPED_LINES[setter, text, 0]], setter)
+        line = SHAPED_LINES[setter, text, 0]
+        if line.size == setter.size:
+            return _layout(([line], [setter.ascent], line.width, setter.ascent + setter.descent))
     return stacked(lines_of(text, setter, wrap), setter)
 
 

@@ -22,8 +22,8 @@ def lettering_quads(letterings: Sequence[Lettering], corners: ArrayLike, **style
 
 def box_of(it: Lettering) -> tuple[float, float, float, float]:
     """The left, top, width and height of its quad, from the place of its block."""
-    right, below = it.offset
-    return right - it.margin, below - it.margin, it.width + 2 * it.margin, it.height + 2 * it.margin
+    margin = it.margin
+    return it.right - margin, it.below - margin, it.width + 2 * margin, it.height + 2 * margin
 
 
 def with_glyphs(

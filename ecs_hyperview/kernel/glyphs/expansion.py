@@ -6,7 +6,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ecs_hyperview.kernel.common.native import (
-    INFINITY,
     Bytes,
     Doubles,
     Longs,
@@ -48,6 +47,8 @@ SQUEEZES = 32.0
 SMOOTH, HOLLOW = 1, 2
 """Flags of a strike. A hollow stroke leaves out its letter, so as not to show through it."""
 
+OPAQUE_WHITE = 0xFFFFFFFF
+
 WAVE_EMS, WAVE_HERTZ, WAVE_CHARACTERS = 0.15, 1.2, 10.0
 SHAKE_EMS, SHAKE_HERTZ = 0.06, 20.0
 
@@ -56,6 +57,17 @@ def has_lettering(pictures: Any) -> bool:
     for picture in pictures:  # noqa: SIM110
         if isinstance(picture, Lettering):
             return True
+    return False
+
+
+def has_animation(pictures: Any) -> bool:
+    """Whether any is a text that waves or shakes."""
+    text: Lettering
+    for picture in pictures:
+        if isinstance(picture, Lettering):
+            text = picture
+            if text.is_animated:
+                return True
     return False
 
 
@@ -79,11 +91,16 @@ class GlyphExpander:
     _owner: Longs
     _color: Bytes
     _row: int
-    _tint: tuple[int, int, int, int]
+    _tints: Bytes
     _flags: int
     _density: float
-    _corner: tuple[float, float]
-    _axes: tuple[float, float, float, float]
+    _x: float
+    _y: float
+    """The top left of the block in the target."""
+    _ux: float
+    _uy: float
+    _vx: float
+    _vy: float
     """A texel's top edge and left edge in the target."""
     _inside: bool
 
@@ -110,7 +127,7 @@ class GlyphExpander:
         """
         count: int = len(order)
         rows, index = longs_of(order), longs_of(indices)
-        color, smooth = bytes_of(colors), bytes_of(smooths)
+        self._tints, smooth = bytes_of(colors), bytes_of(smooths)
         origin, across, down = doubles_of(edges[0]), doubles_of(edges[1]), doubles_of(edges[2])
         text: Lettering
         total = 0
@@ -130,7 +147,6 @@ class GlyphExpander:
         for number in range(count):
             row, x, y = rows[number], 2 * number, 2 * number + 1
             self._row = row
-            self._tint = color[4 * row], color[4 * row + 1], color[4 * row + 2], color[4 * row + 3]
             picture = pictures[index[row]]
             if isinstance(picture, Lettering):
                 self._flags = SMOOTH if smooth[row] else 0
@@ -139,8 +155,8 @@ class GlyphExpander:
             if place[index[row]] < 0:
                 place[index[row]] = len(self.pictures)
                 self.pictures.append(picture)
-            axes = (across[x], across[y], down[x], down[y])
-            self._emit(place[index[row]], origin[x], origin[y], axes, self._tint)
+            axes: tuple[float, float, float, float] = (across[x], across[y], down[x], down[y])
+            self._emit(place[index[row]], origin[x], origin[y], axes, self._tinted(OPAQUE_WHITE))
         done = self._done
         return made[:, :done], shown[:done], tints[:done], owners[:done]
 
@@ -165,10 +181,11 @@ class GlyphExpander:
         if density * text.margin < 0.5:
             return
         self._density = density
-        self._corner = (x + text.margin * (ux + vx), y + text.margin * (uy + vy))
-        self._axes = (ux / density, uy / density, vx / density, vy / density)
+        self._x, self._y = x + text.margin * (ux + vx), y + text.margin * (uy + vy)
+        self._ux, self._uy = ux / density, uy / density
+        self._vx, self._vy = vx / density, vy / density
         if text.stroke > 0:
-            self._flags += HOLLOW if self._tint[3] < 255 else 0
+            self._flags += HOLLOW if self._tints[4 * self._row + 3] < 255 else 0
             self._layer(text, 1)
         self._layer(text, 0)
 
@@ -192,21 +209,19 @@ class GlyphExpander:
         self, text: Lettering, run: GlyphRun, layer: int, left: int, baseline: int, squeeze: float
     ) -> None:
         density, flags = self._density, self._flags
-        was: tuple[float, float, float, int] = run.drawn_as
-        if was[0] != density or was[1] != text.stroke or was[2] != squeeze or was[3] != flags:
-            run.drawn_as = (density, text.stroke, squeeze, flags)
+        if (
+            run.density != density
+            or run.stroke != text.stroke
+            or run.squeeze != squeeze
+            or run.flags != flags
+        ):
+            run.density, run.stroke, run.squeeze, run.flags = density, text.stroke, squeeze, flags
             run.images = [None] * (2 * run.count)
         size = run.size * density
         phases: int = PHASES if flags & SMOOTH and size <= LARGEST_PHASED else 1
         ink: int = text.color if run.color == OWN_COLOR else run.color
-        tint = _tinted(self._tint, text.stroke_color if layer else ink)
-        white: int = 0xFFFFFF
-        untinted = _tinted(self._tint, white * 256 + (ink & 255))
-        ux: float = self._axes[0]
-        uy: float = self._axes[1]
-        vx: float = self._axes[2]
-        vy: float = self._axes[3]
-        clipped: bool = text.clip[0] > -INFINITY
+        tint = self._tinted(text.stroke_color if layer else ink)
+        ux, uy, vx, vy = self._ux, self._uy, self._vx, self._vy
         strike: Any = None
         image: GlyphImage
         for number in range(run.count):
@@ -232,7 +247,7 @@ class GlyphExpander:
                     strike = self._strikes[run.face, size, stroke, squeeze, kind]
                 image = strike[whole(run.cells[at + GLYPH]) * PHASES + steps % phases]
                 run.images[2 * number + layer] = image
-            if clipped:
+            if text.clip is not None:
                 image = self._clipped(image, x, y, text.clip)
             if image.bitmap is None:
                 continue
@@ -242,21 +257,30 @@ class GlyphExpander:
             x, y = x + image.left, y + image.top
             self._emit(
                 image.index,
-                self._corner[0] + x * ux + y * vx,
-                self._corner[1] + x * uy + y * vy,
+                self._x + x * ux + y * vx,
+                self._y + x * uy + y * vy,
                 (image.width * ux, image.width * uy, image.height * vx, image.height * vy),
-                untinted if image.colored else tint,
+                self._tinted(OPAQUE_WHITE - 255 + (ink & 255)) if image.colored else tint,
             )
+
+    @cfunc
+    def _tinted(self, color: int) -> tuple[int, int, int, int]:
+        """The quad's premultiplied colour times 0xRRGGBBAA."""
+        tint, at = self._tints, 4 * self._row
+        alpha: int = color & 255
+        return (
+            (tint[at] * ((color >> 24) & 255) * alpha + 32512) // 65025,
+            (tint[at + 1] * ((color >> 16) & 255) * alpha + 32512) // 65025,
+            (tint[at + 2] * ((color >> 8) & 255) * alpha + 32512) // 65025,
+            (tint[at + 3] * alpha + 127) // 255,
+        )
 
     @cfunc
     def _near(self, x: int, y: int, reach: float) -> bool:
         """Whether a texel is within `reach` texels of the target."""
-        ux: float = self._axes[0]
-        uy: float = self._axes[1]
-        vx: float = self._axes[2]
-        vy: float = self._axes[3]
-        across: float = self._corner[0] + x * ux + y * vx - self._width / 2
-        down: float = self._corner[1] + x * uy + y * vy - self._height / 2
+        ux, uy, vx, vy = self._ux, self._uy, self._vx, self._vy
+        across: float = self._x + x * ux + y * vx - self._width / 2
+        down: float = self._y + x * uy + y * vy - self._height / 2
         if abs(across) > self._width / 2 + reach * (abs(ux) + abs(vx)):
             return False
         return abs(down) <= self._height / 2 + reach * (abs(uy) + abs(vy))
@@ -315,18 +339,6 @@ def _quantized(magnify: float) -> float:
     while level < magnify * (1 - 1e-9) and level < 1e6:
         level *= 1.189207115002721
     return level
-
-
-@cfunc
-def _tinted(tint: tuple[int, int, int, int], color: int) -> tuple[int, int, int, int]:
-    """A premultiplied colour times 0xRRGGBBAA."""
-    alpha: int = color & 255
-    return (
-        (tint[0] * ((color >> 24) & 255) * alpha + 32512) // 65025,
-        (tint[1] * ((color >> 16) & 255) * alpha + 32512) // 65025,
-        (tint[2] * ((color >> 8) & 255) * alpha + 32512) // 65025,
-        (tint[3] * alpha + 127) // 255,
-    )
 
 
 @cfunc

@@ -14,7 +14,7 @@ def lettering_reaches(letterings: list[Lettering]) -> NDArray[np.float64]:
     reach = doubles_of(reaches)
     for row in range(count):
         it: Lettering = letterings[row]
-        reach[row] = it.width + it.height + 2 * it.margin + abs(it.offset[0]) + abs(it.offset[1])
+        reach[row] = it.width + it.height + 2 * it.margin + abs(it.right) + abs(it.below)
     return reaches
 
 
@@ -40,8 +40,8 @@ def place_letterings(
         if width != 0 and height != 0:
             left = (0.5 - anchor_x) * width - it.width * scale / 2
             top = (0.5 - anchor_y) * height - it.height * scale / 2
-        left += (it.offset[0] - it.margin) * scale
-        top += (it.offset[1] - it.margin) * scale
+        left += (it.right - it.margin) * scale
+        top += (it.below - it.margin) * scale
         width, height = (it.width + 2 * it.margin) * scale, (it.height + 2 * it.margin) * scale
         at = 2 * row
         edge[at] = pose[row] + left * cosine - top * sine

@@ -57,8 +57,11 @@ class GlyphRun:
     cells: Doubles
     images: list[Any]
     """Each glyph's image and then its stroke's, as last drawn. None until it has been in view."""
-    drawn_as: tuple[float, float, float, int]
-    """The density, stroke, squeeze and flags for which those were made."""
+    density: float
+    stroke: float
+    squeeze: float
+    flags: int
+    """With the three above, what those images were made for."""
 
     def __init__(
         self, face: Any, size: float, infos: list[Any], positions: list[Any], pen: float
@@ -68,7 +71,7 @@ class GlyphRun:
         self.count = len(infos)
         self.glyphs = np.empty((self.count, GLYPH_COLUMNS))
         self.cells = doubles_of(self.glyphs)
-        self.images, self.drawn_as = [], (0.0, 0.0, 0.0, 0)
+        self.images, self.density, self.stroke, self.squeeze, self.flags = [], 0.0, 0.0, 0.0, 0
         em: float = face.em
         advance = 0.0
         for number in range(self.count):
@@ -98,13 +101,16 @@ class ShapedLine:
     size: float
     """Of its largest letters."""
     count: int
+    is_animated: bool
 
     def __init__(self, text: Any, runs: list[GlyphRun], size: float) -> None:
         self.text, self.runs, self.size, self.count, self.width = text, runs, size, 0, 0.0
+        self.is_animated = False
         run: GlyphRun
         for run in runs:
             self.count += run.count
             self.width = run.end
+            self.is_animated = self.is_animated or run.effects != 0
         self.drawn_width = self.width
 
 
@@ -121,31 +127,32 @@ class Lettering:
     """How far a glyph or its stroke may reach past the block."""
     count: int
     """The most quads that it can become."""
+    is_animated: bool
     align: float
     """The share of a line's spare width that lies to its left."""
     color: int
     stroke: float
     stroke_color: int
-    offset: tuple[float, float]
+    right: float
+    below: float
+    """How far it is moved from its place."""
     typed: float
     """How many characters of a line show."""
-    clip: tuple[float, float, float, float]
-    """The left, top, right and bottom outside which nothing shows."""
+    clip: Any
+    """The left, top, right and bottom outside which nothing shows, or None."""
     flat: Any
     """What `flattened` last made of it."""
 
-    def __init__(
-        self,
-        layout: Any,
-        ink: Any,
-    ) -> None:
+    def __init__(self, layout: Any, ink: Any) -> None:
         """From a TextLayout and an Ink."""
-        self.lines, self.baselines, self.width, self.height = layout
-        self.align, self.color, self.stroke, self.stroke_color, right, below = ink
-        self.offset, self.typed, self.flat = (right, below), INFINITY, None
-        self.clip = (-INFINITY, -INFINITY, INFINITY, INFINITY)
-        self.count, self.margin = 0, 0.0
+        self.lines, self.baselines = layout[0], layout[1]
+        self.width, self.height = layout[2], layout[3]
+        self.align, self.color, self.stroke, self.stroke_color = ink[0], ink[1], ink[2], ink[3]
+        self.right, self.below = ink[4], ink[5]
+        self.typed, self.clip, self.flat = INFINITY, None, None
+        self.count, self.margin, self.is_animated = 0, 0.0, False
         line: ShapedLine
         for line in self.lines:
             self.count += 2 * line.count if self.stroke > 0 else line.count
             self.margin = max(self.margin, line.size + self.stroke)
+            self.is_animated = self.is_animated or line.is_animated
