@@ -75,7 +75,8 @@ nav:
           - light-and-shaders.md
           - sound.md
       - Around the play: [menus.md, options.md, progress.md, saving.md]
-      - Tools: [replays.md, testing.md, shipping.md, performance.md, kernel.md, hyperview.md]
+      - Determinism: [replays.md, checking.md, same-everywhere.md]
+      - Tools: [testing.md, shipping.md, performance.md, kernel.md, hyperview.md]
   - API:
       - api/scene.md
       - reference.md

@@ -33,7 +33,7 @@ def api_page(title: str, opening: str, names: Iterable[str], inherited: bool = T
 def api_pages() -> dict[str, str]:
     """Every public name but those in docs/reference.md, whose tables suit fields better."""
     tabled = re.findall(r"^### (\w+)$", (ROOT / "docs/reference.md").read_text("utf-8"), re.M)
-    elsewhere = {*tabled, "Scene", "World", "plugins", "ui"}
+    elsewhere = {*tabled, "Scene", "World", "math", "plugins", "ui"}
     rest = [name for name in public_names("__init__.py") if name not in elsewhere]
 
     def within(module: str, path: str) -> list[str]:

@@ -96,6 +96,7 @@ def surface():
         lines += describe(f"testing.{name}", getattr(testing, name))
     for name in hv.ui.__all__:
         lines += describe(f"ui.{name}", getattr(hv.ui, name))
+    lines += [f"math.{name}" for name in hv.math.__all__]
     lines += [f"plugins.{name}" for name in hv.plugins.__all__]
     with hv.Scene() as scene:
         reached = [scene.stack, scene.bodies, scene.overlay, scene.table(hv.Gob)]
@@ -123,7 +124,7 @@ def test_only_the_first_field_of_a_component_is_positional():
 def test_every_public_name_is_in_the_docs():
     docs = " ".join(page.read_text("utf-8") for page in ROOT.glob("docs/*.md"))
     members = [name for name in dir(hv.Scene) if not name.startswith("_")]
-    names = [*hv.__all__, *hv.ui.__all__, *members]
+    names = [*hv.__all__, *hv.math.__all__, *hv.ui.__all__, *members]
     assert [name for name in names if not re.search(rf"\b{name}\b", docs)] == []
 
 

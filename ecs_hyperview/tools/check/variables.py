@@ -7,7 +7,6 @@ import random
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
-from dataclasses import is_dataclass
 from functools import partial
 from types import CellType, FunctionType, GeneratorType, SimpleNamespace
 from typing import Any, NamedTuple
@@ -64,7 +63,7 @@ def find_variables(source: GameSource, scenes: Iterable[World]) -> list[Variable
 
 
 def fingerprint(value: Any, depth: int = 0) -> Any:
-    """Something that is equal only while the value's contents are. Other objects are just named."""
+    """A copy of a plain value or a container, to compare. Of any other object, only its type."""
     if isinstance(value, PLAIN):
         return value if value == value else "nan"
     if depth < _DEEPEST:
@@ -87,7 +86,7 @@ def fingerprint(value: Any, depth: int = 0) -> Any:
         return repr(value.bit_generator.state)
     if isinstance(value, (itertools.count, *_ITERATORS)):
         return repr(value), getattr(value, "__length_hint__", int)()
-    return type(value) if is_dataclass(value) else id(value)
+    return type(value)
 
 
 def where_changed(source: GameSource, variable: Variable) -> Place:
