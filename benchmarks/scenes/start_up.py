@@ -20,8 +20,9 @@ def trace(size: int) -> Step:
     return lambda: hv.trace(image)
 
 
-IMPORT = {"hyperview": "import ecs_hyperview as hv; hv.Scene()", "arcade": "import arcade"}
-"""Ours loads nothing until it is used, so it also makes a Scene."""
+HEADLESS_ARCADE = "import os; os.environ['ARCADE_HEADLESS'] = 'True'; import arcade"
+IMPORT = {"hyperview": "import ecs_hyperview as hv; hv.Scene()", "arcade": HEADLESS_ARCADE}
+"""Ours loads nothing until it is used, so it also makes a Scene. Neither loads a window."""
 FIRST_FRAME = {
     "hyperview": """
 import ecs_hyperview as hv

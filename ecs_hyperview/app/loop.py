@@ -6,9 +6,8 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from importlib import import_module
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from ecs_hyperview.app.frontend import Frontend
 from ecs_hyperview.app.launch import LAUNCH, current_launch, is_commanded, launched
 from ecs_hyperview.app.outputs import say, unasked_path, write_file, write_picture
 from ecs_hyperview.app.replay import encode
@@ -21,6 +20,9 @@ from ecs_hyperview.core.settings import Settings
 from ecs_hyperview.core.world import World
 from ecs_hyperview.features import MODULES
 from ecs_hyperview.systems.audio import Audio
+
+if TYPE_CHECKING:
+    from ecs_hyperview.app.frontend import Frontend
 
 UNATTENDED_STEPS = 300
 """Five seconds: how long a game plays itself when it cannot have a window."""
@@ -142,6 +144,8 @@ def playing(
             with launched(launch):
                 if window is not None:
                     undo.callback(window.close)
+                    from ecs_hyperview.app.frontend import Frontend  # With the overlay.
+
                     escape_quits = bool(tools) or not _is_frozen()
                     tools = not _is_frozen() if tools is None else tools
                     loop.frontend = Frontend(session, window, tools, escape_quits)

@@ -5,7 +5,6 @@ import itertools
 import os
 import re
 import sys
-import tempfile
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -62,6 +61,8 @@ def write_picture(path: Path, picture: Image.Image) -> None:
 
 def unasked_path(name: str, suffix: str) -> Path:
     """A free name in the working directory or, if that is read-only, the temporary one."""
+    import tempfile  # Slow to import, and seldom needed.
+
     folder = Path() if disk.can_write_in(Path()) else Path(tempfile.gettempdir())
     stem = "hyperview-" + re.sub(r"\W+", "-", name)[:60].strip("-")
     names = itertools.chain([stem], (f"{stem}-{number}" for number in itertools.count(2)))

@@ -26,9 +26,7 @@ from ecs_hyperview.assets.images.painting import (
 )
 from ecs_hyperview.assets.limits import DEFAULT_FRAME_SECONDS
 from ecs_hyperview.assets.picture import Picture
-from ecs_hyperview.assets.sheets.animated import animated_sheet
-from ecs_hyperview.assets.sheets.reading import read_sheet
-from ecs_hyperview.assets.sheets.sheet import Sheet, grid_sheet
+from ecs_hyperview.assets.source import Source
 from ecs_hyperview.components.effect import Effect
 from ecs_hyperview.components.grid_font import GridFont
 from ecs_hyperview.components.picture import (
@@ -45,7 +43,15 @@ from ecs_hyperview.errors import BadFileError, HyperViewError
 if TYPE_CHECKING:
     from shapely import MultiPolygon, Polygon
 
+    from ecs_hyperview.assets.sheets.sheet import Sheet
+
 Name: TypeAlias = str | os.PathLike[str]
+
+
+def _read_sheet(source: Source) -> "Sheet | None":
+    from ecs_hyperview.assets.sheets.reading import read_sheet  # On first use.
+
+    return read_sheet(source)
 
 
 class Assets:
@@ -63,7 +69,7 @@ class Assets:
         self._added: dict[str, Picture] = {}
         self._originals: dict[str, Image.Image] = {}
         self._sheets: dict[Hashable, Sheet] = {}
-        self._sheet_files = FileCache(read_sheet)
+        self._sheet_files = FileCache(_read_sheet)
         self._fonts = BitmapFonts()
         # Each living description holds its picture, and equal ones find it by value.
         self._held: dict[int, tuple[weakref.ref[MadePicture], Picture]] = {}
@@ -142,7 +148,7 @@ class Assets:
         *,
         margin: int = 0,
         spacing: int = 0,
-    ) -> Sheet:
+    ) -> "Sheet":
         """The frames of an Aseprite file, an atlas, an animated image, a folder or a pattern.
 
         With `size`, the (width, height) of a frame, it cuts a picture into a grid instead.
@@ -151,6 +157,9 @@ class Assets:
         name = os.fspath(name) if isinstance(name, os.PathLike) else name
         key = (name, tuple(size) if isinstance(size, Sequence) else size, margin, spacing)
         if key not in self._sheets:
+            from ecs_hyperview.assets.sheets.animated import animated_sheet  # On first use.
+            from ecs_hyperview.assets.sheets.sheet import grid_sheet
+
             if size is not None:
                 self._sheets[key] = grid_sheet(name, self.get(name), size, margin, spacing)
             elif (cached := self._file_sheet(name)) is not None:
@@ -254,7 +263,7 @@ class Assets:
             return None
         return self._path(root)
 
-    def _file_sheet(self, name: ImageRef) -> Sheet | None:
+    def _file_sheet(self, name: ImageRef) -> "Sheet | None":
         is_file = isinstance(name, str) and name not in self._added
         return self._sheet_files.get(str(name), self) if is_file else None
 

@@ -1,7 +1,6 @@
 """The image files that a scene has read, is reading in the background, or must read again."""
 
 from collections.abc import Iterable
-from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeAlias
@@ -12,6 +11,8 @@ from ecs_hyperview.assets.picture import Picture, Pixels
 from ecs_hyperview.errors import BadFileError, HyperViewError
 
 if TYPE_CHECKING:
+    from concurrent.futures import Future
+
     from ecs_hyperview.assets.aseprite.sprite import Sprite
 
 Stamp: TypeAlias = tuple[int, int] | None
@@ -96,6 +97,8 @@ class ImageFiles:
         """Decodes in the background those files that are not yet read."""
         if self.progress() == 1:
             self._batch = 0
+        from concurrent.futures import ThreadPoolExecutor  # On first use.
+
         pool = ThreadPoolExecutor(1, "hyperview-images")
         for path in paths:
             if path not in self._pictures and path not in self._loading:
