@@ -34,4 +34,4 @@ class CheckSystem(System):
 
     def process(self) -> None:
         self.world.check_fields()
-        self._cache.current()
+        self._cache.read()

@@ -1,6 +1,7 @@
 """The systems that speed bodies up and move them."""
 
 from ecs_hyperview.components.force import ForceField, UnderForce
+from ecs_hyperview.components.gob import Gob
 from ecs_hyperview.components.physics import Bumper, Gate, Physics, Response
 from ecs_hyperview.core.registry import declare
 from ecs_hyperview.core.settings import Settings
@@ -27,6 +28,7 @@ class ForceSystem(System):
     """Adds gravity and forces to each free body's velocity, then takes off its drag."""
 
     phase, priority = Phase.PRE_PHYSICS, 20
+    needs = (Gob,)
     defers_errors = True
 
     def install(self) -> None:
@@ -45,6 +47,7 @@ class PhysicsSystem(System):
     """Moves each plain body to its first touch, and bounces or stops it."""
 
     phase, priority = Phase.PHYSICS, 50
+    needs = (Gob,)
     defers_errors = True
 
     def install(self) -> None:

@@ -62,7 +62,6 @@ class Buttons:
             button.down = button.down and is_held
             tint = (DOWN_TINT if button.down else HOVERED_TINT) if button.hovered else NORMAL_TINT
             gob.tint = tint if button.enabled else DISABLED_TINT
-        self.world.note_writes()
 
     def _take(self, signal: Signal, edge: int, _player: int) -> bool:
         """Returns whether the signal is a press on a Button, which the game must not see."""

@@ -150,3 +150,17 @@ def test_a_system_may_visit_a_context_of_espers_own(world):
     esper.delete_world("visited")
     assert sorted(seen) == [(1, "theirs"), (2, "theirs")]
     assert (list(world.query(str)), esper.current_world) == ([(1, "ours"), (2, "ours")], outside)
+
+
+def test_a_contact_of_the_last_gobs_ends_after_a_load_as_it_would_have(tmp_path):
+    played, loaded, ends = hv.Scene(), hv.Scene(), []
+    pair = [played.spawn(hv.Gob(hv.box(9, 9), x, 50), hv.Outline()) for x in (50, 52)]
+    played.step()
+    for entity in pair:
+        played.despawn(entity)
+    played.save(tmp_path / "game.save")
+    loaded.load(tmp_path / "game.save")
+    for scene in (played, loaded):
+        scene.on(hv.Separated, ends.append)
+        scene.step(3)
+    assert ends == [hv.Separated(*pair)] * 2

@@ -95,7 +95,7 @@ class Schema:
         fixed: bool = type(value) is tuple and contents_of(value, NESTING) is None
         if fixed or type(value) is str or isinstance(value, Enum):
             self._approve(field, value)
-        elif is_frozen(value):  # It may be large, as a picture is.
+        elif is_plain_number(value) or is_frozen(value):  # Too many, or too large, to keep all.
             self._latest[field] = value
 
     @cfunc
@@ -104,10 +104,10 @@ class Schema:
         if value is self._defaults[field] or self._rules[field] is None:
             return True
         length: float = self._ranges[field * RANGE_WIDTH + LENGTH]
-        if is_plain_number(value):
-            return self.allows(field, value)
         if value is self._latest[field]:
             return True
+        if is_plain_number(value):
+            return self.allows(field, value)
         if type(value) is tuple and length > 0 and self._spans_all(field, value, length):
             return True
         return address(value) in self._approved[field]
