@@ -29,7 +29,6 @@ class CollisionSystem(System):
     """
 
     phase, priority = Phase.COLLISION, 40
-    needs = (Gob,)
     defers_errors = True
 
     def install(self) -> None:
