@@ -4,6 +4,7 @@
 
 `pip download --platform` judges environment markers by the machine that it runs on. So this follows
 the requirements itself, with each system's markers, and asks pip for one level at a time.
+The few that are known to have no wheel somewhere are named, with what it takes to build them.
 """
 
 import email
@@ -45,6 +46,10 @@ TARGETS = (
     linux("x86_64"),
     linux("aarch64"),
 )
+
+
+BUILT = {("Windows", "ARM64"): {"uharfbuzz": "Visual Studio's C++ build tools"}}
+"""By system and machine, what pip must build from source, and what that needs."""
 
 
 def needed(lines: Iterable[str], target: Target, python: str) -> dict[str, str]:
@@ -91,8 +96,11 @@ def main(pythons: Iterable[str]) -> int:
     for python in pythons:
         for target in TARGETS:
             try:
-                found = download(project["dependencies"], target, python)
+                built = BUILT.get((target.system, target.machine), {})
+                lines = [it for it in project["dependencies"] if Requirement(it).name not in built]
+                found = download(lines, target, python)
                 verdict = f"{len(found)} wheels" + ("" if "pyb2d3" in found else ", without Box2D")
+                verdict += "".join(f"; {name} needs {tools}" for name, tools in built.items())
             except LookupError as error:
                 status, verdict = 1, str(error)
             print(f"{target.system} {target.machine}, Python {python}: {verdict}", flush=True)

@@ -33,7 +33,8 @@ jobs:
           sudo apt-get update -qq
           sudo apt-get install -y -qq --no-install-recommends \
             xvfb xdotool x11-xkb-utils libxkbcommon0 libgl1 libglu1-mesa libegl1 \
-            libgl1-mesa-dri libegl-mesa0 fontconfig fonts-dejavu-core tiled
+            libgl1-mesa-dri libegl-mesa0 fontconfig fonts-dejavu-core tiled \
+            fonts-noto-core fonts-noto-cjk fonts-noto-color-emoji
       - name: Test
         run: python scripts/test.py
         env:

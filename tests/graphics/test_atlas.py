@@ -92,11 +92,12 @@ def test_a_changing_score_and_passing_pictures_leak_nothing(monkeypatch, small):
     small.screenshot()
     with any_context() as context:
         atlas = renderer_for(context).atlas
-    before = len(atlas), len(atlas._pages)  # noqa: SLF001
+    before, pages = len(atlas), len(atlas._pages)  # noqa: SLF001
     for number in range(100):
         entity = small.spawn(hv.Gob(hv.disc(150, (number, 0, 0)), 50, 50))
         small.step()
         small.screenshot()
         small.despawn(entity)
     small.screenshot()
-    assert (len(atlas), len(atlas._pages)) == before  # noqa: SLF001
+    assert len(atlas) <= before + 10 * 4  # Each digit, on each quarter of a pixel.
+    assert len(atlas._pages) == pages  # noqa: SLF001

@@ -1,6 +1,7 @@
 """The oracle for text: HarfBuzz shapes each run that a test names, and paints them in one go."""
 
 import os
+import sys
 from pathlib import Path
 
 import fontpkg_roboto
@@ -29,10 +30,11 @@ BUILT_IN = font_of(UPRIGHT, wght=500)
 
 
 def installed(name: str) -> Path:
-    """A font from Debian's packages. Without it, skips; in CI, fails."""
+    """A font from Debian's packages. Without it, skips; in CI on Linux, fails."""
     path = next(Path("/usr/share/fonts").rglob(name), None)
     if path is None:
-        (pytest.fail if os.environ.get("CI") else pytest.skip)(f"needs {name}")
+        is_promised = os.environ.get("CI") and sys.platform == "linux"
+        (pytest.fail if is_promised else pytest.skip)(f"needs {name}")
     return path
 
 

@@ -42,7 +42,7 @@ class Strike(dict[int, GlyphImage]):
         sizes = (size * squeeze * finer, size * finer)
         raster = face.paint(glyph, sizes, phase / PHASES * finer, smooth)
         if raster and not smooth and raster.pixels.ndim == 2:
-            raster = raster._replace(pixels=(raster.pixels >= 112) * np.uint8(255))
+            raster = raster._replace(pixels=(raster.pixels >= 128) * np.uint8(255))
         if raster and stroke:
             raster = _stroked(raster, stroke * finer, finer, bool(flags & HOLLOW))
         return self._atlas.keep(self, code, _image(raster))

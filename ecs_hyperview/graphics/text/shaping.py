@@ -1,6 +1,7 @@
 """Splits a line into runs of one font, direction, script and size, and has each shaped."""
 
 import functools
+import math
 from itertools import groupby, pairwise
 from typing import NamedTuple
 
@@ -65,7 +66,7 @@ class Typesetter:
             return ShapedLine(line, [run], self.size)
         styles = line.styles if isinstance(line, StyledText) else (UNSTYLED,) * len(line)
         text, runs = "".join(line), list[GlyphRun]()
-        pen = width = 0.0
+        pen, widths = 0.0, list[float]()
         size = max((style.size or self.size for style in set(styles)), default=self.size)
         for own_level, (item, edges) in in_visual_order(self._items(text, styles, level)):
             infos, positions = item.face.shape(text, edges[0], edges[-1], own_level)
@@ -77,12 +78,13 @@ class Typesetter:
                 run.color, run.effects, pen = color, effects, run.end
                 runs.append(run)
             if item.is_shipped:
-                width += sum(it.x_advance for it in positions) * item.size / item.face.em
+                advance = math.fsum(it.x_advance for it in positions)
+                widths.append(advance * item.size / item.face.em)
             else:
-                for start, end in pairwise(edges):
-                    width += nominal_ems(text[start:end]) * item.size
+                widths += (nominal_ems(text[a:b]) * item.size for a, b in pairwise(edges))
         shaped = ShapedLine(line, runs, size)
-        shaped.width = width
+        # Exactly, since the order of the parts goes by the fonts that this machine has.
+        shaped.width = math.fsum(widths)
         return shaped
 
     def _items(

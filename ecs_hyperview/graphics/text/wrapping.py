@@ -54,7 +54,7 @@ def wrapped(paragraph: str, width: float, length: Callable[[str], float]) -> Ite
             while end < size and paragraph[end] == " ":
                 end += 1
         yield _line(paragraph, start, end)
-        start = end
+        start, guess = end, end - start
 
 
 def _last_that(fits: Callable[[int], bool], ends: list[int], after: int, guess: int) -> int | None:

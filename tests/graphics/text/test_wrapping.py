@@ -54,6 +54,13 @@ def test_each_line_takes_as_many_words_as_fit(words, width):
     assert list(wrapped(" ".join(words), width, len)) == textwrap.wrap(" ".join(words), width)
 
 
+@pytest.mark.parametrize("text", ["m" * 5000, "\u200b" * 99 + "語" * 5000, "ab " * 2000], ids=len)
+def test_wrapping_measures_each_character_a_bounded_number_of_times(text):
+    measured = []
+    list(wrapped(text, 20, lambda it: measured.append(len(it)) or len(it.strip("\u200b"))))
+    assert sum(measured) < 40 * len(text)
+
+
 def test_a_paragraph_separator_starts_a_line(small):
     label = small.label("a\u2029b\x85c", 10, 10)
     separated = shot(small)
