@@ -54,7 +54,7 @@ class LabelPainter:
             poses.quads, pictures=self._rows, index=index, origin=origin, across=across, down=down
         )
         if stage.replaced:
-            quads.color[rows_among(np.array(stage.replaced), quads.entity)[1]] = 0
+            quads.color[rows_among(np.array(stage.replaced, np.int64), quads.entity)[1]] = 0
         yield quads
 
     def _update(self, world: World) -> None:

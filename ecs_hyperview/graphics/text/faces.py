@@ -24,7 +24,7 @@ MAX_SIDE = 4096
 BUILT_IN_WEIGHT = 500
 BOLDER = 300
 """What bold adds to a variable font's weight."""
-EMBOLDEN, SLANT = 0.025, 0.2
+EMBOLDEN, SLANT = 0.035, 0.2
 """Ems, for a font that has no bold or italic of its own."""
 
 

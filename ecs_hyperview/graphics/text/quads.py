@@ -37,7 +37,7 @@ def with_glyphs(
     """These rows, at `edges` in a target of `size` and `scale`, with glyphs for each Lettering."""
     GLYPH_ATLAS.stamp += 1
     expander = GlyphExpander(GLYPH_ATLAS, GLYPH_ATLAS.stamp, size, scale, seconds)
-    given: list[Any] = [quads.index, quads.color, quads.smooth]
+    given: list[Any] = [quads.index.astype(np.int64, copy=False), quads.color, quads.smooth]
     index, color, smooth = (a if a.flags.carray else a.copy() for a in given)
     try:
         (origin, across, down), index, color, owners = expander.expand(
@@ -45,6 +45,7 @@ def with_glyphs(
         )
     finally:
         GLYPH_ATLAS.trim()
+    owners = owners.astype(np.intp, copy=False)
     inherited: list[Any] = [smooth, quads.hud, quads.z, quads.entity, quads.style, quads.extra]
     smooth, hud, z, entity, style, extra = (
         None if array is None else array.take(owners, axis=0) for array in inherited
