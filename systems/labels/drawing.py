@@ -46,7 +46,7 @@ class LabelPainter:
         poses = stage.gobs.poses(view, self._entities, self._reach)
         if poses is None:
             return
-        turn = np.cos(poses.angle), np.sin(poses.angle)  # noqa: TID251
+        turn = np.cos(poses.angle), np.sin(poses.angle)
         places = (poses.x, poses.y, *turn, poses.scale, *poses.anchor.T, poses.width, poses.height)
         index = poses.rows.astype(np.int64)
         origin, across, down = place_letterings(self._rows, index, np.array(places))
