@@ -189,6 +189,7 @@ from ecs_hyperview.core.registry import declare
 from ecs_hyperview.components.picture import disc
 from ecs_hyperview.systems.rigid import drag_bodies
 from ecs_hyperview.systems.transitions import fade
+from ecs_hyperview.saves.api import first_difference
 from ecs_hyperview.systems.hit_stop import hit_stop
 from ecs_hyperview.systems.saving import load
 from ecs_hyperview.systems.options import load_options
@@ -201,7 +202,7 @@ from ecs_hyperview.systems.options import peek
 from ecs_hyperview.systems.options import player_folder
 from ecs_hyperview import plugins
 from ecs_hyperview.saves.api import register
-from ecs_hyperview.saves.api import restore
+from ecs_hyperview.systems.saving import restore
 from ecs_hyperview.components.rich import rich
 from ecs_hyperview.systems.saving import save
 from ecs_hyperview.systems.sequences import sequence
@@ -403,6 +404,7 @@ __all__ = [
     "disc",
     "drag_bodies",
     "fade",
+    "first_difference",
     "hit_stop",
     "load",
     "load_options",

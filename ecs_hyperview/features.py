@@ -242,7 +242,7 @@ FEATURES = (
     ),
     Feature("systems.picking", verbs="contains pick click select"),
     Feature("systems.rooms", "RoomEntered Rooms"),
-    Feature("systems.saving", "load save", verbs="save load"),
+    Feature("systems.saving", "load restore save", verbs="save load restore"),
     Feature(
         "systems.spatial",
         "overlapping",
@@ -267,10 +267,10 @@ FEATURES = (
     Feature("graphics.view", "Viewpoint"),
     Feature(
         "saves.api",
-        "add_migration register restore snapshot state_hash",
+        "add_migration first_difference register snapshot state_hash",
         plugin="saves",
         always=True,
-        verbs="snapshot restore state_hash register add_migration",
+        verbs="snapshot state_hash register add_migration",
     ),
     Feature("saves.problems", "UnsaveableError"),
 )

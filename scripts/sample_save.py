@@ -18,7 +18,9 @@ from PIL import Image
 
 import ecs_hyperview as hv
 from ecs_hyperview import ui
+from ecs_hyperview.components.prefab import FromPrefab
 from ecs_hyperview.components.rules import CHECKED
+from ecs_hyperview.components.tiles import TileClip
 from ecs_hyperview.core.registry import (
     prefix_of,
 )
@@ -26,7 +28,7 @@ from ecs_hyperview.saves.migrations import VERSION
 from ecs_hyperview.saves.texts import MANY
 
 SAMPLES = Path(__file__).resolve().parents[1] / "tests" / "saves" / "samples"
-SLOTS = SAMPLES.parents[1] / "play" / "samples"
+SLOTS = SAMPLES.parents[1] / "systems" / "options" / "samples"
 NEVER_AT_REST = {"BodyDefinition", "Grab", "UiKeypad"}
 """A definition is no entity's component, and the others last only while the player uses them."""
 
@@ -133,6 +135,8 @@ def build_room(folder: Path) -> hv.Scene:
     hv.sequence(scene, wait, hv.Repeat(hv.Call(ring, "bell"), times=2))
     hv.sequence(scene, ui.say(scene, "Well?", choices={"Yes": hv.Call(ring, "yes"), "No": None}))
     add_menu(scene)
+    scene.spawn(TileClip((0, 0, 8, 8)), FromPrefab("crate", file="things.toml"))
+    level.properties["door"] = "open"
     scene.add_resource(hv.Grid([[1, 0], [2, 3]], 8, origin=(4, 4)))
     for number in range(MANY):  # Enough that a snapshot packs its lists.
         scene.spawn(hv.Button(("odd", "even")[number % 2]))

@@ -7,16 +7,11 @@ from contextlib import AbstractContextManager, nullcontext
 from datetime import datetime
 from pathlib import Path
 
-from ecs_hyperview.app.launch import current_launch, is_commanded
+from ecs_hyperview.app.launch import current_launch
 from ecs_hyperview.app.replay import Read, Replay, label
 from ecs_hyperview.assets.text import MAX_FILE_BYTES
 from ecs_hyperview.backends import backend
-from ecs_hyperview.core import slips
 from ecs_hyperview.errors import BadFileError, MissingFileError, UnreadableFileError
-
-MAX_HELD_BYTES = 64 * 2**20
-"""Of compressed files in one recording."""
-MAX_READS = 100_000
 
 _QUICK_COMPRESSION = 1
 UNREADABLE = b"\0unreadable"
@@ -115,13 +110,6 @@ def _hold(recording: Replay, name: str, data: bytes | None) -> None:
     if data is not None:
         packed = zlib.compress(data, _QUICK_COMPRESSION)
         place = files.index(packed) if packed in files else len(files)
-    too_large = place == len(files) and sum(map(len, files)) + len(packed) > MAX_HELD_BYTES
-    if too_large or len(recording.reads) >= MAX_READS:
-        if is_commanded():
-            slips.warn(
-                f"the recording can hold no more files, so its replay reads {name!r} from the disk"
-            )
-        return
     if place == len(files):
         files.append(packed)
     recording.reads.append(Read(recording.steps, name, place))

@@ -3,6 +3,7 @@
 import math
 from contextvars import ContextVar
 from dataclasses import dataclass
+from typing import Any
 
 from ecs_hyperview.assets.library import Assets
 from ecs_hyperview.core.plugins import Plugin
@@ -62,8 +63,19 @@ class Layer:
     """Whether the scene below shows through."""
 
 
+@dataclass(slots=True)
+class Arrival:
+    """A link in the chain of scenes that have come onto a stack since a snapshot of it."""
+
+    state: Any
+    """The SceneState with which it came."""
+    next: "Arrival | None" = None
+
+
 class Layers:
     """What the scenes on one stack share. It is never empty."""
+
+    __rollback__ = ("items", "_plugins", "resources", "stopped", "_transition", "focused")
 
     def __init__(self, scene: World, origin: Inheritance) -> None:
         self.origin = origin
@@ -74,6 +86,10 @@ class Layers:
         """Installed in each scene as it comes to the top."""
         self.resources: dict[type, object] = {}
         """Those that every scene on the stack has."""
+        self.origins: dict[type, dict[str, Any]] = {}
+        """By the class of each of those, the objects that it began with."""
+        self.latest_arrival: Arrival | None = None
+        """None until a snapshot is taken."""
         self.stopped = False
         self.running = False
         self._transition: ActiveTransition | None = None
@@ -97,6 +113,7 @@ class Layers:
 
     def share_with(self, scene: World) -> None:
         """Gives a scene the stack's resources, and the names by which to save them."""
+        scene.resource(Names).stack_origins = self.origins
         for kind, resource in self.resources.items():
             if scene.find_resource(kind) is not resource:
                 scene.add_resource(resource)

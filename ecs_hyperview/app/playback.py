@@ -4,7 +4,8 @@ from collections.abc import Iterable
 
 from ecs_hyperview.app.replay import SOLVER, Read, Replay
 from ecs_hyperview.core.world import World
-from ecs_hyperview.saves.api import RewindState, state_hash
+from ecs_hyperview.saves.api import state_hash
+from ecs_hyperview.saves.memory import RewindState
 from ecs_hyperview.systems.input import Devices, Input
 
 HASH_LENGTH = 16

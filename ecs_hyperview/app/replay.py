@@ -23,7 +23,7 @@ from ecs_hyperview.systems.input import (
 
 FORMAT = "hyperview-replay"
 VERSION = 2
-SOLVER = 2
+SOLVER = 3
 """Rises with each change to the framework that gives the same game other hashes."""
 MIGRATIONS: dict[int, Callable[[dict[str, Any]], dict[str, Any]]] = {
     1: lambda document: document | {"solver": 1, "reads": [], "files": []},
@@ -32,7 +32,7 @@ MIGRATIONS: dict[int, Callable[[dict[str, Any]], dict[str, Any]]] = {
 
 MAX_STEPS = 60 * 60 * 60 * 24
 """A day of play."""
-MAX_BYTES = 256 * 2**20
+MAX_BYTES = 4 * 2**30
 
 
 class Read(NamedTuple):

@@ -11,7 +11,7 @@ from ecs_hyperview.app.launch import Launch
 from ecs_hyperview.app.layers import Layers
 from ecs_hyperview.app.playback import short_hash
 from ecs_hyperview.core.world import World
-from ecs_hyperview.saves.api import RewindState
+from ecs_hyperview.saves.memory import RewindState
 from ecs_hyperview.systems.input import Input
 from ecs_hyperview.systems.render import capture, remember
 

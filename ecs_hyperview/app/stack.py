@@ -1,15 +1,17 @@
 """`scene.stack`: title, game, pause and game over as scenes on top of each other."""
 
 from collections.abc import Callable, Collection, Iterator
-from typing import Generic, TypeVar, cast
+from typing import TYPE_CHECKING, Generic, TypeVar, cast
 
-from ecs_hyperview.app.layers import PARENT, Inheritance, Layer, Layers
+from ecs_hyperview.app.layers import PARENT, Arrival, Inheritance, Layer, Layers
 from ecs_hyperview.core.plugins import Plugin
-from ecs_hyperview.core.registry import declare
+from ecs_hyperview.core.registry import declare, prefix_of
 from ecs_hyperview.core.world import Restored, World
-from ecs_hyperview.saves.applying import copy_state
 from ecs_hyperview.saves.layout import is_transient, layout_of
 from ecs_hyperview.systems.transitions import Draw, Transition, as_transition, set_dimmed
+
+if TYPE_CHECKING:
+    from ecs_hyperview.app.rollback import StackSnapshot
 
 _T = TypeVar("_T")
 _S = TypeVar("_S", bound=World)
@@ -20,6 +22,8 @@ class SceneStack(Generic[_S]):
 
     A change made inside a step lets that step finish.
     """
+
+    __rollback__ = ("layers", "_was_loaded")
 
     def __init__(self, scene: _S, inheritance: Inheritance) -> None:
         self.inheritance = inheritance
@@ -105,6 +109,10 @@ class SceneStack(Generic[_S]):
                 "is frozen or no class of yours; keep it in a dataclass"
             )
         self.layers.resources[type(resource)] = resource
+        if not (prefix_of(type(resource)) or is_transient(type(resource))):
+            from ecs_hyperview.saves.origins import name_contents
+
+            self.layers.origins[type(resource)] = name_contents(resource)
         for layer in self.layers.items:
             self.layers.share_with(layer.scene)
         return resource
@@ -123,6 +131,24 @@ class SceneStack(Generic[_S]):
         self.step(steps)
         return steps
 
+    def snapshot(self) -> "StackSnapshot":
+        """The state of every scene, with the input, menus and handlers. It lasts for this run."""
+        from ecs_hyperview.app.rollback import StackSnapshot
+
+        return StackSnapshot(self.layers)
+
+    def restore(self, snapshot: "StackSnapshot") -> None:
+        """Goes back to a snapshot of this stack, from where the same input gives the same game."""
+        if getattr(snapshot, "layers", None) is not self.layers:
+            raise ValueError("stack.restore takes what this stack's own snapshot gave")
+        snapshot.restore()
+
+    def state_hash(self) -> str:
+        """A digest of every scene's state, equal in any process."""
+        from ecs_hyperview.app.rollback import stack_hash
+
+        return stack_hash(self.layers)
+
     def _put(self, scene: _S, kept: int, overlay: bool, transition: Transition | None) -> None:
         if not isinstance(scene, World) or scene.find_resource(SceneStack) is None:
             raise TypeError(f"only a Scene can go on the stack, not {scene!r}")
@@ -133,9 +159,16 @@ class SceneStack(Generic[_S]):
             arriving += theirs.items[1:]
         if any(old.scene is new.scene for old in layers.items[:kept] for new in arriving):
             raise ValueError("this scene is already on the stack; pop back to it, or build another")
+        if (latest := layers.latest_arrival) is not None:
+            from ecs_hyperview.app.rollback import SceneState
+
+            for layer in arriving:
+                latest.next = layers.latest_arrival = Arrival(SceneState(layer.scene))
+                latest = latest.next
         layers.begin_transition(transition)
         layers.items[kept:] = arriving
         layers.resources = theirs.resources | layers.resources
+        layers.origins.update(theirs.origins | layers.origins)
         below = layers.items[kept - 1].scene.resource(SceneStack) if kept else None
         for layer in arriving:
             own = layer.scene.resource(SceneStack)
@@ -150,11 +183,13 @@ class SceneStack(Generic[_S]):
         """Moves its scene to another stack, whose resources take on any that the scene loaded."""
         for kind, resource in layers.resources.items() if self._was_loaded else ():
             if (own := self._scene.find_resource(kind)) is not None and own is not resource:
+                from ecs_hyperview.saves.applying import copy_state
+
                 copy_state(own, resource)
         self.layers, self._was_loaded = layers, False
 
-    def _restored(self, _: Restored) -> None:
-        self._was_loaded = True
+    def _restored(self, event: Restored) -> None:
+        self._was_loaded |= not event.rollback
         self.layers.share_with(self._scene)  # The save may be older than one of them.
 
 

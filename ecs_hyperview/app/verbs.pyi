@@ -80,6 +80,7 @@ class Verbs(World):
     select = _systems_picking.select
     save = _systems_saving.save
     load = _systems_saving.load
+    restore = _systems_saving.restore
     outline = _systems_spatial.outline
     rect = _systems_spatial.rect
     invalidate_outline = _systems_spatial.invalidate_outline
@@ -88,7 +89,6 @@ class Verbs(World):
     overlapping = _systems_spatial.overlapping
     filter = _systems_spatial.filter
     snapshot = _saves_api.snapshot
-    restore = _saves_api.restore
     state_hash = _saves_api.state_hash
     register = _saves_api.register
     add_migration = _saves_api.add_migration

@@ -34,6 +34,8 @@ class Entities(Dispatcher):
         super().__init__(self._index, self._context, _vet)
         self._undoing: list[Callable[[], object]] | None = None
         """The calls that undo what the plugin that is being installed has added."""
+        self._lasting: dict[int, object] = {}
+        """The listeners and systems that plugins have added, by `id`."""
         self.rank = math.inf
         """Where what is added now goes among its equals, lowest first. It is infinite but while
         an on-demand plugin is being installed, whose place must not depend on when that is."""
@@ -85,9 +87,13 @@ class Entities(Dispatcher):
         """A live set of the entities that gained, lost or replaced one of these types.
 
         It starts with those that have one. A system empties it as it catches up. With `writes`
-        it also gets each entity whose `@component` of such a type had a field changed.
+        it also gets each entity whose `@component` of such a type had a field changed. With
+        no types, it gets every entity that came, went, or had any component come or go.
         """
         index = self._current()
+        if not kinds:
+            index.watchers.append(everyone := set(index.parts))
+            return everyone
         records = [index.of(kind) for kind in kinds]
         journals = [index.journal(kind) for kind in kinds if writes]
         changed = set[int]().union(*(record.members for record in records))
@@ -201,6 +207,8 @@ class Entities(Dispatcher):
                 left.remove(listener)
                 listeners[kind] = tuple(left)
 
+        if self._undoing is not None:
+            self._lasting[id(listener)] = listener
         if self.rank < math.inf:
             self._ranks[id(listener)] = self.rank, listener
         ordered = list(listeners.get(kind, ()))

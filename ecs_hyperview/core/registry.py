@@ -22,10 +22,14 @@ class OldSave:
 
     def records(self, name: str) -> list[dict[str, Any]]:
         """The fields of each saved object of a class: components, resources and nested ones."""
+        return [node for node in self.nodes("$type") if node["$type"] == name]
+
+    def nodes(self, key: str) -> list[dict[str, Any]]:
+        """Every JSON object in the file that has this key."""
         found = []
         pending: list[Any] = [self.document]
         for node in pending:
-            if isinstance(node, dict) and node.get("$type") == name:
+            if isinstance(node, dict) and key in node:
                 found.append(node)
             items: Any = node.values() if isinstance(node, dict) else node
             pending += [item for item in items if isinstance(item, dict | list)]

@@ -32,6 +32,8 @@ _RULES = {
 class Settings:
     """What `Scene(...)` was given. A value out of range is refused as it is written."""
 
+    __rollback__ = ("_pause_holds", "_paused_by_game", "paused")
+
     size: tuple[int, int] = (800, 600)
     """The picture's width and height, in pixels."""
     title: str = "ecs_hyperview"

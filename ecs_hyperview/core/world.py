@@ -3,7 +3,7 @@
 import inspect
 import math
 from abc import abstractmethod
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any, Self, TypeVar, overload
@@ -11,7 +11,6 @@ from typing import Any, Self, TypeVar, overload
 import esper
 
 from ecs_hyperview.components.rules import is_whole
-from ecs_hyperview.core import slips
 from ecs_hyperview.core.entities import Entities
 from ecs_hyperview.core.plugins import OnDemand, Plugin, find_plugin
 from ecs_hyperview.core.randomness import PortableRandom
@@ -33,6 +32,9 @@ _Names = AnySystem | Iterable[AnySystem] | None
 @dataclass(slots=True)
 class Restored:
     """A save or snapshot has replaced every entity. No add or remove hook ran for that."""
+
+    rollback: bool = False
+    """Whether the whole stack went back, as it may in every frame. Then change no state."""
 
 
 @dataclass(slots=True)
@@ -83,10 +85,11 @@ class World(Entities):
         self._resource_ranks: dict[type, float] = {}
         self._pass: list[Any] = []
         """The systems of the latest step, paused or not."""
-        self._stepping = False
+        self._stepping = self.step_ended = False
         self._closed = False
         self._waiting: list[Callable[[], object]] = []
-        self._connect(self._handlers, slips.pending_checks, _note_others)
+        self._starting: list[Callable[[], object]] = []
+        self._connect(self._handlers, _note_others)
 
     @property
     def step_seconds(self) -> float:
@@ -104,14 +107,16 @@ class World(Entities):
             if self.frozen_steps > 0:
                 self.frozen_steps -= 1
                 continue
+            while self._starting:
+                self._starting.pop(0)()
             self._stepping = True
             self.steps_begun += 1
             try:
                 self._pass = self._schedule.of_step
                 failures = self._run(self._pass, self.steps, self.system_seconds)
-                self.steps += 1
+                self.steps += not self.step_ended
             finally:
-                self._stepping = False
+                self._stepping = self.step_ended = False
                 while self._waiting:
                     self._waiting.pop(0)()
             if failures:
@@ -129,12 +134,32 @@ class World(Entities):
         """Whether a step is under way."""
         return self._stepping
 
-    def between_steps(self, action: Callable[[], object]) -> None:
-        """Calls `action` now, or, from inside a step, as soon as that step is over."""
+    @property
+    def mid_step(self) -> bool:
+        """Whether a step has got past reading the input, so that the state is not whole."""
+        entry = self.running_entry
+        if not self._stepping or self.step_ended:
+            return False
+        return entry is None or entry.place.key[0] is not Phase.INPUT
+
+    def between_steps(self, action: Callable[[], object], *, first: bool = False) -> None:
+        """Calls `action` now, or, from inside a step, as soon as that step is over.
+
+        With `first`, it goes before those that wait already.
+        """
         if self._stepping:
-            self._waiting.append(action)
+            self._waiting.insert(0 if first else len(self._waiting), action)
         else:
             action()
+
+    def before_first_step(self, action: Callable[[], object]) -> None:
+        """Calls `action` when the scene has been built, unless it has been stepped already."""
+        if not self.steps_begun:
+            self._starting.append(action)
+
+    def end_step(self) -> None:
+        """Drops the rest of any step under way, as a load does. That step does not count."""
+        self.step_ended = self._stepping
 
     def draw(self) -> None:
         """Runs the systems that work once a display frame."""
@@ -408,6 +433,8 @@ class World(Entities):
         on_demand = self.rank < math.inf and not entry.each_frame
         if on_demand and self.running_entry and (self._stepping or entry.while_paused):
             self._schedule.slip_into(self._pass, self.running_entry, entry)
+        if self._undoing is not None:
+            self._lasting[id(entry)] = entry
         self.on_unuse(lambda: None if entry.removed else self._schedule.remove(entry.system))
 
     def _replace(self, old: AnySystem, entry: Entry) -> None:
@@ -420,6 +447,15 @@ class World(Entities):
         if isinstance(system, System):
             system.world = self
             system.install()
+
+
+def present_resources(world: World) -> Collection[object]:
+    """A quick, live view, in no order and without what on-demand plugins are yet to bring."""
+    return world._resources.values()  # noqa: SLF001
+
+
+def present_systems(world: World) -> list[AnySystem]:
+    return [entry.system for entry in world._schedule.entries]  # noqa: SLF001
 
 
 def _raise_first(errors: list[Exception]) -> None:

@@ -7,21 +7,23 @@ from numbers import Real
 from operator import attrgetter
 from os import PathLike
 from types import NoneType, UnionType
-from typing import Annotated, Any, Union, get_args, get_origin, is_typeddict
+from typing import Annotated, Any, TypeVar, Union, get_args, get_origin, is_typeddict
 
 import numpy as np
 
+from ecs_hyperview.assets.library import Assets
 from ecs_hyperview.components.picture import ImageRef, MadePicture
 from ecs_hyperview.components.rules import CHECKED, Rule, span_of
-from ecs_hyperview.core.registry import (
-    prefix_of,
-)
+from ecs_hyperview.core.registry import prefix_of
+from ecs_hyperview.core.world import SavedEntities, World, present_systems
 from ecs_hyperview.geometry.arrays import Floats
-from ecs_hyperview.kernel.fields.records import distinct
+from ecs_hyperview.kernel.fields.records import columns_of, distinct
 from ecs_hyperview.kernel.fields.screening import outside
-from ecs_hyperview.saves.problems import Fault, shown
+from ecs_hyperview.saves.pictures import check_images
+from ecs_hyperview.saves.problems import Fault, describe, shown
 from ecs_hyperview.saves.tables import SavedTable
 
+_T = TypeVar("_T")
 _Test = Callable[[Any], bool]
 
 
@@ -40,6 +42,50 @@ def check_fields(
         columns = {name: list(map(attrgetter(name), instances)) for name, _, _ in _fields(kind)}
         _check_columns(kind, columns, [owners.get(id(it)) for it in instances], images)
     return list(images.items())
+
+
+def check_live(world: World, made: Mapping[type, list[Any]]) -> None:
+    """Raises for what a load would refuse of a world. `made` are the objects in no table."""
+    images: dict[Any, str] = {}
+    in_tables = set()
+    for kind in world.component_types():
+        if (prefix_of(kind) or kind in CHECKED) and (fields := _fields(kind)):
+            table, names = world.table(kind), tuple(name for name, _, _ in fields)
+            columns = dict(zip(names, columns_of(table.columns[0], names), strict=True))
+            _check_columns(kind, columns, table.entities, images)
+            in_tables.update(map(id, table.columns[0]) if kind in made else ())
+    rest = {kind: [it for it in made[kind] if id(it) not in in_tables] for kind in made}
+    check_images([*images.items(), *check_fields(rest, {}, {})], world.resource(Assets), {})
+    ask_checkers(world, _LiveEntities(world))
+
+
+def ask_checkers(world: World, entities: SavedEntities) -> None:
+    """Lets systems and resources refuse what their add hooks would have refused."""
+    for checker in (*world.resources_so_far, *present_systems(world)):
+        if check := getattr(checker, "check_saved", None):
+            try:
+                check(entities)
+            except Exception as error:
+                raise Fault(f"holds what the scene refuses: {describe(error)}") from error
+
+
+class _LiveEntities(SavedEntities):
+    def __init__(self, world: World) -> None:
+        self._world = world
+
+    def __len__(self) -> int:
+        return len(self._world)
+
+    def __iter__(self) -> Iterator[int]:
+        return iter(self._world.table().entities[:])
+
+    def __getitem__(self, entity: int) -> Mapping[type, Any]:
+        if not self._world.alive(entity):
+            raise KeyError(entity)
+        return self._world.components(entity)
+
+    def query(self, kind: type[_T]) -> list[tuple[int, _T]]:
+        return list(self._world.query(kind))
 
 
 def _check_columns(

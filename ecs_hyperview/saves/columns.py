@@ -43,8 +43,6 @@ def pack(values: list[Any], length: int, encoder: Encoder) -> Any:
             return values
     elif kinds <= {int, float} and (column := _mixed_numbers(values)):
         return column
-    elif tuple in kinds and (name := encoder.share_column(values)):
-        return {"$lent": name}
     return _by_value(_alike(values, kinds), length, encoder)
 
 

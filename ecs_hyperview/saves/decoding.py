@@ -1,20 +1,20 @@
 """Turns JSON values back into Python values. It makes only classes that are known by name."""
 
 from collections import defaultdict, deque
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from enum import Enum, Flag
 from functools import partial
 from typing import Any
 
+import numpy as np
+
 from ecs_hyperview.components.rules import CHECKED
-from ecs_hyperview.core.registry import (
-    prefix_in,
-    prefix_of,
-)
+from ecs_hyperview.core.registry import prefix_in, prefix_of
 from ecs_hyperview.kernel.fields.records import distinct, types_in
-from ecs_hyperview.saves.encoding import FACTORIES, MAPPINGS, MAX_DEPTH
+from ecs_hyperview.kernel.state.scanning import MAX_DEPTH
+from ecs_hyperview.saves.encoding import FACTORIES, MAPPINGS
 from ecs_hyperview.saves.layout import UNSET, Layout, fill, layout_of
-from ecs_hyperview.saves.names import Names
+from ecs_hyperview.saves.names import OPTIONAL, Names
 from ecs_hyperview.saves.problems import Fault, at, expect, shown
 from ecs_hyperview.saves.tagged_values import BY_TAG
 
@@ -26,21 +26,38 @@ _MODIFIERS = frozenset({"$order", "$extra"})
 class Decoder:
     """Reads the values of one save."""
 
-    def __init__(self, names: Names, resources: Mapping[str, object], world: object) -> None:
+    def __init__(
+        self,
+        names: Names,
+        resources: Mapping[str, object],
+        world: object,
+        outer: Sequence[Any] = (),
+    ) -> None:
         self.to_check: dict[type, list[Any]] = defaultdict(list)
         """Every object of a checked class, or of a plugin's, that has been made, for checking."""
         self._names = names
         self._resources = resources
         self._world = world
+        self._outer = outer
         self._pool: list[Any] = []
 
-    def read_pool(self, nodes: list[Any]) -> list[Any]:
-        """Makes the shared objects: all empty first, since each may refer to any other."""
+    def read_pool(
+        self, nodes: list[Any], homes: Mapping[int, Any] | None = None
+    ) -> list[tuple[Any, Any]]:
+        """Makes the shared objects: all empty first, since each may refer to any other.
+
+        Whatever refers to one that has a home, by its place, gets that live object instead.
+        Returns each object that was made, with the one that stands for it.
+        """
         with at("a shared value"):
-            self._pool = [self._shell(node) for node in nodes]
-            for shell, node in zip(self._pool, nodes, strict=True):
+            shells = [self._shell(node) for node in nodes]
+            self._pool = shells.copy()
+            for place, home in (homes or {}).items():
+                if place < len(shells) and _can_hold(home, shells[place]):
+                    self._pool[place] = home
+            for shell, node in zip(shells, nodes, strict=True):
                 self._fill(shell, node, 0)
-        return self._pool
+        return list(zip(shells, self._pool, strict=True))
 
     def decode(self, node: Any, depth: int = 0) -> Any:
         if type(node) in _AS_IS:
@@ -60,24 +77,20 @@ class Decoder:
                 if not 0 <= expect(node[tag], int, tag) < len(self._pool):
                     raise Fault(f"refers to shared value {node[tag]}, which is not there")
                 return self._pool[node[tag]]
+            case "$outer":
+                return self._outer[expect(node[tag], int, tag)]
             case "$name":
                 return self._named(node[tag])
             case "$partial":
                 function, args, keywords = self._items(node[tag], depth)
                 return partial(function, *args, **keywords)
             case "$resource":
-                if node[tag] not in self._resources:
-                    raise Fault(f"refers to the resource {shown(node[tag])}, which is not there")
-                return self._resources[node[tag]]
+                return self._resources[expect(node[tag], str, tag)]
             case "$scene":
                 return self._world
         shell = self._shell(node)
         self._fill(shell, node, depth)
         return shell
-
-    def shared_column(self, name: Any) -> list[Any]:
-        """A column that a rewind has kept as it was."""
-        return self._names.shared_columns[name]
 
     def decode_column(self, nodes: list[Any]) -> list[Any]:
         if types_in(nodes) <= _AS_IS:
@@ -124,6 +137,8 @@ class Decoder:
 
     def _named(self, name: Any) -> Any:
         thing = self._names.find(expect(name, str, "a name"))
+        if thing is None and name.endswith(OPTIONAL):
+            return None
         if thing is None and prefix_in(name):
             raise Fault(f"names {shown(name)}, which this version of its plugin does not have")
         if thing is None:
@@ -181,6 +196,14 @@ class Decoder:
                 if type(shell) is defaultdict:
                     factory = self.decode(node["factory"], depth + 1)
                     shell.default_factory = FACTORIES[factory] if type(factory) is str else factory
+
+
+def _can_hold(home: Any, value: Any) -> bool:
+    if type(home) is not type(value):
+        return False
+    fixed = ("shape", "dtype") if type(home) is np.ndarray else ("maxlen",) * (type(home) is deque)
+    is_locked = type(home) is np.ndarray and not home.flags.writeable
+    return not is_locked and all(getattr(home, it) == getattr(value, it) for it in fixed)
 
 
 def _tag(node: Any) -> str | None:

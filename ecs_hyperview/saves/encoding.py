@@ -3,7 +3,7 @@
 import json
 import math
 from collections import Counter, OrderedDict, defaultdict, deque
-from collections.abc import Iterable, Mapping
+from collections.abc import Container, Iterable, Mapping
 from enum import Enum, Flag
 from functools import partial
 from itertools import chain, repeat
@@ -14,17 +14,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ecs_hyperview.components.picture import MadePicture
-from ecs_hyperview.core.registry import (
-    prefix_of,
-)
+from ecs_hyperview.components.rules import CHECKED
+from ecs_hyperview.core.registry import prefix_of
 from ecs_hyperview.kernel.fields.records import addresses, repeated
-from ecs_hyperview.saves.layout import UNSET, Layout, layout_of, lists_fields
+from ecs_hyperview.kernel.state.scanning import MAX_DEPTH
+from ecs_hyperview.saves.layout import UNSET, Layout, is_open, layout_of
 from ecs_hyperview.saves.names import Names
 from ecs_hyperview.saves.problems import Fault, shown
 from ecs_hyperview.saves.tagged_values import CODECS, EXACT_INT, is_number_array
 
-MAX_DEPTH = 80
-"""How deep values may lie inside one another, in a scene and in a file."""
 INLINE_DEPTH = 24
 """A mutable object that lies deeper goes to the shared list, so that chains may be any length."""
 
@@ -35,7 +33,7 @@ FACTORIES = {kind.__name__: kind for kind in (int, float, str, bool, list, dict,
 _MANY = 8
 _NUMBERS = frozenset({int, float})
 _AS_IS = frozenset({str, bool, type(None)})
-_CONTAINERS = frozenset({list, set, deque, defaultdict, *MAPPINGS})
+CONTAINERS = frozenset({list, set, deque, defaultdict, *MAPPINGS})
 
 compact = json.JSONEncoder(separators=(",", ":"), check_circular=False, allow_nan=False).encode
 
@@ -43,7 +41,24 @@ compact = json.JSONEncoder(separators=(",", ":"), check_circular=False, allow_na
 class Encoder:
     """One pass over a scene. Unless `finish` returns True, another with its `shared` is needed."""
 
-    def __init__(self, names: Names, live: Mapping[int, Any], shared: set[int]) -> None:
+    def __init__(
+        self,
+        names: Names,
+        live: Mapping[int, Any],
+        shared: set[int],
+        stand_ins: Mapping[int, Any] | None = None,
+        outer: Container[int] = (),
+    ) -> None:
+        """By `id`, `live` has references and `stand_ins` what changed objects held earlier.
+
+        The `outer` objects are not written, but numbered.
+        """
+        self.stand_ins = stand_ins or {}
+        self.outer: dict[int, tuple[int, Any]] = {}
+        """By `id`, each outer object that was met, with its number."""
+        self.checked: dict[type, list[Any]] = defaultdict(list)
+        """The objects of plugins' and marked classes that were written as records."""
+        self._outer = outer
         self.shared = shared
         """The `id` of each mutable object that is met more than once."""
         self.pool: list[Any] = []
@@ -59,9 +74,9 @@ class Encoder:
         self._waiting: deque[object] = deque()
         self._constants: dict[int, tuple[object, Any]] = {}
 
-    def fresh(self) -> "Encoder":
+    def fresh(self, live: Mapping[int, Any] | None = None) -> "Encoder":
         """One with the same names that has met nothing."""
-        return Encoder(self._names, self._live, set())
+        return Encoder(self._names, self._live if live is None else live, set(), self.stand_ins)
 
     def encode(self, value: Any) -> Any:
         node = self._value(value, 0)
@@ -75,21 +90,19 @@ class Encoder:
         self.encode(None)
         return node
 
+    def encode_held(self, value: object) -> Any:
+        """As `encode_fields`, for a resource that is no record."""
+        is_container = type(value) in CONTAINERS or type(value) in CODECS
+        return self.encode_fields(value) if is_container else self.fresh({}).encode(value)
+
     def note_written(self, instances: list[Any]) -> None:
         """Notes mutable objects that the caller writes out itself, and keeps alive."""
         self._written.append(addresses(instances))
 
-    def omits_field(self, kind: type, name: str, values: list[Any]) -> bool:
-        """Whether a field is left out when it holds these values. A save leaves out none."""
-        return False
-
-    def share_column(self, values: list[Any]) -> str | None:
-        """A name for a column that need not be written. Only a rewind has such."""
-        return None
-
-    def state_of(self, resource: object, state: Any) -> Any:
-        """What is written of a resource's state. UNSET leaves the resource out."""
-        return state
+    def numbers_of(self, objects: Mapping[str, Any]) -> dict[str, int]:
+        """The places in the pool of those of these objects that are there."""
+        numbers = self._numbers
+        return {name: numbers[id(it)] for name, it in objects.items() if id(it) in numbers}
 
     def finish(self) -> bool:
         """Ends the pass. False if it found objects to be shared, so that another is needed."""
@@ -106,7 +119,7 @@ class Encoder:
             return value
         if kind is int and -EXACT_INT <= value <= EXACT_INT:
             return value
-        if kind in _CONTAINERS:
+        if kind in CONTAINERS:
             return self._mutable(value, depth)
         if known := self._constants.get(id(value)):
             return known[1]
@@ -119,14 +132,14 @@ class Encoder:
     def _other(self, value: Any, depth: int) -> Any:
         kind = type(value)
         if depth > MAX_DEPTH:
-            return self._refuse(value, f"is nested more than {MAX_DEPTH} deep")
+            raise Fault(f"is nested more than {MAX_DEPTH} deep")
         if kind is tuple:
             return {"$tuple": self._items(value, depth)}
         if kind is frozenset:
             return {"$frozenset": self._members(value, depth)}
         if codec := CODECS.get(kind):
             if kind is np.ndarray and not is_number_array(value):
-                return self._refuse(value, f"is an array of {value.dtype}, not of numbers")
+                raise Fault(f"is an array of {value.dtype}, not of numbers")
             return self._mutable(value, depth) if codec.mutable else {codec.tag: codec.write(value)}
         if isinstance(value, Enum):
             return self._member(value)
@@ -137,9 +150,10 @@ class Encoder:
         if name := self._names.name_of(value):
             return {"$name": name}
         if kind is partial:
-            parts = (value.func, value.args, dict(sorted(value.keywords.items())))
+            keywords = self.stand_ins.get(id(value.keywords), value.keywords)
+            parts = (value.func, value.args, dict(keywords))
             return {"$partial": self._items(parts, depth)}
-        if (layout := layout_of(kind)) and self._names.name_of(kind, _is_data(kind)):
+        if (layout := layout_of(kind)) and self._names.name_of(kind, is_open(kind)):
             return (
                 self._record(value, layout, depth)
                 if layout.is_value
@@ -147,14 +161,13 @@ class Encoder:
             )
         if callable(value) and (name := self._names.name_of(value, auto_name=True)):
             return {"$name": name}
-        return self._refuse(value, _unsaveable_reason(value))
-
-    def _refuse(self, value: object, reason: str) -> Any:
-        raise Fault(reason)
+        raise Fault(_unsaveable_reason(value))
 
     def _mutable(self, value: Any, depth: int) -> Any:
         key = id(value)
         self.mutables += 1
+        if key in self._outer:
+            return {"$outer": self.outer.setdefault(key, (len(self.outer), value))[0]}
         if key not in self._numbers:
             if key in self._seen:
                 self.shared.add(key)
@@ -169,6 +182,7 @@ class Encoder:
         return {"$ref": self._numbers[key]}
 
     def _content(self, value: Any, depth: int) -> Any:
+        value = self.stand_ins.get(id(value), value)
         kind = type(value)
         if kind is list:
             return self._rows(value, depth) or self._items(value, depth)
@@ -180,7 +194,7 @@ class Encoder:
             keys = list(value)
             node = {key: self._inner(value[key], depth, key) for key in keys}
             return node if keys == sorted(keys) else {**node, "$order": keys}
-        if kind in _CONTAINERS:
+        if kind in CONTAINERS:
             return self._mapping(value, depth)
         if codec := CODECS.get(kind):
             return {codec.tag: codec.write(value)}
@@ -202,6 +216,8 @@ class Encoder:
     def _rows(self, rows: list[Any], depth: int) -> list[Any] | None:
         """A long list of lists of plain numbers, as resources give, is JSON already."""
         if len(rows) < _MANY or depth >= INLINE_DEPTH or set(map(type, rows)) != {list}:
+            return None
+        if self.stand_ins or self._outer:
             return None
         numbers = list(chain.from_iterable(rows))
         if not set(map(type, numbers)) <= _NUMBERS or not self.shared.isdisjoint(map(id, rows)):
@@ -238,22 +254,18 @@ class Encoder:
 
     def _record(self, instance: object, layout: Layout, depth: int) -> Any:
         node: dict[str, Any] = {"$type": self._names.name_of(layout.kind)}
+        if layout.kind in CHECKED or prefix_of(layout.kind):
+            self.checked[layout.kind].append(instance)
         name = ""
         try:
             for name in layout.names:
                 value = getattr(instance, name, UNSET)
-                if self.omits_field(layout.kind, name, [value]):
-                    continue
                 node[name] = {"$unset": True} if value is UNSET else self._value(value, depth + 1)
             for name, value in layout.extras(instance).items():
                 node.setdefault("$extra", {})[name] = self._value(value, depth + 1)
         except Fault as fault:
             raise fault.within(f".{name}") from None
         return node
-
-
-def _is_data(kind: type) -> bool:
-    return lists_fields(kind) and not prefix_of(kind)
 
 
 def _unsaveable_reason(value: Any) -> str:
@@ -264,7 +276,7 @@ def _unsaveable_reason(value: Any) -> str:
         return (
             f"is {value.__name__}, which is not registered; call scene.register({value.__name__})"
         )
-    if isinstance(value, Enum) or _is_data(kind):
+    if isinstance(value, Enum) or (is_open(kind) and layout_of(kind) and not prefix_of(kind)):
         return (
             f"is a {kind.__name__}, which is not registered; call scene.register({kind.__name__})"
         )

@@ -1,18 +1,15 @@
 """Which fields a class of objects has, and how one is put together again."""
 
 import dataclasses
+import sys
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import MISSING, dataclass
 from functools import cached_property, lru_cache
 from typing import Any
 
-from ecs_hyperview.core.registry import (
-    VALUE_NAMES,
-)
+from ecs_hyperview.core.registry import declared_name, prefix_of
+from ecs_hyperview.kernel.state.mementos import UNSET as UNSET
 from ecs_hyperview.saves.problems import Fault, shown
-
-UNSET: Any = object()
-"""Stands for a field that has been given no value."""
 
 _FROM_CLASS_STATEMENT = 1 << 9
 _CLASS_FLAGS = 0b111 << 7
@@ -97,6 +94,13 @@ def lists_fields(kind: type) -> bool:
     return dataclasses.is_dataclass(kind) or (issubclass(kind, tuple) and hasattr(kind, "_fields"))
 
 
+def is_open(kind: type) -> bool:
+    """Whether the attributes of its instances are the game's state, and no library's affair."""
+    if lists_fields(kind) or prefix_of(kind):
+        return lists_fields(kind) or declared_name(kind) is not None
+    return kind.__module__.partition(".")[0] not in sys.stdlib_module_names
+
+
 def is_transient(kind: type) -> bool:
     return bool(getattr(kind, "__transient__", False))
 
@@ -118,7 +122,7 @@ def _find_layout(kind: Any) -> Layout | None:
     names = tuple(field.name for field in fields if field.name not in transient)
     options = members["__dataclass_params__"]
     is_value = options.frozen and options.eq
-    checks_itself = is_value and id(kind) in VALUE_NAMES
+    checks_itself = is_value and declared_name(kind) is not None
     return Layout(kind, names, cached | transient, is_value, has_dict, checks_itself)
 
 

@@ -11,13 +11,15 @@ from ecs_hyperview.core.registry import (
     prefix_of,
     require_version,
 )
+from ecs_hyperview.core.world import World
 from ecs_hyperview.saves.columns import unpack, unpack_ints
 from ecs_hyperview.saves.problems import Fault, at, expect, shown
 
 FORMAT = "ecs_hyperview save"
-VERSION = 2
+VERSION = 3
 
 
+_COPIED = frozenset({list, dict, set})
 _VERSION_KEYS = {prefix_of(OldSave): "version"}
 """A plugin's version stands under "PREFIX.version". The format's is that of its own package."""
 
@@ -62,11 +64,15 @@ class Migrations:
             due += _due(document, key, steps, f"the plugin {key.partition('.')[0]}")
         if due := due + _due(document, "game_version", sorted(self._steps.items()), "the game"):
             with at("its list of tables"):
-                _tables_to_records(document)
+                tables_to_records(document)
         for place, migration in due:
             with at(place):
                 migration(OldSave(document))
         return document
+
+
+def migrations_of(world: World) -> Migrations:
+    return world.find_resource(Migrations) or world.add_resource(Migrations(world.uses))
 
 
 def _due(
@@ -92,7 +98,7 @@ def _due(
     ]
 
 
-def _tables_to_records(document: dict[str, Any]) -> None:
+def tables_to_records(document: dict[str, Any]) -> None:
     """Rewrites a snapshot's tables as records, so that a migration meets one form only."""
     rows = {row["id"]: row for row in document["entities"]}
     for entity in unpack_ints(document.pop("alive", []), "alive"):
@@ -108,10 +114,20 @@ def _tables_to_records(document: dict[str, Any]) -> None:
     document["entities"] = [rows[entity] for entity in sorted(rows)]
 
 
-def copy_containers(value: Any, depth: int = 16) -> Any:
-    """New lists, dicts and sets around the same other objects, down to a depth."""
-    if depth and type(value) is dict:
-        return {key: copy_containers(item, depth - 1) for key, item in value.items()}
-    if depth and type(value) is list:
-        return [copy_containers(item, depth - 1) for item in value]
-    return set(value) if type(value) is set else value
+def copy_containers(
+    value: Any, depth: int = 16, originals: dict[int, tuple[Any, Any]] | None = None
+) -> Any:
+    """New lists, dicts and sets around the same other objects, down to a depth.
+
+    `originals` gets each copy and its original, by the copy's `id`.
+    """
+    if not depth or type(value) not in _COPIED:
+        return value
+    copy = value.copy()
+    if type(value) is not set:
+        for key, item in value.items() if type(value) is dict else enumerate(value):
+            if type(item) in _COPIED:
+                copy[key] = copy_containers(item, depth - 1, originals)
+    if originals is not None:
+        originals[id(copy)] = copy, value
+    return copy

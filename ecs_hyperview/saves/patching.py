@@ -1,6 +1,5 @@
 """Brings a world's entities to those of a save, and touches only what differs."""
 
-from collections.abc import Iterable
 from contextlib import suppress
 from itertools import compress, repeat
 from operator import is_not
@@ -13,14 +12,13 @@ from ecs_hyperview.components.physics import Physics
 from ecs_hyperview.core.entities import Parts, patch_entities
 from ecs_hyperview.core.world import World
 from ecs_hyperview.kernel.fields.columns import write_numbers
-from ecs_hyperview.kernel.fields.records import addresses, assign, differing, repeated
+from ecs_hyperview.kernel.fields.records import addresses, assign, differing
 from ecs_hyperview.saves.entities import ReadEntities
 from ecs_hyperview.saves.layout import UNSET, Layout, fill, layout_of
 from ecs_hyperview.saves.tables import SavedTable
 
 KEPT = (Gob, Physics)
-"""A load writes into these, since games hold them in variables. It replaces any other that
-differs: a game may swap between ready-made ones, and a load must not turn one into another."""
+"""A load writes into these even on an entity that was spawned in play."""
 
 Column = tuple[list[int], list[Any]]
 """Some entities, and a component of each."""
@@ -30,27 +28,21 @@ Instances = dict[type, Column]
 _NONE: Column = ([], [])
 
 
-def instances_of(world: World, kinds: Iterable[type]) -> Instances:
-    tables = {kind: world.table(kind) for kind in kinds}
-    return {kind: (table.entities[:], table.columns[0][:]) for kind, table in tables.items()}
-
-
 def patch(
     world: World,
     saved: ReadEntities,
-    instances: Instances | None,
+    instances: Instances,
     shared: set[int],
     next_entity: int,
 ) -> None:
     """`shared` has the `id` of each saved object that more than one place holds.
 
-    Without `instances`, the live components of the `KEPT` classes take the saved values.
+    The `instances` take the saved values. Any other component stays only if it is equal, since a
+    game may swap between ready-made ones, and a load must not turn one into another.
     """
     answers = {kind: world.table(kind) for kind in world.component_types()}
     live = {kind: (answer.entities, answer.columns[0]) for kind, answer in answers.items()}
     alive = world.table().entities
-    if instances is None:
-        instances = {kind: live.get(kind, _NONE) for kind in KEPT}
     changes: dict[int, Parts | None] = {}
     if alive == saved.alive:
         # Lists of the very same ints compare several times as fast.
@@ -69,12 +61,18 @@ def patch(
     for kind in {**saved.tables, **saved.records, **live}:
         now, (entities, parts) = live.get(kind, _NONE), _NONE
         filled: list[int] = []
+        homes = dict(zip(*instances.get(kind, _NONE), strict=True))
+        taken = shared.union(map(id, homes.values()))
+        others = {id(it): (e, it) for e, it in zip(*now, strict=True) if id(it) not in taken}
+        spare = dict(others.values())
+        if kind in KEPT:
+            homes, spare = spare | homes, {}
         if kind in saved.tables:
             table = saved.tables[kind]
-            entities, (parts, filled) = table.entities, _from_table(table, now, instances.get(kind))
+            entities, (parts, filled) = table.entities, _from_table(table, homes, spare)
         if records := saved.records.get(kind):
             entities = [*entities, *records]
-            parts = parts + _from_records(kind, records, instances.get(kind, _NONE), shared)
+            parts = parts + _from_records(kind, records, homes, spare, shared)
             filled += records
         if filled and kind not in KEPT:
             written[kind] = filled
@@ -102,26 +100,26 @@ def overwrite(instance: object, values: dict[str, Any]) -> None:
 
 
 def _from_table(
-    table: SavedTable, now: Column, instances: Column | None
+    table: SavedTable, homes: dict[int, Any], spare: dict[int, Any]
 ) -> tuple[list[Any], list[int]]:
     """The component for each row, and the entities whose component was written in place."""
     layout, filled = table.layout, []
-    if instances is None or layout.is_value:
-        parts, columns = _aligned(now, table.entities, None), table.as_lists()
-        new = differing(layout.kind, parts, tuple(columns), list(columns.values()))
-        if _has_more(layout, parts) or not (layout.is_value or _distinct(parts)):
-            new = list(range(len(parts)))
-    else:
-        parts = _aligned(instances, table.entities, None)
-        if _has_more(layout, parts):
-            for part in (part for part in parts if part is not None):
-                overwrite(part, {name: getattr(part, name, UNSET) for name in layout.names})
-        columns = table.columns if layout.kind in KEPT else table.as_lists()
-        names = tuple(name for name in columns if name not in layout.left_out)
-        rows = assign(layout.kind, parts, names, [columns[name] for name in names])
-        new = [row for row in rows if parts[row] is None]
-        if layout.kind not in KEPT:
-            filled = [table.entities[row] for row in rows]
+    parts = list(map(({} if layout.is_value else homes).get, table.entities))
+    if _has_more(layout, parts):
+        for part in (part for part in parts if part is not None):
+            overwrite(part, {name: getattr(part, name, UNSET) for name in layout.names})
+    columns = table.columns if layout.kind in KEPT else table.as_lists()
+    rows = assign(layout.kind, parts, tuple(columns), list(columns.values()))
+    new = [row for row in rows if parts[row] is None]
+    if layout.kind not in KEPT:
+        filled = [table.entities[row] for row in rows if parts[row] is not None]
+    if new and (spare := spare | homes if layout.is_value else spare):
+        equal = list(map(spare.get, table.entities))
+        if not _has_more(layout, equal):
+            unlike = set(differing(layout.kind, equal, tuple(columns), list(columns.values())))
+            for row in set(new) - unlike:
+                parts[row] = equal[row]
+            new = [row for row in new if row in unlike]
     for row, part in zip(new, table.parts(new), strict=True):
         parts[row] = part
     if layout.kind in KEPT:
@@ -130,16 +128,29 @@ def _from_table(
 
 
 def _from_records(
-    kind: type, records: dict[int, Any], instances: Column, shared: set[int]
+    kind: type,
+    records: dict[int, Any],
+    homes: dict[int, Any],
+    spare: dict[int, Any],
+    shared: set[int],
 ) -> list[Any]:
     layout, parts = layout_of(kind), list(records.values())
-    if layout is not None and not layout.is_value and instances[0]:
-        for row, holder in enumerate(_aligned(instances, list(records), None)):
-            part = parts[row]
-            if holder is not None and holder is not part and id(part) not in shared:
-                values = {name: getattr(part, name, UNSET) for name in layout.names}
-                overwrite(holder, values | layout.extras(part))
-                parts[row] = holder
+    if layout is None or layout.is_value:
+        return parts
+    for row, (entity, part) in enumerate(records.items()):
+        home = homes.get(entity, spare.get(entity))
+        if home is not None and id(part) not in shared and id(home) not in shared:
+            values = {
+                name: getattr(part, name, UNSET)
+                for name in (*layout.names, *layout.left_out)
+                if name not in layout.cached
+            }
+            values |= layout.extras(part)
+            if entity in homes or not differing(
+                kind, [home], tuple(values), [[it] for it in values.values()]
+            ):
+                overwrite(home, values)
+                parts[row] = home
     return parts
 
 
@@ -155,7 +166,3 @@ def _has_more(layout: Layout, parts: list[Any]) -> bool:
         return False
     held = set().union(*(vars(part) for part in parts if part is not None))
     return bool(layout.undeclared(held) or held.intersection(layout.cached))
-
-
-def _distinct(parts: list[Any]) -> bool:
-    return set(repeated(addresses(parts))) <= {id(None)}

@@ -19,13 +19,6 @@ THUMBNAIL_SIDE = 240
 """Pixels. The longer side of a save's picture."""
 
 
-class _AbsentResources(defaultdict[str, object]):
-    """With no scene, a reference to any other resource is None."""
-
-    def __contains__(self, name: object) -> bool:
-        return True
-
-
 def find_node(document: dict[str, Any], kind: type, names: Names) -> dict[str, Any] | None:
     """The record of the resource of this type, if the save has one."""
     wanted = (
@@ -43,7 +36,7 @@ def read_resource(document: dict[str, Any], kind: type, names: Names, blank: Any
         raise Fault(f"holds no {kind.__name__} resource")
     with at(f"resource {kind.__name__}"):
         pool = expect(document.get("shared"), list, "shared")
-        decoder = Decoder(names, _AbsentResources(lambda: None), None)
+        decoder = Decoder(names, defaultdict(lambda: None), None)  # No other resource is there.
         needed = _reachable(node, pool)
         decoder.read_pool([item if place in needed else [] for place, item in enumerate(pool)])
         if "$state" in node:

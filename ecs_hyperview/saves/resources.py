@@ -1,14 +1,18 @@
-"""Which of a world's resources a save holds, and under what names."""
+"""Which of a world's resources are its state, and under what names."""
 
-import dataclasses
+from contextlib import suppress
 from enum import Enum, auto
+from functools import lru_cache
+from operator import is_
+from typing import Any
 
-from ecs_hyperview.core.registry import (
-    prefix_of,
-)
-from ecs_hyperview.core.slips import warn
-from ecs_hyperview.core.world import World
-from ecs_hyperview.saves.layout import is_transient, layout_of
+import numpy as np
+
+from ecs_hyperview.core.registry import RESOURCE_NAMES, declaration_of, prefix_of
+from ecs_hyperview.core.settings import Settings
+from ecs_hyperview.core.world import World, present_resources
+from ecs_hyperview.saves.layout import UNSET, is_transient, layout_of
+from ecs_hyperview.saves.migrations import copy_containers
 from ecs_hyperview.saves.names import Names, default_name
 
 PLAY_SETTINGS = (
@@ -24,8 +28,6 @@ class SaveMode(Enum):
     STATE = auto()
     """Through its `save_state` and `load_state`."""
     FIELDS = auto()
-    UNREGISTERED = auto()
-    """A game's changeable dataclass: leaving it out would lose the game's state in silence."""
     SKIPPED = auto()
 
 
@@ -34,39 +36,88 @@ def save_mode(kind: type, names: Names) -> SaveMode:
         return SaveMode.SKIPPED
     if hasattr(kind, "save_state") and hasattr(kind, "load_state"):
         return SaveMode.STATE
-    layout = None if prefix_of(kind) and not names.name_of(kind) else layout_of(kind)
-    if layout is None:
-        return SaveMode.SKIPPED
-    changeable = dataclasses.is_dataclass(kind) and not layout.is_value
-    if names.name_of(kind, auto_name=changeable):
-        return SaveMode.FIELDS
-    return SaveMode.UNREGISTERED if changeable else SaveMode.SKIPPED
+    return SaveMode.SKIPPED if prefix_of(kind) and not names.name_of(kind) else SaveMode.FIELDS
 
 
-def warn_of_unsaved(world: World, names: Names) -> None:
-    """Warns, once for each class, of a game's resource that a save leaves out unasked."""
-    for resource in world.resources:
-        kind = type(resource)
-        meant = prefix_of(kind) or is_transient(kind) or names.name_of(resource)
-        if not meant and kind not in names.warned and save_mode(kind, names) is SaveMode.SKIPPED:
-            names.warned.add(kind)
-            name = kind.__name__
-            fix = (
-                f"call scene.register({name}), or give its class __transient__ = True"
-                if layout_of(kind)
-                else "hold it in a class of yours that is registered, or has __transient__ = True"
-            )
-            warn(f"the resource {name} is not registered, so the save leaves it out; {fix}")
+class ResourceList:
+    """The resources that a world has at one time, each by its name in a save."""
+
+    def __init__(self, world: World, names: Names) -> None:
+        self.all: dict[str, Any] = {}
+        self.with_fields: dict[str, Any] = {}
+        self.with_state: dict[str, Any] = {}
+        self.references = {id(world): "the scene"} | names.named_objects
+        """By `id`, the names of the objects that the state refers to but does not enter."""
+        self._world, self._names, self._present = world, names, list(present_resources(world))
+        for resource in self._present:
+            kind = type(resource)
+            mode, name = save_mode(kind, names), RESOURCE_NAMES.get(id(kind)) or names.name_of(kind)
+            if not name:
+                name = default_name(kind)
+                while name in self.all or names.find(name) is not None:
+                    name += "'"
+                if mode is SaveMode.FIELDS and id(resource) in self.references:
+                    mode = SaveMode.SKIPPED
+            self.all[name] = resource
+            if mode is SaveMode.FIELDS:
+                self.with_fields[name] = resource
+                self.references.pop(id(resource), None)
+            else:
+                self.references[id(resource)] = name
+                if mode is SaveMode.STATE:
+                    self.with_state[name] = resource
+        self.with_fields = dict(sorted(self.with_fields.items()))
+        # A game's come first, since it is they that may refuse a state.
+        order = sorted(self.with_state, key=lambda it: (bool(prefix_of(type(self.all[it]))), it))
+        self.with_state = {name: self.all[name] for name in order}
+        self.saved = dict(sorted((self.with_fields | self.with_state).items()))
+        self.with_fields_ids = set(map(id, self.with_fields.values()))
+        self.classes, self._version = names.classes, names.version
+
+    def is_current(self) -> bool:
+        present = present_resources(self._world)
+        same = len(present) == len(self._present) and all(map(is_, present, self._present))
+        return same and self._version == self._names.version
 
 
-def by_name(world: World, names: Names) -> dict[str, object]:
-    """Every resource, saved or not. One that is not registered goes by its class's name."""
-    found: dict[str, object] = {}
-    for resource in world.resources:
-        kind = type(resource)
-        has_fields = save_mode(kind, names) is SaveMode.FIELDS
-        name = names.name_of(kind) or default_name(kind)
-        while name in found or (not has_fields and names.find(name) not in (None, kind)):
-            name += "'"
-        found[name] = resource
-    return dict(sorted(found.items()))
+def give_state(resource: Any, state: Any) -> None:
+    """Calls `load_state` with a copy, which it may use up or keep."""
+    originals: dict[int, tuple[Any, Any]] = {}
+    resource.load_state(copy_containers(state, originals=originals))
+    if originals and not prefix_of(type(resource)) and (layout := layout_of(type(resource))):
+        # What it has kept may be held elsewhere too, so it gets that very object.
+        for name in (*layout.names, *layout.extras(resource)):
+            copy, original = originals.get(id(getattr(resource, name, None)), (None, None))
+            with suppress(ValueError):  # Arrays in them have no truth.
+                if copy is not None and copy == original:
+                    object.__setattr__(resource, name, original)
+
+
+@lru_cache(maxsize=256)
+def blank_state(kind: type, size: tuple[int, int]) -> Any:
+    """The state in which a built-in plugin adds a resource, or UNSET if none does."""
+    name = RESOURCE_NAMES.get(id(kind), "")
+    declaration = declaration_of(name, lambda _: False) if name.startswith("hv.") else None
+    if declaration is None or declaration.plugin is None or not hasattr(kind, "save_state"):
+        return UNSET
+    with World() as world:
+        world.add_resource(Settings(size=size, bounds=(0, 0, *size)))
+        world.use(declaration.plugin)
+        resource: Any = world.find_resource(kind)
+        return UNSET if resource is None else resource.save_state()
+
+
+def is_empty_and_blank(kind: type, state: Any, size: tuple[int, int]) -> bool:
+    """Whether a load would give a resource this very state if the save left it out."""
+    if prefix_of(kind) != "hv." or not is_empty(state):
+        return False
+    blank = blank_state(kind, size)
+    return blank is not UNSET and is_empty(blank)
+
+
+def is_empty(state: Any) -> bool:
+    if isinstance(state, dict):
+        return all(type(key) is str and is_empty(item) for key, item in state.items())
+    if isinstance(state, list | tuple):
+        return all(map(is_empty, state))
+    return state.size == 0 if isinstance(state, np.ndarray) else not state

@@ -59,8 +59,6 @@ def read_table(name: str, entities: list[int], fields: Any, decoder: Decoder) ->
         with at(f", field {key},"):
             if type(column) is dict and column.keys() == {"float64"}:
                 floats[key] = unpack_floats(column, len(entities))
-            elif type(column) is dict and "$lent" in column:
-                columns[key] = decoder.shared_column(column["$lent"])
             else:
                 columns[key] = decoder.decode_column(unpack(column, len(entities)))
     first, second = layout.defaults(packed), layout.defaults(packed)

@@ -13,6 +13,8 @@ import numpy as np
 from numpy.typing import NDArray
 from pybase64 import b64decode, b64encode_as_string
 
+from ecs_hyperview.core.randomness import PortableRandom
+
 EXACT_INT = 2**53
 """Tools that read JSON numbers as floats would round a larger int."""
 
@@ -31,9 +33,9 @@ def write_random(source: random.Random) -> list[Any]:
     return [b64encode_as_string(_TWISTER.pack(*words)), spare_gauss]
 
 
-def read_random(data: Any) -> random.Random:
+def read_random(data: Any, kind: type[random.Random] = random.Random) -> random.Random:
     words, spare_gauss = data
-    source = random.Random(0)
+    source = kind(0)
     spare = None if spare_gauss is None else float(spare_gauss)
     source.setstate((3, _TWISTER.unpack(b64decode(words, validate=True)), spare))
     return source
@@ -100,6 +102,12 @@ CODECS: dict[type, Codec] = {
         "$datetime", datetime.datetime.isoformat, datetime.datetime.fromisoformat
     ),
     random.Random: Codec("$random", write_random, read_random, mutable=True),
+    PortableRandom: Codec(
+        "$portable_random",
+        write_random,
+        lambda data: read_random(data, PortableRandom),
+        mutable=True,
+    ),
     np.ndarray: Codec("$array", write_array, read_array, mutable=True),
     **{np.dtype(code).type: Codec("$numpy", _write_scalar, _read_scalar) for code in _CODES},
 }
@@ -108,4 +116,4 @@ BY_TAG = {codec.tag: codec for codec in CODECS.values()}
 
 
 def is_number_array(array: NDArray[Any]) -> bool:
-    return array.dtype.name in _DTYPES
+    return array.dtype.char in _CODES

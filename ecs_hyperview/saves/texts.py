@@ -9,7 +9,7 @@ from ecs_hyperview.saves.encoding import compact
 from ecs_hyperview.saves.tagged_values import write_array
 
 MANY = 64
-"""A list of so many ids or places is worth packing."""
+"""So many ids are worth packing, and so many components of a class a table in a file."""
 
 _GAP = {"$gap": 0}
 """Stands for text that is JSON already. No value is encoded as this."""
@@ -19,18 +19,19 @@ def as_lines(document: dict[str, Any]) -> str:
     """JSON with a line for each entity and resource, so that it can be read and compared."""
     lines = []
     for key, value in document.items():
-        text = compact(value)
         if key in ("entities", "resources", "shared") and value:
             text = "[\n  " + ",\n  ".join(map(compact, value)) + "\n ]"
-        elif key == "pictures" and value:
+        elif key in ("pictures", "tables") and value:
             rows = (f"{compact(name)}: {compact(item)}" for name, item in value.items())
             text = "{\n  " + ",\n  ".join(rows) + "\n }"
+        else:
+            text = compact(value)
         lines.append(f' "{key}": {text}')
     return "{\n" + ",\n".join(lines) + "\n}\n"
 
 
-def as_text(document: dict[str, Any], *, packed: bool = True) -> str:
-    """A document with tables. Unless `packed`, it is just as `compact` writes it.
+def as_text(document: dict[str, Any]) -> str:
+    """A document with tables.
 
     Base64 is most of it and needs no escapes, so it goes round the JSON encoder.
     """
@@ -41,7 +42,7 @@ def as_text(document: dict[str, Any], *, packed: bool = True) -> str:
         return _GAP
 
     def ints(numbers: list[int]) -> str:
-        if not packed or len(numbers) < MANY:
+        if len(numbers) < MANY:
             return compact(numbers)
         array = np.fromiter(numbers, np.uint64, len(numbers))
         return compact({"$array": write_array(array.astype(np.min_scalar_type(array.max())))})

@@ -1,39 +1,47 @@
-"""Describes a world as one JSON document."""
+"""Describes a captured state as one JSON document."""
 
+import copy
 from collections import defaultdict
-from collections.abc import Callable, Container
+from collections.abc import Collection, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from enum import Enum
 from itertools import chain, compress
 from pathlib import Path
 from types import MethodType
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ecs_hyperview.assets.library import Assets
+from ecs_hyperview.assets.text import MAX_FILE_BYTES
 from ecs_hyperview.core.settings import Settings
-from ecs_hyperview.core.world import World
 from ecs_hyperview.kernel.fields.records import addresses, columns_of, repeated
+from ecs_hyperview.kernel.state.mementos import OBJECT, outdated
+from ecs_hyperview.kernel.state.pages import by_class, rows_in
 from ecs_hyperview.saves.columns import pack
 from ecs_hyperview.saves.encoding import Encoder
-from ecs_hyperview.saves.hashing import HashEncoder
-from ecs_hyperview.saves.layout import UNSET, Layout, is_transient, layout_of
-from ecs_hyperview.saves.migrations import FORMAT, VERSION, Migrations
+from ecs_hyperview.saves.layout import Layout, layout_of
+from ecs_hyperview.saves.migrations import FORMAT, VERSION, migrations_of
 from ecs_hyperview.saves.names import Names, default_name
+from ecs_hyperview.saves.origins import Origins
+from ecs_hyperview.saves.patching import Column
 from ecs_hyperview.saves.pictures import write_pictures
 from ecs_hyperview.saves.problems import Fault, UnsaveableError
-from ecs_hyperview.saves.resources import (
-    PLAY_SETTINGS,
-    WINDOW_SETTINGS,
-    SaveMode,
-    by_name,
-    save_mode,
-    warn_of_unsaved,
-)
+from ecs_hyperview.saves.recorder import Capture
+from ecs_hyperview.saves.resources import PLAY_SETTINGS, WINDOW_SETTINGS, is_empty_and_blank
 from ecs_hyperview.saves.tagged_values import CODECS, write_random
+from ecs_hyperview.saves.texts import as_text
+
+
+class Outside(NamedTuple):
+    """Resources that a document leaves out, and refers into."""
+
+    kinds: Collection[type]
+    objects: set[int]
+    """The `id` of each mutable object in them."""
+    used: list[Any]
+    """Gets those that the document refers to, in the order of their numbers."""
 
 
 @dataclass(slots=True)
@@ -46,79 +54,123 @@ class _Group:
     """Set if they can be written as a table."""
 
 
-def encode_state(
-    world: World,
-    names: Names,
+def encode_snapshot(capture: Capture) -> bytes:
+    return within_limit(as_text(encode_save(capture, 1)))
+
+
+def encode_save(
+    capture: Capture,
+    least_rows: int,
     *,
-    tables: bool,
-    encoding: Callable[..., Encoder] = Encoder,
-    without: Container[type] = (),
+    is_live: bool = False,
+    outside: Outside | None = None,
+    met: dict[type, list[Any]] | None = None,
 ) -> dict[str, Any]:
-    """All that decides how the game goes on, but for the state of the resources in `without`."""
-    kinds = sorted(
-        (kind for kind in world.component_types() if not is_transient(kind)),
-        key=lambda kind: (default_name(kind), world.table(kind).entities[0], kind.__module__),
-    )
-    groups = [_group(world, kind, names, tables) for kind in kinds]
-    resources = by_name(world, names)
-    written = {name: it for name, it in resources.items() if type(it) not in without}
-    states = {
-        name: resource.save_state()  # type: ignore[attr-defined]
-        for name, resource in written.items()
-        if save_mode(type(resource), names) is SaveMode.STATE
-    }
-    live: dict[int, Any] = {id(world): {"$scene": True}}
-    for name, resource in resources.items():
-        if not ((layout := layout_of(type(resource))) and layout.is_value):
-            live[id(resource)] = {"$resource": name}
-    alive = world.table().entities
-    shared: set[int] = set()
-    while True:
-        encoder = encoding(names, live, shared)
-        body = _entities(alive, groups, encoder, names, live, tables)
-        body["resources"] = _resources(written, states, encoder, names)
-        if encoder.finish():
-            break
-    settings = world.resource(Settings)
-    return {
-        "format": FORMAT,
-        "version": VERSION,
-        "game_version": world.resource(Migrations).version,
-        "steps": int(world.steps),
-        "next_entity": world.next_entity,
-        "settings": {
-            name: encoder.encode(getattr(settings, name))
-            for name in PLAY_SETTINGS
-            if not encoder.omits_field(Settings, name, [getattr(settings, name)])
-        },
-        **body,
-        "shared": encoder.pool,
-        "random": write_random(world.random),
-    }
-
-
-def encode_save(world: World, *, tables: bool, without: Container[type] = ()) -> dict[str, Any]:
-    """A document from which another process can go on."""
-    names, settings = world.resource(Names), world.resource(Settings)
+    """A document from which another process can go on. The arguments are `encode_state`'s."""
+    world = capture.world
+    names, origins = world.resource(Names), world.find_resource(Origins) or Origins(world)
     try:
-        document = encode_state(world, names, tables=tables, without=without)
+        document = encode_state(capture, names, least_rows, is_live, outside, met, origins)
     except UnsaveableError as error:
-        raise UnsaveableError(f"{error}{_all_unregistered(world, names, without)}") from None
-    warn_of_unsaved(world, names)
-    encode = Encoder(names, {}, set()).encode
-    document["settings"] |= {name: encode(getattr(settings, name)) for name in WINDOW_SETTINGS}
-    document["settings"]["paused"] = encode(settings.paused_by_game)  # A hold is its holder's.
+        found = error
+        try:
+            encode_state(capture, names, outside=outside)  # With nothing pooled, it has the path.
+        except UnsaveableError as placed:
+            found = placed
+        raise UnsaveableError(f"{found}{_all_unregistered(capture, names, outside)}") from None
+    without = outside.kinds if outside else ()
     document["registered"] = [name for name in names.classes if names.find(name) not in without]
-    document |= world.resource(Migrations).plugin_versions() | {"version": VERSION}
-    document["pictures"] = write_pictures(world.resource(Assets).added)
+    document |= migrations_of(world).plugin_versions() | {"version": VERSION}
+    document["pictures"] = write_pictures(capture.pictures)
     return document
 
 
-def _all_unregistered(world: World, names: Names, without: Container[type]) -> str:
+def encode_state(
+    capture: Capture,
+    names: Names,
+    least_rows: int | None = None,
+    is_live: bool = False,
+    outside: Outside | None = None,
+    met: dict[type, list[Any]] | None = None,
+    origins: Origins | None = None,
+) -> dict[str, Any]:
+    """All that decides how the game goes on.
+
+    A class with `least_rows` components or more gets a table. `is_live` says that nothing has
+    changed since the capture. `met` gets the Encoder's `checked`.
+    """
+    world, rows, outside = capture.world, rows_in(capture.pages), outside or Outside((), set(), [])
+    columns = by_class(rows)
+    stand_ins = {} if is_live else _stand_ins(capture, rows)
+    kinds = sorted(columns, key=lambda it: (default_name(it), columns[it][0][0], it.__module__))
+    groups = [_group(kind, columns[kind], names, least_rows, stand_ins) for kind in kinds]
+    saved = {k: it for k, it in capture.resources.saved.items() if type(it) not in outside.kinds}
+    size = world.resource(Settings).size
+    for name, state in capture.states.items():
+        # Which of the plugins that a game does not use are installed is no part of its state.
+        if name in saved and is_empty_and_blank(type(saved[name]), state, size):
+            del saved[name]
+    live: dict[int, Any] = {id(world): {"$scene": True}}
+    for name, resource in capture.resources.all.items():
+        if not ((layout := layout_of(type(resource))) and layout.is_value):
+            live[id(resource)] = {"$resource": name}
+    alive = [row.entity for row in rows]
+    named = origins.named if origins else {}
+    shared = set(map(id, named.values()))
+    while True:
+        encoder = Encoder(names, live, shared, stand_ins, outside.objects)
+        referenced = shared | live.keys() | names.objects | outside.objects
+        body = _entities(alive, groups, encoder, names, referenced, least_rows == 1)
+        body["resources"] = _resources(saved, capture.states, encoder, names)
+        if encoder.finish():
+            break
+    outside.used[:] = [it for _, it in encoder.outer.values()]
+    if met is not None:
+        met.update(encoder.checked)
+    if origins:
+        replaced = {names.name_of(it): origins.replaced(it, columns[it]) for it in kinds}
+        body["origins"] = {
+            "next_entity": origins.next_entity,
+            "replaced": {name: it for name, it in replaced.items() if name and it},
+            "shared": encoder.numbers_of(named),
+        }
+    settings = zip(PLAY_SETTINGS + WINDOW_SETTINGS, capture.settings, strict=True)
+    return {
+        "format": FORMAT,
+        "version": VERSION,
+        "game_version": migrations_of(world).version,
+        "steps": capture.steps,
+        "next_entity": capture.next_entity,
+        "settings": {name: encoder.encode(value) for name, value in settings},
+        **body,
+        "shared": encoder.pool,
+        "random": write_random(stand_ins.get(id(world.random), world.random)),
+    }
+
+
+def within_limit(text: str) -> bytes:
+    if len(text) > MAX_FILE_BYTES:
+        raise UnsaveableError(
+            f"the scene takes {len(text):,} bytes; the limit is {MAX_FILE_BYTES:,}"
+        )
+    return text.encode("ascii")
+
+
+def _stand_ins(capture: Capture, rows: list[Any]) -> dict[int, Any]:
+    """By the `id` of each object that has changed since, a new one that holds what it did."""
+    found = {}
+    for memento in outdated([*capture.mementos, *(it for row in rows for it in row.mementos)]):
+        subject = memento.subject
+        blank = object.__new__(type(subject)) if memento.form.how == OBJECT else copy.copy(subject)
+        memento.put_into(found.setdefault(id(subject), blank))
+    return found
+
+
+def _all_unregistered(capture: Capture, names: Names, outside: Outside | None) -> str:
     """The end of a message: one call that registers all that a save lacks a name for."""
     trial = names.copy(auto_names=True)
     with suppress(UnsaveableError):
-        encode_state(world, trial, tables=True, encoding=HashEncoder, without=without)
+        encode_state(capture, trial, 1, outside=outside)
     plain, special = [], []
     for name, thing in trial.added_since(names).items():
         if isinstance(thing, MethodType):
@@ -136,20 +188,27 @@ def _all_unregistered(world: World, names: Names, without: Container[type]) -> s
     return f". In all, register: {'; '.join(calls + special)}"
 
 
-def _group(world: World, kind: type, names: Names, tables: bool) -> _Group:
-    table = world.table(kind)
-    entities, parts = table.entities, table.columns[0]
+def _group(
+    kind: type, column: Column, names: Names, least_rows: int | None, stand_ins: dict[int, Any]
+) -> _Group:
+    entities, parts = column
     layout = None if kind in CODECS else layout_of(kind)
     if (layout or issubclass(kind, Enum)) and not names.name_of(kind, auto_name=True):
         raise UnsaveableError(
             f"entity {entities[0]}: {kind.__name__} is not registered, so it cannot be saved; "
             f"call scene.register({kind.__name__})"
         )
-    if not tables or layout is None:
+    if least_rows is None or len(parts) < least_rows or layout is None:
         return _Group(entities, parts, None)
-    if layout.has_dict and layout.undeclared(chain.from_iterable(map(vars, parts))):
+    if layout.has_dict and layout.undeclared(
+        chain.from_iterable(map(vars, _then(parts, stand_ins)))
+    ):
         layout = None
     return _Group(entities, parts, layout)
+
+
+def _then(parts: list[Any], stand_ins: Mapping[int, Any]) -> list[Any]:
+    return list(map(stand_ins.get, map(id, parts), parts)) if stand_ins else parts
 
 
 def _entities(
@@ -157,13 +216,12 @@ def _entities(
     groups: list[_Group],
     encoder: Encoder,
     names: Names,
-    live: dict[int, Any],
+    referenced: set[int],
     with_tables: bool,
 ) -> dict[str, Any]:
     """Tables for the components that fit one, and records for the rest."""
     tables = {}
     records: dict[int, list[object]] = defaultdict(list)
-    referenced = encoder.shared | live.keys() | names.objects
     ids = np.fromiter(referenced, np.int64, len(referenced))
     for group in groups:
         entities, parts, rest = group.entities, group.parts, []
@@ -179,6 +237,7 @@ def _entities(
             rest += zip(entities, parts, strict=True)
         for entity, part in rest:
             records[entity].append(part)
+    with_tables = with_tables or bool(tables)
     rows = [
         {"id": entity, "components": [_component(entity, p, encoder) for p in records[entity]]}
         for entity in (sorted(records) if with_tables else alive)
@@ -194,7 +253,7 @@ def _any_among(parts: list[Any], ids: NDArray[np.int64]) -> bool:
 def _table(entities: list[int], parts: list[Any], layout: Layout, encoder: Encoder) -> Any:
     """None if a field has no value, which only a record can say."""
     try:
-        columns = columns_of(parts, layout.names)
+        columns = columns_of(_then(parts, encoder.stand_ins), layout.names)
     except AttributeError:
         return None
     if not layout.is_value:
@@ -202,8 +261,7 @@ def _table(entities: list[int], parts: list[Any], layout: Layout, encoder: Encod
     fields = {}
     for name, values in zip(layout.names, columns, strict=True):
         try:
-            if not encoder.omits_field(layout.kind, name, values):
-                fields[name] = pack(values, len(parts), encoder)
+            fields[name] = pack(values, len(parts), encoder)
         except Fault as fault:
             for entity, part in zip(entities, parts, strict=True):
                 _component(entity, part, encoder.fresh())
@@ -225,17 +283,17 @@ def _resources(
     for name, resource in resources.items():
         kind = type(resource)
         try:
-            match save_mode(kind, names):
-                case SaveMode.STATE:
-                    if (state := encoder.state_of(resource, states[name])) is not UNSET:
-                        nodes.append({"$type": name, "$state": encoder.encode(state)})
-                case SaveMode.FIELDS:
-                    nodes.append(encoder.encode_fields(resource))
-                case SaveMode.UNREGISTERED:
-                    raise Fault(
-                        f"is not registered, so it cannot be saved; call scene.register("
-                        f"{kind.__name__}), or give its class __transient__ = True"
-                    )
+            if name in states:
+                nodes.append({"$type": name, "$state": encoder.encode(states[name])})
+            elif layout_of(kind) and names.name_of(kind, auto_name=True):
+                nodes.append(encoder.encode_fields(resource))
+            elif names.auto_names:
+                nodes.append({"$type": name, "$state": encoder.encode_held(resource)})
+            else:
+                fix = f"call scene.register({kind.__name__}), or give its class"
+                if not layout_of(kind):
+                    fix = "hold it in a class of yours that is registered, or that has"
+                raise Fault(f"is not registered, so it cannot be saved; {fix} __transient__ = True")
         except Fault as fault:
             raise UnsaveableError(f"resource {fault.within(kind.__name__)}") from None
     return nodes

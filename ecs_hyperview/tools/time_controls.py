@@ -8,7 +8,7 @@ from ecs_hyperview.app.layers import MAX_FRAME_SECONDS
 from ecs_hyperview.app.session import Session
 from ecs_hyperview.core.world import World
 from ecs_hyperview.errors import HyperViewError
-from ecs_hyperview.saves.api import RewindState
+from ecs_hyperview.saves.memory import RewindState
 
 PAUSE, STEP, SLOW, REWIND = KEYS = ("f5", "f6", "f7", "f8")
 SPEEDS = (1.0, 0.5, 0.25, 0.1)

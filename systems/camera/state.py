@@ -18,7 +18,7 @@ from ecs_hyperview.components.rules import (
 )
 from ecs_hyperview.components.screen_effects import ScreenEffect, check_effects
 from ecs_hyperview.components.view import LIMITS, SLACK, STEPS, ZOOM, View
-from ecs_hyperview.core.registry import declare
+from ecs_hyperview.core.registry import OldSave, declare
 from ecs_hyperview.core.settings import Settings
 from ecs_hyperview.core.system import Phase, System
 from ecs_hyperview.core.world import World
@@ -175,15 +175,14 @@ class Camera:
 
     def save_state(self) -> dict[str, Any]:
         values = {field.name: getattr(self, field.name) for field in fields(self)[1:]}
-        kept = {name: v for name, v in values.items() if v or name not in ("angle", "effects")}
-        return {name: list(v) if isinstance(v, tuple | list) else v for name, v in kept.items()}
+        return {name: list(v) if isinstance(v, tuple | list) else v for name, v in values.items()}
 
     def load_state(self, data: Mapping[str, Any]) -> None:
-        held, given = self.effects, {name: data[name] for name in RULES if name in data}
-        self._assign({"angle": 0.0, "effects": data.get("effects", ()), **given})
+        held = self.effects
+        self._assign({field.name: data[field.name] for field in fields(self)[1:]})
         # A game may hold on to an effect, to change it later.
         for place, (old, new) in enumerate(zip(held, self.effects, strict=False)):
-            if type(old) is type(new) and is_dataclass(new):
+            if old is not new and type(old) is type(new) and is_dataclass(new):
                 for field in fields(new):
                     setattr(old, field.name, getattr(new, field.name))
                 self.effects[place] = old
@@ -249,7 +248,13 @@ class CameraSystem(System):
             framing.advance(world, inset, inset.size)
 
 
-@declare(resources=[Camera])
+def _add_angle(save: OldSave) -> None:
+    """Migration to version 3. Until then an unused angle and effects were left out."""
+    for camera in save.records("hv.Camera"):
+        camera["$state"] = {"angle": 0.0, "effects": []} | camera["$state"]
+
+
+@declare(resources=[Camera], migrations={3: _add_angle})
 def install(world: World) -> None:
     """The world has a Camera."""
     world.use(basics.install)

@@ -39,6 +39,8 @@ class _PairHandler:
 class Repeats:
     """The handlers that are called again while a contact lasts. A resource, if there are any."""
 
+    __rollback__ = ("handlers",)
+
     def __init__(self, world: World) -> None:
         self._world = world
         self.handlers: list[tuple[_PairHandler, float]] = []

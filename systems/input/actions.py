@@ -48,6 +48,8 @@ class Pressed:
 class ActionTable:
     """One player's actions in one scene."""
 
+    __rollback__ = ("bound", "declared", "asked", "has_chords")
+
     bound: dict[str, tuple[str, ...]] = field(default_factory=dict)
     declared: dict[str, tuple[str, ...]] = field(default_factory=dict)
     """The actions of Buttons, which give way to any binding."""
@@ -75,6 +77,8 @@ class _PressHandler:
 
 class Actions:
     """A `name` is an action or, where no action has that name, a control or a chord."""
+
+    __rollback__: tuple[str, ...] = ("_table",)
 
     def __init__(
         self, world: World, devices: Devices, table: ActionTable, player: int | None

@@ -34,6 +34,12 @@ class Rumble(NamedTuple):
 class Devices:
     """Queues signals as they arrive, and turns them into one step's levels and edges."""
 
+    __rollback__ = (
+        *("queue", "levels", "pressed", "pressed_with", "released", "captured", "pointer"),
+        *("press_pointer", "wheel", "text", "layout", "taken", "seen", "notices", "joined"),
+        *("pads", "leaving", "_by_hand", "_idle_releases"),
+    )
+
     def __init__(self) -> None:
         self.queue: list[Signal] = []
         """Signals that wait for the next step."""

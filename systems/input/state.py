@@ -49,6 +49,8 @@ class Input(Actions):
     What is supplied takes effect at the next step. It hears every pad; a `player` hears one.
     """
 
+    __rollback__ = ("devices", "_table", "_players", "_last_asked", "_drag", "claimed", "typing")
+
     def __init__(self, world: World) -> None:
         super().__init__(world, Devices(), ActionTable(), None)
         self.interceptors: list[Interceptor] = []

@@ -76,6 +76,8 @@ class InputSystem(System):
     All that the player causes happens here, inside the step, so a replay of the signals repeats it.
     """
 
+    __rollback__ = ("_press_target", "_press_steps", "_lens", "_on_hud")
+
     phase, priority = Phase.INPUT, 10
     defers_errors = while_paused = True
 

@@ -1,107 +1,71 @@
 """The functions that labels and bars ask for their values."""
 
-from collections.abc import Callable, Hashable
-from typing import Any, NamedTuple
+from collections import Counter
+from collections.abc import Callable
+from typing import Any
 
 from ecs_hyperview.components.bar import Bar
 from ecs_hyperview.components.gob import Gob
 from ecs_hyperview.components.text import Text
-from ecs_hyperview.core import slips
 from ecs_hyperview.core.registry import OldSave
-from ecs_hyperview.core.world import Restored, World
-
-SPARE = 256
-"""How many functions of despawned entities may be kept, for a load that brings them back."""
+from ecs_hyperview.core.world import World
+from ecs_hyperview.saves.api import name_function
+from ecs_hyperview.saves.names import OPTIONAL, adopted_name
 
 _KINDS: dict[str, type] = {"Text": Text, "Bar": Bar}
 
 
-class _Origin(NamedTuple):
-    """How a label or bar was made. A save holds this in place of the function."""
-
-    kind: str
-    name: str
-    """Of the function. Empty if a migration could only guess that there was one."""
-    x: float
-    y: float
-    entity: int
-
-
-_LIKENESSES: tuple[Callable[[_Origin], Hashable], ...] = (
-    lambda origin: (origin.kind, origin.name, origin.x, origin.y),
-    lambda origin: (origin.kind, origin.x, origin.y),
-    lambda origin: (origin.kind, origin.entity),
-)
-"""What two origins may share, the surest first. An id alone shifts with any entity made earlier."""
-
-
 class Bindings:
-    """A world resource. Like event handlers, its functions are not saved, and outlast a load."""
+    """A world resource. A save holds its functions by name, as it does a timer's."""
 
     def __init__(self, world: World) -> None:
         self._world = world
-        self._functions: dict[_Origin, Callable[[], Any]] = {}
-        self._origins: dict[tuple[int, type], _Origin] = {}
-        """Of each living label or bar that has a function, or had one where it was saved."""
-        self._aliases: dict[_Origin, _Origin] = {}
-        """For an origin from a save, the one of this scene that stands for it."""
-        self._loaded: dict[tuple[int, type], _Origin] = {}
-        self._limit = SPARE
-        world.on(Restored, self._rebind)
+        self._functions: dict[tuple[int, type], Callable[[], Any]] = {}
+        self._state: tuple[Any, ...] | None = ()
         for kind in _KINDS.values():
-            world.on_remove(kind, lambda entity, part: self._origins.pop((entity, type(part)), 0))
+            world.on_remove(kind, self._unbind)
 
     def __len__(self) -> int:
         return len(self._functions)
 
     def bind(self, entity: int, kind: type, function: Callable[[], Any]) -> None:
         """Gives the entity's component of this type a function."""
-        if len(self._functions) >= self._limit:
-            used = {*self._origins.values(), *self._aliases.values()}
-            self._functions = {key: f for key, f in self._functions.items() if key in used}
-            self._limit = 2 * len(self._functions) + SPARE
-        name = str(getattr(function, "__name__", type(function).__name__))
-        origin = self._origins[entity, kind] = self._origin(entity, kind, name)
-        self._functions[origin] = function
-        self._aliases.pop(origin, None)
+        self._functions[entity, kind], self._state = function, None
+        gob, name = (
+            self._world.get(entity, Gob),
+            getattr(function, "__name__", type(function).__name__),
+        )
+        name_function(self._world, function, *_marks(kind.__name__, name, gob.x, gob.y, entity))
 
     def find(self, entity: int, kind: type) -> Callable[[], Any] | None:
-        origin = self._origins.get((entity, kind))
-        return origin and self._functions.get(self._aliases.get(origin, origin))
+        return self._functions.get((entity, kind))
 
     def of_kind(self, kind: type) -> list[tuple[int, Callable[[], Any]]]:
-        """Each entity whose component of this type has a function, and that function."""
-        found = ((entity, self.find(entity, kind)) for entity, own in self._origins if own is kind)
-        return [(entity, function) for entity, function in found if function]
+        """Each entity whose component of this type has a function, with that function."""
+        return [(entity, it) for (entity, own), it in self._functions.items() if own is kind]
 
-    def save_state(self) -> list[list[Any]]:
-        return sorted([entity, *origin] for (entity, _), origin in self._origins.items())
+    def save_state(self) -> tuple[Any, ...]:
+        if self._state is None:
+            rows = ((entity, kind.__name__, it) for (entity, kind), it in self._functions.items())
+            self._state = tuple(sorted(rows, key=lambda row: row[:2]))
+        return self._state
 
-    def load_state(self, data: list[list[Any]]) -> None:
-        self._loaded = {
-            (int(entity), _KINDS[kind]): _Origin(kind, str(name), float(x), float(y), int(first))
-            for entity, kind, name, x, y, first in data
-        }
+    def load_state(self, rows: Any) -> None:
+        if rows is not self._state:
+            if not all(function is None or callable(function) for _, _, function in rows):
+                raise ValueError("a label or bar has something other than a function")
+            self._functions = {(int(e), _KINDS[kind]): it for e, kind, it in rows if it is not None}
+            self._state = None
 
-    def _origin(self, entity: int, kind: type, name: str) -> _Origin:
-        gob = self._world.get(entity, Gob)
-        return _Origin(kind.__name__, name, float(gob.x), float(gob.y), entity)
+    def _unbind(self, entity: int, part: object) -> None:
+        if self._functions.pop((entity, type(part)), None) is not None:
+            self._state = None
 
-    def _rebind(self, _: Restored) -> None:
-        saved, self._loaded = self._loaded, {}
-        self._origins = {key: origin for key, origin in saved.items() if self._world.has(*key)}
-        self._aliases = _pair(list(self._origins.values()), list(self._functions))
-        for (entity, kind), origin in list(self._origins.items()):
-            if origin in self._aliases:
-                continue
-            if not origin.name:
-                del self._origins[entity, kind]
-            else:
-                slips.warn(
-                    f"entity {entity}: its {origin.kind} at ({origin.x:g}, {origin.y:g}) showed "
-                    "the result of a function that this scene lacks; make that label or bar "
-                    "before loading"
-                )
+
+def _marks(kind: str, name: str, x: float, y: float, entity: int) -> list[str]:
+    """An id comes last, since it shifts with any entity that is made earlier."""
+    place = f"{float(x):g},{float(y):g}"
+    return [kind, f"{name} at {place}", place, str(entity)]
 
 
 def note_origins(save: OldSave) -> None:
@@ -119,18 +83,12 @@ def note_origins(save: OldSave) -> None:
         save.document["resources"].append({"$type": "hv.Bindings", "$state": origins})
 
 
-def _pair(saved: list[_Origin], ours: list[_Origin]) -> dict[_Origin, _Origin]:
-    """Gives each saved origin the most alike of ours. Equally alike ones pair in their order."""
-    if set(saved) <= set(ours):
-        return {origin: origin for origin in saved}
-    pairs: dict[_Origin, _Origin] = {}
-    for likeness in _LIKENESSES:
-        taken = set(pairs.values())
-        free: dict[Hashable, list[_Origin]] = {}
-        for origin in reversed(ours):
-            if origin not in taken:
-                free.setdefault(likeness(origin), []).append(origin)
-        for origin in saved:
-            if origin not in pairs and (alike := free.get(likeness(origin))):
-                pairs[origin] = alike.pop()
-    return pairs
+def name_functions(save: OldSave) -> None:
+    """Migration to version 3. Until then a save held only how each label or bar was made."""
+    for bindings in save.records("hv.Bindings"):
+        turns: Counter[tuple[Any, ...]] = Counter()
+        for row in bindings["$state"]:
+            entity, kind, name, x, y, first = row
+            turns[kind, x, y] += 1
+            saved = adopted_name(_marks(kind, name, x, y, first), turns[kind, x, y]) + OPTIONAL
+            row[:] = entity, kind, {"$name": saved}

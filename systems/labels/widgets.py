@@ -15,7 +15,7 @@ from ecs_hyperview.core.registry import declare
 from ecs_hyperview.core.world import World
 from ecs_hyperview.systems import render
 from ecs_hyperview.systems.labels.bars import bar_quads
-from ecs_hyperview.systems.labels.bindings import Bindings, note_origins
+from ecs_hyperview.systems.labels.bindings import Bindings, name_functions, note_origins
 from ecs_hyperview.systems.labels.drawing import LabelPainter
 from ecs_hyperview.systems.labels.text import measure
 
@@ -61,7 +61,9 @@ def _spawn(world: World, gob: Gob, widget: Text | Bar, value: object) -> int:
     return entity
 
 
-@declare(Bar, GridFont, Rich, Text, resources=[Bindings], migrations={2: note_origins})
+@declare(
+    Bar, GridFont, Rich, Text, resources=[Bindings], migrations={2: note_origins, 3: name_functions}
+)
 def install(world: World) -> None:
     """Text and bars are drawn."""
     world.use(render.install)

@@ -3,14 +3,13 @@
 from typing import Any
 from weakref import WeakValueDictionary
 
-from ecs_hyperview.components.tiles import TileLayer
+from ecs_hyperview.assets.maps.model import Reference
 from ecs_hyperview.core.registry import declare
 from ecs_hyperview.core.world import Restored, SavedEntities, World
 from ecs_hyperview.systems import tiles
 from ecs_hyperview.systems.levels.map_object import Spawn
-from ecs_hyperview.systems.levels.members import Members
 from ecs_hyperview.systems.levels.pathfinding.grid import Grid
-from ecs_hyperview.systems.levels.saving import records
+from ecs_hyperview.systems.levels.saving import migrations, records
 from ecs_hyperview.systems.levels.saving.records import PendingLevel
 from ecs_hyperview.systems.levels.state import LevelState
 from ecs_hyperview.systems.tiles import LevelWalls
@@ -63,6 +62,9 @@ class Levels:
 
     def load_state(self, data: dict[str, Any]) -> None:
         """Only reads, since the load may yet be refused. `commit` makes the change."""
+        if data["levels"] is None:
+            self._pending = None
+            return
         pending: list[PendingLevel] = []
         free = [*self.loaded.values(), *self._gone.values()]
         keys = [record["key"] for record in data["levels"]]
@@ -78,7 +80,7 @@ class Levels:
     def commit(self, _: Restored) -> None:
         """Puts the levels of the save that was just loaded in place of these."""
         if self._pending is None:
-            made, pending = self._made, list(map(self._without_record, self.loaded.values()))
+            made, pending = self._made, list(map(migrations.as_loaded, self.loaded.values()))
         else:
             (made, pending), self._pending = self._pending, None
         before, restored = list(self.loaded.values()), self._world.find_resource(Grid)
@@ -101,25 +103,12 @@ class Levels:
         for state in self.loaded.values():
             for level in state.handles:
                 level._follow(state)  # noqa: SLF001  (It is no part of Level's interface.)
+        for each in pending:
+            each.state.cost_map.restore_edits(each.grids, restored)
         if same:
             self._world.resource(LevelWalls).version += bool(pending)
         else:
             self.publish()
-
-    def _without_record(self, state: LevelState) -> PendingLevel:
-        """The level after loading a save that says nothing of levels, and so has no edits."""
-        edits = [(layer.added, layer.cells.patches) for layer in state.layers]
-        drawn = (
-            self._world.find(state.members.layers.get(it.place, 0), TileLayer)
-            for it in state.layers
-        )
-        if all(
-            found is None or (found.patches, len(found.stamps)) == (patches, len(layer.palette) - 1)
-            for found, layer, (_, patches) in zip(drawn, state.layers, edits, strict=True)
-        ):
-            return PendingLevel(state.key, state, state.members, state.as_loaded, edits)
-        members = Members(state.as_loaded.packed)
-        return PendingLevel(state.key, state, members, state.as_loaded, [([], {}) for _ in edits])
 
 
 def _hand_over(old: LevelState, successor: LevelState, restored: Grid | None) -> None:
@@ -130,7 +119,11 @@ def _hand_over(old: LevelState, successor: LevelState, restored: Grid | None) ->
         successor.cost_map.take_over(old.cost_map, restored)
 
 
-@declare(resources=[Grid, Levels])
+@declare(
+    Reference,
+    resources=[Grid, Levels],
+    migrations={2: migrations.add_levels, 3: migrations.add_variables},
+)
 def install(world: World) -> None:
     """Levels can be loaded, built and edited, and a save holds them."""
     world.use(tiles.install)

@@ -38,6 +38,7 @@ from ecs_hyperview.systems.levels.map_object import (
 )
 from ecs_hyperview.systems.levels.members import Member, Members
 from ecs_hyperview.systems.levels.pathfinding.costs import CostMap
+from ecs_hyperview.systems.levels.saving.properties import PropertyEdits
 from ecs_hyperview.systems.levels.walls.merging import Site
 from ecs_hyperview.systems.tiles import LevelWalls, pack_cells
 
@@ -70,6 +71,8 @@ class LevelState:
         for thing in self.objects:
             thing.properties.update(resolved(thing.properties, self._by_id))
         self.properties: Properties = resolved(plan.properties, self._by_id)
+        tables = [self.properties, *(thing.properties for thing in self.objects)]
+        self.property_edits = PropertyEdits(tables, self._by_id)
         self.named: dict[str | int, tuple[int, MapObject]] = {}
         """By name and by id, the first such object and its place."""
         for place, thing in reversed(list(enumerate(self.objects))):

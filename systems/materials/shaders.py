@@ -11,9 +11,8 @@ import numpy as np
 
 from ecs_hyperview.assets.library import Assets
 from ecs_hyperview.components.gob import IMAGE
-from ecs_hyperview.core.slips import warn
 from ecs_hyperview.core.world import World
-from ecs_hyperview.errors import BadFileError
+from ecs_hyperview.errors import BadFileError, warn
 from ecs_hyperview.graphics.pictures import LoneBitmap, Pixels
 from ecs_hyperview.graphics.styles import ShaderSource, Uniform
 from ecs_hyperview.graphics.view import Viewpoint

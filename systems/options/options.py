@@ -12,11 +12,10 @@ from ecs_hyperview.assets.parsing import FormatError, reading
 from ecs_hyperview.assets.text import decode_json
 from ecs_hyperview.backends import files
 from ecs_hyperview.components.widgets import UiNode, UiRebind, UiTextField, UiToggle, WidgetChanged
-from ecs_hyperview.core import slips
 from ecs_hyperview.core.settings import Settings
 from ecs_hyperview.core.stack import stack_of
 from ecs_hyperview.core.world import World
-from ecs_hyperview.errors import BadFileError, UnreadableFileError
+from ecs_hyperview.errors import BadFileError, UnreadableFileError, warn
 from ecs_hyperview.systems.audio import Audio
 from ecs_hyperview.systems.input import MAX_PLAYERS, Input, Signal
 from ecs_hyperview.systems.options.player_files import player_folder, read_document, set_aside
@@ -87,7 +86,7 @@ class Options:
             document = self._read(files().read)
         except OSError as error:
             self.error = error
-            slips.warn(f"the options in {str(self.path)!r} cannot be read: {error.strerror}")
+            warn(f"the options in {str(self.path)!r} cannot be read: {error.strerror}")
             return
         self._is_read, self.error = True, None
         if document is None:
@@ -132,7 +131,7 @@ class Options:
             document = read_document(self.path, "options file", FORMAT, read) or blank
             if document["version"] > VERSION:
                 self._is_newer = True
-                slips.warn(
+                warn(
                     f"{label} is from a newer version of the game; it is left as it is, and "
                     "options that are changed now will not be kept"
                 )
@@ -161,7 +160,7 @@ class Options:
                     files().write(self.path, text.encode("ascii"))
         except OSError as error:
             self.error = error
-            slips.warn(f"the options cannot be kept in {str(self.path)!r}: {error.strerror}")
+            warn(f"the options cannot be kept in {str(self.path)!r}: {error.strerror}")
         else:
             self._unwritten, self.error = [], None
             self._load()

@@ -11,7 +11,7 @@ from ecs_hyperview.assets.text import decode_json
 from ecs_hyperview.backends import files
 from ecs_hyperview.core.settings import Settings
 from ecs_hyperview.core.world import STEP_SECONDS, World
-from ecs_hyperview.saves.migrations import Migrations
+from ecs_hyperview.saves.migrations import Migrations, migrations_of
 from ecs_hyperview.saves.names import Names
 from ecs_hyperview.saves.peeking import find_node, read_resource, read_thumbnail
 from ecs_hyperview.saves.problems import at, expect, refusing
@@ -48,7 +48,7 @@ def peek_into(document: Any, kind: type[_T], like: World | None = None) -> _T:
     names = Names() if like is None else like.resource(Names).copy()
     if like is None and isinstance(document, dict):
         document["game_version"] = 1
-    document = (Migrations() if like is None else like.resource(Migrations)).upgrade(document)
+    document = (Migrations() if like is None else migrations_of(like)).upgrade(document)
     if kind is SaveInfo:
         return cast(_T, _info(document, names))
     if kind is Rooms:

@@ -9,8 +9,7 @@ from typing import Any
 
 from ecs_hyperview.assets.text import decode_json
 from ecs_hyperview.backends import files
-from ecs_hyperview.core import slips
-from ecs_hyperview.errors import BadFileError, MissingFileError
+from ecs_hyperview.errors import BadFileError, MissingFileError, warn
 
 FOLDER_VARIABLE = "HYPERVIEW_PLAYER_FOLDER"
 _UNFIT = re.compile(r'[\x00-\x1f<>:"/\\|?*\ud800-\udfff]')
@@ -56,7 +55,7 @@ def set_aside(path: Path, reason: str, mark: str = "damaged") -> bool:
     try:
         files().rename(path, new)
     except OSError as error:
-        slips.warn(f"{reason}; it is left as it is, since it cannot be moved ({error.strerror})")
+        warn(f"{reason}; it is left as it is, since it cannot be moved ({error.strerror})")
         return False
-    slips.warn(f"{reason}; it has been set aside as {new.name!r}")
+    warn(f"{reason}; it has been set aside as {new.name!r}")
     return True

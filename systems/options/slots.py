@@ -1,7 +1,5 @@
 """Numbered saves in the player's own folder."""
 
-import json
-import os
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
@@ -11,13 +9,12 @@ from PIL import Image
 
 from ecs_hyperview.backends import files
 from ecs_hyperview.components.rules import is_whole
-from ecs_hyperview.core import slips
 from ecs_hyperview.core.world import World
-from ecs_hyperview.errors import BadFileError, UnreadableFileError
-from ecs_hyperview.saves import api as saves
+from ecs_hyperview.errors import BadFileError, UnreadableFileError, warn
 from ecs_hyperview.saves import migrations
+from ecs_hyperview.saves.documents import encode
+from ecs_hyperview.saves.memory import when_whole
 from ecs_hyperview.saves.problems import Fault
-from ecs_hyperview.saves.texts import as_lines
 from ecs_hyperview.systems.options.peeking import SaveInfo, peek_into
 from ecs_hyperview.systems.options.player_files import player_folder, read_document, set_aside
 from ecs_hyperview.systems.render import capture
@@ -66,13 +63,13 @@ class SaveSlots:
         now = datetime.now().astimezone()
         note = {"caption": str(caption)[:MAX_CAPTION], "saved_at": now.isoformat()}
 
-        def write(_: str | os.PathLike[str], data: bytes) -> None:
-            self._make_way(path, scene.resource(migrations.Migrations).version)
-            text = as_lines(json.loads(data) | {"slot": note})
+        def write() -> None:
+            data = encode(scene, capture(scene), {"slot": note})
+            self._make_way(path, migrations.migrations_of(scene).version)
             files().make_folder(self.folder)
-            files().write(path, text.encode("ascii"))
+            files().write(path, data)
 
-        write(path, saves.encode(scene, capture(scene)))
+        when_whole(scene, write)
 
     def load(self, scene: World, number: int) -> None:
         """As `scene.load`, or `rooms.load`. An empty slot raises MissingFileError."""
@@ -91,7 +88,7 @@ class SaveSlots:
             if (document := read_document(path, "save", migrations.FORMAT)) is None:
                 return None
         except UnreadableFileError as error:
-            slips.warn(str(error))
+            warn(str(error))
             return replace(info, saved_at=files().modified_at(path))
         except BadFileError as error:
             set_aside(path, str(error))

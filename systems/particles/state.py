@@ -125,19 +125,16 @@ class Particles:
 
     def save_state(self) -> dict[str, Any]:
         groups = [
-            [params.emitter(), _table(batches), *[params.style] * (params.style > 0)]
+            [params.emitter(), _table(batches), params.style]
             for params, batches in self._batches.items()
         ]
         scrolling = [[entity, *numbers] for entity, numbers in sorted(self._scrolling.items())]
-        return {"born": self._born, "groups": groups} | (
-            {"scrolling": scrolling} if scrolling else {}
-        )
+        return {"born": self._born, "groups": groups, "scrolling": scrolling}
 
     def load_state(self, data: Mapping[str, Any]) -> None:
         loaded: dict[ParticleParams, array[float]] = {}
         held, born = 0, data["born"]
-        for emitter, rows, *rest in data["groups"]:
-            style = rest[0] if rest else 0
+        for emitter, rows, style in data["groups"]:
             self._check("saved particles", emitter)
             table = np.asarray(rows, float)
             if not (_is_valid(table) and style in range(len(BLEND_STYLES))):
@@ -148,7 +145,7 @@ class Particles:
             held += int(Batches(*table.T).particles.sum())
         if held > MAX_PARTICLES or not (is_whole(born) and 0 <= born < _MAX_WHOLE):
             raise ValueError("saved particles: there are too many")
-        scrolling = np.array(data.get("scrolling", ()), float).reshape(-1, 5)
+        scrolling = np.array(data["scrolling"], float).reshape(-1, 5)
         if not (np.abs(scrolling) < _FARTHEST).all() or (scrolling[:, 3:] < 0).any():
             raise ValueError("saved particles: their parallax holds a bad number")
         self._batches, self._born, self._held = loaded, born, held

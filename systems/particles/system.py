@@ -6,7 +6,7 @@ from ecs_hyperview.components.emitter import Emitter
 from ecs_hyperview.components.gob import Gob
 from ecs_hyperview.components.rules import check
 from ecs_hyperview.components.styles import EmitterStyle
-from ecs_hyperview.core.registry import declare
+from ecs_hyperview.core.registry import OldSave, declare
 from ecs_hyperview.core.system import Phase, System
 from ecs_hyperview.core.world import World
 from ecs_hyperview.systems import render
@@ -17,7 +17,15 @@ COUNT_TOLERANCE = 1e-9
 """Particles. Lets sixty sixtieths make one."""
 
 
-@declare(Emitter, resources=[Particles])
+def _add_styles(save: OldSave) -> None:
+    """Migration to version 3. Until then the plain style and no scrolling were left out."""
+    for particles in save.records("hv.Particles"):
+        particles["$state"].setdefault("scrolling", [])
+        for group in particles["$state"]["groups"]:
+            group[2:] = group[2:] or [0]
+
+
+@declare(Emitter, resources=[Particles], migrations={3: _add_styles})
 def install(world: World) -> None:
     """Emitters spray particles."""
     world.ensure_system(ParticleSystem)

@@ -7,9 +7,8 @@ from PIL import Image
 
 from ecs_hyperview.backends import backend, files
 from ecs_hyperview.core.settings import Settings
-from ecs_hyperview.core.slips import warn
 from ecs_hyperview.core.world import World
-from ecs_hyperview.errors import HyperViewError
+from ecs_hyperview.errors import HyperViewError, warn
 from ecs_hyperview.graphics.opengl.renderer import renderer_for
 from ecs_hyperview.graphics.opengl.table import Gl, NoContextError
 from ecs_hyperview.graphics.software import PillowRenderer

@@ -7,18 +7,21 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 from typing import Any
+from weakref import WeakKeyDictionary
 
 from ecs_hyperview.assets.finding import nearest
 from ecs_hyperview.assets.text import MAX_FILE_BYTES, decode_json
 from ecs_hyperview.backends import files
-from ecs_hyperview.core.registry import declare
+from ecs_hyperview.core.registry import OldSave, declare
 from ecs_hyperview.core.stack import stack_of
 from ecs_hyperview.core.world import STEP_SECONDS, World
 from ecs_hyperview.errors import BadFileError
-from ecs_hyperview.saves import api as saves
+from ecs_hyperview.saves.documents import encode, encode_without, prepare_load
+from ecs_hyperview.saves.memory import go_back, when_whole, write_pending
 from ecs_hyperview.saves.names import Names
-from ecs_hyperview.saves.peeking import read_resource
-from ecs_hyperview.saves.problems import expect, refusing
+from ecs_hyperview.saves.peeking import find_node
+from ecs_hyperview.saves.problems import Fault, at, expect, refusing
+from ecs_hyperview.saves.snapshots import Snapshot
 from ecs_hyperview.systems.render import screenshot
 from ecs_hyperview.systems.transitions import Draw, Transition, as_transition
 
@@ -37,6 +40,8 @@ class RoomEntered:
 class Rooms:
     """A game's rooms, each built by a function. It is a resource of the scene's whole stack."""
 
+    __rollback__ = ("_scene", "_stack")
+
     _scene: World | None = None
     """Here, since one that `hv.peek` gives has none."""
 
@@ -47,6 +52,9 @@ class Rooms:
         """The steps played that the present room's own count leaves out."""
         self._builders = dict(builders)
         self._memories: dict[str, bytes] = {}
+        self._outer: dict[str, tuple[Any, ...]] = {}
+        """For each memory, the objects of the stack's resources that it holds too."""
+        self._rooms = WeakKeyDictionary[World, str]()
         self._forgets_current = False
         self._latest_request: object = None
         self._stack = stack_of(scene)
@@ -92,40 +100,69 @@ class Rooms:
         """Saves the whole game, also from a menu that lies over the room."""
         if self._scene is None or self.current is None:
             raise RuntimeError("there is no room to save; enter one first")
-        picture = screenshot(self._scene, None) if thumbnail else None
-        files().write(path, saves.encode(self._scene, picture))
+        scene = self._scene
+
+        def write() -> None:
+            files().write(path, encode(scene, screenshot(scene, None) if thumbnail else None))
+
+        when_whole(scene, write)
 
     def load(self, path: str | os.PathLike[str]) -> None:
-        """Continues a saved game in its room, once this step is over. A refusal changes nothing."""
+        """Continues a saved game in its room, at once. A refusal changes nothing."""
+        write_pending(self._stack.top)
         label, data = f"save {os.fspath(path)!r}", files().read(Path(path), "save")
-        with refusing(label):
-            document = expect(decode_json(data, label), dict, "its content")
-            room = read_resource(document, Rooms, Names()).current
-        if room not in self._builders:
-            raise BadFileError(f"{label} is of the room {room!r}, which this game does not have")
-        scene = self._build(room)
-        put = saves.prepare_load(scene, document, label)
+        room = self._known(_room_of(data, label), label)
+        self._arrive(scene := self._build(room), prepare_load(scene, data, label))
 
-        def arrive() -> None:
-            put()
-            self._show(scene)
-
-        # What is left of the old room's step must not touch the stack's resources as loaded.
-        self._stack.between_steps(arrive)
+    def restore_elsewhere(self, scene: World, data: Any, label: str) -> bool:
+        """Goes to the room that a state is of, unless a plain restore will do. Not for games."""
+        if scene not in self._rooms:
+            return False
+        if type(data) is Snapshot and (target := data.capture.world) in self._rooms:
+            if target is not scene or target is not self._scene:
+                self._arrive(target, partial(go_back, data.capture))
+                return True
+            return False
+        room = _room_of(bytes(data), label, needed=False)
+        if room is None or (room == self._rooms[scene] and scene is self._scene):
+            return False
+        if room != self._rooms[scene]:
+            scene = self._build(self._known(room, label))
+        self._arrive(scene, prepare_load(scene, data, label))
+        return True
 
     def save_state(self) -> dict[str, Any]:
         return {
             "current": self.current,
             "steps": self.steps_elsewhere,
             "memories": dict(sorted(self._memories.items())),
-        } | ({"forgets_current": True} if self._forgets_current else {})
+            "outer": {
+                name: it for name, it in sorted(self._outer.items()) if name in self._memories
+            },
+            "forgets_current": self._forgets_current,
+        }
 
     def load_state(self, data: dict[str, Any]) -> None:
         current, memories = data["current"], data["memories"]
         if not isinstance(current, str | None) or set(map(type, memories.values())) - {bytes}:
             raise ValueError("a room needs a name, and a snapshot")
+        outer = {name: tuple(objects) for name, objects in data["outer"].items()}
         self.current, self.steps_elsewhere, self._memories = current, int(data["steps"]), memories
-        self._forgets_current = bool(data.get("forgets_current"))
+        self._outer, self._forgets_current = outer, bool(data["forgets_current"])
+        self._latest_request = None
+
+    def _known(self, room: str | None, label: str) -> str:
+        if room is None or room not in self._builders:
+            raise BadFileError(f"{label} is of the room {room!r}, which this game does not have")
+        return room
+
+    def _arrive(self, scene: World, put: Callable[[], None]) -> None:
+        write_pending(self._stack.top)
+        put()
+        # What is left of the old room's step must not touch the stack's resources as loaded.
+        for old in self._stack:
+            old.end_step()
+        self._show(scene)
 
     def _require(self, room: str) -> None:
         if room not in self._builders:
@@ -134,9 +171,9 @@ class Rooms:
             raise ValueError(f"there is no room called {room!r}; {advice}")
 
     def _enter(self, room: str, transition: Transition | None) -> None:
-        leaving = None
+        leaving, outer, kinds = None, dict(self._outer), self._stack.resource_types
         if self.scene is not None and not self._forgets_current:
-            leaving = saves.snapshot_without(self.scene, self._stack.resource_types)
+            leaving, outer[str(self.current)] = encode_without(self.scene, kinds)
         scene = self._build(room)  # Its function may forget rooms, so they are read afterward.
         memories, previous = dict(self._memories), self.current
         if previous is not None and leaving is not None and not self._forgets_current:
@@ -148,7 +185,9 @@ class Rooms:
                 snapshot = zlib.decompressobj().decompress(memory, MAX_FILE_BYTES)
             except zlib.error:
                 raise BadFileError(f"the save's memory of the room {room!r} is damaged") from None
-            saves.restore(scene, snapshot)
+            label = f"the memory of the room {room!r}"
+            prepare_load(scene, snapshot, label, kinds, outer.pop(room, ()))()
+        self._outer = {name: it for name, it in outer.items() if it and name in memories}
         self._memories, self.current, self.steps_elsewhere = memories, room, played - scene.steps
         self._forgets_current = False
         self._show(scene, transition)
@@ -158,6 +197,7 @@ class Rooms:
         scene = self._stack.build(self._builders[room])
         if not isinstance(scene, World):
             raise TypeError(f"the function for the room {room!r} gave {scene!r}, not a Scene")
+        self._rooms[scene] = room
         return scene
 
     def _show(self, scene: World, transition: Transition | None = None) -> None:
@@ -165,4 +205,23 @@ class Rooms:
         self._scene, self._stack = scene, stack_of(scene)
 
 
-declare(RoomEntered, resources=[Rooms])
+def _room_of(data: bytes, label: str, needed: bool = True) -> str | None:
+    with refusing(label):
+        node = find_node(expect(decode_json(data, label), dict, "its content"), Rooms, Names())
+        if node is None and needed:
+            raise Fault("holds no Rooms resource")
+        with at("resource Rooms"):
+            return (
+                node
+                and node["$state"]["current"]
+                and expect(node["$state"]["current"], str, "its room")
+            )  # type: ignore[return-value]
+
+
+def _add_outer(save: OldSave) -> None:
+    """Migration to version 3."""
+    for rooms in save.records("hv.Rooms"):
+        rooms["$state"] = {"outer": {}, "forgets_current": False} | rooms["$state"]
+
+
+declare(RoomEntered, resources=[Rooms], migrations={3: _add_outer})

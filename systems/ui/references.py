@@ -1,12 +1,14 @@
 """What widgets refer to outside themselves: pictures, actions and the game's functions."""
 
+import re
 from typing import Any
 
 from ecs_hyperview.assets.library import Assets
 from ecs_hyperview.components.widgets import UiNode, UiRebind
+from ecs_hyperview.core.registry import OldSave
 from ecs_hyperview.core.world import World
-from ecs_hyperview.saves.api import install, register
-from ecs_hyperview.saves.names import Names
+from ecs_hyperview.saves.api import name_function
+from ecs_hyperview.saves.names import adopted_name
 from ecs_hyperview.systems.input import Input
 
 CALLBACKS = ("on_press", "on_change", "on_submit", "on_answer", "on_back", "source")
@@ -22,21 +24,20 @@ def check_references(world: World, part: object) -> None:
 
 
 def name_callbacks(world: World, widgets: list[dict[type, Any]]) -> None:
-    """Registers the functions of a menu that is made as the scene is built.
-
-    Whoever loads a save builds the scene first, and so has these functions again, by these names.
-    """
-    world.use(install)
-    names, new = world.resource(Names), {}
+    """Lets a save name the functions of a menu that is made as the scene is built."""
     for parts in widgets:
         node: UiNode = parts[UiNode]
         found = ((field, getattr(it, field, None)) for it in parts.values() for field in CALLBACKS)
         for field, function in found:
-            if function is None or names.name_of(function) is not None:
-                continue
-            own = node.name or ("" if field == "source" else node.label[:40])
-            name, count = f"{field} of {own!r}", 1
-            while name in new or names.find(name) is not None:
-                name = f"{field} of {own!r} {(count := count + 1)}"
-            new[name] = function
-    register(world, **new)
+            if function is not None:
+                own = node.name or ("" if field == "source" else str(node.label)[:40])
+                name_function(world, function, field, repr(own))
+
+
+def mark_callbacks(save: OldSave) -> None:
+    """Migration to version 3. Until then such a function was named as "on_press of 'Play' 2"."""
+    for node in save.nodes("$name"):
+        if found := re.fullmatch(
+            rf"({'|'.join(CALLBACKS)}) of (['\"].*['\"])(?: (\d+))?", str(node["$name"])
+        ):
+            node["$name"] = adopted_name([found[1], found[2]], int(found[3] or 1))

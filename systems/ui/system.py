@@ -36,6 +36,7 @@ from ecs_hyperview.systems.ui import editing, navigation, operating, pointing, r
 from ecs_hyperview.systems.ui.buttons import Buttons
 from ecs_hyperview.systems.ui.menus import Menus
 from ecs_hyperview.systems.ui.painting import MenuPainter
+from ecs_hyperview.systems.ui.references import mark_callbacks
 from ecs_hyperview.systems.ui.tree import LayoutItem, MenuTree
 
 REPEAT_AFTER_STEPS = 24
@@ -63,6 +64,7 @@ REPEAT_EVERY_STEPS = 4
     WidgetChanged,
     MenuClosed,
     Answered,
+    migrations={3: mark_callbacks},
 )
 def install(world: World) -> None:
     """Menus and Buttons take input, and are drawn."""
@@ -71,6 +73,8 @@ def install(world: World) -> None:
 
 class MenuSystem(System):
     """Repeats held keys and types dialogue out. Presses reach menus earlier, in InputSystem."""
+
+    __rollback__ = ("_held", "_claimed", "_was_open", "_open")
 
     phase, priority = Phase.SCRIPTS, 50
     defers_errors = reports_writes = while_paused = True
@@ -266,7 +270,9 @@ class MenuSystem(System):
             self._pause()
             self.world.emit(MenuClosed(entity, node.name))
 
-    def _restored(self, _: Restored) -> None:
+    def _restored(self, event: Restored) -> None:
+        if event.rollback:
+            return
         self._held.clear()
         self._menus.focus_layouts.clear()
         navigation.keep_focus_in_view(self._menus)

@@ -12,7 +12,7 @@ from mixed_game import build, look_alike, observe, pile, rocks, walls
 from mixed_world import EVERY_FEATURE
 
 import ecs_hyperview as hv
-from ecs_hyperview.saves.api import RewindState
+from ecs_hyperview.saves.memory import RewindState
 
 
 @settings(max_examples=int(os.environ.get("SAVE_EXAMPLES", 8)))
@@ -92,9 +92,9 @@ def test_rigid_bodies_and_joints_return_with_their_place_and_motion():
 
 def test_a_refused_load_leaves_even_rigid_bodies_exactly_as_they_were():
     scene, twin = build(1, [walls, pile], rigid=True), build(1, [walls, pile], rigid=True)
-    damaged = scene.snapshot().replace(b'"born":', b'"reborn":')
+    damaged = scene.snapshot().replace(b'"zoom":', b'"size":')
     scene.step(10)
-    with pytest.raises(hv.BadFileError, match="Particles"):
+    with pytest.raises(hv.BadFileError, match="Camera"):
         scene.restore(damaged)
     scene.step(10)
     twin.step(20)

@@ -11,8 +11,9 @@ import pytest
 
 import ecs_hyperview as hv
 from ecs_hyperview.components import trail
+from ecs_hyperview.components.rules import CHECKED
 from ecs_hyperview.core import registry
-from ecs_hyperview.saves.api import RewindState
+from ecs_hyperview.saves.memory import RewindState
 from ecs_hyperview.systems import check, render, trails
 
 _numbers = itertools.count()
@@ -64,9 +65,9 @@ def package(tmp_path, monkeypatch):
         importlib.invalidate_caches()
         return importlib.import_module(folder.name)
 
-    checked = dict(check.CHECKED)
+    checked = dict(CHECKED)
     yield make
-    for table, was in zip((*tables, check.CHECKED), (*before, checked), strict=True):
+    for table, was in zip((*tables, CHECKED), (*before, checked), strict=True):
         table.clear()
         table.update(was)
 
@@ -127,7 +128,7 @@ def test_a_class_whose_name_another_plugin_has_taken_is_refused(package, scene):
     scene.use(new.install)
     scene.spawn(old.Tank())
     with pytest.raises(hv.UnsaveableError, match="Tank"):
-        scene.snapshot()
+        bytes(scene.snapshot())
 
 
 def test_a_plugin_migrates_its_own_saves_and_refuses_newer_ones(package, tmp_path):
@@ -186,11 +187,11 @@ hv.declare(Tank, Log)
 """
     )
     car = (world := hv.World()).spawn(plugin.Tank(0.25), plugin.Log({"owner": "Ada"}))
-    hv.restore(world, hv.snapshot(world))
+    hv.restore(world, bytes(hv.snapshot(world)))
     assert world.get(car, plugin.Log).notes == {"owner": "Ada"}
     world.get(car, plugin.Tank).level = 2
     with pytest.raises(hv.BadFileError, match=r"Tank\.level is 2"):
-        hv.restore(world, hv.snapshot(world))
+        hv.restore(world, bytes(hv.snapshot(world)))
 
 
 def test_a_name_leads_to_its_plugin():

@@ -53,7 +53,7 @@ def test_an_editors_changes_make_no_difference(original, tmp_path, edit):
 
 def test_a_save_is_strict_json_with_a_version(original):
     document = json.loads(original[0], parse_constant=pytest.fail)
-    assert (document["format"], document["version"]) == ("ecs_hyperview save", 2)
+    assert (document["format"], document["version"]) == ("ecs_hyperview save", 3)
 
 
 def test_files_and_snapshots_are_interchangeable(original, tmp_path):
@@ -90,7 +90,7 @@ DAMAGE = {
     "not valid JSON": lambda text: text[: len(text) // 2],
     "not valid JSON|text": lambda text: pickle.dumps(print),
     "is not a save": lambda text: '{"type": "map", "version": 1}',
-    "newer version of ecs_hyperview.* 3": changed(version=3),
+    "newer version of ecs_hyperview.* 4": changed(version=4),
     "newer version of the game": changed(game_version=3),
     "nested too deeply": lambda text: "[" * 100_000,
     "nested more than 80": extra(json.loads("[" * 100 + "]" * 100)),
@@ -127,7 +127,7 @@ def test_a_bad_file_is_refused_by_name_and_changes_nothing(original, tmp_path, w
         scene.load(path)
     assert "\n" not in str(caught.value)
     assert "antigravity" not in sys.modules
-    assert scene.snapshot() == twin.snapshot()
+    assert hv.first_difference(scene.snapshot(), twin.snapshot()) is None
     scene.step(2)
     twin.step(2)
     assert observe(scene) == observe(twin)
@@ -256,9 +256,9 @@ def test_migrations_run_in_order_and_once(scene, old_save):
 
 
 def test_our_migrations_come_before_the_games_and_a_failing_one_refuses(scene, monkeypatch):
-    old, order = scene.snapshot(), []
+    old, order = bytes(scene.snapshot()), []
     monkeypatch.setattr(
-        DECLARATIONS["hv.Text"][0], "migrations", {3: lambda _: order.append("ours")}
+        DECLARATIONS["hv.Text"][0], "migrations", {4: lambda _: order.append("ours")}
     )
     scene.add_migration(2, lambda _: order.append("game"))
     scene.restore(old)

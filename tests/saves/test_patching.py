@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 
 import ecs_hyperview as hv
-from ecs_hyperview.saves.api import RewindState
+from ecs_hyperview.saves.memory import RewindState
 
 
 @dataclass
@@ -64,16 +64,17 @@ def meddle(scene, rng):
 
 
 @pytest.mark.parametrize("seed", range(8))
-@pytest.mark.parametrize("way", ["snapshot", "moment"])
+@pytest.mark.parametrize("way", ["snapshot", "bytes", "moment"])
 def test_any_state_is_reached_from_any_other(seed, way):
     rng, scene, kept = random.Random(seed), new_scene(), []
     for _ in range(12):
         meddle(scene, rng)
-        state = scene.snapshot() if way == "snapshot" else RewindState(scene)
+        state = RewindState(scene) if way == "moment" else scene.snapshot()
+        state = bytes(state) if way == "bytes" else state
         kept.append((state, copy.deepcopy(contents(scene)), scene.state_hash(), scene.next_entity))
         if rng.random() < 0.6:
             state, wanted, digest, following = rng.choice(kept)
-            scene.restore(state) if way == "snapshot" else state.restore()
+            state.restore() if way == "moment" else scene.restore(state)
             assert (contents(scene), scene.state_hash()) == (wanted, digest)
             assert scene.next_entity == following
             assert [row[0] for row in scene.query(Tag)] == [e for e in wanted if Tag in wanted[e]]
@@ -93,7 +94,7 @@ def test_what_is_equal_stays_and_wakes_no_watcher():
     assert watched == {other}
     assert all(scene.get(same, kind) is part for kind, part in before[same].items())
     assert (scene.get(same, hv.Gob).x, scene.get(other, hv.Lifetime).seconds) == (1.5, 9)
-    assert before[other][hv.Lifetime].seconds == 3
+    assert scene.get(other, hv.Lifetime) is before[other][hv.Lifetime]
 
 
 def test_equal_components_that_became_one_object_come_apart():
@@ -154,17 +155,17 @@ def test_a_checker_can_still_read_every_coming_entity():
     scene = new_scene()
     checker, shared = scene.add_resource(Checker()), Tag(3)
     scene.spawn(shared, Team("a")), scene.spawn(), scene.spawn(shared, Bag([1]))
-    scene.restore(scene.snapshot())
+    scene.restore(bytes(scene.snapshot()))
     assert checker.one == {Tag: Tag(3), Team: Team("a")}
     assert checker.all == {1: checker.one, 2: {}, 3: {Tag: Tag(3), Bag: Bag([1])}}
     assert checker.missing is None
 
 
-def test_moments_share_a_long_text_and_count_it_once():
+def test_moments_share_a_long_text():
     scene, text = new_scene(), "x" * 100_000
     entity = scene.spawn(Bag([text]), Team(text))
     first, second = RewindState(scene), RewindState(scene)
-    assert len(second) < 20_000 < 100_000 < len(first)
+    assert len(second) < len(first) < 20_000
     scene.despawn(entity)
     second.restore()
     assert scene.get(entity, Bag).items[0] is scene.get(entity, Team).name is text

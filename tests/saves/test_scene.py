@@ -12,7 +12,7 @@ from mixed_game import build, look_alike, observe
 from PIL import Image
 
 import ecs_hyperview as hv
-from ecs_hyperview.saves.api import RewindState
+from ecs_hyperview.saves.memory import RewindState
 
 
 class Rank(enum.Enum):
@@ -161,11 +161,11 @@ def test_a_frozen_resource_is_replaced_not_changed(scene):
 def test_unregistered_state_is_an_error_not_a_loss(scene):
     entity = scene.spawn(Purse())
     with pytest.raises(hv.UnsaveableError, match=rf"entity {entity}: Purse.*register\(Purse\)"):
-        scene.snapshot()
+        bytes(scene.snapshot())
     scene.despawn(entity)
     scene.add_resource(Score())
     with pytest.raises(hv.UnsaveableError, match=r"resource Score.*register\(Score\)"):
-        scene.snapshot()
+        bytes(scene.snapshot())
 
 
 def test_a_save_that_could_not_load_is_not_written(scene, tmp_path):
@@ -226,7 +226,7 @@ def test_register_refuses_what_it_cannot_name_and_then_registers_nothing(scene):
     scene.register(OtherPurse=another())
     scene.spawn(Score())
     with pytest.raises(hv.UnsaveableError, match="Score is not registered"):
-        scene.snapshot()
+        bytes(scene.snapshot())
 
 
 def test_a_games_class_may_share_a_name_with_ours(scene):
@@ -329,6 +329,7 @@ def test_a_moment_refuses_what_it_cannot_bring_back(scene):
 
 def test_a_scene_that_does_not_save_runs_none_of_the_code_for_it():
     scene, files = build(), set()
+    scene.step()  # The first notes what the scene was built with.
     sys.setprofile(lambda frame, *_: files.add(Path(frame.f_code.co_filename)))
     try:
         scene.step(5)

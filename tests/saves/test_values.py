@@ -81,7 +81,7 @@ def carry(request, tmp_path):
         else:
             other.restore(scene.snapshot())
         assert other.state_hash() == scene.state_hash()
-        assert other.snapshot() == scene.snapshot()
+        assert hv.first_difference(other.snapshot(), scene.snapshot()) is None
         return other
 
     return carry
@@ -305,6 +305,6 @@ def test_what_cannot_be_saved_is_named(tmp_path, way, value, words):
     scene.spawn(Holder([1]))
     scene.spawn(Holder(value))
     with pytest.raises(hv.UnsaveableError, match=r"^entity 2: Holder\." + words):
-        scene.save(tmp_path / "a.json") if way == "save" else scene.snapshot()
+        scene.save(tmp_path / "a.json") if way == "save" else bytes(scene.snapshot())
     assert not list(tmp_path.iterdir())
     assert len(scene.state_hash()) == 32

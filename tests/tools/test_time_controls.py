@@ -10,7 +10,7 @@ import ecs_hyperview as hv
 from ecs_hyperview.app.launch import Launch
 from ecs_hyperview.app.playback import Playback, ReplayDiffersError
 from ecs_hyperview.app.session import Session
-from ecs_hyperview.saves.api import RewindState
+from ecs_hyperview.saves.memory import RewindState
 from ecs_hyperview.tools.time_controls import History, TimeControls
 
 

@@ -10,6 +10,10 @@ from ecs_hyperview.kernel.fields.journal import Journal
 from ecs_hyperview.kernel.fields.store import Store
 
 
+class StepEnded(BaseException):
+    """Unwinds a system whose callback has replaced the state that it was working on."""
+
+
 @final
 @cclass
 class Needs:
@@ -45,8 +49,9 @@ class Dispatcher(Store):
     revision: int
     runs_paused: bool
     running_entry: Any
-    _handlers: dict[type, tuple[Any, ...]]
-    _checks: list[Callable[[], object]]
+    _handlers: dict[Any, tuple[Any, ...]]
+    step_ended: bool
+    """Whether the rest of the step under way is to be dropped."""
     _note_others: Callable[[BaseException, list[Exception]], object]
     _deferring: bool
     """Whether the code that runs now is that of a system with `defers_errors`."""
@@ -56,12 +61,10 @@ class Dispatcher(Store):
 
     def _connect(
         self,
-        handlers: dict[type, tuple[Any, ...]],
-        checks: list[Callable[[], object]],
+        handlers: dict[Any, tuple[Any, ...]],
         note_others: Callable[[BaseException, list[Exception]], object],
     ) -> None:
-        """`checks` are run, and so emptied, as each handler or system returns."""
-        self._handlers, self._checks, self._note_others = handlers, checks, note_others
+        self._handlers, self._note_others, self.step_ended = handlers, note_others, False
         self._deferring, self._kept, self._raised = False, None, None
         self.running_entry = None
 
@@ -92,6 +95,8 @@ class Dispatcher(Store):
             self._compare_watched()
             needs: Needs | None
             for needs, entry in entries:
+                if self.step_ended and step is not None:
+                    break
                 if needs is None or needs.are_met():
                     self._deferring, self.running_entry = False, entry
                     if not entry.removed and (entry.when is None or entry.when(self)):
@@ -104,7 +109,6 @@ class Dispatcher(Store):
             self._kept, self._deferring, self.runs_paused = outer, deferring, paused
             self._raised, self.running_entry = None, running
             try:
-                self._checks.clear()
                 self._fresh()
             finally:
                 self._context.leave()
@@ -126,12 +130,14 @@ class Dispatcher(Store):
                 start = perf_counter()
                 entry.run()
                 seconds[entry.name] = perf_counter() - start
+        except StepEnded:
+            pass
         except Exception as error:
             if error is not self._raised:
                 raise
             kept.append(error)
         self.runs_paused = False
-        self._run_checks()
+        self.revision += 1
         self._fresh()
 
     @cfunc
@@ -141,6 +147,7 @@ class Dispatcher(Store):
         self._context.enter()
         deferring, self._deferring = self._deferring, False
         errors: list[Exception] | None = None
+        was_ended: bool = self.step_ended
         self.revision += 1
         try:
             for callback in callbacks:
@@ -150,7 +157,9 @@ class Dispatcher(Store):
                     raise  # Going on would only meet it again, at every level.
                 except Exception as error:
                     errors = [*(errors or ()), error]
-                self._run_checks()
+                self.revision += 1
+                if self.step_ended and not was_ended:
+                    break  # The event is of a state that has been replaced.
             if errors is not None and deferring and self._kept is not None:
                 self._kept.extend(errors)
             elif errors is not None:
@@ -158,15 +167,11 @@ class Dispatcher(Store):
                 self._raised = None if self._kept is None else errors[0]
                 raise errors[0]
             self._fresh()
+            if self.step_ended and not was_ended and deferring and not self.runs_paused:
+                raise StepEnded
         finally:
             self._deferring = deferring
             self._context.leave()
-
-    @cfunc
-    def _run_checks(self) -> None:
-        self.revision += 1
-        while self._checks:
-            self._checks.pop()()
 
     @cfunc
     def _compare_watched(self) -> None:

@@ -38,14 +38,16 @@ class TypeIndex:
 class EntityIndex:
     """Every structural change is made here. The Store runs the hooks."""
 
-    parts: dict[int, dict[type, Any]]
+    parts: dict[int, dict[Any, Any]]
     """Each entity's components by type."""
-    types: dict[type, TypeIndex]
+    types: dict[Any, TypeIndex]
     journals: list[Journal]
-    add_hooks: dict[type, tuple[Any, ...]]
-    remove_hooks: dict[type, tuple[Any, ...]]
+    add_hooks: dict[Any, tuple[Any, ...]]
+    remove_hooks: dict[Any, tuple[Any, ...]]
     next_id: int
     count: int
+    watchers: list[set[int]]
+    """Live sets, which get the entity of every structural change."""
     bare: set[int]
     """The entities that have no component."""
     before: dict[int, Any]
@@ -61,7 +63,7 @@ class EntityIndex:
 
     def __init__(self, meet: Callable[[type], object]) -> None:
         """`meet(kind)` is called before the first component of each type is stored."""
-        self._meet = meet
+        self._meet, self.watchers = meet, []
         self.parts, self.types, self.before, self._tables = {}, {}, {}, {}
         self.bare, self.dead, self.caches = set(), set(), ({}, {})
         self.journals, self.add_hooks, self.remove_hooks = [], {}, {}
@@ -76,7 +78,7 @@ class EntityIndex:
             raise TypeError(f"writes to a {kind.__name__} go unseen; mark it with @component")
         return journal
 
-    def assign(self, entity: Any, parts: dict[type, Any] | None) -> None:
+    def assign(self, entity: Any, parts: dict[Any, Any] | None) -> None:
         """Gives an entity exactly these components. None removes it."""
         for kind in parts or ():
             self.greet(kind)
@@ -85,7 +87,7 @@ class EntityIndex:
     def note_raw(self, entity: Any) -> None:
         """Says that esper is about to change an entity."""
         if entity not in self.before:
-            parts: dict[type, Any] | None = self.parts.get(entity)
+            parts: dict[Any, Any] | None = self.parts.get(entity)
             self.before[entity] = None if parts is None else parts.copy()
         self.settle()
 
@@ -120,7 +122,7 @@ class EntityIndex:
         return record.journal
 
     @cfunc
-    def table(self, types: tuple[type, ...], without: tuple[type, ...]) -> Table:
+    def table(self, types: tuple[Any, ...], without: tuple[Any, ...]) -> Table:
         key = (types, without) if without else types
         table: Table | None = self._tables.get(key)
         if table is not None:
@@ -176,8 +178,8 @@ class EntityIndex:
         return edits
 
     @cfunc
-    def put(self, entity: Any, new: dict[type, Any] | None) -> None:
-        parts: dict[type, Any] | None = self.parts.get(entity)
+    def put(self, entity: Any, new: dict[Any, Any] | None) -> None:
+        parts: dict[Any, Any] | None = self.parts.get(entity)
         if parts is None:
             if new is not None:
                 self.create(entity, new)
@@ -191,7 +193,7 @@ class EntityIndex:
         self.settle()
 
     @cfunc
-    def create(self, entity: Any, parts: dict[type, Any]) -> None:
+    def create(self, entity: Any, parts: dict[Any, Any]) -> None:
         for kind, part in parts.items():
             record: TypeIndex = self.record(kind)
             self._attach(entity, record, part)
@@ -203,7 +205,7 @@ class EntityIndex:
             self.bare.add(entity)
 
     @cfunc
-    def destroy(self, entity: Any, parts: dict[type, Any]) -> None:
+    def destroy(self, entity: Any, parts: dict[Any, Any]) -> None:
         del self.parts[entity]
         self.count -= 1
         for kind, part in parts.items():
@@ -215,7 +217,7 @@ class EntityIndex:
             self.bare.discard(entity)
 
     @cfunc
-    def insert(self, entity: Any, parts: dict[type, Any], record: TypeIndex, part: object) -> None:
+    def insert(self, entity: Any, parts: dict[Any, Any], record: TypeIndex, part: object) -> None:
         if not parts:
             self.bare.discard(entity)
         if record.kind not in parts:
@@ -230,7 +232,7 @@ class EntityIndex:
         del old  # Last, since a finalizer may call the world.
 
     @cfunc
-    def delete(self, entity: Any, parts: dict[type, Any], record: TypeIndex) -> None:
+    def delete(self, entity: Any, parts: dict[Any, Any], record: TypeIndex) -> None:
         self._touch(entity, parts, record.tables)
         part = parts.pop(record.kind)
         self._detach(entity, record, part)
@@ -250,7 +252,10 @@ class EntityIndex:
             table.settle()
 
     @cfunc
-    def _touch(self, entity: Any, parts: dict[type, Any], tables: list[Table]) -> None:
+    def _touch(self, entity: Any, parts: dict[Any, Any], tables: list[Table]) -> None:
+        changed: set[int]
+        for changed in self.watchers:
+            changed.add(entity)
         table: Table
         for table in tables:
             if table.matches(parts):

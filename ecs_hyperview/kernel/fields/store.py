@@ -43,7 +43,7 @@ class Store:
             index: EntityIndex = self._fresh()
             number: int = index.next_id
             entity: Id = number
-            parts: dict[type, Any] = {}
+            parts: dict[Any, Any] = {}
             hooked: bool = self._admit(entity, components, parts)
             if index.next_id != number:  # A rule has spawned.
                 return self.spawn(*components)
@@ -64,7 +64,7 @@ class Store:
         lock_worlds()
         try:
             index: EntityIndex = self._fresh()
-            parts: dict[type, Any] | None = index.parts.get(entity)
+            parts: dict[Any, Any] | None = index.parts.get(entity)
             if parts is not None:
                 entity = _plain(entity)
                 index.put(entity, None)
@@ -84,9 +84,9 @@ class Store:
         lock_worlds()
         try:
             index: EntityIndex = self._fresh()
-            given: dict[type, Any] = {}
+            given: dict[Any, Any] = {}
             hooked: bool = entity in index.parts and self._admit(entity, components, given)
-            parts: dict[type, Any] | None = index.parts.get(entity)
+            parts: dict[Any, Any] | None = index.parts.get(entity)
             if parts is None:
                 raise KeyError(f"entity {entity} is not alive, so nothing can be added to it")
             entity = _plain(entity)
@@ -107,7 +107,7 @@ class Store:
         lock_worlds()
         try:
             index: EntityIndex = self._fresh()
-            parts: dict[type, Any] | None = index.parts.get(entity)
+            parts: dict[Any, Any] | None = index.parts.get(entity)
             if parts is None or kind not in parts:
                 return None
             part: _Part = parts[kind]
@@ -122,7 +122,7 @@ class Store:
 
     def get(self, entity: Id, kind: type[_Part]) -> _Part:
         """The entity's component of this type. Raises KeyError if there is none."""
-        parts: dict[type, Any] | None = self._fresh().parts.get(entity)
+        parts: dict[Any, Any] | None = self._fresh().parts.get(entity)
         if parts is None:
             raise KeyError(f"entity {entity} is not alive, so it has no {kind.__name__}")
         part: _Part = parts.get(kind, parts)
@@ -132,12 +132,12 @@ class Store:
 
     def find(self, entity: Id, kind: type[_Part]) -> _Part | None:
         """The entity's component of this type, or None."""
-        parts: dict[type, Any] | None = self._fresh().parts.get(entity)
+        parts: dict[Any, Any] | None = self._fresh().parts.get(entity)
         return None if parts is None else parts.get(kind)
 
     def has(self, entity: Id, *kinds: type) -> bool:
         """Whether the entity is alive and has every one of these types."""
-        parts: dict[type, Any] | None = self._fresh().parts.get(entity)
+        parts: dict[Any, Any] | None = self._fresh().parts.get(entity)
         if parts is None:
             return False
         for kind in kinds:  # noqa: SIM110 - a generator would be no C loop
@@ -147,7 +147,7 @@ class Store:
 
     def components(self, entity: Id) -> Mapping[type, Any]:
         """The entity's components by type; none if it is not alive."""
-        parts: dict[type, Any] | None = self._fresh().parts.get(entity)
+        parts: dict[Any, Any] | None = self._fresh().parts.get(entity)
         return {} if parts is None else parts.copy()
 
     def table(self, *kinds: type, without: type | Iterable[type] = ()) -> Table:
@@ -199,7 +199,7 @@ class Store:
                     hook(entity, part)
 
     @cfunc
-    def _admit(self, entity: Any, components: tuple[Any, ...], parts: dict[type, Any]) -> bool:
+    def _admit(self, entity: Any, components: tuple[Any, ...], parts: dict[Any, Any]) -> bool:
         """Checks components that are about to be added. Returns whether any has an add hook."""
         hooked = False
         for part in components:
@@ -222,7 +222,7 @@ class Store:
         return hooked
 
     @cfunc
-    def _run_hooks(self, entity: Any, old: Any, removed: list[Any], added: dict[type, Any]) -> None:
+    def _run_hooks(self, entity: Any, old: Any, removed: list[Any], added: dict[Any, Any]) -> None:
         """If an add hook raises, the entity gets back its `old` components, as they were."""
         self._context.enter()
         try:
@@ -246,11 +246,11 @@ class Store:
             self._context.leave()
 
     @cfunc
-    def _call_add_hooks(self, entity: Any, added: dict[type, Any], done: list[Any]) -> None:
+    def _call_add_hooks(self, entity: Any, added: dict[Any, Any], done: list[Any]) -> None:
         for kind, part in added.items():
             first = True
             for hook in self._index.add_hooks.get(kind, ()):
-                parts: dict[type, Any] | None = self._index.parts.get(entity)
+                parts: dict[Any, Any] | None = self._index.parts.get(entity)
                 if parts is not None and parts.get(kind) is part:
                     hook(entity, part)
                     if first:
@@ -285,7 +285,7 @@ def _difference(these: Any, those: Any) -> list[Any]:
 
 
 @cfunc
-def _field_values(parts: dict[type, Any]) -> list[Any]:
+def _field_values(parts: dict[Any, Any]) -> list[Any]:
     values = []
     for part in parts.values():
         schema: Schema | None = SCHEMAS.get(type(part))

@@ -26,11 +26,11 @@ class Table:
     keeps one of them in a variable, they take in each at once.
     """
 
-    types: tuple[type, ...]
+    types: tuple[Any, ...]
     version: int
     """Rises with each change of membership, and each replaced component."""
-    _without: tuple[type, ...]
-    _parts: dict[int, dict[type, Any]]
+    _without: tuple[Any, ...]
+    _parts: dict[int, dict[Any, Any]]
     _before: dict[int, Any]
     _lists: tuple[Any, ...]
     """The entities, each column, and the tuple of the columns."""
@@ -40,9 +40,9 @@ class Table:
 
     def __init__(
         self,
-        types: tuple[type, ...],
-        without: tuple[type, ...],
-        parts: dict[int, dict[type, Any]],
+        types: tuple[Any, ...],
+        without: tuple[Any, ...],
+        parts: dict[int, dict[Any, Any]],
         before: dict[int, Any],
     ) -> None:
         """`before` overrides `parts` for entities whose changes the world has yet to take in."""
@@ -71,7 +71,7 @@ class Table:
         return row if row < len(entities) and entities[row] == entity else None
 
     @cfunc
-    def matches(self, parts: dict[type, Any]) -> bool:
+    def matches(self, parts: dict[Any, Any]) -> bool:
         for kind in self.types:
             if kind not in parts:
                 return False
@@ -83,7 +83,7 @@ class Table:
     @cfunc
     def parts_of(self, entity: Any) -> dict[type, Any] | None:
         """An entity's components, if it belongs here now."""
-        parts: dict[type, Any] | None = self._parts.get(entity)
+        parts: dict[Any, Any] | None = self._parts.get(entity)
         if len(self._before) and entity in self._before:
             parts = self._before[entity]
         return parts if parts is not None and self.matches(parts) else None
@@ -141,7 +141,7 @@ class Table:
             if number == latest:
                 continue
             latest, row = number, _bisect(entities, number, row)
-            parts: dict[type, Any] | None = self.parts_of(entity)
+            parts: dict[Any, Any] | None = self.parts_of(entity)
             if row == len(entities) or entities[row] != entity:
                 if parts is not None:
                     places.append(row - len(gone))
@@ -244,7 +244,7 @@ class RowCursor:
             self._row += 1
             if self._table.version == self._version:
                 return row
-            parts: dict[type, Any] | None = self._table.parts_of(row[0])
+            parts: dict[Any, Any] | None = self._table.parts_of(row[0])
             if parts is not None:
                 return (row[0], *[parts[kind] for kind in self._table.types])
         raise StopIteration

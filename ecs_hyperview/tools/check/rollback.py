@@ -4,7 +4,8 @@ import copy
 from typing import Any
 
 from ecs_hyperview.components.rigid_body import RigidBody
-from ecs_hyperview.saves.api import RewindState, state_hash
+from ecs_hyperview.saves.api import state_hash
+from ecs_hyperview.saves.memory import RewindState
 from ecs_hyperview.systems.input import Input
 from ecs_hyperview.tools.check.findings import Finding, Place
 from ecs_hyperview.tools.check.playing import Play

@@ -4,7 +4,7 @@ import ast
 import re
 from collections.abc import Iterator
 
-from ecs_hyperview.saves.api import encode
+from ecs_hyperview.saves.documents import encode
 from ecs_hyperview.saves.problems import UnsaveableError
 from ecs_hyperview.systems.ui import active
 from ecs_hyperview.tools.check.findings import Finding, Place

@@ -4,7 +4,9 @@ import math
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import TypeAlias
+from itertools import count
+from operator import itemgetter
+from typing import Any, TypeAlias
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -17,7 +19,7 @@ from ecs_hyperview.assets.maps.model import ObjectGroup, Plan, Tile
 from ecs_hyperview.assets.maps.pose import Point
 from ecs_hyperview.systems.levels.editing.autotile import Cell
 from ecs_hyperview.systems.levels.layer import LiveLayer
-from ecs_hyperview.systems.levels.pathfinding.grid import Grid, set_costs
+from ecs_hyperview.systems.levels.pathfinding.grid import CostEdits, Grid, edits_of, set_costs
 from ecs_hyperview.systems.tiles import SolidCells
 
 Cost: TypeAlias = Callable[[Tile | None], float | None]
@@ -33,6 +35,8 @@ class _CostRule:
 
     cost: Cost | None
     layer: str | None
+    slot: int
+    """Stands for the Grid in a save: the lowest number that was free when it was made."""
     known: dict[Tile | None, float] = field(default_factory=dict)
 
     def of(self, tile: Tile | None) -> float:
@@ -68,7 +72,8 @@ class CostMap:
 
     def grid(self, cost: Cost | None, layer: str | None) -> Grid:
         """Returns a new Grid that follows the level."""
-        rule = _CostRule(cost, layer)
+        taken = {rule.slot for rule in self.grids.values()}
+        rule = _CostRule(cost, layer, next(n for n in count() if n not in taken))
         grid = Grid(self._costs(rule, *self._everywhere()), self._size, origin=self._origin)
         self.grids[grid] = rule
         return grid
@@ -107,6 +112,37 @@ class CostMap:
         for grid, rule in self.grids.items():
             if grid is not restored:
                 set_costs(grid, columns, rows, self._costs(rule, columns, rows))
+            for cell in found if edits_of(grid) else ():
+                edits_of(grid).pop(cell, None)
+
+    def edits(self) -> list[tuple[int, CostEdits]]:
+        """What `set_cost` has done to each grid, by its slot."""
+        edited = ((rule.slot, edits_of(grid)) for grid, rule in self.grids.items())
+        return [(slot, edits.copy()) for slot, edits in sorted(edited, key=itemgetter(0)) if edits]
+
+    def read(self, edits: Iterable[Any]) -> dict[int, CostEdits]:
+        """Checks what `edits` gave."""
+        _, _, columns, rows = self._plan.extent
+        read = {int(slot): dict(costs) for slot, costs in edits}
+        for (column, row), cost in (item for costs in read.values() for item in costs.items()):
+            is_inside = (
+                type(column) is type(row) is int and 0 <= column < columns and 0 <= row < rows
+            )
+            if not (is_inside and 0 <= cost < math.inf):
+                raise ValueError("an edit of a level's Grid lies outside it, or has a bad cost")
+        return read
+
+    def restore_edits(self, edits: dict[int, CostEdits], restored: Grid | None) -> None:
+        """Gives each grid these edits and no others. `restored` has its costs already."""
+        for grid, rule in self.grids.items():
+            now, wanted = edits_of(grid), edits.get(rule.slot, {})
+            if grid is not restored and (cells := [*now, *wanted]):
+                columns, rows = np.transpose(cells)
+                costs = self._costs(rule, columns, rows)
+                costs[len(now) :] = list(wanted.values())
+                set_costs(grid, columns, rows, costs)
+            now.clear()
+            now.update(wanted)
 
     def _cells_over(self, cell: int, size: int, offset: float, axis: int) -> range:
         edges = (each * size + offset - self._origin[axis] for each in (cell, cell + 1))

@@ -13,6 +13,8 @@ from ecs_hyperview.kernel.navigation.shadowcasting import Shadowcaster
 from ecs_hyperview.systems.levels.pathfinding.clearance import Blocks, span_of
 
 Point: TypeAlias = tuple[float, float]
+CostEdits: TypeAlias = dict[tuple[int, int], float]
+"""Costs by column and row."""
 
 
 class Grid:
@@ -75,7 +77,7 @@ class Grid:
         column, row = self.cell(x, y)
         if not self._inside(column, row):
             raise ValueError(f"The point {(x, y)} is outside the Grid")
-        self._costs[row, column] = _checked([[cost]]).item()
+        self._costs[row, column] = self._edits[column, row] = _checked([[cost]]).item()
         self._changed()
 
     def path(
@@ -140,13 +142,15 @@ class Grid:
         }
 
     def load_state(self, data: Any) -> None:
-        """Takes back what `save_state` returned, or the costs alone, as early saves hold them."""
-        if isinstance(data, dict):
+        """Takes back what `save_state` returned. With no place, as in early saves, it stays."""
+        if data["origin"] is not None:
             Grid.__init__(self, data["costs"], data["tile_size"], origin=data["origin"])
         else:
-            self._take(_checked(data))
+            self._take(_checked(data["costs"]))
 
     def _take(self, costs: NDArray[np.float64]) -> None:
+        self._edits: CostEdits = {}
+        """What `set_cost` has done, which a level saves for the grids that follow it."""
         self._cells = CostCells(costs, self._left, self._top, self._width, self._height)
         self._costs: NDArray[np.float64] = self._cells.array
         self._blocks: dict[tuple[int, int], Blocks] = {}
@@ -167,6 +171,10 @@ class Grid:
 
     def _center(self, column: int, row: int) -> Point:
         return self._left + (column + 0.5) * self._width, self._top + (row + 0.5) * self._height
+
+
+def edits_of(grid: Grid) -> CostEdits:
+    return grid._edits  # noqa: SLF001
 
 
 def set_costs(

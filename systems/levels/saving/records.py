@@ -1,6 +1,6 @@
 """A level's part of a save."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 from weakref import WeakKeyDictionary
@@ -11,8 +11,9 @@ from ecs_hyperview.core.world import World
 from ecs_hyperview.geometry.lattice import MAX_CELLS
 from ecs_hyperview.systems.levels.layer import LiveLayer
 from ecs_hyperview.systems.levels.members import Members
-from ecs_hyperview.systems.levels.pathfinding.grid import Grid
+from ecs_hyperview.systems.levels.pathfinding.grid import CostEdits, Grid
 from ecs_hyperview.systems.levels.saving.packing import pack, unpack
+from ecs_hyperview.systems.levels.saving.properties import Edit
 from ecs_hyperview.systems.levels.state import LevelState
 from ecs_hyperview.systems.tiles import unpack_patch
 
@@ -30,11 +31,14 @@ class PendingLevel:
     as_loaded: Members
     layers: list[tuple[list[CellTile], dict[str, str]]]
     """For each tile layer, the additions to its palette, and its patches."""
+    properties: list[Edit] = field(default_factory=list)
+    grids: dict[int, CostEdits] = field(default_factory=dict)
 
     def commit(self, restored: Grid | None) -> None:
         """Gives the state its edits. `restored` is a Grid that the save has restored itself."""
         state = self.state
         state.key, state.members, state.as_loaded = self.key, self.members, self.as_loaded
+        state.property_edits.restore(self.properties)
         changes = []
         for layer, (added, patches) in zip(state.layers, self.layers, strict=True):
             tiles = [each and each.tile for each in layer.palette]
@@ -56,10 +60,12 @@ def describe(state: LevelState) -> dict[str, Any]:
         "added": tuple(_packed_additions(state, layer) for layer in state.layers),
         "cells": tuple(layer.packed for layer in state.layers),
         "first_members": state.as_loaded.packed,
+        "grids": state.cost_map.edits(),
         "key": state.key,
         "members": state.members.packed,
         "patches": [dict(sorted(layer.cells.patches.items())) for layer in state.layers],
         "plan": _packed_plan(state),
+        "properties": state.property_edits.describe(),
     }
 
 
@@ -91,7 +97,11 @@ def read(world: World, record: dict[str, Any], state: LevelState | None) -> Pend
             added = list(unpack(text, tuple, folder)) if text else []
         _check_patches(state, layer, patches, added)
         layers.append((added, dict(patches)))
-    return PendingLevel(str(record["key"]), state, members, as_loaded, layers)
+    properties, grids = (
+        state.property_edits.read(record["properties"]),
+        state.cost_map.read(record["grids"]),
+    )
+    return PendingLevel(str(record["key"]), state, members, as_loaded, layers, properties, grids)
 
 
 def _read_members(state: LevelState, text: str, known: Members) -> Members:

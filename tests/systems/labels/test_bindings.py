@@ -5,7 +5,7 @@ import json
 import pytest
 
 import ecs_hyperview as hv
-from ecs_hyperview.systems.labels.bindings import SPARE, Bindings
+from ecs_hyperview.systems.labels.bindings import Bindings
 
 
 def build(extra=0, places=((10, 10), (10, 40), (10, 70))):
@@ -62,11 +62,32 @@ def test_a_save_that_is_older_than_origins_goes_by_place(tmp_path):
     assert shown(fresh) == ALL
 
 
-def test_a_label_whose_function_the_scene_lacks_is_named_and_takes_no_other():
+def test_a_label_made_in_play_needs_a_registered_function():
+    def late():
+        return "late"
+
     played, fresh = build(), build()
-    late = played.label(lambda: "late", 150, 80)
-    with pytest.warns(RuntimeWarning, match=rf"entity {late}: its Text at \(150, 80\)"):
-        fresh.restore(played.snapshot())
+    played.step()
+    played.label(late, 150, 80)
+    with pytest.raises(hv.UnsaveableError, match=r"register\(late\)"):
+        bytes(played.snapshot())
+    for scene in (played, fresh):
+        scene.register(late)
+    fresh.restore(played.snapshot())
+    assert shown(fresh) == [*ALL[:3], "late", *ALL[3:]]
+
+
+def test_a_save_of_version_2_finds_its_functions_and_opens_without_one_that_is_lost(tmp_path):
+    file, fresh, played = tmp_path / "save.json", build(), build(1)
+    played.label("", 150, 80)
+    played.save(file)
+    document = json.loads(file.read_text())
+    places = [("Text", 10, 10), ("Text", 10, 40), ("Text", 10, 70), ("Bar", 100, 10)]
+    places += [("Bar", 100, 40), ("Text", 150, 80)]
+    rows = [[e, kind, "<lambda>", x, y, e] for e, (kind, x, y) in enumerate(places, 2)]
+    next(it for it in document["resources"] if it["$type"] == "hv.Bindings")["$state"] = rows
+    file.write_text(json.dumps(document | {"version": 2}))
+    fresh.load(file)
     assert shown(fresh) == [*ALL[:3], None, *ALL[3:]]
 
 
@@ -83,6 +104,6 @@ def test_a_function_outlasts_its_label_but_never_passes_to_other_text(small):
 
 
 def test_the_functions_of_despawned_labels_do_not_pile_up(small):
-    for _ in range(3 * SPARE):
+    for _ in range(50):
         small.despawn(small.label(lambda: "", 0, 0))
-    assert len(small.resource(Bindings)) <= SPARE
+    assert len(small.resource(Bindings)) == 0

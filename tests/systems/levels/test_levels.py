@@ -9,7 +9,7 @@ import ecs_hyperview as hv
 from ecs_hyperview.components.picture import MadePicture
 from ecs_hyperview.core.registry import DECLARATIONS
 from ecs_hyperview.errors import BadFileError
-from ecs_hyperview.saves.api import RewindState
+from ecs_hyperview.saves.memory import RewindState
 from ecs_hyperview.systems.levels.saving.packing import CLASSES
 
 TILES = {"#": hv.box(16, 16, "peru"), "%": hv.box(16, 16, "gray"), "~": hv.box(16, 16, "blue")}
@@ -157,7 +157,7 @@ def test_a_save_from_before_levels_were_saved_undoes_the_edits(tmp_path):
     scene.save(tmp_path / "old.json")
     document = json.loads((tmp_path / "old.json").read_text())
     document["resources"] = [it for it in document["resources"] if it["$type"] != "hv.Levels"]
-    (tmp_path / "old.json").write_text(json.dumps(document))
+    (tmp_path / "old.json").write_text(json.dumps(document | {"version": 1}))
     level.set_tile(32, 0, None)
     scene.load(tmp_path / "old.json")
     level.set_tile(0, 0, None)

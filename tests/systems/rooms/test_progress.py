@@ -1,7 +1,6 @@
 """State above the scenes, looking into saves, and rooms."""
 
 import json
-import warnings
 from dataclasses import dataclass, field
 from enum import Enum
 
@@ -279,18 +278,18 @@ def test_all_that_is_unregistered_is_named_at_once_with_advice_that_works(scene)
     scene.spawn(Chest([Item("key"), Mood.CALM]))
     scene.after(1, earn, scene.add_resource(Hero()))
     with pytest.raises(hv.UnsaveableError) as error:
-        scene.snapshot()
+        bytes(scene.snapshot())
     advice = str(error.value).rpartition("register: ")[2]
     assert advice == "scene.register(Chest, Hero, Item, Mood, earn)"
     scene.register(Chest, Hero, Item, Mood, earn)
     scene.restore(scene.snapshot())
     scene.after(1, lambda: None)
     with pytest.raises(hv.UnsaveableError, match=r"lambda at test_progress\.py:\d+"):
-        scene.snapshot()
+        bytes(scene.snapshot())
 
 
 @pytest.mark.parametrize("way", ["at once", "between steps"])
-def test_a_change_after_an_undo_is_kept_or_warned_of(scene, way):
+def test_a_change_after_an_undo_is_kept(scene, way):
     scene.spawn(card := hv.Gob(), hv.Physics(vx=1))
     before = scene.snapshot()
 
@@ -302,8 +301,5 @@ def test_a_change_after_an_undo_is_kept_or_warned_of(scene, way):
         )
 
     scene.input.tap("z")
-    with warnings.catch_warnings(record=True) as caught:
-        warnings.simplefilter("always")
-        scene.step()
-    assert ["between_steps" in str(it.message) for it in caught] == [True] * (way == "at once")
-    assert (card.x, card.y) == (0, 5 * (way == "between steps"))
+    scene.step()
+    assert (card.x, card.y) == (0, 5)

@@ -188,7 +188,7 @@ def test_a_replay_never_runs_what_the_file_names(command):
 
 def test_a_run_that_does_not_record_takes_no_hash_and_no_snapshot(command, monkeypatch):
     monkeypatch.setattr("ecs_hyperview.app.playback.state_hash", None)
-    monkeypatch.setattr("ecs_hyperview.saves.api.RewindState.__init__", None)
+    monkeypatch.setattr("ecs_hyperview.saves.memory.RewindState.__init__", None)
     assert command("run game.py --steps 20")[0] == 0
 
 

@@ -1,0 +1,191 @@
+"""Hashes of 64 bits that depend on values alone, so are equal on every machine."""
+
+from hashlib import sha256
+from typing import Any, final
+
+import numpy as np
+
+from ecs_hyperview.kernel.common.native import (
+    Bits,
+    Doubles,
+    Masks,
+    cclass,
+    cfunc,
+    doubles_of,
+    masks_of,
+)
+from ecs_hyperview.kernel.state.mementos import (
+    ATOM,
+    BLOB,
+    FROZEN,
+    FROZENSET,
+    OBJECT,
+    SET,
+    UNSET,
+    ClassForm,
+    Memento,
+    remember,
+)
+from ecs_hyperview.kernel.state.scanning import MAX_DEPTH, Constant, Scanner, is_short, items_in
+
+ALL_BITS = 2**64 - 1
+SMALL_INT = 2**62
+CACHED_CHARACTERS = 2**24
+NONE_TAG, FALSE_TAG, TRUE_TAG, INT_TAG, FLOAT_TAG, NAN_TAG, UNSET_TAG, CYCLE_TAG = range(1, 9)
+# The constants of SplitMix64.
+GOLDEN_GAMMA = 0x9E3779B97F4A7C15
+FIRST_MULTIPLIER = 0xBF58476D1CE4E5B9
+SECOND_MULTIPLIER = 0x94D049BB133111EB
+
+
+@cfunc
+def scramble(bits: Bits) -> Bits:
+    """SplitMix64's finalizer. Unsigned numbers wrap in C, as the masks make them in Python."""
+    bits = ((bits ^ (bits >> 30)) * FIRST_MULTIPLIER) & ALL_BITS
+    bits = ((bits ^ (bits >> 27)) * SECOND_MULTIPLIER) & ALL_BITS
+    return bits ^ (bits >> 31)
+
+
+@cfunc
+def mix(first: Bits, second: Bits) -> Bits:
+    return scramble((scramble((first + GOLDEN_GAMMA) & ALL_BITS) + second) & ALL_BITS)
+
+
+@final
+@cclass
+class HeapNode:
+    """A mutable or closed object that the state holds."""
+
+    subject: Any
+    memento: Memento | None
+    """None for one that is only referred to."""
+    children: list[Any]
+    label: str
+    """What stands in a hash for one that is only referred to."""
+    refused: bool
+    """Whether it is closed and has no name, so that nothing could bring its state back."""
+    walk: int
+    """The latest walk that reached it."""
+    cursor: int
+    hashed_in: int
+    digest: Bits
+    inputs: Bits
+    """A hash of the children's digests when `digest` was made, or 0 if the memento is newer."""
+
+
+@final
+@cclass
+class Hasher:
+    nodes: dict[int, Any]
+    """By the `id` of their subjects."""
+    walk: int
+    """A node's digest counts only if it was hashed in this walk. Any other closes a cycle."""
+    _scanner: Scanner
+    _texts: dict[Any, int]
+    _characters: int
+    _word: Any
+    _as_float: Doubles
+    _as_bits: Masks
+
+    def __init__(self, scanner: Scanner) -> None:
+        self._scanner, self.nodes, self.walk = scanner, {}, 0
+        self._texts, self._characters, self._word = {}, 0, np.zeros(1)
+        self._as_float, self._as_bits = doubles_of(self._word), masks_of(self._word.view(np.uint64))
+
+    @cfunc
+    def of_value(self, value: Any, depth: int) -> Bits:
+        kind = type(value)
+        if kind is float:
+            number: float = value
+            self._as_float[0] = number
+            return mix(FLOAT_TAG, self._as_bits[0]) if number == number else NAN_TAG
+        if kind is int and -SMALL_INT < value < SMALL_INT:
+            whole: int = value
+            shifted: Bits = whole + SMALL_INT
+            return mix(INT_TAG, shifted)
+        if kind is str:
+            return self.of_text(value)
+        if kind is bool:
+            return TRUE_TAG if value is True else FALSE_TAG
+        if value is None:
+            return NONE_TAG
+        if value is UNSET:
+            return UNSET_TAG
+        form: ClassForm = self._scanner.form_of(value)
+        if form.how == ATOM:
+            return mix(self.of_text(form.label), self.of_text(form.codec(value)))
+        if form.how >= OBJECT:
+            node: HeapNode | None = self.nodes.get(id(value))
+            return node.digest if node is not None and node.hashed_in == self.walk else CYCLE_TAG
+        if depth > MAX_DEPTH:
+            return CYCLE_TAG
+        constant: Constant | None = None
+        if kind is not tuple or not is_short(value):
+            constant = self._scanner.constants.get(id(value))
+        if constant is not None and constant.digest != 0:
+            return constant.digest
+        digest: Bits = self.of_items(form, items_in(value, form), depth + 1)
+        if constant is not None:
+            constant.digest = digest
+        return digest
+
+    @cfunc
+    def of_items(self, form: ClassForm, items: list[Any], depth: int) -> Bits:
+        if form.salts is None:
+            form.salts = self._salts(form)
+        salts: list[int] = form.salts
+        digest: Bits = salts[0]
+        total: Bits = 0
+        item_digest: Bits
+        count: int = len(form.names)
+        if form.how == BLOB:
+            return mix(digest, _of_bytes(form.codec.describe(items)))
+        if form.how == SET or form.how == FROZENSET:
+            for item in items:
+                total = (total + mix(digest, self.of_value(item, depth))) & ALL_BITS
+            return mix(digest, total)
+        if form.how == OBJECT or form.how == FROZEN:
+            for place in range(count):
+                item = items[place]
+                if item is not form.defaults[place]:
+                    item_digest = self.of_value(item, depth)
+                    default: Bits = salts[1 + count + place]
+                    if item_digest != default:
+                        total = (total + mix(salts[1 + place], item_digest)) & ALL_BITS
+        for place in range(count, len(items)):
+            digest = mix(digest, self.of_value(items[place], depth))
+        return mix(digest, total)
+
+    @cfunc
+    def of_text(self, text: Any) -> Bits:
+        known = self._texts.get(text)
+        if known is None:
+            self._characters += len(text) + 1000
+            if self._characters > CACHED_CHARACTERS:
+                self._texts, self._characters = {}, 0
+            data = text.encode("utf-8", "surrogatepass") if type(text) is str else text
+            known = self._texts[text] = _of_bytes(data)
+        return known
+
+    @cfunc
+    def _salts(self, form: ClassForm) -> list[int]:
+        """The digests of its label, of each field's name, and of each field's default or 0."""
+        salts: list[int] = [self.of_text(name) for name in (form.label, *form.names)]
+        for default in form.defaults:
+            links: list[Any] = []
+            self._scanner.scan(default, links, 0)
+            if default is UNSET:
+                salts.append(0)
+            elif not links:
+                salts.append(self.of_value(default, 0))
+            elif type(default) in (list, dict, set) and not default:
+                empty: Memento = remember(default, self._scanner.form_of(default))
+                salts.append(self.of_items(empty.form, empty.values, 0))
+            else:
+                salts.append(0)
+        return salts
+
+
+@cfunc
+def _of_bytes(data: Any) -> Bits:
+    return int.from_bytes(sha256(data).digest()[:8], "little")
