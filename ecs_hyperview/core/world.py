@@ -71,7 +71,6 @@ class World(Entities):
         """How often `step_paused` has been called."""
         self.runs_paused = False
         """Whether the code that runs now is a system that has `while_paused`."""
-        self.writes_reported = False
         self.frozen_steps = 0
         """How many of the coming steps run no system, and do not count."""
         self.system_seconds: dict[str, float] | None = None
@@ -165,10 +164,6 @@ class World(Entities):
         """Runs the systems that work once a display frame."""
         self._require_open()
         _raise_first(self._run(self._schedule.of_frame, None, self.system_seconds))
-
-    def note_writes(self) -> None:
-        """Tells the systems that keep copies of fields to read them again."""
-        self.revision += 1
 
     @property
     def systems(self) -> list[AnySystem]:
@@ -419,7 +414,7 @@ class World(Entities):
         phase = system.phase if isinstance(system, System) else None
         place = Placement(type(system), phase, getattr(system, "priority", 0), self.rank)
         flags: dict[str, Any] = {name: bool(getattr(system, name, False)) for name in _FLAGS}
-        kinds = system.needs if isinstance(system, System) else ()
+        kinds = type(system).needs if isinstance(system, System) else ()
         needs = Needs([self._index.of(kind) for kind in kinds]) if kinds else None
         return Entry(system, run, place, needs, **flags)
 

@@ -77,7 +77,7 @@ class MenuSystem(System):
     __rollback__ = ("_held", "_claimed", "_was_open", "_open")
 
     phase, priority = Phase.SCRIPTS, 50
-    defers_errors = reports_writes = while_paused = True
+    defers_errors = while_paused = True
 
     def install(self) -> None:
         world = self.world

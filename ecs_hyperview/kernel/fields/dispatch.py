@@ -102,6 +102,7 @@ class Dispatcher(Store):
                     if not entry.removed and (entry.when is None or entry.when(self)):
                         self._run_one(needs, entry, step, seconds, kept)
             self._compare_watched()
+            self._index.flush()
         except BaseException as error:
             self._note_others(error, kept)
             raise

@@ -149,6 +149,13 @@ class EntityIndex:
         return table
 
     @cfunc
+    def flush(self) -> None:
+        """Has every table catch up, and so let go of the components that have left it."""
+        table: Table
+        for table in list(self._tables.values()):
+            table.flush()
+
+    @cfunc
     def is_behind(self) -> bool:
         """Whether raw esper calls have changed anything."""
         return len(self.before) > 0 or len(self.dead) > 0 or len(self.parts) != self.count
