@@ -11,7 +11,6 @@ from typing import Any
 
 from ecs_hyperview.app.replay import Replay
 from ecs_hyperview.errors import HyperViewError
-from ecs_hyperview.saves.api import state_hash
 from ecs_hyperview.saves.problems import UnsaveableError
 from ecs_hyperview.systems.options import FOLDER_VARIABLE
 from ecs_hyperview.tools.check.findings import Finding, Place
@@ -65,7 +64,7 @@ class _Checker:
         self.replay, self.input, self.has_rigid_bodies = replay, "the replay's input", False
         self._script, self._source = script, GameSource(script.path)
         self._kept: dict[Any, Any] = {}
-        self._hashes: list[list[str]] = []
+        self._hashes: list[str] = []
         self._findings: list[Finding] = []
 
     def run(self, *, records: bool) -> list[Finding]:
@@ -148,10 +147,10 @@ class _Checker:
         return Finding(place or Place(str(self._script.path), 0), sentence)
 
 
-def _hashes_of(play: Play) -> Iterator[list[str]]:
-    """Plays to the end, and yields the scenes' hashes every few steps."""
+def _hashes_of(play: Play) -> Iterator[str]:
+    """Plays to the end, and yields the stack's hash every few steps."""
     while True:
-        yield [state_hash(scene) for scene in play.scenes()]
+        yield play.stack.state_hash()
         if play.steps >= play.replay.steps:
             return
         for _ in range(min(_STEPS_PER_HASH, play.replay.steps - play.steps)):

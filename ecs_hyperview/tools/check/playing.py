@@ -66,6 +66,22 @@ class Play:
         with self.source.probed(self.probe), launched(self.launch), silenced, suppress(_Over):
             script.start()
 
+    @property
+    def stack(self) -> SceneStack[Any]:
+        return self.layers.top.resource(SceneStack)
+
+    def bookmark(self) -> Callable[[], None]:
+        """Returns a function that rewinds to now: the scenes, the recording and the files."""
+        recording, snapshot = self.launch.recording, self.stack.snapshot()
+        steps, seeds, written = self.steps, len(recording.scene_seeds), dict(self.playback.written)
+
+        def rewind() -> None:
+            snapshot.restore()
+            recording.steps, self.playback.written = steps, written
+            del recording.scene_seeds[seeds:]
+
+        return rewind
+
     def scenes(self) -> list[World]:
         return [layer.scene for layer in self.layers.items]
 

@@ -1,12 +1,9 @@
 """Plays every few steps twice, with a rewind between, and names the state that it left behind."""
 
-import copy
 from typing import Any
 
 from ecs_hyperview.components.rigid_body import RigidBody
-from ecs_hyperview.saves.api import state_hash
-from ecs_hyperview.saves.memory import RewindState
-from ecs_hyperview.systems.input import Input
+from ecs_hyperview.saves.api import first_difference
 from ecs_hyperview.tools.check.findings import Finding, Place
 from ecs_hyperview.tools.check.playing import Play
 from ecs_hyperview.tools.check.variables import (
@@ -43,9 +40,10 @@ class RollbackTest:
                     self._play_twice(play, steps, variables)
 
     def _play_twice(self, play: Play, steps: int, variables: list[Variable]) -> None:
-        start, before = _Checkpoint(play), _read(variables)
+        rewind, before = play.bookmark(), _read(variables)
         early, late, first = self._attempt(play, steps, variables)
-        start.restore()
+        first_end = play.stack.snapshot()
+        rewind()
         left = [n for n, value in enumerate(_read(variables)) if value != before[n]]
         early_again, late_again, second = self._attempt(play, steps, variables)
         # Box2D cannot be restored exactly.
@@ -65,44 +63,24 @@ class RollbackTest:
                     "keep it in a component, or in a dataclass given to scene.add_resource.",
                 )
         if differs and not self.findings:
+            difference = first_difference(first_end, play.stack.snapshot())
             self.findings[""] = Finding(
                 self._whole_file,
-                f"after a rewind to step {play.steps - steps}, the same input gives another state; "
-                "the game keeps state outside its components and resources.",
+                f"after a rewind to step {play.steps - steps}, the same input gives another state "
+                f"({difference}); the game keeps state outside its components and resources.",
             )
 
     def _attempt(
         self, play: Play, steps: int, variables: list[Variable]
-    ) -> tuple[list[Any], list[Any], list[str]]:
-        """The variables after the first step and after the last, and then the scenes' hashes."""
+    ) -> tuple[list[Any], list[Any], str]:
+        """The variables after the first step and after the last, and then the stack's hash."""
         early: list[Any] = []
         for step in range(steps):
             play.step()
             self.has_rigid_bodies |= RigidBody in play.layers.top.component_types()
             early = early if step else _read(variables)
-        return early, _read(variables), [state_hash(scene) for scene in play.scenes()]
+        return early, _read(variables), play.stack.state_hash()
 
 
 def _read(variables: list[Variable]) -> list[Any]:
     return [fingerprint(variable.read()) for variable in variables]
-
-
-class _Checkpoint:
-    def __init__(self, play: Play) -> None:
-        self._play, layers = play, play.layers
-        layers.focus()
-        self._steps, self._written = play.steps, dict(play.playback.written)
-        self._seeds = len(play.launch.recording.scene_seeds)
-        self._items = list(layers.items)
-        self._scenes = [RewindState(scene) for scene in play.scenes()]
-        self._devices = copy.deepcopy(vars(layers.top.resource(Input).devices))
-
-    def restore(self) -> None:
-        play = self._play
-        play.launch.recording.steps, play.playback.written = self._steps, self._written
-        del play.launch.recording.scene_seeds[self._seeds :]
-        play.layers.items[:] = self._items
-        play.layers.focus()
-        for scene in self._scenes:
-            scene.restore()
-        vars(play.layers.top.resource(Input).devices).update(self._devices)
