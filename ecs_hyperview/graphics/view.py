@@ -173,7 +173,7 @@ def _texels(quads: Quads) -> Floats:
         picture, at = quads.pictures[index], 3 * index
         if isinstance(picture, Surface):
             sizes[at : at + 2] = picture.texels
-        elif not isinstance(picture, Figures | Lettering):
+        elif not isinstance(picture, (Figures, Lettering)):
             sizes[at + 1], sizes[at], _ = picture.pixels.shape
             sizes[at + 2] = not isinstance(picture, LoneBitmap)
     return np.array(sizes, float).reshape(-1, 3)

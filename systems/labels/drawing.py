@@ -1,7 +1,8 @@
 """The quads of Text components. A label is laid out again only when it has been written."""
 
+import weakref
 from collections.abc import Hashable, Iterator
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -21,6 +22,32 @@ from ecs_hyperview.systems.labels.text import ink_of, typesetter_of
 from ecs_hyperview.systems.labels.wording import shown, text_version
 from ecs_hyperview.systems.render import Stage, rows_among
 
+SHORT = 12
+"""Characters. Such texts, as damage numbers are, come again and again."""
+MAX_KEPT = 4096
+
+
+@dataclass(frozen=True, eq=False)
+class _LabelStyle:
+    """All of a Text but its words. Labels that are alike share one."""
+
+    setter: Typesetter
+    wrap: float | None
+    ink: Ink
+
+
+class _Letterings(dict[tuple[_LabelStyle, str], Lettering]):
+    """Makes the Lettering of any words in a style, and keeps the short ones."""
+
+    def __missing__(self, key: tuple[_LabelStyle, str]) -> Lettering:
+        style, words = key
+        lettering = Lettering(lay_out(words, style.setter, style.wrap), style.ink)
+        if len(words) <= SHORT:
+            if len(self) >= MAX_KEPT:
+                self.clear()
+            self[key] = lettering
+        return lettering
+
 
 class LabelPainter:
     """A source of the stage."""
@@ -28,7 +55,9 @@ class LabelPainter:
     def __init__(self, world: World) -> None:
         self._table, self._changes = world.table(Text, Gob), world.changes(Text)
         self._words_only = self._changes.mask("text")
-        self._styles: dict[int, tuple[Typesetter, float | None, Ink]] = {}
+        self._styles: dict[int, _LabelStyle] = {}
+        self._made = _Letterings()
+        self._shared = weakref.WeakValueDictionary[Hashable, _LabelStyle]()
         self._letterings: dict[int, Lettering] = {}
         self._asked: dict[int, TextLike] = {}
         """What the function of each label that has one last gave."""
@@ -94,7 +123,8 @@ class LabelPainter:
                 styles.pop(entity, None)
                 continue
             if mask != self._words_only or entity not in styles:
-                styles[entity] = typesetter_of(world, text.font, text.size), text.wrap, ink_of(text)
-            setter, wrap, ink = styles[entity]
-            words = shown(world, asked.get(entity, text.text))
-            letterings[entity] = Lettering(lay_out(words, setter, wrap), ink)
+                key = typesetter_of(world, text.font, text.size), text.wrap, ink_of(text)
+                styles[entity] = self._shared.setdefault(key, _LabelStyle(*key))
+            letterings[entity] = self._made[
+                styles[entity], shown(world, asked.get(entity, text.text))
+            ]

@@ -74,6 +74,7 @@ class OutlineFace:
     def __init__(self, face: Any, weight: float | None = None, is_built_in: bool = False) -> None:
         self._face, self._weight, self._is_built_in = face, weight, is_built_in
         self.font, self.em = hb.Font(face), float(face.upem)
+        self._buffer = hb.Buffer()
         if weight is not None:
             self.font.set_variations({"wght": weight})
         self._is_colored = face.has_color_png or face.has_color_paint or face.has_color_layers
@@ -99,7 +100,8 @@ class OutlineFace:
         return self._styles.get((bold, italic), self)
 
     def shape(self, line: str, start: int, end: int, level: int) -> tuple[list[Any], list[Any]]:
-        buffer = hb.Buffer()
+        buffer = self._buffer
+        buffer.clear_contents()
         buffer.add_str(line if type(line) is str else "".join(line), start, end - start)
         # Left unset, the language would be that of this machine.
         buffer.direction, buffer.language = "rtl" if level % 2 else "ltr", "und"
