@@ -76,7 +76,7 @@ nav:
           - sound.md
       - Around the play: [menus.md, options.md, progress.md, saving.md]
       - Determinism: [replays.md, checking.md, same-everywhere.md]
-      - Tools: [testing.md, shipping.md, performance.md, kernel.md, hyperview.md]
+      - Tools: [testing.md, shipping.md, performance.md, kernel.md, solver.md, hyperview.md]
   - API:
       - api/scene.md
       - reference.md

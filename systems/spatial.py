@@ -12,7 +12,8 @@ from ecs_hyperview.components.outline import ALL, Filter
 from ecs_hyperview.components.rules import Point, require_point
 from ecs_hyperview.core.world import World
 from ecs_hyperview.geometry.shapes import outlines_of
-from ecs_hyperview.kernel.physics.queries import bodies_along, bodies_within, cast_ray
+from ecs_hyperview.kernel.physics.queries import bodies_along, bodies_within
+from ecs_hyperview.kernel.physics.rays import cast_ray
 from ecs_hyperview.systems.bodies import BodyCache, Outlines, install
 
 __all__ = [
@@ -25,6 +26,10 @@ __all__ = [
     "rect",
     "within",
 ]
+
+_set_entity, _set_point, _set_normal = (
+    vars(RayHit)[name].__set__ for name in RayHit.__match_args__
+)
 
 
 def outline(world: World, entity: int) -> BaseGeometry:
@@ -49,22 +54,25 @@ def invalidate_outline(world: World, entity: int) -> None:
 
 def raycast(world: World, start: Point, end: Point, mask: int = ALL) -> RayHit | None:
     """The first outline that the line from `start` to `end` enters, or None."""
-    origin = require_point("a ray's start", start)
-    ray = require_point("a ray's end", end) - origin
-    world.use(install)
-    cache = world.resource(BodyCache)
-    store = cache.read().store
-    if not ray:
+    cache = world.find_resource(BodyCache)
+    if cache is None:
+        world.use(install)
+        cache = world.resource(BodyCache)
+    store, bits = cache.read().store, ALL if mask is ALL else int(mask) & ALL
+    try:
+        found = cast_ray(store, start, end, bits)
+    except (TypeError, ValueError, OverflowError):
+        # Another kind of sequence, or no point at all.
+        a, b = require_point("a ray's start", start), require_point("a ray's end", end)
+        found = cast_ray(store, (a.real, a.imag), (b.real, b.imag), bits)
+    if found is None:
         return None
-    entity, share, nx, ny = cast_ray(
-        store, origin.real, origin.imag, ray.real, ray.imag, int(mask) & ALL
-    )
-    if not entity:
-        return None
-    entity = cache.owners.get(entity, entity)
-    return RayHit(
-        entity, (origin.real + share * ray.real, origin.imag + share * ray.imag), (nx, ny)
-    )
+    # Three times as fast as the `__init__` of a frozen dataclass.
+    hit = object.__new__(RayHit)
+    _set_entity(hit, cache.owners.get(found[0], found[0]))
+    _set_point(hit, found[1])
+    _set_normal(hit, found[2])
+    return hit
 
 
 def within(world: World, x: float, y: float, radius: float, mask: int = ALL) -> list[int]:

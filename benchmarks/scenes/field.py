@@ -10,9 +10,6 @@ from catalogue import Benchmark, Figure, Step, Target, against, faster_than
 from engines import arcade, hv, pyb2d3, pymunk
 from layout import METRES, STEPS, SUBSTEPS, Rock
 
-RELEASE_MEGABYTES = 208
-"""The peak of version 0.1.0 with 50,000 rocks, on Linux."""
-
 
 def spawn_rock(scene: hv.Scene, rock: Rock, spin: float = 0.0) -> int:
     gob = hv.Gob(layout.pictures()[rock.kind], rock.x, rock.y, angle=rock.angle)
@@ -92,11 +89,12 @@ SCENES = {
     "field-50k": Benchmark("Field, 50,000", 50_000, {**BARE}, burst=4),
 }
 TARGETS = [
-    faster_than("arcade", "field-200", 8),
-    faster_than("arcade", "field-1k", 15),
-    faster_than("arcade", "field-5k", 20),
-    against("pymunk", "field-50k", Figure("field-50k", "pymunk"), 1),
-    Target("peak MB", RELEASE_MEGABYTES, Figure("field-50k", name="peak MB")),
+    faster_than("arcade", "field-200", 15),
+    faster_than("arcade", "field-1k", 20),
+    faster_than("arcade", "field-5k", 30),
+    against("pymunk", "field-5k", Figure("field-5k", "pymunk"), 0.5),
+    against("Box2D", "field-50k", Figure("field-50k", "box2d"), 0.5),
+    Target("peak MB", 170, Figure("field-50k", name="peak MB")),
     Target(
         "memory growth against the field of 5,000",
         13,

@@ -5,7 +5,7 @@ from functools import partial
 from random import Random
 
 import layout
-from catalogue import Benchmark, Figure, Step, against
+from catalogue import Benchmark, Figure, Step, Target, Trial, against
 from engines import hv
 
 from scenes.field import field_scene, spawn_rock
@@ -43,6 +43,21 @@ def walls(count: int) -> Step:
     return scene.step
 
 
+def sorted_by_hand(count: int) -> Trial:
+    """A frame, without the rasteriser, after the game has written each rock's `z`."""
+    scene = field_scene(count)
+
+    def sort() -> None:
+        for _, gob in scene.query(hv.Gob):
+            gob.z = gob.y
+
+    def frame() -> None:
+        scene.step()
+        scene.draw()
+
+    return Trial(frame, sort)
+
+
 def outliers(count: int, mass: float) -> Step:
     """A wall of a million pixels, and a bullet fired anew in each step, 1,000 pixels far."""
     scene, side = field_scene(count), math.sqrt(count) * layout.PITCH
@@ -67,6 +82,9 @@ SCENES = {
         "Field, 1,000, among 20,000 still Gobs", 1000, {"hyperview": bystanders}
     ),
     "walls": Benchmark("Field, 1,000, with 10,000 far walls", 1000, {"hyperview": walls}),
+    "write-z": Benchmark(
+        "Field, 5,000, a frame after writing each z", 5000, {"hyperview": sorted_by_hand}
+    ),
     "outliers-pierce": Benchmark(
         "Field, 5,000, a huge wall and a piercing bullet",
         5000,
@@ -82,7 +100,8 @@ TARGETS = [
     against("the field alone", "churn", Figure("field-5k"), 1.5),
     against("the field alone", "spinning", Figure("field-5k"), 1.5),
     against("the field alone", "bystanders", Figure("field-1k"), 1.2),
-    against("the field alone", "walls", Figure("field-1k"), 1.3),
+    against("the field alone", "walls", Figure("field-1k"), 1.05),
+    Target("milliseconds", 1.7, Figure("write-z")),
     against("the field alone", "outliers-pierce", Figure("field-5k"), 1.3),
     against("the field alone", "outliers-bounce", Figure("field-5k"), 1.3),
 ]

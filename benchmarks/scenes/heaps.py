@@ -70,6 +70,13 @@ def heap(count: int, stirred: bool) -> Trial:
     return Trial(scene.step, stir, lambda: layout.spacing((gob.x, gob.y) for gob, _ in boxes))
 
 
+def empty_bin(count: int) -> Step:
+    scene = hv.Scene(gravity=(0, GRAVITY))
+    for x, y, width, height in _bin(count, stagger=0)[1]:
+        scene.spawn(hv.Gob(hv.box(width, height), x, y), hv.Physics(math.inf))
+    return scene.step
+
+
 def heap_on_box2d(count: int, stirred: bool) -> Trial:
     places, walls = _bin(count, stagger=PITCH / 2)
     world, shape = _box2d_bin(walls)
@@ -129,6 +136,7 @@ SCENES = {
         {"hyperview": partial(heap, stirred=False), "box2d": partial(heap_on_box2d, stirred=False)},
         warm_up=400,
     ),
+    "heap-absent": Benchmark("The bin alone", 1, {"hyperview": empty_bin}),
     "pile": Benchmark(
         "Pile of 1,000 rigid boxes, awake",
         1000,
@@ -138,6 +146,6 @@ SCENES = {
 }
 TARGETS = [
     against("Box2D", "heap-awake", Figure("heap-awake", "box2d"), 2),
-    against("Box2D's stirred heap", "heap-at-rest", Figure("heap-awake", "box2d"), 0.1),
+    against("the bin alone", "heap-at-rest", Figure("heap-absent"), 1.1),
     against("Box2D", "pile", Figure("pile", "box2d"), 1.5),
 ]

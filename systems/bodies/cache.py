@@ -1,6 +1,7 @@
 """Gathers the fields of moving and colliding entities into arrays, and scatters results back."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 from typing import Any
 
@@ -19,7 +20,6 @@ from ecs_hyperview.core.world import Restored, World
 from ecs_hyperview.geometry.arrays import Floats, Ints, Mask, Vectors, among
 from ecs_hyperview.geometry.shapes import Shape
 from ecs_hyperview.kernel.fields.changes import Changes, any_pending
-from ecs_hyperview.kernel.fields.columns import read_numbers
 from ecs_hyperview.kernel.physics.solver.depenetration import Depenetration
 from ecs_hyperview.kernel.physics.store import ABSENT, DELEGATED, IMMOVABLE, WALKS
 from ecs_hyperview.systems.bodies.describing import asks_for_contacts, describe
@@ -235,12 +235,10 @@ class BodyCache:
         memory, self._loaded = self._loaded, BodyMemory.read([])
         self._log = StepLog(0)
         self._placed.clear()
-        table = self._world.table(Gob, Physics)
-        places = np.empty((3, len(table.entities)))
-        read_numbers(table.columns[0], ("x", "y", "angle"), list(places))
-        self._recall = partial(memory.apply, self.rows, table.entities.copy(), places)
-        if len(memory.contacts) or self._store.immovables:
-            # Now, so that what the game writes next disturbs them as it would have.
+        self._recall = partial(memory.apply, self.rows)
+        # Now, so that what the game writes next disturbs the bodies as it would have. A picture
+        # that is missing raises again in the next step, unless it has been supplied by then.
+        with suppress(OSError, ValueError):
             self.read()
 
     def _catch_up(self) -> None:
@@ -325,8 +323,6 @@ class BodyCache:
             self._physics_changes.renew(body for _, body in new.values())
         if gone or new:
             self.rows.resize()
-        if new:
-            self.rows.velocity[rows] = self.rows.spin[rows] = 0
 
     def _describe(self) -> None:
         """Rewrites the rows of the stale entities. One that raises stays stale."""

@@ -9,16 +9,15 @@ from ecs_hyperview.components.rules import LARGEST
 from ecs_hyperview.geometry.arrays import Floats
 from ecs_hyperview.kernel.physics.saving import (
     CONTACT_WIDTH,
+    LAST_WIDTH,
     SLEEP_WIDTH,
     TURN_WIDTH,
     load_solver_state,
-    saved_contacts,
-    saved_sleep,
-    saved_turns,
+    save_solver_state,
 )
 from ecs_hyperview.systems.bodies.table import BodyTable
 
-_WIDTHS = {"last": 3, "contacts": CONTACT_WIDTH, "calm": SLEEP_WIDTH, "turns": TURN_WIDTH}
+_WIDTHS = {"last": LAST_WIDTH, "contacts": CONTACT_WIDTH, "calm": SLEEP_WIDTH, "turns": TURN_WIDTH}
 
 
 @dataclass(slots=True)
@@ -29,15 +28,12 @@ class BodyMemory:
     """Where physics last left the bodies that have been moved since."""
     contacts: Floats
     calm: Floats
+    """The sleep counters, under the name that saves have for them."""
     turns: Floats
 
     @classmethod
     def of(cls, rows: BodyTable) -> "BodyMemory":
-        moved = (rows.has_physics & ~rows.delegated & (rows.last != rows.position)).nonzero()[0]
-        last = np.column_stack([rows.entity[moved], rows.last.real[moved], rows.last.imag[moved]])
-        return cls(
-            last, saved_contacts(rows.store), saved_sleep(rows.store), saved_turns(rows.store)
-        )
+        return cls(*save_solver_state(rows.store))
 
     @classmethod
     def read(cls, data: Any) -> "BodyMemory":
@@ -50,14 +46,9 @@ class BodyMemory:
             return [[int(entity), x, y] for entity, x, y in self.last.tolist()]
         return {name: getattr(self, name) for name in _WIDTHS}
 
-    def apply(self, rows: BodyTable, entities: list[int], places: Floats) -> None:
-        """To a table that has read the restored components, which had these places then."""
-        store = rows.store
-        store.put_all(entities, places)
-        for entity, x, y in self.last.tolist():
-            if (row := store.row_of(int(entity))) >= 0:
-                rows.last[row] = complex(x, y)
-        load_solver_state(store, self.contacts, self.calm, self.turns)
+    def apply(self, rows: BodyTable) -> None:
+        """To a table that has read the restored components."""
+        load_solver_state(rows.store, self.last, self.contacts, self.calm, self.turns)
 
 
 def _table(rows: Any, name: str, width: int) -> Floats:

@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 
 from ecs_hyperview.components.contact import Collision
+from ecs_hyperview.components.gob import Gob
 from ecs_hyperview.core.registry import OldSave
 from ecs_hyperview.core.world import World
 from ecs_hyperview.geometry.arrays import Floats, Ints, Vectors
@@ -15,7 +16,8 @@ from ecs_hyperview.systems.bodies import Impacts
 class Contacts:
     """The contacts that have been announced and have not ended. A world resource."""
 
-    def __init__(self) -> None:
+    def __init__(self, world: World) -> None:
+        self._world, self._follows_removals = world, False
         self.contact_pairs = ContactPairs()
         self._cleared: set[int] = set()
         self._damaging: Impacts | None = None
@@ -58,6 +60,16 @@ class Contacts:
         self.contact_pairs.history.forget(entity)
         self._cleared.add(entity)
 
+    def follow_removals(self) -> None:
+        """From now on forgets each entity that loses its Gob. Until then a despawn pays nothing."""
+        if not self._follows_removals:
+            self._follows_removals = True
+            self._world.on_remove(Gob, self._forget)
+
+    def _forget(self, entity: int, _: Gob) -> None:
+        if not self._world.has(entity, Gob):
+            self.clear(entity)
+
     def begin_step(self) -> None:
         self._cleared.clear()
         self._damaging = None
@@ -68,8 +80,8 @@ class Contacts:
 
     def save_state(self) -> dict[str, Any]:
         touching, ages = (
-            self.contact_pairs.table[:, :7].copy(),
-            self.contact_pairs.table[:, 7].copy(),
+            self.contact_pairs.table.copy(),
+            self.contact_pairs.ages,
         )
         return {
             "touching": touching,
@@ -84,6 +96,8 @@ class Contacts:
         self._cleared = set(map(int, data["cleared"]))
         self.contact_pairs.load(touching[np.lexsort((touching[:, 1], touching[:, 0]))])
         self.contact_pairs.history.load(history)
+        if len(history) or len(touching):
+            self.follow_removals()
         self._damaging = None
 
 

@@ -1,33 +1,26 @@
 """Handlers for the contacts between two kinds of entity."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from typing import Any, overload
 
 from ecs_hyperview.components.contact import Collided
 from ecs_hyperview.components.rules import NOT_NEGATIVE
 from ecs_hyperview.core.world import World
+from ecs_hyperview.kernel.fields.dispatch import PairFilter
 from ecs_hyperview.kernel.physics.contacts.pairs import ContactPairs
 
 Handler = Callable[[Collided], object]
 
 
-@dataclass(slots=True, eq=False)
-class _PairHandler:
+class _PairHandler(PairFilter):
     """Passes on each Collided between an `a` and a `b`, turned to that order."""
 
-    world: World
-    a: type
-    b: type
-    handler: Handler
+    def __init__(self, a: type, b: type, handler: Handler) -> None:
+        def turned(hit: Collided) -> None:
+            x, y = hit.normal
+            handler(Collided(hit.b, hit.a, hit.point, (0.0 - x, 0.0 - y), hit.speed))
 
-    def __call__(self, event: Collided) -> None:
-        has = self.world.has
-        if has(event.a, self.a) and has(event.b, self.b):
-            self.handler(event)
-        elif has(event.b, self.a) and has(event.a, self.b):
-            normal = (0.0 - event.normal[0], 0.0 - event.normal[1])
-            self.handler(Collided(event.b, event.a, event.point, normal, event.speed))
+        self.first, self.second, self.handler, self.reversed = a, b, handler, turned
 
     def __eq__(self, other: object) -> bool:
         """Equal to its handler, so that `world.off` takes that."""
@@ -43,7 +36,7 @@ class Repeats:
 
     def __init__(self, world: World) -> None:
         self._world = world
-        self.handlers: list[tuple[_PairHandler, float]] = []
+        self.handlers: list[tuple[Any, float]] = []
         """Each with its period in steps."""
 
     def call_due(self, contact_pairs: ContactPairs) -> None:
@@ -51,9 +44,7 @@ class Repeats:
         self.handlers = [pair for pair in self.handlers if world.listens(Collided, pair[0])]
         for relay, period in self.handlers.copy():
             places = contact_pairs.due(period)
-            for a, b, x, y, nx, ny, speed, _ in (
-                contact_pairs.table[places].tolist() if places else ()
-            ):
+            for a, b, x, y, nx, ny, speed in contact_pairs.table[places].tolist() if places else ():
                 if world.listens(Collided, relay):
                     world.call(relay, Collided(int(a), int(b), (x, y), (nx, ny), speed))
 
@@ -77,7 +68,7 @@ def on_collision(
         raise TypeError("on_collision takes two component types, and then a function")
     if every is not None and not NOT_NEGATIVE.allows(every):
         raise ValueError(f"every is {every!r}; it must be a number of seconds, 0 or more")
-    relay = _PairHandler(world, a, b, handler)
+    relay: Any = _PairHandler(a, b, handler)
     world.on(Collided, relay)
     if every is not None:
         repeats = world.find_resource(Repeats) or world.add_resource(Repeats(world))

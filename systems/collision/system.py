@@ -2,8 +2,9 @@
 
 import warnings
 
+import numpy as np
+
 from ecs_hyperview.components.contact import Collided, Collision, RayHit, Separated
-from ecs_hyperview.components.gob import Gob
 from ecs_hyperview.core.registry import declare
 from ecs_hyperview.core.system import Phase, System
 from ecs_hyperview.core.world import World
@@ -13,6 +14,8 @@ from ecs_hyperview.systems.bodies import BodyCache, Impacts, StepLog
 from ecs_hyperview.systems.collision.contacts import Contacts, add_ages
 from ecs_hyperview.systems.collision.handlers import Repeats
 from ecs_hyperview.systems.collision.overlaps import find_points, resolve_grazes
+
+_NO_PAIRS = np.zeros((0, 2))
 
 
 @declare(Collided, Separated, Collision, RayHit, resources=[Contacts], migrations={2: add_ages})
@@ -34,17 +37,19 @@ class CollisionSystem(System):
     def install(self) -> None:
         self.world.use(bodies.install)
         self._cache = self.world.resource(BodyCache)
-        self._contacts = self.world.find_resource(Contacts) or self.world.add_resource(Contacts())
+        self._contacts = self.world.find_resource(Contacts) or self.world.add_resource(
+            Contacts(self.world)
+        )
         self._contact_pairs = self._contacts.contact_pairs
         self._contact_pairs.name_parts_by(self._cache.owners)
         self._sensors = Sensors(self._cache.rows.store, self._contact_pairs)
         self._warned = False
-        self.world.on_remove(Gob, self._forget)
 
     def process(self) -> None:
         contact_pairs, sensors = self._contact_pairs, self._sensors
         store, log = self._cache.current().store, self._cache.log
         self._contacts.begin_step()
+        contact_pairs.hold_resting(store.hits.resting if log.solved else _NO_PAIRS)
         if log.reported or len(log.held):
             self._hear(log)
         sensors.test(log.solved)
@@ -69,10 +74,6 @@ class CollisionSystem(System):
             self._announce_beginnings(revision)
         if repeats := self.world.find_resource(Repeats):
             repeats.call_due(contact_pairs)
-
-    def _forget(self, entity: int, _: Gob) -> None:
-        if not self.world.has(entity, Gob):
-            self._contacts.clear(entity)
 
     def _hear(self, log: StepLog) -> None:
         """Takes in the impacts that Movement was told of, and the pairs that Box2D holds."""
@@ -104,18 +105,8 @@ class CollisionSystem(System):
         """Skips a pair if a handler, run since `revision`, has despawned either side."""
         world, contact_pairs = self.world, self._contact_pairs
         contact_pairs.add_begun()
+        self._contacts.follow_removals()
         if revision == world.revision and not world.listens(Collided):
-            contact_pairs.count_begun(0, contact_pairs.begun.count)
-            return
-        told = [False] * contact_pairs.begun.count
-        try:
-            for row, (first, second, *hit) in enumerate(contact_pairs.begun.table.tolist()):
-                a, b = int(first), int(second)
-                if revision != world.revision and not (world.alive(a) and world.alive(b)):
-                    continue
-                told[row] = True
-                contact_pairs.count_begun(row, row + 1)
-                world.emit(Collided(a, b, (hit[0], hit[1]), (hit[2], hit[3]), hit[4]))
-        finally:
-            if not all(told):
-                contact_pairs.retract(told)
+            contact_pairs.count_begun()
+        else:
+            contact_pairs.announce(Collided, world.emit, world.alive)

@@ -21,7 +21,7 @@ class PlainSolver(Solver):
 
     def __init__(self, world: World) -> None:
         self.world, self._cache = world, world.resource(BodyCache)
-        self._stepper = Stepper(self._cache.rows.store)
+        self.stepper = Stepper(self._cache.rows.store)
 
     def push(self, entity: int, ix: float, iy: float, at: Point | None) -> None:
         physics = self.world.get(entity, Physics)
@@ -32,34 +32,32 @@ class PlainSolver(Solver):
 
     def carry(self, carriers: list[int]) -> None:
         """Has the walls in these rows, which are said to have moved, take their loads along."""
-        if carriers and (loads := self._stepper.carry(carriers)):
+        if carriers and (loads := self.stepper.carry(carriers)):
             self._cache.scatter_places(np.array(loads, np.int64), turned=False)
 
     def solve(self) -> None:
         cache = self._cache
         rows, log = cache.current(), cache.log
         log.solved = True
-        store, stepper = rows.store, self._stepper
-        if not store.count:
-            return
+        store, active = rows.store, self.stepper.active
         if count := measure(store):
             cache.scatter_velocities(store.lists[0, :count])
         for solver in cache.solvers:
-            if (taken := solver.claim(rows)) is not None:
-                rows.claimed[taken] = True
+            if (claimed := solver.claim(rows)) is not None:
+                store.claim(np.array(claimed, np.int64))
         cache.depenetration.run()
         if count := cache.depenetration.moved:
             cache.scatter_places(store.lists[0, :count], turned=False)
-        stepper.step(self.world.steps % _AUDIT_STEPS == 0)
+        self.stepper.step(self.world.steps % _AUDIT_STEPS == 0)
         log.take_from(rows)
-        if stepper.moved:
-            cache.scatter_places(store.lists[0, : stepper.moved], stepper.turned)
-        if stepper.sped:
-            cache.scatter_velocities(store.lists[1, : stepper.sped])
-        self.carry(stepper.carriers)
+        if active.moved:
+            cache.scatter_places(store.lists[0, : active.moved], active.turned)
+        if active.sped:
+            cache.scatter_velocities(store.lists[1, : active.sped])
+        self.carry(active.carriers)
         if held := cache.depenetration.hold_back():
             cache.scatter_places(np.array(held, np.int64), turned=False)
             cache.scatter_velocities(np.array(held, np.int64))
-        for entity in stepper.diverted:
+        for entity in active.diverted:
             if spline := self.world.find(entity, Spline):
                 spline.physics_owned = True

@@ -32,13 +32,16 @@ class ForceSystem(System):
     defers_errors = True
 
     def install(self) -> None:
-        self.world.use(install)
+        world = self.world
+        world.use(install)
+        self._cache, self._forces = world.resource(BodyCache), world.resource(Forces)
+        self._settings = world.resource(Settings)
 
     def process(self) -> None:
-        cache = self.world.resource(BodyCache)
+        cache = self._cache
         rows = cache.current()
-        x, y = self.world.resource(Settings).gravity
-        forces = self.world.resource(Forces).take(rows)
+        x, y = self._settings.gravity
+        forces = self._forces.take(rows)
         if count := accelerate(rows.store, float(x), float(y), forces):
             cache.scatter_velocities(rows.store.lists[0, :count])
 
@@ -52,6 +55,7 @@ class PhysicsSystem(System):
 
     def install(self) -> None:
         self.world.use(install)
+        self._solver = self.world.resource(PlainSolver)
 
     def process(self) -> None:
-        self.world.resource(PlainSolver).solve()
+        self._solver.solve()

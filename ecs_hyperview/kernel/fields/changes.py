@@ -104,7 +104,7 @@ class Changes:
 
         Everyone else learns of it. This list does only if a number is out of range.
         """
-        self._numbers.put(parts, arrays, rows, self._dirty)
+        self._numbers.put_for(self._journal, self._dirty, parts, arrays, rows)
 
     def renew(self, parts: Iterable[object]) -> None:
         """Counts these components as new again, as a system must when it gives them rows."""

@@ -7,8 +7,16 @@ from typing import Any, final
 
 import numpy as np
 
-from ecs_hyperview.kernel.common.native import Bits, Longs, cclass, cfunc, longs_of
-from ecs_hyperview.kernel.fields.journal import DirtyRows, announce
+from ecs_hyperview.kernel.common.native import (
+    Bits,
+    Doubles,
+    Longs,
+    cclass,
+    cfunc,
+    doubles_of,
+    longs_of,
+)
+from ecs_hyperview.kernel.fields.journal import DirtyRows, Journal, announce
 from ecs_hyperview.kernel.fields.schema import SCHEMAS, Schema, bit_of
 from ecs_hyperview.kernel.fields.slots import (
     DECLINED,
@@ -33,6 +41,9 @@ class NumberFields:
     fields: Longs
     """Each one's place in the schema."""
     _array: object
+    _limits: Doubles
+    """The least and the greatest of each that needs no rule run."""
+    _limit_array: object
     _slots: Slots
     _schema: Schema | None
 
@@ -42,10 +53,16 @@ class NumberFields:
         places = [0 if schema is None else schema.names.index(name) for name in names]
         self._array = array = np.array(places, np.int64)
         self.fields = longs_of(array)
+        self._limit_array = limits = np.empty((self.count, 2))
+        self._limits = doubles_of(limits)
+        if schema is not None:
+            for column in range(self.count):
+                self._limits[2 * column], self._limits[2 * column + 1] = schema.span(
+                    self.fields[column]
+                )
 
     @cfunc
-    def put(self, parts: list[Any], arrays: Arrays, rows: Any, writer: DirtyRows | None) -> None:
-        """With a `writer`, which is not told, an int that equals its number stays an int."""
+    def put(self, parts: list[Any], arrays: Arrays, rows: Any) -> None:
         size: int = len(parts)
         columns: Columns = Columns(arrays, self.count, size, False)
         array = np.arange(size, dtype=np.int64) if rows is None else np.array(rows, np.int64)
@@ -57,15 +74,84 @@ class NumberFields:
                 raise IndexError(f"there is no row {row} among {size}")
             if index + 2 * LOOK_AHEAD < count:
                 self._slots.fetch(parts, chosen[index + LOOK_AHEAD], chosen[index + 2 * LOOK_AHEAD])
-            part = parts[row]
-            mask: Bits = 0
-            for column in range(self.count):
-                if columns.has(column):
-                    mask |= self._put(part, column, columns.get(column, row), writer)
-            if mask:
-                _mute(writer, True)
+            self._put_row(parts[row], columns, row, None)
+
+    @cfunc
+    def put_for(
+        self, journal: Journal, writer: DirtyRows, parts: list[Any], arrays: Arrays, rows: Any
+    ) -> None:
+        """As `put`, for components that are mostly in one journal, and in the order of its rows.
+
+        The `writer` is not told, and an int that equals its number stays an int.
+        """
+        size: int = len(parts)
+        columns: Columns = Columns(arrays, self.count, size, False)
+        array = np.arange(size, dtype=np.int64) if rows is None else np.array(rows, np.int64)
+        count: int = array.size
+        bits = np.zeros(count, np.int64)
+        chosen, changed = longs_of(array), longs_of(bits)
+        done = 0
+        while done < count:
+            stop: int = self._slots.refill(
+                parts, chosen, done, count, columns, self._limits, changed
+            )
+            if journal.links.shared or journal.is_followed(self.mask, writer):
+                self._announce_run(
+                    journal, writer, parts, chosen, changed, done, min(stop + 1, count)
+                )
+            if stop < count:
+                row: int = chosen[stop]
+                if not 0 <= row < min(size, len(parts)):
+                    raise IndexError(f"there is no row {row} among {size}")
+                self._put_row(parts[row], columns, row, writer)
+            done = stop + 1
+
+    @cfunc
+    def _announce_run(
+        self,
+        journal: Journal,
+        writer: DirtyRows,
+        parts: list[Any],
+        rows: Longs,
+        changed: Longs,
+        start: int,
+        stop: int,
+    ) -> None:
+        """Guesses each one's row in the journal from the one before, which spares a look-up."""
+        lead = 0
+        bits = 0
+        mask: Bits = 0
+        writer.muted = True
+        for index in range(start, stop):
+            if not changed[index]:
+                continue
+            if changed[index] != bits:
+                bits, mask = changed[index], 0
+                for column in range(self.count):
+                    if bits >> column & 1:
+                        mask |= bit_of(self.fields[column])
+            part, guess = parts[rows[index]], rows[index] + lead
+            if (
+                0 <= guess < len(journal.parts)
+                and journal.parts[guess] is part
+                and not journal.links.shared
+            ):
+                journal.mark(guess, mask)
+            else:
                 announce(part, mask)
-                _mute(writer, False)
+                lead = journal.links.found - rows[index]
+        writer.muted = False
+
+    @cfunc
+    def _put_row(self, part: object, columns: Columns, row: int, writer: DirtyRows | None) -> None:
+        mask: Bits = 0
+        for column in range(self.count):
+            if columns.has(column):
+                mask |= self._put(part, column, columns.get(column, row), writer)
+        if mask:
+            _mute(writer, True)
+            announce(part, mask)
+            _mute(writer, False)
 
     @cfunc
     def count_down(self, parts: list[Any], amount: float, tolerance: float) -> list[int]:
@@ -151,4 +237,4 @@ def write_numbers(parts: list[Any], names: tuple[str, ...], arrays: Arrays) -> N
     if schema is not None and not set(names) <= set(schema.names):
         schema = None  # A property is among them, so all go by `setattr`.
     fields: NumberFields = NumberFields(kind, names, schema)
-    fields.put(parts, arrays, None, None)
+    fields.put(parts, arrays, None)

@@ -9,6 +9,8 @@ from ecs_hyperview.kernel.fields.index import TypeIndex
 from ecs_hyperview.kernel.fields.journal import Journal
 from ecs_hyperview.kernel.fields.store import Store
 
+_NOTHING: dict[type, Any] = {}
+
 
 class StepEnded(BaseException):
     """Unwinds a system whose callback has replaced the state that it was working on."""
@@ -40,6 +42,20 @@ class Needs:
     @cfunc
     def catch_up(self) -> None:
         self._seen = self._version
+
+
+@cclass
+class PairFilter:
+    """A handler of events between two entities, `a` and `b`, that have a type of component each.
+
+    The Dispatcher tests it without a call.
+    """
+
+    first: object
+    second: object
+    handler: Any
+    reversed: Any
+    """Takes the events in which it is b that has the first type."""
 
 
 @cclass
@@ -76,7 +92,7 @@ class Dispatcher(Store):
 
     def call(self, function: Callable[..., object], /, *args: object) -> None:
         """Calls a game's callback from a system. What it raises is treated as a handler's is."""
-        self._call_all((function,), None, args)
+        self._call_all((function,), args[0] if args else None, args)
 
     def _run(self, entries: list[Any], step: Any, seconds: Any) -> list[Exception]:
         """Runs the systems that are due, each given with its Needs or None.
@@ -151,7 +167,17 @@ class Dispatcher(Store):
         was_ended: bool = self.step_ended
         self.revision += 1
         try:
-            for callback in callbacks:
+            ours: Any = None
+            theirs: Any = None
+            for listener in callbacks:
+                callback = listener
+                if isinstance(listener, PairFilter):
+                    if ours is None:
+                        ours, theirs = self._parts_of_pair(event)
+                    callback = _choose(listener, ours, theirs)
+                    if callback is None:
+                        continue
+                ours = None
                 try:
                     callback(event) if args is None else callback(*args)
                 except (RecursionError, MemoryError):
@@ -175,7 +201,19 @@ class Dispatcher(Store):
             self._context.leave()
 
     @cfunc
+    def _parts_of_pair(self, event: Any) -> tuple[Any, Any]:
+        parts = self._fresh().parts
+        return parts.get(event.a, _NOTHING), parts.get(event.b, _NOTHING)
+
+    @cfunc
     def _compare_watched(self) -> None:
         journal: Journal
         for journal in self._index.journals:
             journal.catch_up()
+
+
+@cfunc
+def _choose(pair: PairFilter, ours: dict[Any, Any], theirs: dict[Any, Any]) -> Any:
+    if pair.first in ours and pair.second in theirs:
+        return pair.handler
+    return pair.reversed if pair.first in theirs and pair.second in ours else None

@@ -213,6 +213,15 @@ class Journal:
                 changed.add(self.entities[row])
 
     @cfunc
+    def is_followed(self, mask: Bits, besides: DirtyRows) -> bool:
+        """Whether `mark` would tell anyone else of these fields."""
+        reader: DirtyRows
+        for reader in self.readers:
+            if reader.fields & mask and reader is not besides:
+                return True
+        return len(self.watchers) > 0
+
+    @cfunc
     def compare(self, fields: Bits) -> None:
         """Finds the changes to these fields that the barrier cannot see."""
         if not self._comparing & fields:

@@ -6,7 +6,7 @@ from typing import Any, final
 
 import numpy as np
 
-from ecs_hyperview.kernel.common.native import Bits, Doubles, cclass, cfunc, doubles_of
+from ecs_hyperview.kernel.common.native import INFINITY, Bits, Doubles, cclass, cfunc, doubles_of
 from ecs_hyperview.kernel.fields.barrier import guard
 from ecs_hyperview.kernel.fields.slots import DELETED, Slots, address
 from ecs_hyperview.kernel.fields.values import NESTING, contents_of, is_frozen, is_plain_number
@@ -127,6 +127,16 @@ class Schema:
         if self._ranges[field * RANGE_WIDTH + LENGTH] == 0 and self.spans(field, number):
             return True
         return self._rules[field] is None
+
+    @cfunc
+    def span(self, field: int) -> tuple[float, float]:
+        """The least and the greatest of the numbers that `allows` is sure of."""
+        start: int = field * RANGE_WIDTH
+        if self._rules[field] is None:
+            return -INFINITY, INFINITY
+        if self._ranges[start + LENGTH] != 0:
+            return INFINITY, -INFINITY
+        return self._ranges[start + LEAST], self._ranges[start + GREATEST]
 
     @cfunc
     def spans(self, field: int, number: float) -> bool:

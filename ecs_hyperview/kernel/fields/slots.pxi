@@ -61,6 +61,7 @@ cdef extern from *:
     void hv_refill(PyObject* value, double number)
     void hv_prefetch(void* address)
     bint hv_is_float "PyFloat_CheckExact" (PyObject* value)
+    double hv_float_of "PyFloat_AS_DOUBLE" (PyObject* value)
     PyObject* hv_new_float "PyFloat_FromDouble" (double number) except NULL
     Py_ssize_t hv_references "Py_REFCNT" (PyObject* value)
     void hv_hold "Py_INCREF" (PyObject* value)
@@ -72,6 +73,18 @@ cdef enum:
 
 Arrays = object
 cdef object DELETED = object()
+
+cdef enum:
+    MOST_TARGETS = 8
+
+# A column of numbers, and the slot that it goes to.
+cdef struct Target:
+    Py_ssize_t offset
+    char* start
+    Py_ssize_t stride
+    double least
+    double most
+    long long bit
 
 cdef enum:
     SAME, STORED, DECLINED
@@ -143,6 +156,62 @@ cdef class Slots:
             slot[0] = hv_new_float(number)
             hv_release(value)
         return STORED
+
+    cdef long long refill(
+        self, list parts, Longs rows, long long start, long long stop, Columns columns,
+        Doubles limits, Longs changed,
+    ) except -1:
+        cdef Target targets[MOST_TARGETS]
+        cdef Py_ssize_t field, n, count = 0
+        cdef long long index, row, bits
+        cdef size_t size = min(len(parts), columns.rows)
+        cdef PyObject** items = hv_items(parts)
+        cdef PyObject* kind = <PyObject*> self.kind
+        cdef PyObject* part
+        cdef PyObject* value
+        cdef double number
+        if not self.writable or self.width > MOST_TARGETS:
+            return start
+        for field in range(self.width):
+            if columns.has(field):
+                targets[count] = Target(
+                    self.offsets[field], <char*> columns.views[field].buf,
+                    columns.views[field].strides[0], limits[2 * field], limits[2 * field + 1],
+                    1 << field,
+                )
+                count += 1
+        for index in range(start, stop):
+            if index + 3 * LOOK_AHEAD < stop and count:
+                row = rows[index + 3 * LOOK_AHEAD]
+                if <size_t> row < size:
+                    hv_prefetch(items[row])
+                    hv_prefetch(hv_slot(items[row], targets[0].offset))
+                    hv_prefetch(hv_slot(items[row], targets[count - 1].offset))
+                row = rows[index + LOOK_AHEAD]
+                if <size_t> row < size and hv_is(items[row], kind):
+                    for n in range(count):
+                        hv_prefetch(hv_slot(items[row], targets[n].offset)[0])
+            row = rows[index]
+            if <size_t> row >= size or not hv_is(items[row], kind):
+                return index
+            part, bits = items[row], 0
+            for n in range(count):
+                value = hv_slot(part, targets[n].offset)[0]
+                number = (<double*> (targets[n].start + row * targets[n].stride))[0]
+                if value == NULL or not hv_is_float(value):
+                    break
+                if _same_bits(number, hv_float_of(value)):
+                    continue
+                if hv_references(value) != 1 or not targets[n].least <= number <= targets[n].most:
+                    break
+                hv_refill(value, number)
+                bits |= targets[n].bit
+            else:
+                changed[index] = bits
+                continue
+            changed[index] = bits
+            return index
+        return stop
 
     cdef inline void fetch(self, list parts, long long near, long long far) noexcept:
         cdef Py_ssize_t field

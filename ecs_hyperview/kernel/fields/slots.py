@@ -47,6 +47,22 @@ class Slots:
     def fetch(self, parts: list[Any], near: int, far: int) -> None:
         """Prefetches the `far` part's slots, and the `near` part's values."""
 
+    def refill(
+        self,
+        parts: list[Any],
+        rows: Any,
+        start: int,
+        stop: int,
+        columns: "Columns",
+        limits: Any,
+        changed: Any,
+    ) -> int:
+        """Does `store` for the `rows` from `start` on, while that only overwrites floats in range.
+
+        Returns where it stopped. `changed` gets a bit for each column that was new to a row.
+        """
+        return start
+
 
 class Columns:
     """A caller's arrays of float64, of any stride, held for the length of one call."""

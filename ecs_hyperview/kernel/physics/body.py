@@ -43,6 +43,8 @@ class Body(Collider):
     moving: bool
     in_contact: bool
     """Whether it has `contacts`."""
+    idle: bool
+    """Whether this step has left it alone so far, as it coasts or is dormant."""
     driven: bool
     awake: bool
     check_overlap: bool
@@ -121,6 +123,8 @@ class Body(Collider):
     """Whether it is a wall of either solver, and no character."""
     still_since: int
     """If immovable, the run of `Depenetration` since which it has not moved or changed; or 0."""
+    wakeups: "list[Body] | None"
+    """While it is dormant, the list on which `wake` puts it."""
     sides: "list[Body]"
     """The sides of the bounds, if it bounces off them. Bodies share the list."""
 
@@ -138,7 +142,7 @@ class Body(Collider):
         self.check_overlap = self.struck = self.stops = self.solid = self.physical = False
         self.sleep_counter = self.impacts = self.version = self.layer = self.stamp = self.slot = 0
         self.flags = self.mask = 0
-        self.aabb_margin, self.slippery = 0.0, False
+        self.aabb_margin, self.slippery, self.idle, self.wakeups = 0.0, False, False, None
         self.sides, self.enclosed, self.immovable, self.still_since = NO_SIDES, False, False, 0
         self.bumper_speed = self.gate_x = self.gate_y = 0.0
         self.family, self.leaf = entity, NO_NODE
@@ -310,18 +314,28 @@ def _take_from(body: Body, contact: Contact) -> None:
 
 
 @cfunc
+def wake(body: Body) -> None:
+    """Has a body, and so its island, solved in the next step."""
+    body.sleep_counter = 0
+    if body.wakeups is not None:
+        body.wakeups.append(body)
+        body.wakeups = None
+
+
+@cfunc
 def release(body: Body, for_good: bool) -> None:
     """Wakes the body and all that rest on it. `for_good` ends their contacts too."""
     contact: Contact
     other: Body
-    body.sleep_counter = 0
+    wake(body)
     if body.wall:
         for other in body.near:
             if other.in_contact:
                 _release_from(other, body, for_good)
     elif body.in_contact:
         for contact in body.contacts.copy():
-            contact.a.sleep_counter = contact.b.sleep_counter = 0
+            wake(contact.a)
+            wake(contact.b)
             if for_good:
                 remove_contact(contact)
 
@@ -331,6 +345,6 @@ def _release_from(body: Body, wall: Body, for_good: bool) -> None:
     for place in range(len(body.contacts) - 1, -1, -1):
         contact: Contact = body.contacts[place]
         if contact.a is wall or contact.b is wall:
-            body.sleep_counter = 0
+            wake(body)
             if for_good:
                 remove_contact(contact)

@@ -47,13 +47,17 @@ class BroadPhase:
     """Set when pairs are left out."""
     pairs: int
     count: int
+    refitted: list[Body]
+    """The coasting bodies that have been given another fat AABB, and so other neighbours."""
+    _ray_layer: int
     _forest: AabbForest
     _layers: list[BroadPhaseLayer]
     _by_leaf: "list[Body | None]"
 
     def __init__(self) -> None:
         self._forest, self._layers, self._by_leaf = AabbForest(), [], []
-        self.crowded, self.pairs, self.count = False, 0, 0
+        self.crowded, self.pairs, self.count, self.refitted = False, 0, 0, []
+        self._ray_layer = 0
 
     @cfunc
     def cover_sweep(self, body: Body, x: float, y: float, mx: float, my: float) -> None:
@@ -141,9 +145,33 @@ class BroadPhase:
         return found
 
     @cfunc
+    def begin_ray(self) -> None:
+        self._ray_layer = 0
+        self._forest.begin_ray(NO_NODE)
+
+    @cfunc
+    def next_on_ray(self, x: float, y: float, mx: float, my: float, mask: Bits) -> Body | None:
+        """Another body with a flag in `mask` that a ray may meet. The ray may be shortened."""
+        while True:
+            leaf = self._forest.next_on_ray(x, y, mx, my, TOUCH)
+            if leaf != NO_NODE:
+                body: Body | None = self._by_leaf[leaf]
+                if body is not None and body.flags & mask:
+                    return body
+            elif self._ray_layer == len(self._layers):
+                return None
+            else:
+                layer: BroadPhaseLayer = self._layers[self._ray_layer]
+                self._forest.begin_ray(layer.root if layer.flags & mask else NO_NODE)
+                self._ray_layer += 1
+
+    @cfunc
     def _place(self, body: Body, left: float, top: float, right: float, bottom: float) -> None:
         forest = self._forest
         layer: BroadPhaseLayer
+        if body.idle and body.moving:
+            body.idle = False
+            self.refitted.append(body)
         if body.leaf == NO_NODE:
             body.leaf, body.layer = forest.new_node(), self._layer_for(body)
             while len(self._by_leaf) <= body.leaf:
@@ -151,13 +179,13 @@ class BroadPhase:
             self._by_leaf[body.leaf] = body
             self.count += 1
             layer = self._layers[body.layer]
+            layer.root = forest.insert(layer.root, body.leaf, left, top, right, bottom)
         else:
             layer = self._layers[body.layer]
-            layer.root = forest.remove(layer.root, body.leaf)
+            layer.root = forest.move(layer.root, body.leaf, left, top, right, bottom)
         body.left, body.top, body.right, body.bottom = left, top, right, bottom
         self._drop_far(body)
         self._add_near(body)
-        layer.root = forest.insert(layer.root, body.leaf, left, top, right, bottom)
 
     @cfunc
     def _drop_far(self, body: Body) -> None:
@@ -189,7 +217,9 @@ class BroadPhase:
                     body.stale_proxy = self.crowded = True
         for i in range(count):
             other: Body | None = self._by_leaf[self._forest.found[i]]
-            if other is not None and other.flags & body.mask and other.mask & body.flags:
+            if other is None or other is body:
+                continue
+            if other.flags & body.mask and other.mask & body.flags:
                 self.join(body, other)
 
     @cfunc

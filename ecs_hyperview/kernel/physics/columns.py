@@ -27,6 +27,7 @@ _WHOLE = ("entity", "parent", "flags", "mask")
 _SWITCHES = (
     *("solid", "has_physics", "physical", "wall", "stops", "delegated", "measured"),
     *("check_overlap", "travelled", "claimed", "stale", "immovable", "changed"),
+    *("live", "coasting", "dormant", "deferred"),
 )
 
 
@@ -77,8 +78,20 @@ class BodyColumns:
     """As on the Body."""
     changed: Bytes
     """Described or put anew, so that `Depenetration` has yet to look at the row."""
+    live: Bytes
+    """Whether the row is in `live_rows`."""
+    coasting: Bytes
+    """For how many more steps it is sure to fly straight on and touch nothing."""
+    dormant: Bytes
+    """Whether it lies still, so that the solver passes over it until it is disturbed."""
+    deferred: Bytes
+    """Whether it sleeps, and its velocity has yet to get this step's `acceleration`."""
     listed: Longs
     """Room for two lists of rows."""
+    live_rows: Longs
+    """The rows that a step must look at, in order. `BodyStore.count_live` fills it."""
+    busy_rows: Longs
+    """Those of them that do not coast. `BodyStore.count_busy` fills it."""
     lists: NDArray[np.int64]
     room: int
     _words: NDArray[np.int64]
@@ -94,7 +107,8 @@ class BodyColumns:
         old, start = self.arrays, 2 * len(_VECTORS)
         self._words = np.zeros((start + len(_NUMBERS) + len(_WHOLE), room), np.int64)
         self._bytes = np.zeros((len(_SWITCHES), room), np.uint8)
-        self.lists = np.zeros((2, room), np.int64)
+        self.lists = np.zeros((4, room), np.int64)
+        self.live_rows, self.busy_rows = longs_of(self.lists[2]), longs_of(self.lists[3])
         self.room, self.listed = room, longs_of(self.lists)
         vectors = self._words[:start].reshape(len(_VECTORS), -1).view(np.float64)
         numbers = self._words[start : start + len(_NUMBERS)].view(np.float64)
@@ -105,7 +119,8 @@ class BodyColumns:
             **dict(zip(_WHOLE, [*whole[:2], *whole[2:].view(np.uint64)], strict=True)),
             **dict(zip(_SWITCHES, self._bytes.view(np.bool_), strict=True)),
         }
-        new["stale"] = new["stale"].view(np.uint8)
+        for name in ("stale", "coasting", "dormant"):
+            new[name] = new[name].view(np.uint8)
         for name in old:
             new[name][: self.count] = old[name][: self.count]
         self.position, self.velocity = doubles_of(vectors[0]), doubles_of(vectors[1])
@@ -129,7 +144,9 @@ class BodyColumns:
         )
         self.travelled, self.claimed = bytes_of(new["travelled"]), bytes_of(new["claimed"])
         self.stale, self.immovable = bytes_of(new["stale"]), bytes_of(new["immovable"])
-        self.changed = bytes_of(new["changed"])
+        self.changed, self.live = bytes_of(new["changed"]), bytes_of(new["live"])
+        self.coasting, self.dormant = bytes_of(new["coasting"]), bytes_of(new["dormant"])
+        self.deferred = bytes_of(new["deferred"])
 
     @cfunc
     def slide(self, runs: list[int]) -> None:

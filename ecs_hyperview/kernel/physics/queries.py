@@ -11,9 +11,9 @@ from ecs_hyperview.kernel.physics.shapes.collider import Collider
 from ecs_hyperview.kernel.physics.shapes.distance import penetration
 from ecs_hyperview.kernel.physics.shapes.overlap import inset_vertex
 from ecs_hyperview.kernel.physics.shapes.probe import PosedShape, Probe
-from ecs_hyperview.kernel.physics.shapes.shape_cast import shape_cast, time_to_circle
-from ecs_hyperview.kernel.physics.shapes.tolerances import PARALLEL, TOUCH
-from ecs_hyperview.kernel.physics.shapes.vectors import direction, length_of, passes_within
+from ecs_hyperview.kernel.physics.shapes.shape_cast import shape_cast
+from ecs_hyperview.kernel.physics.shapes.tolerances import TOUCH
+from ecs_hyperview.kernel.physics.shapes.vectors import length_of
 from ecs_hyperview.kernel.physics.store import BodyStore
 
 EVERY_FLAG = 2**64 - 1
@@ -83,53 +83,6 @@ def overlapping_aabbs(
 @cfunc
 def _aabb_at(boxes: Doubles, i: int) -> tuple[float, float, float, float]:
     return boxes[4 * i], boxes[4 * i + 1], boxes[4 * i + 2], boxes[4 * i + 3]
-
-
-def cast_ray(
-    store: BodyStore, x: float, y: float, mx: float, my: float, mask: Bits
-) -> tuple[int, float, float, float]:
-    """The entity whose face a ray enters first, or 0; the share of the ray; the face's normal."""
-    body: Body
-    figure = store.probe.first
-    entity = 0
-    first: float = INFINITY
-    out_x = 0.0
-    out_y = 0.0
-    store.update_broad_phase()
-    for body in store.broad_phase.query(x, y, 0.0, 0.0, mx, my, mask):
-        dx, dy = body.x - x + body.offset_x, body.y - y + body.offset_y
-        if body.circle:
-            time = time_to_circle(dx, dy, mx, my, body.radius, 0.0)
-            nx, ny = direction(mx * min(time, 1.0) - dx, my * min(time, 1.0) - dy)
-        elif passes_within(dx, dy, mx * min(first, 1.0), my * min(first, 1.0), body.radius + TOUCH):
-            figure.load(body, body.rings, dx, dy)
-            time, nx, ny = _ray_on_figure(figure, mx, my)
-        else:
-            continue
-        if time < first:
-            entity, first, out_x, out_y = body.entity, time, nx, ny
-    return entity, first, out_x + 0.0, out_y + 0.0
-
-
-@cfunc
-def _ray_on_figure(figure: PosedShape, mx: float, my: float) -> tuple[float, float, float]:
-    first: float = INFINITY
-    face = 0
-    length = length_of(mx, my)
-    for i in range(figure.count):
-        x, y, j = figure.x[i], figure.y[i], figure.following[i]
-        edge_x, edge_y = figure.x[j] - x, figure.y[j] - y
-        across = mx * edge_y - my * edge_x
-        if across * figure.side < -PARALLEL * length * (abs(edge_x) + abs(edge_y)):
-            time, share = (x * edge_y - y * edge_x) / across, (x * my - y * mx) / across
-            if (
-                abs(share - 0.5) <= 0.5 + PARALLEL
-                and abs(time - 0.5) <= 0.5 + 1e-12
-                and time < first
-            ):
-                first, face = time, i
-    nx, ny, length = figure.normal(face)
-    return first, nx, ny
 
 
 def bodies_within(

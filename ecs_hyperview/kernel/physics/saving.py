@@ -1,14 +1,15 @@
 """The solver's state that outlives a step, as tables of numbers."""
 
-from typing import Any
-
 import numpy as np
 from numpy.typing import NDArray
 
-from ecs_hyperview.kernel.common.native import whole
-from ecs_hyperview.kernel.physics.body import Body, Contact, add_contact
+from ecs_hyperview.kernel.common.native import Doubles, cfunc, doubles_of, whole
+from ecs_hyperview.kernel.physics.body import BODY_LINES, Body, Contact, add_contact
+from ecs_hyperview.kernel.physics.prefetching import prefetch_item
 from ecs_hyperview.kernel.physics.store import BodyStore
 
+LAST_WIDTH = 3
+"""The entity, and where physics left it, for one that has been moved since."""
 CONTACT_WIDTH = 12
 """Both entities, point, normal, gap, both impulses, speed, and whether soft and touching."""
 SLEEP_WIDTH = 4
@@ -17,120 +18,183 @@ TURN_WIDTH = 3
 """The entity, and its angle as physics and as the sensors last saw it."""
 
 
-def saved_contacts(store: BodyStore) -> NDArray[np.float64]:
+def save_solver_state(store: BodyStore) -> tuple[NDArray[np.float64], ...]:
+    """The tables of last places, contacts, sleep and turns. Only a few rows are in any."""
+    body: Body
+    displaced: list[Body] = []
+    turned: list[Body] = []
+    resting: list[Body] = []
+    for row in range(store.count):
+        if store.coasting[row] or not (store.live[row] or store.dormant[row]):
+            continue
+        body = store.bodies[row]
+        if store.has_physics[row] and not store.delegated[row]:
+            x, y = store.position[2 * row], store.position[2 * row + 1]
+            if x != store.last[2 * row] or y != store.last[2 * row + 1]:
+                displaced.append(body)
+        if (
+            _last_angle(store, body) != store.angle[row]
+            or store.sensed_angle[row] != store.angle[row]
+        ):
+            turned.append(body)
+        if body.in_contact or body.sleep_counter:
+            resting.append(body)
+    places, turns = np.empty((len(displaced), LAST_WIDTH)), np.empty((len(turned), TURN_WIDTH))
+    out = doubles_of(places)
+    for i in range(len(displaced)):
+        body = displaced[i]
+        _put(
+            out,
+            LAST_WIDTH * i,
+            float(body.entity),
+            store.last[2 * body.row],
+            store.last[2 * body.row + 1],
+        )
+    out = doubles_of(turns)
+    for i in range(len(turned)):
+        body = turned[i]
+        _put(
+            out,
+            TURN_WIDTH * i,
+            float(body.entity),
+            _last_angle(store, body),
+            store.sensed_angle[body.row],
+        )
+    return places, _saved_contacts(resting), _saved_sleep(resting), turns
+
+
+@cfunc
+def _last_angle(store: BodyStore, body: Body) -> float:
+    return body.last_angle if store.has_physics[body.row] else store.angle[body.row]
+
+
+@cfunc
+def _put(out: Doubles, at: int, first: float, second: float, third: float) -> None:
+    out[at], out[at + 1], out[at + 2] = first, second, third
+
+
+@cfunc
+def _saved_contacts(bodies: list[Body]) -> NDArray[np.float64]:
     body: Body
     c: Contact
-    rows = []
-    for body in store.bodies:
-        if not body.in_contact:
-            continue
+    contacts: list[Contact] = []
+    for body in bodies:
         for c in body.contacts:
             if c.belongs_to(body):
-                place = [c.a.entity, c.b.entity, c.point_x, c.point_y, c.normal_x, c.normal_y]
-                rows.append(
-                    [*place, c.gap, c.impulse, c.tangent_impulse, c.speed, c.soft, c.touching]
-                )
-    return np.array(rows, np.float64).reshape(-1, CONTACT_WIDTH)
+                contacts.append(c)
+    table = np.empty((len(contacts), CONTACT_WIDTH))
+    out = doubles_of(table)
+    at = 0
+    for c in contacts:
+        _put(out, at, float(c.a.entity), float(c.b.entity), c.point_x)
+        _put(out, at + 3, c.point_y, c.normal_x, c.normal_y)
+        _put(out, at + 6, c.gap, c.impulse, c.tangent_impulse)
+        _put(out, at + 9, c.speed, 1.0 if c.soft else 0.0, 1.0 if c.touching else 0.0)
+        at += CONTACT_WIDTH
+    return table
 
 
-def saved_sleep(store: BodyStore) -> NDArray[np.float64]:
+@cfunc
+def _saved_sleep(bodies: list[Body]) -> NDArray[np.float64]:
     body: Body
-    rows = []
-    for body in store.bodies:
+    table = np.empty((len(bodies), SLEEP_WIDTH))
+    out = doubles_of(table)
+    count = 0
+    for body in bodies:
         if body.sleep_counter:
-            rows.append((body.entity, body.sleep_counter, body.first_vx, body.first_vy))
-    return np.array(rows, np.float64).reshape(-1, SLEEP_WIDTH)
-
-
-def saved_turns(store: BodyStore) -> NDArray[np.float64]:
-    """For the rows that have been turned since."""
-    rows = []
-    for row in range(store.count):
-        body: Body = store.bodies[row]
-        angle, sensed = store.angle[row], store.sensed_angle[row]
-        last = body.last_angle if store.has_physics[row] else angle
-        if last != angle or sensed != angle:
-            rows.append((body.entity, last, sensed))
-    return np.array(rows, np.float64).reshape(-1, TURN_WIDTH)
+            out[SLEEP_WIDTH * count] = float(body.entity)
+            _put(
+                out,
+                SLEEP_WIDTH * count + 1,
+                float(body.sleep_counter),
+                body.first_vx,
+                body.first_vy,
+            )
+            count += 1
+    return table[:count].copy()
 
 
 def load_solver_state(
     store: BodyStore,
+    places: NDArray[np.float64],
     contacts: NDArray[np.float64],
-    sleep_counter: NDArray[np.float64],
+    sleepers: NDArray[np.float64],
     turns: NDArray[np.float64],
 ) -> None:
-    """Takes the three tables, of finite numbers. Rows that fit no body are left out."""
+    """Takes the four tables, of finite numbers. Rows that fit no body are left out."""
     body: Body
-    for body in store.bodies:
+    _forget_the_past(store)
+    saved = doubles_of(places)
+    for at in range(0, len(places) * LAST_WIDTH, LAST_WIDTH):
+        row = store.find_row(whole(saved[at]))
+        if row >= 0:
+            store.last[2 * row], store.last[2 * row + 1] = saved[at + 1], saved[at + 2]
+            store.mark(row)
+    if len(contacts):
+        store.update_broad_phase()
+    saved = doubles_of(contacts)
+    for at in range(0, len(contacts) * CONTACT_WIDTH, CONTACT_WIDTH):
+        _load_contact(store, saved, at)
+    saved = doubles_of(sleepers)
+    for at in range(0, len(sleepers) * SLEEP_WIDTH, SLEEP_WIDTH):
+        row = store.find_row(whole(saved[at]))
+        if row >= 0:
+            body = store.bodies[row]
+            body.sleep_counter = whole(min(abs(saved[at + 1]), 1e6))
+            body.first_vx, body.first_vy = saved[at + 2], saved[at + 3]
+    saved = doubles_of(turns)
+    for at in range(0, len(turns) * TURN_WIDTH, TURN_WIDTH):
+        row = store.find_row(whole(saved[at]))
+        if row >= 0:
+            body = store.bodies[row]
+            body.last_angle, store.sensed_angle[row] = saved[at + 1], saved[at + 2]
+            store.mark(row)
+
+
+@cfunc
+def _forget_the_past(store: BodyStore) -> None:
+    """Takes each row as having always been where it is. What has stood still is so already."""
+    store.removed_walls, store.hits.resting_stale = [], True
+    store.wakeups.clear()
+    for row in range(store.count):
+        if not (store.live[row] or store.dormant[row]):
+            continue
+        prefetch_item(store.bodies, row + 4, BODY_LINES)
+        body: Body = store.bodies[row]
         if body.in_contact:
             body.contacts.clear()
-        body.sleep_counter, body.in_contact = 0, False
-    store.update_broad_phase()
-    for (
-        first,
-        second,
-        x,
-        y,
-        nx,
-        ny,
-        gap,
-        impulse,
-        tangent_impulse,
-        speed,
-        soft,
-        touching,
-    ) in contacts.tolist():
-        ours: int = store.row_of(whole(first))
-        theirs: int = store.row_of(whole(second))
-        if ours >= theirs:
-            continue
-        b: Body = store.bodies[theirs]
-        if ours < 0 and not (b.enclosed and -4 <= first <= -1):
-            continue
-        a: Body = store.bodies[ours] if ours >= 0 else b.sides[-1 - whole(first)]
-        if a.solid and b.solid and a.physical and b.physical and not (a.wall and b.wall):
-            # So that whatever ends their part in the solver ends the contact too.
-            a.solved = b.solved = True
-            if ours >= 0:
-                store.broad_phase.join(a, b)
-            c = add_contact(a, b)
-            c.normal_x, c.normal_y, c.gap, c.speed = nx, ny, gap, speed
-            c.point_x, c.point_y, c.impulse, c.tangent_impulse = (
-                x,
-                y,
-                max(impulse, 0.0),
-                tangent_impulse,
-            )
-            c.soft, c.touching = soft != 0 and not (a.wall or b.wall), touching != 0
-    for entity, steps, vx, vy in sleep_counter.tolist():
-        if (row := store.row_of(whole(entity))) >= 0:
-            body = store.bodies[row]
-            body.sleep_counter, body.first_vx, body.first_vy = whole(min(abs(steps), 1e6)), vx, vy
-    for entity, last, sensed in turns.tolist():
-        if (row := store.row_of(whole(entity))) >= 0:
-            body = store.bodies[row]
-            body.last_angle, store.sensed_angle[row] = last, sensed
+        body.sleep_counter, body.in_contact, body.wakeups, body.waypoints = 0, False, None, None
+        body.still_since = 1 if body.immovable else 0
+        body.last_angle = store.sensed_angle[row] = store.angle[row]
+        store.last[2 * row], store.last[2 * row + 1] = (
+            store.position[2 * row],
+            store.position[2 * row + 1],
+        )
+        store.dormant[row] = store.deferred[row] = 0
+        store.check_overlap[row] = store.changed[row] = 1
+        store.mark(row)
 
 
-def forget_unreplaced(
-    store: BodyStore,
-    replaced: set[int],
-    entities: list[int],
-    parts: tuple[list[Any], ...],
-    known: tuple[list[Any], ...],
-) -> None:
-    """Takes from `replaced` the entities whose two parts are those `known` for their rows."""
-    gobs: list[Any] = parts[0]
-    physics: list[Any] = parts[1]
-    known_gobs: list[Any] = known[0]
-    known_physics: list[Any] = known[1]
-    row = 0
-    for i in range(len(entities)):
-        entity: int = entities[i]
-        while row < store.count and store.entity[row] < entity:
-            row += 1
-        if row == store.count or store.entity[row] != entity:
-            continue
-        if gobs[i] is known_gobs[row] and physics[i] is known_physics[row]:
-            replaced.discard(entities[i])
+@cfunc
+def _load_contact(store: BodyStore, saved: Doubles, at: int) -> None:
+    first = saved[at]
+    ours, theirs = store.find_row(whole(first)), store.find_row(whole(saved[at + 1]))
+    if ours >= theirs:
+        return
+    b: Body = store.bodies[theirs]
+    if ours < 0 and not (b.enclosed and -4 <= first <= -1):
+        return
+    a: Body = store.bodies[ours] if ours >= 0 else b.sides[-1 - whole(first)]
+    if not (a.solid and b.solid and a.physical and b.physical) or (a.wall and b.wall):
+        return
+    # So that whatever ends their part in the solver ends the contact too.
+    store.set_solved(a, True)
+    store.set_solved(b, True)
+    if ours >= 0:
+        store.broad_phase.join(a, b)
+    c = add_contact(a, b)
+    c.point_x, c.point_y = saved[at + 2], saved[at + 3]
+    c.normal_x, c.normal_y, c.gap = saved[at + 4], saved[at + 5], saved[at + 6]
+    c.impulse, c.tangent_impulse = max(saved[at + 7], 0.0), saved[at + 8]
+    c.speed, c.touching = saved[at + 9], saved[at + 11] != 0
+    c.soft = saved[at + 10] != 0 and not (a.wall or b.wall)

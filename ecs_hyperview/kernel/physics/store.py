@@ -46,27 +46,43 @@ class BodyStore(BodyColumns):
     """How many solid rows can be in a pair that no solver deals with, walls aside."""
     dragged: int
     """How many rows have drag."""
+    dynamic_count: int
+    """How many rows are `solved`, walls aside."""
     riders: int
     accelerated: bool
     """Whether any row may have an acceleration."""
+    gravity_x: float
+    gravity_y: float
+    """As `accelerate` last had it."""
+    any_dormant: bool
+    """Whether any row has ever been."""
+    wakeups: list[Body]
+    """The dormant bodies that have been woken since the solver last looked."""
     proxies_current: bool
-    """Whether no row is stale FOR_INDEX."""
+    """Whether no row is stale FOR_BROAD_PHASE."""
     immovables: int
     """How many rows are one."""
     removed_walls: list[Body]
     """The still walls that have gone or changed since `Depenetration` ran, as they were."""
     _sides: dict[Any, list[Body]]
     """By the bounds that they stand at."""
+    _live_count: int
+    """-1 while `live_rows` is out of date."""
 
     def __init__(self) -> None:
         BodyColumns.__init__(self)
         self.bodies, self.broad_phase, self.probe, self.hits = [], BroadPhase(), Probe(), HitList()
-        self.sensor_count = self.dragged = self.riders = 0
-        self.accelerated, self.proxies_current = False, True
+        self.sensor_count = self.dragged = self.riders = self.dynamic_count = 0
+        self.accelerated, self.proxies_current, self.any_dormant = False, True, False
+        self.gravity_x, self.gravity_y, self.wakeups, self._live_count = 0.0, 0.0, [], 0
         self.immovables, self.removed_walls, self._sides = 0, [], {}
 
     def row_of(self, entity: int) -> int:
         """-1 if it has none."""
+        return self.find_row(entity)
+
+    @cfunc
+    def find_row(self, entity: int) -> int:
         row = self.place_of(entity)
         return row if row < self.count and self.entity[row] == entity else -1
 
@@ -80,7 +96,10 @@ class BodyStore(BodyColumns):
             self._tally(row, -1)
             if body.still_since:
                 self.removed_walls.append(body)
-            body.row = -1
+            body.row, self.hits.resting_stale = (
+                -1,
+                self.hits.resting_stale or self.dormant[row] != 0,
+            )
             runs += [
                 row + 1,
                 rows[number + 1] if number + 1 < len(rows) else self.count,
@@ -95,7 +114,7 @@ class BodyStore(BodyColumns):
                 self.bodies[kept], body.row = body, kept
                 kept += 1
         del self.bodies[kept:]
-        self.count = kept
+        self.count, self._live_count = kept, -1
         if self.room > 64 + 8 * kept:
             self.reserve(16 + 2 * kept)
         if not kept:
@@ -123,8 +142,11 @@ class BodyStore(BodyColumns):
             self.entity[row], self.parent[row] = entities[number], 0
             self.acceleration[2 * row] = self.acceleration[2 * row + 1] = self.drag[row] = 0.0
             self.solid[row] = self.travelled[row] = self.claimed[row] = self.immovable[row] = 0
+            self.live[row] = self.stale[row] = self.coasting[row] = 0
+            self.dormant[row] = self.deferred[row] = 0
             self.last[2 * row] = INFINITY
-        self.count += count
+            self.velocity[2 * row] = self.velocity[2 * row + 1] = self.spin[row] = 0.0
+        self.count, self._live_count = self.count + count, -1
         for row in range(rows[0], self.count):
             body: Body = self.bodies[row]
             body.row = row
@@ -246,27 +268,6 @@ class BodyStore(BodyColumns):
         body.still_since = 0
         self.mark(row)
 
-    def put_all(self, entities: list[int], places: NDArray[np.float64]) -> None:
-        """The same for every row: at the x, y and angle in `places`, which is (3, entities), for
-        these rising entities, and else where it now is."""
-        place = doubles_of(places)
-        count: int = len(entities)
-        i = 0
-        self.removed_walls = []
-        for row in range(self.count):
-            prefetch_item(self.bodies, row + 4, BODY_LINES)
-            body: Body = self.bodies[row]
-            x, y, angle = self.position[2 * row], self.position[2 * row + 1], self.angle[row]
-            while i < count and entities[i] < body.entity:
-                i += 1
-            if i < count and entities[i] == body.entity:
-                x, y, angle = place[i], place[count + i], place[2 * count + i]
-                body.still_since = 1 if body.immovable else 0
-            self.last[2 * row], self.last[2 * row + 1] = x, y
-            body.last_angle = self.sensed_angle[row] = angle
-            body.waypoints, self.check_overlap[row], self.changed[row] = None, 1, 1
-            self.mark(row)
-
     def notice(self, rows: NDArray[np.int64], by_a_solver: bool) -> None:
         """Says that the place, angle or velocity of these rows was written."""
         chosen = longs_of(rows)
@@ -291,12 +292,27 @@ class BodyStore(BodyColumns):
                 self.mark(row)
 
     def begin_step(self) -> None:
-        """Forgets the last step's moves and hits."""
+        """Forgets the last step's moves and hits, and the rows that no loop is waiting for."""
         self.hits.count, self.broad_phase.crowded = 0, False
         self.hits.at_sides.clear()
-        travelled = self.travelled
-        for row in range(self.count):
+        rows, travelled, stale = self.live_rows, self.travelled, self.stale
+        kept = 0
+        for i in range(self.count_live()):
+            row = rows[i]
             travelled[row] = 0
+            if stale[row] or (self.immovable[row] and self.changed[row]):
+                rows[kept] = row
+                kept += 1
+            else:
+                self.live[row] = 0
+        self._live_count = kept
+
+    def claim(self, rows: NDArray[np.int64]) -> None:
+        """Leaves these rows to another solver for this step."""
+        chosen = longs_of(rows)
+        for i in range(len(rows)):
+            self.claimed[chosen[i]] = 1
+            self.mark(chosen[i])
 
     def note_travel(self, entities: NDArray[np.int64], shifts: NDArray[np.float64]) -> None:
         """Notes how far these entities have travelled in this step; `shifts` is (n, 2)."""
@@ -311,26 +327,19 @@ class BodyStore(BodyColumns):
                 self.travelled[row] = 1
                 self.mark(row)
 
-    def out_of_range(self, rows: NDArray[np.int64], most: float) -> bool:
-        """Whether any of these rows has a place, angle or velocity beyond `most`."""
-        chosen = longs_of(rows)
-        for i in range(len(rows)):
-            row = chosen[i]
-            size: float = abs(self.position[2 * row]) + abs(self.position[2 * row + 1])
-            size += abs(self.velocity[2 * row]) + abs(self.velocity[2 * row + 1])
-            if not size + abs(self.angle[row]) <= most:
-                return True
-        return False
-
     def update_broad_phase(self) -> None:
         """Brings each Body's place, and its fat AABB, up to the columns. Call it before a query."""
         if self.proxies_current:
             return
-        for row in range(self.count):
+        for i in range(self.count_live()):
+            row = self.live_rows[i]
             if self.stale[row] & FOR_BROAD_PHASE:
                 self.stale[row] &= FOR_ALL - FOR_BROAD_PHASE
-                prefetch_item(self.bodies, row + 4, BODY_LINES)
+                prefetch_item(self.bodies, row + 8, 1 if self.coasting[row] else BODY_LINES)
                 body: Body = self.bodies[row]
+                if self.coasting[row] and self.physical[row]:
+                    body.x, body.y = self.position[2 * row], self.position[2 * row + 1]
+                    continue
                 self.pose(body)
                 if body.solid:
                     self.broad_phase.cover_sweep(body, body.x, body.y, 0.0, 0.0)
@@ -338,7 +347,32 @@ class BodyStore(BodyColumns):
 
     @cfunc
     def mark(self, row: int) -> None:
-        self.stale[row], self.proxies_current = FOR_ALL, False
+        """Has every loop look at a row. Call it after writing any of its columns."""
+        self.stale[row], self.coasting[row], self.proxies_current = FOR_ALL, 0, False
+        if not self.live[row]:
+            self.live[row], self._live_count = 1, -1
+
+    @cfunc
+    def count_live(self) -> int:
+        """Brings `live_rows` up to date, and returns its length."""
+        if self._live_count < 0:
+            rows, live = self.live_rows, self.live
+            count = 0
+            for row in range(self.count):
+                rows[count] = row
+                count += live[row]
+            self._live_count = count
+        return self._live_count
+
+    @cfunc
+    def count_busy(self) -> int:
+        """Fills `busy_rows`, and returns its length. It has no branch, which would mispredict."""
+        rows, busy, coasting = self.live_rows, self.busy_rows, self.coasting
+        count = 0
+        for i in range(self.count_live()):
+            busy[count] = rows[i]
+            count += coasting[rows[i]] == 0
+        return count
 
     @cfunc
     def pose(self, body: Body) -> None:
@@ -350,10 +384,17 @@ class BodyStore(BodyColumns):
         self.half[2 * row], self.half[2 * row + 1] = body.half_x, body.half_y
 
     @cfunc
+    def set_solved(self, body: Body, solved: bool) -> None:
+        if solved != body.solved and not body.wall:
+            self.dynamic_count += 1 if solved else -1
+        body.solved = solved
+
+    @cfunc
     def _withdraw(self, body: Body) -> None:
         release(body, True)
         self.broad_phase.remove(body)
-        body.solved = body.solid = False
+        self.set_solved(body, False)
+        body.solid = False
 
     @cfunc
     def _tally(self, row: int, sign: int) -> None:

@@ -5,7 +5,6 @@ import math
 from collections.abc import Iterable
 from typing import Any
 
-from ecs_hyperview.geometry.convex import centroid
 from ecs_hyperview.systems.rigid.box2d.bounces import Faces, Hit
 from ecs_hyperview.systems.rigid.box2d.model import Events, Touch
 from ecs_hyperview.systems.rigid.box2d.units import LENGTH, SPEED
@@ -23,11 +22,15 @@ def collect(raw: Any, events: Events, faces: Faces, origin: complex) -> Iterable
     if count := raw.begin_count:
         for _, event in zip(range(count), raw.begin_events(), strict=False):
             manifold = event.manifold
-            points = zip(range(manifold.point_count), manifold.points(), strict=False)
-            corners = [(_vector(p.point), p.separation) for _, p in points]
-            places, gaps = zip(*corners, strict=True)
-            middle = centroid(places) / LENGTH + origin
-            touch = _touch(event, middle, manifold.normal, min(gaps) / LENGTH)
+            points = iter(manifold.points())
+            corner = next(points)
+            middle, gap = _vector(corner.point), corner.separation
+            corners = [(middle, gap)]
+            if manifold.point_count > 1:
+                corner = next(points)
+                corners.append((_vector(corner.point), corner.separation))
+                middle, gap = (middle + corners[1][0]) / 2, min(gap, corners[1][1])
+            touch = _touch(event, middle / LENGTH + origin, manifold.normal, gap / LENGTH)
             if _is_finite(touch):
                 faces.note(touch[:2], touch.normal, corners)
             else:

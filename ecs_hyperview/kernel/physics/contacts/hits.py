@@ -33,13 +33,17 @@ class HitList:
     """Rows, as `sort` left them."""
     at_sides: list[int]
     """The entities that have struck a side of the bounds, which makes no row."""
+    resting: NDArray[np.float64]
+    """(n, 2): the pairs of dormant bodies, which go on touching without a row."""
+    resting_stale: bool
+    """Whether a body has become dormant, or ceased to be, since `resting` was made."""
     _table: NDArray[np.float64]
     _orders: NDArray[np.int64]
     _room: int
 
     def __init__(self) -> None:
         self.count = self._room = 0
-        self.at_sides = []
+        self.at_sides, self.resting, self.resting_stale = [], np.zeros((0, 2)), False
         self._table = np.zeros((0, HIT_WIDTH))
         self._reserve(16)
 

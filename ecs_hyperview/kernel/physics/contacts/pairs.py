@@ -1,6 +1,6 @@
 """The pairs that touch: which go on, which begin and which end."""
 
-from typing import final
+from typing import Any, final
 
 import numpy as np
 from numpy.typing import NDArray
@@ -33,8 +33,8 @@ from ecs_hyperview.kernel.physics.contacts.hits import (
 from ecs_hyperview.kernel.physics.shapes.tolerances import SAME_FACE
 from ecs_hyperview.kernel.physics.solver.response import HARDER
 
-_AGE, _ENTRY = 7, 8
-"""An entry is a hit's pair, point, normal and speed, then the steps since the contact began."""
+_BIRTH, _ENTRY = 7, 8
+"""An entry is a hit's pair, point, normal and speed, then the step in which the contact began."""
 
 
 @final
@@ -58,6 +58,13 @@ class ContactPairs:
     _entries: NDArray[np.float64]
     _marks: NDArray[np.uint8]
     _hint: int
+    _clock: float
+    _resting: object
+    """The `HitList.resting` that `_rests` stands for, or None."""
+    _rests: Bytes
+    _rest_marks: NDArray[np.uint8]
+    _quiet: bool
+    """Whether every contact is of dormant bodies, and goes on."""
 
     def __init__(self) -> None:
         self.begun, self.damaging, self._fresh = HitList(), HitList(), HitList()
@@ -66,29 +73,54 @@ class ContactPairs:
 
     @property
     def table(self) -> NDArray[np.float64]:
-        """A view of the entries, good until they change."""
-        return self._entries[: self.count]
+        """Each contact's pair, point, normal and speed: a view, good until they change."""
+        return self._entries[: self.count, :_BIRTH]
+
+    @property
+    def ages(self) -> NDArray[np.float64]:
+        """For each, the steps since it began."""
+        return self._clock - self._entries[: self.count, _BIRTH]
 
     def load(self, table: NDArray[np.float64]) -> None:
-        """Takes sorted entries in place of its own."""
-        self.count, self._entries = len(table), table
+        """Takes sorted rows of `table`, each with its age, in place of its own."""
+        self.count, self._entries, self._clock = len(table), table, 0.0
+        self._resting, self._quiet = None, False
         self.begun.count = self.damaging.count = self.ending = self._hint = 0
         self._reserve(self.count)
+        self._entries[:, _BIRTH] *= -1
 
     def name_parts_by(self, owners: dict[int, int]) -> None:
         self.owners = owners
 
     def begin_step(self) -> None:
         self.begun.count = self.damaging.count = self._fresh.count = 0
-        for place in range(self.count):
-            self._goes_on[place] = 0
-            self._entry[place * _ENTRY + _AGE] += 1
+        self._clock += 1
+        goes_on = self._goes_on
+        for place in range(0 if self._quiet else self.count):
+            goes_on[place] = 0
 
     def hold_all(self, pairs: NDArray[np.float64]) -> None:
         """Says that these pairs, as (n, 2), go on touching."""
         pair = doubles_of(pairs)
         for i in range(len(pairs)):
             self.hold(pair[2 * i], pair[2 * i + 1])
+
+    def hold_resting(self, pairs: NDArray[np.float64]) -> None:
+        """As `hold_all`, and at no cost while the array is the same. It comes before the rest."""
+        goes_on, rests = self._goes_on, self._rests
+        if pairs is not self._resting:
+            self._resting, self._quiet = pairs, False
+            for place in range(self.count):
+                goes_on[place] = 0
+            self.hold_all(pairs)
+            for place in range(self.count):
+                rests[place] = goes_on[place]
+        elif len(pairs) and not self._quiet:
+            resting = 0
+            for place in range(self.count):
+                goes_on[place] = rests[place]
+                resting += rests[place]
+            self._quiet = resting == self.count
 
     def update(self, hits: HitList) -> None:
         """Takes each pair's hardest hit, or else its first, as its news."""
@@ -117,7 +149,7 @@ class ContactPairs:
                 done += 1
             self._take(data, best)
         self.ending = 0
-        for place in range(self.count):
+        for place in range(0 if self._quiet else self.count):
             self.ending += not self._goes_on[place]
         fresh = self._fresh
         for row in range(fresh.count):
@@ -147,7 +179,7 @@ class ContactPairs:
         """The places of the contacts whose age has passed another multiple of so many steps."""
         places: list[int] = []
         for place in range(self.count):
-            age = self._entry[place * _ENTRY + _AGE] + 1e-6
+            age = self._clock - self._entry[place * _ENTRY + _BIRTH] + 1e-6
             if age > 1 and floor(age / period) > floor((age - 1) / period):
                 places.append(place)
         return places
@@ -164,7 +196,7 @@ class ContactPairs:
                     entry[kept * _ENTRY + column] = entry[place * _ENTRY + column]
             self._goes_on[kept] = 1
             kept += 1
-        self.count, self.ending = kept, 0
+        self.count, self.ending, self._resting, self._quiet = kept, 0, None, False
 
     def add_begun(self) -> None:
         fresh = self._fresh
@@ -178,20 +210,55 @@ class ContactPairs:
                 old -= 1
                 for column in range(_ENTRY):
                     entry[(old + row + 1) * _ENTRY + column] = entry[old * _ENTRY + column]
-            for column in range(_AGE):
+            for column in range(_BIRTH):
                 entry[(old + row) * _ENTRY + column] = data[at + column]
-            entry[(old + row) * _ENTRY + _AGE] = 0.0
-        fresh.count = 0
+            entry[(old + row) * _ENTRY + _BIRTH] = self._clock
+        fresh.count, self._resting, self._quiet = 0, None, False
 
-    def count_begun(self, start: int, stop: int) -> None:
-        """Adds these rows of `begun` to the history of both sides."""
-        data = self.begun.data
-        for row in range(start, min(stop, self.begun.count)):
-            at = row * HIT_WIDTH
-            a, b = whole(data[at + HIT_A]), whole(data[at + HIT_B])
-            x, y = data[at + HIT_X], data[at + HIT_Y]
-            self.history.note(a, b, x, y)
-            self.history.note(b, a, x, y)
+    def count_begun(self) -> None:
+        """Adds all of `begun` to the history of both sides."""
+        for row in range(self.begun.count):
+            self._count(row)
+
+    def announce(self, event: Any, emit: Any, alive: Any) -> None:
+        """Counts each of `begun`, and emits `event(a, b, point, normal, speed)` for it.
+
+        One is taken back if either side is not alive by its turn, or if an error comes first.
+        """
+        begun = self.begun
+        told = [False] * begun.count
+        count = 0
+        try:
+            for row in range(len(told)):
+                if row >= begun.count:  # A handler has restored another state.
+                    break
+                data, at = begun.data, row * HIT_WIDTH
+                a: Any = whole(data[at + HIT_A])
+                b: Any = whole(data[at + HIT_B])
+                if alive(a) and alive(b):
+                    told[row] = True
+                    count += 1
+                    self._count(row)
+                    point = (data[at + HIT_X], data[at + HIT_Y])
+                    emit(
+                        event(
+                            a,
+                            b,
+                            point,
+                            (data[at + HIT_NX], data[at + HIT_NY]),
+                            data[at + HIT_SPEED],
+                        )
+                    )
+        finally:
+            if count < len(told):
+                self.retract(told)
+
+    @cfunc
+    def _count(self, row: int) -> None:
+        data, at = self.begun.data, row * HIT_WIDTH
+        a, b = whole(data[at + HIT_A]), whole(data[at + HIT_B])
+        self.history.note(a, b, data[at + HIT_X], data[at + HIT_Y])
+        self.history.note(b, a, data[at + HIT_X], data[at + HIT_Y])
 
     def retract(self, told: list[bool]) -> None:
         """Takes back the rows of `begun` that were never announced. They cost nothing."""
@@ -262,7 +329,7 @@ class ContactPairs:
             likeness += data[at + HIT_NY] * entry[ours + HIT_NY]
             if likeness > SAME_FACE and data[at + HIT_SPEED] <= HARDER * entry[ours + HIT_SPEED]:
                 costs = False
-            for column in range(HIT_X, _AGE):
+            for column in range(HIT_X, _BIRTH):
                 entry[ours + column] = data[at + column]
         else:
             self._fresh.add_row(data, at // HIT_WIDTH)
@@ -290,3 +357,5 @@ class ContactPairs:
         entries[: self.count] = self._entries[: self.count]
         self._entries, self._marks = entries, np.ones(len(entries), np.uint8)
         self._entry, self._goes_on = doubles_of(entries), bytes_of(self._marks)
+        self._rest_marks = np.zeros(len(entries), np.uint8)
+        self._rests = bytes_of(self._rest_marks)

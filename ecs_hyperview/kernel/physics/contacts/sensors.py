@@ -56,7 +56,10 @@ class Sensors:
         self.unlocated.clear()
         self._crossed.clear()
         everyone: bool = store.sensor_count > 0 or not solved
-        for row in range(store.count):
+        # What coasts has not turned, and is marked anew in each step.
+        rows = store.live_rows if everyone else store.busy_rows
+        for i in range(store.count_live() if everyone else store.count_busy()):
+            row = rows[i]
             if store.stale[row] & FOR_SENSORS:
                 if everyone or store.wall[row]:
                     prefetch_item(store.bodies, row + 4, BODY_LINES)

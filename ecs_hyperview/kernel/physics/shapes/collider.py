@@ -77,6 +77,21 @@ class Collider:
         self.turn_to(angle)
 
     @cfunc
+    def support(self, x: float, y: float) -> float:
+        """How far the shape reaches from its centre along a unit vector."""
+        if self.circle:
+            return self.radius
+        u, v = (
+            (self.cos * x + self.sin * y) * self.across,
+            (self.cos * y - self.sin * x) * self.down,
+        )
+        points = self.rings.xy
+        most = points[0] * u + points[1] * v
+        for i in range(1, self.rings.count):
+            most = max(most, points[2 * i] * u + points[2 * i + 1] * v)
+        return most
+
+    @cfunc
     def turn_to(self, angle: float) -> None:
         if angle != self.angle:
             self.angle = angle

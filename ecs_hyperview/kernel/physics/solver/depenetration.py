@@ -110,7 +110,8 @@ class Depenetration:
         if not store.immovables:
             return
         self._review_walls()
-        for row in range(store.count):
+        for i in range(store.count_busy()):
+            row = store.busy_rows[i]
             if store.immovable[row] or store.wall[row] or not store.physical[row]:
                 continue
             if (
@@ -136,9 +137,9 @@ class Depenetration:
                 store.velocity[2 * row] = store.velocity[2 * row + 1] = 0.0
                 store.shift[2 * row] = store.shift[2 * row + 1] = 0.0
                 store.pose(body)
-                store.mark(row)
                 held.append(row)
             store.check_overlap[row] = 1
+            store.mark(row)
         return held
 
     def has_room(self, row: int, x: float, y: float, passable: Any) -> bool:
@@ -201,7 +202,9 @@ class Depenetration:
         """Notes which walls have come to stand still, and has what is near them looked at."""
         store = self._store
         other: Body
-        for row in range(store.count):
+        stilled: list[Body] = []
+        for i in range(store.count_busy()):
+            row = store.busy_rows[i]
             if not (store.immovable[row] and (store.changed[row] or store.stale[row] & FOR_SOLVER)):
                 continue
             wall: Body = store.bodies[row]
@@ -217,10 +220,14 @@ class Depenetration:
                 wall.still_since = 0
             elif not wall.still_since:
                 wall.still_since = self._runs
-                store.update_broad_phase()
-                for other in wall.near:
-                    if not other.immovable:
-                        store.changed[other.row] = 1
+                stilled.append(wall)
+        if stilled:
+            store.update_broad_phase()
+        for wall in stilled:
+            for other in wall.near:
+                if not other.immovable:
+                    store.changed[other.row] = 1
+                    store.mark(other.row)
 
     @cfunc
     def _free_row(self, row: int) -> None:

@@ -3,7 +3,9 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from ecs_hyperview.kernel.common.native import INFINITY, doubles_of
+from ecs_hyperview.kernel.common.native import INFINITY, cfunc, doubles_of
+from ecs_hyperview.kernel.physics.body import Body
+from ecs_hyperview.kernel.physics.solver.dormancy import SLEEP_STEPS, rouse_disturbed
 from ecs_hyperview.kernel.physics.solver.response import capped
 from ecs_hyperview.kernel.physics.store import FOR_SOLVER, BodyStore
 
@@ -13,6 +15,7 @@ def accelerate(
 ) -> int:
     """Adds gravity and forces, which are (rows, 2), to each free body, then takes off its drag.
 
+    A sleeping body's share is `deferred` to the solver, so its velocity stays 0 meanwhile.
     Lists the rows whose velocity it set, and returns how many.
     """
     accelerates: bool = gravity_x != 0 or gravity_y != 0 or forces is not None
@@ -20,11 +23,19 @@ def accelerate(
         return 0
     store.accelerated = accelerates
     force = store.acceleration if forces is None else doubles_of(forces)
+    changed: bool = gravity_x != store.gravity_x or gravity_y != store.gravity_y
+    store.gravity_x, store.gravity_y = gravity_x, gravity_y
+    for row in range(store.count if changed or forces is not None else 0):
+        if store.dormant[row] and (changed or force[2 * row] or force[2 * row + 1]):
+            store.mark(row)
+    rouse_disturbed(store, False)
     velocity = store.velocity
     count = 0
-    for row in range(store.count):
+    for i in range(store.count_live()):
+        row = store.live_rows[i]
         if not store.stale[row] & FOR_SOLVER or store.wall[row] or not store.has_physics[row]:
             continue
+        store.deferred[row] = 0
         x, y = gravity_x * store.gravity_scale[row], gravity_y * store.gravity_scale[row]
         if forces is not None:
             x += force[2 * row] * store.inverse_mass[row]
@@ -32,12 +43,21 @@ def accelerate(
         if store.measured[row] or store.travelled[row]:
             x, y = 0.0, 0.0
         elif not store.delegated[row] and (x or y or store.drag[row]):
-            velocity[2 * row] = (velocity[2 * row] + x) * (1 - store.drag[row])
-            velocity[2 * row + 1] = (velocity[2 * row + 1] + y) * (1 - store.drag[row])
-            store.listed[count] = row
-            count += 1
+            store.coasting[row] = 0
+            if velocity[2 * row] == 0 and velocity[2 * row + 1] == 0 and _sleeps(store.bodies[row]):
+                store.deferred[row] = 1
+            else:
+                velocity[2 * row] = (velocity[2 * row] + x) * (1 - store.drag[row])
+                velocity[2 * row + 1] = (velocity[2 * row + 1] + y) * (1 - store.drag[row])
+                store.listed[count] = row
+                count += 1
         store.acceleration[2 * row], store.acceleration[2 * row + 1] = x, y
     return count
+
+
+@cfunc
+def _sleeps(body: Body) -> bool:
+    return body.sleep_counter >= SLEEP_STEPS
 
 
 def measure(store: BodyStore) -> int:
@@ -47,7 +67,8 @@ def measure(store: BodyStore) -> int:
     """
     velocity = store.velocity
     count = 0
-    for row in range(store.count):
+    for i in range(store.count_busy()):
+        row = store.busy_rows[i]
         if not store.stale[row] & FOR_SOLVER or store.delegated[row] or not store.has_physics[row]:
             continue
         if store.travelled[row]:

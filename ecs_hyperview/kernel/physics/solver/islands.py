@@ -17,6 +17,7 @@ from ecs_hyperview.kernel.physics.shapes.advancement import turn_speed
 from ecs_hyperview.kernel.physics.shapes.distance import gap_along
 from ecs_hyperview.kernel.physics.shapes.probe import Probe
 from ecs_hyperview.kernel.physics.shapes.tolerances import OVERLAP, TOUCH
+from ecs_hyperview.kernel.physics.solver.active import ActiveSet
 from ecs_hyperview.kernel.physics.solver.contact_solver import ContactSolver
 from ecs_hyperview.kernel.physics.solver.response import (
     energy_of,
@@ -59,10 +60,12 @@ class Islands:
     stamp: int
     """Rises with each island. Its members and constraints have it too."""
     contact_solver: ContactSolver
+    active: ActiveSet
     _probe: Probe
     _hits: HitList
 
-    def __init__(self, probe: Probe, hits: HitList) -> None:
+    def __init__(self, probe: Probe, hits: HitList, active: ActiveSet) -> None:
+        self.active = active
         self.members, self.constraints, self.woken, self.stamp = [], [], [], 0
         self.contact_solver, self._probe, self._hits = ContactSolver(), probe, hits
 
@@ -122,6 +125,7 @@ class Islands:
             return
         body: Body
         contact: Contact
+        self.active.reach(seed, False)
         self.gather(seed)
         for contact in self.constraints:
             contact.sunk = False

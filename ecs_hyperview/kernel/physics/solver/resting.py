@@ -1,8 +1,7 @@
-"""The start of a step for bodies in contact: sleeping, or bearing each other's loads."""
+"""The start of a step for bodies in contact that are awake: bearing each other's loads."""
 
 from ecs_hyperview.kernel.common.native import cfunc
 from ecs_hyperview.kernel.physics.body import Body, Contact
-from ecs_hyperview.kernel.physics.contacts.hits import HELD, HitList
 from ecs_hyperview.kernel.physics.shapes.tolerances import LEAST_CLOSING, OVERLAP
 from ecs_hyperview.kernel.physics.shapes.vectors import length_of
 from ecs_hyperview.kernel.physics.solver.islands import Islands, is_packed
@@ -12,29 +11,6 @@ from ecs_hyperview.kernel.physics.solver.response import (
     parting_speed,
     weight_on,
 )
-
-SLEEP_STEPS = 20
-"""An island sleeps once all its bodies have been at rest for this long."""
-_SLEEP_SHARE = 1e-3
-"""A body is at rest if its contacts leave it less than this share of its motion."""
-
-
-@cfunc
-def is_at_rest(body: Body, shift_x: float, shift_y: float) -> bool:
-    asked = abs(body.first_vx) + abs(body.first_vy)
-    return abs(shift_x) + abs(shift_y) <= _SLEEP_SHARE * asked + LEAST_CLOSING
-
-
-@cfunc
-def sleep(body: Body, hits: HitList) -> None:
-    """All is as in the last step, so its contacts would stop it again."""
-    contact: Contact
-    body.vx = body.vy = body.move_x = body.move_y = body.net_accel_x = body.net_accel_y = 0.0
-    body.moving = False
-    for contact in body.contacts:
-        contact.rests = True
-        if contact.touching and contact.belongs_to(body):
-            hits.add(contact.a.entity, contact.b.entity, 0.0, 0.0, 0.0, 0.0, 0.0, HELD, 0.0)
 
 
 @cfunc

@@ -24,6 +24,7 @@ from ecs_hyperview.kernel.physics.shapes.probe import Probe
 from ecs_hyperview.kernel.physics.shapes.shape_cast import shape_cast
 from ecs_hyperview.kernel.physics.shapes.tolerances import OVERLAP, TOUCH
 from ecs_hyperview.kernel.physics.shapes.vectors import length_of
+from ecs_hyperview.kernel.physics.solver.coasting import locate
 from ecs_hyperview.kernel.physics.solver.depenetration import minimum_translation
 from ecs_hyperview.kernel.physics.solver.islands import SMALL_ISLAND, Islands
 from ecs_hyperview.kernel.physics.store import BodyStore
@@ -89,6 +90,7 @@ class Separation:
         thinnest: float = INFINITY
         grown = min(abs(turn), 2.0) * body.arm
         for other in body.near:
+            locate(self._store, other)
             dx, dy = centres_apart(body, other)
             if (
                 abs(dx) < body.half_x + other.half_x + grown - TOUCH
@@ -115,10 +117,12 @@ class Separation:
     def _shove(self, a: Body, b: Body) -> bool:
         """Returns whether b has become unsettled, and had no contacts."""
         probe = self._probe
+        locate(self._store, b)
         dx, dy = centres_apart(a, b)
         gap = minimum_translation(probe, a, b, dx, dy, False)
         quiet: bool = not (b.check_overlap or b.in_contact or b.wall)
         if gap < 0:
+            self._islands.active.reach(b, False)
             nx, ny = probe.normal_x, probe.normal_y
             x, y = a.x + a.origin_x + a.offset_x, a.y + a.origin_y + a.offset_y
             speed = max((a.vx - b.vx) * nx + (a.vy - b.vy) * ny, 0.0)
@@ -136,6 +140,7 @@ class Separation:
         for other in body.near:
             if other.slot == mark and other.entity < body.entity:
                 continue
+            locate(self._store, other)
             dx, dy = centres_apart(body, other)
             if may_overlap(body, other, dx, dy) and may_meet(body, other):
                 a, b = (body, other) if body.entity < other.entity else (other, body)

@@ -74,6 +74,7 @@ def _queue_sinking(
     """
     contact: Contact
     known = False
+    serial = 0
     shorter: bool = b.wall or (not a.wall and len(a.contacts) <= len(b.contacts))
     for contact in a.contacts if shorter else b.contacts:
         if contact.a is not a or contact.b is not b:
@@ -91,7 +92,8 @@ def _queue_sinking(
             known, time = True, start
         if time <= 1:
             touch: ToiEvent = ToiEvent(a, b)
-            touch.order = touch.time = time
+            serial += 1
+            touch.order, touch.time, touch.serial = time, time, serial
             touch.normal_x, touch.normal_y = contact.normal_x, contact.normal_y
             touch.point_x, touch.point_y = contact.point_x, contact.point_y
             push_event(heap, touch)

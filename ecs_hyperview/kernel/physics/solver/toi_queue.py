@@ -5,6 +5,8 @@ from typing import final
 from ecs_hyperview.kernel.common.native import cclass, cfunc
 from ecs_hyperview.kernel.physics.body import Body
 
+_LAST = 2**30
+
 
 @final
 @cclass
@@ -18,6 +20,8 @@ class ToiEvent:
     a: Body
     b: Body
     versions: int
+    serial: int
+    """Orders one pair's events at the same moment: its contacts in turn, and then its sweep."""
     time: float
     normal_x: float
     normal_y: float
@@ -29,7 +33,7 @@ class ToiEvent:
 
     def __init__(self, a: Body, b: Body) -> None:
         self.a, self.b, self.versions = a, b, a.version + b.version
-        self.drift_x, self.drift_y, self.sunk = 0.0, 0.0, False
+        self.drift_x, self.drift_y, self.sunk, self.serial = 0.0, 0.0, False, _LAST
         self.priority = 2 if a.wall or b.wall else 1 if a.in_contact or b.in_contact else 0
 
     @cfunc
@@ -40,7 +44,9 @@ class ToiEvent:
             return self.priority > other.priority
         if self.a is not other.a:
             return self.a.entity < other.a.entity
-        return self.b.entity < other.b.entity
+        if self.b is not other.b:
+            return self.b.entity < other.b.entity
+        return self.serial < other.serial
 
 
 @cfunc

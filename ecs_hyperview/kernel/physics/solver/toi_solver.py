@@ -15,6 +15,7 @@ from ecs_hyperview.kernel.physics.body import (
     visit,
 )
 from ecs_hyperview.kernel.physics.shapes.tolerances import LEAST_CLOSING, OVERLAP, TOUCH
+from ecs_hyperview.kernel.physics.solver.coasting import locate
 from ecs_hyperview.kernel.physics.solver.islands import SMALL_ISLAND, Islands, is_packed
 from ecs_hyperview.kernel.physics.solver.response import (
     capped,
@@ -60,17 +61,21 @@ class ToiSolver:
         other: Body
         heap, probe = self._heap, self._store.probe
         heap.clear()
-        left: int = _BUSY_STEP
         for place in range(len(active)):
             body = visit(active, place)
-            left += 0 if body.wall else 4
-            if body.moving:
-                for other in neighbours(body):
+            for other in neighbours(body):
+                # A pair is queued by its idle body's partner, or else by its first that moves.
+                if other.idle:
+                    locate(self._store, other)
+                    ours: bool = body.moving or other.moving
+                else:
+                    ours = body.moving and (other.entity > body.entity or not other.moving)
+                if ours and may_meet(body, other):
                     if other.entity > body.entity:
-                        if may_meet(body, other):
-                            queue_impact(heap, probe, body, other)
-                    elif not other.moving and may_meet(body, other):
+                        queue_impact(heap, probe, body, other)
+                    else:
                         queue_impact(heap, probe, other, body)
+        left: int = _BUSY_STEP + 4 * self._store.dynamic_count
         contact_solver = self._islands.contact_solver
         contact_solver.work = 0
         while heap:
@@ -83,6 +88,8 @@ class ToiSolver:
     @cfunc
     def _collide(self, touch: ToiEvent) -> None:
         a, b, nx, ny, time = touch.a, touch.b, touch.normal_x, touch.normal_y, touch.time
+        self._islands.active.reach(a, True)
+        self._islands.active.reach(b, True)
         speed = max(_closing_at(touch), 0.0)
         energy = energy_of(a, b, nx, ny, speed)
         x, y = touch.point_x, touch.point_y
@@ -228,6 +235,7 @@ class ToiSolver:
         if not body.wall:
             for other in neighbours(body):
                 if may_meet(body, other):
+                    locate(self._store, other)
                     a, b = (body, other) if body.entity < other.entity else (other, body)
                     queue_impact(self._heap, self._store.probe, a, b)
 

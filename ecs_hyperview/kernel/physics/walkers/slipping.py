@@ -1,7 +1,7 @@
 """Slipping round the corner of a wall that a walker has only just caught."""
 
 from ecs_hyperview.kernel.common.native import INFINITY, cfunc
-from ecs_hyperview.kernel.physics.body import Body, Contact, remove_contact
+from ecs_hyperview.kernel.physics.body import Body, Contact, remove_contact, wake
 from ecs_hyperview.kernel.physics.shapes.probe import PosedShape, Probe
 from ecs_hyperview.kernel.physics.shapes.tolerances import OVERLAP
 from ecs_hyperview.kernel.physics.shapes.vectors import clamp
@@ -35,7 +35,7 @@ def let_go_ahead(body: Body, sideways: bool, forward: float) -> None:
         along = forward * (contact.normal_x if sideways else contact.normal_y)
         if (contact.b.wall and along > _ALONGSIDE) or (contact.a.wall and along < -_ALONGSIDE):
             remove_contact(contact)
-            body.sleep_counter = 0
+            wake(body)
 
 
 @cfunc
