@@ -20,7 +20,7 @@ from ecs_hyperview.tools.check.source import GameSource
 
 PLAIN = (bool, int, float, complex, str, bytes, type(None))
 _DEEPEST = 6
-_ITERATORS = tuple(type(iter(it)) for it in ([], (), range(0)))
+_ITERATORS = (type(iter([0])), type(iter((0,))), type(iter(range(1))))
 _MUTATORS = {"append", "appendleft", "add", "extend", "insert", "update", "pop", "popleft"}
 _MUTATORS |= {"remove", "discard", "clear", "setdefault", "sort", "send"}
 
