@@ -15,7 +15,7 @@ from ecs_hyperview.graphics.quads import Quads
 from ecs_hyperview.graphics.text.layout import Ink, lay_out
 from ecs_hyperview.graphics.text.shaping import Typesetter
 from ecs_hyperview.graphics.view import Viewpoint
-from ecs_hyperview.kernel.glyphs.placing import lettering_reaches, place_letterings
+from ecs_hyperview.kernel.glyphs.placing import REACH, block_table, place_letterings
 from ecs_hyperview.kernel.glyphs.runs import Lettering
 from ecs_hyperview.systems.labels.bindings import Bindings
 from ecs_hyperview.systems.labels.text import ink_of, typesetter_of
@@ -64,7 +64,7 @@ class LabelPainter:
         self._version: Hashable = None
         self._table_version = -1
         # A row for each of the table's.
-        self._entities, self._reach = np.empty(0, np.int64), np.empty(0)
+        self._entities, self._blocks = np.empty(0, np.int64), block_table([])
         self._rows: list[Lettering] = []
 
     def __call__(self, world: World, view: Viewpoint) -> Iterator[Quads]:
@@ -72,13 +72,13 @@ class LabelPainter:
             return
         self._update(world)
         stage = world.resource(Stage)
-        poses = stage.gobs.poses(view, self._entities, self._reach)
+        poses = stage.gobs.poses(view, self._entities, self._blocks[:, REACH])
         if poses is None:
             return
         turn = np.cos(poses.angle), np.sin(poses.angle)
         places = (poses.x, poses.y, *turn, poses.scale, *poses.anchor.T, poses.width, poses.height)
         index = poses.rows.astype(np.int64)
-        origin, across, down = place_letterings(self._rows, index, np.array(places))
+        origin, across, down = place_letterings(self._blocks, index, np.array(places))
         quads = replace(
             poses.quads, pictures=self._rows, index=index, origin=origin, across=across, down=down
         )
@@ -102,7 +102,7 @@ class LabelPainter:
             self._table_version, self._entities = table.version, np.array(table.entities, np.int64)
         if is_reshaped or changed:
             self._rows = list(map(self._letterings.__getitem__, table.entities))
-            self._reach = lettering_reaches(self._rows)
+            self._blocks = block_table(self._rows)
 
     def _ask(self, world: World, changed: dict[int, int]) -> dict[int, int]:
         """Calls the labels' functions. Returns the other changes that this has shown."""
