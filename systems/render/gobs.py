@@ -42,6 +42,8 @@ class GobTable:
     def __init__(self, world: World) -> None:
         self.interpolation = Interpolation()
         self._world = world
+        self._hud_key: object = None
+        self._hud_rows: Ints = np.empty(0, np.int64)
         self._mirror = Mirror(world, world.table(Gob), GOB_COLUMNS, _NUMBERS)
         self._pictures: dict[Picture, int] = {}
         self._listed: list[Picture] = []
@@ -173,7 +175,9 @@ class GobTable:
         hud, deep, far = hud_entities(world), world.table(Gob, Perspective), parallax_layers(world)
         self._marked = bool(hud or deep.entities or far)
         if hud:
-            data[rows_among(entities, list(hud))[0], HUD] = 1
+            if (key := (self._mirror.table.version, hud)) != self._hud_key:
+                self._hud_key, self._hud_rows = key, rows_among(entities, sorted(hud))[0]
+            data[self._hud_rows, HUD] = 1
         if deep.entities:
             distances = [perspective.distance for perspective in deep.columns[1]]
             for row in dict(zip(map(id, distances), range(len(distances)), strict=True)).values():
