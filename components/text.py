@@ -28,7 +28,7 @@ WORDS = Rule(
 )
 TEXT = Rule(
     lambda text: len(text) <= MAX_CHARACTERS if isinstance(text, str) else isinstance(text, Phrase),
-    f"{WORDS.wanted}, or from hv.rich",
+    f"{WORDS.wanted}, or from hv.rich or hv.tr",
 )
 SIZE = Rule(lambda size: is_finite(size) and 1 <= size <= MAX_SIZE, f"from 1 to {MAX_SIZE}")
 STROKE = Rule(lambda width: is_finite(width) and 0 <= width <= MAX_STROKE, f"0 to {MAX_STROKE}")

@@ -95,6 +95,7 @@ class UiBox:
     """With 0, all are in one row, each as wide as it needs."""
     gap: _Length = None
     padding: _Length = None
+    min_width: NotNegative = 0.0
     panel: bool = False
     """Whether the theme's panel is drawn behind it."""
     shrinks: bool = False
@@ -196,6 +197,8 @@ class UiRebind:
     action: Words
     player: Count = 0
     on_change: Callback = None
+    words: tuple[tuple[str, TextLike], ...] = ()
+    """What shows in place of some of the framework's English."""
     waiting: Count = 0
     """State: for how many more steps it waits for a control."""
 

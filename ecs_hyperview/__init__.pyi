@@ -101,6 +101,7 @@ from ecs_hyperview.systems.particles import ParticleSystem
 from ecs_hyperview.components.spline import PathEnded
 from ecs_hyperview.components.gob import Perspective
 from ecs_hyperview.core.system import Phase
+from ecs_hyperview.components.rich import Phrase
 from ecs_hyperview.components.physics import Physics
 from ecs_hyperview.systems.physics import PhysicsSystem
 from ecs_hyperview.components.pickable import Pickable
@@ -206,11 +207,13 @@ from ecs_hyperview.systems.saving import restore
 from ecs_hyperview.components.rich import rich
 from ecs_hyperview.systems.saving import save
 from ecs_hyperview.systems.sequences import sequence
+from ecs_hyperview.systems.translation import set_language
 from ecs_hyperview.components.made_sound import sfx
 from ecs_hyperview.systems.sequences import skip
 from ecs_hyperview.saves.api import snapshot
 from ecs_hyperview.saves.api import state_hash
 from ecs_hyperview.systems.collision import touching
+from ecs_hyperview.components.rich import tr
 from ecs_hyperview.assets.images.tracing import trace
 from ecs_hyperview import ui
 from ecs_hyperview.systems.views import view_at
@@ -316,6 +319,7 @@ __all__ = [
     "PathEnded",
     "Perspective",
     "Phase",
+    "Phrase",
     "Physics",
     "PhysicsSystem",
     "Pickable",
@@ -421,11 +425,13 @@ __all__ = [
     "rich",
     "save",
     "sequence",
+    "set_language",
     "sfx",
     "skip",
     "snapshot",
     "state_hash",
     "touching",
+    "tr",
     "trace",
     "ui",
     "view_at",

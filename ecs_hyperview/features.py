@@ -130,7 +130,12 @@ FEATURES = (
         "systems.labels",
         "measure_text",
         plugin="labels",
-        components={"bar": "Bar", "grid_font": "GridFont", "rich": "Rich rich", "text": "Text"},
+        components={
+            "bar": "Bar",
+            "grid_font": "GridFont",
+            "rich": "Phrase Rich rich tr",
+            "text": "Text",
+        },
         verbs="label bar measure_text",
     ),
     Feature("systems.tiles", plugin="tiles", components={"tiles": ""}),
@@ -248,6 +253,7 @@ FEATURES = (
         "overlapping",
         verbs="outline rect invalidate_outline raycast within overlapping filter",
     ),
+    Feature("systems.translation", "set_language", verbs="set_language"),
     Feature("systems.transitions", "Transition fade wipe"),
     # What the features are built on.
     Feature("app.scene", "Scene"),

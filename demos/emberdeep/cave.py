@@ -37,7 +37,7 @@ def build(run: Run, number: int) -> hv.Scene:
     for control in ("escape", "p", "pad_start"):
         scene.on_press(control, partial(screens.pause, scene))
     hv.sequence(scene, hv.Wait(0.6), hv.Call(begin, scene))
-    banner(scene, chapter.name)
+    banner(scene, chapter.title)
     return scene
 
 
@@ -83,7 +83,7 @@ def lay_out(scene: hv.Scene, run: Run, number: int) -> None:
     scene.camera.follow(eye, lag_seconds=0.2, limits=(0, 0, *level.size))
 
 
-def banner(scene: hv.Scene, words: str) -> None:
+def banner(scene: hv.Scene, words: hv.Phrase) -> None:
     label = scene.label(words, 480, 400, size=42, anchor=(0.5, 0.5), stroke=3, color="#ffd9a0")
     scene.add(label, hv.Lifetime(3.5))
     scene.tween(label, 1, opacity=0, delay_seconds=2.4)
@@ -100,7 +100,7 @@ def count_ember(scene: hv.Scene, loot: Loot) -> None:
         for shaft, gob, _ in scene.query(hv.Gob, Shaft):
             gob.image = "shaft_open.png"
             scene.add(shaft, hv.Light(240, color="orange", intensity=0.8), hv.Material(lit=False))
-            banner(scene, "The way down is open")
+            banner(scene, hv.tr("The way down is open"))
 
 
 def descend(scene: hv.Scene) -> None:
@@ -145,10 +145,10 @@ class Instruments(hv.System):
                 arrow = [xy(at + parts.unit(gap) * corner) for corner in (68, 54 + 7j, 58, 54 - 7j)]
                 canvas.polygon(arrow, (255, 179, 71, 210), z=9, lit=False)
         flame = world.resource(hv.Assets).sheet("ember.png", (28, 34))[world.steps // 6 % 4]
-        task = f"{cave.embers} to find" if cave.embers else "All found"
-        for x, icon, words in ((390, "gem.png", run.gems), (490, flame, task)):
+        task = hv.tr("{n} to find", n=cave.embers) if cave.embers else hv.tr("All found")
+        for x, icon, words in ((390, "gem.png", str(run.gems)), (490, flame, task)):
             canvas.picture(icon, x, 26, hud=True)
-            canvas.text(str(words), x + 18, 27, anchor=(0, 0.5), stroke=2, hud=True)
+            canvas.text(words, x + 18, 27, anchor=(0, 0.5), stroke=2, hud=True)
         for _, life, _mood in world.query(hv.HitPoints, hv.StateMachine):
             canvas.rect(277, 53, 683, 69, "#241c38", radius=5, hud=True)
             canvas.rect(280, 56, 281 + 399 * parts.health(life), 66, "#c58cff", hud=True)

@@ -1,9 +1,10 @@
 """The screens round the play: title, pause, shop and ending."""
 
 from functools import partial
+from typing import Any
 
 import ecs_hyperview as hv
-from ecs_hyperview import ui
+from ecs_hyperview import tr, ui
 from ecs_hyperview.demos.emberdeep import foes, parts, story
 from ecs_hyperview.demos.emberdeep.parts import NAME, Cave, Run
 
@@ -44,11 +45,11 @@ def title(scene: hv.Scene) -> hv.Scene:
     slots = SLOTS()
     resume = partial(ui.slots, scene, slots, partial(slots.load, scene))
     menu = [
-        ui.button("One player", partial(start, 1)),
-        ui.button("Two players", partial(start, 2)),
-        ui.button("Continue", resume, enabled=slots.latest() is not None),
-        ui.button("Options", partial(options, scene)),
-        ui.button("Quit", scene.stop),
+        ui.button(tr("One player"), partial(start, 1)),
+        ui.button(tr("Two players"), partial(start, 2)),
+        ui.button(tr("Continue"), resume, enabled=slots.latest() is not None),
+        ui.button(tr("Options"), partial(options, scene)),
+        ui.button(tr("Quit"), scene.stop),
     ]
     front = ui.menu(scene, ui.column(*menu, width=230), anchor=(0.5, 0.52))
     logo = scene.label(NAME, 480, 92, size=92, anchor=(0.5, 0.5), color="#ffb347", stroke=5)
@@ -64,14 +65,20 @@ def title(scene: hv.Scene) -> hv.Scene:
     return scene
 
 
-def controls(scene: hv.Scene, player: int, name: str) -> str:
+def controls(scene: hv.Scene, player: int, name: str) -> hv.Phrase:
     key = scene.input.player(player).label
-    ways = " ".join(map(key, ("up", "left", "down", "right")))
-    return f"{name}:  walk {ways},  shoot [{key('fire')}],  bomb [{key('bomb')}]"
+    keys: dict[str, Any] = {
+        it: tr(key(it)) for it in ("up", "left", "down", "right", "fire", "bomb")
+    }
+    return tr(
+        "{name}:  walk {up} {left} {down} {right},  shoot [{fire}],  bomb [{bomb}]",
+        name=name,
+        **keys,
+    )
 
 
 def options(scene: hv.Scene) -> None:
-    ui.options(scene, ui.toggle("Screen shake", True, name="shake"))
+    ui.options(scene, ui.toggle(tr("Screen shake"), True, name="shake"))
 
 
 def pause(game: hv.Scene) -> None:
@@ -79,37 +86,38 @@ def pause(game: hv.Scene) -> None:
 
     def save(number: int) -> None:
         slots.save(scene, number, story.CHAPTERS[game.resource(Cave).number].name)
-        heading.label = f"Saved in slot {number}"
+        heading.label = tr("Saved in slot {number}", number=number)
 
     game.stack.push(scene, overlay=True)
     for control in ("p", "pad_start"):
         scene.on_press(control, scene.stack.pop)
     ui.menu(
         scene,
-        heading := ui.heading("Paused"),
-        ui.back("Resume", scene.stack.pop),
-        ui.button("Save", partial(ui.slots, scene, slots, save, saving=True)),
-        ui.button("Options", partial(options, scene)),
-        ui.button("Quit to title", partial(leave, scene)),
+        heading := ui.heading(tr("Paused")),
+        ui.back(tr("Resume"), scene.stack.pop),
+        ui.button(tr("Save"), partial(ui.slots, scene, slots, save, saving=True)),
+        ui.button(tr("Options"), partial(options, scene)),
+        ui.button(tr("Quit to title"), partial(leave, scene)),
     )
 
 
 def shop(game: hv.Scene) -> None:
     scene, run, below = screen(), game.resource(Run), game.resource(Cave).number + 1
 
-    def price(ware: str) -> int:
-        return story.WARES[ware][1] * (1 + run.bought.count(ware))
+    def price(ware: hv.Phrase) -> int:
+        return story.WARES[ware][1] * (1 + run.bought.count(str(ware)))
 
-    def buy(ware: str) -> None:
+    def buy(ware: hv.Phrase) -> None:
         run.gems -= price(ware)
-        run.bought.append(ware)
+        run.bought.append(str(ware))
         parts.sound(scene, "ember")
         restock()
 
     def restock() -> None:
         for ware, button in shelf.items():
-            sold_out = run.bought.count(ware) == 2
-            button.label = f"{ware}: {'sold out' if sold_out else f'{price(ware)} gems'}"
+            sold_out = run.bought.count(str(ware)) == 2
+            cost = tr("sold out") if sold_out else tr("{n} gem", "{n} gems", n=price(ware))
+            button.label = hv.rich("{ware}: {cost}", ware=ware, cost=cost)
             button.enabled = not sold_out and price(ware) <= run.gems
 
     game.stack.push(scene, overlay=True)
@@ -118,12 +126,17 @@ def shop(game: hv.Scene) -> None:
         for ware, (use, _) in story.WARES.items()
     }
     restock()
-    offer = ui.label(lambda: f"I've sent the basket down, dear.\nYou have {run.gems} gems.")
+
+    def purse() -> hv.Phrase:
+        gems = tr("{n} gem", "{n} gems", n=run.gems)
+        return tr("I've sent the basket down, dear.\nYou have {gems}.", gems=gems)
+
+    offer = ui.label(purse)
     onward = partial(
         game.resource(hv.Rooms).enter, story.CHAPTERS[below].name, transition=parts.FADE
     )
     gran, wares = ui.row(ui.picture("gran_face.png"), offer), ui.grid(*shelf.values(), columns=2)
-    ui.menu(scene, gran, wares, ui.button("Go down", onward), on_back=partial(pause, game))
+    ui.menu(scene, gran, wares, ui.button(tr("Go down"), onward), on_back=partial(pause, game))
 
 
 def ending(run: Run, seconds: float) -> hv.Scene:
@@ -136,9 +149,14 @@ def ending(run: Run, seconds: float) -> hv.Scene:
     @scene.register
     def sum_up() -> None:
         minutes = f"{int(seconds // 60)}:{int(seconds % 60):02}"
-        tally = f"Time {minutes}     Pests {run.kills}     Rescues {run.faints}"
-        again = ui.button("Back to title", partial(leave, scene), name="again")
-        ui.menu(scene, ui.heading("The End"), ui.label(tally), again, anchor=(0.5, 0.25))
+        tally = tr(
+            "Time {time}     Pests {kills}     Rescues {faints}",
+            time=minutes,
+            kills=run.kills,
+            faints=run.faints,
+        )
+        again = ui.button(tr("Back to title"), partial(leave, scene), name="again")
+        ui.menu(scene, ui.heading(tr("The End")), ui.label(tally), again, anchor=(0.5, 0.25))
 
     lines = story.tell(scene, story.ENDING, anchor=(0.5, 0))
     talk = hv.sequence(scene, hv.Wait(2.5), lines, hv.Call(sum_up))

@@ -28,6 +28,7 @@ import ecs_hyperview.systems.views as _systems_views
 import ecs_hyperview.systems.picking as _systems_picking
 import ecs_hyperview.systems.saving as _systems_saving
 import ecs_hyperview.systems.spatial as _systems_spatial
+import ecs_hyperview.systems.translation as _systems_translation
 import ecs_hyperview.saves.api as _saves_api
 class Verbs(World):
     @property
@@ -88,6 +89,7 @@ class Verbs(World):
     within = _systems_spatial.within
     overlapping = _systems_spatial.overlapping
     filter = _systems_spatial.filter
+    set_language = _systems_translation.set_language
     snapshot = _saves_api.snapshot
     state_hash = _saves_api.state_hash
     register = _saves_api.register

@@ -111,6 +111,8 @@ class Backend:
     speaker: Callable[[], Speaker]
     open_decoder: OpenDecoder
     files: Files
+    languages: Callable[[], list[str]]
+    """The codes of those that the player's system prefers, the most wanted first."""
     network: Callable[[], Network]
     alert: Callable[[str, str], None] | None
     """Shows a title and a message to a player who has no console. None if nobody is there."""

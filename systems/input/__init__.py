@@ -1,7 +1,7 @@
 """Keys, mouse and gamepads."""
 
 from ecs_hyperview.systems.input.actions import Pressed
-from ecs_hyperview.systems.input.bindings import KeyMap
+from ecs_hyperview.systems.input.bindings import DEFAULT_BINDINGS, KeyMap
 from ecs_hyperview.systems.input.controls import (
     ACTION_PREFIX,
     CONTROLS,
@@ -11,6 +11,7 @@ from ecs_hyperview.systems.input.controls import (
     MAX_COORDINATE,
     MAX_PASTE,
     MAX_PLAYERS,
+    action_label,
     owned,
     owner,
     us_label,
@@ -23,6 +24,7 @@ from ecs_hyperview.systems.input.system import InputSystem, install, on_press
 __all__ = [
     "ACTION_PREFIX",
     "CONTROLS",
+    "DEFAULT_BINDINGS",
     "DROP",
     "EITHER_SIDE",
     "GAMEPAD",
@@ -40,6 +42,7 @@ __all__ = [
     "PlayerJoined",
     "Pressed",
     "Signal",
+    "action_label",
     "install",
     "on_press",
     "owned",

@@ -78,3 +78,9 @@ def owner(source: str) -> tuple[int | None, str]:
 def us_label(control: str) -> str:
     """What a player with a US keyboard calls a control."""
     return _LABELS.get(control) or control.replace("_", " ").title()
+
+
+def action_label(action: str) -> str:
+    """What a player calls an action."""
+    words = action.replace("_", " ")
+    return words[:1].upper() + words[1:]

@@ -7,7 +7,7 @@ from ecs_hyperview.components.bar import Bar
 from ecs_hyperview.components.gob import Gob
 from ecs_hyperview.components.grid_font import GridFont
 from ecs_hyperview.components.hud import Hud
-from ecs_hyperview.components.rich import Rich, TextLike, as_text
+from ecs_hyperview.components.rich import Rich, TextLike, Translatable, as_text
 from ecs_hyperview.components.rules import Point
 from ecs_hyperview.components.styles import BarStyle, TextStyle
 from ecs_hyperview.components.text import Text
@@ -62,7 +62,13 @@ def _spawn(world: World, gob: Gob, widget: Text | Bar, value: object) -> int:
 
 
 @declare(
-    Bar, GridFont, Rich, Text, resources=[Bindings], migrations={2: note_origins, 3: name_functions}
+    Bar,
+    GridFont,
+    Rich,
+    Text,
+    Translatable,
+    resources=[Bindings],
+    migrations={2: note_origins, 3: name_functions},
 )
 def install(world: World) -> None:
     """Text and bars are drawn."""

@@ -3,6 +3,7 @@
 from ecs_hyperview.systems.options.options import (
     FILE_NAME,
     FULLSCREEN,
+    LANGUAGE,
     MASK,
     VOLUMES,
     Options,
@@ -18,6 +19,7 @@ __all__ = [
     "FILE_NAME",
     "FOLDER_VARIABLE",
     "FULLSCREEN",
+    "LANGUAGE",
     "MASK",
     "VOLUMES",
     "Options",

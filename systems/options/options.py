@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 
 from ecs_hyperview.assets.parsing import FormatError, reading
 from ecs_hyperview.assets.text import decode_json
-from ecs_hyperview.backends import files
+from ecs_hyperview.backends import backend, files
 from ecs_hyperview.components.widgets import UiNode, UiRebind, UiTextField, UiToggle, WidgetChanged
 from ecs_hyperview.core.settings import Settings
 from ecs_hyperview.core.stack import stack_of
@@ -19,6 +19,7 @@ from ecs_hyperview.errors import BadFileError, UnreadableFileError, warn
 from ecs_hyperview.systems.audio import Audio
 from ecs_hyperview.systems.input import MAX_PLAYERS, Input, Signal
 from ecs_hyperview.systems.options.player_files import player_folder, read_document, set_aside
+from ecs_hyperview.systems.translation import find_language, language_files, set_language
 
 FORMAT = "ecs_hyperview options"
 VERSION = 1
@@ -26,6 +27,7 @@ FILE_NAME = "options.json"
 VOLUMES = {"volume": "master", "music": "music", "effects": "effects"}
 """The bus that each sets."""
 FULLSCREEN = "fullscreen"
+LANGUAGE = "language"
 MASK = "x"
 """Stands for each typed character in a crash file, so that a filled field is filled again."""
 
@@ -82,6 +84,7 @@ class Options:
         """Reads the file and puts it into effect, unless that has been done."""
         if self._is_read:
             return
+        self._start_from_the_systems_language()
         try:
             document = self._read(files().read)
         except OSError as error:
@@ -103,6 +106,16 @@ class Options:
                 with suppress(ValueError):
                     keys.rebind(action, controls, player=int(player))
 
+    def _start_from_the_systems_language(self) -> None:
+        """It goes by way of the file, so that a replay holds it."""
+        known = language_files(self._stack.top) if files().keeps_writes() else {}
+        for wanted in backend().languages() if known else ():
+            if code := find_language(wanted, known):
+                with suppress(OSError):  # Reading the file next says why.
+                    self._write([partial(_suggest_language, code)])
+            if code or wanted.startswith("en"):
+                return
+
     def _note(self, world: World, event: WidgetChanged) -> None:
         if rebind := world.find(event.entity, UiRebind):
             controls = world.resource(Input).player(rebind.player).rebound[rebind.action]
@@ -122,6 +135,11 @@ class Options:
             world.resource(Input).fullscreen = value
         elif name in VOLUMES:
             world.resource(Audio).bus(VOLUMES[name]).volume = value
+        elif name == LANGUAGE and isinstance(value, str):
+            try:
+                set_language(world, value and find_language(value, language_files(world)))
+            except (OSError, BadFileError) as error:
+                warn(str(error))
 
     def _read(self, read: Callable[[Path, str], bytes]) -> dict[str, Any] | None:
         """The file's content, or None if it must be left alone. OSError if it is unreadable."""
@@ -150,20 +168,26 @@ class Options:
             return
         self._unwritten.append(change)
         try:
-            with files().updating(self.path) as read:
-                if (document := self._read(read)) is None:
-                    return
-                before = _as_text(document)
-                for unwritten in self._unwritten:
-                    unwritten(document)
-                if (text := _as_text(document)) != before:
-                    files().write(self.path, text.encode("ascii"))
+            if not self._write(self._unwritten):
+                return
         except OSError as error:
             self.error = error
             warn(f"the options cannot be kept in {str(self.path)!r}: {error.strerror}")
         else:
             self._unwritten, self.error = [], None
             self._load()
+
+    def _write(self, changes: list[Callable[[dict[str, Any]], object]]) -> bool:
+        """Returns False if the file must be left alone."""
+        with files().updating(self.path) as read:
+            if (document := self._read(read)) is None:
+                return False
+            before = _as_text(document)
+            for change in changes:
+                change(document)
+            if (text := _as_text(document)) != before:
+                files().write(self.path, text.encode("ascii"))
+        return True
 
 
 def without_typed_text(data: bytes) -> bytes:
@@ -182,6 +206,10 @@ def without_typed_text(data: bytes) -> bytes:
 def _typed(document: dict[str, Any]) -> list[str]:
     names = document.get("typed")
     return [name for name in names if type(name) is str] if type(names) is list else []
+
+
+def _suggest_language(code: str, document: dict[str, Any]) -> None:
+    document["values"].setdefault(LANGUAGE, code)
 
 
 def _mark_typed(name: str, document: dict[str, Any]) -> None:

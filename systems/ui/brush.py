@@ -18,7 +18,7 @@ from ecs_hyperview.graphics.text.shaping import packed
 from ecs_hyperview.kernel.glyphs.runs import Lettering, ShapedLine
 from ecs_hyperview.systems.render import FrameCache
 from ecs_hyperview.systems.ui import skins
-from ecs_hyperview.systems.ui.layout import ALIGNMENTS
+from ecs_hyperview.systems.ui.layout import ALIGNMENTS, mirror
 from ecs_hyperview.systems.ui.look import MenuLook, Rgba
 from ecs_hyperview.systems.ui.tree import Rect
 
@@ -35,13 +35,15 @@ class Brush:
         self.world, self.look, self._scale, self._cache = world, look, scale, cache
         self.clip = Rect(0, 0, *look.screen)
         self.opacity = 1.0
+        self.mirror: Rect | None = None
+        """Within this, all is placed from right to left. No picture or text is flipped."""
         self._commands: list[DrawCommand] = []
 
     def solid(self, area: Rect, color: Rgba) -> None:
-        self._put(WHITE, self._snapped(area), color)
+        self._put(WHITE, self._snapped(self._placed(area)), color)
 
     def skin(self, skin: Skin, area: Rect) -> None:
-        target, scale = self._snapped(area), self._scale
+        target, scale = self._snapped(self._placed(area)), self._scale
         width, height = int(target.width), int(target.height)
         if width > 0 and height > 0:
             margin = skins.reach(skin, scale)
@@ -53,9 +55,11 @@ class Brush:
         picture = self.world.resource(Assets).get(image)
         fit = min(area.width / picture.width, area.height / picture.height)
         spare = (area.width - picture.width * fit) / 2, (area.height - picture.height * fit) / 2
-        self._put(picture, self._snapped(area.inset(*spare)))
+        self._put(picture, self._snapped(self._placed(area).inset(*spare)))
 
     def chevron(self, x: float, y: float, quarter_turns: int, color: Rgba) -> None:
+        if self.mirror:
+            x, quarter_turns = self._placed(Rect(x, y, x, y)).x, (2 - quarter_turns) % 4
         side = max(round(self.look.em * 0.8 * self._scale), 3)
         key = (side, quarter_turns, color)
         bitmap = self._cache.get(key, lambda: Bitmap(skins.chevron(*key)))
@@ -94,7 +98,8 @@ class Brush:
         typed: float = math.inf,
     ) -> None:
         """In the middle of the area's height."""
-        share, scale = ALIGNMENTS[align], self._scale
+        share, scale, area = ALIGNMENTS[align], self._scale, self._placed(area)
+        share = 1 - share if self.mirror else share
         text = Lettering(stacked([line], self.look.setter(line.size)), Ink(share, packed(color)))
         x = round((area.left + (area.width - text.width) * share) * scale)
         y = round((area.y - text.height / 2) * scale)
@@ -137,6 +142,9 @@ class Brush:
             return Bitmap(skins.rounded(skin, width, height, self._scale))
         picture: Picture = self.world.resource(Assets).get(skin.image)
         return Bitmap(skins.pictured(skin, picture, width, height, self._scale))
+
+    def _placed(self, area: Rect) -> Rect:
+        return mirror(area, self.mirror) if self.mirror else area
 
     def _snapped(self, area: Rect) -> Rect:
         return Rect(*(round(edge * self._scale) for edge in area))

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Mapping
 from typing import Any, TypedDict, Unpack
 
 from ecs_hyperview.components.picture import ImageRef
-from ecs_hyperview.components.rich import Phrase, TextLike, as_text
+from ecs_hyperview.components.rich import Phrase, TextLike
 from ecs_hyperview.components.rules import Point
 from ecs_hyperview.components.sequence import Call, Step, Steps, Until, as_step
 from ecs_hyperview.components.widgets import UiBox, UiDialogue, UiLabel, UiLine, UiMenu, UiNode
@@ -134,9 +134,9 @@ def _build(
     side = look.em * PORTRAIT_EMS
     face = [] if portrait is None else [picture(portrait, width=side, height=side)]
     box = panel(row(*face, words, gap=look.inset), padding=look.inset, align="left")
-    widest = max((look.width(as_text(it)) for it in choices), default=0) + 2 * look.inset
-    width = min(max(widest, look.em * ANSWER_EMS), look.screen[0] * 0.85) + 2 * look.gap
-    buttons = panel(*map(button, choices), gap=look.gap / 2, padding=look.gap, width=width)
+    least = min(look.em * ANSWER_EMS, look.screen[0] * 0.85) + 2 * look.gap
+    frame = UiBox(gap=look.gap / 2, padding=look.gap, panel=True, min_width=least)
+    buttons = make("", frame, inner=list(map(button, choices)), grow=False)
     answers = row(spacer(), buttons, visible=False)
     # The answers appear on the side towards the middle, so that the text does not move.
     order = (answers, box) if anchor[1] >= 0.5 else (box, answers)

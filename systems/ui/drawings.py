@@ -1,10 +1,11 @@
 """What each kind of widget looks like."""
 
 import math
+from functools import partial
 
 from ecs_hyperview.assets.library import Assets
 from ecs_hyperview.components.paint import rgba
-from ecs_hyperview.components.rich import as_text
+from ecs_hyperview.components.rich import as_text, joined
 from ecs_hyperview.components.widgets import (
     UiBox,
     UiButton,
@@ -17,6 +18,7 @@ from ecs_hyperview.components.widgets import (
     UiTextField,
     UiToggle,
 )
+from ecs_hyperview.systems.translation import said
 from ecs_hyperview.systems.ui import editing, rebinding, typewriter
 from ecs_hyperview.systems.ui.brush import Brush
 from ecs_hyperview.systems.ui.layout import ALIGNMENTS, icon_size, track_area, value_area
@@ -30,6 +32,7 @@ DISABLED_OPACITY = 0.4
 def draw(brush: Brush, item: LayoutItem, focused: bool, down: bool) -> None:
     look, part = brush.look, item.part
     brush.clip, brush.opacity = item.clip, 1.0 if item.enabled else DISABLED_OPACITY
+    brush.mirror = item.area if look.mirrored else None
     match part:
         case UiBox():
             _box(brush, item, focused or down)
@@ -68,7 +71,9 @@ def _label(brush: Brush, item: LayoutItem) -> None:
     look, area, label = brush.look, item.area, item.part
     size = look.size_of(label)
     color = rgba(label.color or (look.highlight if label.role == "accent" else look.text))
-    brush.lines(look.wrap(item.node.label, area.width, size), area, color, item.align)
+    brush.lines(
+        look.fitted(item.node.label, area.width, area.height, size), area, color, item.align
+    )
 
 
 def _button(brush: Brush, item: LayoutItem, focused: bool, down: bool) -> None:
@@ -135,6 +140,7 @@ def _choice(brush: Brush, item: LayoutItem, area: Rect, focused: bool) -> None:
 def _text_field(brush: Brush, item: LayoutItem, area: Rect, focused: bool) -> None:
     look, field = brush.look, item.part
     brush.skin(look.well, area.band(round(look.em * 0.8) * 2))
+    brush.mirror = None
     inner = editing.text_area(item, look).band(round(look.em * 0.6) * 2)
     brush.clip = brush.clip.within(inner.inset(-look.em / 10, -look.em))
     first = field.first if focused else 0
@@ -158,36 +164,41 @@ def _text_field(brush: Brush, item: LayoutItem, area: Rect, focused: bool) -> No
 
 def _rebind(brush: Brush, item: LayoutItem, title: Rect, area: Rect) -> None:
     look, rebind, world = brush.look, item.part, brush.world
+    say = partial(said, dict(rebind.words))
     caps, clashes = area.band(round(look.em * 0.75) * 2), rebinding.conflicts(world, rebind)
     if clashes:
-        also = "Also " + ", ".join(dict.fromkeys(clashes.values()))
+        also = joined(" ", [say("Also"), joined(", ", list(dict.fromkeys(clashes.values())))])
         note = title._replace(top=title.top + look.em * 1.05)
         brush.words(also, note, look.warning, size=look.sized(0.65))
         title = title._replace(bottom=title.bottom - look.em * 0.75)
     brush.words(item.node.label, title, look.text)
     if rebind.waiting:
         brush.skin(look.well, caps)
-        prompt = f"Press a key or button ({math.ceil(rebind.waiting * world.step_seconds)})"
+        left = math.ceil(rebind.waiting * world.step_seconds)
+        prompt = joined(" ", [say("Press a key or button"), f"({left})"])
         brush.words(prompt, caps.inset(look.gap), look.highlight, "center", look.small)
         return
     controls, half = rebinding.bound(world, rebind), caps.x - look.gap / 4
     halves = (caps._replace(right=half), caps._replace(left=half + look.gap / 2))
     for on_pad, cap in enumerate(halves):
         own = [it for it in controls if rebinding.is_on_pad(it) == on_pad]
-        names = [rebinding.entry_label(world, it) for it in own]
-        while len(names) > 1 and look.width(" / ".join(names), look.small) > cap.width - look.gap:
+        names = [joined("+", [*map(say, rebinding.key_labels(world, it))]) for it in own]
+        while (
+            len(names) > 1 and look.width(joined(" / ", names), look.small) > cap.width - look.gap
+        ):
             names.pop()
         color = look.muted if not own else look.text if clashes.keys().isdisjoint(own) else None
         brush.skin(look.well, cap)
-        words = " / ".join(names) or "-"
+        words = joined(" / ", names) or "-"
         brush.words(words, cap.inset(look.gap / 2), color or look.warning, "center", look.small)
 
 
 def _dialogue(brush: Brush, item: LayoutItem) -> None:
     look, area = brush.look, item.area
     (lines, is_last), typed = typewriter.page_of(item, look), int(item.part.typed)
-    brush.lines(lines, area, look.text, "left", typed)
-    if typed >= typewriter.length_of(lines) and not (is_last and item.part.choices):
+    page, length = typewriter.shown_page(item, look), typewriter.length_of(lines)
+    brush.lines(page, area, look.text, "left", typed * typewriter.length_of(page) // (length or 1))
+    if typed >= length and not (is_last and item.part.choices):
         brush.chevron(area.right - look.em * 0.4, area.bottom - look.em * 0.4, 1, look.highlight)
 
 

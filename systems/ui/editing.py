@@ -3,6 +3,7 @@
 import unicodedata
 from bisect import bisect_left, bisect_right
 
+from ecs_hyperview.components.rich import verbatim
 from ecs_hyperview.components.widgets import (
     UiBox,
     UiButton,
@@ -16,7 +17,7 @@ from ecs_hyperview.core.world import World
 from ecs_hyperview.graphics.text.segments import cluster_edges
 from ecs_hyperview.systems.input import Input
 from ecs_hyperview.systems.ui.controls import changed
-from ecs_hyperview.systems.ui.layout import value_area
+from ecs_hyperview.systems.ui.layout import mirror, value_area
 from ecs_hyperview.systems.ui.look import LONGEST_LINE, MenuLook
 from ecs_hyperview.systems.ui.menus import Menus
 from ecs_hyperview.systems.ui.tree import LayoutItem, MenuTree, Rect
@@ -29,7 +30,8 @@ SHOWN = 30
 
 
 def text_area(item: LayoutItem, look: MenuLook) -> Rect:
-    return value_area(item, look).inset(look.gap)
+    area = value_area(item, look).inset(look.gap)
+    return mirror(area, item.area) if look.mirrored else area
 
 
 def selection(field: UiTextField) -> tuple[int, int]:
@@ -122,7 +124,7 @@ def _step(text: str, caret: int, way: int, by_word: bool) -> int:
 def open_keypad(world: World, item: LayoutItem, player: int | None) -> None:
     def key(label: str, **more: bool) -> int:
         button = UiButton(closes=more.get("back", False), is_back=more.get("back", False))
-        return world.spawn(UiNode(label=label), button)
+        return world.spawn(UiNode(label=verbatim(label) if len(label) > 1 else label), button)
 
     def box(columns: int, *children: int) -> int:
         return world.spawn(UiNode(), UiBox(children=children, columns=columns))

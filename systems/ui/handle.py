@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from typing import Any, Generic, TypedDict, TypeVar, Unpack, cast
 
 from ecs_hyperview.assets.finding import nearest
-from ecs_hyperview.components.rich import TextLike
+from ecs_hyperview.components.rich import Phrase, TextLike, is_plain
 from ecs_hyperview.components.rules import CHECKED
 from ecs_hyperview.components.widgets import (
     KINDS,
@@ -52,12 +52,20 @@ class _NodeField(Generic[_T]):
         setattr(_part(widget, UiNode), self._name, value)
 
 
+class _Label(_NodeField[TextLike]):
+    """It reads as the same words in every language, so that a game may act on it."""
+
+    def __get__(self, widget: "Widget | None", owner: Any = None) -> TextLike:
+        label = super().__get__(widget, owner)
+        return str(label) if isinstance(label, Phrase) and is_plain(label) else label
+
+
 class Widget:
     """A widget, before and after it is put in a menu. It follows its entity through a load."""
 
     __slots__ = ("_entity", "_inner", "_parts", "_world")
 
-    label = _NodeField[TextLike]()
+    label = _Label()
     name = _NodeField[str]()
     enabled = _NodeField[bool]()
     visible = _NodeField[bool]()

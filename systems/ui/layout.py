@@ -5,6 +5,7 @@ import math
 
 from ecs_hyperview.assets.library import Assets
 from ecs_hyperview.components.rich import as_text
+from ecs_hyperview.components.rules import Point
 from ecs_hyperview.components.widgets import (
     UiBox,
     UiButton,
@@ -24,8 +25,20 @@ ALIGNMENTS = {"left": 0.0, "center": 0.5, "right": 1.0}
 MENU_WIDTH = 13
 TEXT_WIDTH = 26
 """At which a label wraps, unless its container is wider for other reasons."""
+DIALOGUE_WIDTH = TEXT_WIDTH * 1.4
 VALUE_WIDTH = 11.5
 """Of a slider's track and number, or what stands there in other rows."""
+
+
+def mirror(part: Rect, whole: Rect) -> Rect:
+    """Left for right, within the whole."""
+    axis = whole.left + whole.right
+    return part._replace(left=axis - part.right, right=axis - part.left)
+
+
+def unmirrored(item: LayoutItem, look: MenuLook, point: Point) -> Point:
+    """A widget's parts are placed from left to right. This is a point as they would see it."""
+    return (item.area.left + item.area.right - point[0], point[1]) if look.mirrored else point
 
 
 def value_area(item: LayoutItem, look: MenuLook) -> Rect:
@@ -68,6 +81,8 @@ def lay_out(tree: MenuTree, look: MenuLook, assets: Assets) -> None:
     left = round(room.left + (room.width - width) * menu.anchor[0])
     top = round(room.top + (room.height - height) * menu.anchor[1])
     layout.arrange(root, Rect(left, top, left + width, top + height))
+    for item in tree.items.values() if look.mirrored else ():
+        item.unscrolled = mirror(item.unscrolled, root.unscrolled)
     root.apply_scroll(0, screen)
     tree.scrolls = {it: it.scrolled for it in tree.items.values() if it.overflow}
     tree.stops = root.stops()
@@ -102,7 +117,8 @@ class _Layout:
                 count = part.columns or len(widths)
                 cells = max(widths, default=0) * count if part.columns else math.fsum(widths)
                 bar = look.gutter if part.shrinks else 0
-                return cells + self._gap(item) * max(count - 1, 0) + 2 * self.padding(item) + bar
+                gaps = self._gap(item) * max(count - 1, 0)
+                return max(cells + gaps + 2 * self.padding(item) + bar, part.min_width)
             case UiLabel():
                 size, lines = look.size_of(part), paragraphs(look.shown(node.label)) or [""]
                 widest = max(look.width(line, size) for line in lines)
@@ -111,7 +127,7 @@ class _Layout:
                 picture = self._assets.get(part.image)
                 return picture.width * (1 if node.height is None else node.height / picture.height)
             case UiDialogue():
-                return look.em * TEXT_WIDTH * 1.4
+                return look.em * DIALOGUE_WIDTH
         words = look.width(node.label)
         if isinstance(part, UiButton):
             words = max(words, look.width(part.detail, look.small))

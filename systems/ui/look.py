@@ -1,8 +1,9 @@
 """A theme worked out for one scene: its lengths, colours and skins, and the size of text."""
 
 from bisect import bisect_right
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from functools import cached_property
 
 from ecs_hyperview.components.markup import MAX_SIZE
 from ecs_hyperview.components.paint import rgba
@@ -17,6 +18,7 @@ from ecs_hyperview.graphics.text.shaping import SHAPED_LINES, Typesetter
 from ecs_hyperview.graphics.text.wrapping import paragraphs
 from ecs_hyperview.kernel.glyphs.runs import ShapedLine
 from ecs_hyperview.systems.labels import shown, typesetter_of
+from ecs_hyperview.systems.translation import ORIGINAL, Language
 
 Rgba = tuple[int, ...]
 
@@ -24,6 +26,7 @@ MAX_REMEMBERED = 1000
 """Wrapped texts."""
 LONGEST_LINE = 400
 """Characters. No more than these of one line fit a screen."""
+SHRINKING = (0.92, 0.84, 0.76, 0.68, 0.6)
 _LIGHT = 165
 """The brightness, of 255, above which a colour needs dark text."""
 
@@ -44,7 +47,16 @@ def _legible_on(color: Rgba) -> Rgba:
 class MenuLook:
     """Lengths are in HUD pixels."""
 
-    def __init__(self, world: World, theme: Theme, screen: tuple[int, int]) -> None:
+    def __init__(
+        self,
+        world: World,
+        theme: Theme,
+        screen: tuple[int, int],
+        language: Language = ORIGINAL,
+        mirrored: bool = False,
+    ) -> None:
+        self.language, self.mirrored = language, mirrored
+        """Whether menus run from right to left."""
         self._world, self.theme, self.screen = world, theme, screen
         self._setters: dict[float, Typesetter] = {}
         self._wraps: dict[tuple[str, float, float], list[ShapedLine]] = {}
@@ -116,7 +128,18 @@ class MenuLook:
                 button_focused=replace(self.button, color=mixed(color, text, 0.2), rim=text),
                 button_pressed=replace(self.button, color=mixed(color, (0, 0, 0, 255), 0.25)),
             )
-        return MenuLook(self._world, theme, self.screen)
+        return MenuLook(self._world, theme, self.screen, self.language)
+
+    @cached_property
+    def original(self) -> "MenuLook":
+        """The same in the game's own language, by which all that is state is measured."""
+        return MenuLook(self._world, self.theme, self.screen) if self.language.code else self
+
+    def fitting_sizes(self, size: float) -> Iterator[float]:
+        """That size, and then the smaller ones to which a translation may shrink to fit."""
+        yield size
+        if self.language.code and self.theme.smooth:
+            yield from (max(size * share, 1) for share in SHRINKING)
 
     def size_of(self, label: UiLabel) -> float:
         return label.size or self.sized(1.8 if label.role == "heading" else 1)
@@ -132,7 +155,7 @@ class MenuLook:
         return sum(self.line_height(line.size) for line in lines)
 
     def shown(self, words: TextLike) -> str:
-        return shown(self._world, words)
+        return shown(self._world, words, self.language)
 
     def setter(self, size: float | None = None) -> Typesetter:
         if (size := size or self.em) not in self._setters:
@@ -156,10 +179,18 @@ class MenuLook:
             self._wraps[key] = lines_of(key[0], self.setter(size), width) or [self.line("", size)]
         return self._wraps[key]
 
-    def shortened(self, words: TextLike, width: float, size: float) -> ShapedLine:
+    def fitted(self, words: TextLike, width: float, height: float, size: float) -> list[ShapedLine]:
+        """Wrapped, at the largest size that is no taller than `height`."""
+        for smaller in self.fitting_sizes(size):
+            if self.height(lines := self.wrap(words, width, smaller)) <= height:
+                break
+        return lines
+
+    def shortened(self, words: TextLike, width: float, largest: float) -> ShapedLine:
         """One line that fits, with dots where it was cut."""
-        if (line := self.line(words, size)).width <= width + 0.5:
-            return line
+        for size in self.fitting_sizes(largest):
+            if (line := self.line(words, size)).width <= width + 0.5:
+                return line
         text, ends = line.text, cluster_edges(line.text)
         fits = bisect_right(ends, width, key=lambda end: self.width(text[:end] + "...", size))
         return self.line(text[: ends[fits - 1]] + "..." if fits else "", size)

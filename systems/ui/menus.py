@@ -10,6 +10,7 @@ from ecs_hyperview.core.settings import Settings
 from ecs_hyperview.core.world import World
 from ecs_hyperview.kernel.fields.changes import Changes
 from ecs_hyperview.systems.labels import text_version
+from ecs_hyperview.systems.translation import OriginalLayout, language_of
 from ecs_hyperview.systems.ui.layout import lay_out
 from ecs_hyperview.systems.ui.look import MenuLook
 from ecs_hyperview.systems.ui.tree import LayoutItem, MenuTree, Rect
@@ -37,18 +38,30 @@ class Menus:
         self._changed: set[int] = set()
         self._trees: dict[int, MenuTree] = {}
         self._shown: list[MenuTree] | None = None
-        self._look: MenuLook | None = None
+        self._looks: tuple[MenuLook, MenuLook] | None = None
         self._look_key: object = None
 
     @property
     def look(self) -> MenuLook:
+        """That by which menus are laid out and worked."""
+        return self._current_looks()[0]
+
+    @property
+    def drawn_look(self) -> MenuLook:
+        """The same, unless the world has OriginalLayout."""
+        return self._current_looks()[1]
+
+    def _current_looks(self) -> tuple[MenuLook, MenuLook]:
         world = self.world
         theme, size = world.find_resource(Theme) or _DEFAULT_THEME, world.resource(Settings).size
-        key = (theme, size, text_version(world))
-        if self._look is None or key != self._look_key:
-            self._look, self._look_key = MenuLook(world, theme, size), key
+        fixed = world.find_resource(OriginalLayout) is not None
+        key = (theme, size, text_version(world), fixed)
+        if self._looks is None or key != self._look_key:
+            language = language_of(world)
+            look = MenuLook(world, theme, size, language, language.right_to_left and not fixed)
+            self._looks, self._look_key = (look.original if fixed else look, look), key
             self._trees, self._shown = {}, None
-        return self._look
+        return self._looks
 
     def shown(self) -> list[MenuTree]:
         """The menus on the screen, from the back to the front."""

@@ -71,7 +71,7 @@ def neighbour(
         return item
     child = item
     for box in item.containers():
-        for cells in _beyond(box, child, across, down):
+        for cells in _beyond(box, child, -across if look.mirrored else across, down):
             if stops := [it for cell in cells for it in cell.stops() if it in tree.stops]:
                 return _nearest(stops, item, across, down)
         if scroll(box, down * look.row_height):

@@ -65,7 +65,7 @@ def handle_key(menus: Menus, tree: MenuTree, control: str) -> bool:
             editing.edit(menus.world, item, look, "right" if across > 0 else "left")
         elif across and isinstance(item.part, navigation.ADJUSTABLE):
             sound(menus, menus.look.theme.move_sound)
-            controls.adjust(menus.world, item, across)
+            controls.adjust(menus.world, item, -across if look.mirrored else across)
         else:
             _go_to(menus, tree, navigation.neighbour(tree, item, across, down, look))
     elif control in NEXT:

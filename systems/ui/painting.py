@@ -44,7 +44,7 @@ class _MenuQuads:
     def _paint(self, tree: MenuTree, backdrop: bool) -> list[DrawCommand]:
         brush, focus = self._brush, tree.focus
         if backdrop:
-            brush.clip, brush.opacity = tree.root.clip, 1.0
+            brush.clip, brush.opacity, brush.mirror = tree.root.clip, 1.0, None
             brush.solid(brush.clip, BACKDROP)
         commands = brush.take()
         for item in tree.items.values():
@@ -72,7 +72,7 @@ class MenuPainter:
         self._paintings = {}
         if not shown:
             return
-        style, bindings = (self._menus.look, view.scale), _bindings(world)
+        style, bindings = (self._menus.drawn_look, view.scale), _bindings(world)
         # The menus that can be used, whoever's they are, lie over one backdrop.
         front = self._menus.interactive(shown)
         for order, tree in enumerate([*(it for it in shown if it not in front), *front]):

@@ -3,7 +3,7 @@
 from ecs_hyperview.components.rules import Point
 from ecs_hyperview.components.widgets import UiBox, UiChoice, UiSlider, UiTextField
 from ecs_hyperview.systems.ui import controls, editing, navigation
-from ecs_hyperview.systems.ui.layout import track_area, value_area
+from ecs_hyperview.systems.ui.layout import track_area, unmirrored, value_area
 from ecs_hyperview.systems.ui.look import MenuLook
 from ecs_hyperview.systems.ui.menus import Menus
 from ecs_hyperview.systems.ui.operating import activate, focus
@@ -50,7 +50,7 @@ def press(menus: Menus, point: Point) -> bool:
     if hit is None:
         return bool(active and (active.menu.overlay or active.dialogue))
     tree, item = hit
-    if item.overflow and scroll_bar(item, look)[0].has(point):
+    if item.overflow and scroll_bar(item, look)[0].has(unmirrored(item, look, point)):
         tree.menu.down = item.entity
         _drag(menus, item, point)
     elif item in tree.stops and not isinstance(item.part, UiBox):
@@ -60,7 +60,8 @@ def press(menus: Menus, point: Point) -> bool:
 
 
 def _grab(menus: Menus, tree: MenuTree, item: LayoutItem, point: Point) -> None:
-    if isinstance(item.part, UiSlider) and point[0] < value_area(item, menus.look).left:
+    x, _ = unmirrored(item, menus.look, point)
+    if isinstance(item.part, UiSlider) and x < value_area(item, menus.look).left:
         return
     tree.menu.down = item.entity
     if isinstance(item.part, UiTextField):
@@ -73,7 +74,9 @@ def _drag(menus: Menus, item: LayoutItem, point: Point) -> None:
     look = menus.look
     if isinstance(item.part, UiSlider) and item.enabled:
         track = track_area(item, look)
-        controls.slide_to(menus.world, item, (point[0] - track.left) / track.width)
+        controls.slide_to(
+            menus.world, item, (unmirrored(item, look, point)[0] - track.left) / track.width
+        )
     elif isinstance(item.part, UiTextField):
         editing.point_at(item, look, point[0], selecting=True)
     elif item.overflow:
@@ -91,8 +94,8 @@ def release(menus: Menus, point: Point) -> None:
     if hit is None or not clicked or isinstance(hit[1].part, UiBox | UiSlider | UiTextField):
         return
     tree, item = hit
-    area = value_area(item, menus.look)
-    if isinstance(item.part, UiChoice) and area.left <= point[0] < area.left + area.width / 3:
+    area, (x, _) = value_area(item, menus.look), unmirrored(item, menus.look, point)
+    if isinstance(item.part, UiChoice) and area.left <= x < area.left + area.width / 3:
         controls.adjust(menus.world, item, -1)
     else:
         activate(menus, tree, item)

@@ -2,9 +2,19 @@
 
 from collections.abc import Callable
 
+from ecs_hyperview.components.rich import TextLike, joined
 from ecs_hyperview.components.widgets import UiRebind
 from ecs_hyperview.core.world import World
-from ecs_hyperview.systems.input import CONTROLS, EITHER_SIDE, GAMEPAD, Input, owner, us_label
+from ecs_hyperview.systems.input import (
+    CONTROLS,
+    EITHER_SIDE,
+    GAMEPAD,
+    Input,
+    action_label,
+    owner,
+    us_label,
+)
+from ecs_hyperview.systems.translation import said
 from ecs_hyperview.systems.ui.controls import changed
 from ecs_hyperview.systems.ui.tree import LayoutItem
 
@@ -22,11 +32,11 @@ def is_on_pad(entry: str) -> bool:
     return entry.rpartition("+")[2] in GAMEPAD
 
 
-def entry_label(world: World, entry: str) -> str:
-    """Not `Input.label`, for which "left" may be an action that is now on another key."""
+def key_labels(world: World, entry: str) -> list[str]:
+    """Those of a control, or of a chord's keys. `Input.label` would take "left" for an action."""
     layout = world.resource(Input).devices.layout
     *held, last = entry.split("+")
-    return "+".join(map(us_label, [*held, last])) if held else layout.get(last) or us_label(last)
+    return [*map(us_label, [*held, last])] if held else [layout.get(last) or us_label(last)]
 
 
 def offer(
@@ -67,21 +77,17 @@ def assign(world: World, item: LayoutItem, control: str) -> None:
     changed(world, item, control)
 
 
-def conflicts(world: World, rebind: UiRebind) -> dict[str, str]:
+def conflicts(world: World, rebind: UiRebind) -> dict[str, TextLike]:
     """Each of its controls that also does something else, with the name of that."""
     keys, mine = world.resource(Input), bound(world, rebind)
-    found: dict[str, str] = {}
+    found: dict[str, TextLike] = {}
     for number, player in enumerate(keys.everyone):
         own = number == rebind.player
         for action, controls in player.bindings.items():
             if own and action == rebind.action:
                 continue
-            name = action_label(action) if own else f"P{number + 1} {action_label(action)}"
+            name = said(dict(rebind.words), action_label(action))
+            name = name if own else joined(" ", [f"P{number + 1}", name])
             # Players share the keyboard, but each has a pad.
             found |= {it: name for it in mine if it in controls and (own or not is_on_pad(it))}
     return found
-
-
-def action_label(action: str) -> str:
-    words = action.replace("_", " ")
-    return words[:1].upper() + words[1:]

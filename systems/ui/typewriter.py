@@ -1,12 +1,15 @@
 """The dialogue box: typing out, turning pages, and being answered."""
 
+import math
 import re
+from itertools import pairwise
 
-from ecs_hyperview.components.markup import split
+from ecs_hyperview.components.markup import split, substitute
 from ecs_hyperview.components.widgets import Answered, UiDialogue, UiLine, UiNode
 from ecs_hyperview.core.world import World
 from ecs_hyperview.kernel.glyphs.runs import ShapedLine
 from ecs_hyperview.systems.ui.controls import notify
+from ecs_hyperview.systems.ui.layout import DIALOGUE_WIDTH
 from ecs_hyperview.systems.ui.look import MenuLook
 from ecs_hyperview.systems.ui.tree import LayoutItem, MenuTree
 
@@ -14,20 +17,53 @@ PAGE_BREAK = re.compile("\f")
 
 
 def page_of(item: LayoutItem, look: MenuLook) -> tuple[list[ShapedLine], bool]:
-    """The lines of the page that is open, and whether it is the last."""
-    dialogue: UiDialogue = item.part
+    """The lines of the page that is open, and whether it is the last.
+
+    They are of the original text, so that a dialogue takes the same presses in every language.
+    """
+    pages = [page for passage in _passages(item, look.original) for page in passage]
+    return pages[min(item.part.page, len(pages) - 1)], item.part.page >= len(pages) - 1
+
+
+def shown_page(item: LayoutItem, look: MenuLook) -> list[ShapedLine]:
+    """The part of the translation that stands for the open page, small enough to fit the box."""
+    text = look.shown(item.node.label)
+    if not look.language.code or text == look.original.shown(item.node.label):
+        return page_of(item, look)[0]
+    counts, passages = [len(it) for it in _passages(item, look.original)], split(PAGE_BREAK, text)
+    if len(passages) != len(counts):
+        counts, passages = [sum(counts)], [substitute(PAGE_BREAK, "\n", text)]
     pages: list[list[ShapedLine]] = []
-    height = dialogue.lines * look.line_height(look.em)
+    for count, passage in zip(counts, passages, strict=True):
+        for size in look.fitting_sizes(look.em):
+            lines = look.wrap(passage, _line_width(item, look), size)
+            edges = [math.ceil(len(lines) * page / count) for page in range(count + 1)]
+            own = [lines[min(start, end - 1) : end] for start, end in pairwise(edges)]
+            if max(map(look.height, own)) <= item.area.height:
+                break
+        pages += own
+    return pages[min(item.part.page, len(pages) - 1)]
+
+
+def _passages(item: LayoutItem, look: MenuLook) -> list[list[list[ShapedLine]]]:
+    """The pages of each part between page breaks."""
+    passages, height = [], item.part.lines * look.line_height(look.em)
     for passage in split(PAGE_BREAK, look.shown(item.node.label)):
+        pages: list[list[ShapedLine]] = []
         room = 0
-        # The sign that there is more stands in the last em.
-        for line in look.wrap(passage, max(item.area.width - look.em, 1), look.em):
+        for line in look.wrap(passage, _line_width(item, look), look.em):
             if look.line_height(line.size) > room:
                 pages.append([])
                 room = height
             pages[-1].append(line)
             room -= look.line_height(line.size)
-    return pages[min(dialogue.page, len(pages) - 1)], dialogue.page >= len(pages) - 1
+        passages.append(pages)
+    return passages
+
+
+def _line_width(item: LayoutItem, look: MenuLook) -> float:
+    """The sign that there is more stands in the last em. Long answers do not widen the lines."""
+    return max(min(item.area.width, look.em * DIALOGUE_WIDTH - 1) - look.em, 1)
 
 
 def length_of(lines: list[ShapedLine]) -> int:

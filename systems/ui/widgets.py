@@ -1,10 +1,10 @@
 """The calls that make widgets. A container's `gap` and `padding` are pixels."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any, TypeVar, Unpack
 
 from ecs_hyperview.components.picture import ImageRef
-from ecs_hyperview.components.rich import TextLike, as_text
+from ecs_hyperview.components.rich import TextLike, as_text, tr
 from ecs_hyperview.components.rules import is_whole
 from ecs_hyperview.components.widgets import (
     UiBox,
@@ -20,6 +20,7 @@ from ecs_hyperview.components.widgets import (
 from ecs_hyperview.systems.ui.handle import Common, Widget, make
 
 _T = TypeVar("_T")
+_BACK = tr("Back")
 _Color = tuple[int, ...] | str | None
 
 
@@ -63,7 +64,7 @@ def button(
 
 
 def back(
-    label: TextLike = "Back", on_press: Callable[[], object] | None = None, **common: Unpack[Common]
+    label: TextLike = _BACK, on_press: Callable[[], object] | None = None, **common: Unpack[Common]
 ) -> Widget:
     """A button that closes its menu, and that Escape and `pad_b` press too."""
     return make(label, UiButton(on_press=on_press, closes=True, is_back=True), **common)
@@ -139,10 +140,14 @@ def rebind(
     *,
     player: int = 0,
     on_change: Callable[[str], object] | None = None,
+    words: Mapping[str, TextLike] | None = None,
     **common: Unpack[Common],
 ) -> Widget:
     """Shows an action's controls. Once activated, it gives the action the next one pressed."""
-    return make(label, UiRebind(action=action, player=player, on_change=on_change), **common)
+    own = tuple((words or {}).items())
+    return make(
+        label, UiRebind(action=action, player=player, on_change=on_change, words=own), **common
+    )
 
 
 def column(*widgets: Widget, gap: float | None = None, **common: Unpack[Common]) -> Widget:
