@@ -44,4 +44,4 @@ SCENES = {
         burst=2,
     )
 }
-TARGETS = [against("pymunk's segment query", name, Figure(name, "pymunk"), 2) for name in SCENES]
+TARGETS = [against("pymunk's segment query", name, Figure(name, "pymunk"), 0.5) for name in SCENES]

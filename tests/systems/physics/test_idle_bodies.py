@@ -103,3 +103,18 @@ def test_a_heap_at_rest_and_a_far_wall_are_passed_over():
     scene.despawn(boxes[0])
     scene.step()
     assert scene.get(boxes[2], hv.Physics).vy == pytest.approx(0.3)
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_a_restore_among_idle_bodies_goes_on_the_same(seed):
+    scene, _ = play(seed, steps=200)
+    scene.step(60)
+    snapshot = scene.snapshot()
+    scene.step(80)
+    first = scene.state_hash()
+    for _, physics in scene.query(hv.Physics):
+        physics.vy -= 1
+    scene.step(3)
+    scene.restore(snapshot)
+    scene.step(80)
+    assert scene.state_hash() == first
