@@ -29,7 +29,7 @@ class BodyTable:
     """Where physics last left it."""
     travelled: Mask
     shift: Vectors
-    """Whether it has been said to move in this step and, only if so, how far."""
+    """Whether a move of it has been reported in this step and, only if so, how far."""
     check_overlap: Mask
     """May overlap something. The sweep never makes an overlap, so the others need no test."""
     claimed: Mask

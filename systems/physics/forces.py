@@ -28,7 +28,7 @@ class Forces:
     """The forces that the game has asked for in the coming step."""
 
     def __init__(self, world: World) -> None:
-        self._world = world
+        self._world, self._fields = world, world.table(ForceField)
         self._pending: list[tuple[float, float, int]] = []
 
     def apply(self, fx: float, fy: float, flags: int = ALL) -> None:
@@ -44,8 +44,7 @@ class Forces:
 
     def take(self, rows: BodyTable) -> Floats | None:
         """The force on each row in this step, as (rows, 2), or None if there is none at all."""
-        pending, self._pending = self._pending, []
-        fields = self._world.table(ForceField)
+        pending, self._pending, fields = self._pending, [], self._fields
         if not pending and not fields.entities:
             return None
         willing = [entity for entity, under in self._world.query(UnderForce) if not under.passive]

@@ -31,7 +31,7 @@ class PlainSolver(Solver):
             physics.vy += iy / physics.mass
 
     def carry(self, carriers: list[int]) -> None:
-        """Has the walls in these rows, which are said to have moved, take their loads along."""
+        """Has the walls in these rows, which have `travelled`, take their loads along."""
         if carriers and (loads := self.stepper.carry(carriers)):
             self._cache.scatter_places(np.array(loads, np.int64), turned=False)
 
