@@ -1,1 +1,1 @@
-"""Builds the kernel, for pip and for scripts/build_kernel.py."""
+"""Builds the kernel, for pip, scripts/build_kernel.py and the web export."""

@@ -12,9 +12,9 @@ from concurrent.futures import ThreadPoolExecutor
 from importlib.util import find_spec
 from pathlib import Path
 
-from buildtools import compilers
-from buildtools.joining import join
-from buildtools.layout import KERNEL, PACKAGE, BuildError, sources
+from . import compilers
+from .joining import join
+from .layout import KERNEL, PACKAGE, BuildError, sources
 
 # cdivision stays off: with it 1 / 2 is 0, and an int divided by zero kills the process.
 _DIRECTIVES = "language_level=3,infer_types=True,auto_pickle=False,binding=False"
@@ -66,7 +66,7 @@ def _build(unit: Path, build: str, compiler: compilers.Compiler, keep: Path | No
     with tempfile.TemporaryDirectory() as scratch:
         folder = keep / unit.name if keep else Path(scratch)
         main = join(unit, folder, build == "checked")
-        _cythonize(main, f"{PACKAGE}.{unit.name}.{main.stem}", build == "checked", bool(keep))
+        cythonize(main, f"{PACKAGE}.{unit.name}.{main.stem}", build == "checked", bool(keep))
         compiler(main.with_suffix(".c"), folder / name, build == "optimized")
         if name != sources.extension_name(unit, build):
             raise BuildError(f"{unit} changed while it was being built")
@@ -77,7 +77,7 @@ def _build(unit: Path, build: str, compiler: compilers.Compiler, keep: Path | No
         return _publish(folder / name, unit)
 
 
-def _cythonize(main: Path, module: str, checked: bool, annotate: bool) -> None:
+def cythonize(main: Path, module: str, checked: bool, annotate: bool) -> None:
     command = [sys.executable, "-m", "cython", main.name, "--module-name", module]
     command += ["-X", f"{_DIRECTIVES},{_CHECKED if checked else _UNCHECKED}"]
     command += ["--annotate"] * annotate

@@ -11,7 +11,7 @@ from setuptools.command.build_ext import build_ext
 from buildtools.building import all_units, build_units, stale
 from buildtools.layout import ROOT, BuildError, sources
 
-AT_THE_TOP = ("components", "demos", "systems")
+AT_THE_TOP = ("buildtools", "components", "demos", "systems")
 """These install inside the package. In a checkout, symlinks there stand for them."""
 
 

@@ -13,7 +13,7 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import TypeAlias
 
-from buildtools.layout import BuildError
+from .layout import BuildError
 
 Compiler: TypeAlias = Callable[[Path, Path, bool], None]
 """Takes the C file, the extension to write, and whether to optimize."""

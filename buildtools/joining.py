@@ -5,9 +5,9 @@ import re
 from graphlib import CycleError, TopologicalSorter
 from pathlib import Path
 
-from buildtools.layout import PACKAGE, BuildError, sources
-from buildtools.lowering import Constant, constants_of, is_extension_type, lower
-from buildtools.traps import Traps
+from .layout import PACKAGE, BuildError, sources
+from .lowering import Constant, constants_of, is_extension_type, lower
+from .traps import Traps
 
 
 def join(unit: Path, folder: Path, checked: bool) -> Path:

@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING
 __all__ = ["KERNEL", "PACKAGE", "ROOT", "BuildError", "sources"]
 
 ROOT = Path(__file__).resolve().parents[1]
-KERNEL = ROOT / "ecs_hyperview" / "kernel"
+# Installed, this package is inside ecs_hyperview, where it builds the kernel for a browser.
+KERNEL = ROOT / "kernel" if (ROOT / "kernel").is_dir() else ROOT / "ecs_hyperview" / "kernel"
 PACKAGE = "ecs_hyperview.kernel"
 
 if TYPE_CHECKING:

@@ -4,7 +4,7 @@ import ast
 from collections import Counter
 from collections.abc import Iterable, Iterator
 
-from buildtools.lowering import Constant
+from .lowering import Constant
 
 _Trap = tuple[int, str]
 """A line, and what is wrong there."""

@@ -1,0 +1,1 @@
+"""A browser, through Pyodide and the scripts in page/."""

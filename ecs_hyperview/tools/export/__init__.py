@@ -1,0 +1,1 @@
+"""Turns a game into something that players can run."""

@@ -1,0 +1,1 @@
+"""Exports a game as a page, on Pyodide: Python compiled to WebAssembly."""
