@@ -11,6 +11,7 @@ from ecs_hyperview.components.rules import (
     Count,
     NotNegative,
     Rule,
+    SpanRule,
     component,
     is_point,
     is_whole,
@@ -27,6 +28,7 @@ def _are_durations(seconds: Any) -> bool:
     return all(map(POSITIVE.accepts, seconds if isinstance(seconds, Sequence) else [seconds]))
 
 
+_DURATIONS = SpanRule(_are_durations, "a number above 0, or one for each frame", POSITIVE.span)
 _POINTS = Rule(lambda points: all(map(is_point, points)), "an (x, y) for each frame")
 
 
@@ -45,9 +47,7 @@ class Animation:
     frames: Annotated[Sequence[ImageRef], Rule(_are_frames, "a list of one or more images")]
     """The images, in order."""
     _: KW_ONLY
-    frame_seconds: Annotated[
-        float | Sequence[float], Rule(_are_durations, "a number above 0, or one for each frame")
-    ] = 0.1
+    frame_seconds: Annotated[float | Sequence[float], _DURATIONS] = 0.1
     """How long a frame shows, in seconds: one number, or one for each frame."""
     loop: bool = True
     """With False it stays on its last frame."""

@@ -20,7 +20,7 @@ from ecs_hyperview.components.rules import (
 )
 
 IMAGE = Rule(
-    lambda value: isinstance(value, str | MadePicture | PathLike),
+    lambda value: isinstance(value, (str, MadePicture, PathLike)),
     "a file name, a path or a made picture (give a Pillow image to scene.assets.add first)",
 )
 

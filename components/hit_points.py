@@ -7,10 +7,12 @@ from typing import Annotated, Any
 
 from ecs_hyperview.components.gob import Gob
 from ecs_hyperview.components.rules import (
+    FINITE,
     POINT,
     POSITIVE,
     NotNegative,
     Rule,
+    SpanRule,
     component,
     is_finite,
     is_whole,
@@ -22,7 +24,9 @@ MAX_PIECES = 200
 LEAST_MIN_SIZE = 2
 """Pixels. A floor under `Breakable.min_size`, so that breaking again always comes to an end."""
 
-_POINTS = Rule(lambda value: value == math.inf or is_finite(value), "a finite number or math.inf")
+_POINTS = SpanRule(
+    lambda value: value == math.inf or is_finite(value), "a finite number or math.inf", FINITE.span
+)
 _PIECES = Rule(
     lambda value: is_whole(value) and 1 <= value <= MAX_PIECES,
     f"a whole number from 1 to {MAX_PIECES}",

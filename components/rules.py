@@ -56,6 +56,13 @@ class TupleRule(Rule):
     length: int
 
 
+@dataclass(frozen=True, slots=True)
+class WholeRule(Rule):
+    """The same shortcut, for ints within `span`."""
+
+    span: tuple[float, float]
+
+
 def span_of(rule: Rule) -> tuple[float, float]:
     return rule.span if isinstance(rule, SpanRule) else NO_SPAN
 
@@ -102,8 +109,10 @@ COLOR = TupleRule(
     BYTE.span,
     3,
 )
-ENTITY = Rule(lambda value: is_whole(value) and value > 0, "an entity")
-COUNT = Rule(lambda value: is_whole(value) and value >= 0, "a whole number, 0 or more")
+ENTITY = WholeRule(lambda value: is_whole(value) and value > 0, "an entity", (1, LARGEST))
+COUNT = WholeRule(
+    lambda value: is_whole(value) and value >= 0, "a whole number, 0 or more", (0, LARGEST)
+)
 
 Finite = Annotated[float, FINITE]
 NotNegative = Annotated[float, NOT_NEGATIVE]
@@ -128,7 +137,7 @@ def component(cls: type[_T]) -> type[_T]:
     rules = CHECKED[cls] = {it.name: rule for it in fields(cls) if (rule := rule_of(cls, it.type))}
     Schema(
         cls,
-        [(it.name, it.default, *_test(rules.get(it.name))) for it in fields(cls)],
+        [(it.name, it.default, *schema_test(rules.get(it.name))) for it in fields(cls)],
         lambda entity, instance, name: bad_value(entity, instance, name, rules[name].wanted),
     )
     return cls
@@ -148,12 +157,14 @@ def report_assignments(schema: Schema) -> None:
         kind.__setattr__ = report
 
 
-def _test(rule: Rule | None) -> tuple[object, float, float, int]:
+def schema_test(rule: Rule | None) -> tuple[object, float, float, int]:
     """A rule as a Schema takes it."""
     if rule is None:
         return None, -math.inf, math.inf, 0
     if isinstance(rule, TupleRule):
         return rule.allows, *rule.span, rule.length
+    if isinstance(rule, WholeRule):
+        return rule.allows, *rule.span, -1
     return rule.allows, *span_of(rule), 0
 
 

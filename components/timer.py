@@ -28,13 +28,14 @@ def is_blendable(value: Any) -> bool:
 
 _FUNCTION = Rule(callable, "a function")
 _TIMES = Rule(lambda value: is_whole(value) and value >= 1, "a whole number, 1 or more")
-_VALUES = Rule(
+TWEEN_VALUES = Rule(
     lambda values: (
         isinstance(values, dict)
         and all(isinstance(name, str) and is_blendable(value) for name, value in values.items())
     ),
     "field names, each with a finite number, a tuple of them, or a colour's name",
 )
+"""The tweens check this as they start. As a field's rule it would be compared in every step."""
 
 
 @component
@@ -83,7 +84,7 @@ class Tween:
     target: Annotated[int | None, optional(ENTITY)]
     """The entity whose component changes, or None for a resource or a camera effect."""
     _: KW_ONLY
-    end: Annotated[dict[str, Any], _VALUES]
+    end: dict[str, Any]
     """The value at which each field ends."""
     seconds: NotNegative
     """How long one pass takes."""
@@ -98,11 +99,11 @@ class Tween:
     """Whether each play goes there and back, in twice the time."""
     then: Annotated[Callable[[], object] | None, optional(_FUNCTION)] = None
     """Called once it is done."""
-    start: Annotated[dict[str, Any] | None, optional(_VALUES)] = None
+    start: dict[str, Any] | None = None
     """State: each field's value when it started."""
     elapsed_seconds: NotNegative = 0.0
     """State: time since it started."""
-    begin: Annotated[dict[str, Any] | None, optional(_VALUES)] = None
+    begin: dict[str, Any] | None = None
     """The value at which some or all of the fields begin, in place of what they then hold."""
     owner: Annotated[int | None, optional(ENTITY)] = None
     """An entity whose despawning cancels the tween."""

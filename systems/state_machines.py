@@ -6,6 +6,7 @@ from ecs_hyperview.components.state_machine import StateEntered, StateMachine
 from ecs_hyperview.core.registry import declare
 from ecs_hyperview.core.system import Phase, System
 from ecs_hyperview.core.world import World
+from ecs_hyperview.kernel.fields.batches.waiting import due_machines
 
 MAX_TIMEOUTS = 64
 """The most that one machine passes in a step, so that a cycle of very brief states ends."""
@@ -22,25 +23,22 @@ class StateMachineSystem(System):
 
     phase, priority = Phase.SCRIPTS, 30
     needs = (StateMachine,)
+    needs = (StateMachine,)
     defers_errors = True
 
-    def install(self) -> None:
-        self._machines = self.world.table(StateMachine)
-
     def process(self) -> None:
-        if not self._machines.entities:
-            return
-        for entity, machine in self.world.query(StateMachine):
+        step_seconds = self.world.step_seconds
+        for entity, machine in due_machines(self.world, StateMachine, step_seconds, TIME_TOLERANCE):
             if machine.state != machine.entered and self.world.alive(entity):
                 self._enter(entity, machine)
-            machine.seconds += self.world.step_seconds
+            machine.seconds += step_seconds
             for _ in range(MAX_TIMEOUTS):
                 timeout = machine.timeouts.get(machine.state)
                 stays = machine.state == machine.entered and self.world.alive(entity)
                 if not (timeout and stays and machine.seconds + TIME_TOLERANCE >= timeout[0]):
                     break
                 # The rest of the step belongs to the next state, or a cycle would drift.
-                rest = min(machine.seconds - timeout[0], self.world.step_seconds)
+                rest = min(machine.seconds - timeout[0], step_seconds)
                 machine.state = timeout[1]
                 self._enter(entity, machine, rest if rest > TIME_TOLERANCE else 0.0)
 

@@ -9,6 +9,7 @@ from ecs_hyperview.components.timer import Timer
 from ecs_hyperview.core.registry import declare
 from ecs_hyperview.core.system import Phase, System, name_of, require_plain_function
 from ecs_hyperview.core.world import World
+from ecs_hyperview.kernel.fields.batches.waiting import due_timers
 
 __all__ = ["TimerSystem", "after", "every", "install"]
 
@@ -37,7 +38,7 @@ class TimerSystem(System):
 
     def process(self) -> None:
         world = self.world
-        for entity, timer in world.query(Timer):
+        for entity, timer in due_timers(world, Timer, world.step_seconds, TIME_TOLERANCE):
             check(entity, timer)
             left = timer.seconds - world.step_seconds
             timer.seconds = max(left, 0.0)

@@ -36,6 +36,8 @@ COLUMNS = COLOR + 4
 
 Anchor = tuple[float, float]
 
+POINT_BYTES = 16
+
 _pack = struct.Struct(f"{COLUMNS}d").pack
 
 
@@ -44,8 +46,8 @@ class DrawList:
     """The rows are in the order of the calls."""
 
     rows: bytearray = field(default_factory=bytearray)
-    things: list[Floats | tuple[Picture | Text, Anchor]] = field(default_factory=list)
-    """The points of each path, and each picture and text."""
+    things: list[bytes | tuple[Picture | Text, Anchor]] = field(default_factory=list)
+    """The points of each path as packed floats, and each picture and text."""
 
     def table(self) -> Floats:
         return np.frombuffer(bytes(self.rows)).reshape(-1, COLUMNS)
@@ -112,6 +114,18 @@ def _colors(color: Any) -> Floats:
     raise ValueError(
         f"Canvas: color is {color!r:.80}; it must be {PAINT.wanted}, or a list of those"
     )
+
+
+def packed_points(points: Any) -> bytes | None:
+    """A list of finite points as floats, without numpy. None for anything else."""
+    if type(points) is list or type(points) is tuple:
+        try:
+            numbers = [number for x, y in points for number in (x, y)]
+            if math.hypot(*numbers) <= LARGEST:
+                return struct.pack(f"{len(numbers)}d", *numbers)
+        except (TypeError, ValueError, OverflowError, DeprecationWarning):
+            pass
+    return None
 
 
 def numbers_in(value: Any) -> Floats | None:

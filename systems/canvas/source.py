@@ -23,6 +23,7 @@ from ecs_hyperview.systems.canvas.draw_list import (
     KIND,
     LINE,
     PICTURE,
+    POINT_BYTES,
     RADIUS,
     ROUND,
     STROKE,
@@ -112,11 +113,12 @@ def _boxes(world: World, view: Viewpoint, table: Floats, things: list[Any]) -> _
 
 def _paths(world: World, view: Viewpoint, table: Floats, things: list[Any]) -> _Made:
     paths = [things[index] for index in table[:, THING].astype(int).tolist()]
-    counts = np.array([len(points) - 1 for points in paths])
-    edges = np.ones((counts.sum(), 8))
-    edges[:, :2] = np.concatenate([points[:-1] for points in paths])
-    edges[:, 2:4] = np.concatenate([points[1:] for points in paths])
-    edges[:, 4:6] = table[owners_of(counts), WIDTH, None] / 2
+    counts = np.fromiter(map(len, paths), np.int64, len(paths)) // POINT_BYTES - 1
+    points, owners = np.frombuffer(b"".join(paths)).reshape(-1, 2), owners_of(counts)
+    starts = np.arange(len(owners)) + owners  # Each path has one more point than it has edges.
+    edges = np.ones((len(owners), 8))
+    edges[:, :2], edges[:, 2:4] = points.take(starts, axis=0), points.take(starts + 1, axis=0)
+    edges[:, 4:6] = table[owners, WIDTH, None] / 2
     return path_quads(edges, counts, table[:, KIND] == FILL, view.magnify(table[:, HUD] != 0))
 
 

@@ -4,7 +4,6 @@ import math
 from collections.abc import Sequence
 from typing import Any, TypeAlias
 
-import numpy as np
 from numpy.typing import ArrayLike
 
 from ecs_hyperview.assets.library import Assets
@@ -21,12 +20,14 @@ from ecs_hyperview.systems.canvas.draw_list import (
     FILLED,
     LINE,
     PICTURE,
+    POINT_BYTES,
     RECT,
     ROUND,
     STROKE,
     TEXT,
     Anchor,
     numbers_in,
+    packed_points,
 )
 from ecs_hyperview.systems.canvas.lifetimes import DrawLists
 from ecs_hyperview.systems.labels import measure
@@ -103,13 +104,13 @@ class Canvas:
         self, points: ArrayLike, color: Colors, *, width: float | None = None, **style: Any
     ) -> None:
         """One polygon, concave or not. With `width`, just a rim along its edge."""
-        if len(corners := _points(points)):
-            kind, ring = FILL if width is None else STROKE, np.concatenate([corners, corners[:1]])
+        if corners := packed_points(points) or _points(points).tobytes():
+            kind, ring = FILL if width is None else STROKE, corners + corners[:POINT_BYTES]
             self._add(kind, (0, 0, 0, 0, 0, width or 0), color, ring, **style)
 
     def polyline(self, points: ArrayLike, color: Colors, *, width: float = 1, **style: Any) -> None:
         """One stroke through the points, with round joints and ends."""
-        if len(corners := _points(points)) > 1:
+        if len(corners := packed_points(points) or _points(points).tobytes()) > POINT_BYTES:
             self._add(STROKE, (0, 0, 0, 0, 0, width), color, corners, **style)
 
     def picture(

@@ -1,6 +1,9 @@
 """Walking, jumping and riding."""
 
 import math
+from functools import partial
+
+import numpy as np
 
 from ecs_hyperview.components.character import Character, Jumped, Ladder, OneWay
 from ecs_hyperview.components.gob import Gob
@@ -10,6 +13,7 @@ from ecs_hyperview.components.rules import bad_value
 from ecs_hyperview.core.registry import declare
 from ecs_hyperview.core.system import Phase, System
 from ecs_hyperview.core.world import World
+from ecs_hyperview.geometry.arrays import Ints, among
 from ecs_hyperview.kernel.physics.characters.mover import CharacterMover
 from ecs_hyperview.kernel.physics.characters.obstacles import (
     LADDER,
@@ -18,13 +22,10 @@ from ecs_hyperview.kernel.physics.characters.obstacles import (
     PASSING_CHARACTER,
     SOLID_CHARACTER,
 )
+from ecs_hyperview.kernel.physics.characters.stepping import move_characters
 from ecs_hyperview.systems.bodies import BodyCache, BodyTable, Movement
-from ecs_hyperview.systems.character.controls import fall, steer
 from ecs_hyperview.systems.physics import Forces, PlainSolver
 from ecs_hyperview.systems.physics import install as install_physics
-
-LADDER_REACH = 1.0
-"""Pixels. A ladder that begins this far under its feet can be climbed down."""
 
 _Push = tuple[int, float, float, tuple[float, float]]
 
@@ -61,21 +62,17 @@ class CharacterSystem(System):
         if not self._characters.entities:
             return
         characters = dict(zip(self._characters.entities, self._characters.columns[0], strict=True))
-        for entity, character in characters.items():
-            self._adopt(entity, character)
+        entities, rows = np.array(self._characters.entities, np.int64), self._cache.current()
+        for entity in _unsettled(rows, entities):
+            self._adopt(entity, characters[entity])
         rows, self._pushes = self._cache.current(), []
         mover = CharacterMover(rows.store, self._cache.depenetration, self._roles(characters))
-        shovers = self._shovers(rows)
-        own = rows.entity.searchsorted(list(characters))
-        before, jumped = rows.position[own], []
-        for entity, riders in _carriers_first(characters):
-            character, row = characters[entity], rows.store.row_of(entity)
-            if rows.half[row]:  # Not while its picture is loading.
-                mover.begin(
-                    row, character.ground or 0, character.max_slope, character.step_height, riders
-                )
-                if self._move(mover, character, rows, shovers):
-                    jumped.append(entity)
+        own, riders = rows.entity.searchsorted(entities), _riders_of(characters)
+        before, press = rows.position[own], partial(self._press, rows, mover)
+        carriers = sorted(riders, key=lambda entity: (-len(riders[entity]), entity))
+        in_turn = {entity: characters[entity] for entity in carriers} | characters
+        shovers, step_seconds = self._shovers(rows), self.world.step_seconds
+        jumped = move_characters(mover, in_turn, riders, shovers, step_seconds, press)
 
         places = rows.position[own]
         self._cache.write_positions(own, places)
@@ -88,43 +85,6 @@ class CharacterSystem(System):
         for entity in sorted(jumped):
             if self.world.alive(entity):
                 self.world.emit(Jumped(entity))
-
-    def _move(
-        self, mover: CharacterMover, character: Character, rows: BodyTable, shovers: list[int]
-    ) -> bool:
-        """One character's step. Tells whether it jumped."""
-        mover.pass_through(bool(character.drop), bool(character.on_ladder))
-        carrier = mover.ground
-        if character.on_ladder and character.ladder:
-            carrier = rows.store.row_of(character.ladder)
-        lift = mover.ride(carrier, *character.ground_at, character.ground_angle, shovers)
-        character.crushed = mover.get_free()
-        if character.on_ladder or (character.climb and not character.rising):
-            character.on_ladder = mover.ladder(LADDER_REACH * (character.climb > 0)) != NO_ROW
-        jumps = steer(character, mover.ground != NO_ROW, lift, self.world.step_seconds)
-        mover.pass_through(bool(character.drop), bool(character.on_ladder))
-        vx, vy = character.vx, fall(character)
-        if vy < 0:
-            mover.ground = NO_ROW
-        blocker = mover.walk(vx)
-        reach = abs(vx) * mover.steepest + mover.step_height if mover.ground != NO_ROW else 0.0
-        if mover.fall(vy, reach):
-            character.vy = 0.0
-        ladder = mover.ladder(0.0) if character.on_ladder and mover.ground == NO_ROW else NO_ROW
-        if character.on_ladder and ladder == NO_ROW:
-            character.on_ladder, character.vy = False, 0.0
-            if vy < 0:  # It has climbed off the top, and stands there.
-                mover.pass_through(False, False)
-                mover.fall(0.0, LADDER_REACH - vy)
-        character.wall = 0
-        clings = character.wall_jump or character.wall_slide is not None
-        if clings and mover.ground == NO_ROW and not character.on_ladder:
-            sides = (-1, 1) if character.move < 0 else (1, -1)
-            character.wall = next(filter(mover.wall_beside, sides), 0)
-        mover.finish(vx, vy)
-        _remember_carrier(character, rows, mover.ground, ladder)
-        self._press(character, rows, mover, blocker)
-        return jumps
 
     def _give_outline(self, entity: int, _: Ladder) -> None:
         if not self.world.has(entity, Outline):
@@ -172,7 +132,7 @@ class CharacterSystem(System):
         return not (solver and solver.holds_still(entity))
 
     def _press(
-        self, character: Character, rows: BodyTable, mover: CharacterMover, blocker: int
+        self, rows: BodyTable, mover: CharacterMover, character: Character, blocker: int
     ) -> None:
         """Stops at or shoves what is in the way, and weighs on a rigid floor."""
 
@@ -193,21 +153,22 @@ class CharacterSystem(System):
             push(ground, 0, character.mass * character.gravity)
 
 
-def _carriers_first(characters: dict[int, Character]) -> list[tuple[int, set[int]]]:
-    """Each character with those that stand on it however indirectly, and before them."""
-    riders: dict[int, set[int]] = {entity: set() for entity in characters}
+def _unsettled(rows: BodyTable, entities: Ints) -> list[int]:
+    """Those of these characters that are anything but a still wall to the solvers."""
+    settled, row = among(entities, rows.entity)
+    row = row[settled]
+    settled[settled] = (
+        rows.wall[row] & ~(rows.delegated[row] | rows.measured[row]) & (rows.velocity[row] == 0)
+    )
+    return entities[~settled].tolist()  # type: ignore[no-any-return]
+
+
+def _riders_of(characters: dict[int, Character]) -> dict[int, set[int]]:
+    """For each character that carries any, those that stand on it, however indirectly."""
+    riders: dict[int, set[int]] = {}
     for entity, character in characters.items():
         below = character.ground
-        while below in characters and entity not in riders[below]:
+        while below in characters and entity not in riders.setdefault(below, set()):
             riders[below].add(entity)
             below = characters[below].ground
-    return sorted(riders.items(), key=lambda item: -len(item[1]))
-
-
-def _remember_carrier(character: Character, rows: BodyTable, ground: int, ladder: int) -> None:
-    character.ground = None if ground == NO_ROW else int(rows.entity[ground])
-    character.ladder = None if ladder == NO_ROW else int(rows.entity[ladder])
-    if (row := ground if ladder == NO_ROW else ladder) == NO_ROW:
-        return
-    character.ground_at = (float(rows.position[row].real), float(rows.position[row].imag))
-    character.ground_angle = float(rows.angle[row])
+    return riders

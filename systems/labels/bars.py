@@ -10,12 +10,12 @@ from ecs_hyperview.components.bar import Bar
 from ecs_hyperview.components.gob import Gob
 from ecs_hyperview.components.hit_points import HitPoints
 from ecs_hyperview.components.paint import rgba
-from ecs_hyperview.components.rules import check
 from ecs_hyperview.core.world import World
 from ecs_hyperview.graphics.pictures import WHITE
 from ecs_hyperview.graphics.quads import Quads
 from ecs_hyperview.graphics.styles import PLAIN
 from ecs_hyperview.graphics.view import Viewpoint
+from ecs_hyperview.kernel.fields.batches.gauges import read_bars
 from ecs_hyperview.systems.labels.bindings import Bindings
 from ecs_hyperview.systems.render import Stage
 
@@ -31,16 +31,12 @@ def bar_quads(world: World, view: Viewpoint) -> Iterator[Quads]:
     table, bindings = world.table(Gob, Bar), world.resource(Bindings)
     if not table.entities:
         return
-    rows = []
-    for entity, bar in zip(table.entities, table.columns[1], strict=True):
-        if function := bindings.find(entity, Bar):
-            bar = replace(bar, value=function())
-        check(entity, bar)
-        share = _share(world, entity, bar)
-        height = 0 if bar.hide_full and share >= 1 else bar.height
-        colors = (*rgba(bar.color), *rgba(bar.back))
-        rows.append((share, bar.width or math.nan, height, *bar.offset, *colors))
-    bars = np.array(rows, float).reshape(-1, 13)
+    bound = {
+        entity: replace(world.get(entity, Bar), value=function())
+        for entity, function in bindings.of_kind(Bar)
+        if world.has(entity, Gob, Bar)
+    }
+    bars = read_bars(world, table, HitPoints, bound, rgba)
     reach = np.nansum(np.abs(bars[:, 1:5]), axis=1) + DEFAULT_WIDTH
     poses = world.resource(Stage).gobs.poses(view, table.entities, reach)
     if poses is None:
@@ -69,14 +65,3 @@ def bar_quads(world: World, view: Viewpoint) -> Iterator[Quads]:
             opacity=poses.opacity,
             hud=poses.hud,
         ).styled(PLAIN)
-
-
-def _share(world: World, entity: int, bar: Bar) -> float:
-    value, maximum = bar.value, bar.maximum
-    if value is None:
-        if (health := world.find(entity, HitPoints)) is None:
-            return 0.0
-        check(entity, health)
-        value, maximum = health.points, maximum or health.maximum
-    maximum = maximum or 1.0
-    return 1.0 if value >= maximum else 0.0 if value <= 0 else value / maximum

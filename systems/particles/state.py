@@ -2,21 +2,23 @@
 
 import math
 from array import array
+from bisect import bisect_left
 from collections.abc import Iterator, Mapping
 from typing import Any
 
 import numpy as np
 
-from ecs_hyperview import math as hvmath
 from ecs_hyperview.assets.library import Assets
 from ecs_hyperview.components.emitter import Emitter
 from ecs_hyperview.components.gob import Gob
 from ecs_hyperview.components.hud import Parallax
-from ecs_hyperview.components.rules import CHECKED, is_point, is_whole
+from ecs_hyperview.components.rules import CHECKED, check, is_point, is_whole
 from ecs_hyperview.core.world import World
 from ecs_hyperview.geometry.arrays import Floats, Mask
 from ecs_hyperview.graphics.quads import Quads
 from ecs_hyperview.graphics.view import Viewpoint
+from ecs_hyperview.kernel.fields.batches.emitting import Births
+from ecs_hyperview.systems.particles.groups import EmitterGroups
 from ecs_hyperview.systems.particles.trajectories import (
     BATCH_FIELDS,
     Batches,
@@ -27,8 +29,8 @@ from ecs_hyperview.systems.particles.trajectories import (
 from ecs_hyperview.systems.render import (
     BLEND_STYLES,
     Stage,
-    blend_code_of,
     copy_shifts,
+    hud_entities,
     parallax_layers,
 )
 
@@ -47,8 +49,8 @@ class Particles:
         self._world = world
         # For each ParticleParams, the rows of a table of batches end to end, oldest first.
         self._batches: dict[ParticleParams, array[float]] = {}
-        self._born = 0
-        self._held = 0
+        self._births = Births((Gob, Emitter), self._size_of, MAX_PARTICLES)
+        self._groups = EmitterGroups(world, self.check_image)
         # For each Emitter under a Parallax: its drift and its period, each sideways and down.
         # Its particles go on by these once it has been despawned.
         self._scrolling: dict[int, list[float]] = {}
@@ -76,47 +78,37 @@ class Particles:
         if not (is_point((x, y)) and is_whole(count) and count >= 0):
             raise ValueError(f"burst takes a finite point and a whole count, not {x, y, count}")
         self._check("burst", emitter)
-        self.emit(self._world.next_entity, Gob(None, x, y), emitter, count, hud, staggered=False)
+        world = self._world
+        if (count := min(int(count), self._births.room)) > 0:
+            gob = Gob(None, x, y)
+            row = self._births.burst(world.steps, world.next_entity, gob, emitter, count, bool(hud))
+            self._add(ParticleParams.of(emitter, 0), row)
 
-    def emit(
-        self, entity: int, gob: Gob, emitter: Emitter, count: int, hud: bool, *, staggered: bool
-    ) -> None:
-        """Gives birth to particles at a Gob. Both components must have been checked."""
-        self.check_image(emitter)
-        count = min(int(count), MAX_PARTICLES - self._held)
-        if count <= 0:
+    def emit(self) -> None:
+        """Gives birth to a step's particles at every active Emitter."""
+        world, births = self._world, self._births
+        numbers, table = self._groups.numbers(), world.table(Gob, Emitter)
+        if not table.entities:
             return
-        cos, sin = hvmath.cos(gob.angle), hvmath.sin(gob.angle)
-        right, below = emitter.offset
-        if gob.flip_x or gob.flip_y:
-            # A picture is mirrored within its rectangle, and not about its anchor.
-            width, height = self._size_of(gob)
-            right = (1 - 2 * gob.anchor[0]) * width - right if gob.flip_x else right
-            below = (1 - 2 * gob.anchor[1]) * height - below if gob.flip_y else below
-        right, below = right * gob.scale, below * gob.scale
-        direction = math.pi - emitter.direction if gob.flip_x else emitter.direction
-        place = (
-            gob.x + right * cos - below * sin,
-            gob.y + right * sin + below * cos,
-            gob.angle + (-direction if gob.flip_y else direction),
-            gob.z + emitter.z,
-        )
-        style = blend_code_of(self._world, entity) if staggered else 0
-        birth = (self._world.steps, count, self._born, entity, bool(hud), staggered)
-        self._batches.setdefault(ParticleParams.of(emitter, style), array("d")).extend(
-            (*birth, *place)
-        )
-        self._born += count
-        self._held += count
+        before, on_hud = (births.born, births.room), hud_entities(world)
+        batches, groups = births.stream(table, numbers, on_hud, world.steps, world.step_seconds)
+        if len(batches) and not np.abs(batches).max() < _FARTHEST:
+            births.born, births.room = before
+            for entity, gob, _ in world.query(Gob, Emitter):
+                check(entity, gob)
+        rows: dict[float, list[int]] = {}
+        for row, group in enumerate(groups.tolist()):
+            rows.setdefault(group, []).append(row)
+        for group, chosen in rows.items():
+            self._add(self._groups.params[int(group)], batches.take(chosen, axis=0))
 
     def expire(self) -> None:
         """Forgets the batches whose last particle has died."""
         for params, batches in list(self._batches.items()):
             oldest = self._world.steps - 1 - params.longest_steps
-            end = 0
-            while end < len(batches) and batches[end] < oldest:
-                self._held -= int(batches[end + 1])
-                end += BATCH_FIELDS
+            starts = range(0, len(batches), BATCH_FIELDS)
+            end = BATCH_FIELDS * bisect_left(starts, oldest, key=batches.__getitem__)
+            self._births.room += int(math.fsum(batches[1:end:BATCH_FIELDS]))
             del batches[:end]
             if not batches:
                 del self._batches[params]
@@ -129,7 +121,7 @@ class Particles:
             for params, batches in self._batches.items()
         ]
         scrolling = [[entity, *numbers] for entity, numbers in sorted(self._scrolling.items())]
-        return {"born": self._born, "groups": groups, "scrolling": scrolling}
+        return {"born": self._births.born, "groups": groups, "scrolling": scrolling}
 
     def load_state(self, data: Mapping[str, Any]) -> None:
         loaded: dict[ParticleParams, array[float]] = {}
@@ -148,8 +140,11 @@ class Particles:
         scrolling = np.array(data["scrolling"], float).reshape(-1, 5)
         if not (np.abs(scrolling) < _FARTHEST).all() or (scrolling[:, 3:] < 0).any():
             raise ValueError("saved particles: their parallax holds a bad number")
-        self._batches, self._born, self._held = loaded, born, held
+        self._batches, self._births.born, self._births.room = loaded, born, MAX_PARTICLES - held
         self._scrolling = {int(entity): numbers for entity, *numbers in scrolling.tolist()}
+
+    def _add(self, params: ParticleParams, batches: Floats) -> None:
+        self._batches.setdefault(params, array("d")).frombytes(batches.tobytes())
 
     def _note_scrolling(self) -> None:
         world, gobs = self._world, self._world.resource(Stage).gobs

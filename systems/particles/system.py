@@ -3,18 +3,13 @@
 from typing import Any, Unpack
 
 from ecs_hyperview.components.emitter import Emitter
-from ecs_hyperview.components.gob import Gob
-from ecs_hyperview.components.rules import check
 from ecs_hyperview.components.styles import EmitterStyle
 from ecs_hyperview.core.registry import OldSave, declare
 from ecs_hyperview.core.system import Phase, System
 from ecs_hyperview.core.world import World
 from ecs_hyperview.systems import render
 from ecs_hyperview.systems.particles.state import Particles
-from ecs_hyperview.systems.render import Stage, hud_entities
-
-COUNT_TOLERANCE = 1e-9
-"""Particles. Lets sixty sixtieths make one."""
+from ecs_hyperview.systems.render import Stage
 
 
 def _add_styles(save: OldSave) -> None:
@@ -56,21 +51,9 @@ class ParticleSystem(System):
         self.world.use(render.install)
         world = self.world
         self._particles = world.find_resource(Particles) or world.add_resource(Particles(world))
-        self._emitters = world.table(Gob, Emitter)
         world.resource(Stage).add_source(self._particles)
         world.on_add(Emitter, lambda _, emitter: self._particles.check_image(emitter))
 
     def process(self) -> None:
         self._particles.expire()
-        on_hud = hud_entities(self.world) if self._emitters.entities else ()
-        for entity, gob, emitter in zip(
-            self._emitters.entities, *self._emitters.columns, strict=True
-        ):
-            if emitter.active:
-                check(entity, gob)
-                check(entity, emitter)
-                owed = emitter.owed + emitter.rate * self.world.step_seconds
-                count = int(owed + COUNT_TOLERANCE)
-                hud = entity in on_hud
-                self._particles.emit(entity, gob, emitter, count, hud, staggered=True)
-                emitter.owed = max(owed - count, 0.0)
+        self._particles.emit()

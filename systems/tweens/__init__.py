@@ -1,6 +1,7 @@
 """Easing fields toward new values."""
 
 from ecs_hyperview.systems.tweens.system import (
+    TweenedWallSystem,
     TweenSystem,
     cancel_tweens,
     finish,
@@ -9,4 +10,12 @@ from ecs_hyperview.systems.tweens.system import (
     tween,
 )
 
-__all__ = ["TweenSystem", "cancel_tweens", "finish", "install", "play", "tween"]
+__all__ = [
+    "TweenSystem",
+    "TweenedWallSystem",
+    "cancel_tweens",
+    "finish",
+    "install",
+    "play",
+    "tween",
+]

@@ -1,4 +1,4 @@
-"""The fields that a tween changes: finding them, checking them and blending them."""
+"""The fields that a tween changes: finding them and checking them."""
 
 from collections import Counter
 from collections.abc import Iterable, Mapping
@@ -7,10 +7,11 @@ from typing import Any
 from ecs_hyperview.components.light import Lighting
 from ecs_hyperview.components.paint import rgba
 from ecs_hyperview.components.records import rules_of
-from ecs_hyperview.components.rules import CHECKED, Rule, bad_value
+from ecs_hyperview.components.rules import CHECKED, Rule, bad_value, optional, schema_test
 from ecs_hyperview.components.screen_effects import EFFECTS
-from ecs_hyperview.components.timer import Tween, is_blendable
+from ecs_hyperview.components.timer import TWEEN_VALUES, Tween, is_blendable
 from ecs_hyperview.core.world import World
+from ecs_hyperview.kernel.fields.batches.blending import TweenedField
 from ecs_hyperview.systems import camera
 
 _NUMBERS = Rule(is_blendable, "a number")
@@ -48,8 +49,17 @@ def field_of(tween: Tween, name: str) -> tuple[int | None, str, str]:
     return tween.target, tween.of, "angle" if (tween.of, name) == ("Gob", "degrees") else name
 
 
+def check_values(entity: int, tween: Tween) -> None:
+    """Raises ValueError unless its dicts hold what a tween can blend."""
+    for name in ("end", "start", "begin"):
+        rule = TWEEN_VALUES if name == "end" else optional(TWEEN_VALUES)
+        if not rule.allows(getattr(tween, name)):
+            raise bad_value(entity, tween, name, rule.wanted)
+
+
 def check_fields(entity: int, tween: Tween, part: object) -> None:
     """Raises ValueError unless each field can go from where it begins to where it ends."""
+    check_values(entity, tween)
     begin = tween.begin or {}
     if not begin.keys() <= tween.end.keys():
         raise bad_value(entity, tween, "begin", "None, or values for fields of `end`")
@@ -62,7 +72,7 @@ def check_fields(entity: int, tween: Tween, part: object) -> None:
             raise ValueError(
                 f"{label} is {found}; only numbers, tuples of them and colours can be tweened"
             )
-        rule = _rules(part).get(name)
+        rule = _rules(type(part)).get(name)
         for way, value in (("to", end), ("from", begin.get(name, end))):
             if not _alike(now, value) or (rule and not rule.allows(_like(now, value))):
                 wanted = rule.wanted if rule else f"like {now!r}"
@@ -71,20 +81,12 @@ def check_fields(entity: int, tween: Tween, part: object) -> None:
             raise bad_value(entity, tween, "start", "None, or a value for each field of `end`")
 
 
-def write_fields(tween: Tween, part: object, share: float) -> None:
-    """Sets the fields to this share of the way from their start to their end."""
-    rules = _rules(part)
-    for name, goal in tween.end.items():
-        start = _like(getattr(part, name), (tween.start or {}).get(name, goal))
-        end = _like(getattr(part, name), goal)
-        value = _blend(start, end, share)
-        if name in rules and not rules[name].allows(value):
-            value = end if share >= 1 else start  # It overshot the field's range.
-        setattr(part, name, value)
+def tweened_field(kind: type, name: str) -> TweenedField:
+    return TweenedField(kind, name, schema_test(_rules(kind).get(name)), _like, rgba)
 
 
-def _rules(part: object) -> Mapping[str, Rule]:
-    return CHECKED.get(type(part)) or _UNOWNED.get(type(part), {})
+def _rules(kind: type) -> Mapping[str, Rule]:
+    return CHECKED.get(kind) or _UNOWNED.get(kind, {})
 
 
 def _count(value: Any) -> int | None:
@@ -103,15 +105,3 @@ def _like(now: Any, value: Any) -> Any:
         return value
     channels = rgba(value)
     return channels[: _count(now) or (3 if channels[3] == 255 else 4)]
-
-
-def _blend(start: Any, end: Any, share: float) -> Any:
-    if share in (0, 1):
-        return end if share else start
-    if not isinstance(end, tuple | list):
-        return start + (end - start) * share
-    if len(start) != len(end):  # One colour has an alpha.
-        start, end = rgba(start), rgba(end)
-    values = [_blend(a, b, share) for a, b in zip(start, end, strict=True)]
-    is_color = len(end) >= 3 and all(isinstance(number, int) for number in (*start, *end))
-    return tuple(map(round, values) if is_color else values)

@@ -25,6 +25,7 @@ from ecs_hyperview.kernel.fields.slots import (
     Arrays,
     Columns,
     Slots,
+    address,
 )
 from ecs_hyperview.kernel.fields.values import as_number, is_plain_number, same_number
 
@@ -154,18 +155,40 @@ class NumberFields:
             _mute(writer, False)
 
     @cfunc
+    def get(self, part: object, column: int) -> Any:
+        """A field's value, which need be no number."""
+        return self._slots.get(part, column)
+
+    @cfunc
+    def number(self, part: object, column: int) -> float:
+        """A field's value as a float, or NaN if it is no number."""
+        number: float = self._slots.number(part, column)
+        return number if number == number else as_number(self._slots.get(part, column))
+
+    @cfunc
+    def holds(self, part: object, column: int, value: object) -> bool:
+        """Whether a field is this very object. The class must have slots."""
+        return self._slots.has(part, column, address(value))
+
+    @cfunc
+    def set(self, part: object, column: int, number: float) -> None:
+        mask: Bits = self._put(part, column, number, None)
+        if self._schema is not None and mask & self._schema.heard:
+            announce(part, mask)
+
+    @cfunc
     def count_down(self, parts: list[Any], amount: float, tolerance: float) -> list[int]:
         ended = []
         row = 0
         while row < len(parts):
             self._slots.fetch(parts, row + LOOK_AHEAD, row + 2 * LOOK_AHEAD)
             part = parts[row]
-            left: float = as_number(self._slots.get(part, 0)) - amount
+            left: float = self.number(part, 0) - amount
             if left <= tolerance:
                 left = 0.0
                 ended.append(row)
-            if left == left and self._put(part, 0, left, None):
-                announce(part, self.mask)
+            if left == left:
+                self.set(part, 0, left)
             row += 1
         return ended
 

@@ -186,6 +186,7 @@ class Journal:
 
     @cfunc
     def follow(self, fields: Bits) -> None:
+        self.schema.heard |= fields
         new: Bits = fields & ~self._followed
         self._followed |= new
         for row in range(len(self.parts) if new else 0):
@@ -227,9 +228,16 @@ class Journal:
         if not self._comparing & fields:
             return
         seen: ComparedField
+        comparison = object()
         for field in range(self.schema.width):
             if self._comparing & fields & bit_of(field):
+                guarded: bool = not self.schema.compared & bit_of(field)
                 for seen in list(self._compared[field].values()):
+                    contents: Contents | None = seen.contents
+                    if guarded and contents is not None:  # noqa: SIM102
+                        if contents.unedited_in is comparison or not contents.edited():
+                            contents.unedited_in = comparison
+                            continue
                     self._compare(seen)
         self._comparing = 0
         for field in range(self.schema.width):
@@ -289,7 +297,9 @@ class Journal:
     def _inspect(self, row: int, field: int, value: object) -> None:
         """Notes whether a field's new value needs its rule run, and whether it needs comparing."""
         bit: Bits = bit_of(field)
-        contents: Contents | None = contents_of(value, DEPTH)
+        contents: Contents | None = self.schema.approved_list(field, value)
+        if contents is None:
+            contents = contents_of(value, DEPTH)
         if self.entities[row] is None:
             return
         if not self.schema.passes(field, value):

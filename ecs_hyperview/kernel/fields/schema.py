@@ -9,11 +9,18 @@ import numpy as np
 from ecs_hyperview.kernel.common.native import INFINITY, Bits, Doubles, cclass, cfunc, doubles_of
 from ecs_hyperview.kernel.fields.barrier import guard
 from ecs_hyperview.kernel.fields.slots import DELETED, Slots, address
-from ecs_hyperview.kernel.fields.values import NESTING, contents_of, is_frozen, is_plain_number
+from ecs_hyperview.kernel.fields.values import (
+    NESTING,
+    Contents,
+    contents_of,
+    is_frozen,
+    is_plain_number,
+)
 
 EVERY_FIELD = 2**64 - 1
 """The mask of a component that came, went or was replaced."""
 APPROVED_AT_MOST = 512
+LISTS_AT_MOST = 64
 LEAST, GREATEST, LENGTH, RANGE_WIDTH = range(4)
 
 SCHEMAS: dict[type, Any] = {}
@@ -35,6 +42,10 @@ class Schema:
     """The fields that are no slots, and so have no barrier."""
     _watchful: Bits
     """Those, and the fields whose default can be edited in place."""
+    heard: Bits
+    """The fields that any reader, of any world, has ever followed."""
+    _lists: list[dict[int, Contents]]
+    """For each field, by address: good lists of things that never change."""
     _defaults: list[Any]
     _rules: list[Any]
     _refuse: Callable[[Any, Any, str], Exception]
@@ -52,6 +63,7 @@ class Schema:
         """Takes each field's name, default, test or None, and the values that need no test.
 
         Those are the numbers from a least to a greatest or, given a length, tuples of so many.
+        A negative length stands for ints alone.
         `refuse(entity, part, name)` makes the error for a value that fails its test.
         """
         self.kind, self.width, self._refuse = kind, len(fields), refuse
@@ -59,6 +71,7 @@ class Schema:
         self._defaults = [entry[1] for entry in fields]
         self._rules = [entry[2] for entry in fields]
         self._approved, self._latest = [{} for _ in fields], self._defaults.copy()
+        self._lists, self.heard = [{} for _ in fields], 0
         self._table = table = np.array([entry[3:] for entry in fields], float)
         self._ranges = doubles_of(table)
         self.ruled = self.compared = self._watchful = 0
@@ -97,6 +110,16 @@ class Schema:
             self._approve(field, value)
         elif is_plain_number(value) or is_frozen(value):  # Too many, or too large, to keep all.
             self._latest[field] = value
+        elif type(value) is list:
+            self._approve_list(field, value)
+
+    @cfunc
+    def approved_list(self, field: int, value: Any) -> Contents | None:
+        """The record of a list that has passed this field's rule, if it is still the same."""
+        contents: Contents | None = None
+        if type(value) is list:
+            contents = self._lists[field].get(address(value))
+        return None if contents is None or contents.edited() else contents
 
     @cfunc
     def passes(self, field: int, value: Any) -> bool:
@@ -107,7 +130,11 @@ class Schema:
         if value is self._latest[field]:
             return True
         if is_plain_number(value):
+            if length < 0:
+                return type(value) is int and self.spans(field, value)
             return self.allows(field, value)
+        if type(value) is list:
+            return self.approved_list(field, value) is not None
         if type(value) is tuple and length > 0 and self._spans_all(field, value, length):
             return True
         return address(value) in self._approved[field]
@@ -149,6 +176,18 @@ class Schema:
             if not (is_plain_number(value) and self.spans(field, value)):
                 return False
         return len(values) == length
+
+    @cfunc
+    def _approve_list(self, field: int, items: Any) -> None:
+        for item in items:
+            if type(item) is not str and not is_frozen(item):
+                return
+        lists = self._lists[field]
+        if len(lists) >= LISTS_AT_MOST:
+            lists.clear()
+        contents: Contents | None = contents_of(items, 1)
+        if contents is not None:
+            lists[address(items)] = contents
 
     @cfunc
     def _approve(self, field: int, value: object) -> None:

@@ -52,6 +52,7 @@ cdef extern from *:
     #define hv_prefetch(address)
     #endif
     """
+    double hv_nan "Py_NAN"
     Py_ssize_t hv_offset(object kind, object descriptor)
     bint hv_number(PyObject* value, double* number)
     bint hv_sets_plainly(object kind)
@@ -130,6 +131,13 @@ cdef class Slots:
             return getattr(part, self.names[field], DELETED)
         cdef PyObject* value = hv_slot(<PyObject*> part, self.offsets[field])[0]
         return DELETED if value == NULL else <object> value
+
+    cdef inline double number(self, object part, Py_ssize_t field) noexcept:
+        cdef double number = 0
+        cdef PyObject* holder = <PyObject*> part
+        if self.fits(holder) and hv_number(hv_slot(holder, self.offsets[field])[0], &number):
+            return number
+        return hv_nan
 
     cdef inline bint has(self, object part, Py_ssize_t field, long long place) noexcept:
         return self.fits(<PyObject*> part) and place == (

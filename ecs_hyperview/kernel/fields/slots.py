@@ -29,6 +29,11 @@ class Slots:
     def get(self, part: object, field: int) -> Any:
         return getattr(part, self.names[field], DELETED)
 
+    def number(self, part: object, field: int) -> float:
+        """The field's value if that is plainly a number, and otherwise NaN."""
+        value = getattr(part, self.names[field], None)
+        return value if type(value) is float else float("nan")
+
     def has(self, part: object, field: int, place: int) -> bool:
         """Whether the field holds the live object at this `address`. False if in doubt."""
         return id(getattr(part, self.names[field], DELETED)) == place

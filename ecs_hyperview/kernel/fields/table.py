@@ -70,6 +70,12 @@ class Table:
         row: int = _bisect(entities, entity, 0)
         return row if row < len(entities) and entities[row] == entity else None
 
+    def cursor(self) -> Any:
+        """A RowCursor, which goes through the rows that there are now."""
+        cursor: RowCursor = RowCursor.__new__(RowCursor)
+        cursor.start(self, self.freeze(), self.version)
+        return cursor
+
     @cfunc
     def matches(self, parts: dict[Any, Any]) -> bool:
         for kind in self.types:
@@ -229,6 +235,8 @@ class RowCursor:
     _version: int
     _row: int
     _spare: list[Any]
+    entity: Any
+    """Of the row that `advance` has come to."""
 
     def __iter__(self) -> "RowCursor":
         return self
@@ -248,6 +256,28 @@ class RowCursor:
             if parts is not None:
                 return (row[0], *[parts[kind] for kind in self._table.types])
         raise StopIteration
+
+    @cfunc
+    def advance(self) -> bool:
+        """Goes to the next row without making a tuple of it. Returns whether there is one."""
+        while self._frozen is not None:
+            entities: list[Any] = self._frozen.lists[0]
+            if self._row >= len(entities):
+                break
+            self.entity = entities[self._row]
+            self._row += 1
+            if self._table.version == self._version or self._table.parts_of(self.entity):
+                return True
+        return False
+
+    @cfunc
+    def part(self, column: int) -> Any:
+        """A component of that row."""
+        if self._frozen is not None and self._table.version == self._version:
+            parts: list[Any] = self._frozen.lists[column + 1]
+            return parts[self._row - 1]
+        by_type: Any = self._table.parts_of(self.entity)
+        return by_type[self._table.types[column]]
 
     @cfunc
     def start(self, table: Table, frozen: FrozenLists, version: int) -> None:

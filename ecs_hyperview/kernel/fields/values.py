@@ -4,12 +4,13 @@ import dataclasses
 from collections import deque
 from collections.abc import Callable
 from functools import lru_cache
-from math import copysign, ldexp, nan
+from math import ldexp, nan
 from pathlib import PurePath
 from typing import Any, final
 
 from numpy import ndarray
 
+from ecs_hyperview.kernel.common.floats import copysign
 from ecs_hyperview.kernel.common.native import cclass, cfunc
 from ecs_hyperview.kernel.fields.slots import is_exact_int, same_items
 
@@ -29,6 +30,8 @@ class Contents:
     items: list[Any]
     inner: list[Any]
     """The Contents of those items that have any."""
+    unedited_in: object
+    """The latest comparison that found it so, since many components may share one list."""
 
     @cfunc
     def edited(self) -> bool:
@@ -36,11 +39,28 @@ class Contents:
         if type(value) is list:
             if not same_items(value, self.items):
                 return True
+        elif type(value) is dict:
+            if not _same_entries(value, self.items):
+                return True
         elif isinstance(value, ndarray):
             return _array_items(value) != self.items
         elif not same_items(_items_of(value), self.items):
             return True
         return any_edited(self.inner)
+
+
+@cfunc
+def _same_entries(entries: dict[Any, Any], items: list[Any]) -> bool:
+    """Whether `items` are its very keys, and then its very values."""
+    count: int = len(entries)
+    if 2 * count != len(items):
+        return False
+    place = 0
+    for key, item in entries.items():
+        if key is not items[place] or item is not items[count + place]:
+            return False
+        place += 1  # noqa: SIM113 - enumerate would make tuples
+    return True
 
 
 @cfunc
@@ -74,6 +94,7 @@ def contents_of(value: object, depth: int) -> Contents | None:
         return None
     contents: Contents = Contents.__new__(Contents)
     contents.value, contents.items, contents.inner = value, items, inner
+    contents.unedited_in = None
     return contents
 
 
@@ -114,8 +135,12 @@ def alike(this: Any, that: Any, depth: int) -> bool:
         names = _value_fields(type(this))
         if names is None:
             return False
-        this = [getattr(this, name, this) for name in names]
-        that = [getattr(that, name, that) for name in names]
+        for name in names:
+            if not depth or not alike(
+                getattr(this, name, this), getattr(that, name, that), depth - 1
+            ):
+                return False
+        return depth > 0
     if depth == 0 or len(this) != len(that):
         return False
     for index in range(len(this)):  # noqa: SIM110 - a generator would be no C loop
@@ -154,8 +179,9 @@ def same_number(this: float, that: float) -> bool:
 @cfunc
 def as_number(value: Any) -> float:
     """The value as a float, or NaN if it is no number. A string of digits is none."""
-    if type(value) is float:
-        return value
+    if type(value) is float or is_exact_int(value):
+        number: float = value
+        return number + 0.0 if type(value) is int else number
     try:
         return ldexp(value, 0)
     except (TypeError, ValueError, OverflowError):

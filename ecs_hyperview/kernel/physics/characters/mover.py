@@ -46,6 +46,7 @@ class CharacterMover:
     def __init__(self, store: BodyStore, walls: Depenetration, roles: dict[int, int]) -> None:
         self.around, self.hits, self._walls = Obstacles(store, roles), [], walls
 
+    @cfunc
     def begin(
         self, row: int, ground: int, max_slope: float, step_height: float, riders: Any
     ) -> None:
@@ -62,6 +63,7 @@ class CharacterMover:
             self._walls.report(self.x, self.y)
             self.x, self.y = self._walls.x, self._walls.y
 
+    @cfunc
     def pass_through(self, platforms: bool, ladders: bool) -> None:
         """Says which one-way floors it passes, and lets go of a ground that holds it no more."""
         around = self.around
@@ -71,6 +73,7 @@ class CharacterMover:
         if not around.blocks(around.store.bodies[self.ground]):
             self.ground = NO_ROW
 
+    @cfunc
     def ride(
         self, carrier: int, was_x: float, was_y: float, was_angle: float, shovers: list[int]
     ) -> float:
@@ -89,6 +92,7 @@ class CharacterMover:
             carry_y = ground.y - was_y + arm_x * sin + arm_y * (cos - 1)
         goal_x, goal_y = self._shoved(carry_x, carry_y, shovers)
         shoved: bool = goal_x != carry_x or goal_y != carry_y
+        shover: int = self.hits[len(self.hits) - 1][0] if shoved else NO_ROW
         goal_x += self.x
         goal_y += self.y
         # The ground has moved already, so it is ignored while catching up, but not in a push.
@@ -96,10 +100,12 @@ class CharacterMover:
         self._slide(carry_x, carry_y, self.ground)
         self.around.catching_up = False
         if shoved:
-            self._slide(goal_x - self.x, goal_y - self.y, NO_ROW)
+            # What pushed it has moved already, and if it is fast stands between here and there.
+            self._slide(goal_x - self.x, goal_y - self.y, shover)
         self.around.forced = False
         return carry_y
 
+    @cfunc
     def get_free(self) -> bool:
         """Slides out of moving walls and loose bodies. Tells whether a wall leaves it no room."""
         around = self.around
@@ -116,6 +122,7 @@ class CharacterMover:
         other: Body = around.store.bodies[around.row]
         return other.wall and around.role_of(other) != SOLID_CHARACTER
 
+    @cfunc
     def walk(self, distance: float) -> int:
         """Goes right by `distance`, up slopes and steps. Gives the row that stopped it."""
         around, mx = self.around, distance
@@ -134,6 +141,7 @@ class CharacterMover:
             my = -mx * around.normal_x / around.normal_y
         return NO_ROW
 
+    @cfunc
     def fall(self, my: float, reach: float) -> bool:
         """Goes down by `my`, or on to ground within `reach`. Tells whether it was stopped."""
         around, falls = self.around, my >= 0
@@ -168,6 +176,7 @@ class CharacterMover:
         self.ground = below if stopped and falls else NO_ROW
         return stopped
 
+    @cfunc
     def wall_beside(self, side: float) -> bool:
         """Whether something too steep to stand on is at hand, to the left at -1 or right at 1."""
         around = self.around
@@ -177,12 +186,14 @@ class CharacterMover:
         other: Body = around.store.bodies[around.row]
         return other.wall
 
+    @cfunc
     def ladder(self, below: float) -> int:
         """The row of a ladder behind it, or within `below` under its feet; or else NO_ROW."""
         body = self.around.body
         top, feet = self.y - body.half_y, self.y + body.half_y - STEP_SLACK
         return self.around.ladder_at(self.x, body.half_x, top, feet + below)
 
+    @cfunc
     def finish(self, vx: float, vy: float) -> None:
         """Leaves the character where it has got to, and reports what it met at this velocity."""
         store, body = self.around.store, self.around.body

@@ -1,4 +1,4 @@
-"""Running sequences."""
+"""Takes one sequence through its steps."""
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
@@ -10,22 +10,16 @@ from ecs_hyperview.components.sequence import (
     Progress,
     Repeat,
     Sequence,
-    SequenceEnded,
     Step,
-    Steps,
     Together,
     Until,
     Wait,
     WaitFor,
     as_step,
 )
-from ecs_hyperview.components.timer import Tween, TweenEnded
-from ecs_hyperview.core.registry import declare
-from ecs_hyperview.core.system import Phase, System
-from ecs_hyperview.core.world import Restored, World
+from ecs_hyperview.components.timer import Tween
+from ecs_hyperview.core.world import World
 from ecs_hyperview.systems import tweens
-
-__all__ = ["SequenceSystem", "install", "sequence", "skip"]
 
 MAX_ROUNDS = 10_000
 """The most rounds in a step of one Repeat, or one chain of Calls. The rest wait for the next."""
@@ -34,108 +28,15 @@ ENDLESS_CHAIN = 1_000
 MAX_SKIPPED_STEPS = 100_000
 """The most steps that a skip plays through in one. It goes on in the next."""
 
-_MISSING = object()
-
-
-@declare(Call, Progress, Repeat, Sequence, SequenceEnded, Together, Until, Wait, WaitFor)
-def install(world: World) -> None:
-    """Sequences run."""
-    world.ensure_system(SequenceSystem)
-
-
-def sequence(world: World, *steps: Steps, owner: int | None = None) -> int:
-    """Runs the steps in order, from the next step on. Despawn the result or `owner` to cancel."""
-    world.use(install)
-    return world.spawn(Sequence(Progress(as_step(steps)), owner=owner))
-
-
-def skip(world: World, entity: int) -> None:
-    """Ends a sequence in the next step, and leaves the scene as watching it would have."""
-    if running := world.find(entity, Sequence):
-        running.skipping = True
-
-
-class SequenceSystem(System):
-    """Gives each sequence a step's time, in the order in which they were made."""
-
-    phase, priority = Phase.SCRIPTS, 20
-    needs = (Sequence,)
-    defers_errors = True
-
-    def install(self) -> None:
-        world = self.world
-        world.use(tweens.install)
-        self._sequences = world.table(Sequence)
-        self._waiting: dict[type, dict[int, tuple[_Run, Progress]]] = {}
-        self._busy = False
-        world.on(TweenEnded, self._go_on)
-        world.on(Restored, self._listen_again)
-
-    def process(self) -> None:
-        if self._sequences.entities:
-            for entity, running in self.world.query(Sequence):
-                self._advance(entity, running, self.world.step_seconds)
-        for kind, waiting in self._waiting.items():
-            self._waiting[kind] = {
-                key: (run, progress)
-                for key, (run, progress) in waiting.items()
-                if run.goes_on and not progress.heard
-            }
-
-    def _go_on(self, event: TweenEnded) -> None:
-        """What follows a tween comes in the step in which that ends."""
-        owner = event.tween.owner
-        if not self._busy and owner and (running := self.world.find(owner, Sequence)):
-            self._advance(owner, running, 0.0)
-
-    def _advance(self, entity: int, running: Sequence, seconds: float) -> None:
-        run, self._busy = _Run(self.world, entity, running, self._listen), True
-        try:
-            if running.skipping and seconds:
-                done = run.fast_forward()
-            else:
-                done = run.advance(running.progress, seconds) is not None
-        finally:
-            self._busy = False
-        if not run.goes_on:
-            self.world.despawn(run.entity)
-        elif done:
-            self.world.despawn(run.entity)
-            self.world.emit(SequenceEnded(run.entity))
-
-    def _listen(self, run: "_Run", progress: Progress) -> None:
-        if progress.step.kind not in self._waiting:
-            self.world.on(progress.step.kind, self._hear)
-        self._waiting.setdefault(progress.step.kind, {})[id(progress)] = (run, progress)
-
-    def _listen_again(self, _: Restored) -> None:
-        for waiting in self._waiting.values():
-            waiting.clear()
-        for entity, running in self.world.query(Sequence):
-            for progress in _under_way(running.progress):
-                if isinstance(progress.step, WaitFor) and progress.begun:
-                    self._listen(_Run(self.world, entity, running, self._listen), progress)
-
-    def _hear(self, event: object) -> None:
-        for run, progress in sorted(
-            self._waiting[type(event)].values(), key=lambda it: it[0].entity
-        ):
-            step: WaitFor = progress.step
-            fits = all(getattr(event, k, _MISSING) == v for k, v in step.fields.items())
-            if fits and not progress.heard and run.goes_on:
-                progress.heard = True
-                if step.then is not None:
-                    run.call(progress, step.then, event)
-
 
 @dataclass(slots=True)
-class _Run:
+class SequenceRun:
     """One sequence as it is advanced."""
 
     world: World
     entity: int
     sequence: Sequence
-    listen: Callable[["_Run", Progress], None]
+    listen: Callable[["SequenceRun", Progress], None]
     """Has a WaitFor hear its events from now on."""
     _released: dict[int, Progress] = field(default_factory=dict)
     """By their ids, the open-ended steps that a skip has told to end."""
@@ -153,9 +54,7 @@ class _Run:
         for _ in range(MAX_SKIPPED_STEPS):
             if self.advance(root, world.step_seconds) is not None:
                 return True
-            own = [
-                (e, t) for e, t in world.query(Tween) if t.owner == self.entity or e >= first_new
-            ]
+            own = {e for e, t in world.query(Tween) if t.owner == self.entity or e >= first_new}
             for ended in tweens.play(world, own):
                 if ended.owner == self.entity and self.advance(root, 0.0) is not None:
                     return True
@@ -189,9 +88,7 @@ class _Run:
             case Until() if not progress.heard:
                 answers: list[object] = []
                 # What it asks about may come of a Call that the skip left out.
-                if not skipping or any(
-                    len(p.inner) > 1 for p in _under_way(self.sequence.progress)
-                ):
+                if not skipping or any(len(p.inner) > 1 for p in under_way(self.sequence.progress)):
                     self.world.call(lambda: answers.append(step.function(*step.args)))
                 return seconds if any(answers) else None
             case WaitFor() if not progress.heard:
@@ -285,7 +182,7 @@ class _Run:
         return None if progress.inner else least
 
     def _cancel(self, progress: Progress) -> None:
-        for inner in _under_way(progress):
+        for inner in under_way(progress):
             inner.heard = True
             if inner.tween:
                 self.world.despawn(inner.tween)
@@ -321,7 +218,7 @@ class _Run:
 
 def _pass_idle_time(root: Progress, step_seconds: float) -> None:
     """If only Waits are counting, passes at once the steps in which none of them can end."""
-    steps = [it for it in _under_way(root) if not it.inner]
+    steps = [it for it in under_way(root) if not it.inner]
     steps = [it for it in steps if it.heard or not isinstance(it.step, WaitFor)]
     if steps and all(isinstance(it.step, Wait) for it in steps):
         idle = min(it.step.seconds - it.seconds for it in steps) // step_seconds - 1
@@ -329,10 +226,10 @@ def _pass_idle_time(root: Progress, step_seconds: float) -> None:
             wait.seconds += max(idle, 0) * step_seconds
 
 
-def _under_way(progress: Progress) -> Iterator[Progress]:
+def under_way(progress: Progress) -> Iterator[Progress]:
     yield progress
     for inner in progress.inner:
-        yield from _under_way(inner)
+        yield from under_way(inner)
 
 
 def _are_steps(result: object) -> bool:

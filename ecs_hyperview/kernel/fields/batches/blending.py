@@ -1,0 +1,142 @@
+"""Easing, and writing one field some share of the way from one value to another."""
+
+from collections.abc import Callable
+from typing import Any, final
+
+from ecs_hyperview.kernel.common.native import cclass, cfunc
+from ecs_hyperview.kernel.fields.batches.access import fields_named
+from ecs_hyperview.kernel.fields.columns import NumberFields
+from ecs_hyperview.kernel.fields.values import is_plain_number
+
+EASE_LINEAR, EASE_IN, EASE_OUT, EASE_IN_OUT, EASE_BACK, EASE_ELASTIC, EASE_BOUNCE = range(7)
+OVERSHOOT = 1.70158
+"""Makes EASE_BACK go a tenth too far."""
+LARGEST_TWEENED = 1e30
+COLORS_AT_MOST = 64
+
+
+@cfunc
+def eased(ease: int, t: float) -> float:
+    """The share of the way gone, at a share of the time. EASE_ELASTIC is the caller's."""
+    if ease == EASE_IN:
+        return t * t
+    if ease == EASE_OUT:
+        return t * (2 - t)
+    if ease == EASE_IN_OUT:
+        return t * t * (3 - 2 * t)
+    if ease == EASE_BACK:
+        return 1 + (t - 1) * (t - 1) * ((OVERSHOOT + 1) * (t - 1) + OVERSHOOT)
+    return _bounced(t * 2.75) if ease == EASE_BOUNCE else t
+
+
+@cfunc
+def _bounced(t: float) -> float:
+    """One fall, then three hops, each a quarter as high as the one before."""
+    if t < 1:
+        return t * t
+    middle: float = 1.5 if t < 2 else 2.25 if t < 2.5 else 2.625
+    half: float = 0.5 if t < 2 else 0.25 if t < 2.5 else 0.125
+    return 1 - half * half + (t - middle) * (t - middle)
+
+
+@final
+@cclass
+class TweenedField:
+    """One field of one class."""
+
+    name: str
+    _fields: NumberFields
+    _allows: Any
+    _least: float
+    _greatest: float
+    _length: int
+    _like: Callable[[Any, Any], Any]
+    _rgba: Callable[[Any], Any]
+    _colors: dict[str, Any]
+    """Red, green and blue, by name."""
+
+    def __init__(
+        self,
+        kind: type,
+        name: str,
+        test: tuple[Any, ...],
+        like: Callable[[Any, Any], Any],
+        rgba: Callable[[Any], Any],
+    ) -> None:
+        """`test` is its rule, as a Schema takes one. `like(now, name)` gives a named colour."""
+        self.name, self._fields = name, fields_named(kind, name)
+        self._allows, self._least, self._greatest, self._length = test
+        self._like, self._rgba, self._colors = like, rgba, {}
+
+    @cfunc
+    def write(self, part: object, start: Any, end: Any, share: float) -> None:
+        if is_plain_number(start) and is_plain_number(end) and share != 0 and share != 1:
+            first: float = start
+            last: float = end
+            number: float = first + (last - first) * share
+            if self._length == 0 and self._least <= number <= self._greatest:
+                self._fields.set(part, 0, number)
+                return
+        now = getattr(part, self.name)
+        start, end = self._numbers(now, start), self._numbers(now, end)
+        value = end if share == 1 else start if share == 0 else self._blend(start, end, share)
+        if not (self._allows is None or self._spans(value) or self._allows(value)):
+            value = end if share >= 1 else start  # It overshot the field's range.
+        setattr(part, self.name, value)
+
+    @cfunc
+    def can_reach(self, part: object, value: Any) -> bool:
+        """Whether the field can plainly be tweened to or from this value. False if in doubt."""
+        now = self._fields.get(part, 0)
+        if type(value) is str and type(now) is tuple and len(now) == 3:
+            try:
+                value = self._numbers(now, value)
+            except ValueError:
+                return False
+        if not self._spans(value) or (type(now) is tuple) != (type(value) is tuple):
+            return False
+        return self._spans(now) and (type(now) is not tuple or len(now) == len(value))
+
+    @cfunc
+    def _spans(self, value: Any) -> bool:
+        """Whether it is a number or a tuple of them that is in range at a glance."""
+        if type(value) is not tuple:
+            return self._length == 0 and self._spans_number(value)
+        items: tuple[Any, ...] = value
+        for item in items:
+            if not self._spans_number(item):
+                return False
+        return self._allows is None or len(items) == self._length > 0
+
+    @cfunc
+    def _spans_number(self, value: Any) -> bool:
+        if not is_plain_number(value):
+            return False
+        number: float = value
+        return self._least <= number <= self._greatest and abs(number) <= LARGEST_TWEENED
+
+    @cfunc
+    def _numbers(self, now: Any, value: Any) -> Any:
+        if not isinstance(value, str):
+            return value
+        if type(now) is not tuple or len(now) != 3:
+            return self._like(now, value)
+        if value not in self._colors:
+            if len(self._colors) >= COLORS_AT_MOST:
+                self._colors.clear()
+            self._colors[value] = self._like(now, value)
+        return self._colors[value]
+
+    @cfunc
+    def _blend(self, start: Any, end: Any, share: Any) -> Any:
+        if not isinstance(end, (tuple, list)):
+            return start + (end - start) * share
+        if len(start) != len(end):  # One colour has an alpha.
+            start, end = self._rgba(start), self._rgba(end)
+        is_color: bool = len(end) >= 3
+        values: list[Any] = []
+        for index in range(len(end)):
+            first, last = start[index], end[index]
+            is_color = is_color and isinstance(first, int) and isinstance(last, int)
+            values.append(first + (last - first) * share)
+        return tuple([round(value) for value in values] if is_color else values)
