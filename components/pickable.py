@@ -17,7 +17,7 @@ class Pickable:
     alpha_min: Alpha = 128
     """Where the Outline is traced, only pixels whose alpha reaches this are hit."""
     selected: bool = False
-    """Whether it is the selection."""
+    """Whether it is in the selection."""
 
 
 @dataclass(slots=True)
@@ -29,13 +29,13 @@ class Picked:
 
 @dataclass(slots=True)
 class Selected:
-    """An entity became the selection."""
+    """An entity joined the selection."""
 
     entity: int
 
 
 @dataclass(slots=True)
 class Deselected:
-    """An entity stopped being the selection."""
+    """An entity left the selection."""
 
     entity: int

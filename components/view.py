@@ -1,14 +1,18 @@
 """Another look at the scene, as a split screen or a minimap has."""
 
+from collections.abc import Sequence
 from dataclasses import KW_ONLY, dataclass
 from typing import Annotated
 
-from ecs_hyperview.components.paint import PAINT
+from ecs_hyperview.components.gob import IMAGE
+from ecs_hyperview.components.paint import PAINT, Opaque
+from ecs_hyperview.components.picture import ImageRef
 from ecs_hyperview.components.rules import (
     ENTITY,
     POINT,
     Finite,
     NotNegative,
+    Positive,
     Rule,
     component,
     is_finite,
@@ -30,6 +34,21 @@ _SIZE = Rule(
     lambda size: POINT.accepts(size) and 1 <= min(size) <= max(size) <= MAX_SIDE,
     f"a width and a height, each from 1 to {MAX_SIDE}",
 )
+
+
+def _is_pair(layer: object) -> bool:
+    return isinstance(layer, list | tuple)
+
+
+_LAYERS = Rule(
+    lambda layers: (
+        isinstance(layers, list | tuple)
+        and all(len(it) == 2 and it[0] <= it[1] if _is_pair(it) else is_finite(it) for it in layers)
+    ),
+    "a list of z values, or of (lowest, highest) pairs",
+)
+
+Layers = Sequence[float | tuple[float, float]]
 
 
 @component
@@ -63,9 +82,27 @@ class View:
     """Whether the scene's Lighting shows in it."""
     effects: bool = True
     """Whether the camera's effects and shake show in it."""
+    layers: Annotated[Layers | None, optional(_LAYERS)] = None
+    """Only what has one of these z values shows. Each may be a `(lowest, highest)` pair."""
+    icons: bool = False
+    """Whether each entity that has an Icon shows as that, whatever its layer."""
     shake_pixels: NotNegative = 0.0
     """State: how far its own shake throws the View now."""
     shake_steps: Annotated[int, STEPS] = 0
     """State: the steps of that shaking that are left."""
     followed: Annotated[int | None, optional(ENTITY)] = None
     """State: the target in the latest step. The View jumps to any other."""
+
+
+@component
+@dataclass(slots=True)
+class Icon:
+    """What stands for this Gob in a View that shows `icons`: upright, and alike at any zoom."""
+
+    color: Opaque = (255, 255, 255)
+    """Of a plain square, or the tint of `image`."""
+    size: Positive = 3.0
+    """Its width, in the View's pixels."""
+    _: KW_ONLY
+    image: Annotated[ImageRef | None, optional(IMAGE)] = None
+    """A picture in place of the square."""

@@ -68,6 +68,7 @@ from ecs_hyperview.core.world import HandedOver
 from ecs_hyperview.components.hit_points import HitPoints
 from ecs_hyperview.components.hud import Hud
 from ecs_hyperview.errors import HyperViewError
+from ecs_hyperview.components.view import Icon
 from ecs_hyperview.systems.input import Input
 from ecs_hyperview.systems.input import InputSystem
 from ecs_hyperview.components.character import Jumped
@@ -131,6 +132,7 @@ from ecs_hyperview.systems.options import SaveInfo
 from ecs_hyperview.systems.options import SaveSlots
 from ecs_hyperview.app.scene import Scene
 from ecs_hyperview.components.pickable import Selected
+from ecs_hyperview.components.selection_box import SelectionBox
 from ecs_hyperview.components.contact import Separated
 from ecs_hyperview.components.sequence import Sequence
 from ecs_hyperview.components.sequence import SequenceEnded
@@ -286,6 +288,7 @@ __all__ = [
     "HitPoints",
     "Hud",
     "HyperViewError",
+    "Icon",
     "Input",
     "InputSystem",
     "Jumped",
@@ -349,6 +352,7 @@ __all__ = [
     "SaveSlots",
     "Scene",
     "Selected",
+    "SelectionBox",
     "Separated",
     "Sequence",
     "SequenceEnded",

@@ -196,6 +196,11 @@ FEATURES = (
         verbs="tween cancel_tweens",
     ),
     Feature(
+        "systems.selection_box",
+        plugin="selection_boxes",
+        components={"selection_box": "SelectionBox"},
+    ),
+    Feature(
         "systems.sequences",
         "SequenceSystem sequence skip",
         plugin="sequences",
@@ -233,7 +238,11 @@ FEATURES = (
     ),
     Feature("systems.trails", "TrailSystem", plugin="trails", components={"trail": "Trail"}),
     Feature(
-        "systems.views", "view_at", plugin="views", components={"view": "View"}, verbs="view_at"
+        "systems.views",
+        "view_at",
+        plugin="views",
+        components={"view": "Icon View"},
+        verbs="view_at",
     ),
     Feature(
         "systems.walker",
@@ -245,7 +254,8 @@ FEATURES = (
     Feature(
         "systems.options", "Options SaveInfo SaveSlots SlotInfo load_options peek player_folder"
     ),
-    Feature("systems.picking", verbs="contains pick click select"),
+    Feature("systems.picking", verbs="contains pick pick_all click select"),
+    Feature("systems.places", verbs="nearest"),
     Feature("systems.rooms", "RoomEntered Rooms"),
     Feature("systems.saving", "load restore save", verbs="save load restore"),
     Feature(

@@ -28,6 +28,7 @@ from ecs_hyperview.systems.render import install as rendering
 from ecs_hyperview.systems.rigid import install as rigid_bodies
 from ecs_hyperview.saves.api import install as saves
 from ecs_hyperview.systems.screen_effects import install as screen_effects
+from ecs_hyperview.systems.selection_box import install as selection_boxes
 from ecs_hyperview.systems.sequences import install as sequences
 from ecs_hyperview.systems.spline import install as splines
 from ecs_hyperview.systems.state_machines import install as state_machines
@@ -67,6 +68,7 @@ __all__ = [
     "rigid_bodies",
     "saves",
     "screen_effects",
+    "selection_boxes",
     "sequences",
     "splines",
     "state_machines",

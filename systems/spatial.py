@@ -1,9 +1,7 @@
 """Asking where a shape is, and what lies along a line or near a point."""
 
-from itertools import compress
-
 import shapely
-from shapely.geometry.base import BaseGeometry
+from shapely.geometry.base import BaseGeometry, BaseMultipartGeometry
 
 from ecs_hyperview.assets.library import Assets
 from ecs_hyperview.components.contact import RayHit
@@ -11,9 +9,10 @@ from ecs_hyperview.components.gob import Gob
 from ecs_hyperview.components.outline import ALL, Filter
 from ecs_hyperview.components.rules import Point, require_point
 from ecs_hyperview.core.world import World
-from ecs_hyperview.geometry.shapes import outlines_of
-from ecs_hyperview.kernel.physics.queries import bodies_along, bodies_within
+from ecs_hyperview.kernel.physics.areas import bodies_meeting
+from ecs_hyperview.kernel.physics.queries import bodies_within
 from ecs_hyperview.kernel.physics.rays import cast_ray
+from ecs_hyperview.kernel.physics.store import BodyStore
 from ecs_hyperview.systems.bodies import BodyCache, Outlines, install
 
 __all__ = [
@@ -94,21 +93,20 @@ def overlapping(world: World, shape: BaseGeometry, mask: int = ALL) -> list[int]
             f"overlapping takes a shapely geometry, such as shapely.box(...), not {shape!r}"
         )
     cache = world.find_resource(BodyCache)
-    if cache is None or shape.is_empty:
+    if cache is None:
         return []
-    left, top, right, bottom = shape.bounds
-    middle = require_point("the middle of a shape", ((left + right) / 2, (top + bottom) / 2))
-    x, y, store = middle.real, middle.imag, cache.read().store
-    near = bodies_along(store, x, y, right - x, bottom - y, 0.0, 0.0, int(mask) & ALL)
-    if not near:
-        return []
-    placed = [(body, body.x + body.offset_x, body.y + body.offset_y) for body in near]
-    meets = shapely.intersects(shape, outlines_of(placed))
-    for number, (body, x, y) in enumerate(placed):
-        if body.circle:
-            meets[number] = shapely.dwithin(shape, shapely.Point(x, y), body.radius)
-    met = (body.entity for body in compress(near, meets))
-    return sorted({cache.owners.get(entity, entity) for entity in met})
+    found = _meeting(cache.read().store, shape, int(mask) & ALL)
+    return sorted({cache.owners.get(entity, entity) for entity in found}) if cache.owners else found
+
+
+def _meeting(store: BodyStore, shape: BaseGeometry, mask: int) -> list[int]:
+    if isinstance(shape, BaseMultipartGeometry):
+        return sorted({entity for part in shape.geoms for entity in _meeting(store, part, mask)})
+    points, filled = shapely.get_coordinates(shape), isinstance(shape, shapely.Polygon)
+    ends = [len(points)]
+    if filled and shapely.get_num_interior_rings(shape):
+        ends = shapely.get_num_points(shapely.get_rings(shape)).cumsum().tolist()
+    return bodies_meeting(store, points, ends, filled, mask) if len(points) else []
 
 
 def filter(world: World, flags: int) -> list[int]:

@@ -120,7 +120,12 @@ class Scene(Verbs):
 
     @property
     def selected(self) -> int | None:
-        """The selected entity, or None."""
+        """The selected entity, or None. Of many, it is the one with the lowest id."""
+        return next(iter(selection(self)), None)
+
+    @property
+    def selection(self) -> list[int]:
+        """All the selected entities, in id order."""
         return selection(self)
 
     @property

@@ -26,6 +26,7 @@ import ecs_hyperview.systems.terrain as _systems_terrain
 import ecs_hyperview.systems.timers as _systems_timers
 import ecs_hyperview.systems.views as _systems_views
 import ecs_hyperview.systems.picking as _systems_picking
+import ecs_hyperview.systems.places as _systems_places
 import ecs_hyperview.systems.saving as _systems_saving
 import ecs_hyperview.systems.spatial as _systems_spatial
 import ecs_hyperview.systems.translation as _systems_translation
@@ -77,8 +78,10 @@ class Verbs(World):
     view_at = _systems_views.view_at
     contains = _systems_picking.contains
     pick = _systems_picking.pick
+    pick_all = _systems_picking.pick_all
     click = _systems_picking.click
     select = _systems_picking.select
+    nearest = _systems_places.nearest
     save = _systems_saving.save
     load = _systems_saving.load
     restore = _systems_saving.restore

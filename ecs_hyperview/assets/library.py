@@ -8,6 +8,8 @@ from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeAlias
 
+import numpy as np
+from numpy.typing import ArrayLike
 from PIL import Image
 
 from ecs_hyperview.assets.cache import FileCache
@@ -24,8 +26,9 @@ from ecs_hyperview.assets.images.painting import (
     pixel_picture,
     region_picture,
 )
+from ecs_hyperview.assets.images.tiled_picture import TiledPicture
 from ecs_hyperview.assets.limits import DEFAULT_FRAME_SECONDS
-from ecs_hyperview.assets.picture import Picture
+from ecs_hyperview.assets.picture import Picture, Pixels
 from ecs_hyperview.assets.source import Source
 from ecs_hyperview.components.effect import Effect
 from ecs_hyperview.components.grid_font import GridFont
@@ -38,6 +41,7 @@ from ecs_hyperview.components.picture import (
     Region,
 )
 from ecs_hyperview.components.pixel_picture import PixelPicture
+from ecs_hyperview.components.rules import POINT
 from ecs_hyperview.errors import BadFileError, HyperViewError
 
 if TYPE_CHECKING:
@@ -62,7 +66,13 @@ class Assets:
         """The folders in which a relative name is looked for, in order."""
         self.trace_count = 0
         """How many traces have run."""
+        self.repaints = 0
+        """Rises whenever a picture given to `add` is changed, replaced or removed."""
+        self.painted_bytes = 0
+        """The size of all that `update` has stored."""
         self._version = 0
+        self._relied_on: set[str] = set()
+        """The names of those added pictures that `get` has given out."""
         self._files = ImageFiles()
         self._paths: dict[Name, Path] = {}
         self._by_name: dict[str, Picture] = {}
@@ -81,7 +91,7 @@ class Assets:
 
     @property
     def version(self) -> int:
-        """Rises whenever a picture is replaced, or finishes loading in the background."""
+        """Rises when a picture that `get` gave is replaced, or a background load finishes."""
         return self._version + self._files.finished()
 
     @property
@@ -105,14 +115,20 @@ class Assets:
             return held[1] if held else self._hold(ref)
         if isinstance(ref, str):
             if ref not in self._by_name:
+                if ref in self._added:
+                    self._relied_on.add(ref)
                 self._by_name[ref] = self._added.get(ref) or self._files.picture(self._path(ref))
             return self._by_name[ref]
         return self._files.picture(self._path(ref))
 
+    def peek(self, ref: ImageRef) -> Picture:
+        """As `get`, for one who keeps nothing of it, or else follows `repaints` too."""
+        return (self._added.get(ref) if isinstance(ref, str) else None) or self.get(ref)
+
     def check(self, ref: ImageRef) -> None:
         """Raises as `get` would, but does not wait for a background load."""
         if self.ready(ref):
-            self.get(ref)
+            self.peek(ref)
 
     def ready(self, ref: ImageRef) -> bool:
         """False only while the image's file is loading in the background."""
@@ -128,17 +144,45 @@ class Assets:
         """
         if not isinstance(name, str) or not isinstance(pillow_image, Image.Image):
             raise TypeError("assets.add takes a name and then a Pillow image")
-        picture = Picture.of(to_rgba(pillow_image, f"image {name!r}"))
-        replaces = name in self._added or name in self._paths
-        self._added[name], self._originals[name] = picture, pillow_image
-        if replaces:
-            self._replaced(name)
+        self.put(name, Picture.of(to_rgba(pillow_image, f"image {name!r}")))
+        self._originals[name] = pillow_image
         return name
+
+    def update(
+        self, name: str, pixels: Image.Image | ArrayLike, at: tuple[int, int] = (0, 0)
+    ) -> None:
+        """Changes part of a picture given to `add`. Whatever falls outside the picture is left out.
+
+        `pixels` is a Pillow image, or an array of 0 to 255: (height, width, 4), 3 for opaque
+        colours, or neither for greys. They replace those from `at` on, alpha and all.
+        """
+        if name not in self._added:
+            raise ValueError(f"assets.update: no picture {name!r} has been given to assets.add")
+        if not (POINT.allows(at) and all(side == int(side) for side in at)):
+            raise ValueError(f"assets.update: at is {at!r}; it must be two whole numbers")
+        old = self._added[name]
+        base = old if isinstance(old, TiledPicture) else TiledPicture.cut(old)
+        new = base.pasted(_as_pixels(pixels, f"the update of {name!r}"), int(at[0]), int(at[1]))
+        if new is not base:
+            self.painted_bytes += new.new_bytes
+            self.put(name, new)
+
+    def put(self, name: str, picture: Picture) -> None:
+        """Makes that very picture the one of this name, as a restore does. Not for games."""
+        replaces_file = name in self._paths and name not in self._added
+        self._added[name] = picture
+        self._repainted(name, replaces_file)
 
     def remove(self, name: str) -> None:
         """Frees an image given to `add`, which no Gob may still show. May be repeated."""
         if self._added.pop(name, None):
-            del self._originals[name]
+            self._repainted(name, False)
+
+    def _repainted(self, name: str, replaces_file: bool) -> None:
+        self.repaints += 1
+        self._originals.pop(name, None)
+        if replaces_file or name in self._relied_on:
+            self._relied_on.discard(name)
             self._replaced(name)
 
     def sheet(
@@ -199,7 +243,8 @@ class Assets:
             self._by_value.pop(_value_of(root), None)
             self._replaced(root)
         elif isinstance(root, str) and root in self._added:
-            self.add(root, self._originals[root])
+            if root in self._originals:
+                self.add(root, self._originals[root])
         elif isinstance(root, str) and root in (*self._sheet_files, *self._fonts.files):
             (self._sheet_files if root in self._sheet_files else self._fonts.files).read(root, self)
             self._replaced(root)
@@ -320,6 +365,23 @@ class Assets:
                 self._release(key)
                 released.append((made, picture))
         return released
+
+
+def _as_pixels(given: Any, label: str) -> Pixels:
+    if isinstance(given, Image.Image):
+        return to_rgba(given, label)
+    array = np.asarray(given)
+    if array.ndim not in (2, 3) or array.shape[2:] not in ((), (3,), (4,)):
+        raise ValueError(f"{label} has the shape {array.shape}; it must be (height, width, 4)")
+    if array.dtype != np.uint8:
+        if array.dtype.kind not in "iu" or ((array < 0) | (array > 255)).any():
+            raise ValueError(f"{label} must hold whole numbers from 0 to 255, as uint8 does")
+        array = array.astype(np.uint8)
+    if array.shape[2:] == (4,):
+        return array
+    pixels = np.full((*array.shape[:2], 4), 255, np.uint8)
+    pixels[..., :3] = array if array.ndim == 3 else array[..., None]
+    return pixels
 
 
 def _root(ref: ImageRef) -> ImageRef:

@@ -2,12 +2,14 @@
 
 import weakref
 from collections import deque
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Protocol
 
 import numpy as np
 from PIL import Image
 
+from ecs_hyperview.assets.images.tiled_picture import Box, TiledPicture, Tiles
 from ecs_hyperview.geometry.arrays import Floats
 from ecs_hyperview.graphics.packing import Shelves, Slot
 from ecs_hyperview.graphics.pictures import Bytes, Pixels
@@ -32,9 +34,12 @@ class Textures(Protocol):
 
 @dataclass(slots=True)
 class _Entry:
-    picture: weakref.ref[Pixels]
-    slots: list[tuple[int, Slot]]
+    picture: weakref.ref[object]
+    slots: list[tuple[int, Slot, Box]]
+    """Each patch's page, its place there, and its part of the picture with the border."""
     patches: Floats
+    tiles: Tiles = ()
+    """The version of a TiledPicture that the patches hold."""
 
 
 class Atlas:
@@ -58,15 +63,20 @@ class Atlas:
         A row is the part's left, top, right and bottom as shares of the picture, the same as
         shares of its page, and the page.
         """
-        entry = self._entries.get(id(picture))
+        owner = picture.lineage if isinstance(picture, TiledPicture) else picture
+        entry = self._entries.get(id(owner))
         if entry is None:
-            entry = self._entries[id(picture)] = self._upload(picture)
+            entry = self._entries[id(owner)] = self._upload(picture, owner)
+        if isinstance(picture, TiledPicture) and entry.tiles is not picture.tiles:
+            for box in picture.differences(entry.tiles or picture.tiles):
+                self._rewrite(picture, entry, box)
+            entry.tiles = picture.tiles
         return entry.patches
 
     def collect(self) -> None:
         """Takes back the space of pictures that have gone."""
         while self._gone:
-            for page, slot in self._gone.popleft().slots:
+            for page, slot, _ in self._gone.popleft().slots:
                 self._pages[page].give(slot)
                 if self._pages[page].unused and len(self._pages) > 1:
                     del self._pages[page]
@@ -79,25 +89,38 @@ class Atlas:
         while self._pages:
             self._textures.delete_page(self._pages.popitem()[0])
 
-    def _upload(self, picture: Pixels) -> _Entry:
+    def _upload(self, picture: Pixels, owner: object) -> _Entry:
         pixels = picture.pixels
         height, width = pixels.shape[:2]
         rows = np.flatnonzero(pixels[:, :, 3].any(axis=1))
         columns = np.flatnonzero(pixels[:, :, 3].any(axis=0))
+        if isinstance(picture, TiledPicture):  # What is clear now may be painted next.
+            rows, columns = np.arange(height), np.arange(width)
         slots, patches = [], []
         for top, bottom in self._cuts(rows.tolist(), height):
             for left, right in self._cuts(columns.tolist(), width):
-                block = _bordered(pixels, left, top, right, bottom)
+                edges = left - BORDER, top - BORDER, right + BORDER, bottom + BORDER
+                block = _block(
+                    lambda it: pixels[it[1] : it[3], it[0] : it[2]], edges, width, height
+                )
                 page, slot = self._place(block.shape[1], block.shape[0])
                 self._textures.write(page, slot.x, slot.y, block)
-                slots.append((page, slot))
+                slots.append((page, slot, edges))
                 x, y = slot.x + BORDER, slot.y + BORDER
                 texels = (x, y, x + right - left, y + bottom - top)
                 shares = (left / width, top / height, right / width, bottom / height)
                 patches.append([*shares, *(texel / self._page_size for texel in texels), page])
-        key, entries, gone = id(picture), self._entries, self._gone
-        watch = weakref.ref(picture, lambda _: gone.append(entries.pop(key)))
+        key, entries, gone = id(owner), self._entries, self._gone
+        watch = weakref.ref(owner, lambda _: gone.append(entries.pop(key)))
         return _Entry(watch, slots, np.array(patches).reshape(-1, PATCH_COLUMNS))
+
+    def _rewrite(self, picture: TiledPicture, entry: _Entry, box: Box) -> None:
+        for page, slot, (left, top, right, bottom) in entry.slots:
+            x, y = max(box[0] - BORDER, left), max(box[1] - BORDER, top)
+            edges = x, y, min(box[2] + BORDER, right), min(box[3] + BORDER, bottom)
+            if x < edges[2] and y < edges[3]:
+                block = _block(picture.read, edges, int(picture.width), int(picture.height))
+                self._textures.write(page, slot.x + x - left, slot.y + y - top, block)
 
     def _cuts(self, filled: list[int], length: int) -> list[tuple[int, int]]:
         """Stretches that fit a page and cover `filled`, plus the texel that it fades into."""
@@ -115,11 +138,14 @@ class Atlas:
             self._pages[self._textures.create_page(self._page_size)] = Shelves(self._page_size)
 
 
-def _bordered(pixels: Bytes, left: int, top: int, right: int, bottom: int) -> Bytes:
-    """A patch with its border, premultiplied so that transparent texels lend no colour."""
-    height, width = pixels.shape[:2]
-    rows = np.arange(top - BORDER, bottom + BORDER).clip(0, height - 1)
-    columns = np.arange(left - BORDER, right + BORDER).clip(0, width - 1)
-    nearby = pixels[rows[0] : rows[-1] + 1, columns[0] : columns[-1] + 1]
-    block = nearby.take(rows - rows[0], axis=0).take(columns - columns[0], axis=1)
+def _block(read: Callable[[Box], Bytes], edges: Box, width: int, height: int) -> Bytes:
+    """Part of a picture, whose edge repeats beyond it. Premultiplied, so clear lends no colour."""
+    left, top, right, bottom = edges
+    inner = max(left, 0), max(top, 0), min(right, width), min(bottom, height)
+    x, y = inner[0] - left, inner[1] - top
+    x_end, y_end = inner[2] - left, inner[3] - top
+    block = np.empty((bottom - top, right - left, 4), np.uint8)
+    block[y:y_end, x:x_end] = read(inner)
+    block[:y], block[y_end:] = block[y], block[y_end - 1]
+    block[:, :x], block[:, x_end:] = block[:, x : x + 1], block[:, x_end - 1 : x_end]
     return np.asarray(Image.fromarray(block).convert("RGBa"))

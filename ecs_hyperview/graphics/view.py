@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ecs_hyperview import math as hvmath
+from ecs_hyperview.assets.images.tiled_picture import TiledPicture
 from ecs_hyperview.geometry.arrays import Floats, Ints, Mask
 from ecs_hyperview.graphics.mipmaps import with_mipmaps
 from ecs_hyperview.graphics.pictures import Figures, LoneBitmap, Surface
@@ -82,6 +83,15 @@ class Viewpoint:
     """Pixels by which a quad may yet grow, as by a rim, so that one just outside is wanted."""
     seconds: float = 0.0
     """The clock of what moves only on the screen, such as waving text. It runs on in a pause."""
+    layers: tuple[tuple[float, float], ...] | None = None
+    """The lowest and highest z of each range that shows, if not all do."""
+
+    def shows(self, z: Any) -> Any:
+        """Whether a z, or each of an array, is in one of the layers."""
+        shown = self.layers is None
+        for low, high in self.layers or ():
+            shown = shown | ((low <= z) & (z <= high))
+        return np.broadcast_to(shown, np.shape(z))
 
     @property
     def rect(self) -> Rect:
@@ -173,6 +183,8 @@ def _texels(quads: Quads) -> Floats:
         picture, at = quads.pictures[index], 3 * index
         if isinstance(picture, Surface):
             sizes[at : at + 2] = picture.texels
+        elif isinstance(picture, TiledPicture):
+            sizes[at : at + 3] = int(picture.width), int(picture.height), True
         elif not isinstance(picture, (Figures, Lettering)):
             sizes[at + 1], sizes[at], _ = picture.pixels.shape
             sizes[at + 2] = not isinstance(picture, LoneBitmap)

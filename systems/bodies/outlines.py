@@ -49,7 +49,7 @@ class Outlines:
         """Where the entity's picture lies now."""
         parts = self._checked(entity)
         gob = parts[Gob]
-        width, height, _, _ = self._size(parts)
+        width, height, _, _ = self.size(parts)
         across, down = gob.anchor
         return place(gob.x, gob.y, gob.angle, width, height, across, down, gob.flip_x, gob.flip_y)
 
@@ -75,7 +75,7 @@ class Outlines:
             if kind in parts and (shape := source(parts[kind])):
                 return Fit(shape, 0.0, 0.0, 1.0, 1.0)
         gob = parts[Gob]
-        width, height, across, down = self._size(parts)
+        width, height, across, down = self.size(parts)
         shape = self._shape(parts)
         if shape is BOX:
             across, down = width, height
@@ -94,7 +94,7 @@ class Outlines:
         across, down = gob.anchor
         if across == down == 0.5:
             return 0.0, 0.0
-        width, height, _, _ = self._size({Gob: replace(gob, scale=1.0)})
+        width, height, _, _ = self.size({Gob: replace(gob, scale=1.0)})
         return (0.5 - across) * width, (0.5 - down) * height
 
     def may_stick_out(self, parts: Parts) -> bool:
@@ -109,7 +109,7 @@ class Outlines:
                 check(entity, parts[kind])
         return parts
 
-    def _size(self, parts: Parts) -> tuple[float, float, float, float]:
+    def size(self, parts: Parts) -> tuple[float, float, float, float]:
         """Width and height in the scene, then those of one image pixel."""
         gob = parts[Gob]
         scale = gob.scale

@@ -57,6 +57,8 @@ class Input(Actions):
         self.listeners: list[Callable[[], object]] = []
         self.covered: Callable[[Point], bool] | None = None
         """Says whether a menu hides what lies under this point of the HUD."""
+        self.clicker: Callable[[int | None, Point, Point], object] | None = None
+        """Takes the place of `click`. Is given what was pressed, and where in scene and HUD."""
         self.claimed: set[str] = set()
         """Controls that a menu wants, and which the window therefore leaves to it."""
         self.typing = False
@@ -156,7 +158,8 @@ class Input(Actions):
         """The Pickable under the pointer, or None."""
         if self.devices.pointer is None or self.is_covered():
             return None
-        return pick(self._world, *self.pointer, screen=self.screen_pointer)
+        (x, y), screen = self.locate(self.devices.press_pointer or self.devices.pointer)
+        return pick(self._world, x, y, screen=screen)
 
     @property
     def wheel(self) -> float:

@@ -154,7 +154,10 @@ class InputSystem(System):
         x, y = point = screen if self._on_hud else in_scene
         gob = None if entity is None else self.world.find(entity, Gob)
         keys.drag = Drag(entity, point, point, (gob.x - x, gob.y - y) if gob else (0.0, 0.0))
-        click(self.world, *in_scene, screen=screen)
+        if keys.clicker is None:
+            click(self.world, *in_scene, screen=screen)
+        else:
+            keys.clicker(entity, in_scene, screen)
         self._capture(entity)
         if entity is not None:
             keys.devices.taken.add(LEFT_BUTTON)

@@ -1,6 +1,7 @@
 """Every Gob as a row of numbers, from which each frame is posed."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -13,7 +14,7 @@ from ecs_hyperview.components.paint import rgb
 from ecs_hyperview.components.picture import ImageRef
 from ecs_hyperview.components.rules import check
 from ecs_hyperview.core.world import World
-from ecs_hyperview.geometry.arrays import Floats, Ints
+from ecs_hyperview.geometry.arrays import Floats, Ints, Mask
 from ecs_hyperview.geometry.transform import depth_scale
 from ecs_hyperview.graphics.quads import Quads
 from ecs_hyperview.graphics.view import Rect, Viewpoint
@@ -49,7 +50,10 @@ class GobTable:
         self._listed: list[Picture] = []
         self._assets: tuple[Assets, int] | None = None
         self._marked = self._measured = False
-        self._version = -1
+        self._version = self._repaints = -1
+        self._added: dict[str, Picture] = {}
+        """Those of `_pictures` that a game may paint on, by name."""
+        self._wanted: Mask | None = None
         self.layered: list[int] = []
         """The entities that have a Parallax, or ride on one that has."""
         self.periods: dict[int, Floats] = {}
@@ -66,6 +70,19 @@ class GobTable:
         """Notes where every Gob is, for the frames after the coming step."""
         self._read_fields()
         self.interpolation.record(self._mirror.data, self._world.steps, longest)
+
+    @contextmanager
+    def narrowed(self, view: Viewpoint, without: Ints | None) -> Iterator[None]:
+        """Has `poses` leave out these entities for a while, and all outside the view's layers."""
+        before = self._wanted
+        if view.layers is not None or without is not None:
+            self._wanted = view.shows(self._mirror.data[:, Z]).copy()
+            if without is not None:
+                self._wanted[rows_among(self._mirror.entities, without)[0]] = False
+        try:
+            yield
+        finally:
+            self._wanted = before
 
     def poses(
         self,
@@ -88,6 +105,9 @@ class GobTable:
             rows = asked = np.arange(len(mirror.entities))
         else:
             rows, asked = rows_among(mirror.entities, entities)
+        if self._wanted is not None:
+            wanted = np.flatnonzero(self._wanted.take(rows))
+            rows, asked = rows.take(wanted), asked.take(wanted)
         if not len(rows):
             return None
         margins = np.array(margin, float, ndmin=1)
@@ -139,9 +159,20 @@ class GobTable:
         if self._assets not in (None, version) and (count := len(mirror.entities)):
             self._convert(np.arange(count, dtype=np.int64), ~np.zeros(count, np.uint64))
         self._assets = version
+        if self._repaints != assets.repaints:
+            self._follow_repaints(assets)
         if self._measured or self._version != mirror.table.version:
             self._measured, self._version = False, mirror.table.version
             self._drop_unused_pictures()
+
+    def _follow_repaints(self, assets: Assets) -> None:
+        for name, old in list(self._added.items()):
+            if assets.added.get(name) is not old:
+                showing = self._mirror.data[:, PICTURE] == self._pictures.get(old, -2)
+                rows = np.flatnonzero(showing).astype(np.int64)
+                del self._added[name]
+                self._convert(rows, ~np.zeros(len(rows), np.uint64))
+        self._repaints = assets.repaints
 
     def _convert(self, rows: Ints, masks: NDArray[np.uint64]) -> None:
         mirror = self._mirror
@@ -153,7 +184,9 @@ class GobTable:
         assets = self._world.resource(Assets)
         if image is None or not assets.ready(image):
             return -1, 0.0, 0.0
-        picture = assets.get(image)
+        picture = assets.peek(image)
+        if isinstance(image, str) and image in assets.added:
+            self._added.setdefault(image, picture)
         index = self._pictures.setdefault(picture, len(self._pictures))
         return index, picture.width, picture.height
 

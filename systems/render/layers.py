@@ -1,5 +1,6 @@
 """Which entities are on the HUD or in a parallax layer, and where a layer's copies lie."""
 
+from collections.abc import Mapping
 from typing import TypeVar
 
 import numpy as np
@@ -19,20 +20,56 @@ MAX_REPEATS = 250_000
 """The most copies of one repeating Gob in a frame."""
 
 
-def hud_entities(world: World) -> set[int]:
+class _Families:
+    """A world resource: what riders inherit, until a Hud, Parallax or Parent changes."""
+
+    def __init__(self, world: World) -> None:
+        self._hud, self._far = world.table(Hud), world.table(Gob, Parallax)
+        self._hud_riders = world.table(Parent, without=Hud)
+        self._far_riders = world.table(Parent, Gob, without=Parallax)
+        self._links = world.changes(Parent, "entity", checked=False)
+        self._hud_key: object = None
+        self._far_key: object = None
+        self._on_hud: frozenset[int] = frozenset()
+        self._layers: dict[int, tuple[int, Parallax]] = {}
+
+    def on_hud(self) -> frozenset[int]:
+        self._follow_links()
+        if (key := (self._hud.version, self._hud_riders.version)) != self._hud_key:
+            roots = dict.fromkeys(self._hud.entities)
+            self._on_hud = frozenset(_inherited(roots, self._hud_riders) if roots else ())
+            self._hud_key = key
+        return self._on_hud
+
+    def layers(self) -> Mapping[int, tuple[int, Parallax]]:
+        self._follow_links()
+        far = self._far
+        for entity, layer in zip(far.entities, far.columns[1], strict=True):
+            check(entity, layer)
+        if (key := (far.version, self._far_riders.version)) != self._far_key:
+            roots = {it[0]: it for it in zip(far.entities, far.columns[1], strict=True)}
+            self._layers = _inherited(roots, self._far_riders) if roots else roots
+            self._far_key = key
+        return self._layers
+
+    def _follow_links(self) -> None:
+        if self._links.pending:
+            self._links.take()
+            self._hud_key = self._far_key = None
+
+
+def hud_entities(world: World) -> frozenset[int]:
     """The entities that have a Hud, and all that ride on those, however indirectly."""
-    roots = dict.fromkeys(world.table(Hud).entities)
-    return set(_inherited(roots, world.table(Parent, without=Hud)) if roots else ())
+    return _families(world).on_hud() if world.table(Hud).entities else frozenset()
 
 
-def parallax_layers(world: World) -> dict[int, tuple[int, Parallax]]:
+def parallax_layers(world: World) -> Mapping[int, tuple[int, Parallax]]:
     """For each Gob with a Parallax, and all that ride on it: that Gob's entity and its Parallax."""
-    table = world.table(Gob, Parallax)
-    roots = {}
-    for entity, layer in zip(table.entities, table.columns[1], strict=True):
-        check(entity, layer)
-        roots[entity] = entity, layer
-    return _inherited(roots, world.table(Parent, Gob, without=Parallax)) if roots else roots
+    return _families(world).layers() if world.table(Parallax).entities else {}
+
+
+def _families(world: World) -> _Families:
+    return world.find_resource(_Families) or world.add_resource(_Families(world))
 
 
 def _inherited(values: dict[int, _T], children: Table) -> dict[int, _T]:

@@ -11,6 +11,8 @@ from ecs_hyperview.kernel.fields.changes import Changes
 from ecs_hyperview.kernel.fields.table import Table
 from ecs_hyperview.kernel.quads.rows import align_rows
 
+_NO_ROWS: Ints = np.empty(0, np.int64)
+
 
 class Mirror:
     """A row for each entity of a table, in id order, from the table's first component.
@@ -30,6 +32,8 @@ class Mirror:
         self.table = table
         self.entities: Ints = np.empty(0, np.int64)
         self.data: Floats = np.zeros((0, columns))
+        self.moved = self.written = _NO_ROWS
+        """The rows in which the latest `update` found another number, and another field."""
         self._world, self._numbers, self._fields = world, numbers, fields
         self._version = -1
 
@@ -44,6 +48,7 @@ class Mirror:
         Returns whether there were any, or any rows went. After an error, the rows come again.
         """
         table, reshaped = self.table, self._version != self.table.version
+        self.moved = self.written = _NO_ROWS
         if reshaped:
             self._version = table.version
             self.entities, sources = align_rows(self.entities, table.entities)
@@ -53,7 +58,8 @@ class Mirror:
         if not (len(self.entities) and self.changes.pending):
             return reshaped
         self.changes.scan(self.entities, tuple(self.data.T[: len(self._numbers)]))
-        if not len(rows := self.changes.written):
+        self.moved, self.written = self.changes.moved, self.changes.written
+        if not len(rows := self.written):
             return reshaped
         try:
             if convert is not None:

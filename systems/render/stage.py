@@ -11,6 +11,7 @@ from ecs_hyperview.components.rules import Point
 from ecs_hyperview.components.screen_effects import ShaderEffect
 from ecs_hyperview.core.settings import Settings
 from ecs_hyperview.core.world import World
+from ecs_hyperview.geometry.arrays import Ints
 from ecs_hyperview.graphics.quads import Quads
 from ecs_hyperview.graphics.stills import Stills
 from ecs_hyperview.graphics.view import Frame, Viewpoint
@@ -116,14 +117,18 @@ class Stage:
         if self._paint is not None:
             self._paint(frame)
 
-    def gather(self, world: World, view: Viewpoint) -> Quads:
-        """The quads of every source, through every filter. A View shows no HUD."""
+    def gather(self, world: World, view: Viewpoint, without: Ints | None = None) -> Quads:
+        """The quads of every source, through every filter. A View shows no HUD.
+
+        The sources are spared the Gobs that are in no layer of the view, and those `without`.
+        """
         margin = max([each() for each in self._margins], default=0.0)
         wide = replace(view, margin=margin) if margin else view
         if world.resource(Camera).effects:
             world.prepare_for(ShaderEffect)
         sources = self._sources.copy()  # One of them may bring in a plugin.
-        parts = [quads for _, source in sources for quads in source(world, wide) if len(quads)]
+        with self.gobs.narrowed(view, without):
+            parts = [quads for _, source in sources for quads in source(world, wide) if len(quads)]
         quads = Quads.join(parts)
         if view.inset is not None and quads.hud.any():
             quads = quads.take((~quads.hud).nonzero()[0])

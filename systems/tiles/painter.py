@@ -70,7 +70,7 @@ class TilePainter:
         parallaxes = parallax_layers(world) if rows else {}
         for entity, gob, _ in rows:
             check(entity, gob)
-            if gob.visible and gob.opacity > 0 and gob.scale > 0:
+            if gob.visible and gob.opacity > 0 and gob.scale > 0 and view.shows(gob.z):
                 for place in self._places(world, view, entity, gob, parallaxes.get(entity)):
                     yield self._draw(world, view, entity, gob, place)
 

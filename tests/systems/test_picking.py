@@ -1,3 +1,4 @@
+import copy
 import math
 
 import numpy as np
@@ -165,3 +166,35 @@ def test_the_button_in_front_is_the_one_that_is_hovered(small):
     small.input.move_pointer(100, 55)
     small.step()
     assert (near.hovered, far.hovered) == (True, False)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_picking_follows_every_change_of_place_and_shape(scene, seed):
+    random = np.random.default_rng(seed)
+    entities = [scene.spawn(hv.Gob(hv.box(20, 8)), hv.Pickable()) for _ in range(8)]
+    spike = [(0, 0), (70, 4), (0, 8)]
+    parts = [hv.Outline(radius=30), hv.Outline(spike), hv.Outline(), hv.Perspective(4)]
+    for _ in range(150):
+        entity = int(random.choice(entities))
+        gob, size = scene.get(entity, hv.Gob), float(random.uniform(0.2, 3))
+        changes = {
+            "x": 30 * size,
+            "y": 30 * size,
+            "z": size,
+            "angle": 2 * size,
+            "scale": size,
+            "width": 30 * size,
+            "anchor": (size, -size),
+            "flip_x": not gob.flip_x,
+            "image": hv.disc(15 * size),
+        }
+        name = random.choice(list(changes))
+        setattr(gob, name, changes[name])
+        part = parts[random.integers(len(parts))]
+        if random.random() < 0.3:
+            scene.add(entity, copy.copy(part))
+        elif random.random() < 0.3 and scene.has(entity, type(part)):
+            scene.remove(entity, type(part))
+        for x, y in random.uniform(-60, 140, (6, 2)).tolist():
+            hits = [(scene.get(it, hv.Gob).z, it) for it in entities if scene.contains(it, x, y)]
+            assert scene.pick(x, y) == max(hits, default=(0, None))[1]

@@ -223,6 +223,28 @@ class AabbForest:
         return NO_NODE
 
     @cfunc
+    def next_near(self, x: float, y: float, squared_distance: float) -> int:
+        """As `next_on_ray`, for the leaves within a distance of a point, which may shrink."""
+        box, link, stack, depth = self._box, self._link, self._stack, self._depth
+        while depth:
+            depth -= 1
+            node = stack[depth]
+            gap = _squared_gap(box, _NODE * node, x, y)
+            while gap <= squared_distance:
+                at = _NODE * node
+                if not link[at + _HEIGHT]:
+                    self._depth = depth
+                    return node
+                one, two = link[at + _ONE], link[at + _TWO]
+                to_one = _squared_gap(box, _NODE * one, x, y)
+                to_two = _squared_gap(box, _NODE * two, x, y)
+                node, gap = one if to_one < to_two else two, min(to_one, to_two)
+                stack[depth] = one + two - node
+                depth += max(to_one, to_two) <= squared_distance
+        self._depth = 0
+        return NO_NODE
+
+    @cfunc
     def _size(self, node: int) -> float:
         box, at = self._box, _NODE * node
         return (box[at + 2] - box[at]) + (box[at + 3] - box[at + 1])
@@ -318,3 +340,9 @@ class AabbForest:
 @cfunc
 def _overlaps(box: Doubles, at: int, left: float, top: float, right: float, bottom: float) -> bool:
     return (box[at] < right) & (box[at + 1] < bottom) & (box[at + 2] > left) & (box[at + 3] > top)
+
+
+@cfunc
+def _squared_gap(box: Doubles, at: int, x: float, y: float) -> float:
+    dx, dy = min(max(x, box[at]), box[at + 2]) - x, min(max(y, box[at + 1]), box[at + 3]) - y
+    return dx * dx + dy * dy

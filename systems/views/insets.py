@@ -1,4 +1,4 @@
-"""Split screens and minimaps: the scene drawn again, inside a Gob's rectangle."""
+"""Where each View lies, what it sees, and the surface on which it is drawn."""
 
 import functools
 import math
@@ -12,7 +12,7 @@ from ecs_hyperview.components.gob import Gob
 from ecs_hyperview.components.material import Material
 from ecs_hyperview.components.paint import rgba
 from ecs_hyperview.components.rules import Point, check
-from ecs_hyperview.components.view import View
+from ecs_hyperview.components.view import Icon, View
 from ecs_hyperview.core.registry import declare
 from ecs_hyperview.core.settings import Settings
 from ecs_hyperview.core.world import World
@@ -22,22 +22,20 @@ from ecs_hyperview.graphics.view import Rect, Viewpoint, project
 from ecs_hyperview.systems import render
 from ecs_hyperview.systems.camera import Camera, Unproject, ViewFinders, aim_of
 from ecs_hyperview.systems.render import Stage, hud_entities, quantize_scale
-
-__all__ = ["install", "split_screen", "view_at", "viewpoint_of"]
-
-__all__ = ["install", "split_screen", "view_at", "viewpoint_of"]
+from ecs_hyperview.systems.views.choosing import IconPainter, z_ranges
 
 MAX_TEXELS = 4096
 """A View with a longer side in the window is drawn coarser, and stretched."""
 
 
-@declare(View)
+@declare(View, Icon)
 def install(world: World) -> None:
     """Views show the scene, and the pointer sees through them."""
     world.use(render.install)
     world.resource(Stage).add_source(_insets)
     world.resource(Stage).add_aims(_aims)
     world.resource(Stage).add_filter(_without_hidden_scene, order=500)
+    world.resource(Stage).add_filter(world.add_resource(IconPainter(world)), order=-100)
     world.resource(ViewFinders).append(functools.partial(_unproject_at, world))
 
 
@@ -180,7 +178,11 @@ def _surface(world: World, outer: Viewpoint, inset: View) -> Surface:
     view = replace(view, lead=(0, 0), background=background, home=home)
     if inset.target is not None:
         view = stage.steadied(view, inset.target, inset.offset)
-    return Surface(project(stage.gather(world, view), view), view.pixels, view.clear_color)
+    view = replace(view, layers=z_ranges(inset))
+    iconized = world.resource(IconPainter).entities() if inset.icons else None
+    return Surface(
+        project(stage.gather(world, view, iconized), view), view.pixels, view.clear_color
+    )
 
 
 def _without_hidden_scene(world: World, view: Viewpoint, quads: Quads) -> Quads:
