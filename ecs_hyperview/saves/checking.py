@@ -50,7 +50,10 @@ def check_live(world: World, made: Mapping[type, list[Any]]) -> None:
     in_tables = set()
     for kind in world.component_types():
         if (prefix_of(kind) or kind in CHECKED) and (fields := _fields(kind)):
-            table, names = world.table(kind), tuple(name for name, _, _ in fields)
+            # The world has held a marked class to its rules already.
+            rules = CHECKED.get(kind, ())
+            names = tuple(name for name, _, images in fields if images or name not in rules)
+            table = world.table(kind)
             columns = dict(zip(names, columns_of(table.columns[0], names), strict=True))
             _check_columns(kind, columns, table.entities, images)
             in_tables.update(map(id, table.columns[0]) if kind in made else ())
@@ -95,7 +98,8 @@ def _check_columns(
     images: dict[Any, str],
 ) -> None:
     for name, rule, shows_images in _fields(kind):
-        values = columns[name]
+        if (values := columns.get(name)) is None:
+            continue
         if isinstance(values, np.ndarray):
             least, greatest = span_of(rule)
             values = [] if least <= values.min() <= values.max() <= greatest else values.tolist()

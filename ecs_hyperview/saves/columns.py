@@ -112,8 +112,8 @@ def _by_value(values: list[Any], length: int, encoder: Encoder) -> Any:
             unused.pop(place) if place in unused else encoder.encode(objects[place])
             for place in index * (length // len(values))
         ]
-    places: dict[str, int] = {}
-    place_of = [places.setdefault(repr(node), len(places)) for node in nodes]
+    places: dict[bytes, int] = {}
+    place_of = [places.setdefault(marshal.dumps(node, 2), len(places)) for node in nodes]
     if len(places) == 1:
         return {"all": nodes[0]}
     if len(places) < len(nodes):

@@ -21,9 +21,11 @@ from ecs_hyperview.saves.peeking import write_thumbnail
 from ecs_hyperview.saves.problems import Fault, UnsaveableError, refusing
 from ecs_hyperview.saves.reading import read_document
 from ecs_hyperview.saves.snapshots import Snapshot
-from ecs_hyperview.saves.texts import MANY, as_lines, as_text
+from ecs_hyperview.saves.texts import as_lines, as_text
 from ecs_hyperview.saves.writing import Outside, encode_save, within_limit
 
+TABLE_ROWS = 16
+"""A file has so many components of one class as a table, and fewer as records, for reading."""
 FILES_REMEMBERED = 8
 """Loading one of the latest so many files that a scene wrote gives back the very objects."""
 
@@ -39,7 +41,7 @@ def encode(
         raise UnsaveableError(str(error)) from None
     taken = recorder.capture()
     nested: dict[type, list[Any]] = {}
-    document = encode_save(taken, least_rows=MANY, is_live=True, met=nested)
+    document = encode_save(taken, least_rows=TABLE_ROWS, is_live=True, met=nested)
     try:
         check_live(world, nested)  # A good save is never replaced by one that cannot load.
     except Fault as fault:

@@ -17,6 +17,7 @@ from ecs_hyperview.components.picture import MadePicture
 from ecs_hyperview.components.rules import CHECKED
 from ecs_hyperview.core.registry import prefix_of
 from ecs_hyperview.kernel.fields.records import addresses, repeated
+from ecs_hyperview.kernel.state.nodes import plain_tuple
 from ecs_hyperview.kernel.state.scanning import MAX_DEPTH
 from ecs_hyperview.saves.layout import UNSET, Layout, is_open, layout_of
 from ecs_hyperview.saves.names import Names
@@ -59,6 +60,9 @@ class Encoder:
         self.checked: dict[type, list[Any]] = defaultdict(list)
         """The objects of plugins' and marked classes that were written as records."""
         self._outer = outer
+        self._records: dict[type, Layout] = {}
+        """The classes that have proved to be written as records."""
+        self._referenced = live.keys() | names.objects
         self.shared = shared
         """The `id` of each mutable object that is met more than once."""
         self.pool: list[Any] = []
@@ -133,10 +137,15 @@ class Encoder:
         kind = type(value)
         if depth > MAX_DEPTH:
             raise Fault(f"is nested more than {MAX_DEPTH} deep")
+        if kind is tuple and (node := plain_tuple(value)):
+            return node
         if kind is tuple:
             return {"$tuple": self._items(value, depth)}
         if kind is frozenset:
             return {"$frozenset": self._members(value, depth)}
+        if (layout := self._records.get(kind)) and id(value) not in self._referenced:
+            is_value = layout.is_value
+            return self._record(value, layout, depth) if is_value else self._mutable(value, depth)
         if codec := CODECS.get(kind):
             if kind is np.ndarray and not is_number_array(value):
                 raise Fault(f"is an array of {value.dtype}, not of numbers")
@@ -154,6 +163,7 @@ class Encoder:
             parts = (value.func, value.args, dict(keywords))
             return {"$partial": self._items(parts, depth)}
         if (layout := layout_of(kind)) and self._names.name_of(kind, is_open(kind)):
+            self._records[kind] = layout
             return (
                 self._record(value, layout, depth)
                 if layout.is_value
@@ -260,7 +270,12 @@ class Encoder:
         try:
             for name in layout.names:
                 value = getattr(instance, name, UNSET)
-                node[name] = {"$unset": True} if value is UNSET else self._value(value, depth + 1)
+                if type(value) in _AS_IS:
+                    node[name] = value
+                else:
+                    node[name] = (
+                        {"$unset": True} if value is UNSET else self._value(value, depth + 1)
+                    )
             for name, value in layout.extras(instance).items():
                 node.setdefault("$extra", {})[name] = self._value(value, depth + 1)
         except Fault as fault:

@@ -13,6 +13,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ecs_hyperview.core.registry import prefix_of
+from ecs_hyperview.core.world import World
 from ecs_hyperview.kernel.fields.schema import SCHEMAS
 from ecs_hyperview.kernel.state import mementos
 from ecs_hyperview.kernel.state.lazy_bytes import LazyBytes
@@ -41,6 +42,12 @@ def form_of(kind: type) -> ClassForm:
         form = _record_form(layout, label)
     if form is None and any("__call__" in vars(base) for base in kind.__mro__):
         form = ClassForm(mementos.ATOM, "function", codec=default_name)
+    if form is None and (
+        issubclass(kind, World) or (prefix_of(kind) and not hasattr(kind, "save_state"))
+    ):
+        form = ClassForm(
+            mementos.ATOM, label, codec=lambda _: ""
+        )  # A handle, with no state of its own.
     form = form or ClassForm(mementos.FOREIGN, label)
     form.omitted = is_transient(kind)
     return form

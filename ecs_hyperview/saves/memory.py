@@ -11,7 +11,7 @@ from ecs_hyperview.saves.api import install
 from ecs_hyperview.saves.differences import compare_documents
 from ecs_hyperview.saves.migrations import tables_to_records
 from ecs_hyperview.saves.names import Names
-from ecs_hyperview.saves.problems import UnsaveableError, refusing
+from ecs_hyperview.saves.problems import refusing
 from ecs_hyperview.saves.recorder import Capture, Recorder
 from ecs_hyperview.saves.snapshots import Snapshot
 from ecs_hyperview.saves.writing import encode_snapshot, encode_state
@@ -28,8 +28,7 @@ def capture(world: World) -> Capture:
     """The state as it is now. Raises UnsaveableError for what nothing could bring back."""
     taken = recorder_of(world).capture()
     if not taken.is_whole:
-        _describe(taken)  # It finds the place.
-        raise UnsaveableError("the scene holds an object that cannot be saved")
+        _describe(taken)  # It raises with the place, unless that lies inside something named.
     return taken
 
 

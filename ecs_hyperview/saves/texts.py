@@ -9,7 +9,7 @@ from ecs_hyperview.saves.encoding import compact
 from ecs_hyperview.saves.tagged_values import write_array
 
 MANY = 64
-"""So many ids are worth packing, and so many components of a class a table in a file."""
+"""A list of so many ids or places is worth packing."""
 
 _GAP = {"$gap": 0}
 """Stands for text that is JSON already. No value is encoded as this."""

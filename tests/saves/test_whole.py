@@ -223,6 +223,7 @@ def test_a_file_cannot_name_a_class_that_is_neither_marked_nor_registered(scene)
 
 def test_a_snapshot_serves_as_the_bytes_of_the_state_when_it_was_taken(scene, tmp_path):
     scene.spawn(gob := hv.Gob(x=1), satchel := Satchel([Note("a")]))
+    scene.step()
     snapshot, then = scene.snapshot(), bytes(scene.snapshot())
     gob.x, satchel.items[0].words = 2, "b"
     scene.random.random()
