@@ -75,7 +75,7 @@ nav:
           - light-and-shaders.md
           - sound.md
       - Around the play: [menus.md, options.md, progress.md, saving.md]
-      - Determinism: [replays.md, checking.md, same-everywhere.md]
+      - Determinism: [replays.md, rollback.md, checking.md, same-everywhere.md]
       - Tools: [testing.md, shipping.md, performance.md, kernel.md, solver.md, hyperview.md]
   - API:
       - api/scene.md

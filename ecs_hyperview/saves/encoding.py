@@ -146,7 +146,7 @@ class Encoder:
         if (layout := self._records.get(kind)) and id(value) not in self._referenced:
             is_value = layout.is_value
             return self._record(value, layout, depth) if is_value else self._mutable(value, depth)
-        if codec := CODECS.get(kind):
+        if (codec := CODECS.get(kind)) and id(value) not in self._referenced:
             if kind is np.ndarray and not is_number_array(value):
                 raise Fault(f"is an array of {value.dtype}, not of numbers")
             return self._mutable(value, depth) if codec.mutable else {codec.tag: codec.write(value)}

@@ -4,11 +4,10 @@ import dataclasses
 import random
 from array import array
 from collections import deque
-from collections.abc import Callable
 from contextlib import suppress
 from enum import Enum, Flag
 from functools import partial
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
@@ -22,17 +21,7 @@ from ecs_hyperview.saves.encoding import CONTAINERS
 from ecs_hyperview.saves.layout import Layout, default_of, is_open, is_transient, layout_of
 from ecs_hyperview.saves.names import default_name
 from ecs_hyperview.saves.problems import UnsaveableError
-from ecs_hyperview.saves.tagged_values import CODECS, is_number_array
-
-
-class _BlobCodec(NamedTuple):
-    """For a mutable object that holds no others. Its values are a list that starts with bytes."""
-
-    read: Callable[[Any], list[Any]]
-    """Gives an empty list for one that cannot be saved."""
-    write: Callable[[Any, list[Any]], object]
-    describe: Callable[[list[Any]], bytes]
-    """Gives what is hashed, which is the same on every machine."""
+from ecs_hyperview.saves.tagged_values import BLOBS, CODECS, BlobCodec, is_number_array
 
 
 def form_of(kind: type) -> ClassForm:
@@ -77,7 +66,7 @@ def _plain_form(kind: type, label: str) -> ClassForm | None:
         return ClassForm(mementos.ATOM, "numpy integer", codec=str)
     if codec := CODECS.get(kind):
         if codec.mutable:
-            return ClassForm(mementos.BLOB, codec.tag, codec=_BLOBS[codec.tag])
+            return ClassForm(mementos.BLOB, codec.tag, codec=BLOBS[codec.tag])
         return ClassForm(mementos.ATOM, codec.tag, codec=lambda value: repr(codec.write(value)))
     return ClassForm(mementos.ATOM, label, codec=repr) if kind in (str, bool, type(None)) else None
 
@@ -147,17 +136,17 @@ def _read_random(source: random.Random) -> list[Any]:
     return [array("I", words).tobytes(), spare_gauss]
 
 
-_BLOBS = {
-    "$array": _BlobCodec(_read_array, _write_array, _describe_array),
-    "$bytearray": _BlobCodec(
+BLOBS |= {
+    "$array": BlobCodec(_read_array, _write_array, _describe_array),
+    "$bytearray": BlobCodec(
         lambda data: [bytes(data)],
         lambda target, values: target.__setitem__(slice(None), values[0]),
         lambda values: values[0],
     ),
-    "$random": _BlobCodec(
+    "$random": BlobCodec(
         _read_random,
         lambda target, values: target.setstate((3, tuple(array("I", values[0])), values[1])),
         lambda values: values[0] + repr(values[1]).encode(),
     ),
 }
-_BLOBS["$portable_random"] = _BLOBS["$random"]
+BLOBS["$portable_random"] = BLOBS["$random"]

@@ -28,6 +28,16 @@ class Codec(NamedTuple):
     mutable: bool = False
 
 
+class BlobCodec(NamedTuple):
+    """For a mutable object that holds no others. Its values are a list that starts with bytes."""
+
+    read: Callable[[Any], list[Any]]
+    """Gives an empty list for one that cannot be saved."""
+    write: Callable[[Any, list[Any]], object]
+    describe: Callable[[list[Any]], bytes]
+    """Gives what is hashed, which is the same on every machine."""
+
+
 def write_random(source: random.Random) -> list[Any]:
     _, words, spare_gauss = source.getstate()
     return [b64encode_as_string(_TWISTER.pack(*words)), spare_gauss]
@@ -113,6 +123,15 @@ CODECS: dict[type, Codec] = {
 }
 
 BY_TAG = {codec.tag: codec for codec in CODECS.values()}
+
+
+BLOBS: dict[str, BlobCodec] = {}
+"""By tag, how a snapshot holds each mutable one."""
+
+
+def add_codec(kind: type, codec: Codec, blob: BlobCodec) -> None:
+    """Adds a feature's own mutable class that holds no other objects."""
+    CODECS[kind], BY_TAG[codec.tag], BLOBS[codec.tag] = codec, codec, blob
 
 
 def is_number_array(array: NDArray[Any]) -> bool:

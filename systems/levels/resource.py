@@ -10,9 +10,12 @@ from ecs_hyperview.systems import tiles
 from ecs_hyperview.systems.levels.map_object import Spawn
 from ecs_hyperview.systems.levels.pathfinding.grid import Grid
 from ecs_hyperview.systems.levels.saving import migrations, records
+from ecs_hyperview.systems.levels.saving.grids import add_grid_codec
 from ecs_hyperview.systems.levels.saving.records import PendingLevel
 from ecs_hyperview.systems.levels.state import LevelState
 from ecs_hyperview.systems.tiles import LevelWalls
+
+add_grid_codec()
 
 
 class Levels:

@@ -13,6 +13,7 @@ import ecs_hyperview as hv
 from ecs_hyperview.components import trail
 from ecs_hyperview.components.rules import CHECKED
 from ecs_hyperview.core import registry
+from ecs_hyperview.features import import_features
 from ecs_hyperview.saves.memory import RewindState
 from ecs_hyperview.systems import check, render, trails
 
@@ -54,6 +55,7 @@ def install(world):
 @pytest.fixture
 def package(tmp_path, monkeypatch):
     """Writes a package from its modules' sources, and imports it. The registry then forgets it."""
+    import_features()
     tables = (registry.DECLARATIONS, registry.VALUE_NAMES, registry.RESOURCE_NAMES)
     before = [{name: rivals.copy() for name, rivals in tables[0].items()}, *map(dict, tables[1:])]
     monkeypatch.syspath_prepend(tmp_path)

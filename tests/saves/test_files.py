@@ -11,7 +11,7 @@ from PIL import Image
 
 import ecs_hyperview as hv
 from ecs_hyperview.core.registry import DECLARATIONS
-from ecs_hyperview.saves import entities, pictures
+from ecs_hyperview.saves import documents, entities, pictures
 
 SMALL = (walls, rocks, timers, looks)
 
@@ -21,7 +21,9 @@ def original(tmp_path_factory):
     """A save's text, and its state's hash."""
     scene, path = build(1, SMALL), tmp_path_factory.mktemp("saves") / "original.json"
     scene.step(20)
-    scene.save(path)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(documents, "TABLE_ROWS", 999)  # Records are easier to damage.
+        scene.save(path)
     return path.read_text(), scene.state_hash()
 
 

@@ -286,3 +286,21 @@ def test_the_width_of_numpys_ints_does_not_count():
     for world, kind in ((narrow, np.int32), (wide, np.int64)):
         world.spawn(Satchel([np.array([-1, 2], kind), kind(3)]))
     assert hv.state_hash(narrow) == hv.state_hash(wide)
+
+
+@pytest.mark.parametrize("fresh", [False, True])
+def test_a_grid_in_a_field_stays_itself_and_follows_its_level(way, fresh):
+    def build():
+        scene = hv.Scene()
+        level = hv.build_level(scene, ["..", "##"], {"#": hv.box(8, 8)}, solid="#")
+        return scene, level, scene.add_resource(Bank(notes=[level.grid()])).notes[0]
+
+    scene, level, grid = build()
+    grid.set_cost(4, 4, 5)
+    bring_back = way(scene)
+    scene, level, grid = build() if fresh else (scene, level, grid)
+    grid.set_cost(12, 4, 0)
+    bring_back(scene)
+    level.set_tile(4, 12, None)
+    assert scene.resource(Bank).notes[0] is grid
+    assert [grid.cost(4, 4), grid.cost(12, 4), grid.cost(4, 12)] == [5, 1, 1]

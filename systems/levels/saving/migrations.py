@@ -30,6 +30,13 @@ def add_variables(save: OldSave) -> None:
             for reference in save.nodes("$resource"):
                 if reference["$resource"] == "Grid":
                     reference["$resource"] = "hv.Grid"
+        elif "_costs" in (held := grid.get("$extra", {})):  # It lay in a field.
+            size = [held.get("_width", 1.0), held.get("_height", 1.0)]
+            origin = [held.get("_left", 0.0), held.get("_top", 0.0)]
+            costs = held["_costs"]
+            costs = save.document["shared"][costs["$ref"]] if "$ref" in costs else costs
+            grid.clear()
+            grid["$grid"] = [costs["$array"], size, origin]
     for grid in save.records("hv.Grid"):
         if "costs" not in grid["$state"]:
             grid["$state"] = {"costs": grid["$state"], "origin": None, "tile_size": None}
