@@ -47,7 +47,7 @@ def check_fields(
 def check_live(world: World, made: Mapping[type, list[Any]]) -> None:
     """Raises for what a load would refuse of a world. `made` are the objects in no table."""
     images: dict[Any, str] = {}
-    in_tables = set()
+    in_tables: set[int] = set()
     for kind in world.component_types():
         if (prefix_of(kind) or kind in CHECKED) and (fields := _fields(kind)):
             # The world has held a marked class to its rules already.

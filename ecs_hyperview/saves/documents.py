@@ -100,7 +100,7 @@ def _key(world: World, data: bytes) -> bytes:
 
 def _objects_in(world: World, kinds: Collection[type]) -> set[int]:
     """The `id` of each mutable object that these resources hold."""
-    resources = [it for it in map(world.find_resource, kinds) if it is not None]
+    resources: list[Any] = [it for kind in kinds if (it := world.find_resource(kind)) is not None]
     if not resources:
         return set()
     heap = Heap(recorder_of(world).scanner)

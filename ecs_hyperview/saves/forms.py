@@ -51,7 +51,7 @@ def rollback_form_of(kind: type) -> ClassForm:
 
 def _plain_form(kind: type, label: str) -> ClassForm | None:
     if kind in CONTAINERS:
-        how = {list: mementos.LIST, deque: mementos.LIST, set: mementos.SET}
+        how: dict[type, int] = {list: mementos.LIST, deque: mementos.LIST, set: mementos.SET}
         return ClassForm(how.get(kind, mementos.DICT), label)
     if kind in (tuple, frozenset):
         return ClassForm(mementos.TUPLE if kind is tuple else mementos.FROZENSET, label)

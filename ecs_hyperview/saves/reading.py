@@ -182,12 +182,12 @@ def _resource_nodes(
     for name, resource in present.saved.items():
         if name in nodes:
             continue
-        kind = type(resource)
-        if (blank := blank_state(kind, world.resource(Settings).size)) is not UNSET:
+        own: type = type(resource)
+        if (blank := blank_state(own, world.resource(Settings).size)) is not UNSET:
             saved.states.append((resource, blank))
         # A class that the game did not have when it saved is new to the game, not to the play.
-        elif names.name_of(kind) in registered or declared_name(kind):
-            saved.dropped.append(kind)
+        elif names.name_of(own) in registered or declared_name(own):
+            saved.dropped.append(own)
     return nodes, resources
 
 

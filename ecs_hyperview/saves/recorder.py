@@ -186,7 +186,8 @@ class Recorder:
     def _restore_resources(self, then: ResourceList, now: ResourceList) -> None:
         world, kinds = self._world, set(map(type, then.saved.values()))
         for name, resource in now.saved.items():
-            if (kind := type(resource)) in kinds:
+            kind: type = type(resource)
+            if kind in kinds:
                 continue
             if (blank := blank_state(kind, world.resource(Settings).size)) is not UNSET:
                 give_state(resource, blank)

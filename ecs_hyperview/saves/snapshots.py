@@ -30,7 +30,7 @@ class Snapshot(LazyBytes):
         self._capture, self.provisional = capture, False
 
     @property  # type: ignore[misc]
-    def __class__(self) -> type:  # type: ignore[override]
+    def __class__(self) -> type:
         return bytes  # For `isinstance`, which `json.loads` asks.
 
     def __bytes__(self) -> bytes:

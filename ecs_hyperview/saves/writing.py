@@ -158,7 +158,7 @@ def within_limit(text: str) -> bytes:
 
 def _stand_ins(capture: Capture, rows: list[Any]) -> dict[int, Any]:
     """By the `id` of each object that has changed since, a new one that holds what it did."""
-    found = {}
+    found: dict[int, Any] = {}
     for memento in outdated([*capture.mementos, *(it for row in rows for it in row.mementos)]):
         subject = memento.subject
         blank = object.__new__(type(subject)) if memento.form.how == OBJECT else copy.copy(subject)

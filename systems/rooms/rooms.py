@@ -211,11 +211,8 @@ def _room_of(data: bytes, label: str, needed: bool = True) -> str | None:
         if node is None and needed:
             raise Fault("holds no Rooms resource")
         with at("resource Rooms"):
-            return (
-                node
-                and node["$state"]["current"]
-                and expect(node["$state"]["current"], str, "its room")
-            )  # type: ignore[return-value]
+            room = None if node is None else node["$state"]["current"]
+            return None if room is None else expect(room, str, "its room")
 
 
 def _add_outer(save: OldSave) -> None:

@@ -1,4 +1,3 @@
-import warnings
 from dataclasses import dataclass
 
 import pytest
@@ -62,7 +61,7 @@ def test_a_gob_of_a_dropped_scene_may_be_used_again(scene):
     assert scene.spawn(gob) == scene.owner_of(gob)
 
 
-def test_a_save_warns_once_of_a_resource_that_it_leaves_out(scene):
+def test_a_save_refuses_a_resource_unless_it_is_meant_to_be_left_out(scene):
     class Score: ...
 
     class Cache:
@@ -73,10 +72,7 @@ def test_a_save_warns_once_of_a_resource_that_it_leaves_out(scene):
     scene.add_resource(Score()), scene.add_resource(Cache())
     scene.register(level=scene.add_resource(Level()))
     scene.state_hash()
-    with warnings.catch_warnings(record=True, action="always") as caught:
-        scene.snapshot()
-        scene.register(Door)
-        scene.snapshot()
-    (only,) = caught
-    assert "scene.register(Score), or give its class __transient__" in str(only.message)
-    assert only.filename == __file__
+    with pytest.raises(hv.UnsaveableError, match=r"register\(Score\), or give its class __trans"):
+        bytes(scene.snapshot())
+    scene.register(Score)
+    assert b'"Score"' in scene.snapshot()

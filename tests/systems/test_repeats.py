@@ -86,7 +86,7 @@ def test_particles_keep_their_parallax_when_the_emitter_has_gone(repeat, on_ride
         row = np.asarray(shot(each))[50, :, 1]
         assert [x for x in range(10, 200, 20) if row[x]] == ([30, 110, 190] if repeat else [110])
     scene.step(40)
-    assert "scrolling" not in scene.resource(Particles).save_state()
+    assert not scene.resource(Particles).save_state()["scrolling"]
 
 
 @pytest.mark.parametrize("layer", [[], [hv.Parallax(1, repeat_x=True)]])

@@ -61,7 +61,7 @@ def test_bodies_and_joints_return_with_their_place_and_motion(tmp_path):
 def test_an_unregistered_hook_is_named(scene):
     crate(scene, 0, 0, body=hv.RigidBody(configure_def=throw))
     with pytest.raises(ValueError, match="configure_def"):
-        scene.snapshot()
+        bytes(scene.snapshot())
 
 
 def test_restoring_a_scene_without_bodies_leaves_none(scene):

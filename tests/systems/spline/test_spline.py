@@ -321,6 +321,6 @@ def test_a_spoilt_note_of_the_velocity_is_named(scene, bad):
     entity, _ = follower(scene, [(0, 0), (100, 0)], hv.Physics())
     scene.get(entity, hv.Spline).velocity = bad
     with pytest.raises(ValueError, match=r"entity 1: Spline\.velocity"):
-        scene.restore(scene.snapshot())
+        scene.restore(bytes(scene.snapshot()))
     with pytest.raises(ValueError, match=r"entity 1: Spline\.velocity"):
         scene.step()

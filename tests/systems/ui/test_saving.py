@@ -51,7 +51,7 @@ def test_a_menu_opened_during_play_needs_its_functions_registered(scene):
     scene.step()
     ui.menu(scene, ui.button("Go", lambda: None))
     with pytest.raises(hv.UnsaveableError, match="on_press is a lambda"):
-        scene.snapshot()
+        bytes(scene.snapshot())
 
 
 def test_going_back_to_before_a_pause_menu_unpauses(scene):
