@@ -60,7 +60,7 @@ def test_bodies_and_joints_return_with_their_place_and_motion(tmp_path):
 
 def test_an_unregistered_hook_is_named(scene):
     crate(scene, 0, 0, body=hv.RigidBody(configure_def=throw))
-    with pytest.raises(ValueError, match="configure_def"):
+    with pytest.raises(hv.UnsaveableError, match="configure_def"):
         bytes(scene.snapshot())
 
 

@@ -120,7 +120,7 @@ def test_a_grid_that_is_a_resource_is_saved(scene):
 
 def test_a_load_gives_back_the_saved_origin_and_tile_size(scene):
     scene.add_resource(Grid([[1, 0]], (10, 20), origin=(100, 200)))
-    before = bytes(scene.snapshot())
+    before = scene.snapshot()
     grid = scene.add_resource(Grid([[1]], 3, origin=(-5, -5)))
     scene.restore(before)
     assert (grid.center(101, 201), grid.walkable(111, 201)) == ((105, 210), False)
