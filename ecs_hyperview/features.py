@@ -245,10 +245,11 @@ FEATURES = (
         verbs="view_at",
     ),
     Feature(
-        "systems.walker",
+        "systems.walkers",
         "BumpSystem WalkerSystem",
         plugin="walkers",
         components={"walker": "Walker"},
+        verbs="march",
     ),
     Feature("systems.y_sort", plugin="y_sort", components={"y_sort": "YSort"}),
     Feature(

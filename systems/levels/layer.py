@@ -39,6 +39,8 @@ class LiveLayer:
         """A tile of each group."""
         self.overhang = 0.0
         """The most pixels by which a solid tile reaches out of its cell's box."""
+        self.has_edges = False
+        """Whether it has, or has had, an Autotile."""
         self._walls_by_kind = walls_by_kind
         self._cell = shapely.Polygon(self.lattice.shape())
         self._numbers: dict[CellTile, int] = {}
@@ -131,6 +133,7 @@ class LiveLayer:
             left, top, right, bottom = area.bounds
             beyond = right - self.lattice.width, bottom - self.lattice.height
             self.overhang = max(self.overhang, -left, -top, *beyond)
+        self.has_edges |= bool(tile.edges)
         self.palette.append(placed)
         self.groups.append(group)
         self.areas.append(self._cell if fills else area)

@@ -16,8 +16,10 @@ from ecs_hyperview.assets.text import decode_text, read_bytes
 from ecs_hyperview.core.world import World
 from ecs_hyperview.systems.levels.level import Level, loaded_levels
 from ecs_hyperview.systems.levels.map_object import Spawn
+from ecs_hyperview.systems.levels.members import Member
 from ecs_hyperview.systems.levels.resource import Levels, install
 from ecs_hyperview.systems.levels.state import LevelState
+from ecs_hyperview.systems.levels.walls.boxes import usual_wall
 from ecs_hyperview.systems.levels.walls.merging import merge_solids
 
 Solid: TypeAlias = str | int | Iterable[str | int] | None
@@ -74,7 +76,11 @@ def add_level(world: World, plan: Plan, spawn: Spawn | None, draw_empty: bool = 
             elif layer.palette or draw_empty:
                 state.spawn_picture(place, tile_layers[place].component())
                 for site, points in walls[place]:
-                    state.spawn_wall(tile_layers[place], site, points)
+                    if spawn is not None:
+                        state.spawn_wall(tile_layers[place], site, points)
+                    else:
+                        entity = world.spawn(*usual_wall(points, layer.style.z))
+                        state.members.add(entity, Member(place, site=site))
     except BaseException:
         # The range also holds whatever the game's function spawned by itself.
         for entity in range(first, world.next_entity):

@@ -2,13 +2,13 @@
 
 from ecs_hyperview.systems.tiles.cells import CellArray, pack_cells, unpack_cells, unpack_patch
 from ecs_hyperview.systems.tiles.painter import install
-from ecs_hyperview.systems.tiles.walls import LevelWalls, SolidCells
+from ecs_hyperview.systems.tiles.walls import LevelGrid, LevelWalls
 from ecs_hyperview.systems.tiles.walls import install as install_walls
 
 __all__ = [
     "CellArray",
+    "LevelGrid",
     "LevelWalls",
-    "SolidCells",
     "install",
     "install_walls",
     "pack_cells",

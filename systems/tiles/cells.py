@@ -16,8 +16,9 @@ _QUICK_COMPRESSION = 1
 
 def pack_cells(numbers: Numbers) -> str:
     """Returns an array as text, in the least size of integer that holds it."""
-    kind = np.min_scalar_type(numbers.max(initial=0)).newbyteorder("<")
-    packed = zlib.compress(numbers.astype(kind).tobytes(), _QUICK_COMPRESSION)
+    if numbers.dtype != np.uint8:
+        numbers = numbers.astype(np.min_scalar_type(numbers.max(initial=0)).newbyteorder("<"))
+    packed = zlib.compress(numbers.tobytes(), _QUICK_COMPRESSION)
     return base64.b64encode(packed).decode("ascii")
 
 
@@ -64,10 +65,15 @@ class CellArray:
 
     def put(self, column: int, row: int, number: int) -> str:
         """Changes a cell, and returns the key of the patch that it lies in."""
-        self._write(np.array([column]), np.array([row]), np.array([number], np.uint32))
+        x, y, numbers = column - self.column, row - self.row, self.numbers
+        is_inside = 0 <= y < numbers.shape[0] and 0 <= x < numbers.shape[1]
+        if is_inside and numbers is not self._base[0] and not number >> 8 * numbers.itemsize:
+            numbers[y, x] = number
+        else:
+            self._write(np.array([column]), np.array([row]), np.array([number], np.uint32))
         left, top = column - column % PATCH, row - row % PATCH
-        key, square = f"{left},{top}", self.gather(*_square(left, top))
-        if np.array_equal(square, self._as_loaded(left, top)):
+        key, square = f"{left},{top}", _patch(self.numbers, left - self.column, top - self.row)
+        if square.tobytes() == self._as_loaded(left, top).astype(square.dtype).tobytes():
             self.patches.pop(key, None)
         else:
             self.patches[key] = pack_cells(square)
@@ -82,7 +88,7 @@ class CellArray:
             left, top = _corner(key)
             new = unpack_patch(key, patches[key])[2] if key in patches else None
             new = self._as_loaded(left, top) if new is None else new
-            old = self.gather(*_square(left, top))
+            old = _patch(self.numbers, left - self.column, top - self.row).copy()
             rows, columns = np.nonzero(old != new)
             if len(rows):
                 self._write(left + columns, top + rows, new[rows, columns])
@@ -99,7 +105,7 @@ class CellArray:
 
     def _as_loaded(self, left: int, top: int) -> Numbers:
         base, column, row = self._base
-        return _gather(base, *_square(left - column, top - row))
+        return _patch(base, left - column, top - row)
 
     def _write(self, columns: NDArray[np.intp], rows: NDArray[np.intp], numbers: Numbers) -> None:
         if not self.numbers.size:
@@ -126,8 +132,11 @@ def _corner(key: str) -> tuple[int, int]:
     return column, row
 
 
-def _square(left: int, top: int) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
-    return np.arange(left, left + PATCH), np.arange(top, top + PATCH)[:, None]
+def _patch(numbers: Numbers, x: int, y: int) -> Numbers:
+    """The square with this top left, which is 0 outside. It may be a view."""
+    if 0 <= y <= numbers.shape[0] - PATCH and 0 <= x <= numbers.shape[1] - PATCH:
+        return numbers[y : y + PATCH, x : x + PATCH]
+    return _gather(numbers, np.arange(x, x + PATCH), np.arange(y, y + PATCH)[:, None])
 
 
 def _gather(numbers: Numbers, x: NDArray[np.intp], y: NDArray[np.intp]) -> Numbers:

@@ -1,4 +1,4 @@
-"""Paths and sight over a grid of costs."""
+"""Finding the way: over a grid of costs, and for walkers among walls and each other."""
 
 from ecs_hyperview.kernel.loader import load_unit
 

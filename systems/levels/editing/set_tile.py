@@ -30,8 +30,9 @@ def set_tile(
         for each in state.matchers:
             edit = each.fit(edit[cell], cell, layer.held) | edit
     edit = {where: new for where, new in edit.items() if inside(*where)}
-    edged = with_edges(edit, layer.held, inside)
-    edit = edged if autotile else {cell: edged[cell]}
+    if layer.has_edges or (tile and tile.edges):
+        edged = with_edges(edit, layer.held, inside)
+        edit = edged if autotile else {cell: edged[cell]}
     _apply(state, layer, {where: new for where, new in edit.items() if new != layer.held(*where)})
     if layer.plan.tileset is not None and (examples := state.examples.get(layer.place)):
         cells = [cell, *((cell[0] + dx, cell[1] + dy) for dx, dy in AROUND if autotile)]

@@ -6,9 +6,9 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
-from ecs_hyperview.kernel.navigation.astar import GridSearch
-from ecs_hyperview.kernel.navigation.cells import CostCells
-from ecs_hyperview.kernel.navigation.lines import straighten
+from ecs_hyperview.kernel.navigation.grid.astar import GridSearch
+from ecs_hyperview.kernel.navigation.grid.cells import CostCells
+from ecs_hyperview.kernel.navigation.grid.lines import straighten
 
 _SLACK = 1e-6
 """Cells. A body is taken to reach this much less far, so that it fits a gap of its own width."""

@@ -20,7 +20,7 @@ from ecs_hyperview.assets.maps.pose import Point
 from ecs_hyperview.systems.levels.editing.autotile import Cell
 from ecs_hyperview.systems.levels.layer import LiveLayer
 from ecs_hyperview.systems.levels.pathfinding.grid import CostEdits, Grid, edits_of, set_costs
-from ecs_hyperview.systems.tiles import SolidCells
+from ecs_hyperview.systems.tiles import LevelGrid
 
 Cost: TypeAlias = Callable[[Tile | None], float | None]
 _Indices: TypeAlias = NDArray[np.intp]
@@ -68,7 +68,7 @@ class CostMap:
             or np.mod(layer.lattice.pitch, self._size).any()
         }
         self.grids = WeakKeyDictionary[Grid, _CostRule]()
-        self.cells = SolidCells(lambda: self._solid(*self._everywhere()), self._origin, self._size)
+        self.cells = LevelGrid(*map(float, (*self._origin, *self._size)), *plan.extent[2:])
 
     def grid(self, cost: Cost | None, layer: str | None) -> Grid:
         """Returns a new Grid that follows the level."""
@@ -95,7 +95,7 @@ class CostMap:
 
     def changed(self, layer: LiveLayer, cells: list[Cell], restored: Grid | None = None) -> None:
         """Updates the cost of whatever lies in these cells of a layer."""
-        if not cells or not (self.grids or self.cells.is_read):
+        if not cells or not self.grids:
             return
         found = [
             (x, y)
@@ -106,9 +106,6 @@ class CostMap:
         if not found:
             return
         columns, rows = np.transpose(found)
-        if self.cells.is_read:
-            solid = self._solid(columns, rows).tolist()
-            self.cells.update((x, y, is_wall) for (x, y), is_wall in zip(found, solid, strict=True))
         for grid, rule in self.grids.items():
             if grid is not restored:
                 set_costs(grid, columns, rows, self._costs(rule, columns, rows))

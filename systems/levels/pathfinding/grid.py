@@ -7,9 +7,9 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from ecs_hyperview.kernel.navigation.cells import CostCells
-from ecs_hyperview.kernel.navigation.lines import can_see
-from ecs_hyperview.kernel.navigation.shadowcasting import Shadowcaster
+from ecs_hyperview.kernel.navigation.grid.cells import CostCells
+from ecs_hyperview.kernel.navigation.grid.lines import can_see
+from ecs_hyperview.kernel.navigation.grid.shadowcasting import Shadowcaster
 from ecs_hyperview.systems.levels.pathfinding.clearance import Blocks, span_of
 
 Point: TypeAlias = tuple[float, float]

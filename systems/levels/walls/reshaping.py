@@ -7,12 +7,13 @@ import math
 from collections.abc import Callable
 from copy import copy
 from dataclasses import replace
+from operator import itemgetter
 
 import numpy as np
 import shapely
 from shapely.geometry.base import BaseGeometry
 
-from ecs_hyperview.assets.maps.pose import Point, pose_around, turn
+from ecs_hyperview.assets.maps.pose import Point, turn
 from ecs_hyperview.components.gob import Gob
 from ecs_hyperview.components.outline import Outline
 from ecs_hyperview.components.tiles import WallPieces
@@ -20,11 +21,13 @@ from ecs_hyperview.core.world import World
 from ecs_hyperview.geometry import colliders
 from ecs_hyperview.geometry.colliders import LEAST_AREA, SNAP, corners_of
 from ecs_hyperview.geometry.offsetting import grown
+from ecs_hyperview.kernel.tiles.lookup import is_bare, surrounds, walls_near
 from ecs_hyperview.systems.bodies import Outlines
 from ecs_hyperview.systems.collision import Contacts
 from ecs_hyperview.systems.levels.layer import LiveLayer
 from ecs_hyperview.systems.levels.members import Member, Members
-from ecs_hyperview.systems.levels.walls.merging import Site
+from ecs_hyperview.systems.levels.walls.boxes import box_around
+from ecs_hyperview.systems.levels.walls.merging import Site, tracer_for
 from ecs_hyperview.systems.tiles import LevelWalls
 
 _NEAR = 2.0
@@ -52,6 +55,9 @@ class Reshaper:
         if before == after and (not before or layer.areas[old].equals(layer.areas[new])):
             return
         across, down = layer.block_of(column, row)
+        is_square = before and layer.whole[old] and not layer.overhang
+        if is_square and not after and self._dig(Site(down, across, before), column, row):
+            return
         nothing = layer.areas[0]
         minus = self._leaving(column, row, old) if before else nothing
         plus = colliders.snapped(self._area(column, row, new)) if after else nothing
@@ -61,6 +67,54 @@ class Reshaper:
         if before and before != after:
             self._apply(Site(down, across, before), minus, nothing)
         self._index.version += 1
+
+    def _dig(self, site: Site, column: int, row: int) -> bool:
+        """Takes a square out of walls of whole squares, without shapely. Returns whether it did."""
+        world, lattice, offset = self._world, self._layer.lattice, self._layer.style.offset
+        x, y = float(column * lattice.width + offset[0]), float(row * lattice.height + offset[1])
+        middle_x, middle_y = x + lattice.width / 2, y + lattice.height / 2
+        tracer, dug = tracer_for(lattice.width, lattice.height), []
+        for entity, gob in self._near(site, middle_x, middle_y, middle_x, middle_y):
+            outline = world.find(entity, Outline)
+            if not (outline and outline.points and is_bare(gob)) or world.has(entity, WallPieces):
+                return False
+            left = gob.x - gob.anchor[0] * (gob.width or 0)
+            top = gob.y - gob.anchor[1] * (gob.height or 0)
+            if not surrounds(outline.points, middle_x - left, middle_y - top):
+                continue
+            pieces = tracer.dig(outline.points, float(left), float(top), x, y)
+            if pieces is None or (len(pieces) > 1 and self._touching(entity)):
+                return False
+            dug.append((entity, gob, sorted(pieces, key=itemgetter(1), reverse=True)))
+        for entity, gob, pieces in dug:
+            for _, _, points in pieces[1:]:
+                self._spawn_twin(entity, site, points)
+            if pieces:
+                world.add(entity, _fit(gob, pieces[0][2]))
+            else:
+                self._remove(entity)
+        self._index.version += 1
+        return True
+
+    def _remove(self, entity: int) -> None:
+        self._members.remove_wall(entity)
+        self._index.entities.discard(entity)
+        self._world.despawn(entity)
+
+    def _spawn_twin(self, entity: int, site: Site, points: tuple[Point, ...]) -> None:
+        """Makes a wall of a piece of another, with copies of that one's components."""
+        parts = self._world.components(entity)
+        rest = (copy(part) for kind, part in parts.items() if kind not in _SHAPE_PARTS)
+        twin = self._world.spawn(*box_around(points, parts[Gob].z), *rest)
+        self._members.add(twin, Member(self._layer.place, site=site))
+        self._index.entities.add(twin)
+
+    def _near(
+        self, site: Site, left: float, top: float, right: float, bottom: float
+    ) -> list[tuple[int, Gob]]:
+        """The living walls of a site that may reach a box of the scene."""
+        entities = self._members.walls.get((self._layer.place, site), [])
+        return walls_near(entities, self._world.find, Gob, left, top, right, bottom)
 
     def _area(self, column: int, row: int, number: int) -> BaseGeometry:
         corner = self._layer.lattice.corners(column, row)
@@ -115,27 +169,17 @@ class Reshaper:
 
     def _settle(self, entity: int, site: Site, shape: BaseGeometry) -> None:
         """Gives a wall its shape. Pieces that it need not keep become walls of their own."""
-        world = self._world
         pieces = [piece for _, piece in colliders.simple_pieces([colliders.snapped(shape)])]
         if not pieces:
-            self._members.remove_wall(entity)
-            self._index.entities.discard(entity)
-            world.despawn(entity)
+            self._remove(entity)
             return
         kept = [True]
         if len(pieces) > 1:
             bodies = np.array([self._shape(other) for other in self._touching(entity)], object)
             kept = [bool(shapely.dwithin(bodies, piece, _NEAR).any()) for piece in pieces]
             kept[int(np.argmax(shapely.area(pieces)))] |= not any(kept)
-        parts = world.components(entity)
         for piece in (piece for piece, stays in zip(pieces, kept, strict=True) if not stays):
-            points = corners_of(piece, self._layer.style.offset)
-            box = pose_around(points)
-            gob = Gob(None, box.x, box.y, z=parts[Gob].z)
-            rest = (copy(part) for kind, part in parts.items() if kind not in _SHAPE_PARTS)
-            twin = world.spawn(gob, _fit(gob, points), *rest)
-            self._members.add(twin, Member(self._layer.place, site=site))
-            self._index.entities.add(twin)
+            self._spawn_twin(entity, site, corners_of(piece, self._layer.style.offset))
         self._give(entity, [piece for piece, stays in zip(pieces, kept, strict=True) if stays])
 
     def _give(self, entity: int, pieces: list[shapely.Polygon]) -> None:
@@ -143,11 +187,11 @@ class Reshaper:
         if len(pieces) > 1:
             pieces = colliders.without_holes(shapely.union_all(pieces))
         polygons = [corners_of(piece, self._layer.style.offset) for piece in pieces]
-        if len(polygons) == 1 and _is_bare(gob):
+        if len(polygons) == 1 and is_bare(gob):
             world.remove(entity, WallPieces)
             world.add(entity, _fit(gob, polygons[0]))
         else:
-            if _is_bare(gob):
+            if is_bare(gob):
                 _fit(gob, tuple(point for polygon in polygons for point in polygon))
             around = ([(x - gob.x, y - gob.y) for x, y in polygon] for polygon in polygons)
             own = tuple(tuple(turn(points, -gob.degrees, (0, 0))) for points in around)
@@ -156,17 +200,8 @@ class Reshaper:
     def _walls_by(self, site: Site, bounds: list[float]) -> dict[int, BaseGeometry]:
         """The shapes of the living walls of a site that may reach a box."""
         left, top, right, bottom = np.add(bounds, self._layer.style.offset * 2).tolist()
-        found = {}
-        for entity in self._members.walls.get((self._layer.place, site), ()):
-            if (gob := self._world.find(entity, Gob)) is None:
-                continue
-            if gob.width is not None and gob.height is not None:
-                x, y = gob.x - gob.anchor[0] * gob.width, gob.y - gob.anchor[1] * gob.height
-                apart = max(x - right, left - x - gob.width, y - bottom, top - y - gob.height)
-                if apart > _NEAR and _is_bare(gob):
-                    continue
-            found[entity] = colliders.snapped(self._shape(entity))
-        return found
+        near = self._near(site, left - _NEAR, top - _NEAR, right + _NEAR, bottom + _NEAR)
+        return {entity: colliders.snapped(self._shape(entity)) for entity, _ in near}
 
     def _shape(self, entity: int) -> BaseGeometry:
         shape = self._world.resource(Outlines).geometry(entity)
@@ -184,18 +219,14 @@ class Reshaper:
 _SHAPE_PARTS = (Gob, Outline, WallPieces)
 
 
-def _is_bare(gob: Gob) -> bool:
-    """Whether the Gob is only a box, which may be changed to suit an outline."""
-    return gob.image is None and gob.scale == 1 and not (gob.angle or gob.flip_x or gob.flip_y)
-
-
 def _fit(gob: Gob, points: tuple[Point, ...]) -> Outline:
     """Makes a Gob's box hold points, and returns their Outline.
 
     Its centre stays, since what rides on a wall would follow that.
     """
-    gob.width = 2 * max(abs(x - gob.x) for x, _ in points)
-    gob.height = 2 * max(abs(y - gob.y) for _, y in points)
+    xs, ys = zip(*points, strict=True)
+    gob.width = 2 * max(max(xs) - gob.x, gob.x - min(xs))
+    gob.height = 2 * max(max(ys) - gob.y, gob.y - min(ys))
     gob.anchor = 0.5, 0.5
     left, top = gob.x - gob.width / 2, gob.y - gob.height / 2
     return Outline(tuple([(x - left, y - top) for x, y in points]))

@@ -1,1 +1,1 @@
-"""Steering for top-down walkers, whom the plain solver then moves."""
+"""What walkers do to their bodies. `kernel.navigation` chooses where they go."""

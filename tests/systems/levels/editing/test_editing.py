@@ -45,16 +45,13 @@ def test_walls_and_grids_are_exactly_the_solid_cells_after_many_edits(scene, see
     chance = np.random.default_rng(seed)
     solid = chance.random((9, 72)) < share
     level = hv.build_level(scene, solid, {True: TILES["#"]}, solid=True)
-    grid, (cells,) = level.grid(), scene.resource(LevelWalls).grids
-    assert np.array_equal(cells.solid, solid)
+    grid = level.grid()
     for x, y in chance.integers((56, 0), (72, 9), (150, 2)).tolist():
-        version, solid[y, x] = cells.version, not solid[y, x]
+        solid[y, x] = not solid[y, x]
         level.set_tile(x * 16, y * 16, solid[y, x] or None)
-        assert cells.version == version + 1
     assert shapely.union_all(walls(scene)).equals(squares(solid))
     assert sum(wall.area for wall in walls(scene)) == pytest.approx(256 * solid.sum())
     assert max(len(outline.points) for _, outline in scene.query(hv.Outline)) <= 48
-    assert np.array_equal(cells.solid, solid)
     assert [
         [not grid.walkable(x * 16, y * 16) for x in range(72)] for y in range(9)
     ] == solid.tolist()

@@ -9,7 +9,6 @@ from rigid import crate, place
 from rocks import block, overlapping, record, velocity
 
 import ecs_hyperview as hv
-from ecs_hyperview.systems.walker import Walkers
 from ecs_hyperview.testing import step_until
 
 TILE = 32
@@ -177,7 +176,7 @@ def shortest(rows, start, goal):
 
 
 @pytest.mark.parametrize("seed", range(12))
-def test_it_takes_a_shortest_way_or_stands_if_there_is_none(scene, seed):
+def test_it_takes_a_shortest_way_or_goes_to_the_nearest_cell_if_there_is_none(scene, seed):
     chance, inner = random.Random(seed), range(1, 13)
     rows = [
         "".join(".#"[x not in inner or y not in inner or chance.random() < 0.3] for x in range(14))
@@ -188,8 +187,9 @@ def test_it_takes_a_shortest_way_or_stands_if_there_is_none(scene, seed):
     start, goal = chance.choice(spots[:15]), chance.choice(spots[-15:])
     hero, _ = walker(scene, *middle(*start), goal=middle(*goal), size=[None, 20, 32][seed % 3])
     if (cells := shortest(rows, start, goal)) is None:
-        scene.step(10)
-        assert place(scene, hero) == middle(*start)
+        scene.step(400)
+        nearest = min(math.dist(it, goal) for it in spots if shortest(rows, start, it) is not None)
+        assert math.dist(place(scene, hero), middle(*goal)) <= nearest * TILE + 1e-3
     else:
         assert arrive(scene, hero, middle(*goal), int(cells * 20)) <= 1.05 * cells * TILE
 
@@ -197,8 +197,8 @@ def test_it_takes_a_shortest_way_or_stands_if_there_is_none(scene, seed):
 def test_it_finds_a_new_way_when_a_tile_changes(scene):
     level = level_of(scene, "#######", "#..#..#", "#..#..#", "#..#..#", "#######")
     hero, _ = walker(scene, *middle(1, 1), goal=middle(5, 1))
-    scene.step(10)
-    assert place(scene, hero) == middle(1, 1)
+    scene.step(40)
+    assert math.dist(place(scene, hero), middle(5, 1)) == pytest.approx(2.5 * TILE + 8, abs=0.1)
     level.set_tile(*middle(3, 3), None)
     scene.step(12)
     assert place(scene, hero)[1] > 60
@@ -219,16 +219,10 @@ def chase(scene, count=30):
     )
 
 
-def test_a_crowd_shares_one_field_and_all_get_through_one_door(scene):
+def test_a_crowd_all_gets_through_one_door(scene):
     _, hero, crowd = chase(scene)
-    scene.step(2)
-    assert scene.resource(Walkers).flow_fields == 1
     step_until(scene, lambda: min(place(scene, entity)[0] for entity in crowd) > 7 * TILE, 500)
     assert overlapping(scene, [hero, *crowd], least_area=2) == set()
-    for entity in crowd:
-        scene.despawn(entity)
-    scene.step()
-    assert scene.resource(Walkers).flow_fields == 0
 
 
 def test_a_chase_goes_on_bit_for_bit_after_a_rewind_or_a_load(scene, tmp_path):

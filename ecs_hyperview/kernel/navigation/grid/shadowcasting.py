@@ -16,7 +16,7 @@ from ecs_hyperview.kernel.common.native import (
     sqrt,
     whole,
 )
-from ecs_hyperview.kernel.navigation.cells import CostCells
+from ecs_hyperview.kernel.navigation.grid.cells import CostCells
 
 _KEPT_SIDE = 128
 """The centres of a square of so many cells are kept, since making them takes longer than seeing."""

@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ecs_hyperview.kernel.common.native import INFINITY, Doubles, cfunc, doubles_of, sqrt, whole
-from ecs_hyperview.kernel.navigation.cells import CostCells
+from ecs_hyperview.kernel.navigation.grid.cells import CostCells
 
 _HAIR = 1e-9
 """Cells. A line that passes this near to a corner goes through it."""

@@ -16,9 +16,9 @@ from ecs_hyperview.kernel.common.native import (
     doubles_of,
     longs_of,
 )
-from ecs_hyperview.kernel.navigation.cells import CostCells
+from ecs_hyperview.kernel.navigation.grid.cells import CostCells
+from ecs_hyperview.kernel.navigation.grid.regions import Regions
 from ecs_hyperview.kernel.navigation.open_list import OpenList
-from ecs_hyperview.kernel.navigation.regions import Regions
 
 _ROOT_2 = 1.4142135623730951
 _KEYS_PER_STEP = 16777216.0

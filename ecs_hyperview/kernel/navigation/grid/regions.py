@@ -5,7 +5,7 @@ from typing import Any, final
 import numpy as np
 
 from ecs_hyperview.kernel.common.native import Longs, cclass, cfunc, longs_of
-from ecs_hyperview.kernel.navigation.cells import CostCells
+from ecs_hyperview.kernel.navigation.grid.cells import CostCells
 
 
 @final

@@ -1,0 +1,90 @@
+"""Building caves, and digging in them."""
+
+from functools import partial
+from importlib import import_module
+from random import Random
+from typing import Any
+
+from catalogue import Benchmark, Figure, Step, Trial, against
+from engines import hv, np
+
+TILE, WALKERS = 16, 200
+
+
+def _rock(side: int, share: float) -> Any:
+    return np.random.default_rng(0).random((side, side)) < share
+
+
+def _cave(rock: Any) -> tuple["hv.Scene", "hv.Level"]:
+    scene = hv.Scene()
+    return scene, hv.build_level(scene, rock, {True: hv.box(TILE, TILE)}, solid=True)
+
+
+def building(side: int) -> Step:
+    return partial(_cave, _rock(side, 0.45))
+
+
+def digging(side: int, share: float) -> Step:
+    (scene, level), random = _cave(_rock(side, share)), Random(1)
+
+    def dig() -> None:
+        left, top = random.randrange(side - 7), random.randrange(side - 7)
+        for cell in range(49):
+            level.set_tile((left + cell % 7) * TILE, (top + cell // 7) * TILE, None)
+        scene.step()
+
+    return dig
+
+
+def _errands(rock: Any) -> list[tuple[list[int], list[int]]]:
+    cells = Random(2).sample(np.argwhere(~rock.T).tolist(), 2 * min(WALKERS, len(rock)))
+    return list(zip(cells[::2], cells[1::2], strict=True))
+
+
+def among_walkers(side: int, steps: int) -> Trial:
+    """They are slow, so that they are all still on their way."""
+    rock = _rock(side, 0.2)
+    (scene, level), walls = _cave(rock), np.argwhere(rock.T).tolist()
+    Random(3).shuffle(walls)
+    for errand in _errands(rock):
+        start, goal = (((x + 0.5) * TILE, (y + 0.5) * TILE) for x, y in errand)
+        scene.spawn(hv.Gob(None, *start), hv.Outline(radius=5), hv.Walker(0.02, goal=goal))
+
+    def dig() -> None:
+        x, y = walls.pop()
+        level.set_tile(x * TILE, y * TILE, None)
+        scene.step(steps)
+
+    return Trial(dig, partial(scene.step, 40))
+
+
+def tcod_again(side: int) -> Step:
+    rock = _rock(side, 0.2)
+    finder, errands = import_module("tcod.path").AStar(~rock.T), _errands(rock)
+    return lambda: [finder.get_path(*start, *goal) for start, goal in errands]
+
+
+SCENES = {
+    "cave": Benchmark("Building a noisy cave of 300 by 300", 300, {"hyperview": building}, 1, 1),
+    **{
+        name: Benchmark(title, 300, {"hyperview": partial(digging, share=share)}, 2, 5)
+        for name, title, share in [
+            ("dig", "Digging 7 by 7 tiles of that cave, and a step", 0.45),
+            ("dig-solid", "The same in solid rock", 1),
+        ]
+    },
+    **{
+        name: Benchmark(
+            title, 100, {"hyperview": partial(among_walkers, steps=steps), "tcod": tcod_again}, 2, 3
+        )
+        for name, title, steps in [
+            (
+                "dig-walkers",
+                "One tile dug among 200 walkers with goals of their own, and a step",
+                1,
+            ),
+            ("dig-walkers-all", "The same, and 20 steps, in which all plan again", 20),
+        ]
+    },
+}
+TARGETS = [against("tcod, all 200 again", "dig-walkers", Figure("dig-walkers", "tcod"), 0.2)]

@@ -1,0 +1,1 @@
+"""Paths and sight over a grid of costs."""

@@ -1,0 +1,1 @@
+"""The still walls as segments, and a graph of the places between them."""

@@ -1,0 +1,1 @@
+"""Routes, steering and local avoidance for walkers."""

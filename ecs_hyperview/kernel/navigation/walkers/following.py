@@ -1,0 +1,108 @@
+"""Following a route: which waypoint to head for, and how fast."""
+
+from ecs_hyperview.kernel.common.native import cfunc, floor, sqrt
+from ecs_hyperview.kernel.navigation.roadmap.segments import norm
+from ecs_hyperview.kernel.navigation.roadmap.wall_grid import WallGrid
+from ecs_hyperview.kernel.navigation.walkers.agent import (
+    LAST_LEG,
+    NEEDS_REVIEW,
+    NEEDS_ROUTE,
+    NO_ROUTE,
+    Agent,
+)
+from ecs_hyperview.kernel.navigation.walkers.waypoints import Waypoints
+
+_LOOK_EVERY = 8
+"""Steps. Walkers take turns to look ahead."""
+_LOOK_CELLS = 6
+"""How far along its leg a walker checks that the way is still clear."""
+_LENIENCE = 0.5
+"""It is still on its way while so much of its footprint passes, since it slides round the rest."""
+_STUCK_STEPS = 8
+_DRIFT = 0.3
+"""A route is reviewed once the goal is this share of the way that is left from where it leads."""
+_UNSETTLING_RADII = 8
+_ARRIVED = 0.5
+"""Pixels."""
+
+
+@cfunc
+def follow_route(agent: Agent, ways: Waypoints, grid: WallGrid, step: int) -> None:
+    """Sets the agent's preferred velocity, and asks for a new route if it needs one."""
+    if agent.waypoint == NO_ROUTE:
+        agent.remaining = agent.from_goal()
+        return
+    looks: bool = (step + agent.entity) % _LOOK_EVERY == 0
+    dx, dy = _leg_to(agent, ways, agent.waypoint)
+    leg = norm(dx, dy)
+    # The last waypoint of a route that stops short is never passed.
+    is_end: bool = agent.stops_short and agent.waypoint >= 0 and ways.after(agent.waypoint) < 0
+    if agent.waypoint >= 0:
+        is_near: bool = leg < grid.width and (step + agent.entity) & 1 == 0 and not is_end
+        if (leg <= agent.speed and not is_end) or (
+            (looks or is_near) and _sees_next(agent, ways, grid)
+        ):
+            agent.stops_short = agent.stops_short and not is_end
+            agent.waypoint, looks, is_end = ways.after(agent.waypoint), False, False
+            dx, dy = _leg_to(agent, ways, agent.waypoint)
+            leg = norm(dx, dy)
+    agent.remaining = leg + (ways.rest_of(agent.waypoint) if agent.waypoint >= 0 else 0.0)
+    if looks and not agent.need and leg > 0:
+        _check_route(agent, grid, dx, dy, leg)
+    agent.presses = is_end and _is_past_end(agent, dx, dy, leg, grid)
+    if agent.presses:
+        dx, dy = _leg_to(agent, ways, LAST_LEG)
+        agent.remaining = leg = norm(dx, dy)
+    room = agent.remaining - agent.stop_distance
+    if room < _ARRIVED:
+        agent.settled = True
+    elif room > _UNSETTLING_RADII * agent.radius:
+        agent.settled = False
+    if leg > 0 and room > 0 and agent.acceleration > 0:
+        speed = _speed_to_stop(room, agent.speed, agent.acceleration)
+        agent.wish_x, agent.wish_y = dx * speed / leg, dy * speed / leg
+
+
+@cfunc
+def _leg_to(agent: Agent, ways: Waypoints, waypoint: int) -> tuple[float, float]:
+    if waypoint < 0:
+        return agent.goal_x - agent.x, agent.goal_y - agent.y
+    return ways.x_of(waypoint) - agent.x, ways.y_of(waypoint) - agent.y
+
+
+@cfunc
+def _is_past_end(agent: Agent, dx: float, dy: float, leg: float, grid: WallGrid) -> bool:
+    """Whether it is by the last waypoint and no farther from the goal, so that it can slide on."""
+    beyond = norm(agent.goal_x - agent.x - dx, agent.goal_y - agent.y - dy)
+    return leg < grid.width + grid.height and agent.from_goal() <= beyond + agent.speed
+
+
+@cfunc
+def _sees_next(agent: Agent, ways: Waypoints, grid: WallGrid) -> bool:
+    following = ways.after(agent.waypoint)
+    dx, dy = _leg_to(agent, ways, following)
+    besides = agent.goal if following < 0 else 0
+    return grid.is_clear(agent.footprint, 1.0, agent.x, agent.y, dx, dy, besides)
+
+
+@cfunc
+def _check_route(agent: Agent, grid: WallGrid, dx: float, dy: float, leg: float) -> None:
+    if agent.waypoint != LAST_LEG:
+        drift = norm(agent.goal_x - agent.planned_x, agent.goal_y - agent.planned_y)
+        if drift > _DRIFT * agent.remaining and (drift > grid.width or agent.stops_short):
+            agent.ask(NEEDS_REVIEW)
+    share = min(_LOOK_CELLS * grid.width / leg, 1.0)
+    scale = 1.0 if agent.stalled > _STUCK_STEPS and not agent.stops_short else _LENIENCE
+    if not grid.is_clear(
+        agent.footprint, scale, agent.x, agent.y, share * dx, share * dy, agent.goal
+    ):
+        agent.ask(NEEDS_ROUTE)
+
+
+@cfunc
+def _speed_to_stop(room: float, speed: float, brake: float) -> float:
+    """The greatest speed from which it can stop within `room`, in whole steps."""
+    if room * brake > speed * (speed + brake):
+        return speed
+    steps = floor(0.5 * sqrt(1 + 8 * room / brake) - 0.5)
+    return min(speed, room / (steps + 1) + 0.5 * brake * steps)
