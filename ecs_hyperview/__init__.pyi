@@ -26,7 +26,7 @@ from ecs_hyperview.components.boundary import BoundaryViolated
 from ecs_hyperview.components.body_shapes import BoxShape
 from ecs_hyperview.components.hit_points import Breakable
 from ecs_hyperview.components.hit_points import Broken
-from ecs_hyperview.systems.walker import BumpSystem
+from ecs_hyperview.systems.walkers import BumpSystem
 from ecs_hyperview.components.physics import Bumper
 from ecs_hyperview.systems.audio import Bus
 from ecs_hyperview.components.button import Button
@@ -176,7 +176,7 @@ from ecs_hyperview.systems.audio import Voice
 from ecs_hyperview.components.sequence import Wait
 from ecs_hyperview.components.sequence import WaitFor
 from ecs_hyperview.components.walker import Walker
-from ecs_hyperview.systems.walker import WalkerSystem
+from ecs_hyperview.systems.walkers import WalkerSystem
 from ecs_hyperview.components.joints import WeldJoint
 from ecs_hyperview.components.joints import WheelJoint
 from ecs_hyperview.core.world import World

@@ -38,7 +38,7 @@ from ecs_hyperview.systems.timers import install as timers
 from ecs_hyperview.systems.trails import install as trails
 from ecs_hyperview.systems.tweens import install as tweens
 from ecs_hyperview.systems.views import install as views
-from ecs_hyperview.systems.walker import install as walkers
+from ecs_hyperview.systems.walkers import install as walkers
 from ecs_hyperview.systems.y_sort import install as y_sort
 __all__ = [
     "animation",

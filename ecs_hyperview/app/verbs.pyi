@@ -25,6 +25,7 @@ import ecs_hyperview.systems.spline as _systems_spline
 import ecs_hyperview.systems.terrain as _systems_terrain
 import ecs_hyperview.systems.timers as _systems_timers
 import ecs_hyperview.systems.views as _systems_views
+import ecs_hyperview.systems.walkers as _systems_walkers
 import ecs_hyperview.systems.picking as _systems_picking
 import ecs_hyperview.systems.places as _systems_places
 import ecs_hyperview.systems.saving as _systems_saving
@@ -76,6 +77,7 @@ class Verbs(World):
     after = _systems_timers.after
     every = _systems_timers.every
     view_at = _systems_views.view_at
+    march = _systems_walkers.march
     contains = _systems_picking.contains
     pick = _systems_picking.pick
     pick_all = _systems_picking.pick_all
