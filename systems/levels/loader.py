@@ -85,7 +85,6 @@ def add_level(world: World, plan: Plan, spawn: Spawn | None, draw_empty: bool = 
         # The range also holds whatever the game's function spawned by itself.
         for entity in range(first, world.next_entity):
             world.despawn(entity)
-        world.resource(Levels).publish()
         raise
     for entity, member in state.members.all.items():
         state.as_loaded.add(entity, member)

@@ -48,13 +48,11 @@ class Levels:
         self.publish()
 
     def publish(self) -> None:
-        """Tells the systems which walls there are."""
+        """Tells the systems where the levels' cells lie."""
         walls, states = self._world.resource(LevelWalls), self.loaded.values()
         walls.grids = [
             s.cost_map.cells for s in states if s.plan.lattice.orientation == "orthogonal"
         ]
-        walls.entities = {entity for state in states for entity in state.wall_entities()}
-        walls.version += 1
 
     def save_state(self) -> dict[str, Any]:
         return {"levels": list(map(records.describe, self.loaded.values())), "made": self._made}
@@ -88,7 +86,6 @@ class Levels:
             (made, pending), self._pending = self._pending, None
         before, restored = list(self.loaded.values()), self._world.find_resource(Grid)
         fresh = [each.state for each in pending if not each.state.key]
-        same = [(it.state, it.members) for it in pending] == [(s, s.members) for s in before]
         for each in pending:
             self._gone.pop(each.state.key, None)
             each.commit(restored)
@@ -108,10 +105,7 @@ class Levels:
                 level._follow(state)  # noqa: SLF001  (It is no part of Level's interface.)
         for each in pending:
             each.state.cost_map.restore_edits(each.grids, restored)
-        if same:
-            self._world.resource(LevelWalls).version += bool(pending)
-        else:
-            self.publish()
+        self.publish()
 
 
 def _hand_over(old: LevelState, successor: LevelState, restored: Grid | None) -> None:

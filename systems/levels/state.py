@@ -40,7 +40,7 @@ from ecs_hyperview.systems.levels.members import Member, Members
 from ecs_hyperview.systems.levels.pathfinding.costs import CostMap
 from ecs_hyperview.systems.levels.saving.properties import PropertyEdits
 from ecs_hyperview.systems.levels.walls.merging import Site
-from ecs_hyperview.systems.tiles import LevelWalls, pack_cells
+from ecs_hyperview.systems.tiles import pack_cells
 
 
 class LevelState:
@@ -106,12 +106,6 @@ class LevelState:
         self.plan.require_layer(name)
         return [layer for layer in self.layers if name in layer.style.names]
 
-    def wall_entities(self) -> list[int]:
-        """Returns the walls, of tiles and of objects."""
-        things = [self.members.things.get(n) for n, it in enumerate(self.objects) if it.solid]
-        tiles = [entity for found in self.members.walls.values() for entity in found]
-        return [*filter(None, things), *tiles]
-
     def spawn_wall(self, layer: LiveLayer, site: Site, points: tuple[Point, ...]) -> None:
         """Makes a wall of tiles, through the game's function."""
         tile, style = layer.examples[site.group], layer.style
@@ -126,7 +120,6 @@ class LevelState:
         if parts := components_for(make_object(thing, style), self.spawn):
             entity = self.world.spawn(*parts.values())
             self.members.add(entity, Member(layer.place, site=site))
-            self.world.resource(LevelWalls).entities.add(entity)
 
     def spawn_object(self, layer: int, number: int) -> None:
         """Makes what the game's function wants for an object."""

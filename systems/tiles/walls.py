@@ -28,10 +28,6 @@ class LevelWalls:
     def __init__(self) -> None:
         self.grids: list[LevelGrid] = []
         """One for each orthogonal level, in the order of loading."""
-        self.entities: set[int] = set()
-        """Every wall of every level. The game may have despawned some, or made them sensors."""
-        self.version = 0
-        """Rises when a level or a wall comes, goes or changes its shape."""
 
 
 def install(world: World) -> None:

@@ -9,7 +9,7 @@ from ecs_hyperview.components.gob import Gob
 from ecs_hyperview.components.physics import Physics
 from ecs_hyperview.components.rules import check
 from ecs_hyperview.components.walker import Walker
-from ecs_hyperview.core.world import Restored, World
+from ecs_hyperview.core.world import World
 from ecs_hyperview.kernel.navigation.roadmap.still_walls import StillWalls
 from ecs_hyperview.kernel.navigation.walkers.agent import NO_GOAL, Agent
 from ecs_hyperview.kernel.navigation.walkers.crowd import Crowd
@@ -40,7 +40,6 @@ class Walkers:
         self._reshaped: set[int] = set()
         self._cache.reshaped.append(self._reshaped)
         world.on_unuse(self._stop_listening)
-        self._loading: dict[str, Any] = {}
         self._loaded: dict[str, Any] | None = None
         """The state of a load, until the next step has the agents to give it to."""
 
@@ -85,16 +84,8 @@ class Walkers:
     def save_state(self) -> dict[str, Any]:
         return remember(self.crowd) if self._loaded is None else self._loaded
 
-    def check_saved(self, entities: object) -> None:
-        """Forgets what a refused load left waiting."""
-        self._loading = {}
-
     def load_state(self, data: Any) -> None:
-        self._loading = checked_memory(data)
-
-    def commit(self, _: Restored) -> None:
-        """After a save that has no routes, every walker plans anew."""
-        self._loaded, self._loading = self._loading, {}
+        self._loaded = checked_memory(data)
 
     def _stop_listening(self) -> None:
         self._cache.reshaped[:] = [it for it in self._cache.reshaped if it is not self._reshaped]

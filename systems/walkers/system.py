@@ -3,7 +3,7 @@
 from ecs_hyperview.components.walker import Walker
 from ecs_hyperview.core.registry import declare
 from ecs_hyperview.core.system import Phase, System
-from ecs_hyperview.core.world import Restored, World
+from ecs_hyperview.core.world import World
 from ecs_hyperview.systems import physics
 from ecs_hyperview.systems.walkers.resource import Walkers, give_physics
 
@@ -12,7 +12,7 @@ from ecs_hyperview.systems.walkers.resource import Walkers, give_physics
 def install(world: World) -> None:
     """Walkers walk, find their way, and pass each other."""
     world.use(physics.install)
-    world.on(Restored, world.add_resource(Walkers(world)).commit)
+    world.add_resource(Walkers(world))
     world.on_add(Walker, lambda entity, _: give_physics(world, entity), existing=True)
     world.ensure_system(WalkerSystem)
     world.ensure_system(BumpSystem)

@@ -68,7 +68,8 @@ class CostMap:
             or np.mod(layer.lattice.pitch, self._size).any()
         }
         self.grids = WeakKeyDictionary[Grid, _CostRule]()
-        self.cells = LevelGrid(*map(float, (*self._origin, *self._size)), *plan.extent[2:])
+        (left, top), (width, height) = map(float, self._origin), map(float, self._size)
+        self.cells = LevelGrid(left, top, width, height, *plan.extent[2:])
 
     def grid(self, cost: Cost | None, layer: str | None) -> Grid:
         """Returns a new Grid that follows the level."""

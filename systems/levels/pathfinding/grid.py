@@ -26,6 +26,7 @@ class Grid:
     # For a Grid that a load makes from a save that holds its costs alone.
     _width = _height = 1.0
     _left = _top = 0.0
+    _shadowcaster: Shadowcaster | None
 
     def __init__(
         self,
@@ -155,7 +156,7 @@ class Grid:
         self._costs: NDArray[np.float64] = self._cells.array
         self._blocks: dict[tuple[int, int], Blocks] = {}
         """By how many cells a body spans."""
-        self._shadowcaster: Shadowcaster | None = None
+        self._shadowcaster = None
 
     def _changed(self) -> None:
         self._cells.version += 1

@@ -28,7 +28,6 @@ from ecs_hyperview.systems.levels.layer import LiveLayer
 from ecs_hyperview.systems.levels.members import Member, Members
 from ecs_hyperview.systems.levels.walls.boxes import box_around
 from ecs_hyperview.systems.levels.walls.merging import Site, tracer_for
-from ecs_hyperview.systems.tiles import LevelWalls
 
 _NEAR = 2.0
 """Pixels. A piece of a wall this near to a body that touches the wall stays with its entity."""
@@ -46,7 +45,6 @@ class Reshaper:
     ) -> None:
         self._world, self._layer, self._members = world, layer, members
         self._spawn_wall = spawn_wall
-        self._index = world.resource(LevelWalls)
 
     def change(self, column: int, row: int, old: int, new: int) -> None:
         """Gives the walls a cell's new number in place of its old one."""
@@ -66,7 +64,6 @@ class Reshaper:
             self._apply(Site(down, across, after), minus if before == after else nothing, plus)
         if before and before != after:
             self._apply(Site(down, across, before), minus, nothing)
-        self._index.version += 1
 
     def _dig(self, site: Site, column: int, row: int) -> bool:
         """Takes a square out of walls of whole squares, without shapely. Returns whether it did."""
@@ -93,12 +90,10 @@ class Reshaper:
                 world.add(entity, _fit(gob, pieces[0][2]))
             else:
                 self._remove(entity)
-        self._index.version += 1
         return True
 
     def _remove(self, entity: int) -> None:
         self._members.remove_wall(entity)
-        self._index.entities.discard(entity)
         self._world.despawn(entity)
 
     def _spawn_twin(self, entity: int, site: Site, points: tuple[Point, ...]) -> None:
@@ -107,7 +102,6 @@ class Reshaper:
         rest = (copy(part) for kind, part in parts.items() if kind not in _SHAPE_PARTS)
         twin = self._world.spawn(*box_around(points, parts[Gob].z), *rest)
         self._members.add(twin, Member(self._layer.place, site=site))
-        self._index.entities.add(twin)
 
     def _near(
         self, site: Site, left: float, top: float, right: float, bottom: float

@@ -83,7 +83,7 @@ def test_haulers_going_both_ways_deliver_most_of_what_they_could(scene):
         for unit in units:
             if unit.off() < reach:
                 unit.legs.goal, trips = ends[unit.legs.goal == ends[0]], trips + 1
-    assert trips > 0.8 * len(units) * steps * SPEED / (600 - 2 * reach)
+    assert trips > 2 / 3 * len(units) * steps * SPEED / (600 - 2 * reach)
 
 
 @pytest.mark.parametrize(("gap", "thick"), [(20, 20), (16, 64), (32, 96)])

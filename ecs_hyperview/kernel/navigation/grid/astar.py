@@ -124,7 +124,7 @@ class GridSearch:
         return cell - (arrival // 3 - 1) * self._cells.stride - (arrival % 3 - 1)
 
     @cfunc
-    def _trace(self, start: int, goal: int) -> Any:
+    def _trace(self, start: int, goal: int) -> NDArray[np.float64]:
         count, cell = 1, goal
         while cell != start:
             count, cell = count + 1, self._before(cell)

@@ -24,7 +24,7 @@ _KEYS_PER_PIXEL = 8.0
 
 @final
 @cclass
-class Query:
+class RouteQuery:
     """What a search is for. With the walls, it decides every step that the search takes."""
 
     x: float
@@ -56,7 +56,7 @@ class GoalSearch:
     work: int
     """How much it has done: a count that a cold roadmap does not change."""
     _walls: StillWalls
-    _query: Query
+    _query: RouteQuery
     _open: OpenList
     _ring: int
     _x: float
@@ -69,7 +69,7 @@ class GoalSearch:
         self._walls, self._open = walls, OpenList()
 
     @cfunc
-    def begin(self, roadmap: Roadmap, query: Query) -> None:
+    def begin(self, roadmap: Roadmap, query: RouteQuery) -> None:
         grid = roadmap.grid
         self.roadmap, self._query, self.work = roadmap, query, 0
         self._ring, self._ring_key = 0, 0.0

@@ -138,7 +138,10 @@ class StillWalls:
         position = doubles_of(arrays["position"].view(float))
         velocity = doubles_of(arrays["velocity"].view(float))
         angle, spin = doubles_of(arrays["angle"]), doubles_of(arrays["spin"])
-        old, new, gone, come = self._walls, [], [], []
+        old = self._walls
+        new: list[StillWall] = []
+        gone: list[StillWall] = []
+        come: list[StillWall] = []
         count: int = store.count
         at = 0
         wall: StillWall
@@ -189,7 +192,7 @@ class StillWalls:
         """Only segments that are really new or gone cost the roadmaps anything."""
         wall: StillWall
         segment: Segment
-        leaving = {}
+        leaving: dict[Any, Any] = {}
         for wall in gone:
             for segment in wall.segments:
                 leaving.setdefault(_identity(segment), []).append(segment)
@@ -237,7 +240,7 @@ class StillWalls:
                 break
             width, height = 2 * width, 2 * height
         x, y = x + first_x * width, y + first_y * height
-        layout = [x, y, width, height, whole(across), whole(down)]
+        layout: list[Any] = [x, y, width, height, whole(across), whole(down)]
         if layout == self.layout:
             return False
         self.layout, self.grid, self._roadmaps = layout, WallGrid(*layout), {}

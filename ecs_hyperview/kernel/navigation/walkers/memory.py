@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from ecs_hyperview.kernel.common.native import doubles_of, longs_of
-from ecs_hyperview.kernel.navigation.roadmap.search import Query
+from ecs_hyperview.kernel.navigation.roadmap.search import RouteQuery
 from ecs_hyperview.kernel.navigation.walkers.agent import NO_GOAL, Agent
 from ecs_hyperview.kernel.navigation.walkers.crowd import Crowd
 from ecs_hyperview.kernel.navigation.walkers.waypoints import WAY_WIDTH, Waypoints
@@ -66,7 +66,7 @@ def recall(crowd: Crowd, memory: dict[str, Any]) -> None:
     if not memory:
         return
     if memory["search"] is not None:
-        planner.query = Query()
+        planner.query = RouteQuery()
         for name, value in zip(QUERY_FIELDS, memory["search"], strict=False):
             setattr(planner.query, name, value)
         *_, planner.served, planner.done = memory["search"]

@@ -6,18 +6,21 @@ import numpy as np
 
 from ecs_hyperview.kernel.common.native import INFINITY, cclass, cfunc
 from ecs_hyperview.kernel.navigation.roadmap.graph import NODE_PARENT, NODE_WHOLES, Roadmap
-from ecs_hyperview.kernel.navigation.roadmap.search import STOPS_SHORT, GoalSearch, Query
+from ecs_hyperview.kernel.navigation.roadmap.search import STOPS_SHORT, GoalSearch, RouteQuery
 from ecs_hyperview.kernel.navigation.roadmap.segments import Footprint, norm
 from ecs_hyperview.kernel.navigation.roadmap.still_walls import StillWalls
 from ecs_hyperview.kernel.navigation.walkers.agent import (
     LAST_LEG,
     NEEDS_NOTHING,
+    NEEDS_ROUTE,
     Agent,
 )
 from ecs_hyperview.kernel.navigation.walkers.waypoints import WAY_WIDTH, Waypoints
 
 _WORK_PER_STEP = 50000
 """A unit is one link searched or one cell looked through."""
+_WORK_FOR_REVIEWS = 20000
+"""The same, when all who wait have a route to go on with."""
 _SHARED_SPREAD = 0.25
 """A walker shares a search for a goal that is this share of its journey from its own, or less."""
 _LONGEST_LEG = 12
@@ -34,7 +37,7 @@ class Planner:
     """
 
     waypoints: Waypoints
-    query: "Query | None"
+    query: "RouteQuery | None"
     leader: int
     """The entity that began the latest search. Leaders take turns by id."""
     served: int
@@ -62,6 +65,7 @@ class Planner:
         self._budget = _WORK_PER_STEP
         waiting: list[Agent] = []
         leader: Agent | None = None
+        greatest = 0
         for agent in agents:
             if not agent.seeks:
                 continue
@@ -72,6 +76,9 @@ class Planner:
                 self._look(agent)
             if agent.need and agent.looked:
                 waiting.append(agent)
+                greatest = max(greatest, agent.need)
+        if greatest < NEEDS_ROUTE:
+            self._budget = min(self._budget, _WORK_FOR_REVIEWS)
         if leader is None:
             self.query = None
         while self._budget > 0:
@@ -112,7 +119,7 @@ class Planner:
         if leader is None:
             return None
         self._budget -= 50 + len(waiting)
-        query: Query = Query()
+        query: RouteQuery = RouteQuery()
         query.x, query.y, query.reach = leader.goal_x, leader.goal_y, leader.goal_reach
         query.entity, query.confined = max(leader.goal, 0), self._is_confined(leader)
         query.left = query.top = INFINITY
@@ -130,7 +137,7 @@ class Planner:
         return walls.in_area(agent.x, agent.y) and walls.in_area(agent.goal_x, agent.goal_y)
 
     @cfunc
-    def _shares(self, agent: Agent, footprint: Footprint, query: Query) -> bool:
+    def _shares(self, agent: Agent, footprint: Footprint, query: RouteQuery) -> bool:
         if agent.need == NEEDS_NOTHING or agent.footprint is not footprint:
             return False
         return (
@@ -141,7 +148,7 @@ class Planner:
         )
 
     @cfunc
-    def _serve(self, waiting: list[Agent], footprint: Footprint, query: Query) -> None:
+    def _serve(self, waiting: list[Agent], footprint: Footprint, query: RouteQuery) -> None:
         """Goes on with the search until all who share it have routes, or the work is spent."""
         agent: Agent
         search = self._search
@@ -173,14 +180,14 @@ class Planner:
         self.query = None
 
     @cfunc
-    def _leads_on(self, agent: Agent, query: Query) -> bool:
+    def _leads_on(self, agent: Agent, query: RouteQuery) -> bool:
         """Whether the walker's own goal is in sight of the search's."""
         if agent.goal_x == query.x and agent.goal_y == query.y:
             return True
         return self._sees(agent.footprint, query.x, query.y, agent.goal_x, agent.goal_y, 0)
 
     @cfunc
-    def _entry(self, agent: Agent, roadmap: Roadmap, query: Query) -> int:
+    def _entry(self, agent: Agent, roadmap: Roadmap, query: RouteQuery) -> int:
         """The nearest node that the walker can go straight to, or else can see; or 0."""
         grid = roadmap.grid
         column, row = grid.column_at(agent.x), grid.row_at(agent.y)
@@ -205,7 +212,7 @@ class Planner:
         return best
 
     @cfunc
-    def _route(self, agent: Agent, node: int, query: Query) -> None:
+    def _route(self, agent: Agent, node: int, query: RouteQuery) -> None:
         if not node:
             _give_route(agent, LAST_LEG, True, query.x, query.y)
             return
@@ -217,7 +224,7 @@ class Planner:
         _give_route(agent, waypoint, stops_short, query.x, query.y)
 
     @cfunc
-    def _pull(self, node: int, query: Query) -> Any:
+    def _pull(self, node: int, query: RouteQuery) -> Any:
         """String pulling down the tree: a node heads for its parent's waypoint if it sees that."""
         roadmap, grid = self._search.roadmap, self._walls.grid
         branch: list[int] = []
@@ -243,7 +250,7 @@ class Planner:
         return pulled
 
     @cfunc
-    def _corner(self, node: int, following: int, query: Query) -> int:
+    def _corner(self, node: int, following: int, query: RouteQuery) -> int:
         if node not in self._corners:
             x, y = self._search.roadmap.x_of(node), self._search.roadmap.y_of(node)
             rest = self._rest_from(x, y, following, query, True)
@@ -251,7 +258,9 @@ class Planner:
         return self._corners[node]
 
     @cfunc
-    def _rest_from(self, x: float, y: float, waypoint: int, query: Query, onward: bool) -> float:
+    def _rest_from(
+        self, x: float, y: float, waypoint: int, query: RouteQuery, onward: bool
+    ) -> float:
         """The distance to a waypoint, and perhaps on to the goal."""
         if waypoint < 0:
             return norm(query.x - x, query.y - y)
@@ -259,7 +268,7 @@ class Planner:
         return leg + self.waypoints.rest_of(waypoint) if onward else leg
 
     @cfunc
-    def _sees_waypoint(self, x: float, y: float, waypoint: int, query: Query) -> bool:
+    def _sees_waypoint(self, x: float, y: float, waypoint: int, query: RouteQuery) -> bool:
         footprint, ways = self._search.roadmap.footprint, self.waypoints
         if waypoint < 0:
             return self._sees(footprint, x, y, query.x, query.y, query.entity)

@@ -32,6 +32,11 @@ def same_goal(agent: Agent, other: Agent) -> bool:
 
 
 @cfunc
+def _is_nearly_there(agent: Agent) -> bool:
+    return agent.settled or (agent.stalled > 0 and agent.way_left() < 4 * agent.radius)
+
+
+@cfunc
 def share_of(agent: Agent, other: Agent) -> float:
     """How much of the avoiding falls to the first of two who both steer."""
     farther: bool = agent.remaining > other.remaining or (
@@ -39,7 +44,7 @@ def share_of(agent: Agent, other: Agent) -> float:
     )
     if same_goal(agent, other):
         return 1.0 if farther else 0.0
-    if agent.settled or other.settled:
+    if _is_nearly_there(agent) or _is_nearly_there(other):
         return (other.way_left() + 1) / (agent.way_left() + other.way_left() + 2)
     if agent.wish_x * other.wish_x + agent.wish_y * other.wish_y > 0.5 * agent.speed * other.speed:
         x, y = agent.wish_x + other.wish_x, agent.wish_y + other.wish_y

@@ -23,7 +23,7 @@ KINDS = ["plain", "rigid", "character"]
 
 
 def walls(scene):
-    return [scene.outline(entity) for entity in sorted(scene.resource(LevelWalls).entities)]
+    return [scene.outline(entity) for entity, _ in scene.query(hv.Occluder)]
 
 
 def squares(solid, dx=0):
