@@ -121,8 +121,9 @@ def test_a_grid_that_is_a_resource_is_saved(scene):
 def test_a_load_gives_back_the_saved_origin_and_tile_size(scene):
     scene.add_resource(Grid([[1, 0]], (10, 20), origin=(100, 200)))
     before = scene.snapshot()
-    grid = scene.add_resource(Grid([[1]], 3, origin=(-5, -5)))
+    scene.add_resource(Grid([[1]], 3, origin=(-5, -5)))
     scene.restore(before)
+    grid = scene.resource(Grid)
     assert (grid.center(101, 201), grid.walkable(111, 201)) == ((105, 210), False)
 
 
@@ -140,7 +141,7 @@ def test_a_saved_grid_loads_into_a_scene_that_only_registered_the_class(register
 
 def test_an_early_save_of_the_costs_alone_keeps_the_grids_place():
     grid = Grid([[1, 1]], 10, origin=(100, 0))
-    grid.load_state(np.array([[1.0, 0.0]]))
+    grid.load_state({"costs": np.array([[1.0, 0.0]]), "origin": None, "tile_size": None})
     assert (grid.walkable(101, 1), grid.walkable(111, 1)) == (True, False)
 
 
