@@ -13,6 +13,7 @@ from ecs_hyperview.kernel.navigation.walkers.agent import (
     LAST_LEG,
     NEEDS_NOTHING,
     NEEDS_ROUTE,
+    NO_ROUTE,
     Agent,
 )
 from ecs_hyperview.kernel.navigation.walkers.waypoints import WAY_WIDTH, Waypoints
@@ -96,6 +97,39 @@ class Planner:
         goal_x, goal_y = agent.goal_x, agent.goal_y
         if self._sees(agent.footprint, agent.x, agent.y, goal_x, goal_y, agent.goal):
             _give_route(agent, LAST_LEG, False, goal_x, goal_y)
+        elif agent.need == NEEDS_ROUTE and agent.waypoint != NO_ROUTE and not agent.stops_short:
+            self._rejoin(agent)
+
+    @cfunc
+    def _rejoin(self, agent: Agent) -> None:
+        """Spares a search for one that was pushed off its leg, if one more corner gets it back."""
+        ways, grid, footprint = self.waypoints, self._walls.grid, agent.footprint
+        to_x, to_y, rest, besides = agent.goal_x, agent.goal_y, 0.0, agent.goal
+        if agent.waypoint >= 0:
+            to_x, to_y = ways.x_of(agent.waypoint), ways.y_of(agent.waypoint)
+            rest, besides = ways.rest_of(agent.waypoint), 0
+        roadmap: Roadmap = self._walls.roadmap(footprint)
+        column, row = grid.column_at(agent.x), grid.row_at(agent.y)
+        best, least, confined = 0, INFINITY, self._is_confined(agent)
+        self._budget -= 50
+        for around in range(25):
+            first, end = roadmap.nodes_in(column + around % 5 - 2, row + around // 5 - 2)
+            for node in range(first, end):
+                x, y = roadmap.x_of(node), roadmap.y_of(node)
+                length = norm(x - agent.x, y - agent.y) + norm(to_x - x, to_y - y)
+                if (
+                    length < least
+                    and (not confined or self._walls.in_area(x, y))
+                    and self._sees(footprint, x, y, to_x, to_y, besides)
+                    and self._sees(footprint, agent.x, agent.y, x, y, 0)
+                ):
+                    best, least = node, length
+        if best:
+            x, y = roadmap.x_of(best), roadmap.y_of(best)
+            corner = ways.add(x, y, rest + norm(to_x - x, to_y - y), agent.waypoint)
+            if agent.waypoint >= 0:
+                to_x, to_y = agent.planned_x, agent.planned_y
+            _give_route(agent, corner, False, to_x, to_y)
 
     @cfunc
     def _sees(
@@ -152,10 +186,11 @@ class Planner:
         """Goes on with the search until all who share it have routes, or the work is spent."""
         agent: Agent
         search = self._search
-        searched = query, footprint, self._walls.version
+        roadmap: Roadmap = self._walls.roadmap(footprint)
+        searched = query, roadmap, self._walls.version
         if searched != self._searched:
             self._searched = searched
-            search.begin(self._walls.roadmap(footprint), query)
+            search.begin(roadmap, query)
         while search.work < self.done and search.advance():
             pass
         self._pulled, self._corners = {}, {}
