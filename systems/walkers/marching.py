@@ -5,7 +5,6 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from ecs_hyperview.components.gob import Gob
 from ecs_hyperview.components.rules import POINT
 from ecs_hyperview.components.walker import Walker
 from ecs_hyperview.core.world import World
@@ -29,14 +28,19 @@ def march(world: World, entities: Iterable[int], x: float, y: float) -> None:
     if not POINT.allows((x, y)):
         raise ValueError(f"march got the point {(x, y)}; give finite numbers")
     world.use(install)
-    group = [e for e in sorted({*map(int, entities)}) if world.has(e, Walker) and world.has(e, Gob)]
     rows, walkers = world.resource(BodyCache).read(), world.resource(Walkers)
-    found = np.array([rows.store.row_of(entity) for entity in group], np.int64)
-    for entity in np.compress(found < 0, group).tolist():
-        world.get(entity, Walker).goal = (x, y)
-    group, found = np.compress(found >= 0, group).tolist(), found[found >= 0]
+    group, row_numbers = [], []
+    for entity in sorted({*map(int, entities)}):
+        if (walker := world.find(entity, Walker)) is None:
+            continue
+        if (row := rows.store.row_of(entity)) >= 0:
+            group.append(walker)
+            row_numbers.append(row)
+        else:
+            walker.goal = x, y
     if not group:
         return
+    found = np.array(row_numbers)
     columns, walls = rows.store.arrays, walkers.current_walls()
     halves = columns["rest_half"][found]
     sizes = np.maximum(halves.real, halves.imag)
@@ -54,8 +58,8 @@ def march(world: World, entities: Iterable[int], x: float, y: float) -> None:
     goals = np.empty_like(starts)
     goals[_in_ranks(starts)] = spots[_in_ranks(spots)]
     goals -= np.column_stack([offsets.real, offsets.imag])
-    for entity, (goal_x, goal_y) in zip(group, goals.tolist(), strict=True):
-        world.get(entity, Walker).goal = goal_x, goal_y
+    for walker, goal in zip(group, zip(*goals.T.tolist(), strict=True), strict=True):
+        walker.goal = goal
 
 
 def _in_ranks(points: Floats) -> Ints:

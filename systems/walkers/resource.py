@@ -95,18 +95,22 @@ class Walkers:
         regrouped = False
         for entity in self._changes.take():
             walker, agent = self._world.find(entity, Walker), agents.get(entity)
-            if agent is not None:
-                goals[agent.goal] -= 1
+            was = None if agent is None else agent.goal
             if (walker is None) != (agent is None):
                 regrouped = True
                 self._reshaped.add(entity)
             if walker is None:
-                agents.pop(entity, None)
+                if was is not None:
+                    goals[was] -= 1
+                    del agents[entity]
                 continue
             if agent is None:
                 agent = agents[entity] = crowd.new_agent(entity)
             agent.take_fields(walker)
-            goals[agent.goal] += 1
+            if agent.goal != was:
+                goals[agent.goal] += 1
+                if was is not None:
+                    goals[was] -= 1
         self._goals = +goals
         if regrouped:
             entities = sorted(agents)

@@ -30,7 +30,7 @@ _ARRIVED = 0.5
 def follow_route(agent: Agent, ways: Waypoints, grid: WallGrid, step: int) -> None:
     """Sets the agent's preferred velocity, and asks for a new route if it needs one."""
     if agent.waypoint == NO_ROUTE:
-        agent.remaining = agent.from_goal()
+        _set_out(agent, grid)
         return
     looks: bool = (step + agent.entity) % _LOOK_EVERY == 0
     dx, dy = _leg_to(agent, ways, agent.waypoint)
@@ -58,8 +58,23 @@ def follow_route(agent: Agent, ways: Waypoints, grid: WallGrid, step: int) -> No
         agent.settled = True
     elif room > _UNSETTLING_RADII * agent.radius:
         agent.settled = False
-    if leg > 0 and room > 0 and agent.acceleration > 0:
-        speed = _speed_to_stop(room, agent.speed, agent.acceleration)
+    _head(agent, dx, dy, leg)
+
+
+@cfunc
+def _set_out(agent: Agent, grid: WallGrid) -> None:
+    """One that waits for its first route goes straight, while there is room that way."""
+    dx, dy = agent.goal_x - agent.x, agent.goal_y - agent.y
+    agent.remaining = leg = norm(dx, dy)
+    share = 2 * grid.width / max(leg, 2 * grid.width)
+    if grid.is_clear(agent.footprint, 1.0, agent.x, agent.y, share * dx, share * dy, agent.goal):
+        _head(agent, dx, dy, leg)
+
+
+@cfunc
+def _head(agent: Agent, dx: float, dy: float, leg: float) -> None:
+    if leg > 0 and agent.way_left() > 0 and agent.acceleration > 0:
+        speed = _speed_to_stop(agent.way_left(), agent.speed, agent.acceleration)
         agent.wish_x, agent.wish_y = dx * speed / leg, dy * speed / leg
 
 
