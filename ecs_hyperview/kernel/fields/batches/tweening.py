@@ -124,7 +124,7 @@ class Tweener:
     @cfunc
     def _part(self, tween: object, parts: dict[type, Any] | None) -> Any:
         name = self._tweens.get(tween, TWEEN_OF)
-        part = None if parts is None else parts.get(self._kinds.get(name))
+        part = None if parts is None else parts.get(self._kinds.get(name, type))
         if part is None:
             part = self._part_of(tween)
             if part is not None:

@@ -73,7 +73,8 @@ class CharacterControls:
         """Applies gravity, and gives the step's mean speed, which makes a jump a true parabola."""
         character = self.character
         if self.on_ladder:
-            self.vy = character.climb_speed * _clamped_control(self.climb)
+            speed: float = character.climb_speed
+            self.vy = speed * _clamped_control(self.climb)
             return self.vy
         before: float = self.vy
         most: float = character.max_fall
