@@ -120,11 +120,11 @@ SCENES = {
     "state-level": _ours("The same, of an unchanged 316 by 316 level with holes", 316, level),
     "state-sequences": _ours("Snapshot with 1,000 sequences", 1000, sequences),
     "autosave": _ours("Save of Emberdeep", 700, lambda n: in_folder(cave(n).top.save)),
-    "save": _ours("Save of 2,000 bodies", 2000, save, json=partial(as_json, loading=False)),
-    "load": _ours("Load of 2,000 bodies", 2000, load, json=partial(as_json, loading=True)),
+    "save": _ours("Save of 2,000 bodies", 2000, save, python=partial(as_json, loading=False)),
+    "load": _ours("Load of 2,000 bodies", 2000, load, python=partial(as_json, loading=True)),
 }
 TARGETS = [
     against("an empty scene", "state-level", Figure("state-empty"), 2),
-    against("json", "save", Figure("save", "json"), 1),
-    against("json", "load", Figure("load", "json"), 2),
+    against("json", "save", Figure("save", "python"), 1),
+    against("json", "load", Figure("load", "python"), 2),
 ]

@@ -137,13 +137,16 @@ class Names:
         return None
 
     def _imply_marked(self, wanted: str) -> None:
-        """Names the marked class of this name, or else each, for the classes in their fields."""
+        """Names the marked class of this name, or else one that has such a class in its fields."""
         own = [kind for kind in reversed(CHECKED) if not prefix_of(kind)]
         in_use = self.kinds()
         own.sort(key=lambda it: (default_name(it) != wanted, it not in in_use))
         for kind in own:
-            if wanted not in self._things and (kind in in_use or not _has_rival(kind)):
+            trial = Names(self.uses)
+            trial._imply(kind)
+            if wanted in trial._things and (kind in in_use or not _has_rival(kind)):
                 self._imply(kind)
+                return
 
     def _imply(self, kind: type) -> None:
         name = default_name(kind)
