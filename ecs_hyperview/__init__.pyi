@@ -160,6 +160,9 @@ from ecs_hyperview.assets.maps.model import Tile
 from ecs_hyperview.components.timer import Timer
 from ecs_hyperview.systems.timers import TimerSystem
 from ecs_hyperview.components.sequence import Together
+from ecs_hyperview.components.touch import TouchButton
+from ecs_hyperview.components.touch import TouchStick
+from ecs_hyperview.systems.touch import TouchSystem
 from ecs_hyperview.components.trail import Trail
 from ecs_hyperview.systems.trails import TrailSystem
 from ecs_hyperview.systems.transitions import Transition
@@ -380,6 +383,9 @@ __all__ = [
     "Timer",
     "TimerSystem",
     "Together",
+    "TouchButton",
+    "TouchStick",
+    "TouchSystem",
     "Trail",
     "TrailSystem",
     "Transition",

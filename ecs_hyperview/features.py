@@ -236,6 +236,12 @@ FEATURES = (
         components={"timer": "Timer"},
         verbs="after every",
     ),
+    Feature(
+        "systems.touch",
+        "TouchSystem",
+        plugin="touch",
+        components={"touch": "TouchButton TouchStick"},
+    ),
     Feature("systems.trails", "TrailSystem", plugin="trails", components={"trail": "Trail"}),
     Feature(
         "systems.views",

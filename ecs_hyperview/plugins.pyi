@@ -35,6 +35,7 @@ from ecs_hyperview.systems.state_machines import install as state_machines
 from ecs_hyperview.systems.terrain import install as terrain
 from ecs_hyperview.systems.tiles import install as tiles
 from ecs_hyperview.systems.timers import install as timers
+from ecs_hyperview.systems.touch import install as touch
 from ecs_hyperview.systems.trails import install as trails
 from ecs_hyperview.systems.tweens import install as tweens
 from ecs_hyperview.systems.views import install as views
@@ -75,6 +76,7 @@ __all__ = [
     "terrain",
     "tiles",
     "timers",
+    "touch",
     "trails",
     "tweens",
     "views",

@@ -14,8 +14,11 @@ from ecs_hyperview.systems.audio import Audio
 from ecs_hyperview.systems.input import CONTROLS, GAMEPAD, MAX_PASTE, Input, Signal, owner, us_label
 from ecs_hyperview.systems.overlay import Overlay
 from ecs_hyperview.systems.render import draw_frame, window_to_hud
+from ecs_hyperview.systems.touch import Fingers, TouchSystem
 
 QUIT, OVERLAY, REWIND, FULLSCREEN = "escape", "f3", "f8", "f11"
+MOUSE = -1
+"""Its number among the fingers."""
 WATCH_SECONDS = 0.25
 """How often `--watch` looks at the files."""
 _UNREAD: Signal = ("paste", "")
@@ -38,6 +41,10 @@ class Frontend:
             self._time = TimeControls(session, keep_history=is_commanded())
             self._own_keys += [OVERLAY, *KEYS]
         self._watched_at = 0.0
+        self._was_hidden = False
+        self._fingers = Fingers(self.control)
+        self._finger: int | None = None
+        """The one that is the pointer."""
         self._pointer: Point = (0.0, 0.0)
         self._down: set[str] = set()
         self._layout = self._keys.devices.layout
@@ -52,6 +59,8 @@ class Frontend:
 
     def frame(self, seconds: float) -> None:
         """Serves the window, takes the steps of a frame that lasted `seconds`, and draws."""
+        if self._was_hidden:
+            self._was_hidden, seconds = False, 0.0
         if self._toggle_fullscreen:
             self._toggle_fullscreen = False
             self.toggle_fullscreen()
@@ -112,6 +121,8 @@ class Frontend:
     def control(self, name: str, level: float) -> None:
         if owner(name)[1] not in CONTROLS:
             return
+        if name == "mouse_left" and self._mouse_works_control(bool(level)):
+            return
         if level and self._keys.typing and self._is_paste(name):
             self._send(_UNREAD)
         if self._time and not level:
@@ -130,7 +141,21 @@ class Frontend:
     def pointer(self, x: float, y: float, size: tuple[int, int]) -> None:
         x, y = window_to_hud(self._layers.top, x, y, size)
         self._pointer = round(float(x), 2), round(float(y), 2)
+        self._fingers.move(MOUSE, self._pointer, True)
         self._send(("screen_pointer", *self._pointer))
+
+    def touch(self, finger: int, x: float, y: float, size: tuple[int, int], is_down: bool) -> None:
+        TouchSystem.was_touched = True
+        at = window_to_hud(self._layers.top, x, y, size)
+        if self._fingers.move(finger, at, is_down):
+            return
+        if finger != self._finger and (not is_down or self._grab(finger, at)):
+            return
+        if self._finger in (None, finger):
+            self.pointer(x, y, size)
+            if is_down != (self._finger is not None):
+                self._finger = finger if is_down else None
+                self.control("mouse_left", int(is_down))
 
     def wheel(self, notches: float) -> None:
         self._send(("wheel", float(notches)))
@@ -149,11 +174,28 @@ class Frontend:
 
     def focus_lost(self) -> None:
         keys = {name for name in self._down if owner(name)[1] not in GAMEPAD}
+        self._fingers.move(MOUSE, self._pointer, False)
         for name in sorted(keys | {REWIND}):
             self.control(name, 0)
 
+    def resumed(self) -> None:
+        self._was_hidden = True
+
+    def fullscreen_ended(self) -> None:
+        self._fullscreen = False
+        self._send(("fullscreen", 0))
+
     def closed(self) -> None:
         self._layers.stopped = self._session.launch.closed_by_player = True
+
+    def _grab(self, finger: int, at: Point) -> bool:
+        return self._fingers.grab(self._layers.focus(), finger, at)
+
+    def _mouse_works_control(self, is_down: bool) -> bool:
+        """Whether the left button takes or leaves an on-screen stick or button."""
+        if is_down:
+            return self._grab(MOUSE, self._pointer)
+        return self._fingers.move(MOUSE, self._pointer, False)
 
     def _send(self, signal: Signal) -> None:
         if self._session.playback is None:

@@ -14,7 +14,7 @@ from ecs_hyperview.app.replay import encode
 from ecs_hyperview.app.session import HASH_BUDGET_SECONDS, Session
 from ecs_hyperview.app.stack import SceneStack, layers_of
 from ecs_hyperview.backends import backend
-from ecs_hyperview.backends.interface import NoWindowError, Window
+from ecs_hyperview.backends.interface import LoopDetached, NoWindowError, Window
 from ecs_hyperview.core.plugins import Plugin
 from ecs_hyperview.core.settings import Settings
 from ecs_hyperview.core.world import World
@@ -73,9 +73,14 @@ def run(scene: World, **options: Any) -> None:
     if (driver := current_launch().driver) is not None:
         driver(scene, options.get("pilot"))
         return
-    with playing(scene, **options) as loop:
+    with ExitStack() as cleanup:
+        loop = cleanup.enter_context(playing(scene, **options))
         if loop.window is not None and loop.frontend is not None:
-            loop.window.loop(loop.frontend, _importing_ahead(loop.tick))
+            try:
+                loop.window.loop(loop.frontend, _importing_ahead(loop.tick))
+            except LoopDetached as detached:
+                detached.cleanup = cleanup.pop_all()
+                raise
         else:
             while loop.tick():
                 pass
@@ -195,5 +200,5 @@ def _finish(session: Session, unattended: bool) -> None:
 
 
 def _is_frozen() -> bool:
-    """Whether the game has been packed for players: by PyInstaller or its like, or by Nuitka."""
+    """Whether the game has been packed for players: for a browser, by PyInstaller or by Nuitka."""
     return bool(getattr(sys, "frozen", False)) or hasattr(sys.modules["__main__"], "__compiled__")

@@ -2,6 +2,7 @@
 
 import functools
 import os
+import sys
 
 from ecs_hyperview.backends.headless import headless
 from ecs_hyperview.backends.interface import Backend, Files
@@ -12,12 +13,12 @@ _files: Files | None = None
 
 def backend() -> Backend:
     """The one in use. With HYPERVIEW_HEADLESS set, it has no window and no sound."""
-    host = _chosen or _desktop()
+    host = _chosen or _usual()
     return headless(host) if os.environ.get("HYPERVIEW_HEADLESS") else host
 
 
 def use_backend(chosen: Backend | None) -> None:
-    """Replaces the desktop, or with None goes back to it. Call it before the game starts."""
+    """Replaces the usual one, or with None goes back to it. Call it before the game starts."""
     global _chosen
     _chosen = chosen
 
@@ -34,7 +35,11 @@ def route_files(through: Files) -> None:
 
 
 @functools.cache
-def _desktop() -> Backend:
+def _usual() -> Backend:
+    if sys.platform == "emscripten":
+        from ecs_hyperview.backends.web import WEB
+
+        return WEB
     from ecs_hyperview.backends.desktop import DESKTOP
 
     return DESKTOP

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Callable, Sequence
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, ExitStack
 from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
@@ -18,6 +18,15 @@ class NoWindowError(Exception):
     """This machine cannot show a window. The message says why."""
 
 
+class LoopDetached(BaseException):
+    """Raised by a window's loop that cannot wait. Whoever catches it calls `frame` from then on."""
+
+    def __init__(self, frame: Callable[[], bool]) -> None:
+        self.frame = frame
+        self.cleanup = ExitStack()
+        """Ends the run, once `frame` has returned False or raised."""
+
+
 class Listener(Protocol):
     """What a window reports to."""
 
@@ -26,6 +35,9 @@ class Listener(Protocol):
 
     def pointer(self, x: float, y: float, size: tuple[int, int]) -> None:
         """The pointer is at this pixel, from the top left, of a window of `size` pixels."""
+
+    def touch(self, finger: int, x: float, y: float, size: tuple[int, int], is_down: bool) -> None:
+        """A finger is on the screen at this pixel, or has just left it there."""
 
     def wheel(self, notches: float) -> None:
         """The mouse wheel turned; away from the player is positive."""
@@ -38,6 +50,12 @@ class Listener(Protocol):
 
     def focus_lost(self) -> None:
         """Keys that are down will not report their release."""
+
+    def resumed(self) -> None:
+        """The window was hidden, and the time since the last frame is not the game's."""
+
+    def fullscreen_ended(self) -> None:
+        """The system has left full screen, unasked."""
 
     def closed(self) -> None:
         """The player asked to close the window."""
@@ -116,3 +134,5 @@ class Backend:
     network: Callable[[], Network]
     alert: Callable[[str, str], None] | None
     """Shows a title and a message to a player who has no console. None if nobody is there."""
+    page_url: Callable[[], str] = str
+    """The address of the page that the game is in, with its `#` part. Empty if there is none."""

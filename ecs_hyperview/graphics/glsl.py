@@ -144,6 +144,12 @@ def fragment_around(shader: ShaderSource, straight: bool, flash: bool, lit: bool
     return f"{version}\n#line 1\n{body}\n{_main(start, color, output[1], flash, lit)}"
 
 
+def for_es(source: str) -> str:
+    """The same shader under the heading that WebGL 2 needs."""
+    precision = "precision highp float; precision highp int; precision highp sampler2D;"
+    return _VERSION.sub(f"#version 300 es\n{precision}", source, count=1).lstrip()
+
+
 def _main(start: str, color: str, output: str, flash: bool, lit: bool) -> str:
     return f"""{_INPUTS}
 void main() {{

@@ -1,6 +1,7 @@
 """The image files that a scene has read, is reading in the background, or must read again."""
 
-from collections.abc import Iterable
+import sys
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeAlias
@@ -100,10 +101,11 @@ class ImageFiles:
         from concurrent.futures import ThreadPoolExecutor  # On first use.
 
         pool = ThreadPoolExecutor(1, "hyperview-images")
+        submit = _at_once if sys.platform == "emscripten" else pool.submit
         for path in paths:
             if path not in self._pictures and path not in self._loading:
                 self._stamps[path] = stamp(path)
-                self._loading[path] = pool.submit(read_image, path)
+                self._loading[path] = submit(read_image, path)
                 self._batch += 1
         pool.shutdown(wait=False)
 
@@ -143,6 +145,18 @@ class ImageFiles:
             self._failures[path] = error
         del self._loading[path]
         self._finished += 1
+
+
+def _at_once(read: Callable[[Path], Pixels], path: Path) -> "Future[Pixels]":
+    """For a browser, which has no threads."""
+    from concurrent.futures import Future
+
+    future = Future[Pixels]()
+    try:
+        future.set_result(read(path))
+    except HyperViewError as error:
+        future.set_exception(error)
+    return future
 
 
 def _decode_frames(path: Path) -> FileFrames:

@@ -8,11 +8,11 @@ from typing import Any
 
 from ecs_hyperview.backends.desktop.cocoa import CocoaDesktop
 from ecs_hyperview.backends.desktop.context import load_app, load_gl, release, table_of
-from ecs_hyperview.backends.desktop.gamepads import Gamepads
 from ecs_hyperview.backends.desktop.loop import FrameLoop
 from ecs_hyperview.backends.desktop.system import Desktop, symbol_name
 from ecs_hyperview.backends.desktop.win32 import Win32Desktop
 from ecs_hyperview.backends.desktop.x11 import X11Desktop
+from ecs_hyperview.backends.gamepads import Gamepads
 from ecs_hyperview.backends.interface import Listener, NoWindowError
 from ecs_hyperview.backends.keyboard import Keyboard
 from ecs_hyperview.graphics.opengl.table import Gl
@@ -92,7 +92,7 @@ class PygletWindow:
         desktop.keyboard.report = report = loop.guarded(listener.control)
         handlers = {name: loop.guarded(h) for name, h in self._handlers(listener).items()}
         self._window.push_handlers(**handlers)
-        self.gamepads = gamepads = Gamepads(report)
+        self.gamepads = gamepads = Gamepads(report, _find_pads())
         try:
             with desktop.quitting(handlers["on_close"]):
                 loop.run(each_frame, self._frames_per_second(), desktop.step_is_true_when_idle)
@@ -185,3 +185,12 @@ def _open(size: tuple[int, int], title: str, desktop: Desktop) -> Any:
     gl: Any = pyglet.gl
     config = gl.Config(double_buffer=True, major_version=3, minor_version=3, **bits)
     return GameWindow(width, height, title, resizable=True, config=config)
+
+
+def _find_pads() -> Any:
+    try:
+        import pyglet.input
+
+        return pyglet.input.ControllerManager()
+    except Exception:  # No input devices to list, as in a container: the keyboard still works.
+        return None

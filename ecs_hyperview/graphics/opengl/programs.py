@@ -116,7 +116,7 @@ class Programs:
         log, done = ctypes.create_string_buffer(_LOG_BYTES), ctypes.c_int()
         for kind, source in ((gl.GL_VERTEX_SHADER, glsl.VERTEX), (gl.GL_FRAGMENT_SHADER, fragment)):
             shader = gl.glCreateShader(kind)
-            text = ctypes.c_char_p(source.encode())
+            text = ctypes.c_char_p((glsl.for_es(source) if gl.is_es else source).encode())
             lines = ctypes.cast(ctypes.pointer(text), ctypes.POINTER(ctypes.POINTER(ctypes.c_char)))
             gl.glShaderSource(shader, 1, lines, None)
             gl.glCompileShader(shader)

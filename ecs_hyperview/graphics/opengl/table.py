@@ -36,8 +36,10 @@ class NoContextError(RuntimeError):
 class Gl:
     """One context's functions, which take ctypes arguments, and constants, by their C names."""
 
-    def __init__(self, find: Callable[[str], Any]) -> None:
+    def __init__(self, find: Callable[[str], Any], is_es: bool = False) -> None:
         """A backend's `find` is given each name, such as "glClear" or "GL_BLEND"."""
+        self.is_es = is_es
+        """Whether it takes GLSL ES, as WebGL does."""
         self.renderer: Any = None
         """That of this context, once it has drawn."""
         for prefix, names in (("gl", FUNCTIONS), ("GL_", CONSTANTS)):

@@ -114,9 +114,8 @@ class GlTextures:
         self.bind(name, True)
         for wrap in (gl.GL_TEXTURE_WRAP_S, gl.GL_TEXTURE_WRAP_T):
             gl.glTexParameteri(gl.GL_TEXTURE_2D, wrap, gl.GL_CLAMP_TO_EDGE)
-        gl.glTexImage2D(
-            gl.GL_TEXTURE_2D, 0, form, width, height, 0, gl.GL_RGBA, gl.GL_UNSIGNED_BYTE, None
-        )
+        kind = gl.GL_UNSIGNED_BYTE if form == gl.GL_RGBA8 else gl.GL_FLOAT
+        gl.glTexImage2D(gl.GL_TEXTURE_2D, 0, form, width, height, 0, gl.GL_RGBA, kind, None)
         return name
 
 

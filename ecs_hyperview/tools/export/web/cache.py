@@ -41,8 +41,11 @@ def making(target: Path) -> Iterator[Path]:
     target.parent.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(dir=target.parent, prefix=".") as scratch:
         yield (draft := Path(scratch, target.name))
-        if not target.is_dir():  # Another export may have made the same meanwhile.
+        try:
             draft.replace(target)
+        except OSError:
+            if not target.is_dir():  # Or else another thread or export has made the same.
+                raise
 
 
 def download(url: str, sha256: str, target: Path) -> Path:

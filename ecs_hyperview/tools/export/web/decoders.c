@@ -1,6 +1,5 @@
 /* miniaudio's decoders of WAV, OGG, MP3 and FLAC, for backends/web/decoders.py. */
 
-#define STB_VORBIS_NO_STDIO
 #include "stb_vorbis.c"
 
 #define MA_NO_DEVICE_IO

@@ -8,6 +8,7 @@ from tqdm import tqdm
 
 from ecs_hyperview.buildtools.building import cythonize
 from ecs_hyperview.buildtools.joining import join
+from ecs_hyperview.errors import HyperViewError
 from ecs_hyperview.kernel import sources
 from ecs_hyperview.tools.export.web.cache import cached, digest, making, source_package
 from ecs_hyperview.tools.export.web.toolchain import PYODIDE, SUFFIX, compile_c, link, prefix
@@ -35,6 +36,8 @@ def extensions() -> dict[str, Path]:
 def _build_unit(name: str, target: Path) -> None:
     with making(target) as draft:
         main = join(sources.KERNEL / name, draft.with_name("source"), False)
+        if sources.fingerprint(sources.KERNEL / name) not in target.name:
+            raise HyperViewError(f"the kernel's {name} changed while it was being built; try again")
         cythonize(main, f"ecs_hyperview.kernel.{name}.{main.stem}", False, False)
         compiled = compile_c(main.with_suffix(".c"), main.with_suffix(".o"), _FLAGS)
         link([compiled], draft, [f"PyInit_{main.stem}"])

@@ -1,4 +1,4 @@
-"""Gamepads, through pyglet's controllers, reported as the named controls of their players."""
+"""Gamepads, reported as the named controls of their players. A manager is shaped as pyglet's is."""
 
 import contextlib
 from collections.abc import Callable
@@ -43,7 +43,7 @@ class Gamepads:
     as "1:pad_a", and until then they are such as "-1:stick_left".
     """
 
-    def __init__(self, report: Callable[[str, float], None], manager: Any = None) -> None:
+    def __init__(self, report: Callable[[str, float], None], manager: Any) -> None:
         self.wants_pad: Callable[[int], bool] = lambda _player: True
         """A player for whom this is False is passed over."""
         self._report = report
@@ -51,7 +51,7 @@ class Gamepads:
         """By the id of the controller."""
         self._unplugged: dict[int, object] = {}
         """The model that each waiting player had, the one who lost it last at the end."""
-        self._manager = manager or _find_manager()
+        self._manager = manager
         if self._manager is not None:
             self._manager.push_handlers(self)
             for controller in self._manager.get_controllers():
@@ -154,12 +154,3 @@ class Gamepads:
             if level or source in pad.moved:
                 self._report(source, level)
                 (pad.moved.add if level else pad.moved.discard)(source)
-
-
-def _find_manager() -> Any:
-    try:
-        import pyglet.input
-
-        return pyglet.input.ControllerManager()
-    except Exception:  # No input devices to list, as in a container: the keyboard still works.
-        return None

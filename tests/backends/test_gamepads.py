@@ -3,7 +3,7 @@
 import pytest
 from pyglet.event import EventDispatcher
 
-from ecs_hyperview.backends.desktop.gamepads import Gamepads
+from ecs_hyperview.backends.gamepads import Gamepads
 from ecs_hyperview.systems.input.controls import GAMEPAD
 
 

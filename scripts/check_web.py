@@ -1,0 +1,63 @@
+"""Tests the framework in WebAssembly: the suite under Pyodide in Node, then exports in Chromium.
+
+    python3 scripts/check_web.py [node | browser] [arguments for pytest]
+
+It fetches and builds all that it needs but Chromium, into the web export's cache.
+"""
+
+import os
+import shutil
+import subprocess
+import sys
+import zipfile
+from importlib.util import find_spec
+from pathlib import Path
+
+from environment import ROOT, project
+
+if __name__ == "__main__" and not all(map(find_spec, ("ecs_hyperview", "playwright", "rattler"))):
+    os.execv(python := project("test,web,browser"), [python, *sys.argv])
+
+from web_wheels import fill
+
+from ecs_hyperview.tools.export.web import bundles, site, toolchain, wheels
+from ecs_hyperview.tools.export.web.cache import cached, digest, making
+from ecs_hyperview.tools.export.web.extensions import extensions
+
+FOR_TESTS = ["hypothesis", "mpmath", "pytest", "uniseg"]
+
+
+def installed(wheel_folder: Path) -> Path:
+    """A folder with the libraries and this checkout's package, as Pyodide imports them."""
+    found = wheels.resolve([*site.framework_requirements(), *FOR_TESTS], wheel_folder).values()
+    if not (folder := cached(f"tests-{digest(*map(Path.read_bytes, found))}")).exists():
+        with making(folder) as draft:
+            for wheel in found:
+                with zipfile.ZipFile(wheel) as files:
+                    files.extractall(draft)
+    shutil.rmtree(package := folder / "ecs_hyperview", ignore_errors=True)
+    for name, file in (bundles.package_files() | extensions()).items():
+        (package / name).parent.mkdir(parents=True, exist_ok=True)
+        shutil.copy2(file, package / name)
+    return folder
+
+
+def in_node(wheel_folder: Path, arguments: list[str]) -> int:
+    command = [toolchain.tool("node"), ROOT / "scripts" / "web_tests.mjs", toolchain.pyodide()]
+    command += [installed(wheel_folder), ROOT]
+    return subprocess.call([*command, "--quiet", "-m", "not slow and not desktop", *arguments])
+
+
+def in_browser(wheel_folder: Path, arguments: list[str]) -> int:
+    command = [sys.executable, "-m", "pytest", "--quiet", "tests/browser", *arguments]
+    variables = os.environ | {"HYPERVIEW_WEB_WHEELS": str(wheel_folder)}
+    return subprocess.call(command, cwd=ROOT, env=variables)
+
+
+if __name__ == "__main__":
+    parts, arguments = {"node": in_node, "browser": in_browser}, sys.argv[1:]
+    chosen = (
+        [parts[arguments.pop(0)]] if arguments[:1] and arguments[0] in parts else parts.values()
+    )
+    fill(folder := cached("wheels"))
+    sys.exit(max([part(folder, arguments) for part in chosen]))
