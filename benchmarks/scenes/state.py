@@ -107,8 +107,8 @@ def as_json(count: int, loading: bool) -> Step:
     return lambda: (json.loads(text) if loading else json.dumps(rows, default=str)) and None
 
 
-def _ours(title: str, count: int, build: Callable[[int], Step], **peers: Any) -> Benchmark:
-    return Benchmark(title, count, {"hyperview": build, **peers}, 4, 4)
+def _ours(title: str, count: int, build: Callable[[int], Step]) -> Benchmark:
+    return Benchmark(title, count, {"hyperview": build}, 4, 4)
 
 
 SCENES = {
@@ -120,11 +120,13 @@ SCENES = {
     "state-level": _ours("The same, of an unchanged 316 by 316 level with holes", 316, level),
     "state-sequences": _ours("Snapshot with 1,000 sequences", 1000, sequences),
     "autosave": _ours("Save of Emberdeep", 700, lambda n: in_folder(cave(n).top.save)),
-    "save": _ours("Save of 2,000 bodies", 2000, save, python=partial(as_json, loading=False)),
-    "load": _ours("Load of 2,000 bodies", 2000, load, python=partial(as_json, loading=True)),
+    "save": _ours("Save of 2,000 bodies", 2000, save),
+    "load": _ours("Load of 2,000 bodies", 2000, load),
+    "json-dumps": _ours("json.dumps of their fields", 2000, partial(as_json, loading=False)),
+    "json-loads": _ours("json.loads of their fields", 2000, partial(as_json, loading=True)),
 }
 TARGETS = [
     against("an empty scene", "state-level", Figure("state-empty"), 2),
-    against("json", "save", Figure("save", "python"), 1),
-    against("json", "load", Figure("load", "python"), 2),
+    against("json", "save", Figure("json-dumps"), 1),
+    against("json", "load", Figure("json-loads"), 2),
 ]
