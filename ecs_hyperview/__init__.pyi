@@ -160,6 +160,7 @@ from ecs_hyperview.assets.maps.model import Tile
 from ecs_hyperview.components.timer import Timer
 from ecs_hyperview.systems.timers import TimerSystem
 from ecs_hyperview.components.sequence import Together
+from ecs_hyperview.components.tooltip import Tooltip
 from ecs_hyperview.components.touch import TouchButton
 from ecs_hyperview.components.touch import TouchStick
 from ecs_hyperview.systems.touch import TouchSystem
@@ -383,6 +384,7 @@ __all__ = [
     "Timer",
     "TimerSystem",
     "Together",
+    "Tooltip",
     "TouchButton",
     "TouchStick",
     "TouchSystem",

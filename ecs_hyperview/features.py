@@ -152,7 +152,7 @@ FEATURES = (
         "systems.ui",
         "MenuSystem",
         plugin="menus",
-        components={"button": "Button ButtonClicked", "widgets": ""},
+        components={"button": "Button ButtonClicked", "tooltip": "Tooltip", "widgets": ""},
         verbs="add_button",
     ),
     Feature("systems.overlay", plugin="overlay", resource="Overlay"),

@@ -5,7 +5,7 @@ Its peers are a scene with no menu, and one that shows as many `Button` entities
 
 from collections.abc import Callable
 
-from catalogue import Benchmark, Figure, Step, against
+from catalogue import Benchmark, Figure, Step, Target, Trial, against
 from engines import hv
 
 SIZE = (1920, 1080)
@@ -50,6 +50,30 @@ def scrolling(count: int) -> Step:
     return _frame(scene, lambda: scene.input.tap("down"))
 
 
+def _list(scene: "hv.Scene", count: int, word: str = "Item") -> list["hv.ui.Widget"]:
+    rows = [hv.ui.button(f"{word} {number}") for number in range(count)]
+    hv.ui.menu(scene, hv.ui.scroll(*rows))
+    return rows
+
+
+def opening(count: int) -> Trial:
+    """With other words each time, so that none has been shaped before."""
+    scene = hv.Scene()
+
+    def close() -> None:
+        if menu := hv.ui.active(scene):
+            menu.close()
+        _frame(scene)()
+
+    return Trial(_frame(scene, lambda: _list(scene, count, f"Item {scene.steps}")), close)
+
+
+def relabelling(count: int) -> Step:
+    scene = hv.Scene()
+    rows = _list(scene, count)
+    return _frame(scene, lambda: setattr(rows[3], "label", f"{scene.steps} gold"))
+
+
 def as_buttons(count: int) -> Step:
     scene = hv.Scene(SIZE)
     for number in range(count):
@@ -66,10 +90,14 @@ SCENES = {
     "menu-scrolling": Benchmark(
         "A list of 2,000 rows that scrolls in every step", 2000, {"hyperview": scrolling}
     ),
+    "menu-opening": Benchmark("Making and opening that list", 2000, {"hyperview": opening}, 1, 2),
+    "menu-relabelling": Benchmark("One of its labels changes", 2000, {"hyperview": relabelling}),
     "menu-as-buttons": Benchmark("200 Button entities", 200, {"hyperview": as_buttons}),
     "menu-absent": Benchmark("An empty scene", 0, {"hyperview": lambda _: _frame(hv.Scene(SIZE))}),
 }
 TARGETS = [
+    Target("milliseconds", 134 / 8, Figure("menu-opening")),
+    Target("milliseconds", 24 / 20, Figure("menu-relabelling")),
     against("as many Button entities", "menu", Figure("menu-as-buttons"), 0.25),
     against("an empty scene", "menu", Figure("menu-absent"), 3),
 ]

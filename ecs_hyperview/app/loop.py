@@ -55,6 +55,8 @@ class Loop:
             now = self._clock()
             seconds = 0.0 if self._before is None else max(now - self._before, 0.0)
             self._before = now
+            # A clock that the game gave decides the steps alone.
+            session.clock = self._clock if self._clock is time.perf_counter else None
         token = LAUNCH.set(session.launch)  # Each call may come from another context.
         try:
             if self.frontend is not None:

@@ -8,7 +8,7 @@ from PIL import Image
 
 from ecs_hyperview.app.gif import STEPS_PER_FRAME
 from ecs_hyperview.app.launch import Launch
-from ecs_hyperview.app.layers import Layers
+from ecs_hyperview.app.layers import MAX_FRAME_SECONDS, Layers
 from ecs_hyperview.app.playback import short_hash
 from ecs_hyperview.core.world import World
 from ecs_hyperview.saves.memory import RewindState
@@ -18,6 +18,8 @@ from ecs_hyperview.systems.render import capture, remember
 HASH_BUDGET_SECONDS = 0.004
 """What hashing may add to an average step in a window. A large scene is hashed less often."""
 MAX_HASH_INTERVAL_STEPS = 60
+STEPPING_SECONDS = 1 / 30
+"""About the longest that the steps of one frame may take."""
 
 
 class Session:
@@ -30,6 +32,9 @@ class Session:
         self.playback = launch.playback
         self.hash_budget_seconds = math.inf
         self.last_step = launch.last_step
+        self.clock: Callable[[], float] | None = None
+        """The real time, where a player is waiting."""
+        self._stepped_at, self._step_cost = math.inf, 0.0
         self._next_hash = 0
         self._unhashed: World | None = None
         if self.playback is not None:
@@ -50,15 +55,29 @@ class Session:
     def take(
         self, steps: int, *, drawn: bool = False, after_each: Callable[[], None] | None = None
     ) -> None:
-        """Takes a frame's steps, or fewer if the session ends. A `drawn` frame blends the last."""
-        for left in reversed(range(steps)):
+        """Takes a frame's steps, or fewer if the session ends. A `drawn` frame blends the last.
+
+        With a `clock`, it gives up the steps that would keep the player waiting: the game then
+        runs slower than it should, but goes on drawing and reading its input.
+        """
+        clock = self.clock or float
+        start = clock()
+        # Where drawing is slow, the steps may take as long, or the game could not keep its pace.
+        budget = min(max(STEPPING_SECONDS, start - self._stepped_at), MAX_FRAME_SECONDS)
+        for done in range(steps):
             if self.finished:
-                return
-            if drawn and left == 0:
+                break
+            before = clock()
+            is_last = done == steps - 1 or before - start + self._step_cost > budget
+            if drawn and is_last:
                 remember(self.layers.top)
             self.step()
             if after_each:
                 after_each()
+            self._step_cost = clock() - before
+            if is_last:
+                break
+        self._stepped_at = clock()
 
     def step(self) -> None:
         scene = self.layers.focus()

@@ -7,8 +7,6 @@ from dataclasses import dataclass
 from operator import attrgetter
 from typing import Any
 
-from PIL import Image
-
 from ecs_hyperview.assets.library import Assets
 from ecs_hyperview.assets.picture import Picture
 from ecs_hyperview.core.entities import patch_entities
@@ -88,8 +86,8 @@ class Recorder:
         states = {name: it.save_state() for name, it in resources.with_state.items()}
         mementos = self._walk(resources, states)
         pages = self._pages.share()
-        size = self._heap.grown - self._counted + 8 * len(mementos) + 40 * len(pages)
-        self._counted = self._heap.grown
+        grown = self._heap.grown + world.resource(Assets).painted_bytes
+        size, self._counted = grown - self._counted + 8 * len(mementos) + 40 * len(pages), grown
         return Capture(
             world,
             int(world.steps),
@@ -133,8 +131,7 @@ class Recorder:
         assets = world.resource(Assets)
         for name, picture in capture.pictures.items():
             if assets.added.get(name) is not picture:
-                assets.add(name, Image.fromarray(picture.pixels))
-                capture.pictures[name] = assets.added[name]
+                assets.put(name, picture)
         if now is not then:
             self._restore_resources(then, now)
         for name, resource in then.with_state.items():

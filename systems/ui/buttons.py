@@ -164,8 +164,8 @@ class ButtonPainter:
         if look.width(label) > (room := size[0] - 2 * min(look.inset, size[0] / 6)):
             look = base.variant(max(int(em * room / look.width(label)), 1), own)
         item = LayoutItem(0, UiNode(label=label), UiButton(), None, enabled, "center")
-        item.area = Rect(0, 0, *size)
-        item.clip = item.area.inset(-MAX_TRIM, -MAX_TRIM)
+        item.unscrolled = Rect(0, 0, *size)
+        item.screen = item.area.inset(-MAX_TRIM, -MAX_TRIM)
         brush = Brush(self._menus.world, look, scale, self._cache)
         draw(brush, item, enabled and hovered, enabled and hovered and down)
         quads = brush.quads(brush.take(), 0, 0)

@@ -7,7 +7,8 @@ from typing import Any, Generic, TypedDict, TypeVar, Unpack, cast
 
 from ecs_hyperview.assets.finding import nearest
 from ecs_hyperview.components.rich import Phrase, TextLike, is_plain
-from ecs_hyperview.components.rules import CHECKED
+from ecs_hyperview.components.rules import CHECKED, check
+from ecs_hyperview.components.tooltip import Tooltip
 from ecs_hyperview.components.widgets import (
     KINDS,
     Align,
@@ -37,6 +38,7 @@ class Common(TypedDict, total=False):
     height: float | None
     grow: bool | None
     align: Align | None
+    tooltip: TextLike
 
 
 class _NodeField(Generic[_T]):
@@ -126,6 +128,22 @@ class Widget:
         part.value = value
 
     @property
+    def tooltip(self) -> TextLike:
+        """What shows while the pointer rests on it, or after keys have given it the focus."""
+        tip: Tooltip | None = _part(self, Tooltip)
+        return "" if tip is None else tip.text
+
+    @tooltip.setter
+    def tooltip(self, text: TextLike) -> None:
+        _require(Tooltip, "text", text, self)
+        if (tip := _part(self, Tooltip)) is not None:
+            tip.text = text
+        elif self.alive:
+            self._placed().add(self._entity, Tooltip(text))
+        else:
+            self._parts[Tooltip] = Tooltip(text)
+
+    @property
     def children(self) -> list["Widget"]:
         box = _part(self, UiBox)
         if box is None or self._world is None:
@@ -187,10 +205,18 @@ def make(
         guess = nearest(key, (*Common.__optional_keys__, *CALLBACKS))
         advice = f"; did you mean {guess!r}?" if guess and guess != key else ""
         raise TypeError(f"the widget {label!r} takes no {key!r}{advice}")
-    widget = Widget((UiNode(label=label, **common), *parts), inner)
-    for kind, part in widget._parts.items():
-        for field in CHECKED[kind]:
-            _require(kind, field, getattr(part, field), widget)
+    fields: dict[str, Any] = {**common}
+    if "tooltip" in fields:
+        parts = (*parts, Tooltip(fields.pop("tooltip")))
+    widget = Widget((UiNode(label=label, **fields), *parts), inner)
+    try:
+        for part in widget._parts.values():
+            check(0, part)
+    except ValueError:  # Which names an entity, and not the widget.
+        for kind, part in widget._parts.items():
+            for field in CHECKED[kind]:
+                _require(kind, field, getattr(part, field), widget)
+        raise
     return widget
 
 

@@ -1,7 +1,7 @@
 """Gives each widget its rectangle: widths first, and then the heights that those call for."""
 
-import functools
 import math
+from itertools import cycle
 
 from ecs_hyperview.assets.library import Assets
 from ecs_hyperview.components.rich import as_text
@@ -28,6 +28,8 @@ TEXT_WIDTH = 26
 DIALOGUE_WIDTH = TEXT_WIDTH * 1.4
 VALUE_WIDTH = 11.5
 """Of a slider's track and number, or what stands there in other rows."""
+MOST_TRIED = 64
+"""Besides one for each widget, the widths for which heights are remembered."""
 
 
 def mirror(part: Rect, whole: Rect) -> Rect:
@@ -67,35 +69,76 @@ def _value_width(item: LayoutItem, look: MenuLook) -> float:
     return look.em * VALUE_WIDTH
 
 
-def lay_out(tree: MenuTree, look: MenuLook, assets: Assets) -> None:
-    """Sets every item's `area`, `clip` and `overflow`."""
-    layout, root, menu = _Layout(look, assets), tree.root, tree.menu
-    screen = Rect(0, 0, *look.screen)
-    margin = look.inset if menu.margin is None else menu.margin
-    room = screen.inset(*(min(margin, side / 4) for side in look.screen))
-    width = layout.width(root)
-    if menu.modal and root.node.width is None:
-        width = max(width, look.em * MENU_WIDTH + 2 * layout.padding(root))
-    width = min(width, room.width)
-    height = min(layout.height(root, width), room.height)
-    left = round(room.left + (room.width - width) * menu.anchor[0])
-    top = round(room.top + (room.height - height) * menu.anchor[1])
-    layout.arrange(root, Rect(left, top, left + width, top + height))
-    for item in tree.items.values() if look.mirrored else ():
-        item.unscrolled = mirror(item.unscrolled, root.unscrolled)
-    root.apply_scroll(0, screen)
-    tree.scrolls = {it: it.scrolled for it in tree.items.values() if it.overflow}
-    tree.stops = root.stops()
-    if tree.dialogue and tree.dialogue.part.choices in tree.items:
-        tree.stops = [stop for stop in tree.stops if stop is not tree.dialogue]
+class MenuLayout:
+    """Lays a tree out, and keeps what it has measured of each widget."""
 
+    def __init__(self, tree: MenuTree, look: MenuLook, assets: Assets) -> None:
+        self.tree, self._look, self._assets = tree, look, assets
+        self._widths: dict[LayoutItem, float] = {}
+        self._heights: dict[tuple[LayoutItem, float], float] = {}
+        self._rows: dict[tuple[LayoutItem, float], list[float]] = {}
+        self._tried: set[float] = set()
+        """The widths at which any height has been asked."""
+        self._lay_out()
 
-class _Layout:
-    def __init__(self, look: MenuLook, assets: Assets) -> None:
-        self._look, self._assets = look, assets
-        self.width = functools.cache(self._width)
+    def remeasure(self, items: list[LayoutItem]) -> None:
+        """For widgets whose words or values changed. Nothing moves unless it has to."""
+        self.tree.version += 1
+        moved = [item for item in items if self._measure_again(item)]
+        if moved:
+            boxes = {box for item in moved for box in item.containers()}
+            self._widths = {it: w for it, w in self._widths.items() if it not in boxes}
+            self._heights = {key: h for key, h in self._heights.items() if key[0] not in boxes}
+            self._rows = {key: it for key, it in self._rows.items() if key[0] not in boxes}
+            if len(self._tried) > MOST_TRIED + len(self.tree.items):
+                self._heights, self._rows, self._tried = {}, {}, set()
+            self._lay_out()
+
+    def _measure_again(self, item: LayoutItem) -> bool:
+        """Returns whether that may move anything."""
+        width, heights, box = self._widths.pop(item, None), self._heights, item.parent
+        old = {at: heights.pop((item, at)) for at in self._tried if (item, at) in heights}
+        if any(self.height(item, at) != height for at, height in old.items()):
+            return True
+        if width is None or self.width(item) == width:
+            return False
+        if box is None or not (box.part.columns and _stretches(item)):
+            return True
+        # In a column it fills its cell, which only the widest decides.
+        return box in self._widths and self._widths[box] != self._width(box)
+
+    def _lay_out(self) -> None:
+        tree, look, root, menu = self.tree, self._look, self.tree.root, self.tree.menu
+        root.screen = Rect(0, 0, *look.screen)
+        margin = look.inset if menu.margin is None else menu.margin
+        room = root.screen.inset(*(min(margin, side / 4) for side in look.screen))
+        width = self.width(root)
+        if menu.modal and root.node.width is None:
+            width = max(width, look.em * MENU_WIDTH + 2 * self.padding(root))
+        width = min(width, room.width)
+        height = min(self.height(root, width), room.height)
+        left = round(room.left + (room.width - width) * menu.anchor[0])
+        top = round(room.top + (room.height - height) * menu.anchor[1])
+        tree.scrolling = []
+        self.arrange(root, Rect(left, top, left + width, top + height))
+        for item in tree.items.values() if look.mirrored else ():
+            item.unscrolled = mirror(item.unscrolled, root.unscrolled)
+        tree.follow_scrolling()
+        tree.stops = root.stops()
+        if tree.dialogue and tree.dialogue.part.choices in tree.items:
+            tree.stops = [stop for stop in tree.stops if stop is not tree.dialogue]
+
+    def width(self, item: LayoutItem) -> float:
         """What a widget would like."""
-        self.height = functools.cache(self._height)
+        if (width := self._widths.get(item)) is None:
+            width = self._widths[item] = self._width(item)
+        return width
+
+    def height(self, item: LayoutItem, width: float) -> float:
+        if (height := self._heights.get((item, width))) is None:
+            height = self._heights[item, width] = self._height(item, width)
+            self._tried.add(width)
+        return height
 
     def padding(self, item: LayoutItem) -> float:
         box: UiBox = item.part
@@ -130,8 +173,9 @@ class _Layout:
                 return look.em * DIALOGUE_WIDTH
         words = look.width(node.label)
         if isinstance(part, UiButton):
-            words = max(words, look.width(part.detail, look.small))
-            icon = icon_size(item, look, self._assets, self.height(item, 0))[0]
+            if part.detail:
+                words = max(words, look.width(part.detail, look.small))
+            icon = icon_size(item, look, self._assets, self.height(item, 0))[0] if part.icon else 0
             return math.ceil(words + icon + look.inset * (3 if icon and words else 2))
         value = _value_width(item, look)
         labelled = max(words + look.inset + value, value / 0.65) if words else value
@@ -183,16 +227,22 @@ class _Layout:
         return cell if _stretches(item) else min(self.width(item), cell)
 
     def _row_heights(self, item: LayoutItem, inner: float) -> list[float]:
-        cells = self._cells(item, inner)
-        return [
-            max(self.height(it, self._fitted(it, w)) for it, w in zip(row, cells, strict=False))
-            for row in item.rows()
-        ]
+        if (item, inner) not in self._rows:
+            cells = self._cells(item, inner)
+            pairs, count = zip(item.children, cycle(cells)), len(cells)
+            each = [self.height(child, self._fitted(child, cell)) for child, cell in pairs]
+            if count > 1:
+                each = [max(each[at : at + count]) for at in range(0, len(each), count)]
+            self._rows[item, inner] = each
+        return self._rows[item, inner]
 
     def _share_height(self, item: LayoutItem, inner: Rect) -> list[float]:
         """Spacers take what is left over, and lists give up what is lacking."""
-        heights, rows = self._row_heights(item, inner.width), item.rows()
+        heights = self._row_heights(item, inner.width)
         spare = inner.height - self._total(item, heights)
+        if not spare or {type(it.part) for it in item.children}.isdisjoint((UiBox, type(None))):
+            return heights
+        rows = item.rows()
         if spare > 0:
             weights = [float(all(it.part is None and _grows(it) for it in row)) for row in rows]
         else:
@@ -209,6 +259,7 @@ class _Layout:
         item.unscrolled = area
         if not isinstance(item.part, UiBox):
             return
+        item.overflow, item.lift, item.rim, item.known_stops = 0.0, 0.0, None, None
         padding, gap = self.padding(item), self._gap(item)
         inner = area.inset(padding, padding)
         heights = self._share_height(item, inner)
@@ -217,15 +268,18 @@ class _Layout:
             heights = self._share_height(item, inner)
             item.overflow = max(round(self._total(item, heights) - inner.height), 0)
             item.rim = padding / 2
+            self.tree.scrolling.append(item)
         cells, top = self._cells(item, inner.width), inner.top
         spare = 0 if item.part.columns else inner.width - self._total(item, cells)
-        for row, height in zip(item.rows(), heights, strict=True):
-            left = inner.left + max(spare, 0) * ALIGNMENTS[item.align]
-            for child, cell in zip(row, cells, strict=False):
+        share, children = ALIGNMENTS[item.align], iter(item.children)
+        for height in heights:
+            left = inner.left + max(spare, 0) * share
+            for cell, child in zip(cells, children, strict=False):
                 width = self._fitted(child, cell)
                 own = min(self.height(child, width), height)
-                x, y = left + (cell - width) * ALIGNMENTS[item.align], top + (height - own) / 2
-                self.arrange(child, Rect(*map(round, (x, y, x + width, y + own))))
+                x, y = left + (cell - width) * share, top + (height - own) / 2
+                child.row_top = top
+                self.arrange(child, Rect(round(x), round(y), round(x + width), round(y + own)))
                 left += cell + gap
             top += height + gap
 

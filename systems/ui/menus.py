@@ -1,4 +1,4 @@
-"""Keeps each menu's tree, and makes it again only when one of its components has been written."""
+"""Keeps each menu's tree, and does again only what a write to one of its components calls for."""
 
 from dataclasses import fields
 
@@ -11,7 +11,7 @@ from ecs_hyperview.core.world import World
 from ecs_hyperview.kernel.fields.changes import Changes
 from ecs_hyperview.systems.labels import text_version
 from ecs_hyperview.systems.translation import OriginalLayout, language_of
-from ecs_hyperview.systems.ui.layout import lay_out
+from ecs_hyperview.systems.ui.layout import MenuLayout
 from ecs_hyperview.systems.ui.look import MenuLook
 from ecs_hyperview.systems.ui.tree import LayoutItem, MenuTree, Rect
 
@@ -20,6 +20,8 @@ _PLACING = ("anchor", "margin", "modal", "overlay", "player")
 """The fields of a UiMenu that bear on where things are. The focus does not."""
 _UNNOTICED: dict[type, tuple[str, ...]] = {UiBox: ("offset",)}
 """A tree follows these by itself."""
+_CONTENTS = {"label", "detail", "value", "index", "caret", "mark", "first", "waiting"}
+"""Fields that change no more than a widget's own size."""
 
 
 def _noticed(kind: type) -> list[str]:
@@ -34,9 +36,11 @@ class Menus:
         self.table = world.table(UiMenu, UiNode)
         self.focus_layouts: dict[int, list[Rect]] = {}
         """For each focused widget that is in view, where it and its containers were laid out."""
-        self._changes: list[Changes] = []
+        self._changes: list[tuple[Changes, int]] = []
+        """Each with the mask of its _CONTENTS."""
         self._changed: set[int] = set()
-        self._trees: dict[int, MenuTree] = {}
+        self._reworded: set[int] = set()
+        self._layouts: dict[int, MenuLayout] = {}
         self._shown: list[MenuTree] | None = None
         self._looks: tuple[MenuLook, MenuLook] | None = None
         self._look_key: object = None
@@ -60,29 +64,45 @@ class Menus:
             language = language_of(world)
             look = MenuLook(world, theme, size, language, language.right_to_left and not fixed)
             self._looks, self._look_key = (look.original if fixed else look, look), key
-            self._trees, self._shown = {}, None
+            self._layouts, self._shown = {}, None
         return self._looks
 
     def shown(self) -> list[MenuTree]:
         """The menus on the screen, from the back to the front."""
-        if not (self.table.entities or self._trees):
+        if not (self.table.entities or self._layouts):
             return []
-        world, changed, look = self.world, self._changed, self.look
-        self._changes = self._changes or [
-            world.changes(UiMenu, *_PLACING),
-            *(world.changes(kind, *_noticed(kind)) for kind in (UiNode, *KINDS)),
-        ]
-        for changes in self._changes:
-            changed.update(changes.take())
-        if changed:
-            self._trees = {e: it for e, it in self._trees.items() if changed.isdisjoint(it.members)}
-            self._shown = None
-            changed.clear()
-        for tree in self._trees.values():
-            tree.follow_scrolling()
+        look = self.look
+        self._follow_writes()
+        for layout in self._layouts.values():
+            layout.tree.follow_scrolling()
         if self._shown is None:
             self._shown = [self._tree(entity, look) for entity in self._uncovered()]
         return self._shown
+
+    def _follow_writes(self) -> None:
+        changed, reworded = self._changed, self._reworded
+        if not self._changes:
+            noticed = {UiMenu: _PLACING, **{kind: _noticed(kind) for kind in (UiNode, *KINDS)}}
+            for kind, names in noticed.items():
+                changes = self.world.changes(kind, *names)
+                self._changes.append((changes, changes.mask(*_CONTENTS.intersection(names))))
+        for changes, contents in self._changes:
+            if changes.pending:
+                for entity, mask in changes.take().items():
+                    (changed if mask & ~contents else reworded).add(entity)
+        if changed:
+            layouts = self._layouts.items()
+            self._layouts = {e: it for e, it in layouts if changed.isdisjoint(it.tree.members)}
+            self._shown = None
+            changed.clear()
+        if reworded:
+            for entity, layout in list(self._layouts.items()):
+                if items := [layout.tree.items[it] for it in reworded if it in layout.tree.items]:
+                    self._layouts.pop(entity)  # So that one which raises is made anew.
+                    shown, self._shown = self._shown, None
+                    layout.remeasure(items)
+                    self._layouts[entity], self._shown = layout, shown
+            reworded.clear()
 
     def tree_of(self, entity: int) -> MenuTree | None:
         """That of the menu which has this widget visible, even if another menu covers it."""
@@ -135,11 +155,10 @@ class Menus:
         return back[::-1] + front[::-1]
 
     def _tree(self, entity: int, look: MenuLook) -> MenuTree:
-        if entity not in self._trees:
+        if entity not in self._layouts:
             tree = MenuTree(self.world, entity)
-            lay_out(tree, look, self.world.resource(Assets))
-            self._trees[entity] = tree
-        return self._trees[entity]
+            self._layouts[entity] = MenuLayout(tree, look, self.world.resource(Assets))
+        return self._layouts[entity].tree
 
 
 def dims(tree: MenuTree) -> bool:

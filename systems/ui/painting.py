@@ -1,5 +1,6 @@
 """Draws menus. One that has not changed gives the stage the same quads as before."""
 
+import math
 from collections.abc import Iterator
 
 from ecs_hyperview.components.widgets import UiRebind
@@ -32,7 +33,7 @@ class _MenuQuads:
         self._quads: Quads | None = None
 
     def quads(self, tree: MenuTree, bindings: object, z: float, backdrop: bool) -> Quads:
-        if (content := (tree, tree.scrolls, bindings)) != self._content:
+        if (content := (tree, tree.version, bindings)) != self._content:
             self._content, self._commands, self._quads = content, {}, None
             self._cache.begin()
         state = (tree.menu.focus, tree.menu.down, z, backdrop)
@@ -47,8 +48,9 @@ class _MenuQuads:
             brush.clip, brush.opacity, brush.mirror = tree.root.clip, 1.0, None
             brush.solid(brush.clip, BACKDROP)
         commands = brush.take()
-        for item in tree.items.values():
-            if item.area.bottom <= item.clip.top or item.area.top >= item.clip.bottom:
+        for item in tree.root.between(-math.inf, math.inf):
+            area, clip = item.area, item.clip
+            if area.bottom <= clip.top or area.top >= clip.bottom:
                 continue
             key = (item, item is focus, item.entity == tree.menu.down)
             if key not in self._commands:

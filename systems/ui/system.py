@@ -6,6 +6,7 @@ from ecs_hyperview.components.button import Button, ButtonClicked
 from ecs_hyperview.components.rich import as_text
 from ecs_hyperview.components.rules import Point
 from ecs_hyperview.components.text import MAX_CHARACTERS
+from ecs_hyperview.components.tooltip import Tooltip
 from ecs_hyperview.components.widgets import (
     Answered,
     MenuClosed,
@@ -37,6 +38,7 @@ from ecs_hyperview.systems.ui.buttons import Buttons
 from ecs_hyperview.systems.ui.menus import Menus
 from ecs_hyperview.systems.ui.painting import MenuPainter
 from ecs_hyperview.systems.ui.references import mark_callbacks
+from ecs_hyperview.systems.ui.tooltips import TooltipSystem
 from ecs_hyperview.systems.ui.tree import LayoutItem, MenuTree
 
 REPEAT_AFTER_STEPS = 24
@@ -46,6 +48,7 @@ REPEAT_EVERY_STEPS = 4
 @declare(
     Button,
     ButtonClicked,
+    Tooltip,
     UiNode,
     UiMenu,
     UiBox,
@@ -67,8 +70,9 @@ REPEAT_EVERY_STEPS = 4
     migrations={3: mark_callbacks},
 )
 def install(world: World) -> None:
-    """Menus and Buttons take input, and are drawn."""
+    """Menus and Buttons take input. They and Tooltips are drawn."""
     world.ensure_system(MenuSystem)
+    world.ensure_system(TooltipSystem)
 
 
 class MenuSystem(System):
@@ -225,9 +229,7 @@ class MenuSystem(System):
 
     def _refresh_labels(self) -> None:
         if (shown := self._menus.shown()) is not self._seen:
-            items = (item for tree in shown for item in tree.items.values())
-            self._seen = shown
-            self._sourced = [it for it in items if isinstance(it.part, UiLabel) and it.part.source]
+            self._seen, self._sourced = shown, [it for tree in shown for it in tree.sourced]
         for item in self._sourced:
             self.world.call(_refresh, item)
 

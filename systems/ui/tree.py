@@ -1,7 +1,9 @@
 """A menu's entities as a tree, with the rectangle of each."""
 
+from bisect import bisect_left
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from operator import attrgetter
 from typing import Any, NamedTuple
 
 from ecs_hyperview.components.rules import Point
@@ -18,6 +20,9 @@ from ecs_hyperview.core.world import World
 
 MAX_DEPTH = 50
 """Containers within containers."""
+_ROUNDING = 2
+"""Pixels by which a widget may stand out of its row."""
+_ROW_TOP = attrgetter("row_top")
 
 
 class Rect(NamedTuple):
@@ -75,27 +80,53 @@ class LayoutItem:
     children: list["LayoutItem"] = field(default_factory=list)
     unscrolled: Rect = NOWHERE
     """Where it would be if no list had scrolled."""
-    area: Rect = NOWHERE
-    clip: Rect = NOWHERE
-    """What its containers let show."""
+    row_top: float = 0.0
+    """That of its row in its container, likewise."""
+    screen: Rect = NOWHERE
+    """All that the outermost may cover."""
     overflow: float = 0.0
     """How far a container can scroll."""
+    lift: float = 0.0
+    """How far it had when its tree last followed the scrolling."""
     rim: float | None = None
     """If a container cuts off what it holds, how far inside its top and bottom edges."""
+    known_stops: "list[LayoutItem] | None" = None
 
     @property
     def scrolled(self) -> float:
         return round(min(self.part.offset, self.overflow)) if self.overflow else 0
 
-    def apply_scroll(self, lift: float, clip: Rect) -> None:
-        """Sets `area` and `clip`, here and within. The lists around it have scrolled by `lift`."""
+    @property
+    def area(self) -> Rect:
+        lift, box = 0.0, self.parent
+        while box is not None:
+            lift, box = lift + box.lift, box.parent
         left, top, right, bottom = self.unscrolled
-        self.area, self.clip = Rect(left, top - lift, right, bottom - lift), clip
-        if self.children:
-            lift += self.scrolled
-            clip = clip if self.rim is None else clip.within(self.area.inset(0, self.rim))
-            for child in self.children:
-                child.apply_scroll(lift, clip)
+        return Rect(left, top - lift, right, bottom - lift) if lift else self.unscrolled
+
+    @property
+    def clip(self) -> Rect:
+        """What its containers let show."""
+        return self.screen if self.parent is None else self.parent.window
+
+    @property
+    def window(self) -> Rect:
+        """The clip of its children."""
+        return self.clip if self.rim is None else self.clip.within(self.area.inset(0, self.rim))
+
+    def between(self, top: float, bottom: float) -> Iterator["LayoutItem"]:
+        """As `walk`, without the rows that are cut off, or are not between these heights."""
+        yield self
+        if not self.children:
+            return
+        window, children = self.window, self.children
+        top, bottom = max(top, window.top), min(bottom, window.bottom)
+        lift = children[0].unscrolled.top - children[0].area.top
+        first = bisect_left(children, top + lift - _ROUNDING, key=_ROW_TOP)
+        first = bisect_left(children, children[max(first - 1, 0)].row_top, key=_ROW_TOP)
+        end = bisect_left(children, bottom + lift + _ROUNDING, key=_ROW_TOP)
+        for child in children[first:end]:
+            yield from child.between(top, bottom)
 
     def walk(self) -> Iterator["LayoutItem"]:
         """Itself and all within it, in reading order."""
@@ -120,12 +151,14 @@ class LayoutItem:
             return []
         if not isinstance(self.part, UiBox):
             return [self]
-        inner = [stop for child in self.children for stop in child.stops()]
-        return inner or ([self] if self.overflow else [])
+        if self.known_stops is None:
+            inner = [stop for child in self.children for stop in child.stops()]
+            self.known_stops = inner or ([self] if self.overflow else [])
+        return self.known_stops
 
 
 class MenuTree:
-    """One menu, until one of its components changes in more than focus and scrolling."""
+    """One menu, until a widget comes or goes, or changes in more than its words or value."""
 
     def __init__(self, world: World, entity: int) -> None:
         self.menu = world.get(entity, UiMenu)
@@ -136,8 +169,14 @@ class MenuTree:
         assert root is not None
         self.root = root
         self.stops: list[LayoutItem] = []
-        self.scrolls: dict[LayoutItem, float] = {}
-        """The containers that can scroll, and how far each had when its children were placed."""
+        self.scrolling: list[LayoutItem] = []
+        """The containers that can."""
+        self.version = 0
+        """Rises whenever it is to be painted again."""
+        self.sourced = [
+            it for it in self.items.values() if isinstance(it.part, UiLabel) and it.part.source
+        ]
+        """The labels that ask a function for their words."""
         self.dialogue = next(
             (it for it in self.items.values() if isinstance(it.part, UiDialogue)), None
         )
@@ -157,13 +196,18 @@ class MenuTree:
 
     def follow_scrolling(self) -> None:
         """Moves what has scrolled, which is far cheaper than laying the menu out again."""
-        if any(box.scrolled != before for box, before in self.scrolls.items()):
-            self.scrolls = {box: box.scrolled for box in self.scrolls}
-            self.root.apply_scroll(0, self.root.clip)
+        for box in self.scrolling:
+            if box.lift != box.scrolled:
+                box.lift, self.version = box.scrolled, self.version + 1
+
+    def items_at(self, point: Point) -> list[LayoutItem]:
+        """From the outermost inwards."""
+        near = self.root.between(point[1], point[1])
+        return [it for it in near if it.area.has(point) and it.clip.has(point)]
 
     def hit_test(self, point: Point) -> LayoutItem | None:
         """The innermost widget at a point. The gaps of a container with no panel are not solid."""
-        hits = [it for it in self.items.values() if it.area.has(point) and it.clip.has(point)]
+        hits = self.items_at(point)
         return hits[-1] if any(map(_is_solid, hits)) else None
 
     def _grow(
@@ -178,10 +222,13 @@ class MenuTree:
         node: UiNode = parts[UiNode]
         if parent is not None and not node.visible:
             return None
+        for kind in KINDS:
+            if (part := parts.get(kind)) is not None:
+                break
         item = self.items[entity] = LayoutItem(
             entity,
             node,
-            next((parts[kind] for kind in KINDS if kind in parts), None),
+            part,
             parent,
             bool(node.enabled) and (parent is None or parent.enabled),
             node.align or (parent.align if parent else "center"),

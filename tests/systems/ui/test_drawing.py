@@ -45,7 +45,7 @@ def test_scrolling_moves_a_list_without_laying_it_out_again(scene, monkeypatch):
     rows = [ui.picture(hv.box(50, 50, color)) for color in (RED, GREEN, BLUE) * 3]
     ui.hud(scene, ui.scroll(*rows, height=100, gap=0), margin=0)
     assert scene.screenshot().getpixel((10, 10)) == RED
-    monkeypatch.setattr(menus, "lay_out", None)
+    monkeypatch.setattr(menus.MenuLayout, "_lay_out", None)
     scene.input.move_pointer(10, 10, screen=True)
     scene.input.devices.send(("wheel", -1.0))
     scene.step()
@@ -91,7 +91,7 @@ def test_a_still_menu_is_neither_laid_out_nor_painted_again(scene, monkeypatch):
     ui.menu(scene, *(ui.slider(str(n), 0.5) for n in range(200)), ui.label(lambda: "same"))
     scene.step()
     scene.draw()
-    monkeypatch.setattr(menus, "lay_out", None)
+    monkeypatch.setattr(menus.MenuLayout, "_lay_out", None)
     monkeypatch.setattr(painting, "draw", None)
     for _ in range(3):
         scene.step()
