@@ -170,6 +170,7 @@ from ecs_hyperview.systems.transitions import Transition
 from ecs_hyperview.components.timer import Tween
 from ecs_hyperview.components.timer import TweenEnded
 from ecs_hyperview.systems.tweens import TweenSystem
+from ecs_hyperview.systems.tweens import TweenedWallSystem
 from ecs_hyperview.components.force import UnderForce
 from ecs_hyperview.saves.problems import UnsaveableError
 from ecs_hyperview.components.sequence import Until
@@ -213,6 +214,8 @@ from ecs_hyperview.systems.saving import restore
 from ecs_hyperview.components.rich import rich
 from ecs_hyperview.systems.saving import save
 from ecs_hyperview.systems.sequences import sequence
+from ecs_hyperview.systems.window import set_cursor
+from ecs_hyperview.systems.window import set_icon
 from ecs_hyperview.systems.translation import set_language
 from ecs_hyperview.components.made_sound import sfx
 from ecs_hyperview.systems.sequences import skip
@@ -394,6 +397,7 @@ __all__ = [
     "Tween",
     "TweenEnded",
     "TweenSystem",
+    "TweenedWallSystem",
     "UnderForce",
     "UnsaveableError",
     "Until",
@@ -437,6 +441,8 @@ __all__ = [
     "rich",
     "save",
     "sequence",
+    "set_cursor",
+    "set_icon",
     "set_language",
     "sfx",
     "skip",

@@ -190,7 +190,7 @@ FEATURES = (
     ),
     Feature(
         "systems.tweens",
-        "TweenSystem cancel_tweens",
+        "TweenSystem TweenedWallSystem cancel_tweens",
         plugin="tweens",
         components={"timer": "Ease Tween TweenEnded"},
         verbs="tween cancel_tweens",
@@ -271,6 +271,7 @@ FEATURES = (
         verbs="outline rect invalidate_outline raycast within overlapping filter",
     ),
     Feature("systems.translation", "set_language", verbs="set_language"),
+    Feature("systems.window", "set_cursor set_icon", verbs="set_cursor set_icon"),
     Feature("systems.transitions", "Transition fade wipe"),
     # What the features are built on.
     Feature("app.scene", "Scene"),

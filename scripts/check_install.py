@@ -4,7 +4,7 @@
 
 The kernel is installed in all three ways, which must play alike. The first Python gets a wheel
 that the system's compiler has built. The other has no compiler: it builds a git URL with zig, and
-then runs the sdist uncompiled. `--freeze` also tries PyInstaller.
+then runs the sdist uncompiled. `--freeze` also exports a game for the desktop.
 """
 
 import argparse
@@ -97,10 +97,11 @@ class Stranger:
 
     def freeze(self) -> None:
         self.install("pyinstaller")
-        (self.folder / "frozen.py").write_text(FROZEN_GAME, "utf-8")
-        art = "--collect-data=ecs_hyperview.demos.emberdeep"
-        call(self.tools / "pyinstaller", "--log-level=ERROR", art, "frozen.py", cwd=self.folder)
-        program = self.folder / "dist" / "frozen" / "frozen"
+        (self.folder / "source").mkdir()
+        (self.folder / "source" / "frozen.py").write_text(FROZEN_GAME, "utf-8")
+        export = ["export", "desktop", "source/frozen.py", "--out", "dist"]
+        call(self.tools / "hyperview", *export, cwd=self.folder)
+        program = self.folder / "dist" / "frozen"
         call(program, cwd=self.folder / "game", HYPERVIEW_KERNEL="compiled")
         (self.folder / "game" / "frozen.png").unlink()
 

@@ -15,6 +15,7 @@ from ecs_hyperview.systems.input import CONTROLS, GAMEPAD, MAX_PASTE, Input, Sig
 from ecs_hyperview.systems.overlay import Overlay
 from ecs_hyperview.systems.render import draw_frame, window_to_hud
 from ecs_hyperview.systems.touch import Fingers, TouchSystem
+from ecs_hyperview.systems.window import WindowStyle
 
 QUIT, OVERLAY, REWIND, FULLSCREEN = "escape", "f3", "f8", "f11"
 MOUSE = -1
@@ -46,6 +47,7 @@ class Frontend:
         self._finger: int | None = None
         """The one that is the pointer."""
         self._pointer: Point = (0.0, 0.0)
+        self._style = WindowStyle()
         self._down: set[str] = set()
         self._layout = self._keys.devices.layout
         self._overlaid = self._layers.top.resource(Overlay)
@@ -75,6 +77,7 @@ class Frontend:
             self._session.take(self._layers.steps_for(seconds), drawn=True)
         self._layers.focus().resource(Audio).update()
         self._window.set_title(self._layers.visible()[0].resource(Settings).title)
+        self._follow_style()
         self._overlay().status = self._time.status if self._time else ""
         try:
             self._window.show(self._draw)
@@ -85,6 +88,14 @@ class Frontend:
         self._window.toggle_fullscreen()
         self._fullscreen = not self._fullscreen
         self._send(("fullscreen", int(self._fullscreen)))
+
+    def _follow_style(self) -> None:
+        style = self._layers.top.find_resource(WindowStyle) or self._style
+        if style.icon is not self._style.icon and style.icon is not None:
+            self._window.set_icon(style.icon)
+        if style.cursor is not self._style.cursor:
+            self._window.set_cursor(style.cursor)
+        self._style = style
 
     def _serve_window(self) -> None:
         """Does what the game has asked of the window."""

@@ -31,6 +31,7 @@ import ecs_hyperview.systems.places as _systems_places
 import ecs_hyperview.systems.saving as _systems_saving
 import ecs_hyperview.systems.spatial as _systems_spatial
 import ecs_hyperview.systems.translation as _systems_translation
+import ecs_hyperview.systems.window as _systems_window
 import ecs_hyperview.saves.api as _saves_api
 class Verbs(World):
     @property
@@ -95,6 +96,8 @@ class Verbs(World):
     overlapping = _systems_spatial.overlapping
     filter = _systems_spatial.filter
     set_language = _systems_translation.set_language
+    set_cursor = _systems_window.set_cursor
+    set_icon = _systems_window.set_icon
     snapshot = _saves_api.snapshot
     state_hash = _saves_api.state_hash
     register = _saves_api.register

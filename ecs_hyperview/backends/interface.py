@@ -6,12 +6,21 @@ from contextlib import AbstractContextManager, ExitStack
 from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
-from typing import Protocol
+from typing import Protocol, TypeAlias
+
+from PIL import Image
 
 from ecs_hyperview.assets.sounds.decoders import OpenDecoder
 from ecs_hyperview.backends.network import Network
 from ecs_hyperview.graphics.opengl.table import Gl
 from ecs_hyperview.kernel.mixing.table import VoiceTable
+
+PACKED_ICON = "hyperview-icon.png"
+"""The picture that `hyperview export desktop` packs, which a window starts with as its icon."""
+SYSTEM_CURSORS = ("default", "crosshair", "hand", "text", "hidden")
+
+Cursor: TypeAlias = str | tuple[Image.Image, int, int]
+"""One of those, or a picture with the x and y of its hotspot."""
 
 
 class NoWindowError(Exception):
@@ -82,6 +91,8 @@ class Window(Protocol):
     @property
     def gamepads(self) -> Pads | None: ...
     def set_title(self, title: str) -> None: ...
+    def set_icon(self, icon: Image.Image) -> None: ...
+    def set_cursor(self, cursor: Cursor) -> None: ...
     def toggle_fullscreen(self) -> None: ...
     def close(self) -> None: ...
     def set_typing(self, typing: bool) -> None:

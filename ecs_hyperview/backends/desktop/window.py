@@ -4,7 +4,10 @@ import contextlib
 import sys
 import time
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any
+
+from PIL import Image
 
 from ecs_hyperview.backends.desktop.cocoa import CocoaDesktop
 from ecs_hyperview.backends.desktop.context import load_app, load_gl, release, table_of
@@ -13,7 +16,7 @@ from ecs_hyperview.backends.desktop.system import Desktop, symbol_name
 from ecs_hyperview.backends.desktop.win32 import Win32Desktop
 from ecs_hyperview.backends.desktop.x11 import X11Desktop
 from ecs_hyperview.backends.gamepads import Gamepads
-from ecs_hyperview.backends.interface import Listener, NoWindowError
+from ecs_hyperview.backends.interface import PACKED_ICON, Cursor, Listener, NoWindowError
 from ecs_hyperview.backends.keyboard import Keyboard
 from ecs_hyperview.graphics.opengl.table import Gl
 
@@ -38,6 +41,8 @@ class PygletWindow:
                 raise NoWindowError("there is no display") from error
             cause = str(error).strip().partition("\n")[0] or type(error).__name__
             raise NoWindowError(f"there is no display with OpenGL 3.3 ({cause})") from error
+        if (bundle := getattr(sys, "_MEIPASS", None)) and Path(bundle, PACKED_ICON).is_file():
+            self.set_icon(Image.open(Path(bundle, PACKED_ICON)))
 
     @property
     def size(self) -> tuple[int, int]:
@@ -52,6 +57,23 @@ class PygletWindow:
     def set_title(self, title: str) -> None:
         if title != self._window.caption:
             self._window.set_caption(title)
+
+    def set_icon(self, icon: Image.Image) -> None:
+        self._window.set_icon(_as_pyglet_image(icon))
+
+    def set_cursor(self, cursor: Cursor) -> None:
+        import pyglet
+
+        window = self._window
+        window.set_mouse_visible(cursor != "hidden")
+        if not isinstance(cursor, str):
+            image, x, y = cursor
+            window.set_mouse_cursor(
+                pyglet.window.ImageMouseCursor(_as_pyglet_image(image), x, image.height - y, True)
+            )
+        elif cursor != "hidden":
+            name = getattr(window, f"CURSOR_{cursor.upper()}")
+            window.set_mouse_cursor(window.get_system_mouse_cursor(name))
 
     @property
     def clipboard(self) -> str:
@@ -160,6 +182,13 @@ class PygletWindow:
             "on_deactivate": deactivate,
             "on_close": close,
         }
+
+
+def _as_pyglet_image(image: Image.Image) -> Any:
+    import pyglet
+
+    upright = image.convert("RGBA").transpose(Image.Transpose.FLIP_TOP_BOTTOM)
+    return pyglet.image.ImageData(*image.size, "RGBA", upright.tobytes())
 
 
 def _find_desktop() -> Desktop:

@@ -15,6 +15,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
     web.add_argument("--wheels", type=Path, metavar="FOLDER", help="take WebAssembly wheels here")
     web.add_argument("--serve", action="store_true", help="then serve it, to this machine alone")
     web.set_defaults(export=_web)
+    desktop = _add_target(targets.add_parser("desktop", help="a program that needs no Python"))
+    desktop.add_argument("--icon", type=Path, metavar="PICTURE", help="by default, its icon.png")
+    desktop.set_defaults(export=_desktop)
 
 
 def main(args: argparse.Namespace) -> int:
@@ -38,3 +41,13 @@ def _web(args: argparse.Namespace) -> None:
     export(args.game, args.out, args.wheels, args.include)
     if args.serve:
         serve(args.out)
+
+
+def _desktop(args: argparse.Namespace) -> None:
+    if not find_spec("PyInstaller"):
+        raise HyperViewError(
+            "this needs PyInstaller; in the checkout, run: pip install '.[desktop]'"
+        )
+    from ecs_hyperview.tools.export.desktop import export
+
+    export(args.game, args.out, args.include, args.icon)

@@ -22,6 +22,7 @@ def main(args: argparse.Namespace) -> int:
     folder: Path = args.folder
     files = {folder / name: DEMOS / "template" / name for name in TEMPLATE}
     files |= {folder / "assets" / name: DEMOS / "assets" / name for name in ASSETS}
+    files[folder / ".github" / "workflows" / "export.yml"] = DEMOS / "template" / "export.yml"
     for target in files:
         if os.path.lexists(target):
             raise HyperViewError(f"{str(target)!r} exists already; choose another folder")
