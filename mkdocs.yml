@@ -74,7 +74,7 @@ nav:
           - shapes.md
           - light-and-shaders.md
           - sound.md
-      - Around the play: [menus.md, options.md, progress.md, saving.md]
+      - Around the play: [menus.md, translation.md, options.md, progress.md, saving.md]
       - Determinism: [replays.md, rollback.md, checking.md, same-everywhere.md]
       - Tools: [testing.md, shipping.md, performance.md, kernel.md, solver.md, hyperview.md]
   - API:
