@@ -120,10 +120,13 @@ def _nearest_checked(tree: PlaceTree, x: Any, y: Any, radius: Any, besides: Any)
     others = np.asarray(besides)
     if others.size and others.dtype.kind not in "iu":
         raise TypeError(f"besides holds {others.dtype}; it must hold entities, with 0 for none")
-    given = [*(np.asarray(it, np.float64) for it in (x, y, radius)), others.astype(np.int64)]
+    given = [*(np.asarray(it, np.float64) for it in (x, y, radius)), others]
     try:
-        arrays = np.broadcast_arrays(*given)
+        shape = np.broadcast(*given).shape
     except ValueError:
         shapes = ", ".join(str(it.shape) for it in given)
         raise ValueError(f"x, y, radius and besides differ in shape: {shapes}") from None
-    return tree.nearest_each(*(it.flatten() for it in arrays)).reshape(arrays[0].shape)
+    numbers, entities = np.empty((3, *shape)), np.empty(shape, np.int64)
+    numbers[0], numbers[1], numbers[2], entities[...] = given
+    xs, ys, radii = numbers.reshape(3, entities.size)
+    return tree.nearest_each(xs, ys, radii, entities.ravel()).reshape(shape)

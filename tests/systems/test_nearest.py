@@ -62,6 +62,8 @@ def test_nearest_follows_every_kind_of_change(scene, seed):
         radius = random.choice([math.inf, 5, 0.0])
         found = scene.nearest(x, y, Enemy, radius=radius, besides=entity)
         assert found == by_hand(scene, x, y, radius, entity)
+        expected = [by_hand(scene, it, 3, besides=entity) or 0 for it in (0, 7, x)]
+        assert scene.nearest([0, 7, x], 3, Enemy, besides=entity or 0).tolist() == expected
 
 
 def test_arrays_give_an_entity_for_each_place(scene):

@@ -225,20 +225,22 @@ class AabbForest:
     @cfunc
     def next_near(self, x: float, y: float, squared_distance: float) -> int:
         """As `next_on_ray`, for the leaves within a distance of a point, which may shrink."""
-        box, link, stack, depth = self._box, self._link, self._stack, self._depth
+        box, link, stack = self._box, self._link, self._stack
+        depth: int = self._depth
         while depth:
             depth -= 1
-            node = stack[depth]
-            gap = _squared_gap(box, _NODE * node, x, y)
+            node: int = stack[depth]
+            gap: float = _squared_gap(box, _NODE * node, x, y)
             while gap <= squared_distance:
                 at = _NODE * node
                 if not link[at + _HEIGHT]:
                     self._depth = depth
                     return node
-                one, two = link[at + _ONE], link[at + _TWO]
+                one: int = link[at + _ONE]
+                two: int = link[at + _TWO]
                 to_one = _squared_gap(box, _NODE * one, x, y)
                 to_two = _squared_gap(box, _NODE * two, x, y)
-                node, gap = one if to_one < to_two else two, min(to_one, to_two)
+                node, gap = two + (one - two) * (to_one < to_two), min(to_one, to_two)
                 stack[depth] = one + two - node
                 depth += max(to_one, to_two) <= squared_distance
         self._depth = 0

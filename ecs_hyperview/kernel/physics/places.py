@@ -40,12 +40,16 @@ class PlaceTree:
     _owners: NDArray[np.int64]
     _spot: Doubles
     _owner: Longs
+    """Each leaf's entity. Any other node has 0."""
     _room: int
+    _hints: NDArray[np.int64]
+    """The leaves that the latest batch found. The next is likely to ask much the same."""
 
     def __init__(self) -> None:
         self._forest, self._root, self._leaves = AabbForest(), NO_NODE, np.zeros(0, np.int64)
         self._spots, self._owners, self._room = np.zeros(0), np.zeros(0, np.int64), 0
         self._spot, self._owner = doubles_of(self._spots), longs_of(self._owners)
+        self._hints = np.zeros(0, np.int64)
 
     def align(self, entities: NDArray[np.int64]) -> None:
         """Has a row for each of these rising entities, and for no other."""
@@ -64,6 +68,7 @@ class PlaceTree:
             else:
                 self._root = self._forest.remove(self._root, leaf)
                 self._forest.free_node(leaf)
+                self._owner[leaf] = 0
         self._leaves = leaves
 
     def place(
@@ -84,7 +89,8 @@ class PlaceTree:
 
     def nearest(self, x: float, y: float, radius: float, besides: int) -> int:
         """The entity whose centre is nearest and within `radius`, or 0. Of two, the lower."""
-        return self._nearest(x, y, radius, besides)
+        leaf = self._nearest(x, y, radius, besides, NO_NODE)
+        return 0 if leaf == NO_NODE else self._owner[leaf]
 
     def nearest_each(
         self,
@@ -97,8 +103,12 @@ class PlaceTree:
         found = np.empty(len(xs), np.int64)
         x, y, radius = doubles_of(xs), doubles_of(ys), doubles_of(radii)
         other, out = longs_of(besides), longs_of(found)
+        if len(self._hints) < len(xs):
+            self._hints = np.full(2 * len(xs), NO_NODE, np.int64)
+        hint = longs_of(self._hints)
         for i in range(len(xs)):
-            out[i] = self._nearest(x[i], y[i], radius[i], other[i])
+            hint[i] = self._nearest(x[i], y[i], radius[i], other[i], hint[i])
+            out[i] = 0 if hint[i] == NO_NODE else self._owner[hint[i]]
         return found
 
     def reaching(
@@ -116,23 +126,24 @@ class PlaceTree:
         return found
 
     @cfunc
-    def _nearest(self, x: float, y: float, radius: float, besides: int) -> int:
+    def _nearest(self, x: float, y: float, radius: float, besides: int, hint: int) -> int:
+        """Returns a leaf. The `hint` is tried first, which prunes the search if it is near."""
         if not (abs(x) <= _FARTHEST_PLACE and abs(y) <= _FARTHEST_PLACE and radius >= 0):
             raise ValueError("a search is out of range")
         forest, spot, owner = self._forest, self._spot, self._owner
         reach = min(radius, 4 * _FARTHEST_PLACE)
-        least = reach * reach * (1 + 1e-12)
-        best = 0
+        least: float = reach * reach * (1 + 1e-12)
+        best: int = NO_NODE
         forest.begin_ray(self._root)
-        while True:
-            leaf = forest.next_near(x, y, least)
-            if leaf == NO_NODE:
-                return best if sqrt(least) <= radius else 0
+        leaf: int = hint if hint != NO_NODE else forest.next_near(x, y, least)
+        while leaf != NO_NODE:
             dx, dy = spot[_SPOT * leaf + _SPOT_X] - x, spot[_SPOT * leaf + _SPOT_Y] - y
             square, entity = dx * dx + dy * dy, owner[leaf]
-            wins_tie: bool = square == least and (best == 0 or entity < best)
-            if (square < least or wins_tie) and entity != besides:
-                best, least = entity, square
+            wins_tie: bool = square == least and (best == NO_NODE or entity < owner[best])
+            if (square < least or wins_tie) and entity != besides and entity != 0:
+                best, least = leaf, square
+            leaf = forest.next_near(x, y, least)
+        return best if sqrt(least) <= radius else NO_NODE
 
     @cfunc
     def _put(self, leaf: int, x: float, y: float, radius: float) -> int:
@@ -170,7 +181,7 @@ class PlaceTree:
         if leaf >= self._room:
             self._room = self._forest.room
             self._spots = np.resize(self._spots, _SPOT * self._room)
-            self._owners = np.resize(self._owners, self._room)
+            self._owners = np.pad(self._owners, (0, self._room - len(self._owners)))
             self._spot, self._owner = doubles_of(self._spots), longs_of(self._owners)
         return leaf
 

@@ -19,21 +19,6 @@ from ecs_hyperview.kernel.physics.store import BodyStore
 EVERY_FLAG = 2**64 - 1
 
 
-def bodies_along(
-    store: BodyStore,
-    x: float,
-    y: float,
-    half_x: float,
-    half_y: float,
-    mx: float,
-    my: float,
-    mask: Bits,
-) -> list[Body]:
-    """By entity, the solid bodies that an AABB about (x, y) may meet as it moves; maybe more."""
-    store.update_broad_phase()
-    return store.broad_phase.query(x, y, half_x, half_y, mx, my, mask)
-
-
 def overlapping_aabbs(
     store: BodyStore,
     these: NDArray[np.float64],
