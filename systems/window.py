@@ -52,7 +52,9 @@ def set_cursor(world: World, cursor: ImageRef, hotspot: Point = (0, 0)) -> None:
 
 
 def _image(world: World, picture: ImageRef) -> Image.Image:
-    return Image.fromarray(world.resource(Assets).get(picture).pixels)
+    found = world.resource(Assets).get(picture)
+    size = max(round(found.width), 1), max(round(found.height), 1)
+    return Image.fromarray(found.pixels).resize(size)
 
 
 def _restyle(world: World, **changes: Any) -> None:

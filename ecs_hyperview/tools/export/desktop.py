@@ -35,7 +35,8 @@ _NEVER_USED = (
 """Modules that the framework's libraries mention, but that no game needs unless it says so."""
 _USED_FOR = {
     rb"RigidBody": "pyb2d3",
-    rb"\b(lobby|net)\b": "aioice aiortc av cryptography ifaddr websockets ssl _ssl",
+    rb"\b(lobby|net)\b": "aioice aiortc av cryptography ifaddr websockets ssl _ssl _hashlib",
+    rb"\b(np|numpy)\b": "numpy.random",
     rb"\.avif": "PIL._avif",
     rb"\.webp": "PIL._webp",
 }

@@ -32,7 +32,10 @@ folder = COLLECT(program, analysis.binaries, analysis.datas, name=name)
 if sys.platform == "darwin":
     BUNDLE(folder, name=f"{name}.app", icon=icon)
 if is_linux and shutil.which("strip"):
-    # Libraries whose paths were patched for a wheel do not survive this, so only Python's own go.
     inside = Path(DISTPATH, name, "_internal")
-    for library in (*inside.glob("libpython*"), *inside.glob("**/lib-dynload/*.so")):
-        subprocess.run(["strip", "--strip-debug", library], check=True)
+    # A wheel that brings libraries has had its files patched, and those may not survive `strip`.
+    patched = {"PIL", *(it.name.partition(".")[0] for it in inside.glob("*.libs"))}
+    for library in inside.rglob("*.so*"):
+        owner = library.relative_to(inside).parts[0].partition(".")[0]
+        if owner not in patched and not library.is_symlink():
+            subprocess.run(["strip", "--strip-unneeded", library], capture_output=True)

@@ -22,4 +22,4 @@ for name in [*sources.units(), sources.COMMON]:
     for path in [*unit.rglob("__init__.py"), *sources.files(unit)]:
         datas.append((str(path), f"{target}/{path.parent.relative_to(unit).as_posix()}"))
     found = filter(None, (sources.find_extension(unit, build) for build in ("optimized", "quick")))
-    binaries += [(str(path), target) for path in found]
+    binaries += [(str(path), target) for path in found][:1]
