@@ -35,7 +35,7 @@ UNSTYLED = SpanStyle()
 ICON = "\N{OBJECT REPLACEMENT CHARACTER}"
 
 
-class Piece(NamedTuple):
+class Fragment(NamedTuple):
     """Words of a template, or a place in it."""
 
     text: str
@@ -91,22 +91,22 @@ def split(pattern: re.Pattern[str], text: str) -> list[str]:
 
 
 @functools.lru_cache(maxsize=1024)
-def parse(template: str, tags: bool = True) -> tuple[Piece, ...]:
+def parse(template: str, tags: bool = True) -> tuple[Fragment, ...]:
     """Raises ValueError, naming any bad tag or place. Without `tags`, brackets are only text."""
-    pieces: list[Piece] = []
+    pieces: list[Fragment] = []
     opened = [("", UNSTYLED)]
     tokens = _TOKEN.split(template) if tags else re.split(r"(\{\{|\}\}|\{[^{}]*\}|[{}])", template)
     for number, token in enumerate(tokens):
         style = opened[-1][1]
         if number % 2 == 0 or token in ("[[", "]]", "{{", "}}"):
-            pieces.append(Piece(token[0] if number % 2 else token, None, style))
+            pieces.append(Fragment(token[0] if number % 2 else token, None, style))
         elif token[0] != "[":
             if not (place := _PLACE.fullmatch(token)):
                 raise ValueError(
                     f"{token!r:.60} in {template!r:.80} is no place; write {{name}} or "
                     "{name:.2f}, or double a brace to show it"
                 )
-            pieces.append(Piece(place[2] or "", place[1], style))
+            pieces.append(Fragment(place[2] or "", place[1], style))
         else:
             try:
                 pieces += _apply(token, opened)
@@ -115,7 +115,7 @@ def parse(template: str, tags: bool = True) -> tuple[Piece, ...]:
     return tuple(piece for piece in pieces if piece.text or piece.place)
 
 
-def _apply(tag: str, opened: list[tuple[str, SpanStyle]]) -> list[Piece]:
+def _apply(tag: str, opened: list[tuple[str, SpanStyle]]) -> list[Fragment]:
     """Opens or closes a tag. Returns what it shows by itself."""
     name, equals, value = tag[1:-1].partition("=")
     latest, style = opened[-1]
@@ -126,7 +126,7 @@ def _apply(tag: str, opened: list[tuple[str, SpanStyle]]) -> list[Piece]:
             raise ValueError(f"comes before [/{latest}]" if latest else "closes nothing")
         opened.pop()
     elif name == "img" and value:
-        return [Piece(ICON, None, style._replace(image=value))]
+        return [Fragment(ICON, None, style._replace(image=value))]
     elif name in _SWITCHES and not equals:
         switch: dict[str, Any] = {_SWITCHES[name]: True}
         opened.append((name, style._replace(**switch)))

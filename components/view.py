@@ -101,8 +101,8 @@ class Icon:
 
     color: Opaque = (255, 255, 255)
     """Of a plain square, or the tint of `image`."""
+    _: KW_ONLY
     size: Positive = 3.0
     """Its width, in the View's pixels."""
-    _: KW_ONLY
     image: Annotated[ImageRef | None, optional(IMAGE)] = None
     """A picture in place of the square."""

@@ -161,6 +161,7 @@ from ecs_hyperview.components.timer import Timer
 from ecs_hyperview.systems.timers import TimerSystem
 from ecs_hyperview.components.sequence import Together
 from ecs_hyperview.components.tooltip import Tooltip
+from ecs_hyperview.systems.ui import TooltipSystem
 from ecs_hyperview.components.touch import TouchButton
 from ecs_hyperview.components.touch import TouchStick
 from ecs_hyperview.systems.touch import TouchSystem
@@ -388,6 +389,7 @@ __all__ = [
     "TimerSystem",
     "Together",
     "Tooltip",
+    "TooltipSystem",
     "TouchButton",
     "TouchStick",
     "TouchSystem",

@@ -150,7 +150,7 @@ FEATURES = (
     Feature("systems.materials", plugin="materials", components={"material": "Material"}),
     Feature(
         "systems.ui",
-        "MenuSystem",
+        "MenuSystem TooltipSystem",
         plugin="menus",
         components={"button": "Button ButtonClicked", "tooltip": "Tooltip", "widgets": ""},
         verbs="add_button",

@@ -12,6 +12,8 @@ from ecs_hyperview.saves.snapshots import Snapshot
 from ecs_hyperview.systems import render
 from ecs_hyperview.systems.rooms import Rooms
 
+__all__ = ["load", "restore", "save"]
+
 
 def save(world: World, path: str | PathLike[str], *, thumbnail: bool = False) -> None:
     """Writes the world to a JSON file, whole or not at all, with a small picture if asked.

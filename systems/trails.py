@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ecs_hyperview.components.gob import Gob
 from ecs_hyperview.components.material import Material
@@ -13,7 +14,6 @@ from ecs_hyperview.core.registry import declare
 from ecs_hyperview.core.settings import Settings
 from ecs_hyperview.core.system import Phase, System
 from ecs_hyperview.core.world import World
-from ecs_hyperview.geometry.arrays import Ints
 from ecs_hyperview.graphics.paths import path_quads
 from ecs_hyperview.graphics.quads import Quads, premultiply
 from ecs_hyperview.graphics.view import Viewpoint
@@ -57,7 +57,7 @@ class TrailSystem(System):
         for trail, gob, steps in zip(*table.columns, kept, strict=True):
             trail.points = ((gob.x, gob.y), *trail.points[:steps])
 
-    def _convert(self, rows: Ints) -> None:
+    def _convert(self, rows: NDArray[np.int64]) -> None:
         self._mirror.data[rows, COLOR:] = [rgba(self._table.columns[0][row].color) for row in rows]
 
     def _quads(self, world: World, view: Viewpoint) -> Iterator[Quads]:

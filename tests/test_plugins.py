@@ -13,16 +13,11 @@ import pytest
 from pytest import approx
 
 import ecs_hyperview as hv
-from ecs_hyperview.systems import tweens
 
 MANUAL = (Path(__file__).parents[1] / "docs" / "systems.md").read_text("utf-8")
 STEP = MANUAL.split("### The order of a step")[1].split("###")[0]
 ROWS = re.findall(r"^\| (?:`(\w+)`)? ?\| (`.*?) \|", STEP, re.M)
-SCHEDULE = [
-    getattr(hv, name, None) or getattr(tweens, name)
-    for _, row in ROWS
-    for name in re.findall(r"`(\w+)`", row)
-]
+SCHEDULE = [getattr(hv, name) for _, row in ROWS for name in re.findall(r"`(\w+)`", row)]
 """As the manual lists them."""
 
 
@@ -166,7 +161,7 @@ def test_a_replacement_keeps_the_place_among_plugins_that_come_later():
     world.replace_system(hv.TimerSystem, print)
     world.use(hv.plugins.input)
     world.use(hv.plugins.tweens)
-    later = [hv.TweenSystem, tweens.TweenedWallSystem, hv.CameraSystem]
+    later = [hv.TweenSystem, hv.TweenedWallSystem, hv.CameraSystem]
     assert order(world) == [hv.InputSystem, type(print), *later]
 
 

@@ -33,7 +33,7 @@ class Textures(Protocol):
 
 
 @dataclass(slots=True)
-class _Entry:
+class _Resident:
     picture: weakref.ref[object]
     slots: list[tuple[int, Slot, Box]]
     """Each patch's page, its place there, and its part of the picture with the border."""
@@ -49,9 +49,9 @@ class Atlas:
         self._textures = textures
         self._page_size = page_size
         self._pages: dict[int, Shelves] = {}
-        self._entries: dict[int, _Entry] = {}
+        self._entries: dict[int, _Resident] = {}
         # A picture may die on any thread, with no context current, so its space waits here.
-        self._gone: deque[_Entry] = deque()
+        self._gone: deque[_Resident] = deque()
 
     def __len__(self) -> int:
         """How many pictures hold space."""
@@ -89,7 +89,7 @@ class Atlas:
         while self._pages:
             self._textures.delete_page(self._pages.popitem()[0])
 
-    def _upload(self, picture: Pixels, owner: object) -> _Entry:
+    def _upload(self, picture: Pixels, owner: object) -> _Resident:
         pixels = picture.pixels
         height, width = pixels.shape[:2]
         rows = np.flatnonzero(pixels[:, :, 3].any(axis=1))
@@ -112,9 +112,9 @@ class Atlas:
                 patches.append([*shares, *(texel / self._page_size for texel in texels), page])
         key, entries, gone = id(owner), self._entries, self._gone
         watch = weakref.ref(owner, lambda _: gone.append(entries.pop(key)))
-        return _Entry(watch, slots, np.array(patches).reshape(-1, PATCH_COLUMNS))
+        return _Resident(watch, slots, np.array(patches).reshape(-1, PATCH_COLUMNS))
 
-    def _rewrite(self, picture: TiledPicture, entry: _Entry, box: Box) -> None:
+    def _rewrite(self, picture: TiledPicture, entry: _Resident, box: Box) -> None:
         for page, slot, (left, top, right, bottom) in entry.slots:
             x, y = max(box[0] - BORDER, left), max(box[1] - BORDER, top)
             edges = x, y, min(box[2] + BORDER, right), min(box[3] + BORDER, bottom)

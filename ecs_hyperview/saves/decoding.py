@@ -23,7 +23,7 @@ _CLASSES = {name: kind for kind, name in MAPPINGS.items()}
 _MODIFIERS = frozenset({"$order", "$extra"})
 
 
-class Decoder:
+class SaveDecoder:
     """Reads the values of one save."""
 
     def __init__(

@@ -11,7 +11,7 @@ from ecs_hyperview.core.registry import (
 from ecs_hyperview.core.world import SavedEntities
 from ecs_hyperview.kernel.fields.records import are_rising, types_in
 from ecs_hyperview.saves.columns import unpack_ints
-from ecs_hyperview.saves.decoding import Decoder
+from ecs_hyperview.saves.decoding import SaveDecoder
 from ecs_hyperview.saves.problems import Fault, at, expect, shown
 from ecs_hyperview.saves.tables import SavedTable, read_table
 
@@ -73,7 +73,7 @@ class ReadEntities(SavedEntities):
         return entities
 
 
-def read_entities(document: dict[str, Any], decoder: Decoder, next_entity: int) -> ReadEntities:
+def read_entities(document: dict[str, Any], decoder: SaveDecoder, next_entity: int) -> ReadEntities:
     rows = expect(document.get("entities"), list, "entities")
     listed: list[Any] = [expect(row, dict, "an entity").get("id") for row in rows]
     everyone = document.get("alive", listed)

@@ -10,7 +10,7 @@ from pybase64 import b64decode, b64encode_as_string
 from ecs_hyperview.core.registry import (
     prefix_of,
 )
-from ecs_hyperview.saves.decoding import Decoder
+from ecs_hyperview.saves.decoding import SaveDecoder
 from ecs_hyperview.saves.layout import layout_of
 from ecs_hyperview.saves.names import Names, default_name
 from ecs_hyperview.saves.problems import Fault, at, expect
@@ -36,7 +36,7 @@ def read_resource(document: dict[str, Any], kind: type, names: Names, blank: Any
         raise Fault(f"holds no {kind.__name__} resource")
     with at(f"resource {kind.__name__}"):
         pool = expect(document.get("shared"), list, "shared")
-        decoder = Decoder(names, defaultdict(lambda: None), None)  # No other resource is there.
+        decoder = SaveDecoder(names, defaultdict(lambda: None), None)  # No other resource is there.
         needed = _reachable(node, pool)
         decoder.read_pool([item if place in needed else [] for place, item in enumerate(pool)])
         if "$state" in node:

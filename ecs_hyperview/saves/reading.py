@@ -16,7 +16,7 @@ from ecs_hyperview.core.world import World
 from ecs_hyperview.kernel.state.mementos import Memento, put_back
 from ecs_hyperview.kernel.state.scanning import Scanner
 from ecs_hyperview.saves.checking import ask_checkers, check_fields
-from ecs_hyperview.saves.decoding import Decoder
+from ecs_hyperview.saves.decoding import SaveDecoder
 from ecs_hyperview.saves.entities import ReadEntities, read_entities
 from ecs_hyperview.saves.forms import form_of
 from ecs_hyperview.saves.layout import UNSET, layout_of
@@ -78,7 +78,7 @@ def read_document(
         source = read_random(document.get("random"))
     saved = Saved(_count(document, "steps", 0), _count(document, "next_entity", 1), source)
     nodes, resources = _resource_nodes(world, names, document, saved)
-    decoder = Decoder(names, resources, world, outer)
+    decoder = SaveDecoder(names, resources, world, outer)
     with at("its origins"):
         homes = _read_origins(document.get("origins"), origins, names, spared, saved)
     pool = decoder.read_pool(expect(document.get("shared"), list, "shared"), homes)
@@ -147,7 +147,7 @@ def _count(document: dict[str, Any], key: str, least: int) -> int:
     return value
 
 
-def _read_settings(world: World, nodes: dict[str, Any], decoder: Decoder, saved: Saved) -> None:
+def _read_settings(world: World, nodes: dict[str, Any], decoder: SaveDecoder, saved: Saved) -> None:
     trial = replace(world.resource(Settings))
     for name, node in nodes.items():
         with at(f"the setting {shown(name)}"):
@@ -224,7 +224,9 @@ def _new_resource(kind: Any, names: Names) -> object:
     raise Fault("is not in this scene; add it with add_resource, or register its class")
 
 
-def _read_resource(live: object, node: Any, names: Names, decoder: Decoder, saved: Saved) -> None:
+def _read_resource(
+    live: object, node: Any, names: Names, decoder: SaveDecoder, saved: Saved
+) -> None:
     kind = type(live)
     layout = layout_of(kind) if names.name_of(kind) else None
     match save_mode(kind, names):

@@ -8,7 +8,7 @@ from typing import Any
 
 from ecs_hyperview.geometry.arrays import Floats
 from ecs_hyperview.saves.columns import unpack, unpack_floats
-from ecs_hyperview.saves.decoding import Decoder
+from ecs_hyperview.saves.decoding import SaveDecoder
 from ecs_hyperview.saves.layout import UNSET, Layout
 from ecs_hyperview.saves.problems import at, expect
 
@@ -51,7 +51,7 @@ class SavedTable:
         return parts
 
 
-def read_table(name: str, entities: list[int], fields: Any, decoder: Decoder) -> SavedTable:
+def read_table(name: str, entities: list[int], fields: Any, decoder: SaveDecoder) -> SavedTable:
     layout, packed = decoder.layout(name), expect(fields, dict, "fields")
     layout.require_known(packed)
     columns, floats = {}, {}

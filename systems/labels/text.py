@@ -11,7 +11,7 @@ from ecs_hyperview.components.records import check_record
 from ecs_hyperview.components.rich import TextLike
 from ecs_hyperview.components.text import FontRef, Text
 from ecs_hyperview.core.world import World
-from ecs_hyperview.graphics.text.faces import Face, bitmap_face, file_face
+from ecs_hyperview.graphics.text.faces import Typeface, bitmap_face, file_face
 from ecs_hyperview.graphics.text.layout import Ink, TextLayout, lay_out
 from ecs_hyperview.graphics.text.shaping import Typesetter, packed, typesetter
 from ecs_hyperview.kernel.glyphs.runs import Lettering
@@ -25,10 +25,10 @@ class Fonts:
 
     def __init__(self, world: World) -> None:
         self._world = world
-        self._faces: dict[FontRef, Face] = {}
+        self._faces: dict[FontRef, Typeface] = {}
         self._version: Hashable = None
 
-    def face(self, font: FontRef) -> Face:
+    def face(self, font: FontRef) -> Typeface:
         if (version := text_version(self._world)) != self._version:
             self._version, self._faces = version, {}
         if font not in self._faces:

@@ -16,7 +16,7 @@ _OTHER_BREAKS = re.compile("[\x0b\x0c\x1c-\x1e\x85\u2028\u2029]")
 
 
 @dataclass(frozen=True, slots=True, eq=False)
-class Catalog:
+class MessageCatalog:
     forms: dict[str, tuple[str, ...]]
     """By the original text: its translation, or one for each plural form. Some may be empty."""
     plural: Callable[[int], int]
@@ -35,7 +35,7 @@ def parse_po(data: bytes, label: str) -> Any:
 
 
 @functools.lru_cache(maxsize=32)
-def read_catalog(data: bytes, label: str) -> Catalog:
+def read_catalog(data: bytes, label: str) -> MessageCatalog:
     """Leaves out what is marked fuzzy or obsolete, as gettext does."""
     import gettext
 
@@ -56,7 +56,7 @@ def read_catalog(data: bytes, label: str) -> Catalog:
         plural = gettext.c2py(rule[1] if rule and rule[1].strip() != "EXPRESSION" else "n != 1")
     except (ValueError, SyntaxError) as error:
         raise BadFileError(f"{label} has a bad rule in Plural-Forms: {error}") from None
-    return Catalog(forms, plural)
+    return MessageCatalog(forms, plural)
 
 
 def _problem(text: str, original: str, plural: str) -> str | None:

@@ -10,7 +10,7 @@ from ecs_hyperview.components.rich import Translatable
 from ecs_hyperview.core.stack import find_stack
 from ecs_hyperview.core.world import World
 from ecs_hyperview.errors import BadFileError, MissingFileError
-from ecs_hyperview.systems.translation.catalog import Catalog, read_catalog
+from ecs_hyperview.systems.translation.catalog import MessageCatalog, read_catalog
 
 FOLDER = "locale"
 MAX_BYTES = 16 * 2**20
@@ -27,7 +27,7 @@ class Language:
 
     code: str = ""
     """The name of its file, such as "pt_BR". Empty for the language that the game is written in."""
-    catalog: Catalog | None = None
+    catalog: MessageCatalog | None = None
 
     @property
     def right_to_left(self) -> bool:
@@ -106,7 +106,7 @@ def language_names(world: World) -> dict[str, str]:
     return names
 
 
-def _read(path: Path) -> Catalog:
+def _read(path: Path) -> MessageCatalog:
     return read_catalog(read_bytes(path, "translation", MAX_BYTES), f"translation {str(path)!r}")
 
 

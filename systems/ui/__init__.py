@@ -13,6 +13,7 @@ from ecs_hyperview.systems.ui.opening import active, add_button, find, hud, menu
 from ecs_hyperview.systems.ui.screens import options, slots
 from ecs_hyperview.systems.ui.system import MenuSystem as MenuSystem
 from ecs_hyperview.systems.ui.system import install as install
+from ecs_hyperview.systems.ui.tooltips import TooltipSystem as TooltipSystem
 from ecs_hyperview.systems.ui.tooltips import tooltip
 from ecs_hyperview.systems.ui.widgets import (
     back,

@@ -30,7 +30,7 @@ class TooltipSystem(System):
 
     __rollback__ = ("_target", "_steps", "_by_keys", "_pointer", "_focus")
 
-    phase, priority = Phase.LATE, 30
+    phase, priority = Phase.LATE, 35
     needs = (Tooltip,)
     defers_errors = while_paused = True
 

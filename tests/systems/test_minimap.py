@@ -36,7 +36,7 @@ def test_only_the_chosen_layers_show_and_are_picked(scene, minimap):
 
 
 def test_an_icon_stands_for_its_gob_at_its_own_size_and_z(scene, minimap):
-    gob, icon = hv.Gob(hv.box(300, 300, GREEN), 500, 500, z=1, angle=0.7), hv.Icon(RED, 4)
+    gob, icon = hv.Gob(hv.box(300, 300, GREEN), 500, 500, z=1, angle=0.7), hv.Icon(RED, size=4)
     scene.spawn(gob, icon)
 
     def count(color):

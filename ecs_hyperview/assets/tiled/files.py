@@ -28,7 +28,7 @@ from ecs_hyperview.errors import BadFileError
 _T = TypeVar("_T")
 
 
-class Files(MapFiles):
+class TiledFiles(MapFiles):
     """A map with its tilesets, templates and images."""
 
     def __init__(self, assets: Assets, budget: limits.Budget, file: Path) -> None:

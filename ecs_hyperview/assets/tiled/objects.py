@@ -6,7 +6,7 @@ from pathlib import Path
 from ecs_hyperview.assets.maps import limits
 from ecs_hyperview.assets.maps.model import TextLook
 from ecs_hyperview.assets.maps.values import to_color
-from ecs_hyperview.assets.tiled.files import Files
+from ecs_hyperview.assets.tiled.files import TiledFiles
 from ecs_hyperview.assets.tiled.model import FLAGS, Object, TileRecord
 from ecs_hyperview.assets.tiled.properties import inherit
 from ecs_hyperview.assets.tiled.schema import (
@@ -18,7 +18,11 @@ _ALIGNMENTS = {"center": 0.5, "right": 1.0, "bottom": 1.0}
 
 
 def read_object(
-    record: TiledObject, file: Path, base: Object, find: Callable[[int], TileRecord], files: Files
+    record: TiledObject,
+    file: Path,
+    base: Object,
+    find: Callable[[int], TileRecord],
+    files: TiledFiles,
 ) -> Object:
     """Returns an object. What its record leaves out comes from `base`."""
     shape, points, text, tile, flags = base.shape, base.points, base.text, base.tile, base.flags

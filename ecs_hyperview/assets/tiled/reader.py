@@ -23,7 +23,7 @@ from ecs_hyperview.assets.maps.values import to_color
 from ecs_hyperview.assets.parsing import FormatError, reading
 from ecs_hyperview.assets.tiled.cells import read_cells
 from ecs_hyperview.assets.tiled.convert import Converter
-from ecs_hyperview.assets.tiled.files import Files
+from ecs_hyperview.assets.tiled.files import TiledFiles
 from ecs_hyperview.assets.tiled.model import FLAGS, Object
 from ecs_hyperview.assets.tiled.objects import read_object
 from ecs_hyperview.assets.tiled.placement import pose_cell
@@ -53,7 +53,7 @@ def read_tiled(
     file: Path, assets: Assets, solid: list[str] | None, z: float
 ) -> tuple[Plan, tuple[Path, ...]]:
     """Returns the map in a TMX or JSON file, and the other files that it was read from."""
-    files = Files(assets, limits.Budget(str(file)), file)
+    files = TiledFiles(assets, limits.Budget(str(file)), file)
     with files.open(file, "map", TiledMap) as root:
         convert = Converter(file, files.properties, _read_lattice(root), solid, z)
         plan = _Reader(root, file, files, convert).read()
@@ -63,7 +63,7 @@ def read_tiled(
 
 
 class _Reader:
-    def __init__(self, root: TiledMap, file: Path, files: Files, convert: Converter) -> None:
+    def __init__(self, root: TiledMap, file: Path, files: TiledFiles, convert: Converter) -> None:
         self._root, self._files, self._budget, self._convert = root, files, files.budget, convert
         self._file = file
         self._tilesets: dict[Path, TilesetReader] = {}

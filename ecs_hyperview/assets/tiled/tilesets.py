@@ -11,7 +11,7 @@ from ecs_hyperview.assets.maps.limits import MAX_TANGLE
 from ecs_hyperview.assets.maps.model import Tile, Tileset, TileSheet, WangSet
 from ecs_hyperview.assets.parsing import FormatError, reading
 from ecs_hyperview.assets.schema import checked
-from ecs_hyperview.assets.tiled.files import Files
+from ecs_hyperview.assets.tiled.files import TiledFiles
 from ecs_hyperview.assets.tiled.model import Art, Object, TileRecord, TileStyle
 from ecs_hyperview.assets.tiled.properties import inherit
 from ecs_hyperview.assets.tiled.schema import (
@@ -46,7 +46,7 @@ class TilesetReader:
         self,
         tileset: TiledTileset,
         file: Path,
-        files: Files,
+        files: TiledFiles,
         read_shape: Callable[[TiledObject], Object],
     ) -> None:
         self.place = 0

@@ -10,7 +10,7 @@ import numpy as np
 from PIL import Image
 
 from ecs_hyperview.graphics.pictures import Bitmap, Bytes
-from ecs_hyperview.graphics.text.faces import Face, Raster
+from ecs_hyperview.graphics.text.faces import PaintedGlyph, Typeface
 from ecs_hyperview.kernel.glyphs.expansion import HOLLOW, PHASES, SMOOTH
 from ecs_hyperview.kernel.glyphs.runs import GlyphImage
 
@@ -21,7 +21,7 @@ GLYPH_COST = 256
 STROKE_TEXELS = 128
 """A stroke is worked out at up to 4 times the density, to about so many texels to the em."""
 
-StrikeKey: TypeAlias = tuple[Face, float, float, float, int]
+StrikeKey: TypeAlias = tuple[Typeface, float, float, float, int]
 """The face, its size and stroke in texels, how much it is condensed, and the kernel's flags."""
 
 _NOTHING = GlyphImage(None, (0, 0, 0, 0), False)
@@ -101,7 +101,7 @@ def _cost(image: GlyphImage) -> int:
     return image.width * image.height + GLYPH_COST
 
 
-def _image(raster: Raster | None) -> GlyphImage:
+def _image(raster: PaintedGlyph | None) -> GlyphImage:
     """With a clear texel all round, so that turned text fades out at its edges."""
     if raster is None:
         return GlyphImage(None, (0, 0, 0, 0), False)
@@ -115,7 +115,7 @@ def _image(raster: Raster | None) -> GlyphImage:
     return GlyphImage(Bitmap(pixels), box, raster.colored)
 
 
-def _stroked(raster: Raster, radius: float, finer: int, hollow: bool) -> Raster:
+def _stroked(raster: PaintedGlyph, radius: float, finer: int, hollow: bool) -> PaintedGlyph:
     """The coverage of its stroke, at one texel for each `finer` of its own."""
     cover = raster.pixels if raster.pixels.ndim == 2 else raster.pixels[..., 3]
     reach = math.ceil(radius) + finer
@@ -123,7 +123,7 @@ def _stroked(raster: Raster, radius: float, finer: int, hollow: bool) -> Raster:
     cover = np.pad(cover, ((raster.top - top * finer, reach), (raster.left - left * finer, reach)))
     grown = spread(cover, radius)
     image = Image.fromarray(grown - cover if hollow else grown)
-    return Raster(np.asarray(image.reduce(finer)), left, top)
+    return PaintedGlyph(np.asarray(image.reduce(finer)), left, top)
 
 
 def spread(cover: Bytes, radius: float) -> Bytes:

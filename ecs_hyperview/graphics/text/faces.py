@@ -28,7 +28,7 @@ EMBOLDEN, SLANT = 0.035, 0.2
 """Ems, for a font that has no bold or italic of its own."""
 
 
-class Raster(NamedTuple):
+class PaintedGlyph(NamedTuple):
     """A painted glyph, and its top left corner in texels from the pen."""
 
     pixels: Bytes
@@ -39,7 +39,7 @@ class Raster(NamedTuple):
     """Whether the text's colour is to leave it alone."""
 
 
-class Face(Protocol):
+class Typeface(Protocol):
     """A font in one weight and slant, at any size."""
 
     em: float
@@ -55,14 +55,14 @@ class Face(Protocol):
     def extents(self, size: float) -> tuple[float, float]:
         """How far a line reaches above its baseline, and below."""
 
-    def styled(self, bold: bool, italic: bool) -> "Face": ...
+    def styled(self, bold: bool, italic: bool) -> "Typeface": ...
 
     def shape(self, line: str, start: int, end: int, level: int) -> tuple[list[Any], list[Any]]:
         """HarfBuzz's infos and positions for this part of the line, from left to right."""
 
     def paint(
         self, glyph: int, size: tuple[float, float], shift: float, smooth: bool
-    ) -> Raster | None:
+    ) -> PaintedGlyph | None:
         """At so many texels to the em, across and down, and `shift` texels to the right."""
 
 
@@ -111,7 +111,7 @@ class OutlineFace:
 
     def paint(
         self, glyph: int, size: tuple[float, float], shift: float, smooth: bool
-    ) -> Raster | None:
+    ) -> PaintedGlyph | None:
         across, down = size[0] / self.em, size[1] / self.em
         box = self.font.get_glyph_extents(glyph)
         if box is None or max(abs(box.width) * across, abs(box.height) * down) > MAX_SIDE:
@@ -140,8 +140,8 @@ class OutlineFace:
         left, top, width, height, stride = image.extents
         if colored:
             painted = Image.frombytes("RGBA", (width, height), image.buffer, "raw", "BGRa", stride)
-            return Raster(np.asarray(painted), left, top, True)
-        return Raster(
+            return PaintedGlyph(np.asarray(painted), left, top, True)
+        return PaintedGlyph(
             np.frombuffer(image.buffer, np.uint8).reshape(-1, stride)[:, :width], left, top
         )
 
@@ -199,7 +199,7 @@ class BitmapFace:
 
     def paint(
         self, glyph: int, size: tuple[float, float], shift: float, smooth: bool
-    ) -> Raster | None:
+    ) -> PaintedGlyph | None:
         it, across, down = self._font.glyphs[chr(glyph)], size[0] / self.em, size[1] / self.em
         if not (it.width and it.height):
             return None
@@ -249,7 +249,7 @@ class IconFace:
 
     def paint(
         self, glyph: int, size: tuple[float, float], shift: float, smooth: bool
-    ) -> Raster | None:
+    ) -> PaintedGlyph | None:
         top = round(-size[1] * self.RISE)
         edges = (0, top, self._picture.width * size[0] / self.em, top + size[1])
         return _stretched(Image.fromarray(self._picture.pixels), edges, smooth, True)
@@ -257,13 +257,13 @@ class IconFace:
 
 def _stretched(
     image: Image.Image, edges: tuple[float, ...], smooth: bool, colored: bool
-) -> Raster | None:
+) -> PaintedGlyph | None:
     left, top, right, bottom = (math.floor(edge + 0.5) for edge in edges)
     if not (0 < right - left <= MAX_SIDE and 0 < bottom - top <= MAX_SIDE):
         return None
     sampling = Image.Resampling.BILINEAR if smooth else Image.Resampling.NEAREST
     pixels = np.asarray(image.convert("RGBA").resize((right - left, bottom - top), sampling))
-    return Raster(pixels, left, top, colored)
+    return PaintedGlyph(pixels, left, top, colored)
 
 
 icon_face = functools.lru_cache(maxsize=256)(IconFace)

@@ -4,7 +4,7 @@ import functools
 import unicodedata
 from collections.abc import Iterable, Sequence
 
-from ecs_hyperview.graphics.text.faces import Face
+from ecs_hyperview.graphics.text.faces import Typeface
 from ecs_hyperview.graphics.text.segments import is_emoji, script_of
 from ecs_hyperview.graphics.text.system_fonts import system_faces
 
@@ -12,24 +12,24 @@ EMOJI_EMS, WIDE_EMS, LETTER_EMS, VOWEL_SIGN_EMS = 1.25, 1.0, 0.62, 0.28
 _EMS_BY_SCRIPT = {"ARABIC": 0.53, "HEBREW": 0.56, "TAMIL": 0.9, "MALAYALAM": 0.9}
 
 
-def covers(face: Face, cluster: str) -> bool:
+def covers(face: Typeface, cluster: str) -> bool:
     if face.is_emoji and cluster.isascii():
         return False  # It has digits and a space only for its sequences.
     composed = unicodedata.normalize("NFC", cluster)
     return any(all(_is_unseen(c) or face.has(c) for c in form) for form in (cluster, composed))
 
 
-def first_with(faces: Sequence[Face], cluster: str) -> Face | None:
+def first_with(faces: Sequence[Typeface], cluster: str) -> Typeface | None:
     """An emoji takes a colour font before any other, and anything else takes one last."""
     wanted = is_emoji(cluster)
-    ordered: Iterable[Face] = faces
+    ordered: Iterable[Typeface] = faces
     if not cluster.isascii():
         ordered = sorted(faces, key=lambda face: face.is_emoji != wanted)
     return next((face for face in ordered if covers(face, cluster)), None)
 
 
 @functools.lru_cache(maxsize=8192)
-def system_face(cluster: str) -> Face | None:
+def system_face(cluster: str) -> Typeface | None:
     return first_with(system_faces(), cluster)
 
 

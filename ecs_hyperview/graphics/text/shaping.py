@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from ecs_hyperview.components.markup import UNSTYLED, SpanStyle, StyledText
 from ecs_hyperview.graphics.text.directions import in_visual_order, levels_of
-from ecs_hyperview.graphics.text.faces import BitmapFace, Face, built_in_face, icon_face
+from ecs_hyperview.graphics.text.faces import BitmapFace, Typeface, built_in_face, icon_face
 from ecs_hyperview.graphics.text.fallback import covers, first_with, nominal_ems, system_face
 from ecs_hyperview.graphics.text.segments import cluster_edges, is_emoji, script_of
 from ecs_hyperview.kernel.glyphs.runs import OWN_COLOR, SHAKE, WAVE, GlyphRun, ShapedLine
@@ -22,7 +22,7 @@ _PRINTABLE_ASCII = "".join(map(chr, range(32, 127)))
 class _Item(NamedTuple):
     """What the characters of a run share."""
 
-    face: Face
+    face: Typeface
     size: float
     script: str | None
     is_shipped: bool
@@ -50,7 +50,7 @@ SHAPED_LINES = _Lines()
 class Typesetter:
     """The given fonts, then the built-in one, then the system's, at one size."""
 
-    def __init__(self, faces: tuple[Face, ...], size: float) -> None:
+    def __init__(self, faces: tuple[Typeface, ...], size: float) -> None:
         self._faces, self.size = (*faces, built_in_face()), size
         self.first = first = self._faces[0]
         self.ascent, self.descent = first.extents(size)
@@ -93,7 +93,7 @@ class Typesetter:
         """In reading order, each run's level, what it shares, and the edges of its clusters."""
         levels, items = levels_of(text, base), list[tuple[int, tuple[_Item, list[int]]]]()
         script = next(filter(None, map(script_of, text)), None)
-        spare: Face | None = None
+        spare: Typeface | None = None
         for start, end in pairwise(cluster_edges(text)):
             cluster, style, level = text[start:end], styles[start], levels[start]
             before, script = script, script_of(cluster[0]) or script
@@ -115,7 +115,7 @@ class Typesetter:
                 items.append((level, (item, [start, end])))
         return items
 
-    def _spare(self, cluster: str) -> Face:
+    def _spare(self, cluster: str) -> Typeface:
         """With no font for it, an outline font draws its box, so that the lack is seen."""
         found = system_face(cluster) or _shipped(self._faces, cluster[0]) or system_face(cluster[0])
         is_boxless = isinstance(self.first, BitmapFace) or self.first.is_emoji
@@ -127,7 +127,7 @@ _shipped = functools.lru_cache(maxsize=8192)(first_with)
 
 
 @functools.lru_cache(maxsize=32)
-def _has_ascii(face: Face) -> bool:
+def _has_ascii(face: Typeface) -> bool:
     return covers(face, _PRINTABLE_ASCII)
 
 

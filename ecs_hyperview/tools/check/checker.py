@@ -16,7 +16,7 @@ from ecs_hyperview.systems.options import FOLDER_VARIABLE
 from ecs_hyperview.tools.check.findings import Finding, Place
 from ecs_hyperview.tools.check.hazards import Hazard
 from ecs_hyperview.tools.check.playing import Play, record_input
-from ecs_hyperview.tools.check.probe import Probe
+from ecs_hyperview.tools.check.probe import RunProbe
 from ecs_hyperview.tools.check.rollback import RollbackTest
 from ecs_hyperview.tools.check.saving import refusal, unsaveable
 from ecs_hyperview.tools.check.source import GameSource
@@ -96,7 +96,7 @@ class _Checker:
     def _play(
         self, drive: Callable[[Play], None], falsified: Collection[int] = (), error: float = 0
     ) -> Play:
-        play = Play(self._source, self.replay, Probe(self._kept, falsified, error))
+        play = Play(self._source, self.replay, RunProbe(self._kept, falsified, error))
         play.run(self._script, drive)
         return play
 

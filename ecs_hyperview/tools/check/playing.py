@@ -17,7 +17,7 @@ from ecs_hyperview.app.stack import SceneStack, layers_of
 from ecs_hyperview.core.settings import Settings
 from ecs_hyperview.core.world import World
 from ecs_hyperview.systems.input import CONTROLS, Input, Signal
-from ecs_hyperview.tools.check.probe import Probe
+from ecs_hyperview.tools.check.probe import RunProbe
 from ecs_hyperview.tools.check.source import GameSource
 from ecs_hyperview.tools.script import Script
 
@@ -32,7 +32,7 @@ class _Over(BaseException):
 class Play:
     """The game under way on a recording's input. As in a replay, it writes no file."""
 
-    def __init__(self, source: GameSource, replay: Replay, probe: Probe) -> None:
+    def __init__(self, source: GameSource, replay: Replay, probe: RunProbe) -> None:
         self.source, self.replay, self.probe = source, replay, probe
         self.playback = Playback(replace(replay, hashes={}))
         self.launch = Launch(playback=self.playback, steps=replay.steps)

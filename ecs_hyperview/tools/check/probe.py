@@ -25,7 +25,7 @@ _SHARED_GENERATORS = (vars(random)["random"].__self__, vars(np.random)["rand"]._
 _EPOCH = datetime(2024, 5, 6, 7, 8, 9)
 
 
-class Probe:
+class RunProbe:
     """Serves one run. A site is the number of an expression in the game's source.
 
     Left alone, it makes every hazard repeat: the clock follows the steps, and chance is seeded.
@@ -180,11 +180,11 @@ class Probe:
 
 
 _BY_ARGUMENT: dict[Any, _Function] = {
-    abs: Probe.absolute,
-    np.abs: Probe.absolute,
-    hash: Probe.hashed,
-    pow: Probe.power,
-    sum: Probe.total,
+    abs: RunProbe.absolute,
+    np.abs: RunProbe.absolute,
+    hash: RunProbe.hashed,
+    pow: RunProbe.power,
+    sum: RunProbe.total,
 }
 """The functions that are hazards for some arguments only."""
 

@@ -1,4 +1,4 @@
-"""The game's own source, compiled so that a Probe sees its calls, powers and loops."""
+"""The game's own source, compiled so that a RunProbe sees its calls, powers and loops."""
 
 import ast
 import builtins
@@ -11,7 +11,7 @@ from types import CodeType, ModuleType
 from typing import Any, NamedTuple
 
 from ecs_hyperview.tools.check.findings import Place
-from ecs_hyperview.tools.check.probe import Probe
+from ecs_hyperview.tools.check.probe import RunProbe
 
 _PROBE = "__hyperview_probe__"
 _OPERATORS = {ast.Pow: "power", ast.Mult: "product", ast.MatMult: "matrix_product"}
@@ -19,7 +19,7 @@ _LONGEST_QUOTE = 60
 _FRAMEWORK = Path(__file__).resolve().parents[2]
 
 
-class Site(NamedTuple):
+class ProbeSite(NamedTuple):
     place: Place
     text: str
 
@@ -28,7 +28,7 @@ class GameSource:
     """The script, and the modules in its folder and below."""
 
     def __init__(self, script: Path) -> None:
-        self.sites: list[Site] = []
+        self.sites: list[ProbeSite] = []
         self.trees: dict[str, ast.Module] = {}
         """Each file as it was written."""
         self._folder = script.resolve().parent
@@ -48,7 +48,7 @@ class GameSource:
         return [it for it in loaded if getattr(it, "__dict__", {}).get("__file__") in self.trees]
 
     @contextmanager
-    def probed(self, probe: Probe) -> Iterator[None]:
+    def probed(self, probe: RunProbe) -> Iterator[None]:
         """Within the block, the game's modules are imported afresh, and report to the probe."""
         setattr(builtins, _PROBE, probe)
         sys.meta_path.insert(0, self)
@@ -90,7 +90,7 @@ class _InstrumentingLoader(SourceFileLoader):
 class _Instrumenter(ast.NodeTransformer):
     """Turns `f(x)` into `probe.callee(site, f)(x)`, and operators and iterables likewise."""
 
-    def __init__(self, file: str, sites: list[Site]) -> None:
+    def __init__(self, file: str, sites: list[ProbeSite]) -> None:
         self._file, self._sites = file, sites
 
     def visit_Call(self, node: ast.Call) -> ast.AST:
@@ -138,7 +138,7 @@ class _Instrumenter(ast.NodeTransformer):
     def _site(self, node: ast.expr | ast.keyword | ast.stmt) -> int:
         text = ast.unparse(node)
         text = text if len(text) <= _LONGEST_QUOTE else text[: _LONGEST_QUOTE - 3] + "..."
-        self._sites.append(Site(Place(self._file, node.lineno), text))
+        self._sites.append(ProbeSite(Place(self._file, node.lineno), text))
         return len(self._sites) - 1
 
 
