@@ -53,9 +53,10 @@ def game_name(launch: Launch) -> str:
 
 def _mask_options(evidence: Replay) -> None:
     """They may hold what an earlier run's player typed."""
+    evidence.files = files = list(evidence.files)
     for place in {read.file for read in evidence.reads if read.name == FILE_NAME}:
-        if place is not None and (data := zlib.decompress(evidence.files[place])) != UNREADABLE:
-            evidence.files[place] = zlib.compress(without_typed_text(data))
+        if place is not None and (data := zlib.decompress(files[place])) != UNREADABLE:
+            files[place] = zlib.compress(without_typed_text(data))
 
 
 def _folder(launch: Launch, layers: Layers) -> Path:

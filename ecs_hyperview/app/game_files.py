@@ -8,7 +8,7 @@ from datetime import datetime
 from pathlib import Path
 
 from ecs_hyperview.app.launch import current_launch
-from ecs_hyperview.app.replay import Read, Replay, label
+from ecs_hyperview.app.replay import Read, label
 from ecs_hyperview.assets.text import MAX_FILE_BYTES
 from ecs_hyperview.backends import backend
 from ecs_hyperview.errors import BadFileError, MissingFileError, UnreadableFileError
@@ -72,16 +72,16 @@ def delete(path: Path) -> None:
 
 def read(path: Path, kind: str) -> bytes:
     """In a replay, a file is as the recorded run found it."""
-    recording, name = current_launch().recording, label(path.name)
+    name = label(path.name)
     try:
         data = _fetch(path, kind, name)
     except MissingFileError:
-        _hold(recording, name, None)
+        _hold(name, None)
         raise
     except BadFileError as error:
-        _hold(recording, name, UNREADABLE if isinstance(error, UnreadableFileError) else b"")
+        _hold(name, UNREADABLE if isinstance(error, UnreadableFileError) else b"")
         raise
-    _hold(recording, name, data)
+    _hold(name, data)
     return data
 
 
@@ -105,11 +105,7 @@ def _fetch(path: Path, kind: str, name: str) -> bytes:
     return data
 
 
-def _hold(recording: Replay, name: str, data: bytes | None) -> None:
-    files, place = recording.files, None
-    if data is not None:
-        packed = zlib.compress(data, _QUICK_COMPRESSION)
-        place = files.index(packed) if packed in files else len(files)
-    if place == len(files):
-        files.append(packed)
-    recording.reads.append(Read(recording.steps, name, place))
+def _hold(name: str, data: bytes | None) -> None:
+    launch = current_launch()
+    place = None if data is None else launch.held.add(zlib.compress(data, _QUICK_COMPRESSION))
+    launch.recording.reads.append(Read(launch.recording.steps, name, place))

@@ -12,6 +12,7 @@ from typing import Any
 from PIL import Image
 
 from ecs_hyperview.app.gif import Gif
+from ecs_hyperview.app.held_files import HeldFiles
 from ecs_hyperview.app.playback import Playback
 from ecs_hyperview.app.redaction import Redaction
 from ecs_hyperview.app.replay import Replay
@@ -26,6 +27,8 @@ class Launch:
 
     recording: Replay = field(default_factory=Replay)
     """The input so far. It is always kept, since a crash must be able to write it."""
+    held: HeldFiles = field(default_factory=HeldFiles)
+    """The `files` of the recording."""
     playback: Playback | None = None
     """A recording to follow in place of the player."""
     steps: int | None = None
@@ -49,12 +52,17 @@ class Launch:
     commanded: bool = True
     """Whether the `hyperview` command started the game."""
 
+    def __post_init__(self) -> None:
+        self.recording.files = self.held
+
     def afresh(self) -> "Launch":
         """One for a run of its own, which needs nothing of this one but how its scenes began."""
         old = self.recording
         reads = [read._replace(step=0) for read in old.reads]
-        new = Replay(scene_seeds=old.scene_seeds, reads=reads, files=old.files.copy())
-        return Launch(recording=new, redaction=self.redaction.afresh(), commanded=False)
+        new = Replay(scene_seeds=old.scene_seeds, reads=reads)
+        return Launch(
+            recording=new, held=self.held, redaction=self.redaction.afresh(), commanded=False
+        )
 
     @property
     def last_step(self) -> float:

@@ -2,7 +2,7 @@
 
 import json
 from base64 import b64encode
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, fields
 from pathlib import Path
 from typing import Any, NamedTuple, TypeGuard
@@ -71,7 +71,7 @@ class Replay:
     solver: int = SOLVER
     reads: list[Read] = field(default_factory=list)
     """In order."""
-    files: list[bytes] = field(default_factory=list)
+    files: Sequence[bytes] = field(default_factory=list)
     """Each content that was read, once, through zlib."""
 
     def cut(self, step: int) -> None:
