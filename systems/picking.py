@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Iterable
 from functools import partial
+from operator import itemgetter
 
 import numpy as np
 
@@ -31,6 +32,7 @@ Covers = Callable[[int, float, float], bool]
 __all__ = ["click", "contains", "pick", "pick_all", "select", "selection", "topmost"]
 
 _DEFAULT = Pickable()
+_ENTITY = itemgetter(1)
 _SPARE = 1.001
 """Times a reach, so that rounding hides no corner."""
 
@@ -48,10 +50,6 @@ class _Pickables:
         self._shapes = [world.changes(Outline, "points", "radius"), world.changes(Perspective)]
         self._assets_version = self._assets.version
 
-    def near(self, left: float, top: float, right: float, bottom: float) -> list[int]:
-        """Those that may reach into a rectangle, but for `unplaced`."""
-        return [entity for _, entity in self._tree().reaching(left, top, right, bottom)]
-
     def unplaced(self) -> list[int]:
         """Those that may be anywhere: in a parallax layer, or with another feature's shape."""
         world = self._world
@@ -60,7 +58,8 @@ class _Pickables:
             found += world.table(Pickable, Outline, Gob, kind).entities
         return found
 
-    def _tree(self) -> PlaceTree:
+    def tree(self) -> PlaceTree:
+        """It has all that may be found, but for the `unplaced`."""
         mirror = self._index.mirror
         if any_pending(self._shapes):
             for changes in self._shapes:
@@ -165,11 +164,13 @@ def pick(world: World, x: float, y: float, *, screen: Point | None = None) -> in
     if not world.table(Pickable).entities:
         return None
     pickables = _pickables(world)
-    near = pickables.near(x, y, x, y) + pickables.unplaced()
-    if screen is not None and (hud := hud_entities(world)):
-        near += [entity for entity in pickables.near(*screen, *screen) if entity in hud]
-    near = [entity for entity in set(near) if _is_offered(world, entity)]
-    return topmost(world, near, partial(_covers, world), (x, y), screen) if near else None
+    tree = pickables.tree()
+    reached = tree.reaching(x, y, x, y)
+    if screen is not None and screen != (x, y):
+        reached += tree.reaching(*screen, *screen)
+    near = {*map(_ENTITY, reached), *pickables.unplaced()}
+    offered = [entity for entity in near if _is_offered(world, entity)]
+    return topmost(world, offered, partial(_covers, world), (x, y), screen) if offered else None
 
 
 def _is_offered(world: World, entity: int) -> bool:
@@ -195,7 +196,8 @@ def pick_all(
     across, down = (side / 2 for side in turned_size((2 * wide, 2 * tall), lens.angle))
     centre, hud, layers = sum(ends) / 2, hud_entities(world), parallax_layers(world)
     x, y, found = centre.real, centre.imag, []
-    near = {*pickables.near(x - across, y - down, x + across, y + down), *pickables.unplaced()}
+    reached = pickables.tree().reaching(x - across, y - down, x + across, y + down)
+    near = {*map(_ENTITY, reached), *pickables.unplaced()}
     for entity in sorted(near - hud):
         parts = world.components(entity)
         gob = parts[Gob]

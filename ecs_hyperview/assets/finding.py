@@ -57,8 +57,8 @@ def _existing(text: str, folders: Sequence[Path]) -> Path | None:
     spellings = dict.fromkeys((text, portable, *accents))
     for folder in folders:
         for spelling in spellings:
-            if os.path.isfile(folder / spelling):
-                return Path(os.path.abspath(folder / spelling))
+            if os.path.isfile(path := os.path.join(folder, spelling)):
+                return Path(os.path.abspath(path))
     return None
 
 

@@ -51,6 +51,8 @@ if TYPE_CHECKING:
 
 Name: TypeAlias = str | os.PathLike[str]
 
+_traces = weakref.WeakKeyDictionary[Picture, "dict[Hashable, Polygon | MultiPolygon]"]()
+
 
 def _read_sheet(source: Source) -> "Sheet | None":
     from ecs_hyperview.assets.sheets.reading import read_sheet  # On first use.
@@ -65,7 +67,7 @@ class Assets:
         self.folders = search_folders(folder)
         """The folders in which a relative name is looked for, in order."""
         self.trace_count = 0
-        """How many traces have run."""
+        """How many traces this scene has needed. Another may have run them first."""
         self.repaints = 0
         """Rises whenever a picture given to `add` is changed, replaced or removed."""
         self.painted_bytes = 0
@@ -85,9 +87,8 @@ class Assets:
         self._held: dict[int, tuple[weakref.ref[MadePicture], Picture]] = {}
         self._weak_release = weakref.WeakMethod(self._release)
         self._by_value = weakref.WeakValueDictionary[Hashable, Picture]()
-        self._traces = weakref.WeakKeyDictionary[
-            Picture, "dict[Hashable, Polygon | MultiPolygon]"
-        ]()
+        self._traced = weakref.WeakKeyDictionary[Picture, set[Hashable]]()
+        self._real_folders: dict[str, str] = {}
 
     @property
     def version(self) -> int:
@@ -283,12 +284,13 @@ class Assets:
     ) -> "Polygon | MultiPolygon":
         """The picture's outline in its natural size, traced once for each set of settings."""
         settings = (alpha_min, epsilon, max_points, all_pieces)
-        known = self._traces.setdefault(picture, {})
+        known, ours = _traces.setdefault(picture, {}), self._traced.setdefault(picture, set())
         if settings not in known:
             from ecs_hyperview.assets.images.tracing import trace_picture  # With shapely.
 
             known[settings] = trace_picture(picture, *settings)
-            self.trace_count += 1
+        self.trace_count += settings not in ours
+        ours.add(settings)
         return known[settings]
 
     def _path(self, name: Name) -> Path:
@@ -299,8 +301,19 @@ class Assets:
             )
         path = self._paths.get(name)
         if path is None:
-            path = self._paths[name] = self.find(name, "image").resolve()
+            path = self._paths[name] = self._resolved(self.find(name, "image"))
         return path
+
+    def _resolved(self, path: Path) -> Path:
+        """As `path.resolve()`, which would look at each folder above it for every file."""
+        folder, name = os.path.split(path)
+        if folder not in self._real_folders:
+            self._real_folders[folder] = os.path.realpath(folder)
+        if os.path.islink(path) or os.name == "nt":  # There it mends the letter case too.
+            return path.resolve()
+        return (
+            path if self._real_folders[folder] == folder else Path(self._real_folders[folder], name)
+        )
 
     def _file_of(self, ref: ImageRef) -> Path | None:
         root = _root(ref)

@@ -7,12 +7,12 @@ from dataclasses import dataclass
 from typing import Protocol
 
 import numpy as np
-from PIL import Image
 
 from ecs_hyperview.assets.images.tiled_picture import Box, TiledPicture, Tiles
 from ecs_hyperview.geometry.arrays import Floats
 from ecs_hyperview.graphics.packing import Shelves, Slot
 from ecs_hyperview.graphics.pictures import Bytes, Pixels
+from ecs_hyperview.kernel.pixels.texels import filled_box, premultiply_and_extend
 from ecs_hyperview.kernel.quads.vertices import PATCH_COLUMNS
 
 PAGE_SIZE = 2048
@@ -92,13 +92,12 @@ class Atlas:
     def _upload(self, picture: Pixels, owner: object) -> _Resident:
         pixels = picture.pixels
         height, width = pixels.shape[:2]
-        rows = np.flatnonzero(pixels[:, :, 3].any(axis=1))
-        columns = np.flatnonzero(pixels[:, :, 3].any(axis=0))
-        if isinstance(picture, TiledPicture):  # What is clear now may be painted next.
-            rows, columns = np.arange(height), np.arange(width)
+        # What is clear in a TiledPicture now may be painted next.
+        is_tiled = isinstance(picture, TiledPicture)
+        filled = (0, 0, width, height) if is_tiled else filled_box(pixels[:, :, 3].copy())
         slots, patches = [], []
-        for top, bottom in self._cuts(rows.tolist(), height):
-            for left, right in self._cuts(columns.tolist(), width):
+        for top, bottom in self._cuts(filled[1], filled[3], height):
+            for left, right in self._cuts(filled[0], filled[2], width):
                 edges = left - BORDER, top - BORDER, right + BORDER, bottom + BORDER
                 block = _block(
                     lambda it: pixels[it[1] : it[3], it[0] : it[2]], edges, width, height
@@ -122,13 +121,13 @@ class Atlas:
                 block = _block(picture.read, edges, int(picture.width), int(picture.height))
                 self._textures.write(page, slot.x + x - left, slot.y + y - top, block)
 
-    def _cuts(self, filled: list[int], length: int) -> list[tuple[int, int]]:
-        """Stretches that fit a page and cover `filled`, plus the texel that it fades into."""
-        if not filled:
+    def _cuts(self, first: int, stop: int, length: int) -> list[tuple[int, int]]:
+        """Stretches that fit a page and cover these texels, plus the one that they fade into."""
+        if stop <= first:
             return []
-        start, end = max(filled[0] - 1, 0), min(filled[-1] + 2, length)
+        start, end = max(first - 1, 0), min(stop + 1, length)
         room = self._page_size - 2 * BORDER
-        return [(first, min(first + room, end)) for first in range(start, end, room)]
+        return [(at, min(at + room, end)) for at in range(start, end, room)]
 
     def _place(self, width: int, height: int) -> tuple[int, Slot]:
         while True:
@@ -146,6 +145,5 @@ def _block(read: Callable[[Box], Bytes], edges: Box, width: int, height: int) ->
     x_end, y_end = inner[2] - left, inner[3] - top
     block = np.empty((bottom - top, right - left, 4), np.uint8)
     block[y:y_end, x:x_end] = read(inner)
-    block[:y], block[y_end:] = block[y], block[y_end - 1]
-    block[:, :x], block[:, x_end:] = block[:, x : x + 1], block[:, x_end - 1 : x_end]
-    return np.asarray(Image.fromarray(block).convert("RGBa"))
+    premultiply_and_extend(block, x, y, x_end, y_end)
+    return block

@@ -197,8 +197,8 @@ class Camera:
         return left + x / self.zoom, top + y / self.zoom
 
     def _corner(self) -> tuple[float, float]:
-        x, y = self.center(self.x, self.y, self.zoom)
-        return x - self._size[0] / 2 / self.zoom, y - self._size[1] / 2 / self.zoom
+        (x, y), (width, height) = self.center(self.x, self.y, self.zoom), self._size
+        return x - width / 2 / self.zoom, y - height / 2 / self.zoom
 
     def _turned(self, x: float, y: float, angle: float) -> tuple[float, float]:
         """A HUD point, turned about the middle of the picture."""

@@ -1,9 +1,11 @@
 """Gives the renderer the tiles that are in view."""
 
+import math
 from bisect import bisect_right
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import accumulate
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,22 +13,27 @@ from numpy.typing import NDArray
 from ecs_hyperview.assets.library import Assets
 from ecs_hyperview.components.gob import Gob
 from ecs_hyperview.components.hud import Parallax
+from ecs_hyperview.components.material import Material
 from ecs_hyperview.components.picture import ImageRef, Region
 from ecs_hyperview.components.rules import LARGEST, check
 from ecs_hyperview.components.tiles import Stamp, TileClip, TileLayer, WallPieces
+from ecs_hyperview.components.y_sort import YSort
 from ecs_hyperview.core.registry import declare
 from ecs_hyperview.core.world import SavedEntities, World
 from ecs_hyperview.errors import HyperViewError
-from ecs_hyperview.geometry.arrays import Floats
+from ecs_hyperview.geometry.arrays import Floats, Ints
 from ecs_hyperview.geometry.lattice import Lattice
 from ecs_hyperview.graphics.quads import Quads
 from ecs_hyperview.graphics.view import Viewpoint
 from ecs_hyperview.systems import render
 from ecs_hyperview.systems.render import Stage, copy_shifts, parallax_layers
+from ecs_hyperview.systems.tiles.baking import IDLE_FRAMES, BakedLayer, fills_cell
 from ecs_hyperview.systems.tiles.cells import CellArray, unpack_cells
 
 MAX_COPIES = 4096
 """The most copies of one repeating layer in a frame."""
+LEAST_BAKED = 2000
+"""A layer with so many cells in view, at half size or less, is drawn from baked pictures."""
 
 
 @declare(Stamp, TileClip, TileLayer, WallPieces)
@@ -72,7 +79,7 @@ class TilePainter:
             check(entity, gob)
             if gob.visible and gob.opacity > 0 and gob.scale > 0 and view.shows(gob.z):
                 for place in self._places(world, view, entity, gob, parallaxes.get(entity)):
-                    yield self._draw(world, view, entity, gob, place)
+                    yield from self._draw(world, view, entity, gob, place)
 
     def _unpacked(self, entity: int, layer: TileLayer, known: "_Unpacked | None") -> "_Unpacked":
         try:
@@ -101,9 +108,30 @@ class TilePainter:
         low, high = self._layers[entity].box(overhang=True) * gob.scale + place
         return place + copy_shifts(low, high, period, view.rect)[:MAX_COPIES]
 
-    def _draw(self, world: World, view: Viewpoint, entity: int, gob: Gob, place: Floats) -> Quads:
-        layer = self._layers[entity]
-        stamps, corners = layer.cells_in((np.reshape(view.rect, (2, 2)) - place) / gob.scale)
+    def _draw(
+        self, world: World, view: Viewpoint, entity: int, gob: Gob, place: Floats
+    ) -> Iterator[Quads]:
+        layer, frame = self._layers[entity], world.resource(Stage).frames
+        owner = entity if layer.source.after is None else layer.source.after
+        look: dict[str, Any] = {"z": gob.z, "entity": owner, "tint": gob.tint, "smooth": gob.smooth}
+        across, down = layer.span((np.reshape(view.rect, (2, 2)) - place) / gob.scale)
+        baked = None
+        if len(across) * len(down) >= LEAST_BAKED and not _has_own_tiles(world, entity, owner):
+            smooth = bool(gob.smooth and not view.pixel_art)
+            baked = layer.baked(view.zoom * view.scale * gob.scale, smooth, frame)
+        if baked is None:
+            stamps, corners = layer.cells_in(across, down)
+        else:
+            pictures, firsts, animated = baked.chunks_in(across, down, self._assets, frame)
+            cell = np.array(layer.cell_size) * gob.scale
+            (width, height), index = cell * baked.side, np.arange(len(pictures))
+            origins, opacity = firsts * cell + place, gob.opacity
+            yield Quads.build(
+                pictures, index, origins, (width, 0), (0, height), opacity=opacity, **look
+            )
+            stamps, corners = layer.cells_at(animated)
+        if not len(stamps):
+            return
         used, index = np.unique(stamps, return_inverse=True)
         now = world.steps * 1000 // round(1 / world.step_seconds)
         frames = [_frame(layer.source.stamps[each], now) for each in used.tolist()]
@@ -113,18 +141,20 @@ class TilePainter:
             kept = layer.clip(clip, quads, index, frames, self._assets)
             stamps, index, quads = stamps[kept], index[kept], quads[kept]
         quads *= gob.scale
-        return Quads.build(
+        yield Quads.build(
             [self._assets.get(frame) for frame in frames],
             index,
             quads[:, 0] + place,
             quads[:, 1],
             quads[:, 2],
-            z=gob.z,
-            entity=entity if layer.source.after is None else layer.source.after,
-            tint=gob.tint,
             opacity=gob.opacity * layer.opacities[stamps],
-            smooth=gob.smooth,
+            **look,
         )
+
+
+def _has_own_tiles(world: World, entity: int, owner: int) -> bool:
+    """Whether each tile is cropped, sorted or styled by itself, and so must stay a quad."""
+    return world.has(entity, TileClip) or world.has(owner, YSort) or world.has(owner, Material)
 
 
 class _Unpacked:
@@ -137,6 +167,8 @@ class _Unpacked:
         if not max(abs(column), abs(row)) < LARGEST:
             raise ValueError("it has no finite place")
         self._cells = CellArray(unpack_cells(layer.cells, rows, columns), column, row)
+        self.cell_size = self._lattice.width, self._lattice.height
+        self._assets_version = -1
         self._read_stamps(())
         self._checked = False
         self._crops: dict[tuple[object, ...], Region] = {}
@@ -160,7 +192,12 @@ class _Unpacked:
         self.source.cells, self.source.stamps = layer.cells, layer.stamps
         self.source.after = layer.after
         cells = self._cells
-        changed = [cells.at(column, row) for column, row, _ in cells.follow(layer.patches)]
+        edited = [(column, row) for column, row, _ in cells.follow(layer.patches)]
+        changed = [cells.at(*cell) for cell in edited]
+        if self._assets_version != assets.version:
+            self._assets_version, self._baked = assets.version, {}
+        for baked in self._baked.values():
+            baked.forget(edited)
         if (max(changed, default=0) if self._checked else cells.numbers.max(initial=0)) > count:
             raise ValueError("a cell has no stamp")
         self._checked = True
@@ -177,6 +214,22 @@ class _Unpacked:
         self._drawn = np.array([False, *(bool(stamp.frames) for stamp in stamps)])
         corners = np.array([(1, 0, 0), (1, 1, 0), (1, 0, 1), (1, 1, 1)]) @ self.quads
         self._reach = np.array([corners.max((0, 1), initial=0), corners.min((0, 1), initial=0)])
+        self._baked: dict[tuple[int, bool], BakedLayer] = {}
+        self._can_bake = self._lattice.orientation == "orthogonal" and all(
+            fills_cell(stamp, *self.cell_size) for stamp in stamps
+        )
+
+    def baked(self, magnify: float, smooth: bool, frame: int) -> BakedLayer | None:
+        """For so many target pixels to one of the layer's, if it can be baked."""
+        if not self._can_bake or magnify > 0.5:
+            return None
+        halvings = min(math.floor(-math.log2(magnify)), int(max(self.cell_size)).bit_length())  # noqa: TID251
+        if (halvings, smooth) not in self._baked:
+            width, height = (-(-int(side) >> halvings) for side in self.cell_size)
+            self._baked = {k: it for k, it in self._baked.items() if it.frame > frame - IDLE_FRAMES}
+            baked = BakedLayer(self._cells, self.source.stamps, (width, height), smooth)
+            self._baked[halvings, smooth] = baked
+        return self._baked[halvings, smooth]
 
     def box(self, *, overhang: bool = False) -> Floats:
         """(2, 2) The top left and bottom right of the cells, or of all that their tiles reach."""
@@ -186,15 +239,31 @@ class _Unpacked:
         box = np.array([corners.min(axis=0), corners.max(axis=0)])
         return box + self._reach[::-1] if overhang else box
 
-    def cells_in(self, rect: NDArray[np.float64]) -> tuple[NDArray[np.intp], NDArray[np.float64]]:
-        """Returns the stamps (n,) and corners (n, 2) of the cells that may show, in drawing order.
+    def span(self, rect: Floats) -> tuple[range, range]:
+        """The columns and rows of the cells that may show.
 
         `rect` is a top left and a bottom right, (2, 2), from the layer's own origin.
         """
-        column, row = self._cells.column, self._cells.row
+        column, row, (rows, columns) = (
+            self._cells.column,
+            self._cells.row,
+            self._cells.numbers.shape,
+        )
         across, down = self._lattice.span(*(rect - self._reach).ravel().tolist())
-        left, right = max(across.start - column, 0), max(across.stop - column, 0)
-        top, bottom = max(down.start - row, 0), max(down.stop - row, 0)
+        across = range(max(across.start, column), max(min(across.stop, column + columns), column))
+        return across, range(max(down.start, row), max(min(down.stop, row + rows), row))
+
+    def cells_at(self, cells: Ints) -> tuple[NDArray[np.intp], Floats]:
+        """As `cells_in`, for these columns and rows (n, 2) of cells that have stamps."""
+        if not len(cells):
+            return np.empty(0, np.intp), np.empty((0, 2))
+        return self._cells.gather(*cells.T).astype(np.intp) - 1, self._lattice.corners(*cells.T)
+
+    def cells_in(self, across: range, down: range) -> tuple[NDArray[np.intp], Floats]:
+        """Returns the stamps (n,) and corners (n, 2) of these cells, in drawing order."""
+        column, row = self._cells.column, self._cells.row
+        left, right = across.start - column, across.stop - column
+        top, bottom = down.start - row, down.stop - row
         window = self._cells.numbers[top:bottom, left:right]
         rows, columns = np.nonzero(self._drawn[window])
         stamps = window[rows, columns].astype(np.intp) - 1

@@ -7,8 +7,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING, TypeAlias
 
 from ecs_hyperview.assets.aseprite.reading import draw_sprite, read_sprite
-from ecs_hyperview.assets.images.decoding import read_frames, read_image
+from ecs_hyperview.assets.images.decoding import MAX_IMAGE_BYTES, read_frames, read_image
+from ecs_hyperview.assets.images.shared import SHARED, key_of
 from ecs_hyperview.assets.picture import Picture, Pixels
+from ecs_hyperview.assets.text import read_bytes
 from ecs_hyperview.errors import BadFileError, HyperViewError
 
 if TYPE_CHECKING:
@@ -84,7 +86,7 @@ class ImageFiles:
         if path in self._loading:
             self._collect(path)
         if path not in self._pictures:
-            self.reload(path)
+            self.reload(path, _shared_picture)
         return self._pictures[path]
 
     def frames(self, path: Path) -> FileFrames:
@@ -116,13 +118,13 @@ class ImageFiles:
         if self._failures:
             raise self._failures.pop(next(iter(self._failures)))
 
-    def reload(self, path: Path) -> None:
+    def reload(self, path: Path, read: Callable[[Path], Picture] | None = None) -> None:
         """Reads the file now. If that raises, what was read before stays."""
         if path in self._loading:
             self._collect(path)
         self._failures.pop(path, None)
         self._stamps[path] = stamp(path)
-        picture = Picture.of(read_image(path))
+        picture = read(path) if read else Picture.of(read_image(path))
         if path in self._frames:
             self._frames[path] = _decode_frames(path)
         self._pictures[path] = picture
@@ -145,6 +147,16 @@ class ImageFiles:
             self._failures[path] = error
         del self._loading[path]
         self._finished += 1
+
+
+def _shared_picture(path: Path) -> Picture:
+    """The one that another scene has read, if the file is as it was."""
+    before, key = stamp(path), key_of(path, read_bytes(path, "image", MAX_IMAGE_BYTES))
+    if (picture := SHARED.get(key)) is None:
+        picture = Picture.of(read_image(path))
+        if stamp(path) == before:
+            SHARED.put(key, picture)
+    return picture
 
 
 def _at_once(read: Callable[[Path], Pixels], path: Path) -> "Future[Pixels]":

@@ -14,6 +14,7 @@ from ecs_hyperview.assets.picture import Picture, Pixels
 from ecs_hyperview.components.picture import BoxPicture, Cut, DiscPicture, Region
 from ecs_hyperview.components.pixel_picture import PixelPicture
 from ecs_hyperview.errors import BadFileError
+from ecs_hyperview.kernel.pixels.cutting import clear_outside
 
 MAX_PAINTED_SIDE = 2048
 """Pixels. A disc, or a piece of a box, that is larger is painted at this size and stretched."""
@@ -80,17 +81,20 @@ def _paint_cut(
     points: tuple[tuple[float, float], ...], bounds: tuple[int, int, int, int], source: Picture
 ) -> Pixels:
     left, top, right, bottom = bounds
-    xs, ys = _centres(left, right), _centres(top, bottom)
-    pixels = sample(source, xs, ys)
-    inside = _inside(np.array(points), xs, ys)
-    inside &= ((xs >= 0) & (xs <= source.width)) & ((ys >= 0) & (ys <= source.height))[:, None]
-    pixels[~inside, 3] = 0
+    columns, rows = min(right - left, MAX_PAINTED_SIDE), min(bottom - top, MAX_PAINTED_SIDE)
+    across, down = (right - left) / columns, (bottom - top) / rows
+    whole = source.pixels
+    if across == down == 1 and whole.shape[:2] == (source.height, source.width):
+        pixels = np.zeros((rows, columns, 4), np.uint8)
+        x, y = max(-left, 0), max(-top, 0)
+        part = whole[top + y : max(bottom, 0), left + x : max(right, 0)]
+        pixels[y : y + part.shape[0], x : x + part.shape[1]] = part
+    else:
+        xs, ys = left + (np.arange(columns) + 0.5) * across, top + (np.arange(rows) + 0.5) * down
+        pixels = np.ascontiguousarray(sample(source, xs, ys))
+    grid = float(left), float(top), across, down
+    clear_outside(pixels, points, grid, (source.width, source.height))
     return pixels
-
-
-def _centres(low: int, high: int) -> NDArray[np.float64]:
-    count = min(high - low, MAX_PAINTED_SIDE)
-    return float(low) + (np.arange(count) + 0.5) * ((high - low) / count)
 
 
 def pixel_picture(made: PixelPicture) -> Picture:
@@ -117,18 +121,3 @@ def sample(source: Picture, xs: NDArray[np.floating], ys: NDArray[np.floating]) 
     across = np.clip(xs * (columns / source.width), 0, columns - 1).astype(np.intp)
     down = np.clip(ys * (rows / source.height), 0, rows - 1).astype(np.intp)
     return np.asarray(source.pixels[down[:, None], across])
-
-
-def _inside(
-    polygon: NDArray[np.float64], xs: NDArray[np.float64], ys: NDArray[np.float64]
-) -> NDArray[np.bool_]:
-    """(len(ys), len(xs)): whether an odd number of the polygon's edges lie left of each point."""
-    ends = np.roll(polygon, -1, axis=0)
-    # Every edge runs downward, so that two neighbours round their shared edge alike.
-    upward = (polygon[:, 1] > ends[:, 1])[:, None]
-    (x0, y0), (x1, y1) = np.where(upward, ends, polygon).T, np.where(upward, polygon, ends).T
-    row, edge = np.nonzero((y0 <= ys[:, None]) & (ys[:, None] < y1))
-    crossing = x0[edge] + (ys[row] - y0[edge]) / (y1 - y0)[edge] * (x1 - x0)[edge]
-    flips = np.zeros((len(ys), len(xs) + 1), dtype=np.bool_)
-    np.logical_xor.at(flips, (row, np.searchsorted(xs, crossing)), True)
-    return np.logical_xor.accumulate(flips, axis=1)[:, :-1]
