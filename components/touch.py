@@ -10,11 +10,11 @@ from ecs_hyperview.components.rules import Finite, Positive, component
 class TouchStick:
     """Draws a stick on the HUD, which a finger or the mouse tilts as if it were a gamepad's."""
 
+    _: KW_ONLY
     x: Finite
     """Its centre, in pixels from the left of the screen."""
     y: Finite
     """Its centre, in pixels from the top."""
-    _: KW_ONLY
     radius: Positive = 70.0
     """In pixels. A finger at the rim tilts it all the way."""
     right: bool = False
@@ -30,11 +30,11 @@ class TouchButton:
 
     control: str
     """A key or a gamepad's button, such as "pad_a"."""
+    _: KW_ONLY
     x: Finite
     """Its centre, in pixels from the left of the screen."""
     y: Finite
     """Its centre, in pixels from the top."""
-    _: KW_ONLY
     radius: Positive = 40.0
     """In pixels."""
     label: str = ""

@@ -33,8 +33,9 @@ def install(world: World) -> None:
 class TouchSystem(System):
     """Draws each as the controls that it presses stand, so that a replay shows them move."""
 
+    phase, priority = RenderSystem.phase, RenderSystem.priority + 1
     each_frame = True
-    needs, runs_before = (TouchButton, TouchStick), (RenderSystem,)
+    needs = (TouchButton, TouchStick)
 
     was_touched = False
     """Whether the screen ever has been. That is the machine's, and no state of a game."""

@@ -105,6 +105,7 @@ class MenuSystem(System):
         world.on_remove(UiNode, self._closed)
         world.on_add(UiMenu, self._opened, existing=True)
         world.on(Restored, self._restored)
+        world.use(install)
 
     def process(self) -> None:
         if not (self._menus.table.entities or self._was_open):

@@ -35,6 +35,9 @@ class TooltipSystem(System):
     defers_errors = while_paused = True
 
     def install(self) -> None:
+        from ecs_hyperview.systems.ui.system import install  # That module imports this one.
+
+        self.world.use(install)
         self._keys, self._menus = self.world.resource(Input), self.world.resource(Menus)
         self._target: int | None = None
         self._steps, self._by_keys = 0, False

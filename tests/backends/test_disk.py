@@ -20,7 +20,7 @@ import resource, signal, sys
 import ecs_hyperview as hv
 
 scene = hv.Scene()
-for x in range(100):
+for x in range(8000):  # At a byte or more each, they pass the limit.
     scene.spawn(hv.Gob(x=x))
 signal.signal(signal.SIGXFSZ, getattr(signal, sys.argv[2]))
 resource.setrlimit(resource.RLIMIT_CORE, (0, 0))

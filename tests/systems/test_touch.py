@@ -17,9 +17,9 @@ SIZE = (400, 200)
 def game():
     scene = hv.Scene(SIZE)
     scene.input.bind_defaults()
-    scene.spawn(hv.TouchStick(100, 100, radius=50))
-    scene.spawn(hv.TouchButton("pad_a", 300, 100, label="Jump"))
-    scene.spawn(hv.TouchButton("z", 380, 20, radius=15, touch_only=True))
+    scene.spawn(hv.TouchStick(x=100, y=100, radius=50))
+    scene.spawn(hv.TouchButton("pad_a", x=300, y=100, label="Jump"))
+    scene.spawn(hv.TouchButton("z", x=380, y=20, radius=15, touch_only=True))
     scene.spawn(hero := hv.Gob(None, 0, 0))
 
     @scene.add_system
@@ -108,7 +108,7 @@ def test_a_replay_needs_no_fingers(launch):
 
 
 def test_a_button_of_no_control_is_named(scene):
-    scene.spawn(hv.TouchButton("jump", 9, 9))
+    scene.spawn(hv.TouchButton("jump", x=9, y=9))
     with pytest.raises(ValueError, match=r"TouchButton.*control.*'jump'"):
         scene.screenshot()
 
