@@ -93,6 +93,8 @@ class TooltipSystem(System):
         beside = Rect(x, y, x, y + CURSOR_SIZE)
         if self._by_keys and (tree := self._menus.active()) and tree.focus:
             beside = tree.focus.area
+        elif (hit := self._menus.hit_test((x, y))) and not hit[1].children:
+            beside = hit[1].area._replace(left=x)  # So as not to hide what it explains.
         size, padding = look.sized(0.8), look.gap
         room = min(size * LINE_EMS, look.screen[0] - 4 * padding)
         lines = look.wrap(world.get(entity, Tooltip).text, room, size)
