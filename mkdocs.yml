@@ -48,7 +48,6 @@ nav:
       - pygame-and-arcade.md
       - gallery.md
       - emberdeep.md
-      - upgrading.md
   - Guides:
       - guides/top-down.md
       - guides/platformer.md
