@@ -1,11 +1,10 @@
 """The window's side of the loop: routes what the player does, and draws each frame."""
 
-import time
 import unicodedata
+from contextlib import nullcontext
 
 from ecs_hyperview.app.launch import is_commanded
 from ecs_hyperview.app.layers import is_still
-from ecs_hyperview.app.outputs import say
 from ecs_hyperview.app.session import Session
 from ecs_hyperview.backends.interface import Window
 from ecs_hyperview.components.rules import Point
@@ -20,8 +19,6 @@ from ecs_hyperview.systems.window import WindowStyle
 QUIT, OVERLAY, REWIND, FULLSCREEN = "escape", "f3", "f8", "f11"
 MOUSE = -1
 """Its number among the fingers."""
-WATCH_SECONDS = 0.25
-"""How often `--watch` looks at the files."""
 _UNREAD: Signal = ("paste", "")
 """Keeps a paste's place among the keys until the clipboard is read, outside the event handler."""
 
@@ -36,12 +33,15 @@ class Frontend:
         self._layers = session.layers
         self._own_keys = [FULLSCREEN, QUIT] if escape_quits else [FULLSCREEN]
         self._time = None
-        if tools:
+        self._watcher = session.launch.watcher
+        if tools or self._watcher:
             from ecs_hyperview.tools.time_controls import KEYS, TimeControls
 
             self._time = TimeControls(session, keep_history=is_commanded())
             self._own_keys += [OVERLAY, *KEYS]
-        self._watched_at = 0.0
+        if self._watcher:
+            self._watcher.attach(session, self._time)
+            self._own_keys.append(self._watcher.KEY)
         self._was_hidden = False
         self._fingers = Fingers(self.control)
         self._finger: int | None = None
@@ -69,16 +69,14 @@ class Frontend:
         if self._session.playback is None:
             self._serve_window()
             self._serve_pads()
-        if self._session.launch.watch:
-            self._reload_files()
-        if self._time:
-            self._time.frame(seconds)
+        if controls := self._watcher or self._time:
+            controls.frame(seconds)
         else:
             self._session.take(self._layers.steps_for(seconds), drawn=True)
         self._layers.focus().resource(Audio).update()
         self._window.set_title(self._layers.visible()[0].resource(Settings).title)
         self._follow_style()
-        self._overlay().status = self._time.status if self._time else ""
+        self._overlay().status = controls.status if controls else ""
         try:
             self._window.show(self._draw)
         finally:
@@ -235,6 +233,8 @@ class Frontend:
         elif self._time and name == OVERLAY:
             self._overlay().visible = not self._overlay().visible
             self._time.start_history()
+        elif self._watcher and name == self._watcher.KEY:
+            self._watcher.ask_for_retake()
         elif self._time:
             self._time.key(name, True)
 
@@ -251,12 +251,7 @@ class Frontend:
         still = is_still(top) or (self._time and self._time.paused)
         for scene in scenes:
             fraction = self._layers.fraction if scene is top and not still else 1.0
-            draw_frame(scene, self._window.gl, size, fraction, clear=scene is scenes[0])
-
-    def _reload_files(self) -> None:
-        if time.monotonic() >= self._watched_at + WATCH_SECONDS:
-            self._watched_at = time.monotonic()
-            for scene in self._layers.visible():
-                for resource in scene.resources_so_far:
-                    for path in getattr(resource, "reload_changed", list)():
-                        say(f"reloaded {path}")
+            with self._watcher.guarded() if self._watcher else nullcontext():
+                draw_frame(scene, self._window.gl, size, fraction, clear=scene is scenes[0])
+        if self._watcher and self._watcher.panel:
+            draw_frame(self._watcher.panel, self._window.gl, size, clear=False)

@@ -39,7 +39,8 @@ class Launch:
     record: Path | None = None
     gif: Gif = field(default_factory=Gif)
     save_replay: Path | None = None
-    watch: bool = False
+    watcher: Any = None
+    """Under `--watch`, the Watcher of the tools, which hears of each new scene."""
     fullscreen: bool = False
     first_seed: int | None = None
     """Replaces the first scene's seed. Later scenes' seeds move by the same amount."""

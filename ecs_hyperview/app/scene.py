@@ -4,7 +4,7 @@ from collections.abc import Callable
 from os import PathLike
 from typing import Any, Generic, Self, TypeVar
 
-from ecs_hyperview.app.launch import choose_seed
+from ecs_hyperview.app.launch import choose_seed, current_launch
 from ecs_hyperview.app.layers import PARENT, Inheritance
 from ecs_hyperview.app.loop import run
 from ecs_hyperview.app.stack import SceneStack
@@ -102,6 +102,8 @@ class Scene(Verbs):
             if it.always:
                 self.use(fetch(it.module, "install"))
         self.add_resource(SceneStack(self, self._inheritance))
+        if watcher := current_launch().watcher:
+            watcher.note_scene(self)
 
     @property
     def size(self) -> tuple[int, int]:

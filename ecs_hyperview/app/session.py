@@ -3,6 +3,7 @@
 import math
 import time
 from collections.abc import Callable
+from contextlib import AbstractContextManager, nullcontext
 
 from PIL import Image
 
@@ -35,6 +36,9 @@ class Session:
         self.clock: Callable[[], float] | None = None
         """The real time, where a player is waiting."""
         self._stepped_at, self._step_cost = math.inf, 0.0
+        self.around_step: Callable[[], AbstractContextManager[object]] = nullcontext
+        """Encloses each step of a frame."""
+        self.after_rewind: Callable[[int], object] = lambda step: None
         self._next_hash = 0
         self._unhashed: World | None = None
         if self.playback is not None:
@@ -71,7 +75,8 @@ class Session:
             is_last = done == steps - 1 or before - start + self._step_cost > budget
             if drawn and is_last:
                 remember(self.layers.top)
-            self.step()
+            with self.around_step():
+                self.step()
             if after_each:
                 after_each()
             self._step_cost = clock() - before
@@ -110,11 +115,12 @@ class Session:
         """
         if self.playback is None:
             self._restore(step, snapshot)
-            return
-        snapshot.restore()
-        self.playback.seek(self.layers.top, step)
-        self.recording.cut(step)
-        self._unhashed = None
+        else:
+            snapshot.restore()
+            self.playback.seek(self.layers.top, step)
+            self.recording.cut(step)
+            self._unhashed = None
+        self.after_rewind(step)
 
     def picture(self) -> Image.Image:
         """What a window would show now."""

@@ -32,7 +32,7 @@ def add_play_flags(parser: argparse.ArgumentParser, *, replay: bool = True) -> N
     add("--save-replay", type=Path, metavar="FILE", help="write the seed and the input")
     if replay:
         add("--replay", type=Path, metavar="FILE", help="take the seed and the input from a replay")
-    add("--watch", action="store_true", help="reload pictures and shaders when their files change")
+    add("--watch", action="store_true", help="take in the game's code and files as they are saved")
     add("--fullscreen", action="store_true", help="start in full screen")
 
 
@@ -64,7 +64,12 @@ def launch_game(
     """
     _apply_outputs(args, launch, inputs)
     _apply_playback(args, launch)
-    launch.steps, launch.watch, launch.fullscreen = args.steps, args.watch, args.fullscreen
+    launch.steps, launch.fullscreen = args.steps, args.fullscreen
+    if args.watch and args.steps is None:
+        from ecs_hyperview.tools.reloading import Watcher
+
+        launch.watcher = Watcher(start, is_script=launch.recording.kind == "script")
+        start = launch.watcher.start
     # Many games draw from the `random` module itself. Seeding it lets those replay too.
     random.seed(launch.recording.seed)
     try:
