@@ -9,6 +9,7 @@ from ecs_hyperview.systems.levels.editing.autotile import Autotile
 from ecs_hyperview.systems.levels.level import Level, loaded_levels
 from ecs_hyperview.systems.levels.loader import add_level, load_map, read_plan
 from ecs_hyperview.systems.levels.map_object import MapObject, Spawn
+from ecs_hyperview.systems.levels.members import Members
 from ecs_hyperview.systems.levels.pathfinding.grid import Grid
 from ecs_hyperview.systems.levels.resource import Levels, install
 
@@ -18,6 +19,7 @@ __all__ = [
     "Level",
     "Levels",
     "MapObject",
+    "Members",
     "Spawn",
     "add_level",
     "build_level",
