@@ -24,7 +24,7 @@ from ecs_hyperview.tools.export.web import bundles, site, toolchain, wheels
 from ecs_hyperview.tools.export.web.cache import cached, digest, making
 from ecs_hyperview.tools.export.web.extensions import extensions
 
-FOR_TESTS = ["hypothesis", "mpmath", "pytest", "uniseg"]
+FOR_TESTS = ["hypothesis", "mpmath", "pytest", "uniseg", *site.FOR_TOOLS]
 
 
 def installed(wheel_folder: Path) -> Path:

@@ -1,4 +1,5 @@
 import signal
+import sys
 import uuid
 from pathlib import Path
 
@@ -7,6 +8,11 @@ from hypothesis import HealthCheck, settings
 from pictures import use_renderer
 
 import ecs_hyperview as hv
+
+if sys.platform == "emscripten":
+    import under_pyodide
+
+    under_pyodide.install()
 
 settings.register_profile(
     "seeded",

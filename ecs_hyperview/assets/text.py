@@ -2,11 +2,15 @@
 
 import io
 import json
+import re
+import sys
+from itertools import accumulate
 from pathlib import Path
 from typing import Any
 
 from ecs_hyperview.errors import BadFileError, MissingFileError, UnreadableFileError
 
+MAX_BROWSER_DEPTH = 500
 MAX_FILE_BYTES = 256 * 2**20
 """The largest file that is read into memory, unless the caller gives its own limit."""
 
@@ -36,10 +40,21 @@ def decode_text(data: bytes, label: str) -> str:
         raise BadFileError(f"{label} is not Unicode text ({error}); save it as UTF-8") from None
 
 
+def load_json(data: bytes | str, **options: Any) -> Any:
+    """`json.loads`, but for text so deeply nested that it would end a browser's interpreter."""
+    if sys.platform == "emscripten":
+        text = data if isinstance(data, str) else data.decode(json.detect_encoding(data))
+        brackets = re.sub(r'"(?:[^"\\]++|\\.)*+"?|[^"\[\]{}]++', "", text)
+        depths = accumulate(1 if bracket in "[{" else -1 for bracket in brackets)
+        if max(depths, default=0) > MAX_BROWSER_DEPTH:
+            raise RecursionError
+    return json.loads(data, **options)
+
+
 def decode_json(data: bytes | str, label: str) -> Any:
     """The value of a JSON file. `label` names the file in an error."""
     try:
-        return json.loads(data)
+        return load_json(data)
     except json.JSONDecodeError as error:
         problem = f"is not valid JSON: {error.msg} (line {error.lineno}, column {error.colno})"
     except UnicodeError as error:

@@ -21,6 +21,11 @@ def vectors(x: ArrayLike, y: ArrayLike) -> Vectors:
     return joined
 
 
+def longs(values: ArrayLike) -> Ints:
+    """Whole numbers as the kernel takes them. In a browser, numpy's own indices have 32 bits."""
+    return np.asarray(values, np.int64)
+
+
 def dot(these: Vectors, those: Vectors) -> Floats:
     return these.real * those.real + these.imag * those.imag
 
@@ -48,7 +53,7 @@ def spread(first: Ints, counts: Ints) -> Ints:
 
 def owners_of(counts: Ints) -> Ints:
     """For runs laid end to end, the run that each item belongs to."""
-    return np.arange(len(counts)).repeat(counts)
+    return np.arange(len(counts), dtype=np.int64).repeat(counts)
 
 
 def first_of_each(groups: NDArray[Any]) -> Mask:

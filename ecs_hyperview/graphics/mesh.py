@@ -6,6 +6,7 @@ from typing import cast
 import numpy as np
 from numpy.typing import NDArray
 
+from ecs_hyperview.geometry.arrays import longs
 from ecs_hyperview.graphics.atlas import Atlas
 from ecs_hyperview.graphics.pictures import Figures, LoneBitmap, Pixels, Surface
 from ecs_hyperview.graphics.styles import PLAIN, Style
@@ -57,13 +58,13 @@ def build_mesh(frame: Frame, atlas: Atlas, surfaces: dict[Surface, Mesh]) -> Mes
     counts = np.zeros(len(quads.pictures) + 1, np.int64)
     counts[1:][used] = list(map(len, tables))
     styles = {PLAIN: 0}
-    codes = np.array([*(styles.setdefault(s, len(styles)) for s in quads.styles), 0])
+    codes = np.array([*(styles.setdefault(s, len(styles)) for s in quads.styles), 0], np.int64)
     vertices, colors, rows, runs = write_vertices(
         quads.origin,
         quads.across,
         quads.down,
         np.ascontiguousarray(quads.color),
-        quads.index,
+        longs(quads.index),
         frame.exact,
         quads.smooth,
         np.zeros(len(quads), np.int64) if quads.style is None else codes[quads.style],

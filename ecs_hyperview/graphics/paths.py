@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ecs_hyperview.geometry.arrays import Floats, Ints, Mask
+from ecs_hyperview.geometry.arrays import Floats, Ints, Mask, longs
 from ecs_hyperview.graphics.pictures import Figures, Formula
 from ecs_hyperview.graphics.quads import Quads
 from ecs_hyperview.kernel.quads.bands import cut_bands, edges_in_pixels
@@ -14,7 +14,7 @@ def path_quads(edges: Floats, counts: Ints, filled: Mask, magnify: Floats) -> tu
     An edge is (8,): its ends, their radii, and their opacities. Each path has its number of edges,
     which is not 0, whether it is filled, and the target pixels to one of its units.
     """
-    starts = np.append(0, counts.cumsum())
+    starts = longs(np.append(0, counts.cumsum()))
     corners, magnify = edges[starts[:-1], :2], magnify.astype(float)
     edges_in_pixels(edges, starts, magnify)
     bands, listed = cut_bands(edges, starts)

@@ -78,7 +78,7 @@ class Quads:
 
         return cls(
             pictures,
-            spread(index, np.intp),
+            spread(index, np.int64),
             corners,
             spread(across, np.float64, 2),
             spread(down, np.float64, 2),
@@ -86,7 +86,7 @@ class Quads:
             spread(smooth, np.bool_),
             spread(hud, np.bool_),
             spread(z, np.float64),
-            spread(entity, np.intp),
+            spread(entity, np.int64),
         )
 
     @classmethod

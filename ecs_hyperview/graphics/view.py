@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from ecs_hyperview import math as hvmath
 from ecs_hyperview.assets.images.tiled_picture import TiledPicture
-from ecs_hyperview.geometry.arrays import Floats, Ints, Mask
+from ecs_hyperview.geometry.arrays import Floats, Ints, Mask, longs
 from ecs_hyperview.graphics.mipmaps import with_mipmaps
 from ecs_hyperview.graphics.pictures import Figures, LoneBitmap, Surface
 from ecs_hyperview.graphics.quads import Quads
@@ -161,7 +161,7 @@ def project(quads: Quads, view: Viewpoint) -> Frame:
     rows = np.arange(len(quads)) if order is None else order
     camera = (turn.real, turn.imag, float(right), float(below))
     (origin, across, down), rows = project_quads(
-        rows, origin, across, down, color, hud, camera, view.scale, size
+        longs(rows), origin, across, down, color, hud, camera, view.scale, size
     )
     if has_lettering(quads.pictures):
         from ecs_hyperview.graphics.text.quads import with_glyphs  # With HarfBuzz, on first use.
@@ -172,7 +172,7 @@ def project(quads: Quads, view: Viewpoint) -> Frame:
         quads = quads.take(rows)
     smooth = quads.smooth & (not view.pixel_art)
     quads = replace(quads, origin=origin, across=across, down=down, smooth=smooth)
-    exact, levels = settle_quads(origin, across, down, quads.index, smooth, _texels(quads))
+    exact, levels = settle_quads(origin, across, down, longs(quads.index), smooth, _texels(quads))
     return Frame(quads if levels is None else with_mipmaps(quads, levels), exact, view.pixels)
 
 

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from ecs_hyperview.core.world import Restored, World
-from ecs_hyperview.geometry.arrays import Floats, Ints, owners_of
+from ecs_hyperview.geometry.arrays import Floats, Ints, longs, owners_of
 from ecs_hyperview.graphics.figures import WHOLE_TURN
 from ecs_hyperview.graphics.paths import path_quads
 from ecs_hyperview.graphics.pictures import Figures, Formula
@@ -70,7 +70,7 @@ def _quads(world: World, view: Viewpoint, draw_lists: DrawLists) -> Iterator[Qua
                 chosen[sources, Z:],
                 1 if low != PICTURE else chosen[:, WIDTH].clip(0, 1),
             )
-            quads.z, quads.entity = looks[:, 0], first + rows[sources]
+            quads.z, quads.entity = looks[:, 0], first + longs(rows[sources])
             quads.hud, quads.color = (
                 looks[:, HUD - Z] != 0,
                 premultiply(looks[:, COLOR - Z :], opacity),

@@ -12,7 +12,7 @@ from ecs_hyperview.components.records import check_record
 from ecs_hyperview.components.view import View
 from ecs_hyperview.core.registry import declare
 from ecs_hyperview.core.world import World
-from ecs_hyperview.geometry.arrays import Floats, Ints
+from ecs_hyperview.geometry.arrays import Floats, Ints, longs
 from ecs_hyperview.graphics.pictures import WHITE, Figures, Formula, Surface
 from ecs_hyperview.graphics.quads import Quads
 from ecs_hyperview.graphics.styles import PLAIN, Style
@@ -110,8 +110,10 @@ def _shadows(
     places, radius = lights[rays > 0, :2], lights[rays > 0, 2:]
     low = np.maximum(places - radius, np.minimum(places, view.rect[:2])).min(axis=0)
     high = np.minimum(places + radius, np.maximum(places, view.rect[2:])).max(axis=0)
-    near = world.resource(Casters).near(view, (low[0], low[1], high[0], high[1]))
-    return cast_shadows(lights, rays, owners, *near)
+    casters, entities, starts, edges = world.resource(Casters).near(
+        view, (low[0], low[1], high[0], high[1])
+    )
+    return cast_shadows(lights, longs(rays), longs(owners), casters, entities, longs(starts), edges)
 
 
 def _backdrop(view: Viewpoint) -> Quads:

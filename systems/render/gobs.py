@@ -14,7 +14,7 @@ from ecs_hyperview.components.paint import rgb
 from ecs_hyperview.components.picture import ImageRef
 from ecs_hyperview.components.rules import check
 from ecs_hyperview.core.world import World
-from ecs_hyperview.geometry.arrays import Floats, Ints, Mask
+from ecs_hyperview.geometry.arrays import Floats, Ints, Mask, longs
 from ecs_hyperview.geometry.transform import depth_scale
 from ecs_hyperview.graphics.quads import Quads
 from ecs_hyperview.graphics.view import Rect, Viewpoint
@@ -116,7 +116,7 @@ class GobTable:
         back = self.interpolation.back(self._world.steps, view.fraction)
         scroll = view.parallax_shift(0, 0)
         kept, poses, index, origin, across, down, color, smooth, hud = pose_gobs(
-            mirror.data, rows, margins, back, scroll, rect or view.rect
+            mirror.data, longs(rows), margins, back, scroll, rect or view.rect
         )
         if not len(kept):
             return None

@@ -60,7 +60,8 @@ class AimInterpolation(Interpolation):
     def blend(self, aim: Aim, steps: int, fraction: float) -> Aim:
         if not (back := self.back(steps, fraction)):
             return aim
-        posed = pose_gobs(self._table(aim), np.arange(2), np.zeros(2), back, (0, 0), (0, 0, 0, 0))
+        both = np.arange(2, dtype=np.int64)
+        posed = pose_gobs(self._table(aim), both, np.zeros(2), back, (0, 0), (0, 0, 0, 0))
         place, level = posed[1].tolist()
         return place[X], place[Y], aim[2] * math.exp(level[ANGLE] - math.log(aim[2])), place[ANGLE]
 

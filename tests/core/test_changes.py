@@ -197,7 +197,8 @@ def test_a_scan_fills_the_rows_of_its_entities(kind):
     world, parts = hv.World(), [kind(x=float(n)) for n in range(4)]
     for part in parts:
         world.spawn(part)
-    changes, entities, xs = world.changes(kind, numbers=("x",)), np.array([1, 3, 4]), np.zeros(3)
+    changes, xs = world.changes(kind, numbers=("x",)), np.zeros(3)
+    entities = np.array([1, 3, 4], np.int64)
     assert changes.scan(entities, [xs])
     assert (xs.tolist(), changes.moved.tolist()) == ([0, 2, 3], [0, 1, 2])
     parts[3].x, parts[2].name, parts[1].x, parts[0].x = 7, "new", 8.0, 9.0

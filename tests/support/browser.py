@@ -2,9 +2,11 @@
 
 import functools
 import io
+import json
 import os
 import shutil
 import threading
+import time
 from contextlib import contextmanager
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
@@ -16,7 +18,7 @@ FLAGS = """--use-angle=swiftshader --enable-unsafe-swiftshader --disable-backgro
 LOOPBACK_ONLY = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
 TIMEOUT_MILLISECONDS = 120_000
 HOST_PAGE = """<link rel="icon" href="data:,"><body style="margin: 0">
-<iframe src="{url}" allow="autoplay; fullscreen; gamepad" allowfullscreen
+<iframe src="{url}" allow="autoplay; fullscreen; gamepad"
   style="border: 0; display: block; width: 100vw; height: 100vh"></iframe>"""
 
 
@@ -78,6 +80,22 @@ class Tab:
             assert not self.error, self.error
             self.page.wait_for_timeout(100)
         raise AssertionError(f"no line starts with {start!r}: {self.lines[-20:]}")
+
+    def run(self, code):
+        """Runs Python in the game's script, between two frames."""
+        return self.frame.evaluate("(code) => pyodide.runPython(code)", code)
+
+    def value(self, expression):
+        return json.loads(self.run(f"__import__('json').dumps({expression})"))
+
+    def until(self, expression):
+        """Its value, once that is true."""
+        deadline = time.monotonic() + TIMEOUT_MILLISECONDS / 1000
+        while not (value := self.value(expression)):
+            assert not self.error, self.error
+            assert time.monotonic() < deadline, expression
+            self.page.wait_for_timeout(50)
+        return value
 
     def frames(self, count):
         wait = "async (n) => { while (n--) await new Promise(requestAnimationFrame) }"

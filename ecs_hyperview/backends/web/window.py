@@ -1,18 +1,23 @@
 """The page's canvas: it shows frames, and reports what page/window.js has queued."""
 
+import base64
+import io
 import json
 import sys
 from collections.abc import Callable
 from typing import Any
 
+from PIL import Image
+
 from ecs_hyperview.backends.gamepads import Gamepads
-from ecs_hyperview.backends.interface import Listener, LoopDetached, NoWindowError
+from ecs_hyperview.backends.interface import Cursor, Listener, LoopDetached, NoWindowError
 from ecs_hyperview.backends.keyboard import PC_CHARACTER_KEYS, Keyboard, key_label
 from ecs_hyperview.backends.web.context import table
 from ecs_hyperview.backends.web.gamepads import WebPadManager
 from ecs_hyperview.backends.web.keys import KEYS
 from ecs_hyperview.graphics.opengl.table import NoContextError
 
+_CSS_CURSORS = {"hand": "pointer", "hidden": "none"}
 _KEY_NUMBERS = {code: number for number, code in enumerate(KEYS)}
 
 
@@ -49,6 +54,15 @@ class CanvasWindow:
         if typing != self._typing:
             self._typing = typing
             self._page.setTyping(typing)
+
+    def set_icon(self, icon: Image.Image) -> None:
+        self._page.setIcon(_data_url(icon))
+
+    def set_cursor(self, cursor: Cursor) -> None:
+        if isinstance(cursor, str):
+            self._page.setCursor(_CSS_CURSORS.get(cursor, cursor))
+        else:
+            self._page.setCursor(f"url({_data_url(cursor[0])}) {cursor[1]} {cursor[2]}, default")
 
     def toggle_fullscreen(self) -> None:
         self._page.toggleFullscreen()
@@ -109,6 +123,11 @@ class CanvasWindow:
                     listener.resumed()
                 case ["windowed"]:
                     listener.fullscreen_ended()
+
+
+def _data_url(picture: Image.Image) -> str:
+    picture.save(png := io.BytesIO(), "PNG")
+    return f"data:image/png;base64,{base64.b64encode(png.getvalue()).decode()}"
 
 
 def alert(title: str, message: str) -> None:

@@ -45,7 +45,6 @@ def with_glyphs(
         )
     finally:
         GLYPH_ATLAS.trim()
-    owners = owners.astype(np.intp, copy=False)
     inherited: list[Any] = [smooth, quads.hud, quads.z, quads.entity, quads.style, quads.extra]
     smooth, hud, z, entity, style, extra = (
         None if array is None else array.take(owners, axis=0) for array in inherited

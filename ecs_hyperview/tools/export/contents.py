@@ -33,7 +33,8 @@ _DEMO_SCRIPT = """import random
 
 from ecs_hyperview.demos import {name} as demo
 
-demo.build(random.getrandbits(31)).run(pilot=getattr(demo, "pilot", None))
+scene = demo.build(random.getrandbits(31))
+scene.run(pilot=getattr(demo, "pilot", None))
 """
 
 
@@ -55,6 +56,8 @@ class GameContents:
     """Every name and attribute in its code, such as "RigidBody"."""
     demo: str | None = None
     """If it is one of the demos, which. Its files then stay in the package, and are not listed."""
+    shared_assets: set[str] = field(default_factory=set)
+    """Those in the demos' common folder that such a demo uses."""
 
     def requirements(self) -> list[str]:
         """The installed libraries that it imports, but for this one, as "name==version"."""
@@ -96,7 +99,7 @@ def find_contents(
         outside = written.startswith("../") and re.search(r"\w", written)
         if outside and os.path.exists(root / written):
             raise HyperViewError(f"{written!r} is outside the game's folder; move it inside")
-    _follow_names(contents, found, names)
+    _follow_names(contents, found, {*names, "locale/*.po"})
     for path_name in found.keys() - contents.files.keys():
         how = "imports" if path_name.endswith(".py") else "names"
         contents.left_out.setdefault(path_name, f"nothing in the game {how} it")
@@ -107,8 +110,13 @@ def _of_demo(name: str) -> GameContents:
     script = _DEMO_SCRIPT.format(name=name).encode()
     contents = GameContents(name, f"play_{name}.py", {f"play_{name}.py": script}, demo=name)
     file = demo_files()[name]
+    names: set[str] = set()
     for path in sorted(file.parent.glob("*.py")) if file.stem == "__init__" else [file]:
-        _read_module(contents, path.name, path.read_bytes())
+        names |= _read_module(contents, path.name, path.read_bytes())
+    if file.stem != "__init__":  # It shares its folder of assets with the others.
+        shared = {path.name: path for path in file.with_name("assets").iterdir() if path.is_file()}
+        _follow_names(used := GameContents(name, ""), shared, names)
+        contents.shared_assets = set(used.files)
     return contents
 
 

@@ -16,6 +16,7 @@ import numpy as np
 
 from ecs_hyperview.assets.maps import model
 from ecs_hyperview.assets.maps.pose import Pose
+from ecs_hyperview.assets.text import load_json
 from ecs_hyperview.components.effect import Effect
 from ecs_hyperview.components.picture import BoxPicture, Cut, DiscPicture, Region
 from ecs_hyperview.components.pixel_picture import PixelPicture
@@ -135,7 +136,7 @@ def unpack(text: str, kind: type[_T], folder: Path, cells: Sequence[str] = ()) -
             tiles.append(made)
         return made
 
-    value = frozen(json.loads(decompress(text), object_hook=make))
+    value = frozen(load_json(decompress(text), object_hook=make))
     if not isinstance(value, kind):
         raise ValueError(f"a level holds a {type(value).__name__} in place of a {kind.__name__}")
     return value

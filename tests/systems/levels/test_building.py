@@ -149,7 +149,7 @@ def test_autotiles_match_their_neighbours_when_built_and_when_dug(size, border):
         ([], TILES, "0 by 0 cells"),
         (np.zeros((2, 2, 2)), TILES, "2D array"),
         ([1, 2], TILES, "2D array"),
-        (np.broadcast_to(0, (10**5, 10**5)), TILES, "from 1 to 33,554,432"),
+        (np.broadcast_to(np.uint8(0), (40_000, 40_000)), TILES, "from 1 to 33,554,432"),
         ({"a": ["#"], "b": ["##"]}, TILES, "'a' is 1 by 1, 'b' is 2 by 1"),
         (["#"], TILES | {"x": hv.box(8, 9)}, "one size, but '#' is 8 by 8 and 'x' is 8 by 9"),
         (["#"], {"#": hv.box(8.5, 8)}, "whole pixels"),

@@ -144,4 +144,6 @@ export function rumble(index, strength, seconds) {
 }
 
 export const setTitle = (title) => void (document.title = title);
+export const setIcon = (url) => void (document.querySelector("link[rel=icon]").href = url);
+export const setCursor = (cursor) => void (canvas.style.cursor = cursor);
 export const copy = (text) => void navigator.clipboard?.writeText(text).catch(() => {});

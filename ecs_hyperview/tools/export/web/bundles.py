@@ -39,7 +39,7 @@ _NEVER = r".*/tests?/|.*\.(pyi|pxd|pyx|[cha]|cpp|hpp|pc|typed)$|.*\.dist-info/(R
 _NEVER += r"|numpy/(f2py|_pyinstaller|_core/(include|lib)/|_core/_\w+_tests|_core/_simd)"
 _UNUSED_BY_US = {
     "numpy": r"numpy/(random|fft|polynomial|testing|linalg/lapack_lite)",
-    "PIL": r"PIL/_imaging(ft|cms|morph|tk)",
+    "PIL": r"PIL/(_imaging(ft|cms|morph|tk)|Image(Cms|Tk|Qt|Win|Show|Grab|Morph)|Pdf)",
 }
 _TOOLS = r"buildtools/|backends/(desktop|web/page)/|tools/(export|pyinstaller)/|demos/template/"
 
@@ -111,7 +111,10 @@ def engine(extensions: Mapping[str, Path], game: GameContents) -> bytes:
     has_demos = game.demo or any(it.startswith(f"{PACKAGE}.demos") for it in game.imports)
     dropped = _TOOLS if has_demos else f"{_TOOLS}|demos/"
     if game.demo:
-        dropped += "|demos/assets/" if game.demo == "emberdeep" else "|demos/emberdeep/"
+        used = "|".join(map(re.escape, sorted(game.shared_assets)))
+        dropped += rf"|demos/assets/(?!({used})$)|demos/(?!assets/|pilots/|__init__|{game.demo}\b)"
+    if not any(re.match(rf"{PACKAGE}\.(tools|testing)", it) for it in game.imports):
+        dropped += "|tools/(cli|check)/"
     files |= {
         name: path.read_bytes()
         for name, path in package_files().items()
@@ -148,7 +151,14 @@ def _compiled(files: Files, without_docs: str) -> dict[str, bytes]:
         for name, data in files.items()
         if name.endswith(".py")
     }
-    command = [str(toolchain.tool("python")), "-I", "-W", "ignore", "-c", _COMPILER]
+    command = [
+        str(toolchain.tool("python")),
+        "-I",
+        "-Wignore",
+        "-Xno_debug_ranges",
+        "-c",
+        _COMPILER,
+    ]
     done = subprocess.run(command, input=marshal.dumps(modules, 4), capture_output=True)
     if done.returncode:
         raise HyperViewError(f"could not compile to byte code: {done.stderr.decode()}")

@@ -22,6 +22,8 @@ from ecs_hyperview.tools.export.web.extensions import extensions
 
 PAGE = Path(__file__).parents[3] / "backends" / "web" / "page"
 PORT = 8000
+FOR_TOOLS = ("babel", "tomlkit")
+"""The framework's dependencies that no running game needs."""
 _PYODIDE_SCRIPTS = ("pyodide.mjs", "pyodide.asm.mjs")
 _OURS = re.compile(r"[a-z]+-[0-9a-f]{20}\.bin")
 
@@ -58,7 +60,8 @@ def framework_requirements() -> list[str]:
         listed = tomllib.loads(project.read_text("utf-8"))["project"]["dependencies"]
     else:
         listed = metadata.requires(PACKAGE) or []
-    return [it for it in listed if wheels.applies(Requirement(it))]
+    needed = (it for it in map(Requirement, listed) if it.name.lower() not in FOR_TOOLS)
+    return [str(it) for it in needed if wheels.applies(it)]
 
 
 def serve(folder: Path) -> None:
