@@ -128,10 +128,12 @@ class Modules:
             if type(fresh[name][key]) is type(living[name][key])
         }
 
-    def merge(self, fresh: Namespaces, after: Namespaces, carry: Carrier) -> None:
-        """`after` describes `fresh`, which is what running the modules gave."""
+    def merge(
+        self, first: Namespaces, after: Namespaces, fresh: Namespaces, carry: Carrier
+    ) -> None:
+        """`after` describes `fresh`, which running the modules gave; `first`, the run before."""
         for name, variables in fresh.items():
-            living, before = vars(self.found[name]), self.first_values.get(name, {})
+            living, before = vars(self.found[name]), first.get(name, {})
             carry.merged(living, before, after[name], variables)
             for key, value in variables.items():
                 is_plain = isinstance(value, FunctionType) or not callable(value)

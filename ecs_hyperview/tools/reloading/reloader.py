@@ -1,9 +1,10 @@
 """One reload, from the files to the living scenes."""
 
+import copy
 import gc
 import sys
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from functools import partial
 from pathlib import Path
 from types import CellType, FrameType, FunctionType
@@ -12,12 +13,16 @@ from typing import Any
 from ecs_hyperview.app.layers import Layers
 from ecs_hyperview.core.world import World
 from ecs_hyperview.errors import HyperViewError
+from ecs_hyperview.kernel.state.scanning import Scanner
+from ecs_hyperview.saves.forms import form_of
 from ecs_hyperview.systems.prefabs import reload_prefabs
+from ecs_hyperview.systems.rooms import Rooms
 from ecs_hyperview.tools.reloading.builds import Build
 from ecs_hyperview.tools.reloading.classes import Classes
 from ecs_hyperview.tools.reloading.edits import Edit, NewDefaults
 from ecs_hyperview.tools.reloading.functions import Functions, Variable, cells_of
 from ecs_hyperview.tools.reloading.modules import Modules
+from ecs_hyperview.tools.reloading.moments import Moment
 from ecs_hyperview.tools.reloading.reshaping import follow_new_fields
 from ecs_hyperview.tools.reloading.trials import (
     Origin,
@@ -39,10 +44,17 @@ class Reloader:
         self.modules = Modules(self.functions, self.classes)
         self.notes: list[str] = []
         """What the latest reload could not do."""
+        self.edits: list[Callable[[], object]] = []
+        """What it did to the state, which must be done again after going back in time."""
+        self.has_new_fields = False
+        """Whether a class gained or lost a field in it."""
         self._start, self._is_script = start, is_script
         self._first_scenes: list[World] = []
         """Those that were made before the first call of `run`, in order."""
-        self._has_begun = False
+        self._rooms: dict[str, Build] = {}
+        """What each room's memory has grown from."""
+        self._has_begun = self._has_reloaded = False
+        self._scanner = Scanner(form_of)
         self._made_by: dict[FrameType, int] = {}
 
     def note_scene(self, scene: World) -> None:
@@ -66,25 +78,34 @@ class Reloader:
             if found and not found.is_known:
                 self._meet(layer.scene, found)
                 self._find_call(layer.scene, found, layers)
+                self._renew_room(layer.scene, found, layers)
+            if found and found.build and (room := _room_of(layer.scene)):
+                self._rooms[room] = found.build
         self._made_by.clear()
 
-    def reload(self, layers: Layers) -> tuple[list[Callable[[], object]], bool]:
-        """Returns what must be done again after going back in time, and whether fields changed."""
+    def moment(self, layers: Layers) -> Moment:
+        origins = [it for layer in layers.items if (it := layer.scene.find_resource(Origin))]
+        cells = (cell for origin in origins for cell in origin.cells.values())
+        return Moment(layers, self.modules.found.values(), cells, self._scanner)
+
+    def reload(self, layers: Layers) -> None:
+        """Takes in the files as they are now. Raises whatever the game's new code does."""
+        self.notes, self.edits, self.has_new_fields = [], [], False
         self.catch_up(layers)
-        self.notes = []
+        self._has_reloaded = True
         self.modules.compile()
         gc.unfreeze()  # The list of all objects leaves out frozen ones.
         was_on = gc.isenabled()
         gc.disable()
         try:
             self.classes.everything = gc.get_objects()
-            return self._reload(layers)
+            self._reload(layers)
         finally:
             self.classes.everything = []
             if was_on:
                 gc.enable()
 
-    def _reload(self, layers: Layers) -> tuple[list[Callable[[], object]], bool]:
+    def _reload(self, layers: Layers) -> None:
         owns, modules = self.functions.owns, self.modules
         everything = self.classes.everything
         functions = [it for it in everything if type(it) is FunctionType and owns(it.__code__)]
@@ -104,26 +125,40 @@ class Reloader:
         first.counterparts |= modules.counterparts(living, fresh, after)
         first.update_classes(self.classes)
         stale = [it for it in functions if not self.functions.update(it)]
-        reshaped = follow_new_fields(scenes, self.classes.reshaped)
-        modules.merge(fresh, after, first.carrier())
+        self.has_new_fields |= follow_new_fields(scenes, self.classes.reshaped)
+        self._scanner = Scanner(form_of)  # It knows each class by its fields.
+        merge = partial(modules.merge, modules.first_values.copy(), after, fresh)
+        self._do(lambda: merge(first.carrier()))
         for scene in scenes:
             reload_prefabs(scene)
-        first.apply()
+        self._do(first.apply)
 
-        edits = [first]
         for scene in stacked:
             if edit := self._build_again(scene, layers):
                 edit.update_classes(self.classes)
-                reshaped |= follow_new_fields(scenes, self.classes.reshaped)
-                edit.apply()
-                edits.append(edit)
-        defaults = NewDefaults(self.functions, self.classes, scenes)
-        defaults.apply()
+                self.has_new_fields |= follow_new_fields(scenes, self.classes.reshaped)
+                self._do(edit.apply)
+        self._do(NewDefaults(self.functions, self.classes, scenes).apply)
         self.classes.defaults.clear()
         origins = [scene.resource(Origin) for scene in reversed(scenes)]
         for function in stale:
             self.functions.update(function, partial(_cell_beside, function, origins))
-        return [*(edit.apply for edit in edits), defaults.apply], reshaped
+
+    @contextmanager
+    def _undone(self, layers: Layers) -> Iterator[None]:
+        """Takes back whatever the game's code does to the living game in the block."""
+        moment = self.moment(layers)
+        # So that a trial's scene is not among those that a restore puts back as they arrived.
+        latest, layers.latest_arrival = layers.latest_arrival, None
+        try:
+            yield
+        finally:
+            layers.latest_arrival = latest
+            moment.restore()
+
+    def _do(self, edit: Callable[[], object]) -> None:
+        edit()
+        self.edits.append(edit)
 
     def _begin_again(self, functions: list[FunctionType]) -> None:
         try:
@@ -143,8 +178,8 @@ class Reloader:
         call = origin.calls[0]
         trial = Trial({call.place: origin})
         try:
-            with self.modules.put_back():
-                made = trial.repeat(call, origin.parent, layers)
+            with self._undone(layers):
+                made = trial.repeat(call, origin.parent)
         except TypeError as error:
             if error.__traceback__ and _reaches(error.__traceback__, self.functions):
                 raise
@@ -154,10 +189,21 @@ class Reloader:
             return None
         return Edit(self.functions, [(scene, made)], trial.counterparts)
 
+    def _renew_room(self, scene: World, origin: Origin, layers: Layers) -> None:
+        """Gives a room that has been remembered the edits that were made while it lay empty."""
+        then, now = self._rooms.get(_room_of(scene)), origin.build
+        if self._has_reloaded and scene.steps and then and now:
+            # Its state is from the old build, and its closures and handlers from the new.
+            origin.build = before = copy.copy(then)
+            before.variables, before.wires = now.variables, now.wires
+            if edit := self._build_again(scene, layers):
+                edit.update_classes(self.classes)
+                edit.apply()
+
     def _meet(self, scene: World, origin: Origin) -> Build:
+        origin.is_known = True
         build = Build(scene, Describer(self.functions, [scene]))
         origin.cells, origin.classes = dict(build.cells), dict(build.classes)
-        origin.is_known = True
         return build
 
     def _find_call(self, scene: World, origin: Origin, layers: Layers) -> None:
@@ -165,8 +211,8 @@ class Reloader:
         calls, origin.calls = likely_calls(scene, origin), []
         for call in calls:
             trial, made = Trial({call.place: origin}), None
-            with suppress(Exception), self.modules.put_back():
-                made = trial.repeat(call, origin.parent, layers)
+            with suppress(Exception), self._undone(layers):
+                made = trial.repeat(call, origin.parent)
             if made is not None:
                 ids = {it: it - first_id(call.place) + 1 for it in made.table().entities}
                 origin.build = Build(made, Describer(self.functions, [made], ids))
@@ -177,6 +223,11 @@ class Reloader:
         if self._is_script and self.modules.folder is None:
             self.modules.folder = Path(str(sys.modules["__main__"].__file__)).parent
         self.modules.find_new()
+
+
+def _room_of(scene: World) -> str:
+    rooms = scene.find_resource(Rooms)
+    return rooms.current or "" if rooms and rooms.scene is scene else ""
 
 
 def _reaches(traceback: Any, functions: Functions) -> bool:

@@ -1,50 +1,25 @@
 """The last seconds of play, kept so that they can be taken again with the code as it is now."""
 
-from collections import deque
-from collections.abc import Callable, Iterable
-from contextlib import suppress
+from collections import Counter, deque
 from dataclasses import dataclass
-from types import CellType
 from typing import Any
 
-from ecs_hyperview.app.layers import Layers
-from ecs_hyperview.app.rollback import StackSnapshot
 from ecs_hyperview.components.character import Character
 from ecs_hyperview.components.gob import Gob
 from ecs_hyperview.components.rules import Point
 from ecs_hyperview.core.world import World
-from ecs_hyperview.errors import HyperViewError
 from ecs_hyperview.systems.camera import Camera
 from ecs_hyperview.systems.input import POINTER_SIGNALS, Input, Signal
 from ecs_hyperview.systems.overlay import Overlay
-from ecs_hyperview.tools.reloading.values import content_of
+from ecs_hyperview.tools.reloading.moments import Moment
 
 TAKE_STEPS = 300
 IDLE_STEPS = 90
 """A take ends this long after the last input, however long the author then spends in the editor."""
 START_EVERY_STEPS = 30
-_PLAIN = (int, float, str, bool, complex)
-
-
-class Moment:
-    """The stack between two steps, with the numbers and texts in the game's own variables."""
-
-    def __init__(
-        self, layers: Layers, namespaces: Iterable[dict[str, Any]], cells: Iterable[CellType]
-    ) -> None:
-        self._stack = StackSnapshot(layers)
-        self._variables = [
-            (it, {key: value for key, value in it.items() if type(value) in _PLAIN})
-            for it in namespaces
-        ]
-        self._cells = [(it, value) for it in cells if type(value := content_of(it)) in _PLAIN]
-
-    def restore(self) -> None:
-        self._stack.restore()
-        for namespace, values in self._variables:
-            namespace.update(values)
-        for cell, value in self._cells:
-            cell.cell_contents = value
+MAX_INPUTS_COMPARED = 20
+LEAST_ANSWER = 0.05
+"""Pixels per step, each step."""
 
 
 @dataclass(slots=True)
@@ -55,6 +30,7 @@ class Played:
     scene: World
     before: Moment | None
     signals: list[Signal]
+    has_input: bool
     entities: list[int]
     places: Any
     """The arrays of those entities' x and y, after the step."""
@@ -77,13 +53,13 @@ class Takes:
         """Call after each step."""
         devices, rows = scene.resource(Input).devices, scene.query(Gob)
         last = self._steps[-1] if self._steps else None
-        if last and last.scene is scene and number % START_EVERY_STEPS:
+        if last and last.scene is scene and number % START_EVERY_STEPS != 1:
             before = None
-        step = Played(
-            number, scene, before, devices.consumed, list(rows.entities), rows.read(Gob, "x", "y")
-        )
+        signals, places = devices.consumed, rows.read(Gob, "x", "y")
+        has_input = bool(devices.levels) or any(it[0] not in POINTER_SIGNALS for it in signals)
+        step = Played(number, scene, before, signals, has_input, list(rows.entities), places)
         self._steps.append(step)
-        if devices.levels or any(it[0] not in POINTER_SIGNALS for it in devices.consumed):
+        if has_input:
             self._held, self._idle_steps = [], 0
         else:
             self._idle_steps += 1
@@ -93,19 +69,16 @@ class Takes:
 
     @property
     def latest(self) -> list[Played]:
-        """It begins with a step that has the moment before it, in the scene played the longest."""
+        """It begins with a step that has the moment before it, in the scene with the most input."""
         steps = self._held or list(self._steps)
-        scenes = [it.scene for it in steps]
+        scenes = [it.scene for it in steps if it.has_input] or [it.scene for it in steps[-1:]]
         scene = max(reversed(dict.fromkeys(scenes)), key=scenes.count, default=None)
-        starts = (at for at, it in enumerate(steps) if it.before and it.scene is scene)
+        starts = (
+            at
+            for at, it in enumerate(steps)
+            if it.before and it.before.is_whole and it.scene is scene
+        )
         return steps[next(starts, len(steps)) :]
-
-
-def moment_of(make: Callable[[], Moment]) -> Moment | None:
-    """None if the state holds something that nothing could bring back."""
-    with suppress(HyperViewError, TypeError, ValueError):
-        return make()
-    return None
 
 
 def path_of(entity: int, scene: World, steps: list[Played]) -> list[Point]:
@@ -119,7 +92,6 @@ def path_of(entity: int, scene: World, steps: list[Played]) -> list[Point]:
 
 def chosen_entity(scene: World, before: list[Played], after: list[Played]) -> int | None:
     """The one that the author has picked, or else the likeliest to be the player's."""
-    first = before[0].entities
     likely = [
         scene.resource(Overlay).inspected,
         *scene.query(Character).entities[:1],
@@ -127,14 +99,22 @@ def chosen_entity(scene: World, before: list[Played], after: list[Played]) -> in
     ]
     if found := next((it for it in likely if it and path_of(it, scene, before)), None):
         return found
-    moves = dict.fromkeys(first, (0.0, 0.0))
-    for old, new in zip(before[::10], after[::10], strict=False):
-        here, there, start = _places(old), _places(new), _places(before[0])
-        for entity in moves.keys() & here.keys() & there.keys():
-            apart, gone = moves[entity]
-            apart += abs(here[entity] - there[entity])
-            moves[entity] = apart, gone + abs(here[entity] - start[entity])
-    return max(moves, key=moves.__getitem__, default=None)
+    # Whose velocity changes just when the input does.
+    answers, steps = Counter[int](), [it for it in before if it.scene is scene]
+    for at in [at for at in range(2, len(steps)) if steps[at].signals][:MAX_INPUTS_COMPARED]:
+        first, second, third = map(_places, steps[at - 2 : at + 1])
+        for it in first.keys() & second.keys() & third.keys():
+            answers[it] += abs(third[it] - 2 * second[it] + first[it]) > LEAST_ANSWER
+    start, old, new = (_places(it) for it in (steps[0], steps[-1], (after or steps)[-1]))
+
+    def likelihood(it: int) -> tuple[int, float, float]:
+        return (
+            answers[it],
+            abs(new.get(it, old[it]) - old[it]),
+            abs(old[it] - start.get(it, old[it])),
+        )
+
+    return max(old, key=likelihood, default=None)
 
 
 def _places(step: Played) -> dict[int, complex]:

@@ -46,3 +46,10 @@ def reload_sounds(world: World) -> list[Path]:
             continue
         reloaded.append(path)
     return reloaded
+
+
+def silence_effects(world: World) -> None:
+    """After steps that were taken all at once, whose effects would sound together."""
+    for voice in world.resource(Audio)._effects:
+        if not voice.loop:
+            voice.stop()

@@ -3,7 +3,7 @@
 import copy
 import random
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from inspect import getargvalues
@@ -11,13 +11,11 @@ from types import CellType, FrameType, FunctionType
 from typing import Any, NoReturn
 
 from ecs_hyperview.app.launch import Launch, launched
-from ecs_hyperview.app.layers import PARENT, Inheritance, Layers
+from ecs_hyperview.app.layers import PARENT, Inheritance
 from ecs_hyperview.app.playback import Playback
 from ecs_hyperview.app.replay import Replay
-from ecs_hyperview.app.rollback import StackSnapshot
-from ecs_hyperview.core.registry import prefix_of
 from ecs_hyperview.core.world import World
-from ecs_hyperview.errors import HyperViewError
+from ecs_hyperview.saves.layout import layout_of
 from ecs_hyperview.tools.reloading.builds import Build
 from ecs_hyperview.tools.reloading.functions import Functions, Variable
 from ecs_hyperview.tools.reloading.values import fields_of
@@ -123,14 +121,14 @@ class Trial:
             PARENT.reset(outer)
             random.setstate(chance)
 
-    def repeat(self, call: Call, parent: Inheritance | None, layers: Layers) -> World | None:
-        """Calls a function again, and undoes what that does to the living stack."""
+    def repeat(self, call: Call, parent: Inheritance | None) -> World | None:
+        """Calls a function again, with its arguments as they were."""
         copies = {id(then): _copied(then) for then, _ in call.originals}
         self.counterparts |= {id(copies[id(then)]): it for then, it in call.originals}
         self._copies += copies.values()
         args = [copies.get(id(it), it) for it in call.args]
         named = {name: copies.get(id(it), it) for name, it in call.named.items()}
-        with _undone(layers), self.running(parent):
+        with self.running(parent):
             call.function(*args, **named)
         return self.scenes[call.place] if call.place < len(self.scenes) else None
 
@@ -141,26 +139,6 @@ class Trial:
 
 def first_id(place: int) -> int:
     return FIRST_ID + place % MAX_SCENES * ID_STRIDE + 1
-
-
-@contextmanager
-def _undone(layers: Layers) -> Iterator[None]:
-    undo: Callable[[], object] = _undo_of_scenes(layers)
-    with suppress(HyperViewError):
-        undo = StackSnapshot(layers).restore
-    # So that the trial's scene is not among those that a restore puts back as they arrived.
-    latest, layers.latest_arrival = layers.latest_arrival, None
-    try:
-        yield
-    finally:
-        layers.latest_arrival = latest
-        undo()
-
-
-def _undo_of_scenes(layers: Layers) -> Callable[[], object]:
-    """For a game whose state cannot be captured."""
-    items = layers.items.copy()
-    return lambda: layers.items.__setitem__(slice(None), items)
 
 
 def _call_of(function: FunctionType, frame: FrameType, place: int) -> Call:
@@ -183,17 +161,18 @@ def _call_of(function: FunctionType, frame: FrameType, place: int) -> Call:
     return Call(function, list(map(as_now, args)), named, originals, frame, place)
 
 
-def _copied(value: Any, depth: int = 4) -> Any:
-    """A copy of the game's own data, which play goes on to change."""
+def _copied(value: Any, depth: int = 8) -> Any:
+    """A copy of data that the call, or play, goes on to change."""
     if depth and type(value) is list:
         return [_copied(it, depth - 1) for it in value]
     if depth and type(value) is dict:
         return {key: _copied(it, depth - 1) for key, it in value.items()}
     if type(value) is set:
         return value.copy()
-    if not depth or prefix_of(type(value)) or isinstance(value, tuple):
-        return value
-    if (fields := fields_of(value)) is None:
+    if depth and type(value) is tuple:
+        return tuple(_copied(it, depth - 1) for it in value)
+    layout, fields = layout_of(type(value)), fields_of(value)
+    if not depth or fields is None or not layout or layout.is_value:
         return value
     made = copy.copy(value)
     for name, it in fields.items():

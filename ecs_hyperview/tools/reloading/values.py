@@ -2,8 +2,9 @@
 
 import copy
 from collections import deque
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
+from difflib import SequenceMatcher
 from enum import Enum
 from functools import partial
 from types import CellType, FunctionType, MethodType, ModuleType
@@ -14,6 +15,7 @@ import numpy as np
 from ecs_hyperview.core.registry import prefix_of
 from ecs_hyperview.core.world import World, present_resources
 from ecs_hyperview.saves.layout import UNSET, fill, is_open, layout_of
+from ecs_hyperview.systems.ui import Widget
 from ecs_hyperview.tools.reloading.functions import (
     Functions,
     Variable,
@@ -43,7 +45,7 @@ def fields_of(value: Any) -> dict[str, Any] | None:
     kind = type(value)
     if isinstance(value, type | World | ModuleType | Enum) or (layout := layout_of(kind)) is None:
         return None
-    if not is_open(kind):
+    if not (is_open(kind) or isinstance(value, Widget)):
         return None
     held = {name: getattr(value, name, UNSET) for name in layout.names} | layout.extras(value)
     return {name: it for name, it in held.items() if it is not UNSET}
@@ -215,9 +217,18 @@ class Carrier:
                 return self._merged_fields(living, before.fields, after.fields, value)
         elif type(before) is type(after) is dict and isinstance(living, dict):
             return self._merged_items(living, before, after, value)
-        if self.describe(living) != before:
+        if (
+            type(living) in (list, tuple)
+            and type(value) is type(living)
+            and _are_rows(before, after)
+        ):
+            if len(living) != len(before):
+                return living
+            new = type(living)(self._merged_rows(living, before, after, value))
+        elif self.describe(living) == before:
+            new = self(value)
+        else:
             return living
-        new = self(value)
         if type(living) is type(new) is list and new is not living:
             living[:] = new
             return living
@@ -240,6 +251,16 @@ class Carrier:
         for name, new in changes.items():
             setattr(living, name, new)
         return living
+
+    def _merged_rows(self, living: Any, before: Any, after: Any, value: Any) -> Iterator[Any]:
+        """Such as a menu's widgets, of which play has changed some and the edit others."""
+        texts = list(map(repr, before)), list(map(repr, after))
+        for _, start, end, first, last in SequenceMatcher(None, *texts).get_opcodes():
+            if end - start == last - first:
+                pairs = zip(range(start, end), range(first, last), strict=True)
+                yield from (self.merged(living[i], before[i], after[j], value[j]) for i, j in pairs)
+            else:
+                yield from map(self, value[first:last])
 
     def _merged_items(
         self, living: Any, before: dict[str, Any], after: dict[str, Any], value: Any
@@ -269,6 +290,13 @@ class Carrier:
         self._copied.append(value)
         self.counterparts[id(value)] = made
         return made
+
+
+def _are_rows(before: Any, after: Any) -> bool:
+    """Whether both describe a sequence of objects. One of numbers, as a point is, is one value."""
+    if not type(before) is type(after) is tuple:
+        return False
+    return all(type(it) is Described for it in (*before, *after))
 
 
 def _rebuilt(model: Any, kind: Any, fields: dict[str, Any]) -> Any:

@@ -3,8 +3,9 @@
 import linecache
 import time
 import traceback
+from collections import deque
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
 
 from ecs_hyperview.app.outputs import say
@@ -19,15 +20,18 @@ from ecs_hyperview.systems.translation import language_of, set_language
 from ecs_hyperview.tools.reloading import retakes
 from ecs_hyperview.tools.reloading.display import Paths, describe_error, error_panel
 from ecs_hyperview.tools.reloading.files import WatchedFiles, noting_data_files
+from ecs_hyperview.tools.reloading.moments import Moment
 from ecs_hyperview.tools.reloading.reloader import Reloader
-from ecs_hyperview.tools.reloading.retakes import Moment, Played, Takes
-from ecs_hyperview.tools.reloading.sounds import reload_sounds
+from ecs_hyperview.tools.reloading.retakes import Played, Takes
+from ecs_hyperview.tools.reloading.sounds import reload_sounds, silence_effects
 from ecs_hyperview.tools.reloading.trials import Origin
 from ecs_hyperview.tools.time_controls import SPAN_STEPS, TimeControls
 
 LOOK_SECONDS = 0.04
 ASSET_LOOK_SECONDS = 0.25
 NOTICE_SECONDS = 2.0
+MOMENT_BUDGET_SECONDS = 0.003
+"""What keeping the state before a step may add to every step."""
 
 
 class Watcher:
@@ -47,6 +51,11 @@ class Watcher:
         self._takes, self._take = Takes(), list[Played]()
         self._edits: list[tuple[int, Callable[[], object]]] = []
         """Each with the step after which it was made."""
+        self._latest: tuple[World, Moment] | None = None
+        """The latest moment of the present code, with its top scene."""
+        self._since: list[list[Signal]] = []
+        """The input of each step since."""
+        self._moment_costs = deque([0.0], maxlen=3)
         self._looked_at = self._assets_looked_at = self._notice_until = 0.0
         self._notice = ""
         self._retake_due = self._goes_on = False
@@ -67,8 +76,9 @@ class Watcher:
         self._session, self._time = session, controls
         session.around_step, session.after_rewind = self._guarded_step, self._rewound
         self._takes.clear()
-        self._reloader.catch_up(session.layers)
-        self._watch_new_files()
+        with self.guarded():
+            self._reloader.catch_up(session.layers)
+            self._watch_new_files()
 
     @property
     def status(self) -> str:
@@ -82,6 +92,10 @@ class Watcher:
 
     def frame(self, seconds: float) -> None:
         """Takes in what has been saved, and then the steps of a frame that lasted `seconds`."""
+        if getattr(self._session, "online", None):  # The other players have the old code.
+            self._session.around_step = nullcontext
+            self._time.frame(seconds)
+            return
         if not self._time.paused:
             self.error, self.panel = "", None
             self._end_retake()
@@ -126,29 +140,49 @@ class Watcher:
         scene, steps = session.layers.focus(), session.recording.steps
         if (origin := scene.find_resource(Origin)) and not origin.is_known:
             self._reloader.catch_up(session.layers)
-        before = retakes.moment_of(self._moment)
+        before = self._moment_if_due(scene, steps + 1)
         try:
             yield
         except Exception:
-            if before is not None:
-                before.restore()
-                self._cut(steps)
+            self._take_back_step(scene, steps)
             raise
-        self._takes.note(steps + 1, scene, before)
+        self._since.append(self._takes.note(steps + 1, scene, before).signals)
 
-    def _moment(self) -> Moment:
-        layers = self._session.layers
-        origins = [it for layer in layers.items if (it := layer.scene.find_resource(Origin))]
-        cells = (cell for origin in origins for cell in origin.cells.values())
-        return Moment(layers, map(vars, self._reloader.modules.found.values()), cells)
+    def _moment_if_due(self, scene: World, step: int) -> Moment | None:
+        """A large game gets few, and then goes back to one and forward by its input."""
+        is_cheap = min(self._moment_costs) < MOMENT_BUDGET_SECONDS
+        is_same = self._latest is not None and scene is self._latest[0]
+        if is_same and not is_cheap and step % retakes.START_EVERY_STEPS != 1:
+            return None
+        start = time.perf_counter()
+        moment = self._reloader.moment(self._session.layers)
+        self._moment_costs.append(time.perf_counter() - start)
+        self._latest, self._since = (scene, moment), []
+        return moment
+
+    def _take_back_step(self, scene: World, steps: int) -> None:
+        """Its input waits for the next try."""
+        session, latest, self._latest = self._session, self._latest, None
+        if latest is None or not latest[1].is_whole:
+            return
+        unread = session.recording.input.get(steps + 1, [])
+        waiting = [*unread, *scene.resource(Input).devices.queue]
+        latest[1].restore()
+        self._cut(steps - len(self._since))
+        for signals in self._since:
+            session.layers.focus().resource(Input).devices.dictated = signals
+            session.step()
+        if self._since:
+            session.layers.focus().resource(Input).devices.queue = waiting
 
     def _cut(self, step: int) -> None:
-        session = self._session
+        session, self._latest = self._session, None
         session.recording.cut(step)
         if session.playback is not None:
             session.playback.seek(session.layers.top, step)
 
     def _rewound(self, step: int) -> None:
+        self._latest = None
         self._takes.clear()
         self._end_retake()
         self._apply_edits_since(step)
@@ -207,18 +241,20 @@ class Watcher:
         self._retake_due |= self._paths is not None
 
     def _reload_game(self) -> None:
-        session = self._session
+        session, self._latest = self._session, None
         if session.playback is not None:
             session.playback.checking = False
-        edits, is_reshaped = self._reloader.reload(session.layers)
-        if is_reshaped:  # What was kept has the old fields.
-            self._time.history.clear()
-            self._takes.clear()
-            self._end_retake()
-        steps = session.recording.steps
+        steps, reloader = session.recording.steps, self._reloader
         oldest = min([steps - SPAN_STEPS, *(it.number - 1 for it in self._takes.latest[:1])])
         self._edits = [it for it in self._edits if it[0] >= oldest]
-        self._edits += [(steps, apply) for apply in edits]
+        try:
+            reloader.reload(session.layers)
+        finally:
+            self._edits += [(steps, apply) for apply in reloader.edits]
+            if reloader.has_new_fields or reloader.classes.reshaped:  # Snapshots have the old ones.
+                self._time.history.clear()
+                self._takes.clear()
+                self._end_retake()
         for note in self._reloader.notes:
             say(f"{note}, so its scene has the new code but keeps its values")
 
@@ -257,11 +293,12 @@ class Watcher:
             for step in played:
                 scene = session.layers.focus()
                 scene.resource(Input).devices.dictated = step.signals
-                before = retakes.moment_of(self._moment) if step.before else None
+                before = self._reloader.moment(session.layers) if step.before else None
                 session.step()
                 again.append(self._takes.note(session.recording.steps, scene, before))
         finally:
             session.layers.stopped = False
+            silence_effects(session.layers.focus())
             _hold(session.layers.focus(), held, waiting)
             if entity := retakes.chosen_entity(first.scene, played, again):
                 self._paths.before = retakes.path_of(entity, first.scene, played)

@@ -3,6 +3,7 @@
 import pytest
 
 import ecs_hyperview as hv
+from ecs_hyperview.tools.reloading import watcher
 
 PLAIN = """
     import ecs_hyperview as hv
@@ -223,7 +224,9 @@ def test_an_exception_in_loading_leaves_the_variables_alone(watch):
     assert game.main.gob.x == 5
 
 
-def test_a_step_that_raises_is_taken_back_with_its_input(watch):
+@pytest.mark.parametrize("budget", [0, 1])
+def test_a_step_that_raises_is_taken_back_with_its_input(watch, monkeypatch, budget):
+    monkeypatch.setattr(watcher, "MOMENT_BUDGET_SECONDS", budget)
     game = watch(PLAIN.replace("+= SPEED", "+= SPEED\n        if world.input.pressed('a'): oops"))
     game.play(4)
     game.scene.input.press("a")
@@ -263,3 +266,81 @@ def test_a_rewind_keeps_the_edited_values(watch):
         game.wait(0.05)
     assert game.scene.steps < 20
     assert game.scene.get(1, hv.Gob).y == 70
+
+
+def test_a_retake_has_the_edited_constants_and_ends_with_the_keys_as_they_are(watch):
+    game = watch(PLAIN.replace("+= SPEED", "+= SPEED * world.input.held('d')"))
+    game.scene.input.press("d")
+    game.play(20)
+    game.scene.input.release("d")
+    game.play(5)
+    game.scene.input.press("d")
+    game.play(10)
+    game.scene.input.release("d")
+    game.edit("SPEED = 1", "SPEED = 4")
+    game.retake()
+    assert (game.main.gob.x, game.main.score, game.session.recording.steps) == (120, 35, 35)
+    game.controls.key("f5", True)
+    game.play(5)
+    assert (game.main.gob.x, game.main.score) == (120, 40)
+
+
+def test_a_remembered_room_gets_the_edits_made_while_it_lay_empty(watch):
+    game = watch("""
+        from dataclasses import dataclass
+        import ecs_hyperview as hv
+
+        @dataclass
+        class Chest:
+            gold: int = 5
+            lid: str = "shut"
+
+        def hall():
+            scene = hv.Scene()
+            scene.register(Chest)
+            chest = scene.spawn(hv.Gob(None, 0, 10), Chest())
+
+            @scene.add_system
+            def slide(world):
+                world.get(chest, hv.Gob).x += 1
+
+            return scene
+
+        def build():
+            scene = hv.Scene()
+            hv.Rooms(scene, {"hall": hall, "yard": hv.Scene})
+            return scene
+    """)
+    rooms = game.scene.resource(hv.Rooms)
+    for room in ("hall", "yard"):
+        rooms.enter(room)
+        game.play(3)
+    game.edit(
+        *("0, 10", "0, 40", 'lid: str = "shut"', "key: int = 2"),
+        *("    chest =", "    scene.spawn(hv.Gob(hv.disc(2), 99, 99))\n    chest ="),
+    )
+    rooms.enter("hall")
+    game.play(2)
+    assert [(it.x, it.y) for _, it in game.scene.query(hv.Gob)] == [(5, 40), (99, 99)]
+    assert vars(game.scene.get(1, game.main.Chest)) == {"gold": 5, "key": 2}
+
+
+def test_a_function_that_play_has_already_called_is_not_felt_twice(watch):
+    game = watch("""
+        import ecs_hyperview as hv
+        visits = 0
+        seen = []
+
+        def level():
+            global visits
+            visits += 1
+            seen.append(visits)
+            return hv.Scene()
+
+        scene = hv.Scene()
+        scene.on_press("space", lambda: scene.stack.push(level()))
+        scene.run()
+    """)
+    game.tap("space")
+    game.edit("import ecs", "\nimport ecs")
+    assert (game.main.visits, game.main.seen, len(game.stack)) == (1, [1], 2)

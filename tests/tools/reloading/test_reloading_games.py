@@ -106,10 +106,13 @@ def test_the_templates_game_and_its_pause_menu_are_both_edited(watch, tmp_path):
         "spin=0.2",
         "GOAL = 10",
         "GOAL = 3",
+        "Quit to title",
+        "Give up",
         "scene.stack.reset(title(",
         "scene.stack.push(title(",
     )
     assert [it.spin for _, it, _ in level.query(hv.Physics, game.main.Rock)] == [0.2] * 4
+    assert "Give up" in repr([game.scene.components(it) for it in game.scene.query().entities])
     for key in ("down", "down", "enter"):
         game.tap(key)
     assert len(game.stack) == 3
