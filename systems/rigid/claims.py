@@ -43,8 +43,23 @@ def surplus(rows: BodyTable, which: Ints) -> Mask:
         order = np.lexsort(keys)
         opens = np.logical_or.reduce([first_of_each(key[order]) for key in keys])
         place = np.arange(len(which))
-        extra[order] = place - np.maximum.accumulate(place * opens) >= MOST_ON_A_SPOT
+        first = np.maximum.accumulate(place * opens)
+        for start in distinct(first[place - first == MOST_ON_A_SPOT]).tolist():
+            spot = order[start : first.searchsorted(start, "right")]
+            extra[spot] = _too_many(rows, which[spot])
     return extra
+
+
+def _too_many(rows: BodyTable, which: Ints) -> Mask:
+    """On one spot, marks those who would bring more pairs to each body than a full spot has."""
+    filters = np.column_stack([rows.flags[which], rows.mask[which]])
+    _, examples, kind = np.unique(filters, return_index=True, return_inverse=True, axis=0)
+    earlier = np.zeros(len(which), np.int64)
+    for number, example in enumerate(examples.tolist()):
+        alike = kind.ravel() == number
+        earlier += (alike.cumsum() - alike) * rows.filters_match(which, which[[example]])
+    allowed = (MOST_ON_A_SPOT - 1) * np.arange(1, len(which) + 1)
+    return (earlier > 0) & (2 * earlier.cumsum() > allowed)
 
 
 def _sweeps(rows: BodyTable, which: Ints, led: Mask) -> Floats:

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 import numpy as np
 
 from ecs_hyperview import math as hvmath
+from ecs_hyperview.components.character import Character
 from ecs_hyperview.components.physics import Bumper, Gate
 from ecs_hyperview.components.spline import Spline
 from ecs_hyperview.core.settings import Settings
@@ -17,6 +18,7 @@ from ecs_hyperview.systems.collision import Contacts
 from ecs_hyperview.systems.rigid import pacing
 from ecs_hyperview.systems.rigid.box2d.model import REACH, Touch
 from ecs_hyperview.systems.rigid.builds import Record
+from ecs_hyperview.systems.rigid.leaving_walls import leave_walls
 from ecs_hyperview.systems.rigid.movers import Movers
 from ecs_hyperview.systems.rigid.space_bodies import SpaceBodies
 from ecs_hyperview.systems.rigid.sync import BodySync
@@ -32,6 +34,7 @@ class Simulation:
         self._cache, self._settings = world.resource(BodyCache), world.resource(Settings)
         self._cache.reshaped.append(self.sync.stale)
         self._bumpers, self._gates = world.table(Bumper), world.table(Gate)
+        self._characters = world.table(Character)
         self._pairs, self._chooser = Box2DPairs(), pacing.SubstepChooser()
         self._movers: Movers | None = None
 
@@ -43,6 +46,8 @@ class Simulation:
     def prepare(self, claimed: set[int]) -> Movers:
         """Brings the set of bodies up to date."""
         rows = self._cache.current()
+        if self._characters.entities or self.in_space.space.riders:
+            self._follow_riders()
         movers, idle = self._movers, self.sync.is_idle(rows, claimed)
         if movers and idle and not movers.crowded and movers.roles_unchanged(rows):
             return movers
@@ -59,7 +64,7 @@ class Simulation:
     def step(self, movers: Movers, substeps: int | None) -> tuple[Floats, Floats]:
         """Steps what `prepare` left, and copies it back. Returns hits, and held pairs (n, 2)."""
         rows, space, exchange = self._cache.rows, self.in_space.space, movers.exchange
-        self._leave_walls()
+        leave_walls(self._cache, self.in_space)
         gravity = complex(*self._settings.gravity)
         exchange.begin(gravity.real, gravity.imag)
         self._send(movers)
@@ -97,15 +102,21 @@ class Simulation:
             self._recover([movers.entities[i] for i in exchange.lost], answer[exchange.lost])
         return pairs.impacts.table, pairs.held
 
-    def _leave_walls(self) -> None:
-        """Takes the ways out that were found as the step began. A body with a joint stays."""
-        cache, in_space = self._cache, self.in_space
-        shifts, cache.depenetration.delegated = cache.depenetration.delegated, []
-        for entity, shift in shifts:
-            if entity in in_space and not in_space.space.is_jointed(entity):
-                row = cache.rows.store.row_of(entity)
-                cache.depenetration.report_row(row)
-                cache.write_positions(np.array([row]), cache.rows.position[[row]] + shift)
+    def _follow_riders(self) -> None:
+        """Lets each loose body pass through the character on it, which is a wall to Box2D and
+        would hold it down. The character weighs on it, and goes with it, by itself."""
+        in_space, table = self.in_space, self._characters
+        riders = {
+            entity: ground
+            for entity, character in zip(table.entities, table.columns[0], strict=True)
+            if (ground := character.ground) in self._records
+            and ground in in_space
+            and in_space.is_dynamic(ground)
+        }
+        before, in_space.space.riders = in_space.space.riders, riders
+        for entity in sorted({entity for entity, _ in before.items() ^ riders.items()}):
+            if entity in in_space:
+                self.sync.refresh(entity, anew=True)
 
     def _outside_gates(self, touch: Touch) -> Touch:
         """To overlap a gate is to be passing through it, which begins no contact."""

@@ -63,17 +63,23 @@ def test_what_grows_too_tall_for_its_corridor_stays_in_it(kind):
 
 
 @every_kind
-@pytest.mark.parametrize("rewound", [False, True])
-def test_a_buried_body_leaves_by_its_own_corridor_though_another_room_is_nearer(kind, rewound):
+@pytest.mark.parametrize("rewound", ["never", "before", "after", "loaded"])
+def test_a_buried_body_leaves_by_its_own_corridor_though_another_room_is_nearer(kind, rewound, tmp_path):
     scene = hv.Scene()
     level = level_of(scene, "#######", "#.#...#", "#.#.###", "#.#.#.#", "#######")
-    _, gob = body(scene, kind, 112, 116)
+    entity, _ = body(scene, kind, 112, 116)
     scene.step(2)
-    if rewound:
+    if rewound == "before":
         scene.restore(scene.snapshot())
     for cell in ((112, 112), (112, 80), (112, 48), (144, 48)):
         level.set_tile(*cell, "#")
+    if rewound == "after":
+        scene.restore(scene.snapshot())
+    if rewound == "loaded":
+        scene.save(tmp_path / "save")
+        scene.load(tmp_path / "save")
     scene.step(2)
+    gob = scene.get(entity, hv.Gob)
     assert (gob.x, gob.y) == pytest.approx((168, 52), abs=1)
 
 
@@ -191,15 +197,98 @@ def test_a_character_on_a_lift_carries_a_box_on_its_head(rise):
         assert (box.x, box.y) == pytest.approx((gob.x, gob.y - 24), abs=rise + 1e-6)
 
 
+@pytest.mark.parametrize("load", ["stop", "rider", "aloof"])
+@pytest.mark.parametrize("floor", ["wall", "boundary"])
+@pytest.mark.parametrize("kind", ["plain", "rigid"])
+def test_any_body_stacks_on_a_boundary_as_on_a_wall(load, floor, kind):
+    scene = hv.Scene(gravity=(0, 0.3))
+    if floor == "wall":
+        wall(scene, 0, 600, 800, 620)
+    gobs = []
+    for n in range(6):
+        parts = [hv.Boundary(hv.Edge.BOUNCE)] * (floor == "boundary")
+        if load == "aloof":
+            parts.append(hv.Filter(flags=2 << n % 2, mask=1 | 4 >> n % 2))
+        entity, gob = body(scene, kind, 50, 580 - 26 * n, *parts)
+        if load == "stop":
+            scene.get(entity, hv.Physics).response = hv.Response.STOP
+        if load == "rider":
+            scene.spawn(hv.Gob(hv.box(4, 4)), hv.Parent(entity), hv.Outline())
+        gobs.append(gob)
+    scene.step(150)
+    assert [gob.y for gob in gobs] == pytest.approx([588 - 24 * n for n in range(6)], abs=0.5)
+
+
+@every_kind
+@pytest.mark.parametrize("speed", [0.5, 7, 45])
+@pytest.mark.parametrize("press", ["velocity", "led", "kinematic"])
+@pytest.mark.parametrize("down", [False, True])
+def test_a_moving_wall_crushes_nothing_through_a_still_one(kind, speed, press, down):
+    scene = hv.Scene(gravity=(0, 0.3))
+    wall(scene, -500, 0, 500, 2)
+    wall(scene, 20, -500, 22, 0)
+    wall(scene, -502, -500, -500, 0)
+    wall(scene, -500, -502, 22, -500)
+    gobs = [body(scene, kind, x, -12)[1] for x in (-8, 10)]
+    gob = hv.Gob(hv.box(60, 60), *((0, -60) if down else (-50, -30.5)))
+    motion = hv.Physics(math.inf, motion=press != "led")
+    scene.spawn(gob, motion, *[hv.RigidBody(kind=hv.BodyKind.KINEMATIC)] * (press == "kinematic"))
+    scene.step(2)
+    vx, vy = (0, speed) if down else (speed, 0)
+    for _ in range(int(130 / speed) + 3):
+        if press == "led":
+            gob.x, gob.y = gob.x + vx, gob.y + vy
+        else:
+            motion.vx, motion.vy = vx, vy
+        scene.step()
+        assert all(crushed.x < 20 and crushed.y < 0 for crushed in gobs), gobs
+
+
+def test_rigid_bodies_that_never_meet_do_not_wait_on_one_spot():
+    scene = hv.Scene(gravity=(0, 0.3))
+    gobs = [body(scene, "rigid", 0, 0, hv.Filter(flags=2, mask=1))[1] for _ in range(60)]
+    scene.step(5)
+    assert [gob.y for gob in gobs] == pytest.approx([gobs[0].y] * 60)
+    assert gobs[0].y > 3
+
+
+def test_bodies_with_a_joint_are_put_out_of_new_ground_together():
+    scene = hv.Scene(gravity=(0, 0.3))
+    land = scene.spawn(hv.Gob(hv.box(400, 400), 200, 200), hv.Terrain())
+    hv.carve(scene, land, 200, 200, picture=hv.box(300, 360))
+    (first, left), (second, right) = (body(scene, "rigid", x, 368) for x in (180, 220))
+    scene.spawn(hv.WeldJoint(first, b=second))
+    scene.step(3)
+    hv.add_ground(scene, land, 200, 340, hv.box(400, 120))
+    scene.step(30)
+    assert (left.x, left.y, right.x, right.y) == pytest.approx((180, 268, 220, 268), abs=2)
+
+
+def test_a_dynamic_lift_raises_a_character():
+    scene = hv.Scene(gravity=(0, 0.3))
+    rail = scene.spawn(hv.Gob(hv.box(4, 4), 200, 5), hv.Physics(math.inf))
+    gob = hv.Gob(hv.box(100, 10), 0, 5)
+    lift = scene.spawn(gob, hv.RigidBody(), hv.Physics(5, restitution=0))
+    scene.spawn(hv.PrismaticJoint(rail, b=lift, axis=(0, -1), motor_speed=1, max_force=50))
+    entity, rider = body(scene, "character", 0, -12)
+    scene.step(60)
+    assert gob.y == pytest.approx(-55, abs=3)
+    assert rider.y == pytest.approx(gob.y - 17, abs=0.5)
+    assert scene.get(entity, hv.Character).ground == lift
+
+
 class Room:
     """A closed room of tiles, thin walls or a Boundary, in which anything may happen."""
 
     inside = shapely.box(32, 32, 288, 192)
 
-    def __init__(self, seed):
-        self.chance = random.Random(seed)
+    def __init__(self, seed, file):
+        self.chance, self.file = random.Random(seed), file
         self.scene = scene = hv.Scene(gravity=(0, 0.3), bounds=self.inside.bounds)
         self.made_of = ("tiles", "bars", "bounds")[seed % 3]
+        self.wraps = seed % 2 == 1 and self.made_of != "bounds"
+        if self.wraps:  # Two sides of the bounds cut through the room, and two lie in its walls.
+            scene.bounds = (31, 60, 250, 193)
         rim = "#" if self.made_of == "tiles" else "."
         self.level = level_of(scene, rim * 10, *[rim + "." * 8 + rim] * 5, rim * 10)
         if self.made_of == "bars":
@@ -216,16 +305,24 @@ class Room:
         for number in range(10):
             kind = self.chance.choice(list(KINDS))
             parts = [hv.Boundary(hv.Edge.BOUNCE)] * (self.made_of == "bounds")
+            if self.wraps:
+                parts.append(hv.Boundary(hv.Edge.WRAP))
             if kind != "character" and self.chance.random() < 0.3:
                 parts.append(hv.Outline(radius=6))
             x, y = 60 + 50 * (number % 5), 60 + 60 * (number // 5)
-            self.bodies.append((kind, *body(scene, kind, x, y, *parts)))
+            self.bodies.append((kind, body(scene, kind, x, y, *parts)[0]))
         self.press = scene.spawn(hv.Gob(hv.box(30, 6), 265, 37), hv.Physics(math.inf, motion=False))
+        self.door = scene.spawn(hv.Gob(hv.box(4, 40), 40, 55), hv.Physics(math.inf))
+        rigid = [entity for kind, entity in self.bodies if kind == "rigid"]
+        if len(rigid) > 1:
+            joint = self.chance.choice([hv.WeldJoint, hv.RevoluteJoint, hv.DistanceJoint])
+            scene.spawn(joint(rigid[0], b=rigid[1]))
 
     def meddle(self):
         chance, scene = self.chance, self.scene
-        kind, entity, gob = chance.choice(self.bodies)
-        match chance.randrange(6):
+        kind, entity = chance.choice(self.bodies)
+        gob = scene.get(entity, hv.Gob)
+        match chance.randrange(8):
             case 0:
                 gob.image = hv.box(chance.randint(12, 30), chance.randint(12, 36))
             case 1:
@@ -245,14 +342,26 @@ class Room:
                     scene.push(entity, chance.uniform(-30, 30), chance.uniform(-30, 30))
             case 5:
                 scene.tween(self.press, 0.3, x=chance.uniform(50, 270), y=chance.uniform(40, 190))
+            case 6:  # Right through the room's own walls, and turning.
+                x, y, angle = chance.uniform(0, 320), chance.uniform(0, 224), chance.uniform(-3, 3)
+                scene.tween(self.door, chance.uniform(0.05, 0.5), x=x, y=y, angle=angle)
+            case 7:
+                before = scene.state_hash()
+                if chance.random() < 0.7:
+                    scene.restore(scene.snapshot())
+                else:
+                    scene.save(self.file)
+                    scene.load(self.file)
+                assert scene.state_hash() == before
 
 
 @pytest.mark.parametrize("seed", sorted({*range(SEEDS), 142, 171, 228}))
-def test_nothing_leaves_a_closed_room(seed):
-    room = Room(seed)
+def test_nothing_leaves_a_closed_room(seed, tmp_path):
+    room = Room(seed, tmp_path / "save")
     for _ in range(60):
         room.scene.step(room.chance.randint(1, 4))
-        for kind, entity, gob in room.bodies:
+        for kind, entity in room.bodies:
+            gob = room.scene.get(entity, hv.Gob)
             assert shapely.intersects_xy(room.inside, gob.x, gob.y), (kind, entity, gob.x, gob.y)
         for _ in range(room.chance.randint(1, 3)):
             room.meddle()

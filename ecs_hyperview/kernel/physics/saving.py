@@ -63,6 +63,29 @@ def save_solver_state(store: BodyStore) -> tuple[NDArray[np.float64], ...]:
     return places, _saved_contacts(resting), _saved_sleep(resting), turns
 
 
+def save_new_walls(store: BodyStore) -> NDArray[np.float64]:
+    """(n, 1): the walls that have come, changed or moved since `Depenetration` found them still."""
+    entities: list[int] = []
+    for i in range(store.count_live()):
+        row = store.live_rows[i]
+        if store.immovable[row]:
+            wall: Body = store.bodies[row]
+            if not wall.still_since:
+                entities.append(wall.entity)
+    return np.array(entities, float).reshape(-1, 1)
+
+
+def load_new_walls(store: BodyStore, entities: NDArray[np.float64]) -> None:
+    """After `load_solver_state`, which takes every wall for an old one."""
+    saved = doubles_of(entities)
+    for i in range(len(entities)):
+        row = store.find_row(whole(saved[i]))
+        if row >= 0:
+            wall: Body = store.bodies[row]
+            wall.still_since, store.changed[row] = 0, 1
+            store.mark(row)
+
+
 @cfunc
 def _last_angle(store: BodyStore, body: Body) -> float:
     return body.last_angle if store.has_physics[body.row] else store.angle[body.row]

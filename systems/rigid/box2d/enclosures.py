@@ -1,7 +1,8 @@
 """The sides of the scene's bounds, as static shapes that only the bodies bouncing off them meet.
 
 Box2D always collides shapes that share a positive group, whatever their filters. So a set of sides
-meets nothing by its filter, and shares a group with bodies that meet each other anyway.
+meets nothing by its filter, and shares a group with bodies that meet each other anyway. A body
+whose filter leaves out its own kind gets a set to itself.
 """
 
 from typing import Any
@@ -19,8 +20,11 @@ _INSET = 0.05
 _DEPTH = 1024.0
 """Pixels."""
 
-_Key = tuple[float, int, int, bool]
-"""A margin, flags, a mask, and whether the bodies are elastic."""
+_MOST_SETS = 256
+"""Box2D tests each set against each body near a side. BoundarySystem turns back any further one."""
+
+_Key = tuple[float, int, int, bool, int]
+"""A margin, flags, a mask, whether the bodies are elastic, and the one entity it is for, or 0."""
 
 
 class Enclosures:
@@ -38,9 +42,13 @@ class Enclosures:
 
     def enter(self, entity: int, build: Build) -> int:
         """Returns the group that a new body's shapes are to have, or 0."""
-        if build.margin is None or build.family or not build.flags & build.mask:
+        alone = entity if build.family or not build.flags & build.mask else 0
+        if build.margin is None or not build.mask:
             return 0
-        key = self._keys[entity] = (build.margin, build.flags, build.mask, build.restitution == 1)
+        key = (build.margin, build.flags, build.mask, build.restitution == 1, alone)
+        if alone and key not in self._groups and len(self._groups) >= _MOST_SETS:
+            return 0
+        self._keys[entity] = key
         if key not in self._groups:
             self._groups[key] = self._last_group = self._last_group + 1
         self._members.setdefault(key, set()).add(entity)

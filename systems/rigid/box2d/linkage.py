@@ -31,6 +31,8 @@ class _Held:
     link: Link
     needs: dict[int, float]
     """The least inertia of each end that lacks it."""
+    tether: bool
+    """Whether it lets its ends swing about, as a rope or a drag does."""
 
 
 class Linkage:
@@ -53,6 +55,11 @@ class Linkage:
     def jointed(self) -> Collection[int]:
         return self._keys.keys()
 
+    def partners(self, entity: int) -> list[tuple[int, bool]]:
+        """The other end of each of its joints, and whether that joint is a mere tether."""
+        joined = (self._held[key] for key in self.keys_of(entity))
+        return [(held.link.first + held.link.second - entity, held.tether) for held in joined]
+
     def ignored_by(self, entity: int) -> list[int]:
         """The bodies that its joints let it pass through."""
         links = (self._held[key].link for key in self.keys_of(entity) if key in self._apart)
@@ -67,7 +74,8 @@ class Linkage:
         if not link.first:
             link = link._replace(on_first=link.on_first - self._origin)
         raw = joints.create(self._world, first, second, joint, link)
-        held = self._held[key] = _Held(raw, link, self._needs(joint, link))
+        tether = isinstance(joint, DistanceJoint | MouseJoint)
+        held = self._held[key] = _Held(raw, link, self._needs(joint, link), tether)
         for end in link[:2]:
             self._keys.setdefault(end, {})[key] = None
         for end, least in held.needs.items() if fresh else ():

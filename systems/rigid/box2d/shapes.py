@@ -29,7 +29,7 @@ def give_shapes(body: Any, entity: int, build: Build, group: int) -> None:
     definition.material.friction = clamp(build.friction, _MOST_FRICTION)
     definition.material.restitution = float(build.restitution)
     definition.filter.category_bits, definition.filter.mask_bits = build.flags, build.mask
-    definition.filter.group_index = group or -(build.family % _FAMILIES)
+    definition.filter.group_index = -(build.family % _FAMILIES) or group
     pieces = build.pieces
     if build.faces is not None:
         _give_faces(body, definition, build.faces)
@@ -38,6 +38,11 @@ def give_shapes(body: Any, entity: int, build: Build, group: int) -> None:
     for piece in pieces:
         body.create_shape(definition, shape_of(piece))
     body.apply_mass_from_shapes()
+    if group and build.family:
+        # A shape has one group, so a twin of each meets the sides.
+        definition.filter.mask_bits, definition.filter.group_index, definition.density = 0, group, 0
+        for piece in pieces:
+            body.create_shape(definition, shape_of(piece))
     if body.type == pyb2d3.BodyType.DYNAMIC:
         mass = max(_LEAST_MASS, min(float(build.mass), _MOST_MASS))
         data = body.mass_data

@@ -84,6 +84,8 @@ class Space:
         )
         self.loosened: set[Any] = set()
         """The keys of joints that went with one of their bodies."""
+        self.riders: dict[int, int] = {}
+        """For a character, the body that passes through it. It counts when either is next `put`."""
         self._world = _new_world()
         self._free = weakref.finalize(self, self._world.destroy)
         self._free.atexit = False
@@ -130,6 +132,12 @@ class Space:
             definition.sleep_threshold = 1e-9
         body = self._bodies[entity] = self._world.create_body_from_def(definition)
         give_shapes(body, entity, build, self._enclosures.enter(entity, build))
+        for rider, ground in self.riders.items():
+            if entity in (rider, ground) and rider in self._bodies and ground in self._bodies:
+                # No handle is kept: the joint goes with either body.
+                self._world.create_filter_joint(
+                    body_a=self._bodies[rider], body_b=self._bodies[ground]
+                )
         if build.linear_damping or build.angular_damping:
             self._damping[entity] = (build.linear_damping, build.angular_damping)
             self._damp(entity)
@@ -215,6 +223,11 @@ class Space:
         return bool(self._joints.keys_of(entity))
 
     @_guarded
+    def partners(self, entity: int) -> list[tuple[int, bool]]:
+        """The other end of each of its joints, and whether that joint is a mere tether."""
+        return self._joints.partners(entity)
+
+    @_guarded
     def jointed(self) -> Collection[int]:
         """The entities that have a joint, and 0 if the scene has one."""
         return self._joints.jointed()
@@ -232,8 +245,8 @@ class Space:
 
     @_guarded
     def ignores(self, entity: int, other: int) -> bool:
-        """Whether a joint lets the two pass through each other."""
-        return other in self._joints.ignored_by(entity)
+        """Whether a joint, or one's standing on the other, lets the two pass through each other."""
+        return other in self._joints.ignored_by(entity) or self.riders.get(other) == entity
 
     @_guarded
     def strain(self, reach: float) -> float:

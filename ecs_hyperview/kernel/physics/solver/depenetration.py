@@ -153,6 +153,15 @@ class Depenetration:
         self._take(body, passable)
         return not self._is_buried(self.x, self.y, False) and self._project(self.x, self.y)
 
+    def can_shift(self, row: int, mx: float, my: float) -> bool:
+        """Whether a row has room this far from where it is, and no old wall is on the way."""
+        body: Body = self._store.bodies[row]
+        self._store.update_broad_phase()
+        self._take(body, ())
+        if self._crosses(body.x + body.offset_x, body.y + body.offset_y, mx, my, OLD_WALLS):
+            return False
+        return self.has_room(row, body.x + mx, body.y + my, ())
+
     def report_row(self, row: int) -> None:
         """Adds a hit for each wall that a row overlaps."""
         body: Body = self._store.bodies[row]
