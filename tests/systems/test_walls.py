@@ -64,7 +64,9 @@ def test_what_grows_too_tall_for_its_corridor_stays_in_it(kind):
 
 @every_kind
 @pytest.mark.parametrize("rewound", ["never", "before", "after", "loaded"])
-def test_a_buried_body_leaves_by_its_own_corridor_though_another_room_is_nearer(kind, rewound, tmp_path):
+def test_a_buried_body_leaves_by_its_own_corridor_though_another_room_is_nearer(
+    kind, rewound, tmp_path
+):
     scene = hv.Scene()
     level = level_of(scene, "#######", "#.#...#", "#.#.###", "#.#.#.#", "#######")
     entity, _ = body(scene, kind, 112, 116)

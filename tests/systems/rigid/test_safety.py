@@ -310,10 +310,14 @@ def test_two_thousand_on_a_point_stay_bounded(scene, how):
 
 
 def test_bodies_that_wait_in_a_crowd_enter_as_it_thins(scene):
-    burst = [crate(scene, 0, 0, 10, 10, hv.Filter(mask=0), vx=20) for _ in range(60)]
+    burst = [crate(scene, 0, 0, 10, 10, vx=100) for _ in range(60)]
     with warnings.catch_warnings(action="ignore"):
         scene.step(5)
-    assert {round(place(scene, entity)[0]) for entity in burst} == {100, 80, 60}
+    assert [round(place(scene, entity)[0], -2) for entity in burst] == [
+        *[500] * 24,
+        *[400] * 24,
+        *[300] * 12,
+    ]
 
 
 def test_a_scene_a_billion_pixels_out_is_as_good_as_one_at_home(scene):
