@@ -23,6 +23,9 @@ Parts = Mapping[type, Any]
 BOX = Shape([(1.0, 0.0), (1.0, 1.0), (0.0, 1.0), (0.0, 0.0), (1.0, 0.0)])
 CIRCLE = Shape.unit_circle()
 
+_traced = weakref.WeakKeyDictionary[Picture, dict[tuple[Any, ...], Shape]]()
+"""Shared by all scenes, as the pictures of files are."""
+
 
 class Fit(NamedTuple):
     """A shape on an unturned Gob: its `(x, y)` is at `(left + x * across, top + y * down)`."""
@@ -40,7 +43,6 @@ class Outlines:
     def __init__(self, world: World) -> None:
         self._world = world
         self._assets = world.resource(Assets)
-        self._traced = weakref.WeakKeyDictionary[Picture, dict[tuple[Any, ...], Shape]]()
         self._hand_set = weakref.WeakValueDictionary[tuple[Any, ...], Shape]()
         self.sources: dict[type, Callable[[Any], Shape | None]] = {}
         """For a component type, the shape that one may give, in pixels from the Gob's anchor."""
@@ -138,9 +140,8 @@ class Outlines:
             return BOX
         picture = self._assets.get(parts[Gob].image)
         settings = (outline.alpha_min, outline.epsilon, outline.max_points, outline.all_pieces)
-        known = self._traced.setdefault(picture, {})
+        traced, known = self._assets.traced(picture, *settings), _traced.setdefault(picture, {})
         if settings not in known:
-            traced = self._assets.traced(picture, *settings)
             known[settings] = BOX if traced.is_empty else Shape(traced)
         return known[settings]
 

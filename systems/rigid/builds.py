@@ -54,6 +54,8 @@ class Record:
     """The shapes last seen, with their pieces and outline."""
     friction: float | None = None
     """The `Physics.friction` that it was last built with."""
+    is_absent: bool = False
+    """Whether it has been unloaded, and so taken out of all collisions."""
 
     def follow_friction(self, physics: Physics) -> None:
         """Lets a write to `Physics.friction` replace the one that RigidBody was given."""

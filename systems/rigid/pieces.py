@@ -3,6 +3,7 @@
 import math
 import weakref
 from collections.abc import Iterable
+from functools import lru_cache
 
 import shapely
 from shapely.geometry.base import BaseGeometry
@@ -23,6 +24,8 @@ from ecs_hyperview.geometry.shapes import Shape
 from ecs_hyperview.systems.bodies import Fit, Parts, is_traced
 from ecs_hyperview.systems.rigid.box2d.model import MOST_CORNERS, Piece
 
+REMEMBERED = 64
+"""How many shapes' results are kept, since bodies are mostly spawned many of a kind."""
 _THINNEST = 1e-3
 """Pixels. A piece thinner than this is left out."""
 _PRECISION = 1 / (1 << 20)
@@ -48,6 +51,12 @@ def of_outline(fit: Fit, parts: Parts) -> tuple[Piece, ...]:
         return _usable([Piece((centre,), image.radius * abs(across))])
     if shape.circle and math.isclose(abs(across), abs(down), rel_tol=1e-12):
         return _usable([Piece((complex(left, top),), abs(across))])
+    return _fitted(shape, left, top, across, down)
+
+
+@lru_cache(REMEMBERED)
+def _fitted(shape: Shape, left: float, top: float, across: float, down: float) -> tuple[Piece, ...]:
+    left, top = left + 0.0, top + 0.0  # The cache takes -0.0 for 0.0.
     if shape not in _rings:
         _rings[shape] = convex_parts(shape.geometry, MOST_CORNERS)
     winding = 1 if across * down > 0 else -1
@@ -95,14 +104,16 @@ def _without_holes(solid: BaseGeometry) -> BaseGeometry:
     return solid
 
 
-def extent(pieces: Iterable[Piece]) -> float:
+@lru_cache(REMEMBERED)
+def extent(pieces: tuple[Piece, ...]) -> float:
     """How far the pieces reach from the origin, in pixels."""
     return max(
         (max(map(hvmath.length, piece.points)) + piece.radius for piece in pieces), default=0.0
     )
 
 
-def core(pieces: Iterable[Piece]) -> complex:
+@lru_cache(REMEMBERED)
+def core(pieces: tuple[Piece, ...]) -> complex:
     """A point well inside the pieces: the middle of the largest."""
     points, _ = max(
         pieces, key=lambda p: area(p.points) + 3 * p.radius * p.radius, default=((0j,), 0)

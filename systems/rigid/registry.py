@@ -87,10 +87,15 @@ class RigidRegistry:
             self.simulation = Simulation(self.world, self.records, self._middle())
         self.in_space.drop(entity)
         self.in_space.refresh(entity, awake=awake)
-        handle = self.records[entity].handle = BodyHandle(self, entity)
+        record = self.records[entity]
+        handle = record.handle = BodyHandle(self, entity)
         self.pending.discard(entity)
         self.loaded.add(entity)
-        self._cache.set_absent(entity, False)
+        if record.is_absent:
+            record.is_absent = False
+            self._cache.set_absent(entity, False)
+        else:
+            self.simulation.sync.stale.discard(entity)  # Its body is as its components are.
         return handle
 
     def destroy(self, entity: int) -> None:
@@ -100,6 +105,7 @@ class RigidRegistry:
         self.pending.discard(entity)
         self.loaded.discard(entity)
         self.forces.pop(entity, None)
+        record.is_absent = True
         self._cache.set_absent(entity, True)
         if self.simulation is not None:
             self.in_space.drop(entity)

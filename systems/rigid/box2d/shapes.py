@@ -1,7 +1,7 @@
 """Pieces as Box2D's shapes."""
 
 import math
-from functools import cache
+from functools import cache, lru_cache
 from itertools import pairwise
 from typing import Any
 
@@ -76,12 +76,15 @@ def _core(piece: Piece) -> Piece | None:
     return Piece(tuple(middle + spoke * (1 - _CORE_DEPTH / depth) for spoke in spokes))
 
 
+@lru_cache(64)
 def _least_spread(piece: Piece) -> float:
     """No shape has less inertia for its mass than half a disc of the same area."""
     return area(piece.points) / (4 * math.pi) + piece.radius * piece.radius / 64
 
 
+@lru_cache(64)
 def shape_of(piece: Piece) -> Any:
+    """Plain geometry, of which a body takes a copy."""
     points, radius = [pair(point, LENGTH) for point in piece.points], piece.radius * LENGTH
     if len(points) == 1:
         return pyb2d3.circle(points[0], radius)
