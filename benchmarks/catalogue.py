@@ -4,7 +4,7 @@ A module has `SCENES`, a dict of `Benchmark` by name, and may have `TARGETS`, a 
 """
 
 import importlib
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import NamedTuple
 
@@ -26,7 +26,7 @@ class Trial(NamedTuple):
 class Benchmark(NamedTuple):
     title: str
     size: int
-    builders: dict[str, Callable[[int], Step | Trial]]
+    builders: Mapping[str, Callable[[int], Step | Trial]]
     """For each engine, a function that makes the scene at a size. `--tiny` asks for 30 or less."""
     warm_up: int = 60
     """How many steps run before any is measured."""

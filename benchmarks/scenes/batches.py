@@ -97,7 +97,11 @@ def cancels(count: int) -> Trial:
             scene.tween(entity, 10, x=0)
         scene.step()
 
-    return Trial(lambda: [hv.cancel_tweens(scene, entity) for entity in entities], before=start)
+    def cancel() -> None:
+        for entity in entities:
+            hv.cancel_tweens(scene, entity)
+
+    return Trial(cancel, before=start)
 
 
 def events(count: int) -> Trial:
@@ -105,7 +109,12 @@ def events(count: int) -> Trial:
     scene = hv.Scene()
     for number in range(count):
         hv.sequence(scene, hv.Repeat(hv.WaitFor(Signal, number=number)))
-    return Trial(lambda: [scene.emit(Signal(it)) for it in range(0, count, 20)], before=scene.step)
+
+    def emit() -> None:
+        for number in range(0, count, 20):
+            scene.emit(Signal(number))
+
+    return Trial(emit, before=scene.step)
 
 
 def _waiting(count: int, start: Callable[[hv.Scene, float], object]) -> hv.Scene:
@@ -170,7 +179,9 @@ def animations(count: int) -> Step:
 def animations_on_pygame(count: int) -> Step:
     frames, random = [pygame.Surface((12, 12)) for _ in range(FRAMES)], Random(4)
 
-    class Animated(pygame.sprite.Sprite):
+    class Animated(pygame.sprite.Sprite):  # type: ignore[misc, name-defined]
+        index: int
+
         def update(self, seconds: float) -> None:
             self.seconds += seconds
             if self.seconds >= 0.1:
@@ -216,7 +227,7 @@ def bars_on_pygame(count: int) -> Step:
 def emitters(count: int) -> Step:
     scene, entities = _gobs(count)
     for entity in entities:
-        scene.add(entity, hv.Emitter(colors=[("red", "gold", "white")[entity % 3]]))
+        scene.add(entity, hv.Emitter(colors=(("red", "gold", "white")[entity % 3],)))
     return scene.step
 
 

@@ -76,7 +76,8 @@ def fog(side: int) -> Step:
     def step() -> Any:
         patch = np.full((16, 16, 4), random.integers(255), np.uint8)
         scene.assets.update("fog", patch, tuple(random.integers(side, size=2).tolist()))
-        return scene.step(), scene.snapshot(), frame()
+        scene.step()
+        return scene.snapshot(), frame()
 
     return step
 

@@ -8,6 +8,7 @@ from catalogue import Benchmark, Figure, Step, Target, Trial, against
 from engines import esper, hv
 
 CALLS = 10_000
+_Builder = Callable[[int], Step | Trial]
 
 
 @dataclass
@@ -69,6 +70,7 @@ def tags_on_esper(count: int) -> Step:
 def _births(count: int, bodies: bool, on_esper: bool, timed: str) -> Trial:
     """Spawns, or despawns, while the other is done untimed. Making the components counts."""
     entities: list[int] = []
+    despawn: Callable[[int], None]
     if on_esper:
         spawn, despawn = esper.create_entity, partial(esper.delete_entity, immediate=True)
         first, second = _Sprite, _Body
@@ -132,7 +134,12 @@ def _handle(event: object) -> None:
 def emit(count: int) -> Step:
     scene, event = hv.Scene(), Tag()
     scene.on(Tag, _handle)
-    return _in_a_system(scene, lambda: [scene.emit(event) for _ in range(count)])
+
+    def emit_all() -> None:
+        for _ in range(count):
+            scene.emit(event)
+
+    return _in_a_system(scene, emit_all)
 
 
 def emit_on_esper(count: int) -> Step:
@@ -168,7 +175,7 @@ def columns_in_a_loop(count: int) -> Step:
     return step
 
 
-def _beside_esper(title: str, size: int, ours: Callable, theirs: Callable) -> Benchmark:
+def _beside_esper(title: str, size: int, ours: _Builder, theirs: _Builder) -> Benchmark:
     return Benchmark(title, size, {"hyperview": ours, "esper": theirs}, warm_up=1, burst=2)
 
 

@@ -85,7 +85,12 @@ def still(count: int, moving: bool = False) -> Step:
     for number, (x, y) in enumerate(_places(count)):
         scene.label(f"Unit {number}", x, y)
     gob = scene.get(scene.spawn(hv.Gob(hv.box(9, 9))), hv.Gob)
-    return _timed(scene, lambda: moving and setattr(gob, "x", (gob.x + 1) % 500))
+
+    def move() -> None:
+        if moving:
+            gob.x = (gob.x + 1) % 500
+
+    return _timed(scene, move)
 
 
 def still_on_pygame(count: int) -> Step:

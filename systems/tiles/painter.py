@@ -169,6 +169,7 @@ class _Unpacked:
         self._cells = CellArray(unpack_cells(layer.cells, rows, columns), column, row)
         self.cell_size = self._lattice.width, self._lattice.height
         self._assets_version = -1
+        self._baked: dict[tuple[int, bool], BakedLayer] = {}
         self._read_stamps(())
         self._checked = False
         self._crops: dict[tuple[object, ...], Region] = {}
@@ -214,7 +215,7 @@ class _Unpacked:
         self._drawn = np.array([False, *(bool(stamp.frames) for stamp in stamps)])
         corners = np.array([(1, 0, 0), (1, 1, 0), (1, 0, 1), (1, 1, 1)]) @ self.quads
         self._reach = np.array([corners.max((0, 1), initial=0), corners.min((0, 1), initial=0)])
-        self._baked: dict[tuple[int, bool], BakedLayer] = {}
+        self._baked = {}
         self._can_bake = self._lattice.orientation == "orthogonal" and all(
             fills_cell(stamp, *self.cell_size) for stamp in stamps
         )

@@ -82,7 +82,8 @@ class Menus:
     def _follow_writes(self) -> None:
         changed, reworded = self._changed, self._reworded
         if not self._changes:
-            noticed = {UiMenu: _PLACING, **{kind: _noticed(kind) for kind in (UiNode, *KINDS)}}
+            noticed: dict[type, list[str]] = {UiMenu: list(_PLACING)}
+            noticed |= {kind: _noticed(kind) for kind in (UiNode, *KINDS)}
             for kind, names in noticed.items():
                 changes = self.world.changes(kind, *names)
                 self._changes.append((changes, changes.mask(*_CONTENTS.intersection(names))))
