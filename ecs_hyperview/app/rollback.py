@@ -27,10 +27,14 @@ class SceneState:
         holders = (*present_resources(scene), *present_systems(scene))
         self._mementos = notes.heap.walk([it for it in holders if hasattr(it, "__rollback__")])
 
-    def restore(self) -> None:
-        scene = self.capture.world
+    def restore_wiring(self) -> None:
+        """Brings back all but the state that a save holds."""
         self._listeners.restore()
         put_back(self._mementos)
+
+    def restore(self) -> None:
+        scene = self.capture.world
+        self.restore_wiring()
         go_back(self.capture, rollback=True)
         put_back(self._mementos)  # Again, for what the handlers of Restored have let go of.
         scene.paused_steps = self._paused_steps

@@ -2,9 +2,12 @@
 
 from collections import defaultdict, deque
 from collections.abc import Iterator
+from functools import cache
 from types import CellType
 from typing import Any
 
+from ecs_hyperview.app.launch import Launch, launched
+from ecs_hyperview.app.scene import Scene
 from ecs_hyperview.assets.library import Assets
 from ecs_hyperview.components.bar import Bar
 from ecs_hyperview.components.gob import Gob
@@ -50,6 +53,7 @@ class Build:
             for entity in world.table().entities
         }
         self.holders = {name: describe.content(it) for name, it in holders_of(world).items()}
+        self.attributes = {name: describe(it) for name, it in attributes_of(world).items()}
         self.labels = {(describe(e), kind): describe(it) for e, kind, it in labels_of(world)}
         self.wires = [wire.key(describe) for wire in wires_of(world)]
         self.names = {name: describe(it) for name, it in names_of(world).items()}
@@ -76,6 +80,17 @@ def holders_of(world: World) -> dict[str, Any]:
     if rooms := world.find_resource(Rooms):
         found["rooms"] = rooms._builders
     return found
+
+
+def attributes_of(world: World) -> dict[str, Any]:
+    """Those that the game has given the scene itself, as a subclass of Scene does."""
+    return {name: it for name, it in vars(world).items() if name not in _own_attributes()}
+
+
+@cache
+def _own_attributes() -> frozenset[str]:
+    with launched(Launch()), Scene() as scene:
+        return frozenset(vars(scene))
 
 
 def labels_of(world: World) -> Iterator[tuple[int, type, Any]]:

@@ -149,6 +149,7 @@ class Edit:
             if name.startswith("resource") and new is not living.get(name):
                 is_shared = type(value) in it.trial.stack.resource_types  # type: ignore[attr-defined]
                 (stack if is_shared else it.scene).add_resource(new)
+        carry.merged(vars(it.scene), it.before.attributes, it.after.attributes, vars(it.trial))
         assets = it.scene.resource(Assets)
         for name, pixels in it.after.pictures.items():
             if not np.array_equal(pixels, it.before.pictures.get(name, ())):

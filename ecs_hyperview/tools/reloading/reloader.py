@@ -3,8 +3,8 @@
 import copy
 import gc
 import sys
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from types import CellType, FrameType, FunctionType
@@ -22,7 +22,7 @@ from ecs_hyperview.tools.reloading.classes import Classes
 from ecs_hyperview.tools.reloading.edits import Edit, NewDefaults
 from ecs_hyperview.tools.reloading.functions import Functions, Variable, cells_of
 from ecs_hyperview.tools.reloading.modules import Modules
-from ecs_hyperview.tools.reloading.moments import Moment
+from ecs_hyperview.tools.reloading.moments import Moment, undone
 from ecs_hyperview.tools.reloading.reshaping import follow_new_fields
 from ecs_hyperview.tools.reloading.trials import (
     Origin,
@@ -144,18 +144,6 @@ class Reloader:
         for function in stale:
             self.functions.update(function, partial(_cell_beside, function, origins))
 
-    @contextmanager
-    def _undone(self, layers: Layers) -> Iterator[None]:
-        """Takes back whatever the game's code does to the living game in the block."""
-        moment = self.moment(layers)
-        # So that a trial's scene is not among those that a restore puts back as they arrived.
-        latest, layers.latest_arrival = layers.latest_arrival, None
-        try:
-            yield
-        finally:
-            layers.latest_arrival = latest
-            moment.restore()
-
     def _do(self, edit: Callable[[], object]) -> None:
         edit()
         self.edits.append(edit)
@@ -178,7 +166,7 @@ class Reloader:
         call = origin.calls[0]
         trial = Trial({call.place: origin})
         try:
-            with self._undone(layers):
+            with undone(self.moment(layers), layers):
                 made = trial.repeat(call, origin.parent)
         except TypeError as error:
             if error.__traceback__ and _reaches(error.__traceback__, self.functions):
@@ -211,7 +199,7 @@ class Reloader:
         calls, origin.calls = likely_calls(scene, origin), []
         for call in calls:
             trial, made = Trial({call.place: origin}), None
-            with suppress(Exception), self._undone(layers):
+            with suppress(Exception), undone(self.moment(layers), layers):
                 made = trial.repeat(call, origin.parent)
             if made is not None:
                 ids = {it: it - first_id(call.place) + 1 for it in made.table().entities}

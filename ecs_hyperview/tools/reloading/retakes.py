@@ -1,6 +1,6 @@
 """The last seconds of play, kept so that they can be taken again with the code as it is now."""
 
-from collections import Counter, deque
+from collections import Counter, defaultdict, deque
 from dataclasses import dataclass
 from typing import Any
 
@@ -17,6 +17,7 @@ TAKE_STEPS = 300
 IDLE_STEPS = 90
 """A take ends this long after the last input, however long the author then spends in the editor."""
 START_EVERY_STEPS = 30
+SAMPLE_STEPS = 10
 MAX_INPUTS_COMPARED = 20
 LEAST_ANSWER = 0.05
 """Pixels per step, each step."""
@@ -91,30 +92,30 @@ def path_of(entity: int, scene: World, steps: list[Played]) -> list[Point]:
 
 
 def chosen_entity(scene: World, before: list[Played], after: list[Played]) -> int | None:
-    """The one that the author has picked, or else the likeliest to be the player's."""
-    likely = [
-        scene.resource(Overlay).inspected,
-        *scene.query(Character).entities[:1],
-        scene.resource(Camera).target,
-    ]
-    if found := next((it for it in likely if it and path_of(it, scene, before)), None):
-        return found
-    # Whose velocity changes just when the input does.
-    answers, steps = Counter[int](), [it for it in before if it.scene is scene]
+    """The one that the author has picked, or else the player's, or what the edit moved most."""
+    before, after = ([it for it in steps if it.scene is scene] for steps in (before, after))
+    seen = {entity for step in before[::SAMPLE_STEPS] for entity in step.entities}
+    if (picked := scene.resource(Overlay).inspected) in seen:
+        return picked
+    apart: dict[int, float] = defaultdict(float)
+    for old, new in zip(before[::-SAMPLE_STEPS][::-1], after[::-SAMPLE_STEPS][::-1], strict=False):
+        here, there = _places(old), _places(new)
+        for entity in here.keys() & there.keys():
+            apart[entity] += abs(here[entity] - there[entity])
+    likely = [*scene.query(Character).entities[:1], _steered(before), scene.resource(Camera).target]
+    players = next((it for it in likely if it in seen), None)
+    most = max(sorted(apart), key=apart.__getitem__, default=None)
+    return most if players is None or (most and apart[most] and not apart[players]) else players
+
+
+def _steered(steps: list[Played]) -> int | None:
+    """The entity whose velocity most often changes just when the input does."""
+    answers = Counter[int]()
     for at in [at for at in range(2, len(steps)) if steps[at].signals][:MAX_INPUTS_COMPARED]:
         first, second, third = map(_places, steps[at - 2 : at + 1])
-        for it in first.keys() & second.keys() & third.keys():
+        for it in sorted(first.keys() & second.keys() & third.keys()):
             answers[it] += abs(third[it] - 2 * second[it] + first[it]) > LEAST_ANSWER
-    start, old, new = (_places(it) for it in (steps[0], steps[-1], (after or steps)[-1]))
-
-    def likelihood(it: int) -> tuple[int, float, float]:
-        return (
-            answers[it],
-            abs(new.get(it, old[it]) - old[it]),
-            abs(old[it] - start.get(it, old[it])),
-        )
-
-    return max(old, key=likelihood, default=None)
+    return next((entity for entity, count in answers.most_common(1) if count), None)
 
 
 def _places(step: Played) -> dict[int, complex]:

@@ -3,7 +3,7 @@
 import copy
 import random
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from inspect import getargvalues
@@ -35,7 +35,7 @@ class ReachedRun(BaseException):
 class Call:
     """A call of one of the game's functions, during which a scene was made."""
 
-    function: FunctionType
+    function: Callable[..., object]
     args: list[Any]
     named: dict[str, Any]
     originals: list[tuple[Any, Any]]
@@ -75,6 +75,9 @@ def note_origin(scene: World, functions: Functions, made_by: dict[FrameType, int
         if isinstance(function, FunctionType):
             calls.insert(0, _call_of(function, frame, made_by.get(frame, 0)))
             made_by[frame] = calls[0].place + 1
+        elif frame.f_code is getattr(type(scene).__init__, "__code__", None):
+            calls.insert(0, call := _call_of(type(scene).__init__, frame, 0))
+            call.function, call.args = type(scene), call.args[1:]
         frame = frame.f_back
     scene.add_resource(Origin((scene.random.getstate(), random.getstate()), PARENT.get(), calls))
 
@@ -141,7 +144,7 @@ def first_id(place: int) -> int:
     return FIRST_ID + place % MAX_SCENES * ID_STRIDE + 1
 
 
-def _call_of(function: FunctionType, frame: FrameType, place: int) -> Call:
+def _call_of(function: Any, frame: FrameType, place: int) -> Call:
     names, rest, keywords, held = getargvalues(frame)
     count, originals = frame.f_code.co_argcount, []
 

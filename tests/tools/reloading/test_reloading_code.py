@@ -3,6 +3,7 @@
 import pytest
 
 import ecs_hyperview as hv
+from ecs_hyperview.systems.labels import Bindings
 from ecs_hyperview.tools.reloading import watcher
 
 PLAIN = """
@@ -344,3 +345,88 @@ def test_a_function_that_play_has_already_called_is_not_felt_twice(watch):
     game.tap("space")
     game.edit("import ecs", "\nimport ecs")
     assert (game.main.visits, game.main.seen, len(game.stack)) == (1, [1], 2)
+
+
+def test_a_subclass_of_scene_that_was_made_in_play_gains_attributes_and_labels(watch):
+    game = watch("""
+        import ecs_hyperview as hv
+
+        class Level(hv.Scene):
+            def __init__(self, number):
+                super().__init__()
+                self.pace, self.total = number, 0
+                self.add_system(self.count)
+
+            def count(self, world):
+                self.total += self.pace
+
+        scene = hv.Scene()
+        scene.on_press("space", lambda: scene.stack.replace(Level(2)))
+        scene.run()
+    """)
+    game.tap("space")
+    game.edit(
+        *("= number, 0", "= 5 * number, 0\n        self.bonus = 100"),
+        *("+= self.pace", "+= self.pace + self.bonus"),
+        *(
+            "self.add_system(",
+            "self.label(lambda: f'{self.total}', 0, 0)\n        self.add_system(",
+        ),
+    )
+    game.play(1)
+    assert game.scene.total == 2 + 110
+    assert [it() for _, it in game.scene.resource(Bindings).of_kind(hv.Text)] == ["112"]
+
+
+def test_new_bodies_children_bindings_and_settings_take_part(watch):
+    game = watch("""
+        import math
+        import ecs_hyperview as hv
+        scene = hv.Scene()
+        ball = scene.spawn(hv.Gob(hv.box(10, 10), 50, 0), hv.Physics(restitution=0))
+        hits = []
+        scene.run()
+    """)
+    game.play(3)
+    game.edit(
+        *("hv.Scene()", "hv.Scene(gravity=(0, 0.5))"),
+        "scene.run()",
+        "floor = scene.spawn(hv.Gob(hv.box(99, 10), 50, 100), hv.Physics(mass=math.inf))\n"
+        "hat = scene.spawn(hv.Gob(hv.box(2, 2)), hv.Parent(ball, y=-8))\n"
+        "scene.on_collision(hv.Physics, hv.Physics, lambda hit: hits.append({hit.a, hit.b}))\n"
+        "scene.input.bind('duck', 'x')\n"
+        "scene.run()",
+    )
+    game.scene.input.press("x")
+    game.play(90)
+    assert game.scene.get(game.main.hat, hv.Gob).y == pytest.approx(100 - 10 - 8, abs=0.5)
+    assert game.main.hits[0] == {game.main.ball, game.main.floor}
+    assert game.scene.input.held("duck")
+
+
+def test_watching_and_reloading_leave_rigid_bodies_exactly_on_their_course(watch):
+    game = watch("""
+        import math
+        import ecs_hyperview as hv
+
+        def menu(game):
+            game.stack.push(scene := hv.Scene(), overlay=True)
+            scene.on_press("b", scene.stack.pop)
+
+        def build():
+            scene = hv.Scene(gravity=(0, 0.3))
+            scene.spawn(hv.Gob(hv.box(400, 10), 200, 200), hv.Physics(mass=math.inf))
+            for n in range(12):
+                gob = hv.Gob(hv.box(20, 20), 200 + 3 * n, 180 - 22 * n)
+                scene.spawn(gob, hv.Physics(), hv.RigidBody())
+            scene.on_press("a", lambda: menu(scene))
+            return scene
+    """)
+    game.play(40)
+    game.tap("a")
+    game.edit("import math", "import math  # For inf.")
+    game.tap("b")
+    game.play(60)
+    plain = game.main.build()
+    plain.step(game.scene.steps)
+    assert hv.first_difference(plain.snapshot(), game.scene.snapshot()) is None
