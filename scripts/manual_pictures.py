@@ -31,6 +31,10 @@ class Shot:
     """The input, as `play_script` takes it."""
     program: int = 1
     """Its place among the page's Python blocks."""
+    edit: tuple[str, str] | None = None
+    """A text of the program, and what it is changed to under `--watch` after the steps."""
+    retake: bool = False
+    """Whether F9 is pressed then. Otherwise the game goes on until it fails."""
 
 
 SHOTS = {
@@ -38,6 +42,15 @@ SHOTS = {
     "bricks-2": Shot("tutorial.md", 70, program=2),
     "bricks-3": Shot("tutorial.md", 150, program=3),
     "bricks-4": Shot("tutorial.md", 150, {60: "+left", 63: "-left"}, program=4),
+    "bricks-error": Shot("tutorial.md", 100, program=4, edit=("score += 1", "scroe += 1")),
+    "bricks-retake": Shot("tutorial.md", 140, program=4, edit=("/ 60", "/ 20"), retake=True),
+    "retake": Shot(
+        "reloading.md",
+        130,
+        {5: "+right", 58: "+action", 125: "-right -action"},
+        edit=("jump_height=60", "jump_height=180"),
+        retake=True,
+    ),
     "top-down": Shot("guides/top-down.md", 130, {0: "+right", 35: "-right"}),
     "platformer": Shot(
         "guides/platformer.md", 72, {5: "+right +action", 45: "-action", 52: "+action"}
@@ -74,12 +87,34 @@ def photograph(shot: Shot) -> Image.Image:
         tempfile.TemporaryDirectory() as folder,
         contextlib.chdir(folder),
         patch.dict(os.environ, HYPERVIEW_PLAYER_FOLDER=folder),
-        patch.object(hv.Scene, "run", play),
+        contextlib.nullcontext() if shot.edit else patch.object(hv.Scene, "run", play),
     ):
-        exec(compile(program, shot.page, "exec"), {"__name__": "__main__"})
+        if shot.edit:
+            taken.append(photograph_edit(shot, program, Path(folder)))
+        else:
+            exec(compile(program, shot.page, "exec"), {"__name__": "__main__"})
     [picture] = taken
     picture.thumbnail((WIDTH, WIDTH), Image.Resampling.LANCZOS)
     return picture
+
+
+def photograph_edit(shot: Shot, program: str, folder: Path) -> Image.Image:
+    """Plays under `--watch`, as its tests do, and edits the program."""
+    sys.path.insert(0, str(DOCS.parent))
+    from tests.support.watching import watching
+
+    with watching(folder, program) as game:
+        for step in range(shot.steps):
+            for word in str(shot.keys.get(step, "")).split():
+                (game.scene.input.press if word[0] == "+" else game.scene.input.release)(word[1:])
+            game.play(1)
+        game.edit(*shot.edit or ())
+        if not shot.retake:
+            game.play(60, fails=True)
+            return capture(game.watcher.panel, below=[game.scene])
+        game.retake()
+        game.scene.overlay.status = game.watcher.status
+        return capture(game.scene)
 
 
 if __name__ == "__main__":

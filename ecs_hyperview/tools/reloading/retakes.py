@@ -98,7 +98,7 @@ def chosen_entity(scene: World, before: list[Played], after: list[Played]) -> in
     if (picked := scene.resource(Overlay).inspected) in seen:
         return picked
     apart: dict[int, float] = defaultdict(float)
-    for old, new in zip(before[::-SAMPLE_STEPS][::-1], after[::-SAMPLE_STEPS][::-1], strict=False):
+    for old, new in zip(before[::SAMPLE_STEPS], after[::SAMPLE_STEPS], strict=False):
         here, there = _places(old), _places(new)
         for entity in here.keys() & there.keys():
             apart[entity] += abs(here[entity] - there[entity])

@@ -170,3 +170,14 @@ def test_prefabs_sounds_and_translations_reload(watch, tmp_path):
     assert game.scene.get(ant, hv.HitPoints).points == 25
     assert shown(game.scene, hv.tr("Play")) == "Los"
     assert game.scene.audio._sounds["beep.wav"].seconds == pytest.approx(0.5)  # noqa: SLF001
+
+
+def test_the_tutorials_edits_recolour_the_bricks_that_are_left(watch):
+    page = (Path(__file__).parents[3] / "docs/tutorial.md").read_text("utf-8")
+    game = watch(re.findall(r"^```python\n(.*?)^```$", page, re.S | re.M)[3])
+    game.play(150)
+    game.edit('"tomato"', '"violet"', '"mediumseagreen"', '"tomato"', "float = 8", "float = 12")
+    images = [gob.image for _, gob, _ in game.scene.query(hv.Gob, hv.HitPoints)]
+    assert [images.count(hv.box(70, 24, it)) for it in ("violet", "tomato")] == [10, 9]
+    assert [it.speed for _, it in game.scene.query(game.main.Paddle)] == [12]
+    assert game.scene.resource(game.main.Game).score == 1
