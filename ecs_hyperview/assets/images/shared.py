@@ -10,18 +10,18 @@ from ecs_hyperview.assets.picture import Picture
 KEPT_BYTES = 64 * 2**20
 """The latest pictures stay for this much, even if no scene has them."""
 
-Key = tuple[Path, bytes]
+Key = tuple[str, bytes]
 
 
 def key_of(path: Path, data: bytes) -> Key:
     """By content, since a file's time and size can stay the same through a change."""
-    return path, hashlib.sha256(data).digest()
+    return str(path), hashlib.sha256(data).digest()
 
 
 class SharedPictures:
     def __init__(self) -> None:
         self._living = weakref.WeakValueDictionary[Key, Picture]()
-        self._kept = OrderedDict[Path, Picture]()
+        self._kept = OrderedDict[str, Picture]()
         self._bytes = 0
 
     def get(self, key: Key) -> Picture | None:
@@ -33,7 +33,7 @@ class SharedPictures:
         self._living[key] = picture
         self._keep(key[0], picture)
 
-    def _keep(self, path: Path, picture: Picture) -> None:
+    def _keep(self, path: str, picture: Picture) -> None:
         if (old := self._kept.pop(path, None)) is not None:
             self._bytes -= old.pixels.nbytes
         if picture.pixels.nbytes <= KEPT_BYTES:
