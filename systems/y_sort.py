@@ -17,6 +17,9 @@ from ecs_hyperview.systems.render import Stage, rows_among
 
 __all__ = ["install", "with_sort_keys"]
 
+_SEARCH_COST = 4
+"""Looking up the Gob of one quad costs about as much as posing so many."""
+
 
 @declare(YSort)
 def install(world: World) -> None:
@@ -27,8 +30,12 @@ def install(world: World) -> None:
 
 def with_sort_keys(world: World, view: Viewpoint, quads: Quads) -> Quads:
     """All of an entity's quads stand where its picture does. With no picture, each on its own."""
-    gobs = world.resource(Stage).gobs
-    poses = gobs.poses(view, world.table(Gob, YSort).entities, np.inf, copies=False)
+    gobs, table, carriers = world.resource(Stage).gobs, world.table(Gob, YSort), _carriers(world)
+    entities = table.entities
+    if len(quads) * _SEARCH_COST < len(entities):
+        owners = {carriers.get(entity, entity) for entity in quads.entity.tolist()}
+        entities = sorted(entity for entity in owners if table.find(entity) is not None)
+    poses = gobs.poses(view, entities, np.inf, copies=False)
     if poses is None:
         return quads
     rows, mine = rows_among(poses.entity, quads.entity)
@@ -37,7 +44,7 @@ def with_sort_keys(world: World, view: Viewpoint, quads: Quads) -> Quads:
     drops = _drops(world, view, quads)
     own = _bottoms(quads, view)[mine]
     foot[mine] = np.where(np.isnan(feet[rows]), own, feet[rows] + drops[mine])
-    if carriers := _carriers(world):
+    if carriers:
         riders, carried = rows_among(np.array(list(carriers)), quads.entity)
         rows, found = rows_among(poses.entity, np.array(list(carriers.values()))[riders])
         # What rides on a Gob with no picture stands at that Gob's place.

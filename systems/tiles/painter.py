@@ -170,6 +170,7 @@ class _Unpacked:
         self.cell_size = self._lattice.width, self._lattice.height
         self._assets_version = -1
         self._baked: dict[tuple[int, bool], BakedLayer] = {}
+        self._baked = {}
         self._read_stamps(())
         self._checked = False
         self._crops: dict[tuple[object, ...], Region] = {}
