@@ -9,12 +9,13 @@ import dungeon
 import platformer
 import sounds
 import space
+import strategy
 import towers
 import toys
 
 
 def main(folder: Path) -> None:
-    write(folder, space, toys, platformer, towers, artillery, dungeon, sounds)
+    write(folder, space, toys, platformer, towers, artillery, dungeon, strategy, sounds)
 
 
 def write(folder: Path, *modules: ModuleType) -> None:
