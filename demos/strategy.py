@@ -409,10 +409,10 @@ def add_panel(scene: hv.Scene) -> None:
     scene.label(lambda: game.ending, width / 2, 230, size=46, stroke=5, anchor=(0.5, 0.5))
     for n, (name, ware) in enumerate(WARES.items()):
         words = f"{name.title()} {ware.cost}"
-        button = scene.add_button(words, 268 + 110 * n, top + 64, action=name, size=(104, 31))
+        button = scene.add_button(words, 264 + 112 * n, top + 64, action=name, size=(108, 31))
         scene.add(button, hv.Tooltip(f"{ware.about} Key: {ware.key}"))
         keys.bind(name, ware.key)
-    army = scene.add_button("Army", 913, top + 64, action="army", size=(74, 31))
+    army = scene.add_button("Army", 918, top + 64, action="army", size=(72, 31))
     scene.add(army, hv.Tooltip("Selects all your knights and archers. Key: space"))
 
     view = hv.View((192, 144), x=WIDTH / 2, y=HEIGHT / 2, zoom=zoom, layers=[FOG_Z], icons=True)

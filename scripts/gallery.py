@@ -13,9 +13,19 @@ import ecs_hyperview as hv
 from ecs_hyperview.tools.cli.commands.demo import demo_files, list_demos
 
 DOCS = Path(__file__).parents[1] / "docs"
-GAMES = ("emberdeep", "artillery", "asteroids", "dungeon", "survivors", "platformer", "towers")
+GAMES = (
+    "emberdeep",
+    "strategy",
+    "artillery",
+    "asteroids",
+    "dungeon",
+    "survivors",
+    "platformer",
+    "towers",
+)
 MOMENTS = {
     "emberdeep": 2400,
+    "strategy": 10700,
     "dungeon": 690,
     "asteroids": 325,
     "artillery": 130,

@@ -22,6 +22,7 @@ print("reached:", bool({goal}))
         ("asteroids", "Asteroids", [], ["space"], "len(scene.query(Shot)) >= 2"),
         ("dungeon", "Dungeon", [], ["Right", "space"], "game.stones >= 2"),
         ("platformer", "Meadow Run", [(400, 310)], ["Right"], "game.coins >= 2"),
+        ("strategy", "Strategy", [(268, 608)], ["space"], "scene.selection and game.gold == 110"),
         ("towers", "Towers", [(60, 60), (727, 574)], [], "game.wave and game.money == 80"),
     ],
 )
