@@ -25,6 +25,10 @@ from ecs_hyperview.tools.export.web.cache import cached, digest, making
 from ecs_hyperview.tools.export.web.extensions import extensions
 
 FOR_TESTS = ["hypothesis", "mpmath", "pytest", "uniseg", *site.FOR_TOOLS]
+# Chromium offers a peer only the address of the default route.
+NO_NETWORK = (
+    "ip link set lo up; ip addr add 192.0.2.1/24 dev lo; ip route add default dev lo src 192.0.2.1"
+)
 
 
 def installed(wheel_folder: Path) -> Path:
@@ -51,7 +55,9 @@ def in_node(wheel_folder: Path, arguments: list[str]) -> int:
 def in_browser(wheel_folder: Path, arguments: list[str]) -> int:
     command = [sys.executable, "-m", "pytest", "--quiet", "tests/browser", *arguments]
     variables = os.environ | {"HYPERVIEW_WEB_WHEELS": str(wheel_folder)}
-    return subprocess.call(command, cwd=ROOT, env=variables)
+    cut_off = ["unshare", "--net", "sh", "-ec", f'{NO_NETWORK}; exec "$@"', "sh"]
+    commands = [command] if arguments else [command, [*cut_off, *command, "-k", "data_channel"]]
+    return max([subprocess.call(each, cwd=ROOT, env=variables) for each in commands])
 
 
 if __name__ == "__main__":

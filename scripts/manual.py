@@ -1,7 +1,8 @@
 """Builds the manual's site in build/manual. With `serve`, shows it at http://localhost:8000.
 
 The site is made from the source's text, so only the `docs` extra is installed, in `.venv-docs`,
-and the package is not. A broken link or anchor fails the build.
+and the package is not. A broken link or anchor fails the build. The gallery plays each demo that
+has been exported first: `hyperview export web NAME --out build/play/NAME`.
 """
 
 import sys

@@ -34,7 +34,7 @@ def api_pages() -> dict[str, str]:
     """Every public name but those in docs/reference.md, whose tables suit fields better."""
     tabled = re.findall(r"^### (\w+)$", (ROOT / "docs/reference.md").read_text("utf-8"), re.M)
     elsewhere = {*tabled, "Scene", "World", "math", "plugins", "ui"}
-    rest = [name for name in public_names("__init__.py") if name not in elsewhere]
+    rest = [name for name in public_names("__init__.pyi") if name not in elsewhere]
 
     def within(module: str, path: str) -> list[str]:
         return [f"{module}.{name}" for name in public_names(path)]
@@ -63,7 +63,7 @@ def api_pages() -> dict[str, str]:
         "plugins": api_page(
             "hv.plugins",
             "[Plugins](../plugins.md) shows these in use.",
-            within("plugins", "plugins.py"),
+            within("plugins", "plugins.pyi"),
         ),
         "testing": api_page(
             "ecs_hyperview.testing",
@@ -96,10 +96,22 @@ def with_sources(name: str, text: str) -> dict[str, str]:
     return pages
 
 
+def add_exports(folder: Path, exports: Path) -> None:
+    """Copies in each demo that has been exported for the web, and links its row of the gallery."""
+    gallery = (folder / "gallery.md").read_text("utf-8")
+    for page in sorted(exports.glob("*/index.html")):
+        name = page.parent.name
+        shutil.copytree(page.parent, folder / "play" / name)
+        row = rf"(?m)^(.*\[`{re.escape(name)}`\].*) \|$"
+        gallery = re.sub(row, rf"\1 [Play it here](play/{name}/index.html). |", gallery)
+    (folder / "gallery.md").write_text(gallery, "utf-8")
+
+
 def gather(folder: Path) -> None:
     """Makes `folder` anew, with all that the site is built from."""
     shutil.rmtree(folder, ignore_errors=True)
     shutil.copytree(ROOT / "docs", folder)
+    add_exports(folder, ROOT / "build" / "play")
     pages = {f"api/{name}.md": text for name, text in api_pages().items()}
     pages["site.css"] = ".doc-signature pre > code { white-space: pre-wrap; }\n"
     for page in folder.rglob("*.md"):

@@ -146,6 +146,9 @@ def build_shapely(wheel: Path) -> None:
         numpy.extractall(root, [name for name in numpy.namelist() if "/include/" in name])
     folders = (root / "src", geos / "capi", geos / "include", root / "numpy/_core/include")
     flags = ["-Os", "-DNPY_NO_DEPRECATED_API=0", *(f"-I{folder}" for folder in folders)]
+    # It is called with two arguments, and WebAssembly traps where the count is wrong.
+    ufuncs = root / "src" / "ufuncs.c"
+    ufuncs.write_text(re.sub(r"(GetNumPoints\(.*), int n\)", r"\1)", ufuncs.read_text()))
     modules = {"lib": sorted(root.glob("src/*.c"))}
     for name in ("_geometry_helpers", "_geos"):
         run(sys.executable, "-m", "cython", "-3", f"{name}.pyx", f"-I{root.parent}", cwd=package)

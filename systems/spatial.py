@@ -105,7 +105,7 @@ def _meeting(store: BodyStore, shape: BaseGeometry, mask: int) -> list[int]:
     points, filled = shapely.get_coordinates(shape), isinstance(shape, shapely.Polygon)
     ends = [len(points)]
     if filled and shapely.get_num_interior_rings(shape):
-        ends = shapely.get_num_points(shapely.get_rings(shape)).cumsum().tolist()
+        ends = shapely.get_num_coordinates(shapely.get_rings(shape)).cumsum().tolist()
     return bodies_meeting(store, points, ends, filled, mask) if len(points) else []
 
 

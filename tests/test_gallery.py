@@ -1,4 +1,6 @@
 import re
+import runpy
+import shutil
 from pathlib import Path
 
 from PIL import Image
@@ -16,3 +18,15 @@ def test_the_gallery_shows_every_demo():
         )
         with Image.open(DOCS / "pictures" / f"{name}.png") as picture:
             assert picture.getcolors(20) is None
+
+
+def test_the_manual_plays_the_demos_that_have_been_exported(tmp_path):
+    shutil.copy(DOCS / "gallery.md", tmp_path)
+    (tmp_path / "exports/swarm").mkdir(parents=True)
+    (tmp_path / "exports/swarm/index.html").write_text("page")
+    add_exports = runpy.run_path(str(DOCS.parent / "scripts/manual_pages.py"))["add_exports"]
+    add_exports(tmp_path, tmp_path / "exports")
+    (row,) = (it for it in (tmp_path / "gallery.md").read_text().splitlines() if "(play/" in it)
+    assert "[`swarm`]" in row
+    assert row.endswith("(play/swarm/index.html). |")
+    assert (tmp_path / "play/swarm/index.html").read_text() == "page"

@@ -10,7 +10,9 @@ import pytest
 def wheel_folder():
     if not (folder := os.environ.get("HYPERVIEW_WEB_WHEELS")):
         pytest.skip("run scripts/check_web.py")
-    return Path(folder)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("ecs_hyperview.tools.export.web.bundles.BEST", 1)  # Size is not tested here.
+        yield Path(folder)
 
 
 @pytest.fixture(scope="session")

@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from browser import opened
+from browser import is_cut_off, opened
 
 import ecs_hyperview as hv
 from ecs_hyperview.backends import backend as desktop
@@ -14,8 +14,8 @@ from ecs_hyperview.backends import backend
 scene = hv.Scene((200, 100), title="Trial", background=(0, 0, 60))
 scene.input.bind_defaults()
 scene.spawn(hv.Gob(hv.box(40, 40, "red"), 100, 50))
-scene.spawn(hv.TouchStick(30, 70, radius=20, touch_only=True))
-scene.spawn(hv.TouchButton("pad_a", 170, 70, radius=15, touch_only=True))
+scene.spawn(hv.TouchStick(x=30, y=70, radius=20, touch_only=True))
+scene.spawn(hv.TouchButton("pad_a", x=170, y=70, radius=15, touch_only=True))
 keys, typed, notches = scene.input, [], []
 
 @scene.add_system
@@ -136,7 +136,7 @@ def test_it_knows_its_address_and_the_player_s_language(tab):
     assert tab.value("backend().languages()")[0] == "de_AT"
 
 
-def test_a_websocket_reaches_the_desktop_and_a_data_channel_its_peer(tab):
+def test_a_websocket_reaches_the_desktop(tab):
     class Echo:
         def received(self, client, data):
             client.send(data[::-1])
@@ -152,7 +152,13 @@ def test_a_websocket_reaches_the_desktop_and_a_data_channel_its_peer(tab):
     finally:
         server.close()
     assert tab.until("link.ended")
+    with pytest.raises(Exception, match="cannot run a relay"):
+        tab.run("backend().network().serve(None, None)")
 
+
+def test_a_data_channel_reaches_its_peer(tab):
+    if not is_cut_off():
+        pytest.skip("only in a network namespace")
     tab.run("one = backend().network().data_channel([], None)")
     tab.until("one.description")
     tab.run("two = backend().network().data_channel([], one.description)")
@@ -160,8 +166,6 @@ def test_a_websocket_reaches_the_desktop_and_a_data_channel_its_peer(tab):
     tab.run("one.accept(two.description)")
     tab.until("one.is_open and two.is_open")
     assert tab.until("one.send(b'hi') or [it.decode() for it in two.receive()]")[0] == "hi"
-    with pytest.raises(Exception, match="cannot run a relay"):
-        tab.run("backend().network().serve(None, None)")
 
 
 def test_an_error_is_shown_as_its_traceback(tab):

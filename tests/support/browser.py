@@ -5,6 +5,7 @@ import io
 import json
 import os
 import shutil
+import socket
 import threading
 import time
 from contextlib import contextmanager
@@ -16,7 +17,10 @@ FLAGS = """--use-angle=swiftshader --enable-unsafe-swiftshader --disable-backgro
 --disable-component-update --disable-sync --disable-quic --no-first-run
 --autoplay-policy=document-user-activation-required"""
 LOOPBACK_ONLY = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
-TIMEOUT_MILLISECONDS = 120_000
+PEERS_ON_LOOPBACK = (
+    "--allow-loopback-in-peer-connection --disable-features=WebRtcHideLocalIpsWithMdns"
+)
+TIMEOUT_MILLISECONDS = 60_000
 HOST_PAGE = """<link rel="icon" href="data:,"><body style="margin: 0">
 <iframe src="{url}" allow="autoplay; fullscreen; gamepad"
   style="border: 0; display: block; width: 100vw; height: 100vh"></iframe>"""
@@ -38,12 +42,17 @@ def served(folder):
             server.shutdown()
 
 
+def is_cut_off():
+    """Whether loopback is the only network. WebRTC would announce itself on any other network."""
+    return [name for _, name in socket.if_nameindex()] == ["lo"]
+
+
 @contextmanager
 def chromium():
     from playwright.sync_api import sync_playwright
 
     with sync_playwright() as playwright:
-        arguments = [*FLAGS.split(), LOOPBACK_ONLY]
+        arguments = [*FLAGS.split(), LOOPBACK_ONLY, *PEERS_ON_LOOPBACK.split() * is_cut_off()]
         path = shutil.which("chromium")
         with playwright.chromium.launch(executable_path=path, args=arguments) as browser:
             yield browser

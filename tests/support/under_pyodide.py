@@ -21,3 +21,4 @@ def install():
     sys.meta_path.append(AbsentLibraries)
     subprocess.Popen.__init__ = lambda *_, **__: pytest.skip("a browser has no processes")
     threading.Thread.start = lambda _: pytest.skip("a browser has no threads")
+    threading.Event.wait = lambda *_, **__: pytest.skip("a browser has no threads")

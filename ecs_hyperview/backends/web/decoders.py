@@ -29,8 +29,12 @@ def open_decoder(data: bytes) -> Decoder:
         return _read(handle, channels, blocks) if start < length else iter(())
 
     # The decoder reads `data` in place, so the finalizer keeps that alive.
-    weakref.finalize(blocks, lambda _=data: library.sound_close(handle))
+    weakref.finalize(blocks, _close, handle, data)
     return Decoder(rate, channels, length, blocks)
+
+
+def _close(handle: int, _data: bytes) -> None:
+    _library().sound_close(handle)
 
 
 def _read(handle: int, channels: int, _owner: object) -> Iterator[Levels]:

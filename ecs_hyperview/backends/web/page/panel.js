@@ -30,7 +30,7 @@ export function end(words = "The game has ended.") {
 
 export function fail(error) {
   if (failed) return;
-  end("The game has stopped, because of an error.");
+  end(`The game has stopped. ${String(error).trim().split("\n").pop().slice(0, 300)}`);
   failed = true;
   element("error").textContent = String(error);
   console.error(error);

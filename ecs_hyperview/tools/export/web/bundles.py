@@ -60,7 +60,7 @@ def pack(files: Files, level: int = QUICK) -> bytes:
     """A bundle, which page/files.js unpacks. Like files lie together, and so compress better."""
     names = sorted(files, key=lambda name: (name.rpartition(".")[2], name))
     index = json.dumps([(name, len(files[name])) for name in names]).encode()
-    options = {zstd.CompressionParameter.compression_level: level}
+    options: dict[int, int] = {zstd.CompressionParameter.compression_level: level}
     options[zstd.CompressionParameter.window_log] = 25
     return zstd.compress(b"".join([index, b"\n", *map(files.__getitem__, names)]), options=options)
 
@@ -172,7 +172,7 @@ def _unzipped(path: Path) -> dict[str, bytes]:
 
 
 def _remembered(kind: str, inputs: list[str | bytes], make: Callable[[], bytes]) -> bytes:
-    key = digest(toolchain.PYODIDE, Path(__file__).read_bytes(), *inputs)
+    key = digest(toolchain.PYODIDE, str(BEST), Path(__file__).read_bytes(), *inputs)
     if not (file := cached("bundles", f"{kind}-{key}")).exists():
         print(f"Packing {kind}", file=sys.stderr)
         with making(file) as draft:

@@ -40,6 +40,6 @@ def shader_problem(name: str, text: str) -> str | None:
     done = subprocess.run(command, input=glsl.for_es(whole), capture_output=True, encoding="utf-8")
     if not done.returncode:
         return None
-    error = re.search(r"ERROR: \d+:(\d+): (.*)", done.stdout)
-    where = f"line {error[1]}: {error[2].strip()}" if error else done.stdout + done.stderr
+    found = re.search(r"ERROR: \d+:(\d+): (.*)", done.stdout)
+    where = f"line {found[1]}: {found[2].strip()}" if found else done.stdout + done.stderr
     return f"shader {name!r} is not good GLSL ES 3.00, {where}"

@@ -35,6 +35,8 @@ def export(game: str, out: Path, wheel_folder: Path | None, include: Sequence[st
     if wheel_folder is not None and not wheel_folder.is_dir():
         raise HyperViewError(f"--wheels needs a folder, and {str(wheel_folder)!r} is none")
     contents = find_contents(game, include, skip=[out, archive])
+    if contents.name in ("game", "main"):  # Saves go by the name, on a host that many games share.
+        contents.name = Path(game).resolve().parent.name or contents.name
     own = contents.requirements()
     found = _wheels(contents, own, wheel_folder)
     ours = {Requirement(it).name.lower() for it in framework_requirements()}

@@ -62,7 +62,7 @@ def test_a_dug_wall_of_47_tiles_gets_edges_and_loses_them_when_filled(scene, tmp
 
 
 def test_a_fence_joins_only_the_fence_beside_it(scene, tmp_path):
-    rows = np.zeros((5, 5), int)
+    rows = np.zeros((5, 5), np.int64)
     # The second is a post that points right, flipped so that it points left.
     rows[0, :2] = SIDES.index((0, 0, 1, 0, 0, 0, 0, 0)) + 1
     rows[0, 1] |= H
