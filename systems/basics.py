@@ -11,6 +11,7 @@ from ecs_hyperview.core.registry import declare
 from ecs_hyperview.core.settings import Settings
 from ecs_hyperview.core.world import Restored, World
 from ecs_hyperview.kernel.fields.journal import owners_of
+from ecs_hyperview.kernel.fields.shortcuts import OwnerCheck
 
 
 @declare(
@@ -47,4 +48,4 @@ def install(world: World) -> None:
         if gob.image is not None:
             assets.check(gob.image)
 
-    world.on_add(Gob, check_gob, existing=True)
+    world.on_add(Gob, OwnerCheck(check_gob, "image", assets.check), existing=True)

@@ -36,6 +36,7 @@ class SparkSystem(System):
     """Plays a spark at each new contact, if the scene has `contact_effect`."""
 
     phase, priority = Phase.COLLISION, 20
+    needs = (Gob,)
     defers_errors = True
 
     def install(self) -> None:

@@ -20,6 +20,7 @@ from ecs_hyperview.core.world import Restored, World
 from ecs_hyperview.geometry.arrays import Floats, Ints, Mask, Vectors, among
 from ecs_hyperview.geometry.shapes import Shape
 from ecs_hyperview.kernel.fields.changes import Changes, any_pending
+from ecs_hyperview.kernel.fields.shortcuts import PlaceNote
 from ecs_hyperview.kernel.physics.solver.depenetration import Depenetration
 from ecs_hyperview.kernel.physics.store import ABSENT, DELEGATED, IMMOVABLE, WALKS
 from ecs_hyperview.systems.bodies.describing import asks_for_contacts, describe
@@ -80,8 +81,8 @@ class BodyCache:
         self._margin_of: Callable[[Parts], float | None] = _no_margin
         self._enclosed: set[int] = set()
         world.on(Restored, self._restored)
-        world.on_add(Gob, self._note_place)
-        world.on_add(Physics, self._note_place)
+        for kind in (Gob, Physics):
+            world.on_add(kind, PlaceNote(self._note_place, Gob, self._placed))
 
     def add_solver(self, solver: Solver) -> None:
         """Hands it the entities that have its component, from any solver that came before."""
@@ -260,7 +261,8 @@ class BodyCache:
             self._recall()
             self._recall = None
         if self._placed:
-            placed, self._placed = self._placed, {}
+            placed = self._placed.copy()
+            self._placed.clear()
             for entity, place in placed.items():
                 if (row := store.row_of(entity)) >= 0:
                     store.put(row, *_or_else(place, rows, row))

@@ -5,6 +5,7 @@ import warnings
 import numpy as np
 
 from ecs_hyperview.components.contact import Collided, Collision, RayHit, Separated
+from ecs_hyperview.components.gob import Gob
 from ecs_hyperview.core.registry import declare
 from ecs_hyperview.core.system import Phase, System
 from ecs_hyperview.core.world import World
@@ -32,6 +33,7 @@ class CollisionSystem(System):
     """
 
     phase, priority = Phase.COLLISION, 40
+    needs = (Gob,)
     defers_errors = True
 
     def install(self) -> None:

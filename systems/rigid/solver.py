@@ -9,6 +9,7 @@ from ecs_hyperview.components.body_shapes import BoxShape, CapsuleShape, CircleS
 from ecs_hyperview.components.boundary import Boundary, BoundaryViolated
 from ecs_hyperview.components.gob import Gob
 from ecs_hyperview.components.joints import (
+    JOINTS,
     DistanceJoint,
     Grab,
     MouseJoint,
@@ -170,6 +171,7 @@ class BodySystem(System):
     """Steps the rigid bodies. Idle if there are none."""
 
     phase, priority = Phase.PHYSICS, 40
+    needs = (RigidBody, *JOINTS)
     defers_errors = True
 
     def install(self) -> None:

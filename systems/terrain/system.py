@@ -27,6 +27,7 @@ class TerrainSystem(System):
     """Keeps each Terrain's walls where its Gob is, and true to its picture."""
 
     phase, priority = Phase.PRE_PHYSICS, 10
+    needs = (Terrain, TerrainWall)
     defers_errors = True
 
     def install(self) -> None:

@@ -8,6 +8,7 @@ from ecs_hyperview.kernel.fields.context import EsperContext, lock_worlds, unloc
 from ecs_hyperview.kernel.fields.index import EntityIndex, TypeIndex
 from ecs_hyperview.kernel.fields.journal import Journal
 from ecs_hyperview.kernel.fields.schema import SCHEMAS, Schema
+from ecs_hyperview.kernel.fields.shortcuts import Shortcut
 from ecs_hyperview.kernel.fields.table import Table
 
 _Part = TypeVar("_Part")
@@ -49,7 +50,7 @@ class Store:
                 return self.spawn(*components)
             index.next_id += 1
             index.put(entity, parts)
-            if hooked:
+            if hooked and not self._take_shortcuts(entity, parts):
                 try:
                     self._run_hooks(entity, None, [], parts.copy())
                 except BaseException:
@@ -220,6 +221,20 @@ class Store:
             parts[kind] = part
             hooked = hooked or bool(self._index.add_hooks.get(kind))
         return hooked
+
+    @cfunc
+    def _take_shortcuts(self, entity: Any, parts: dict[Any, Any]) -> bool:
+        """Whether a new entity's add hooks all had a Shortcut, and those were enough."""
+        shortcut: Shortcut
+        for kind in parts:
+            for hook in self._index.add_hooks.get(kind, ()):
+                if not isinstance(hook, Shortcut):
+                    return False
+        for kind, part in parts.items():
+            for shortcut in self._index.add_hooks.get(kind, ()):
+                if not shortcut.attempt(entity, part):
+                    return False
+        return True
 
     @cfunc
     def _run_hooks(self, entity: Any, old: Any, removed: list[Any], added: dict[Any, Any]) -> None:

@@ -1,0 +1,69 @@
+"""Add hooks that every spawn meets, with a compiled way through their usual case.
+
+If all the hooks of a spawn are such, it calls none of them and does not switch esper's context.
+Otherwise all are called as usual, so doing the work twice must be harmless.
+"""
+
+from collections.abc import Callable
+from typing import Any, final
+
+from ecs_hyperview.kernel.common.native import cclass, cfunc
+from ecs_hyperview.kernel.fields.barrier import holder
+
+
+@cclass
+class Shortcut:
+    """Stands for `hook` in `on_add`."""
+
+    hook: Any
+
+    def __call__(self, entity: Any, part: object) -> None:
+        self.hook(entity, part)
+
+    @cfunc
+    def attempt(self, entity: Any, part: object) -> bool:
+        """Whether nothing is left for the hook to do for this component of a new entity."""
+        return False
+
+
+@final
+@cclass
+class PlaceNote(Shortcut):
+    """For a hook that puts in `places` the x, y and angle of an entity's component of a `kind`."""
+
+    _kind: object
+    _places: dict[int, Any]
+
+    def __init__(self, hook: Any, kind: type, places: dict[int, Any]) -> None:
+        self.hook, self._kind, self._places = hook, kind, places
+
+    @cfunc
+    def attempt(self, entity: Any, part: object) -> bool:
+        placed: Any = part
+        if type(part) is self._kind:  # Else that component's own turn comes, if there is one.
+            self._places[entity] = (placed.x, placed.y, placed.angle)
+        return True
+
+
+@final
+@cclass
+class OwnerCheck(Shortcut):
+    """For a hook that refuses a component that is shared, or has a field that fails a `check`."""
+
+    _field: str
+    _check: Callable[[Any], object]
+
+    def __init__(self, hook: Any, field: str, check: Callable[[Any], object]) -> None:
+        self.hook, self._field, self._check = hook, field, check
+
+    @cfunc
+    def attempt(self, entity: Any, part: object) -> bool:
+        if holder(part, 1) is not None:
+            return False
+        value = getattr(part, self._field)
+        if value is not None:
+            try:
+                self._check(value)
+            except Exception:
+                return False  # The hook raises it again, where the spawn is undone.
+        return True
