@@ -59,7 +59,8 @@ def _too_many(rows: BodyTable, which: Ints) -> Mask:
         alike = kind.ravel() == number
         earlier += (alike.cumsum() - alike) * rows.filters_match(which, which[[example]])
     allowed = (MOST_ON_A_SPOT - 1) * np.arange(1, len(which) + 1)
-    return (earlier > 0) & (2 * earlier.cumsum() > allowed)
+    extra: Mask = (earlier > 0) & (2 * earlier.cumsum() > allowed)
+    return extra
 
 
 def _sweeps(rows: BodyTable, which: Ints, led: Mask) -> Floats:

@@ -11,7 +11,7 @@ from ecs_hyperview.components.joints import JOINTS, DistanceJoint, Grab, Joint, 
 from ecs_hyperview.components.rules import bad_value, is_finite
 from ecs_hyperview.core.world import World
 from ecs_hyperview.kernel.fields.changes import any_pending
-from ecs_hyperview.systems.rigid.box2d.model import Link
+from ecs_hyperview.systems.rigid.box2d.model import JointLink
 from ecs_hyperview.systems.rigid.space_bodies import SpaceBodies
 
 Key = tuple[int, int]
@@ -29,7 +29,7 @@ class JointSync:
     def __init__(self, world: World) -> None:
         self._world = world
         self._changes = [world.changes(kind) for kind in JOINTS]
-        self._fixed: dict[Key, tuple[tuple[Any, ...], Link]] = {}
+        self._fixed: dict[Key, tuple[tuple[Any, ...], JointLink]] = {}
         self._made: dict[Key, Joint] = {}
         self._idle: set[Key] = set()
         for kind in JOINTS:
@@ -96,7 +96,7 @@ class JointSync:
         ]
 
     @staticmethod
-    def decode(rows: list[Any]) -> dict[Key, tuple[tuple[Any, ...], Link]]:
+    def decode(rows: list[Any]) -> dict[Key, tuple[tuple[Any, ...], JointLink]]:
         """The inverse of `save`. Raises if the data is not what that gives."""
         fixed = {}
         for entity, index, fixing, first, second, *numbers in rows:
@@ -105,11 +105,11 @@ class JointSync:
             ends = (int(first), int(second))
             if not all(map(is_finite, numbers)) or abs(hvmath.length(axis) - 1) > 1e-6:
                 raise ValueError(f"entity {entity}: a joint's frame is out of range")
-            link = Link(*ends, complex(ax, ay), complex(bx, by), axis, angle, length)
+            link = JointLink(*ends, complex(ax, ay), complex(bx, by), axis, angle, length)
             fixed[int(entity), int(index)] = (tuple(fixing), link)
         return fixed
 
-    def restore(self, fixed: Mapping[Key, tuple[tuple[Any, ...], Link]]) -> None:
+    def restore(self, fixed: Mapping[Key, tuple[tuple[Any, ...], JointLink]]) -> None:
         """Keeps the saved frames that fit the joints which the world has now."""
         self.reset()
         self._fixed = {}
@@ -122,7 +122,7 @@ class JointSync:
     def _forget(self, entity: int, joint: Joint) -> None:
         self._fixed.pop((entity, JOINTS.index(type(joint))), None)
 
-    def _link(self, joint: Any) -> Link:
+    def _link(self, joint: Any) -> JointLink:
         first, second = _ends(joint)
         frames = [self._world.get(end, Gob) if end else Gob() for end in (first, second)]
         places = [complex(gob.x, gob.y) for gob in frames]
@@ -138,7 +138,7 @@ class JointSync:
         local = [(ends[i] - places[i]) * back[i] for i in (0, 1)]
         axis = hvmath.rect(1, hvmath.phase(complex(*getattr(joint, "axis", (1, 0))))) * back[0]
         angle = math.remainder(frames[1].angle - frames[0].angle, math.tau)
-        return Link(
+        return JointLink(
             first, second, local[0], local[1], axis, angle, hvmath.length(ends[1] - ends[0])
         )
 
@@ -170,6 +170,6 @@ def _setup(joint: Joint) -> list[Any]:
     return [tuple(value) if hasattr(value, "__len__") else value for value in values]
 
 
-def _numbers(link: Link) -> list[float]:
+def _numbers(link: JointLink) -> list[float]:
     vectors = (link.on_first, link.on_second, link.axis)
     return [*(part for v in vectors for part in (v.real, v.imag)), link.angle, link.length]

@@ -13,7 +13,7 @@ from ecs_hyperview.components.joints import (
     WeldJoint,
     WheelJoint,
 )
-from ecs_hyperview.systems.rigid.box2d.model import Link
+from ecs_hyperview.systems.rigid.box2d.model import JointLink
 from ecs_hyperview.systems.rigid.box2d.units import (
     FORCE,
     HERTZ,
@@ -52,7 +52,7 @@ class Stroke(NamedTuple):
     speed: float
 
 
-def create(world: Any, first: Any, second: Any, joint: Joint, link: Link) -> Any:
+def create(world: Any, first: Any, second: Any, joint: Joint, link: JointLink) -> Any:
     """Makes the joint between two bodies. `drive` must follow."""
     hertz = clamp(joint.hertz, _STIFFEST) * HERTZ
     damping = clamp(joint.damping_ratio, _STIFFEST)

@@ -18,7 +18,7 @@ from ecs_hyperview.components.joints import (
     WheelJoint,
 )
 from ecs_hyperview.systems.rigid.box2d import joints
-from ecs_hyperview.systems.rigid.box2d.model import BodyError, Link
+from ecs_hyperview.systems.rigid.box2d.model import BodyError, JointLink
 from ecs_hyperview.systems.rigid.box2d.units import LENGTH, STEP
 
 _LEAST_INERTIA = 1 / 50
@@ -28,7 +28,7 @@ _LEAST_INERTIA = 1 / 50
 @dataclass(slots=True)
 class _Held:
     raw: Any
-    link: Link
+    link: JointLink
     needs: dict[int, float]
     """The least inertia of each end that lacks it."""
     tether: bool
@@ -65,7 +65,7 @@ class Linkage:
         links = (self._held[key].link for key in self.keys_of(entity) if key in self._apart)
         return [link.first + link.second - entity for link in links]
 
-    def join(self, key: Hashable, joint: Joint, link: Link, fresh: bool) -> None:
+    def join(self, key: Hashable, joint: Joint, link: JointLink, fresh: bool) -> None:
         """Makes a joint, in place of any with this key. A `fresh` one has not held before."""
         self.part(key)
         if link.first == link.second:
@@ -138,7 +138,7 @@ class Linkage:
                     most = max(most, swing * math.sqrt(_shared_mass(first, second) / inertia))
         return most
 
-    def _needs(self, joint: Joint, link: Link) -> dict[int, float]:
+    def _needs(self, joint: Joint, link: JointLink) -> dict[int, float]:
         if isinstance(joint, DistanceJoint | MouseJoint):
             return {}
         if isinstance(joint, RevoluteJoint) and not (joint.limits is not None or joint.hertz):

@@ -78,7 +78,7 @@ class Moving(Protocol):
         """Any entity's velocity and spin as the step begins."""
 
 
-class Link(NamedTuple):
+class JointLink(NamedTuple):
     """A joint as it is fixed to its bodies, each part in its own body's frame."""
 
     first: int

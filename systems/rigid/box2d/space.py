@@ -26,7 +26,14 @@ from ecs_hyperview.systems.rigid.box2d.bounces import Faces, rebound
 from ecs_hyperview.systems.rigid.box2d.enclosures import SIDE, Enclosures
 from ecs_hyperview.systems.rigid.box2d.events import collect
 from ecs_hyperview.systems.rigid.box2d.linkage import Linkage
-from ecs_hyperview.systems.rigid.box2d.model import BodyError, Build, Events, Link, Motion, Moving
+from ecs_hyperview.systems.rigid.box2d.model import (
+    BodyError,
+    Build,
+    Events,
+    JointLink,
+    Motion,
+    Moving,
+)
 from ecs_hyperview.systems.rigid.box2d.shapes import give_shapes
 from ecs_hyperview.systems.rigid.box2d.units import (
     FORCE,
@@ -205,7 +212,7 @@ class Space:
         self._bodies[entity].awake = awake
 
     @_guarded
-    def join(self, key: Hashable, joint: Joint, link: Link, fresh: bool) -> None:
+    def join(self, key: Hashable, joint: Joint, link: JointLink, fresh: bool) -> None:
         """Makes a joint, in place of any with this key."""
         self._joints.join(key, joint, link, fresh)
 
