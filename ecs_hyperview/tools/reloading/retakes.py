@@ -50,7 +50,7 @@ class Takes:
         self._steps.clear()
         self._held, self._idle_steps = [], 0
 
-    def note(self, number: int, scene: World, before: Moment | None) -> Played:
+    def note(self, number: int, scene: World, before: Moment | None) -> None:
         """Call after each step."""
         devices, rows = scene.resource(Input).devices, scene.query(Gob)
         last = self._steps[-1] if self._steps else None
@@ -66,7 +66,10 @@ class Takes:
             self._idle_steps += 1
         if self._idle_steps == IDLE_STEPS and len(self._steps) > IDLE_STEPS:
             self._held = list(self._steps)
-        return step
+
+    @property
+    def last(self) -> Played:
+        return self._steps[-1]
 
     @property
     def latest(self) -> list[Played]:

@@ -9,8 +9,10 @@ import pytest
 
 import ecs_hyperview as hv
 from ecs_hyperview import demos
+from ecs_hyperview.app.replay import encode
 from ecs_hyperview.systems.labels import shown
 from ecs_hyperview.tools.cli.main import main
+from tests.support.watching import watching
 
 DEMOS = Path(demos.__path__[0])
 
@@ -38,7 +40,7 @@ def test_a_retake_shows_the_jump_before_and_after(platformer):
     game.scene.input.release("space")
     game.play(400)  # The author is in the editor.
     game.retake()
-    paths = game.watcher._paths  # noqa: SLF001
+    paths = game.watcher.timeline.paths
     assert paths.before == paths.after
     for old, new in ((108, 60), (60, 80)):
         game.edit(f"jump_height={old}", f"jump_height={new}")
@@ -181,3 +183,34 @@ def test_the_tutorials_edits_recolour_the_bricks_that_are_left(watch):
     assert [images.count(hv.box(70, 24, it)) for it in ("violet", "tomato")] == [10, 9]
     assert [it.speed for _, it in game.scene.query(game.main.Paddle)] == [12]
     assert game.scene.resource(game.main.Game).score == 1
+
+
+def test_saved_music_starts_again_at_its_volume(watch, tmp_path):
+    shutil.copy(DEMOS / "assets/coin.wav", tmp_path / "tune.wav")
+    game = watch("""
+        import ecs_hyperview as hv
+        scene = hv.Scene()
+        old = scene.audio.play_music("tune.wav", volume=0.25)
+        scene.run()
+    """)
+    game.wait()
+    shutil.copy(DEMOS / "assets/boom.wav", tmp_path / "tune.wav")
+    game.wait(0.6)
+    new = game.scene.audio.music_voice
+    assert (game.main.old.playing, new.playing, new.volume) == (False, True, 0.25)
+
+
+@pytest.mark.parametrize(("change", "status"), [("SPEED = 5  # Fast.", 0), ("SPEED = 9", 1)])
+def test_a_replay_that_spans_a_reload_matches_unless_the_game_changed(tmp_path, change, status):
+    main(["new", str(tmp_path)])
+    with watching(tmp_path) as game:
+        path = game.session.launch.save_replay = tmp_path / "run.json"
+        game.play(2)
+        game.tap("enter")
+        game.tap("right")
+        game.tap("p")
+        game.edit("SPEED = 5", change)
+        game.tap("p")
+        game.tap("down")
+        path.write_bytes(encode(game.session.recording))
+    assert main(["replay", str(path), str(tmp_path / "game.py"), "--no-window"]) == status
