@@ -5,7 +5,7 @@ from importlib import import_module as _import_module
 from ecs_hyperview import features as _features
 
 __save_prefix__ = "hv"
-_MODULES = ("math", "plugins", "ui")
+_MODULES = ("math", "net", "plugins", "ui")
 __all__ = sorted([*_features.NAMES, *_MODULES])
 
 

@@ -110,6 +110,8 @@ from ecs_hyperview.components.pickable import Picked
 from ecs_hyperview.components.screen_effects import Pixelate
 from ecs_hyperview.systems.input import PlayerInput
 from ecs_hyperview.systems.input import PlayerJoined
+from ecs_hyperview.systems.input import PlayerLeft
+from ecs_hyperview.systems.input import PlayerReturned
 from ecs_hyperview.components.body_shapes import PolygonShape
 from ecs_hyperview.components.rules import Positive
 from ecs_hyperview.systems.prefabs import Prefabs
@@ -206,6 +208,7 @@ from ecs_hyperview.systems.prefabs import load_prefabs
 from ecs_hyperview.systems.levels import loaded_levels
 from ecs_hyperview import math
 from ecs_hyperview.systems.labels import measure_text
+from ecs_hyperview import net
 from ecs_hyperview.systems.spatial import overlapping
 from ecs_hyperview.systems.options import peek
 from ecs_hyperview.systems.options import player_folder
@@ -338,6 +341,8 @@ __all__ = [
     "Pixelate",
     "PlayerInput",
     "PlayerJoined",
+    "PlayerLeft",
+    "PlayerReturned",
     "PolygonShape",
     "Positive",
     "Prefabs",
@@ -434,6 +439,7 @@ __all__ = [
     "loaded_levels",
     "math",
     "measure_text",
+    "net",
     "overlapping",
     "peek",
     "player_folder",

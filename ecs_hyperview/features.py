@@ -63,7 +63,10 @@ FEATURES = (
     ),
     Feature(
         "systems.input",
-        "Input InputSystem KeyMap PadChanged PlayerInput PlayerJoined Pressed",
+        (
+            "Input InputSystem KeyMap PadChanged PlayerInput PlayerJoined PlayerLeft "
+            "PlayerReturned Pressed"
+        ),
         plugin="input",
         always=True,
         components={"pickable": "Deselected Pickable Picked Selected"},

@@ -15,7 +15,7 @@ def exporting(imports: dict[str, str]) -> list[str]:
 
 def stubs() -> dict[Path, str]:
     names = {name: f"from {PACKAGE}.{module} import {name}" for name, module in NAMES.items()}
-    names |= {name: f"from {PACKAGE} import {name}" for name in ("math", "plugins", "ui")}
+    names |= {name: f"from {PACKAGE} import {name}" for name in ("math", "net", "plugins", "ui")}
     plugins = {
         name: f"from {PACKAGE}.{it.module} import install as {name}" for name, it in PLUGINS.items()
     }

@@ -4,7 +4,7 @@ import unicodedata
 from contextlib import nullcontext
 
 from ecs_hyperview.app.launch import is_commanded
-from ecs_hyperview.app.layers import is_still
+from ecs_hyperview.app.layers import Layers, is_still
 from ecs_hyperview.app.session import Session
 from ecs_hyperview.backends.interface import Window
 from ecs_hyperview.components.rules import Point
@@ -30,7 +30,6 @@ class Frontend:
         self, session: Session, window: Window, tools: bool, escape_quits: bool = True
     ) -> None:
         self._session, self._window = session, window
-        self._layers = session.layers
         self._own_keys = [FULLSCREEN, QUIT] if escape_quits else [FULLSCREEN]
         self._time = None
         self._watcher = session.launch.watcher
@@ -56,7 +55,13 @@ class Frontend:
         self._pads = sorted(self._keys.devices.pads)
 
     @property
+    def _layers(self) -> Layers:
+        return self._session.layers
+
+    @property
     def _keys(self) -> Input:
+        if online := self._session.online:
+            return online.private.keys
         return self._layers.focus().resource(Input)
 
     def frame(self, seconds: float) -> None:
@@ -69,8 +74,11 @@ class Frontend:
         if self._session.playback is None:
             self._serve_window()
             self._serve_pads()
-        if controls := self._watcher or self._time:
+        online = self._session.online
+        if controls := None if online else self._watcher or self._time:
             controls.frame(seconds)
+        elif online:
+            online.frame(seconds)
         else:
             self._session.take(self._layers.steps_for(seconds), drawn=True)
         self._layers.focus().resource(Audio).update()
@@ -222,6 +230,8 @@ class Frontend:
     def _game_uses(self, name: str) -> bool:
         if name == QUIT and self._session.playback is not None:
             return False
+        if self._session.online and (name not in (QUIT, FULLSCREEN) or self._keys.uses(name)):
+            return True  # The author's keys would put the peers out of step.
         return any(layer.scene.resource(Input).uses(name) for layer in self._layers.items)
 
     def _use_key(self, name: str) -> None:
@@ -249,6 +259,8 @@ class Frontend:
     def _draw(self, size: tuple[int, int]) -> None:
         scenes, top = self._layers.drawn(), self._layers.top
         still = is_still(top) or (self._time and self._time.paused)
+        if (online := self._session.online) and online.private.is_shown:
+            scenes.append(online.private.scene)
         for scene in scenes:
             fraction = self._layers.fraction if scene is top and not still else 1.0
             with self._watcher.guarded() if self._watcher else nullcontext():

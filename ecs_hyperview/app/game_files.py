@@ -11,6 +11,7 @@ from ecs_hyperview.app.launch import current_launch
 from ecs_hyperview.app.replay import Read, label
 from ecs_hyperview.assets.text import MAX_FILE_BYTES
 from ecs_hyperview.backends import backend
+from ecs_hyperview.core.sharing import shared_play
 from ecs_hyperview.errors import BadFileError, MissingFileError, UnreadableFileError
 
 _QUICK_COMPRESSION = 1
@@ -72,6 +73,8 @@ def delete(path: Path) -> None:
 
 def read(path: Path, kind: str) -> bytes:
     """In a replay, a file is as the recorded run found it."""
+    if current_launch().is_online and shared_play() is None:
+        return backend().files.read(path, kind)  # This player's own, which the game never sees.
     name = label(path.name)
     try:
         data = _fetch(path, kind, name)

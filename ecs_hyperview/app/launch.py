@@ -13,9 +13,11 @@ from PIL import Image
 
 from ecs_hyperview.app.gif import Gif
 from ecs_hyperview.app.held_files import HeldFiles
+from ecs_hyperview.app.online.request import NetOptions, OnlineRequest
 from ecs_hyperview.app.playback import Playback
 from ecs_hyperview.app.redaction import Redaction
 from ecs_hyperview.app.replay import Replay
+from ecs_hyperview.core.sharing import shared_play
 
 MAX_RECORDED_SEEDS = 10_000
 """Scenes after this many get, in a replay, the seed that the game asks for."""
@@ -50,6 +52,10 @@ class Launch:
     """What a crash file must leave out of the recording."""
     driver: Callable[[Any, Any], None] | None = None
     """If set, `run` calls this with its scene and its pilot, and does nothing else."""
+    net: NetOptions = field(default_factory=NetOptions)
+    online_request: OnlineRequest | None = None
+    """That of `--host` or `--join`, until the loop takes it up."""
+    is_online: bool = False
     commanded: bool = True
     """Whether the `hyperview` command started the game."""
 
@@ -102,7 +108,9 @@ def choose_seed(seed: int) -> int:
     seeds = launch.recording.scene_seeds
     if type(seed) is not int:
         return seed
-    if launch.playback is not None and len(seeds) < len(launch.playback.replay.scene_seeds):
+    if (shared := shared_play()) and shared.seeds:
+        seed = shared.seeds.popleft()
+    elif launch.playback is not None and len(seeds) < len(launch.playback.replay.scene_seeds):
         seed = launch.playback.replay.scene_seeds[len(seeds)]
     elif launch.first_seed is not None:
         if not seeds:

@@ -90,6 +90,8 @@ class Layers:
         """By the class of each of those, the objects that it began with."""
         self.latest_arrival: Arrival | None = None
         """None until a snapshot is taken."""
+        self.online_request: Any = None
+        """What `hv.net` or the lobby has asked for, until the loop takes it up."""
         self.stopped = False
         self.running = False
         self._transition: ActiveTransition | None = None

@@ -9,6 +9,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from ecs_hyperview.app.launch import LAUNCH, current_launch, is_commanded, launched
+from ecs_hyperview.app.online.request import CannotPlayError
 from ecs_hyperview.app.outputs import say, unasked_path, write_file, write_picture
 from ecs_hyperview.app.replay import encode
 from ecs_hyperview.app.session import HASH_BUDGET_SECONDS, Session
@@ -17,6 +18,7 @@ from ecs_hyperview.backends import backend
 from ecs_hyperview.backends.interface import LoopDetached, NoWindowError, Window
 from ecs_hyperview.core.plugins import Plugin
 from ecs_hyperview.core.settings import Settings
+from ecs_hyperview.core.sharing import sharing
 from ecs_hyperview.core.world import World
 from ecs_hyperview.features import MODULES
 from ecs_hyperview.systems.audio import Audio
@@ -59,8 +61,11 @@ class Loop:
             session.clock = self._clock if self._clock is time.perf_counter else None
         token = LAUNCH.set(session.launch)  # Each call may come from another context.
         try:
+            session.follow_request(drawn=self.frontend is not None)
             if self.frontend is not None:
                 self.frontend.frame(seconds or 0.0)
+            elif session.online is not None:
+                session.online.frame(session.online.pace() if seconds is None else seconds)
             elif seconds is not None:
                 session.take(session.layers.steps_for(seconds))
             elif not session.finished:
@@ -147,6 +152,8 @@ def playing(
     layers.stopped, layers.running = False, True
     try:
         with ExitStack() as undo:
+            undo.enter_context(sharing(None))
+            undo.callback(session.go_offline)
             loop = Loop(session, window, clock)
             with launched(launch):
                 if window is not None:
@@ -160,11 +167,11 @@ def playing(
                         loop.frontend.toggle_fullscreen()
                     session.hash_budget_seconds = HASH_BUDGET_SECONDS
                 elif pilot is not None and session.playback is None:
-                    layers.use(pilot)
+                    session.use_pilot(pilot)
                 session.begin()
             if window is not None:
                 layers.focus().resource(Audio).open()
-                undo.callback(lambda: layers.focused.resource(Audio).close())
+                undo.callback(lambda: session.layers.focused.resource(Audio).close())
                 # A full collection would otherwise walk every imported module, and stall a frame.
                 gc.collect()
                 gc.freeze()
@@ -174,15 +181,17 @@ def playing(
     except (KeyboardInterrupt, SystemExit):
         _finish(session, unattended)
         raise
+    except CannotPlayError:
+        raise
     except BaseException as error:
         from ecs_hyperview.app.crashes import keep_crash_replay  # On first use.
 
-        keep_crash_replay(launch, layers, error)
+        keep_crash_replay(launch, session.layers, error)
         raise
     else:
         _finish(session, unattended)
     finally:
-        layers.running = False
+        layers.running = session.layers.running = False
 
 
 def _finish(session: Session, unattended: bool) -> None:

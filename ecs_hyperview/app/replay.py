@@ -12,7 +12,9 @@ from ecs_hyperview.assets.parsing import FormatError, reading
 from ecs_hyperview.assets.text import decode_json, read_bytes
 from ecs_hyperview.systems.input import (
     ACTION_PREFIX,
+    BACK,
     CONTROLS,
+    GONE,
     MAX_COORDINATE,
     MAX_PASTE,
     MAX_PLAYERS,
@@ -22,11 +24,12 @@ from ecs_hyperview.systems.input import (
 )
 
 FORMAT = "hyperview-replay"
-VERSION = 2
+VERSION = 3
 SOLVER = 3
 """Rises with each change to the framework that gives the same game other hashes."""
 MIGRATIONS: dict[int, Callable[[dict[str, Any]], dict[str, Any]]] = {
     1: lambda document: document | {"solver": 1, "reads": [], "files": []},
+    2: lambda document: document | {"online": []},
 }
 """`MIGRATIONS[n]` turns a document of version n into one of version n + 1."""
 
@@ -43,6 +46,17 @@ class Read(NamedTuple):
     """Without its folder. It is only compared, never opened."""
     file: int | None
     """Its place in `Replay.files`, or None if it was missing."""
+
+
+class OnlineStart(NamedTuple):
+    """The game went online."""
+
+    step: int
+    players: int
+    seed: int
+    """What Python's `random` module then got."""
+    from_launch: bool
+    """Whether all of it was built for online play, as with `--host`."""
 
 
 @dataclass(slots=True)
@@ -73,6 +87,7 @@ class Replay:
     """In order."""
     files: Sequence[bytes] = field(default_factory=list)
     """Each content that was read, once, through zlib."""
+    online: list[OnlineStart] = field(default_factory=list)
 
     def cut(self, step: int) -> None:
         """Forgets all that came after a step."""
@@ -144,6 +159,8 @@ def _check_ranges(replay: Replay) -> None:
         raise _damaged("rewinds", "to earlier steps")
     if not all(it.file is None or 0 <= it.file < len(replay.files) for it in replay.reads):
         raise _damaged("reads", "of files that it holds")
+    if not all(2 <= it.players <= MAX_PLAYERS for it in replay.online):
+        raise _damaged("online", f"for 2 to {MAX_PLAYERS} players")
     names = [replay.kind, replay.name, replay.error or "", *(read.name for read in replay.reads)]
     if not all(map(_is_label, [*names, *replay.hashes.values()])):
         raise _damaged("its names, error and hashes", "short texts")
@@ -182,6 +199,8 @@ def _is_signal(signal: object) -> bool:
             return owner(control)[1] in CONTROLS
         case ["paste", str(text)]:
             return len(text) <= MAX_PASTE
+        case [str(name), player] if name in (GONE, BACK):
+            return _is_step(player, MAX_PLAYERS - 1)
         case ["fullscreen", state]:
             return _is_step(state, 1)
         case ["pads", list(players)]:

@@ -4,6 +4,7 @@ import math
 import time
 from collections.abc import Callable
 from contextlib import AbstractContextManager, nullcontext
+from typing import TYPE_CHECKING
 
 from PIL import Image
 
@@ -11,10 +12,15 @@ from ecs_hyperview.app.gif import STEPS_PER_FRAME
 from ecs_hyperview.app.launch import Launch
 from ecs_hyperview.app.layers import MAX_FRAME_SECONDS, Layers
 from ecs_hyperview.app.playback import short_hash
-from ecs_hyperview.core.world import World
+from ecs_hyperview.core.plugins import Plugin
+from ecs_hyperview.core.sharing import SharedPlay, StepEffects, sharing
+from ecs_hyperview.core.world import HandedOver, World
 from ecs_hyperview.saves.memory import RewindState
 from ecs_hyperview.systems.input import Input
 from ecs_hyperview.systems.render import capture, remember
+
+if TYPE_CHECKING:
+    from ecs_hyperview.app.online.play import OnlinePlay
 
 HASH_BUDGET_SECONDS = 0.004
 """What hashing may add to an average step in a window. A large scene is hashed less often."""
@@ -39,6 +45,11 @@ class Session:
         self.around_step: Callable[[], AbstractContextManager[object]] = nullcontext
         """Encloses each step of a frame."""
         self.after_rewind: Callable[[int], object] = lambda step: None
+        self.online: OnlinePlay | None = None
+        """While it is set, that takes the steps, and nothing else may change the game."""
+        self.shared: SharedPlay | None = None
+        """Set in the replay of an online game."""
+        self._pilot: Plugin | None = None
         self._next_hash = 0
         self._unhashed: World | None = None
         if self.playback is not None:
@@ -47,7 +58,40 @@ class Session:
 
     @property
     def finished(self) -> bool:
+        if self.online is not None:
+            return self.online.finished or self.launch.closed_by_player
         return self.layers.stopped or self.recording.steps >= self.last_step
+
+    def use_pilot(self, pilot: Plugin) -> None:
+        self._pilot = pilot
+        self.layers.use(pilot)
+
+    def follow_request(self, *, drawn: bool) -> None:
+        """Goes online, if that has been asked for."""
+        request = self.launch.online_request or self.layers.online_request
+        self.launch.online_request = self.layers.online_request = None
+        if request is not None and self.playback is not None:
+            from ecs_hyperview.app.online.start import replay_request
+
+            replay_request(self, self.playback.replay, request)
+        elif request is not None and self.online is None:
+            from ecs_hyperview.app.online.play import OnlinePlay
+
+            self.online = OnlinePlay(self, request, drawn)
+
+    def go_offline(self) -> None:
+        online, self.online = self.online, None
+        if online is not None:
+            online.close()
+
+    def switch_to(self, layers: Layers) -> None:
+        """Goes on with another stack, which takes over the speaker and the pilot."""
+        old, self.layers = self.layers, layers
+        if layers is not old:
+            old.running, layers.running = False, True
+            layers.focus().emit(HandedOver(old.focused, for_good=True))
+            if self._pilot is not None:
+                layers.use(self._pilot)
 
     def stop_after(self, steps: int) -> None:
         self.last_step = min(self.last_step, self.recording.steps + steps)
@@ -69,7 +113,7 @@ class Session:
         # Where drawing is slow, the steps may take as long, or the game could not keep its pace.
         budget = min(max(STEPPING_SECONDS, start - self._stepped_at), MAX_FRAME_SECONDS)
         for done in range(steps):
-            if self.finished:
+            if self.finished or self.layers.online_request:
                 break
             before = clock()
             is_last = done == steps - 1 or before - start + self._step_cost > budget
@@ -85,11 +129,25 @@ class Session:
         self._stepped_at = clock()
 
     def step(self) -> None:
-        scene = self.layers.focus()
-        self.recording.steps = step = self.recording.steps + 1
-        devices = scene.resource(Input).devices
+        scene, step = self.layers.focus(), self.recording.steps + 1
         if self.playback is not None:
             self.playback.dictate(scene, step)
+        if self.shared is None:
+            self.play_step(scene)
+        else:
+            self.shared.effects = StepEffects()
+            with sharing(self.shared):
+                self.play_step(scene)
+                self.layers.focus()
+        self._note_state(scene)
+        if self.playback is not None:
+            for target, snapshot in self.playback.rewinds_after(self.layers.top, step):
+                self._restore(target, snapshot)
+
+    def play_step(self, scene: World) -> None:
+        """Steps the scene that has the focus, and records its input."""
+        self.recording.steps = step = self.recording.steps + 1
+        devices = scene.resource(Input).devices
         devices.consumed, self._unhashed = [], None
         self.launch.redaction.before_step(scene)
         try:
@@ -98,10 +156,6 @@ class Session:
             if devices.consumed:
                 self.recording.input[step] = devices.consumed
                 self.launch.redaction.after_step(scene, step)
-        self._note_state(scene)
-        if self.playback is not None:
-            for target, snapshot in self.playback.rewinds_after(self.layers.top, step):
-                self._restore(target, snapshot)
 
     def end(self) -> None:
         """Hashes the last step, if the budget passed it over."""

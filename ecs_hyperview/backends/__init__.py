@@ -6,6 +6,7 @@ import sys
 
 from ecs_hyperview.backends.headless import headless
 from ecs_hyperview.backends.interface import Backend, Files
+from ecs_hyperview.core.sharing import shared_play
 
 _chosen: Backend | None = None
 _files: Files | None = None
@@ -25,7 +26,7 @@ def use_backend(chosen: Backend | None) -> None:
 
 def files() -> Files:
     """The player's files as a game must use them, so that a replay stays exact and harmless."""
-    return _files or backend().files
+    return shared.files if (shared := shared_play()) else _files or backend().files
 
 
 def route_files(through: Files) -> None:

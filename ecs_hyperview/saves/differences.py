@@ -13,6 +13,8 @@ from ecs_hyperview.saves.tagged_values import read_array
 
 _ABSENT: Any = object()
 _ITEMS = ("$tuple", "$deque", "$set", "$frozenset", "$state", "$extra")
+_DEPTH = 3
+"""References that are followed in a row, since objects may refer to each other in a circle."""
 _Pair = tuple[str, Any, Any]
 
 
@@ -31,6 +33,36 @@ def compare_documents(one: dict[str, Any], other: dict[str, Any]) -> str | None:
         elif this is _ABSENT or that is _ABSENT or compact(this) != compact(that):
             return f"{place} is {_shown(this)} in the first and {_shown(that)} in the second"
     return None
+
+
+def fields_by_place(document: dict[str, Any]) -> Iterator[tuple[int | str, dict[str, str]]]:
+    """Each entity's id or other part's name, with the text of each of its fields."""
+    pool = document["shared"]
+
+    def fields(name: str, node: Any) -> dict[str, str]:
+        node = _written_out(node, pool, _DEPTH)
+        node = node.get("$state", node) if type(node) is dict else node
+        if type(node) is not dict or node.keys() <= {"$type"}:
+            return {name: compact(node)}
+        return {f"{name}.{key}": compact(it) for key, it in node.items() if key != "$type"}
+
+    for row in document["entities"]:
+        parts = _by_name(row["components"], document).items()
+        yield row["id"], {key: it for part in parts for key, it in fields(*part).items()}
+    for name, node in _by_name(document["resources"], document).items():
+        yield f"resource {name}", fields(f"resource {name}", node)
+    rest = {name: document["settings"].get(name) for name in PLAY_SETTINGS}
+    rest |= {name: document[name] for name in ("steps", "next_entity", "random")}
+    yield "the scene", fields("scene", rest)
+
+
+def _written_out(node: Any, pool: list[Any], depth: int) -> Any:
+    """Without references, whose numbers depend on the rest of the state."""
+    if type(node) is dict and "$ref" in node:
+        return _written_out(pool[node["$ref"]], pool, depth - 1) if depth else None
+    if type(node) is dict:
+        return {key: _written_out(it, pool, depth) for key, it in node.items()}
+    return [_written_out(it, pool, depth) for it in node] if type(node) is list else node
 
 
 def _roots(one: dict[str, Any], other: dict[str, Any]) -> Iterator[_Pair]:

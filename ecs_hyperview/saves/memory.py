@@ -28,7 +28,7 @@ def capture(world: World) -> Capture:
     """The state as it is now. Raises UnsaveableError for what nothing could bring back."""
     taken = recorder_of(world).capture()
     if not taken.is_whole:
-        _describe(taken)  # It raises with the place, unless that lies inside something named.
+        describe_state(taken)  # It raises with the place, unless that lies inside something named.
     return taken
 
 
@@ -107,12 +107,12 @@ def first_difference(one: Any, other: Any) -> str | None:
     if len(these) != len(those):
         return f"the stack has {len(these)} scenes in the first and {len(those)} in the second"
     for number, (this, that) in enumerate(zip(these, those, strict=True)):
-        if found := compare_documents(_describe(this), _describe(that)):
+        if found := compare_documents(describe_state(this), describe_state(that)):
             return found if len(these) == 1 else f"scene {number + 1} of the stack: {found}"
     return None
 
 
-def _describe(state: Any) -> dict[str, Any]:
+def describe_state(state: Any) -> dict[str, Any]:
     """A state as a document with no tables, for which nothing need be registered."""
     state = state.capture if type(state) is Snapshot else state
     if type(state) is Capture:

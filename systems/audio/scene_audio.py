@@ -4,7 +4,7 @@ import os
 import weakref
 import zlib
 from collections import deque
-from collections.abc import Iterable
+from collections.abc import Hashable, Iterable
 from numbers import Integral
 from typing import Any
 
@@ -19,6 +19,7 @@ from ecs_hyperview.components.made_sound import MadeSound, sfx
 from ecs_hyperview.components.rules import Point
 from ecs_hyperview.core.registry import declare
 from ecs_hyperview.core.settings import Settings
+from ecs_hyperview.core.sharing import shared_play
 from ecs_hyperview.core.world import HandedOver, Restored, World
 from ecs_hyperview.kernel.mixing.columns import RATE
 from ecs_hyperview.systems import basics, camera
@@ -42,6 +43,8 @@ class Audio:
 
     RATE = RATE
     """Samples a second that `mix` gives."""
+    TOLD = ("_music", "_music_goes_on", "_music_fade_seconds", "_is_covered", "_paused")
+    """What a rollback takes back, besides the voices. Not for games."""
 
     def __init__(self, world: World) -> None:
         self.played: deque[str | MadeSound] = deque(maxlen=REMEMBERED)
@@ -137,11 +140,13 @@ class Audio:
         ):
             self._follows = True
             world.on_remove(Gob, self._lose)
-        self.played.append(name)
         self._make_room()
         self._effects.append(voice)
-        if not loop and (self._is_covered or self._is_repeat(voice, bus)):
-            voice.track.ended = True
+        if not _continues_earlier(voice, (name, bus, bool(loop))):
+            self.played.append(name)
+            is_past = (shared := shared_play()) and shared.catching_up
+            if not loop and (self._is_covered or is_past or self._is_repeat(voice, bus)):
+                voice.track.ended = True
         self._start(voice)
         return voice
 
@@ -167,6 +172,7 @@ class Audio:
             voice = Voice(self._outlet, name, file, loop=loop, bus="music")
             voice.begin(volume, fade_seconds)
             self.stop_music(fade_seconds)
+            _continues_earlier(voice, (name, loop))
             self._music = voice
             self._start(voice)
         self._music_goes_on = across_scenes
@@ -258,7 +264,7 @@ class Audio:
         """Joins the stack's mixer, and takes on the music that goes on across scenes."""
         own = self._outlet.mixer
         if own is not mixer:
-            for voice in self._voices():
+            for voice in self.voices():
                 voice.wait()
             for name, bus in own.buses.items():
                 shared = mixer.buses.setdefault(name, bus)
@@ -282,13 +288,23 @@ class Audio:
         else:
             self._music, self._music_goes_on = carried, True
 
-    def _voices(self) -> list[Voice]:
+    def borrow_mixer(self, other: "Audio") -> None:
+        """Is heard beside a scene of another stack. Not for games."""
+        self._outlet.mixer = other._outlet.mixer  # noqa: SLF001
+
+    def forget(self, voice: Voice) -> None:
+        """Takes a sound that was mispredicted out of `played`. Not for games."""
+        if voice.outlet is self._outlet and voice.name in self.played:
+            del self.played[-1 - list(reversed(self.played)).index(voice.name)]
+
+    def voices(self) -> list[Voice]:
+        """Not for games."""
         return [*self._effects, *([self._music] if self._music else [])]
 
     def _cover(self) -> None:
         self._is_covered = True
         self._end_preview()
-        for voice in self._voices():
+        for voice in self.voices():
             if (voice.loop or voice is self._music) and not voice.track.stopping:
                 voice.wait()
 
@@ -296,7 +312,7 @@ class Audio:
         self._is_covered = False
         if self._sounds:
             self._wake_speaker()
-        for voice in self._voices():
+        for voice in self.voices():
             if voice.playing or voice is self._music:
                 self._start(voice)
             else:
@@ -369,13 +385,25 @@ class Audio:
             )
         return self._sounds[name]
 
-    def _restored(self, _: Restored) -> None:
+    def _restored(self, event: Restored) -> None:
+        if event.rollback and shared_play():
+            return
         for voice in self._effects:
             voice.restored()
 
     def _lose(self, entity: int, gob: Gob) -> None:
         for voice in self._effects:
             voice.lose(entity, gob)
+
+
+def _continues_earlier(voice: Voice, key: Hashable) -> bool:
+    """In a step that is played again, a voice goes on with the sound that it began before."""
+    shared = shared_play()
+    if shared is None or (earlier := shared.once(key, voice)) is None:
+        return False
+    earlier.wait()
+    voice.track, voice.source = earlier.track, earlier.source
+    return True
 
 
 def _is_looping(voice: Voice, name: object) -> bool:

@@ -189,6 +189,26 @@ class Voice:
         self._wanted = False
         self.outlet.mixer.unmount(self.track)
 
+    def cut(self, seconds: float) -> None:
+        """Fades its sound out, whatever the game has told it."""
+        self.track.stopping = True
+        self._head_for(0.0, seconds)
+
+    def resync(self) -> None:
+        """After a rollback: a loop sounds again whose end or pause has been taken back."""
+        if not (self.loop or self._bus == "music") or not self.playing or self._stops < math.inf:
+            return
+        if self.track.ended:
+            start = round(self.position * self.source.rate)
+            self.track = Track(self.source, self.loop, start)
+        self.track.stopping = False
+        if self.track.values[columns.FADE_TO] != self._volume:
+            self._head_for(self._volume, 0)
+        if self._wanted and not self._paused:
+            self.outlet.mixer.mount(self.track, self.tune)
+        else:
+            self.outlet.mixer.unmount(self.track)
+
     def take_over(self, other: "Voice") -> None:
         """Goes on from where another voice of the same sound is."""
         self.track, self.source = other.track, other.source

@@ -8,6 +8,7 @@ from typing import Any, TypeVar, overload
 
 from ecs_hyperview.components.button import Button
 from ecs_hyperview.components.rules import is_finite
+from ecs_hyperview.core.sharing import shared_play
 from ecs_hyperview.core.world import World
 from ecs_hyperview.systems.input.bindings import (
     DEFAULT_BINDINGS,
@@ -81,8 +82,14 @@ class Actions:
     __rollback__: tuple[str, ...] = ("_table",)
 
     def __init__(
-        self, world: World, devices: Devices, table: ActionTable, player: int | None
+        self,
+        world: World,
+        devices: Devices,
+        table: ActionTable,
+        player: int | None,
+        first_bindings: Callable[[], Mapping[str, tuple[str, ...]]] = dict,
     ) -> None:
+        self._first_bindings = first_bindings
         self.devices = devices
         """The raw state, which the window and replays feed. Not for games."""
         self._world, self._table, self._player = world, table, player
@@ -107,6 +114,10 @@ class Actions:
         """Lays the player's choice over `bind`, in every scene of the stack. None removes it."""
         number = (self._player or 0) if player is None else player
         check_player(number)
+        if shared := shared_play():
+            wanted = None if controls is None else expand(controls)
+            shared.for_actor(lambda: self.rebind(action, wanted, player=0))
+            return
         chosen = self.devices.preferences.rebound.setdefault(number, {})
         if controls is None:
             chosen.pop(action, None)
@@ -116,7 +127,14 @@ class Actions:
     @property
     def default_bindings(self) -> Mapping[str, tuple[str, ...]]:
         """What `bind`, or else the KeyMap, gave each action."""
-        return {**self._table.declared, **self._shared, **self._table.bound}
+        return {**self._table.declared, **self._shared, **self._table.bound, **self._online}
+
+    @property
+    def _online(self) -> Mapping[str, tuple[str, ...]]:
+        """In an online game, every player has player 0's bindings."""
+        if not self._player or (shared := shared_play()) is None or self._player >= shared.players:
+            return {}
+        return self._first_bindings()
 
     @property
     def _shared(self) -> Mapping[str, tuple[str, ...]]:
@@ -125,7 +143,9 @@ class Actions:
 
     @property
     def rebound(self) -> Mapping[str, tuple[str, ...]]:
-        """What `rebind` gave each action."""
+        """What `rebind` gave each action. An online game does not see that."""
+        if shared_play():
+            return {}
         return self.devices.preferences.rebound.get(self._player or 0, {})
 
     @property
@@ -167,6 +187,8 @@ class Actions:
         """Whether it went down since the previous step."""
         down = [source for source, _ in self._matches(name, self.devices.pressed)]
         self.devices.taken.update(down)
+        if down and (shared := shared_play()):
+            shared.actor = owner(down[0])[0]
         return bool(down)
 
     def released(self, name: str) -> bool:
@@ -264,6 +286,7 @@ class Actions:
         """The controls behind a name. Raises ValueError, with the nearest name, for a typo."""
         table = self._table
         usual = table.bound.get(name, self._shared.get(name, table.declared.get(name)))
+        usual = self._online.get(name, usual)
         if usual is None and name not in table.asked:
             # Loading a save brings Buttons back without running their add hooks.
             for _, button in self._world.query(Button):

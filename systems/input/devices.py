@@ -8,16 +8,18 @@ from collections import deque
 from collections.abc import Iterable
 from typing import Any, NamedTuple, TypeAlias
 
+from ecs_hyperview.core.sharing import shared_play
 from ecs_hyperview.systems.input.bindings import Preferences
-from ecs_hyperview.systems.input.controls import HELD_LEVEL, LEFT_BUTTON, MOUSE_BUTTONS
+from ecs_hyperview.systems.input.controls import HELD_LEVEL, LEFT_BUTTON, MOUSE_BUTTONS, owner
 
 Signal: TypeAlias = tuple[Any, ...]
 """One change of a device: `(control, level)`, `("screen_pointer", x, y)`, `("pointer", x, y)`,
 `("wheel", notches)`, `("text", characters)`, `("paste", characters)`, `("layout", labels)`,
-`("pads", players)`, `("fullscreen", 0 or 1)`, `("hide", control)` or DROP. A control that is one
-player's has the name that `owned` gives it."""
+`("pads", players)`, `("fullscreen", 0 or 1)`, `("hide", control)`, `(GONE, player)`,
+`(BACK, player)` or DROP. A control that is one player's has the name that `owned` gives it."""
 
 POINTER_SIGNALS = ("pointer", "screen_pointer")
+GONE, BACK = "player_left", "player_returned"
 DROP = ("drop", LEFT_BUTTON)
 """The pointer lets go of the entity or Button that it holds."""
 
@@ -84,14 +86,22 @@ class Devices:
         self._idle_releases: dict[str, None] = {}
         """Releases that changed nothing here, but may in the devices that this takes over."""
 
+    def reset(self) -> None:
+        """As if nothing had ever been touched. The players' preferences stay."""
+        vars(self).update(vars(Devices()), preferences=self.preferences)
+
     def send(self, signal: Signal) -> None:
         """Queues a signal. Of a run of pointer movements only the last is kept."""
+        if _is_sent_online(signal):
+            return
         if signal[0] in POINTER_SIGNALS and self.queue and self.queue[-1][0] in POINTER_SIGNALS:
             self.queue.pop()
         self.queue.append(signal)
 
     def set_level(self, control: str, level: float, *, by_hand: bool = False) -> None:
         """Queues a control's new level, unless it is at that level or on its way there."""
+        if _is_sent_online((control, level)):
+            return
         if by_hand:
             self._by_hand.add(control)
         queued = (signal[1] for signal in reversed(self.queue) if signal[0] == control)
@@ -157,7 +167,7 @@ class Devices:
         elif name == "hide":
             if self.levels.get(value, 0) >= HELD_LEVEL:
                 self.captured.add(value)
-        elif name != "paste" and signal != DROP:
+        elif name not in ("paste", GONE, BACK) and signal != DROP:
             return self._move(name, value)
         return 0
 
@@ -171,7 +181,7 @@ class Devices:
         if edge > 0:
             self.pressed[control] = level
             self.taken.discard(control)
-            if control in MOUSE_BUTTONS:
+            if owner(control)[1] in MOUSE_BUTTONS:
                 self.press_pointer = self.pointer
         elif edge < 0 and control in self.captured:
             self.captured.remove(control)
@@ -211,3 +221,12 @@ class Devices:
         other.taken.clear()
         other._idle_releases.clear()  # noqa: SLF001
         self._forget_edges()
+
+
+def _is_sent_online(signal: Signal) -> bool:
+    """What is supplied for a player of an online game goes by way of the network."""
+    shared = shared_play()
+    if shared is None or (owner(signal[0])[0] or 0) >= shared.players:
+        return False
+    shared.effects.supplied.append(signal)
+    return True

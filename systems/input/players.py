@@ -5,12 +5,27 @@ from dataclasses import dataclass
 from ecs_hyperview.core.world import World
 from ecs_hyperview.systems.input.actions import Actions, ActionTable
 from ecs_hyperview.systems.input.controls import GAMEPAD
-from ecs_hyperview.systems.input.devices import Devices
 
 
 @dataclass(slots=True, frozen=True)
 class PlayerJoined:
     """A player pressed their first button or key."""
+
+    player: int
+    """Their number, from 0."""
+
+
+@dataclass(slots=True, frozen=True)
+class PlayerLeft:
+    """A player of an online game has dropped out. Their controls are at rest from now on."""
+
+    player: int
+    """Their number, from 0."""
+
+
+@dataclass(slots=True, frozen=True)
+class PlayerReturned:
+    """Someone has taken the place of a player who had dropped out of an online game."""
 
     player: int
     """Their number, from 0."""
@@ -29,8 +44,8 @@ class PadChanged:
 class PlayerInput(Actions):
     """Binds, reads and supplies as `scene.input` does, with one player's bindings and pad."""
 
-    def __init__(self, world: World, devices: Devices, table: ActionTable, number: int) -> None:
-        super().__init__(world, devices, table, number)
+    def __init__(self, world: World, scenes: Actions, table: ActionTable, number: int) -> None:
+        super().__init__(world, scenes.devices, table, number, lambda: scenes.default_bindings)
         self.number = number
         """From 0."""
 

@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from ecs_hyperview.components.rules import Point, is_finite
+from ecs_hyperview.core.sharing import shared_play
 from ecs_hyperview.core.world import World
 from ecs_hyperview.systems.camera import Camera, Unproject
 from ecs_hyperview.systems.input.actions import Actions, ActionTable
@@ -66,7 +67,7 @@ class Input(Actions):
         self.copied: str | None = None
         """The text last given to `copy`, until a window has put it on the clipboard."""
         self._drag: Drag | None = None
-        self._players = [PlayerInput(world, self.devices, self._table, 0)]
+        self._players = [PlayerInput(world, self, self._table, 0)]
         self._last_asked = 0
 
     def player(self, n: int) -> PlayerInput:
@@ -77,7 +78,7 @@ class Input(Actions):
 
     def _player_numbered(self, n: int) -> PlayerInput:
         for number in range(len(self._players), n + 1):
-            self._players.append(PlayerInput(self._world, self.devices, ActionTable(), number))
+            self._players.append(PlayerInput(self._world, self, ActionTable(), number))
         return self._players[n]
 
     @property
@@ -104,11 +105,14 @@ class Input(Actions):
     @property
     def fullscreen(self) -> bool:
         """Whether the window fills the screen. Set it, and the window follows."""
-        return bool(self.devices.preferences.fullscreen)
+        return bool(self.devices.preferences.fullscreen) and not shared_play()
 
     @fullscreen.setter
     def fullscreen(self, fullscreen: bool) -> None:
-        self.devices.preferences.fullscreen = bool(fullscreen)
+        if shared := shared_play():
+            shared.for_actor(lambda: setattr(self, "fullscreen", fullscreen))
+        else:
+            self.devices.preferences.fullscreen = bool(fullscreen)
 
     def intercept(self, handler: Interceptor) -> None:
         """Shows `handler` each signal before the game. What it returns True for is hidden."""

@@ -7,14 +7,15 @@ from typing import Any, TypeVar, overload
 from ecs_hyperview.components.gob import Gob
 from ecs_hyperview.components.pickable import Deselected, Pickable, Picked, Selected
 from ecs_hyperview.core.registry import declare
+from ecs_hyperview.core.sharing import shared_play
 from ecs_hyperview.core.system import Phase, System
 from ecs_hyperview.core.world import HandedOver, Restored, World
 from ecs_hyperview.systems import bodies, camera
 from ecs_hyperview.systems.input.actions import Pressed
 from ecs_hyperview.systems.input.bindings import KeyMap
 from ecs_hyperview.systems.input.controls import CONTROLS, LEFT_BUTTON, NOBODY, owner
-from ecs_hyperview.systems.input.devices import DROP, Signal
-from ecs_hyperview.systems.input.players import PadChanged, PlayerJoined
+from ecs_hyperview.systems.input.devices import BACK, DROP, GONE, Signal
+from ecs_hyperview.systems.input.players import PadChanged, PlayerJoined, PlayerLeft, PlayerReturned
 from ecs_hyperview.systems.input.state import Drag, Input
 from ecs_hyperview.systems.picking import click, pick
 from ecs_hyperview.systems.render import hud_entities
@@ -29,6 +30,8 @@ _F = TypeVar("_F", bound=Callable[..., object])
     Deselected,
     PadChanged,
     PlayerJoined,
+    PlayerLeft,
+    PlayerReturned,
     Pressed,
     resources=[Input, KeyMap],
 )
@@ -97,11 +100,11 @@ class InputSystem(System):
 
     def process(self) -> None:
         keys, devices = self._input, self._input.devices
-        if LEFT_BUTTON not in devices.levels:
+        if not self._is_button_down():
             keys.drag = self._press_target = None
         for signal in devices.begin_step():
             self._read(signal)
-        if LEFT_BUTTON in devices.levels:
+        if self._is_button_down():
             self._follow_pointer()
         if self._press_target is not None:
             self._press_steps = range(self._press_steps.start, self.world.steps + 2)
@@ -112,6 +115,11 @@ class InputSystem(System):
                 if reader.pressed(name):
                     self.world.emit(Pressed(name, number))
 
+    def _is_button_down(self) -> bool:
+        """Online, each player's mouse button has a name of its own."""
+        levels = self._input.devices.levels
+        return bool(levels) and any(name.endswith(LEFT_BUTTON) for name in levels)
+
     def _read(self, signal: Signal) -> None:
         keys, devices = self._input, self._input.devices
         wheel, text, pads = devices.wheel, devices.text, devices.pads
@@ -119,6 +127,11 @@ class InputSystem(System):
         player, name = owner(signal[0])
         for number in sorted(pads ^ devices.pads):
             self.world.emit(PadChanged(number, number in devices.pads))
+        if name in (GONE, BACK):
+            self.world.emit((PlayerLeft if name == GONE else PlayerReturned)(signal[1]))
+            return
+        if edge and (shared := shared_play()):
+            shared.actor = player
         if player is None and edge:
             player = keys.bound_by(name)
         if edge > 0 and player is not None and player != NOBODY:
@@ -128,14 +141,14 @@ class InputSystem(System):
             devices.wheel, devices.text = wheel, text
             if edge > 0:
                 devices.capture(signal[0])
-                if signal[0] == LEFT_BUTTON:
+                if name == LEFT_BUTTON:
                     self._capture(None)
                 return
         if signal == DROP:
             keys.drag = keys.drag and replace(keys.drag, entity=None)
-        elif signal[0] == LEFT_BUTTON and edge > 0:
+        elif name == LEFT_BUTTON and edge > 0:
             self._press()
-        elif signal[0] == LEFT_BUTTON and edge < 0:
+        elif name == LEFT_BUTTON and edge < 0:
             self._follow_pointer()
 
     def _join(self, player: int) -> None:

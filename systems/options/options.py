@@ -13,6 +13,7 @@ from ecs_hyperview.assets.text import decode_json
 from ecs_hyperview.backends import backend, files
 from ecs_hyperview.components.widgets import UiNode, UiRebind, UiTextField, UiToggle, WidgetChanged
 from ecs_hyperview.core.settings import Settings
+from ecs_hyperview.core.sharing import shared_play, sharing
 from ecs_hyperview.core.stack import stack_of
 from ecs_hyperview.core.world import World
 from ecs_hyperview.errors import BadFileError, UnreadableFileError, warn
@@ -52,7 +53,12 @@ class Options:
         self._is_read = self._is_newer = False
 
     def get(self, name: str, default: _T) -> _T:
-        """The option's value, or `default` if it has none, or one of another type."""
+        """The option's value, or `default` if it has none, or one of another type.
+
+        An online game gets `default`, since its players' options differ.
+        """
+        if shared_play():
+            return default
         value = self._values.get(name)
         fits = type(value) is type(default) or {type(value), type(default)} == {int, float}
         chosen: _T = self._values.get(name, default) if fits or default is None else default
@@ -62,6 +68,9 @@ class Options:
         """Changes an option, puts it into effect if it is one of ours, and writes the file."""
         if problem := _problem(name, value):
             raise ValueError(problem)
+        if shared := shared_play():
+            shared.for_actor(partial(self.set, name, value))
+            return
         self._values[name] = value
         self._apply(name)
         self._keep(lambda document: document["values"].update({name: value}))
@@ -74,6 +83,9 @@ class Options:
 
     def reset_controls(self) -> None:
         """Goes back to the controls that the game binds."""
+        if shared := shared_play():
+            shared.for_actor(self.reset_controls)
+            return
         keys = self._stack.top.resource(Input)
         for player, actions in list(keys.all_rebound.items()):
             for action in list(actions):
@@ -82,8 +94,11 @@ class Options:
 
     def _load(self) -> None:
         """Reads the file and puts it into effect, unless that has been done."""
-        if self._is_read:
-            return
+        if not self._is_read:
+            with sharing(None):
+                self._read_and_apply()
+
+    def _read_and_apply(self) -> None:
         self._start_from_the_systems_language()
         try:
             document = self._read(files().read)
@@ -118,9 +133,10 @@ class Options:
 
     def _note(self, world: World, event: WidgetChanged) -> None:
         if rebind := world.find(event.entity, UiRebind):
-            controls = world.resource(Input).player(rebind.player).rebound[rebind.action]
-            player, chosen = str(rebind.player), {rebind.action: list(controls)}
-            self._keep(lambda document: document["controls"].setdefault(player, {}).update(chosen))
+            if shared := shared_play():
+                shared.for_actor(partial(self._keep_controls, world, 0, rebind.action))
+            else:
+                self._keep_controls(world, rebind.player, rebind.action)
         elif event.name in self._followed and not _problem(event.name, event.value):
             if world.find(event.entity, UiTextField):
                 self._unwritten.append(partial(_mark_typed, event.name))
@@ -128,6 +144,10 @@ class Options:
             if VOLUMES.get(event.name) in ("master", "music"):
                 stacked = (scene.resource(Audio) for scene in reversed(list(self._stack)))
                 world.resource(Audio).preview_music(next((it for it in stacked if it.music), None))
+
+    def _keep_controls(self, world: World, player: int, action: str) -> None:
+        chosen = {action: list(world.resource(Input).all_rebound[player][action])}
+        self._keep(lambda document: document["controls"].setdefault(str(player), {}).update(chosen))
 
     def _apply(self, name: str) -> None:
         world, value = self._stack.top, self._values[name]
@@ -243,6 +263,13 @@ def load_options(scene: World, game: str) -> Options:
         stack_of(scene).use(_keep_changes)
     found._load()  # noqa: SLF001
     return found
+
+
+def lend_options(options: Options, scene: World) -> None:
+    """Lets the menus of another stack change them."""
+    if scene.find_resource(Options) is not options:
+        stack_of(scene).add_resource(options)
+        stack_of(scene).use(_keep_changes)
 
 
 def options_of(scene: World) -> Options:

@@ -1,5 +1,6 @@
 """Draws a world into a window or an image, and says what is under a window's pixel."""
 
+import io
 import os
 from collections.abc import Iterable, Sequence
 
@@ -7,6 +8,7 @@ from PIL import Image
 
 from ecs_hyperview.backends import backend, files
 from ecs_hyperview.core.settings import Settings
+from ecs_hyperview.core.sharing import shared_play
 from ecs_hyperview.core.world import World
 from ecs_hyperview.errors import HyperViewError, warn
 from ecs_hyperview.graphics.opengl.renderer import renderer_for
@@ -74,7 +76,11 @@ def capture(
 def screenshot(world: World, path: str | os.PathLike[str] | None = None) -> Image.Image:
     """An RGB image of the scene's size, window or not. With `path`, it is also written there."""
     image = capture(world)
-    if path is not None and files().keeps_writes():
+    if path is not None and shared_play():
+        data, suffix = io.BytesIO(), os.path.splitext(path)[1].lower()
+        image.save(data, Image.registered_extensions().get(suffix, "PNG"))
+        files().write(path, data.getvalue())
+    elif path is not None and files().keeps_writes():
         image.save(path, None if os.path.splitext(path)[1] else "PNG")
     return image
 

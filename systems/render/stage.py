@@ -37,6 +37,8 @@ class Stage:
         self._stills = Stills()
         self.frames = 0
         """How many have been made."""
+        self.camera_offset = 0j
+        """How far from its place the camera is drawn, while a correction is smoothed."""
         self.warned_of_shaders = False
         self._cameras: dict[int | None, AimInterpolation] = {}
         self._aims: list[Aims] = [lambda world: {None: _aim(world.resource(Camera))}]
@@ -140,6 +142,8 @@ class Stage:
         """The camera for the frame that is being drawn, or else as it is now."""
         camera, settings = world.resource(Camera), world.resource(Settings)
         x, y, zoom, angle = self.blended(world, None, _aim(camera))
+        if self.showing and self._fraction < 1:
+            x, y = x + self.camera_offset.real, y + self.camera_offset.imag
         view = Viewpoint(
             settings.size,
             *camera.center(x, y, zoom),

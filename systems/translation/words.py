@@ -10,6 +10,10 @@ FRAMEWORK_WORDS = (
     *("Save", "Load", "Slot", "Empty", "Replace this save?", "Replace", "Cancel"),
     *("The game could not be saved", "The game could not be loaded"),
     *("The translation could not be read", "Shift", "Space", "Erase", "Done"),
+    *("Online", "Host a game", "Join", "Invitation", "Paste it here", "Copy the invitation"),
+    *("Connecting", "{here} of {players} players are here", "Waiting for the other players"),
+    *("You are player {n}", "You are watching", "Player {n} has left", "Player {n} is back"),
+    *("Catching up", "Quit"),
 )
 """What `hyperview translate` lists, besides the names of keys and actions."""
 

@@ -279,3 +279,12 @@ def _as_widgets(things: Iterable[object]) -> list[Widget]:
             )
         widgets.append(thing)
     return widgets
+
+
+def without_calls(widget: Widget) -> Widget:
+    """Makes one that holds a value call nothing of the game's."""
+    part = _part(widget, *KINDS)
+    for name in ("on_change", "on_submit"):
+        if hasattr(part, name):
+            setattr(part, name, None)
+    return widget

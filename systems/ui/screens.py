@@ -9,6 +9,7 @@ from ecs_hyperview.assets.library import Assets
 from ecs_hyperview.components.rich import TextLike, joined, tr
 from ecs_hyperview.components.text import MAX_CHARACTERS
 from ecs_hyperview.core.registry import declare
+from ecs_hyperview.core.sharing import SharedPlay, shared_play
 from ecs_hyperview.core.stack import find_stack
 from ecs_hyperview.core.world import World
 from ecs_hyperview.errors import BadFileError
@@ -24,7 +25,7 @@ from ecs_hyperview.systems.options import (
 )
 from ecs_hyperview.systems.translation import language_names, language_of, set_language
 from ecs_hyperview.systems.translation import said as said_as
-from ecs_hyperview.systems.ui.handle import Widget
+from ecs_hyperview.systems.ui.handle import Widget, without_calls
 from ecs_hyperview.systems.ui.menus import Menus
 from ecs_hyperview.systems.ui.opening import menu
 from ecs_hyperview.systems.ui.system import install
@@ -32,6 +33,7 @@ from ecs_hyperview.systems.ui.widgets import (
     back,
     button,
     choice,
+    column,
     heading,
     label,
     rebind,
@@ -58,7 +60,10 @@ def options(
 
     An `extra` widget that has a `name` is kept too. `actions` names those that can be rebound,
     by default all, and may map each to its label. `words` replaces the menu's English.
+    Online, it opens only for the player who asked for it, and the game goes on.
     """
+    if shared := shared_play():
+        return _open_privately(world, shared, extra, actions, words)
     world.use(install)
     chosen, look, said = (
         options_of(world),
@@ -95,6 +100,24 @@ def options(
         name="options",
         pause=pause,
     )
+
+
+def _open_privately(
+    world: World,
+    shared: SharedPlay,
+    extra: Iterable[Widget],
+    actions: Iterable[str] | Mapping[str, TextLike] | None,
+    words: Mapping[str, TextLike] | None,
+) -> Widget:
+    """Of the game's widgets it keeps those that are options, without their calls into the game."""
+    options_of(world)
+    kept = list(map(without_calls, _with_values(extra)))
+
+    def screen(private: World) -> None:
+        options(private, *kept, actions=actions, words=words)
+
+    shared.for_actor(lambda: shared.open_privately(screen))
+    return column(name="options")
 
 
 def _language_row(world: World, said: Callable[[str], TextLike]) -> list[Widget]:

@@ -100,7 +100,7 @@ def test_version_2_holds_the_files_that_were_read():
 @pytest.mark.parametrize(
     ("change", "cause"),
     [
-        ({"version": 3}, "newer than 2; upgrade"),
+        ({"version": 4}, "newer than 3; upgrade"),
         ({"format": "hyperview-save"}, "not a replay"),
         ({"steps": 10**9}, "steps must be a count up to 5,184,000"),
         ({"input": {"3": [["spce", 1]]}}, "input at step 3"),

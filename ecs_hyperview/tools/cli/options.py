@@ -12,6 +12,7 @@ from PIL import Image
 
 from ecs_hyperview.app.launch import Launch, launched
 from ecs_hyperview.app.loop import LaunchFinished, run
+from ecs_hyperview.app.online.request import NetOptions
 from ecs_hyperview.app.outputs import check_output, image_format, say
 from ecs_hyperview.app.playback import Playback, ReplayDiffersError
 from ecs_hyperview.app.replay import Replay, label, read_replay
@@ -20,6 +21,7 @@ from ecs_hyperview.core.world import World
 from ecs_hyperview.errors import HyperViewError
 
 DIFFERS_STATUS = 1
+MAX_LAG_MS = 2000
 
 
 def add_play_flags(parser: argparse.ArgumentParser, *, replay: bool = True) -> None:
@@ -34,6 +36,15 @@ def add_play_flags(parser: argparse.ArgumentParser, *, replay: bool = True) -> N
         add("--replay", type=Path, metavar="FILE", help="take the seed and the input from a replay")
     add("--watch", action="store_true", help="take in the game's code and files as they are saved")
     add("--fullscreen", action="store_true", help="start in full screen")
+    add = parser.add_argument_group("playing online").add_argument
+    add("--host", action="store_true", help="open a room, and print its invitation")
+    add("--join", metavar="INVITATION", help="enter a room")
+    add("--players", type=int, metavar="N", help="how many the host waits for, 2 to 8")
+    add("--address", metavar="HOST[:PORT]", help="where the host listens; by default on the LAN")
+    add("--relay", metavar="URL", help="host at a `hyperview relay`, and listen nowhere")
+    add("--stun", metavar="URL", action="append", default=[], help="a STUN server to ask")
+    add("--lag", type=float, default=0, metavar="MS", help="add this to the round trip")
+    add("--loss", type=float, default=0, metavar="SHARE", help="lose this share of the packets")
 
 
 def play(
@@ -65,6 +76,7 @@ def launch_game(
     _apply_outputs(args, launch, inputs)
     _apply_playback(args, launch)
     launch.steps, launch.fullscreen = args.steps, args.fullscreen
+    online = _apply_online(args, launch)
     if args.watch and args.steps is None:
         from ecs_hyperview.tools.reloading import Watcher
 
@@ -73,7 +85,7 @@ def launch_game(
     # Many games draw from the `random` module itself. Seeding it lets those replay too.
     random.seed(launch.recording.seed)
     try:
-        with launched(launch), contextlib.suppress(LaunchFinished):
+        with launched(launch), online, contextlib.suppress(LaunchFinished):
             start()
         if launch.playback is not None:
             _report(launch, launch.playback)
@@ -114,6 +126,34 @@ def _apply_playback(args: argparse.Namespace, launch: Launch) -> None:
         raise HyperViewError(f"this replay has its own seed, {replay.seed}; leave out --seed")
     game.seed = replay.seed
     launch.playback = Playback(replay)
+
+
+def _apply_online(
+    args: argparse.Namespace, launch: Launch
+) -> contextlib.AbstractContextManager[None]:
+    is_live = args.host or args.join is not None
+    if args.host and args.join is not None:
+        raise HyperViewError("give either --host or --join")
+    if is_live and (args.replay or args.watch):
+        raise HyperViewError("an online game cannot follow a replay, or be reloaded with --watch")
+    if args.join is not None and (args.players, args.seed) != (None, None):
+        raise HyperViewError("the host chooses --players and --seed; leave them out")
+    if not (0 <= args.lag <= MAX_LAG_MS and 0 <= args.loss < 1):
+        raise HyperViewError(f"--lag is from 0 to {MAX_LAG_MS}, and --loss a share such as 0.05")
+    launch.net = NetOptions(
+        players=2 if args.players is None else args.players,
+        relay=args.relay,
+        address=args.address,
+        stun=args.stun,
+        lag_seconds=args.lag / 1000,
+        loss=args.loss,
+    )
+    starts = launch.playback.replay.online if launch.playback else []
+    if not (is_live or (starts and starts[0].from_launch)):
+        return contextlib.nullcontext()
+    from ecs_hyperview.app.online.flags import online_from_launch
+
+    return online_from_launch(launch, args.join)
 
 
 def _report(launch: Launch, playback: Playback) -> None:

@@ -1,0 +1,1 @@
+"""Playing a stack of scenes with other machines. `systems/net` has the protocol."""
