@@ -42,12 +42,18 @@ def title(scene: hv.Scene) -> hv.Scene:
         rooms.forget()
         rooms.enter(story.CHAPTERS[0].name, transition=parts.FADE)
 
-    slots = SLOTS()
+    def go_online() -> None:
+        from ecs_hyperview.demos.emberdeep import build  # Which is built on this module.
+
+        ui.lobby(scene, partial(build, scene.resource(Run).seed))
+
+    slots, is_alone = SLOTS(), not hv.net.player_count()
     resume = partial(ui.slots, scene, slots, partial(slots.load, scene))
     menu = [
-        ui.button(tr("One player"), partial(start, 1)),
+        ui.button(tr("One player"), partial(start, 1), visible=is_alone),
         ui.button(tr("Two players"), partial(start, 2)),
         ui.button(tr("Continue"), resume, enabled=slots.latest() is not None),
+        ui.button(tr("Online"), go_online, visible=is_alone),
         ui.button(tr("Options"), partial(options, scene)),
         ui.button(tr("Quit"), scene.stop),
     ]

@@ -68,11 +68,12 @@ class Match:
         self.checks: dict[int, bytes] = {0: b""}
         self.timeouts = Counter[int]()
         self._transport, self._clock = transport, clock
-        self._epoch = 0
+        self.epoch = 0
         self._gone: set[int] = set()
         """Those whom no roster has dropped yet."""
         self._rosters: dict[int, Roster] = {}
-        self._sent_at = -math.inf
+        self._sent_at = self._woke_at = -math.inf
+        self._updated_at = clock()
         self._sent: deque[tuple[int, float]] = deque(maxlen=WINDOW)
         """Our latest step of input at each sending, and the time."""
 
@@ -82,7 +83,11 @@ class Match:
 
     @property
     def leader(self) -> int | None:
-        return min(self.timeline.present - self._gone, default=None)
+        return min(self.staying, default=None)
+
+    @property
+    def staying(self) -> set[int]:
+        return self.timeline.present - self._gone
 
     @property
     def check(self) -> tuple[int, bytes]:
@@ -130,7 +135,7 @@ class Match:
             self._follow_leader()
             return
         other.heard = now = self._clock()
-        if message.epoch != self._epoch:
+        if message.epoch != self.epoch:
             return
         with suppress(ValueError):
             self.timeline.extend(seat, message.run, self.timeline.confirmed + WINDOW)
@@ -150,6 +155,12 @@ class Match:
     def update(self) -> None:
         """Call once a frame, after the messages."""
         now = self._clock()
+        if now - self._updated_at > PATIENCE_SECONDS:
+            self._woke_at = now
+        self._updated_at = now
+        # A leader who has been frozen has reason to believe that another has taken over.
+        if now - self._woke_at < PATIENCE_SECONDS:
+            self.was_dropped |= any(self.seat not in it.present for it in self._rosters.values())
         for seat, other in self.others.items():
             if self._transport.ended and now - other.heard > SILENT_SECONDS:
                 self._gone.add(seat)
@@ -195,7 +206,7 @@ class Match:
             run = timeline.run(
                 self.seat, other.acked + 1, min(own, other.acked + WINDOW), RUN_BYTES
             )
-            head = self._epoch, self.step, self._lead(other), timeline.known[seat]
+            head = self.epoch, self.step, self._lead(other), timeline.known[seat]
             message = Inputs(*head, have, self.check, run)
             self._transport.send(seat, encode(message), reliable=last_words)
 
@@ -207,10 +218,10 @@ class Match:
         for seat in arriving if self.is_playing else ():
             timeline.cut(seat, max(timeline.known[self.seat], timeline.known[seat]))
             timeline.append(seat, RETURNED)
-        present = sorted((timeline.present - self._gone).union(arriving))
+        present = sorted(self.staying.union(arriving))
         first = timeline.confirmed + 1
         runs = [timeline.run(seat, first, last) for seat, last in enumerate(timeline.known)]
-        epoch = ((self._epoch // MAX_PLAYERS + 1) * MAX_PLAYERS + self.seat) % NEVER
+        epoch = ((self.epoch // MAX_PLAYERS + 1) * MAX_PLAYERS + self.seat) % NEVER
         roster = Roster(epoch, present, runs)
         for seat in told:
             self._transport.send(seat, encode(roster), reliable=True)
@@ -240,7 +251,7 @@ class Match:
 
     def _begin_epoch(self, roster: Roster) -> None:
         timeline, now = self.timeline, self._clock()
-        self._epoch, timeline.present = roster.epoch, set(roster.present)
+        self.epoch, timeline.present = roster.epoch, set(roster.present)
         self._gone &= timeline.present
         seats = sorted(timeline.present - {self.seat})
         self.others = {seat: self.others.get(seat) or Opponent(now) for seat in seats}

@@ -97,6 +97,8 @@ class Party:
             elif (message := messages.decode(event.data)) is not None:
                 self._receive(match, event.seat, message)
         match.update()
+        for seat in match.staying:
+            self.newcomers.pop(seat, None)
         earned = (now - self._polled_at) * FEED_BYTES_A_SECOND
         self._budget, self._polled_at = min(self._budget + earned, FEED_BYTES_A_SECOND), now
         if self.hello is None:

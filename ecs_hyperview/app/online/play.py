@@ -55,7 +55,7 @@ class OnlinePlay:
         self.finished = False
         self.frames = self.stalls = 0
         """Of play, and those of them in which a step had to wait."""
-        self._drawn = drawn
+        self.drawn = drawn
         self._lobby = Lobby(self) if request.party is None else None
         self._game: tuple[Layers, SharedPlay, int] | None = None
         self._files: dict[str, int] = {}
@@ -180,7 +180,7 @@ class OnlinePlay:
         )
 
     def _open(self, shared: SharedPlay, screen: Callable[[Any], object]) -> None:
-        if self._drawn and not shared.catching_up:
+        if self.drawn and not shared.catching_up:
             self.private.open(self.session.layers, screen)
 
     def _listeners(self) -> tuple[Input, Input, bool]:
@@ -202,7 +202,7 @@ class OnlinePlay:
             return
         self._report_strangers(party)
         settled = stepper.settled
-        stepper.correct(drawn=self._drawn)
+        stepper.correct(drawn=self.drawn)
         self._take_steps(stepper, match, min(seconds, MAX_FRAME_SECONDS))
         stepper.settle()
         if match.is_playing:
@@ -241,7 +241,7 @@ class OnlinePlay:
             if is_stalled := not stepper.can_step:
                 break
             self._controls.supply(
-                stepper.advance(drawn=self._drawn and not left), *self._listeners()
+                stepper.advance(drawn=self.drawn and not left), *self._listeners()
             )
             played += 1
             if self.session.launch.record and match.step % STEPS_PER_FRAME == 0:
@@ -268,7 +268,7 @@ class OnlinePlay:
                 self._announce(tr("Player {n} is back", n=seat + 1))
         keys.devices.rumbles += stepper.rumbles
         stepper.rumbles.clear()
-        if not self._drawn:
+        if not self.drawn:
             return
         if not self.private.is_open:
             keys.typing = top.resource(Input).typing
@@ -290,7 +290,7 @@ class OnlinePlay:
             seat, hello = party.strangers.popleft()
             reason = f"someone who joined {greeting.difference(party.hello, hello, self._files)}"
             if (
-                not (party.has_begun or self._drawn or self._lobby)
+                not (party.has_begun or self.drawn or self._lobby)
                 and seat < party.transport.players
             ):
                 party.close()
@@ -310,7 +310,7 @@ class OnlinePlay:
         """A player reads why, and then the run ends."""
         if self.party is not None:
             self.party.close()
-        if not self._drawn:
+        if not self.drawn:
             raise error
         self.failure, scene = error, self.private.scene
         self.private.tell("")
