@@ -20,7 +20,8 @@ from ecs_hyperview.kernel.fields.values import (
 EVERY_FIELD = 2**64 - 1
 """The mask of a component that came, went or was replaced."""
 APPROVED_AT_MOST = 512
-LISTS_AT_MOST = 64
+LISTS_AT_MOST = 32
+"""Remembering a list keeps its items alive, pictures among them, so only the latest few are."""
 LEAST, GREATEST, LENGTH, RANGE_WIDTH = range(4)
 
 SCHEMAS: dict[type, Any] = {}
@@ -184,7 +185,7 @@ class Schema:
                 return
         lists = self._lists[field]
         if len(lists) >= LISTS_AT_MOST:
-            lists.clear()
+            del lists[next(iter(lists))]
         contents: Contents | None = contents_of(items, 1)
         if contents is not None:
             lists[address(items)] = contents

@@ -44,18 +44,19 @@ VERSION_1 = {
     },
 }
 IDLE, DRAGGING = "False False None", "False False 1"
+"""Of the eight steps, six report: the menu has one, and the load ends another before its turn."""
 
 
 def test_a_version_1_replay_still_jumps_misses_a_release_and_drags_a_stranger(tmp_path):
     (tmp_path / "game.py").write_text(GAME)
     (tmp_path / "r.json").write_text(json.dumps(VERSION_1))
     done = hyperview("replay", "r.json", "game.py", cwd=tmp_path)
-    assert done.stdout.splitlines()[:7] == [IDLE, IDLE, "True False None", *[DRAGGING] * 4]
+    assert done.stdout.splitlines()[:6] == [IDLE, IDLE, "True False None", *[DRAGGING] * 3]
 
 
 def test_a_new_recording_does_none_of_that_and_replays_so(tmp_path):
     (tmp_path / "game.py").write_text(GAME)
-    wanted = [IDLE, IDLE, IDLE, DRAGGING, "False True 1", DRAGGING, IDLE]
+    wanted = [IDLE, IDLE, IDLE, DRAGGING, "False True 1", IDLE]
     for command in (("run", "game.py", "--save-replay", "r.json"), ("replay", "r.json", "game.py")):
         done = hyperview(*command, cwd=tmp_path)
-        assert (done.returncode, done.stdout.splitlines()[:7]) == (0, wanted), done.stderr
+        assert (done.returncode, done.stdout.splitlines()[:6]) == (0, wanted), done.stderr

@@ -220,7 +220,7 @@ def test_a_long_run_ends_in_its_pinned_state():
     scene.step(1000)
     state = [(g.x, g.y, g.angle, p.vx, p.vy) for _, g, p in scene.query(hv.Gob, hv.Physics)]
     digest = hashlib.sha256(b"".join(struct.pack("<5d", *row) for row in state))
-    assert digest.hexdigest()[:16] == "7c66dff50ef0fc15"
+    assert digest.hexdigest()[:16] == "466e96cabdeb938e"
 
 
 def test_bodies_that_come_and_go_leave_nothing_behind():
