@@ -3,6 +3,7 @@
 import ast
 import posixpath
 import re
+import runpy
 import shutil
 from collections.abc import Iterable, Iterator
 from pathlib import Path
@@ -39,6 +40,9 @@ def api_pages() -> dict[str, str]:
     def within(module: str, path: str) -> list[str]:
         return [f"{module}.{name}" for name in public_names(path)]
 
+    features = runpy.run_path(str(ROOT / PACKAGE / "features.py"))["FEATURES"]
+    verbs = {verb: f"{it.module}.{verb}" for it in features for verb in it.verbs.split()}
+
     return {
         "scene": api_page(
             "Scene and World",
@@ -46,6 +50,11 @@ def api_pages() -> dict[str, str]:
             "as `gravity` and `background`, are attributes too, which you may write.",
             ["Scene", "World"],
             inherited=False,
+        )
+        + api_page(
+            "The features' methods",
+            "A `Scene` has each of these as a method, which is called without `world`.",
+            [verbs[verb] for verb in sorted(verbs)],
         ),
         "functions": api_page(
             "Functions", "Each is in `hv`.", [name for name in rest if name.islower()]
