@@ -63,17 +63,17 @@ class _PressHandler:
     """Equal to the game's own function, so that `world.off(Pressed, function)` finds it."""
 
     def __init__(self, event: Pressed, function: Callable[[], object]) -> None:
-        self.event, self._function = event, function
+        self.event, self.handler = event, function
 
     def __call__(self, event: Pressed) -> None:
         if event == self.event:
-            self._function()
+            self.handler()
 
     def __eq__(self, other: object) -> bool:
-        return other is self or other == self._function
+        return other is self or other == self.handler
 
     def __hash__(self) -> int:
-        return hash(self._function)
+        return hash(self.handler)
 
 
 class Actions:

@@ -89,7 +89,7 @@ class SequenceRun:
                 answers: list[object] = []
                 # What it asks about may come of a Call that the skip left out.
                 if not skipping or any(len(p.inner) > 1 for p in under_way(self.sequence.progress)):
-                    self.world.call(lambda: answers.append(step.function(*step.args)))
+                    self._call_game(step.function, step.args, answers.append)
                 return seconds if any(answers) else None
             case WaitFor() if not progress.heard:
                 self.listen(self, progress)
@@ -107,11 +107,19 @@ class SequenceRun:
     def call(self, progress: Progress, function: Callable[..., object], *args: Any) -> None:
         """Calls the game, and queues any steps that it returns."""
 
-        def call() -> None:
-            result: Any = function(*args)
+        def queue(result: Any) -> None:
             if _are_steps(result):
                 progress.inner = [Progress(as_step(result))]
 
+        self._call_game(function, args, queue)
+
+    def _call_game(
+        self, function: Callable[..., object], args: Any, take: Callable[[Any], object]
+    ) -> None:
+        def call() -> None:
+            take(function(*args))
+
+        call.handler = function  # type: ignore[attr-defined]  # The profiler charges that.
         self.world.call(call)
 
     def _follow(self, progress: Progress, seconds: float, caller: Progress | None) -> float | None:

@@ -1,7 +1,9 @@
 """The calls of a World that run handlers and systems."""
 
 from collections.abc import Callable
+from functools import partial
 from time import perf_counter
+from types import FunctionType, MethodType
 from typing import Any, final
 
 from ecs_hyperview.kernel.common.native import cclass, cfunc
@@ -58,6 +60,51 @@ class PairFilter:
     """Takes the events in which it is b that has the first type."""
 
 
+@final
+@cclass
+class Cost:
+    """The time of one system or callback, without that of the callbacks that it set off."""
+
+    subject: object
+    seconds: float
+    calls: int
+
+
+@final
+@cclass
+class Stopwatch:
+    """Times the systems and callbacks of every world, while it is `running`."""
+
+    running: bool
+    costs: dict[Any, Any]
+    """By the `id` of each subject."""
+    _charged: float
+    """The sum of all costs."""
+
+    def __init__(self) -> None:
+        self.running, self.costs, self._charged = False, {}, 0.0
+
+    def now(self) -> float:
+        """A clock that leaves out the time that has been charged."""
+        now: float = perf_counter()
+        return now - self._charged
+
+    def charge(self, subject: object, start: float) -> None:
+        """Charges a subject with what nobody else has been charged with since `start`."""
+        now: float = perf_counter()
+        seconds: float = now - self._charged - start
+        self._charged += seconds
+        cost: Cost | None = self.costs.get(id(subject))
+        if cost is None:
+            cost = self.costs[id(subject)] = Cost()
+            cost.subject, cost.seconds, cost.calls = subject, 0.0, 0
+        cost.seconds += seconds
+        cost.calls += 1
+
+
+STOPWATCH = Stopwatch()
+
+
 @cclass
 class Dispatcher(Store):
     """Keeps one callback's exception from costing the rest of a step."""
@@ -74,6 +121,7 @@ class Dispatcher(Store):
     _kept: list[Exception] | None
     """What callbacks have raised in this run of the systems."""
     _raised: Exception | None
+    _stopwatch: Stopwatch
 
     def _connect(
         self,
@@ -82,7 +130,7 @@ class Dispatcher(Store):
     ) -> None:
         self._handlers, self._note_others, self.step_ended = handlers, note_others, False
         self._deferring, self._kept, self._raised = False, None, None
-        self.running_entry = None
+        self.running_entry, self._stopwatch = None, STOPWATCH
 
     def emit(self, event: object) -> None:
         """Calls the event's handlers now, in the order added: all of them, even if one raises."""
@@ -140,6 +188,8 @@ class Dispatcher(Store):
         if needs is not None:
             needs.catch_up()
         self._deferring, self.runs_paused = entry.defers_errors, entry.while_paused
+        timed: bool = self._stopwatch.running
+        began: float = self._stopwatch.now() if timed else 0.0
         try:
             if seconds is None:
                 entry.run()
@@ -153,6 +203,8 @@ class Dispatcher(Store):
             if error is not self._raised:
                 raise
             kept.append(error)
+        if timed:
+            self._stopwatch.charge(entry, began)
         self.runs_paused = False
         self.revision += 1
         self._fresh()
@@ -178,12 +230,16 @@ class Dispatcher(Store):
                     if callback is None:
                         continue
                 ours = None
+                timed: bool = self._stopwatch.running
+                began: float = self._stopwatch.now() if timed else 0.0
                 try:
                     callback(event) if args is None else callback(*args)
                 except (RecursionError, MemoryError):
                     raise  # Going on would only meet it again, at every level.
                 except Exception as error:
                     errors = [*(errors or ()), error]
+                if timed:
+                    self._stopwatch.charge(_code_of(listener), began)
                 self.revision += 1
                 if self.step_ended and not was_ended:
                     break  # The event is of a state that has been replaced.
@@ -217,3 +273,22 @@ def _choose(pair: PairFilter, ours: dict[Any, Any], theirs: dict[Any, Any]) -> A
     if pair.first in ours and pair.second in theirs:
         return pair.handler
     return pair.reversed if pair.first in theirs and pair.second in ours else None
+
+
+@cfunc
+def _code_of(callback: Any) -> object:
+    """What stands for a callback in a profile. A relay names the game's own as its `handler`."""
+    for _ in range(8):
+        if isinstance(callback, MethodType):
+            callback = callback.__func__
+        elif isinstance(callback, partial):
+            callback = callback.func
+        elif callable(getattr(callback, "handler", None)):
+            callback = callback.handler
+        elif hasattr(callback, "__wrapped__"):
+            callback = callback.__wrapped__
+        else:
+            break
+    if isinstance(callback, FunctionType):
+        return callback.__code__
+    return callback if hasattr(callback, "__qualname__") else type(callback)
