@@ -10,8 +10,6 @@ NAME = "My game"
 """Also names the folder in which the player's options are kept."""
 ART = Path(__file__).with_name("assets")
 GOAL = 10
-SPEED = 5
-"""Pixels per step."""
 
 
 @dataclass
@@ -23,6 +21,9 @@ class Game:
 @dataclass
 class Player:
     """Marks the ship."""
+
+    speed: float = 5
+    """Pixels per step."""
 
 
 @dataclass
@@ -83,17 +84,12 @@ def build(seed: int = 0) -> hv.Scene:
     """The same seed gives the same coins and rocks, which tests and replays rely on."""
     scene = hv.Scene(title=NAME, assets=ART, seed=seed)
     scene.register(Game, Player, Coin, Rock)
+    prefabs = scene.load_prefabs("prefabs.toml")
     game, keys, between = scene.add_resource(Game()), scene.input, scene.random.uniform
     bind_controls(scene)
 
     scene.spawn(hv.Gob("stars.png", 400, 300, z=-1))
-    scene.spawn(
-        hv.Gob("ship.png", 400, 300),
-        hv.Outline(),
-        hv.Physics(mass=0),
-        hv.Boundary(hv.Edge.WRAP),
-        Player(),
-    )
+    prefabs.spawn("ship", 400, 300)
     scene.label(lambda: f"Coins {game.coins} / {GOAL}", 16, 12)
 
     @scene.on_press("escape")
@@ -112,23 +108,18 @@ def build(seed: int = 0) -> hv.Scene:
         scene.after(1, offer_another)
 
     def add_coin() -> None:
-        gob = hv.Gob(x=between(60, 740), y=between(60, 540))
-        scene.spawn(gob, scene.assets.sheet("coin.png", (24, 24)).animation(), hv.Outline(), Coin())
+        spinning = scene.assets.sheet("coin.png", (24, 24)).animation()
+        prefabs.spawn("coin", between(60, 740), between(60, 540), spinning)
 
     def add_rock(x: float) -> None:
-        scene.spawn(
-            hv.Gob("rock5.png", x, 40),
-            hv.Outline(),
-            hv.Physics(vx=between(-2, 2), vy=between(1, 2), spin=0.01),
-            hv.Boundary(hv.Edge.BOUNCE),
-            Rock(),
-        )
+        body = scene.get(prefabs.spawn("rock", x, 40), hv.Physics)
+        body.vx, body.vy = between(-2, 2), between(1, 2)
 
     @scene.add_system
     def steer(world: hv.World) -> None:
-        for _, gob, body, _player in world.query(hv.Gob, hv.Physics, Player):
-            body.vx = SPEED * keys.axis("left", "right")
-            body.vy = SPEED * keys.axis("up", "down")
+        for _, gob, body, player in world.query(hv.Gob, hv.Physics, Player):
+            body.vx = player.speed * keys.axis("left", "right")
+            body.vy = player.speed * keys.axis("up", "down")
             if body.vx or body.vy:
                 gob.angle = hv.math.atan2(body.vy, body.vx)
 

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 import pytest
-from game import SPEED, Coin, Game, Player, Rock, build, title
+from game import Coin, Game, Player, Rock, build, title
 
 import ecs_hyperview as hv
 from ecs_hyperview.testing import check_game, play_script
@@ -25,7 +25,8 @@ def test_the_arrow_keys_move_the_ship():
     scene = build()
     scene.input.press("right")
     scene.step(10)
-    assert find(scene, Player).x == 400 + 10 * SPEED
+    _entity, gob, player = next(scene.query(hv.Gob, Player))
+    assert gob.x == pytest.approx(400 + 10 * player.speed)
 
 
 def test_flying_into_a_coin_collects_it():

@@ -104,8 +104,8 @@ def test_the_templates_game_and_its_pause_menu_are_both_edited(watch, tmp_path):
     game.edit("import random", "import random  # Chance.")
     assert hv.first_difference(before, game.stack.snapshot()) is None
     game.edit(
-        "spin=0.01",
-        "spin=0.2",
+        "body.vx, body.vy = between(-2, 2), between(1, 2)",
+        "body.vx, body.vy, body.spin = between(-2, 2), between(1, 2), 0.2",
         "GOAL = 10",
         "GOAL = 3",
         "Quit to title",

@@ -22,6 +22,7 @@ def main(args: argparse.Namespace) -> int:
     folder: Path = args.folder
     files = {folder / name: DEMOS / "template" / name for name in TEMPLATE}
     files |= {folder / "assets" / name: DEMOS / "assets" / name for name in ASSETS}
+    files[folder / "assets" / "prefabs.toml"] = DEMOS / "template" / "prefabs.toml"
     files[folder / ".github" / "workflows" / "export.yml"] = DEMOS / "template" / "export.yml"
     for target in files:
         if os.path.lexists(target):
