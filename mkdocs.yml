@@ -45,6 +45,7 @@ nav:
   - Start:
       - index.md
       - tutorial.md
+      - tutorial-tools.md
       - pygame-and-arcade.md
       - gallery.md
       - emberdeep.md
@@ -75,7 +76,7 @@ nav:
           - sound.md
       - Around the play: [menus.md, translation.md, options.md, progress.md, saving.md]
       - Determinism: [replays.md, rollback.md, checking.md, same-everywhere.md]
-      - Tools: [reloading.md, testing.md, shipping.md, web.md, performance.md, kernel.md, solver.md, hyperview.md]
+      - Tools: [reloading.md, inspector.md, testing.md, shipping.md, web.md, performance.md, kernel.md, solver.md, hyperview.md]
   - API:
       - api/scene.md
       - reference.md

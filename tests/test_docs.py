@@ -18,10 +18,12 @@ def label(page):
 
 
 def programs(page):
-    """Each Python block, with the one before it, which a block of tests may import."""
-    blocks = re.findall(r"^```python\n(.*?)^```$", page.read_text("utf-8"), re.S | re.M)
+    """Each Python block; the one before it, which tests may import; and the files that it needs."""
+    text = page.read_text("utf-8")
+    blocks = re.findall(r"^```python\n(.*?)^```$", text, re.S | re.M)
+    files = re.findall(r"Save this as `(\w+\.toml)`.*?^```toml\n(.*?)^```$", text, re.S | re.M)
     for number, (before, block) in enumerate(zip(["", *blocks], blocks, strict=False), 1):
-        yield pytest.param(block, before, id=f"{label(page)}-{number}")
+        yield pytest.param(block, before, files, id=f"{label(page)}-{number}")
 
 
 @pytest.fixture(scope="module")
@@ -45,8 +47,12 @@ def outcome(processes, program, folder):
     return process.exitcode, log.read_text("utf-8", "replace")
 
 
-@pytest.mark.parametrize(("program", "before"), [p for page in PAGES for p in programs(page)])
-def test_a_program_runs(processes, program, before, tmp_path):
+@pytest.mark.parametrize(
+    ("program", "before", "files"), [p for page in PAGES for p in programs(page)]
+)
+def test_a_program_runs(processes, program, before, files, tmp_path):
+    for name, text in files:
+        (tmp_path / name).write_text(text, "utf-8")
     if game := re.match(r"from (\w+) import .*\bbuild\b", program):
         (tmp_path / f"{game[1]}.py").write_text(before, "utf-8")
     status, output = outcome(processes, program, tmp_path)

@@ -2,6 +2,7 @@
 
 import unicodedata
 from contextlib import nullcontext
+from typing import TYPE_CHECKING
 
 from ecs_hyperview.app.launch import is_commanded
 from ecs_hyperview.app.layers import Layers, is_still
@@ -15,6 +16,9 @@ from ecs_hyperview.systems.overlay import Overlay
 from ecs_hyperview.systems.render import draw_frame, window_to_hud
 from ecs_hyperview.systems.touch import Fingers, TouchSystem
 from ecs_hyperview.systems.window import WindowStyle
+
+if TYPE_CHECKING:
+    from ecs_hyperview.tools.inspector.panel import Inspector
 
 QUIT, OVERLAY, REWIND, FULLSCREEN = "escape", "f3", "f8", "f11"
 MOUSE = -1
@@ -31,13 +35,15 @@ class Frontend:
     ) -> None:
         self._session, self._window = session, window
         self._own_keys = [FULLSCREEN, QUIT] if escape_quits else [FULLSCREEN]
-        self._time = None
+        self._time = self._workbench = None
         self._watcher = session.launch.watcher
         if tools or self._watcher:
             from ecs_hyperview.tools.time_controls import KEYS, TimeControls
+            from ecs_hyperview.tools.workbench import PANEL_KEYS, Workbench
 
             self._time = TimeControls(session, keep_history=is_commanded())
-            self._own_keys += [OVERLAY, *KEYS]
+            self._workbench = Workbench(session, window, self._time)
+            self._own_keys += [OVERLAY, *KEYS, *PANEL_KEYS]
         if self._watcher:
             self._watcher.attach(session, self._time)
             self._own_keys.append(self._watcher.KEY)
@@ -64,8 +70,17 @@ class Frontend:
             return online.private.keys
         return self._layers.focus().resource(Input)
 
+    @property
+    def _inspector(self) -> "Inspector | None":
+        """It sees the input before the game does, while it is open."""
+        return self._workbench.inspector if self._workbench else None
+
     def frame(self, seconds: float) -> None:
         """Serves the window, takes the steps of a frame that lasted `seconds`, and draws."""
+        with self._workbench.frame() if self._workbench else nullcontext():
+            self._frame(seconds)
+
+    def _frame(self, seconds: float) -> None:
         if self._was_hidden:
             self._was_hidden, seconds = False, 0.0
         if self._toggle_fullscreen:
@@ -138,6 +153,8 @@ class Frontend:
     def control(self, name: str, level: float) -> None:
         if owner(name)[1] not in CONTROLS:
             return
+        if (inspector := self._inspector) and inspector.control(name, level):
+            return
         if name == "mouse_left" and self._mouse_works_control(bool(level)):
             return
         if level and self._keys.typing and self._is_paste(name):
@@ -156,6 +173,10 @@ class Frontend:
             self._keys.devices.set_level(name, level, by_hand=True)
 
     def pointer(self, x: float, y: float, size: tuple[int, int]) -> None:
+        if inspector := self._inspector:
+            if inspector.pointer(x, y):
+                return
+            size = inspector.room_for_game(size)
         x, y = window_to_hud(self._layers.top, x, y, size)
         self._pointer = round(float(x), 2), round(float(y), 2)
         self._fingers.move(MOUSE, self._pointer, True)
@@ -175,9 +196,12 @@ class Frontend:
                 self.control("mouse_left", int(is_down))
 
     def wheel(self, notches: float) -> None:
-        self._send(("wheel", float(notches)))
+        if not (self._inspector and self._inspector.wheel(notches)):
+            self._send(("wheel", float(notches)))
 
     def text(self, characters: str) -> None:
+        if self._inspector and self._inspector.text(characters):
+            return
         if self._holds("ctrl") and not self._holds("alt") and self._keys.typing:
             return  # A shortcut. Ctrl with Alt is AltGr, which does type.
         if typed := "".join(c for c in characters if unicodedata.category(c) not in ("Cc", "Cs")):
@@ -243,6 +267,8 @@ class Frontend:
         elif self._time and name == OVERLAY:
             self._overlay().visible = not self._overlay().visible
             self._time.start_history()
+        elif self._workbench and self._workbench.key(name):
+            return
         elif self._watcher and name == self._watcher.KEY:
             self._watcher.ask_for_retake()
         elif self._time:
@@ -257,6 +283,11 @@ class Frontend:
         return overlay
 
     def _draw(self, size: tuple[int, int]) -> None:
+        self._draw_game(self._inspector.room_for_game(size) if self._inspector else size)
+        if self._workbench:
+            self._workbench.draw(size)
+
+    def _draw_game(self, size: tuple[int, int]) -> None:
         scenes, top = self._layers.drawn(), self._layers.top
         still = is_still(top) or (self._time and self._time.paused)
         if (online := self._session.online) and online.private.is_shown:

@@ -43,6 +43,8 @@ class Launch:
     save_replay: Path | None = None
     watcher: Any = None
     """Under `--watch`, the Watcher of the tools, which hears of each new scene."""
+    around_frame: Callable[[], contextlib.AbstractContextManager[object]] | None = None
+    """Under `--profile`, encloses each step that is taken with no window."""
     fullscreen: bool = False
     first_seed: int | None = None
     """Replaces the first scene's seed. Later scenes' seeds move by the same amount."""

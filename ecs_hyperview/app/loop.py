@@ -68,6 +68,9 @@ class Loop:
                 session.online.frame(session.online.pace() if seconds is None else seconds)
             elif seconds is not None:
                 session.take(session.layers.steps_for(seconds))
+            elif not session.finished and session.launch.around_frame:
+                with session.launch.around_frame():
+                    session.step()
             elif not session.finished:
                 session.step()
         finally:

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 from ecs_hyperview.app.replay import SOLVER, Read, Replay
+from ecs_hyperview.core.stopwatch import charged_to
 from ecs_hyperview.core.world import World
 from ecs_hyperview.saves.api import state_hash
 from ecs_hyperview.saves.memory import RewindState
@@ -17,7 +18,8 @@ class ReplayDiffersError(Exception):
 
 
 def short_hash(scene: World) -> str:
-    return state_hash(scene)[:HASH_LENGTH]
+    with charged_to("(replay hashes)"):
+        return state_hash(scene)[:HASH_LENGTH]
 
 
 class Playback:

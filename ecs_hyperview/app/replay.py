@@ -29,7 +29,7 @@ SOLVER = 3
 """Rises with each change to the framework that gives the same game other hashes."""
 MIGRATIONS: dict[int, Callable[[dict[str, Any]], dict[str, Any]]] = {
     1: lambda document: document | {"solver": 1, "reads": [], "files": []},
-    2: lambda document: document | {"online": []},
+    2: lambda document: document | {"online": [], "edits": {}},
 }
 """`MIGRATIONS[n]` turns a document of version n into one of version n + 1."""
 
@@ -78,6 +78,8 @@ class Replay:
     """The start of the state hash after a step; step 0 is the state before the first."""
     rewinds: dict[int, list[int]] = field(default_factory=dict)
     """After a step, the earlier steps whose states were restored, in order."""
+    edits: dict[int, list[list[Any]]] = field(default_factory=dict)
+    """After a step, what the author changed. Each begins with how many rewinds came before it."""
     stops: list[int] = field(default_factory=list)
     """The steps after which a call of `run` ended."""
     error: str | None = None
@@ -93,7 +95,7 @@ class Replay:
         """Forgets all that came after a step."""
         self.steps = step
         self.reads = [read for read in self.reads if read.step <= step]
-        for table in (self.input, self.hashes, self.rewinds):
+        for table in (self.input, self.hashes, self.rewinds, self.edits):
             for later in [key for key in table if key > step]:
                 del table[later]
 
@@ -113,7 +115,7 @@ def encode(replay: Replay) -> bytes:
         return "{" + rows + "\n }"
 
     head = {"format": FORMAT, "version": VERSION}
-    tables = ("input", "rewinds", "hashes")
+    tables = ("input", "rewinds", "edits", "hashes")
     names = [each.name for each in fields(replay) if each.name not in (*tables, "files")]
     head |= {name: getattr(replay, name) for name in names}
     lines = [f' "{name}": {json.dumps(value)}' for name, value in head.items()]
@@ -138,7 +140,7 @@ def decode(document: object) -> Replay:
     if lost := [it.name for it in fields(Replay) if it.name not in ("error", *document)]:
         raise _damaged(lost[0], "present")
     replay = checked(document, Replay, "it is damaged", strict=True)
-    for name in ("input", "hashes", "rewinds"):
+    for name in ("input", "hashes", "rewinds", "edits"):
         setattr(replay, name, dict(sorted(getattr(replay, name).items())))
     _check_ranges(replay)
     return replay
@@ -157,6 +159,10 @@ def _check_ranges(replay: Replay) -> None:
             raise _damaged(f"input at step {step}", "a list of input signals")
     if not all(0 <= it <= step for step, targets in replay.rewinds.items() for it in targets):
         raise _damaged("rewinds", "to earlier steps")
+    for step, edits in replay.edits.items():
+        most = len(replay.rewinds.get(step, ()))
+        if not (_is_step(step, replay.steps) and all(it and _is_step(it[0], most) for it in edits)):
+            raise _damaged(f"edits at step {step}", "a list of edits")
     if not all(it.file is None or 0 <= it.file < len(replay.files) for it in replay.reads):
         raise _damaged("reads", "of files that it holds")
     if not all(2 <= it.players <= MAX_PLAYERS for it in replay.online):

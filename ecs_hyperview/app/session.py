@@ -4,17 +4,18 @@ import math
 import time
 from collections.abc import Callable
 from contextlib import AbstractContextManager, nullcontext
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from PIL import Image
 
 from ecs_hyperview.app.gif import STEPS_PER_FRAME
 from ecs_hyperview.app.launch import Launch
 from ecs_hyperview.app.layers import MAX_FRAME_SECONDS, Layers
-from ecs_hyperview.app.playback import short_hash
+from ecs_hyperview.app.playback import ReplayDiffersError, short_hash
 from ecs_hyperview.core.plugins import Plugin
 from ecs_hyperview.core.sharing import SharedPlay, StepEffects, sharing
 from ecs_hyperview.core.world import HandedOver, World
+from ecs_hyperview.errors import HyperViewError
 from ecs_hyperview.saves.memory import RewindState
 from ecs_hyperview.systems.input import Input
 from ecs_hyperview.systems.render import capture, remember
@@ -99,6 +100,7 @@ class Session:
     def begin(self) -> None:
         if not self.recording.stops:
             self._note_state(self.layers.focus())
+            self._repeat_authors_changes(0)
 
     def take(
         self, steps: int, *, drawn: bool = False, after_each: Callable[[], None] | None = None
@@ -140,9 +142,7 @@ class Session:
                 self.play_step(scene)
                 self.layers.focus()
         self._note_state(scene)
-        if self.playback is not None:
-            for target, snapshot in self.playback.rewinds_after(self.layers.top, step):
-                self._restore(target, snapshot)
+        self._repeat_authors_changes(step)
 
     def play_step(self, scene: World) -> None:
         """Steps the scene that has the focus, and records its input."""
@@ -161,6 +161,7 @@ class Session:
         """Hashes the last step, if the budget passed it over."""
         if self._unhashed is not None:
             self.recording.hashes[self.recording.steps] = short_hash(self._unhashed)
+            self._unhashed = None
 
     def rewind(self, step: int, snapshot: RewindState) -> None:
         """Restores the top scene as it was after `step`.
@@ -176,14 +177,42 @@ class Session:
             self._unhashed = None
         self.after_rewind(step)
 
+    def edit(self, edit: list[Any], is_right: Callable[[], bool] = lambda: True) -> None:
+        """Changes the top scene between steps, and records that. Raises EditError."""
+        from ecs_hyperview.app.edits.applying import EditError, apply_edit  # On first use.
+
+        if self.online is not None:
+            raise EditError("an online game cannot be edited")
+        self.end()
+        apply_edit(self.layers.top, edit)
+        if not is_right():
+            raise EditError("it changes what a save leaves out")
+        step, recording = self.recording.steps, self.recording
+        recording.edits.setdefault(step, []).append([len(recording.rewinds.get(step, ())), *edit])
+
     def picture(self) -> Image.Image:
         """What a window would show now."""
         *below, top = self.layers.drawn()
         return capture(top, below=below)
 
+    def _repeat_authors_changes(self, step: int) -> None:
+        """The rewinds and the edits that a replay holds after this step, in their order."""
+        if self.playback is None:
+            return
+        rewinds, done = self.playback.rewinds_after(self.layers.top, step), 0
+        for due, *edit in self.playback.replay.edits.get(step, ()):
+            for rewind in rewinds[done:due]:
+                self._restore(*rewind)
+            done = max(done, due)
+            try:
+                self.edit(edit)
+            except HyperViewError as error:
+                raise ReplayDiffersError(f"an edit after step {step} fails: {error}") from None
+        for rewind in rewinds[done:]:
+            self._restore(*rewind)
+
     def _restore(self, step: int, snapshot: RewindState) -> None:
         self.end()
-        self._unhashed = None
         snapshot.restore()
         self.recording.rewinds.setdefault(self.recording.steps, []).append(step)
 

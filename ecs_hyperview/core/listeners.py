@@ -18,6 +18,15 @@ class Listeners:
         self._plugins = tuple(world._plugins)
         self._entries, self._added = world._schedule.entries, world._schedule._added
 
+    def are_current(self) -> bool:
+        """Whether the game has added and removed none since. A library's plugin may have come."""
+        world = self._world
+        for table, then in zip(_tables_of(world), self._tables, strict=True):
+            if any(self._merged(now, then.get(kind, ())) != now for kind, now in table.items()):
+                return False
+        changed = set(world._schedule.entries) ^ set(self._entries)
+        return all(id(it) in world._lasting and not it.removed for it in changed)
+
     def restore(self) -> None:
         world, schedule = self._world, self._world._schedule
         for plugin in [it for it in world._plugins if not (it in self._plugins or prefix_of(it))]:

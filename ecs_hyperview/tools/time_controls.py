@@ -6,6 +6,7 @@ from collections import deque
 
 from ecs_hyperview.app.layers import MAX_FRAME_SECONDS
 from ecs_hyperview.app.session import Session
+from ecs_hyperview.core.stopwatch import charged_to
 from ecs_hyperview.core.world import World
 from ecs_hyperview.errors import HyperViewError
 from ecs_hyperview.saves.memory import RewindState
@@ -50,6 +51,8 @@ class History:
         if scene is not self._scene:
             self.clear()
             self._scene = scene
+        while self._entries and self._entries[-1][0] > self._age:
+            self.size -= len(self._entries.pop()[2])  # Play goes on from a moment sought.
         self._age += 1
         if self._age >= self._due:
             self._due = self._age + self._keep(scene, step)
@@ -68,6 +71,21 @@ class History:
         self._due = 0
         return step, snapshot
 
+    def seek(self, age: int) -> tuple[int, RewindState] | None:
+        """Goes to the nearest snapshot, unless that is now. Later ones stay until the next step."""
+        nearest = min(self._entries, key=lambda entry: abs(entry[0] - age), default=None)
+        if nearest is None or abs(self._age - age) <= abs(nearest[0] - age):
+            return None
+        self._age, step, snapshot = nearest
+        self._due = 0
+        return step, snapshot
+
+    @property
+    def span(self) -> tuple[int, int]:
+        """The least and the greatest age that can be sought."""
+        entries = self._entries
+        return (entries[0][0], max(entries[-1][0], self._age)) if entries else (self._age,) * 2
+
     @property
     def cost_seconds(self) -> float:
         """The least time of the latest few snapshots, since any one may have been interrupted."""
@@ -82,7 +100,8 @@ class History:
         """Takes a snapshot, and returns how many steps to wait before the next."""
         start = time.perf_counter()
         try:
-            snapshot = RewindState(scene)
+            with charged_to("(rewind snapshots)"):
+                snapshot = RewindState(scene)
         except (HyperViewError, TypeError, ValueError) as error:
             self.problem = str(error)
             return MAX_INTERVAL_STEPS
@@ -134,6 +153,12 @@ class TimeControls:
         self.paused = name != PAUSE or not self.paused
         self._single_steps += name == STEP
         self._rewind_steps = max(self._rewind_steps, 0.0) + (name == REWIND)
+
+    def seek(self, age: int) -> None:
+        """Pauses at a moment of the history, earlier or later than this one."""
+        self.paused = True
+        if moment := self.history.seek(age):
+            self._session.rewind(*moment)
 
     def frame(self, seconds: float) -> None:
         """Takes, or takes back, the steps of a frame that lasted `seconds`."""

@@ -37,7 +37,11 @@ DOT_PIXELS = 5.0
 
 
 def marks(
-    world: World, view: Viewpoint, poses: Poses | None, chosen: int | None
+    world: World,
+    view: Viewpoint,
+    poses: Poses | None,
+    chosen: int | None,
+    with_contacts: bool = True,
 ) -> Iterator[Quads]:
     """Lines that are one pixel wide at any zoom.
 
@@ -67,6 +71,8 @@ def marks(
     for color, segments in groups.items():
         yield strokes(segments, color)
     yield strokes([np.array(velocities).reshape(-1, 2)], VELOCITY)
+    if not with_contacts:
+        return
     contacts = world.resource(Contacts)
     point, normal = contacts.point[:, None], contacts.normal[:, None] / view.zoom
     yield strokes([point + normal * (0, NORMAL_PIXELS)], CONTACT)

@@ -111,26 +111,7 @@ class Programs:
 
     def _link(self, fragment: str) -> Program:
         """Raises ValueError with the driver's log."""
-        gl = self._gl
-        program: int = gl.glCreateProgram()
-        log, done = ctypes.create_string_buffer(_LOG_BYTES), ctypes.c_int()
-        for kind, source in ((gl.GL_VERTEX_SHADER, glsl.VERTEX), (gl.GL_FRAGMENT_SHADER, fragment)):
-            shader = gl.glCreateShader(kind)
-            text = ctypes.c_char_p((glsl.for_es(source) if gl.is_es else source).encode())
-            lines = ctypes.cast(ctypes.pointer(text), ctypes.POINTER(ctypes.POINTER(ctypes.c_char)))
-            gl.glShaderSource(shader, 1, lines, None)
-            gl.glCompileShader(shader)
-            gl.glGetShaderiv(shader, gl.GL_COMPILE_STATUS, done)
-            gl.glGetShaderInfoLog(shader, _LOG_BYTES, None, log)
-            gl.glAttachShader(program, shader)
-            gl.glDeleteShader(shader)
-        if done.value:
-            gl.glLinkProgram(program)
-            gl.glGetProgramiv(program, gl.GL_LINK_STATUS, done)
-            gl.glGetProgramInfoLog(program, _LOG_BYTES, None, log)
-        if not done.value:
-            gl.glDeleteProgram(program)
-            raise ValueError(log.value.decode(errors="replace"))
+        program = link(self._gl, glsl.VERTEX, fragment)
         return Program(program, self._slots(program))
 
     def _slots(self, program: int) -> dict[str, UniformSlot]:
@@ -158,3 +139,27 @@ def _explained(shader: ShaderSource, log: str) -> str:
         line = min(int(error[1] or error[2] or error[3]), len(shader.text.splitlines()))
         return f"shader {shader.name}, line {line}: {error[4].removeprefix('error: ').strip()}"
     return f"shader {shader.name}: {' '.join(log.split())}"
+
+
+def link(gl: Gl, vertex: str, fragment: str) -> int:
+    """Makes a program. Raises ValueError with the driver's log."""
+    program: int = gl.glCreateProgram()
+    log, done = ctypes.create_string_buffer(_LOG_BYTES), ctypes.c_int()
+    for kind, source in ((gl.GL_VERTEX_SHADER, vertex), (gl.GL_FRAGMENT_SHADER, fragment)):
+        shader = gl.glCreateShader(kind)
+        text = ctypes.c_char_p((glsl.for_es(source) if gl.is_es else source).encode())
+        lines = ctypes.cast(ctypes.pointer(text), ctypes.POINTER(ctypes.POINTER(ctypes.c_char)))
+        gl.glShaderSource(shader, 1, lines, None)
+        gl.glCompileShader(shader)
+        gl.glGetShaderiv(shader, gl.GL_COMPILE_STATUS, done)
+        gl.glGetShaderInfoLog(shader, _LOG_BYTES, None, log)
+        gl.glAttachShader(program, shader)
+        gl.glDeleteShader(shader)
+    if done.value:
+        gl.glLinkProgram(program)
+        gl.glGetProgramiv(program, gl.GL_LINK_STATUS, done)
+        gl.glGetProgramInfoLog(program, _LOG_BYTES, None, log)
+    if not done.value:
+        gl.glDeleteProgram(program)
+        raise ValueError(log.value.decode(errors="replace"))
+    return program

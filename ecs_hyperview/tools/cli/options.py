@@ -19,8 +19,11 @@ from ecs_hyperview.app.replay import Replay, label, read_replay
 from ecs_hyperview.core.plugins import Plugin
 from ecs_hyperview.core.world import World
 from ecs_hyperview.errors import HyperViewError
+from ecs_hyperview.tools.profiler.profile import Profile
+from ecs_hyperview.tools.profiler.report import report
 
 DIFFERS_STATUS = 1
+PROFILED_STEPS = 600
 MAX_LAG_MS = 2000
 
 
@@ -35,6 +38,7 @@ def add_play_flags(parser: argparse.ArgumentParser, *, replay: bool = True) -> N
     if replay:
         add("--replay", type=Path, metavar="FILE", help="take the seed and the input from a replay")
     add("--watch", action="store_true", help="take in the game's code and files as they are saved")
+    add("--profile", action="store_true", help="print what takes the time, with no window")
     add("--fullscreen", action="store_true", help="start in full screen")
     add = parser.add_argument_group("playing online").add_argument
     add("--host", action="store_true", help="open a room, and print its invitation")
@@ -75,6 +79,11 @@ def launch_game(
     """
     _apply_outputs(args, launch, inputs)
     _apply_playback(args, launch)
+    profile = Profile()
+    if args.profile:
+        launch.around_frame = profile.frame
+        if args.steps is None:
+            args.steps = launch.playback.replay.steps if launch.playback else PROFILED_STEPS
     launch.steps, launch.fullscreen = args.steps, args.fullscreen
     online = _apply_online(args, launch)
     if args.watch and args.steps is None:
@@ -92,6 +101,8 @@ def launch_game(
     except ReplayDiffersError as difference:
         say(f"the replay does not match: {difference}")
         return DIFFERS_STATUS
+    if args.profile:
+        print(report(profile))
     return 0
 
 

@@ -42,6 +42,9 @@ _USED_FOR = {
 }
 """What must be in a game's code, text files or file names for these modules to go in."""
 
+TESTERS_TOOLS = ("__init__.py", "profiler", "time_controls.py", "workbench.py")
+"""What `run(tools=True)` uses."""
+
 
 def export(game: str, out: Path, include: Sequence[str] = (), icon: Path | None = None) -> Path:
     """Returns the program. What an earlier export left in `out` is replaced once this one runs."""
@@ -135,7 +138,7 @@ def _copy_framework(folder: Path, contents: GameContents) -> list[tuple[Path, Pa
         source = import_module(f"{PACKAGE}.{part}").__path__[0]
         shutil.copytree(source, home / part, ignore=unwanted)
     for tool in (home / "tools").iterdir():
-        if tool.name not in ("__init__.py", "time_controls.py"):  # `run(tools=True)` uses those.
+        if tool.name not in TESTERS_TOOLS:
             _delete(tool)
     wanted = {"demos", contents.demo, *contents.words}
     art = (it for it in home.glob("demos/**/assets") if it.parent.name in wanted)

@@ -1,22 +1,19 @@
-from dataclasses import dataclass
-
 import pytest
 from pictures import box_of, shot
 
 import ecs_hyperview as hv
 from ecs_hyperview.systems.overlay.marks import CHOSEN, CONTACT, PHYSICAL, SENSOR, VELOCITY
-from ecs_hyperview.systems.overlay.panels import describe
 from ecs_hyperview.systems.render.screen import frames_of
 
 TRIANGLE = [(0, 0), (40, 0), (0, 40)]
 
 
-def test_hidden_it_draws_and_times_nothing(scene):
+def test_hidden_it_draws_nothing(scene):
     scene.spawn(hv.Gob(None, 50, 50, width=9, height=9), hv.Physics(vx=1))
     scene.overlay.visible = True
     scene.overlay.visible = False
     scene.step()
-    assert (len(frames_of(scene)[0].quads), scene.system_seconds) == (0, None)
+    assert len(frames_of(scene)[0].quads) == 0
 
 
 def test_outlines_and_velocities_lie_where_the_shapes_are(scene):
@@ -40,23 +37,6 @@ def test_a_contact_is_marked_under_a_zoomed_camera(scene):
     assert tuple(shot(scene)[int(y), int(x)]) == CONTACT
 
 
-def test_each_system_gets_a_line(scene):
-    def panel_height():
-        scene.step()
-        return box_of(shot(scene))[3]
-
-    scene.overlay.visible = True
-    panel_height()
-    before = panel_height()
-
-    @scene.add_system
-    def my_rule(world):
-        pass
-
-    assert 10 < panel_height() - before < 20
-    assert "my_rule" in scene.system_seconds
-
-
 def test_a_click_inspects_the_topmost_gob_pickable_or_not(scene):
     top = scene.spawn(hv.Gob(hv.box(10, 10), 400, 300, z=1))
     under = scene.spawn(hv.Gob(hv.box(50, 50), 400, 300))
@@ -67,25 +47,10 @@ def test_a_click_inspects_the_topmost_gob_pickable_or_not(scene):
     assert [scene.overlay.inspect(*point) for point in points] == [button, wall, None, under, top]
     pixels = shot(scene)
     assert box_of(pixels, CHOSEN) == pytest.approx((390, 290, 410, 310), abs=1)
-    assert box_of(pixels[:200, :300])
+    scene.overlay.visible, scene.overlay.shows_chosen = False, True
+    assert box_of(shot(scene), CHOSEN) == pytest.approx((390, 290, 410, 310), abs=1)
     scene.despawn(top)
-    assert box_of(shot(scene)[:200, :300]) is None
-
-
-def test_any_component_is_described(scene):
-    @dataclass
-    class Loot:
-        gold: float
-        note: str
-
-    class Plain:
-        def __init__(self):
-            self.mood = "calm"
-
-    text = describe(scene, scene.spawn(Loot(2.5, "x" * 9999), Plain(), hv.Physics(), 7))
-    for expected in ("entity 1", "Loot:  gold=2.5", "mood='calm'", "response=BOUNCE", "value=7"):
-        assert expected in text
-    assert len(text) < 500
+    assert box_of(shot(scene), CHOSEN) is None
 
 
 def test_the_status_line_shows_by_itself(scene):

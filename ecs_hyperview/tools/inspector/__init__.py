@@ -1,0 +1,1 @@
+"""What F1 shows: a panel, on Dear ImGui, that edits the running game. No export holds it."""
