@@ -76,7 +76,9 @@ nav:
           - sound.md
       - Around the play: [menus.md, translation.md, options.md, progress.md, saving.md]
       - Determinism: [replays.md, rollback.md, checking.md, same-everywhere.md]
-      - Tools: [reloading.md, inspector.md, testing.md, shipping.md, web.md, performance.md, kernel.md, solver.md, hyperview.md]
+      - Tools: [reloading.md, inspector.md, testing.md]
+      - Shipping: [web.md, shipping.md]
+      - Inside: [performance.md, kernel.md, solver.md, hyperview.md]
   - API:
       - api/scene.md
       - reference.md
