@@ -8,6 +8,8 @@ from pathlib import Path
 import pytest
 from doc_programs import run_program
 
+from ecs_hyperview.testing import check_game
+
 ROOT = Path(__file__).resolve().parents[1]
 MANUAL = sorted(ROOT.glob("docs/**/*.md"))
 PAGES = [ROOT / "README.md", ROOT / "CONTRIBUTING.md", *MANUAL]
@@ -71,6 +73,17 @@ def test_a_broken_program_is_noticed(processes, program, tmp_path):
     status, output = outcome(processes, program, tmp_path)
     assert status == 1
     assert "ZeroDivisionError" in output
+
+
+@pytest.mark.slow
+@pytest.mark.desktop
+@pytest.mark.parametrize(
+    "page", [ROOT / "docs/tutorial.md", *sorted(ROOT.glob("docs/guides/*.md"))], ids=label
+)
+def test_a_game_that_beginners_copy_passes_the_check(page, tmp_path):
+    *_, game = (it.values[0] for it in programs(page) if ".run()" in it.values[0])
+    (tmp_path / "game.py").write_text(game, "utf-8")
+    check_game(tmp_path / "game.py", steps=30)
 
 
 def anchors(page):
