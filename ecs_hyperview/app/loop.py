@@ -9,7 +9,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from ecs_hyperview.app.launch import LAUNCH, current_launch, is_commanded, launched
-from ecs_hyperview.app.online.request import CannotPlayError
+from ecs_hyperview.app.online.request import LINK_MARK, CannotPlayError
 from ecs_hyperview.app.outputs import say, unasked_path, write_file, write_picture
 from ecs_hyperview.app.replay import encode
 from ecs_hyperview.app.session import HASH_BUDGET_SECONDS, Session
@@ -146,6 +146,11 @@ def playing(
     if window is None and not is_commanded():
         # A program may play thousands of games this way; their input must not pile up.
         launch = launch.afresh()
+
+    if LINK_MARK in backend().page_url() and not (launch.recording.stops or layers.online_request):
+        from ecs_hyperview.app.online.link import link_request
+
+        layers.online_request = link_request()
 
     session = Session(layers, launch)
     if steps is not None:

@@ -7,7 +7,7 @@ from urllib.parse import quote
 from ecs_hyperview.app.launch import Launch
 from ecs_hyperview.app.layers import Layers
 from ecs_hyperview.app.online.fingerprint import key_of
-from ecs_hyperview.app.online.request import NetOptions
+from ecs_hyperview.app.online.request import LINK_MARK, NetOptions
 from ecs_hyperview.app.replay import SOLVER
 from ecs_hyperview.backends import backend
 from ecs_hyperview.core.sharing import SharedPlay
@@ -52,7 +52,7 @@ def wait_until(party: Party, done: Callable[[], object]) -> None:
 def invitation_of(party: Party) -> str:
     """In a browser it is a link to this page. It is empty until the relay has answered."""
     invitation, page = party.transport.invitation or "", backend().page_url().partition("#")[0]
-    return f"{page}#join={quote(invitation, safe=':/')}" if page and invitation else invitation
+    return f"{page}{LINK_MARK}{quote(invitation, safe=':/')}" if page and invitation else invitation
 
 
 def print_invitation(party: Party) -> None:

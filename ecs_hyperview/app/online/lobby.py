@@ -3,6 +3,7 @@
 from typing import TYPE_CHECKING
 
 from ecs_hyperview.app.online import greeting
+from ecs_hyperview.app.online.request import LINK_MARK
 from ecs_hyperview.backends import backend
 from ecs_hyperview.components.rich import TextLike, tr
 from ecs_hyperview.errors import HyperViewError
@@ -22,6 +23,8 @@ class Lobby:
         self._warning = self._typed = ""
         self._width = self._scene.size[0] * WIDTH_SHARE
         self.start_over("")
+        if link := backend().page_url().partition(LINK_MARK)[2]:
+            self.join(link)
 
     def start_over(self, warning: str) -> None:
         self.warn(warning)

@@ -56,7 +56,6 @@ class OnlinePlay:
         self.frames = self.stalls = 0
         """Of play, and those of them in which a step had to wait."""
         self.drawn = drawn
-        self._lobby = Lobby(self) if request.party is None else None
         self._game: tuple[Layers, SharedPlay, int] | None = None
         self._files: dict[str, int] = {}
         self._scenes_made = 0 if request.shared else len(session.recording.scene_seeds)
@@ -68,6 +67,7 @@ class OnlinePlay:
         self._lingered = self._waited = self._idle = self._notice_left = 0.0
         self._notice: TextLike = ""
         self._paced_at = time.perf_counter()
+        self._lobby = Lobby(self) if request.party is None else None
 
     def pace(self) -> float:
         """Sleeps until a frame is due, as a window's refresh would. Returns the seconds passed."""

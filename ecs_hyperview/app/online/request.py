@@ -11,6 +11,9 @@ from ecs_hyperview.errors import HyperViewError
 if TYPE_CHECKING:
     from ecs_hyperview.systems.net import Party, TransportSettings
 
+LINK_MARK = "#join="
+"""In a page's address, the invitation follows it."""
+
 
 class CannotPlayError(HyperViewError):
     """An online game could not begin, so there is no replay to keep."""
