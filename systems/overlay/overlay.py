@@ -40,7 +40,7 @@ class Overlay:
         self._fingerprint = entity and _fingerprint(self._world, entity)
 
     def inspect(self, x: float, y: float) -> int | None:
-        """Chooses the topmost Gob at a HUD point, and returns its entity."""
+        """Chooses the Gob that is seen at a HUD point, or else the topmost, and returns it."""
         world = self._world
         self.inspected = None
         stage = world.resource(Stage)
@@ -60,8 +60,9 @@ class Overlay:
                     )
             feet = with_sort_keys(world, view, poses.quads).column("foot")
             order = np.lexsort((poses.entity, feet, poses.z, poses.hud))
-            if hits.any():
-                self.choose(int(poses.entity[order[hits[order]][-1]]))
+            if rows := order[hits[order]][::-1].tolist():
+                seen = (row for row in rows if _covers(poses, row, s[row], t[row]))
+                self.choose(int(poses.entity[next(seen, rows[0])]))
         return self.inspected
 
     def _forget_if_replaced(self, _: Restored) -> None:
@@ -83,6 +84,17 @@ class Overlay:
     def _poses(self, view: Viewpoint, entities: list[int]) -> Poses | None:
         reach = [1e30 if _has_own_shape(self._world, entity) else 0 for entity in entities]
         return self._world.resource(Stage).gobs.poses(view, entities, reach, copies=False)
+
+
+def _covers(poses: Poses, row: int, s: float, t: float) -> bool:
+    """Whether a Gob is at least half opaque at a point of its picture, which runs from 0 to 1."""
+    alpha = 255
+    if (index := poses.index[row]) >= 0 and 0 <= s <= 1 and 0 <= t <= 1:
+        pixels = getattr(poses.quads.pictures[index], "pixels", None)
+        if pixels is not None:
+            height, width = pixels.shape[:2]
+            alpha = pixels[min(int(t * height), height - 1), min(int(s * width), width - 1), 3]
+    return bool(alpha * poses.opacity[row] >= 255 / 2)
 
 
 def _fingerprint(world: World, entity: int) -> object:

@@ -34,11 +34,9 @@ def apply_edit(world: World, edit: Edit) -> None:
 def fields_of(holder: object) -> list[str]:
     """The attributes that an edit may set. A plugin's private ones are not among them."""
     kind = type(holder)
-    if (layout := layout_of(kind)) is None or isinstance(holder, World):
+    if (layout := layout_of(kind)) is None or isinstance(holder, World) or not is_open(kind):
         return []
     is_plugins = bool(prefix_of(kind))
-    if not (is_open(kind) or (is_plugins and hasattr(kind, "save_state"))):
-        return []
     names = [name for name in (*layout.names, *layout.extras(holder)) if hasattr(holder, name)]
     # The arguments of a callback would let a file choose what a function is called with.
     return [it for it in names if not (is_plugins and (it.startswith("_") or it == "args"))]

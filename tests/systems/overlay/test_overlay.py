@@ -53,6 +53,14 @@ def test_a_click_inspects_the_topmost_gob_pickable_or_not(scene):
     assert box_of(shot(scene), CHOSEN) is None
 
 
+def test_a_click_goes_through_what_is_clear_or_faint(scene):
+    unit = scene.spawn(hv.Gob(hv.box(10, 10), 310, 210))
+    ball = scene.spawn(hv.Gob(hv.disc(100), 400, 300, z=1))  # Its corner lies over the unit.
+    mist = scene.spawn(hv.Gob(hv.box(800, 600), 400, 300, z=2, opacity=0.2))
+    points = [(310, 210), (400, 300), (10, 10)]
+    assert [scene.overlay.inspect(*point) for point in points] == [unit, ball, mist]
+
+
 def test_the_status_line_shows_by_itself(scene):
     scene.overlay.status = "paused"
     left, top, _, _ = box_of(shot(scene))

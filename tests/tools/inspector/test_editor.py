@@ -3,6 +3,7 @@
 import json
 from dataclasses import dataclass, field
 from enum import Enum
+from types import SimpleNamespace
 
 import pytest
 
@@ -19,6 +20,7 @@ from ecs_hyperview.tools.inspector.console import PythonConsole
 from ecs_hyperview.tools.inspector.editor import Editor
 from ecs_hyperview.tools.inspector.picking import MousePicker
 from ecs_hyperview.tools.time_controls import TimeControls
+from ecs_hyperview.tools.workbench import Workbench
 
 PREFABS = """\
 [crate]  # Heavy.
@@ -114,6 +116,7 @@ def test_each_kind_of_edit_is_replayed(run):
         ((None, "hv.Camera", ["zoom"], 0), "zoom"),
         ((1, "Goblin", ["__class__"], 1), "no field"),
         ((None, "hv.Camera", ["_world", "steps"], 1), "no field"),
+        ((None, "hv.Contacts", ["point"], 1), "no field"),
         ((1, "Goblin", ["loot"], print), "function"),
     ],
 )
@@ -253,3 +256,13 @@ def test_the_games_classes_are_offered_with_ours(run):
     assert not {Score, Mood, hv.Collided} & set(kinds)
     assert [type(draft_of(kind)) for kind in kinds if kind.__module__.startswith("ecs_")]
     assert draft_of(Goblin) == Goblin()
+
+
+def test_going_online_closes_the_inspector_and_refuses_edits(run):
+    workbench = Workbench(run.session, None, TimeControls(run.session, keep_history=False))
+    workbench.inspector = SimpleNamespace(hide=lambda: None)
+    run.session.online = object()
+    with workbench.frame():
+        assert workbench.inspector is None
+    with pytest.raises(EditError, match="online"):
+        run.editor.despawn(1)
