@@ -8,12 +8,14 @@ import statistics
 import sys
 import time
 from pathlib import Path
+from unittest import mock
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "tests" / "support"))
 
 from online_games import ROUGH
 from online_room import Room
 
+import ecs_hyperview as hv
 from ecs_hyperview.demos import emberdeep, versus
 
 ROLLED_BACK = 8
@@ -22,28 +24,27 @@ HEADER_BYTES = 93
 
 
 def time_rollbacks() -> None:
-    room = Room()
-    host, _ = (room.add(emberdeep.build, emberdeep.pilot, lag_seconds=0.1) for _ in range(2))
-    stepper, timings = None, []
-    room.run(600)
-    for _ in range(100):
+    room, timing, timings = Room(), [False], []
+
+    def pilot(scene: hv.Scene) -> None:
+        """A person's input costs nothing, so the pilot sits out what is timed."""
+        systems = []
+        with mock.patch.object(scene, "add_system", systems.append):
+            emberdeep.pilot(scene)
+        scene.add_system(lambda world: timing[0] or systems[0](world))
+
+    host, _ = (room.add(emberdeep.build, pilot, lag_seconds=0.1) for _ in range(2))
+    room.run(400)
+    for _ in range(40):
         room.run(10)
-        stepper, scene = host.play.stepper, host.scene
-        if host.match.step - stepper.settled < ROLLED_BACK:
-            continue
-        # A person's input costs nothing, so the pilot sits this out.
-        scene.unuse(emberdeep.pilot)
-        host.match.timeline.changed = host.match.step - ROLLED_BACK + 1
-        start = time.process_time()
-        stepper.correct(drawn=True)
-        timings.append(1000 * (time.process_time() - start))
-        scene.use(emberdeep.pilot)
+        if host.match.step - host.play.stepper.settled >= ROLLED_BACK:
+            host.match.timeline.changed = host.match.step - ROLLED_BACK + 1
+            timing[0], start = True, time.process_time()
+            host.play.stepper.correct(drawn=True)
+            timing[0] = False
+            timings.append(1000 * (time.process_time() - start))
     room.close()
-    timings.sort()
-    print(
-        f"Rolling back {ROLLED_BACK} steps: median {statistics.median(timings):.1f} ms,"
-        f" 90th percentile {timings[len(timings) * 9 // 10]:.1f} ms, of {len(timings)}"
-    )
+    print(f"Rolling back {ROLLED_BACK} steps of Emberdeep: {statistics.median(timings):.1f} ms")
 
 
 def play(minutes: float) -> None:
