@@ -75,6 +75,7 @@ nav:
           - light-and-shaders.md
           - sound.md
       - Around the play: [menus.md, translation.md, options.md, progress.md, saving.md]
+      - online.md
       - Determinism: [replays.md, rollback.md, checking.md, same-everywhere.md]
       - Tools: [reloading.md, inspector.md, testing.md]
       - Shipping: [web.md, shipping.md]

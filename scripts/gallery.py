@@ -16,6 +16,7 @@ DOCS = Path(__file__).parents[1] / "docs"
 GAMES = (
     "emberdeep",
     "strategy",
+    "versus",
     "artillery",
     "asteroids",
     "dungeon",
@@ -32,6 +33,7 @@ MOMENTS = {
     "survivors": 1700,
     "platformer": 400,
     "towers": 4300,
+    "versus": 100,
 }
 """The step at which a demo's picture is taken, where that is not USUAL_MOMENT."""
 USUAL_MOMENT = 180

@@ -94,6 +94,8 @@ def surface():
     lines = [line for name in hv.__all__ for line in describe(name, getattr(hv, name))]
     for name in testing.__all__:
         lines += describe(f"testing.{name}", getattr(testing, name))
+    for name in hv.net.__all__:
+        lines += describe(f"net.{name}", getattr(hv.net, name))
     for name in hv.ui.__all__:
         lines += describe(f"ui.{name}", getattr(hv.ui, name))
     lines += [f"math.{name}" for name in hv.math.__all__]

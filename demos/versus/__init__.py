@@ -40,7 +40,7 @@ def add_chooser(scene: hv.Scene, duel: Duel, player: int) -> None:
 
     ui.menu(
         scene,
-        ui.choice(f"Player {player + 1}", KINDS, duel.chosen[player], on_change=choose),
+        ui.choice(f"P{player + 1}", KINDS, duel.chosen[player], on_change=choose),
         ui.label(lambda: KINDS[duel.chosen[player]].gift),
         ui.button("Ready", ready, closes=True, name=f"ready {player}"),
         player=player,
