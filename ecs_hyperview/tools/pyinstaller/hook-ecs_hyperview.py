@@ -13,6 +13,7 @@ hiddenimports = [FONTS, *collect_submodules("pyglet", on_error="ignore")]
 # So does this package, with its features.
 modules = {"plugins", "ui", *NAMES.values(), *(it.module for it in FEATURES)}
 hiddenimports += [f"ecs_hyperview.{module}" for module in sorted(modules)]
+excludedimports = ["ecs_hyperview.tools.inspector", "slimgui"]
 
 # The kernel's loader finds each extension by the hash of its source, so both go in. What an
 # extension imports is found through that source.
