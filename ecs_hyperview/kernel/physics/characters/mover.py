@@ -206,7 +206,7 @@ class CharacterMover:
         store.position[2 * body.row + 1] = self.y - body.offset_y
         store.pose(body)
         if body.solid:
-            store.broad_phase.cover_sweep(body, body.x, body.y, 0.0, 0.0)
+            self._cover(self.x - x, self.y - y)
         for hit in self.hits:
             row: int = hit[0]
             nx: float = hit[1]
@@ -219,6 +219,17 @@ class CharacterMover:
             store.hits.add(
                 body.entity, store.entity[row], hit[3], hit[4], nx, ny, max(speed, 0.0), 0.0, 0.0
             )
+
+    @cfunc
+    def _cover(self, mx: float, my: float) -> None:
+        """Has the fat AABB hold the move just made, which sensors need, and more like it."""
+        body: Body = self.around.body
+        grown: float = min(abs(body.turn), 2.0) * body.arm
+        x, y = body.x + body.offset_x, body.y + body.offset_y
+        wide, tall = body.half_x + grown, body.half_y + grown
+        left, top = x - max(mx, 0.0) - wide, y - max(my, 0.0) - tall
+        right, bottom = x - min(mx, 0.0) + wide, y - min(my, 0.0) + tall
+        self.around.store.broad_phase.cover_aabb(body, left, top, right, bottom, mx, my)
 
     @cfunc
     def _shoved(self, mx: float, my: float, shovers: list[int]) -> tuple[float, float]:

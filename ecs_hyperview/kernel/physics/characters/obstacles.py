@@ -126,7 +126,8 @@ class Obstacles:
         self.time, self.row, self.normal_x, self.normal_y, self.hits = 1.0, NO_ROW, 0.0, 0.0, []
         most = 0.0
         near = self.store.broad_phase.query(x, y, body.half_x, body.half_y, mx, my, body.mask)
-        for other in near + body.sides:
+        near.extend(body.sides)
+        for other in near:
             dx, dy = other.x + other.offset_x - x, other.y + other.offset_y - y
             row = body.row if other.row == NO_ROW else other.row
             if other.row == skip != NO_ROW or not self.blocks(other):
