@@ -13,6 +13,7 @@ from ecs_hyperview.core.registry import declare
 from ecs_hyperview.core.system import Phase, System
 from ecs_hyperview.core.world import SavedEntities, World
 from ecs_hyperview.kernel.fields.batches.animating import Animator
+from ecs_hyperview.kernel.fields.shortcuts import UsualCase
 from ecs_hyperview.systems import basics
 
 __all__ = ["AnimationSystem", "animate", "install"]
@@ -29,7 +30,6 @@ class AnimationSystem(System):
 
     phase, priority = Phase.LATE, 40
     needs = (Animation,)
-    needs = (Animation,)
     defers_errors = True
 
     def install(self) -> None:
@@ -38,7 +38,7 @@ class AnimationSystem(System):
         self._animator = Animator((Animation, Gob), self._check_frame, self._refuse, TIME_TOLERANCE)
         self._found: dict[int, tuple[object, ...]] = {}
         """By their `id`, the lists of frames whose pictures have been found since the last step."""
-        world.on_add(Animation, self._start, existing=True)
+        world.on_add(Animation, UsualCase(self._start, self._start_known), existing=True)
 
     def process(self) -> None:
         self._found.clear()
@@ -83,6 +83,20 @@ class AnimationSystem(System):
         self._check(entity, animation)
         if gob := self.world.find(entity, Gob):
             self._animator.show(entity, animation, gob)
+
+    def _start_known(self, entity: int, animation: Animation) -> bool:
+        """Starts a plain clip whose pictures have been found, since that cannot fail halfway."""
+        frames = animation.frames
+        if (
+            type(animation.frame_seconds) is not float
+            or animation.anchors is not None
+            or animation.cues
+            or self._found.get(id(frames)) != tuple(frames)
+        ):
+            return False
+        if gob := self.world.find(entity, Gob):
+            self._animator.show(entity, animation, gob)
+        return True
 
 
 def animate(

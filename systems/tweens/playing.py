@@ -85,6 +85,11 @@ class Tweens:
         if not self._tweener.fits(tween, part):
             check_fields(entity, tween, part)
 
+    def is_plain(self, _: int, tween: Tween) -> bool:
+        """Whether a new tween is a Gob's, and `admit` would plainly have nothing against it."""
+        gob = self._tweener.part(tween) if tween.of == "Gob" else None
+        return type(gob) is Gob and self._tweener.fits(tween, gob)
+
     def _start(self, entity: int, tween: Tween) -> bool:
         """Returns whether there is still anything to tween."""
         if (part := self._tweener.part(tween)) is None:

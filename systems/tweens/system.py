@@ -8,6 +8,7 @@ from ecs_hyperview.components.timer import Ease, Tween, TweenEnded, is_blendable
 from ecs_hyperview.core.registry import declare
 from ecs_hyperview.core.system import Phase, System
 from ecs_hyperview.core.world import SavedEntities, World
+from ecs_hyperview.kernel.fields.shortcuts import UsualCase
 from ecs_hyperview.systems.tweens.fields import (
     check_fields,
     check_values,
@@ -33,13 +34,12 @@ class TweenSystem(System):
 
     phase, priority = Phase.SCRIPTS, 10
     needs = (Tween,)
-    needs = (Tween,)
     defers_errors = True
 
     def install(self) -> None:
         world = self.world
         self._tweens = world.find_resource(Tweens) or world.add_resource(Tweens(world))
-        world.on_add(Tween, self._tweens.admit, existing=True)
+        world.on_add(Tween, UsualCase(self._tweens.admit, self._tweens.is_plain), existing=True)
 
     def process(self) -> None:
         self._tweens.step()
@@ -92,7 +92,7 @@ def tween(
     """
     world.use(install)
     target, resource = _aim(world, entity)
-    if start is not None and not isinstance(start, Mapping):
+    if start is not None and not isinstance(start, (dict, Mapping)):
         raise TypeError(
             f"a tween's start is {start!r}; it must be a dict, such as {{'x': 0}}. "
             "For a field that is called start, spawn an hv.Tween"

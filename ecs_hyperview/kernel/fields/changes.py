@@ -71,7 +71,7 @@ class Changes:
         for index in range(len(row_array)):
             if entities[rows[index]] is not None:
                 found[entities[rows[index]]] = masks[index]
-        return {entity: found[entity] for entity in sorted(found)}
+        return found if len(found) < 2 else {entity: found[entity] for entity in sorted(found)}
 
     def peek(self, part: object) -> int:
         """The changed fields of one component. It compares no other, and takes nothing."""
@@ -149,6 +149,10 @@ class Changes:
             self._journal.run_rules(self._dirty.fields)
         dirty: DirtyRows = self._dirty
         count: int = dirty.count
+        if count == 0:
+            gone, dirty.gone = dirty.gone, set()
+            self._taken = _NO_ROWS, _NO_MASKS, gone
+            return True
         row_array, mask_array = np.empty(count, np.int64), np.empty(count, np.uint64)
         rows, masks = longs_of(row_array), masks_of(mask_array)
         if count != dirty.count:  # A finalizer has written meanwhile.

@@ -1,7 +1,8 @@
 """Add hooks that every spawn meets, with a compiled way through their usual case.
 
 If all the hooks of a spawn are such, it calls none of them and does not switch esper's context.
-Otherwise all are called as usual, so doing the work twice must be harmless.
+Otherwise all are called as usual, so doing the work twice must be harmless. The same goes for
+adding one component, whose hooks are all a UsualCase, to an entity that is alive.
 """
 
 from collections.abc import Callable
@@ -67,3 +68,21 @@ class OwnerCheck(Shortcut):
             except Exception:
                 return False  # The hook raises it again, where the spawn is undone.
         return True
+
+
+@final
+@cclass
+class UsualCase(Shortcut):
+    """For a hook whose work `usual(entity, part)` may do without esper, and says if it has."""
+
+    _usual: Callable[[Any, Any], bool]
+
+    def __init__(self, hook: Any, usual: Callable[[Any, Any], bool]) -> None:
+        self.hook, self._usual = hook, usual
+
+    @cfunc
+    def attempt(self, entity: Any, part: object) -> bool:
+        try:
+            return bool(self._usual(entity, part))
+        except Exception:
+            return False  # The hook raises it again, where the change is undone.

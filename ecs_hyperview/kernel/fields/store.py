@@ -8,7 +8,7 @@ from ecs_hyperview.kernel.fields.context import EsperContext, lock_worlds, unloc
 from ecs_hyperview.kernel.fields.index import EntityIndex, TypeIndex
 from ecs_hyperview.kernel.fields.journal import Journal
 from ecs_hyperview.kernel.fields.schema import SCHEMAS, Schema
-from ecs_hyperview.kernel.fields.shortcuts import Shortcut
+from ecs_hyperview.kernel.fields.shortcuts import Shortcut, UsualCase
 from ecs_hyperview.kernel.fields.table import Table
 
 _Part = TypeVar("_Part")
@@ -98,7 +98,7 @@ class Store:
                     removed.append((kind, parts[kind]))
                 index.insert(entity, parts, index.record(kind), part)
             index.settle()
-            if hooked or removed:
+            if (hooked or removed) and not self._is_usual(entity, given):
                 self._run_hooks(entity, old, removed, given)
         finally:
             unlock_worlds()
@@ -224,7 +224,7 @@ class Store:
 
     @cfunc
     def _take_shortcuts(self, entity: Any, parts: dict[Any, Any]) -> bool:
-        """Whether a new entity's add hooks all had a Shortcut, and those were enough."""
+        """Whether the add hooks of these parts all had a Shortcut, and those were enough."""
         shortcut: Shortcut
         for kind in parts:
             for hook in self._index.add_hooks.get(kind, ()):
@@ -235,6 +235,19 @@ class Store:
                 if not shortcut.attempt(entity, part):
                     return False
         return True
+
+    @cfunc
+    def _is_usual(self, entity: Any, given: dict[Any, Any]) -> bool:
+        """Whether one component was added, and a UsualCase has done all that its hooks would."""
+        if len(given) != 1:
+            return False
+        for kind in given:
+            if self._index.remove_hooks.get(kind):
+                return False
+            for hook in self._index.add_hooks.get(kind, ()):
+                if not isinstance(hook, UsualCase):
+                    return False
+        return self._take_shortcuts(entity, given)
 
     @cfunc
     def _run_hooks(self, entity: Any, old: Any, removed: list[Any], added: dict[Any, Any]) -> None:
