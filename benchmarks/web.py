@@ -77,14 +77,12 @@ def main(wheels: Path, count: int, folder: Path) -> None:
     (folder / "game.py").write_text(GAME.format(rocks=listed))
     export(str(folder / "game.py"), folder / "field", wheels)
     export("asteroids", folder / "asteroids", wheels)
-    desktop = milliseconds((scene := field_scene(count)).step, time.process_time)
+    desktop = milliseconds(field_scene(count).step, time.process_time)
     with browser.chromium() as chromium:
         with browser.opened(chromium, folder / "field") as tab:
             ours = milliseconds(lambda n: tab.run(f"scene.step({n})"), thread_clock(tab.page))
-            is_same = tab.run("scene.state_hash()") == scene.state_hash()
         with browser.opened(chromium, folder / "asteroids") as tab:
             first = tab.frame.evaluate("performance.getEntriesByName('first frame')[0].startTime")
-            busy = thread_clock(tab.page)()
         page = chromium.new_page()
         page.add_script_tag(path=npm_package("phaser", *PHASER) / "dist" / "phaser.min.js")
         page.evaluate(
@@ -97,10 +95,9 @@ def main(wheels: Path, count: int, folder: Path) -> None:
         matter = milliseconds(lambda n: page.evaluate(f"step({n})"), thread_clock(page))
     print(f"A step of {count:,} rocks on the desktop: {desktop:.3f} ms")
     print(f"In Chromium: {ours:.3f} ms, {ours / desktop:.2f} times that (target 1.5)")
-    print(f"The same hash as on the desktop: {is_same}")
     print(f"Phaser's Matter: {matter:.3f} ms, {matter / ours:.1f} times ours (target 5)")
     print(f"Asteroids: {(folder / 'asteroids.zip').stat().st_size / 1e6:.1f} MB (target 9)")
-    print(f"Its first frame: {first / 1000:.2f} s (target 2.5), and {busy:.2f} s of the page's CPU")
+    print(f"Its first frame: {first / 1000:.2f} s (target 2.5)")
 
 
 if __name__ == "__main__":

@@ -1,3 +1,4 @@
+import errno
 import os
 import signal
 import subprocess
@@ -74,7 +75,7 @@ def test_a_file_that_a_scanner_holds_is_waited_for_but_not_for_ever(
 
     def held(*paths):
         if len(waits) < refusals:
-            raise PermissionError(13, "The file is being used by another process")
+            raise PermissionError(errno.EACCES, "The file is being used by another process")
         replace(*paths)
 
     monkeypatch.setattr(os, "replace", held)

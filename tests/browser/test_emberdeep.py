@@ -1,9 +1,12 @@
+import math
+
 from browser import opened
 
 SIZE = (480, 300)
 """Half of the game's own."""
 FIND = """
 import ecs_hyperview as hv
+from ecs_hyperview.demos.emberdeep.parts import Hero
 def within(widget):
     return [widget, *(it for child in widget.children for it in within(child))]
 def place(label):
@@ -12,7 +15,6 @@ def place(label):
         if str(it.label).startswith(label) and it.enabled:
             return (it.rect[0] + it.rect[2]) / 4, (it.rect[1] + it.rect[3]) / 4
 def hero():
-    from ecs_hyperview.demos.emberdeep.parts import Hero
     return [(gob.x, gob.y) for _, gob, _ in stack.top.query(hv.Gob, Hero)]
 stack = scene.stack
 """
@@ -39,17 +41,15 @@ def test_it_is_played_saved_and_continued_after_a_reload(browser, exported):
         keys.down("KeyS")
         keys.down("Space")
         tab.until(f"hero()[0][1] > {start[1] + 20}")
-        assert len(tab.picture("emberdeep-cave").getcolors(10**6)) > 1000
         keys.up("KeyS")
         keys.up("Space")
-        tab.until("abs(stack.top.input.value('s')) == 0")
-        tab.frames(15)
+        assert len(tab.picture("emberdeep-cave").getcolors(10**6)) > 1000
+        tab.run("cave = stack.top")
         keys.press("Escape")
         choose(tab, "Save", tap)
         choose(tab, "Slot 1", tap)
         tab.until("place('Resume')")
         tab.picture("emberdeep-saved")
-        tab.run("from ecs_hyperview.demos.emberdeep.parts import Hero; cave = stack.scenes[-2]")
         saved = tab.value("[(gob.x, gob.y) for _, gob, _ in cave.query(hv.Gob, Hero)]")
 
         tab.page.reload()
@@ -58,6 +58,6 @@ def test_it_is_played_saved_and_continued_after_a_reload(browser, exported):
         choose(tab, "Continue", tap)
         choose(tab, "Slot 1", click)
         (back,) = tab.until("hero()")
-        assert abs(back[0] - saved[0][0]) + abs(back[1] - saved[0][1]) < 10
+        assert math.dist(back, saved[0]) < 15  # It may have been sliding.
         assert back[1] > start[1] + 15
         tab.picture("emberdeep-continued")

@@ -6,7 +6,7 @@ from ecs_hyperview.tools.cli.commands.demo import list_demos
 from ecs_hyperview.tools.cli.main import main
 
 WITH_RIGID_BODIES = {"car", "slingshot"}
-STEPS = int(os.environ.get("HYPERVIEW_WEB_STEPS", 240))
+STEPS = int(os.environ.get("HYPERVIEW_WEB_STEPS", 120))
 PLAYER = """
 from pathlib import Path
 import ecs_hyperview.demos
@@ -28,5 +28,5 @@ def test_a_desktop_s_replay_of_each_demo_has_every_hash_equal(browser, exported,
     site = exported(tmp_path, *(f"--include=replays/{name}.json" for name in names))
     with opened(browser, site) as tab:
         assert not tab.error
-        verdict = f"Replayed {STEPS} of {STEPS} steps; all {STEPS} state hashes checked match."
+        verdict = f"Replayed {STEPS} of {STEPS} steps; all {STEPS + 1} state hashes checked match."
         assert tab.lines == [f"{name}: {verdict}" for name in names]

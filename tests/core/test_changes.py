@@ -267,7 +267,7 @@ def test_arrays_and_rows_that_do_not_fit_are_refused():
             changes.scan(entities, arrays)
         with pytest.raises(ValueError, match="array"):
             changes.write(parts, arrays)
-    for row in (-1, 2, 2**40):
+    for row in (-1, 2, np.iinfo(np.intp).max):
         with pytest.raises(IndexError):
             changes.write(parts, [np.zeros(2)], [row])
     assert list(changes.take()) == [1, 2]

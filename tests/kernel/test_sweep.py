@@ -18,6 +18,8 @@ CIRCLE = Shape.unit_circle()
 KINDS = ["concave", "convex", "circle"]
 PAIRS = [(a, b) for a in KINDS for b in KINDS]
 
+PAIR = np.array([[0, 1]], np.int64)
+
 
 class Thing:
     """A random solid, and the same as shapely sees it: all within `reach` of `core`."""
@@ -61,7 +63,7 @@ def creep(a, b, apart, motion):
 
 def sweep(a, b, apart, motion):
     ways = np.array([[apart, motion]]).view(float)
-    time, nx, ny, x, y, _ = sweep_pairs([a.solid, b.solid], np.array([[0, 1]]), ways)[0]
+    time, nx, ny, x, y, _ = sweep_pairs([a.solid, b.solid], PAIR, ways)[0]
     return time, complex(nx, ny), complex(x, y)
 
 
@@ -95,7 +97,7 @@ def test_shapes_have_a_depth_just_if_they_overlap(first, second):
     for _ in range(60):
         a, b, apart = Thing(random, first), Thing(random, second), around(random, 0, 40)
         way = np.array([[apart.real, apart.imag]])
-        depth, nx, ny, _, _ = penetrate_pairs([a.solid, b.solid], np.array([[0, 1]]), way)[0]
+        depth, nx, ny, _, _ = penetrate_pairs([a.solid, b.solid], PAIR, way)[0]
         assert (depth > 0) == (distance(a, b, apart) == 0)
         overlaps += depth > 0
         if depth and "concave" not in (first, second):

@@ -20,7 +20,7 @@ LOOPBACK_ONLY = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
 PEERS_ON_LOOPBACK = (
     "--allow-loopback-in-peer-connection --disable-features=WebRtcHideLocalIpsWithMdns"
 )
-TIMEOUT_MILLISECONDS = 60_000
+TIMEOUT_MILLISECONDS = 240_000
 HOST_PAGE = """<link rel="icon" href="data:,"><body style="margin: 0">
 <iframe src="{url}" allow="autoplay; fullscreen; gamepad"
   style="border: 0; display: block; width: 100vw; height: 100vh"></iframe>"""

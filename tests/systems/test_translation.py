@@ -162,6 +162,7 @@ def widgets(widget):
     return [widget, *(it for child in widget.children for it in widgets(child))]
 
 
+@pytest.mark.desktop
 def test_options_start_from_the_systems_language_and_keep_the_choice(make, write, monkeypatch):
     write("de", po(Back="Zurück", **{"The name of this language": "Deutsch"}))
     write("pl", POLISH)

@@ -66,7 +66,7 @@ async function main() {
   await keep(pyodide, home, () => panel.notice("This browser is not keeping the game's saves."));
   Object.values(bundles).forEach((folder, at) => unpack(pyodide, packed[at], folder));
   performance.mark("unpacked");
-  globalThis.pyodide = pyodide; // For the console: pyodide.runPython("print(scene.steps)")
+  globalThis.pyodide = pyodide; // For the console: pyodide.runPython("print(dir())")
 
   const module = pyodide._module;
   pyodide._api.on_fatal = (error) => panel.fail(error?.stack ?? error);

@@ -41,7 +41,8 @@ _UNUSED_BY_US = {
     "numpy": r"numpy/(random|fft|polynomial|testing|linalg/lapack_lite)",
     "PIL": r"PIL/(_imaging(ft|cms|morph|tk)|Image(Cms|Tk|Qt|Win|Show|Grab|Morph)|Pdf)",
 }
-_TOOLS = r"buildtools/|backends/(desktop|web/page)/|tools/(export|pyinstaller)/|demos/template/"
+_TOOLS = r"buildtools/|backends/(desktop|web/page)/|demos/template/"
+_TOOLS += "|tools/(export|inspector|pyinstaller)/"
 
 _COMPILER = """
 import importlib.util, marshal, sys
@@ -123,10 +124,12 @@ def engine(extensions: Mapping[str, Path], game: GameContents) -> bytes:
     files = {f"{PACKAGE}/{name}": data for name, data in files.items()}
 
     def make() -> bytes:
-        # The kernel's loader finds each extension by the hash of its source.
-        kernel = {it: data for it, data in files.items() if re.match(r"\w+/kernel/\w+/", it)}
-        rest = {name: data for name, data in files.items() if name not in kernel}
-        return pack(kernel | _compiled(rest, ""), BEST)
+        # The kernel's loader hashes its source, and the list of demos reads theirs.
+        source = {
+            it: data for it, data in files.items() if re.match(r"\w+/(kernel/\w+|demos)/", it)
+        }
+        rest = {name: data for name, data in files.items() if name not in source}
+        return pack(source | _compiled(rest, ""), BEST)
 
     return _remembered("engine", [part for item in sorted(files.items()) for part in item], make)
 

@@ -52,7 +52,9 @@ def export(game: str, out: Path, wheel_folder: Path | None, include: Sequence[st
     _write(out, archive, files)
     print(contents.listing())
     print("Libraries:", ", ".join(" ".join(it.name.split("-")[:2]) for it in found.values()))
-    print(f"Wrote {out} and {archive}: {archive.stat().st_size / 1e6:.1f} MB to download.")
+    print(
+        f"Wrote {out.resolve()} and {archive}: {archive.stat().st_size / 1e6:.1f} MB to download."
+    )
 
 
 def framework_requirements() -> list[str]:
