@@ -17,7 +17,7 @@ from ecs_hyperview.systems.net.messages import NEVER, Inputs, Roster, encode
 from ecs_hyperview.systems.net.relay import MAX_PLAYERS
 from ecs_hyperview.systems.net.signals import LEFT, RETURNED
 from ecs_hyperview.systems.net.timeline import Timeline
-from ecs_hyperview.systems.net.transport import Transport
+from ecs_hyperview.systems.net.transport import MAX_DATAGRAM, Transport
 
 MAX_PREDICTED = 15
 """Steps that a peer plays beyond another's input before it waits."""
@@ -48,8 +48,7 @@ class Opponent:
     """Steps by which our clock is ahead of theirs, smoothed."""
     round_trip: float = 0.0
     """Seconds until our input is acknowledged, smoothed."""
-    owed: float = 0.0
-    """Seconds for which they have held the game up."""
+    epoch: int = 0
     checks: dict[int, bytes] = field(default_factory=dict)
     """Their hashes that we cannot compare yet."""
     agreed: int = 0
@@ -71,6 +70,11 @@ class Match:
         self.epoch = 0
         self._gone: set[int] = set()
         """Those whom no roster has dropped yet."""
+        self._owed = [0.0] * transport.players
+        """Seconds for which each seat has held the game up. Leaving does not clear them."""
+        self._waited = 0.0
+        """The same for all together."""
+        self._announced = b""
         self._rosters: dict[int, Roster] = {}
         self._sent_at = self._woke_at = -math.inf
         self._updated_at = clock()
@@ -131,10 +135,16 @@ class Match:
         if (other := self.others.get(seat)) is None or seat in self._gone:
             return
         if isinstance(message, Roster):
+            if (
+                message.epoch % MAX_PLAYERS == self.epoch % MAX_PLAYERS
+                and message.epoch <= self.epoch
+            ):
+                return  # A repeat.
             self._rosters[seat] = message
             self._follow_leader()
             return
         other.heard = now = self._clock()
+        other.epoch = message.epoch
         if message.epoch != self.epoch:
             return
         with suppress(ValueError):
@@ -170,18 +180,21 @@ class Match:
 
     def note_frame(self, played: int, waited_seconds: float) -> None:
         """Drops the player for whom the game has waited too long."""
-        for other in self.others.values():
-            other.owed = max(other.owed - played * FORGIVEN_SECONDS, 0.0)
+        forgiven = played * FORGIVEN_SECONDS
+        self._waited = max(self._waited + waited_seconds - forgiven, 0.0)
+        for present in self.others:
+            self._owed[present] = max(self._owed[present] - forgiven, 0.0)
         if not waited_seconds or (seat := self.awaited) is None:
             return
-        other, leader = self.others[seat], self.leader
-        other.owed += waited_seconds
-        if leader == self.seat and other.owed > PATIENCE_SECONDS:
-            self._gone.add(seat)
-            self.timeouts[seat] += 1
-        elif leader is not None and other.owed > 2 * PATIENCE_SECONDS:
+        self._owed[seat] += waited_seconds
+        if (leader := self.leader) == self.seat:
+            if self._owed[seat] > PATIENCE_SECONDS:
+                self._gone.add(seat)
+                self._owed[seat] = 0.0
+                self.timeouts[seat] += 1
+        elif leader is not None and self._waited > 2 * PATIENCE_SECONDS:
             self._gone.add(leader)
-            other.owed = PATIENCE_SECONDS
+            self._waited = PATIENCE_SECONDS
 
     @property
     def awaited(self) -> int | None:
@@ -202,6 +215,10 @@ class Match:
         self._sent_at, own = now, timeline.known[self.seat]
         self._sent.append((own, now))
         for seat, other in self.others.items():
+            # With the host's relay gone, a roster has to go by the data channel.
+            is_behind = self._transport.ended and other.epoch != self.epoch
+            if is_behind and 0 < len(self._announced) <= MAX_DATAGRAM:
+                self._transport.send(seat, self._announced)
             have = timeline.known_of(self.others.keys() - {seat}) if len(self.others) > 1 else None
             run = timeline.run(
                 self.seat, other.acked + 1, min(own, other.acked + WINDOW), RUN_BYTES
@@ -223,8 +240,9 @@ class Match:
         runs = [timeline.run(seat, first, last) for seat, last in enumerate(timeline.known)]
         epoch = ((self.epoch // MAX_PLAYERS + 1) * MAX_PLAYERS + self.seat) % NEVER
         roster = Roster(epoch, present, runs)
+        self._announced = encode(roster)
         for seat in told:
-            self._transport.send(seat, encode(roster), reliable=True)
+            self._transport.send(seat, self._announced, reliable=True)
         self._begin_epoch(roster)
 
     def adopt(self, roster: Roster) -> None:

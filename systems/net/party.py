@@ -35,7 +35,9 @@ class Newcomer:
     """A peer who is not playing, as the leader sees them."""
 
     greeted: bool = False
+    answered: bool = False
     hello: Hello | None = None
+    """Theirs, if it is of the same game."""
     fetch: Fetch | None = None
     fed_at: float = -math.inf
     fed: int = 0
@@ -152,7 +154,8 @@ class Party:
             if seat < self.transport.players and seat not in self._greeters:
                 self._greeters[seat], self.offered = False, self.offered or hello
                 self._heard_at = self.clock()
-        elif newcomer and newcomer.greeted and not newcomer.hello and self.hello:
+        elif newcomer and newcomer.greeted and not newcomer.answered and self.hello:
+            newcomer.answered = True
             if is_same_game(self.hello, hello):
                 newcomer.hello = hello
             else:

@@ -76,6 +76,8 @@ class Relay:
         self._clients: dict[RemoteClient, SeatedClient | None] = {}
         """None for one that has been refused, until it has gone."""
         self._max_rooms, self._clock = max_rooms, clock
+        self.is_closing = False
+        """Then it announces nobody's leaving, so that peers keep their direct paths."""
 
     def received(self, client: RemoteClient, data: bytes) -> None:
         if client not in self._clients:
@@ -120,7 +122,7 @@ class Relay:
         return None
 
     def _announce(self, room: RelayRoom, notice: Notice, seat: int) -> None:
-        for other in room.seats.values():
+        for other in () if self.is_closing else room.seats.values():
             other.send(bytes((RELAY, notice, seat)))
 
     def _refuse(self, client: RemoteClient, reason: str) -> None:

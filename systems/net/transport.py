@@ -100,7 +100,11 @@ class Transport:
     """Call `poll` once a frame. Seats below `players` are the players'; the rest watch."""
 
     def __init__(
-        self, url: str, request: bytes, settings: TransportSettings, server: Server | None = None
+        self,
+        url: str,
+        request: bytes,
+        settings: TransportSettings,
+        server: tuple[Server, Relay] | None = None,
     ) -> None:
         self.seat: int | None = None
         """This peer's, once the relay has given it."""
@@ -137,8 +141,9 @@ class Transport:
                 raise HyperViewError(f"the relay is {relay!r}; give a URL, such as wss://HOST")
             return cls(relay, request, settings)
         network = settings.network or backend().network()
-        server = network.serve(address, Relay(max_rooms=1, clock=settings.clock))
-        return cls(server.url, request, settings, server)
+        own = Relay(max_rooms=1, clock=settings.clock)
+        server = network.serve(address, own)
+        return cls(server.url, request, settings, (server, own))
 
     @classmethod
     def join(
@@ -189,7 +194,9 @@ class Transport:
             if peer.channel:
                 peer.channel.close()
         if self._server:
-            self._server.close()
+            server, relay = self._server
+            relay.is_closing = True
+            server.close()
         self.peers, self.ended = {}, self.ended or "this player has left"
 
     def _send_now(self, seat: int, peer: RemotePeer, data: bytes, reliable: bool) -> None:

@@ -9,6 +9,7 @@ from PIL import Image
 
 from ecs_hyperview.backends import files
 from ecs_hyperview.components.rules import is_whole
+from ecs_hyperview.core.sharing import shared_play
 from ecs_hyperview.core.world import World
 from ecs_hyperview.errors import BadFileError, UnreadableFileError, warn
 from ecs_hyperview.saves import migrations
@@ -102,7 +103,8 @@ class SaveSlots:
             saved_at = datetime.fromisoformat(note["saved_at"])
             saved_at = saved_at.replace(tzinfo=saved_at.tzinfo or UTC)
             info = replace(info, caption=str(note["caption"]) or info.caption, saved_at=saved_at)
-        return replace(info, caption=info.caption[:MAX_CAPTION])
+        saved = None if shared_play() else info.saved_at  # Each peer has its own clock.
+        return replace(info, caption=info.caption[:MAX_CAPTION], saved_at=saved)
 
     def latest(self) -> int | None:
         """The slot that was saved last, for a Continue button, or None if all are empty."""

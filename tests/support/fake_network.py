@@ -35,11 +35,35 @@ class FarEnd:
         self.link.close(reason)
 
 
+class FakeChannel:
+    """Its description is its place in the network's list."""
+
+    is_open, ended, other = False, None, None
+
+    def __init__(self, channels, offer):
+        self.channels, self.inbox, self.description = channels, [], f"#{len(channels)}"
+        channels.append(self)
+        if offer:
+            self.accept(offer)
+
+    def accept(self, answer):
+        self.other, self.is_open = self.channels[int(answer[1:])], True
+
+    def send(self, data):
+        self.other.inbox.append(data)
+
+    receive = FakeLink.receive
+
+    def close(self):
+        self.is_open = False
+
+
 class FakeNetwork:
     url = "ws://127.0.0.1:1"
+    """Peers try for a data channel only if this is changed from loopback."""
 
     def __init__(self):
-        self.now, self.links, self.service = 0.0, [], None
+        self.now, self.links, self.service, self.channels = 0.0, [], None, []
 
     def settings(self, seed=0, **more):
         chance = random.Random(seed)
@@ -52,6 +76,9 @@ class FakeNetwork:
     def connect(self, url):
         self.links.append(FakeLink(self.service))
         return self.links[-1]
+
+    def data_channel(self, stun, offer):
+        return FakeChannel(self.channels, offer)
 
     def close(self):
         for link in self.links:

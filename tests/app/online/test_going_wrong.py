@@ -104,6 +104,27 @@ def test_a_silent_player_is_dropped(rooms, seat):
     assert "join again" in str(silent.error)
 
 
+def test_guests_with_a_direct_path_play_on_when_the_host_takes_its_relay_away(rooms):
+    room = rooms(3)
+    room.network.url = "ws://relay.invalid"
+    host, *guests = gather(room, 400, **MILD)
+    host.quit()
+    room.run(700)
+    assert events(guests[0]) == events(guests[1]) == [("left", 0)]
+    assert len({(peer.running, peer.scene.stack.state_hash()) for peer in guests}) == 1
+
+
+def test_leaving_and_coming_back_does_not_renew_the_patience(room):
+    host, guest = gather(room)
+    for _ in range(2):
+        room.run(PATIENCE * 7 // 10, frozen=[guest], errors=True)
+        guest.quit()
+        guest = room.add(race)
+        while not guest.match.is_playing:
+            room.run(1, errors=True)
+    assert host.match.timeouts[1] == 1
+
+
 def test_one_who_trickles_input_is_dropped_too(room):
     host, guest = gather(room)
     for _ in range(3 * PATIENCE // 30):

@@ -1,5 +1,6 @@
 """Real processes on loopback, with and without windows."""
 
+import json
 import subprocess
 import sys
 import time
@@ -112,3 +113,44 @@ def test_two_windows_meet_in_the_lobby(tmp_path):
         two.key("d")
         line_of(host, "Chosen Fern Wren")
         two.grab().save(tmp_path / "game.png")
+
+
+SAVER = """
+import ecs_hyperview as hv
+from ecs_hyperview.demos import emberdeep
+
+def pilot(scene):
+    @scene.add_system
+    def play(_):
+        stack, menu = scene.stack, hv.ui.active(scene)
+        if scene.steps % 20 == 10:
+            if menu and menu.name == "slots":
+                print("Slots", menu.children[1].children[0].label)
+            is_at_top = len(stack) > 1 and scene.steps < 20
+            is_playing = not menu and scene.find_resource(emberdeep.parts.Cave)
+            # Only the host presses, since the same key from both would count twice.
+            if "one" in str(hv.player_folder("x").parent.name):
+                scene.input.tap("p" if is_playing else "down" if is_at_top else "enter")
+
+emberdeep.build().run(pilot=pilot)
+"""
+
+
+def test_players_with_other_folders_options_and_clocks_save_in_one_game(
+    start, tmp_path, monkeypatch
+):
+    (tmp_path / "game.py").write_text(SAVER)
+    (own := tmp_path / "two" / "Emberdeep").mkdir(parents=True)
+    values = {"language": "de", "shake": False}
+    options = {"format": "ecs_hyperview options", "version": 1, "values": values}
+    (own / "options.json").write_text(json.dumps(options | {"controls": {"0": {"fire": ["x"]}}}))
+    run = ("run", "game.py", "--steps", "700")
+    monkeypatch.setenv("HYPERVIEW_PLAYER_FOLDER", str(tmp_path / "one"))
+    host = start(*run, *HOST)
+    monkeypatch.setenv("HYPERVIEW_PLAYER_FOLDER", str(own.parent))
+    monkeypatch.setenv("TZ", "XYZ-9")
+    guest = start(*run, "--join", line_of(host, "Invitation:"))
+    said = host.stdout.read(), guest.stdout.read()
+    assert (host.wait(60), guest.wait(60)) == (0, 0), said
+    assert "Slots Slot 1: " in said[0]
+    assert len(list(tmp_path.glob("*/Emberdeep/slot-*.json"))) >= 2
