@@ -8,6 +8,7 @@ import statistics
 import sys
 import time
 from pathlib import Path
+from typing import Any
 from unittest import mock
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "tests" / "support"))
@@ -28,7 +29,7 @@ def time_rollbacks() -> None:
 
     def pilot(scene: hv.Scene) -> None:
         """A person's input costs nothing, so the pilot sits out what is timed."""
-        systems = []
+        systems: list[Any] = []
         with mock.patch.object(scene, "add_system", systems.append):
             emberdeep.pilot(scene)
         scene.add_system(lambda world: timing[0] or systems[0](world))
@@ -49,10 +50,17 @@ def time_rollbacks() -> None:
 
 def play(minutes: float) -> None:
     room, steps = Room(), round(minutes * 3600)
-    peers = [room.add(versus.build, versus.pilot, steps, **it) for it in ({}, ROUGH)]
-    transport, packets = peers[1].play.party.transport, []
+    networks: list[dict[str, Any]] = [{}, ROUGH]
+    peers = [room.add(versus.build, versus.pilot, steps, **it) for it in networks]
+    transport = peers[1].play.party.transport
     send = transport.send
-    transport.send = lambda seat, data, **how: (packets.append(len(data)), send(seat, data, **how))
+    packets: list[int] = []
+
+    def counted(seat: int, data: bytes, **how: Any) -> None:
+        packets.append(len(data))
+        send(seat, data, **how)
+
+    transport.send = counted
     room.run(2 * steps + 600)
     is_equal = len({(peer.scene.stack.state_hash(), peer.replay) for peer in peers}) == 1
     stalls = max(peer.play.stalls / peer.play.frames for peer in peers)

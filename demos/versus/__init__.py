@@ -71,7 +71,7 @@ def pilot(scene: hv.Scene) -> None:
     """Both get ready. Then each hunts the other, and picks arrows up when it has none."""
 
     @scene.add_system
-    def play(_: hv.World) -> None:
+    def play(_world: hv.World) -> None:
         for player in range(2):
             if ui.find(scene, f"ready {player}") and scene.steps % 30 in (10, 25):
                 scene.input.player(player).tap("down" if scene.steps % 30 == 10 else "action")

@@ -92,7 +92,7 @@ def build_round(duel: Duel, on_won: Callable[[hv.Scene, int], object]) -> hv.Sce
     scene.add(title, hv.Lifetime(1.5))
 
     @scene.add_system
-    def control(_: hv.World) -> None:
+    def control(_world: hv.World) -> None:
         for _, gob, body, archer in scene.query(hv.Gob, hv.Character, Archer):
             keys = scene.input.player(archer.player)
             body.move, body.jump = keys.axis("left", "right"), keys.held("up")
@@ -107,7 +107,7 @@ def build_round(duel: Duel, on_won: Callable[[hv.Scene, int], object]) -> hv.Sce
                 scene.audio.play(hv.sfx("shoot", 3), at=(gob.x, gob.y))
 
     @scene.add_system
-    def fly(_: hv.World) -> None:
+    def fly(_world: hv.World) -> None:
         for _, gob, arrow in scene.query(hv.Gob, Arrow):
             if arrow.flying:
                 arrow.vy = min(arrow.vy + ARROW_FALL, 11)

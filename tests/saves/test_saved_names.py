@@ -5,9 +5,11 @@ from pathlib import Path
 import ecs_hyperview as hv
 from ecs_hyperview.components.rules import CHECKED
 from ecs_hyperview.core.registry import DECLARATIONS, RESOURCE_NAMES, VALUE_NAMES, prefix_of
+from ecs_hyperview.features import import_features
 
 
-def test_the_features_declare_the_pinned_names(scene):
+def test_the_features_declare_the_pinned_names():
+    import_features()
     pinned = Path(__file__).with_name("saved_names.txt").read_text("utf-8").split()
     assert sorted(name for name in DECLARATIONS if name.startswith("hv.")) == sorted(pinned)
 

@@ -32,7 +32,7 @@ Path = tuple[Any, ...]
 Commit = Callable[[Any], object]
 
 
-class Slot(NamedTuple):
+class ValueSlot(NamedTuple):
     """A place that holds a value."""
 
     path: Path
@@ -61,13 +61,13 @@ class FieldWidgets:
     ) -> None:
         """`saver(field)` may give a function, which the field then offers on a button."""
         self._root, self._set, self._button = root, set_at, saver
-        whole = Slot((), partial(set_at, ()))
+        whole = ValueSlot((), partial(set_at, ()))
         if _items(root) or dataclasses.is_dataclass(root):
             self._show_items(root, whole)
         elif isinstance(root, Real | str | Enum):
             self._row("value", root, whole)
 
-    def _show_items(self, holder: Any, slot: Slot) -> None:
+    def _show_items(self, holder: Any, slot: ValueSlot) -> None:
         kind: type = type(holder)
         layout = layout_of(kind)
         is_value = isinstance(holder, tuple) or bool(layout and layout.is_value)
@@ -78,12 +78,12 @@ class FieldWidgets:
                 commit = partial(_commit_copy, slot.commit, holder, key)
             types = types_of(kind).get(key, ()) if layout else ()
             imgui.push_id(number)
-            self._row(str(key), value, Slot(path, commit, rule_for(holder, key), types))
+            self._row(str(key), value, ValueSlot(path, commit, rule_for(holder, key), types))
             imgui.pop_id()
         if isinstance(holder, list | tuple | dict) and len(holder) > MOST_ITEMS:
             imgui.text_disabled(f"and {len(holder) - MOST_ITEMS:,} more")
 
-    def _row(self, label: str, value: Any, slot: Slot) -> None:
+    def _row(self, label: str, value: Any, slot: ValueSlot) -> None:
         is_tree = _items(value) and not _is_short_tuple(value) and len(slot.path) < MOST_DEPTH
         if is_tree:
             is_open = imgui.tree_node("node", label)
@@ -108,7 +108,7 @@ class FieldWidgets:
             self._show_items(value, slot)
             imgui.tree_pop()
 
-    def _menu(self, value: Any, slot: Slot) -> None:
+    def _menu(self, value: Any, slot: ValueSlot) -> None:
         """A right click on a name takes a value of another type, such as None."""
         if imgui.begin_popup_context_item("menu"):
             imgui.text_disabled("A Python value, then Enter:")
@@ -118,7 +118,7 @@ class FieldWidgets:
                 imgui.close_current_popup()
             imgui.end_popup()
 
-    def _widget(self, value: Any, slot: Slot) -> None:
+    def _widget(self, value: Any, slot: ValueSlot) -> None:
         if isinstance(value, bool):
             changed, new = imgui.checkbox("##value", value)
         elif isinstance(value, Enum) and not isinstance(value, Flag):
@@ -140,13 +140,13 @@ class FieldWidgets:
         if changed:
             self._later(partial(slot.commit, new))
 
-    def _literal(self, text: str, slot: Slot) -> bool:
+    def _literal(self, text: str, slot: ValueSlot) -> bool:
         entered, text = imgui.input_text("##literal", text, _ON_ENTER)
         if entered:
             self._later(lambda: slot.commit(_parsed(text)))
         return entered
 
-    def _numbers(self, numbers: tuple[Any, ...], slot: Slot) -> None:
+    def _numbers(self, numbers: tuple[Any, ...], slot: ValueSlot) -> None:
         span = getattr(slot.rule, "span", None)
         if len(numbers) == 3 and (span == BYTE.span or _is_named_as_color(numbers, slot)):
             red, green, blue = (it / 255 for it in numbers)
@@ -162,10 +162,10 @@ class FieldWidgets:
             imgui.set_next_item_width(width)
             commit = partial(_commit_copy, slot.commit, numbers, at)
             types = (float,) if span else ()
-            self._number(number, Slot((*slot.path, at), commit, slot.rule, types))
+            self._number(number, ValueSlot((*slot.path, at), commit, slot.rule, types))
             imgui.pop_id()
 
-    def _number(self, value: Any, slot: Slot) -> None:
+    def _number(self, value: Any, slot: ValueSlot) -> None:
         """A drag changes the game as it goes, and a typed number only once it is complete."""
         key = id(self._root), slot.path
         low, high = getattr(slot.rule, "span", (-math.inf, math.inf))
@@ -225,7 +225,7 @@ def _is_short_tuple(value: Any) -> bool:
     return type(value) is tuple and 0 < len(value) <= 4 and all(map(_is_number, value))
 
 
-def _is_named_as_color(numbers: tuple[Any, ...], slot: Slot) -> bool:
+def _is_named_as_color(numbers: tuple[Any, ...], slot: ValueSlot) -> bool:
     is_named = any(word in str(slot.path[-1:]) for word in ("color", "tint", "background"))
     return is_named and all(map(BYTE.allows, numbers))
 

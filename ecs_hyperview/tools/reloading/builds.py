@@ -40,7 +40,7 @@ _MATCHED_BY = (
 """How an entity is known again in another build, the surest way first."""
 
 
-class Build:
+class SceneBuild:
     """It goes by living entities, and holds none of the scene's state."""
 
     def __init__(self, world: World, describe: Describer) -> None:
@@ -117,7 +117,7 @@ def traits_of(world: World, entity: int) -> dict[str, Any]:
     }
 
 
-def match_entities(before: Build, trial: World) -> dict[int, int]:
+def match_entities(before: SceneBuild, trial: World) -> dict[int, int]:
     """The living entity for each of the trial's that the build before had too."""
     old, ids = dict(before.traits), {}
     new = {entity: traits_of(trial, entity) for entity in trial.table().entities}

@@ -27,7 +27,7 @@ PANEL_HEIGHT, COLUMNS, MAX_LINES, MARGIN = 600, 96, 26, 24
 ADVICE = "The game is paused. Save a fix to go on, or press F5 to try again."
 
 
-class Paths:
+class RetakePaths:
     """A source of a scene's stage, and a resource that holds no game state."""
 
     __transient__ = True

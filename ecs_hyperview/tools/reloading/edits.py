@@ -18,7 +18,7 @@ from ecs_hyperview.systems.labels import Bindings
 from ecs_hyperview.systems.levels import loaded_levels
 from ecs_hyperview.systems.prefabs import load_prefabs, prefabs_of
 from ecs_hyperview.tools.reloading import builds, levels
-from ecs_hyperview.tools.reloading.builds import Build
+from ecs_hyperview.tools.reloading.builds import SceneBuild
 from ecs_hyperview.tools.reloading.classes import Classes
 from ecs_hyperview.tools.reloading.functions import Functions, Variable
 from ecs_hyperview.tools.reloading.trials import Origin
@@ -33,8 +33,8 @@ class Rebuilt:
     scene: World
     origin: Origin
     trial: World
-    before: Build
-    after: Build
+    before: SceneBuild
+    after: SceneBuild
 
 
 class Edit:
@@ -59,7 +59,7 @@ class Edit:
         for scene, trial in pairs:
             origin = scene.resource(Origin)
             assert origin.build is not None
-            after = Build(trial, Describer(functions, [trial], self.ids))
+            after = SceneBuild(trial, Describer(functions, [trial], self.ids))
             self.scenes.append(Rebuilt(scene, origin, trial, origin.build, after))
 
     def update_classes(self, classes: Classes) -> None:

@@ -12,7 +12,7 @@ Variable: TypeAlias = tuple[str, str, str]
 """A closure's variable: the file, the outermost function, and its own name."""
 
 
-class Lineage(NamedTuple):
+class FunctionLineage(NamedTuple):
     """What all versions of one function have in common."""
 
     name: str
@@ -23,9 +23,9 @@ class Functions:
     """The versions of every function in the game's files."""
 
     def __init__(self) -> None:
-        self._lineages: dict[tuple[str, str, CodeType], Lineage] = {}
-        self._latest: dict[Lineage, CodeType] = {}
-        self._files: dict[str, dict[str, list[Lineage]]] = {}
+        self._lineages: dict[tuple[str, str, CodeType], FunctionLineage] = {}
+        self._latest: dict[FunctionLineage, CodeType] = {}
+        self._files: dict[str, dict[str, list[FunctionLineage]]] = {}
 
     def learn(self, module: CodeType) -> None:
         """Takes in a version of a file."""
@@ -38,14 +38,18 @@ class Functions:
             pairs = _pair([self._latest[it] for it in old], codes)
             now[name] = []
             for place, code in enumerate(codes):
-                lineage = old[pairs[place]] if place in pairs else Lineage(name, len(self._latest))
+                lineage = (
+                    old[pairs[place]]
+                    if place in pairs
+                    else FunctionLineage(name, len(self._latest))
+                )
                 self._lineages[_key(code)], self._latest[lineage] = lineage, code
                 now[name].append(lineage)
 
     def owns(self, code: CodeType) -> bool:
         return code.co_filename in self._files
 
-    def lineage(self, function: FunctionType) -> Lineage | None:
+    def lineage(self, function: FunctionType) -> FunctionLineage | None:
         """None for one that is not the game's."""
         code = target_of(function).__code__
         return self._lineages.get(_key(code)) if self.owns(code) else None

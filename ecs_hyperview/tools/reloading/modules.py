@@ -10,7 +10,7 @@ from typing import Any
 
 from ecs_hyperview.features import PACKAGE
 from ecs_hyperview.tools.reloading.classes import Classes
-from ecs_hyperview.tools.reloading.functions import Functions, Lineage
+from ecs_hyperview.tools.reloading.functions import FunctionLineage, Functions
 from ecs_hyperview.tools.reloading.values import Carrier, Describer
 
 _KEEP = "__keep_identity__"
@@ -32,7 +32,7 @@ class Modules:
         self._sources: dict[str, bytes] = {}
         self._codes: dict[str, CodeType] = {}
         self._looked_at: set[str] = set()
-        self._living: dict[Lineage | str, Any] = {}
+        self._living: dict[FunctionLineage | str, Any] = {}
 
     @property
     def paths(self) -> list[Path]:

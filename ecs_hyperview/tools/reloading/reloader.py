@@ -17,7 +17,7 @@ from ecs_hyperview.kernel.state.scanning import Scanner
 from ecs_hyperview.saves.forms import form_of
 from ecs_hyperview.systems.prefabs import reload_prefabs
 from ecs_hyperview.systems.rooms import Rooms
-from ecs_hyperview.tools.reloading.builds import Build
+from ecs_hyperview.tools.reloading.builds import SceneBuild
 from ecs_hyperview.tools.reloading.classes import Classes
 from ecs_hyperview.tools.reloading.edits import Edit, NewDefaults
 from ecs_hyperview.tools.reloading.functions import Functions, Variable, cells_of
@@ -51,7 +51,7 @@ class Reloader:
         self._start, self._is_script = start, is_script
         self._first_scenes: list[World] = []
         """Those that were made before the first call of `run`, in order."""
-        self._rooms: dict[str, Build] = {}
+        self._rooms: dict[str, SceneBuild] = {}
         """What each room's memory has grown from."""
         self._has_begun = self._has_reloaded = False
         self._scanner = Scanner(form_of)
@@ -188,9 +188,9 @@ class Reloader:
                 edit.update_classes(self.classes)
                 edit.apply()
 
-    def _meet(self, scene: World, origin: Origin) -> Build:
+    def _meet(self, scene: World, origin: Origin) -> SceneBuild:
         origin.is_known = True
-        build = Build(scene, Describer(self.functions, [scene]))
+        build = SceneBuild(scene, Describer(self.functions, [scene]))
         origin.cells, origin.classes = dict(build.cells), dict(build.classes)
         return build
 
@@ -203,7 +203,7 @@ class Reloader:
                 made = trial.repeat(call, origin.parent)
             if made is not None:
                 ids = {it: it - first_id(call.place) + 1 for it in made.table().entities}
-                origin.build = Build(made, Describer(self.functions, [made], ids))
+                origin.build = SceneBuild(made, Describer(self.functions, [made], ids))
                 origin.calls = [call]
                 return
 

@@ -16,7 +16,7 @@ from ecs_hyperview.app.playback import Playback
 from ecs_hyperview.app.replay import Replay
 from ecs_hyperview.core.world import World
 from ecs_hyperview.saves.layout import layout_of
-from ecs_hyperview.tools.reloading.builds import Build
+from ecs_hyperview.tools.reloading.builds import SceneBuild
 from ecs_hyperview.tools.reloading.functions import Functions, Variable
 from ecs_hyperview.tools.reloading.values import fields_of
 
@@ -32,7 +32,7 @@ class ReachedRun(BaseException):
 
 
 @dataclass(slots=True)
-class Call:
+class BuildCall:
     """A call of one of the game's functions, during which a scene was made."""
 
     function: Callable[..., object]
@@ -54,9 +54,9 @@ class Origin:
     chance: tuple[Any, Any]
     """The states of its own source, and of the `random` module's."""
     parent: Inheritance | None
-    calls: list[Call]
+    calls: list[BuildCall]
     """From the outermost. Once `build` is known, just the one that makes the scene again."""
-    build: Build | None = None
+    build: SceneBuild | None = None
     is_known: bool = False
     """Whether `build` has been looked for."""
     cells: dict[Variable, CellType] = field(default_factory=dict)
@@ -66,7 +66,7 @@ class Origin:
 
 def note_origin(scene: World, functions: Functions, made_by: dict[FrameType, int]) -> None:
     """Call as a scene is made. `made_by` counts the scenes that each call under way has made."""
-    calls: list[Call] = []
+    calls: list[BuildCall] = []
     frame: FrameType | None = sys._getframe()  # noqa: SLF001
     while frame is not None and not functions.owns(frame.f_code):
         frame = frame.f_back
@@ -82,7 +82,7 @@ def note_origin(scene: World, functions: Functions, made_by: dict[FrameType, int
     scene.add_resource(Origin((scene.random.getstate(), random.getstate()), PARENT.get(), calls))
 
 
-def likely_calls(scene: World, origin: Origin) -> list[Call]:
+def likely_calls(scene: World, origin: Origin) -> list[BuildCall]:
     """Those that had the scene in a variable, from the outermost, and then the innermost."""
     holding = [
         call
@@ -124,7 +124,7 @@ class Trial:
             PARENT.reset(outer)
             random.setstate(chance)
 
-    def repeat(self, call: Call, parent: Inheritance | None) -> World | None:
+    def repeat(self, call: BuildCall, parent: Inheritance | None) -> World | None:
         """Calls a function again, with its arguments as they were."""
         copies = {id(then): _copied(then) for then, _ in call.originals}
         self.counterparts |= {id(copies[id(then)]): it for then, it in call.originals}
@@ -144,7 +144,7 @@ def first_id(place: int) -> int:
     return FIRST_ID + place % MAX_SCENES * ID_STRIDE + 1
 
 
-def _call_of(function: Any, frame: FrameType, place: int) -> Call:
+def _call_of(function: Any, frame: FrameType, place: int) -> BuildCall:
     names, rest, keywords, held = getargvalues(frame)
     count, originals = frame.f_code.co_argcount, []
 
@@ -161,7 +161,7 @@ def _call_of(function: Any, frame: FrameType, place: int) -> Call:
             break
         args.pop()
     named = {name: as_now(it) for name, it in named.items()}
-    return Call(function, list(map(as_now, args)), named, originals, frame, place)
+    return BuildCall(function, list(map(as_now, args)), named, originals, frame, place)
 
 
 def _copied(value: Any, depth: int = 8) -> Any:

@@ -16,9 +16,9 @@ from ecs_hyperview.core.world import World
 from ecs_hyperview.systems.translation import language_of, set_language
 from ecs_hyperview.tools.reloading.display import describe_error, error_panel
 from ecs_hyperview.tools.reloading.files import WatchedFiles, noting_data_files
+from ecs_hyperview.tools.reloading.recent_past import RecentPast
 from ecs_hyperview.tools.reloading.reloader import Reloader
 from ecs_hyperview.tools.reloading.sounds import reload_sounds
-from ecs_hyperview.tools.reloading.timeline import Timeline
 from ecs_hyperview.tools.time_controls import TimeControls
 
 LOOK_SECONDS = 0.04
@@ -43,7 +43,7 @@ class Watcher:
         self._looked_at = self._assets_looked_at = self._notice_until = 0.0
         self._notice = ""
         self._retake_due = self._goes_on = False
-        self.timeline: Timeline
+        self.timeline: RecentPast
         """This and the next two are of the window that is open."""
         self._session: Session
         self._time: TimeControls
@@ -59,7 +59,7 @@ class Watcher:
     def attach(self, session: Session, controls: TimeControls) -> None:
         """Call as a window opens."""
         self._session, self._time = session, controls
-        self.timeline = Timeline(session, controls, self._reloader)
+        self.timeline = RecentPast(session, controls, self._reloader)
         with self.guarded():
             self._reloader.catch_up(session.layers)
             self._watch_new_files()

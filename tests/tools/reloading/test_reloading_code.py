@@ -4,7 +4,7 @@ import pytest
 
 import ecs_hyperview as hv
 from ecs_hyperview.systems.labels import Bindings
-from ecs_hyperview.tools.reloading import timeline
+from ecs_hyperview.tools.reloading import recent_past
 
 PLAIN = """
     import ecs_hyperview as hv
@@ -227,7 +227,7 @@ def test_an_exception_in_loading_leaves_the_variables_alone(watch):
 
 @pytest.mark.parametrize("budget", [0, 1])
 def test_a_step_that_raises_is_taken_back_with_its_input(watch, monkeypatch, budget):
-    monkeypatch.setattr(timeline, "MOMENT_BUDGET_SECONDS", budget)
+    monkeypatch.setattr(recent_past, "MOMENT_BUDGET_SECONDS", budget)
     game = watch(PLAIN.replace("+= SPEED", "+= SPEED\n        if world.input.pressed('a'): oops"))
     game.play(4)
     game.scene.input.press("a")

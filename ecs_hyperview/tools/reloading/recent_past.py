@@ -11,7 +11,7 @@ from ecs_hyperview.core.world import World
 from ecs_hyperview.systems.input import Input, Signal
 from ecs_hyperview.systems.render import Stage
 from ecs_hyperview.tools.reloading import retakes
-from ecs_hyperview.tools.reloading.display import Paths
+from ecs_hyperview.tools.reloading.display import RetakePaths
 from ecs_hyperview.tools.reloading.moments import Moment
 from ecs_hyperview.tools.reloading.reloader import Reloader
 from ecs_hyperview.tools.reloading.retakes import Played, Takes
@@ -23,11 +23,11 @@ MOMENT_BUDGET_SECONDS = 0.003
 """What keeping the state before a step may add to every step."""
 
 
-class Timeline:
+class RecentPast:
     """A session's recent past, with the edits that must hold in whatever part of it comes back."""
 
     def __init__(self, session: Session, controls: TimeControls, reloader: Reloader) -> None:
-        self.paths: Paths | None = None
+        self.paths: RetakePaths | None = None
         """Set while a retake is being shown."""
         self._session, self._time, self._reloader = session, controls, reloader
         self._takes, self._take = Takes(), list[Played]()
@@ -157,8 +157,8 @@ class Timeline:
                 apply()
 
 
-def _paths_in(scene: World) -> Paths:
-    paths = scene.find_resource(Paths) or scene.add_resource(Paths())
+def _paths_in(scene: World) -> RetakePaths:
+    paths = scene.find_resource(RetakePaths) or scene.add_resource(RetakePaths())
     scene.resource(Stage).add_source(paths)
     return paths
 
