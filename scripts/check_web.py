@@ -25,10 +25,13 @@ from ecs_hyperview.tools.export.web.cache import cached, digest, making
 from ecs_hyperview.tools.export.web.extensions import extensions
 
 FOR_TESTS = ["hypothesis", "mpmath", "pytest", "uniseg", *site.FOR_TOOLS]
-# Chromium offers a peer only the address of the default route.
-NO_NETWORK = (
-    "ip link set lo up; ip addr add 192.0.2.1/24 dev lo; ip route add default dev lo src 192.0.2.1"
-)
+# Chromium offers a peer only the address of the default route, so there is one, to nowhere.
+NO_NETWORK = """ip link set lo up
+ip link add nowhere type veth peer name nowhere2
+ip addr add 192.0.2.1/24 dev nowhere
+ip link set nowhere up
+ip link set nowhere2 up
+ip route add default dev nowhere"""
 
 
 def installed(wheel_folder: Path) -> Path:

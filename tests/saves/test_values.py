@@ -248,6 +248,7 @@ def test_the_rows_of_a_long_table_may_be_one_row(carry):
     assert rows == [[1, 0]] * 20
 
 
+@pytest.mark.desktop  # Freeing so long a chain overflows the stack of a browser.
 def test_cycles_and_long_chains(carry):
     scene, ring = new_scene(), [Node() for _ in range(3000)]
     for node, following in zip(ring, ring[1:] + ring[:1], strict=True):

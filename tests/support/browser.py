@@ -43,8 +43,8 @@ def served(folder):
 
 
 def is_cut_off():
-    """Whether loopback is the only network. WebRTC would announce itself on any other network."""
-    return [name for _, name in socket.if_nameindex()] == ["lo"]
+    """Whether this is check_web.py's namespace. WebRTC announces itself on any real network."""
+    return {name for _, name in socket.if_nameindex()} == {"lo", "nowhere", "nowhere2"}
 
 
 @contextmanager

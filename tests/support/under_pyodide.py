@@ -7,7 +7,7 @@ import threading
 import pytest
 
 ABSENT = {"_miniaudio", "aiortc", "Cython", "miniaudio", "pyb2d3", "pyglet"}
-ABSENT |= {"rattler", "setuptools", "soundfile", "tqdm", "websockets"}
+ABSENT |= {"_multiprocessing", "rattler", "setuptools", "soundfile", "tqdm", "websockets"}
 
 
 class AbsentLibraries:
