@@ -1,7 +1,7 @@
 """The quads of Bar components."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
 import numpy as np
@@ -11,13 +11,14 @@ from ecs_hyperview.components.gob import Gob
 from ecs_hyperview.components.hit_points import HitPoints
 from ecs_hyperview.components.paint import rgba
 from ecs_hyperview.core.world import World
+from ecs_hyperview.geometry.arrays import Ints
 from ecs_hyperview.graphics.pictures import WHITE
 from ecs_hyperview.graphics.quads import Quads
 from ecs_hyperview.graphics.styles import PLAIN
 from ecs_hyperview.graphics.view import Viewpoint
-from ecs_hyperview.kernel.fields.batches.gauges import read_bars
+from ecs_hyperview.kernel.fields.batches.gauges import GAUGE_HEIGHT, GAUGE_WIDTH, read_bars
 from ecs_hyperview.systems.labels.bindings import Bindings
-from ecs_hyperview.systems.render import Stage
+from ecs_hyperview.systems.render import Mirror, Stage, rows_among
 
 GAP = 4.0
 """Pixels between a picture and the bar above it."""
@@ -26,22 +27,56 @@ DEFAULT_WIDTH = 100.0
 """Pixels, for a bar whose Gob has no picture."""
 
 
+class BarRows:
+    """Each Bar as a row of numbers, read again after a write to it or to its HitPoints.
+
+    A world resource that holds no game state.
+    """
+
+    def __init__(self, world: World) -> None:
+        self._world = world
+        self.mirror = Mirror(world, world.table(Bar, Gob), GAUGE_WIDTH, ())
+        self._health = world.changes(HitPoints, "points", "maximum")
+        self._stale: set[int] = set()
+
+    def update(self) -> None:
+        world, mirror = self._world, self.mirror
+        mirror.update(self._read)
+        bound = {
+            entity: replace(world.get(entity, Bar), value=function())
+            for entity, function in world.resource(Bindings).of_kind(Bar)
+            if world.has(entity, Gob, Bar)
+        }
+        # Kept until they have been read, so that a bad value raises in each frame.
+        self._stale.update(bound, self._health.take())
+        if self._stale:
+            self._read(rows_among(mirror.entities, list(self._stale))[0], bound)
+            self._stale = set(bound)
+
+    def _read(self, rows: Ints, bound: Mapping[int, Bar] = {}) -> None:
+        mirror, column = self.mirror, self.mirror.table.columns[0]
+        entities, bars = mirror.entities[rows].tolist(), [column[row] for row in rows.tolist()]
+        if bound:
+            bars = list(map(bound.get, entities, bars))
+        mirror.data[rows] = read_bars(self._world, entities, bars, Bar, HitPoints, rgba)
+
+
 def bar_quads(world: World, view: Viewpoint) -> Iterator[Quads]:
     """A source of the stage."""
-    table, bindings = world.table(Gob, Bar), world.resource(Bindings)
-    if not table.entities:
+    if not world.table(Bar, Gob).entities:
         return
-    bound = {
-        entity: replace(world.get(entity, Bar), value=function())
-        for entity, function in bindings.of_kind(Bar)
-        if world.has(entity, Gob, Bar)
-    }
-    bars = read_bars(world, table, HitPoints, bound, rgba)
-    reach = np.nansum(np.abs(bars[:, 1:5]), axis=1) + DEFAULT_WIDTH
-    poses = world.resource(Stage).gobs.poses(view, table.entities, reach)
+    known = world.find_resource(BarRows) or world.add_resource(BarRows(world))
+    known.update()
+    # A hidden bar has no height.
+    shown = np.flatnonzero(known.mirror.data[:, GAUGE_HEIGHT])
+    bars = known.mirror.data.take(shown, axis=0)
+    reach = (
+        np.fmax(bars[:, 1], DEFAULT_WIDTH) + bars[:, 2] + np.abs(bars[:, 3]) + np.abs(bars[:, 4])
+    )
+    poses = world.resource(Stage).gobs.poses(view, known.mirror.entities.take(shown), reach)
     if poses is None:
         return
-    bars = bars[poses.rows]
+    bars = bars.take(poses.rows, axis=0)
     share, width, height, offset_x, offset_y = bars[:, :5].T
 
     # The picture's unturned box, so that the bar holds still over something that spins.
@@ -51,7 +86,7 @@ def bar_quads(world: World, view: Viewpoint) -> Iterator[Quads]:
     left = np.where(above, (0.5 - anchor_x) * poses.width - width / 2, -anchor_x * width)
     top = np.where(above, -anchor_y * poses.height - GAP - height, -anchor_y * height)
     left, top = left + poses.x + offset_x, top + poses.y + offset_y
-    nothing = np.zeros(len(bars))
+    nothing, z = np.zeros(len(bars)), np.where(above & ~poses.hud, math.inf, poses.z)
     for start, end, color in ((0, share, bars[:, 5:9]), (share, 1, bars[:, 9:])):
         yield Quads.build(
             [WHITE],
@@ -59,7 +94,7 @@ def bar_quads(world: World, view: Viewpoint) -> Iterator[Quads]:
             np.stack([left + start * width, top], axis=1),
             np.stack([(end - start) * width, nothing], axis=1),
             np.stack([nothing, height], axis=1),
-            z=np.where(above & ~poses.hud, math.inf, poses.z),
+            z=z,
             entity=poses.entity,
             tint=color,
             opacity=poses.opacity,

@@ -5,13 +5,13 @@ from math import nan
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ecs_hyperview.kernel.common.native import cfunc, doubles_of
 from ecs_hyperview.kernel.fields.batches.access import components_of, fields_named
 from ecs_hyperview.kernel.fields.columns import NumberFields
 from ecs_hyperview.kernel.fields.schema import SCHEMAS, Schema
 from ecs_hyperview.kernel.fields.store import Store
-from ecs_hyperview.kernel.fields.table import RowCursor, Table
 from ecs_hyperview.kernel.fields.values import as_number
 
 BAR_VALUE, BAR_MAXIMUM, BAR_WIDTH, BAR_HEIGHT, BAR_OFFSET, BAR_HIDE, BAR_COLOR, BAR_BACK = range(8)
@@ -21,35 +21,38 @@ GAUGE_WIDTH = GAUGE_COLORS + 8
 
 
 def read_bars(
-    world: Store, table: Table, health_kind: type, bound: dict[int, Any], rgba: Callable[[Any], Any]
-) -> Any:
-    """For each row of Gobs and Bars: its share, width or NaN, height, offset and two colours.
+    world: Store,
+    entities: list[int],
+    parts: list[Any],
+    kind: type,
+    health_kind: type,
+    rgba: Callable[[Any], Any],
+) -> NDArray[np.float64]:
+    """For each entity and its Bar: the share, width or NaN, height, offset and two colours.
 
-    `bound` has the Bars that stand in for those of some entities. Raises for a bad field.
+    Raises for a bad field.
     """
-    kind = table.types[1]
     bars: NumberFields = fields_named(
         kind, "value maximum width height offset hide_full color back"
     )
     health_fields: NumberFields = fields_named(health_kind, "points maximum")
     schema: Schema = SCHEMAS[kind]
     health_schema: Schema = SCHEMAS[health_kind]
-    array = np.empty((len(table.entities), GAUGE_WIDTH))
+    array = np.empty((len(entities), GAUGE_WIDTH))
     gauges = doubles_of(array)
-    rows: RowCursor = table.cursor()
     latest: list[Any] = [None, None]
     at = 0
-    while rows.advance():
-        bar = bound.get(rows.entity, rows.part(1)) if bound else rows.part(1)
+    for row in range(len(entities)):
+        entity, bar = entities[row], parts[row]
         for field in range(schema.width):
-            schema.require(rows.entity, bar, field)
+            schema.require(entity, bar, field)
         value, maximum = bars.get(bar, BAR_VALUE), bars.get(bar, BAR_MAXIMUM)
         if value is None:
-            parts: dict[type, Any] | None = components_of(world, rows.entity)
-            health = None if parts is None else parts.get(health_kind)
+            held: dict[type, Any] | None = components_of(world, entity)
+            health = None if held is None else held.get(health_kind)
             if health is not None:
                 for column in range(health_fields.count):
-                    health_schema.require(rows.entity, health, health_fields.fields[column])
+                    health_schema.require(entity, health, health_fields.fields[column])
                 value = health_fields.get(health, HEALTH_POINTS)
                 maximum = maximum or health_fields.get(health, HEALTH_MAXIMUM)
         share: float = 0.0 if value is None else _share(as_number(value), as_number(maximum or 1.0))
