@@ -37,6 +37,22 @@ _SPARE = 1.001
 """Times a reach, so that rounding hides no corner."""
 
 
+class _Selection:
+    """A world resource that follows the writes to `Pickable.selected`. It is no game state."""
+
+    def __init__(self, world: World) -> None:
+        self._world, self._changes = world, world.changes(Pickable, "selected")
+        self._selected: set[int] = set()
+
+    def entities(self) -> list[int]:
+        for entity in self._changes.take():
+            if (pickable := self._world.find(entity, Pickable)) and pickable.selected:
+                self._selected.add(entity)
+            else:
+                self._selected.discard(entity)
+        return sorted(self._selected)
+
+
 class _Pickables:
     """A world resource: a circle about each Pickable that holds all of it. It is no game state."""
 
@@ -310,6 +326,4 @@ def select(world: World, entities: int | Iterable[int] | None, *, add: bool = Fa
 
 def selection(world: World) -> list[int]:
     """The selected entities, in id order."""
-    table = world.table(Pickable)
-    pairs = zip(table.entities, table.columns[0], strict=True)
-    return [entity for entity, pickable in pairs if pickable.selected]
+    return (world.find_resource(_Selection) or world.add_resource(_Selection(world))).entities()

@@ -20,7 +20,7 @@ RING_SECONDS = 2
 
 
 def within(field: str, value: object, least: float, most: float) -> float:
-    if not (isinstance(value, Real) and least <= float(value) <= most):
+    if not (isinstance(value, (float, int, Real)) and least <= float(value) <= most):
         raise ValueError(f"a sound's {field} must be from {least:g} to {most:g}, not {value!r}")
     return float(value)
 

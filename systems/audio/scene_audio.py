@@ -352,14 +352,17 @@ class Audio:
         """Goes by `playing`, never by what was heard, so that a replay ends the same voice."""
         if len(self._effects) < MAX_VOICES:
             return
-        playing = [voice for voice in self._effects if voice.playing]
+        world, playing = self._outlet.world(), []
+        now = 0.0 if world is None else world.steps * world.step_seconds
+        for voice in self._effects:
+            if voice.plays_at(now):
+                playing.append(voice)
+            elif not self._outlet.mixer.is_open:
+                self._outlet.mixer.end(voice.track)
         if len(playing) >= MAX_VOICES:
-            oldest = min(playing, key=lambda voice: voice.loop)
+            oldest = next((voice for voice in playing if not voice.loop), playing[0])
             oldest.stop()
             playing.remove(oldest)
-        for voice in self._effects if not self._outlet.mixer.is_open else ():
-            if not voice.playing:
-                self._outlet.mixer.end(voice.track)
         self._effects = playing
 
     def _is_repeat(self, voice: Voice, bus: str) -> bool:

@@ -69,8 +69,7 @@ class Voice:
 
         It goes by the scene's steps, not by the device, so a game may act on it and still replay.
         """
-        left = math.inf if self.loop else self.seconds - self._played_by_now()
-        return min(left, self._stops - self._now()) > ROUNDING_SECONDS
+        return self.plays_at(self._now())
 
     @property
     def seconds(self) -> float:
@@ -169,6 +168,12 @@ class Voice:
 
     # The rest is for Audio.
 
+    def plays_at(self, now: float) -> bool:
+        """`now` is the scene's time, in seconds."""
+        played = self._played if self._paused else self._played + (now - self._since) * self._pitch
+        is_left = self.loop or self.source.seconds - played > ROUNDING_SECONDS
+        return is_left and self._stops - now > ROUNDING_SECONDS
+
     def begin(self, volume: float, fade_seconds: float) -> None:
         self.fade_to(volume, fade_seconds)
         self.track.values[columns.FADE] = 0.0 if fade_seconds else self._volume
@@ -177,7 +182,7 @@ class Voice:
     def sound(self) -> None:
         """Has the mixer play it from where it is."""
         self._wanted = True
-        if self._paused:
+        if self._paused or self.track.ended:
             return
         self.tune()
         values = self.track.values

@@ -37,6 +37,8 @@ from ecs_hyperview.systems.render import (
 MAX_PARTICLES = 200_000
 """While this many are in the air, no more are born."""
 
+_PLAIN = Emitter()
+"""Its fields need no check."""
 _MAX_WHOLE = 2**53
 _FARTHEST = 1e100
 """Pixels. Above any birthplace that finite fields can give."""
@@ -68,8 +70,11 @@ class Particles:
     def __call__(self, world: World, view: Viewpoint) -> Iterator[Quads]:
         assets = world.resource(Assets)
         for params, batches in self._batches.items():
+            table = _table(batches)
+            if view.layers is not None and not view.shows(Batches(*table.T).z).any():
+                continue
             if params.image is None or assets.ready(params.image):
-                particles = evaluate(params, _table(batches), world.steps - 1 + view.fraction)
+                particles = evaluate(params, table, world.steps - 1 + view.fraction)
                 quads = quads_of(params, particles, assets)
                 yield from self._with_parallax(view, quads, particles.batch.staggered > 0)
 
@@ -205,7 +210,8 @@ class Particles:
 
     def _check(self, where: str, emitter: Emitter) -> None:
         for name, rule in CHECKED[Emitter].items():
-            if not rule.allows(value := getattr(emitter, name)):
+            value = getattr(emitter, name)
+            if value is not getattr(_PLAIN, name) and not rule.allows(value):
                 raise ValueError(f"{where}: {name} is {value!r}; it must be {rule.wanted}")
         self.check_image(emitter)
 

@@ -1,5 +1,6 @@
 """Gravity, drag, force fields and impulses."""
 
+import math
 from typing import Any
 
 import numpy as np
@@ -53,17 +54,22 @@ class Forces:
         flags, total = rows.flags[which], np.zeros(len(which), dtype=complex)
         for fx, fy, mask in pending:
             total[_matches(flags, mask)] += complex(fx, fy)
+        places, entities = rows.position[which], rows.entity[which]
+        xs = places.real.copy()
         for entity, field in zip(fields.entities, fields.columns[0], strict=True):
             if gob := self._world.find(entity, Gob):
                 check(entity, gob)
-            toward = (complex(gob.x, gob.y) if gob else 0j) - rows.position[which]
+            centre = complex(gob.x, gob.y) if gob else 0j
+            # The cheap test first, since a small field reaches few of the bodies.
+            reach = math.inf if field.radius is None else field.radius
+            near = np.flatnonzero(np.abs(centre.real - xs) <= reach)
+            toward = centre - places[near]
             distance = hvmath.length(toward)
-            inside = _matches(flags, int(field.mask) & ALL) & (rows.entity[which] != entity)
-            if field.radius is not None:
-                inside &= distance <= field.radius
+            inside = _matches(flags[near], int(field.mask) & ALL) & (entities[near] != entity)
+            inside &= distance <= reach
             strength = field.attraction / hvmath.pow(np.maximum(distance, 1), field.falloff)
             direction = toward / np.where(distance > 0, distance, 1)
-            total[inside] += (complex(*field.force) + strength * direction)[inside]
+            total[near[inside]] += (complex(*field.force) + strength * direction)[inside]
         forces = np.zeros(len(rows), dtype=complex)
         forces[which] = total
         return forces.view(float).reshape(-1, 2)
