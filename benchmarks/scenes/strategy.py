@@ -92,13 +92,13 @@ SCENES = {
     "strategy-march": Benchmark(
         "A frame of the strategy demo, as 3,000 units march and mine",
         3000,
-        {"hyperview": lambda count: war(count, 100)},
+        {"hyperview": lambda count: war(count, count // 30)},
         warm_up=10,
     ),
     "strategy-battle": Benchmark(
         "The same, once the armies have met",
         3000,
-        {"hyperview": lambda count: war(count, 600)},
+        {"hyperview": lambda count: war(count, count // 5)},
         warm_up=10,
     ),
     "strategy-order": Benchmark(

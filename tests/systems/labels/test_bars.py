@@ -36,3 +36,23 @@ def test_a_bad_value_from_a_function_is_named(small):
     entity = small.bar(lambda: float("nan"), 0, 0)
     with pytest.raises(ValueError, match=f"entity {entity}: Bar.value"):
         small.screenshot()
+
+
+def test_a_bar_follows_every_kind_of_change_between_frames(small):
+    other = small.spawn(hv.Gob(None, 900, 900), hv.Bar(0.1))
+    entity = small.spawn(hv.Gob(None, 100, 50), hv.Bar(**COLORS), hv.HitPoints(100))
+    before = small.snapshot()
+    changes = [
+        (lambda: None, 100),
+        (lambda: small.damage(entity, 30), 70),
+        (lambda: small.despawn(other), 70),
+        (lambda: setattr(small.get(entity, hv.HitPoints), "maximum", 140), 50),
+        (lambda: setattr(small.get(entity, hv.Bar), "width", 40), 20),
+        (lambda: small.remove(entity, hv.HitPoints), 0),
+        (lambda: small.add(entity, hv.Bar(0.25, **COLORS)), 25),
+        (lambda: small.restore(before), 100),
+    ]
+    for change, length in changes:
+        change()
+        left, _, right, _ = box_of(shot(small), GREEN) or (0, 0, 0, 0)
+        assert right - left == length

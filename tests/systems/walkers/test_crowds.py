@@ -74,6 +74,14 @@ def test_two_streams_of_100_cross_in_half_as_long_again_as_one_alone(scene, squa
     all_arrive(scene, units, 1.5 * way / SPEED)
 
 
+def test_two_streams_too_dense_to_slip_through_do_not_carry_each_other_off(scene):
+    units, way = [], 500
+    for a, b in itertools.product(range(0, 200, 20), repeat=2):
+        units.append(Unit(scene, 100 + a, 210 + b, (100 + a + way, 210 + b)))
+        units.append(Unit(scene, 350 + b, a - 40, (350 + b, a - 40 + way)))
+    all_arrive(scene, units, 2 * way / SPEED)
+
+
 def test_haulers_going_both_ways_deliver_most_of_what_they_could(scene):
     ends, reach, steps, trips = [(0, 0), (600, 0)], 40, 900, 0
     spots = list(itertools.product(range(60, 540, 20), range(-80, 80, 20)))

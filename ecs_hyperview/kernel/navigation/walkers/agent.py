@@ -47,6 +47,8 @@ class Agent:
     steers: bool
     """Whether avoidance may change its velocity."""
     by_wall: bool
+    jostled: bool
+    """Whether other walkers are close to it and no wall is, so it has no corner to slip round."""
     seeks: bool
     """Whether it has a goal, and that is there."""
     goal_reach: float

@@ -74,7 +74,7 @@ class Avoidance:
             x, y, most = agent.wish_x, agent.wish_y, INFINITY
             if agent.steers:
                 x, y, is_close = self._meet_neighbours(agent, slot)
-                most = agent.speed
+                most, agent.jostled = agent.speed, is_close and not agent.by_wall
                 if (is_close or agent.presses) and agent.by_wall:
                     hemmed.append(slot)
             velocities[3 * slot], velocities[3 * slot + 1] = accelerated(agent, x, y)

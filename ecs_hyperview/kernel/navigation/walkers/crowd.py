@@ -110,7 +110,7 @@ class Crowd:
         seekers = 0
         for agent in self.agents:
             agent.wish_x = agent.wish_y = agent.remaining = 0.0
-            agent.presses = False
+            agent.presses = agent.jostled = False
             agent.seeks = agent.row >= 0 and agent.goal != NO_GOAL
             if agent.seeks and agent.goal == POINT_GOAL:
                 x = agent.point_x + offset[2 * agent.row]
@@ -156,7 +156,7 @@ class Crowd:
             if agent.row >= 0:
                 motions[at], motions[at + 1] = agent.vx, agent.vy
                 motions[at + 2], motions[at + 3] = agent.wish_x, agent.wish_y
-                motions[at + 4], motions[at + 5] = agent.speed, agent.slip
+                motions[at + 4], motions[at + 5] = agent.speed, 0.0 if agent.jostled else agent.slip
             at += 6
 
     @cfunc

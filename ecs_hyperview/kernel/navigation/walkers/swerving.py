@@ -23,7 +23,17 @@ _LAST_RADII = 8
 # Weights, found by a search over crossing streams, haulers, doors and marches.
 _SEPARATION, _ALIGNMENT, _MAKING_WAY = 0.28, 0.9, 0.8
 _KEEP_RIGHT, _KEEP_RIGHT_STALLED, _MOST_TURN = 0.13, 0.28, 2.3
+_BEHIND_LEFT, _BEHIND_RIGHT, _PRESS_LEFT, _PRESS_RIGHT = 0.71, 0.28, 0.25, 0.52
+_FULL_STREAM = 10
+"""So many who cross a walker's way turn it as far as any number do."""
 _PASS_WALKING, _PASS_CROSSING, _PASS_SETTLED, _PASS_FELLOW = 0.3, 0.45, 0.5, 0.12
+
+
+@cfunc
+def _is_passing(agent: Agent) -> bool:
+    """Whether it is on its way, and not one of a crowd round a building."""
+    in_the_open: bool = agent.goal == POINT_GOAL and not agent.stops_short
+    return agent.seeks and (in_the_open or agent.remaining > _SWARM_RADII * agent.radius)
 
 
 @final
@@ -40,11 +50,13 @@ class Swerve:
     _flow: float
     """The sideways velocities of the fellows ahead, times its preferred speed."""
     _fellows: int
+    _crossing: float
+    """The same for the preferred velocities of those who cross its way."""
 
     @cfunc
     def begin(self, agent: Agent) -> None:
         self.pace, self._fellows = norm(agent.wish_x, agent.wish_y), 0
-        self._x = self._y = self._rightward = self._flow = 0.0
+        self._x = self._y = self._rightward = self._flow = self._crossing = 0.0
 
     @cfunc
     def note_close(self, agent: Agent, other: Agent, apart: float, closeness: float) -> None:
@@ -76,6 +88,8 @@ class Swerve:
                 self._fellows += 1
             elif along < -0.5 * pace * pace:
                 self._rightward += _KEEP_RIGHT
+            elif _is_passing(agent) and _is_passing(other) and not same_goal(agent, other):
+                self._crossing += other.wish_y * agent.wish_x - other.wish_x * agent.wish_y
         closing = (agent.wish_x - other.vx) * dx + (agent.wish_y - other.vy) * dy
         if closing > 0 and closing * closing > 0.04 * pace * pace * square:
             self._sidestep(agent, other, closing, along)
@@ -83,9 +97,16 @@ class Swerve:
     @cfunc
     def velocity(self, agent: Agent) -> tuple[float, float]:
         right = min(self._rightward, 1.0) if agent.stalled < 4 else self._rightward
-        if self._flow and agent.remaining > _LAST_RADII * agent.radius:
+        onward, is_far = 0.0, agent.remaining > _LAST_RADII * agent.radius
+        if self._flow and is_far:
             right += _ALIGNMENT * self._flow / (self._fellows * self.pace * self.pace)
-        x, y = self._x - right * agent.wish_y, self._y + right * agent.wish_x
+        if self._crossing and is_far:
+            # It heads upstream, or the stream would carry it off. The sides differ to break a tie.
+            stream = min(max(self._crossing / (_FULL_STREAM * self.pace * self.pace), -1.0), 1.0)
+            right -= stream * (_BEHIND_LEFT if stream > 0 else _BEHIND_RIGHT)
+            onward = stream * (_PRESS_LEFT if stream > 0 else -_PRESS_RIGHT)
+        x = self._x + onward * agent.wish_x - right * agent.wish_y
+        y = self._y + onward * agent.wish_y + right * agent.wish_x
         if not (x or y):
             return agent.wish_x, agent.wish_y
         most = agent.speed if agent.settled else self.pace
@@ -98,14 +119,18 @@ class Swerve:
     def _sidestep(self, agent: Agent, other: Agent, closing: float, along: float) -> None:
         """Adds a part of the least change that leaves the other's velocity obstacle."""
         vx, vy = agent.wish_x - other.vx, agent.wish_y - other.vy
-        both, speed = agent.radius + other.radius + ELBOW_ROOM, norm(vx, vy)
-        vx, vy = vx / speed, vy / speed
-        aside, ahead = vx * (other.y - agent.y) - vy * (other.x - agent.x), closing / speed
-        if abs(aside) >= both or ahead * self.pace > speed * agent.way_left():
+        both, square = agent.radius + other.radius + ELBOW_ROOM, vx * vx + vy * vy
+        aside = vx * (other.y - agent.y) - vy * (other.x - agent.x)
+        if aside * aside >= both * both * square or closing * self.pace > square * agent.way_left():
             return
+        weight = self._weight(agent, other, along)
+        if not weight:
+            return
+        per_speed = 1 / sqrt(square)
+        aside, ahead = aside * per_speed, closing * per_speed
         side = -1.0 if aside > (_RIGHT_BIAS * both if along < 0 else 0.0) else 1.0
-        steps = max((ahead - sqrt(both * both - aside * aside)) / speed, 2.0)
-        push = self._weight(agent, other, along) * side * (both + side * aside) / steps
+        steps = max((ahead - sqrt(max(both * both - aside * aside, 0.0))) * per_speed, 2.0)
+        push = weight * side * (both + side * aside) * per_speed / steps
         self._x, self._y = self._x - vy * push, self._y + vx * push
 
     @cfunc
