@@ -172,9 +172,10 @@ CALLED: dict[str, Call] = {
 }
 
 
-def timed(work: Callable[[], object]) -> float:
+def timed(*works: Callable[[], object]) -> float:
     start = time.process_time()
-    work()
+    for work in works:
+        work()
     return 1000 * (time.process_time() - start)
 
 
@@ -193,9 +194,9 @@ def fill(scene: hv.Scene, parts: Parts, count: int) -> None:
 
 def in_bulk(name: str, count: int) -> dict[str, float]:
     with hv.Scene() as scene:
-        born = timed(lambda: (fill(scene, COMPONENTS[name], count), frame(scene)))
+        born = timed(lambda: fill(scene, COMPONENTS[name], count), lambda: frame(scene))
         steady = min(timed(lambda: frame(scene)) for _ in range(TRIES))
-        gone = timed(lambda: ([scene.despawn(it) for it in everyone(scene)], frame(scene)))
+        gone = timed(lambda: list(map(scene.despawn, everyone(scene))), lambda: frame(scene))
     return {"spawning": born, "frame": steady, "despawning": gone}
 
 

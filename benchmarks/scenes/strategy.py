@@ -51,7 +51,7 @@ def _frames(scene: Any, before: Callable[[], object] | None = None) -> Trial:
         """Of the last ten, which are one burst."""
         return {"slowest ms": max(times[-10:])}
 
-    return Trial(frame, before, slowest)
+    return Trial(frame, before, None if before else slowest)
 
 
 def war(count: int, steps: int) -> Trial:
