@@ -5,7 +5,6 @@ import warnings
 import numpy as np
 
 from ecs_hyperview.components.contact import Collided, Collision, RayHit, Separated
-from ecs_hyperview.components.gob import Gob
 from ecs_hyperview.core.registry import declare
 from ecs_hyperview.core.system import Phase, System
 from ecs_hyperview.core.world import World
@@ -33,7 +32,6 @@ class CollisionSystem(System):
     """
 
     phase, priority = Phase.COLLISION, 40
-    needs = (Gob,)
     defers_errors = True
 
     def install(self) -> None:

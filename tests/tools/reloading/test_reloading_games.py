@@ -200,7 +200,7 @@ def test_saved_music_starts_again_at_its_volume(watch, tmp_path):
     assert (game.main.old.playing, new.playing, new.volume) == (False, True, 0.25)
 
 
-@pytest.mark.parametrize(("change", "status"), [("SPEED = 5  # Fast.", 0), ("SPEED = 9", 1)])
+@pytest.mark.parametrize(("change", "status"), [("vx = (player.speed)", 0), ("vx = 9", 1)])
 def test_a_replay_that_spans_a_reload_matches_unless_the_game_changed(tmp_path, change, status):
     main(["new", str(tmp_path)])
     with watching(tmp_path) as game:
@@ -209,7 +209,7 @@ def test_a_replay_that_spans_a_reload_matches_unless_the_game_changed(tmp_path, 
         game.tap("enter")
         game.tap("right")
         game.tap("p")
-        game.edit("SPEED = 5", change)
+        game.edit("vx = player.speed", change)
         game.tap("p")
         game.tap("down")
         path.write_bytes(encode(game.session.recording))
