@@ -81,8 +81,8 @@ def _is_built_in(world: World, added: object, function: Any) -> bool:
 
 
 def _call_for(world: World, add: Any, kind: type, listener: Any) -> tuple[Any, tuple[Any, ...]]:
-    if kind is Pressed and hasattr(listener, "_function"):
-        return _on_press, (listener.event.name, listener.event.player, listener._function)
+    if kind is Pressed and hasattr(listener, "handler"):
+        return _on_press, (listener.event.name, listener.event.player, listener.handler)
     if kind is Collided and hasattr(listener, "reversed"):
         repeats = world.find_resource(Repeats)
         periods = (steps for it, steps in (repeats.handlers if repeats else ()) if it is listener)
