@@ -24,6 +24,7 @@ from ecs_hyperview.tools.export.web import bundles, site, toolchain, wheels
 from ecs_hyperview.tools.export.web.cache import cached, digest, making
 from ecs_hyperview.tools.export.web.extensions import extensions
 
+ABOUT_THE_CHECKOUT = ("docs", "packaging", "public_api")
 FOR_TESTS = ["hypothesis", "mpmath", "pytest", "uniseg", *site.FOR_TOOLS]
 # Chromium offers a peer only the address of the default route, so there is one, to nowhere.
 NO_NETWORK = """ip link set lo up
@@ -50,8 +51,10 @@ def installed(wheel_folder: Path) -> Path:
 
 
 def in_node(wheel_folder: Path, arguments: list[str]) -> int:
-    command = [toolchain.tool("node"), ROOT / "scripts" / "web_tests.mjs", toolchain.pyodide()]
+    command: list[str | Path] = [toolchain.tool("node")]
+    command += [ROOT / "scripts" / "web_tests.mjs", toolchain.pyodide()]
     command += [installed(wheel_folder), ROOT]
+    command += [f"--ignore=tests/test_{name}.py" for name in ABOUT_THE_CHECKOUT]
     return subprocess.call([*command, "--quiet", "-m", "not slow and not desktop", *arguments])
 
 

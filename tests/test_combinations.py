@@ -73,6 +73,7 @@ def census():
     return [sum(type(thing) is kind for thing in things) for kind in kinds], len(things)
 
 
+@pytest.mark.desktop
 def test_ten_thousand_entities_broken_and_despawned_leave_nothing_behind(scene):
     def churn():
         bodies = [busy(scene, scene.steps * 20 + index) for index in range(30)]

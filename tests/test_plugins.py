@@ -207,6 +207,7 @@ def test_only_a_changeable_dataclass_can_be_a_checked_component(decorate):
         hv.component(decorate(type("Thing", (), {})))
 
 
+@pytest.mark.desktop
 def test_no_two_classes_share_a_name():
     root = Path(hv.__file__).parent
     files = {*root.rglob("*.py"), *(root / "systems").rglob("*.py"), *root.glob("components/*.py")}

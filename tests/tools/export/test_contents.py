@@ -64,6 +64,7 @@ def test_art_outside_the_folder_is_refused(tmp_path):
         find_contents(game(tmp_path / "game", "x = '../art'"))
 
 
+@pytest.mark.desktop
 def test_libraries_are_those_installed_and_not_those_merely_tried(tmp_path):
     script = "import PIL.Image, json\ntry:\n    import absent\nexcept ImportError:\n    pass"
     assert find_contents(game(tmp_path, script)).requirements() == [f"pillow=={version('pillow')}"]
