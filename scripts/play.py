@@ -11,7 +11,8 @@ def extra_for(arguments: list[str]) -> str:
     """The libraries that only some commands need are installed when one first does."""
     if arguments[:2] in (["export", "web"], ["export", "desktop"]):
         return "web" if arguments[1] == "web" else "desktop,net"
-    online = arguments[0] == "relay" or any(it.startswith(ONLINE_FLAGS) for it in arguments)
+    online = arguments[0] == "relay" or arguments[:2] == ["demo", "versus"]
+    online = online or any(it.startswith(ONLINE_FLAGS) for it in arguments)
     return "net" if online else ""
 
 

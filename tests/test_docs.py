@@ -12,7 +12,7 @@ from ecs_hyperview.testing import check_game
 
 ROOT = Path(__file__).resolve().parents[1]
 MANUAL = sorted(ROOT.glob("docs/**/*.md"))
-PAGES = [ROOT / "README.md", ROOT / "CONTRIBUTING.md", *MANUAL]
+PAGES = [ROOT / "README.md", ROOT / "CONTRIBUTING.md", ROOT / "CHANGELOG.md", *MANUAL]
 
 
 def label(page):
