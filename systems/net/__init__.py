@@ -7,9 +7,9 @@ from ecs_hyperview.systems.net.messages import (
     MAX_SEEDS,
     NEVER,
     PROTOCOL,
+    DigestReply,
+    DigestRequest,
     Hello,
-    Probe,
-    Probed,
 )
 from ecs_hyperview.systems.net.party import CAUGHT_UP_STEPS, Party, differing_files, is_same_game
 from ecs_hyperview.systems.net.relay import Relay
@@ -25,12 +25,12 @@ __all__ = [
     "NEVER",
     "PROTOCOL",
     "RETURNED",
+    "DigestReply",
+    "DigestRequest",
     "Hello",
     "Match",
     "OwnControls",
     "Party",
-    "Probe",
-    "Probed",
     "Relay",
     "Transport",
     "TransportSettings",

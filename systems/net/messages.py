@@ -89,18 +89,18 @@ class Inputs(msgspec.Struct, array_like=True, tag=4):
     run: Run
 
 
-class Probe(msgspec.Struct, array_like=True, tag=5):
+class DigestRequest(msgspec.Struct, array_like=True, tag=5):
     """After a desync: asks for the digests of the parts of one part of the state."""
 
     path: TreePath
 
 
-class Probed(msgspec.Struct, array_like=True, tag=6):
+class DigestReply(msgspec.Struct, array_like=True, tag=6):
     path: TreePath
     digests: Digests
 
 
-Message: TypeAlias = Hello | Fetch | Confirmed | Roster | Inputs | Probe | Probed
+Message: TypeAlias = Hello | Fetch | Confirmed | Roster | Inputs | DigestRequest | DigestReply
 encode = msgspec.msgpack.Encoder().encode
 _decode = msgspec.msgpack.Decoder(Message).decode
 

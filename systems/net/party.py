@@ -11,11 +11,11 @@ from ecs_hyperview.systems.net.match import CHECKS_KEPT, PATIENCE_SECONDS, Match
 from ecs_hyperview.systems.net.messages import (
     MAX_RUN_STEPS,
     Confirmed,
+    DigestReply,
+    DigestRequest,
     Fetch,
     Hello,
     Message,
-    Probe,
-    Probed,
     Roster,
 )
 from ecs_hyperview.systems.net.relay import MESSAGE_COST
@@ -56,7 +56,7 @@ class Party:
         """The leader's, for one who joins."""
         self.strangers: deque[tuple[int, Hello]] = deque(maxlen=8)
         """Those who came with another game."""
-        self.probes: deque[tuple[int, Probe | Probed]] = deque(maxlen=MAX_PROBES)
+        self.probes: deque[tuple[int, DigestRequest | DigestReply]] = deque(maxlen=MAX_PROBES)
         self.newcomers: dict[int, Newcomer] = {}
         self._greeters: dict[int, bool] = {}
         """Who has claimed to lead, and whether we have answered. We follow the first."""
@@ -132,7 +132,7 @@ class Party:
 
     def _receive(self, match: Match, seat: int, message: Message) -> None:
         newcomer, is_source = self.newcomers.get(seat), seat == next(iter(self._greeters), None)
-        if isinstance(message, Probe | Probed):
+        if isinstance(message, DigestRequest | DigestReply):
             if seat in match.others:
                 self.probes.append((seat, message))
         elif isinstance(message, Fetch):

@@ -9,7 +9,7 @@ from ecs_hyperview.errors import HyperViewError
 from ecs_hyperview.saves.api import state_hash
 from ecs_hyperview.saves.differences import fields_by_place
 from ecs_hyperview.saves.memory import describe_state
-from ecs_hyperview.systems.net import MAX_DIGESTS, Party, Probe, Probed
+from ecs_hyperview.systems.net import MAX_DIGESTS, DigestReply, DigestRequest, Party
 
 GIVE_UP_SECONDS = 15.0
 QUIET_SECONDS = 1.0
@@ -50,21 +50,21 @@ class Diagnosis:
                     stepper.restore(at)
                     hashes = (state_hash(it.world) for it in played.snapshot.captures)
                     self._steps[at] = Branch(f"step {at}", key_of(" ".join(hashes)), {})
-            party.send(seat, Probe(()))
+            party.send(seat, DigestRequest(()))
 
     def poll(self) -> DesyncError | None:
         """Gives the report, when the time has come to stop."""
         party, now = self._party, self._party.clock()
         while party.probes:
             seat, message = party.probes.popleft()
-            if isinstance(message, Probed):
+            if isinstance(message, DigestReply):
                 if (seat, message.path) == (self._seat, self._path) and self._is_searching:
                     self._descend(message.digests)
             elif self._answers[seat] < MAX_ANSWERS:
                 self._answers[seat] += 1
                 self._asked_at = now
                 parts = list(self._parts(message.path).items())[:MAX_DIGESTS]
-                party.send(seat, Probed(message.path, {key: it.digest for key, it in parts}))
+                party.send(seat, DigestReply(message.path, {key: it.digest for key, it in parts}))
         is_there = self._seat in party.transport.peers and not party.transport.ended
         is_done = not (self._is_searching and is_there) and now - self._asked_at > QUIET_SECONDS
         if not is_done and now - self._began < GIVE_UP_SECONDS:
@@ -95,7 +95,7 @@ class Diagnosis:
             self._place = mine[key].name if path else ""
             self._path, self._is_searching = (*path, key), len(path) < 4
             if self._is_searching:
-                self._party.send(self._seat, Probe(self._path))
+                self._party.send(self._seat, DigestRequest(self._path))
 
     def _parts(self, path: tuple[int, ...]) -> dict[int, Branch]:
         if not path or path[0] not in self._steps:

@@ -26,7 +26,8 @@ def fingerprint(layers: Layers) -> dict[str, int]:
     """By name. Of the script's own folder it takes only the files that the game mentions."""
     found, loose = {}, {}
     script, home = _script(), None
-    for name, module in list(sys.modules.items()):
+    # An export has the package's own modules compiled, and not as their source.
+    for name, module in () if getattr(sys, "frozen", False) else list(sys.modules.items()):
         if name.startswith(f"{PACKAGE}.demos.") and (file := getattr(module, "__file__", None)):
             found[name] = Path(file)
     if script is not None:

@@ -8,7 +8,7 @@ from online_games import ROUGH, Notes, Runner, masher, places, race
 import ecs_hyperview as hv
 from ecs_hyperview.systems.net import messages
 from ecs_hyperview.systems.net.match import PATIENCE_SECONDS, WINDOW
-from ecs_hyperview.systems.net.messages import Fetch, Inputs, Probe, Roster, Run
+from ecs_hyperview.systems.net.messages import DigestRequest, Fetch, Inputs, Roster, Run
 from ecs_hyperview.systems.net.signals import LEFT, pack
 
 PATIENCE = round(60 * PATIENCE_SECONDS)
@@ -154,7 +154,11 @@ def test_a_spectator_can_neither_play_nor_stop_the_game(room):
     host, _ = room.add(race), room.add(race)
     watcher = room.add(race, masher(1))
     room.run(60)
-    for message in (Probe(()), Fetch(host.match.timeline.confirmed, True), Roster(9, [], [])):
+    for message in (
+        DigestRequest(()),
+        Fetch(host.match.timeline.confirmed, True),
+        Roster(9, [], []),
+    ):
         watcher.play.party.send(0, message)
     room.run(120)
     assert host.match.step > 150
