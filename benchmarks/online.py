@@ -34,7 +34,7 @@ def time_rollbacks() -> None:
             emberdeep.pilot(scene)
         scene.add_system(lambda world: timing[0] or systems[0](world))
 
-    host, _ = (room.add(emberdeep.build, pilot, lag_seconds=0.1) for _ in range(2))
+    host, _ = (room.add(emberdeep.build, pilot, lag_seconds=0.15) for _ in range(2))
     room.run(400)
     for _ in range(40):
         room.run(10)

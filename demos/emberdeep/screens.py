@@ -45,7 +45,7 @@ def title(scene: hv.Scene) -> hv.Scene:
     def go_online() -> None:
         from ecs_hyperview.demos.emberdeep import build  # Which is built on this module.
 
-        ui.lobby(scene, partial(build, scene.resource(Run).seed))
+        ui.lobby(scene, build)
 
     slots, is_alone = SLOTS(), not hv.net.player_count()
     resume = partial(ui.slots, scene, slots, partial(slots.load, scene))

@@ -19,9 +19,9 @@ def build(seed: int = 0) -> hv.Scene:
     scene.label("Versus", 400, 80, size=64, anchor=(0.5, 0.5), color="#efe6c4")
     for player in range(2):
         add_chooser(scene, duel, player)
-    online = ui.button("Play online (O)", partial(ui.lobby, scene, partial(build, seed)))
+    online = ui.button("Play online (O)", partial(ui.lobby, scene, build))
     ui.hud(scene, online, anchor=(0.5, 0.95), visible=not hv.net.player_count())
-    scene.on_press("o", partial(ui.lobby, scene, partial(build, seed)))
+    scene.on_press("o", partial(ui.lobby, scene, build))
     return scene
 
 

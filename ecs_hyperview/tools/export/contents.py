@@ -31,9 +31,10 @@ _QUOTED = re.compile(r'"((?:[^"\\\n]|\\.){1,260})"|\'([^\'\n]{1,260})\'|([\w./-]
 _BY_NAME = {"import_module", "__import__", "iter_modules", "walk_packages"}
 _DEMO_SCRIPT = """import random
 
+from ecs_hyperview import net
 from ecs_hyperview.demos import {name} as demo
 
-scene = demo.build(random.getrandbits(31))
+scene = demo.build(0 if net.player_count() else random.getrandbits(31))
 scene.run(pilot=getattr(demo, "pilot", None))
 """
 
