@@ -57,7 +57,7 @@ def title(scene: hv.Scene) -> hv.Scene:
         ui.button(tr("Options"), partial(options, scene)),
         ui.button(tr("Quit"), scene.stop),
     ]
-    front = ui.menu(scene, ui.column(*menu, width=230), anchor=(0.5, 0.52))
+    front = ui.menu(scene, ui.column(*menu, width=230), anchor=(0.5, 0.7))
     logo = scene.label(NAME, 480, 92, size=92, anchor=(0.5, 0.5), color="#ffb347", stroke=5)
     for player, (x, name) in enumerate(((230, "Pip"), (730, "Moss"))):
         hint = partial(controls, scene, player, name)
