@@ -2,6 +2,7 @@
 
 import gc
 import math
+from collections import Counter
 
 import numpy as np
 import pytest
@@ -70,7 +71,9 @@ def census():
     gc.collect()
     kinds = (Picture, Shape, Path, hv.Gob, hv.Spline, hv.HitPoints)
     things = gc.get_objects()
-    return [sum(type(thing) is kind for thing in things) for kind in kinds], len(things)
+    return [sum(type(thing) is kind for thing in things) for kind in kinds], Counter(
+        map(type, things)
+    )
 
 
 @pytest.mark.desktop
@@ -93,7 +96,7 @@ def test_ten_thousand_entities_broken_and_despawned_leave_nothing_behind(scene):
         churn()
     kept_after, objects_after = census()
     assert kept_after == kept
-    assert objects_after - objects < 300
+    assert objects_after.total() - objects.total() < 300, objects_after - objects
 
 
 @pytest.mark.parametrize("moment", [0, 3, 12])

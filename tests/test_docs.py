@@ -116,6 +116,7 @@ def test_the_sites_navigation_has_every_page():
 
 def test_each_picture_of_the_manual_is_taken_from_a_page_that_shows_it():
     shots = runpy.run_path(str(ROOT / "scripts" / "manual_pictures.py"))["SHOTS"]
-    assert {path.stem for path in ROOT.glob("docs/pictures/manual/*")} == set(shots)
+    in_a_window = ("inspector", "profiler")  # By scripts/inspector_pictures.py.
+    assert {path.stem for path in ROOT.glob("docs/pictures/manual/*")} == {*shots, *in_a_window}
     for name, shot in shots.items():
         assert f"pictures/manual/{name}.png)" in (ROOT / "docs" / shot.page).read_text("utf-8")

@@ -28,7 +28,9 @@ def test_the_wheel_holds_the_whole_tree_under_one_name(tmp_path):
     for name in AT_THE_TOP:
         (source / "ecs_hyperview" / name).unlink()
     wanted = {f"ecs_hyperview/{name}" for name in files_in(source / "ecs_hyperview")} | {
-        f"ecs_hyperview/{top}/{name}" for top in AT_THE_TOP for name in files_in(source / top)
+        f"ecs_hyperview/{top}/{name}"
+        for top in (*AT_THE_TOP, "buildtools")
+        for name in files_in(source / top)
     }
     build = [
         sys.executable,

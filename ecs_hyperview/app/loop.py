@@ -147,7 +147,8 @@ def playing(
         # A program may play thousands of games this way; their input must not pile up.
         launch = launch.afresh()
 
-    if LINK_MARK in backend().page_url() and not (launch.recording.stops or layers.online_request):
+    is_first = not (launch.recording.stops or layers.online_request)
+    if window is not None and is_first and LINK_MARK in backend().page_url():
         from ecs_hyperview.app.online.link import link_request
 
         layers.online_request = link_request()

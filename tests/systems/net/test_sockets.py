@@ -124,7 +124,7 @@ def play_directly():
             guest.send(0, b"pong")
 
         until(lambda _: host.is_direct(1) and guest.is_direct(0), host, guest, each=chat)
-        host._server.close()  # noqa: SLF001
+        host._server[0].close()  # noqa: SLF001
         until(lambda _: host.ended, host, guest)
         got = until(len, host, guest, each=lambda: guest.send(0, b"still here"))
         print(*{it.data.decode() for it in got if isinstance(it, Delivery)} - {"pong"})

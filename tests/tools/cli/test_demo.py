@@ -7,7 +7,9 @@ from xvfb import REPOSITORY
 
 from ecs_hyperview.tools.cli.main import main
 
-DEMOS = sorted(["emberdeep", *(path.stem for path in (REPOSITORY / "demos").glob("[!_]*.py"))])
+DEMOS = sorted(
+    ["emberdeep", "versus", *(it.stem for it in (REPOSITORY / "demos").glob("[!_]*.py"))]
+)
 STEPS = 180
 
 
