@@ -90,13 +90,18 @@ def test_ten_thousand_entities_broken_and_despawned_leave_nothing_behind(scene):
             scene.despawn(entity)
         scene.step()
 
-    churn()
-    kept, objects = census()
-    while scene.next_entity < 10_000:
-        churn()
-    kept_after, objects_after = census()
-    assert kept_after == kept
-    assert objects_after.total() - objects.total() < 300, objects_after - objects
+    def after(entities):
+        while scene.next_entity < entities:
+            churn()
+        return census()
+
+    (kept, objects), growth = after(1), []
+    for entities in (10_000, 20_000, 30_000):  # A cache fills once, and a leak never stops.
+        kept_after, objects_after = after(entities)
+        assert kept_after == kept
+        growth.append(objects_after.total() - objects.total())
+        objects = objects_after
+    assert min(growth) < 300, growth
 
 
 @pytest.mark.parametrize("moment", [0, 3, 12])

@@ -65,7 +65,7 @@ def site(exported):
 
 @pytest.fixture(scope="module")
 def tab(browser, site):
-    options = {"has_touch": True, "locale": "de-AT", "part": "#join=A-b"}
+    options = {"has_touch": True, "locale": "de-AT", "part": "#room=A-b"}
     with opened(browser, site, (400, 200), before=LISTEN, **options) as tab:
         tab.page.mouse.click(200, 20)
         yield tab
@@ -132,7 +132,7 @@ def test_full_screen_comes_and_goes(tab):
 
 
 def test_it_knows_its_address_and_the_player_s_language(tab):
-    assert tab.value("backend().page_url()").endswith("/#join=A-b")
+    assert tab.value("backend().page_url()").endswith("/#room=A-b")
     assert tab.value("backend().languages()")[0] == "de_AT"
 
 

@@ -98,6 +98,7 @@ def test_a_changing_score_and_passing_pictures_leak_nothing(monkeypatch, small):
         small.step()
         small.screenshot()
         small.despawn(entity)
+    gc.collect()
     small.screenshot()
     assert len(atlas) <= before + 10 * 4  # Each digit, on each quarter of a pixel.
     assert len(atlas._pages) == pages  # noqa: SLF001

@@ -25,6 +25,7 @@ from ecs_hyperview.tools.export.licences import write_licences
 from ecs_hyperview.tools.freezing import hook_folders
 
 TRIAL_SECONDS = 300
+RUN_WHAT_IS_BUILT = b'\nif "build" in globals():\n    build().run()\n'
 ICON_SIDE = 256
 
 _NEVER_USED = (
@@ -94,7 +95,7 @@ def _pack(contents: GameContents, scratch: Path) -> Path:
         (game / name).write_bytes(data)
     code = {name: data for name, data in contents.files.items() if name.endswith(".py")}
     if "build" in contents.words and not any(b".run(" in data for data in code.values()):
-        (game / contents.script).write_bytes(contents.files[contents.script] + b"\nbuild().run()\n")
+        (game / contents.script).write_bytes(contents.files[contents.script] + RUN_WHAT_IS_BUILT)
     datas = [(game / name, Path(name).parent) for name in contents.files if name not in code]
     datas += [(scratch / PACKED_ICON, Path()), *_copy_framework(framework, contents)]
     settings: dict[str, Any] = {

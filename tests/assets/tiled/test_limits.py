@@ -104,7 +104,7 @@ def test_deep_nesting(tmp_path, depth):
     head = '{"orientation": "orthogonal", "tilewidth": 1, "tileheight": 1, "layers": ['
     groups = '{"type": "group", "layers": [' * depth + "]}" * depth
     (tmp_path / "deep.json").write_text(head + groups + "]}")
-    refuse(tmp_path / "deep.json", "nested")
+    refuse(tmp_path / "deep.json", "nested", megabytes=24)  # Python 3.14 parses all 600 kB.
 
 
 def test_cycles_are_named(tmp_path):
