@@ -62,7 +62,9 @@ def in_browser(wheel_folder: Path, arguments: list[str]) -> int:
     command = [sys.executable, "-m", "pytest", "--quiet", "tests/browser", *arguments]
     variables = os.environ | {"HYPERVIEW_WEB_WHEELS": str(wheel_folder)}
     cut_off = ["unshare", "--net", "sh", "-ec", f'{NO_NETWORK}; exec "$@"', "sh"]
-    commands = [command] if arguments else [command, [*cut_off, *command, "-k", "data_channel"]]
+    commands = [command]
+    if not arguments and subprocess.call([*cut_off, "true"]) == 0:  # Not every container may.
+        commands.append([*cut_off, *command, "-k", "data_channel"])
     return max([subprocess.call(each, cwd=ROOT, env=variables) for each in commands])
 
 

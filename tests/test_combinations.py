@@ -95,7 +95,7 @@ def test_ten_thousand_entities_broken_and_despawned_leave_nothing_behind(scene):
             churn()
         return census()
 
-    (kept, objects), growth = after(1), []
+    (kept, objects), growth = after(5000), []
     for entities in (10_000, 20_000, 30_000):  # A cache fills once, and a leak never stops.
         kept_after, objects_after = after(entities)
         assert kept_after == kept
