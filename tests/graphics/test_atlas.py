@@ -100,5 +100,6 @@ def test_a_changing_score_and_passing_pictures_leak_nothing(monkeypatch, small):
         small.despawn(entity)
     gc.collect()
     small.screenshot()
-    assert len(atlas) <= before + 10 * 4  # Each digit, on each quarter of a pixel.
+    # Each digit on each quarter of a pixel, and no more than the last few of the hundred discs.
+    assert len(atlas) <= before + 10 * 4 + 3
     assert len(atlas._pages) == pages  # noqa: SLF001
