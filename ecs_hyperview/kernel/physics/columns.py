@@ -171,15 +171,21 @@ class BodyColumns:
     @cfunc
     def place_of(self, entity: int) -> int:
         """The entity's row, or where it would go."""
-        low = 0
-        high = self.count
-        while low < high:
-            middle = (low + high) >> 1
-            if self.entity[middle] < entity:
-                low = middle + 1
-            else:
-                high = middle
-        return low
+        return bisect_left(self.entity, self.count, entity)
+
+
+@cfunc
+def bisect_left(entities: Longs, count: int, entity: int) -> int:
+    """Where an entity is among the first `count`, which are in order, or where it would go."""
+    low = 0
+    high = count
+    while low < high:
+        middle = (low + high) >> 1
+        if entities[middle] < entity:
+            low = middle + 1
+        else:
+            high = middle
+    return low
 
 
 @cfunc

@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 
 from ecs_hyperview.kernel.common.native import cclass, cfunc, doubles_of, longs_of, sqrt, whole
 from ecs_hyperview.kernel.physics.body import Body
+from ecs_hyperview.kernel.physics.columns import bisect_left
 from ecs_hyperview.kernel.physics.contacts.hits import (
     HIT_A,
     HIT_B,
@@ -86,12 +87,9 @@ class Legs:
             pace = 0.0
             for side in range(2):
                 entity = whole(data[at + (HIT_B if side else HIT_A)])
-                low, high = 0, count
-                while low < high:
-                    middle = (low + high) >> 1
-                    low, high = (middle + 1, high) if named[middle] < entity else (low, middle)
-                if low < count and named[low] == entity:
-                    pace += motion[low * MOTION_WIDTH + _TOP_SPEED]
+                place = bisect_left(named, count, entity)
+                if place < count and named[place] == entity:
+                    pace += motion[place * MOTION_WIDTH + _TOP_SPEED]
             if data[at + HIT_SPEED] <= 1.01 * pace:
                 data[at + HIT_ENERGY] = 0.0
 
