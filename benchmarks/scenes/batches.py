@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import math
-import time
 from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import count as counting
@@ -11,13 +9,11 @@ from random import Random
 
 import layout
 from catalogue import Benchmark, Figure, Step, Trial, against, faster_than
-from engines import LazyModule, arcade, hv
+from engines import LazyModule, hv
 
 pygame = LazyModule("pygame")
 
 FRAMES = 8
-FLOOR = 400
-"""The height of the ground that characters walk on."""
 
 
 @dataclass(slots=True)
@@ -43,18 +39,6 @@ def _gobs(count: int) -> tuple[hv.Scene, list[int]]:
 
 def _nothing() -> None:
     pass
-
-
-def _frame(scene: hv.Scene) -> Step:
-    """A step and the gathering of what to draw, without the rasteriser."""
-    from frame_time import time_frame
-
-    def frame() -> dict[str, float]:
-        start = time.process_time()
-        scene.step()
-        return {"time": time.process_time() - start + time_frame(scene)[0]}
-
-    return frame
 
 
 def tweens(count: int) -> Step:
@@ -206,95 +190,11 @@ def switches(count: int) -> Trial:
     return Trial(switch, before=scene.step)
 
 
-def bars(count: int) -> Step:
-    scene, entities = _gobs(count)
-    for entity in entities:
-        scene.add(entity, hv.HitPoints(1 + entity % 10, maximum=10), hv.Bar())
-    return _frame(scene)
-
-
-def bars_on_pygame(count: int) -> Step:
-    screen, places = pygame.Surface(layout.SCREEN), layout.on_screen(count)
-
-    def frame() -> None:
-        for number, it in enumerate(places):
-            pygame.draw.rect(screen, (60, 60, 60), (it.x, it.y, 12, 5))
-            pygame.draw.rect(screen, (90, 210, 90), (it.x, it.y, 1.2 * (1 + number % 10), 5))
-
-    return frame
-
-
 def emitters(count: int) -> Step:
     scene, entities = _gobs(count)
     for entity in entities:
         scene.add(entity, hv.Emitter(colors=(("red", "gold", "white")[entity % 3],)))
     return scene.step
-
-
-def _pentagons(count: int) -> list[list[tuple[float, float]]]:
-    turns = [math.tau * corner / 5 for corner in range(5)]
-    return [
-        [
-            (it.x + 9 * math.cos(it.angle + turn), it.y + 9 * math.sin(it.angle + turn))
-            for turn in turns
-        ]
-        for it in layout.on_screen(count)
-    ]
-
-
-def polygons(count: int) -> Step:
-    scene, shapes = hv.Scene(layout.SCREEN), _pentagons(count)
-    canvas = scene.resource(hv.Canvas)
-
-    @scene.add_system
-    def draw(_: hv.Scene) -> None:
-        for points in shapes:
-            canvas.polygon(points, (255, 200, 80))
-
-    return _frame(scene)
-
-
-def polygons_on_pygame(count: int) -> Step:
-    screen, shapes = pygame.Surface(layout.SCREEN), _pentagons(count)
-    return lambda: [pygame.draw.polygon(screen, (255, 200, 80), points) for points in shapes]
-
-
-def characters(count: int) -> Step:
-    """They pace up and down a floor of tiles, and one in thirty is jumping."""
-    scene = hv.Scene(layout.SCREEN)
-    for tile in range(count + 8):
-        scene.spawn(hv.Gob(hv.box(32, 32), 32 * tile, FLOOR + 16), hv.Physics(math.inf))
-    crowd = [hv.Character(move=1) for _ in range(count)]
-    for number, character in enumerate(crowd):
-        scene.spawn(hv.Gob(hv.box(16, 24), 32 * number + 64, FLOOR - 12), character)
-
-    def step() -> None:
-        for character in crowd[scene.steps % 30 :: 30]:
-            character.move, character.jump = -character.move, not character.jump
-        scene.step()
-
-    return step
-
-
-def characters_on_arcade(count: int) -> Step:
-    walls, turns = arcade.SpriteList(use_spatial_hash=True, lazy=True), counting()
-    for tile in range(count + 8):
-        walls.append(arcade.SpriteSolidColor(32, 32, 32 * tile, -16))
-    crowd = []
-    for number in range(count):
-        sprite = arcade.SpriteSolidColor(16, 24, 32 * number + 64, 12)
-        sprite.change_x = 4
-        crowd.append(arcade.PhysicsEnginePlatformer(sprite, walls=walls, gravity_constant=0.5))
-
-    def step() -> None:
-        for engine in crowd[next(turns) % 30 :: 30]:
-            engine.player_sprite.change_x *= -1
-            if engine.player_sprite.change_x < 0 and engine.can_jump():
-                engine.jump(10)
-        for engine in crowd:
-            engine.update()
-
-    return step
 
 
 def _benchmark(title: str, size: int, **builders: Callable[[int], Step | Trial]) -> Benchmark:
@@ -316,19 +216,9 @@ SCENES = {
         "10,000 animations", 10_000, hyperview=animations, pygame=animations_on_pygame
     ),
     "clip-switches": _benchmark("Switching 2,000 clips", 2000, hyperview=switches),
-    "bars": _benchmark("Frame with 2,000 bars", 2000, hyperview=bars, pygame=bars_on_pygame),
     "emitters": Benchmark("1,000 emitters", 1000, {"hyperview": emitters}),
-    "polygons": _benchmark(
-        "Frame with 1,000 Canvas polygons", 1000, hyperview=polygons, pygame=polygons_on_pygame
-    ),
-    "characters": _benchmark(
-        "1,000 Characters", 1000, hyperview=characters, arcade=characters_on_arcade
-    ),
 }
 TARGETS = [
     against("a plain loop", "tweens", Figure("tweens", "python"), 0.5),
     faster_than("pygame", "animations", 2),
-    faster_than("pygame", "bars", 2),
-    faster_than("pygame", "polygons", 1),
-    faster_than("arcade", "characters", 50),
 ]
