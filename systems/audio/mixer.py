@@ -4,6 +4,7 @@ import math
 import threading
 import warnings
 from collections.abc import Callable
+from heapq import heappop, heappush
 from numbers import Real
 
 import numpy as np
@@ -20,7 +21,9 @@ RING_SECONDS = 2
 
 
 def within(field: str, value: object, least: float, most: float) -> float:
-    if not (isinstance(value, (float, int, Real)) and least <= float(value) <= most):
+    if (type(value) is float or type(value) is int) and least <= value <= most:
+        return float(value)
+    if not (isinstance(value, Real) and least <= float(value) <= most):
         raise ValueError(f"a sound's {field} must be from {least:g} to {most:g}, not {value!r}")
     return float(value)
 
@@ -62,7 +65,7 @@ class Track:
         self.ended = False
         self.start = start
         """The source's sample that is at place 0."""
-        self._stream: SoundStream | None = None
+        self.stream: SoundStream | None = None
         # The table repeats all that it is given, so a loop of a part has to come as a stream.
         if isinstance(source, Sound) and (
             not loop or source.loop_points == LoopPoints(0, len(source.samples))
@@ -70,32 +73,30 @@ class Track:
             self.samples, self.start, self.values[PLACE] = source.samples, 0, start
             self.values[END] = math.inf if loop else len(source.samples)
         else:
-            self._stream = SoundStream(source, loop, start)
+            self.stream = SoundStream(source, loop, start)
             self.samples = np.zeros((RING_SECONDS * source.rate, source.channels), np.int16)
 
     @property
     def is_spent(self) -> bool:
         values = self.values
         faded = self.stopping and values[FADE] == values[FADE_TO] == 0
-        return self.ended or faded or (self._stream is None and values[PLACE] >= values[END])
+        return self.ended or faded or (self.stream is None and values[PLACE] >= values[END])
 
-    def feed(self) -> None:
-        """Decodes more of a stream into the part of the ring that has been played."""
-        if self._stream is None:
-            return
+    def feed(self, stream: SoundStream) -> None:
+        """Decodes more of its stream into the part of the ring that has been played."""
         size, written = len(self.samples), int(self.values[END])
         room = size - max(written - int(self.values[PLACE]), 0)
         if room < size // 8:
             return
         try:
-            block = self._stream.read(room)
+            block = stream.read(room)
         except BadFileError as error:
             warnings.warn(str(error), stacklevel=1)
             block = self.samples[:0]
         self.samples[np.arange(written, written + len(block)) % size] = block
         self.values[END] = written + len(block)
         if len(block) < room:
-            self._stream = None
+            self.stream = None
 
 
 class Mixer:
@@ -109,11 +110,18 @@ class Mixer:
         self.uses_speaker = False
         self._rows: dict[Track, tuple[int, Callable[[], None]]] = {}
         """Oldest first, each with the function that brings its numbers up to date."""
+        self._free = list(range(ROWS))
+        """The other rows, as a heap."""
+        self.frame: object = None
+        """While `update` tunes the tracks, something that stands for that call."""
         self._lock = threading.Lock()
 
     def gain(self, bus: str) -> float:
-        found = [self.buses[name] for name in {MASTER, bus} if name in self.buses]
-        return math.prod(0.0 if it.muted else it.volume for it in found)
+        gain = 1.0
+        for name in (MASTER,) if bus == MASTER else (MASTER, bus):
+            if (found := self.buses.get(name)) and found.chosen:
+                gain *= 0.0 if found.muted else found.volume
+        return gain
 
     def mount(self, track: Track, tune: Callable[[], None]) -> None:
         if track.ended:
@@ -124,15 +132,16 @@ class Mixer:
         if len(self._rows) == ROWS:
             self.end(min(self._rows, key=lambda it: (not it.stopping, it.loop)))
         with self._lock:
-            row = min(set(range(ROWS)).difference(row for row, _ in self._rows.values()))
+            row = heappop(self._free)
             self.table.load(row, track.samples, track.values)
             self._rows[track], track.values = (row, tune), self.table.rows[row]
 
     def unmount(self, track: Track) -> None:
         """Silences a track, which keeps its place."""
-        with self._lock:
-            if track in self._rows:
-                track.values = self.table.unload(self._rows.pop(track)[0])
+        if track in self._rows:
+            with self._lock:
+                heappush(self._free, row := self._rows.pop(track)[0])
+                track.values = self.table.unload(row)
 
     def end(self, track: Track) -> None:
         self.unmount(track)
@@ -143,12 +152,17 @@ class Mixer:
             self.end(track)
 
     def update(self) -> None:
-        for track, (_, tune) in list(self._rows.items()):
-            tune()
-            if track.is_spent:
-                self.end(track)
+        self.frame = object()
+        try:
+            for track, (_, tune) in list(self._rows.items()):
+                tune()
+                if track.is_spent:
+                    self.end(track)
+        finally:
+            self.frame = None
 
     def feed(self) -> None:
         with self._lock:
             for track in self._rows:
-                track.feed()
+                if track.stream is not None:
+                    track.feed(track.stream)

@@ -5,7 +5,6 @@ import weakref
 import zlib
 from collections import deque
 from collections.abc import Hashable, Iterable
-from numbers import Integral
 from typing import Any
 
 import numpy as np
@@ -13,6 +12,7 @@ from numpy.typing import NDArray
 
 from ecs_hyperview.assets.library import Assets, Name
 from ecs_hyperview.assets.sounds.sound import EncodedSound, Sound, read_sound, sound_of
+from ecs_hyperview.assets.sounds.synthesis import synthesize
 from ecs_hyperview.backends import backend
 from ecs_hyperview.components.gob import Gob
 from ecs_hyperview.components.made_sound import MadeSound, sfx
@@ -97,7 +97,8 @@ class Audio:
         """The bus "effects", "music" or "master", which is over all, or one that you name."""
         if not isinstance(name, str):
             raise TypeError(f"a bus is named by text, such as 'effects', not {name!r}")
-        return self._outlet.mixer.buses.setdefault(name, Bus())
+        buses = self._outlet.mixer.buses
+        return buses.get(name) or buses.setdefault(name, Bus())
 
     def preload(self, names: Name | MadeSound | Iterable[Name | MadeSound]) -> None:
         """Decodes effects, and readies the device, before they are first played."""
@@ -131,22 +132,20 @@ class Audio:
         self._follow_pause()
         self.bus(bus)
         voice = Voice(self._outlet, name, sound, loop=bool(loop), bus=bus, at=at)
-        voice.pitch, voice.pan = pitch, pan
+        if pitch != 1 or pan != 0:
+            voice.pitch, voice.pan = pitch, pan
         voice.begin(volume, fade_seconds)
-        if (
-            isinstance(at, Integral)
-            and not self._follows
-            and (world := self._outlet.world()) is not None
-        ):
+        if voice.entity and not self._follows and (world := self._outlet.world()) is not None:
             self._follows = True
             world.on_remove(Gob, self._lose)
         self._make_room()
         self._effects.append(voice)
-        if not _continues_earlier(voice, (name, bus, bool(loop))):
+        if not ((shared := shared_play()) and _continues_earlier(voice, (name, bus, bool(loop)))):
             self.played.append(name)
-            is_past = (shared := shared_play()) and shared.catching_up
+            is_past = shared and shared.catching_up
             if not loop and (self._is_covered or is_past or self._is_repeat(voice, bus)):
                 voice.track.ended = True
+                return voice
         self._start(voice)
         return voice
 
@@ -352,18 +351,18 @@ class Audio:
         """Goes by `playing`, never by what was heard, so that a replay ends the same voice."""
         if len(self._effects) < MAX_VOICES:
             return
-        world, playing = self._outlet.world(), []
+        world, effects = self._outlet.world(), self._effects
         now = 0.0 if world is None else world.steps * world.step_seconds
-        for voice in self._effects:
-            if voice.plays_at(now):
-                playing.append(voice)
-            elif not self._outlet.mixer.is_open:
+        for voice in [voice for voice in effects if not now < voice.ends]:
+            effects.remove(voice)
+            if not self._outlet.mixer.is_open:
                 self._outlet.mixer.end(voice.track)
-        if len(playing) >= MAX_VOICES:
-            oldest = next((voice for voice in playing if not voice.loop), playing[0])
+        if len(effects) >= MAX_VOICES:
+            oldest = effects[0]
+            if oldest.loop:
+                oldest = next((voice for voice in effects if not voice.loop), oldest)
             oldest.stop()
-            playing.remove(oldest)
-        self._effects = playing
+            effects.remove(oldest)
 
     def _is_repeat(self, voice: Voice, bus: str) -> bool:
         """Twenty copies that start together in one place are one sound, twenty times too loud."""
@@ -371,7 +370,12 @@ class Audio:
         step = None if world is None or self._outlet.mixer.is_open else world.steps
         if step != self._started_at:
             self._just_started, self._started_at = {}, step
-        key = (voice.name, bus, round(2 * gain), round(2 * pan))
+        key = (
+            voice.name if type(voice.name) is str else voice.source,
+            bus,
+            round(2 * gain),
+            round(2 * pan),
+        )
         if (first := self._just_started.get(key)) and not first.track.ended:
             return True
         self._just_started[key] = voice
@@ -379,8 +383,6 @@ class Audio:
 
     def _sound(self, name: Name | MadeSound) -> Sound:
         if isinstance(name, MadeSound):
-            from ecs_hyperview.assets.sounds.synthesis import synthesize
-
             return synthesize(name)
         if (name := os.fspath(name)) not in self._sounds:
             self._sounds[name] = read_sound(

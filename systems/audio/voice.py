@@ -1,6 +1,5 @@
 """One sound that has been started."""
 
-import cmath
 import math
 import weakref
 from dataclasses import dataclass, field
@@ -10,20 +9,16 @@ from ecs_hyperview.assets.sounds.sound import EncodedSound, Sound
 from ecs_hyperview.components.gob import Gob
 from ecs_hyperview.components.made_sound import MadeSound
 from ecs_hyperview.components.rules import Point, require_point
-from ecs_hyperview.components.view import View
-from ecs_hyperview.core.settings import Settings
 from ecs_hyperview.core.world import World
 from ecs_hyperview.kernel.mixing import columns
 from ecs_hyperview.kernel.mixing.columns import RATE, SLEW
+from ecs_hyperview.systems.audio.listeners import Listeners
 from ecs_hyperview.systems.audio.mixer import Bus, Mixer, Track, within
-from ecs_hyperview.systems.camera import Camera
-from ecs_hyperview.systems.views import split_screen, viewpoint_of
 
 PITCHES = (0.5, 2.0)
 MAX_FADE_SECONDS = 3600
 ROUNDING_SECONDS = 1e-9
-SILENT_AT = 3.0
-"""Half-diagonals of the view from its centre. Within one, a sound has its full volume."""
+_ROOT_2, _EIGHTH_TURN = math.sqrt(2), math.pi / 4
 
 
 @dataclass(slots=True)
@@ -34,6 +29,7 @@ class Outlet:
     mixer: Mixer = field(default_factory=Mixer)
     level: Bus = field(default_factory=Bus)
     """The scene's own volume."""
+    listeners: Listeners = field(default_factory=Listeners)
 
 
 class Voice:
@@ -60,8 +56,10 @@ class Voice:
         self._played = 0.0
         """Seconds of the sound that had been played at the time `_since`."""
         self._stops = math.inf
-        self._entity, self._point = _entity_and_point(outlet.world(), at)
-        self._marks = self._describe()
+        self.ends = math.inf if loop else self._since + source.seconds - ROUNDING_SECONDS
+        """It plays until this time. Not for games."""
+        self.entity, self._point = _entity_and_point(outlet.world(), at)
+        self._marks = None if self.entity is None else self._describe()
 
     @property
     def playing(self) -> bool:
@@ -69,7 +67,7 @@ class Voice:
 
         It goes by the scene's steps, not by the device, so a game may act on it and still replay.
         """
-        return self.plays_at(self._now())
+        return self._now() < self.ends
 
     @property
     def seconds(self) -> float:
@@ -94,14 +92,14 @@ class Voice:
 
     def pause(self) -> None:
         """Silences it, and keeps its place until `resume`."""
-        self._set_clock(self._played_by_now())
-        self._paused = True
+        played, self._paused = self._played_by_now(), True
+        self._set_clock(played)
         self.outlet.mixer.unmount(self.track)
 
     def resume(self) -> None:
         """Goes on from where it was paused."""
-        self._set_clock(self._played_by_now())
-        self._paused = False
+        played, self._paused = self._played_by_now(), False
+        self._set_clock(played)
         if self._wanted and self.playing:
             self.sound()
 
@@ -136,9 +134,8 @@ class Voice:
 
     @pitch.setter
     def pitch(self, pitch: float) -> None:
-        pitch = within("pitch", pitch, *PITCHES)
-        self._set_clock(self._played_by_now())
-        self._pitch = pitch
+        played, self._pitch = self._played_by_now(), within("pitch", pitch, *PITCHES)
+        self._set_clock(played)
 
     @property
     def pan(self) -> float:
@@ -160,24 +157,21 @@ class Voice:
         """Ends it, at once or after fading out. May be repeated, and never makes it last longer."""
         seconds = within("fade", fade_seconds, 0, MAX_FADE_SECONDS)
         if not seconds:
-            self._stops = -math.inf
+            self._stops = self.ends = -math.inf
             self.outlet.mixer.end(self.track)
         elif (stops := self._now() + seconds) < self._stops:
             self._stops, self.track.stopping = stops, True
+            self._find_end()
             self._head_for(0.0, seconds)
 
     # The rest is for Audio.
 
-    def plays_at(self, now: float) -> bool:
-        """`now` is the scene's time, in seconds."""
-        played = self._played if self._paused else self._played + (now - self._since) * self._pitch
-        is_left = self.loop or self.source.seconds - played > ROUNDING_SECONDS
-        return is_left and self._stops - now > ROUNDING_SECONDS
-
     def begin(self, volume: float, fade_seconds: float) -> None:
-        self.fade_to(volume, fade_seconds)
-        self.track.values[columns.FADE] = 0.0 if fade_seconds else self._volume
-        self.fade_to(volume, fade_seconds)
+        seconds = within("fade", fade_seconds, 0, MAX_FADE_SECONDS)
+        self._volume = within("volume", volume, 0, 1)
+        self.track.values[columns.FADE] = 0.0 if seconds else self._volume
+        if not self.track.stopping:
+            self._head_for(self._volume, seconds)
 
     def sound(self) -> None:
         """Has the mixer play it from where it is."""
@@ -186,7 +180,8 @@ class Voice:
             return
         self.tune()
         values = self.track.values
-        values[[columns.NOW_LEFT, columns.NOW_RIGHT]] = values[[columns.LEFT, columns.RIGHT]]
+        values[columns.NOW_LEFT] = values[columns.LEFT]
+        values[columns.NOW_RIGHT] = values[columns.RIGHT]
         self.outlet.mixer.mount(self.track, self.tune)
 
     def wait(self) -> None:
@@ -225,11 +220,12 @@ class Voice:
         self._began = self._now()
         self._since += self._began - before
         self._stops += self._began - before
+        self._find_end()
 
     def lose(self, entity: int, gob: Gob) -> None:
         """If it follows this entity, which is going, a loop ends and any other sound stays put."""
-        if entity == self._entity:
-            self._entity, self._point, self._marks = None, (gob.x, gob.y), None
+        if entity == self.entity:
+            self.entity, self._point, self._marks = None, complex(gob.x, gob.y), None
             if self.loop:
                 self.stop()
 
@@ -240,8 +236,8 @@ class Voice:
         gain *= 0.0 if level.muted else level.volume * self.outlet.mixer.gain(self._bus)
         values[columns.STEP] = self._pitch * self.track.rate / RATE
         # As loud as recorded in the middle, and never louder.
-        values[columns.LEFT] = gain * min(math.sqrt(2) * math.sin((1 - pan) * math.pi / 4), 1)
-        values[columns.RIGHT] = gain * min(math.sqrt(2) * math.sin((1 + pan) * math.pi / 4), 1)
+        values[columns.LEFT] = gain * min(_ROOT_2 * math.sin((1 - pan) * _EIGHTH_TURN), 1)
+        values[columns.RIGHT] = gain * min(_ROOT_2 * math.sin((1 + pan) * _EIGHTH_TURN), 1)
 
     def bearing(self) -> tuple[float, float]:
         """Its gain by distance, and its whole pan."""
@@ -250,25 +246,10 @@ class Voice:
             return 1.0, self._pan
         if world is None:
             return 0.0, 0.0
-        if self._entity is not None and (gob := world.find(self._entity, Gob)):
-            self._point = gob.x, gob.y
-        split, listeners = split_screen(world), []
-        for entity, gob, inset in world.query(Gob, View):
-            if entity in split or (gob.visible and inset.target and world.find(inset.target, Gob)):
-                view = viewpoint_of(world, entity)
-                # Or a minimap would bring the whole level within earshot.
-                lens = cmath.rect(max(view.zoom, 1), -view.angle)
-                offset = (complex(*self._point) - complex(view.x, view.y)) * lens
-                listeners.append(_distance_and_pan(offset, inset.size))
-        listeners.sort()
-        if not split:
-            size = world.resource(Settings).size
-            offset = complex(*world.resource(Camera).to_hud(*self._point)) - complex(*size) / 2
-            listeners.insert(0, _distance_and_pan(offset, size))
-        distance, pan = min(listeners, key=lambda heard: max(heard[0], 1))
-        if not distance < SILENT_AT:
-            return 0.0, 0.0
-        return min((SILENT_AT - distance) / (SILENT_AT - 1), 1), min(max(pan + self._pan, -1), 1)
+        if self.entity is not None and (gob := world.find(self.entity, Gob)):
+            self._point = complex(gob.x, gob.y)
+        gain, pan = self.outlet.listeners.hear(world, self._point, self.outlet.mixer.frame)
+        return gain, min(max(pan + self._pan, -1), 1) if self._pan and gain else pan
 
     def restored(self) -> None:
         """Stops unless the restored scene is one in which it could have been started."""
@@ -278,16 +259,23 @@ class Voice:
     def _describe(self) -> object:
         """What tells its entity from another that a load gives the same id."""
         world = self.outlet.world()
-        if world is None or self._entity is None or not world.alive(self._entity):
+        if world is None or self.entity is None or not world.alive(self.entity):
             return None
-        gob = world.find(self._entity, Gob)
-        return set(world.components(self._entity)), gob and gob.image
+        gob = world.find(self.entity, Gob)
+        return set(world.components(self.entity)), gob and gob.image
 
     def _played_by_now(self) -> float:
         return self._played + (0 if self._paused else (self._now() - self._since) * self._pitch)
 
     def _set_clock(self, played: float) -> None:
         self._played, self._since = played, self._now()
+        self._find_end()
+
+    def _find_end(self) -> None:
+        left = math.inf if self.loop else self.source.seconds - self._played - ROUNDING_SECONDS
+        if self._paused:
+            left = math.inf if left > 0 else -math.inf
+        self.ends = min(self._since + left / self._pitch, self._stops - ROUNDING_SECONDS)
 
     def _wrapped(self, played: float) -> float:
         points, rate = self.source.loop_points, self.source.rate
@@ -307,16 +295,10 @@ class Voice:
         values[columns.FADE_TO] = volume
 
 
-def _entity_and_point(world: World | None, at: object) -> tuple[int | None, Point | None]:
+def _entity_and_point(world: World | None, at: object) -> tuple[int | None, complex | None]:
     if at is None:
         return None, None
-    if isinstance(at, Integral) and world is not None:
+    if type(at) is not tuple and isinstance(at, int | Integral) and world is not None:
         gob = world.get(int(at), Gob)
-        return int(at), (gob.x, gob.y)
-    point = require_point("a sound's `at`, unless it is an entity,", at)
-    return None, (point.real, point.imag)
-
-
-def _distance_and_pan(offset: complex, size: Point) -> tuple[float, float]:
-    """For an offset from the centre of a view of `size`. The distance is in half-diagonals."""
-    return 2 * abs(offset) / math.hypot(*size), min(max(2 * offset.real / size[0], -1), 1)
+        return int(at), complex(gob.x, gob.y)
+    return None, require_point("a sound's `at`, unless it is an entity,", at)
