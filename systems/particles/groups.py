@@ -22,7 +22,7 @@ class EmitterGroups:
         self._world, self._check_image = world, check_image
         self._known: dict[ParticleParams, int] = {}
         self._numbers: dict[int, int] = {}
-        self._kept = [it.name for it in fields(ParticleParams) if it.name != "style"]
+        self._kept = [name for name in ParticleParams._fields if name != "style"]
         followed = [it.name for it in fields(Emitter) if it.name != "owed"]
         self._emitters = world.changes(Emitter, *followed)
         self._materials = world.changes(Material, "blend", "lit")

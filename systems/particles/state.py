@@ -13,17 +13,17 @@ from ecs_hyperview.components.emitter import Emitter
 from ecs_hyperview.components.gob import Gob
 from ecs_hyperview.components.hud import Parallax
 from ecs_hyperview.components.rules import CHECKED, check, is_point, is_whole
-from ecs_hyperview.core.world import World
-from ecs_hyperview.geometry.arrays import Floats, Mask
+from ecs_hyperview.core.world import STEP_SECONDS, World
+from ecs_hyperview.geometry.arrays import Floats
 from ecs_hyperview.graphics.quads import Quads
 from ecs_hyperview.graphics.view import Viewpoint
 from ecs_hyperview.kernel.fields.batches.emitting import Births
+from ecs_hyperview.kernel.particles.flight import Flight
 from ecs_hyperview.systems.particles.groups import EmitterGroups
 from ecs_hyperview.systems.particles.trajectories import (
     BATCH_FIELDS,
     Batches,
     ParticleParams,
-    evaluate,
     quads_of,
 )
 from ecs_hyperview.systems.render import (
@@ -40,6 +40,7 @@ MAX_PARTICLES = 200_000
 _PLAIN = Emitter()
 """Its fields need no check."""
 _MAX_WHOLE = 2**53
+_STYLES_KEPT = 256
 _FARTHEST = 1e100
 """Pixels. Above any birthplace that finite fields can give."""
 
@@ -53,14 +54,15 @@ class Particles:
         self._batches: dict[ParticleParams, array[float]] = {}
         self._births = Births((Gob, Emitter), self._size_of, MAX_PARTICLES)
         self._groups = EmitterGroups(world, self.check_image)
+        self._styles: dict[object, tuple[Emitter, ParticleParams]] = {}
         # For each Emitter under a Parallax: its drift and its period, each sideways and down.
         # Its particles go on by these once it has been despawned.
         self._scrolling: dict[int, list[float]] = {}
 
     def __len__(self) -> int:
-        now = self._world.steps
+        now = float(self._world.steps)
         return sum(
-            len(evaluate(params, _table(batches), now).x)
+            Flight(params, _table(batches), now, STEP_SECONDS).count
             for params, batches in self._batches.items()
         )
 
@@ -74,20 +76,35 @@ class Particles:
             if view.layers is not None and not view.shows(Batches(*table.T).z).any():
                 continue
             if params.image is None or assets.ready(params.image):
-                particles = evaluate(params, table, world.steps - 1 + view.fraction)
-                quads = quads_of(params, particles, assets)
-                yield from self._with_parallax(view, quads, particles.batch.staggered > 0)
+                flight = Flight(params, table, world.steps - 1.0 + view.fraction, STEP_SECONDS)
+                yield from self._with_parallax(view, quads_of(params, flight, assets), flight)
 
-    def burst(self, x: float, y: float, count: int, emitter: Emitter, *, hud: bool = False) -> None:
-        """Throws `count` particles from a point, all at once. The emitter's rate is not used."""
+    def burst(self, x: float, y: float, count: int, style: dict[str, Any], hud: bool) -> None:
+        """Throws `count` particles from a point, all at once. `style` is an Emitter's fields."""
         if not (is_point((x, y)) and is_whole(count) and count >= 0):
             raise ValueError(f"burst takes a finite point and a whole count, not {x, y, count}")
-        self._check("burst", emitter)
-        world = self._world
+        world, (emitter, params) = self._world, self._checked(style)
+        self.check_image(emitter)
         if (count := min(int(count), self._births.room)) > 0:
             gob = Gob(None, x, y)
             row = self._births.burst(world.steps, world.next_entity, gob, emitter, count, bool(hud))
-            self._add(ParticleParams.of(emitter, 0), row)
+            self._add(params, row)
+
+    def _checked(self, style: dict[str, Any]) -> tuple[Emitter, ParticleParams]:
+        """A game throws a few styles over and over, so those without a mutable value are kept."""
+        frozen = {name: tuple(it) if type(it) is list else it for name, it in style.items()}
+        key: Any = tuple(frozen.items())
+        try:
+            return self._styles[key]
+        except KeyError:
+            if len(self._styles) >= _STYLES_KEPT:
+                self._styles.clear()
+        except TypeError:
+            key = None
+        _check("burst", Emitter(**style))
+        emitter = Emitter(**frozen)
+        self._styles[key] = checked = emitter, ParticleParams.of(emitter, 0)
+        return checked
 
     def emit(self) -> None:
         """Gives birth to a step's particles at every active Emitter."""
@@ -132,7 +149,8 @@ class Particles:
         loaded: dict[ParticleParams, array[float]] = {}
         held, born = 0, data["born"]
         for emitter, rows, style in data["groups"]:
-            self._check("saved particles", emitter)
+            _check("saved particles", emitter)
+            self.check_image(emitter)
             table = np.asarray(rows, float)
             if not (_is_valid(table) and style in range(len(BLEND_STYLES))):
                 raise ValueError("saved particles: a table is empty or holds a bad number")
@@ -173,16 +191,17 @@ class Particles:
             drift = 1 - layer.x, 1 - (layer.x if layer.y is None else layer.y)
             self._scrolling[entity] = [*map(float, drift), *map(float, period)]
 
-    def _with_parallax(self, view: Viewpoint, quads: Quads, emitted: Mask) -> Iterator[Quads]:
+    def _with_parallax(self, view: Viewpoint, quads: Quads, flight: Flight) -> Iterator[Quads]:
         """The particles of an Emitter scroll and repeat with its Gob. A burst has no Gob."""
         gobs, layers = self._world.resource(Stage).gobs, dict(self._scrolling)
+        if not (layers or gobs.layered):
+            yield quads
+            return
+        emitted = flight.emitted()
         layered: Any = gobs.layered and np.intersect1d(quads.entity[emitted], gobs.layered)
         if poses := gobs.poses(view, layered, np.inf, copies=False):
             for entity, drift in zip(poses.entity.tolist(), poses.drift, strict=True):
                 layers[entity] = [*drift, *gobs.periods.get(entity, (0, 0))]
-        if not layers:
-            yield quads
-            return
         scrolled = emitted & np.isin(quads.entity, list(layers))
         yield quads.take(np.flatnonzero(~scrolled))
         for entity in np.unique(quads.entity[scrolled]).tolist():
@@ -208,17 +227,17 @@ class Particles:
             height if gob.height is None else gob.height,
         )
 
-    def _check(self, where: str, emitter: Emitter) -> None:
-        for name, rule in CHECKED[Emitter].items():
-            value = getattr(emitter, name)
-            if value is not getattr(_PLAIN, name) and not rule.allows(value):
-                raise ValueError(f"{where}: {name} is {value!r}; it must be {rule.wanted}")
-        self.check_image(emitter)
-
     def check_image(self, emitter: Emitter) -> None:
         """Raises if the emitter's image is missing or unreadable."""
         if emitter.image is not None:
             self._world.resource(Assets).check(emitter.image)
+
+
+def _check(where: str, emitter: Emitter) -> None:
+    for name, rule in CHECKED[Emitter].items():
+        value = getattr(emitter, name)
+        if value is not getattr(_PLAIN, name) and not rule.allows(value):
+            raise ValueError(f"{where}: {name} is {value!r}; it must be {rule.wanted}")
 
 
 def _table(batches: "array[float]") -> Floats:

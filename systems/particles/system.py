@@ -1,6 +1,6 @@
 """Gives birth to the particles of Emitters."""
 
-from typing import Any, Unpack
+from typing import Unpack
 
 from ecs_hyperview.components.emitter import Emitter
 from ecs_hyperview.components.styles import EmitterStyle
@@ -37,8 +37,7 @@ def burst(
 ) -> None:
     """Throws particles from a point, all at once. `style` is Emitter's fields."""
     world.use(install)
-    fields: dict[str, Any] = {**style}
-    world.resource(Particles).burst(x, y, count, Emitter(**fields), hud=hud)
+    world.resource(Particles).burst(x, y, count, {**style}, hud)
 
 
 class ParticleSystem(System):

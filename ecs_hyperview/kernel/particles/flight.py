@@ -1,0 +1,176 @@
+"""A particle's number gives its random draws, and its age gives its place and look by formula."""
+
+from math import pi
+from typing import Any, final
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ecs_hyperview.kernel.common.native import (
+    Bits,
+    Bytes,
+    Doubles,
+    bytes_of,
+    cclass,
+    cfunc,
+    doubles_of,
+    longs_of,
+    sqrt,
+    whole,
+)
+from ecs_hyperview.kernel.common.trigonometry import cos_sin
+
+STEP, COUNT, FIRST, ENTITY, HUD, STAGGERED, X, Y, HEADING, Z, BATCH = range(11)
+"""A batch is the particles that were born in one step at one place. FIRST is the first's number.
+
+With STAGGERED their births are scattered over the step, so that a stream shows no rings.
+"""
+LEAST_DRAG = 1e-7
+"""Less drag than this is flown as none, where the formula with drag would divide by nothing."""
+
+ALL_BITS = 2**64 - 1
+GOLDEN_GAMMA = 0x9E3779B97F4A7C15
+FIRST_MULTIPLIER = 0xBF58476D1CE4E5B9
+SECOND_MULTIPLIER = 0x94D049BB133111EB
+
+
+@cfunc
+def scramble(bits: Bits) -> Bits:
+    bits = ((bits ^ (bits >> 30)) * FIRST_MULTIPLIER) & ALL_BITS
+    bits = ((bits ^ (bits >> 27)) * SECOND_MULTIPLIER) & ALL_BITS
+    return bits ^ (bits >> 31)
+
+
+@final
+@cclass
+class Flight:
+    """The living particles of a table of batches, (n, BATCH), at a moment."""
+
+    count: int
+    _table: NDArray[np.float64]
+    _numbers: NDArray[np.int64]
+    """(2, n) Each one's place in the flattened table, and its number."""
+    _times: NDArray[np.float64]
+    """(2, n) Each one's age in steps, and the share of its life that has gone."""
+    _params: Any
+
+    def __init__(
+        self, params: Any, table: NDArray[np.float64], now: float, step_seconds: float
+    ) -> None:
+        """`params` is a ParticleParams, and `now` is in steps."""
+        batches, total = doubles_of(table), 0
+        for row in range(len(table)):
+            total += whole(batches[BATCH * row + COUNT])
+        self._table, self._params = table, params
+        self._numbers, self._times = np.empty((2, total), np.int64), np.empty((2, total))
+        numbers, times = longs_of(self._numbers), doubles_of(self._times)
+        lives: tuple[float, float] = params.life_seconds
+        count = 0
+        for row in range(len(table)):
+            at = BATCH * row
+            first = whole(batches[at + FIRST])
+            for number in range(first, first + whole(batches[at + COUNT])):
+                draws = _draws(number, 1)
+                age = max(
+                    now - batches[at + STEP] - _share(draws, 0) * batches[at + STAGGERED], 0.0
+                )
+                spent = age * step_seconds / _mix(lives, _share(draws, 1))
+                numbers[count], numbers[total + count] = at, number
+                times[count], times[total + count] = age, spent
+                count += spent < 1
+        self.count = count
+
+    def quads(self, aspect: float) -> tuple[Any, ...]:
+        """The arrays of their Quads: origin, across, down, color, hud, z and entity.
+
+        `aspect` is the picture's height over its width, or 0 for a dot, which does not turn.
+        """
+        params = self._params
+        count: int = self.count
+        total: int = self._times.shape[1]
+        speeds: tuple[float, float] = params.speed
+        sizes: tuple[float, float] = params.size
+        opacities: tuple[float, float] = params.opacity
+        gravity: tuple[float, float] = params.gravity
+        spread: float = params.spread
+        radius: float = params.radius
+        spin: float = params.spin
+        drag: float = params.drag
+        additive: bool = params.additive
+        stops: int = len(params.colors)
+        ramp_array = np.array(params.colors, np.float64)
+        dragged = self._times[0, : count if drag >= LEAST_DRAG else 0]
+        kept_array = np.power(1 - drag, dragged)  # noqa: TID251 - it is only drawn
+        corners, colors = np.empty((3, count, 2)), np.empty((count, 4), np.uint8)
+        huds, zs, entities = np.empty(count, np.bool_), np.empty(count), np.empty(count, np.int64)
+        ramp, kept, corner = doubles_of(ramp_array), doubles_of(kept_array), doubles_of(corners)
+        color, hud, z, entity = bytes_of(colors), bytes_of(huds), doubles_of(zs), longs_of(entities)
+        batches, numbers = doubles_of(self._table), longs_of(self._numbers)
+        times = doubles_of(self._times)
+        for i in range(count):
+            at, age, spent = numbers[i], times[i], times[total + i]
+            early, late = _draws(numbers[total + i], 1), _draws(numbers[total + i], 2)
+            # Each step adds gravity to the velocity, takes drag off it, and moves by it.
+            coasted, fallen = age, age * (age + 1) / 2
+            if drag >= LEAST_DRAG:
+                ratio = (1 - drag) / drag
+                coasted = ratio * (1 - kept[i])
+                fallen = ratio * (age - coasted)
+            heading = batches[at + HEADING] + (_share(early, 3) - 0.5) * spread
+            reach = _mix(speeds, _share(early, 2)) * coasted
+            cos, sin = cos_sin(heading)
+            x = batches[at + X] + reach * cos + gravity[0] * fallen
+            y = batches[at + Y] + reach * sin + gravity[1] * fallen
+            if radius:
+                cos, sin = cos_sin(_share(late, 0) * (2 * pi))
+                reach = radius * sqrt(_share(late, 1))
+                x, y = x + reach * cos, y + reach * sin
+            cos, sin = cos_sin(heading + (2 * _share(late, 2) - 1) * spin * age if aspect else 0.0)
+            width = _mix(sizes, spent)
+            height = width * aspect if aspect else width
+            across, down = 2 * (count + i), 2 * (2 * count + i)
+            corner[across], corner[across + 1] = cos * width, sin * width
+            corner[down], corner[down + 1] = -sin * height, cos * height
+            corner[2 * i] = x - (corner[across] + corner[down]) / 2
+            corner[2 * i + 1] = y - (corner[across + 1] + corner[down + 1]) / 2
+            _tint(color, 4 * i, ramp, stops, spent, _mix(opacities, spent), additive)
+            hud[i], z[i] = batches[at + HUD] != 0, batches[at + Z]
+            entity[i] = whole(batches[at + ENTITY])
+        return corners[0], corners[1], corners[2], colors, huds, zs, entities
+
+    def emitted(self) -> NDArray[np.bool_]:
+        """Whether each is an Emitter's, and not a burst's."""
+        return np.asarray(self._table.take(self._numbers[0, : self.count] + STAGGERED) > 0)
+
+
+@cfunc
+def _tint(
+    color: Bytes, at: int, ramp: Doubles, stops: int, spent: float, opacity: float, additive: bool
+) -> None:
+    """Writes the premultiplied colour at that share of a ramp of RGBA stops."""
+    along = spent * (stops - 1)
+    low = whole(along)
+    share, high = along - low, min(low + 1, stops - 1)
+    alpha = opacity * _mix((ramp[4 * low + 3], ramp[4 * high + 3]), share) / 255
+    for channel in range(3):
+        level = _mix((ramp[4 * low + channel], ramp[4 * high + channel]), share)
+        color[at + channel] = whole(level * alpha + 0.5)
+    color[at + 3] = 0 if additive else whole(255 * alpha + 0.5)
+
+
+@cfunc
+def _draws(number: int, half: int) -> Bits:
+    """Four of the eight uniform draws that depend only on a particle's number, by SplitMix64."""
+    index: Bits = 2 * number + half
+    return scramble((index * GOLDEN_GAMMA) & ALL_BITS)
+
+
+@cfunc
+def _share(draws: Bits, which: int) -> float:
+    bits: int = (draws >> (16 * which)) & 0xFFFF
+    return bits / 65536.0
+
+
+@cfunc
+def _mix(ends: tuple[float, float], share: float) -> float:
+    return ends[0] + (ends[1] - ends[0]) * share
