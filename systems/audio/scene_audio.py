@@ -23,7 +23,7 @@ from ecs_hyperview.core.sharing import shared_play
 from ecs_hyperview.core.world import HandedOver, Restored, World
 from ecs_hyperview.kernel.mixing.columns import RATE
 from ecs_hyperview.systems import basics, camera
-from ecs_hyperview.systems.audio.mixer import Bus, Mixer, within
+from ecs_hyperview.systems.audio.mixer import Bus, Mixer, Track, within
 from ecs_hyperview.systems.audio.voice import MAX_FADE_SECONDS, Outlet, Voice
 
 MAX_VOICES = 32
@@ -53,6 +53,8 @@ class Audio:
         self._outlet = Outlet(weakref.ref(world))
         self._sounds: dict[str, Sound] = {}
         self._effects: list[Voice] = []
+        self._ringing: list[Track] = []
+        """Those of effects that gave way to silent repeats, and are heard while there is room."""
         self._just_started: dict[object, Voice] = {}
         self._started_at: int | None = None
         self._music: Voice | None = None
@@ -146,6 +148,8 @@ class Audio:
             if not loop and (self._is_covered or is_past or self._is_repeat(voice, bus)):
                 voice.track.ended = True
                 return voice
+        if self._ringing:
+            self._end_ringing(MAX_VOICES - len([it for it in self._effects if not it.track.ended]))
         self._start(voice)
         return voice
 
@@ -211,6 +215,7 @@ class Audio:
         """Ends the music and every effect."""
         self.stop_music()
         self._outlet.mixer.end_fades()
+        self._end_ringing()
         while self._effects:
             self._effects.pop().stop()
 
@@ -241,9 +246,11 @@ class Audio:
         self._outlet.mixer.update()
         if self._outlet.mixer.uses_speaker:
             (speaker := backend().speaker()).update()
-            for voice in self._effects if speaker.device is None else ():
-                if not voice.loop:  # Or they would all sound together when the device is back.
-                    self._outlet.mixer.end(voice.track)
+            if speaker.device is None:  # Or they would all sound together when it is back.
+                self._end_ringing()
+                for voice in self._effects:
+                    if not voice.loop:
+                        self._outlet.mixer.end(voice.track)
 
     def close(self) -> None:
         """The window calls this when it closes. Music and loops pause; effects ring out."""
@@ -263,6 +270,7 @@ class Audio:
         """Joins the stack's mixer, and takes on the music that goes on across scenes."""
         own = self._outlet.mixer
         if own is not mixer:
+            self._end_ringing()
             for voice in self.voices():
                 voice.wait()
             for name, bus in own.buses.items():
@@ -361,8 +369,17 @@ class Audio:
             oldest = effects[0]
             if oldest.loop:
                 oldest = next((voice for voice in effects if not voice.loop), oldest)
-            oldest.stop()
             effects.remove(oldest)
+            oldest.retire()
+            if oldest.loop:
+                oldest.stop()
+            elif not oldest.track.ended:
+                self._ringing.append(oldest.track)
+
+    def _end_ringing(self, room: int = 0) -> None:
+        self._ringing = ringing = [track for track in self._ringing if not track.ended]
+        while len(ringing) > room:
+            self._outlet.mixer.end(ringing.pop(0))
 
     def _is_repeat(self, voice: Voice, bus: str) -> bool:
         """Twenty copies that start together in one place are one sound, twenty times too loud."""
@@ -393,6 +410,7 @@ class Audio:
     def _restored(self, event: Restored) -> None:
         if event.rollback and shared_play():
             return
+        self._end_ringing()
         for voice in self._effects:
             voice.restored()
 

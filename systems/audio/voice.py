@@ -157,7 +157,7 @@ class Voice:
         """Ends it, at once or after fading out. May be repeated, and never makes it last longer."""
         seconds = within("fade", fade_seconds, 0, MAX_FADE_SECONDS)
         if not seconds:
-            self._stops = self.ends = -math.inf
+            self.retire()
             self.outlet.mixer.end(self.track)
         elif (stops := self._now() + seconds) < self._stops:
             self._stops, self.track.stopping = stops, True
@@ -165,6 +165,10 @@ class Voice:
             self._head_for(0.0, seconds)
 
     # The rest is for Audio.
+
+    def retire(self) -> None:
+        """Counts as ended from now on, whatever is still heard of it."""
+        self._stops = self.ends = -math.inf
 
     def begin(self, volume: float, fade_seconds: float) -> None:
         seconds = within("fade", fade_seconds, 0, MAX_FADE_SECONDS)

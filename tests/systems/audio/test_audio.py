@@ -259,3 +259,13 @@ def test_a_view_hears_by_its_own_size(scene, audio, away, gain):
     scene.spawn(hv.Gob(None, 200, 300), hv.Hud(), hv.View((300, 400), target=hero))
     audio.play("level.wav", at=(5000 + away, 5000))
     assert heard(audio) == [0, 0.5 * gain]
+
+
+def test_silent_repeats_do_not_cut_short_what_is_heard(audio):
+    first = audio.play("level.wav")
+    for _ in range(3 * MAX_VOICES):
+        audio.play("low.wav")
+    assert not first.playing
+    assert heard(audio) == [0.5 + 0.02] * 2
+    audio.stop()
+    assert heard(audio) == [0, 0]
