@@ -2,10 +2,16 @@
 
 from ecs_hyperview.kernel.physics.solver.response import RESTING_STEPS
 from ecs_hyperview.systems.bodies.cache import BodyCache
-from ecs_hyperview.systems.bodies.describing import asks_for_contacts
 from ecs_hyperview.systems.bodies.impacts import Impacts
 from ecs_hyperview.systems.bodies.movement import Movement, Placed, install
-from ecs_hyperview.systems.bodies.outlines import Fit, Outlines, Parts, is_hand_set, is_traced
+from ecs_hyperview.systems.bodies.outlines import (
+    Fit,
+    Outlines,
+    Parts,
+    asks_for_contacts,
+    is_hand_set,
+    is_traced,
+)
 from ecs_hyperview.systems.bodies.solver import Solver
 from ecs_hyperview.systems.bodies.step_log import StepLog
 from ecs_hyperview.systems.bodies.table import BodyTable

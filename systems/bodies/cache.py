@@ -12,7 +12,7 @@ from ecs_hyperview.components.animation import Animation
 from ecs_hyperview.components.gob import Gob, Perspective
 from ecs_hyperview.components.outline import Filter, Outline
 from ecs_hyperview.components.parent import Parent
-from ecs_hyperview.components.physics import Bumper, Gate, Physics
+from ecs_hyperview.components.physics import Bumper, Gate, Physics, Response
 from ecs_hyperview.components.rules import LARGEST
 from ecs_hyperview.components.spline import Spline
 from ecs_hyperview.core.settings import Settings
@@ -21,11 +21,11 @@ from ecs_hyperview.geometry.arrays import Floats, Ints, Mask, Vectors, among
 from ecs_hyperview.geometry.shapes import Shape
 from ecs_hyperview.kernel.fields.changes import Changes, any_pending
 from ecs_hyperview.kernel.fields.shortcuts import PlaceNote
+from ecs_hyperview.kernel.physics.describing import BODILESS, ENCLOSABLE, MAY_ASK, Describer
 from ecs_hyperview.kernel.physics.solver.depenetration import Depenetration
-from ecs_hyperview.kernel.physics.store import ABSENT, DELEGATED, IMMOVABLE, WALKS
-from ecs_hyperview.systems.bodies.describing import asks_for_contacts, describe
+from ecs_hyperview.kernel.physics.store import ASKS, DELEGATED, MEASURED, WALKS
 from ecs_hyperview.systems.bodies.memory import BodyMemory
-from ecs_hyperview.systems.bodies.outlines import BOX, Fit, Outlines, Parts
+from ecs_hyperview.systems.bodies.outlines import BOX, Outlines, Parts, asks_for_contacts
 from ecs_hyperview.systems.bodies.solver import Solver
 from ecs_hyperview.systems.bodies.step_log import StepLog
 from ecs_hyperview.systems.bodies.table import BodyTable
@@ -33,7 +33,7 @@ from ecs_hyperview.systems.bodies.table import BodyTable
 TRACKED = (Outline, Filter, Perspective, Parent, Bumper, Gate)
 """Besides Gob, Physics and those of the solvers, the components whose fields decide a row."""
 
-_NO_FIT = Fit(BOX, 0.0, 0.0, 0.0, 0.0)
+_NO_PHYSICS = Physics(0.0, response=Response.NONE)
 _SHAPING = ("image", "scale", "width", "height", "anchor", "flip_x", "flip_y")
 """The fields of a Gob that decide its shape. So does `z`, under a Perspective."""
 
@@ -50,12 +50,18 @@ class BodyCache:
         self.solvers: list[Solver] = []
         self.owners: dict[int, int] = {}
         """For an entity that is a part of another, that other, which contacts and queries name."""
-        self.gobs: list[Gob] = []
-        self.physics: list[Physics | None] = []
-        """Each row's components."""
         self._world, self._store = world, self.rows.store
         self._assets = world.resource(Assets)
         self._outlines = world.resource(Outlines)
+        kinds = (Gob, Physics, Filter, Parent, Bumper, Gate)
+        self._describer = describer = Describer(
+            self._store, self._outlines.fitter, world.components, kinds, _NO_PHYSICS, BOX.rings
+        )
+        describer.traits.update({Outline: ASKS, Spline: MAY_ASK, Parent: MEASURED})
+        describer.asks, describer.holds_still = asks_for_contacts, self._holds_still
+        self.gobs: list[Gob] = describer.gobs
+        self.physics: list[Physics | None] = describer.physics
+        """Each row's components."""
         self._gob_changes = world.changes(Gob, "z", *_SHAPING, numbers=("x", "y", "angle"))
         self._physics_changes = world.changes(Physics, numbers=("vx", "vy", "spin"))
         self._shaping = np.uint64(self._gob_changes.mask(*_SHAPING))
@@ -65,21 +71,14 @@ class BodyCache:
         self._stale = world.watch(Animation)
         self._watched = [self._replaced, self._stale]
         self._perspectives = world.table(Perspective)
-        self._absent: set[int] = set()
-        self._bodiless: set[type] = set()
         self._placed: dict[int, tuple[Any, Any, Any]] = {}
         self._assets_version = self._assets.version
-        self._loading: set[int] = set()
         self._loaded = BodyMemory.read([])
         self._recall: Callable[[], None] | None = None
-        self._delegating: set[type] = set()
         self._log = StepLog(0)
         self._had_riders = False
-        self._walking: set[type] = set()
         self._settings = world.resource(Settings)
         self._bounds = self._settings.bounds
-        self._margin_of: Callable[[Parts], float | None] = _no_margin
-        self._enclosed: set[int] = set()
         world.on(Restored, self._restored)
         for kind in (Gob, Physics):
             world.on_add(kind, PlaceNote(self._note_place, Gob, self._placed))
@@ -90,35 +89,33 @@ class BodyCache:
         self.solvers.insert(0, solver)
         self._world.on_unuse(lambda: self.solvers.remove(solver))
         if kind is not Physics:
-            self._delegating.add(kind)
             self._outlines.sources[kind] = solver.outline
-            self._track(kind, self._world.changes(kind))
+            self._track(kind, DELEGATED, self._world.changes(kind))
 
     def add_shape_source(self, kind: type, source: Callable[[Any], Shape | None]) -> None:
         """Lets a component give its entity's shape, which follows when it is replaced."""
         self._outlines.sources[kind] = source
-        self._track(kind)
+        self._track(kind, 0)
 
     def add_bodiless(self, kind: type) -> None:
         """Leaves the entities that have this component without a shape: their parts collide."""
-        self._bodiless.add(kind)
-        self._track(kind)
+        self._track(kind, BODILESS)
 
     def add_character_kind(self, kind: type) -> None:
         """Says that entities with this component give way to walls, whatever their mass."""
-        self._walking.add(kind)
-        self._track(kind)
+        self._track(kind, WALKS)
 
     def add_enclosure(
         self, kind: type, margin_of: Callable[[Parts], float | None], fields: tuple[str, ...]
     ) -> None:
         """Lets a component make the scene's bounds, with a margin, a wall to its entity."""
-        self._margin_of = margin_of
-        self._world.on_unuse(lambda: setattr(self, "_margin_of", _no_margin))
-        self._track(kind, self._world.changes(kind, *fields))
+        self._describer.margin_of = margin_of
+        self._track(kind, ENCLOSABLE, self._world.changes(kind, *fields))
 
-    def _track(self, kind: type, changes: Changes | None = None) -> None:
+    def _track(self, kind: type, trait: int, changes: Changes | None = None) -> None:
         """Describes an entity again when it gains or loses a component, or has these changes."""
+        traits = self._describer.traits
+        traits[kind] = traits.get(kind, 0) | trait
         if changes is None:
             self._watched.append(watched := self._world.watch(kind))
             self._world.on_unuse(partial(self._untrack, kind, watched))
@@ -130,15 +127,20 @@ class BodyCache:
         """Forgets all that a plugin has said of a component."""
         self._changes = [other for other in self._changes if other is not source]
         self._watched = [other for other in self._watched if other is not source]
-        self._delegating.discard(kind)
-        self._bodiless.discard(kind)
-        self._walking.discard(kind)
+        self._describer.traits.pop(kind, None)
         self._outlines.sources.pop(kind, None)
         self._stale.update(self._world.table(kind).entities)
 
     def solver_of(self, entity: int) -> Solver | None:
         """The solver that moves an entity, if any does."""
-        return next((s for s in self.solvers if self._world.has(entity, s.component)), None)
+        for solver in self.solvers:
+            if self._world.has(entity, solver.component):
+                return solver
+        return None
+
+    def _holds_still(self, entity: int) -> bool:
+        solver = self.solver_of(entity)
+        return solver is not None and solver.holds_still(entity)
 
     @property
     def log(self) -> StepLog:
@@ -147,7 +149,7 @@ class BodyCache:
         if self._log.step != step:
             self._log = StepLog(step)
             self._store.begin_step()
-            self._stale |= self._loading
+            self._stale |= self._describer.loading
         return self._log
 
     def current(self) -> BodyTable:
@@ -220,7 +222,8 @@ class BodyCache:
 
     def set_absent(self, entity: int, absent: bool) -> None:
         """Keeps an entity out of all collisions, or lets it in again."""
-        (self._absent.add if absent else self._absent.discard)(entity)
+        entities = self._describer.absent
+        (entities.add if absent else entities.discard)(entity)
         self._stale.add(entity)
 
     def save_state(self) -> Any:
@@ -261,11 +264,7 @@ class BodyCache:
             self._recall()
             self._recall = None
         if self._placed:
-            placed = self._placed.copy()
-            self._placed.clear()
-            for entity, place in placed.items():
-                if (row := store.row_of(entity)) >= 0:
-                    store.put(row, *_or_else(place, rows, row))
+            self._describer.put(self._placed, LARGEST)
 
     def _note_reshaped(self, written: Ints, shaped: Mask) -> None:
         """For rows whose Gobs were written: in a field of `_SHAPING`, or else in `z`."""
@@ -288,96 +287,24 @@ class BodyCache:
         before, self._bounds = self._bounds, self._settings.bounds
         if before != self._bounds:
             self._store.forget_sides()
-            stale |= self._enclosed
+            stale |= self._describer.enclosed
 
     def _admit(self) -> None:
         """Makes and drops rows, and notes the components that are new to them."""
-        world, store, stale = self._world, self._store, self._stale
-        gobs, physics = self.gobs, self.physics
-        gone, new = [], {}
-        for entity in sorted(stale | self._replaced):
-            parts, row = world.components(entity), store.row_of(entity)
-            if Gob in parts and (Physics in parts or asks_for_contacts(parts)):
-                body = parts.get(Physics)
-                if row < 0:
-                    new[entity] = parts[Gob], body
-                    continue
-                if body is None and physics[row] is not None:
-                    self.rows.velocity[row] = self.rows.spin[row] = 0
-                    stale.add(entity)
-                gobs[row], physics[row] = parts[Gob], body
-            elif row >= 0:
-                gone.append(row)
-                stale.add(entity)
-            else:
-                stale.discard(entity)
-        self._replaced.clear()
-        if gone:
-            for row in reversed(gone):
-                del gobs[row], physics[row]
-            store.delete(gone)
-        if new:
-            rows = store.insert(list(new), BOX.rings)
-            for row, (gob, body) in zip(rows, new.values(), strict=True):
-                gobs.insert(row, gob)
-                physics.insert(row, body)
-            self._gob_changes.renew(gob for gob, _ in new.values())
-            self._physics_changes.renew(body for _, body in new.values())
-        if gone or new:
+        if (new := self._describer.admit(self._stale, self._replaced)) is not None:
+            self._gob_changes.renew(map(self.gobs.__getitem__, new))
+            self._physics_changes.renew(map(self.physics.__getitem__, new))
             self.rows.resize()
 
     def _describe(self) -> None:
         """Rewrites the rows of the stale entities. One that raises stays stale."""
-        world, store, stale = self._world, self._store, self._stale
+        store, stale = self._store, self._stale
         for listener in self.reshaped:
             listener |= stale
-        for entity in sorted(stale):
-            self._loading.discard(entity)
-            if (row := store.row_of(entity)) < 0:
-                self._absent.discard(entity)
-                self._enclosed.discard(entity)
-                continue
-            parts = world.components(entity)
-            image, fit = parts[Gob].image, _NO_FIT
-            if image is not None and not self._assets.ready(image):
-                self._loading.add(entity)
-            elif self._bodiless.isdisjoint(parts):
-                fit = self._outlines.fit(parts)
-            traits = ABSENT if entity in self._absent else 0
-            if not self._delegating.isdisjoint(parts):
-                traits |= DELEGATED
-                if (solver := self.solver_of(entity)) and solver.holds_still(entity):
-                    traits |= IMMOVABLE
-            if not self._walking.isdisjoint(parts):
-                traits |= WALKS
-            describe(store, row, parts, fit, traits)
-            self._enclose(entity, row, self._margin_of(parts))
+        ready = self._assets.ready if self._assets.progress < 1 else None
+        self._describer.describe(stale, ready, self._bounds)
         stale.clear()
         # A change to any entity may join or part two families, and so decide who meets whom.
         if store.riders or self._had_riders:
             store.set_families(self.rows.roots())
             self._had_riders = store.riders > 0
-
-    def _enclose(self, entity: int, row: int, margin: float | None) -> None:
-        if margin is not None:
-            left, top, right, bottom = map(float, self._bounds)
-            self._store.enclose(row, (left - margin, top - margin, right + margin, bottom + margin))
-            self._enclosed.add(entity)
-        elif entity in self._enclosed:
-            self._store.enclose(row, None)
-            self._enclosed.remove(entity)
-
-
-def _no_margin(_: Parts) -> None:
-    return None
-
-
-def _or_else(place: tuple[Any, ...], rows: BodyTable, row: int) -> tuple[float, float, float]:
-    """A place and angle that a Gob once had, unless they were bad and have been mended since."""
-    try:
-        x, y, angle = map(float, place)
-        if abs(x) + abs(y) + abs(angle) <= LARGEST:
-            return x, y, angle
-    except (TypeError, ValueError, OverflowError):
-        pass
-    return float(rows.position[row].real), float(rows.position[row].imag), float(rows.angle[row])

@@ -11,9 +11,12 @@ from ecs_hyperview.components.animation import Animation
 from ecs_hyperview.components.gob import Gob, Perspective
 from ecs_hyperview.components.outline import Outline
 from ecs_hyperview.components.rules import check
+from ecs_hyperview.components.spline import End, Spline
 from ecs_hyperview.core.world import World
 from ecs_hyperview.geometry.shapes import Shape
 from ecs_hyperview.geometry.transform import Frames, depth_scale, place
+from ecs_hyperview.kernel.physics.fitting import Fitter
+from ecs_hyperview.kernel.shatter.polygons import are_float_pairs
 
 if TYPE_CHECKING:
     from shapely.geometry.base import BaseGeometry
@@ -46,6 +49,8 @@ class Outlines:
         self._hand_set = weakref.WeakValueDictionary[tuple[Any, ...], Shape]()
         self.sources: dict[type, Callable[[Any], Shape | None]] = {}
         """For a component type, the shape that one may give, in pixels from the Gob's anchor."""
+        kinds = (Gob, Outline, Perspective, Animation)
+        self.fitter = Fitter(self, self._assets.get, kinds, BOX, CIRCLE)
 
     def frame(self, entity: int) -> Frames:
         """Where the entity's picture lies now."""
@@ -73,23 +78,7 @@ class Outlines:
 
     def fit(self, parts: Parts) -> Fit:
         """The first of: a source's shape, hand-set points, a circle, the traced image, the box."""
-        for kind, source in self.sources.items():
-            if kind in parts and (shape := source(parts[kind])):
-                return Fit(shape, 0.0, 0.0, 1.0, 1.0)
-        gob = parts[Gob]
-        width, height, across, down = self.size(parts)
-        shape = self._shape(parts)
-        if shape is BOX:
-            across, down = width, height
-        left, top = -gob.anchor[0] * width, -gob.anchor[1] * height
-        if shape is CIRCLE:
-            radius = parts[Outline].radius
-            return Fit(shape, left + width / 2, top + height / 2, across * radius, down * radius)
-        if gob.flip_x:
-            left, across = left + width, -across
-        if gob.flip_y:
-            top, down = top + height, -down
-        return Fit(shape, left, top, across, down)
+        return Fit._make(self.fitter.fit(parts))
 
     def to_middle(self, gob: Gob) -> tuple[float, float]:
         """From a Gob's anchor to the middle of its picture, at angle 0 and scale 1."""
@@ -113,29 +102,21 @@ class Outlines:
 
     def size(self, parts: Parts) -> tuple[float, float, float, float]:
         """Width and height in the scene, then those of one image pixel."""
-        gob = parts[Gob]
-        scale = gob.scale
-        if Perspective in parts:
-            scale = scale * float(depth_scale(gob.z, parts[Perspective].distance))
-        if gob.image is None:
-            return (gob.width or 0) * scale, (gob.height or 0) * scale, scale, scale
-        picture = self._assets.get(gob.image)
-        width = (picture.width if gob.width is None else gob.width) * scale
-        height = (picture.height if gob.height is None else gob.height) * scale
-        return width, height, width / (picture.width or 1), height / (picture.height or 1)
+        return self.fitter.size(parts)
 
-    def _shape(self, parts: Parts) -> Shape:
-        outline = parts.get(Outline)
-        if outline is None:
-            return BOX
-        if outline.points is not None:
-            points = tuple((float(x), float(y)) for x, y in outline.points)
+    def depth_scale(self, parts: Parts) -> float:
+        return float(depth_scale(parts[Gob].z, parts[Perspective].distance))
+
+    def shape(self, parts: Parts) -> Shape:
+        """That of an Outline which is no circle."""
+        outline = parts[Outline]
+        if (points := outline.points) is not None:
+            if type(points) is not tuple or not are_float_pairs(points):
+                points = tuple([(float(x), float(y)) for x, y in points])
             shape = self._hand_set.get(points)
             if shape is None:
                 shape = self._hand_set[points] = Shape(points)
             return shape
-        if outline.radius is not None:
-            return CIRCLE
         if not is_traced(parts):
             return BOX
         picture = self._assets.get(parts[Gob].image)
@@ -144,6 +125,11 @@ class Outlines:
         if settings not in known:
             known[settings] = BOX if traced.is_empty else Shape(traced)
         return known[settings]
+
+
+def asks_for_contacts(parts: Parts) -> bool:
+    """Whether an entity takes part in collisions even if it is not physical."""
+    return Outline in parts or (Spline in parts and parts[Spline].end is End.COLLIDE)
 
 
 def is_hand_set(outline: Outline | None) -> bool:

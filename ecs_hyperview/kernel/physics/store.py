@@ -86,6 +86,7 @@ class BodyStore(BodyColumns):
         row = self.place_of(entity)
         return row if row < self.count and self.entity[row] == entity else -1
 
+    @cfunc
     def delete(self, rows: list[int]) -> None:
         """Takes out these rows, which rise."""
         runs: list[int] = []
@@ -120,12 +121,14 @@ class BodyStore(BodyColumns):
         if not kept:
             self.broad_phase = BroadPhase()
 
+    @cfunc
     def insert(self, entities: list[int], rings: Rings) -> list[int]:
         """Makes rows for these rising entities, to be described, and returns them."""
         count: int = len(entities)
         if self.count + count > self.room:
             self.reserve((self.count + count) * 5 // 4 + 16)
-        places = [self.place_of(entity) for entity in entities] + [self.count]
+        places = [self.place_of(entity) for entity in entities]
+        places.append(self.count)
         runs: list[int] = []
         for number in range(count, 0, -1):
             if places[number - 1] < places[number]:
@@ -133,12 +136,13 @@ class BodyStore(BodyColumns):
         self.slide(runs)
         later = self.bodies[places[0] :]
         del self.bodies[places[0] :]
-        rows = []
+        rows: list[int] = []
         for number in range(count):
             row: int = len(self.bodies)
             rows.append(row)
             self.bodies.append(Body(rings, entities[number]))
-            self.bodies += later[places[number] - places[0] : places[number + 1] - places[0]]
+            if later:
+                self.bodies += later[places[number] - places[0] : places[number + 1] - places[0]]
             self.entity[row], self.parent[row] = entities[number], 0
             self.acceleration[2 * row] = self.acceleration[2 * row + 1] = self.drag[row] = 0.0
             self.solid[row] = self.travelled[row] = self.claimed[row] = self.immovable[row] = 0
@@ -152,6 +156,7 @@ class BodyStore(BodyColumns):
             body.row = row
         return rows
 
+    @cfunc
     def describe(
         self,
         row: int,
@@ -173,7 +178,7 @@ class BodyStore(BodyColumns):
         old_rings, old_x, old_y = body.rings, body.rest_x, body.rest_y
         same: bool = body.across == fit[2] and body.down == fit[3] and old_rings is rings
         before: Body | None = _copy_of(body) if body.still_since else None
-        has_size: bool = body.fit(rings, fit[0], fit[1], fit[2], fit[3])
+        has_size: bool = body.fit_to(rings, fit[0], fit[1], fit[2], fit[3])
         physical: bool = mass > 0 and traits & RESPONDS != 0
         solid: bool = has_size and not traits & ABSENT and (physical or traits & ASKS != 0)
         wall: bool = mass == INFINITY
@@ -226,6 +231,7 @@ class BodyStore(BodyColumns):
         self.pose(body)
         self.mark(row)
 
+    @cfunc
     def equip(self, row: int, bumper_speed: float, gate_x: float, gate_y: float) -> None:
         """Makes a row a bumper or a gate, or with zeros neither."""
         body: Body = self.bodies[row]
@@ -241,6 +247,7 @@ class BodyStore(BodyColumns):
                 1,
             )
 
+    @cfunc
     def enclose(self, row: int, bounds: Any) -> None:
         """Makes a row bounce off the sides of this left, top, right and bottom, or off none."""
         body: Body = self.bodies[row]
@@ -257,6 +264,7 @@ class BodyStore(BodyColumns):
         """Says that the scene's bounds have changed, so that every row is to be enclosed anew."""
         self._sides.clear()
 
+    @cfunc
     def put(self, row: int, x: float, y: float, angle: float) -> None:
         """Says that a row was put here, so that only what it does from here on is motion."""
         body: Body = self.bodies[row]
@@ -414,7 +422,7 @@ def _copy_of(wall: Body) -> Body:
     copy: Body = Body(wall.rings, wall.entity)
     left = wall.rest_x - wall.rings.middle_x * wall.across
     top = wall.rest_y - wall.rings.middle_y * wall.down
-    copy.fit(wall.rings, left, top, wall.across, wall.down)
+    copy.fit_to(wall.rings, left, top, wall.across, wall.down)
     copy.turn_to(wall.angle)
     copy.x, copy.y, copy.flags, copy.mask = wall.x, wall.y, wall.flags, wall.mask
     copy.family, copy.gate_x, copy.gate_y = wall.family, wall.gate_x, wall.gate_y

@@ -50,9 +50,13 @@ class Collider:
         self.entity, self.rings, self.row = entity, rings, -1
         self.angle = self.end_angle = self.turn = self.sin = 0.0
         self.cos = 1.0
-        self.fit(rings, 0.0, 0.0, 1.0, 1.0)
+        self.fit_to(rings, 0.0, 0.0, 1.0, 1.0)
 
     def fit(self, rings: Rings, left: float, top: float, across: float, down: float) -> bool:
+        return self.fit_to(rings, left, top, across, down)
+
+    @cfunc
+    def fit_to(self, rings: Rings, left: float, top: float, across: float, down: float) -> bool:
         """Puts the point (x, y) of the rings, as they were given, at (left + x * across, top +
         y * down) from the anchor. Returns whether the shape then has any size."""
         self.rings, self.across, self.down = rings, across, down

@@ -1,6 +1,6 @@
 """An outline's points, with what follows from them alone."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 from typing import Any, final
 
 import numpy as np
@@ -48,33 +48,75 @@ class Rings:
     """Whether the points only stand in for the circle around them."""
     _links: tuple[Any, ...]
 
-    def __init__(self, polygons: Iterable[Any], circle: bool = False, convex: bool = False) -> None:
+    def __init__(self, polygons: Sequence[Any], circle: bool = False, convex: bool = False) -> None:
         """Each polygon is three or more (x, y), in either winding, with area."""
-        corners: list[tuple[float, float]] = []
-        self.sizes = []
+        room = 0
         for polygon in polygons:
-            ring = _wound(polygon)
-            corners += ring
-            self.sizes.append(len(ring))
-        self.count, self.circle, self.dent, self.hull = len(corners), circle, 0.0, None
-        self.points = np.empty((self.count, 2))
-        self._links = np.empty(self.count, np.int64), np.empty(self.count, np.int64)
+            room += len(polygon)
+        self.points = np.empty((room, 2))
+        self._links = np.empty(room, np.int64), np.empty(room, np.int64)
         self.xy = doubles_of(self.points)
         self.following, self.preceding = longs_of(self._links[0]), longs_of(self._links[1])
-        self._lay_out(corners)
+        self.count, self.sizes, self.circle, self.dent, self.hull = 0, [], circle, 0.0, None
+        for polygon in polygons:
+            self._add(polygon)
+        if self.count < room:
+            self.points = self.points[: self.count]
+        outer = [] if convex else self._hull_corners()
+        self._lay_out()
         self._measure()
-        if not convex:
-            self._find_dent(corners)
+        if len(outer) >= 3:
+            self._find_dent(Rings([outer], False, True))
 
     @cfunc
-    def _lay_out(self, corners: list[tuple[float, float]]) -> None:
+    def _add(self, polygon: Any) -> None:
+        """Without repeated points, and with a positive area."""
+        xy, start, stop = self.xy, self.count, self.count
+        for given_x, given_y in polygon:
+            x, y = float(given_x), float(given_y)
+            if stop == start or x != xy[2 * stop - 2] or y != xy[2 * stop - 1]:
+                xy[2 * stop], xy[2 * stop + 1] = x, y
+                stop += 1
+        last = stop - 1
+        if last > start and xy[2 * start] == xy[2 * last] and xy[2 * start + 1] == xy[2 * last + 1]:
+            stop = last
+        twice_area = 0.0
+        for i in range(start + 2, stop):
+            twice_area += _turn_at(xy, start, i - 1, i)
+        for i in range((stop - start) // 2 if twice_area < 0 else 0):
+            a, b = 2 * (start + i), 2 * (stop - 1 - i)
+            x, y = xy[a], xy[a + 1]
+            xy[a], xy[a + 1] = xy[b], xy[b + 1]
+            xy[b], xy[b + 1] = x, y
+        self.sizes.append(stop - start)
+        self.count = stop
+
+    @cfunc
+    def _hull_corners(self) -> list[Any]:
+        """By Andrew's monotone chain, with the links as scratch space. Empty if all are on it."""
+        xy, order, side, count = self.xy, self.preceding, self.following, self.count
+        corners: list[Any] = []
+        _sort_points(xy, order, count)
+        for way in range(2):
+            size = 0
+            for place in range(count):
+                i = order[count - 1 - place if way else place]
+                while size > 1 and _turn_at(xy, side[size - 2], side[size - 1], i) <= 0:
+                    size -= 1
+                side[size] = i
+                size += 1
+            for place in range(size - 1):
+                corners.append((xy[2 * side[place]], xy[2 * side[place] + 1]))
+        return [] if len(corners) == count and len(self.sizes) == 1 else corners
+
+    @cfunc
+    def _lay_out(self) -> None:
         xy = self.xy
         left: float = INFINITY
         top: float = INFINITY
         right: float = -INFINITY
         bottom: float = -INFINITY
         for i in range(self.count):
-            xy[2 * i], xy[2 * i + 1] = corners[i]
             left, right = min(left, xy[2 * i]), max(right, xy[2 * i])
             top, bottom = min(top, xy[2 * i + 1]), max(bottom, xy[2 * i + 1])
         self.middle_x, self.middle_y = (left + right) / 2, (top + bottom) / 2
@@ -104,13 +146,8 @@ class Rings:
         self.thickness = abs(twice_area) / perimeter if perimeter else 0.0
 
     @cfunc
-    def _find_dent(self, corners: list[tuple[float, float]]) -> None:
+    def _find_dent(self, hull: "Rings") -> None:
         several: bool = len(self.sizes) > 1
-        ordered = sorted(corners)
-        outer = _chain(ordered) + _chain(ordered[::-1])
-        if len(outer) < 3 or (len(outer) == self.count and not several):
-            return
-        hull: Rings = Rings([outer], False, True)
         dent = length_of(self.half_x, self.half_y) if several else 0.0
         for i in range(0 if several else self.count):
             dent = max(dent, hull.depth_of(self.xy[2 * i], self.xy[2 * i + 1]))
@@ -132,35 +169,26 @@ class Rings:
 
 
 @cfunc
-def _wound(polygon: Any) -> list[tuple[float, float]]:
-    """Without repeated points, and with a positive area."""
-    ring: list[tuple[float, float]] = []
-    for x, y in polygon:
-        corner = (float(x), float(y))
-        if not ring or ring[len(ring) - 1] != corner:
-            ring.append(corner)
-    if len(ring) > 1 and ring[0] == ring[len(ring) - 1]:
-        ring.pop()
-    twice_area = 0.0
-    for i in range(2, len(ring)):
-        twice_area += _turn_at(ring[0], ring[i - 1], ring[i])
-    if twice_area < 0:
-        ring.reverse()
-    return ring
+def _sort_points(xy: Doubles, order: Longs, count: int) -> None:
+    """Fills `order` with the points' numbers, by x and then y. It is a Shell sort."""
+    for i in range(count):
+        order[i] = i
+    gap = count
+    while gap > 1:
+        gap = gap // 3 + 1 if gap > 3 else 1
+        for i in range(gap, count):
+            point, to = order[i], i
+            x, y = xy[2 * point], xy[2 * point + 1]
+            while to >= gap:
+                before = order[to - gap]
+                if xy[2 * before] < x or (xy[2 * before] == x and xy[2 * before + 1] <= y):
+                    break
+                order[to] = before
+                to -= gap
+            order[to] = point
 
 
 @cfunc
-def _chain(ordered: list[tuple[float, float]]) -> list[tuple[float, float]]:
-    """One side of the hull of sorted points, without its last: Andrew's monotone chain."""
-    side: list[tuple[float, float]] = []
-    for corner in ordered:
-        while len(side) > 1 and _turn_at(side[len(side) - 2], side[len(side) - 1], corner) <= 0:
-            side.pop()
-        side.append(corner)
-    side.pop()
-    return side
-
-
-@cfunc
-def _turn_at(p: tuple[float, float], q: tuple[float, float], r: tuple[float, float]) -> float:
-    return (q[0] - p[0]) * (r[1] - p[1]) - (q[1] - p[1]) * (r[0] - p[0])
+def _turn_at(xy: Doubles, p: int, q: int, r: int) -> float:
+    x, y = xy[2 * p], xy[2 * p + 1]
+    return (xy[2 * q] - x) * (xy[2 * r + 1] - y) - (xy[2 * q + 1] - y) * (xy[2 * r] - x)
