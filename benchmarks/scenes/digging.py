@@ -1,11 +1,12 @@
 """Building caves, and digging in them."""
 
+import gc
 from functools import partial
 from importlib import import_module
 from random import Random
 from typing import Any
 
-from catalogue import Benchmark, Figure, Step, Trial, against
+from catalogue import Benchmark, Figure, Step, Target, Trial, against
 from engines import hv, np
 
 TILE, WALKERS = 16, 200
@@ -20,18 +21,25 @@ def _cave(rock: Any) -> tuple["hv.Scene", "hv.Level"]:
     return scene, hv.build_level(scene, rock, {True: hv.box(TILE, TILE)}, solid=True)
 
 
-def building(side: int) -> Step:
-    return partial(_cave, _rock(side, 0.45))
+def building(side: int, share: float) -> Trial:
+    """The last cave is freed first, which is no part of building this one."""
+    rock = _rock(side, share)
+    return Trial(lambda: _cave(rock)[0].step(), gc.collect)
 
 
-def digging(side: int, share: float) -> Step:
+def digging(side: int, share: float, tile: object = None, watched: bool = False) -> Step:
+    """A cave that is `watched` has a Grid that is asked, and a snapshot taken, in each step."""
     (scene, level), random = _cave(_rock(side, share)), Random(1)
+    grid = level.grid() if watched else None
 
     def dig() -> None:
         left, top = random.randrange(side - 7), random.randrange(side - 7)
         for cell in range(49):
-            level.set_tile((left + cell % 7) * TILE, (top + cell // 7) * TILE, None)
+            level.set_tile((left + cell % 7) * TILE, (top + cell // 7) * TILE, tile)
         scene.step()
+        if grid:
+            grid.field_of_view((left * TILE, top * TILE), 8 * TILE)
+            scene.snapshot()
 
     return dig
 
@@ -65,12 +73,24 @@ def tcod_again(side: int) -> Step:
 
 
 SCENES = {
-    "cave": Benchmark("Building a noisy cave of 300 by 300", 300, {"hyperview": building}, 1, 1),
     **{
-        name: Benchmark(title, 300, {"hyperview": partial(digging, share=share)}, 2, 5)
-        for name, title, share in [
-            ("dig", "Digging 7 by 7 tiles of that cave, and a step", 0.45),
-            ("dig-solid", "The same in solid rock", 1),
+        name: Benchmark(title, side, {"hyperview": partial(building, share=share)}, 1, 1)
+        for name, title, side, share in [
+            ("cave", "Building a noisy cave of 300 by 300, and its first step", 300, 0.45),
+            ("cave-holes", "The same of 1,000 by 1,000 tiles, a tenth of them holes", 1000, 0.9),
+        ]
+    },
+    **{
+        name: Benchmark(title, 300, {"hyperview": partial(digging, **how)}, 2, 5)
+        for name, title, how in [
+            ("dig", "Digging 7 by 7 tiles of the noisy cave, and a step", {"share": 0.45}),
+            ("dig-solid", "The same in solid rock", {"share": 1}),
+            ("dig-fill", "Filling 7 by 7 tiles of the cave", {"share": 0.45, "tile": True}),
+            (
+                "dig-watched",
+                "Digging, with a Grid and a snapshot",
+                {"share": 0.45, "watched": True},
+            ),
         ]
     },
     **{
@@ -87,4 +107,8 @@ SCENES = {
         ]
     },
 }
-TARGETS = [against("tcod, all 200 again", "dig-walkers", Figure("dig-walkers", "tcod"), 0.2)]
+TARGETS = [
+    Target("milliseconds", 820 / 8, Figure("cave")),
+    *(Target("milliseconds", 19 / 8, Figure(name)) for name in ("dig", "dig-solid")),
+    against("tcod, all 200 again", "dig-walkers", Figure("dig-walkers", "tcod"), 0.2),
+]

@@ -1,6 +1,5 @@
 """Finds a level's tiles by what a game calls them."""
 
-from collections.abc import Iterator
 from enum import Enum
 from typing import Any
 
@@ -41,7 +40,8 @@ class Catalog:
 
     def find(self, key: Any, tileset: str | None = None) -> Tile:
         """Returns the first tile with a value or class, or else with an id. Raises ValueError."""
-        key, places = plain_value(key), list(self._places(tileset))
+        key = plain_value(key)
+        places = range(len(self._plan.tilesets)) if tileset is None else self._places(tileset)
         for place in places if isinstance(key, str | int | float) else ():
             tile = self._named.get((place, key))
             if tile is None and isinstance(key, int):
@@ -56,9 +56,9 @@ class Catalog:
             advice = f"; it has {', '.join(map(repr, names[:_NAMES_SHOWN]))}" if names else ""
         raise ValueError(f"{self._plan.name} has no tile {key!r}{advice}")
 
-    def _places(self, name: str | None) -> Iterator[int]:
+    def _places(self, name: str) -> list[int]:
         names = [each.name for each in self._plan.tilesets]
-        if name is not None and name not in names:
+        if name not in names:
             known = ", ".join(map(repr, names))
             raise ValueError(f"{self._plan.name} has no tileset {name!r}; it has {known}")
-        return (place for place, each in enumerate(names) if name in (None, each))
+        return [place for place, each in enumerate(names) if each == name]

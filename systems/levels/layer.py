@@ -24,7 +24,7 @@ class LiveLayer:
     The lists are by cell number, so each starts with an item for an empty cell.
     """
 
-    def __init__(self, place: int, plan: CellLayer, walls_by_kind: bool) -> None:
+    def __init__(self, place: int, plan: CellLayer, level: Plan) -> None:
         self.place = place
         """Among the level's layers."""
         self.plan, self.style, self.lattice = plan, plan.style, plan.lattice
@@ -41,7 +41,10 @@ class LiveLayer:
         """The most pixels by which a solid tile reaches out of its cell's box."""
         self.has_edges = False
         """Whether it has, or has had, an Autotile."""
-        self._walls_by_kind = walls_by_kind
+        own = plan.column, plan.row, *plan.numbers.shape[::-1]
+        self.extents = [own, level.extent] if self.lattice == level.lattice else [own]
+        """The rectangles of cells that may be edited: its own, and the level's."""
+        self._walls_by_kind = level.walls_by_kind
         self._cell = shapely.Polygon(self.lattice.shape())
         self._numbers: dict[CellTile, int] = {}
         self.shown: dict[Tile, int] = {}
@@ -82,11 +85,12 @@ class LiveLayer:
         rows = np.floor((y - self.style.offset[1]) / self.lattice.height).astype(np.intp)
         return self.cells.gather(columns, rows).astype(np.intp)
 
-    def extents(self, level: Plan) -> list[tuple[int, int, int, int]]:
-        """Returns the rectangles of cells that may be edited: its own, and the level's."""
-        rows, columns = self.plan.numbers.shape
-        own = self.plan.column, self.plan.row, columns, rows
-        return [own, level.extent] if self.lattice == level.lattice else [own]
+    def is_inside(self, column: int, row: int) -> bool:
+        """Whether a cell may be edited."""
+        for left, top, columns, rows in self.extents:
+            if left <= column < left + columns and top <= row < top + rows:
+                return True
+        return False
 
     def number(self, placed: CellTile | None) -> int:
         """Returns the cell number that stands for a tile, which is added if it is new."""

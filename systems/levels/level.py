@@ -98,7 +98,7 @@ class Level:
     def entities(self) -> list[int]:
         """The entities made from the level that are still alive."""
         state = self._levels.loaded.get(self._key)
-        return list(filter(state.world.alive, state.members.all)) if state else []
+        return sorted(filter(state.world.alive, state.members.all)) if state else []
 
     def layer(self, name: str) -> list[int]:
         """Returns the living entities of a layer or group, its colliders included."""

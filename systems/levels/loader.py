@@ -19,7 +19,7 @@ from ecs_hyperview.systems.levels.map_object import Spawn
 from ecs_hyperview.systems.levels.members import Member
 from ecs_hyperview.systems.levels.resource import Levels, install
 from ecs_hyperview.systems.levels.state import LevelState
-from ecs_hyperview.systems.levels.walls.boxes import usual_wall
+from ecs_hyperview.systems.levels.walls.boxes import spawn_usual_walls
 from ecs_hyperview.systems.levels.walls.merging import merge_solids
 
 Solid: TypeAlias = str | int | Iterable[str | int] | None
@@ -75,19 +75,18 @@ def add_level(world: World, plan: Plan, spawn: Spawn | None, draw_empty: bool = 
                     state.spawn_picture(place)
             elif layer.palette or draw_empty:
                 state.spawn_picture(place, tile_layers[place].component())
-                for site, points in walls[place]:
-                    if spawn is not None:
-                        state.spawn_wall(tile_layers[place], site, points)
-                    else:
-                        entity = world.spawn(*usual_wall(points, layer.style.z))
-                        state.members.add(entity, Member(place, site=site))
+                for site, shapes in walls[place].items():
+                    if spawn is None:
+                        entities = spawn_usual_walls(world, shapes, layer.style.z)
+                        state.members.load_walls(entities, Member(place, site=site))
+                    for shape in shapes if spawn is not None else ():
+                        state.spawn_wall(tile_layers[place], site, shape)
     except BaseException:
         # The range also holds whatever the game's function spawned by itself.
         for entity in range(first, world.next_entity):
             world.despawn(entity)
         raise
-    for entity, member in state.members.all.items():
-        state.as_loaded.add(entity, member)
+    state.members.finish_loading()
     world.resource(Levels).add(state)
     return loaded_levels(world)[-1]
 

@@ -39,7 +39,9 @@ from ecs_hyperview.systems.levels.map_object import (
 from ecs_hyperview.systems.levels.members import Member, Members
 from ecs_hyperview.systems.levels.pathfinding.costs import CostMap
 from ecs_hyperview.systems.levels.saving.properties import PropertyEdits
+from ecs_hyperview.systems.levels.walls.boxes import Boxed, scene_corners, spawn_usual_walls
 from ecs_hyperview.systems.levels.walls.merging import Site
+from ecs_hyperview.systems.levels.walls.reshaping import Reshaper
 from ecs_hyperview.systems.tiles import pack_cells
 
 
@@ -53,13 +55,14 @@ class LevelState:
         self.handles: list[Any] = []
         """The Levels that the game was given for it."""
         self.layers = [
-            LiveLayer(place, layer, plan.walls_by_kind)
+            LiveLayer(place, layer, plan)
             for place, layer in enumerate(plan.layers)
             if isinstance(layer, CellLayer)
         ]
+        self.value_sets = {layer.plan.tileset for layer in self.layers}
+        """The tilesets that belong to layers of values."""
         self.members = Members()
-        self.as_loaded = Members()
-        """The members before any edit."""
+        self.reshaper = Reshaper(self)
         self.cost_map = CostMap(plan, self.layers)
         self.objects = [
             make_object(thing, layer.style)
@@ -106,9 +109,13 @@ class LevelState:
         self.plan.require_layer(name)
         return [layer for layer in self.layers if name in layer.style.names]
 
-    def spawn_wall(self, layer: LiveLayer, site: Site, points: tuple[Point, ...]) -> None:
-        """Makes a wall of tiles, through the game's function."""
-        tile, style = layer.examples[site.group], layer.style
+    def spawn_wall(self, layer: LiveLayer, site: Site, shape: Boxed) -> int | None:
+        """Makes a wall of tiles, unless the game's function wants none."""
+        if self.spawn is None:
+            (entity,) = spawn_usual_walls(self.world, [shape], layer.style.z)
+            self.members.add(entity, Member(layer.place, site=site))
+            return entity
+        tile, style, points = layer.examples[site.group], layer.style, scene_corners(shape)
         thing = PlacedObject(
             kind=tile.kind or style.kind,
             shape="tiles",
@@ -117,9 +124,11 @@ class LevelState:
             solid=True,
             properties=resolved(style.properties | tile.properties, self._by_id),
         )
-        if parts := components_for(make_object(thing, style), self.spawn):
-            entity = self.world.spawn(*parts.values())
-            self.members.add(entity, Member(layer.place, site=site))
+        if not (parts := components_for(make_object(thing, style), self.spawn)):
+            return None
+        entity = self.world.spawn(*parts.values())
+        self.members.add(entity, Member(layer.place, site=site))
+        return entity
 
     def spawn_object(self, layer: int, number: int) -> None:
         """Makes what the game's function wants for an object."""

@@ -1,6 +1,6 @@
 """The cells of a layer as an array, and as the text in which they are saved."""
 
-import base64
+import binascii
 import zlib
 from collections.abc import Mapping
 
@@ -19,7 +19,7 @@ def pack_cells(numbers: Numbers) -> str:
     if numbers.dtype != np.uint8:
         numbers = numbers.astype(np.min_scalar_type(numbers.max(initial=0)).newbyteorder("<"))
     packed = zlib.compress(numbers.tobytes(), _QUICK_COMPRESSION)
-    return base64.b64encode(packed).decode("ascii")
+    return binascii.b2a_base64(packed, newline=False).decode("ascii")
 
 
 def unpack_cells(text: str, rows: int, columns: int) -> Numbers:
@@ -28,7 +28,7 @@ def unpack_cells(text: str, rows: int, columns: int) -> Numbers:
     if not 0 <= count <= MAX_CELLS:
         raise ValueError(f"a layer may have up to {MAX_CELLS:,} cells")
     try:
-        raw = zlib.decompressobj().decompress(base64.b64decode(text), 4 * count + 1)
+        raw = zlib.decompressobj().decompress(binascii.a2b_base64(text), 4 * count + 1)
     except zlib.error as error:
         raise ValueError(error) from None
     if len(raw) not in (count, 2 * count, 4 * count):
@@ -55,13 +55,16 @@ class CellArray:
 
     def at(self, column: int, row: int) -> int:
         """Returns a cell's number, which is 0 outside."""
-        x, y = column - self.column, row - self.row
-        rows, columns = self.numbers.shape
-        return int(self.numbers[y, x]) if 0 <= y < rows and 0 <= x < columns else 0
+        return _at(self.numbers, column - self.column, row - self.row)
 
     def gather(self, columns: NDArray[np.intp], rows: NDArray[np.intp]) -> Numbers:
         """Returns `at` for arrays that broadcast together."""
-        return _gather(self.numbers, columns - self.column, rows - self.row)
+        x, y, (height, width) = columns - self.column, rows - self.row, self.numbers.shape
+        inside = ((x >= 0) & (x < width)) & ((y >= 0) & (y < height))
+        if not self.numbers.size:
+            return np.zeros(inside.shape, self.numbers.dtype)
+        found: Numbers = self.numbers[y % height, x % width] * inside
+        return found
 
     def put(self, column: int, row: int, number: int) -> str:
         """Changes a cell, and returns the key of the patch that it lies in."""
@@ -73,7 +76,8 @@ class CellArray:
             self._write(np.array([column]), np.array([row]), np.array([number], np.uint32))
         left, top = column - column % PATCH, row - row % PATCH
         key, square = f"{left},{top}", _patch(self.numbers, left - self.column, top - self.row)
-        if square.tobytes() == self._as_loaded(left, top).astype(square.dtype).tobytes():
+        was = _at(self._base[0], column - self._base[1], row - self._base[2])
+        if number == was and np.array_equal(square, self._as_loaded(left, top)):
             self.patches.pop(key, None)
         else:
             self.patches[key] = pack_cells(square)
@@ -132,17 +136,16 @@ def _corner(key: str) -> tuple[int, int]:
     return column, row
 
 
+def _at(numbers: Numbers, x: int, y: int) -> int:
+    rows, columns = numbers.shape
+    return numbers.item(y, x) if 0 <= y < rows and 0 <= x < columns else 0
+
+
 def _patch(numbers: Numbers, x: int, y: int) -> Numbers:
     """The square with this top left, which is 0 outside. It may be a view."""
     if 0 <= y <= numbers.shape[0] - PATCH and 0 <= x <= numbers.shape[1] - PATCH:
         return numbers[y : y + PATCH, x : x + PATCH]
-    return _gather(numbers, np.arange(x, x + PATCH), np.arange(y, y + PATCH)[:, None])
-
-
-def _gather(numbers: Numbers, x: NDArray[np.intp], y: NDArray[np.intp]) -> Numbers:
-    rows, columns = numbers.shape
-    inside = ((x >= 0) & (x < columns)) & ((y >= 0) & (y < rows))
-    if not numbers.size:
-        return np.zeros(inside.shape, numbers.dtype)
-    found: Numbers = numbers[y % rows, x % columns] * inside
-    return found
+    square = np.zeros((PATCH, PATCH), numbers.dtype)
+    part = numbers[max(y, 0) : max(y + PATCH, 0), max(x, 0) : max(x + PATCH, 0)]
+    square[max(-y, 0) :, max(-x, 0) :][: len(part), : part.shape[1]] = part
+    return square

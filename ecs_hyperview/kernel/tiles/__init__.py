@@ -1,4 +1,4 @@
-"""Merges square cells into walls, and digs cells out of those."""
+"""Merges square cells into walls, and takes cells out of those or adds some."""
 
 from ecs_hyperview.kernel.loader import load_unit
 

@@ -1,34 +1,79 @@
 """Finding the walls at a place among those of one block, before the body table has read them."""
 
-from typing import Any
+from typing import Any, final
+
+import numpy as np
+
+from ecs_hyperview.kernel.common.native import INFINITY, Doubles, cclass, cfunc, doubles_of
 
 
-def walls_near(
-    entities: list[Any], find: Any, kind: Any, left: float, top: float, right: float, bottom: float
-) -> list[Any]:
-    """Returns the entity and Gob of each that may reach a box. `find` gives an entity's Gob."""
-    found = []
-    for entity in entities:
-        gob = find(entity, kind)
-        if gob is None:
-            continue
-        if is_bare(gob) and gob.width is not None and gob.height is not None:
-            width: float = gob.width
-            height: float = gob.height
-            across: float = gob.anchor[0]
-            down: float = gob.anchor[1]
-            x: float = gob.x
-            y: float = gob.y
-            x, y = x - across * width, y - down * height
-            if x > right or x + width < left or y > bottom or y + height < top:
+@final
+@cclass
+class WallBoxes:
+    """The bounding boxes of some walls, as they were when each was noted."""
+
+    _rows: dict[Any, Any]
+    _entities: list[Any]
+    _boxes: Doubles
+    _array: Any
+
+    def __init__(self, entities: list[Any], find: Any, kind: Any) -> None:
+        """`find(entity, kind)` gives an entity's Gob."""
+        self._rows, self._entities = {}, []
+        self._array = np.zeros(4 * len(entities) + 64)
+        self._boxes = doubles_of(self._array)
+        for entity in entities:
+            gob = find(entity, kind)
+            if gob is not None:
+                self.note(entity, gob)
+
+    def note(self, entity: Any, gob: Any) -> None:
+        row: int = self._rows.setdefault(entity, len(self._entities))
+        if row == len(self._entities):
+            self._entities.append(entity)
+            if 4 * row == len(self._array):
+                self._array = np.concatenate([self._array, self._array])
+                self._boxes = doubles_of(self._array)
+        if not is_bare(gob) or gob.width is None or gob.height is None:
+            self._put(row, -INFINITY, -INFINITY, INFINITY, INFINITY)
+            return
+        width: float = gob.width
+        height: float = gob.height
+        across: float = gob.anchor[0]
+        down: float = gob.anchor[1]
+        x: float = gob.x
+        y: float = gob.y
+        x, y = x - across * width, y - down * height
+        self._put(row, x, y, x + width, y + height)
+
+    def near(self, left: float, top: float, right: float, bottom: float) -> list[Any]:
+        """Those that may reach a box, in the order in which they were first noted."""
+        boxes, found = self._boxes, []
+        for row in range(len(self._entities)):
+            if boxes[4 * row] > right or boxes[4 * row + 1] > bottom:
                 continue
-        found.append((entity, gob))
-    return found
+            if boxes[4 * row + 2] >= left and boxes[4 * row + 3] >= top:
+                found.append(self._entities[row])
+        return found
+
+    @cfunc
+    def _put(self, row: int, left: float, top: float, right: float, bottom: float) -> None:
+        self._boxes[4 * row], self._boxes[4 * row + 1] = left, top
+        self._boxes[4 * row + 2], self._boxes[4 * row + 3] = right, bottom
 
 
 def is_bare(gob: Any) -> bool:
     """Whether the Gob is only a box, which may be changed to suit an outline."""
     return gob.image is None and gob.scale == 1 and not (gob.angle or gob.flip_x or gob.flip_y)
+
+
+def shifted(points: Any, across: float, down: float) -> tuple[Any, ...]:
+    moved = []
+    for point in points:
+        x: float = point[0]
+        y: float = point[1]
+        moved.append((x + across, y + down))
+    return tuple(moved)
 
 
 def surrounds(points: Any, x: float, y: float) -> bool:

@@ -8,13 +8,16 @@ from ecs_hyperview.kernel.common.native import Longs, cclass, cfunc, floor, long
 
 _OFF_GRID = 1e-6
 """Cells. A corner that is farther from a cell's corner is not on it."""
+_MOST_SHARED = 8192
+"""Outlines that are remembered, so that equal walls have the very same points."""
 
 
 @final
 @cclass
 class CellTracer:
-    """Each *piece* that it finds is (group, count of cells, corners in the scene).
+    """Each *piece* that it finds is (group, count of cells, shape).
 
+    A shape is the left, top, width and height of a box, and the corners from its top left.
     A piece has no hole and few corners: a patch of cells that would is cut between cells.
     """
 
@@ -33,6 +36,9 @@ class CellTracer:
     _queue: Longs
     _label: int
     _pieces: list[Any]
+    _corners: list[Any]
+    """The point of each corner of a cell, once it has been needed."""
+    _outlines: dict[Any, Any]
     _arrays: Any
 
     def __init__(self, side: int, most_corners: int, width: float, height: float) -> None:
@@ -41,6 +47,7 @@ class CellTracer:
         self._arrays = np.zeros((3, side + 2, side + 2), np.int64)
         self._labels, self._floors = longs_of(self._arrays[0]), longs_of(self._arrays[1])
         self._queue = longs_of(self._arrays[2])
+        self._corners, self._outlines = [None] * (self._stride * self._stride), {}
 
     def trace(self, groups: Any, left: float, top: float) -> list[Any]:
         """Returns the pieces of a block of group numbers, in which 0 is empty."""
@@ -54,63 +61,70 @@ class CellTracer:
                     self._take_patch(cell, -self._labels[cell], 1, 1, columns + 1, rows + 1)
         return self._pieces
 
-    def dig(self, points: Any, left: float, top: float, x: float, y: float) -> list[Any] | None:
-        """Returns the pieces of a polygon, less the cell whose top left is at (x, y).
+    def edit(self, walls: list[Any], x: float, y: float, solid: bool) -> list[Any] | None:
+        """Returns the pieces of some walls together, with or without the cell at (x, y).
 
-        Its points are from (left, top). Returns None unless it is made of whole cells.
+        Each is (points, left, top), the points being from there. (x, y) is the cell's top left.
+        Returns None unless they are made of whole cells.
         """
-        count: int = len(points)
-        if not 4 <= count <= self._side * self._side // 2:
-            return None
-        corners, side = self._queue, self._side
-        first_x, first_y, last_x, last_y = side, side, -side, -side
-        for i in range(count):
-            across: float = points[i][0]
-            down: float = points[i][1]
-            across, down = (across + left - x) / self._width, (down + top - y) / self._height
-            if not (_is_near_whole(across, side) and _is_near_whole(down, side)):
+        sides, most, count = self._queue, self._side, 0
+        first_x, first_y, last_x, last_y = 0, 0, 1, 1
+        for points, wall_left, wall_top in walls:
+            left: float = wall_left
+            top: float = wall_top
+            corners: int = len(points)
+            if corners < 4 or 3 * (count + corners) > most * most:
                 return None
-            column, row = whole(floor(across + 0.5)), whole(floor(down + 0.5))
-            corners[2 * i], corners[2 * i + 1] = column, row
-            first_x, last_x = min(first_x, column), max(last_x, column)
-            first_y, last_y = min(first_y, row), max(last_y, row)
+            column, row = 0, 0
+            for i in range(corners + 1):
+                across: float = points[i % corners][0]
+                down: float = points[i % corners][1]
+                across, down = (across + left - x) / self._width, (down + top - y) / self._height
+                if not (_is_near_whole(across, most) and _is_near_whole(down, most)):
+                    return None
+                next_column, next_row = whole(floor(across + 0.5)), whole(floor(down + 0.5))
+                if i and next_row != row:
+                    if next_column != column:
+                        return None
+                    sides[3 * count], sides[3 * count + 1] = column, min(row, next_row)
+                    sides[3 * count + 2], count = max(row, next_row), count + 1
+                column, row = next_column, next_row
+                first_x, last_x = min(first_x, column), max(last_x, column)
+                first_y, last_y = min(first_y, row), max(last_y, row)
         columns, rows = last_x - first_x, last_y - first_y
-        if max(columns, rows) > side or not self._fill(count, first_x, first_y, columns, rows):
+        if max(columns, rows) > most:
             return None
-        if first_x <= 0 < last_x and first_y <= 0 < last_y:
-            self._labels[(1 - first_y) * self._stride + 1 - first_x] = 0
+        self._fill(count, first_x, first_y, columns, rows)
+        self._labels[(1 - first_y) * self._stride + 1 - first_x] = -1 if solid else 0
         self._left, self._top = x + first_x * self._width, y + first_y * self._height
         self._pieces = []
         self._take_patches(-1, 1, 1, 1, columns + 1, rows + 1)
         return self._pieces
 
     @cfunc
-    def _fill(self, count: int, left: int, top: int, columns: int, rows: int) -> bool:
-        """Gives group 1 to the cells inside the corners in the queue, if no side is slanted."""
-        labels, corners, stride = self._labels, self._queue, self._stride
+    def _fill(self, count: int, left: int, top: int, columns: int, rows: int) -> None:
+        """Gives group 1 to the cells between the upright sides in the queue."""
+        labels, sides, stride = self._labels, self._queue, self._stride
         for row in range(1, rows + 1):
             for cell in range(row * stride, row * stride + columns + 2):
                 labels[cell] = 0
-        is_square = True
         for i in range(count):
-            x, y, j = corners[2 * i], corners[2 * i + 1], 2 * ((i + 1) % count)
-            if x != corners[j]:
-                is_square = is_square and y == corners[j + 1]
-                continue
-            for row in range(min(y, corners[j + 1]), max(y, corners[j + 1])):
-                labels[(row - top + 1) * stride + x - left + 1] ^= -1
+            for row in range(sides[3 * i + 1], sides[3 * i + 2]):
+                labels[(row - top + 1) * stride + sides[3 * i] - left + 1] ^= -1
         for row in range(1, rows + 1):
+            inside = 0
             for cell in range(row * stride + 1, row * stride + columns + 2):
-                labels[cell] ^= labels[cell - 1]
-        return is_square
+                inside ^= labels[cell]
+                labels[cell] = inside
 
     @cfunc
     def _take_patches(
         self, label: int, group: int, left: int, top: int, right: int, bottom: int
     ) -> None:
+        labels, stride = self._labels, self._stride
         for row in range(top, bottom):
-            for cell in range(row * self._stride + left, row * self._stride + right):
-                if self._labels[cell] == label:
+            for cell in range(row * stride + left, row * stride + right):
+                if labels[cell] == label:
                     self._take_patch(cell, group, left, top, right, bottom)
 
     @cfunc
@@ -121,30 +135,42 @@ class CellTracer:
         labels, queue, stride = self._labels, self._queue, self._stride
         self._label += 1
         old, label = labels[start], self._label
-        labels[start], queue[0] = label, start
-        count, done = 1, 0
         first_x, last_x, first_y, last_y = right, left, start // stride, top
-        while done < count:
+        # A scanline fill. The queue holds the first cell of each run that has been labelled.
+        queue[0], runs, done = start, 1, 0
+        count = self._label_run(start, old, first_y * stride + right)
+        while done < runs:
             cell = queue[done]
             done += 1
             row = cell // stride
-            column = cell - row * stride
-            first_x, last_x, last_y = min(first_x, column), max(last_x, column), max(last_y, row)
-            if column > left and labels[cell - 1] == old:
-                labels[cell - 1], queue[count], count = label, cell - 1, count + 1
-            if column + 1 < right and labels[cell + 1] == old:
-                labels[cell + 1], queue[count], count = label, cell + 1, count + 1
-            if row > top and labels[cell - stride] == old:
-                labels[cell - stride], queue[count], count = label, cell - stride, count + 1
-            if row + 1 < bottom and labels[cell + stride] == old:
-                labels[cell + stride], queue[count], count = label, cell + stride, count + 1
-        corners = self._outer_ring(start, label, None)
+            first_x, last_y = min(first_x, cell - row * stride), max(last_y, row)
+            end = cell
+            while labels[end] == label:
+                end += 1
+            last_x = max(last_x, end - 1 - row * stride)
+            for other in range(row - 1 if row > top else row + 1, min(row + 2, bottom), 2):
+                for near in range(cell + (other - row) * stride, end + (other - row) * stride):
+                    if labels[near] == old:
+                        first = near
+                        while first > other * stride + left and labels[first - 1] == old:
+                            first -= 1
+                        queue[runs], runs = first, runs + 1
+                        count += self._label_run(first, old, other * stride + right)
+        corners = self._outer_ring(start, label, 0, None)
         right, bottom = last_x + 1, last_y + 1
-        level = self._middle_hole(count, label, first_y + bottom)
+        level = self._middle_hole(runs, label, first_y + bottom)
         if not level and corners <= self._most_corners:
             points: list[Any] = []
-            self._outer_ring(start, label, points)
-            self._pieces.append((group, count, tuple(points)))
+            self._outer_ring(start, label, first_y * stride + first_x, points)
+            if len(self._outlines) > _MOST_SHARED:
+                self._outlines.clear()
+            outline = tuple(points)
+            x, y = (first_x - 1) * self._width, (first_y - 1) * self._height
+            width, height = (right - first_x) * self._width, (bottom - first_y) * self._height
+            shared = self._outlines.setdefault(outline, outline)
+            self._pieces.append(
+                (group, count, (self._left + x, self._top + y, width, height, shared))
+            )
         elif level or right - first_x <= bottom - first_y:
             # A level cut opens a hole and leaves no joint in the floor.
             level = level or (first_y + bottom) // 2
@@ -155,42 +181,56 @@ class CellTracer:
             self._take_patches(label, group, (first_x + right) // 2, first_y, right, bottom)
 
     @cfunc
-    def _middle_hole(self, count: int, label: int, twice_middle: int) -> int:
+    def _label_run(self, first: int, old: int, end: int) -> int:
+        """Gives the latest label to the cells from one on that have the old. Returns how many."""
+        labels, label, cell = self._labels, self._label, first
+        while cell < end and labels[cell] == old:
+            labels[cell] = label
+            cell += 1
+        return cell - first
+
+    @cfunc
+    def _middle_hole(self, runs: int, label: int, twice_middle: int) -> int:
         """A top row of the hole nearest to the middle of the patch in the queue, or 0."""
-        best = 0
-        for i in range(count):
+        labels, stride, best = self._labels, self._stride, 0
+        for i in range(runs):
             cell = self._queue[i]
-            if self._labels[cell + self._stride] != label and self._floors[cell] != label:
-                row = cell // self._stride + 1
-                if not best or abs(2 * row - twice_middle) < abs(2 * best - twice_middle):
-                    best = row
+            while labels[cell] == label:
+                if labels[cell + stride] != label and self._floors[cell] != label:
+                    row = cell // stride + 1
+                    if not best or abs(2 * row - twice_middle) < abs(2 * best - twice_middle):
+                        best = row
+                    break
+                cell += 1
         return best
 
     @cfunc
-    def _outer_ring(self, start: int, label: int, points: list[Any] | None) -> int:
+    def _corner(self, place: int) -> object:
+        if self._corners[place] is None:
+            column, row = place % self._stride, place // self._stride
+            self._corners[place] = column * self._width, row * self._height
+        return self._corners[place]
+
+    @cfunc
+    def _outer_ring(self, start: int, label: int, origin: int, points: list[Any] | None) -> int:
         """Goes clockwise from the top left of a patch's first cell, and counts its corners.
 
         Where two cells meet only at a corner it crosses to the other, so it never touches itself.
+        The `points` are from the top left of the cell `origin`.
         """
         labels, stride = self._labels, self._stride
         cell, ahead, outward, corners = start, 1, -stride, 0
-        column, row = start % stride - 1, start // stride - 1
-        has_turned = True
+        place, has_turned = start - origin, True
         while True:
             if has_turned:
                 if corners and cell == start and ahead == 1:
                     return corners
                 corners += 1
                 if points is not None:
-                    x, y = self._left + column * self._width, self._top + row * self._height
-                    points.append((x, y))
+                    points.append(self._corner(place))
             if ahead == -1:
                 self._floors[cell] = label
-            if abs(ahead) == 1:
-                column += ahead
-            else:
-                row += 1 if ahead > 0 else -1
-            has_turned = True
+            place, has_turned = place + ahead, True
             if labels[cell + ahead + outward] == label:
                 cell, ahead, outward = cell + ahead + outward, outward, -ahead
             elif labels[cell + ahead] == label:

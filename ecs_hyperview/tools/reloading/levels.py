@@ -15,8 +15,10 @@ def level_marks(world: World) -> dict[str, Any]:
 def scenery(world: World, keys: set[str]) -> Iterator[int]:
     """The entities of these levels' layers and walls, which must agree with their cells."""
     for key, record in _records(world).items():
-        members = Members(record["members"]).all if key in keys else {}
-        yield from (entity for entity, it in members.items() if it.site.group or it.thing < 0)
+        if key in keys:
+            members = Members(Members.unpack(record["first_members"]))
+            members.follow(Members.unpack(record["members"]))
+            yield from sorted(e for e, it in members.all.items() if it.site.group or it.thing < 0)
 
 
 def replace_levels(world: World, trial: World, keys: set[str], ids: dict[int, int]) -> None:
@@ -38,8 +40,4 @@ def _records(world: World) -> dict[str, Any]:
 
 
 def _renumbered(packed: str, ids: dict[int, int]) -> str:
-    members = Members()
-    known = {ids[entity]: it for entity, it in Members(packed).all.items() if entity in ids}
-    for entity in sorted(known):
-        members.add(entity, known[entity])
-    return members.packed
+    return Members.pack({ids[e]: it for e, it in Members.unpack(packed).items() if e in ids})

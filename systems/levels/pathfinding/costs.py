@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import count
 from operator import itemgetter
 from typing import Any, TypeAlias
@@ -19,7 +19,13 @@ from ecs_hyperview.assets.maps.model import ObjectGroup, Plan, Tile
 from ecs_hyperview.assets.maps.pose import Point
 from ecs_hyperview.systems.levels.editing.autotile import Cell
 from ecs_hyperview.systems.levels.layer import LiveLayer
-from ecs_hyperview.systems.levels.pathfinding.grid import CostEdits, Grid, edits_of, set_costs
+from ecs_hyperview.systems.levels.pathfinding.grid import (
+    CostEdits,
+    Grid,
+    edits_of,
+    outdate,
+    set_costs,
+)
 from ecs_hyperview.systems.tiles import LevelGrid
 
 Cost: TypeAlias = Callable[[Tile | None], float | None]
@@ -87,15 +93,14 @@ class CostMap:
                 grid.load_state(Grid(costs, self._size, origin=self._origin).save_state())
             self.grids[grid] = old.grids.pop(grid)
 
-    def check(self, tiles: Iterable[Tile]) -> None:
-        """Asks each grid's function about tiles that are to come, so that it fails in time."""
-        for tile in tiles:
-            for rule in self.grids.values():
-                if not 0 <= (cost := rule.of(tile)) < math.inf:
-                    raise ValueError(f"a Grid of the level gives {tile} the cost {cost}")
+    def check(self, tile: Tile) -> None:
+        """Asks each grid's function about a tile that is to come, so that it fails in time."""
+        for rule in self.grids.values() if self.grids else ():
+            if not 0 <= (cost := rule.of(tile)) < math.inf:
+                raise ValueError(f"a Grid of the level gives {tile} the cost {cost}")
 
     def changed(self, layer: LiveLayer, cells: list[Cell], restored: Grid | None = None) -> None:
-        """Updates the cost of whatever lies in these cells of a layer."""
+        """Has each grid price whatever lies in these cells of a layer, before it is next read."""
         if not cells or not self.grids:
             return
         found = [
@@ -104,12 +109,9 @@ class CostMap:
             for x in self._cells_over(column, layer.lattice.width, layer.style.offset[0], 0)
             for y in self._cells_over(row, layer.lattice.height, layer.style.offset[1], 1)
         ]
-        if not found:
-            return
-        columns, rows = np.transpose(found)
         for grid, rule in self.grids.items():
             if grid is not restored:
-                set_costs(grid, columns, rows, self._costs(rule, columns, rows))
+                outdate(grid, found, partial(self._costs, rule))
             for cell in found if edits_of(grid) else ():
                 edits_of(grid).pop(cell, None)
 

@@ -1,7 +1,7 @@
 """Paths and sight over a grid of costs."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -15,6 +15,8 @@ from ecs_hyperview.systems.levels.pathfinding.clearance import Blocks, span_of
 Point: TypeAlias = tuple[float, float]
 CostEdits: TypeAlias = dict[tuple[int, int], float]
 """Costs by column and row."""
+Pricing: TypeAlias = Callable[[NDArray[np.intp], NDArray[np.intp]], NDArray[np.float64]]
+"""Gives the costs of cells, from their columns and rows."""
 
 
 class Grid:
@@ -78,7 +80,9 @@ class Grid:
         column, row = self.cell(x, y)
         if not self._inside(column, row):
             raise ValueError(f"The point {(x, y)} is outside the Grid")
-        self._costs[row, column] = self._edits[column, row] = _checked([[cost]]).item()
+        is_plain = type(cost) in (int, float) and 0 <= cost < 1e300
+        cost = float(cost) if is_plain else _checked([[cost]]).item()
+        self._costs[row, column] = self._edits[column, row] = cost
         self._changed()
 
     def path(
@@ -120,7 +124,7 @@ class Grid:
         if not math.isfinite(x + y + end_x + end_y):
             self.cell(x, y)
             self.cell(end_x, end_y)
-        return can_see(self._cells, x, y, end_x, end_y)
+        return can_see(self._current() if self._outdated else self._cells, x, y, end_x, end_y)
 
     def field_of_view(self, eye: Sequence[float], radius: float = math.inf) -> list[Point]:
         """Returns the centres of the cells seen from the centre of a cell, row by row.
@@ -153,22 +157,37 @@ class Grid:
         self._edits: CostEdits = {}
         """What `set_cost` has done, which a level saves for the grids that follow it."""
         self._cells = CostCells(costs, self._left, self._top, self._width, self._height)
-        self._costs: NDArray[np.float64] = self._cells.array
+        self._outdated: set[tuple[int, int]] = set()
+        """The cells that its level has edited since it was last read."""
+        self._pricing: Pricing | None = None
         self._blocks: dict[tuple[int, int], Blocks] = {}
         """By how many cells a body spans."""
         self._shadowcaster = None
+
+    @property
+    def _costs(self) -> NDArray[np.float64]:
+        costs: NDArray[np.float64] = self._current().array
+        return costs
+
+    def _current(self) -> CostCells:
+        if self._outdated and self._pricing:
+            columns, rows = np.transpose(list(self._outdated))
+            costs = self._pricing(columns, rows)
+            self._outdated, self._pricing = set(), None
+            set_costs(self, columns, rows, costs)
+        return self._cells
 
     def _changed(self) -> None:
         self._cells.version += 1
         self._blocks = {span: it for span, it in self._blocks.items() if it.cells is self._cells}
 
     def _number(self, x: float, y: float) -> int:
-        if (number := self._cells.cell_at(x, y)) < 0:
+        if (number := self._current().cell_at(x, y)) < 0:
             self.cell(x, y)  # It refuses a point that is not finite.
         return number
 
     def _inside(self, column: int, row: int) -> bool:
-        return bool(0 <= row < self._costs.shape[0] and 0 <= column < self._costs.shape[1])
+        return 0 <= row < self._cells.rows and 0 <= column < self._cells.columns
 
     def _center(self, column: int, row: int) -> Point:
         return self._left + (column + 0.5) * self._width, self._top + (row + 0.5) * self._height
@@ -176,6 +195,11 @@ class Grid:
 
 def edits_of(grid: Grid) -> CostEdits:
     return grid._edits  # noqa: SLF001
+
+
+def outdate(grid: Grid, cells: Iterable[tuple[int, int]], pricing: Pricing) -> None:
+    grid._outdated.update(cells)  # noqa: SLF001
+    grid._pricing = pricing  # noqa: SLF001
 
 
 def set_costs(

@@ -2,7 +2,7 @@
 
 from ecs_hyperview.components.tiles import TileLayer
 from ecs_hyperview.core.registry import OldSave
-from ecs_hyperview.systems.levels.members import Members
+from ecs_hyperview.systems.levels.members import GONE, Members
 from ecs_hyperview.systems.levels.saving.records import PendingLevel
 from ecs_hyperview.systems.levels.state import LevelState
 
@@ -17,10 +17,15 @@ def add_levels(save: OldSave) -> None:
 
 
 def add_variables(save: OldSave) -> None:
-    """To version 3, which holds edited properties and costs, and gives a Grid one name and form."""
+    """To version 3, which holds edited properties and costs, and gives a Grid one name and form.
+
+    It has a level's members as edits of the first ones.
+    """
     for levels in save.records("hv.Levels"):
         for record in levels["$state"]["levels"] or ():
-            record.update(properties=[], grids=[])
+            first, now = (Members.unpack(record[it]) for it in ("first_members", "members"))
+            edits = dict.fromkeys(first.keys() - now, GONE) | dict(now.items() - first.items())
+            record.update(properties=[], grids=[], members=Members.pack(edits))
     for grid in save.records("Grid"):  # Its name in a scene that had registered the class.
         if isinstance(state := grid.get("$state"), dict) and state.keys() in (
             _GRID_KEYS,
@@ -52,6 +57,5 @@ def as_loaded(state: LevelState) -> PendingLevel:
         found is None or (found.patches, len(found.stamps)) == (patches, len(layer.palette) - 1)
         for found, layer, (_, patches) in zip(drawn, state.layers, edits, strict=True)
     ):
-        return PendingLevel(state.key, state, state.members, state.as_loaded, edits)
-    members = Members(state.as_loaded.packed)
-    return PendingLevel(state.key, state, members, state.as_loaded, [([], {}) for _ in edits])
+        return PendingLevel(state.key, state, state.members, state.members.edits, edits)
+    return PendingLevel(state.key, state, state.members, {}, [([], {}) for _ in edits])

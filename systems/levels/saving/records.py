@@ -10,7 +10,7 @@ from ecs_hyperview.assets.maps.model import CellTile, Plan
 from ecs_hyperview.core.world import World
 from ecs_hyperview.geometry.lattice import MAX_CELLS
 from ecs_hyperview.systems.levels.layer import LiveLayer
-from ecs_hyperview.systems.levels.members import Members
+from ecs_hyperview.systems.levels.members import GONE, Member, Members
 from ecs_hyperview.systems.levels.pathfinding.grid import CostEdits, Grid
 from ecs_hyperview.systems.levels.saving.packing import pack, unpack
 from ecs_hyperview.systems.levels.saving.properties import Edit
@@ -28,7 +28,7 @@ class PendingLevel:
     key: str
     state: LevelState
     members: Members
-    as_loaded: Members
+    member_edits: dict[int, Member]
     layers: list[tuple[list[CellTile], dict[str, str]]]
     """For each tile layer, the additions to its palette, and its patches."""
     properties: list[Edit] = field(default_factory=list)
@@ -37,7 +37,9 @@ class PendingLevel:
     def commit(self, restored: Grid | None) -> None:
         """Gives the state its edits. `restored` is a Grid that the save has restored itself."""
         state = self.state
-        state.key, state.members, state.as_loaded = self.key, self.members, self.as_loaded
+        state.key, state.members = self.key, self.members
+        state.members.follow(self.member_edits)
+        state.reshaper.forget()
         state.property_edits.restore(self.properties)
         changes = []
         for layer, (added, patches) in zip(state.layers, self.layers, strict=True):
@@ -59,10 +61,10 @@ def describe(state: LevelState) -> dict[str, Any]:
     return {
         "added": tuple(_packed_additions(state, layer) for layer in state.layers),
         "cells": tuple(layer.packed for layer in state.layers),
-        "first_members": state.as_loaded.packed,
+        "first_members": state.members.packed_loaded,
         "grids": state.cost_map.edits(),
         "key": state.key,
-        "members": state.members.packed,
+        "members": state.members.packed_edits,
         "patches": [dict(sorted(layer.cells.patches.items())) for layer in state.layers],
         "plan": _packed_plan(state),
         "properties": state.property_edits.describe(),
@@ -88,35 +90,35 @@ def read(world: World, record: dict[str, Any], state: LevelState | None) -> Pend
             layer.packed = text
             if layer.plan.numbers.max(initial=0) >= len(layer.palette):
                 raise ValueError("a cell of a level has no tile")
-    members = _read_members(state, record["members"], state.members)
-    as_loaded = _read_members(state, record["first_members"], state.as_loaded)
+    members, edits = state.members, state.members.edits
+    if record["first_members"] != members.packed_loaded:
+        members = Members(_read_members(state, record["first_members"]))
+        members.packed_loaded = record["first_members"]
+    if record["members"] != state.members.packed_edits:
+        edits = _read_members(state, record["members"], GONE)
     layers = []
     for layer, text, patches in zip(state.layers, record["added"], record["patches"], strict=True):
         added = layer.added
         if text != _packed_additions(state, layer):
             added = list(unpack(text, tuple, folder)) if text else []
-        _check_patches(state, layer, patches, added)
+        _check_patches(layer, patches, added)
         layers.append((added, dict(patches)))
     properties, grids = (
         state.property_edits.read(record["properties"]),
         state.cost_map.read(record["grids"]),
     )
-    return PendingLevel(str(record["key"]), state, members, as_loaded, layers, properties, grids)
+    return PendingLevel(str(record["key"]), state, members, edits, layers, properties, grids)
 
 
-def _read_members(state: LevelState, text: str, known: Members) -> Members:
-    if text == known.packed:
-        return known
-    members = Members(text)
-    for layer, thing, _ in members.all.values():
+def _read_members(state: LevelState, text: str, *allowed: Member) -> dict[int, Member]:
+    members = Members.unpack(text)
+    for layer, thing, _ in set(members.values()).difference(allowed):
         if not (0 <= layer < len(state.plan.layers) and thing < len(state.objects)):
             raise ValueError("an entity of a level stands for no part of it")
     return members
 
 
-def _check_patches(
-    state: LevelState, layer: LiveLayer, patches: dict[str, str], added: list[CellTile]
-) -> None:
+def _check_patches(layer: LiveLayer, patches: dict[str, str], added: list[CellTile]) -> None:
     if not all(isinstance(each, CellTile) for each in added):
         raise ValueError("an edit of a level is no tile")
     known = layer.cells.patches if len(added) >= len(layer.added) else {}
@@ -125,7 +127,7 @@ def _check_patches(
             column, row, numbers = unpack_patch(key, text)
             inside = any(
                 -len(numbers) < column - left < columns and -len(numbers) < row - top < rows
-                for left, top, columns, rows in layer.extents(state.plan)
+                for left, top, columns, rows in layer.extents
             )
             if not inside or numbers.max() > len(layer.plan.palette) + len(added):
                 raise ValueError(f"the edit at {key} lies outside its level, or has no tile")

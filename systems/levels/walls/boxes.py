@@ -1,24 +1,39 @@
-"""The components of a wall of tiles in which no function of the game's has a say."""
+"""The shape of a wall of tiles, and its components if no function of the game's has a say."""
 
 import math
+from collections.abc import Iterable
+from typing import TypeAlias
 
 from ecs_hyperview.assets.maps.pose import Point
 from ecs_hyperview.components.gob import Gob
 from ecs_hyperview.components.light import WALL_DEPTH, Occluder
 from ecs_hyperview.components.outline import Outline
 from ecs_hyperview.components.physics import Physics
+from ecs_hyperview.core.world import World
+from ecs_hyperview.kernel.tiles.lookup import shifted
+
+Boxed: TypeAlias = tuple[float, float, float, float, tuple[Point, ...]]
+"""A polygon as the left, top, width and height of its box, and its corners from that top left."""
 
 
-def box_around(points: tuple[Point, ...], z: float) -> tuple[Gob, Outline]:
-    """Returns a Gob that is just the box round a polygon, and the polygon as its Outline."""
-    xs, ys = zip(*points, strict=True)
-    left, top, right, bottom = min(xs), min(ys), max(xs), max(ys)
-    x, y, width, height = (left + right) / 2, (top + bottom) / 2, right - left, bottom - top
-    left, top = x - width / 2, y - height / 2
-    gob = Gob(None, x, y, z=z, width=width, height=height)
-    return gob, Outline(tuple([(x - left, y - top) for x, y in points]))
+def boxed(corners: tuple[Point, ...]) -> Boxed:
+    xs, ys = zip(*corners, strict=True)
+    left, top = min(xs), min(ys)
+    return left, top, max(xs) - left, max(ys) - top, shifted(corners, -left, -top)
 
 
-def usual_wall(points: tuple[Point, ...], z: float) -> tuple[object, ...]:
-    """Returns what `components_for` would, without the cost of a MapObject."""
-    return *box_around(points, z), Physics(mass=math.inf), Occluder(depth=WALL_DEPTH)
+def scene_corners(shape: Boxed) -> tuple[Point, ...]:
+    return shifted(shape[4], shape[0], shape[1])
+
+
+def spawn_usual_walls(world: World, shapes: Iterable[Boxed], z: float) -> list[int]:
+    """Spawns what `components_for` would give, without the cost of a MapObject."""
+    return [
+        world.spawn(
+            Gob(None, left + width / 2, top + height / 2, z=z, width=width, height=height),
+            Outline(points),
+            Physics(math.inf),
+            Occluder(depth=WALL_DEPTH),
+        )
+        for left, top, width, height, points in shapes
+    ]

@@ -12,11 +12,11 @@ import shapely
 from shapely.geometry.base import BaseGeometry
 
 from ecs_hyperview.assets.maps import limits
-from ecs_hyperview.assets.maps.pose import Point
 from ecs_hyperview.geometry.colliders import MAX_CORNERS, corners_of, moved, simple_pieces, snapped
 from ecs_hyperview.geometry.lattice import Numbers
 from ecs_hyperview.kernel.tiles.tracing import CellTracer
 from ecs_hyperview.systems.levels.layer import BLOCK, LiveLayer
+from ecs_hyperview.systems.levels.walls.boxes import Boxed, boxed, scene_corners
 
 
 class Site(NamedTuple):
@@ -27,10 +27,10 @@ class Site(NamedTuple):
     group: int
 
 
-def merge_solids(layer: LiveLayer, budget: limits.Budget) -> list[tuple[Site, tuple[Point, ...]]]:
-    """Returns the walls of a layer that has no edits, with their corners in the scene."""
+def merge_solids(layer: LiveLayer, budget: limits.Budget) -> dict[Site, list[Boxed]]:
+    """Returns the walls of a layer that has no edits, in the order of their sites."""
     if not any(layer.groups):
-        return []
+        return {}
     plan, lattice = layer.plan, layer.lattice
     groups, whole = np.array(layer.groups), np.array(layer.whole)
     groups = groups.astype(np.min_scalar_type(groups.max()))
@@ -40,7 +40,7 @@ def merge_solids(layer: LiveLayer, budget: limits.Budget) -> list[tuple[Site, tu
     shaped = ((groups > 0) & ~whole)[plan.numbers]
     corners = shapely.get_num_coordinates(areas)
     budget.spend(limits.SOLID_CORNERS, int(corners[plan.numbers[shaped]].sum()))
-    walls = list(_trace_squares(layer, (groups * whole)[plan.numbers], budget))
+    walls = dict(_trace_squares(layer, (groups * whole)[plan.numbers], budget))
     if not shaped.any():
         return walls
 
@@ -51,15 +51,14 @@ def merge_solids(layer: LiveLayer, budget: limits.Budget) -> list[tuple[Site, tu
     mixed: dict[Site, list[BaseGeometry]] = defaultdict(list)
     for site, area in zip(sites, copies, strict=True):
         mixed[site].append(area)
-    for site, points in walls:
-        if site in mixed:
-            mixed[site].append(shapely.Polygon(np.subtract(points, offset).round()))
-    walls = [wall for wall in walls if wall[0] not in mixed]
+    for site, together in mixed.items():
+        squares = map(scene_corners, walls.pop(site, ()))
+        together += [shapely.Polygon(np.subtract(points, offset).round()) for points in squares]
     owners = list(mixed)
     for owner, piece in simple_pieces([snapped(shapely.union_all(it)) for it in mixed.values()]):
         budget.spend(limits.COLLIDERS, 1)
-        walls.append((owners[owner], corners_of(piece, offset)))
-    return sorted(walls, key=itemgetter(0))
+        walls.setdefault(owners[owner], []).append(boxed(corners_of(piece, offset)))
+    return dict(sorted(walls.items()))
 
 
 @lru_cache(maxsize=8)
@@ -70,7 +69,7 @@ def tracer_for(width: int, height: int) -> CellTracer:
 
 def _trace_squares(
     layer: LiveLayer, groups: Numbers, budget: limits.Budget
-) -> Iterator[tuple[Site, tuple[Point, ...]]]:
+) -> Iterator[tuple[Site, list[Boxed]]]:
     """Yields, in the order of their sites, the walls of the tiles that fill their cells."""
     plan, (x, y) = layer.plan, layer.style.offset
     width, height = layer.lattice.width, layer.lattice.height
@@ -80,8 +79,7 @@ def _trace_squares(
             left, top = (plan.column + column) * width + x, (plan.row + row) * height + y
             block = groups[row : row + BLOCK, column : column + BLOCK]
             pieces = sorted(tracer.trace(block, float(left), float(top)), key=itemgetter(0))
-            budget.spend(limits.SOLID_CORNERS, sum(len(piece[2]) for piece in pieces))
+            budget.spend(limits.SOLID_CORNERS, sum([len(piece[2][4]) for piece in pieces]))
             budget.spend(limits.COLLIDERS, len(pieces))
             for group, alike in groupby(pieces, itemgetter(0)):
-                site = Site(row // BLOCK, column // BLOCK, group)
-                yield from ((site, piece[2]) for piece in alike)
+                yield Site(row // BLOCK, column // BLOCK, group), [piece[2] for piece in alike]

@@ -4,10 +4,11 @@ No wall is made anew from the cells: a body would meet the new entity with a sec
 """
 
 import math
-from collections.abc import Callable
 from copy import copy
 from dataclasses import replace
+from itertools import compress
 from operator import itemgetter
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import shapely
@@ -17,123 +18,128 @@ from ecs_hyperview.assets.maps.pose import Point, turn
 from ecs_hyperview.components.gob import Gob
 from ecs_hyperview.components.outline import Outline
 from ecs_hyperview.components.tiles import WallPieces
-from ecs_hyperview.core.world import World
 from ecs_hyperview.geometry import colliders
 from ecs_hyperview.geometry.colliders import LEAST_AREA, SNAP, corners_of
 from ecs_hyperview.geometry.offsetting import grown
-from ecs_hyperview.kernel.tiles.lookup import is_bare, surrounds, walls_near
-from ecs_hyperview.systems.bodies import Outlines
+from ecs_hyperview.kernel.tiles.lookup import WallBoxes, is_bare, shifted, surrounds
+from ecs_hyperview.systems.bodies import Outlines, Parts
 from ecs_hyperview.systems.collision import Contacts
 from ecs_hyperview.systems.levels.layer import LiveLayer
-from ecs_hyperview.systems.levels.members import Member, Members
-from ecs_hyperview.systems.levels.walls.boxes import box_around
+from ecs_hyperview.systems.levels.members import Member
+from ecs_hyperview.systems.levels.walls.boxes import Boxed, boxed, scene_corners
 from ecs_hyperview.systems.levels.walls.merging import Site, tracer_for
 
+if TYPE_CHECKING:
+    from ecs_hyperview.systems.levels.state import LevelState
+
+_SIDES = (0, -1), (-1, 0), (1, 0), (0, 1)
+_SHAPE_PARTS = (Gob, Outline, WallPieces)
 _NEAR = 2.0
 """Pixels. A piece of a wall this near to a body that touches the wall stays with its entity."""
 
 
 class Reshaper:
-    """Edits the walls of one layer. Its shapes are in pixels from the layer's offset."""
+    """Edits the walls of one level.
 
-    def __init__(
-        self,
-        world: World,
-        layer: LiveLayer,
-        members: Members,
-        spawn_wall: Callable[[LiveLayer, Site, tuple[Point, ...]], object],
-    ) -> None:
-        self._world, self._layer, self._members = world, layer, members
-        self._spawn_wall = spawn_wall
+    Walls of whole squares are traced again by the kernel. Any others go through shapely, in pixels
+    from their layer's offset.
+    """
 
-    def change(self, column: int, row: int, old: int, new: int) -> None:
+    def __init__(self, state: "LevelState") -> None:
+        self._state, self._world = state, state.world
+        self._boxes: dict[tuple[int, Site], WallBoxes] = {}
+        """Read once for all the edits of a step, so a wall that the game moves is soon found."""
+        self._step = 0
+
+    def forget(self) -> None:
+        """For when a load has changed the walls."""
+        self._boxes.clear()
+
+    def change(self, layer: LiveLayer, column: int, row: int, old: int, new: int) -> None:
         """Gives the walls a cell's new number in place of its old one."""
-        layer = self._layer
         before, after = layer.groups[old], layer.groups[new]
         if before == after and (not before or layer.areas[old].equals(layer.areas[new])):
             return
         across, down = layer.block_of(column, row)
-        is_square = before and layer.whole[old] and not layer.overhang
-        if is_square and not after and self._dig(Site(down, across, before), column, row):
-            return
-        nothing = layer.areas[0]
-        minus = self._leaving(column, row, old) if before else nothing
-        plus = colliders.snapped(self._area(column, row, new)) if after else nothing
+        nothing, are_squares = layer.areas[0], not layer.overhang and before != after
         # The new wall comes first, since the game's function may refuse it.
         if after:
-            self._apply(Site(down, across, after), minus if before == after else nothing, plus)
+            site = Site(down, across, after)
+            if not (are_squares and layer.whole[new] and self._fill(layer, site, column, row)):
+                minus = _leaving(layer, column, row, old) if before == after else nothing
+                self._apply(layer, site, minus, colliders.snapped(_area(layer, column, row, new)))
         if before and before != after:
-            self._apply(Site(down, across, before), minus, nothing)
+            site = Site(down, across, before)
+            if not (are_squares and layer.whole[old] and self._dig(layer, site, column, row)):
+                self._apply(layer, site, _leaving(layer, column, row, old), nothing)
 
-    def _dig(self, site: Site, column: int, row: int) -> bool:
-        """Takes a square out of walls of whole squares, without shapely. Returns whether it did."""
-        world, lattice, offset = self._world, self._layer.lattice, self._layer.style.offset
-        x, y = float(column * lattice.width + offset[0]), float(row * lattice.height + offset[1])
-        middle_x, middle_y = x + lattice.width / 2, y + lattice.height / 2
-        tracer, dug = tracer_for(lattice.width, lattice.height), []
-        for entity, gob in self._near(site, middle_x, middle_y, middle_x, middle_y):
-            outline = world.find(entity, Outline)
-            if not (outline and outline.points and is_bare(gob)) or world.has(entity, WallPieces):
+    def _dig(self, layer: LiveLayer, site: Site, column: int, row: int) -> bool:
+        """Takes a square out of walls of whole squares. Returns whether it could."""
+        x, y, width, height = _square(layer, column, row)
+        if (walls := self._walls_at(layer, site, x + width / 2, y + height / 2)) is None:
+            return False
+        tracer = tracer_for(width, height)
+        for entity, wall in walls.items():
+            if (pieces := tracer.edit([wall], x, y, False)) is None:
                 return False
-            left = gob.x - gob.anchor[0] * (gob.width or 0)
-            top = gob.y - gob.anchor[1] * (gob.height or 0)
-            if not surrounds(outline.points, middle_x - left, middle_y - top):
-                continue
-            pieces = tracer.dig(outline.points, float(left), float(top), x, y)
-            if pieces is None or (len(pieces) > 1 and self._touching(entity)):
-                return False
-            dug.append((entity, gob, sorted(pieces, key=itemgetter(1), reverse=True)))
-        for entity, gob, pieces in dug:
-            for _, _, points in pieces[1:]:
-                self._spawn_twin(entity, site, points)
-            if pieces:
-                world.add(entity, _fit(gob, pieces[0][2]))
-            else:
-                self._remove(entity)
+            self._settle(layer, site, entity, _largest_first(pieces))
         return True
 
-    def _remove(self, entity: int) -> None:
-        self._members.remove_wall(entity)
-        self._world.despawn(entity)
+    def _fill(self, layer: LiveLayer, site: Site, column: int, row: int) -> bool:
+        """Adds a square to the walls of whole squares beside it. Returns whether it could."""
+        x, y, width, height = _square(layer, column, row)
+        walls: dict[int, Any] = {}
+        for dx, dy in _SIDES:
+            if layer.groups[number := layer.cells.at(column + dx, row + dy)] == site.group:
+                found = self._walls_at(layer, site, x + (dx + 0.5) * width, y + (dy + 0.5) * height)
+                if found is None or not layer.whole[number]:
+                    return False
+                walls |= found
+        tracer, order = tracer_for(width, height), self._hosts(list(walls))
+        joined = order[:1]
+        if (pieces := tracer.edit([walls[entity] for entity in joined], x, y, True)) is None:
+            return False
+        for other in order[1:]:
+            both = tracer.edit([walls[entity] for entity in (*joined, other)], x, y, True)
+            if both is not None and len(both) == 1:
+                joined, pieces = [*joined, other], both
+        if joined:
+            self._settle(layer, site, joined[0], _largest_first(pieces))
+        else:
+            self._spawn_wall(layer, site, pieces[0][2])
+        for entity in joined[1:]:
+            self._settle(layer, site, entity, [])
+        return True
 
-    def _spawn_twin(self, entity: int, site: Site, points: tuple[Point, ...]) -> None:
-        """Makes a wall of a piece of another, with copies of that one's components."""
-        parts = self._world.components(entity)
-        rest = (copy(part) for kind, part in parts.items() if kind not in _SHAPE_PARTS)
-        twin = self._world.spawn(*box_around(points, parts[Gob].z), *rest)
-        self._members.add(twin, Member(self._layer.place, site=site))
+    def _walls_at(self, layer: LiveLayer, site: Site, x: float, y: float) -> dict[int, Any] | None:
+        """The walls over a point, as the tracer takes them. None if one may have another form."""
+        world, found = self._world, {}
+        for entity in self._boxes_of(layer, site).near(x, y, x, y):
+            if (gob := (parts := world.components(entity)).get(Gob)) is None:
+                continue
+            outline = parts.get(Outline)
+            if not (outline and outline.points and is_bare(gob)) or WallPieces in parts:
+                return None
+            left = gob.x - gob.anchor[0] * (gob.width or 0)
+            top = gob.y - gob.anchor[1] * (gob.height or 0)
+            if surrounds(outline.points, x - left, y - top):
+                found[entity] = outline.points, left, top
+        return found
 
-    def _near(
-        self, site: Site, left: float, top: float, right: float, bottom: float
-    ) -> list[tuple[int, Gob]]:
-        """The living walls of a site that may reach a box of the scene."""
-        entities = self._members.walls.get((self._layer.place, site), [])
-        return walls_near(entities, self._world.find, Gob, left, top, right, bottom)
+    def _hosts(self, walls: list[int]) -> list[int]:
+        """Of walls that a tile joins: the one to take it, and then those that nothing touches."""
+        if len(walls) < 2:
+            return walls
+        touched = sorted(filter(self._touching, walls))
+        return touched[:1] + sorted(set(walls).difference(touched))
 
-    def _area(self, column: int, row: int, number: int) -> BaseGeometry:
-        corner = self._layer.lattice.corners(column, row)
-        return shapely.transform(self._layer.areas[number], lambda points: points + corner)
-
-    def _leaving(self, column: int, row: int, number: int) -> BaseGeometry:
-        """What a cell's tile covers and no other of its wall does. Shapes may overhang a cell."""
-        layer, area = self._layer, self._area(column, row, number)
-        if not layer.overhang and layer.whole[number]:
-            return area
-        reach = 1 + math.ceil(2 * layer.overhang / min(layer.lattice.pitch))
-        block, group = layer.block_of(column, row), layer.groups[number]
-        steps = range(-min(reach, 64), min(reach, 64) + 1)
-        cells = [(column + x, row + y) for x in steps for y in steps if x or y]
-        others = [
-            self._area(*cell, other)
-            for cell in cells
-            if layer.groups[other := layer.cells.at(*cell)] == group
-            and layer.block_of(*cell) == block
-        ]
-        # The margin takes the slivers by which a snapped wall strays from its tiles.
-        return grown(area, 4 * SNAP, join_style="mitre").difference(shapely.union_all(others))
-
-    def _apply(self, site: Site, minus: BaseGeometry, plus: BaseGeometry) -> None:
-        old = self._walls_by(site, shapely.total_bounds([minus, plus]).tolist())
+    def _apply(self, layer: LiveLayer, site: Site, minus: BaseGeometry, plus: BaseGeometry) -> None:
+        offset = layer.style.offset
+        box = shapely.total_bounds([minus, plus]) + offset * 2 + np.repeat([-_NEAR, _NEAR], 2)
+        near = self._boxes_of(layer, site).near(*box.tolist())
+        old = {
+            e: colliders.snapped(self._shape(e, offset)) for e in near if self._world.has(e, Gob)
+        }
         new: dict[int, BaseGeometry] = {}
         for entity, shape in old.items():
             if shape.intersection(minus).area > LEAST_AREA:
@@ -141,86 +147,139 @@ class Reshaper:
         if not plus.is_empty:
             joined = [e for e, it in old.items() if e in new or it.intersection(plus).length > 0]
             if joined:
-                new |= self._joined({e: new.get(e, old[e]) for e in joined}, plus)
+                host, *others = self._hosts(joined)
+                new[host] = new.get(host, old[host]).union(plus)
+                for entity in others:
+                    both = new[host].union(new.get(entity, old[entity]))
+                    if len(list(colliders.simple_pieces([both]))) == 1:
+                        new |= {host: both, entity: shapely.Polygon()}
             else:
-                for _, piece in colliders.simple_pieces([plus]):
-                    self._spawn_wall(self._layer, site, corners_of(piece, self._layer.style.offset))
+                for piece in _pieces(plus, offset):
+                    self._spawn_wall(layer, site, piece)
         for entity, shape in sorted(new.items()):
-            self._settle(entity, site, shape)
+            self._settle(layer, site, entity, _pieces(colliders.snapped(shape), offset))
 
-    def _joined(
-        self, walls: dict[int, BaseGeometry], plus: BaseGeometry
-    ) -> dict[int, BaseGeometry]:
-        """Adds to one of these walls, which also takes in any that nothing touches and that fit."""
-        idle = {entity for entity in walls if len(walls) == 1 or not self._touching(entity)}
-        host, *others = sorted(walls, key=lambda entity: (entity in idle, entity))
-        changed = {host: walls[host].union(plus)}
-        for entity in filter(idle.__contains__, others):
-            both = changed[host].union(walls[entity])
-            if len(list(colliders.simple_pieces([both]))) == 1:
-                changed |= {host: both, entity: shapely.Polygon()}
-        return changed
-
-    def _settle(self, entity: int, site: Site, shape: BaseGeometry) -> None:
-        """Gives a wall its shape. Pieces that it need not keep become walls of their own."""
-        pieces = [piece for _, piece in colliders.simple_pieces([colliders.snapped(shape)])]
+    def _settle(self, layer: LiveLayer, site: Site, entity: int, pieces: list[Boxed]) -> None:
+        """Gives a wall the pieces that bodies touch, or else the first. The rest become walls."""
+        world, boxes = self._world, self._boxes_of(layer, site)
         if not pieces:
-            self._remove(entity)
+            self._state.members.remove_wall(entity)
+            world.despawn(entity)
             return
-        kept = [True]
+        kept, loose = pieces[:1], pieces[1:]
+        if loose and (others := self._touching(entity)):
+            bodies = np.array([self._shape(other) for other in others], object)
+            near = shapely.dwithin(bodies[:, None], list(map(_polygon, pieces)), _NEAR).any(0)
+            kept = list(compress(pieces, near)) or kept
+            loose = [piece for piece in pieces if piece not in kept]
+        parts = world.components(entity)
+        gob = parts[Gob]
+        for left, top, width, height, points in loose:
+            own = Gob(None, left + width / 2, top + height / 2, z=gob.z, width=width, height=height)
+            rest = [copy(part) for kind, part in parts.items() if kind not in _SHAPE_PARTS]
+            twin = world.spawn(own, Outline(points), *rest)
+            self._state.members.add(twin, Member(layer.place, site=site))
+            boxes.note(twin, own)
+        self._give(entity, parts, kept, layer.style.offset)
+        boxes.note(entity, gob)
+
+    def _give(self, entity: int, parts: Parts, pieces: list[Boxed], offset: Point) -> None:
+        world, gob = self._world, parts[Gob]
         if len(pieces) > 1:
-            bodies = np.array([self._shape(other) for other in self._touching(entity)], object)
-            kept = [bool(shapely.dwithin(bodies, piece, _NEAR).any()) for piece in pieces]
-            kept[int(np.argmax(shapely.area(pieces)))] |= not any(kept)
-        for piece in (piece for piece, stays in zip(pieces, kept, strict=True) if not stays):
-            self._spawn_twin(entity, site, corners_of(piece, self._layer.style.offset))
-        self._give(entity, [piece for piece, stays in zip(pieces, kept, strict=True) if stays])
+            # Rounding has parted the edges that they share, by far less than this grid.
+            areas = [shapely.Polygon(np.subtract(scene_corners(it), offset)) for it in pieces]
+            together = shapely.set_precision(shapely.union_all(areas, grid_size=SNAP / 4096), 0)
+            pieces = [boxed(corners_of(it, offset)) for it in colliders.without_holes(together)]
+        if len(pieces) == 1 and is_bare(gob):
+            points = _fit(gob, pieces[0])
+            if Outline in parts and WallPieces not in parts:
+                parts[Outline].points = points  # So it is checked once, however many edits follow.
+            else:
+                world.remove(entity, WallPieces)
+                world.add(entity, Outline(points))
+            return
+        polygons = list(map(scene_corners, pieces))
+        if is_bare(gob):
+            _fit(gob, boxed(tuple(point for polygon in polygons for point in polygon)))
+        around = (shifted(polygon, -gob.x, -gob.y) for polygon in polygons)
+        own = tuple(tuple(turn(points, -gob.degrees, (0, 0))) for points in around)
+        world.add(entity, WallPieces(own), replace(world.find(entity, Outline) or Outline()))
 
-    def _give(self, entity: int, pieces: list[shapely.Polygon]) -> None:
-        world, gob = self._world, self._world.get(entity, Gob)
-        if len(pieces) > 1:
-            pieces = colliders.without_holes(shapely.union_all(pieces))
-        polygons = [corners_of(piece, self._layer.style.offset) for piece in pieces]
-        if len(polygons) == 1 and is_bare(gob):
-            world.remove(entity, WallPieces)
-            world.add(entity, _fit(gob, polygons[0]))
-        else:
-            if is_bare(gob):
-                _fit(gob, tuple(point for polygon in polygons for point in polygon))
-            around = ([(x - gob.x, y - gob.y) for x, y in polygon] for polygon in polygons)
-            own = tuple(tuple(turn(points, -gob.degrees, (0, 0))) for points in around)
-            world.add(entity, WallPieces(own), replace(world.find(entity, Outline) or Outline()))
+    def _spawn_wall(self, layer: LiveLayer, site: Site, shape: Boxed) -> None:
+        entity = self._state.spawn_wall(layer, site, shape)
+        if entity is not None and (gob := self._world.find(entity, Gob)):
+            self._boxes_of(layer, site).note(entity, gob)
 
-    def _walls_by(self, site: Site, bounds: list[float]) -> dict[int, BaseGeometry]:
-        """The shapes of the living walls of a site that may reach a box."""
-        left, top, right, bottom = np.add(bounds, self._layer.style.offset * 2).tolist()
-        near = self._near(site, left - _NEAR, top - _NEAR, right + _NEAR, bottom + _NEAR)
-        return {entity: colliders.snapped(self._shape(entity)) for entity, _ in near}
+    def _boxes_of(self, layer: LiveLayer, site: Site) -> WallBoxes:
+        if self._step != (step := self._world.steps_begun):
+            self._step, self._boxes = step, {}
+        if (boxes := self._boxes.get(key := (layer.place, site))) is None:
+            entities = self._state.members.walls.get(key, [])
+            boxes = self._boxes[key] = WallBoxes(entities, self._world.find, Gob)
+        return boxes
 
-    def _shape(self, entity: int) -> BaseGeometry:
+    def _shape(self, entity: int, offset: Point = (0, 0)) -> BaseGeometry:
         shape = self._world.resource(Outlines).geometry(entity)
-        offset = self._layer.style.offset
         return shapely.transform(shape, lambda points: points - offset) if any(offset) else shape
 
     def _touching(self, entity: int) -> list[int]:
         if (contacts := self._world.find_resource(Contacts)) is None:
             return []
         a, b = contacts.pairs
-        others = np.append(a[b == entity], b[a == entity]).tolist()
+        others = a[b == entity].tolist() + b[a == entity].tolist() if len(a) else []
         return [other for other in others if self._world.has(other, Gob)]
 
 
-_SHAPE_PARTS = (Gob, Outline, WallPieces)
+def _square(layer: LiveLayer, column: int, row: int) -> tuple[float, float, int, int]:
+    """The left, top, width and height of a square cell."""
+    width, height, (x, y) = layer.lattice.width, layer.lattice.height, layer.style.offset
+    return float(column * width + x), float(row * height + y), width, height
 
 
-def _fit(gob: Gob, points: tuple[Point, ...]) -> Outline:
-    """Makes a Gob's box hold points, and returns their Outline.
+def _area(layer: LiveLayer, column: int, row: int, number: int) -> BaseGeometry:
+    corner = layer.lattice.corners(column, row)
+    return shapely.transform(layer.areas[number], lambda points: points + corner)
+
+
+def _leaving(layer: LiveLayer, column: int, row: int, number: int) -> BaseGeometry:
+    """What a cell's tile covers and no other of its wall does. Shapes may overhang a cell."""
+    area = _area(layer, column, row, number)
+    if not layer.overhang and layer.whole[number]:
+        return area
+    reach = 1 + math.ceil(2 * layer.overhang / min(layer.lattice.pitch))
+    block, group = layer.block_of(column, row), layer.groups[number]
+    steps = range(-min(reach, 64), min(reach, 64) + 1)
+    cells = [(column + x, row + y) for x in steps for y in steps if x or y]
+    others = [
+        _area(layer, *cell, other)
+        for cell in cells
+        if layer.groups[other := layer.cells.at(*cell)] == group and layer.block_of(*cell) == block
+    ]
+    # The margin takes the slivers by which a snapped wall strays from its tiles.
+    return grown(area, 4 * SNAP, join_style="mitre").difference(shapely.union_all(others))
+
+
+def _largest_first(traced: Any) -> list[Boxed]:
+    return [piece[2] for piece in sorted(traced, key=itemgetter(1), reverse=True)]
+
+
+def _pieces(area: BaseGeometry, offset: Point) -> list[Boxed]:
+    """The largest first."""
+    pieces = sorted((it for _, it in colliders.simple_pieces([area])), key=lambda it: -it.area)
+    return [boxed(corners_of(piece, offset)) for piece in pieces]
+
+
+def _polygon(shape: Boxed) -> shapely.Polygon:
+    return shapely.Polygon(scene_corners(shape))
+
+
+def _fit(gob: Gob, shape: Boxed) -> tuple[Point, ...]:
+    """Makes a Gob's box hold a shape, and returns the points of its Outline.
 
     Its centre stays, since what rides on a wall would follow that.
     """
-    xs, ys = zip(*points, strict=True)
-    gob.width = 2 * max(max(xs) - gob.x, gob.x - min(xs))
-    gob.height = 2 * max(max(ys) - gob.y, gob.y - min(ys))
-    gob.anchor = 0.5, 0.5
-    left, top = gob.x - gob.width / 2, gob.y - gob.height / 2
-    return Outline(tuple([(x - left, y - top) for x, y in points]))
+    left, top, width, height, points = shape
+    left, top = left - gob.x, top - gob.y
+    across, down = max(left + width, -left), max(top + height, -top)
+    gob.width, gob.height, gob.anchor = 2 * across, 2 * down, (0.5, 0.5)
+    return shifted(points, left + across, top + down)

@@ -242,3 +242,49 @@ def test_a_rewind_keeps_the_contacts_with_a_wall_that_was_cut_in_two():
         scene.restore(cut)
         assert scene.state_hash() == before
         assert scene.raycast((30, 0), (30, 40)).point == pytest.approx((30, 20))
+
+
+def test_edits_within_one_step_are_met_by_rays_and_grids_at_once(scene):
+    chance = np.random.default_rng(8)
+    solid = chance.random((12, 12)) < 0.5
+    solid[:, 0], solid[:, -1] = False, True
+    level = hv.build_level(scene, solid, {True: TILES["#"]}, solid=True)
+    grid = level.grid()
+    for turn, (x, y) in enumerate(chance.integers((1, 0), (11, 12), (120, 2)).tolist()):
+        solid[y, x] = not solid[y, x]
+        level.set_tile(x * 16, y * 16, solid[y, x] or None)
+        start, first = (8, y * 16 + 8), int(np.argmax(solid[y]))
+        if turn % 4 == 0:
+            assert scene.raycast(start, (190, start[1])).point[0] == pytest.approx(first * 16)
+        elif turn % 4 == 1:
+            assert grid.line_of_sight(start, (184, start[1])) == (first == 11)
+        elif turn % 4 == 2:
+            assert grid.walkable(x * 16, y * 16) != solid[y, x]
+        else:
+            assert np.array_equal(grid.save_state()["costs"] == 0, solid)
+        if turn % 25 == 0:
+            scene.step()
+
+
+def test_edits_after_a_rewind_or_a_load_make_the_same_walls_as_the_first_time(tmp_path):
+    def built():
+        scene, solid = hv.Scene(), np.random.default_rng(4).random((20, 20)) < 0.6
+        return scene, hv.build_level(scene, solid, {True: TILES["#"]}, solid=True)
+
+    def edit(level, seed):
+        for x, y, value in np.random.default_rng(seed).integers(0, (320, 320, 2), (150, 3)):
+            level.set_tile(x, y, bool(value) or None)
+
+    (scene, level), (other, other_level) = built(), built()
+    edit(level, 1)
+    before, entities = scene.snapshot(), level.entities
+    scene.save(tmp_path / "save.json")
+    edit(level, 2)
+    wanted = scene.state_hash()
+    edit(level, 3)
+    scene.restore(before)
+    other.load(tmp_path / "save.json")
+    for world, its_level in (scene, level), (other, other_level):
+        assert its_level.entities == entities == sorted(e for e, _ in world.query(hv.Gob))
+        edit(its_level, 2)
+        assert world.state_hash() == wanted

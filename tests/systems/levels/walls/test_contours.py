@@ -3,6 +3,7 @@ import pytest
 import shapely
 
 import ecs_hyperview as hv
+from ecs_hyperview.systems.levels.walls.boxes import scene_corners
 from ecs_hyperview.systems.levels.walls.merging import tracer_for
 
 
@@ -14,7 +15,7 @@ def test_patches_that_touch_themselves_at_corners_are_valid_polygons_of_their_ce
     for group in (1, 2):
         y, x = np.nonzero(groups == group)
         wanted = shapely.union_all(shapely.box(x, y, x + 1, y + 1))
-        found = [shapely.Polygon(points) for own, _, points in pieces if own == group]
+        found = [shapely.Polygon(scene_corners(it)) for own, _, it in pieces if own == group]
         assert shapely.is_valid(found).all()
         assert all(len(it.exterior.coords) <= 49 for it in found)
         assert shapely.area(found).sum() == wanted.area
