@@ -23,8 +23,8 @@ class _Listener(NamedTuple):
     """In those."""
 
 
-class Listeners:
-    """Those of one scene. They are found once for all the sounds of a system, or of a frame."""
+class Hearing:
+    """A scene's listeners. They are found once for all the sounds of a system, or of a frame."""
 
     def __init__(self) -> None:
         self._stamp: object = None

@@ -12,7 +12,7 @@ from ecs_hyperview.components.rules import Point, require_point
 from ecs_hyperview.core.world import World
 from ecs_hyperview.kernel.mixing import columns
 from ecs_hyperview.kernel.mixing.columns import RATE, SLEW
-from ecs_hyperview.systems.audio.listeners import Listeners
+from ecs_hyperview.systems.audio.listeners import Hearing
 from ecs_hyperview.systems.audio.mixer import Bus, Mixer, Track, within
 
 PITCHES = (0.5, 2.0)
@@ -29,7 +29,7 @@ class Outlet:
     mixer: Mixer = field(default_factory=Mixer)
     level: Bus = field(default_factory=Bus)
     """The scene's own volume."""
-    listeners: Listeners = field(default_factory=Listeners)
+    hearing: Hearing = field(default_factory=Hearing)
 
 
 class Voice:
@@ -252,7 +252,7 @@ class Voice:
             return 0.0, 0.0
         if self.entity is not None and (gob := world.find(self.entity, Gob)):
             self._point = complex(gob.x, gob.y)
-        gain, pan = self.outlet.listeners.hear(world, self._point, self.outlet.mixer.frame)
+        gain, pan = self.outlet.hearing.hear(world, self._point, self.outlet.mixer.frame)
         return gain, min(max(pan + self._pan, -1), 1) if self._pan and gain else pan
 
     def restored(self) -> None:

@@ -11,16 +11,16 @@ from ecs_hyperview.core.registry import declare
 from ecs_hyperview.core.system import Phase, System
 from ecs_hyperview.core.world import World
 from ecs_hyperview.geometry.arrays import Ints, Vectors, among
-from ecs_hyperview.systems import check
+from ecs_hyperview.systems import bodies, check
 from ecs_hyperview.systems.bodies import BodyCache, Movement
-from ecs_hyperview.systems.hierarchy.placing import Attachment, settle
-from ecs_hyperview.systems.hierarchy.tree import Hierarchy
+from ecs_hyperview.systems.hierarchy.tree import Attachment, Hierarchy
 
 
 @declare(Parent, Orbit)
 def install(world: World) -> None:
     """Gobs ride on their Parent, or go round in an Orbit."""
     world.use(check.install)
+    world.use(bodies.install)
     world.add_resource(Hierarchy(world))
     world.ensure_system(OrbitSystem)
     world.ensure_system(ParentSystem)
@@ -50,18 +50,11 @@ class OrbitSystem(System):
         self._hierarchy.before_physics = {entity: complex(gob.x, gob.y) for entity, gob in riders}
         if not self._orbiters.entities:
             return
-        attachments = []
-        for attachment in everyone:
-            if isinstance(orbit := attachment[1], Orbit):
-                orbit.phase += orbit.speed
-                attachments.append(attachment)
         # An orbiter whose parent is gone is held still, whatever its last velocity was.
         still = np.zeros(len(self._orbiters.entities))
         self._movement.log.moved(self._orbiters.entities, still, still)
-        shift = _move(self.world, attachments)
-        self._movement.travelled(
-            [attachment[0] for attachment in attachments], shift.real, shift.imag
-        )
+        entities, shift = self._hierarchy.placer.settle(everyone, True)
+        self._movement.travelled(entities, shift.real, shift.imag)
 
     def _follow_jumps(self) -> None:
         """A body that the game has put elsewhere takes its family along, sweeping nothing."""
@@ -71,8 +64,13 @@ class OrbitSystem(System):
         put = rows.has_physics & ~(rows.measured | driven) & (rows.position != rows.last)
         for entity in rows.entity[put].tolist():
             attachments = self._hierarchy.descendants(entity)
-            if attachments and _would_move(self.world, attachments):
+            if attachments and self._would_move(attachments):
                 self._movement.placed(entity)
+
+    def _would_move(self, attachments: list[Attachment]) -> bool:
+        """False for the family of a body that moved after physics, and was settled since."""
+        trials = [(e, link, copy(gob), above, depth) for e, link, gob, above, depth in attachments]
+        return bool(self._hierarchy.placer.settle(trials, False)[1].any())
 
 
 class ParentSystem(System):
@@ -93,10 +91,9 @@ class ParentSystem(System):
         places, self._hierarchy.before_physics = self._hierarchy.before_physics, {}
         if not (attachments := self._hierarchy.attachments()):
             return
-        entities = np.array([attachment[0] for attachment in attachments])
-        order = entities.argsort()
-        _, earlier = self._movement.log.movement(entities[order])
-        shift = _move(self.world, attachments)[order] + earlier
+        entities, shift = self._hierarchy.placer.settle(attachments, False)
+        order = entities.argsort(kind="stable")
+        shift = shift[order] + self._movement.log.movement(entities[order])[1]
         if places:
             self._undo_physics(places, entities[order], shift)
         self._movement.travelled(entities[order], shift.real, shift.imag)
@@ -114,18 +111,3 @@ class ParentSystem(System):
         # One that physics pushed out of an overlap is back in it.
         rows.check_overlap[row] |= rows.last[row] != before
         rows.last[row] = before
-
-
-def _would_move(world: World, attachments: list[Attachment]) -> bool:
-    """False for the family of a body that moved after physics, and was settled since."""
-    trials = [(e, link, copy(gob), parent, depth) for e, link, gob, parent, depth in attachments]
-    return bool(_move(world, trials).any())
-
-
-def _move(world: World, attachments: list[Attachment]) -> Vectors:
-    """Settles them, and returns how far each went."""
-    gobs = [attachment[2] for attachment in attachments]
-    before = np.array([complex(gob.x, gob.y) for gob in gobs], dtype=complex)
-    settle(world, attachments)
-    shift: Vectors = np.array([complex(gob.x, gob.y) for gob in gobs], dtype=complex) - before
-    return shift

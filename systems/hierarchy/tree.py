@@ -7,8 +7,14 @@ from ecs_hyperview.components.gob import Gob, Perspective
 from ecs_hyperview.components.parent import Orbit, Parent
 from ecs_hyperview.components.rules import check
 from ecs_hyperview.core.world import Restored, SavedEntities, World
-from ecs_hyperview.systems.bodies import BodyCache, Movement, Placed
-from ecs_hyperview.systems.hierarchy.placing import Attachment, Link, settle
+from ecs_hyperview.geometry.transform import depth_scale
+from ecs_hyperview.kernel.fields.batches.riding import Placer
+from ecs_hyperview.systems.bodies import BodyCache, Movement, Outlines, Placed
+
+Link = Parent | Orbit
+Attachment = tuple[int, Link, Gob, Gob, Perspective | None]
+"""An entity, its link, its Gob, and its parent's Gob and Perspective."""
+_NOBODY: set[int] = set()
 
 
 class Hierarchy:
@@ -16,12 +22,15 @@ class Hierarchy:
 
     def __init__(self, world: World) -> None:
         self._world = world
-        self._riders, self._orbiters = world.table(Parent), world.table(Orbit)
+        self.placer = Placer((Gob, Parent, Orbit), world.resource(Outlines).to_middle, depth_scale)
+        self._links = [world.changes(Parent, "entity"), world.changes(Orbit, "parent")]
         self._touched = world.watch(Gob, Perspective)
+        self._stale: set[int] = set()
         self._parents: dict[int, int] = {}
         self._children: dict[int, set[int]] = {}
+        self._attached: dict[int, Attachment] = {}
+        """Each comes after its parent."""
         self._attachments: list[Attachment] = []
-        self._seen: object = None
         self._doomed: list[int] = []
         self.before_physics: dict[int, complex] = {}
         """Where each rider that has Physics was, earlier in this step."""
@@ -33,29 +42,36 @@ class Hierarchy:
 
     def attachments(self) -> list[Attachment]:
         """Every rider and orbiter that can be placed, each after its parent."""
-        riders, orbiters = self._riders, self._orbiters
-        if not (self._parents or riders.entities or orbiters.entities):
-            self._touched.clear()
-            return []
-        above = [link.entity for link in riders.columns[0]]
-        around = [link.parent for link in orbiters.columns[0]]
-        seen = (riders.version, orbiters.version, above, around)
-        touched = self._touched
-        if seen != self._seen or not (
-            self._parents.keys().isdisjoint(touched) and self._children.keys().isdisjoint(touched)
-        ):
-            parents = dict(zip(orbiters.entities, around, strict=True))
-            parents.update(zip(riders.entities, above, strict=True))
-            order = _parents_first(parents)
-            self._parents, self._children = parents, {}
-            for entity, parent in parents.items():
-                self._children.setdefault(parent, set()).add(entity)
-            self._attachments = [
-                attachment for entity in order if (attachment := self._attachment(entity))
-            ]
-            self._seen = seen
-        touched.clear()
+        stale, touched = self._stale, self._touched
+        for links in self._links:
+            for entity in links.take():
+                self._link(entity)
+        if touched:
+            stale |= (self._parents.keys() & touched) | (self._children.keys() & touched)
+            touched.clear()
+        if stale:
+            family = list(stale)
+            for entity in family:
+                family += (children := self._children.get(entity, _NOBODY) - stale)
+                stale |= children
+            order = _parents_first({it: self._parents[it] for it in stale if it in self._parents})
+            for entity in stale:
+                self._attached.pop(entity, None)
+            self._attached.update((it, found) for it in order if (found := self._attachment(it)))
+            self._attachments = list(self._attached.values())
+            stale.clear()
         return self._attachments
+
+    def _link(self, entity: int) -> None:
+        """Notes what the entity now rides on or circles, if anything."""
+        if (old := self._parents.pop(entity, None)) is not None:
+            self._children[old].remove(entity)
+            if not self._children[old]:
+                del self._children[old]
+        if parent := _parent_of(self._world.components(entity)):
+            self._parents[entity] = parent
+            self._children.setdefault(parent, set()).add(entity)
+        self._stale.add(entity)
 
     def despawn_orphans(self) -> None:
         """Despawns the riders whose parent went in a way that no hook saw."""
@@ -96,16 +112,16 @@ class Hierarchy:
             while child not in chain and (above := _parent_of(world.components(child))):
                 chain[child], child = above, above
             _parents_first(chain)
-        self._children.setdefault(parent, set()).add(entity)
+        self._link(entity)
         if attachment := self._attachment(entity):
             check(parent, attachment[3])
-            settle(world, [attachment])
+            self.placer.settle([attachment], False)
             world.resource(Movement).placed(entity)
 
     def _bring_along(self, event: Placed) -> None:
         if event.entity in self._children:
             attachments = self.descendants(event.entity)
-            settle(self._world, attachments)
+            self.placer.settle(attachments, False)
             for attachment in attachments:
                 self._world.resource(BodyCache).jumped(attachment[0])
 

@@ -1,4 +1,5 @@
 import math
+import random
 
 import pytest
 from rocks import block, record, velocity
@@ -191,3 +192,32 @@ def test_a_still_rider_held_in_a_wall_stays_in_contact(scene):
     scene.step(10)
     assert scene.collision(rider).collided
     assert not events
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_riders_follow_a_family_that_keeps_changing(scene, seed):
+    chance, roots = random.Random(seed), [scene.spawn(hv.Gob(None, 100 * n, 0)) for n in range(3)]
+
+    def chain(entity):
+        link = scene.find(entity, hv.Parent)
+        return [entity, *chain(link.entity)] if link else [entity]
+
+    for _ in range(150):
+        for _ in range(chance.randrange(4)):
+            everyone = list(scene.query(hv.Gob).entities)
+            one, other, what = chance.choice(everyone), chance.choice(everyone), chance.random()
+            if what < 0.5 or one in roots:
+                scene.spawn(hv.Gob(), hv.Parent(one, x=chance.randrange(9)))
+            elif what < 0.8 and one not in chain(other):
+                scene.get(one, hv.Parent).entity = other
+            elif what < 0.9:
+                scene.add(one, hv.Gob())
+            else:
+                scene.step()
+                scene.despawn(one)
+        scene.get(chance.choice(roots), hv.Gob).x += 7
+        scene.step()
+        for entity, gob in scene.query(hv.Gob):
+            *riders, root = chain(entity)
+            offset = sum(scene.get(it, hv.Parent).x for it in riders)
+            assert gob.x == scene.get(root, hv.Gob).x + offset
