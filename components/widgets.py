@@ -3,6 +3,7 @@
 Games make and change them through `hv.ui`, so only the events are public.
 """
 
+import operator
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Annotated, Any, Literal
@@ -31,7 +32,9 @@ from ecs_hyperview.components.text import ALIGN, MAX_CHARACTERS, SIZE, TEXT, WOR
 
 Align = Literal["left", "center", "right"]
 _CALLBACK = optional(Rule(callable, "a function, given without brackets"))
-_ENTITIES = Rule(lambda it: isinstance(it, tuple) and all(map(ENTITY.accepts, it)), "entities")
+_ENTITIES = Rule(
+    lambda it: isinstance(it, tuple) and min(map(operator.index, it), default=1) > 0, "entities"
+)
 _OPTIONS = Rule(lambda it: isinstance(it, tuple) and it, "one or more options")
 _LENGTH = Rule(lambda n: is_whole(n) and 1 <= n <= MAX_CHARACTERS, f"from 1 to {MAX_CHARACTERS}")
 _BOOL = Rule(lambda value: isinstance(value, bool), "True or False")

@@ -10,7 +10,7 @@ from ecs_hyperview.components.sequence import Call, Step, Steps, Until, as_step
 from ecs_hyperview.components.widgets import UiBox, UiDialogue, UiLabel, UiLine, UiMenu, UiNode
 from ecs_hyperview.core.registry import declare
 from ecs_hyperview.core.world import World
-from ecs_hyperview.systems.ui.handle import Widget, make
+from ecs_hyperview.systems.ui.handle import Widget, checked, make
 from ecs_hyperview.systems.ui.menus import Menus
 from ecs_hyperview.systems.ui.opening import show
 from ecs_hyperview.systems.ui.system import install
@@ -129,19 +129,21 @@ def _build(
     world.use(install)
     look = world.resource(Menus).look
     typing = UiDialogue(lines=lines, speed=speed, on_answer=on_answer)
-    words = column(make(speaker, UiLabel(role="accent"), visible=bool(speaker)), gap=look.gap / 2)
-    words.add(make(text, typing))
+    words = column(
+        make(speaker, UiLabel(role="accent"), {"visible": bool(speaker)}), gap=look.gap / 2
+    )
+    words.add(make(text, typing, {}))
     side = look.em * PORTRAIT_EMS
     face = [] if portrait is None else [picture(portrait, width=side, height=side)]
     box = panel(row(*face, words, gap=look.inset), padding=look.inset, align="left")
     least = min(look.em * ANSWER_EMS, look.screen[0] * 0.85) + 2 * look.gap
     frame = UiBox(gap=look.gap / 2, padding=look.gap, panel=True, min_width=least)
-    buttons = make("", frame, inner=list(map(button, choices)), grow=False)
+    buttons = make("", frame, {"grow": False}, map(button, choices))
     answers = row(spacer(), buttons, visible=False)
     # The answers appear on the side towards the middle, so that the text does not move.
     order = (answers, box) if anchor[1] >= 0.5 else (box, answers)
     settings = UiMenu(anchor=anchor, player=player)
-    return make("", UiBox(), settings, inner=order, name=name), answers, typing, settings
+    return checked(make("", UiBox(), {"name": name}, order), settings), answers, typing, settings
 
 
 declare(open_line, line_is_over, close_line)

@@ -2,12 +2,14 @@
 
 # ruff: noqa: SLF001  (The functions below the class are its private half.)
 
-from collections.abc import Iterable, Iterator
-from typing import Any, Generic, TypedDict, TypeVar, Unpack, cast
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any, Generic, TypedDict, TypeVar, cast
 
 from ecs_hyperview.assets.finding import nearest
 from ecs_hyperview.components.rich import Phrase, TextLike, is_plain
-from ecs_hyperview.components.rules import CHECKED, check
+from ecs_hyperview.components.rules import CHECKED
+from ecs_hyperview.components.text import MAX_CHARACTERS
 from ecs_hyperview.components.tooltip import Tooltip
 from ecs_hyperview.components.widgets import (
     KINDS,
@@ -20,6 +22,7 @@ from ecs_hyperview.components.widgets import (
     UiTextField,
 )
 from ecs_hyperview.core.world import World
+from ecs_hyperview.kernel.fields.schema import SCHEMAS
 from ecs_hyperview.systems.ui.menus import Menus
 from ecs_hyperview.systems.ui.navigation import keep_focus_in_view, scroll_into_view
 from ecs_hyperview.systems.ui.rebinding import bound
@@ -72,10 +75,10 @@ class Widget:
     enabled = _NodeField[bool]()
     visible = _NodeField[bool]()
 
-    def __init__(self, parts: Iterable[object], inner: Iterable["Widget"] = ()) -> None:
-        self._parts = {type(part): part for part in parts}
+    def __init__(self, parts: dict[type, Any], inner: Iterable["Widget"] = ()) -> None:
+        self._parts = parts
         """Its components as last seen, so that a closed menu's values can still be read."""
-        self._inner = _as_widgets(inner)
+        self._inner: Sequence[Widget] = _as_widgets(inner) if inner else ()
         self._world: World | None = None
         self._entity = 0
 
@@ -179,11 +182,11 @@ class Widget:
         if box is None:
             raise TypeError(f"{self!r} is no container, so nothing can be added to it")
         if world is None:
-            self._inner += _as_widgets(widgets)
+            self._inner = [*self._inner, *_as_widgets(widgets)]
         elif not self.alive:
             raise ValueError(f"{self!r} has been closed, so nothing can be added to it")
         else:
-            kept = (it for it in box.children if world.alive(it))
+            kept = filter(world.alive, box.children)
             box.children = (*kept, *spawn_all(world, _as_widgets(widgets)))
 
     def close(self) -> None:
@@ -197,21 +200,31 @@ class Widget:
         return self._world
 
 
-def make(
-    label: TextLike, *parts: object, inner: Iterable[Widget] = (), **common: Unpack[Common]
-) -> Widget:
-    """A widget of these components, whose fields are checked at once."""
+def make(label: TextLike, part: object, common: Common, inner: Iterable[Widget] = ()) -> Widget:
+    """A widget of one of the KINDS, or with None a spacer. Its fields are checked at once."""
+    if common or type(label) is not str or len(label) > MAX_CHARACTERS:
+        return checked(Widget({}, inner), *_common_parts(label, common), part)
+    # Lists have thousands of these, whose UiNode cannot be out of range.
+    return checked(Widget({UiNode: UiNode(label=label)}, inner), part)
+
+
+def _common_parts(label: TextLike, common: Common) -> list[object]:
     for key in common.keys() - Common.__optional_keys__:
         guess = nearest(key, (*Common.__optional_keys__, *CALLBACKS))
         advice = f"; did you mean {guess!r}?" if guess and guess != key else ""
         raise TypeError(f"the widget {label!r} takes no {key!r}{advice}")
     fields: dict[str, Any] = {**common}
-    if "tooltip" in fields:
-        parts = (*parts, Tooltip(fields.pop("tooltip")))
-    widget = Widget((UiNode(label=label, **fields), *parts), inner)
+    tip = [Tooltip(fields.pop("tooltip"))] if "tooltip" in fields else []
+    return [UiNode(label=label, **fields), *tip]
+
+
+def checked(widget: Widget, *more: object) -> Widget:
+    """The widget with more components, unless one of their fields is out of range."""
     try:
-        for part in widget._parts.values():
-            check(0, part)
+        for part in more:
+            if part is not None:
+                widget._parts[type(part)] = part
+                SCHEMAS[type(part)].check(0, part)
     except ValueError:  # Which names an entity, and not the widget.
         for kind, part in widget._parts.items():
             for field in CHECKED[kind]:
@@ -221,36 +234,39 @@ def make(
 
 
 def of(world: World, entity: int) -> Widget:
-    widget = Widget(world.components(entity).values())
+    widget = Widget(dict(world.components(entity)))
     widget._world, widget._entity = world, entity
     return widget
 
 
 def spawn_all(world: World, widgets: list[Widget]) -> list[int]:
     """Spawns all of the widgets, or none."""
-    everything = [it for widget in widgets for it in _walk(widget)]
-    seen: set[int] = set()
-    for widget in everything:
-        if widget._world is not None or id(widget) in seen:
-            raise ValueError(f"{widget!r} has been put in a menu already; make another")
-        seen.add(id(widget))
-        for part in widget._parts.values():
-            check_references(world, part)
+    everything = _walk(widgets, [])
+    if len(set(map(id, everything))) < len(everything) or [
+        1 for it in everything if it._world is not None
+    ]:
+        counts = Counter(map(id, everything))
+        widget = next(it for it in everything if it._world is not None or counts[id(it)] > 1)
+        raise ValueError(f"{widget!r} has been put in a menu already; make another")
+    parts = [widget._parts for widget in everything]
+    check_references(world, parts)
     if not world.steps_begun:
-        name_callbacks(world, [widget._parts for widget in everything])
+        name_callbacks(world, parts)
     for widget in everything:
-        if isinstance(box := widget._parts.get(UiBox), UiBox):
-            box.children = tuple(child._entity for child in widget._inner)
+        if UiBox in widget._parts:
+            widget._parts[UiBox].children = tuple([child._entity for child in widget._inner])
         widget._entity = world.spawn(*widget._parts.values())
-        widget._world, widget._inner = world, []
+        widget._world, widget._inner = world, ()
     return [widget._entity for widget in widgets]
 
 
-def _walk(widget: Widget) -> Iterator[Widget]:
+def _walk(widgets: Sequence[Widget], found: list[Widget]) -> list[Widget]:
     """Children come before their container."""
-    for child in widget._inner:
-        yield from _walk(child)
-    yield widget
+    for widget in widgets:
+        if widget._inner:
+            _walk(widget._inner, found)
+        found.append(widget)
+    return found
 
 
 def _part(widget: Widget, *kinds: type) -> Any:

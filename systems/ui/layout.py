@@ -1,7 +1,9 @@
 """Gives each widget its rectangle: widths first, and then the heights that those call for."""
 
 import math
-from itertools import cycle
+from collections.abc import Sequence
+from itertools import accumulate, cycle
+from operator import attrgetter
 
 from ecs_hyperview.assets.library import Assets
 from ecs_hyperview.components.rich import as_text
@@ -13,11 +15,14 @@ from ecs_hyperview.components.widgets import (
     UiDialogue,
     UiLabel,
     UiPicture,
+    UiRebind,
+    UiSlider,
+    UiTextField,
     UiToggle,
 )
 from ecs_hyperview.graphics.text.wrapping import paragraphs
 from ecs_hyperview.systems.ui.look import MenuLook
-from ecs_hyperview.systems.ui.tree import LayoutItem, MenuTree, Rect
+from ecs_hyperview.systems.ui.tree import Arrangement, LayoutItem, MenuTree, Rect
 
 ALIGNMENTS = {"left": 0.0, "center": 0.5, "right": 1.0}
 
@@ -30,6 +35,12 @@ VALUE_WIDTH = 11.5
 """Of a slider's track and number, or what stands there in other rows."""
 MOST_TRIED = 64
 """Besides one for each widget, the widths for which heights are remembered."""
+LONG_LIST = 64
+"""A column or a grid of more widgets than this shapes only the words that it has to."""
+CONTENDERS = 8
+"""Of each kind of widget in a long list, so many that seem widest are measured."""
+ESTIMATE_ERROR = 0.25
+"""Ems. A label that seems to have less room to spare is wrapped to make sure."""
 
 
 def mirror(part: Rect, whole: Rect) -> Rect:
@@ -79,12 +90,19 @@ class MenuLayout:
         self._rows: dict[tuple[LayoutItem, float], list[float]] = {}
         self._tried: set[float] = set()
         """The widths at which any height has been asked."""
+        for box in tree.boxes:
+            if _is_long(box):
+                self._estimate(box.children)
         self._lay_out()
 
     def remeasure(self, items: list[LayoutItem]) -> None:
         """For widgets whose words or values changed. Nothing moves unless it has to."""
-        self.tree.version += 1
+        self.tree.rewordings += 1
+        for item in items:
+            item.version += 1
         moved = [item for item in items if self._measure_again(item)]
+        # A row for rebinding shows the labels of those that it clashes with.
+        self.tree.version += bool(moved) or any(type(it.part) is UiRebind for it in items)
         if moved:
             boxes = {box for item in moved for box in item.containers()}
             self._widths = {it: w for it, w in self._widths.items() if it not in boxes}
@@ -97,15 +115,37 @@ class MenuLayout:
     def _measure_again(self, item: LayoutItem) -> bool:
         """Returns whether that may move anything."""
         width, heights, box = self._widths.pop(item, None), self._heights, item.parent
+        was_estimated = item.estimate is not None
+        if box and _is_long(box):
+            item.estimate = None
+            self._estimate([item])
         old = {at: heights.pop((item, at)) for at in self._tried if (item, at) in heights}
         if any(self.height(item, at) != height for at, height in old.items()):
             return True
-        if width is None or self.width(item) == width:
+        if was_estimated != (item.estimate is not None):
+            return True
+        if not was_estimated and (width is None or self.width(item) == width):
             return False
         if box is None or not (box.part.columns and _stretches(item)):
             return True
         # In a column it fills its cell, which only the widest decides.
         return box in self._widths and self._widths[box] != self._width(box)
+
+    def _estimate(self, items: Sequence[LayoutItem]) -> None:
+        plain = list(filter(_is_plain, items))
+        widths = self._look.estimates([it.node.label for it in plain]) if plain else []
+        for item, width in zip(plain, widths, strict=True):
+            item.estimate = width
+
+    def _contenders(self, items: Sequence[LayoutItem]) -> list[LayoutItem]:
+        """Those of which one is the widest."""
+        found = [it for it in items if it.estimate is None]
+        ranked = sorted([it for it in items if it.estimate is not None], key=attrgetter("estimate"))
+        kinds = {type(it.part) for it in ranked}
+        for kind in kinds:
+            alike = [it for it in ranked if type(it.part) is kind] if len(kinds) > 1 else ranked
+            found += alike[-CONTENDERS:]
+        return found
 
     def _lay_out(self) -> None:
         tree, look, root, menu = self.tree, self._look, self.tree.root, self.tree.menu
@@ -120,13 +160,13 @@ class MenuLayout:
         left = round(room.left + (room.width - width) * menu.anchor[0])
         top = round(room.top + (room.height - height) * menu.anchor[1])
         tree.scrolling = []
-        self.arrange(root, Rect(left, top, left + width, top + height))
-        for item in tree.items.values() if look.mirrored else ():
-            item.unscrolled = mirror(item.unscrolled, root.unscrolled)
+        root.unscrolled = area = Rect(left, top, left + width, top + height)
+        if isinstance(root.part, UiBox):
+            self._arrange(root, area)
         tree.follow_scrolling()
         tree.stops = root.stops()
-        if tree.dialogue and tree.dialogue.part.choices in tree.items:
-            tree.stops = [stop for stop in tree.stops if stop is not tree.dialogue]
+        if tree.dialogue:
+            tree.stops = list(filter(tree.is_stop, tree.stops))
 
     def width(self, item: LayoutItem) -> float:
         """What a widget would like."""
@@ -156,7 +196,12 @@ class MenuLayout:
             case None:
                 return 0
             case UiBox():
-                widths = [self.width(child) for child in item.children]
+                widths = list(
+                    map(
+                        self.width,
+                        self._contenders(item.children) if _is_long(item) else item.children,
+                    )
+                )
                 count = part.columns or len(widths)
                 cells = max(widths, default=0) * count if part.columns else math.fsum(widths)
                 bar = look.gutter if part.shrinks else 0
@@ -194,6 +239,8 @@ class MenuLayout:
             case UiLabel():
                 size = look.size_of(part)
                 below = look.gap if part.role == "heading" else 0
+                if item.estimate is not None and item.estimate + size * ESTIMATE_ERROR <= width:
+                    return look.line_height(size)
                 return look.height(look.wrap(node.label, width, size)) + below
             case UiPicture():
                 picture = self._assets.get(part.image)
@@ -202,7 +249,7 @@ class MenuLayout:
                 return part.lines * look.line_height(look.em)
             case UiButton() if part.detail:
                 return round(look.row_height * 1.6)
-        if isinstance(node.label, str):
+        if isinstance(node.label, str) or item.estimate is not None:
             return look.row_height
         return max(look.row_height, look.height([look.line(node.label)]) + look.gap)
 
@@ -230,7 +277,13 @@ class MenuLayout:
         if (item, inner) not in self._rows:
             cells = self._cells(item, inner)
             pairs, count = zip(item.children, cycle(cells)), len(cells)
-            each = [self.height(child, self._fitted(child, cell)) for child, cell in pairs]
+            usual = self._look.row_height
+            each = [
+                self.height(child, self._fitted(child, cell))
+                if child.estimate is None or type(child.part) is UiLabel
+                else usual
+                for child, cell in pairs
+            ]
             if count > 1:
                 each = [max(each[at : at + count]) for at in range(0, len(each), count)]
             self._rows[item, inner] = each
@@ -240,7 +293,7 @@ class MenuLayout:
         """Spacers take what is left over, and lists give up what is lacking."""
         heights = self._row_heights(item, inner.width)
         spare = inner.height - self._total(item, heights)
-        if not spare or {type(it.part) for it in item.children}.isdisjoint((UiBox, type(None))):
+        if not (spare and item in self.tree.elastic):
             return heights
         rows = item.rows()
         if spare > 0:
@@ -255,10 +308,8 @@ class MenuLayout:
         total = math.fsum(weights) or 1
         return [h + spare * weight / total for h, weight in zip(heights, weights, strict=True)]
 
-    def arrange(self, item: LayoutItem, area: Rect) -> None:
-        item.unscrolled = area
-        if not isinstance(item.part, UiBox):
-            return
+    def _arrange(self, item: LayoutItem, area: Rect) -> None:
+        """Works from left to right, and mirrors each child's rectangle as it is asked for."""
         item.overflow, item.lift, item.rim, item.known_stops = 0.0, 0.0, None, None
         padding, gap = self.padding(item), self._gap(item)
         inner = area.inset(padding, padding)
@@ -269,19 +320,47 @@ class MenuLayout:
             item.overflow = max(round(self._total(item, heights) - inner.height), 0)
             item.rim = padding / 2
             self.tree.scrolling.append(item)
-        cells, top = self._cells(item, inner.width), inner.top
+        cells, share = self._cells(item, inner.width), ALIGNMENTS[item.align]
         spare = 0 if item.part.columns else inner.width - self._total(item, cells)
-        share, children = ALIGNMENTS[item.align], iter(item.children)
-        for height in heights:
-            left = inner.left + max(spare, 0) * share
-            for cell, child in zip(cells, children, strict=False):
-                width = self._fitted(child, cell)
-                own = min(self.height(child, width), height)
-                x, y = left + (cell - width) * share, top + (height - own) / 2
-                child.row_top = top
-                self.arrange(child, Rect(round(x), round(y), round(x + width), round(y + own)))
-                left += cell + gap
-            top += height + gap
+        tops = _starts(inner.top, heights, gap)
+        lefts = _starts(inner.left + max(spare, 0) * share, cells, gap)
+
+        def place(number: int) -> Rect:
+            child, (row, column) = item.children[number], divmod(number, item.columns)
+            width = self._fitted(child, cells[column])
+            own = min(self.height(child, width), heights[row])
+            x = lefts[column] + (cells[column] - width) * share
+            y = tops[row] + (heights[row] - own) / 2
+            return Rect(round(x), round(y), round(x + width), round(y + own))
+
+        whole = self.tree.root.unscrolled
+        mirrored = self._look.mirrored
+        item.arrangement = Arrangement(
+            tops, (lambda at: mirror(place(at), whole)) if mirrored else place
+        )
+        for child in item.children if item in self.tree.elastic else ():
+            if isinstance(child.part, UiBox):
+                self._arrange(child, place(child.number))
+
+
+def _starts(first: float, lengths: list[float], gap: float) -> list[float]:
+    return list(accumulate([length + gap for length in lengths], initial=first))[:-1]
+
+
+def _is_long(box: LayoutItem) -> bool:
+    return len(box.children) > LONG_LIST and box.part.columns > 0
+
+
+def _is_plain(item: LayoutItem) -> bool:
+    """Whether it is as large as any of its kind whose words are as wide."""
+    part, node = item.part, item.node
+    if node.width is not None or node.height is not None:
+        return False
+    if (kind := type(part)) is UiButton:
+        return part.icon is None and not part.detail
+    if kind is UiLabel:
+        return part.size is None and part.role != "heading"
+    return kind in (UiSlider, UiToggle, UiTextField, UiRebind)
 
 
 def icon_size(

@@ -19,6 +19,7 @@ from ecs_hyperview.graphics.text.wrapping import paragraphs
 from ecs_hyperview.kernel.glyphs.runs import ShapedLine
 from ecs_hyperview.systems.labels import shown, typesetter_of
 from ecs_hyperview.systems.translation import ORIGINAL, Language
+from ecs_hyperview.systems.ui.estimating import WidthEstimator
 
 Rgba = tuple[int, ...]
 
@@ -170,6 +171,16 @@ class MenuLook:
     def width(self, words: TextLike, size: float | None = None) -> float:
         """On one line."""
         return self.line(words, size).width
+
+    def estimates(self, texts: list[TextLike]) -> list[float | None]:
+        """Nearly the `width` of each. None for one that is styled, long, or of a joining script."""
+        return self._estimator.widths(
+            [it if isinstance(it, str) else self.shown(it) for it in texts]
+        )
+
+    @cached_property
+    def _estimator(self) -> WidthEstimator:
+        return WidthEstimator(self.setter().width)
 
     def wrap(self, words: TextLike, width: float, size: float) -> list[ShapedLine]:
         key = (self.shown(words), width, size)

@@ -8,7 +8,7 @@ from ecs_hyperview.components.theme import Theme
 from ecs_hyperview.components.widgets import KINDS, UiBox, UiLine, UiMenu, UiNode
 from ecs_hyperview.core.settings import Settings
 from ecs_hyperview.core.world import World
-from ecs_hyperview.kernel.fields.changes import Changes
+from ecs_hyperview.kernel.fields.changes import Changes, any_pending
 from ecs_hyperview.systems.labels import text_version
 from ecs_hyperview.systems.translation import OriginalLayout, language_of
 from ecs_hyperview.systems.ui.layout import MenuLayout
@@ -20,7 +20,7 @@ _PLACING = ("anchor", "margin", "modal", "overlay", "player")
 """The fields of a UiMenu that bear on where things are. The focus does not."""
 _UNNOTICED: dict[type, tuple[str, ...]] = {UiBox: ("offset",)}
 """A tree follows these by itself."""
-_CONTENTS = {"label", "detail", "value", "index", "caret", "mark", "first", "waiting"}
+_CONTENTS = {"label", "detail", "value", "index", "caret", "mark", "first", "waiting", "typed"}
 """Fields that change no more than a widget's own size."""
 
 
@@ -36,8 +36,9 @@ class Menus:
         self.table = world.table(UiMenu, UiNode)
         self.focus_layouts: dict[int, list[Rect]] = {}
         """For each focused widget that is in view, where it and its containers were laid out."""
-        self._changes: list[tuple[Changes, int]] = []
-        """Each with the mask of its _CONTENTS."""
+        self._changes: list[Changes] = []
+        self._contents: list[int] = []
+        """For each of those, the mask of its _CONTENTS."""
         self._changed: set[int] = set()
         self._reworded: set[int] = set()
         self._layouts: dict[int, MenuLayout] = {}
@@ -72,9 +73,11 @@ class Menus:
         if not (self.table.entities or self._layouts):
             return []
         look = self.look
-        self._follow_writes()
+        if any_pending(self._changes) or self._changed or self._reworded or not self._changes:
+            self._follow_writes()
         for layout in self._layouts.values():
-            layout.tree.follow_scrolling()
+            if layout.tree.scrolling:
+                layout.tree.follow_scrolling()
         if self._shown is None:
             self._shown = [self._tree(entity, look) for entity in self._uncovered()]
         return self._shown
@@ -86,11 +89,15 @@ class Menus:
             noticed |= {kind: _noticed(kind) for kind in (UiNode, *KINDS)}
             for kind, names in noticed.items():
                 changes = self.world.changes(kind, *names)
-                self._changes.append((changes, changes.mask(*_CONTENTS.intersection(names))))
-        for changes, contents in self._changes:
+                self._changes.append(changes)
+                self._contents.append(changes.mask(*_CONTENTS.intersection(names)))
+        for changes, contents in zip(self._changes, self._contents, strict=True):
             if changes.pending:
-                for entity, mask in changes.take().items():
-                    (changed if mask & ~contents else reworded).add(entity)
+                taken = changes.take()
+                reworded.update(
+                    only := [it for it, mask in taken.items() if mask | contents == contents]
+                )
+                changed.update(taken.keys() - only if only else taken)
         if changed:
             layouts = self._layouts.items()
             self._layouts = {e: it for e, it in layouts if changed.isdisjoint(it.tree.members)}

@@ -1,5 +1,7 @@
 """Moving the focus, and scrolling to keep it in view."""
 
+from collections.abc import Iterator, Sequence
+
 from ecs_hyperview.components.widgets import UiBox, UiChoice, UiSlider, UiTextField, UiToggle
 from ecs_hyperview.systems.ui.look import MenuLook
 from ecs_hyperview.systems.ui.menus import Menus
@@ -72,7 +74,7 @@ def neighbour(
     child = item
     for box in item.containers():
         for cells in _beyond(box, child, -across if look.mirrored else across, down):
-            if stops := [it for cell in cells for it in cell.stops() if it in tree.stops]:
+            if stops := [it for cell in cells for it in cell.stops() if tree.is_stop(it)]:
                 return _nearest(stops, item, across, down)
         if scroll(box, down * look.row_height):
             return item
@@ -80,16 +82,23 @@ def neighbour(
     return _nearest(tree.stops, item, 0, down) if down else item
 
 
-def _beyond(box: LayoutItem, child: LayoutItem, across: int, down: int) -> list[list[LayoutItem]]:
+def _beyond(
+    box: LayoutItem, child: LayoutItem, across: int, down: int
+) -> Iterator[Sequence[LayoutItem]]:
     """The container's children that way from one of them, in groups from near to far."""
-    rows = box.rows()
-    if down and len(rows[0]) > 1 and any(isinstance(it.part, ADJUSTABLE) for it in box.stops()):
-        # Left and right may never get past a slider, so up and down visit every cell.
-        rows = [[cell] for cell in box.children]
-    at = next(number for number, row in enumerate(rows) if child in row)
+    children, size = box.children, box.columns
+    first, end = 0, len(children)
     if across:
-        at, rows = rows[at].index(child), [[cell] for cell in rows[at]]
-    return rows[at + 1 :] if across + down > 0 else rows[:at][::-1]
+        first = child.number - child.number % size
+        end, size = min(first + size, end), 1
+    elif min(size, end) > 1 and any(isinstance(it.part, ADJUSTABLE) for it in box.stops()):
+        # Left and right may never get past a slider, so up and down visit every cell.
+        size = 1
+    at = child.number - child.number % size
+    starts = (
+        range(at + size, end, size) if across + down > 0 else range(at - size, first - 1, -size)
+    )
+    return (children[start : start + size] for start in starts)
 
 
 def _nearest(stops: list[LayoutItem], start: LayoutItem, across: int, down: int) -> LayoutItem:
@@ -98,7 +107,14 @@ def _nearest(stops: list[LayoutItem], start: LayoutItem, across: int, down: int)
         return min(stops, key=lambda it: (abs(it.area.y - start.area.y), across * it.area.x))
     # Not by height on the screen, where a list's hidden rows lie over what follows the list.
     first = stops[0 if down > 0 else -1]
-    line = [it for it in stops if it.parent is first.parent and it.area.y == first.area.y]
+    columns = first.parent.columns if first.parent else 1
+    line = [
+        it
+        for it in stops
+        if it.parent is first.parent
+        and it.number // columns == first.number // columns
+        and it.area.y == first.area.y
+    ]
     if any(isinstance(it.part, ADJUSTABLE) for it in line):
         return first
     return min(line, key=lambda it: abs(it.area.x - start.area.x))

@@ -14,7 +14,7 @@ from ecs_hyperview.components.text import Text
 from ecs_hyperview.components.widgets import UiBox, UiMenu, UiNode
 from ecs_hyperview.core.world import World
 from ecs_hyperview.systems.ui.buttons import THEME_COLOR
-from ecs_hyperview.systems.ui.handle import Common, Widget, make, of, spawn_all
+from ecs_hyperview.systems.ui.handle import Common, Widget, checked, make, of, spawn_all
 from ecs_hyperview.systems.ui.menus import Menus
 from ecs_hyperview.systems.ui.system import install
 
@@ -39,7 +39,7 @@ def menu(
     """
     settings = UiMenu(anchor=anchor, margin=margin, overlay=overlay, player=player, on_back=on_back)
     return show(
-        world, make("", UiBox(panel=panel), settings, inner=widgets, **common), settings, pause
+        world, checked(make("", UiBox(panel=panel), common, widgets), settings), settings, pause
     )
 
 
@@ -57,7 +57,7 @@ def hud(
     if POINT.allows(anchor) and anchor[0] != 0.5:
         common.setdefault("align", "left" if anchor[0] < 0.5 else "right")
     return show(
-        world, make("", UiBox(panel=panel), settings, inner=widgets, **common), settings, False
+        world, checked(make("", UiBox(panel=panel), common, widgets), settings), settings, False
     )
 
 
@@ -90,8 +90,11 @@ def show(world: World, root: Widget, settings: UiMenu, pause: bool) -> Widget:
 
 def find(world: World, name: str | int) -> Widget | None:
     """The widget that is this entity, or the latest that has this name."""
-    found = [entity for entity, node in world.query(UiNode) if name in (entity, node.name)]
-    return of(world, found[-1]) if found and name != "" else None
+    if isinstance(name, str):
+        table = world.table(UiNode)
+        names = [node.name for node in reversed(table.columns[0])] if name else []
+        return of(world, table.entities[-1 - names.index(name)]) if name in names else None
+    return of(world, name) if world.has(name, UiNode) else None
 
 
 def active(world: World) -> Widget | None:

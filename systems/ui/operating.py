@@ -101,9 +101,7 @@ def sound(menus: Menus, name: Any) -> None:
 
 
 def back_button(tree: MenuTree) -> LayoutItem | None:
-    return next(
-        (it for it in tree.stops if isinstance(it.part, UiButton) and it.part.is_back), None
-    )
+    return next((it for it in tree.backs if it.enabled), None)
 
 
 def go_back(menus: Menus, tree: MenuTree) -> bool:

@@ -28,7 +28,8 @@ class _MenuQuads:
         self._cache = FrameCache()
         self._brush = Brush(world, look, scale, self._cache)
         self._content: object = None
-        self._commands: dict[tuple[LayoutItem, bool, bool], list[DrawCommand]] = {}
+        self._commands: dict[tuple[LayoutItem, bool, bool], tuple[int, list[DrawCommand]]] = {}
+        """Each with the version of its item."""
         self._state: object = None
         self._quads: Quads | None = None
 
@@ -36,7 +37,7 @@ class _MenuQuads:
         if (content := (tree, tree.version, bindings)) != self._content:
             self._content, self._commands, self._quads = content, {}, None
             self._cache.begin()
-        state = (tree.menu.focus, tree.menu.down, z, backdrop)
+        state = (tree.menu.focus, tree.menu.down, z, backdrop, tree.rewordings)
         if self._quads is None or state != self._state:
             self._state = state
             self._quads = self._brush.quads(self._paint(tree, backdrop), z, tree.root.entity)
@@ -49,14 +50,13 @@ class _MenuQuads:
             brush.solid(brush.clip, BACKDROP)
         commands = brush.take()
         for item in tree.root.between(-math.inf, math.inf):
-            area, clip = item.area, item.clip
-            if area.bottom <= clip.top or area.top >= clip.bottom:
-                continue
             key = (item, item is focus, item.entity == tree.menu.down)
-            if key not in self._commands:
-                draw(brush, *key)
-                self._commands[key] = brush.take()
-            commands += self._commands[key]
+            if (known := self._commands.get(key)) is None or known[0] != item.version:
+                area, clip = item.area, item.clip
+                if area.bottom > clip.top and area.top < clip.bottom:
+                    draw(brush, *key)
+                known = self._commands[key] = item.version, brush.take()
+            commands += known[1]
         return commands
 
 

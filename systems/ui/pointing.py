@@ -31,7 +31,7 @@ def move(menus: Menus, point: Point) -> None:
         # Brushing the mouse must not take the caret from someone who is typing.
         if tree.focus and isinstance(tree.focus.part, UiTextField):
             continue
-        item = hit[1] if hit and hit[0] is tree and hit[1] in tree.stops else None
+        item = hit[1] if hit and hit[0] is tree and tree.is_stop(hit[1]) else None
         if item and isinstance(item.part, UiTextField):
             item = None
         if item or not tree.menu.modal:
@@ -44,7 +44,12 @@ def press(menus: Menus, point: Point) -> bool:
     for other in menus.interactive():
         if not other.menu.modal and not (hit and hit[0] is other):
             other.menu.focus = None
-    if active and active.dialogue in active.stops and (hit is None or hit[0] is active):
+    if (
+        active
+        and active.dialogue
+        and active.is_stop(active.dialogue)
+        and (hit is None or hit[0] is active)
+    ):
         activate(menus, active, active.stops[0])
         return True
     if hit is None:
@@ -53,7 +58,7 @@ def press(menus: Menus, point: Point) -> bool:
     if item.overflow and scroll_bar(item, look)[0].has(unmirrored(item, look, point)):
         tree.menu.down = item.entity
         _drag(menus, item, point)
-    elif item in tree.stops and not isinstance(item.part, UiBox):
+    elif tree.is_stop(item) and not isinstance(item.part, UiBox):
         focus(menus, tree, item)
         _grab(menus, tree, item, point)
     return True
@@ -88,7 +93,7 @@ def _drag(menus: Menus, item: LayoutItem, point: Point) -> None:
 
 def release(menus: Menus, point: Point) -> None:
     hit = menus.hit_test(point)
-    clicked = hit is not None and hit[0].menu.down == hit[1].entity and hit[1] in hit[0].stops
+    clicked = hit is not None and hit[0].menu.down == hit[1].entity and hit[0].is_stop(hit[1])
     for tree in menus.shown():
         tree.menu.down = None
     if hit is None or not clicked or isinstance(hit[1].part, UiBox | UiSlider | UiTextField):

@@ -1,10 +1,11 @@
 """What widgets refer to outside themselves: pictures, actions and the game's functions."""
 
 import re
+from functools import cache
 from typing import Any
 
 from ecs_hyperview.assets.library import Assets
-from ecs_hyperview.components.widgets import UiNode, UiRebind
+from ecs_hyperview.components.widgets import UiButton, UiNode, UiPicture, UiRebind
 from ecs_hyperview.core.registry import OldSave
 from ecs_hyperview.core.world import World
 from ecs_hyperview.saves.api import name_function
@@ -14,24 +15,30 @@ from ecs_hyperview.systems.input import Input
 CALLBACKS = ("on_press", "on_change", "on_submit", "on_answer", "on_back", "source")
 
 
-def check_references(world: World, part: object) -> None:
-    if image := getattr(part, "image", None) or getattr(part, "icon", None):
-        world.resource(Assets).check(image)
-    if isinstance(part, UiRebind):
-        player = world.resource(Input).player(part.player)
-        if part.action not in player.bindings:
+def check_references(world: World, widgets: list[dict[type, Any]]) -> None:
+    """Raises for a picture or an action that is missing."""
+    for kind, field in (UiPicture, "image"), (UiButton, "icon"):
+        for image in filter(None, [getattr(it[kind], field) for it in widgets if kind in it]):
+            world.resource(Assets).check(image)
+    for part in [it[UiRebind] for it in widgets if UiRebind in it]:
+        if part.action not in world.resource(Input).player(part.player).bindings:
             raise ValueError(f"{part.action!r} cannot be rebound before scene.input.bind names it")
 
 
 def name_callbacks(world: World, widgets: list[dict[type, Any]]) -> None:
     """Lets a save name the functions of a menu that is made as the scene is built."""
     for parts in widgets:
-        node: UiNode = parts[UiNode]
-        found = ((field, getattr(it, field, None)) for it in parts.values() for field in CALLBACKS)
-        for field, function in found:
-            if function is not None:
-                own = node.name or ("" if field == "source" else str(node.label)[:40])
-                name_function(world, function, field, repr(own))
+        for kind, part in parts.items():
+            for field in _callbacks_of(kind):
+                if (function := getattr(part, field)) is not None:
+                    node: UiNode = parts[UiNode]
+                    own = node.name or ("" if field == "source" else str(node.label)[:40])
+                    name_function(world, function, field, repr(own))
+
+
+@cache
+def _callbacks_of(kind: type) -> list[str]:
+    return [field for field in CALLBACKS if hasattr(kind, field)]
 
 
 def mark_callbacks(save: OldSave) -> None:

@@ -1,6 +1,7 @@
 """Skins and small signs as pixels. Lengths here are the target's pixels."""
 
 import math
+from functools import lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
@@ -23,7 +24,8 @@ def stretched(
     left, top, right, bottom = borders
     rows = _sources(pixels.shape[0], top, bottom, height, scale)
     columns = _sources(pixels.shape[1], left, right, width, scale)
-    return pixels.take(rows, axis=0).take(columns, axis=1)
+    words = np.ascontiguousarray(pixels).view(np.uint32)
+    return words.take(columns, axis=1).take(rows, axis=0).view(np.uint8)
 
 
 def _sources(length: int, start: int, end: int, wanted: int, scale: float) -> NDArray[np.intp]:
@@ -57,6 +59,14 @@ def rounded(skin: Skin, width: int, height: int, scale: float) -> Pixels:
     rim = max(round(skin.rim_width * scale), 1) if skin.rim_width else 0
     corner = math.ceil(max(radius, rim)) + margin + 1
     across, down = min(width, 2 * corner + 1), min(height, 2 * corner + 1)
+    pixels = _corners(skin, across, down, radius, rim, scale)
+    sides = [(side + 2 * margin - 1) // 2 for side in (across, down)]
+    return stretched(pixels, (*sides, *sides), width + 2 * margin, height + 2 * margin, 1)
+
+
+@lru_cache(maxsize=32)
+def _corners(skin: Skin, across: int, down: int, radius: float, rim: int, scale: float) -> Pixels:
+    margin = reach(skin, scale)
 
     def outside(drop: float) -> NDArray[np.float64]:
         """Each pixel's distance from the edge, which is negative within."""
@@ -78,9 +88,8 @@ def rounded(skin: Skin, width: int, height: int, scale: float) -> Pixels:
         shade = np.clip(1 - outside(blur * SHADOW_DROP) / blur, 0, 1.3) / 1.3
         image[..., 3:] += shade**2.5 * SHADOW_OPACITY * (1 - whole)
     image[..., :3] /= np.maximum(image[..., 3:], 1e-6)
-    pixels = np.clip(image * 255 + 0.5, 0, 255).astype(np.uint8)
-    sides = [(side + 2 * margin - 1) // 2 for side in (across, down)]
-    return stretched(pixels, (*sides, *sides), width + 2 * margin, height + 2 * margin, 1)
+    pixels: Pixels = np.clip(image * 255 + 0.5, 0, 255).astype(np.uint8)
+    return pixels
 
 
 def chevron(side: int, quarter_turns: int, color: tuple[int, ...]) -> Pixels:

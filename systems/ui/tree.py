@@ -1,15 +1,15 @@
 """A menu's entities as a tree, with the rectangle of each."""
 
 from bisect import bisect_left
-from collections.abc import Iterator
-from dataclasses import dataclass, field
-from operator import attrgetter
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from ecs_hyperview.components.rules import Point
 from ecs_hyperview.components.widgets import (
     KINDS,
     UiBox,
+    UiButton,
     UiDialogue,
     UiLabel,
     UiMenu,
@@ -22,7 +22,8 @@ MAX_DEPTH = 50
 """Containers within containers."""
 _ROUNDING = 2
 """Pixels by which a widget may stand out of its row."""
-_ROW_TOP = attrgetter("row_top")
+_KINDS = frozenset(KINDS)
+_INERT = (type(None), UiLabel, UiPicture)
 
 
 class Rect(NamedTuple):
@@ -66,6 +67,15 @@ class Rect(NamedTuple):
 NOWHERE = Rect(0, 0, 0, 0)
 
 
+class Arrangement(NamedTuple):
+    """Where a container has put its children."""
+
+    tops: list[float]
+    """Of each row."""
+    place: Callable[[int], Rect]
+    """Works out the rectangle of a child, from its number."""
+
+
 @dataclass(slots=True, eq=False)
 class LayoutItem:
     """One visible widget."""
@@ -77,11 +87,16 @@ class LayoutItem:
     parent: "LayoutItem | None"
     enabled: bool
     align: str
-    children: list["LayoutItem"] = field(default_factory=list)
-    unscrolled: Rect = NOWHERE
-    """Where it would be if no list had scrolled."""
-    row_top: float = 0.0
-    """That of its row in its container, likewise."""
+    number: int = 0
+    """Among its container's children."""
+    children: Sequence["LayoutItem"] = ()
+    estimate: float | None = None
+    """Nearly the width of its words, if it is in a long list and they alone decide its size."""
+    version: int = 0
+    """Rises when its words or its value change."""
+    arrangement: Arrangement | None = None
+    placed: tuple[Arrangement | None, Rect] = (None, NOWHERE)
+    """Its container's arrangement when it was last asked for, and its rectangle in that."""
     screen: Rect = NOWHERE
     """All that the outermost may cover."""
     overflow: float = 0.0
@@ -91,6 +106,23 @@ class LayoutItem:
     rim: float | None = None
     """If a container cuts off what it holds, how far inside its top and bottom edges."""
     known_stops: "list[LayoutItem] | None" = None
+
+    @property
+    def unscrolled(self) -> Rect:
+        """Where it would be if no list had scrolled. A row that never shows is never placed."""
+        if self.parent and (now := self.parent.arrangement) and now is not self.placed[0]:
+            self.placed = now, now.place(self.number)
+        return self.placed[1]
+
+    @unscrolled.setter
+    def unscrolled(self, area: Rect) -> None:
+        self.placed = None, area
+
+    @property
+    def columns(self) -> int:
+        """Of a container."""
+        count: int = self.part.columns or len(self.children) or 1
+        return count
 
     @property
     def scrolled(self) -> float:
@@ -117,15 +149,15 @@ class LayoutItem:
     def between(self, top: float, bottom: float) -> Iterator["LayoutItem"]:
         """As `walk`, without the rows that are cut off, or are not between these heights."""
         yield self
-        if not self.children:
+        if not (self.children and self.arrangement):
             return
-        window, children = self.window, self.children
+        window, tops = self.window, self.arrangement.tops
         top, bottom = max(top, window.top), min(bottom, window.bottom)
-        lift = children[0].unscrolled.top - children[0].area.top
-        first = bisect_left(children, top + lift - _ROUNDING, key=_ROW_TOP)
-        first = bisect_left(children, children[max(first - 1, 0)].row_top, key=_ROW_TOP)
-        end = bisect_left(children, bottom + lift + _ROUNDING, key=_ROW_TOP)
-        for child in children[first:end]:
+        lift = self.lift + self.unscrolled.top - self.area.top
+        first = bisect_left(tops, top + lift - _ROUNDING)
+        first = bisect_left(tops, tops[max(first - 1, 0)])
+        end = bisect_left(tops, bottom + lift + _ROUNDING)
+        for child in self.children[first * self.columns : end * self.columns]:
             yield from child.between(top, bottom)
 
     def walk(self) -> Iterator["LayoutItem"]:
@@ -141,18 +173,23 @@ class LayoutItem:
             yield item
             item = item.parent
 
-    def rows(self) -> list[list["LayoutItem"]]:
-        count = self.part.columns or len(self.children) or 1
+    def rows(self) -> list[Sequence["LayoutItem"]]:
+        count = self.columns
         return [self.children[at : at + count] for at in range(0, len(self.children), count)]
 
     def stops(self) -> list["LayoutItem"]:
         """What can take the focus here. A list with nothing else does, so that it can scroll."""
-        if not self.enabled or self.part is None or isinstance(self.part, UiLabel | UiPicture):
+        if not self.enabled or type(self.part) in _INERT:
             return []
         if not isinstance(self.part, UiBox):
             return [self]
         if self.known_stops is None:
-            inner = [stop for child in self.children for stop in child.stops()]
+            inner = []
+            for child in self.children:
+                if type(child.part) is UiBox:
+                    inner += child.stops()
+                elif child.enabled and type(child.part) not in _INERT:
+                    inner.append(child)
             self.known_stops = inner or ([self] if self.overflow else [])
         return self.known_stops
 
@@ -165,27 +202,34 @@ class MenuTree:
         self.members: set[int] = set()
         """Its entities, hidden ones too."""
         self.items: dict[int, LayoutItem] = {}
-        root = self._grow(world, entity, None, 0)
-        assert root is not None
-        self.root = root
+        self.sourced: list[LayoutItem] = []
+        """The labels that ask a function for their words."""
+        self.boxes: list[LayoutItem] = []
+        self.elastic: set[LayoutItem | None] = set()
+        """Those that hold another, or a spacer."""
+        self.dialogue: LayoutItem | None = None
+        self.backs: list[LayoutItem] = []
+        """The buttons that Escape presses."""
+        (self.root,) = self._grow(world, (entity,), None, 0)
         self.stops: list[LayoutItem] = []
         self.scrolling: list[LayoutItem] = []
         """The containers that can."""
         self.version = 0
-        """Rises whenever it is to be painted again."""
-        self.sourced = [
-            it for it in self.items.values() if isinstance(it.part, UiLabel) and it.part.source
-        ]
-        """The labels that ask a function for their words."""
-        self.dialogue = next(
-            (it for it in self.items.values() if isinstance(it.part, UiDialogue)), None
-        )
+        """Rises whenever all of it is to be painted again."""
+        self.rewordings = 0
+        """Rises with the `version` of any item."""
+
+    def is_stop(self, item: LayoutItem) -> bool:
+        """Whether it is among the `stops`. A dialogue is none once its answers show."""
+        if item is self.dialogue and item.part.choices in self.items:
+            return False
+        return item.stops()[:1] == [item]
 
     @property
     def focus(self) -> LayoutItem | None:
         """If the widget that had it is gone or disabled, its neighbour takes it."""
         item = self.items.get(self.menu.focus or 0)
-        if item is not None and item in self.stops:
+        if item is not None and self.is_stop(item):
             return item
         if not (self.stops and self.menu.modal):
             return None
@@ -211,35 +255,42 @@ class MenuTree:
         return hits[-1] if any(map(_is_solid, hits)) else None
 
     def _grow(
-        self, world: World, entity: int, parent: LayoutItem | None, depth: int
-    ) -> LayoutItem | None:
-        parts = world.components(entity)
-        if entity in self.members or UiNode not in parts:
-            return None
-        if depth > MAX_DEPTH:
-            raise ValueError(f"entity {entity}: containers are nested over {MAX_DEPTH} deep")
-        self.members.add(entity)
-        node: UiNode = parts[UiNode]
-        if parent is not None and not node.visible:
-            return None
-        for kind in KINDS:
-            if (part := parts.get(kind)) is not None:
-                break
-        item = self.items[entity] = LayoutItem(
-            entity,
-            node,
-            part,
-            parent,
-            bool(node.enabled) and (parent is None or parent.enabled),
-            node.align or (parent.align if parent else "center"),
-        )
-        if isinstance(item.part, UiBox):
-            grown = (self._grow(world, child, item, depth + 1) for child in item.part.children)
-            item.children = [child for child in grown if child is not None]
-        return item
+        self, world: World, entities: tuple[int, ...], parent: LayoutItem | None, depth: int
+    ) -> list[LayoutItem]:
+        """The items of those that are visible."""
+        if depth > MAX_DEPTH and entities:
+            raise ValueError(f"entity {entities[0]}: containers are nested over {MAX_DEPTH} deep")
+        enabled, align = (parent.enabled, parent.align) if parent else (True, "center")
+        members, items, grown = self.members, self.items, list[LayoutItem]()
+        kind: Any = None
+        for entity, parts in zip(entities, map(world.components, entities), strict=True):
+            if entity in members or (node := parts.get(UiNode)) is None:
+                continue
+            members.add(entity)
+            if parent and not node.visible:
+                continue
+            if (part := parts.get(kind)) is None:  # Most are of the kind of the one before.
+                part = parts.get(kind := next(filter(_KINDS.__contains__, parts), None))
+            live = enabled if node.enabled else False
+            item = LayoutItem(entity, node, part, parent, live, node.align or align, len(grown))
+            items[entity] = item
+            grown.append(item)
+            if kind is UiButton and part.is_back:
+                self.backs.append(item)
+            elif kind is None:
+                self.elastic.add(parent)
+            elif kind is UiBox:
+                self.elastic.add(parent)
+                self.boxes.append(item)
+                item.children = self._grow(world, part.children, item, depth + 1)
+            elif kind is UiLabel and part.source:
+                self.sourced.append(item)
+            elif kind is UiDialogue:
+                self.dialogue = self.dialogue or item
+        return grown
 
 
 def _is_solid(item: LayoutItem) -> bool:
     if isinstance(item.part, UiBox):
         return bool(item.part.panel or item.overflow)
-    return not (item.part is None or isinstance(item.part, UiLabel | UiPicture))
+    return type(item.part) not in _INERT

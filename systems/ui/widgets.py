@@ -33,19 +33,19 @@ def label(
 ) -> Widget:
     """Text that wraps. A function is asked for it in each step."""
     words, source = (as_text(text()), text) if callable(text) else (text, None)
-    return make(words, UiLabel(source=source, size=size, color=color), **common)
+    return make(words, UiLabel(source=source, size=size, color=color), common)
 
 
 def heading(
     text: TextLike, *, size: float | None = None, color: _Color = None, **common: Unpack[Common]
 ) -> Widget:
     """A label in large letters."""
-    return make(text, UiLabel(size=size, color=color, role="heading"), **common)
+    return make(text, UiLabel(size=size, color=color, role="heading"), common)
 
 
 def picture(image: ImageRef, **common: Unpack[Common]) -> Widget:
     """A picture at its own size, or as large as fits `width` and `height`."""
-    return make("", UiPicture(image=image), **common)
+    return make("", UiPicture(image=image), common)
 
 
 def button(
@@ -58,16 +58,14 @@ def button(
     **common: Unpack[Common],
 ) -> Widget:
     """Calls `on_press()`. With `closes`, it closes its menu first. `detail` is a second line."""
-    return make(
-        label, UiButton(on_press=on_press, icon=icon, detail=detail, closes=closes), **common
-    )
+    return make(label, UiButton(on_press=on_press, icon=icon, detail=detail, closes=closes), common)
 
 
 def back(
     label: TextLike = _BACK, on_press: Callable[[], object] | None = None, **common: Unpack[Common]
 ) -> Widget:
     """A button that closes its menu, and that Escape and `pad_b` press too."""
-    return make(label, UiButton(on_press=on_press, closes=True, is_back=True), **common)
+    return make(label, UiButton(on_press=on_press, closes=True, is_back=True), common)
 
 
 def slider(
@@ -81,7 +79,7 @@ def slider(
     **common: Unpack[Common],
 ) -> Widget:
     """A number from `low` to `high`. One from 0 to 1 is shown as a percentage."""
-    widget = make(label, UiSlider(low=low, high=high, step=step, on_change=on_change), **common)
+    widget = make(label, UiSlider(low=low, high=high, step=step, on_change=on_change), common)
     if low >= high:
         raise ValueError(f"{widget!r}: low is {low!r}; it must be below high, which is {high!r}")
     widget.value = value
@@ -96,7 +94,7 @@ def toggle(
     **common: Unpack[Common],
 ) -> Widget:
     """A switch."""
-    return make(label, UiToggle(value=value, on_change=on_change), **common)
+    return make(label, UiToggle(value=value, on_change=on_change), common)
 
 
 def choice(
@@ -110,7 +108,7 @@ def choice(
     """One of the options, each shown by `str`. It begins on `value`, or else on the first."""
     if isinstance(options, str):
         raise TypeError(f"the choice {label!r} takes a list of options, not the text {options!r}")
-    widget = make(label, UiChoice(options=tuple(options), on_change=on_change), **common)
+    widget = make(label, UiChoice(options=tuple(options), on_change=on_change), common)
     if value is not None:
         widget.value = value
     return widget
@@ -129,7 +127,7 @@ def text_field(
     """A line that the player types while it has the focus. Enter calls `on_submit(value)`."""
     calls: dict[str, Any] = {"on_change": on_change, "on_submit": on_submit}
     field = UiTextField(placeholder=placeholder, max_length=max_length, **calls)
-    widget = make(label, field, **common)
+    widget = make(label, field, common)
     widget.value = value
     return widget
 
@@ -146,18 +144,18 @@ def rebind(
     """Shows an action's controls. Once activated, it gives the action the next one pressed."""
     own = tuple((words or {}).items())
     return make(
-        label, UiRebind(action=action, player=player, on_change=on_change, words=own), **common
+        label, UiRebind(action=action, player=player, on_change=on_change, words=own), common
     )
 
 
 def column(*widgets: Widget, gap: float | None = None, **common: Unpack[Common]) -> Widget:
     """One below the other, all as wide as the widest."""
-    return make("", UiBox(gap=gap), inner=widgets, **common)
+    return make("", UiBox(gap=gap), common, widgets)
 
 
 def row(*widgets: Widget, gap: float | None = None, **common: Unpack[Common]) -> Widget:
     """Side by side. Those that `grow` share the spare width."""
-    return make("", UiBox(columns=0, gap=gap), inner=widgets, **common)
+    return make("", UiBox(columns=0, gap=gap), common, widgets)
 
 
 def grid(
@@ -166,12 +164,12 @@ def grid(
     """In rows of equal cells."""
     if not (is_whole(columns) and columns >= 1):
         raise ValueError(f"a grid's columns is {columns!r}; it must be a whole number, 1 or more")
-    return make("", UiBox(columns=columns, gap=gap), inner=widgets, **common)
+    return make("", UiBox(columns=columns, gap=gap), common, widgets)
 
 
 def scroll(*widgets: Widget, gap: float | None = None, **common: Unpack[Common]) -> Widget:
     """A column that scrolls, within its `height` or else in the room that its menu has left."""
-    return make("", UiBox(gap=gap, shrinks=True), inner=widgets, **common)
+    return make("", UiBox(gap=gap, shrinks=True), common, widgets)
 
 
 def panel(
@@ -181,9 +179,9 @@ def panel(
     **common: Unpack[Common],
 ) -> Widget:
     """A column on the theme's panel."""
-    return make("", UiBox(gap=gap, padding=padding, panel=True), inner=widgets, **common)
+    return make("", UiBox(gap=gap, padding=padding, panel=True), common, widgets)
 
 
 def spacer(size: float | None = None) -> Widget:
     """Empty room: `size` pixels of it, or else all that its container has to spare."""
-    return make("", width=size, height=size)
+    return make("", None, {"width": size, "height": size})

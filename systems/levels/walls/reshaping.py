@@ -169,7 +169,7 @@ class Reshaper:
         kept, loose = pieces[:1], pieces[1:]
         if loose and (others := self._touching(entity)):
             bodies = np.array([self._shape(other) for other in others], object)
-            near = shapely.dwithin(bodies[:, None], list(map(_polygon, pieces)), _NEAR).any(0)
+            near = [shapely.dwithin(bodies, _polygon(piece), _NEAR).any() for piece in pieces]
             kept = list(compress(pieces, near)) or kept
             loose = [piece for piece in pieces if piece not in kept]
         parts = world.components(entity)
