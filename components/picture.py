@@ -1,15 +1,20 @@
 """What a Gob's `image` may be: a name, a path, or a picture described by plain data."""
 
 import math
+import weakref
 from collections.abc import Iterable, Sequence
 from dataclasses import KW_ONLY, dataclass, replace
 from numbers import Integral, Real
 from os import PathLike, fspath
-from typing import Any, TypeAlias
+from typing import Any, TypeAlias, TypeVar
 
 from ecs_hyperview.kernel.shatter.polygons import are_float_pairs, bounds_of
 
 WHITE = (255, 255, 255, 255)
+
+_Made = TypeVar("_Made")
+_living = weakref.WeakValueDictionary[tuple[Any, ...], Any]()
+"""The boxes and discs in use, by the arguments that made them."""
 
 
 class MadePicture:
@@ -145,12 +150,24 @@ class Cut(MadePicture):
 
 def box(w: float, h: float, color: Sequence[int] | str = WHITE) -> BoxPicture:
     """A picture of a `w` by `h` rectangle. `color` is RGB, RGBA, a CSS name or "#rrggbb"."""
-    return BoxPicture(w, h, _rgba("box color", color))
+    return _shared(BoxPicture, w, h, color)
 
 
 def disc(radius: float, color: Sequence[int] | str = WHITE) -> DiscPicture:
     """A picture of a filled circle. `color` is RGB, RGBA, a CSS name or "#rrggbb"."""
-    return DiscPicture(radius, _rgba("disc color", color))
+    return _shared(DiscPicture, radius, color)
+
+
+def _shared(kind: type[_Made], *arguments: Any) -> _Made:
+    """Games make one for each spawn, and the assets know a description quickest by identity."""
+    made: _Made | None
+    try:
+        made = _living.get((kind, arguments))
+    except TypeError:  # A colour may be a list.
+        return kind(*arguments)
+    if made is None:
+        made = _living[kind, arguments] = kind(*arguments)
+    return made
 
 
 def _length(field: str, value: Any) -> float:
@@ -178,8 +195,8 @@ def _rgba(field: str, color: Any) -> tuple[int, ...]:
             from PIL import ImageColor
 
             color = ImageColor.getrgb(color)
-        if len(color) in (3, 4) and all(0 <= channel <= 255 for channel in color):
-            return (*(round(float(channel)) for channel in color), 255)[:4]
+        if len(color) in (3, 4) and all([0 <= channel <= 255 for channel in color]):  # noqa: C419
+            return (*map(round, map(float, color)), 255)[:4]
     except (TypeError, ValueError):
         pass
     raise ValueError(f"{field} must be 3 or 4 numbers from 0 to 255 or a CSS colour, not {color!r}")

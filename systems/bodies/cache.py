@@ -81,7 +81,7 @@ class BodyCache:
         self._bounds = self._settings.bounds
         world.on(Restored, self._restored)
         for kind in (Gob, Physics):
-            world.on_add(kind, PlaceNote(self._note_place, Gob, self._placed))
+            world.on_add(kind, PlaceNote(world.find, Gob, self._placed))
 
     def add_solver(self, solver: Solver) -> None:
         """Hands it the entities that have its component, from any solver that came before."""
@@ -213,11 +213,6 @@ class BodyCache:
         parts = self._world.components(entity)
         if Gob in parts and (Physics in parts or asks_for_contacts(parts)):
             gob = parts[Gob]
-            self._placed[entity] = (gob.x, gob.y, gob.angle)
-
-    def _note_place(self, entity: int, part: Gob | Physics) -> None:
-        gob = part if isinstance(part, Gob) else self._world.find(entity, Gob)
-        if gob is not None:
             self._placed[entity] = (gob.x, gob.y, gob.angle)
 
     def set_absent(self, entity: int, absent: bool) -> None:

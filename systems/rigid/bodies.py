@@ -2,9 +2,9 @@
 
 import logging
 from collections.abc import Callable
-from dataclasses import replace
 from typing import Any
 
+from ecs_hyperview.assets.library import Assets
 from ecs_hyperview.components.body_shapes import SHAPES
 from ecs_hyperview.components.gob import Gob
 from ecs_hyperview.components.joints import JOINTS
@@ -20,9 +20,9 @@ from ecs_hyperview.components.rigid_body import (
 )
 from ecs_hyperview.components.rules import POINT, Point, check, is_whole
 from ecs_hyperview.core.world import Restored, SavedEntities, World
-from ecs_hyperview.systems.bodies import Movement
+from ecs_hyperview.systems.bodies import Movement, Parts
 from ecs_hyperview.systems.rigid.box2d.model import BodyError
-from ecs_hyperview.systems.rigid.builds import Record
+from ecs_hyperview.systems.rigid.builds import Record, Start
 from ecs_hyperview.systems.rigid.handle import BodyHandle
 from ecs_hyperview.systems.rigid.joint_sync import JointSync, require_two_bodies
 from ecs_hyperview.systems.rigid.registry import RigidRegistry
@@ -62,6 +62,17 @@ class Bodies:
         record = self._record(entity)
         if record.handle is None:
             self._load(entity, record, None, None)
+
+    def _load_pending(self) -> None:
+        """Loads the bodies that are new, but for those whose pictures are not ready."""
+        assets, registry = self._world.resource(Assets), self._registry
+        waits = assets.progress < 1
+        for entity in sorted(registry.pending):
+            gob = self._world.find(entity, Gob) if waits else None
+            if entity in registry.pending and not (
+                gob and gob.image and not assets.ready(gob.image)
+            ):
+                self._load(entity, registry.records[entity], None, None)
 
     def unload(self, entity: int) -> None:
         """Destroys the body. The entity stays where it is, and touches nothing. May be repeated."""
@@ -120,9 +131,10 @@ class Bodies:
         return self._registry.records[entity]
 
     def _added(self, entity: int, body: RigidBody) -> None:
-        self._removed(entity, body)
+        if entity in self._registry.records:
+            self._removed(entity, body)
         self._registry.enrol(entity, body)
-        self._complete(entity, body)
+        self._complete(entity, body, self._world.components(entity))
 
     def _removed(self, entity: int, _: RigidBody) -> None:
         if entity in self._registry.records:
@@ -131,30 +143,27 @@ class Bodies:
             if loaded and entity not in self._loading:
                 self._world.emit(BodyUnloaded(entity))
 
-    def _complete(self, entity: int, body: RigidBody) -> None:
-        """Adds the components without which the entity would not be the body that it looks."""
-        world, missing = self._world, list[object]()
-        if not world.has(entity, Physics):
-            missing.append(Physics(restitution=0.0))
-        gob = world.find(entity, Gob)
-        traceable = gob and gob.image is not None and not isinstance(gob.image, BoxPicture)
-        if traceable and body.shapes is None and not world.has(entity, Outline):
-            missing.append(Outline())
+    def _complete(self, entity: int, body: RigidBody, parts: Parts) -> bool:
+        """Adds any components without which the entity would not be the body that it looks."""
+        missing: list[object] = [] if Physics in parts else [Physics(restitution=0.0)]
+        if Outline not in parts and Gob in parts and body.shapes is None:
+            image = parts[Gob].image
+            if image is not None and not isinstance(image, BoxPicture):
+                missing.append(Outline())
         if missing:
-            world.add(entity, *missing)
+            self._world.add(entity, *missing)
+        return bool(missing)
 
-    def _load(
-        self, entity: int, record: Record, kept: BodyDefinition | None, at: Point | None
-    ) -> None:
+    def _load(self, entity: int, record: Record, kept: Start | None, at: Point | None) -> None:
         if entity in self._loading:
             return
-        self._registry.check(entity)
-        if self._registry.awaits_size(entity):
+        parts = self._registry.check(entity)
+        if self._registry.awaits_size(parts):
             self._registry.pending.add(entity)
             return
         self._loading.add(entity)
         try:
-            loaded = self._create(entity, record, kept, at)
+            loaded = self._create(entity, record, parts, kept, at)
         except BodyError as error:
             self.unload(entity)
             self._loading.remove(entity)
@@ -166,60 +175,52 @@ class Bodies:
             self._world.emit(BodyLoaded(entity))
 
     def _create(
-        self, entity: int, record: Record, kept: BodyDefinition | None, at: Point | None
+        self, entity: int, record: Record, parts: Parts, kept: Start | None, at: Point | None
     ) -> bool:
         """False if a hook took the entity or its body away."""
         registry, body = self._registry, record.body
-        if record.definition is None or not self._world.has(entity, Physics):
-            self._complete(entity, body)
-        definition = kept or self._define(entity, body)
+        if (record.definition is None or Physics not in parts) and self._complete(
+            entity, body, parts
+        ):
+            parts = registry.check(entity)
+        gob, physics = _gob_and_physics(parts)
+        start = before = Start(gob.x, gob.y, gob.angle, physics.vx, physics.vy, physics.spin)
+        if kept is not None:
+            start = kept
+        elif body.configure_def is not None:
+            start = self._configured(entity, body.configure_def, start)
+            parts = registry.check(entity)
         if registry.records.get(entity) is not record:
             return False
-        record.definition = definition
-        gob, physics = self._parts(entity)
-        if None not in (body.friction, physics.friction) and body.friction != physics.friction:
+        record.definition = start
+        if start is not before:
+            gob, physics = _gob_and_physics(parts)
+            before = Start(gob.x, gob.y, gob.angle, physics.vx, physics.vy, physics.spin)
+            _set_motion(gob, physics, start if at is None else start._replace(x=at[0], y=at[1]))
+        if body.friction is not None and physics.friction not in (None, body.friction):
             _log.warning(
                 "entity %d: RigidBody.friction hides Physics.friction; give only one", entity
             )
-        fields = ((gob, ("x", "y", "angle")), (physics, ("vx", "vy", "spin")))
-        before = [(part, name, getattr(part, name)) for part, names in fields for name in names]
-        start = definition if at is None else replace(definition, x=at[0], y=at[1])
-        for part, name, _ in before:
-            setattr(part, name, getattr(start, name))
         try:
-            handle = registry.create(entity, definition.awake)
+            handle = registry.create(entity, start.awake)
             if body.configure_body is not None:
                 self._call(entity, "configure_body", body.configure_body, handle)
-            if handle.is_valid and not registry.in_space.builds[entity].pieces:
+            if record.handle is handle and not registry.in_space.builds[entity].pieces:
                 raise BodyError("its shape has no area")
         except BodyError:
-            for part, name, value in before:
-                setattr(part, name, value)
+            _set_motion(gob, physics, before)
             raise
-        if any(getattr(part, name) != value for part, name, value in before[:2]):
+        if gob.x != before.x or gob.y != before.y:
             self._world.resource(Movement).placed(entity)
-        return handle.is_valid
+        return record.handle is handle
 
-    def _parts(self, entity: int) -> tuple[Gob, Physics]:
-        gob, physics = self._world.find(entity, Gob), self._world.find(entity, Physics)
-        if gob is None or physics is None:
-            raise BodyError(f"it has no {'Physics' if gob else 'Gob'}")
-        return gob, physics
-
-    def _define(self, entity: int, body: RigidBody) -> BodyDefinition:
-        gob, physics = self._parts(entity)
-        definition = BodyDefinition(
-            x=gob.x, y=gob.y, angle=gob.angle, vx=physics.vx, vy=physics.vy, spin=physics.spin
-        )
-        if body.configure_def is not None:
-            self._call(entity, "configure_def", body.configure_def, definition)
-            try:
-                check(entity, definition)
-            except ValueError as error:
-                raise BodyError(str(error).removeprefix(f"entity {entity}: ")) from error
-        return replace(
-            definition, can_sleep=bool(definition.can_sleep), awake=bool(definition.awake)
-        )
+    def _configured(self, entity: int, hook: Callable[[Any], object], start: Start) -> Start:
+        definition = BodyDefinition(**start._asdict())
+        self._call(entity, "configure_def", hook, definition)
+        try:
+            return _start_of(entity, definition)
+        except ValueError as error:
+            raise BodyError(str(error).removeprefix(f"entity {entity}: ")) from error
 
     def _call(self, entity: int, name: str, hook: Callable[[Any], object], given: object) -> None:
         try:
@@ -235,7 +236,7 @@ class Bodies:
         for entity, record in sorted(registry.records.items()):
             if entity not in registry.pending:
                 force, torque = registry.forces.get(entity, (0j, 0.0))
-                start = record.definition and [getattr(record.definition, n) for n in _DEFINED]
+                start = record.definition and list(record.definition)
                 loaded = record.handle is not None
                 bodies.append(
                     [entity, loaded, start, record.shapes, force.real, force.imag, torque]
@@ -252,9 +253,8 @@ class Bodies:
         for entity, loaded, start, shapes, fx, fy, torque in data["bodies"]:
             definition = None
             if start is not None or loaded:
-                definition = BodyDefinition(**dict(zip(_DEFINED, start, strict=True)))
-                check(entity, definition)
-                definition.can_sleep, definition.awake = map(bool, start[-2:])
+                fields = BodyDefinition(**dict(zip(Start._fields, start, strict=True)))
+                definition = _start_of(entity, fields)
             pushes = POINT.allows((fx, fy)) and POINT.allows((torque, 0))
             if not pushes or not (shapes is None or SHAPES.allows(shapes)):
                 raise ValueError(f"entity {entity}: a rigid body's shapes or forces are not valid")
@@ -277,6 +277,7 @@ class Bodies:
                 registry.destroy(entity)
                 if loaded:
                     record.shapes = None if shapes is None else tuple(shapes)
+                    registry.check(entity)
                     try:
                         registry.create(entity)
                     except BodyError:
@@ -287,11 +288,21 @@ class Bodies:
                             registry.apply(entity, force, torque)
 
 
-_DEFINED = (
-    *("x", "y", "angle", "vx", "vy", "spin"),
-    *("linear_damping", "angular_damping", "can_sleep", "awake"),
-)
-"""The order of a definition's fields in a save."""
+def _gob_and_physics(parts: Parts) -> tuple[Gob, Physics]:
+    if Gob not in parts or Physics not in parts:
+        raise BodyError(f"it has no {'Physics' if Gob in parts else 'Gob'}")
+    return parts[Gob], parts[Physics]
+
+
+def _set_motion(gob: Gob, physics: Physics, start: Start) -> None:
+    gob.x, gob.y, gob.angle, physics.vx, physics.vy, physics.spin = start[:6]
+
+
+def _start_of(entity: int, definition: BodyDefinition) -> Start:
+    """Raises ValueError for a field that is out of range."""
+    check(entity, definition)
+    values = [getattr(definition, name) for name in Start._fields]
+    return Start._make([*values[:-2], *map(bool, values[-2:])])
 
 
 def _checked_substeps(count: Any) -> int | None:

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Mapping
-from dataclasses import replace
+from operator import attrgetter
 from typing import Any
 
 from ecs_hyperview import math as hvmath
@@ -21,6 +21,11 @@ _FIXING = ("a", "b", "anchor", "anchor_a", "anchor_b", "axis")
 """Writing one of these fixes the joint to its bodies afresh."""
 _DRIVING = ("motor_speed", "max_torque", "max_force", "target")
 """Writing one of these keeps Box2D's joint, and the load that it has built up."""
+_SETUPS = {
+    kind: attrgetter(*(name for name in kind.__slots__ if name not in _DRIVING + _FIXING))
+    for kind in JOINTS
+}
+_SCENE = Gob()
 
 
 class JointSync:
@@ -30,7 +35,8 @@ class JointSync:
         self._world = world
         self._changes = [world.changes(kind) for kind in JOINTS]
         self._fixed: dict[Key, tuple[tuple[Any, ...], JointLink]] = {}
-        self._made: dict[Key, Joint] = {}
+        self._made: dict[Key, tuple[Any, ...]] = {}
+        """The rest of the fields, for each joint that Box2D has."""
         self._idle: set[Key] = set()
         for kind in JOINTS:
             world.on_add(kind, require_two_bodies)
@@ -56,7 +62,8 @@ class JointSync:
                     self._idle.discard((entity, index))
                 continue
             require_two_bodies(entity, joint)
-            if not all(world.alive(end) for end in _ends(joint) if end):
+            first, second = _ends(joint)
+            if not (world.alive(second) and (not first or world.alive(first))):
                 world.remove(entity, type(joint))
                 if world.components(entity).keys() <= {Grab}:
                     world.despawn(entity)
@@ -74,19 +81,19 @@ class JointSync:
         space = in_space.space
         for key in sorted(self._idle):
             joint: Any = self._world.find(key[0], JOINTS[key[1]])
-            if joint is None or not _can_hold(in_space, joint):
+            if joint is None or not _can_hold(in_space, *_ends(joint)):
                 space.part(key)
                 self._made.pop(key, None)
                 continue
-            fixing = _fixing(joint)
+            fixing, setup = _fixing(joint), _setup(joint)
             refix = key not in self._fixed or self._fixed[key][0] != fixing
             if refix:
                 self._fixed[key] = (fixing, self._link(joint))
-            if refix or key not in self._made or _setup(self._made[key]) != _setup(joint):
+            if refix or self._made.get(key) != setup:
                 space.join(key, joint, self._fixed[key][1], refix)
             else:
                 space.drive(key, joint)
-            self._made[key] = replace(joint)
+            self._made[key] = setup
             self._idle.remove(key)
 
     def save(self) -> list[Any]:
@@ -124,22 +131,27 @@ class JointSync:
 
     def _link(self, joint: Any) -> JointLink:
         first, second = _ends(joint)
-        frames = [self._world.get(end, Gob) if end else Gob() for end in (first, second)]
-        places = [complex(gob.x, gob.y) for gob in frames]
-        back = [hvmath.rect(1, -gob.angle) for gob in frames]
-        points: list[Any]
+        one, other = self._world.get(first, Gob) if first else _SCENE, self._world.get(second, Gob)
+        here, there = complex(one.x, one.y), complex(other.x, other.y)
         if isinstance(joint, DistanceJoint):
-            points = [joint.anchor_a, joint.anchor_b][:: 1 if first else -1]
-            defaults = [places[0] if first else places[1], places[1]]
+            near, far = (
+                (joint.anchor_a, joint.anchor_b) if first else (joint.anchor_b, joint.anchor_a)
+            )
+            start = (here if first else there) if near is None else complex(*near)
+            end = there if far is None else complex(*far)
         else:
             held = isinstance(joint, MouseJoint) and joint.anchor is None
-            points, defaults = [joint.target if held else joint.anchor] * 2, [places[1]] * 2
-        ends = [d if p is None else complex(*p) for p, d in zip(points, defaults, strict=True)]
-        local = [(ends[i] - places[i]) * back[i] for i in (0, 1)]
-        axis = hvmath.rect(1, hvmath.phase(complex(*getattr(joint, "axis", (1, 0))))) * back[0]
-        angle = math.remainder(frames[1].angle - frames[0].angle, math.tau)
+            point = joint.target if held else joint.anchor
+            start = end = there if point is None else complex(*point)
+        back = hvmath.rect(1, -one.angle)
         return JointLink(
-            first, second, local[0], local[1], axis, angle, hvmath.length(ends[1] - ends[0])
+            first,
+            second,
+            (start - here) * back,
+            (end - there) * hvmath.rect(1, -other.angle),
+            hvmath.rect(1, hvmath.phase(complex(*getattr(joint, "axis", (1, 0))))) * back,
+            math.remainder(other.angle - one.angle, math.tau),
+            hvmath.length(end - start),
         )
 
 
@@ -153,21 +165,24 @@ def _ends(joint: Joint) -> tuple[int, int]:
     return (0, int(joint.a)) if partner is None else (int(joint.a), int(partner))
 
 
-def _can_hold(in_space: SpaceBodies, joint: Joint) -> bool:
+def _can_hold(in_space: SpaceBodies, first: int, second: int) -> bool:
     """Whether both ends are rigid bodies or walls, and there is something to move."""
-    ends = [end for end in _ends(joint) if end]
-    return all(map(in_space.is_lasting, ends)) and any(map(in_space.is_dynamic, ends))
+    if not in_space.is_lasting(second) or (first and not in_space.is_lasting(first)):
+        return False
+    return in_space.is_dynamic(second) or (first != 0 and in_space.is_dynamic(first))
 
 
 def _fixing(joint: Joint) -> tuple[Any, ...]:
-    values = (getattr(joint, name, None) for name in _FIXING)
-    return tuple(tuple(map(float, v)) if hasattr(v, "__len__") else v for v in values)  # type: ignore[arg-type]
+    a, b, *points = [getattr(joint, name, None) for name in _FIXING]
+    return a, b, *[None if point is None else tuple(map(float, point)) for point in points]
 
 
-def _setup(joint: Joint) -> list[Any]:
-    names = (name for name in joint.__slots__ if name not in _DRIVING + _FIXING)
-    values = (getattr(joint, name) for name in names)
-    return [tuple(value) if hasattr(value, "__len__") else value for value in values]
+def _setup(joint: Joint) -> tuple[Any, ...]:
+    values = _SETUPS[type(joint)](joint)
+    limits = getattr(joint, "limits", None)
+    return (
+        values if limits is None else tuple([tuple(limits) if v is limits else v for v in values])
+    )
 
 
 def _numbers(link: JointLink) -> list[float]:

@@ -3,7 +3,8 @@
 import math
 import weakref
 from collections.abc import Iterable
-from functools import lru_cache
+from functools import cached_property, lru_cache
+from typing import Any
 
 import shapely
 from shapely.geometry.base import BaseGeometry
@@ -21,10 +22,10 @@ from ecs_hyperview.components.picture import DiscPicture
 from ecs_hyperview.geometry.convex import Ring, area, centroid, convex_parts
 from ecs_hyperview.geometry.offsetting import grown
 from ecs_hyperview.geometry.shapes import Shape
-from ecs_hyperview.systems.bodies import Fit, Parts, is_traced
+from ecs_hyperview.systems.bodies import Parts, is_traced
 from ecs_hyperview.systems.rigid.box2d.model import MOST_CORNERS, Piece
 
-REMEMBERED = 64
+REMEMBERED = 256
 """How many shapes' results are kept, since bodies are mostly spawned many of a kind."""
 _THINNEST = 1e-3
 """Pixels. A piece thinner than this is left out."""
@@ -42,21 +43,42 @@ _SLIT_WAY = complex(0.37, -0.93)
 _rings = weakref.WeakKeyDictionary[Shape, list[Ring]]()
 
 
-def of_outline(fit: Fit, parts: Parts) -> tuple[Piece, ...]:
-    """The pieces of an outline. A round one or a traced disc is a true circle, which rolls."""
+class Pieces(tuple[Piece, ...]):
+    """Those of one shape."""
+
+    @cached_property
+    def extent(self) -> float:
+        """How far they reach from the origin, in pixels."""
+        return max([max(map(hvmath.length, it.points)) + it.radius for it in self], default=0.0)
+
+    @cached_property
+    def core(self) -> complex:
+        """A point well inside them: the middle of the largest."""
+        if len(self) < 2:
+            return centroid(self[0].points) if self else 0j
+        return centroid(max(self, key=lambda p: area(p.points) + 3 * p.radius * p.radius).points)
+
+
+def of_outline(fit: tuple[Any, ...], parts: Parts) -> Pieces:
+    """The pieces of a Fit. A round one or a traced disc is a true circle, which rolls."""
     shape, left, top, across, down = fit
     image = parts[Gob].image
     if isinstance(image, DiscPicture) and is_traced(parts) and abs(across) == abs(down):
         centre = complex(left + image.radius * across, top + image.radius * down)
-        return _usable([Piece((centre,), image.radius * abs(across))])
-    if shape.circle and math.isclose(abs(across), abs(down), rel_tol=1e-12):
-        return _usable([Piece((complex(left, top),), abs(across))])
+        return _circle(centre, image.radius * abs(across))
+    if shape.rings.circle and math.isclose(abs(across), abs(down), rel_tol=1e-12):
+        return _circle(complex(left, top), abs(across))
     return _fitted(shape, left, top, across, down)
 
 
 @lru_cache(REMEMBERED)
-def _fitted(shape: Shape, left: float, top: float, across: float, down: float) -> tuple[Piece, ...]:
-    left, top = left + 0.0, top + 0.0  # The cache takes -0.0 for 0.0.
+def _circle(centre: complex, radius: float) -> Pieces:
+    return _usable([Piece((centre + 0j,), radius)])  # The cache takes -0.0 for 0.0.
+
+
+@lru_cache(REMEMBERED)
+def _fitted(shape: Shape, left: float, top: float, across: float, down: float) -> Pieces:
+    left, top = left + 0.0, top + 0.0
     if shape not in _rings:
         _rings[shape] = convex_parts(shape.geometry, MOST_CORNERS)
     winding = 1 if across * down > 0 else -1
@@ -66,7 +88,7 @@ def _fitted(shape: Shape, left: float, top: float, across: float, down: float) -
     )
 
 
-def of_shapes(shapes: Iterable[BodyShape]) -> tuple[Piece, ...]:
+def of_shapes(shapes: Iterable[BodyShape]) -> Pieces:
     return _usable(piece for shape in shapes for piece in _of_shape(shape))
 
 
@@ -104,23 +126,6 @@ def _without_holes(solid: BaseGeometry) -> BaseGeometry:
     return solid
 
 
-@lru_cache(REMEMBERED)
-def extent(pieces: tuple[Piece, ...]) -> float:
-    """How far the pieces reach from the origin, in pixels."""
-    return max(
-        (max(map(hvmath.length, piece.points)) + piece.radius for piece in pieces), default=0.0
-    )
-
-
-@lru_cache(REMEMBERED)
-def core(pieces: tuple[Piece, ...]) -> complex:
-    """A point well inside the pieces: the middle of the largest."""
-    points, _ = max(
-        pieces, key=lambda p: area(p.points) + 3 * p.radius * p.radius, default=((0j,), 0)
-    )
-    return centroid(points)
-
-
 def _of_shape(shape: BodyShape) -> list[Piece]:
     match shape:
         case CircleShape():
@@ -141,7 +146,7 @@ def _of_shape(shape: BodyShape) -> list[Piece]:
             return [Piece(ring) for ring in rings]
 
 
-def _usable(pieces: Iterable[Piece]) -> tuple[Piece, ...]:
+def _usable(pieces: Iterable[Piece]) -> Pieces:
     usable = []
     for points, radius in pieces:
         if radius:
@@ -156,4 +161,4 @@ def _usable(pieces: Iterable[Piece]) -> tuple[Piece, ...]:
         ring = tuple(scaled[i] for i in kept)
         if len(ring) >= 3 and 2 * area(ring) > max(hvmath.length(p - ring[0]) for p in ring):
             usable.append(Piece(tuple(points[i] for i in kept)))
-    return tuple(usable)
+    return Pieces(usable)

@@ -8,10 +8,11 @@ from ecs_hyperview.components.gob import Gob, Perspective
 from ecs_hyperview.components.outline import Filter, Outline
 from ecs_hyperview.components.physics import Gate, Physics
 from ecs_hyperview.components.rigid_body import RigidBody
-from ecs_hyperview.components.rules import check, is_point
+from ecs_hyperview.components.rules import is_point
 from ecs_hyperview.core.world import World
 from ecs_hyperview.geometry.shapes import Shape
-from ecs_hyperview.systems.bodies import BodyCache, Outlines
+from ecs_hyperview.kernel.fields.schema import SCHEMAS
+from ecs_hyperview.systems.bodies import BodyCache, Outlines, Parts
 from ecs_hyperview.systems.rigid import pieces
 from ecs_hyperview.systems.rigid.box2d.model import REACH, BodyError
 from ecs_hyperview.systems.rigid.builds import Record
@@ -19,6 +20,10 @@ from ecs_hyperview.systems.rigid.handle import BodyHandle
 from ecs_hyperview.systems.rigid.joint_sync import JointSync
 from ecs_hyperview.systems.rigid.simulation import Simulation
 from ecs_hyperview.systems.rigid.space_bodies import SpaceBodies
+
+_CHECKED = {
+    kind: SCHEMAS[kind] for kind in (Gob, Physics, Outline, Filter, Perspective, RigidBody, Gate)
+}
 
 
 class RigidRegistry:
@@ -59,19 +64,21 @@ class RigidRegistry:
         handle: BodyHandle | None = record.handle if record else None
         return handle
 
-    def check(self, entity: int) -> None:
-        """Raises ValueError for a field of the entity that is out of range."""
-        for kind, part in self.world.components(entity).items():
-            if kind in (Gob, Physics, Outline, Filter, Perspective, RigidBody, Gate):
-                check(entity, part)
+    def check(self, entity: int) -> Parts:
+        """The entity's components. Raises ValueError for a field that is out of range."""
+        parts = self.world.components(entity)
+        for kind, part in parts.items():
+            if kind in _CHECKED:
+                _CHECKED[kind].check(entity, part)
+        return parts
 
-    def awaits_size(self, entity: int) -> bool:
+    def awaits_size(self, parts: Parts) -> bool:
         """Whether it would have a shape, but for a scale, width or height of next to nothing."""
-        parts, body = self.world.components(entity), self.records[entity].body
-        gob = parts.get(Gob)
+        gob, body = parts.get(Gob), parts[RigidBody]
         if gob is None or body.shapes is not None:
             return False
-        if not any(size is not None and size < 1 for size in (gob.scale, gob.width, gob.height)):
+        width, height = gob.width, gob.height
+        if gob.scale >= 1 and (width is None or width >= 1) and (height is None or height >= 1):
             return False
         outlines = self.world.resource(Outlines)
         if pieces.of_outline(outlines.fit(parts), parts):
@@ -81,12 +88,13 @@ class RigidRegistry:
         return body.configure_body is None or bool(pieces.of_outline(outlines.fit(whole), whole))
 
     def create(self, entity: int, awake: bool = True) -> BodyHandle:
-        """Makes the body from the components as they are. Raises BodyError if it cannot."""
-        self.check(entity)
+        """Makes the body from the checked components. Raises BodyError if it cannot."""
         if self.simulation is None:
             self.simulation = Simulation(self.world, self.records, self._middle())
-        self.in_space.drop(entity)
-        self.in_space.refresh(entity, awake=awake)
+        in_space = self.simulation.in_space
+        if entity in in_space.builds:
+            in_space.drop(entity)
+        in_space.refresh(entity, awake=awake)
         record = self.records[entity]
         handle = record.handle = BodyHandle(self, entity)
         self.pending.discard(entity)

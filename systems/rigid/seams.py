@@ -9,7 +9,7 @@ from collections.abc import Hashable
 from typing import NamedTuple
 
 from ecs_hyperview import math as hvmath
-from ecs_hyperview.systems.rigid.box2d.model import SHORTEST_FACE, Build, Motion, OpenFace
+from ecs_hyperview.systems.rigid.box2d.model import SHORTEST_FACE, Build, OpenFace
 
 _GRID = 64
 """Corners are the same if they agree to one part in this many of a pixel."""
@@ -35,12 +35,14 @@ class Seams:
         self._spokes: dict[tuple[Hashable, complex], list[_Spoke]] = {}
         self._edges: dict[int, tuple[Hashable, list[tuple[complex, complex]]]] = {}
 
-    def faces(self, entity: int, build: Build, motion: Motion) -> tuple[OpenFace, ...] | None:
+    def faces(
+        self, entity: int, build: Build, position: complex, angle: float
+    ) -> tuple[OpenFace, ...] | None:
         """Enters a static body. Returns its open faces, or None if it has no join."""
-        turn = hvmath.rect(1, motion.angle)
+        turn = hvmath.rect(1, angle)
         group, edges = (build.flags, build.mask, build.family), list[tuple[complex, complex]]()
         for piece in build.pieces:
-            ring = [_snapped(motion.position + point * turn) for point in piece.points]
+            ring = [_snapped(position + point * turn) for point in piece.points]
             edges += zip(ring, ring[1:] + ring[:1], strict=True)
         if any(piece.radius for piece in build.pieces) or any(p == q for p, q in edges):
             self.remove(entity)
@@ -56,7 +58,7 @@ class Seams:
         if not self._neighbours(entity) and not {(q, p) for p, q in edges}.intersection(edges):
             return None
         faces = filter(None, (self._open_part(entity, group, p, q) for p, q in edges))
-        return tuple(OpenFace(*((p - motion.position) / turn for p in face)) for face in faces)
+        return tuple(OpenFace(*((p - position) / turn for p in face)) for face in faces)
 
     def remove(self, entity: int) -> None:
         if entity in self._edges:

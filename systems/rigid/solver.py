@@ -4,10 +4,8 @@ from collections.abc import Callable
 
 import numpy as np
 
-from ecs_hyperview.assets.library import Assets
 from ecs_hyperview.components.body_shapes import BoxShape, CapsuleShape, CircleShape, PolygonShape
 from ecs_hyperview.components.boundary import Boundary, BoundaryViolated
-from ecs_hyperview.components.gob import Gob
 from ecs_hyperview.components.joints import (
     JOINTS,
     DistanceJoint,
@@ -37,6 +35,7 @@ from ecs_hyperview.systems import collision, physics
 from ecs_hyperview.systems.bodies import BodyCache, BodyTable, Solver
 from ecs_hyperview.systems.rigid import claims
 from ecs_hyperview.systems.rigid.bodies import Bodies
+from ecs_hyperview.systems.rigid.box2d.model import DYNAMIC
 from ecs_hyperview.systems.rigid.registry import RigidRegistry
 from ecs_hyperview.systems.rigid.simulation import Simulation
 
@@ -63,7 +62,7 @@ class RigidSolver(Solver):
 
     def holds_still(self, entity: int) -> bool:
         body = self.world.find(entity, RigidBody)
-        return body is not None and body.kind is not BodyKind.DYNAMIC
+        return body is not None and body.kind is not DYNAMIC
 
     def outline(self, component: RigidBody) -> Shape | None:
         return self._registry.outline(component)
@@ -80,7 +79,7 @@ class RigidSolver(Solver):
         registry = self._registry
         claimed, self._claimed = self._claimed, []
         if registry.pending:
-            self._load_new_bodies()
+            self._bodies._load_pending()  # noqa: SLF001 - not for games
         if registry.joints.any:
             if registry.simulation is not None:
                 registry.joints.notice(registry.in_space)
@@ -121,13 +120,6 @@ class RigidSolver(Solver):
         result = simulation.step(movers, self._bodies.substeps)
         self._cache.rows.store.hits.at_sides.extend(in_space.space.at_sides)
         return result
-
-    def _load_new_bodies(self) -> None:
-        assets, pending = self.world.resource(Assets), self._registry.pending
-        for entity in sorted(pending):
-            gob = self.world.find(entity, Gob)
-            if entity in pending and (gob is None or gob.image is None or assets.ready(gob.image)):
-                self._bodies.load(entity)
 
     def claim(self, rows: BodyTable) -> Ints | None:
         self._claimed, taken = [], None

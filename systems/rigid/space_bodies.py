@@ -1,23 +1,32 @@
 """The entities that have a body in Box2D: rigid bodies, and mirrors of plain ones."""
 
 from collections.abc import Mapping
+from operator import itemgetter
 from typing import Any
 
 import numpy as np
 
+from ecs_hyperview import math as hvmath
 from ecs_hyperview.components.gob import Gob
 from ecs_hyperview.components.physics import Physics
-from ecs_hyperview.components.rigid_body import BodyKind
 from ecs_hyperview.core.world import World
 from ecs_hyperview.geometry.arrays import among
 from ecs_hyperview.kernel.physics.box2d.guard import WallGuard
 from ecs_hyperview.systems.bodies import BodyCache, Outlines
-from ecs_hyperview.systems.rigid import builds, pieces
+from ecs_hyperview.systems.rigid import builds
 from ecs_hyperview.systems.rigid.box2d.availability import box2d_problem
-from ecs_hyperview.systems.rigid.box2d.model import BodyError, Build
+from ecs_hyperview.systems.rigid.box2d.model import (
+    DYNAMIC,
+    KINEMATIC,
+    REACH,
+    STATIC,
+    BodyError,
+    Build,
+)
 from ecs_hyperview.systems.rigid.builds import Record, Role
 from ecs_hyperview.systems.rigid.seams import Seams
 
+_NO_ROLE = Role()
 _KNOWN = np.dtype(
     [
         # The first six numbers are a motion, as the kernel's Exchange has it.
@@ -54,7 +63,7 @@ class SpaceBodies:
         return entity in self.builds
 
     def is_dynamic(self, entity: int) -> bool:
-        return self.builds[entity].kind is BodyKind.DYNAMIC
+        return self.builds[entity].kind is DYNAMIC
 
     def is_lasting(self, entity: int) -> bool:
         """Whether it is a rigid body or a wall that takes part, and not a passing mirror."""
@@ -69,32 +78,35 @@ class SpaceBodies:
 
     def refresh(self, entity: int, *, anew: bool = False, awake: bool = True, **role: Any) -> None:
         """Gives the entity the body that its components and role ask for, or raises BodyError."""
-        parts, record = self._world.components(entity), self._records.get(entity)
-        for kind in (Gob, Physics):
-            if kind not in parts:
-                raise BodyError(f"it has no {kind.__name__}")
-        cast = self.roles.get(entity, Role())._replace(**role)
-        build = builds.build(builds.pieces_of(self._outlines, parts, record), parts, record, cast)
-        motion, fresh = builds.motion_of(parts), entity not in self.builds
-        if build.kind is BodyKind.STATIC and not build.gate:
-            build = build._replace(faces=self.seams.faces(entity, build, motion))
-        else:
+        parts = self._world.components(entity)
+        if Gob not in parts or Physics not in parts:
+            raise BodyError(f"it has no {'Physics' if Gob in parts else 'Gob'}")
+        gob, physics, old = parts[Gob], parts[Physics], self.builds.get(entity)
+        cast = self.roles.get(entity, _NO_ROLE)
+        if role:
+            cast = cast._replace(**role)
+        build, core = builds.build(self._outlines, parts, self._records.get(entity), cast)
+        kind, position, angle = build.kind, complex(gob.x, gob.y), float(gob.angle)
+        if hvmath.length(position) > REACH:
+            raise BodyError(f"it is more than {REACH:g} pixels from the scene's origin")
+        if kind is STATIC and not build.gate:
+            if (faces := self.seams.faces(entity, build, position, angle)) is not None:
+                build = build._replace(faces=faces)
+        elif old is not None:
             self.seams.remove(entity)
-        if not anew and build == self.builds.get(entity) and cast == self.roles[entity]:
-            return
-        if build.kind is BodyKind.KINEMATIC and not (fresh or anew):
-            # It starts from where it last lay, so that this step's turn is swept like any other.
-            position, angle = self._last_pose(entity)
-            motion = motion._replace(position=position, angle=angle)
-        self.space.put(entity, build, motion, awake)
-        self.guard.discard(entity)
+        if old is not None:
+            if not anew and build == old and cast == self.roles[entity]:
+                return
+            if kind is KINEMATIC and not anew:
+                # It starts from where it last lay, so that this step's turn is swept as usual.
+                position, angle = self._last_pose(entity)
+            self.guard.discard(entity)
+        velocity, spin = complex(physics.vx, physics.vy), float(physics.spin)
+        self.space.put(entity, build, (position, angle, velocity, spin), awake)
         self.builds[entity], self.roles[entity] = build, cast
-        if build.kind is BodyKind.STATIC:
+        if kind is STATIC:
             self._new_walls.add(entity)
-        kinds = (build.kind is BodyKind.STATIC, build.kind is BodyKind.DYNAMIC)
-        flags = (*kinds, cast.led, cast.fast, cast.waits, fresh)
-        position, angle, velocity, spin = motion
-        core = pieces.core(build.pieces) if kinds[1] else 0j
+        flags = (kind is STATIC, kind is DYNAMIC, cast.led, cast.fast, cast.waits, old is None)
         self._changes[entity] = (position, velocity, angle, spin, core, entity, cast.family, *flags)
 
     def drop(self, entity: int) -> None:
@@ -110,7 +122,7 @@ class SpaceBodies:
         walls, self._new_walls = self._new_walls, set()
         any_sleep, self._stepped = self._stepped, True
         for wall in sorted(walls):
-            if wall not in self.builds or self.builds[wall].kind is not BodyKind.STATIC:
+            if wall not in self.builds or self.builds[wall].kind is not STATIC:
                 continue
             self.guard.add(wall)
             for sleeper in self.space.sleepers_near(wall) if any_sleep else ():
@@ -132,12 +144,8 @@ class SpaceBodies:
             raw = f"V{_KNOWN.itemsize}"
             found, where = among(np.array(list(self._changes)), self._known["entity"])
             kept = np.delete(self._known.view(raw), where[found])
-            new = np.array(sorted(filter(None, self._changes.values()), key=_entity), _KNOWN)
+            new = np.array(sorted(filter(None, self._changes.values()), key=itemgetter(5)), _KNOWN)
             places = kept.view(_KNOWN)["entity"].searchsorted(new["entity"])
             self._known = np.insert(kept, places, new.view(raw)).view(_KNOWN)
             self._changes.clear()
         return self._known
-
-
-def _entity(record: tuple[Any, ...]) -> int:
-    return int(record[5])

@@ -1,8 +1,8 @@
 """Add hooks that every spawn meets, with a compiled way through their usual case.
 
-If all the hooks of a spawn are such, it calls none of them and does not switch esper's context.
-Otherwise all are called as usual, so doing the work twice must be harmless. The same goes for
-adding one component, whose hooks are all a UsualCase, to an entity that is alive.
+If all the hooks of a spawn, or of adding one component, are such, it calls none of them and does
+not switch esper's context. Otherwise each is still tried before it is called, so doing the work
+twice must be harmless.
 """
 
 from collections.abc import Callable
@@ -23,25 +23,29 @@ class Shortcut:
 
     @cfunc
     def attempt(self, entity: Any, part: object) -> bool:
-        """Whether nothing is left for the hook to do for this component of a new entity."""
+        """Whether nothing is left for the hook to do for this component."""
         return False
 
 
 @final
 @cclass
 class PlaceNote(Shortcut):
-    """For a hook that puts in `places` the x, y and angle of an entity's component of a `kind`."""
+    """A hook that puts in `places` the x, y and angle of an entity's component of a `kind`."""
 
     _kind: object
     _places: dict[int, Any]
+    _find: Callable[[Any, Any], Any]
 
-    def __init__(self, hook: Any, kind: type, places: dict[int, Any]) -> None:
-        self.hook, self._kind, self._places = hook, kind, places
+    def __init__(self, find: Callable[[Any, Any], Any], kind: type, places: dict[int, Any]) -> None:
+        self._find, self._kind, self._places = find, kind, places
+
+    def __call__(self, entity: Any, part: object) -> None:
+        self.attempt(entity, part)
 
     @cfunc
     def attempt(self, entity: Any, part: object) -> bool:
-        placed: Any = part
-        if type(part) is self._kind:  # Else that component's own turn comes, if there is one.
+        placed: Any = part if type(part) is self._kind else self._find(entity, self._kind)
+        if placed is not None:
             self._places[entity] = (placed.x, placed.y, placed.angle)
         return True
 

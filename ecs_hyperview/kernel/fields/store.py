@@ -8,7 +8,7 @@ from ecs_hyperview.kernel.fields.context import EsperContext, lock_worlds, unloc
 from ecs_hyperview.kernel.fields.index import EntityIndex, TypeIndex
 from ecs_hyperview.kernel.fields.journal import Journal
 from ecs_hyperview.kernel.fields.schema import SCHEMAS, Schema
-from ecs_hyperview.kernel.fields.shortcuts import Shortcut, UsualCase
+from ecs_hyperview.kernel.fields.shortcuts import Shortcut
 from ecs_hyperview.kernel.fields.table import Table
 
 _Part = TypeVar("_Part")
@@ -238,15 +238,12 @@ class Store:
 
     @cfunc
     def _is_usual(self, entity: Any, given: dict[Any, Any]) -> bool:
-        """Whether one component was added, and a UsualCase has done all that its hooks would."""
+        """Whether one component was added, and the shortcuts have done all that its hooks would."""
         if len(given) != 1:
             return False
         for kind in given:
             if self._index.remove_hooks.get(kind):
                 return False
-            for hook in self._index.add_hooks.get(kind, ()):
-                if not isinstance(hook, UsualCase):
-                    return False
         return self._take_shortcuts(entity, given)
 
     @cfunc
@@ -280,7 +277,8 @@ class Store:
             for hook in self._index.add_hooks.get(kind, ()):
                 parts: dict[Any, Any] | None = self._index.parts.get(entity)
                 if parts is not None and parts.get(kind) is part:
-                    hook(entity, part)
+                    if not (isinstance(hook, Shortcut) and _attempt(hook, entity, part)):
+                        hook(entity, part)
                     if first:
                         done.append((kind, part))
                     first = False
@@ -297,6 +295,11 @@ class Store:
                     failure = failure or error
         if failure is not None:
             raise failure
+
+
+@cfunc
+def _attempt(shortcut: Shortcut, entity: Any, part: object) -> bool:
+    return shortcut.attempt(entity, part)
 
 
 @cfunc

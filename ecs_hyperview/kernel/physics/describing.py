@@ -41,6 +41,8 @@ class Describer:
     asks: Callable[[Any], bool]
     holds_still: Callable[[Any], bool]
     margin_of: Callable[[Any], Any]
+    _shapes: list[Any]
+    """Each row's, so that it lives to be shared."""
     _store: BodyStore
     _fitter: Fitter
     _components: Callable[[Any], Any]
@@ -71,7 +73,7 @@ class Describer:
         self._parent_kind, self._bumper_kind, self._gate_kind = kinds[3:]
         self._no_physics, self._no_response = no_physics, no_physics.response
         self._stop = type(no_physics.response).STOP
-        self.gobs, self.physics, self.traits = [], [], {}
+        self.gobs, self.physics, self._shapes, self.traits = [], [], [], {}
         self.absent, self.loading, self.enclosed = set(), set(), set()
 
     def admit(self, stale: set[int], replaced: set[int]) -> list[int] | None:
@@ -86,7 +88,7 @@ class Describer:
         for entity in sorted(stale | replaced):
             parts: dict[Any, Any] = self._components(entity)
             gob, body = parts.get(self._gob_kind), parts.get(self._physics_kind)
-            row = store.find_row(entity)
+            row: int = store.find_row(entity)
             if gob is None or (body is None and not self._traits_of(parts) & ASKS):
                 if row >= 0:
                     gone.append(row)
@@ -105,14 +107,17 @@ class Describer:
         if gone:
             _delete_items(self.gobs, gone)
             _delete_items(self.physics, gone)
+            _delete_items(self._shapes, gone)
             store.delete(gone)
         if not new:
             return [] if gone else None
         rows = store.insert(new, self._box)
         for number in range(len(rows)):
-            row, parts = rows[number], arrivals[number]
+            row = rows[number]
+            parts = arrivals[number]
             self.gobs.insert(row, parts[self._gob_kind])
             self.physics.insert(row, parts.get(self._physics_kind))
+            self._shapes.insert(row, None)
         return rows
 
     def describe(self, stale: set[int], ready: Any, bounds: Any) -> None:
@@ -176,7 +181,7 @@ class Describer:
             self.loading.add(entity)
         elif not traits & BODILESS:
             fit = self._fitter.fit_of(parts)
-            rings = self._fitter.shape.rings
+            self._shapes[row], rings = self._fitter.shape, self._fitter.shape.rings
         if self.absent and entity in self.absent:
             traits |= ABSENT
         if traits & DELEGATED and self.holds_still(entity):

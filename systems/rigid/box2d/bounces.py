@@ -11,6 +11,7 @@ import numpy as np
 
 from ecs_hyperview import math as hvmath
 from ecs_hyperview.geometry.arrays import Floats
+from ecs_hyperview.systems.rigid.box2d.units import vector_of
 
 _LEAST_PIVOT = 1e-13
 """As a share of the diagonal: what is left below it is rounding."""
@@ -78,7 +79,7 @@ def rebound(hit: Hit, ends: tuple[complex, complex], bodies: list[Any], before: 
     yields = np.divide(1, inertias, out=np.zeros((2, 3)), where=inertias > 0).ravel()
     if not yields[2::3].any():
         return
-    first, second = (complex(*body.world_center_of_mass()) for body in bodies)
+    first, second = (vector_of(body.world_center_of_mass()) for body in bodies)
     # From the six motions to how fast each end parts, and how fast the faces slip.
     pushes = ((ends[0], hit.normal), (ends[1], hit.normal), (ends[0], hit.normal * 1j))
     rates = np.array([[*_push(at - first, -way), *_push(at - second, way)] for at, way in pushes])
@@ -88,7 +89,8 @@ def rebound(hit: Hit, ends: tuple[complex, complex], bodies: list[Any], before: 
     grips = abs(was[2]) < hit.friction * hit.speed
     count = 3 if grips else 2
     rates, wanted = rates[:count], np.array([hit.restitution * hit.speed] * 2 + [0])[:count]
-    now = np.array([(*body.linear_velocity, body.angular_velocity) for body in bodies]).ravel()
+    motions = [(body.linear_velocity, body.angular_velocity) for body in bodies]
+    now = np.array([(velocity.x, velocity.y, spin) for velocity, spin in motions]).ravel()
     shortfalls = np.column_stack([wanted - was[:count], wanted - (rates * now).sum(axis=1)])
     impulses = _solve((rates[:, None] * yields * rates).sum(axis=2), shortfalls)
     if impulses is None:

@@ -42,9 +42,9 @@ class Enclosures:
 
     def enter(self, entity: int, build: Build) -> int:
         """Returns the group that a new body's shapes are to have, or 0."""
-        alone = entity if build.family or not build.flags & build.mask else 0
         if build.margin is None or not build.mask:
             return 0
+        alone = entity if build.family or not build.flags & build.mask else 0
         key = (build.margin, build.flags, build.mask, build.restitution == 1, alone)
         if alone and key not in self._groups and len(self._groups) >= _MOST_SETS:
             return 0

@@ -7,7 +7,7 @@ from typing import Any
 
 from ecs_hyperview.systems.rigid.box2d.bounces import Faces, Hit
 from ecs_hyperview.systems.rigid.box2d.model import Events, Touch
-from ecs_hyperview.systems.rigid.box2d.units import LENGTH, SPEED
+from ecs_hyperview.systems.rigid.box2d.units import LENGTH, SPEED, vector_of
 
 
 def collect(raw: Any, events: Events, faces: Faces, origin: complex) -> Iterable[Hit]:
@@ -24,11 +24,11 @@ def collect(raw: Any, events: Events, faces: Faces, origin: complex) -> Iterable
             manifold = event.manifold
             points = iter(manifold.points())
             corner = next(points)
-            middle, gap = _vector(corner.point), corner.separation
+            middle, gap = vector_of(corner.point), corner.separation
             corners = [(middle, gap)]
             if manifold.point_count > 1:
                 corner = next(points)
-                corners.append((_vector(corner.point), corner.separation))
+                corners.append((vector_of(corner.point), corner.separation))
                 middle, gap = (middle + corners[1][0]) / 2, min(gap, corners[1][1])
             touch = _touch(event, middle / LENGTH + origin, manifold.normal, gap / LENGTH)
             if _is_finite(touch):
@@ -40,7 +40,7 @@ def collect(raw: Any, events: Events, faces: Faces, origin: complex) -> Iterable
     first: dict[tuple[int, int], Hit] = {}
     if count := raw.hit_count:
         for _, event in zip(range(count), raw.hit_events(), strict=False):
-            point, speed = _vector(event.point), event.approach_speed
+            point, speed = vector_of(event.point), event.approach_speed
             touch = _touch(event, point / LENGTH + origin, event.normal, speed / SPEED)
             if not _is_finite(touch):
                 continue
@@ -54,13 +54,9 @@ def collect(raw: Any, events: Events, faces: Faces, origin: complex) -> Iterable
 
 
 def _touch(event: Any, point: complex, way: Any, amount: float) -> Touch:
-    a, b, normal = event.shape_a.user_data, event.shape_b.user_data, _vector(way)
+    a, b, normal = event.shape_a.user_data, event.shape_b.user_data, vector_of(way)
     return Touch(a, b, point, normal, amount) if a < b else Touch(b, a, point, -normal, amount)
 
 
 def _is_finite(touch: Touch) -> bool:
     return cmath.isfinite(touch.point + touch.normal + touch.amount)
-
-
-def _vector(value: Any) -> complex:
-    return complex(value.x, value.y)

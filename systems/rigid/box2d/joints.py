@@ -25,6 +25,7 @@ from ecs_hyperview.systems.rigid.box2d.units import (
     TORQUE,
     clamp,
     pair,
+    vector_of,
 )
 
 _STRONGEST = 1e18
@@ -96,20 +97,22 @@ def drive(made: Any, joint: Joint, origin: complex) -> None:
     if isinstance(joint, MouseJoint):
         made.target = pair(complex(*joint.target) - origin, LENGTH, 1e3 * _LONGEST)
         made.max_force = _force(made, joint.max_force)
-    elif isinstance(joint, RevoluteJoint | WheelJoint):
-        made.motor_enabled = joint.motor_speed is not None
-        made.motor_speed = clamp(joint.motor_speed or 0, math.pi) * SPIN
+    elif isinstance(joint, WeldJoint):
+        pass
+    elif joint.motor_speed is None:
+        made.motor_enabled = False
+    elif isinstance(joint, (RevoluteJoint, WheelJoint)):
+        made.motor_enabled, made.motor_speed = True, clamp(joint.motor_speed, math.pi) * SPIN
         made.max_motor_torque = _torque(made, joint.max_torque)
-    elif isinstance(joint, PrismaticJoint | DistanceJoint):
-        made.motor_enabled = joint.motor_speed is not None
-        made.motor_speed = clamp(joint.motor_speed or 0, MOST_SPEED) * SPEED
+    else:
+        made.motor_enabled, made.motor_speed = True, clamp(joint.motor_speed, MOST_SPEED) * SPEED
         made.max_motor_force = _force(made, joint.max_force)
     made.wake_bodies()
 
 
 def stroke(made: Any, joint: Joint) -> Stroke | None:
     """None unless the joint has a motor that runs into limits. `drive` must come first."""
-    if not isinstance(joint, RevoluteJoint | PrismaticJoint | DistanceJoint):
+    if not isinstance(joint, (RevoluteJoint, PrismaticJoint, DistanceJoint)):
         return None
     if joint.limits is None or joint.motor_speed is None:
         return None
@@ -139,7 +142,9 @@ def _torque(made: Any, given: float | None) -> float:
         inertias = (
             body.rotational_inertia()
             + body.mass
-            * hvmath.pow(hvmath.length(complex(*anchor) - complex(*body.local_center_of_mass())), 2)
+            * hvmath.pow(
+                hvmath.length(vector_of(anchor) - vector_of(body.local_center_of_mass())), 2
+            )
             for body, anchor in (
                 (made.body_a, made.local_anchor_a),
                 (made.body_b, made.local_anchor_b),

@@ -19,8 +19,9 @@ from ecs_hyperview.components.joints import (
 )
 from ecs_hyperview.systems.rigid.box2d import joints
 from ecs_hyperview.systems.rigid.box2d.model import BodyError, JointLink
-from ecs_hyperview.systems.rigid.box2d.units import LENGTH, STEP
+from ecs_hyperview.systems.rigid.box2d.units import LENGTH, STEP, vector_of
 
+_TETHERS = (DistanceJoint, MouseJoint)
 _LEAST_INERTIA = 1 / 50
 """A body's own, as a share of the inertia that the joint's lever gives it."""
 
@@ -44,8 +45,9 @@ class Linkage:
         self._keys: dict[int, dict[Hashable, None]] = {}
         self._own_inertia: dict[int, float] = {}
         self._motors: dict[Hashable, joints.Stroke] = {}
-        self._levers: dict[Hashable, None] = {}
-        """The joints that may need more passes."""
+        self._levers: dict[Hashable, tuple[Any, Any, list[tuple[Any, float]]]] = {}
+        """The joints that may need more passes: both bodies, and each that bears a lever with the
+        pair's reduced mass."""
         self._apart: set[Hashable] = set()
         """The joints whose bodies pass through each other."""
 
@@ -74,7 +76,7 @@ class Linkage:
         if not link.first:
             link = link._replace(on_first=link.on_first - self._origin)
         raw = joints.create(self._world, first, second, joint, link)
-        tether = isinstance(joint, DistanceJoint | MouseJoint)
+        tether = isinstance(joint, _TETHERS)
         held = self._held[key] = _Held(raw, link, self._needs(joint, link), tether)
         for end in link[:2]:
             self._keys.setdefault(end, {})[key] = None
@@ -84,7 +86,11 @@ class Linkage:
             body.angular_velocity *= min(body.rotational_inertia() / least, 1)
         self._set_inertias(held)
         if held.needs or isinstance(joint, WheelJoint):
-            self._levers[key] = None
+            # Only the first body of a wheel joint bears a lever.
+            bearers = [body for body in (first, second)[: 2 if held.needs else 1] if body.mass]
+            if bearers:
+                mass = _shared_mass(first, second)
+                self._levers[key] = first, second, [(body, mass) for body in bearers]
         if not getattr(joint, "collide", True):
             self._apart.add(key)
         self.drive(key, joint)
@@ -125,21 +131,18 @@ class Linkage:
         `blow` is a speed that any body may be given within the step.
         """
         most = 0.0
-        for key in self._levers:
-            first, second = (self._bodies[end] for end in self._held[key].link[:2])
-            lever = hvmath.length(_centre(first) - _centre(second))
-            parting = hvmath.length(
-                complex(*first.linear_velocity) - complex(*second.linear_velocity)
-            )
-            # Only the first body of a wheel joint bears a lever.
-            for body in (first, second)[: 2 if self._held[key].needs else 1]:
-                if body.mass and (inertia := body.rotational_inertia()):
-                    swing = (max(parting, blow) + abs(body.angular_velocity) * lever) * STEP
-                    most = max(most, swing * math.sqrt(_shared_mass(first, second) / inertia))
+        for first, second, bearers in self._levers.values():
+            arm = vector_of(first.world_center_of_mass()) - vector_of(second.world_center_of_mass())
+            parting = vector_of(first.linear_velocity) - vector_of(second.linear_velocity)
+            lever, speed = hvmath.length(arm), max(hvmath.length(parting), blow)
+            for body, mass in bearers:
+                if inertia := body.rotational_inertia():
+                    swing = (speed + abs(body.angular_velocity) * lever) * STEP
+                    most = max(most, swing * math.sqrt(mass / inertia))
         return most
 
     def _needs(self, joint: Joint, link: JointLink) -> dict[int, float]:
-        if isinstance(joint, DistanceJoint | MouseJoint):
+        if isinstance(joint, _TETHERS):
             return {}
         if isinstance(joint, RevoluteJoint) and not (joint.limits is not None or joint.hertz):
             return {}
@@ -147,7 +150,7 @@ class Linkage:
         needs = {}
         for end, anchor in ((link.first, link.on_first), (link.second, link.on_second)):
             body = self._bodies[end]
-            lever = hvmath.length(anchor * LENGTH - complex(*body.local_center_of_mass()))
+            lever = hvmath.length(anchor * LENGTH - vector_of(body.local_center_of_mass()))
             least = min(mass * lever * lever * _LEAST_INERTIA, 1e30)
             if body.mass and 0 < self._own_inertia.get(end, body.rotational_inertia()) < least:
                 needs[end] = least
@@ -167,8 +170,5 @@ class Linkage:
 
 def _shared_mass(first: Any, second: Any) -> float:
     """The reduced mass."""
-    return 1 / (math.fsum(1 / body.mass for body in (first, second) if body.mass) or math.inf)
-
-
-def _centre(body: Any) -> complex:
-    return complex(*body.world_center_of_mass())
+    one, other = first.mass, second.mass
+    return 1 / ((one and 1 / one) + (other and 1 / other) or math.inf)  # type: ignore[no-any-return]

@@ -4,6 +4,9 @@ from typing import NamedTuple, Protocol
 
 from ecs_hyperview.components.rigid_body import BodyKind
 
+STATIC, KINEMATIC, DYNAMIC = BodyKind.STATIC, BodyKind.KINEMATIC, BodyKind.DYNAMIC
+"""A member is slow to get from its enum."""
+
 MOST_CORNERS = 8
 """Of one convex polygon."""
 
@@ -61,12 +64,8 @@ class Build(NamedTuple):
     """For a body that bounces off the scene's bounds: how far outside them its sides are."""
 
 
-class Motion(NamedTuple):
-    position: complex
-    angle: float
-    velocity: complex
-    """Of the centre of mass."""
-    spin: float
+Motion = tuple[complex, float, complex, float]
+"""A place, an angle, the velocity of the centre of mass, and a spin."""
 
 
 class Moving(Protocol):

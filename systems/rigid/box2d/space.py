@@ -19,7 +19,6 @@ import pyb2d3
 from ecs_hyperview import math as hvmath
 from ecs_hyperview.components.joints import Joint
 from ecs_hyperview.components.outline import ALL
-from ecs_hyperview.components.rigid_body import BodyKind
 from ecs_hyperview.core.settings import Bounds
 from ecs_hyperview.geometry.arrays import Floats
 from ecs_hyperview.systems.rigid.box2d.bounces import Faces, rebound
@@ -34,7 +33,7 @@ from ecs_hyperview.systems.rigid.box2d.model import (
     Motion,
     Moving,
 )
-from ecs_hyperview.systems.rigid.box2d.shapes import give_shapes
+from ecs_hyperview.systems.rigid.box2d.shapes import BodyTemplate
 from ecs_hyperview.systems.rigid.box2d.units import (
     FORCE,
     INERTIA,
@@ -46,6 +45,7 @@ from ecs_hyperview.systems.rigid.box2d.units import (
     TORQUE,
     clamp,
     pair,
+    vector_of,
 )
 
 _ORIGIN_GRID = 2**16
@@ -62,6 +62,7 @@ _SETTLING = 16
 """Times the resting speed. A slower hit with no bounce is left to Box2D, as in a pile."""
 _BLOW = 1 / 4
 """The share of the fastest body's speed that joints must be ready to be hit with."""
+_MOST_TEMPLATES = 256
 
 _P = ParamSpec("_P")
 _R = TypeVar("_R")
@@ -96,6 +97,8 @@ class Space:
         self._world = _new_world()
         self._free = weakref.finalize(self, self._world.destroy)
         self._free.atexit = False
+        self.is_open = True
+        self._templates: dict[tuple[Build, int], BodyTemplate] = {}
         self._bodies: dict[int, Any] = {0: self._world.create_body()}
         self._damping: dict[int, tuple[float, float]] = {}
         self._joints = Linkage(self._world, self._bodies, self.origin)
@@ -111,34 +114,28 @@ class Space:
         self._faces = Faces()
         _spaces.add(self)
 
-    @property
-    def is_open(self) -> bool:
-        return self._free.alive
-
     def close(self) -> None:
         """Frees the world, and lets go of every object of the binding."""
         with _lock:
             if self.is_open:
+                self.is_open = False
                 self._free()
                 del self._world, self._bodies, self._joints, self._retired, self._batch
-                del self._enclosures
+                del self._enclosures, self._templates
 
     @_guarded
     def put(self, entity: int, build: Build, motion: Motion, awake: bool = True) -> None:
         """Makes the entity's body, in place of any that it has."""
-        self.drop(entity)
-        definition = pyb2d3.BodyDef()
-        definition.type = getattr(pyb2d3.BodyType, build.kind.name)
-        definition.position = pair(motion.position - self.origin, LENGTH)
-        definition.rotation = _rotation(motion.angle)
-        definition.gravity_scale = clamp(build.gravity_scale, 1e6)
-        definition.fixed_rotation, definition.is_bullet = build.fixed_rotation, build.bullet
-        definition.enable_sleep, definition.is_awake = build.can_sleep, awake
-        definition.is_enabled = build.enabled
-        if build.kind is BodyKind.KINEMATIC:
-            definition.sleep_threshold = 1e-9
-        body = self._bodies[entity] = self._world.create_body_from_def(definition)
-        give_shapes(body, entity, build, self._enclosures.enter(entity, build))
+        if entity in self._bodies:
+            self.drop(entity)
+        key = build, self._enclosures.enter(entity, build)
+        if (template := self._templates.get(key)) is None:
+            if len(self._templates) == _MOST_TEMPLATES:
+                self._templates.clear()
+            template = self._templates[key] = BodyTemplate(*key)
+        position, angle, velocity, spin = motion
+        place = pair(position - self.origin, LENGTH)
+        self._bodies[entity] = template.make(self._world, entity, place, _rotation(angle), awake)
         for rider, ground in self.riders.items():
             if entity in (rider, ground) and rider in self._bodies and ground in self._bodies:
                 # No handle is kept: the joint goes with either body.
@@ -148,8 +145,8 @@ class Space:
         if build.linear_damping or build.angular_damping:
             self._damping[entity] = (build.linear_damping, build.angular_damping)
             self._damp(entity)
-        if awake:
-            self.set_velocity(entity, motion.velocity, motion.spin)
+        if awake and (velocity or spin):
+            self.set_velocity(entity, velocity, spin)
 
     @_guarded
     def drop(self, entity: int) -> None:
@@ -201,7 +198,7 @@ class Space:
     @_guarded
     def centre(self, entity: int) -> complex:
         """The centre of mass in the body's own frame."""
-        return complex(*self._bodies[entity].local_center_of_mass()) / LENGTH
+        return vector_of(self._bodies[entity].local_center_of_mass()) / LENGTH
 
     @_guarded
     def is_awake(self, entity: int) -> bool:

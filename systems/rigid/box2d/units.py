@@ -3,6 +3,8 @@
 Both scales are powers of two, so that converting a number never rounds it.
 """
 
+from typing import Any
+
 STEP = 1 / 64
 """Box2D's seconds in one step."""
 
@@ -19,9 +21,17 @@ MOST_SPEED = 1e7
 
 
 def clamp(value: float, most: float) -> float:
-    return max(-most, min(float(value), most))
+    return float(value) if -most <= value <= most else max(-most, min(float(value), most))
 
 
 def pair(vector: complex, scale: float, most: float = 1e15) -> tuple[float, float]:
     """A vector as Box2D takes it, with each part held within `most` before scaling."""
-    return clamp(vector.real, most) * scale, clamp(vector.imag, most) * scale
+    x, y = vector.real, vector.imag
+    if -most <= x <= most and -most <= y <= most:
+        return x * scale, y * scale
+    return clamp(x, most) * scale, clamp(y, most) * scale
+
+
+def vector_of(value: Any) -> complex:
+    """One of the binding's vectors. Unpacking it would end in a slow C++ exception."""
+    return complex(value.x, value.y)
