@@ -92,7 +92,7 @@ class Particles:
 
     def _checked(self, style: dict[str, Any]) -> tuple[Emitter, ParticleParams]:
         """A game throws a few styles over and over, so those without a mutable value are kept."""
-        frozen = {name: tuple(it) if type(it) is list else it for name, it in style.items()}
+        frozen: Any = {name: tuple(it) if type(it) is list else it for name, it in style.items()}
         key: Any = tuple(frozen.items())
         try:
             return self._styles[key]
