@@ -3,7 +3,6 @@
 import math
 from collections.abc import Callable, Iterable
 from functools import partial
-from operator import itemgetter
 
 import numpy as np
 
@@ -32,7 +31,6 @@ Covers = Callable[[int, float, float], bool]
 __all__ = ["click", "contains", "pick", "pick_all", "select", "selection", "topmost"]
 
 _DEFAULT = Pickable()
-_ENTITY = itemgetter(1)
 _SPARE = 1.001
 """Times a reach, so that rounding hides no corner."""
 
@@ -68,8 +66,9 @@ class _Pickables:
 
     def unplaced(self) -> list[int]:
         """Those that may be anywhere: in a parallax layer, or with another feature's shape."""
-        world = self._world
-        found = [entity for entity in parallax_layers(world) if world.has(entity, Pickable)]
+        world, found = self._world, []
+        if layers := parallax_layers(world):
+            found = [entity for entity in layers if world.has(entity, Pickable)]
         for kind in self.outlines.sources:
             found += world.table(Pickable, Outline, Gob, kind).entities
         return found
@@ -160,7 +159,7 @@ def _covers(world: World, entity: int, x: float, y: float) -> bool:
 
 def _outline_covers(world: World, parts: Parts, x: float, y: float) -> bool:
     """For a point from the anchor of the unturned Gob."""
-    shape, left, top, across, down = world.resource(Outlines).fit(parts)
+    shape, left, top, across, down = world.resource(Outlines).fitter.fit(parts)
     if not (across and down):
         return False
     x, y = (x - left) / across, (y - top) / down
@@ -183,9 +182,10 @@ def pick(world: World, x: float, y: float, *, screen: Point | None = None) -> in
     tree = pickables.tree()
     reached = tree.reaching(x, y, x, y)
     if screen is not None and screen != (x, y):
-        reached += tree.reaching(*screen, *screen)
-    near = {*map(_ENTITY, reached), *pickables.unplaced()}
-    offered = [entity for entity in near if _is_offered(world, entity)]
+        reached = list({*reached, *tree.reaching(*screen, *screen)})
+    if unplaced := pickables.unplaced():
+        reached = list({*reached, *unplaced})
+    offered = [entity for entity in reached if _is_offered(world, entity)] if reached else None
     return topmost(world, offered, partial(_covers, world), (x, y), screen) if offered else None
 
 
@@ -213,7 +213,7 @@ def pick_all(
     centre, hud, layers = sum(ends) / 2, hud_entities(world), parallax_layers(world)
     x, y, found = centre.real, centre.imag, []
     reached = pickables.tree().reaching(x - across, y - down, x + across, y + down)
-    near = {*map(_ENTITY, reached), *pickables.unplaced()}
+    near = {*reached, *pickables.unplaced()}
     for entity in sorted(near - hud):
         parts = world.components(entity)
         gob = parts[Gob]
@@ -243,14 +243,16 @@ def topmost(
 
     `covers(entity, x, y)` tests an entity's shape at its own place.
     """
-    hud = hud_entities(world)
-    over = None if screen is None else view_at(world, *screen)
-    if screen is not None and (on_hud := [entity for entity in entities if entity in hud]):
-        found = _in_front(world, on_hud, covers, screen, screen)
-        if found is not None and (over is None or _depth(world, found) >= _depth(world, over)):
-            return found
-    shown = [it for it in entities if it not in hud and is_shown_in(world, over, it)]
-    return _in_front(world, shown, covers, point, screen)
+    hud, over = hud_entities(world), None if screen is None else view_at(world, *screen)
+    if not hud.isdisjoint(entities):
+        if screen is not None:
+            found = _in_front(world, [it for it in entities if it in hud], covers, screen, screen)
+            if found is not None and (over is None or _depth(world, found) >= _depth(world, over)):
+                return found
+        entities = [it for it in entities if it not in hud]
+    if over is not None:
+        entities = [it for it in entities if is_shown_in(world, over, it)]
+    return _in_front(world, entities, covers, point, screen)
 
 
 def _depth(world: World, entity: int) -> tuple[float, int]:
@@ -261,9 +263,10 @@ def _in_front(
     world: World, entities: list[int], covers: Covers, point: Point, screen: Point | None
 ) -> int | None:
     stage, layers = world.find_resource(Stage), parallax_layers(world)
-    if stage is None or layers.keys().isdisjoint(entities):
-        if len(entities) > 1:
-            entities = sorted(entities, key=partial(_depth, world), reverse=True)
+    if stage is None or not layers or layers.keys().isdisjoint(entities):
+        if len(entities) == 1:
+            return entities[0] if covers(entities[0], *point) else None
+        entities = sorted(entities, key=partial(_depth, world), reverse=True)
         hits = (entity for entity in entities if covers(entity, *point))
         front = next(hits, None)
         if front is None or stage is None or not world.table(YSort).entities:

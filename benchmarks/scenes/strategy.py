@@ -32,6 +32,7 @@ def _war(count: int) -> tuple[Any, Any]:
         points.points = points.maximum = 1e6
     scene.camera.x, scene.camera.y = 1200, 900
     scene.input.tap("army")
+    scene.input.move_pointer(480, 300, screen=True)
     return scene, demo
 
 

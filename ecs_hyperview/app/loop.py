@@ -96,6 +96,19 @@ def run(scene: World, **options: Any) -> None:
                 pass
 
 
+def run_unless_played(build: object) -> bool:
+    """For the end of a script: if it ran no scene, plays the one that its `build()` makes.
+
+    Returns whether any scene has been played.
+    """
+    if current_launch().recording.stops:
+        return True
+    if not (callable(build) and isinstance(scene := build(), World)):
+        return False
+    run(scene)
+    return True
+
+
 def _importing_ahead(tick: Callable[[], bool]) -> Callable[[], bool]:
     """Imports one more feature after each frame, so that no first use stalls the game later."""
     missing = (module for module in MODULES if module not in sys.modules)

@@ -6,11 +6,9 @@ import types
 from collections.abc import Iterator
 from pathlib import Path
 
-from ecs_hyperview.app.launch import current_launch
-from ecs_hyperview.app.loop import run
+from ecs_hyperview.app.loop import run_unless_played
 from ecs_hyperview.assets.finding import find_file
 from ecs_hyperview.assets.text import read_bytes
-from ecs_hyperview.core.world import World
 from ecs_hyperview.errors import HyperViewError
 
 
@@ -38,12 +36,8 @@ class Script:
             except SystemExit as leaving:
                 if leaving.code:
                     raise
-            if current_launch().recording.stops:
-                return
-            build = getattr(module, "build", None)
-            if not (callable(build) and isinstance(scene := build(), World)):
+            if not run_unless_played(getattr(module, "build", None)):
                 raise HyperViewError(f"{self.name!r} played no scene; end it with scene.run()")
-            run(scene)
 
 
 @contextlib.contextmanager

@@ -160,9 +160,13 @@ class Input(Actions):
     @property
     def hovered(self) -> int | None:
         """The Pickable under the pointer, or None."""
-        if self.devices.pointer is None or self.is_covered():
+        if (signal := self.devices.pointer) is None:
             return None
-        (x, y), screen = self.locate(self.devices.press_pointer or self.devices.pointer)
+        (x, y), screen = self.locate(signal)
+        if self.covered is not None and self.covered(screen):
+            return None
+        if self.devices.press_pointer:
+            (x, y), screen = self.locate(self.devices.press_pointer)
         return pick(self._world, x, y, screen=screen)
 
     @property

@@ -18,9 +18,9 @@ from ecs_hyperview.kernel.physics.aabb_tree import NO_NODE, AabbForest
 
 PLACE_X, PLACE_Y, PLACE_SCALE, PLACE_Z, PLACE_REACH, PLACE_EYE, PLACE_COLUMNS = range(7)
 """A row: four fields of the Gob, its radius at scale 1, and its Perspective's distance or 0."""
-_SPOT_X, _SPOT_Y, _SPOT_RADIUS, _SPOT_Z, _SPOT_BOX = range(5)
+_SPOT_X, _SPOT_Y, _SPOT_RADIUS, _SPOT_BOX = range(4)
 _SPOT = 8
-"""A leaf: a circle and its z, and then the left, top, right and bottom of its fat AABB."""
+"""A leaf: a circle, and then the left, top, right and bottom of its fat AABB."""
 _MOVES_AHEAD = 6.0
 _LONGEST_LEAD = 16.0
 """Pixels."""
@@ -85,7 +85,7 @@ class PlaceTree:
             if eye > z and eye > 0:
                 radius = min(radius * eye / (eye - z), _FARTHEST_PLACE)
             leaves[row] = self._put(leaves[row], values[at + PLACE_X], values[at + PLACE_Y], radius)
-            self._owner[leaves[row]], self._spot[_SPOT * leaves[row] + _SPOT_Z] = entity[row], z
+            self._owner[leaves[row]] = entity[row]
 
     def nearest(self, x: float, y: float, radius: float, besides: int) -> int:
         """The entity whose centre is nearest and within `radius`, or 0. Of two, the lower."""
@@ -111,18 +111,16 @@ class PlaceTree:
             out[i] = 0 if hint[i] == NO_NODE else self._owner[hint[i]]
         return found
 
-    def reaching(
-        self, left: float, top: float, right: float, bottom: float
-    ) -> list[tuple[float, int]]:
-        """The z and entity of each circle that reaches inside an AABB, which may be a point."""
-        found: list[tuple[float, int]] = []
+    def reaching(self, left: float, top: float, right: float, bottom: float) -> list[int]:
+        """The entity of each circle that reaches inside an AABB, which may be a point."""
+        found: list[int] = []
         for i in range(self._forest.query(self._root, left, top, right, bottom, 0, self._room)):
             leaf = self._forest.found[i]
             at = _SPOT * leaf
             x, y = self._spot[at + _SPOT_X], self._spot[at + _SPOT_Y]
             dx, dy = min(max(x, left), right) - x, min(max(y, top), bottom) - y
             if sqrt(dx * dx + dy * dy) <= self._spot[at + _SPOT_RADIUS]:
-                found.append((self._spot[at + _SPOT_Z], self._owner[leaf]))
+                found.append(self._owner[leaf])
         return found
 
     @cfunc

@@ -25,7 +25,10 @@ from ecs_hyperview.tools.export.licences import write_licences
 from ecs_hyperview.tools.freezing import hook_folders
 
 TRIAL_SECONDS = 300
-RUN_WHAT_IS_BUILT = b'\nif "build" in globals():\n    build().run()\n'
+RUN_WHAT_IS_BUILT = b"""
+from ecs_hyperview.app.loop import run_unless_played as _run_unless_played
+_run_unless_played(globals().get("build"))
+"""
 ICON_SIDE = 256
 
 _NEVER_USED = (
@@ -94,8 +97,7 @@ def _pack(contents: GameContents, scratch: Path) -> Path:
         (game / name).parent.mkdir(parents=True, exist_ok=True)
         (game / name).write_bytes(data)
     code = {name: data for name, data in contents.files.items() if name.endswith(".py")}
-    if "build" in contents.words and not any(b".run(" in data for data in code.values()):
-        (game / contents.script).write_bytes(contents.files[contents.script] + RUN_WHAT_IS_BUILT)
+    (game / contents.script).write_bytes(contents.files[contents.script] + RUN_WHAT_IS_BUILT)
     datas = [(game / name, Path(name).parent) for name in contents.files if name not in code]
     datas += [(scratch / PACKED_ICON, Path()), *_copy_framework(framework, contents)]
     settings: dict[str, Any] = {
