@@ -17,6 +17,7 @@ from ecs_hyperview.components.rules import (
     is_whole,
     optional,
 )
+from ecs_hyperview.kernel.fields.counting import notices_reads
 
 
 def _are_frames(frames: Any) -> bool:
@@ -40,6 +41,7 @@ _CUES = Rule(lambda v: isinstance(v, Mapping) and _are_cues(v), "a dict of frame
 
 
 @component
+@notices_reads("seconds", "frames", "frame_seconds", "anchors", "cues")
 @dataclass(slots=True)
 class Animation:
     """Steps a Gob through images. Adding it shows its current frame at once."""

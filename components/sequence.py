@@ -17,6 +17,7 @@ from ecs_hyperview.components.rules import (
     optional,
 )
 from ecs_hyperview.components.timer import Tween
+from ecs_hyperview.kernel.fields.counting import notices_reads
 
 _Args = TypeVarTuple("_Args")
 _Event = TypeVar("_Event")
@@ -28,6 +29,7 @@ _STEP = Rule(lambda value: isinstance(value, Step), "a step, such as Wait(1) or 
 _STEPS = Rule(lambda steps: isinstance(steps, tuple) and all(map(_STEP.accepts, steps)), "steps")
 
 
+@notices_reads("seconds")
 @dataclass(slots=True)
 class Wait:
     """Waits for a time."""
@@ -120,6 +122,7 @@ Steps: TypeAlias = Step | list["Steps"] | tuple["Steps", ...]
 """A list stands for its steps in order."""
 
 
+@notices_reads("seconds")
 @dataclass(slots=True)
 class Progress:
     """How far one step has got."""

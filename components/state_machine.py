@@ -4,6 +4,7 @@ from dataclasses import KW_ONLY, dataclass, field
 from typing import Annotated, Any
 
 from ecs_hyperview.components.rules import POSITIVE, NotNegative, Rule, component, optional
+from ecs_hyperview.kernel.fields.counting import notices_reads
 
 _STATE = Rule(lambda value: isinstance(value, str), "a name")
 
@@ -16,6 +17,7 @@ def _are_timeouts(table: Any) -> bool:
 
 
 @component
+@notices_reads("seconds", "timeouts")
 @dataclass(slots=True)
 class StateMachine:
     """Keeps an entity in one named state at a time, and reports each change."""

@@ -17,6 +17,7 @@ from ecs_hyperview.components.rules import (
     one_of,
     optional,
 )
+from ecs_hyperview.kernel.fields.counting import notices_reads
 
 
 def is_blendable(value: Any) -> bool:
@@ -39,6 +40,7 @@ TWEEN_VALUES = Rule(
 
 
 @component
+@notices_reads("seconds")
 @dataclass(slots=True)
 class Timer:
     """Calls a function when its time is up. It is despawned after its last call."""
@@ -77,6 +79,7 @@ class Ease(Enum):
 
 
 @component
+@notices_reads("delay_seconds")
 @dataclass(slots=True)
 class Tween:
     """Eases fields of a component or a resource. It is despawned when done, or with its target."""

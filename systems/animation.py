@@ -35,7 +35,9 @@ class AnimationSystem(System):
     def install(self) -> None:
         world = self.world
         world.use(basics.install)
-        self._animator = Animator((Animation, Gob), self._check_frame, self._refuse, TIME_TOLERANCE)
+        self._animator = Animator(
+            world, (Animation, Gob), self._check_frame, self._refuse, TIME_TOLERANCE
+        )
         self._found: dict[int, tuple[object, ...]] = {}
         """By their `id`, the lists of frames whose pictures have been found since the last step."""
         world.on_add(Animation, UsualCase(self._start, self._start_known), existing=True)
@@ -43,7 +45,7 @@ class AnimationSystem(System):
     def process(self) -> None:
         self._found.clear()
         events: list[FrameReached | AnimationEnded] = []
-        news = self._animator.play(self.world.table(Animation, Gob), self.world.step_seconds)
+        news = self._animator.play()
         for entity, animation, first, count, ended in news:
             events += _cues(entity, animation, first, count)
             if ended:

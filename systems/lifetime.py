@@ -4,7 +4,7 @@ from ecs_hyperview.components.lifetime import TIME_TOLERANCE, Lifetime
 from ecs_hyperview.core.registry import declare
 from ecs_hyperview.core.system import Phase, System
 from ecs_hyperview.core.world import World
-from ecs_hyperview.kernel.fields.columns import count_down
+from ecs_hyperview.kernel.fields.batches.waiting import CountdownQueue
 
 __all__ = ["LifetimeSystem", "install"]
 
@@ -22,11 +22,16 @@ class LifetimeSystem(System):
     needs = (Lifetime,)
     defers_errors = True
 
+    def install(self) -> None:
+        self._queue = CountdownQueue(self.world, Lifetime, TIME_TOLERANCE)
+
     def process(self) -> None:
-        world = self.world
-        table = world.table(Lifetime)
-        ended = count_down(table.columns[0], "seconds", world.step_seconds, TIME_TOLERANCE)
-        for entity in [table.entities[row] for row in ended]:
+        world, seconds, ended = self.world, self.world.step_seconds, []
+        for entity, due in self._queue.due():
+            left = due.seconds - seconds
+            due.seconds = 0.0 if left <= TIME_TOLERANCE else left
+            ended.append(entity)
+        for entity in ended:
             # The hooks of an earlier despawn may have given it more time.
             if (lifetime := world.find(entity, Lifetime)) and lifetime.seconds <= TIME_TOLERANCE:
                 world.despawn(entity)

@@ -6,7 +6,7 @@ from ecs_hyperview.components.state_machine import StateEntered, StateMachine
 from ecs_hyperview.core.registry import declare
 from ecs_hyperview.core.system import Phase, System
 from ecs_hyperview.core.world import World
-from ecs_hyperview.kernel.fields.batches.waiting import due_machines
+from ecs_hyperview.kernel.fields.batches.waiting import MachineQueue
 
 MAX_TIMEOUTS = 64
 """The most that one machine passes in a step, so that a cycle of very brief states ends."""
@@ -23,12 +23,14 @@ class StateMachineSystem(System):
 
     phase, priority = Phase.SCRIPTS, 30
     needs = (StateMachine,)
-    needs = (StateMachine,)
     defers_errors = True
+
+    def install(self) -> None:
+        self._queue = MachineQueue(self.world, StateMachine, TIME_TOLERANCE)
 
     def process(self) -> None:
         step_seconds = self.world.step_seconds
-        for entity, machine in due_machines(self.world, StateMachine, step_seconds, TIME_TOLERANCE):
+        for entity, machine in self._queue.due():
             if machine.state != machine.entered and self.world.alive(entity):
                 self._enter(entity, machine)
             machine.seconds += step_seconds

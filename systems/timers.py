@@ -9,7 +9,7 @@ from ecs_hyperview.components.timer import Timer
 from ecs_hyperview.core.registry import declare
 from ecs_hyperview.core.system import Phase, System, name_of, require_plain_function
 from ecs_hyperview.core.world import World
-from ecs_hyperview.kernel.fields.batches.waiting import due_timers
+from ecs_hyperview.kernel.fields.batches.waiting import CountdownQueue
 
 __all__ = ["TimerSystem", "after", "every", "install"]
 
@@ -35,10 +35,11 @@ class TimerSystem(System):
 
     def install(self) -> None:
         self.world.on_add(Timer, _require_plain_callback)
+        self._queue = CountdownQueue(self.world, Timer, TIME_TOLERANCE)
 
     def process(self) -> None:
         world = self.world
-        for entity, timer in due_timers(world, Timer, world.step_seconds, TIME_TOLERANCE):
+        for entity, timer in self._queue.due():
             check(entity, timer)
             left = timer.seconds - world.step_seconds
             timer.seconds = max(left, 0.0)

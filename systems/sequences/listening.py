@@ -1,6 +1,6 @@
 """Brings each event to the WaitFors that it fits, without asking the others."""
 
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable
 from itertools import chain
 from typing import Any, TypeAlias
 
@@ -18,8 +18,8 @@ _ByValues: TypeAlias = dict[Hashable, dict[int, _Waiter]]
 class Waiters:
     """The WaitFors under way, by their kind of event, the fields they name, and those values."""
 
-    def __init__(self, world: World) -> None:
-        self._world = world
+    def __init__(self, world: World, wake: Callable[[int], object]) -> None:
+        self._world, self._wake = world, wake
         self._index: dict[type, dict[tuple[str, ...], _ByValues]] = {}
         self._places: dict[int, dict[int, tuple[Progress, _ByValues, Hashable]]] = {}
         """For each Sequence's entity, where its waiters are."""
@@ -60,6 +60,7 @@ class Waiters:
             fits = all(getattr(event, k, _MISSING) == v for k, v in step.fields.items())
             if fits and not progress.heard and run.goes_on:
                 progress.heard = True
+                self._wake(run.entity)
                 if step.then is not None:
                     run.call(progress, step.then, event)
 

@@ -18,7 +18,7 @@ from ecs_hyperview.components.timer import TweenEnded
 from ecs_hyperview.core.registry import declare
 from ecs_hyperview.core.system import Phase, System
 from ecs_hyperview.core.world import Restored, World
-from ecs_hyperview.kernel.fields.batches.waiting import SequenceClock
+from ecs_hyperview.kernel.fields.batches.waiting import SequenceQueue
 from ecs_hyperview.systems import tweens
 from ecs_hyperview.systems.sequences.listening import Waiters
 from ecs_hyperview.systems.sequences.running import SequenceRun, under_way
@@ -47,16 +47,15 @@ class SequenceSystem(System):
 
     phase, priority = Phase.SCRIPTS, 20
     needs = (Sequence,)
-    needs = (Sequence,)
     defers_errors = True
 
     def install(self) -> None:
         world = self.world
         world.use(tweens.install)
         kinds = Sequence, Progress, Wait, WaitFor, Until
-        self._clock = SequenceClock(world, kinds, TIME_TOLERANCE)
+        self._queue = SequenceQueue(world, kinds, TIME_TOLERANCE)
         self._changes = world.changes(Sequence, "progress")
-        self._waiters = Waiters(world)
+        self._waiters = Waiters(world, self._queue.wake)
         self._busy = False
         world.on(TweenEnded, self._go_on)
         world.on(Restored, self._listen_again)
@@ -64,7 +63,7 @@ class SequenceSystem(System):
     def process(self) -> None:
         for entity in self._changes.take():
             self._listen(entity)
-        for entity, running in self._clock.due(self.world.step_seconds):
+        for entity, running in self._queue.due():
             self._advance(entity, running, self.world.step_seconds)
 
     def _go_on(self, event: TweenEnded) -> None:
@@ -82,6 +81,7 @@ class SequenceSystem(System):
                 done = run.advance(running.progress, seconds) is not None
         finally:
             self._busy = False
+            self._queue.wake(entity)
             self._waiters.forget(entity, only_heard=True)
         if not run.goes_on:
             self.world.despawn(run.entity)
@@ -100,4 +100,5 @@ class SequenceSystem(System):
 
     def _listen_again(self, _: Restored) -> None:
         for entity, _running in self.world.query(Sequence):
+            self._queue.wake(entity)
             self._listen(entity)

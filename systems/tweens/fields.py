@@ -44,11 +44,6 @@ def named(parts: Iterable[object], name: str) -> Any:
     return next((part for part in parts if type(part).__name__ == name), None)
 
 
-def field_of(tween: Tween, name: str) -> tuple[int | None, str, str]:
-    """What a tween writes by this name. A Gob's `degrees` is its `angle`."""
-    return tween.target, tween.of, "angle" if (tween.of, name) == ("Gob", "degrees") else name
-
-
 def check_values(entity: int, tween: Tween) -> None:
     """Raises ValueError unless its dicts hold what a tween can blend."""
     for name in ("end", "start", "begin"):

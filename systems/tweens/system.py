@@ -13,11 +13,10 @@ from ecs_hyperview.systems.tweens.fields import (
     check_fields,
     check_values,
     effects_of,
-    field_of,
     named,
     part_of,
 )
-from ecs_hyperview.systems.tweens.playing import Tweens, give_up
+from ecs_hyperview.systems.tweens.playing import Tweens
 
 _Tweened = float | tuple[float, ...] | str
 
@@ -38,8 +37,9 @@ class TweenSystem(System):
 
     def install(self) -> None:
         world = self.world
-        self._tweens = world.find_resource(Tweens) or world.add_resource(Tweens(world))
-        world.on_add(Tween, UsualCase(self._tweens.admit, self._tweens.is_plain), existing=True)
+        self._tweens = tweens = world.add_resource(Tweens(world))
+        world.on_add(Tween, UsualCase(tweens.admit, tweens.tweener.is_plain), existing=True)
+        world.on_unuse(lambda: world.remove_resource(Tweens))
 
     def process(self) -> None:
         self._tweens.step()
@@ -116,13 +116,8 @@ def tween(
 def cancel_tweens(world: World, target: object, *fields: str) -> None:
     """Stops the tweens of an entity or a resource where they are: of these fields, or of all."""
     entity, kind = _aim(world, target)
-    tweens = world.find_resource(Tweens)
-    for number, tween in tweens.aimed_at(entity) if tweens else ():
-        if kind in (None, tween.of):
-            for name in fields:
-                give_up(tween, field_of(tween, name))
-            if not (fields and tween.end):
-                world.despawn(number)
+    if tweens := world.find_resource(Tweens):
+        tweens.tweener.cancel(entity, kind, fields)
 
 
 def finish(world: World, entity: int) -> None:

@@ -78,6 +78,7 @@ class Changes:
         row: int = self._journal.row_of(part, None)
         if not 0 <= row < self._dirty.size:
             return 0
+        self._journal.report_counts(self._dirty.fields)
         for field in range(self._journal.schema.width):
             if self._dirty.fields & bit_of(field):
                 self._journal.compare_one(row, field)
@@ -122,10 +123,11 @@ class Changes:
 
     def close(self) -> None:
         """Stops following."""
-        self._journal.readers = [it for it in self._journal.readers if it is not self._dirty]
+        self._journal.unsubscribe(self._dirty)
 
     @cfunc
     def look(self) -> bool:
+        self._journal.report_counts(self._dirty.fields)
         self._journal.compare(self._dirty.fields)
         if self._dirty.count > 0 or len(self._dirty.gone) > 0:
             return True
@@ -230,6 +232,8 @@ def _search(ids: Longs, count: int, wanted: int, guess: int) -> int:
     """Binary search, after a guess. Returns -1 for an id that is not there."""
     if guess < count and ids[guess] == wanted:
         return guess
+    if (guess == count or wanted < ids[guess]) and (guess == 0 or ids[guess - 1] < wanted):
+        return -1
     low = 0
     high: int = count
     while low < high:

@@ -16,6 +16,7 @@ from ecs_hyperview.kernel.common.native import (
     doubles_of,
     longs_of,
 )
+from ecs_hyperview.kernel.fields.counting import stored_name
 from ecs_hyperview.kernel.fields.journal import DirtyRows, Journal, announce
 from ecs_hyperview.kernel.fields.schema import SCHEMAS, Schema, bit_of
 from ecs_hyperview.kernel.fields.slots import (
@@ -48,8 +49,13 @@ class NumberFields:
     _slots: Slots
     _schema: Schema | None
 
-    def __init__(self, kind: type, names: tuple[str, ...], schema: Schema | None) -> None:
-        self.count, self._slots, self._schema = len(names), Slots(kind, names), schema
+    def __init__(
+        self, kind: type, names: tuple[str, ...], schema: Schema | None, stored: bool = False
+    ) -> None:
+        """With `stored` it goes past any ReadBarrier. Such a field must then be only read."""
+        hidden = [it for it in names if stored and hasattr(kind, stored_name(it))]
+        self._slots = Slots(kind, tuple([stored_name(it) if it in hidden else it for it in names]))
+        self.count, self._schema = len(names), schema
         self.mask = 0 if schema is None else schema.mask(names)
         places = [0 if schema is None else schema.names.index(name) for name in names]
         self._array = array = np.array(places, np.int64)
@@ -177,20 +183,9 @@ class NumberFields:
             announce(part, mask)
 
     @cfunc
-    def count_down(self, parts: list[Any], amount: float, tolerance: float) -> list[int]:
-        ended = []
-        row = 0
-        while row < len(parts):
-            self._slots.fetch(parts, row + LOOK_AHEAD, row + 2 * LOOK_AHEAD)
-            part = parts[row]
-            left: float = self.number(part, 0) - amount
-            if left <= tolerance:
-                left = 0.0
-                ended.append(row)
-            if left == left:
-                self.set(part, 0, left)
-            row += 1
-        return ended
+    def store(self, part: object, column: int, number: float) -> Bits:
+        """As `set`, but leaves it to the caller to announce the mask that it returns."""
+        return self._put(part, column, number, None)
 
     @cfunc
     def _put(self, part: object, column: int, number: float, writer: DirtyRows | None) -> Bits:
@@ -242,15 +237,6 @@ def read_numbers(parts: list[Any], names: tuple[str, ...], arrays: Arrays) -> No
         for name, array in zip(names, arrays, strict=True):
             if array is not None:
                 array[: len(parts)] = np.fromiter(map(attrgetter(name), parts), float, len(parts))
-
-
-def count_down(parts: list[Any], name: str, amount: float, tolerance: float) -> list[int]:
-    """Takes an amount off a field of a `@component`. Returns the rows in which that leaves 0."""
-    if not parts:
-        return []
-    kind = type(parts[0])
-    fields: NumberFields = NumberFields(kind, (name,), SCHEMAS.get(kind))
-    return fields.count_down(parts, amount, tolerance)
 
 
 def write_numbers(parts: list[Any], names: tuple[str, ...], arrays: Arrays) -> None:

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import Any, final
 
 from ecs_hyperview.kernel.common.native import cclass, cfunc
+from ecs_hyperview.kernel.fields.counting import StepClock
 from ecs_hyperview.kernel.fields.journal import Journal
 from ecs_hyperview.kernel.fields.schema import SCHEMAS
 from ecs_hyperview.kernel.fields.table import Table
@@ -48,6 +49,8 @@ class EntityIndex:
     count: int
     watchers: list[set[int]]
     """Live sets, which get the entity of every structural change."""
+    clocks: list[StepClock]
+    """They are notified of every entity that is despawned."""
     bare: set[int]
     """The entities that have no component."""
     before: dict[int, Any]
@@ -63,7 +66,7 @@ class EntityIndex:
 
     def __init__(self, meet: Callable[[type], object]) -> None:
         """`meet(kind)` is called before the first component of each type is stored."""
-        self._meet, self.watchers = meet, []
+        self._meet, self.watchers, self.clocks = meet, [], []
         self.parts, self.types, self.before, self._tables = {}, {}, {}, {}
         self.bare, self.dead, self.caches = set(), set(), ({}, {})
         self.journals, self.add_hooks, self.remove_hooks = [], {}, {}
@@ -215,6 +218,9 @@ class EntityIndex:
     def destroy(self, entity: Any, parts: dict[Any, Any]) -> None:
         del self.parts[entity]
         self.count -= 1
+        clock: StepClock
+        for clock in self.clocks:
+            clock.notify(entity)
         for kind, part in parts.items():
             record: TypeIndex = self.record(kind)
             self._detach(entity, record, part)

@@ -14,7 +14,10 @@ from ecs_hyperview.kernel.common.native import (
     masks_of,
 )
 from ecs_hyperview.kernel.fields.barrier import Links, holder
+from ecs_hyperview.kernel.fields.counting import ReadBarrier, RunningCount
+from ecs_hyperview.kernel.fields.lists import references
 from ecs_hyperview.kernel.fields.schema import EVERY_FIELD, Schema, bit_of
+from ecs_hyperview.kernel.fields.slots import address
 from ecs_hyperview.kernel.fields.values import DEPTH, NESTING, Contents, alike, contents_of
 
 
@@ -63,9 +66,12 @@ class DirtyRows:
 class ComparedField:
     """The value last seen in a field that can change without passing the barrier."""
 
-    row: int
+    key: Any
+    """The address of a list or the like, which many rows may share. For no slot, its one row."""
+    rows: set[Any]
     field: int
-    value: object
+    held: tuple[Any, ...]
+    """The value alone."""
     contents: Contents | None
 
 
@@ -83,6 +89,8 @@ class Journal:
     readers: list[DirtyRows]
     watchers: list[set[int]]
     """Live sets, which get the entity of every write."""
+    aged: ReadBarrier | None
+    """The field in which counts have run on since the readers were last told."""
     _followed: Bits
     _size: int
     _free: list[int]
@@ -90,6 +98,8 @@ class Journal:
     """For each field, by row."""
     _comparing: Bits
     """The fields for which that may hold any."""
+    _polled: list[dict[Any, ComparedField]]
+    """The same by key, without the values that nobody can edit until they read the field."""
     _doubts: dict[int, int]
     """By row, the fields whose rules have yet to be run."""
 
@@ -97,7 +107,8 @@ class Journal:
         self.schema, self.links = schema, Links(self)
         self.parts, self.entities, self._free = [], [], []
         self.readers, self.watchers, self._doubts = [], [], {}
-        self._compared = [{} for _ in schema.names]
+        self._compared, self._polled = [{} for _ in schema.names], [{} for _ in schema.names]
+        self.aged = None
         self._followed, self._comparing, self._size = schema.ruled, 0, 16
 
     @cfunc
@@ -121,6 +132,7 @@ class Journal:
     def catch_up(self) -> None:
         """Brings the watchers up to date with what the barrier cannot see."""
         if self.watchers:
+            self.report_counts(EVERY_FIELD)
             self.compare(EVERY_FIELD)
 
     @cfunc
@@ -158,7 +170,7 @@ class Journal:
         if self._comparing:
             for field in range(self.schema.width):
                 if self._comparing & bit_of(field):
-                    self._compared[field].pop(row, None)
+                    self._forget(row, field)
         self._free.append(row)
 
     @cfunc
@@ -185,6 +197,23 @@ class Journal:
         self.follow(reader.fields)
 
     @cfunc
+    def unsubscribe(self, reader: DirtyRows) -> None:
+        self.readers = [it for it in self.readers if it is not reader]
+
+    @cfunc
+    def drain(self, reader: DirtyRows, entities: list[Any]) -> None:
+        """Empties a reader into a list of entities, in no order, and some of them twice."""
+        while reader.count > 0:
+            reader.count -= 1
+            row: int = reader.rows[reader.count]
+            reader.masks[row] = 0
+            if self.entities[row] is not None:
+                entities.append(self.entities[row])
+        if reader.gone:
+            entities.extend(reader.gone)
+            reader.gone.clear()
+
+    @cfunc
     def follow(self, fields: Bits) -> None:
         self.schema.heard |= fields
         new: Bits = fields & ~self._followed
@@ -201,6 +230,33 @@ class Journal:
         journal: Journal
         for journal, row in holders(part):
             journal.record(row, field, before, value)
+
+    @cfunc
+    def was_read(self, part: object, field: int) -> None:
+        """A ReadBarrier's report that it has given out a list or dict, to the first `holder`."""
+        if not self.links.shared:
+            self.poll(self.links.found, field)
+            return
+        journal: Journal
+        for journal, row in holders(part):
+            journal.poll(row, field)
+
+    @cfunc
+    def poll(self, row: int, field: int) -> None:
+        seen: ComparedField | None = self._compared[field].get(row)
+        if seen is not None:
+            self._polled[field][seen.key] = seen
+
+    @cfunc
+    def report_counts(self, fields: Bits) -> None:
+        """Marks each count that has run on, as if it had been written."""
+        barrier: ReadBarrier | None = self.aged
+        if barrier is not None and fields & bit_of(barrier.field):
+            self.aged = None
+            for row in range(len(self.parts)):
+                part = self.parts[row]
+                if part is not None and type(barrier.stored(part)) is RunningCount:
+                    self.mark(row, bit_of(barrier.field))
 
     @cfunc
     def mark(self, row: int, mask: Bits) -> None:
@@ -228,17 +284,13 @@ class Journal:
         if not self._comparing & fields:
             return
         seen: ComparedField
-        comparison = object()
         for field in range(self.schema.width):
-            if self._comparing & fields & bit_of(field):
-                guarded: bool = not self.schema.compared & bit_of(field)
-                for seen in list(self._compared[field].values()):
-                    contents: Contents | None = seen.contents
-                    if guarded and contents is not None:  # noqa: SIM102
-                        if contents.unedited_in is comparison or not contents.edited():
-                            contents.unedited_in = comparison
-                            continue
+            if self._comparing & fields & bit_of(field) and self._polled[field]:
+                polled = list(self._polled[field].values())
+                for seen in polled:
                     self._compare(seen)
+                if 2 * len(self._polled[field]) < len(polled):
+                    self._polled[field] = dict(self._polled[field].items())  # Without the gaps.
         self._comparing = 0
         for field in range(self.schema.width):
             if self._compared[field]:
@@ -277,12 +329,36 @@ class Journal:
 
     @cfunc
     def _compare(self, seen: ComparedField) -> None:
-        value = self.schema.slots.get(self.parts[seen.row], seen.field)
-        edited: bool = seen.contents is not None and seen.contents.edited()
-        if edited or value is not seen.value:
-            if edited or not alike(value, seen.value, NESTING):
-                self.mark(seen.row, bit_of(seen.field))
-            self._inspect(seen.row, seen.field, value)
+        if not seen.rows:
+            return
+        bit: Bits = bit_of(seen.field)
+        contents: Contents | None = seen.contents
+        edited: bool = contents is not None and contents.edited()
+        if self.schema.compared & bit:
+            value = self.schema.slots.get(self.parts[seen.key], seen.field)
+        elif edited:
+            value = seen.held[0]
+        else:
+            if self.schema.reads_noticed & bit and _is_sealed(seen):
+                self._polled[seen.field].pop(seen.key, None)
+            return
+        if edited or value is not seen.held[0]:
+            rows = sorted(seen.rows)
+            edited = edited or not alike(value, seen.held[0], NESTING)
+            for row in rows:
+                self._forget(row, seen.field)
+            for row in rows:
+                if edited:
+                    self.mark(row, bit)
+                self._inspect(row, seen.field, value)
+
+    @cfunc
+    def _forget(self, row: Any, field: int) -> None:
+        seen: ComparedField | None = self._compared[field].pop(row, None)
+        if seen is not None:
+            seen.rows.discard(row)
+            if not seen.rows:
+                self._polled[field].pop(seen.key, None)
 
     @cfunc
     def _inspect_row(self, row: int, fields: Bits) -> None:
@@ -297,21 +373,38 @@ class Journal:
     def _inspect(self, row: int, field: int, value: object) -> None:
         """Notes whether a field's new value needs its rule run, and whether it needs comparing."""
         bit: Bits = bit_of(field)
-        contents: Contents | None = self.schema.approved_list(field, value)
-        if contents is None:
-            contents = contents_of(value, DEPTH)
+        is_slot: bool = not self.schema.compared & bit
+        seen: ComparedField | None = None
+        if self._comparing & bit:
+            self._forget(row, field)
+            seen = self._polled[field].get(address(value)) if is_slot else None
+        if seen is not None and seen.contents is not None and seen.contents.edited():
+            self._compare(seen)  # Its other rows must not miss that.
+            seen = self._polled[field].get(address(value))
+        contents: Contents | None = None
+        if seen is None:
+            contents = self.schema.approved_list(field, value) or contents_of(value, DEPTH)
         if self.entities[row] is None:
             return
         if not self.schema.passes(field, value):
             self._doubts[row] = self._doubts.get(row, 0) | bit
-        if contents is not None or self.schema.compared & bit:
-            seen: ComparedField | None = self._compared[field].get(row)
-            if seen is None:
-                seen = self._compared[field][row] = ComparedField.__new__(ComparedField)
+        if seen is None and (contents is not None or not is_slot):
+            seen = ComparedField.__new__(ComparedField)
+            seen.key, seen.rows = address(value) if is_slot else row, set()
+            seen.field, seen.contents, seen.held = field, contents, (value,)
+            self._polled[field][seen.key] = seen
+        if seen is not None:
+            seen.rows.add(row)
+            self._compared[field][row] = seen
             self._comparing |= bit
-            seen.row, seen.field, seen.contents, seen.value = row, field, contents, value
-        elif self._comparing & bit:
-            self._compared[field].pop(row, None)
+
+
+@cfunc
+def _is_sealed(seen: ComparedField) -> bool:
+    """Whether a list or dict of fixed things can be reached through its rows' slots alone."""
+    if seen.contents is None or seen.contents.inner or type(seen.held[0]) not in (list, dict):
+        return False
+    return references(seen.held, 0) == len(seen.rows) + 2  # `held` and `contents` have one each.
 
 
 @cfunc

@@ -8,6 +8,7 @@ import numpy as np
 
 from ecs_hyperview.kernel.common.native import INFINITY, Bits, Doubles, cclass, cfunc, doubles_of
 from ecs_hyperview.kernel.fields.barrier import guard
+from ecs_hyperview.kernel.fields.counting import ReadBarrier
 from ecs_hyperview.kernel.fields.slots import DELETED, Slots, address
 from ecs_hyperview.kernel.fields.values import (
     NESTING,
@@ -43,6 +44,8 @@ class Schema:
     """The fields that are no slots, and so have no barrier."""
     _watchful: Bits
     """Those, and the fields whose default can be edited in place."""
+    reads_noticed: Bits
+    """The fields that have a ReadBarrier."""
     heard: Bits
     """The fields that any reader, of any world, has ever followed."""
     _lists: list[dict[int, Contents]]
@@ -75,11 +78,15 @@ class Schema:
         self._lists, self.heard = [{} for _ in fields], 0
         self._table = table = np.array([entry[3:] for entry in fields], float)
         self._ranges = doubles_of(table)
-        self.ruled = self.compared = self._watchful = 0
+        self.ruled = self.compared = self._watchful = self.reads_noticed = 0
         for field in range(self.width):
             if self._rules[field] is not None:
                 self.ruled |= bit_of(field)
-            if not guard(kind, self.names[field], field):
+            barrier = vars(kind).get(self.names[field])
+            if type(barrier) is ReadBarrier:
+                barrier.field = field
+                self.reads_noticed |= bit_of(field)
+            elif not guard(kind, self.names[field], field):
                 self.compared |= bit_of(field)
             if self.compared & bit_of(field) or contents_of(self._defaults[field], NESTING):
                 self._watchful |= bit_of(field)
@@ -145,9 +152,11 @@ class Schema:
         """Whether a value is plainly good, and can change only by way of the barrier."""
         if self._watchful & bit_of(field):
             return False
-        return value is self._defaults[field] or (
-            type(value) is float and self.allows(field, value)
-        )
+        if type(value) is float:
+            return self.allows(field, value)
+        if value is self._defaults[field]:
+            return True
+        return (type(value) is int or type(value) is bool) and self.passes(field, value)
 
     @cfunc
     def allows(self, field: int, number: float) -> bool:

@@ -127,7 +127,7 @@ cdef class Slots:
         return self.readable and hv_is(part, <PyObject*> self.kind)
 
     cdef inline object get(self, object part, Py_ssize_t field):
-        if not self.fits(<PyObject*> part):
+        if not (hv_is(<PyObject*> part, <PyObject*> self.kind) and self.offsets[field]):
             return getattr(part, self.names[field], DELETED)
         cdef PyObject* value = hv_slot(<PyObject*> part, self.offsets[field])[0]
         return DELETED if value == NULL else <object> value
@@ -146,6 +146,17 @@ cdef class Slots:
 
     cdef inline int set(self, object part, Py_ssize_t field, object value) except -1:
         return PyObject_GenericSetAttr(part, self.names[field], value)
+
+    cdef inline int put(self, object part, Py_ssize_t field, object value) except -1:
+        if not self.fits(<PyObject*> part):
+            return self.set(part, field, value)
+        cdef PyObject** slot = hv_slot(<PyObject*> part, self.offsets[field])
+        cdef PyObject* before = slot[0]
+        hv_hold(<PyObject*> value)
+        slot[0] = <PyObject*> value
+        if before != NULL:
+            hv_release(before)
+        return 0
 
     cdef inline int store(self, object part, Py_ssize_t field, double number, bint exact) except -1:
         cdef double before = 0

@@ -42,6 +42,10 @@ class Slots:
         """Sets a field, of a frozen object too."""
         object.__setattr__(part, self.names[field], value)
 
+    def put(self, part: object, field: int, value: object) -> None:
+        """As `set`, for a slot that has no barrier."""
+        object.__setattr__(part, self.names[field], value)
+
     def store(self, part: object, field: int, number: float, exact: bool) -> int:
         """Puts a number in place of a plain one, past the barrier, if it can.
 

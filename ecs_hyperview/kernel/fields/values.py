@@ -30,8 +30,6 @@ class Contents:
     items: list[Any]
     inner: list[Any]
     """The Contents of those items that have any."""
-    unedited_in: object
-    """The latest comparison that found it so, since many components may share one list."""
 
     @cfunc
     def edited(self) -> bool:
@@ -94,7 +92,6 @@ def contents_of(value: object, depth: int) -> Contents | None:
         return None
     contents: Contents = Contents.__new__(Contents)
     contents.value, contents.items, contents.inner = value, items, inner
-    contents.unedited_in = None
     return contents
 
 

@@ -7,67 +7,80 @@ from typing import Any, final
 from ecs_hyperview.kernel.common.native import cclass, cfunc, whole
 from ecs_hyperview.kernel.fields.batches.access import fields_named
 from ecs_hyperview.kernel.fields.columns import NumberFields
+from ecs_hyperview.kernel.fields.journal import DirtyRows, Journal
+from ecs_hyperview.kernel.fields.queue import DueQueue
 from ecs_hyperview.kernel.fields.slots import address
-from ecs_hyperview.kernel.fields.table import RowCursor, Table
 from ecs_hyperview.kernel.fields.values import as_number, is_plain_number
 
 MAX_LAPS = 100.0
 """The most whole rounds in one step whose cues are emitted, so that any speed ends."""
 
-CLIP_SECONDS, CLIP_SPEED, CLIP_FRAMES, CLIP_EACH, CLIP_INDEX = range(5)
-CLIP_FINISHED, CLIP_ANCHORS, CLIP_CUES, CLIP_CUED, CLIP_LOOP = range(5, 10)
+CLIP_FIELDS = "speed frames frame_seconds index finished anchors cues cued loop"
+CLIP_SPEED, CLIP_FRAMES, CLIP_EACH, CLIP_INDEX, CLIP_FINISHED = range(5)
+CLIP_ANCHORS, CLIP_CUES, CLIP_CUED, CLIP_LOOP = range(5, 9)
+SHOWN_FIELDS = "image anchor flip_x flip_y"
 SHOWN_IMAGE, SHOWN_ANCHOR, SHOWN_FLIP_X, SHOWN_FLIP_Y = range(4)
 
 
 @final
 @cclass
-class Animator:
-    """Plays the Animations of one world."""
+class Animator(DueQueue):
+    """Plays a world's Animations. One is due when its frame ends, or it or its Gob changes."""
 
     _clips: NumberFields
     _gobs: NumberFields
+    _gob: type
+    _gob_journal: Journal
+    _shown: DirtyRows
     _check_frame: Callable[[Any], object]
     _refuse: Callable[[Any, Any], object]
-    _tolerance: float
 
     def __init__(
         self,
+        world: Any,
         kinds: tuple[type, ...],
         check_frame: Callable[[Any], object],
         refuse: Callable[[Any, Any], object],
         tolerance: float,
     ) -> None:
         """The kinds are Animation and Gob. `refuse(entity, animation)` raises for a bad field."""
-        names = "seconds speed frames frame_seconds index finished anchors cues cued loop"
-        self._clips = fields_named(kinds[0], names)
-        self._gobs = fields_named(kinds[1], "image anchor flip_x flip_y")
-        self._check_frame, self._refuse, self._tolerance = check_frame, refuse, tolerance
+        DueQueue.__init__(self, world, kinds[0], "seconds", CLIP_FIELDS, tolerance)
+        self._clips = fields_named(kinds[0], CLIP_FIELDS)
+        self._gob, self._gobs = kinds[1], fields_named(kinds[1], SHOWN_FIELDS)
+        self._check_frame, self._refuse = check_frame, refuse
+        self._gob_journal = self.index.journal(self._gob)
+        self._shown = DirtyRows(self._gob_journal.schema.mask(SHOWN_FIELDS.split()))
+        self._gob_journal.subscribe(self._shown)
 
-    def play(self, table: Table, seconds: float) -> list[tuple[int, Any, int, int, bool]]:
-        """Gives each row of Animations and Gobs this much time.
+    def close(self) -> None:
+        DueQueue.close(self)
+        self._gob_journal.unsubscribe(self._shown)
+
+    def play(self) -> list[tuple[int, Any, int, int, bool]]:
+        """Takes each Animation that has a Gob one step further.
 
         Lists those with cues to emit or that have ended: the entity, the Animation, the first
         frame that it reached, how many it reached, and whether it ended.
         """
-        clips: NumberFields = self._clips
-        rows: RowCursor = table.cursor()
         news: list[Any] = []
         checked: set[int] = set()
-        while rows.advance():
-            clip = rows.part(0)
-            if self._waits(clip, rows.part(1), seconds):
-                continue
-            if not clips.get(clip, CLIP_FINISHED):
-                cues = clips.get(clip, CLIP_CUES)
-                index: int = clips.get(clip, CLIP_INDEX)
-                if cues and not clips.get(clip, CLIP_CUED):
-                    clip.cued = True
-                    news.append((rows.entity, clip, index, 1, False))
-                moves: int = self._advance(rows.entity, clip, index, seconds)
-                ended: bool = clips.get(clip, CLIP_FINISHED) is True
-                if ended or (moves > 0 and cues):
-                    news.append((rows.entity, clip, index + 1, moves, ended))
-            self._show(rows.entity, clip, rows.part(1), checked)
+        changed: list[Any] = []
+        self._gob_journal.compare(self._shown.fields)
+        self._gob_journal.drain(self._shown, changed)
+        self.wake_known(changed)
+        self.compare()
+        self.begin()
+        self.dirty.muted = self._shown.muted = True
+        try:
+            while self.advance():
+                parts: dict[Any, Any] = self.index.parts[self.sleeper.entity]
+                gob = parts.get(self._gob)
+                if gob is not None:
+                    if not self._clips.get(self.part, CLIP_FINISHED):
+                        self._step(self.sleeper.entity, self.part, news)
+                    self._show(self.sleeper.entity, self.part, gob, checked)
+        finally:
+            self.dirty.muted = self._shown.muted = False
         return news
 
     def show(self, entity: Any, clip: object, gob: object) -> None:
@@ -75,32 +88,33 @@ class Animator:
         self._show(entity, clip, gob, None)
 
     @cfunc
-    def _waits(self, clip: object, gob: object, given: float) -> bool:
-        """The commonest case: if only the time of the frame that shows goes on, sees to that."""
+    def _step(self, entity: Any, clip: Any, news: list[Any]) -> None:
         clips: NumberFields = self._clips
-        if not (
-            clips.holds(clip, CLIP_FINISHED, False)
-            and clips.holds(clip, CLIP_CUES, None)
-            and clips.holds(clip, CLIP_ANCHORS, None)
-        ):
-            return False
-        each, frames = clips.get(clip, CLIP_EACH), clips.get(clip, CLIP_FRAMES)
-        shown: float = clips.number(clip, CLIP_SECONDS) + given * clips.number(clip, CLIP_SPEED)
+        cues = clips.get(clip, CLIP_CUES)
         index: int = clips.get(clip, CLIP_INDEX)
-        if type(each) is not float or not 0 <= index < len(frames):
-            return False
-        duration: float = each
-        if shown + self._tolerance < duration and self._gobs.holds(gob, SHOWN_IMAGE, frames[index]):
-            clips.set(clip, CLIP_SECONDS, shown)
-            return True
-        return False
+        if cues and not clips.get(clip, CLIP_CUED):
+            clip.cued = True
+            news.append((entity, clip, index, 1, False))
+        moves: int = self._advance(entity, clip, index)
+        ended: bool = clips.get(clip, CLIP_FINISHED) is True
+        if ended or (moves > 0 and cues):
+            news.append((entity, clip, index + 1, moves, ended))
 
     @cfunc
-    def _advance(self, entity: Any, clip: Any, index: int, given: float) -> int:
+    def _rest(self, clip: object, shown: float, duration: float, rate: float) -> None:
+        """Sets how long the frame has shown, and sleeps while only that goes on."""
+        self.counted.write(clip, shown)
+        if rate >= 0 and self.count(self.counted, clip, rate, duration - self.tolerance):
+            self.set_alarm()
+        else:
+            self.stay_awake()
+
+    @cfunc
+    def _advance(self, entity: Any, clip: Any, index: int) -> int:
         """Returns how many times it went on to another frame."""
         clips: NumberFields = self._clips
-        speed: float = clips.number(clip, CLIP_SPEED)
-        shown: float = clips.number(clip, CLIP_SECONDS) + given * speed
+        rate: float = self.seconds * clips.number(clip, CLIP_SPEED)
+        shown: float = as_number(self.counted.read(clip)) + rate
         each = clips.get(clip, CLIP_EACH)
         count: int = len(clips.get(clip, CLIP_FRAMES))
         even: bool = is_plain_number(each)
@@ -110,10 +124,10 @@ class Animator:
             self._refuse(entity, clip)
             return 0
         index %= count
-        left: float = shown + self._tolerance
+        left: float = shown + self.tolerance
         duration: float = as_number(each if even else each[index])
         if left < duration:
-            clips.set(clip, CLIP_SECONDS, shown)
+            self._rest(clip, shown, duration, rate)
             return 0
         moves = 0
         loops: bool = bool(clips.get(clip, CLIP_LOOP))
@@ -128,12 +142,12 @@ class Animator:
                 return 0
             left -= duration
             if not loops and index + 1 == count:
-                clip.finished, left = True, 0.0
-                break
+                clip.index, clip.finished, clip.seconds = index, True, 0.0
+                return moves
             index, moves = (index + 1) % count, moves + 1
             duration = as_number(each if even else each[index])
         clip.index = index
-        clips.set(clip, CLIP_SECONDS, max(left - self._tolerance, 0.0))
+        self._rest(clip, max(left - self.tolerance, 0.0), duration, rate)
         return moves
 
     @cfunc

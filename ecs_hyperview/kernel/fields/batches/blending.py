@@ -1,23 +1,27 @@
 """Easing, and writing one field some share of the way from one value to another."""
 
+import math
 from collections.abc import Callable
 from typing import Any, final
 
-from ecs_hyperview.kernel.common.native import cclass, cfunc
+from ecs_hyperview.kernel.common.native import Bits, cclass, cfunc, floor, whole
+from ecs_hyperview.kernel.common.trigonometry import cos_sin
 from ecs_hyperview.kernel.fields.batches.access import fields_named
 from ecs_hyperview.kernel.fields.columns import NumberFields
-from ecs_hyperview.kernel.fields.values import is_plain_number
+from ecs_hyperview.kernel.fields.values import as_number, is_plain_number
 
 EASE_LINEAR, EASE_IN, EASE_OUT, EASE_IN_OUT, EASE_BACK, EASE_ELASTIC, EASE_BOUNCE = range(7)
 OVERSHOOT = 1.70158
 """Makes EASE_BACK go a tenth too far."""
+TURN = math.tau
 LARGEST_TWEENED = 1e30
+LARGEST_ROUNDED = 1e15
 COLORS_AT_MOST = 64
 
 
 @cfunc
-def eased(ease: int, t: float) -> float:
-    """The share of the way gone, at a share of the time. EASE_ELASTIC is the caller's."""
+def eased(ease: int, t: float, power: Any) -> float:
+    """The share of the way gone, at a share of the time. `power` is `hv.math.pow`."""
     if ease == EASE_IN:
         return t * t
     if ease == EASE_OUT:
@@ -26,6 +30,9 @@ def eased(ease: int, t: float) -> float:
         return t * t * (3 - 2 * t)
     if ease == EASE_BACK:
         return 1 + (t - 1) * (t - 1) * ((OVERSHOOT + 1) * (t - 1) + OVERSHOOT)
+    if ease == EASE_ELASTIC:
+        cos, _ = cos_sin(t * TURN / 0.3)
+        return 1 - (1 - t) * as_number(power(2, -8 * t)) * cos
     return _bounced(t * 2.75) if ease == EASE_BOUNCE else t
 
 
@@ -44,8 +51,9 @@ def _bounced(t: float) -> float:
 class TweenedField:
     """One field of one class."""
 
+    kind: type
     name: str
-    _fields: NumberFields
+    fields: NumberFields
     _allows: Any
     _least: float
     _greatest: float
@@ -64,30 +72,31 @@ class TweenedField:
         rgba: Callable[[Any], Any],
     ) -> None:
         """`test` is its rule, as a Schema takes one. `like(now, name)` gives a named colour."""
-        self.name, self._fields = name, fields_named(kind, name)
+        self.kind, self.name, self.fields = kind, name, fields_named(kind, name, False)
         self._allows, self._least, self._greatest, self._length = test
         self._like, self._rgba, self._colors = like, rgba, {}
 
     @cfunc
-    def write(self, part: object, start: Any, end: Any, share: float) -> None:
+    def write(self, part: object, start: Any, end: Any, share: float) -> Bits:
+        """Returns the field's bit, if that has yet to be announced."""
         if is_plain_number(start) and is_plain_number(end) and share != 0 and share != 1:
-            first: float = start
-            last: float = end
+            first: float = as_number(start)
+            last: float = as_number(end)
             number: float = first + (last - first) * share
             if self._length == 0 and self._least <= number <= self._greatest:
-                self._fields.set(part, 0, number)
-                return
-        now = getattr(part, self.name)
+                return self.fields.store(part, 0, number)
+        now = self.fields.get(part, 0)
         start, end = self._numbers(now, start), self._numbers(now, end)
         value = end if share == 1 else start if share == 0 else self._blend(start, end, share)
         if not (self._allows is None or self._spans(value) or self._allows(value)):
             value = end if share >= 1 else start  # It overshot the field's range.
         setattr(part, self.name, value)
+        return 0
 
     @cfunc
     def can_reach(self, part: object, value: Any) -> bool:
         """Whether the field can plainly be tweened to or from this value. False if in doubt."""
-        now = self._fields.get(part, 0)
+        now = self.fields.get(part, 0)
         if type(value) is str and type(now) is tuple and len(now) == 3:
             try:
                 value = self._numbers(now, value)
@@ -128,9 +137,9 @@ class TweenedField:
         return self._colors[value]
 
     @cfunc
-    def _blend(self, start: Any, end: Any, share: Any) -> Any:
+    def _blend(self, start: Any, end: Any, share: float) -> Any:
         if not isinstance(end, (tuple, list)):
-            return start + (end - start) * share
+            return _between(start, end, share)
         if len(start) != len(end):  # One colour has an alpha.
             start, end = self._rgba(start), self._rgba(end)
         is_color: bool = len(end) >= 3
@@ -138,5 +147,26 @@ class TweenedField:
         for index in range(len(end)):
             first, last = start[index], end[index]
             is_color = is_color and isinstance(first, int) and isinstance(last, int)
-            values.append(first + (last - first) * share)
-        return tuple([round(value) for value in values] if is_color else values)
+            values.append(_between(first, last, share))
+        for index in range(len(values) if is_color else 0):
+            values[index] = _rounded(values[index])
+        return tuple(values)
+
+
+@cfunc
+def _between(start: Any, end: Any, share: float) -> Any:
+    if not (is_plain_number(start) and is_plain_number(end)):
+        boxed: Any = share
+        return start + (end - start) * boxed
+    return as_number(start) + (as_number(end) - as_number(start)) * share
+
+
+@cfunc
+def _rounded(value: Any) -> Any:
+    """`round`, which takes a half to the even side."""
+    number: float = value
+    if not abs(number) < LARGEST_ROUNDED:
+        return round(value)
+    below: int = whole(floor(number))
+    rest: float = number - below
+    return below + 1 if rest > 0.5 or (rest == 0.5 and below & 1) else below
