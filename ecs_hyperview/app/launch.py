@@ -49,6 +49,7 @@ class Launch:
     first_seed: int | None = None
     """Replaces the first scene's seed. Later scenes' seeds move by the same amount."""
     seed_shift: int = 0
+    has_played: bool = False
     closed_by_player: bool = False
     redaction: Redaction = field(default_factory=Redaction)
     """What a crash file must leave out of the recording."""

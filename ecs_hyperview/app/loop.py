@@ -101,7 +101,7 @@ def run_unless_played(build: object) -> bool:
 
     Returns whether any scene has been played.
     """
-    if current_launch().recording.stops:
+    if current_launch().has_played:
         return True
     if not (callable(build) and isinstance(scene := build(), World)):
         return False
@@ -139,6 +139,7 @@ def playing(
         raise RuntimeError("run was called while running; change scenes with scene.stack")
     if launch.recording.stops and launch.recording.steps >= launch.last_step:
         raise LaunchFinished
+    launch.has_played = True
     if not layers.holds(scene):
         scene.resource(SceneStack).reset(scene)
 

@@ -27,5 +27,5 @@ def build():
 def test_a_packed_script_plays_its_scene_once_whatever_else_it_runs(tmp_path, ending):
     (script := tmp_path / "game.py").write_bytes(GAME + ending + RUN_WHAT_IS_BUILT)
     headless = os.environ | {"HYPERVIEW_HEADLESS": "1"}
-    done = subprocess.run([sys.executable, script], env=headless, capture_output=True, check=True)
-    assert done.stdout.split() == [b"built"]
+    said = subprocess.check_output([sys.executable, script], env=headless, cwd=tmp_path)
+    assert (said.count(b"built"), said.count(b"Wrote")) == (1, 1)
