@@ -9,10 +9,14 @@ from ecs_hyperview import math as hvmath
 from ecs_hyperview.components.force import ForceField, UnderForce
 from ecs_hyperview.components.gob import Gob
 from ecs_hyperview.components.outline import ALL
-from ecs_hyperview.components.rules import Point, check, require_point
+from ecs_hyperview.components.rules import LARGEST, Point, check, require_point
 from ecs_hyperview.core.world import World
-from ecs_hyperview.geometry.arrays import Floats, among
+from ecs_hyperview.geometry.arrays import Floats, Ints, Vectors, among, spread
 from ecs_hyperview.systems.bodies import BodyCache, BodyTable
+
+_PAIRS_AT_ONCE = 20_000
+_SLACK = 1e-12
+"""A share by which a field's span is widened, so that rounding loses no body on its rim."""
 
 
 def apply_force(world: World, fx: float, fy: float, flags: int = ALL) -> None:
@@ -54,25 +58,39 @@ class Forces:
         flags, total = rows.flags[which], np.zeros(len(which), dtype=complex)
         for fx, fy, mask in pending:
             total[_matches(flags, mask)] += complex(fx, fy)
-        places, entities = rows.position[which], rows.entity[which]
-        xs = places.real.copy()
-        for entity, field in zip(fields.entities, fields.columns[0], strict=True):
-            if gob := self._world.find(entity, Gob):
-                check(entity, gob)
-            centre = complex(gob.x, gob.y) if gob else 0j
-            # The cheap test first, since a small field reaches few of the bodies.
-            reach = math.inf if field.radius is None else field.radius
-            near = np.flatnonzero(np.abs(centre.real - xs) <= reach)
-            toward = centre - places[near]
-            distance = hvmath.length(toward)
-            inside = _matches(flags[near], int(field.mask) & ALL) & (entities[near] != entity)
-            inside &= distance <= reach
-            strength = field.attraction / hvmath.pow(np.maximum(distance, 1), field.falloff)
-            direction = toward / np.where(distance > 0, distance, 1)
-            total[near[inside]] += (complex(*field.force) + strength * direction)[inside]
+        if fields.entities:
+            self._add_fields(total, rows.position[which], rows.entity[which], flags)
         forces = np.zeros(len(rows), dtype=complex)
         forces[which] = total
         return forces.view(float).reshape(-1, 2)
+
+    def _add_fields(self, total: Vectors, places: Vectors, entities: Ints, flags: Any) -> None:
+        """Adds each ForceField's force on these bodies, in id order."""
+        find, owners, listed = self._world.find, self._fields.entities, self._fields.columns[0]
+        gobs = [find(entity, Gob) for entity in owners]
+        centres = np.array([complex(gob.x, gob.y) if gob else 0j for gob in gobs])
+        for row in np.flatnonzero(~(np.abs(centres.view(float)) <= LARGEST)).tolist():
+            check(owners[row // 2], gobs[row // 2])
+        reaches = np.array([math.inf if it.radius is None else it.radius for it in listed], float)
+        winds = np.array([complex(*it.force) for it in listed])
+        pulls, falloffs = np.array([(it.attraction, it.falloff) for it in listed], float).T
+        masks, ids = np.array([int(it.mask) & ALL for it in listed], np.uint64), np.array(owners)
+        # Sweep and prune: a small field reaches few of the bodies.
+        order = places.real.argsort(kind="stable")
+        xs, spare = places.real[order], reaches + _SLACK * (reaches + np.abs(centres.real))
+        first = xs.searchsorted(centres.real - spare)
+        counts = xs.searchsorted(centres.real + spare, "right") - first
+        ends = np.flatnonzero(np.diff(counts.cumsum() // _PAIRS_AT_ONCE)) + 1
+        for batch in np.split(np.arange(len(owners)), ends):
+            field, body = batch.repeat(counts[batch]), order[spread(first[batch], counts[batch])]
+            toward = centres[field] - places[body]
+            distance, mask = hvmath.length(toward), masks[field]
+            matches = (mask == np.uint64(ALL)) | (mask & flags[body] != 0)
+            inside = (distance <= reaches[field]) & matches & (entities[body] != ids[field])
+            field, body, toward, distance = (it[inside] for it in (field, body, toward, distance))
+            strength = pulls[field] / hvmath.pow(np.maximum(distance, 1), falloffs[field])
+            direction = toward / np.where(distance > 0, distance, 1)
+            np.add.at(total, body, winds[field] + strength * direction)
 
     def save_state(self) -> list[list[float]]:
         return [list(force) for force in self._pending]

@@ -5,7 +5,15 @@ from typing import final
 import numpy as np
 from numpy.typing import NDArray
 
-from ecs_hyperview.kernel.common.native import Doubles, Longs, cclass, cfunc, doubles_of, longs_of
+from ecs_hyperview.kernel.common.native import (
+    Doubles,
+    Longs,
+    cclass,
+    cfunc,
+    cinline,
+    doubles_of,
+    longs_of,
+)
 
 NO_NODE = -1
 _ABOVE, _ONE, _TWO, _HEIGHT, _NODE = range(4, 9)
@@ -339,12 +347,12 @@ class AabbForest:
         self.found = longs_of(self._scratch[self.room :])
 
 
-@cfunc
+@cinline
 def _overlaps(box: Doubles, at: int, left: float, top: float, right: float, bottom: float) -> bool:
     return (box[at] < right) & (box[at + 1] < bottom) & (box[at + 2] > left) & (box[at + 3] > top)
 
 
-@cfunc
+@cinline
 def _squared_gap(box: Doubles, at: int, x: float, y: float) -> float:
     dx, dy = min(max(x, box[at]), box[at + 2]) - x, min(max(y, box[at + 1]), box[at + 3]) - y
     return dx * dx + dy * dy

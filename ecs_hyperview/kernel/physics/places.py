@@ -10,6 +10,7 @@ from ecs_hyperview.kernel.common.native import (
     Longs,
     cclass,
     cfunc,
+    cinline,
     doubles_of,
     longs_of,
     sqrt,
@@ -184,7 +185,7 @@ class PlaceTree:
         return leaf
 
 
-@cfunc
+@cinline
 def _lead_of(move: float) -> float:
     """How far ahead a fat AABB reaches, for one that has just moved by so much."""
     return min(max(_MOVES_AHEAD * move, -_LONGEST_LEAD), _LONGEST_LEAD)
