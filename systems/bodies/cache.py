@@ -21,13 +21,20 @@ from ecs_hyperview.geometry.arrays import Floats, Ints, Mask, Vectors, among
 from ecs_hyperview.geometry.shapes import Shape
 from ecs_hyperview.kernel.fields.changes import Changes, any_pending
 from ecs_hyperview.kernel.fields.shortcuts import PlaceNote
-from ecs_hyperview.kernel.physics.describing import BODILESS, ENCLOSABLE, MAY_ASK, Describer
+from ecs_hyperview.kernel.physics.describing import (
+    BODILESS,
+    ENCLOSABLE,
+    IS_LADDER,
+    IS_ONE_WAY,
+    MAY_ASK,
+    BodyDescriber,
+)
 from ecs_hyperview.kernel.physics.solver.depenetration import Depenetration
 from ecs_hyperview.kernel.physics.store import ASKS, DELEGATED, MEASURED, WALKS
 from ecs_hyperview.systems.bodies.memory import BodyMemory
 from ecs_hyperview.systems.bodies.outlines import BOX, Outlines, Parts, asks_for_contacts
 from ecs_hyperview.systems.bodies.solver import Solver
-from ecs_hyperview.systems.bodies.step_log import StepLog
+from ecs_hyperview.systems.bodies.step_log import StepLog, as_arrays
 from ecs_hyperview.systems.bodies.table import BodyTable
 
 TRACKED = (Outline, Filter, Perspective, Parent, Bumper, Gate)
@@ -47,6 +54,9 @@ class BodyCache:
         """Puts bodies out of the walls that they have come to overlap."""
         self.reshaped: list[set[int]] = []
         """Add a set, and it gets each entity whose row changes in more than place and speed."""
+        self.before_read: list[Callable[[], object]] = []
+        """Add a function, and it is called once before the rows are next read: to make edits that
+        have been gathered."""
         self.solvers: list[Solver] = []
         self.owners: dict[int, int] = {}
         """For an entity that is a part of another, that other, which contacts and queries name."""
@@ -54,7 +64,7 @@ class BodyCache:
         self._assets = world.resource(Assets)
         self._outlines = world.resource(Outlines)
         kinds = (Gob, Physics, Filter, Parent, Bumper, Gate)
-        self._describer = describer = Describer(
+        self._describer = describer = BodyDescriber(
             self._store, self._outlines.fitter, world.components, kinds, _NO_PHYSICS, BOX.rings
         )
         describer.traits.update({Outline: ASKS, Spline: MAY_ASK, Parent: MEASURED})
@@ -101,9 +111,10 @@ class BodyCache:
         """Leaves the entities that have this component without a shape: their parts collide."""
         self._track(kind, BODILESS)
 
-    def add_character_kind(self, kind: type) -> None:
-        """Says that entities with this component give way to walls, whatever their mass."""
-        self._track(kind, WALKS)
+    def add_character_kinds(self, character: type, one_way: type, ladder: type) -> None:
+        """Names the component of what gives way to walls whatever its mass, and of its floors."""
+        for kind, trait in ((character, WALKS), (one_way, IS_ONE_WAY), (ladder, IS_LADDER)):
+            self._track(kind, trait)
 
     def add_enclosure(
         self, kind: type, margin_of: Callable[[Parts], float | None], fields: tuple[str, ...]
@@ -157,13 +168,15 @@ class BodyCache:
         log = self.log
         self.read()
         if log.unsent:
-            for entities, shifts in log.unsent:
+            for entities, shifts in map(as_arrays, log.unsent):
                 self._store.note_travel(entities, shifts.view(float))
             log.unsent.clear()
         return self.rows
 
     def read(self) -> BodyTable:
         """The rows, equal to the components. Raises for a field that is out of range."""
+        while self.before_read:
+            self.before_read.pop()()
         if (
             any_pending(self._changes)
             or any(self._watched)

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ecs_hyperview.components.outline import Filter, Outline
-from ecs_hyperview.components.rules import FINITE, NOT_NEGATIVE, Point, require_point
+from ecs_hyperview.components.rules import FINITE, LARGEST, NOT_NEGATIVE, Point, require_point
 from ecs_hyperview.core.registry import declare
 from ecs_hyperview.core.world import World
 from ecs_hyperview.geometry.arrays import among, dot, unit, vectors
@@ -16,6 +16,10 @@ from ecs_hyperview.systems.bodies.cache import BodyCache
 from ecs_hyperview.systems.bodies.impacts import Impacts
 from ecs_hyperview.systems.bodies.outlines import Outlines
 from ecs_hyperview.systems.bodies.step_log import StepLog
+
+_PLAIN, _LAST_ENTITY = (int, float), 2**62
+_FEW = 64
+"""Up to so many moves are added one by one, which does not go through all earlier ones."""
 
 
 @dataclass(slots=True)
@@ -45,6 +49,10 @@ class Movement:
         Said before PhysicsSystem, even with no distance, it makes a body *driven*: forces leave
         it alone, and its velocity is this movement. Several moves in one step add up.
         """
+        if type(entities) is int and isinstance(dx, _PLAIN) and isinstance(dy, _PLAIN):  # noqa: SIM102
+            if abs(dx) + abs(dy) <= LARGEST and 0 < entities <= _LAST_ENTITY:
+                self.log.add(entities, complex(dx, dy))
+                return
         named = np.asarray(entities).ravel()
         try:
             shift = vectors(*(np.broadcast_to(np.asarray(d, float), named.shape) for d in (dx, dy)))
@@ -57,6 +65,10 @@ class Movement:
         if not FINITE.allows(np.abs(shift).max()):
             worst = np.abs(shift).argmax()
             raise ValueError(f"entity {named[worst]}: it cannot have moved by {shift[worst]}")
+        if len(named) <= _FEW:
+            for entity, move in zip(named.tolist(), shift.tolist(), strict=True):
+                self.log.add(entity, move)
+            return
         ordered, place = np.unique(named, return_inverse=True)
         total = self.log.movement(ordered)[1]
         np.add.at(total, place, shift)

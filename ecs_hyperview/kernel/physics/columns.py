@@ -27,8 +27,10 @@ _WHOLE = ("entity", "parent", "flags", "mask")
 _SWITCHES = (
     *("solid", "has_physics", "physical", "wall", "stops", "delegated", "measured"),
     *("check_overlap", "travelled", "claimed", "stale", "immovable", "changed"),
-    *("live", "coasting", "dormant", "deferred"),
+    *("live", "coasting", "dormant", "deferred", "role"),
 )
+ONE_WAY, LADDER, PASSING_CHARACTER, SOLID_CHARACTER = range(1, 5)
+"""The roles of bodies that are no plain obstacle to a character."""
 
 
 @cclass
@@ -86,6 +88,8 @@ class BodyColumns:
     """Whether it lies still, so that the solver passes over it until it is disturbed."""
     deferred: Bytes
     """Whether it sleeps, and its velocity has yet to get this step's `acceleration`."""
+    role: Bytes
+    """One of those above, or 0."""
     listed: Longs
     """Room for two lists of rows."""
     live_rows: Longs
@@ -119,7 +123,7 @@ class BodyColumns:
             **dict(zip(_WHOLE, [*whole[:2], *whole[2:].view(np.uint64)], strict=True)),
             **dict(zip(_SWITCHES, self._bytes.view(np.bool_), strict=True)),
         }
-        for name in ("stale", "coasting", "dormant"):
+        for name in ("stale", "coasting", "dormant", "role"):
             new[name] = new[name].view(np.uint8)
         for name in old:
             new[name][: self.count] = old[name][: self.count]
@@ -146,7 +150,7 @@ class BodyColumns:
         self.stale, self.immovable = bytes_of(new["stale"]), bytes_of(new["immovable"])
         self.changed, self.live = bytes_of(new["changed"]), bytes_of(new["live"])
         self.coasting, self.dormant = bytes_of(new["coasting"]), bytes_of(new["dormant"])
-        self.deferred = bytes_of(new["deferred"])
+        self.deferred, self.role = bytes_of(new["deferred"]), bytes_of(new["role"])
 
     @cfunc
     def slide(self, runs: list[int]) -> None:

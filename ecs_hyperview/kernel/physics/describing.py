@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import Any, final
 
 from ecs_hyperview.kernel.common.native import INFINITY, Bits, cclass, cfunc
+from ecs_hyperview.kernel.physics.columns import LADDER, ONE_WAY
 from ecs_hyperview.kernel.physics.fitting import Fitter
 from ecs_hyperview.kernel.physics.store import (
     ABSENT,
@@ -20,13 +21,14 @@ from ecs_hyperview.kernel.physics.store import (
 
 BODILESS, ENCLOSABLE, MAY_ASK = 1024, 2048, 4096
 """More traits: it has no shape; `margin_of` knows of it; `asks` knows whether it ASKS."""
+IS_ONE_WAY, IS_LADDER = 8192, 16384
 _FEW_ROWS = 64
 """Up to so many are deleted from a list one by one."""
 
 
 @final
 @cclass
-class Describer:
+class BodyDescriber:
     """Reads components that have been checked. The callables answer for the uncommon ones."""
 
     gobs: list[Any]
@@ -209,6 +211,7 @@ class Describer:
         mask: Bits = _low_bits(-1 if group is None else group.mask)
         above: int = 0 if parent is None else int(parent.entity)
         store.describe(row, rings, fit, traits, material, flags, mask, above)
+        store.role[row] = LADDER if traits & IS_LADDER else ONE_WAY if traits & IS_ONE_WAY else 0
 
         bumper, gate = parts.get(self._bumper_kind), parts.get(self._gate_kind)
         x, y = (0.0, 0.0) if gate is None else gate.way

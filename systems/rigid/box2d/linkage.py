@@ -171,4 +171,4 @@ class Linkage:
 def _shared_mass(first: Any, second: Any) -> float:
     """The reduced mass."""
     one, other = first.mass, second.mass
-    return 1 / ((one and 1 / one) + (other and 1 / other) or math.inf)  # type: ignore[no-any-return]
+    return 1 / ((one and 1 / one) + (other and 1 / other) or math.inf)

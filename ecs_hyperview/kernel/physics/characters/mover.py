@@ -5,7 +5,10 @@ from typing import Any, final
 from ecs_hyperview.kernel.common.native import cclass, cfunc
 from ecs_hyperview.kernel.common.trigonometry import cos_sin
 from ecs_hyperview.kernel.physics.body import Body
-from ecs_hyperview.kernel.physics.characters.obstacles import NO_ROW, SOLID_CHARACTER, Obstacles
+from ecs_hyperview.kernel.physics.characters.controls import STEP_SLACK, CharacterControls
+from ecs_hyperview.kernel.physics.characters.obstacles import NO_ROW, Obstacles
+from ecs_hyperview.kernel.physics.characters.touches import TouchList
+from ecs_hyperview.kernel.physics.columns import SOLID_CHARACTER
 from ecs_hyperview.kernel.physics.shapes.shape_cast import may_touch
 from ecs_hyperview.kernel.physics.shapes.vectors import length_of
 from ecs_hyperview.kernel.physics.solver.depenetration import SQUEEZE_DEPTH, Depenetration
@@ -15,14 +18,25 @@ MOST_FACES = 4
 """That one move slides along. What is left of the move after them is dropped."""
 LEAST_MOVE = 1e-6
 """Pixels. A shorter move is not made."""
-STEP_SLACK = 1e-4
-"""Pixels added to a step's height, so that a step of exactly that height counts."""
-SLOPE_SLACK = 1e-6
-"""Radians added to the steepest slope, likewise."""
 WALL_REACH = 2.0
 """Pixels. A wall this near can be jumped from."""
 _SIDE_BLOW = 1.0
 """Pixels per step. A character that meets a side of the bounds faster than this has struck it."""
+
+
+@final
+@cclass
+class CharacterFloors:
+    """Holds the entities of one-way platforms and ladders, which a character may lie in."""
+
+    _store: BodyStore
+
+    def __init__(self, store: BodyStore) -> None:
+        self._store = store
+
+    def __contains__(self, entity: int) -> bool:
+        row = self._store.find_row(entity)
+        return row != NO_ROW and self._store.role[row] != 0
 
 
 @final
@@ -36,30 +50,31 @@ class CharacterMover:
     """The character's centre."""
     ground: int
     """The row that it stands on, or NO_ROW."""
-    step_height: float
-    steepest: float
-    """The tangent of the steepest ground."""
-    hits: list[Any]
-    """Everything that it has met on the way."""
+    touches: TouchList
+    """Everything that it has met on the way is kept."""
+    _step_height: float
+    _clear: bool
+    """Whether it began clear of everything, and has not been moved since."""
     _walls: Depenetration
+    _floors: CharacterFloors
 
-    def __init__(self, store: BodyStore, walls: Depenetration, roles: dict[int, int]) -> None:
-        self.around, self.hits, self._walls = Obstacles(store, roles), [], walls
+    def __init__(self, store: BodyStore, walls: Depenetration) -> None:
+        self.touches, self._walls, self._floors = TouchList(), walls, CharacterFloors(store)
+        self.around = Obstacles(store, self.touches)
 
     @cfunc
-    def begin(
-        self, row: int, ground: int, max_slope: float, step_height: float, riders: Any
-    ) -> None:
-        """Takes up the character of a row, which stood on the entity `ground`, and puts it out of
-        the still walls."""
+    def begin(self, controls: CharacterControls, riders: Any) -> None:
+        """Takes up a character, and puts it out of the still walls."""
         around = self.around
-        body: Body = around.store.bodies[row]
-        around.body, around.riders = body, riders
-        around.level, rise = cos_sin(max_slope + SLOPE_SLACK)
-        self.steepest, self.step_height = rise / around.level, step_height + STEP_SLACK
-        self.x, self.y, self.hits = body.x + body.offset_x, body.y + body.offset_y, []
-        self.ground = around.store.row_of(ground) if ground else NO_ROW
-        if self._walls.put_out(body, self.x, self.y, 0.0, around.roles):
+        body: Body = around.store.bodies[controls.row]
+        around.body, around.riders, around.level = body, riders, controls.level
+        around.ahead_x = controls.vx
+        around.ahead_y = controls.vy + (1.0 if controls.ground else 4 * controls.gravity)
+        self.x, self.y = body.x + body.offset_x, body.y + body.offset_y
+        self.ground, self._step_height = controls.ground_row, controls.step_height
+        self.touches.count = self.touches.kept = 0
+        self._clear, self._walls.stuck = not around.may_be_inside(self.x, self.y), False
+        if not self._clear and self._walls.put_out(body, self.x, self.y, 0.0, self._floors):
             self._walls.report(self.x, self.y)
             self.x, self.y = self._walls.x, self._walls.y
 
@@ -86,13 +101,19 @@ class CharacterMover:
         carry_y = 0.0
         if carrier not in (NO_ROW, self.around.body.row):
             ground: Body = store.bodies[carrier]
-            cos, sin = cos_sin(ground.angle - was_angle)
+            cos = 1.0
+            sin = 0.0
+            if ground.angle != was_angle:
+                cos, sin = cos_sin(ground.angle - was_angle)
             arm_x, arm_y = self.x - was_x, self.y + self.around.body.half_y - was_y
             carry_x = ground.x - was_x + arm_x * (cos - 1) - arm_y * sin
             carry_y = ground.y - was_y + arm_x * sin + arm_y * (cos - 1)
         goal_x, goal_y = self._shoved(carry_x, carry_y, shovers)
         shoved: bool = goal_x != carry_x or goal_y != carry_y
-        shover: int = self.hits[len(self.hits) - 1][0] if shoved else NO_ROW
+        if not (shoved or carry_x or carry_y):
+            return carry_y
+        shover: int = self.touches.row(self.touches.kept - 1) if shoved else NO_ROW
+        self._clear = False
         goal_x += self.x
         goal_y += self.y
         # The ground has moved already, so it is ignored while catching up, but not in a push.
@@ -108,12 +129,14 @@ class CharacterMover:
     @cfunc
     def get_free(self) -> bool:
         """Slides out of moving walls and loose bodies. Tells whether a wall leaves it no room."""
+        if self._clear:
+            return False
         around = self.around
         for _ in range(MOST_FACES):
             depth = around.deepest(self.x, self.y)
             if not depth:
                 return False
-            self.hits += around.hits
+            self.touches.keep()
             around.forced = around.store.immovable[around.row] != 0
             self._slide(-around.normal_x * depth, -around.normal_y * depth, around.row)
             around.forced = False
@@ -133,10 +156,11 @@ class CharacterMover:
             if around.row == NO_ROW:
                 break
             if around.normal_y < around.level:
-                row, hits = around.row, around.hits
+                row, before = around.row, self.touches.kept
+                self.touches.keep()
                 if self.ground != NO_ROW and self._step_up(mx):
+                    self.touches.kept = before
                     break
-                self.hits += hits
                 return row
             my = -mx * around.normal_x / around.normal_y
         return NO_ROW
@@ -144,7 +168,8 @@ class CharacterMover:
     @cfunc
     def fall(self, my: float, reach: float) -> bool:
         """Goes down by `my`, or on to ground within `reach`. Tells whether it was stopped."""
-        around, falls = self.around, my >= 0
+        around = self.around
+        falls: bool = my >= 0
         below: int = NO_ROW
         mx = 0.0
         stopped = False
@@ -158,12 +183,13 @@ class CharacterMover:
                 self.x, self.y = self.x + mx, self.y + my
                 break
             self.x, self.y = self.x + free_x, self.y + free_y
-            self.hits += around.hits
             if ny > 0:
                 below = around.row
-            for hit in around.hits:  # Across two platforms it keeps to the one that it was on.
-                if hit[0] == self.ground and hit[2] > 0:
+            # Across two platforms it keeps to the one that it was on.
+            for number in range(self.touches.kept, self.touches.count):
+                if self.touches.row(number) == self.ground and self.touches.normal(number)[1] > 0:
                     below = self.ground
+            self.touches.keep()
             mx -= free_x
             my -= free_y
             # Sliding off one steep face into another that faces it, it is wedged, and may jump.
@@ -198,26 +224,24 @@ class CharacterMover:
         """Leaves the character where it has got to, and reports what it met at this velocity."""
         store, body = self.around.store, self.around.body
         x, y = body.x + body.offset_x, body.y + body.offset_y
-        if self._walls.stuck and self._walls.goes_through(
-            body, x, y, self.x, self.y, self.around.roles
-        ):
+        if self._walls.stuck and self._walls.goes_through(body, x, y, self.x, self.y, self._floors):
             self.x, self.y = x, y
         store.position[2 * body.row] = self.x - body.offset_x
         store.position[2 * body.row + 1] = self.y - body.offset_y
         store.pose(body)
         if body.solid:
             self._cover(self.x - x, self.y - y)
-        for hit in self.hits:
-            row: int = hit[0]
-            nx: float = hit[1]
-            ny: float = hit[2]
+        for number in range(self.touches.kept):
+            row = self.touches.row(number)
+            nx, ny = self.touches.normal(number)
+            at_x, at_y = self.touches.point(number)
             speed = (vx - store.velocity[2 * row]) * nx + (vy - store.velocity[2 * row + 1]) * ny
             if row == body.row:
                 if speed > _SIDE_BLOW:
                     store.hits.at_sides.append(body.entity)
                 continue
             store.hits.add(
-                body.entity, store.entity[row], hit[3], hit[4], nx, ny, max(speed, 0.0), 0.0, 0.0
+                body.entity, store.entity[row], at_x, at_y, nx, ny, max(speed, 0.0), 0.0, 0.0
             )
 
     @cfunc
@@ -238,7 +262,8 @@ class CharacterMover:
         store, probe, body = around.store, around.store.probe, around.body
         row: int
         for _ in range(MOST_FACES):
-            hit: Any = None
+            self.touches.discard()
+            hit = False
             most = 0.0
             push_x = 0.0
             push_y = 0.0
@@ -255,13 +280,15 @@ class CharacterMover:
                 if around.touch(other, dx, dy, mx - vx, my - vy):
                     nx, ny = probe.normal_x, probe.normal_y
                     depth = ((mx - vx) * nx + (my - vy) * ny) * (1 - probe.time)
-                    if hit is None or depth > most:
+                    if not hit or depth > most:
                         most, push_x, push_y = depth, -nx * depth, -ny * depth
                         at_x, at_y = self.x + mx + probe.point_x, self.y + my + probe.point_y
-                        hit = (row, nx, ny, at_x + push_x, at_y + push_y)
-            if hit is None:
+                        hit = True
+                        self.touches.discard()
+                        self.touches.add(row, nx, ny, at_x + push_x, at_y + push_y)
+            if not hit:
                 break
-            self.hits.append(hit)
+            self.touches.keep()
             mx, my = mx + push_x, my + push_y
         return mx, my
 
@@ -269,8 +296,8 @@ class CharacterMover:
     def _step_up(self, distance: float) -> bool:
         """Tries up, across and down again. Tells whether it got on to a step that way."""
         around = self.around
-        around.cast(self.x, self.y, 0.0, -self.step_height, NO_ROW)
-        lift = self.step_height * around.time
+        around.cast(self.x, self.y, 0.0, -self._step_height, NO_ROW)
+        lift = self._step_height * around.time
         around.cast(self.x, self.y - lift, distance, 0.0, NO_ROW)
         across = distance * around.time
         if abs(across) <= LEAST_MOVE:
@@ -288,7 +315,7 @@ class CharacterMover:
             if length_of(mx, my) <= LEAST_MOVE:
                 return
             self._advance(mx, my, skip)
-            self.hits += around.hits
+            self.touches.keep()
             mx, my = mx * (1 - around.time), my * (1 - around.time)
             into = mx * around.normal_x + my * around.normal_y
             mx, my = mx - around.normal_x * into, my - around.normal_y * into

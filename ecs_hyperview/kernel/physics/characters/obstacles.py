@@ -4,15 +4,19 @@ from typing import Any, final
 
 from ecs_hyperview.kernel.common.native import cclass, cfunc
 from ecs_hyperview.kernel.physics.body import Body
-from ecs_hyperview.kernel.physics.shapes.shape_cast import shape_cast
+from ecs_hyperview.kernel.physics.characters.touches import TouchList
+from ecs_hyperview.kernel.physics.columns import LADDER, ONE_WAY, PASSING_CHARACTER, SOLID_CHARACTER
+from ecs_hyperview.kernel.physics.shapes.overlap import may_overlap
+from ecs_hyperview.kernel.physics.shapes.shape_cast import may_touch, shape_cast
 from ecs_hyperview.kernel.physics.shapes.tolerances import LEAST_CLOSING, TOUCH
-from ecs_hyperview.kernel.physics.shapes.vectors import length_of
+from ecs_hyperview.kernel.physics.shapes.vectors import clamp, length_of
 from ecs_hyperview.kernel.physics.solver.depenetration import minimum_translation
 from ecs_hyperview.kernel.physics.store import BodyStore
 
 NO_ROW = -1
-ONE_WAY, LADDER, PASSING_CHARACTER, SOLID_CHARACTER = range(1, 5)
-"""The roles of bodies that are no plain obstacle."""
+_ROOM, _LONGEST_COVER = 4.0, 64.0
+"""Pixels. Its fat AABB reaches so far beyond a sweep, and is not stretched over a longer one."""
+_STEPS_COVERED = 10.0
 _NUDGE = 1e-3
 """Pixels. Enough to tell a corner from the face beside it."""
 
@@ -23,9 +27,10 @@ class Obstacles:
     """The bodies around one character at a time, as the solvers have left them."""
 
     store: BodyStore
-    roles: dict[int, int]
-    """By entity."""
     body: Body
+    ahead_x: float
+    ahead_y: float
+    """A guess at its velocity in the steps to come."""
     level: float
     """The least downward part of a normal that the character can stand on."""
     drops: bool
@@ -44,18 +49,53 @@ class Obstacles:
     normal_x: float
     normal_y: float
     """Into the obstacle."""
-    hits: list[Any]
-    """Each thing touched at that moment, as its row, a normal and a point."""
+    touches: TouchList
+    """After the kept ones, each thing touched at that moment."""
 
-    def __init__(self, store: BodyStore, roles: dict[int, int]) -> None:
-        self.store, self.roles, self.riders, self.hits = store, roles, (), []
+    def __init__(self, store: BodyStore, touches: TouchList) -> None:
+        self.store, self.riders, self.touches = store, (), touches
         self.drops = self.climbs = self.catching_up = self.forced = False
-        store.update_broad_phase()
 
     @cfunc
     def role_of(self, other: Body) -> int:
-        role: int = self.roles.get(other.entity, 0)
-        return role
+        return 0 if other.row == NO_ROW else self.store.role[other.row]
+
+    @cfunc
+    def near(self, x: float, y: float, mx: float, my: float) -> list[Body]:
+        """By entity, all that it may meet on a move of its centre, and maybe more.
+
+        That is its own `near` if the move can be kept within its fat AABB, which spares a search.
+        """
+        body, broad_phase = self.body, self.store.broad_phase
+        wide, tall = body.half_x + 2 * TOUCH, body.half_y + 2 * TOUCH
+        left, top = x + min(mx, 0.0) - wide, y + min(my, 0.0) - tall
+        right, bottom = x + max(mx, 0.0) + wide, y + max(my, 0.0) + tall
+        inside: bool = (
+            (left > body.left) & (top > body.top) & (right < body.right) & (bottom < body.bottom)
+        )
+        if inside and not body.stale_proxy:
+            return body.near
+        off = abs(x - body.x - body.offset_x) + abs(y - body.y - body.offset_y)
+        if not body.solid or off + abs(mx) + abs(my) > _LONGEST_COVER:
+            return broad_phase.query(x, y, body.half_x, body.half_y, mx, my, body.mask)
+        mx = clamp(_STEPS_COVERED * self.ahead_x, -_LONGEST_COVER, _LONGEST_COVER)
+        my = clamp(_STEPS_COVERED * self.ahead_y, -_LONGEST_COVER, _LONGEST_COVER)
+        room = _ROOM + off
+        left, top = left + min(mx, 0.0) - room, top + min(my, 0.0) - room
+        right, bottom = right + max(mx, 0.0) + room, bottom + max(my, 0.0) + room
+        body.aabb_margin = 0.25 * (right - left + bottom - top) - 0.5 * (wide + tall)
+        broad_phase.cover_aabb(body, left, top, right, bottom, 0.0, 0.0)
+        return body.near
+
+    @cfunc
+    def may_be_inside(self, x: float, y: float) -> bool:
+        """False if, with its centre here, it is clear of all that blocks it."""
+        other: Body
+        for other in self.near(x, y, 0.0, 0.0):
+            dx, dy = other.x + other.offset_x - x, other.y + other.offset_y - y
+            if may_overlap(self.body, other, dx, dy) and self.role_of(other) != PASSING_CHARACTER:
+                return True
+        return False
 
     @cfunc
     def blocks(self, other: Body) -> bool:
@@ -123,12 +163,16 @@ class Obstacles:
         """
         other: Body
         body, probe, length = self.body, self.store.probe, length_of(mx, my)
-        self.time, self.row, self.normal_x, self.normal_y, self.hits = 1.0, NO_ROW, 0.0, 0.0, []
+        self.time, self.row, self.normal_x, self.normal_y = 1.0, NO_ROW, 0.0, 0.0
+        self.touches.discard()
         most = 0.0
-        near = self.store.broad_phase.query(x, y, body.half_x, body.half_y, mx, my, body.mask)
-        near.extend(body.sides)
+        near = self.near(x, y, mx, my)
+        if body.enclosed:
+            near = near + body.sides
         for other in near:
             dx, dy = other.x + other.offset_x - x, other.y + other.offset_y - y
+            if not may_touch(body, other, dx, dy, mx, my):
+                continue
             row = body.row if other.row == NO_ROW else other.row
             if other.row == skip != NO_ROW or not self.blocks(other):
                 continue
@@ -140,11 +184,12 @@ class Obstacles:
             if lead < -TOUCH:
                 continue
             if lead > TOUCH:
-                self.row, self.hits = NO_ROW, []
+                self.row = NO_ROW
+                self.touches.discard()
             self.time = min(self.time, probe.time)
             nx, ny = probe.normal_x, probe.normal_y
             at_x, at_y = x + mx * probe.time + probe.point_x, y + my * probe.time + probe.point_y
-            self.hits.append((row, nx, ny, at_x, at_y))
+            self.touches.add(row, nx, ny, at_x, at_y)
             if self.row == NO_ROW or nx * mx + ny * my > most:
                 self.row, self.normal_x, self.normal_y, most = row, nx, ny, nx * mx + ny * my
 
@@ -158,9 +203,7 @@ class Obstacles:
         body, probe = self.body, self.store.probe
         most = 0.0
         in_wall = False
-        for other in self.store.broad_phase.query(
-            x, y, body.half_x, body.half_y, 0.0, 0.0, body.mask
-        ):
+        for other in self.near(x, y, 0.0, 0.0):
             role = self.role_of(other)
             if role != ONE_WAY and role != LADDER and self.blocks(other):
                 dx, dy = other.x + other.offset_x - x, other.y + other.offset_y - y
@@ -169,7 +212,8 @@ class Obstacles:
                     most, self.row, in_wall = depth, other.row, other.immovable
                     self.normal_x, self.normal_y = probe.normal_x, probe.normal_y
                     at_x, at_y = x + probe.point_x, y + probe.point_y
-                    self.hits = [(other.row, probe.normal_x, probe.normal_y, at_x, at_y)]
+                    self.touches.discard()
+                    self.touches.add(other.row, probe.normal_x, probe.normal_y, at_x, at_y)
         return most
 
     @cfunc

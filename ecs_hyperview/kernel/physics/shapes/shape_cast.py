@@ -34,6 +34,8 @@ def shape_cast(
     """
     if (mx == 0 and my == 0) or not may_touch(a, b, dx, dy, mx, my):
         return False
+    if a.upright and b.upright and _slides_past(a, b, dx, dy, mx, my):
+        return False
     probe.time = INFINITY
     if a.circle or b.circle:
         return _round_touch(probe, a, b, dx, dy, mx, my)
@@ -57,6 +59,14 @@ def shape_cast(
         probe.point_x = probe.flush_x / probe.flush_count
         probe.point_y = probe.flush_y / probe.flush_count
     return True
+
+
+@cfunc
+def _slides_past(a: Collider, b: Collider, dx: float, dy: float, mx: float, my: float) -> bool:
+    """Whether one upright box moves along a face of another, as on a floor, or away from it."""
+    if my * dy <= 0 and abs(dy) >= a.half_y + b.half_y - SINK:
+        return True
+    return mx * dx <= 0 and abs(dx) >= a.half_x + b.half_x - SINK
 
 
 @cfunc
