@@ -6,6 +6,7 @@ import posixpath
 import sys
 import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
 from itertools import chain, islice
 from pathlib import Path
 
@@ -41,9 +42,9 @@ def find_file(
     """
     text = os.fspath(name)
     folders = (Path.cwd(),) if folders is None else folders
-    portable = text.replace("\\", "/")
     if path := _existing(text, folders):
         return path
+    portable = text.replace("\\", "/")
     for folder in folders:
         if text and os.path.exists(folder / portable):
             what = "a folder" if os.path.isdir(folder / portable) else "not an ordinary file"
@@ -52,14 +53,24 @@ def find_file(
 
 
 def _existing(text: str, folders: Sequence[Path]) -> Path | None:
+    for folder in folders:
+        for path in _candidates(folder, text):
+            if os.path.isfile(path):
+                return _normalized(path) if os.path.isabs(path) else Path(os.path.abspath(path))
+    return None
+
+
+# Making paths takes longer than asking the disk about them, and each scene asks again.
+@lru_cache(maxsize=4096)
+def _candidates(folder: Path, text: str) -> list[str]:
     portable = text.replace("\\", "/")
     accents = (unicodedata.normalize(form, portable) for form in ("NFC", "NFD"))
-    spellings = dict.fromkeys((text, portable, *accents))
-    for folder in folders:
-        for spelling in spellings:
-            if os.path.isfile(path := os.path.join(folder, spelling)):
-                return Path(os.path.abspath(path))
-    return None
+    return [os.path.join(folder, it) for it in dict.fromkeys((text, portable, *accents))]
+
+
+@lru_cache(maxsize=4096)
+def _normalized(path: str) -> Path:
+    return Path(os.path.abspath(path))
 
 
 def name_beside(file: str, written: str, folders: Sequence[Path], kind: str) -> str:

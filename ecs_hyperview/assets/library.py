@@ -306,14 +306,12 @@ class Assets:
 
     def _resolved(self, path: Path) -> Path:
         """As `path.resolve()`, which would look at each folder above it for every file."""
-        folder, name = os.path.split(path)
-        if folder not in self._real_folders:
-            self._real_folders[folder] = os.path.realpath(folder)
-        if os.path.islink(path) or os.name == "nt":  # There it mends the letter case too.
+        if os.name == "nt" or os.path.islink(text := str(path)):  # There it mends letter case too.
             return path.resolve()
-        return (
-            path if self._real_folders[folder] == folder else Path(self._real_folders[folder], name)
-        )
+        folder, _, name = text.rpartition("/")
+        if (real := self._real_folders.get(folder)) is None:
+            real = self._real_folders[folder] = os.path.realpath(folder + "/")
+        return path if real == folder else Path(real, name)
 
     def _file_of(self, ref: ImageRef) -> Path | None:
         root = _root(ref)

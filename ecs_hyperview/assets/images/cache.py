@@ -1,5 +1,6 @@
 """The image files that a scene has read, is reading in the background, or must read again."""
 
+import os
 import sys
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
@@ -83,11 +84,14 @@ class ImageFiles:
 
     def picture(self, path: Path) -> Picture:
         """The file's first frame."""
-        if path in self._loading:
+        if self._loading and path in self._loading:
             self._collect(path)
-        if path not in self._pictures:
-            self.reload(path, _shared_picture)
-        return self._pictures[path]
+        if (picture := self._pictures.get(path)) is None:
+            if self._failures:
+                self._failures.pop(path, None)
+            self._stamps[path] = now = stamp(path)
+            picture = self._pictures[path] = _shared_picture(path, now)
+        return picture
 
     def frames(self, path: Path) -> FileFrames:
         """All the file's frames."""
@@ -118,13 +122,13 @@ class ImageFiles:
         if self._failures:
             raise self._failures.pop(next(iter(self._failures)))
 
-    def reload(self, path: Path, read: Callable[[Path], Picture] | None = None) -> None:
+    def reload(self, path: Path) -> None:
         """Reads the file now. If that raises, what was read before stays."""
         if path in self._loading:
             self._collect(path)
         self._failures.pop(path, None)
         self._stamps[path] = stamp(path)
-        picture = read(path) if read else Picture.of(read_image(path))
+        picture = Picture.of(read_image(path))
         if path in self._frames:
             self._frames[path] = _decode_frames(path)
         self._pictures[path] = picture
@@ -149,9 +153,9 @@ class ImageFiles:
         self._finished += 1
 
 
-def _shared_picture(path: Path) -> Picture:
+def _shared_picture(path: Path, before: Stamp) -> Picture:
     """The one that another scene has read, if the file is as it was."""
-    before, key = stamp(path), key_of(path, read_bytes(path, "image", MAX_IMAGE_BYTES))
+    key = key_of(path, read_bytes(path, "image", MAX_IMAGE_BYTES))
     if (picture := SHARED.get(key)) is None:
         picture = Picture.of(read_image(path))
         if stamp(path) == before:
@@ -182,7 +186,7 @@ def _decode_frames(path: Path) -> FileFrames:
 
 def stamp(path: Path) -> Stamp:
     try:
-        status = path.stat()
+        status = os.stat(path)
     except OSError:
         return None
     return status.st_mtime_ns, status.st_size

@@ -34,6 +34,9 @@ class SharedPictures:
         self._keep(key[0], picture)
 
     def _keep(self, path: str, picture: Picture) -> None:
+        if self._kept.get(path) is picture:
+            self._kept.move_to_end(path)
+            return
         if (old := self._kept.pop(path, None)) is not None:
             self._bytes -= old.pixels.nbytes
         if picture.pixels.nbytes <= KEPT_BYTES:
