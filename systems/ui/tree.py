@@ -263,6 +263,7 @@ class MenuTree:
         enabled, align = (parent.enabled, parent.align) if parent else (True, "center")
         members, items, grown = self.members, self.items, list[LayoutItem]()
         kind: Any = None
+        part: Any
         for entity, parts in zip(entities, map(world.components, entities), strict=True):
             if entity in members or (node := parts.get(UiNode)) is None:
                 continue
@@ -270,7 +271,8 @@ class MenuTree:
             if parent and not node.visible:
                 continue
             if (part := parts.get(kind)) is None:  # Most are of the kind of the one before.
-                part = parts.get(kind := next(filter(_KINDS.__contains__, parts), None))
+                kind = next(filter(_KINDS.__contains__, parts), None)
+                part = parts.get(kind)
             live = enabled if node.enabled else False
             item = LayoutItem(entity, node, part, parent, live, node.align or align, len(grown))
             items[entity] = item
