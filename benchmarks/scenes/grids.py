@@ -1,8 +1,9 @@
 """Paths and sight on a grid of 200 by 200 cells with scattered walls, beside tcod."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import partial
 from importlib import import_module
+from itertools import cycle
 from random import Random
 from typing import Any
 
@@ -36,14 +37,47 @@ def tcod_path(side: int, shut: bool = False, diagonal: bool = False) -> Step:
     return lambda: finder.get_path(0, 0, side - 1, side - 1)
 
 
-def view(side: int, walls: float) -> Step:
-    grid = hv.Grid(ground(side, walls))
-    return lambda: grid.field_of_view((side // 2, side // 2), 40)
+def _errands(side: int, kind: str) -> tuple[Any, list[Any]]:
+    """Costs, and 20 pairs of open cells, of which some may be cut off from each other."""
+    random, costs = np.random.default_rng(9), np.ones((side, side), np.int8)
+    if kind == "rooms":
+        costs[::10] = costs[:, ::10] = 0
+        costs[::10, 5::10] = random.random(costs[::10, 5::10].shape) < 0.7
+        costs[5::10, ::10] = random.random(costs[5::10, ::10].shape) < 0.7
+    elif kind == "weights":
+        costs = random.integers(1, 9, (side, side), np.int8)
+    elif kind == "cave":
+        costs = (random.random((side, side)) > 0.38).astype(np.int8)
+    return costs, random.choice(np.argwhere(costs), (20, 2)).tolist()
 
 
-def tcod_view(side: int, walls: float) -> Step:
+def errands(side: int, kind: str) -> Step:
+    costs, pairs = _errands(side, kind)
+    grid = hv.Grid(costs.T)
+    return lambda: [grid.path(start, goal) for start, goal in pairs]
+
+
+def tcod_errands(side: int, kind: str) -> Step:
+    costs, pairs = _errands(side, kind)
+    finder = import_module("tcod.path").AStar(costs, diagonal=0)
+    return lambda: [finder.get_path(*start, *goal) for start, goal in pairs]
+
+
+def _eyes(side: int, walks: bool) -> Iterator[tuple[int, int]]:
+    """One that `walks` takes a step before each look, to and fro across the grid."""
+    places = [*range(side // 4, side * 3 // 4)] if walks else [side // 2]
+    return cycle([(x, (x + side // 2) // 2) for x in places + places[::-1]])
+
+
+def view(side: int, walls: float, walks: bool = False) -> Step:
+    grid, eyes = hv.Grid(ground(side, walls)), _eyes(side, walks)
+    return lambda: grid.field_of_view(next(eyes), 40)
+
+
+def tcod_view(side: int, walls: float, walks: bool = False) -> Step:
     cells, compute = ground(side, walls), import_module("tcod.map").compute_fov
-    return lambda: compute(cells, (side // 2, side // 2), 40)
+    eyes = _eyes(side, walks)
+    return lambda: compute(cells, next(eyes)[::-1], 40)
 
 
 def _lines(side: int) -> list[tuple[tuple[int, int], ...]]:
@@ -72,8 +106,32 @@ _ROWS: list[tuple[str, str, Callable[..., Step], Callable[..., Step], dict[str, 
         0.5,
     ),
     ("path-none", "The same, to a goal that is walled off", path, tcod_path, {"shut": True}, 0.5),
+    *(
+        (
+            f"paths-{kind}",
+            f"20 paths at random, {title}",
+            errands,
+            tcod_errands,
+            {"kind": kind},
+            0.5,
+        )
+        for kind, title in [
+            ("open", "over open ground"),
+            ("rooms", "through rooms"),
+            ("cave", "in a cave of many parts"),
+            ("weights", "over costs from 1 to 8"),
+        ]
+    ),
     ("view", "A field of view of radius 40", view, tcod_view, {"walls": 0.05}, 1),
     ("view-open", "The same, over open ground", view, tcod_view, {"walls": 0}, 1),
+    (
+        "view-walking",
+        "The same, from an eye that walks",
+        view,
+        tcod_view,
+        {"walls": 0, "walks": True},
+        1,
+    ),
     ("sight", "1,000 lines of sight", sight, tcod_sight, {}, 1),
 ]
 SCENES = {

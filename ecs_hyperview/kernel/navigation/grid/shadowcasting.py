@@ -11,6 +11,7 @@ from ecs_hyperview.kernel.common.native import (
     bytes_of,
     cclass,
     cfunc,
+    cinline,
     doubles_of,
     longs_of,
     sqrt,
@@ -34,6 +35,8 @@ class Shadowcaster:
     """Each range is its least and its greatest slope."""
     _depth: int
     """How many lines the light has reached."""
+    _clear: int
+    """How many lines on each side of the eye are too far from any wall to lose light."""
     _centers: list[Any]
     _center_cells: Longs
     _arrays: Any
@@ -57,31 +60,48 @@ class Shadowcaster:
         down = whole(min(radius / cells.height + 1, cells.rows + 0.0))
         left, right = min(across, column - 1), min(across, cells.columns - column)
         above, below = min(down, row - 1), min(down, cells.rows - row)
-        seen[eye], self._depth = 1, 0
+        clear = max(self._nearest_wall(eye, left, right, above, below) - 2, 0)
+        self._clear = self._depth = clear
+        for y in range(-min(above, clear), min(below, clear) + 1):
+            start = eye + y * stride
+            for x in range(start - min(left, clear), start + min(right, clear) + 1):
+                seen[x] = 1
         self._cast(eye, -stride, 1, above, left, right)
         self._cast(eye, stride, 1, below, left, right)
         self._cast(eye, -1, stride, left, above, below)
         self._cast(eye, 1, stride, right, above, below)
         found, depth = [], self._depth
+        centers, center_cells = self._centers, self._center_cells
         for y in range(-min(above, depth), min(below, depth) + 1):
             reach, dy = min(across, depth), y * cells.height
             while reach >= 0 and _distance(reach * cells.width, dy) > radius:
                 reach -= 1
-            middle = eye + y * stride
-            for x in range(-min(left, reach), min(right, reach) + 1):
-                if seen[middle + x]:
-                    found.append(self._center(middle + x, column + x, row + y))
-            for x in range(-min(left, depth), min(right, depth) + 1):
-                seen[middle + x] = 0
+            start, slots = (row + y) * stride, ((row + y) & (_KEPT_SIDE - 1)) * _KEPT_SIDE
+            for x in range(column - min(left, reach), column + min(right, reach) + 1):
+                if seen[start + x]:
+                    slot = slots + (x & (_KEPT_SIDE - 1))
+                    if center_cells[slot] != start + x:
+                        center_cells[slot] = start + x
+                        centers[slot] = cells.point(x + 0.5, row + y + 0.5)
+                    found.append(centers[slot])
+            for x in range(column - min(left, depth), column + min(right, depth) + 1):
+                seen[start + x] = 0
         return found
 
     @cfunc
-    def _center(self, cell: int, column: int, row: int) -> object:
-        slot = (row & (_KEPT_SIDE - 1)) * _KEPT_SIDE + (column & (_KEPT_SIDE - 1))
-        if self._center_cells[slot] != cell:
-            self._center_cells[slot] = cell
-            self._centers[slot] = self._cells.point(column + 0.5, row + 0.5)
-        return self._centers[slot]
+    def _nearest_wall(self, eye: int, left: int, right: int, above: int, below: int) -> int:
+        """Its Chebyshev distance, among so many cells to each side. With none, one beyond them."""
+        costs, stride = self._cells.costs, self._cells.stride
+        best: int = max(max(left, right), max(above, below)) + 2
+        far = 0
+        while far < best:
+            for side in range(-1 if 0 < far <= above else 1, 2 if far <= below else 0, 2):
+                middle = eye + side * far * stride
+                for x in range(-min(left, best), min(right, best) + 1):
+                    if not costs[middle + x]:
+                        best = min(best, max(far, abs(x)))
+            far += 1
+        return best
 
     @cfunc
     def _cast(self, eye: int, ahead: int, aside: int, lines: int, before: int, after: int) -> None:
@@ -90,7 +110,7 @@ class Shadowcaster:
         lit[0] = -1.0 if before and not costs[eye - aside] else -2.0
         lit[1] = 1.0 if after and not costs[eye + aside] else 2.0
         count = 1
-        for far in range(1, lines + 1):
+        for far in range(self._clear + 1, lines + 1):
             middle, kept = eye + far * ahead, 0
             for i in range(count):
                 low, high = lit[2 * i], lit[2 * i + 1]
@@ -132,7 +152,7 @@ def _keep_range(ranges: Doubles, count: int, low: float, high: float) -> int:
     return count + 1
 
 
-@cfunc
+@cinline
 def _first_lit(slope: float, far: int) -> int:
     """The first cell of a line whose middle has at least this slope."""
     side = whole(slope * far)

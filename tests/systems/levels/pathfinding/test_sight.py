@@ -41,8 +41,9 @@ def test_a_wall_can_be_seen_but_nothing_behind_it_or_outside():
 
 
 @pytest.mark.parametrize("seed", range(8))
-def test_the_field_of_view_has_exactly_the_open_cells_in_sight(seed):
-    costs, _ = scatter(seed, 0.15)
+@pytest.mark.parametrize("walls", [0.15, 0.01])
+def test_the_field_of_view_has_exactly_the_open_cells_in_sight(seed, walls):
+    costs, _ = scatter(seed, walls)
     grid = hv.Grid(costs)
     cells = [(x + 0.5, y + 0.5) for y, x in np.argwhere(costs).tolist()]
     for eye in cells[::23]:
