@@ -1,5 +1,6 @@
 """A Terrain's pixels as they are now, in squares, so that an edit costs only those it touches."""
 
+import weakref
 import zlib
 from collections.abc import Callable, Iterator
 from itertools import product
@@ -26,6 +27,10 @@ Box: TypeAlias = tuple[int, int, int, int]
 """Left, top, right and bottom, in whole pixels."""
 Brush: TypeAlias = Callable[[Floats, Floats, Pixels], object]
 """Edits pixels (rows, columns, 4) in place, given their centres' x (columns,) and y (rows, 1)."""
+Outlines: TypeAlias = list[list[tuple[float, float]]]
+
+_uncarved = weakref.WeakKeyDictionary[Picture, dict[tuple[int, int, Square], Outlines]]()
+"""By picture, size and square. Terrains that show one picture trace it once."""
 
 
 class Ground:
@@ -36,16 +41,31 @@ class Ground:
         self.patches: dict[str, bytes] = {}
         self.version = 0
         self._pictures: dict[Square, Picture] = {}
+        self._unpacked: set[Square] = set()
+        """Those whose latest edits are in their pictures, and not yet in the patches."""
         self._areas: dict[Square, list[Polygon]] = {}
 
     def follow(self, patches: dict[str, bytes]) -> None:
         """Catches up with patches that a load or a rewind has brought."""
         if patches != self.patches:
+            self.pack()
             for key in patches.keys() | self.patches.keys():
                 if patches.get(key) != self.patches.get(key):
                     self._pictures.pop(square := square_of(key), None)
                     self._forget_areas(self.box_of(square))
-        self.patches = dict(patches)
+            self.patches = dict(patches)
+
+    def pack(self) -> None:
+        """Brings the patches up to date with the edits."""
+        for square in sorted(self._unpacked):
+            words = self._pictures[square].pixels.view(_WORD)
+            original = self._original(square).view(_WORD)
+            changes = (words * (words != original)).astype(_WORD, copy=False)
+            if changes.any():
+                self.patches[_key_of(square)] = zlib.compress(changes.tobytes(), 1)
+            else:
+                self.patches.pop(_key_of(square), None)
+        self._unpacked.clear()
 
     def box_of(self, square: Square) -> Box:
         left, top = square[0] * SIDE, square[1] * SIDE
@@ -77,30 +97,39 @@ class Ground:
             own = self.box_of(square)
             both = _common(box, own)
             # A picture is not kept for a square that is only traced.
-            plain = _key_of(square) not in self.patches
+            plain = _key_of(square) not in self.patches and square not in self._unpacked
             source = self._original(square) if plain else self.picture(square).pixels
             pixels[_within(both, box)] = source[_within(both, own)]
         return pixels
 
     def edit(self, box: Box, brush: Brush) -> set[Square]:
-        """Returns the squares whose `areas` may have changed."""
+        """Returns the squares whose `areas` may have changed. The patches wait for `pack`."""
         reshaped = set()
         for square in self.squares(box):
             own = self.box_of(square)
             left, top, right, bottom = both = _common(box, own)
-            before = self.picture(square).pixels
+            before, part = self.picture(square).pixels, _within(both, own)
             pixels = before.copy()
-            xs, ys = (
-                np.arange(*ends, dtype=float) + 0.5 for ends in ((left, right), (top, bottom))
-            )
-            brush(xs, ys[:, None], pixels[_within(both, own)])
-            if (pixels.view(_WORD) != before.view(_WORD)).any():
-                self._store(square, pixels)
+            brush(np.arange(left + 0.5, right), np.arange(top + 0.5, bottom)[:, None], pixels[part])
+            words = pixels[part].view(_WORD)
+            if (changed := words != before[part].view(_WORD)).any():
+                # As a load would give it.
+                words[changed & (pixels[part][..., 3:] == 0)] = _CLEARED
+                self._pictures[square] = Picture.of(pixels)
+                self._unpacked.add(square)
                 reshaped |= self._forget_areas(both)
         return reshaped
 
-    def outlines(self, square: Square) -> list[list[tuple[float, float]]]:
+    def outlines(self, square: Square) -> Outlines:
         """The solid parts of a square, which for this begins half a pixel earlier both ways."""
+        if self.patches or self._unpacked:
+            return self._trace(square)
+        known, key = _uncarved.setdefault(self.source, {}), (self.width, self.height, square)
+        if key not in known:
+            known[key] = self._trace(square)
+        return known[key]
+
+    def _trace(self, square: Square) -> Outlines:
         left, top = square[0] * SIDE - 1, square[1] * SIDE - 1
         right, bottom = min(left + SIDE, self.width) + 1, min(top + SIDE, self.height) + 1
         if min(square) < 0 or right - left < 2 or bottom - top < 2:
@@ -136,16 +165,6 @@ class Ground:
             return source.pixels[top:bottom, left:right]
         xs = (np.arange(left, right) + 0.5) * (source.width / self.width)
         return sample(source, xs, (np.arange(top, bottom) + 0.5) * (source.height / self.height))
-
-    def _store(self, square: Square, pixels: Pixels) -> None:
-        original, words = self._original(square), pixels.view(_WORD)
-        words[(pixels[..., 3:] == 0) & (words != original.view(_WORD))] = _CLEARED
-        changes = np.where(words != original.view(_WORD), words, 0).astype(_WORD)
-        if changes.any():
-            self.patches[_key_of(square)] = zlib.compress(changes.tobytes(), 1)
-        else:
-            self.patches.pop(_key_of(square), None)
-        self._pictures[square] = Picture.of(pixels)
 
 
 def square_of(key: str) -> Square:

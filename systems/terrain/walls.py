@@ -3,9 +3,8 @@
 import math
 from collections.abc import Iterable
 from copy import copy
-from dataclasses import replace
 from itertools import zip_longest
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 from ecs_hyperview.components.gob import Gob
 from ecs_hyperview.components.outline import Filter, Outline
@@ -19,6 +18,7 @@ from ecs_hyperview.systems.terrain.layout import TerrainLayout
 
 MAX_WALLS = 20_000
 """The most that one Terrain may have."""
+_STILL = Physics(math.inf)
 
 Corners: TypeAlias = tuple[tuple[float, float], ...]
 Plan: TypeAlias = dict[Square, list[Corners]]
@@ -53,6 +53,11 @@ class TerrainWalls:
                 self._counts[terrain] = self._counts.get(terrain, 0) + 1
         self._changed.clear()
 
+    def room(self, entity: int) -> int:
+        """How many more walls it may have."""
+        self.catch_up()
+        return MAX_WALLS - self._counts.get(entity, 0)
+
     def plan(
         self, entity: int, ground: Ground, layout: TerrainLayout, squares: Iterable[Square]
     ) -> Plan:
@@ -75,10 +80,10 @@ class TerrainWalls:
         world, parts = self._world, self._world.components(entity)
         # Like the others, even if the Terrain has been changed since they last followed it.
         model = self._any(entity)
-        if Gob not in model or Physics not in model:
-            model = {Gob: _gob(parts), **{type(part): part for part in _material(parts)}}
-        shared = [model[Gob], replace(model[Physics], vx=0.0, vy=0.0, spin=0.0)]
-        shared += [model[Filter]] if Filter in model else []
+        if Gob in model and Physics in model:
+            gob, traits = model[Gob], _traits(model)
+        else:
+            gob, traits = parts[Gob], _wanted_traits(parts)
         for square, outlines in plan.items():
             wanted, spare = dict.fromkeys(outlines), []
             for wall in sorted(self._of.get(entity, {}).get(square, ())):
@@ -92,7 +97,8 @@ class TerrainWalls:
                     world.despawn(old)
                 elif old is None:
                     mark = TerrainWall(entity, column=square[0], row=square[1])
-                    world.spawn(*map(copy, shared), Outline(corners), mark)
+                    own = Gob(None, gob.x, gob.y, angle=gob.angle)
+                    world.spawn(own, *_material(*traits), Outline(corners), mark)
                 else:
                     world.add(old, Outline(corners))
         self.catch_up()
@@ -124,11 +130,10 @@ class TerrainWalls:
             for wall in self._all(entity):
                 if own := world.find(wall, Gob):
                     own.x, own.y, own.angle = pose
-        material = _material(parts)
-        if Physics in first and _traits(first[Physics], first.get(Filter)) != _traits(*material):
+        if Physics in first and _traits(first) != (wanted := _wanted_traits(parts)):
             for wall in self._all(entity):
                 world.remove(wall, Filter)
-                world.add(wall, *map(copy, material))
+                world.add(wall, *_material(*wanted))
 
     def _any(self, entity: int) -> Parts:
         """The components of one of its walls. They all lie alike."""
@@ -147,19 +152,27 @@ def _require_few(entity: int, count: int) -> None:
         )
 
 
-def _gob(parts: Parts) -> Gob:
-    gob = parts[Gob]
-    return Gob(None, gob.x, gob.y, angle=gob.angle)
+def _traits(parts: Parts) -> tuple[Any, ...]:
+    physics = parts[Physics]
+    return (
+        physics.restitution,
+        physics.friction,
+        physics.response,
+        physics.motion,
+        parts.get(Filter),
+    )
 
 
-def _material(parts: Parts) -> tuple[Physics] | tuple[Physics, Filter]:
+def _wanted_traits(terrain: Parts) -> tuple[Any, ...]:
     """With Physics, a Terrain's walls have their speed measured, and push what they meet."""
-    physics = Physics(math.inf)
-    if given := parts.get(Physics):
-        physics.restitution, physics.friction = given.restitution, given.friction
-        physics.response, physics.motion = given.response, False
-    return (physics, copy(parts[Filter])) if Filter in parts else (physics,)
+    given = terrain.get(Physics, _STILL)
+    return given.restitution, given.friction, given.response, given is _STILL, terrain.get(Filter)
 
 
-def _traits(physics: Physics, group: Filter | None = None) -> tuple[object, ...]:
-    return physics.restitution, physics.friction, physics.response, physics.motion, group
+def _material(
+    restitution: float, friction: float | None, response: Any, motion: bool, group: Filter | None
+) -> list[object]:
+    physics = Physics(
+        math.inf, restitution=restitution, friction=friction, response=response, motion=motion
+    )
+    return [physics, copy(group)] if group else [physics]

@@ -224,3 +224,73 @@ def test_a_save_with_damaged_patches_is_refused(scene, tmp_path, patches):
     with pytest.raises(hv.BadFileError, match="entity 1: its Terrain is damaged"):
         scene.load(file)
     assert scene.state_hash() == before
+
+
+def spray(scene, ground, seed, count=30):
+    chance = random.Random(seed)
+    for _ in range(count):
+        x, y, radius = chance.uniform(200, 300), chance.uniform(190, 300), chance.uniform(2, 9)
+        if chance.random() < 0.8:
+            hv.carve(scene, ground, x, y, radius)
+        else:
+            hv.add_ground(scene, ground, x, y, hv.disc(radius))
+
+
+def test_the_edits_of_one_step_leave_what_they_would_one_by_one_and_are_traced_once(monkeypatch):
+    gathered, single, plans = hv.Scene(), hv.Scene(), []
+    grounds = land(gathered), land(single)
+    spray(single, grounds[1], 1)
+    gathered.add_system(lambda world: spray(world, grounds[0], 1))
+    plan = terrain_walls.TerrainWalls.plan
+    monkeypatch.setattr(
+        terrain_walls.TerrainWalls, "plan", lambda *given: plans.append(given) or plan(*given)
+    )
+    gathered.step()
+    assert len(plans) == 1
+    assert gathered.get(grounds[0], hv.Terrain) == single.get(grounds[1], hv.Terrain)
+    assert walls(gathered).symmetric_difference(walls(single)).area == approx(0, abs=1e-6)
+
+
+def test_a_ray_and_a_copy_find_a_carve_of_the_same_step(scene):
+    ground, found = land(scene), []
+
+    def dig(world):
+        for y in 200, 215, 230:
+            hv.carve(world, ground, 100, y, 10)
+            found.append(world.raycast((100, 0), (100, 400)).point[1])
+        hv.carve(world, ground, 300, 200, 10)
+        gob, terrain = world.get(ground, hv.Gob), world.get(ground, hv.Terrain)
+        world.spawn(replace(gob, x=gob.x + 1000), replace(terrain))
+        found.append(world.raycast((1300, 0), (1300, 400)).point[1])
+
+    scene.add_system(dig)
+    scene.step()
+    assert found == approx([210, 225, 240, 210], abs=1)
+
+
+def test_gathered_edits_are_in_the_steps_snapshot_and_repeat_after_a_rewind(scene):
+    ground = land(scene)
+    scene.add_system(lambda world: spray(world, ground, world.steps, 8), phase=hv.Phase.LATE)
+    scene.step(2)
+    before = scene.snapshot()
+    scene.step(3)
+    wanted = scene.state_hash()
+    scene.restore(before)
+    scene.step(3)
+    assert scene.state_hash() == wanted
+
+
+def test_a_terrain_may_be_despawned_or_renewed_in_the_step_that_carves_it(scene):
+    gone, renewed = land(scene), land(scene)
+
+    def dig(world):
+        for ground in gone, renewed:
+            hv.carve(world, ground, 100, 300, 20)
+        world.add(renewed, hv.Terrain())
+        hv.carve(world, gone, 200, 300, 20)
+        world.despawn(gone)
+
+    scene.add_system(dig)
+    scene.step()
+    assert {wall.terrain for _, wall in scene.query(hv.TerrainWall)} == {renewed}
+    assert walls(scene).area == approx(600 * 200, rel=1e-3)
