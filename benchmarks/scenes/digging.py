@@ -1,4 +1,4 @@
-"""Building caves, and digging in them."""
+"""Building caves, digging in them, and drawing tiles."""
 
 import gc
 from functools import partial
@@ -44,6 +44,19 @@ def digging(side: int, share: float, tile: object = None, watched: bool = False)
     return dig
 
 
+def scrolling(side: int) -> Step:
+    scene, random = hv.Scene((1280, 720)), np.random.default_rng(0)
+    layers = {str(kinds): random.integers(0, kinds, (side, side)) for kinds in (8, 30, 60)}
+    scene.build_level(layers, {n: hv.box(TILE, TILE, (20 * n, 9, 9)) for n in range(8)})
+
+    def frame() -> None:
+        scene.camera.x = 640 + scene.steps * 2 % 1000
+        scene.step()
+        scene.draw()
+
+    return frame
+
+
 def _errands(rock: Any) -> list[tuple[list[int], list[int]]]:
     cells = Random(2).sample(np.argwhere(~rock.T).tolist(), 2 * min(WALKERS, len(rock)))
     return list(zip(cells[::2], cells[1::2], strict=True))
@@ -73,6 +86,9 @@ def tcod_again(side: int) -> Step:
 
 
 SCENES = {
+    "level-scrolling": Benchmark(
+        "A frame of three layers of tiles that scroll", 200, {"hyperview": scrolling}
+    ),
     **{
         name: Benchmark(title, side, {"hyperview": partial(building, share=share)}, 1, 1)
         for name, title, side, share in [

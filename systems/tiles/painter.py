@@ -4,6 +4,7 @@ import math
 from bisect import bisect_right
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 from itertools import accumulate
 from typing import Any
 
@@ -26,7 +27,7 @@ from ecs_hyperview.geometry.lattice import Lattice
 from ecs_hyperview.graphics.quads import Quads
 from ecs_hyperview.graphics.view import Viewpoint
 from ecs_hyperview.systems import render
-from ecs_hyperview.systems.render import Stage, copy_shifts, parallax_layers
+from ecs_hyperview.systems.render import FrameCache, Stage, copy_shifts, parallax_layers
 from ecs_hyperview.systems.tiles.baking import IDLE_FRAMES, BakedLayer, fills_cell
 from ecs_hyperview.systems.tiles.cells import CellArray, unpack_cells
 
@@ -34,6 +35,8 @@ MAX_COPIES = 4096
 """The most copies of one repeating layer in a frame."""
 LEAST_BAKED = 2000
 """A layer with so many cells in view, at half size or less, is drawn from baked pictures."""
+SPAN_STEP = 4
+"""Cells. The span in view is rounded out to these, so a moving camera can keep its quads."""
 
 
 @declare(Stamp, TileClip, TileLayer, WallPieces)
@@ -54,10 +57,12 @@ class TilePainter:
     def __init__(self, assets: Assets) -> None:
         self._assets = assets
         self._layers: dict[int, _Unpacked] = {}
+        self._drawn, self._frame = FrameCache(), -1
 
     def forget(self, entity: int, layer: TileLayer) -> None:
         """Frees a layer that was removed."""
         self._layers.pop(entity, None)
+        self._drawn = FrameCache()
 
     def size_of(self, entity: int, layer: TileLayer) -> Floats:
         """The width and height of a layer's cells."""
@@ -75,6 +80,9 @@ class TilePainter:
         known, self._layers = self._layers, {}
         self._layers = {e: self._unpacked(e, layer, known.get(e)) for e, _, layer in rows}
         parallaxes = parallax_layers(world) if rows else {}
+        if self._frame != (frame := world.resource(Stage).frames):
+            self._frame = frame
+            self._drawn.begin()
         for entity, gob, _ in rows:
             check(entity, gob)
             if gob.visible and gob.opacity > 0 and gob.scale > 0 and view.shows(gob.z):
@@ -119,8 +127,19 @@ class TilePainter:
         if len(across) * len(down) >= LEAST_BAKED and not _has_own_tiles(world, entity, owner):
             smooth = bool(gob.smooth and not view.pixel_art)
             baked = layer.baked(view.zoom * view.scale * gob.scale, smooth, frame)
+        now = world.steps * 1000 // round(1 / world.step_seconds)
+        clip = world.find(entity, TileClip)
+        cells = partial(self._cells, layer, gob, clip, place, now, look)
         if baked is None:
-            stamps, corners = layer.cells_in(across, down)
+            span = _rounded_out(across), _rounded_out(down)
+            shown = [
+                layer.version,
+                self._assets.version,
+                *(_frame(it, now) for it in layer.animated),
+            ]
+            placing = *place.tolist(), gob.scale, gob.opacity, clip and tuple(clip.rect)
+            key = layer, *span, *shown, *placing, repr(look)
+            yield from self._drawn.get(key, lambda: list(cells(*layer.cells_in(*span))))
         else:
             pictures, firsts, animated = baked.chunks_in(across, down, self._assets, frame)
             cell = np.array(layer.cell_size) * gob.scale
@@ -129,15 +148,27 @@ class TilePainter:
             yield Quads.build(
                 pictures, index, origins, (width, 0), (0, height), opacity=opacity, **look
             )
-            stamps, corners = layer.cells_at(animated)
+            yield from cells(*layer.cells_at(animated))
+
+    def _cells(
+        self,
+        layer: "_Unpacked",
+        gob: Gob,
+        clip: TileClip | None,
+        place: Floats,
+        now: int,
+        look: dict[str, Any],
+        stamps: NDArray[np.intp],
+        corners: Floats,
+    ) -> Iterator[Quads]:
         if not len(stamps):
             return
-        used, index = np.unique(stamps, return_inverse=True)
-        now = world.steps * 1000 // round(1 / world.step_seconds)
+        is_used = np.bincount(stamps) > 0
+        used, index = np.flatnonzero(is_used), (is_used.cumsum() - 1)[stamps]
         frames = [_frame(layer.source.stamps[each], now) for each in used.tolist()]
         quads = layer.quads[stamps]
         quads[:, 0] += corners
-        if clip := world.find(entity, TileClip):
+        if clip:
             kept = layer.clip(clip, quads, index, frames, self._assets)
             stamps, index, quads = stamps[kept], index[kept], quads[kept]
         quads *= gob.scale
@@ -150,6 +181,14 @@ class TilePainter:
             opacity=gob.opacity * layer.opacities[stamps],
             **look,
         )
+
+
+def _rounded_out(span: range) -> range:
+    return (
+        range(span.start - span.start % SPAN_STEP, span.stop + -span.stop % SPAN_STEP)
+        if span
+        else span
+    )
 
 
 def _has_own_tiles(world: World, entity: int, owner: int) -> bool:
@@ -170,7 +209,8 @@ class _Unpacked:
         self.cell_size = self._lattice.width, self._lattice.height
         self._assets_version = -1
         self._baked: dict[tuple[int, bool], BakedLayer] = {}
-        self._baked = {}
+        self.version = 0
+        """Rises with each edit."""
         self._read_stamps(())
         self._checked = False
         self._crops: dict[tuple[object, ...], Region] = {}
@@ -195,6 +235,7 @@ class _Unpacked:
         self.source.after = layer.after
         cells = self._cells
         edited = [(column, row) for column, row, _ in cells.follow(layer.patches)]
+        self.version += bool(edited)
         changed = [cells.at(*cell) for cell in edited]
         if self._assets_version != assets.version:
             self._assets_version, self._baked = assets.version, {}
@@ -216,7 +257,8 @@ class _Unpacked:
         self._drawn = np.array([False, *(bool(stamp.frames) for stamp in stamps)])
         corners = np.array([(1, 0, 0), (1, 1, 0), (1, 0, 1), (1, 1, 1)]) @ self.quads
         self._reach = np.array([corners.max((0, 1), initial=0), corners.min((0, 1), initial=0)])
-        self._baked = {}
+        self._baked, self.version = {}, self.version + 1
+        self.animated = [stamp for stamp in stamps if len(stamp.frames) > 1]
         self._can_bake = self._lattice.orientation == "orthogonal" and all(
             fills_cell(stamp, *self.cell_size) for stamp in stamps
         )
@@ -264,8 +306,8 @@ class _Unpacked:
     def cells_in(self, across: range, down: range) -> tuple[NDArray[np.intp], Floats]:
         """Returns the stamps (n,) and corners (n, 2) of these cells, in drawing order."""
         column, row = self._cells.column, self._cells.row
-        left, right = across.start - column, across.stop - column
-        top, bottom = down.start - row, down.stop - row
+        left, right = max(across.start - column, 0), max(across.stop - column, 0)
+        top, bottom = max(down.start - row, 0), max(down.stop - row, 0)
         window = self._cells.numbers[top:bottom, left:right]
         rows, columns = np.nonzero(self._drawn[window])
         stamps = window[rows, columns].astype(np.intp) - 1

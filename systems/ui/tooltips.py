@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterator
 
 from ecs_hyperview.components.button import Button
+from ecs_hyperview.components.pickable import Pickable
 from ecs_hyperview.components.theme import MAX_TRIM, Skin
 from ecs_hyperview.components.tooltip import Tooltip
 from ecs_hyperview.core.system import Phase, System
@@ -77,7 +78,9 @@ class TooltipSystem(System):
             if found is not None or dims(tree) or tree.hit_test(point):
                 return found
         buttons = (entity for entity, button in self.world.query(Button) if button.hovered)
-        entity = next(buttons, None) or keys.hovered
+        entity = next(buttons, None)
+        if entity is None and self.world.table(Tooltip, Pickable).entities:
+            entity = keys.hovered
         return entity if entity is not None and self.world.has(entity, Tooltip) else None
 
     def _tipped(self, item: LayoutItem | None) -> int | None:

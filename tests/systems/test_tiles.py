@@ -76,7 +76,7 @@ def test_only_the_cells_in_view_are_handed_over(tmp_path, monkeypatch):
     scene.camera.x, scene.camera.y = 700 * 16 + 8, 900 * 16 + 8
     assert np.array_equal(seen(scene)[16:32, 16:32], tile(2))
     assert len(level.entities) == 1
-    assert 9 <= sum(counts) <= 36
+    assert 9 <= sum(counts) <= (6 + 2 * 3) ** 2  # Rounded out to fours.
 
 
 def test_a_tall_tile_shows_while_its_cell_is_out_of_view(tmp_path):
@@ -184,3 +184,32 @@ def test_a_tile_layer_repeats_by_itself_or_with_its_parent(tmp_path, rides):
     scene.camera.x += 6400 + 32
     scene.step()
     assert np.array_equal(seen(scene), np.hstack([tile(1), tile(0)] * 4))
+
+
+def test_a_frame_shows_each_change_that_was_made_since_the_last():
+    def built():
+        scene = hv.Scene((48, 48))
+        tiles = {
+            1: hv.box(8, 8, "red"),
+            2: hv.Animation([hv.box(8, 8, c) for c in ("blue", "lime")]),
+        }
+        level = scene.build_level(np.random.default_rng(2).integers(0, 3, (30, 30)), tiles)
+        return scene, level, scene.get(level.entities[0], hv.Gob)
+
+    changes = [
+        lambda scene, level, gob: level.set_tile(4, 4, None) or level.set_tile(12, 4, 1),
+        lambda scene, level, gob: scene.step(7),
+        lambda scene, level, gob: setattr(scene.camera, "x", 75),
+        lambda scene, level, gob: setattr(gob, "tint", (90, 90, 90)),
+        lambda scene, level, gob: setattr(gob, "opacity", 0.5),
+        lambda scene, level, gob: setattr(gob, "y", 3),
+        lambda scene, level, gob: setattr(gob, "scale", 1.1),
+    ]
+    watched = built()
+    for count, change in enumerate(changes, 1):
+        watched[0].screenshot()
+        change(*watched)
+        fresh = built()
+        for earlier in changes[:count]:
+            earlier(*fresh)
+        assert watched[0].screenshot().tobytes() == fresh[0].screenshot().tobytes()
