@@ -9,11 +9,11 @@ from typing import Protocol
 import numpy as np
 
 from ecs_hyperview.assets.images.tiled_picture import Box, TiledPicture, Tiles
-from ecs_hyperview.geometry.arrays import Floats
 from ecs_hyperview.graphics.packing import Shelves, Slot
 from ecs_hyperview.graphics.pictures import Bytes, Pixels
 from ecs_hyperview.kernel.pixels.texels import filled_box, premultiply_and_extend
-from ecs_hyperview.kernel.quads.vertices import PATCH_COLUMNS
+
+Patches = list[tuple[float, ...]]
 
 PAGE_SIZE = 2048
 """Texels along a page's side. A larger picture is cut into patches that fit."""
@@ -37,7 +37,7 @@ class _Resident:
     picture: weakref.ref[object]
     slots: list[tuple[int, Slot, Box]]
     """Each patch's page, its place there, and its part of the picture with the border."""
-    patches: Floats
+    patches: Patches
     tiles: Tiles = ()
     """The version of a TiledPicture that the patches hold."""
 
@@ -57,8 +57,8 @@ class Atlas:
         """How many pictures hold space."""
         return len(self._entries) + len(self._gone)
 
-    def patches(self, picture: Pixels) -> Floats:
-        """The parts of a picture that are not transparent, one row of (k, 9) each.
+    def patches(self, picture: Pixels) -> Patches:
+        """The parts of a picture that are not transparent, one row each.
 
         A row is the part's left, top, right and bottom as shares of the picture, the same as
         shares of its page, and the page.
@@ -108,10 +108,10 @@ class Atlas:
                 x, y = slot.x + BORDER, slot.y + BORDER
                 texels = (x, y, x + right - left, y + bottom - top)
                 shares = (left / width, top / height, right / width, bottom / height)
-                patches.append([*shares, *(texel / self._page_size for texel in texels), page])
+                patches.append((*shares, *(texel / self._page_size for texel in texels), page))
         key, entries, gone = id(owner), self._entries, self._gone
         watch = weakref.ref(owner, lambda _: gone.append(entries.pop(key)))
-        return _Resident(watch, slots, np.array(patches).reshape(-1, PATCH_COLUMNS))
+        return _Resident(watch, slots, patches)
 
     def _rewrite(self, picture: TiledPicture, entry: _Resident, box: Box) -> None:
         for page, slot, (left, top, right, bottom) in entry.slots:

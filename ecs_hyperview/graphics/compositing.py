@@ -47,14 +47,14 @@ def light_of(surface: Surface) -> Floats:
         quads, origin=quads.origin * shrink, across=quads.across * shrink, down=quads.down * shrink
     )
     low, high = (np.rint(edge).clip(0, surface.texels) for edge in quads.bounds())
-    total = np.empty((height, width, 3), np.float32)
+    total, extras = np.empty((height, width, 3), np.float32), quads.extra
     total[:] = surface.background[:3]
     for row, inverse in enumerate(quads.inverses(low).tolist()):
         figures, (left, top) = quads.pictures[quads.index[row]], low[row].astype(int)
         assert isinstance(figures, Figures)
-        assert quads.extra is not None
+        assert extras is not None
         size = (high[row] - low[row]).astype(int).tolist()
-        ys, xs, cover = covered(figures, quads.extra[row].tolist(), inverse, size)
+        ys, xs, cover = covered(figures, extras[row].tolist(), inverse, size)
         total[top + ys, left + xs] += cover[:, None] * (quads.color[row, :3] / 255)
     planes = (Image.fromarray(total[..., channel]) for channel in range(3))
     return np.dstack(

@@ -11,15 +11,13 @@ from ecs_hyperview.geometry.arrays import Floats
 from ecs_hyperview.graphics.pictures import Formula
 from ecs_hyperview.kernel.quads.shadows import PADDING, SPREAD
 
-WHOLE_TURN = -2.0
-"""In the place of a cosine: the box is not cut to an arc."""
-
 
 def box_cover(s: Floats, t: Floats, extra: Sequence[float], table: Floats) -> Floats:
     """A rounded box, which makes lines, rectangles, circles and arcs. Lengths are in pixels.
 
     `extra` is half the quad's size and half the box's, the corners' radius, the thickness inward
     from the edge, and the cosine and sine of half the arc, whose middle lies along `across`.
+    A cosine below -1 is a whole turn.
     """
     quad_x, quad_y, half_x, half_y, corner, thickness, cosine, sine = extra
     x, y = (2 * s - 1) * quad_x, np.abs(2 * t - 1) * quad_y

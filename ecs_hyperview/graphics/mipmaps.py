@@ -4,34 +4,18 @@ Each is a picture of its own, so it cannot take colour from a neighbour in the a
 """
 
 import weakref
-from dataclasses import replace
-from typing import cast
 
 import numpy as np
 from PIL import Image
 
-from ecs_hyperview.geometry.arrays import Ints
 from ecs_hyperview.graphics.pictures import Bitmap, Pixels
-from ecs_hyperview.graphics.quads import Quads
 from ecs_hyperview.kernel.quads.projection import LEVELS
 
 _reduced = weakref.WeakKeyDictionary[Pixels, dict[int, Bitmap]]()
 
 
-def with_mipmaps(quads: Quads, levels: Ints) -> Quads:
-    """Gives each quad the copy at its level: `LEVELS` for each halving across, and 1 down."""
-    rows = np.flatnonzero(levels)
-    keys, which = np.unique(quads.index[rows] * LEVELS**2 + levels[rows], return_inverse=True)
-    copies = [
-        _copy(cast(Pixels, quads.pictures[key // LEVELS**2]), key % LEVELS**2)
-        for key in keys.tolist()
-    ]
-    index = quads.index.copy()
-    index[rows] = len(quads.pictures) + which
-    return replace(quads, pictures=[*quads.pictures, *copies], index=index)
-
-
-def _copy(picture: Pixels, level: int) -> Bitmap:
+def mipmap_of(picture: Pixels, level: int) -> Bitmap:
+    """The copy at a level: `LEVELS` for each halving across, and 1 for each down."""
     known = _reduced.setdefault(picture, {})
     if level not in known:
         image = Image.fromarray(picture.pixels)

@@ -1,55 +1,125 @@
 """The list of textured parallelograms that every renderer draws."""
 
-import math
 from collections.abc import Sequence
-from dataclasses import KW_ONLY, dataclass
-from typing import Any
+from dataclasses import dataclass
+from typing import Any, Generic, TypeVar
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
 from ecs_hyperview.components.paint import rgba
 from ecs_hyperview.geometry.arrays import Floats, Ints, Mask
 from ecs_hyperview.graphics.pictures import WHITE, Bytes, Drawable
 from ecs_hyperview.graphics.styles import Style
+from ecs_hyperview.kernel.common import quad_layout as layout
+from ecs_hyperview.kernel.quads.joining import join_quads
 
-EXTRA_COLUMNS = 8
+_Array = TypeVar("_Array")
 
-_OPTIONAL = {"foot": -math.inf, "style": -1, "extra": 0.0}
-"""The arrays that are None while no quad needs them, and what each then stands for."""
+_PAINT_BYTE = 8 * layout.QUAD_PAINT
 
 
-@dataclass(slots=True)
+class _Column(Generic[_Array]):
+    """A field of every record, as a view. Assigning to it writes into the records."""
+
+    def __init__(self, dtype: type, first: int, width: int = 0) -> None:
+        self._dtype = np.dtype(dtype)
+        self._part = slice(None), slice(first, first + width) if width else first
+
+    def __get__(self, quads: Any, _: object = None) -> _Array:
+        return self if quads is None else quads.records.view(self._dtype)[self._part]  # type: ignore[return-value]
+
+    def __set__(self, quads: Any, values: ArrayLike) -> None:
+        quads.records.view(self._dtype)[self._part] = values
+
+
+class _Extra:
+    """`extras` with a row for each quad, or None. Reading it makes a copy."""
+
+    def __get__(self, quads: Any, _: object = None) -> Floats | None:
+        if quads is None or quads.extras is None:
+            return None
+        table: Floats = np.concatenate([quads.extras, np.zeros((1, layout.EXTRA_COLUMNS))])
+        return table.take(quads.records[:, layout.QUAD_EXTRA], axis=0)
+
+    def __set__(self, quads: Any, rows: Floats | None) -> None:
+        quads.extras = None if rows is None else np.ascontiguousarray(rows, np.float64)
+        if rows is not None and quads.extras.shape != (len(quads), layout.EXTRA_COLUMNS):
+            raise ValueError(f"extra takes {layout.EXTRA_COLUMNS} numbers for each quad")
+        quads.records[:, layout.QUAD_EXTRA] = -1 if rows is None else np.arange(len(rows))
+
+
+@dataclass(init=False, eq=False)
 class Quads:
-    """Pictures and where they go. Each array has one row a quad."""
+    """Pictures and where they go. Each array has one row a quad, and is a view of `records`."""
 
     pictures: Sequence[Drawable]
-    index: Ints
+    index: _Column[Ints] = _Column(np.int64, layout.QUAD_INDEX)
     """(n,) Which of `pictures` each quad shows."""
-    origin: Floats
+    origin: _Column[Floats] = _Column(np.float64, layout.ORIGIN_X, 2)
     """(n, 2) Where the picture's top left corner goes."""
-    across: Floats
+    across: _Column[Floats] = _Column(np.float64, layout.ACROSS_X, 2)
     """(n, 2) The picture's top edge, as a vector."""
-    down: Floats
+    down: _Column[Floats] = _Column(np.float64, layout.DOWN_X, 2)
     """(n, 2) The picture's left edge, as a vector."""
-    color: Bytes
+    color: _Column[Bytes] = _Column(np.uint8, _PAINT_BYTE, 4)
     """(n, 4) Multiplies the picture. Premultiplied, so a colour with alpha 0 adds light."""
-    smooth: Mask
+    smooth: _Column[Mask] = _Column(np.bool_, _PAINT_BYTE + 4)
     """(n,) Bilinear sampling, or else nearest."""
-    hud: Mask
+    hud: _Column[Mask] = _Column(np.bool_, _PAINT_BYTE + 5)
     """(n,) In HUD coordinates and above the scene, or else in scene coordinates."""
-    z: Floats
+    z: _Column[Floats] = _Column(np.float64, layout.QUAD_Z)
     """(n,) A larger z is on top."""
-    entity: Ints
+    entity: _Column[Ints] = _Column(np.int64, layout.QUAD_ENTITY)
     """(n,) At equal z a later entity is on top, and then a later row."""
-    _: KW_ONLY
-    foot: Floats | None = None
+    foot: _Column[Floats] = _Column(np.float64, layout.QUAD_FOOT)
     """(n,) At equal z a larger one is on top, whatever the entity."""
-    style: Ints | None = None
+    style: _Column[Ints] = _Column(np.int64, layout.QUAD_STYLE)
     """(n,) Which of `styles` each has. With -1 it takes its entity's Material, if there is one."""
-    extra: Floats | None = None
+    extra: _Extra = _Extra()
     """(n, 8) Numbers for its figure, or its style."""
     styles: Sequence[Style] = ()
+
+    def __init__(
+        self,
+        pictures: Sequence[Drawable],
+        index: ArrayLike,
+        origin: Floats,
+        across: ArrayLike,
+        down: ArrayLike,
+        color: ArrayLike,
+        smooth: ArrayLike,
+        hud: ArrayLike,
+        z: ArrayLike,
+        entity: ArrayLike,
+        *,
+        foot: ArrayLike = -np.inf,
+        style: ArrayLike = -1,
+        extra: Floats | None = None,
+        styles: Sequence[Style] = (),
+    ) -> None:
+        self.records: Ints = np.zeros((len(origin), layout.QUAD_WORDS), np.int64)
+        """As `kernel/common/quad_layout.py` lays them out."""
+        self.extras: Floats | None = None
+        """The table in which they look up their `extra`."""
+        self.pictures, self.index, self.styles = pictures, index, styles
+        self.origin, self.across, self.down = origin, across, down
+        self.color, self.smooth, self.hud, self.z, self.entity = color, smooth, hud, z, entity
+        self.foot, self.style, self.extra = foot, style, extra
+
+    @classmethod
+    def of(
+        cls,
+        records: Ints,
+        pictures: Sequence[Drawable],
+        styles: Sequence[Style] = (),
+        extras: Floats | None = None,
+    ) -> "Quads":
+        """Takes over records that the kernel has written."""
+        quads = cls.__new__(cls)
+        quads.records, quads.extras = records, extras
+        quads.pictures, quads.styles = pictures, styles
+        return quads
 
     @classmethod
     def build(
@@ -69,25 +139,8 @@ class Quads:
     ) -> "Quads":
         """One quad for each point of `origin`. The rest is one value for all, or one each."""
         corners = np.asarray(origin, np.float64).reshape(-1, 2)
-        count = len(corners)
-
-        def spread(values: ArrayLike, dtype: type, *width: int) -> NDArray[Any]:
-            rows: NDArray[Any] = np.empty((count, *width), dtype)
-            rows[:] = values
-            return rows
-
-        return cls(
-            pictures,
-            spread(index, np.int64),
-            corners,
-            spread(across, np.float64, 2),
-            spread(down, np.float64, 2),
-            spread(premultiply(tint, opacity), np.uint8, 4),
-            spread(smooth, np.bool_),
-            spread(hud, np.bool_),
-            spread(z, np.float64),
-            spread(entity, np.int64),
-        )
+        color = premultiply(tint, opacity)
+        return cls(pictures, index, corners, across, down, color, smooth, hud, z, entity)
 
     @classmethod
     def lines(cls, starts: ArrayLike, ends: ArrayLike, width: float, **style: Any) -> "Quads":
@@ -100,55 +153,25 @@ class Quads:
 
     @classmethod
     def join(cls, parts: Sequence["Quads"]) -> "Quads":
-        """All the rows of `parts`, in order."""
-        if len(parts) <= 1:
-            return parts[0] if parts else cls.build((), 0, (), 0, 0)
-        pictures: list[Drawable] = []
-        styles: list[Style] = []
-        indices, codes = [], []
-        for part in parts:
-            indices.append(part.index + len(pictures))
-            pictures += part.pictures
-            if (code := part.style) is not None and styles:
-                code = np.where(code < 0, -1, code + len(styles))
-            codes.append(code)
-            styles += part.styles
-        rest = zip(*(part.arrays()[1:] for part in parts), strict=True)
-        joined = cls(pictures, np.concatenate(indices), *map(np.concatenate, rest))
-        joined.foot = _joined(parts, "foot", [part.foot for part in parts])
-        joined.extra = _joined(parts, "extra", [part.extra for part in parts])
-        joined.style, joined.styles = _joined(parts, "style", codes), styles
-        return joined
+        """A copy of all the rows of `parts`, in order."""
+        return cls.of(*join_quads(parts, False, None))
 
     def __len__(self) -> int:
-        return len(self.index)
-
-    def arrays(self) -> list[NDArray[Any]]:
-        """The per-quad fields that are never None, in order."""
-        places = [self.index, self.origin, self.across, self.down]
-        return [*places, self.color, self.smooth, self.hud, self.z, self.entity]
-
-    def column(self, name: str) -> NDArray[Any]:
-        """A per-quad field, or what it stands for if it is None."""
-        array: NDArray[Any] | None = getattr(self, name)
-        if array is None:
-            shape = (len(self), EXTRA_COLUMNS) if name == "extra" else len(self)
-            array = np.full(shape, _OPTIONAL[name])
-        return array
+        return len(self.records)
 
     def take(self, rows: Ints) -> "Quads":
         """A copy of these rows, in this order."""
-        taken = Quads(self.pictures, *(array.take(rows, axis=0) for array in self.arrays()))
-        optional: list[Any] = [self.foot, self.style, self.extra]
-        taken.foot, taken.style, taken.extra = (
-            None if array is None else array.take(rows, axis=0) for array in optional
-        )
-        taken.styles = self.styles
-        return taken
+        return Quads.of(self.records.take(rows, axis=0), self.pictures, self.styles, self.extras)
+
+    def copy(self) -> "Quads":
+        return Quads.of(self.records.copy(), self.pictures, self.styles, self.extras)
+
+    def column(self, name: str) -> Any:
+        return getattr(self, name)
 
     def styled(self, style: Style) -> "Quads":
         """Gives all one style, whatever their entities' Materials, and returns them."""
-        self.style, self.styles = np.zeros(len(self), np.int64), (style,)
+        self.style, self.styles = 0, (style,)
         return self
 
     def inverses(self, corners: Floats) -> Floats:
@@ -158,23 +181,11 @@ class Quads:
         maps = np.stack([e, -b, e * x - b * y, -d, a, a * y - d * x], axis=1)
         return np.asarray(maps / (a * e - b * d)[:, None])
 
-    def used(self) -> list[int]:
-        """The indices of the pictures that some quad shows."""
-        indices: list[int] = np.bincount(self.index).nonzero()[0].tolist()
-        return indices
-
     def bounds(self) -> tuple[Floats, Floats]:
         """The least and the greatest corner of the box around each quad, both (n, 2)."""
         middle = self.origin + 0.5 * (self.across + self.down)
         reach = 0.5 * (np.abs(self.across) + np.abs(self.down))
         return middle - reach, middle + reach
-
-
-def _joined(parts: Sequence[Quads], name: str, arrays: Sequence[Any]) -> NDArray[Any] | None:
-    if all(array is None for array in arrays):
-        return None
-    pairs = zip(parts, arrays, strict=True)
-    return np.concatenate([part.column(name) if array is None else array for part, array in pairs])
 
 
 def premultiply(tint: ArrayLike, opacity: ArrayLike) -> Bytes:

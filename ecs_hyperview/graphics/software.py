@@ -41,7 +41,7 @@ class PillowRenderer:
         low, high = quads.bounds()
         low, high = np.floor(low).clip(0, limit), np.ceil(high).clip(0, limit)
         upright = frame.exact & (quads.across[:, 0] > 0) & (quads.down[:, 1] > 0)
-        styles = [*quads.styles, PLAIN]
+        styles, codes, extras = [*quads.styles, PLAIN], quads.style.tolist(), quads.extra
         for row, (index, corner, size, inverse, color, copied, smooth) in enumerate(
             zip(
                 quads.index.tolist(),
@@ -56,11 +56,8 @@ class PillowRenderer:
         ):
             if 0 in size:
                 continue
-            picture, style = (
-                quads.pictures[index],
-                styles[-1 if quads.style is None else quads.style[row]],
-            )
-            extra = [] if quads.extra is None else quads.extra[row].tolist()
+            picture, style = quads.pictures[index], styles[codes[row]]
+            extra = [] if extras is None else extras[row].tolist()
             self.skipped_shaders |= style.shader is not None
             light = None if style.light is None else self._light(style.light)
             box = (*corner, corner[0] + size[0], corner[1] + size[1])

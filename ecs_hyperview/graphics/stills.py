@@ -30,6 +30,6 @@ class Stills:
 
 
 def _content(quads: Quads, view: Viewpoint) -> object:
-    arrays = [*quads.arrays(), quads.foot, quads.style, quads.extra]
-    numbers = [None if array is None else array.tobytes() for array in arrays]
+    extras = None if quads.extras is None else quads.extras.tobytes()
+    numbers = quads.records.tobytes(), extras
     return replace(view, seconds=0, fraction=0), numbers, list(quads.pictures), list(quads.styles)

@@ -1,18 +1,19 @@
 """What one frame looks at, and how scene and HUD points become the pixels of a target."""
 
+import functools
 import math
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from ecs_hyperview import math as hvmath
 from ecs_hyperview.assets.images.tiled_picture import TiledPicture
-from ecs_hyperview.geometry.arrays import Floats, Ints, Mask, longs
-from ecs_hyperview.graphics.mipmaps import with_mipmaps
-from ecs_hyperview.graphics.pictures import Figures, LoneBitmap, Surface
+from ecs_hyperview.geometry.arrays import Floats, Mask
+from ecs_hyperview.graphics.mipmaps import mipmap_of
+from ecs_hyperview.graphics.pictures import Bitmap, Drawable, Figures, LoneBitmap, Surface
 from ecs_hyperview.graphics.quads import Quads
+from ecs_hyperview.kernel.common.quad_layout import IS_EXACT, QUAD_PAINT
 from ecs_hyperview.kernel.glyphs.expansion import has_lettering
 from ecs_hyperview.kernel.glyphs.runs import Lettering
 from ecs_hyperview.kernel.quads.projection import WHOLE_TOLERANCE, project_quads, settle_quads
@@ -34,6 +35,8 @@ class Viewport:
 
 def turned_size(size: tuple[float, float], angle: float) -> tuple[float, float]:
     """The width and height of the AABB of a turned rectangle."""
+    if not angle:
+        return size
     cos, sin = abs(hvmath.cos(angle)), abs(hvmath.sin(angle))
     return size[0] * cos + size[1] * sin, size[0] * sin + size[1] * cos
 
@@ -91,7 +94,7 @@ class Viewpoint:
         shown = self.layers is None
         for low, high in self.layers or ():
             shown = shown | ((low <= z) & (z <= high))
-        return np.broadcast_to(shown, np.shape(z))
+        return shown if isinstance(z, (int, float)) else np.broadcast_to(shown, np.shape(z))
 
     @property
     def rect(self) -> Rect:
@@ -137,63 +140,45 @@ class Frame:
     """Quads in target pixels, back to front: all that a renderer is given."""
 
     quads: Quads
-    exact: Mask
-    """(n,) Each texel lies on one pixel, so the sampling makes no difference."""
     size: tuple[int, int]
     """The target's width and height."""
+
+    @property
+    def exact(self) -> Mask:
+        """(n,) Each texel lies on one pixel, so the sampling makes no difference."""
+        return np.asarray(self.quads.records[:, QUAD_PAINT] & IS_EXACT != 0)
 
 
 def project(quads: Quads, view: Viewpoint) -> Frame:
     """Moves quads to target pixels, drops those that cannot show, and sorts the rest."""
-    turn = view.turn * view.scale
-    size, center = (
-        (view.size[0] * view.scale, view.size[1] * view.scale),
-        turn * complex(view.x, view.y),
-    )
+    scale, turn = view.scale, view.turn * view.scale
+    size, center = (view.size[0] * scale, view.size[1] * scale), turn * complex(view.x, view.y)
     # The camera moves by whole pixels, so still sprites keep their distances as it scrolls.
-    right, below = (
-        math.floor(side / 2 + 0.5) - math.floor(middle + lead + 0.5 + WHOLE_TOLERANCE)
-        for side, middle, lead in zip(size, (center.real, center.imag), view.lead, strict=True)
-    )
-    order = _order(quads.entity, quads.foot, quads.z, quads.hud)
-    arrays: list[NDArray[Any]] = [quads.origin, quads.across, quads.down, quads.color, quads.hud]
-    origin, across, down, color, hud = (a if a.flags.carray else a.copy() for a in arrays)
-    rows = np.arange(len(quads)) if order is None else order
-    camera = (turn.real, turn.imag, float(right), float(below))
-    (origin, across, down), rows = project_quads(
-        longs(rows), origin, across, down, color, hud, camera, view.scale, size
-    )
-    if has_lettering(quads.pictures):
-        from ecs_hyperview.graphics.text.quads import with_glyphs  # With HarfBuzz, on first use.
-
-        quads = with_glyphs(quads, rows, (origin, across, down), size, view.scale, view.seconds)
-        origin, across, down = quads.origin, quads.across, quads.down
-    elif order is not None or len(rows) < len(quads):
-        quads = quads.take(rows)
-    smooth = quads.smooth & (not view.pixel_art)
-    quads = replace(quads, origin=origin, across=across, down=down, smooth=smooth)
-    exact, levels = settle_quads(origin, across, down, longs(quads.index), smooth, _texels(quads))
-    return Frame(quads if levels is None else with_mipmaps(quads, levels), exact, view.pixels)
+    right = (size[0] / 2 + 0.5) // 1 - (center.real + view.lead[0] + 0.5 + WHOLE_TOLERANCE) // 1
+    below = (size[1] / 2 + 0.5) // 1 - (center.imag + view.lead[1] + 0.5 + WHOLE_TOLERANCE) // 1
+    records = project_quads(quads.records, (turn.real, turn.imag, right, below), scale, size)
+    pictures = list(quads.pictures)
+    if has_lettering(pictures):
+        records, pictures = _glyph_expansion()(records, pictures, size, scale, view.seconds)
+    settle_quads(records, pictures, view.pixel_art, _texels, mipmap_of)
+    return Frame(Quads.of(records, pictures, quads.styles, quads.extras), view.pixels)
 
 
-def _texels(quads: Quads) -> Floats:
-    """(pictures, 3) The width and height of those in use, and whether they can have mipmaps."""
-    sizes = [0] * (3 * len(quads.pictures))
-    for index in quads.used():
-        picture, at = quads.pictures[index], 3 * index
+@functools.cache
+def _glyph_expansion() -> Any:
+    from ecs_hyperview.graphics.text.quads import with_glyphs  # With HarfBuzz, on first use.
+
+    return with_glyphs
+
+
+def _texels(picture: Drawable) -> tuple[int, int, bool]:
+    """Its width and height, and whether it can have mipmaps."""
+    if type(picture) is not Bitmap:
         if isinstance(picture, Surface):
-            sizes[at : at + 2] = picture.texels
-        elif isinstance(picture, TiledPicture):
-            sizes[at : at + 3] = int(picture.width), int(picture.height), True
-        elif not isinstance(picture, (Figures, Lettering)):
-            sizes[at + 1], sizes[at], _ = picture.pixels.shape
-            sizes[at + 2] = not isinstance(picture, LoneBitmap)
-    return np.array(sizes, float).reshape(-1, 3)
-
-
-def _order(*columns: NDArray[Any] | None) -> Ints | None:
-    """The rows sorted by the last key first, or None if they are so already."""
-    keys = [key for key in columns if key is not None]
-    if all((key[1:] >= key[:-1]).all() for key in keys):
-        return None
-    return np.lexsort(keys)
+            return *picture.texels, False
+        if isinstance(picture, TiledPicture):
+            return int(picture.width), int(picture.height), True
+        if isinstance(picture, (Figures, Lettering)):
+            return 0, 0, False
+    height, width, _ = picture.pixels.shape
+    return width, height, type(picture) is not LoneBitmap

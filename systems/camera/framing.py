@@ -41,6 +41,8 @@ def confine(camera: Framing, size: Point, x: float, y: float, zoom: float) -> Po
 
 def shaken(camera: Framing, x: float, y: float, zoom: float) -> Point:
     """A centre, thrown by the shake of this step."""
+    if not camera.shake_pixels:
+        return x, y
     turn, reach = camera.shake_steps * _SHAKE_TURN, camera.shake_pixels / zoom
     return x + reach * hvmath.cos(turn), y + reach * hvmath.sin(turn)
 
@@ -64,6 +66,19 @@ def aim_of(world: World, inset: View) -> Point:
     if trails or (goal := _goal(world, inset)) is None:
         return inset.x, inset.y
     return confine(inset, inset.size, *goal, inset.zoom)
+
+
+class _ViewWrites:
+    """A world resource, so that a View's rules run only after a write."""
+
+    def __init__(self, world: World) -> None:
+        self.changes = world.changes(View)
+
+
+def check_views(world: World) -> None:
+    """Raises if a View has a field out of range."""
+    if world.table(View).entities:
+        (world.find_resource(_ViewWrites) or world.add_resource(_ViewWrites(world))).changes.take()
 
 
 def _goal(world: World, camera: Framing) -> Point | None:

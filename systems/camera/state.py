@@ -242,8 +242,8 @@ class CameraSystem(System):
     def process(self) -> None:
         world = self.world
         framing.advance(world, world.resource(Camera), world.resource(Settings).size)
-        for entity, inset in world.query(View):
-            check(entity, inset)
+        framing.check_views(world)
+        for _, inset in world.query(View):
             (inset.x, inset.y), inset.followed = framing.aim_of(world, inset), inset.target
             framing.advance(world, inset, inset.size)
 

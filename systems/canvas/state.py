@@ -7,33 +7,29 @@ from typing import Any, TypeAlias
 from numpy.typing import ArrayLike
 
 from ecs_hyperview.assets.library import Assets
-from ecs_hyperview.components.material import BLEND
 from ecs_hyperview.components.picture import ImageRef
-from ecs_hyperview.components.records import check_record
 from ecs_hyperview.components.rich import as_text
 from ecs_hyperview.components.rules import require_point
-from ecs_hyperview.components.text import Text
 from ecs_hyperview.core.world import World
-from ecs_hyperview.geometry.arrays import Floats
-from ecs_hyperview.systems.canvas.draw_list import (
+from ecs_hyperview.kernel.quads.draw_list import (
     FILL,
     FILLED,
     LINE,
-    PICTURE,
-    POINT_BYTES,
     RECT,
     ROUND,
+    STAMP,
     STROKE,
-    TEXT,
-    Anchor,
-    numbers_in,
-    packed_points,
+    plain_line,
 )
+from ecs_hyperview.systems.canvas.arguments import points_in, x_and_y
 from ecs_hyperview.systems.canvas.lifetimes import DrawLists
-from ecs_hyperview.systems.labels import measure
-from ecs_hyperview.systems.render import blend_code
+from ecs_hyperview.systems.labels import Letterings
 
+Anchor: TypeAlias = tuple[float, float]
 Colors: TypeAlias = str | Sequence[str] | ArrayLike
+
+_CENTER, _TOP_LEFT, _WHITE = (0.5, 0.5), (0, 0), (255, 255, 255)
+_OWN_STYLE = frozenset(("z", "hud", "blend", "lit"))
 
 
 class Canvas:
@@ -43,16 +39,18 @@ class Canvas:
     call takes `z=0`, `hud=False`, and the `blend="normal"` and `lit=True` of a Material.
     """
 
-    def __init__(self, world: World, draw_lists: DrawLists) -> None:
-        self._world, self._draw_lists = world, draw_lists
+    def __init__(self, world: World, draw_lists: DrawLists, letterings: Letterings) -> None:
+        self._world, self._draw_lists, self._letterings = world, draw_lists, letterings
+        self._current = draw_lists.current
 
     def line(
         self, start: ArrayLike, end: ArrayLike, color: Colors, *, width: ArrayLike = 1, **style: Any
     ) -> None:
         """A straight stroke with square-cut ends."""
-        self._add(
-            LINE, (*_x_and_y("start", start), *_x_and_y("end", end), 0, width), color, **style
-        )
+        numbers = plain_line(start, end, width)
+        if numbers is None:
+            numbers = (*x_and_y("start", start), *x_and_y("end", end), 0.0, width)
+        self._current().add(LINE, numbers, color, style)
 
     def rect(
         self,
@@ -68,7 +66,7 @@ class Canvas:
     ) -> None:
         """A rectangle, whose corners `radius` rounds. With `width`, just a rim along its edge."""
         rim = FILLED if width is None else width
-        self._add(RECT, (left, top, right, bottom, radius, rim), color, **style)
+        self._current().add(RECT, (left, top, right, bottom, radius, rim), color, style)
 
     def circle(
         self,
@@ -82,7 +80,7 @@ class Canvas:
     ) -> None:
         """A disc. With `width`, just a rim along its edge."""
         rim = FILLED if width is None else width
-        self._add(ROUND, (x, y, 0, math.tau, radius, rim), color, **style)
+        self._current().add(ROUND, (x, y, 0.0, math.tau, radius, rim), color, style)
 
     def arc(
         self,
@@ -98,20 +96,20 @@ class Canvas:
     ) -> None:
         """The slice of a disc between two angles. With `width`, just its curved edge."""
         rim = FILLED if width is None else width
-        self._add(ROUND, (x, y, start, end, radius, rim), color, **style)
+        self._current().add(ROUND, (x, y, start, end, radius, rim), color, style)
 
     def polygon(
         self, points: ArrayLike, color: Colors, *, width: float | None = None, **style: Any
     ) -> None:
         """One polygon, concave or not. With `width`, just a rim along its edge."""
-        if corners := packed_points(points) or _points(points).tobytes():
-            kind, ring = FILL if width is None else STROKE, corners + corners[:POINT_BYTES]
-            self._add(kind, (0, 0, 0, 0, 0, width or 0), color, ring, **style)
+        kind = FILL if width is None else STROKE
+        if not self._current().add_path(kind, points, True, width or 0.0, color, style):
+            self.polygon(points_in(points).tolist(), color, width=width, **style)
 
     def polyline(self, points: ArrayLike, color: Colors, *, width: float = 1, **style: Any) -> None:
         """One stroke through the points, with round joints and ends."""
-        if len(corners := packed_points(points) or _points(points).tobytes()) > POINT_BYTES:
-            self._add(STROKE, (0, 0, 0, 0, 0, width), color, corners, **style)
+        if not self._current().add_path(STROKE, points, False, width, color, style):
+            self.polyline(points_in(points).tolist(), color, width=width, **style)
 
     def picture(
         self,
@@ -121,64 +119,35 @@ class Canvas:
         *,
         angle: ArrayLike = 0,
         scale: ArrayLike = 1,
-        anchor: Anchor = (0.5, 0.5),
+        anchor: Anchor = _CENTER,
         tint: Colors = "white",
         opacity: ArrayLike = 1,
         **style: Any,
     ) -> None:
         """A picture, placed as a Gob with these fields would be."""
-        assets, point = self._world.resource(Assets), require_point("Canvas: anchor", anchor)
+        assets, point = self._world.resource(Assets), anchor if anchor is _CENTER else _pair(anchor)
         if assets.ready(image):
-            thing = assets.get(image), (point.real, point.imag)
-            self._add(PICTURE, (x, y, angle, 0, scale, opacity), tint, thing, **style)
+            draw_list = self._current()
+            stamp = draw_list.stamps.setdefault((assets.get(image), point), len(draw_list.stamps))
+            draw_list.add(STAMP, (x, y, angle, stamp, scale, opacity), tint, style)
 
     def text(
-        self, text: object, x: float, y: float, *, anchor: Anchor = (0, 0), **style: Any
+        self, text: object, x: float, y: float, *, anchor: Anchor = _TOP_LEFT, **style: Any
     ) -> None:
         """A text, or else `str(text)`, with its top left at the point. It takes Text's fields."""
-        ours = {name: style.pop(name) for name in ("z", "hud", "blend", "lit") if name in style}
-        words, point = Text(as_text(text), **style), require_point("Canvas: anchor", anchor)
-        check_record(words)
-        if words.font is not None or not isinstance(words.text, str):
-            measure(self._world, words)  # So that a bad file fails here, and not in the frame.
-        self._add(TEXT, (x, y, 0, 0, 0, 0), "white", (words, (point.real, point.imag)), **ours)
+        ours = {name: style.pop(name) for name in _OWN_STYLE & style.keys()} if style else style
+        words, point = as_text(text), anchor if anchor is _TOP_LEFT else _pair(anchor)
+        look, draw_list = self._letterings.checked_style(words, style), self._current()
+        # Phrases that are equal may show otherwise, as 1 and 1.0 do.
+        thing = look, words, 0 if type(words) is str else id(words)
+        stamp = draw_list.stamps.setdefault((thing, point), len(draw_list.stamps))
+        draw_list.add(STAMP, (x, y, 0.0, stamp, 1.0, 1.0), _WHITE, ours)
 
     def clear(self) -> None:
         """Wipes everything off now."""
         self._draw_lists.clear()
 
-    def _add(
-        self,
-        kind: int,
-        numbers: tuple[Any, ...],
-        color: Colors,
-        thing: Any = None,
-        /,
-        *,
-        z: ArrayLike = 0.0,
-        hud: bool = False,
-        blend: str = "normal",
-        lit: bool = True,
-    ) -> None:
-        code = 0
-        if blend != "normal" or not lit:
-            if not BLEND.allows(blend):
-                raise ValueError(f"Canvas: blend is {blend!r}; it must be {BLEND.wanted}")
-            code = blend_code(blend, lit)
-        self._draw_lists.current().add(kind, (*numbers, z), color, hud, code, thing)
 
-
-def _x_and_y(name: str, point: Any) -> Sequence[Any]:
-    if isinstance(point, tuple | list) and len(point) == 2 and isinstance(point[0], float | int):
-        return point
-    array = numbers_in(point)
-    if array is not None and array.shape == (2,):
-        return tuple(array.tolist())
-    return tuple(_points(point, name).T)
-
-
-def _points(points: Any, name: str = "points") -> Floats:
-    array = numbers_in(points)
-    if array is None or (array.size and array.shape[1:] != (2,)):
-        raise ValueError(f"Canvas: {name} is {points!r:.80}; give finite (x, y) points")
-    return array.reshape(-1, 2)
+def _pair(anchor: Any) -> Anchor:
+    point = require_point("Canvas: anchor", anchor)
+    return point.real, point.imag

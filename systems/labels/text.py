@@ -14,7 +14,6 @@ from ecs_hyperview.core.world import World
 from ecs_hyperview.graphics.text.faces import Typeface, bitmap_face, file_face
 from ecs_hyperview.graphics.text.layout import Ink, TextLayout, lay_out
 from ecs_hyperview.graphics.text.shaping import Typesetter, packed, typesetter
-from ecs_hyperview.kernel.glyphs.runs import Lettering
 from ecs_hyperview.systems.labels.wording import shown, text_version
 
 _SHARES = {"left": 0.0, "center": 0.5, "right": 1.0}
@@ -59,11 +58,6 @@ def measure_text(world: World, text: Text | TextLike, **style: Any) -> tuple[flo
 
 def layout_of(world: World, text: Text) -> TextLayout:
     return lay_out(shown(world, text.text), typesetter_of(world, text.font, text.size), text.wrap)
-
-
-def lettering_of(world: World, text: Text) -> Lettering:
-    """A Text as the picture of a quad."""
-    return Lettering(layout_of(world, text), ink_of(text))
 
 
 def ink_of(text: Text) -> Ink:

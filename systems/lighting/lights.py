@@ -65,8 +65,10 @@ class _Lights:
             replace(style, light=light) if style.lit and style.blend != "multiply" else style
             for style in unlit
         ]
-        style = quads.column("style") + 1 + len(unlit) * ~quads.hud
-        return replace(quads, style=style, styles=[*unlit, *lit])
+        quads = quads.copy()
+        quads.style += 1 + len(unlit) * ~quads.hud
+        quads.styles = [*unlit, *lit]
+        return quads
 
     def _convert(self, rows: Ints) -> None:
         lights = [self._mirror.table.columns[0][row] for row in rows]

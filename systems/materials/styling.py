@@ -51,22 +51,22 @@ class _Styling:
         if not len(self._mirror.entities):
             return quads
         owners, rows = rows_among(self._mirror.entities, quads.entity)
-        if quads.style is not None:
-            unset = quads.style[rows] < 0
-            owners, rows = owners[unset], rows[unset]
+        unset = quads.style[rows] < 0
+        owners, rows = owners[unset], rows[unset]
         if not len(rows):
             return quads
         looks, first = self._mirror.data[owners], len(quads.styles)
         quads = flattened(quads, rows[(looks[:, SHADED] > 0) | (looks[:, RIM] > 0)], view)
         codes, flashing = first + looks[:, CODE].astype(np.int64), looks[:, FLASH] > 0
-        style = quads.column("style").copy()
-        style[rows] = codes + len(BLEND_STYLES) * flashing
-        styled = replace(quads, style=style, styles=[*quads.styles, *_STYLES])
+        styled = quads.copy()
+        styled.style[rows] = codes + len(BLEND_STYLES) * flashing
+        styled.styles = [*quads.styles, *_STYLES]
         if flashing.any():
             lit, color = looks[flashing], slice(FLASH_COLOR, FLASH_COLOR + 3)
-            styled.extra = quads.column("extra").copy()
-            styled.extra[rows[flashing], :3] = lit[:, color] / 255
-            styled.extra[rows[flashing], 3] = lit[:, FLASH] * lit[:, FLASH_COLOR + 3] / 255
+            extra = np.zeros((len(quads), 8)) if (own := quads.extra) is None else own
+            extra[rows[flashing], :3] = lit[:, color] / 255
+            extra[rows[flashing], 3] = lit[:, FLASH] * lit[:, FLASH_COLOR + 3] / 255
+            styled.extra = extra
         if (shaded := looks[:, SHADED] > 0).any():
             self._shade(world, view, styled, rows[shaded], owners[shaded])
         if len(rimmed := np.flatnonzero(looks[:, RIM])):
@@ -91,7 +91,6 @@ class _Styling:
 
     def _shade(self, world: World, view: Viewpoint, quads: Quads, rows: Ints, owners: Ints) -> None:
         """Gives these rows their shaders, and their pictures textures of their own."""
-        assert quads.style is not None
         shaders, styles, pictures = world.resource(Shaders), [*quads.styles], [*quads.pictures]
         _, firsts, which = np.unique(owners, return_index=True, return_inverse=True)
         for owner, code in zip(owners[firsts].tolist(), quads.style[rows[firsts]], strict=True):
@@ -103,5 +102,4 @@ class _Styling:
         used, which = np.unique(quads.index[rows], return_inverse=True)
         for picture in (quads.pictures[index] for index in used.tolist()):
             pictures.append(picture if isinstance(picture, Surface | Figures) else lone(picture))
-        quads.index = quads.index.copy()
         quads.index[rows], quads.pictures = len(quads.pictures) + which, pictures

@@ -58,7 +58,7 @@ class Overlay:
                     hits[row] = shapely.intersects_xy(
                         world.resource(Outlines).geometry(entity), *at
                     )
-            feet = with_sort_keys(world, view, poses.quads).column("foot")
+            feet = with_sort_keys(world, view, poses.quads).foot
             order = np.lexsort((poses.entity, feet, poses.z, poses.hud))
             if rows := order[hits[order]][::-1].tolist():
                 seen = (row for row in rows if _covers(poses, row, s[row], t[row]))

@@ -7,7 +7,7 @@ from ecs_hyperview.graphics.view import quantize_scale
 from ecs_hyperview.kernel.quads.streaks import streak_edges
 from ecs_hyperview.systems.render.cache import FrameCache
 from ecs_hyperview.systems.render.layers import copy_shifts, hud_entities, parallax_layers
-from ecs_hyperview.systems.render.mirror import Mirror, rows_among
+from ecs_hyperview.systems.render.mirror import Mirror, id_array, rows_among
 from ecs_hyperview.systems.render.poses import Poses
 from ecs_hyperview.systems.render.screen import (
     capture,
@@ -37,6 +37,7 @@ __all__ = [
     "draw_frame",
     "frames_of",
     "hud_entities",
+    "id_array",
     "install",
     "parallax_layers",
     "path_quads",

@@ -1,7 +1,6 @@
 """Every Gob as a row of numbers, from which each frame is posed."""
 
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Sequence
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -14,9 +13,8 @@ from ecs_hyperview.components.paint import rgb
 from ecs_hyperview.components.picture import ImageRef
 from ecs_hyperview.components.rules import check
 from ecs_hyperview.core.world import World
-from ecs_hyperview.geometry.arrays import Floats, Ints, Mask, longs
+from ecs_hyperview.geometry.arrays import Floats, Ints
 from ecs_hyperview.geometry.transform import depth_scale
-from ecs_hyperview.graphics.quads import Quads
 from ecs_hyperview.graphics.view import Rect, Viewpoint
 from ecs_hyperview.kernel.quads.layout import (
     DEPTH_SCALE,
@@ -27,14 +25,16 @@ from ecs_hyperview.kernel.quads.layout import (
     REPEATS,
     Z,
 )
-from ecs_hyperview.kernel.quads.looks import read_looks
+from ecs_hyperview.kernel.quads.looks import drop_unused_pictures, read_looks
 from ecs_hyperview.kernel.quads.poses import pose_gobs
 from ecs_hyperview.systems.render.interpolation import Interpolation
 from ecs_hyperview.systems.render.layers import copy_shifts, hud_entities, parallax_layers
-from ecs_hyperview.systems.render.mirror import Mirror, rows_among
+from ecs_hyperview.systems.render.mirror import Mirror, id_array, rows_among
 from ecs_hyperview.systems.render.poses import Poses
 
 _NUMBERS = ("x", "y", "z", "angle", "scale", "opacity")
+_NOBODY: Ints = np.empty(0, np.int64)
+_NO_MARGIN = np.zeros(1)
 
 
 class GobTable:
@@ -43,8 +43,8 @@ class GobTable:
     def __init__(self, world: World) -> None:
         self.interpolation = Interpolation()
         self._world = world
-        self._hud_key: object = None
-        self._hud_rows: Ints = np.empty(0, np.int64)
+        self._on_hud: frozenset[int] = frozenset()
+        self._hud_entities, self._hud_version = _NOBODY, -1
         self._mirror = Mirror(world, world.table(Gob), GOB_COLUMNS, _NUMBERS)
         self._pictures: dict[Picture, int] = {}
         self._listed: list[Picture] = []
@@ -53,7 +53,8 @@ class GobTable:
         self._version = self._repaints = -1
         self._added: dict[str, Picture] = {}
         """Those of `_pictures` that a game may paint on, by name."""
-        self._wanted: Mask | None = None
+        self.narrowed: tuple[object, Ints] = None, _NOBODY
+        """The Viewpoint's layers to which `poses` keeps, and the entities that it leaves out."""
         self.layered: list[int] = []
         """The entities that have a Parallax, or ride on one that has."""
         self.periods: dict[int, Floats] = {}
@@ -71,63 +72,46 @@ class GobTable:
         self._read_fields()
         self.interpolation.record(self._mirror.data, self._world.steps, longest)
 
-    @contextmanager
-    def narrowed(self, view: Viewpoint, without: Ints | None) -> Iterator[None]:
-        """Has `poses` leave out these entities for a while, and all outside the view's layers."""
-        before = self._wanted
-        if view.layers is not None or without is not None:
-            self._wanted = view.shows(self._mirror.data[:, Z]).copy()
-            if without is not None:
-                self._wanted[rows_among(self._mirror.entities, without)[0]] = False
-        try:
-            yield
-        finally:
-            self._wanted = before
+    @property
+    def tables(self) -> tuple[Floats, Ints]:
+        """The rows, and their entities."""
+        return self._mirror.data, self._mirror.entities
+
+    def moment(self, view: Viewpoint) -> tuple[float, float, float]:
+        """The share of the latest step that a view undoes, and how far it has scrolled."""
+        return self.interpolation.back(self._world.steps, view.fraction), *view.parallax_shift(0, 0)
 
     def poses(
         self,
         view: Viewpoint,
         entities: Sequence[int] | Ints | None = None,
-        margin: ArrayLike = 0.0,
+        margin: ArrayLike | None = None,
         rect: Rect | None = None,
         *,
         copies: bool = True,
     ) -> Poses | None:
         """The Gobs of these entities, or all, that come within `margin` pixels of the view.
 
-        `rect` is a part of the scene to use in place of the one that shows.
-        A repeated Gob comes once for each copy, unless `copies` is false.
+        An entity with a negative margin is left out. `rect` is a part of the scene to use in
+        place of the one that shows. A repeated Gob comes once for each copy, if `copies`.
         """
-        mirror = self._mirror
-        if entities is not None and not len(entities):
+        gobs, known = self._mirror.data, self._mirror.entities
+        if not len(known if entities is None else entities):
             return None
-        if entities is None:
-            rows = asked = np.arange(len(mirror.entities))
-        else:
-            rows, asked = rows_among(mirror.entities, entities)
-        if self._wanted is not None:
-            wanted = np.flatnonzero(self._wanted.take(rows))
-            rows, asked = rows.take(wanted), asked.take(wanted)
-        if not len(rows):
+        wanted = known if entities is None else id_array(entities)
+        margins = _NO_MARGIN if margin is None else np.array(margin, np.float64, ndmin=1)
+        if len(margins) not in (1, len(wanted)):
+            raise ValueError(f"there are {len(margins)} margins for {len(wanted)} entities")
+        moment, within = self.moment(view), rect or view.rect
+        table = pose_gobs(gobs, known, wanted, margins, moment, within, *self.narrowed)
+        if not len(table):
             return None
-        margins = np.array(margin, float, ndmin=1)
-        if len(margins) > 1:
-            margins = margins[asked]
-        back = self.interpolation.back(self._world.steps, view.fraction)
-        scroll = view.parallax_shift(0, 0)
-        kept, poses, index, origin, across, down, color, smooth, hud = pose_gobs(
-            mirror.data, longs(rows), margins, back, scroll, rect or view.rect
-        )
-        if not len(kept):
-            return None
-        if len(kept) < len(rows):
-            rows, asked = rows[kept], asked[kept]
-        z, entity = poses[:, Z].copy(), mirror.entities.take(rows)
-        quads = Quads(self._listed, index, origin, across, down, color, smooth, hud, z, entity)
-        found = Poses(quads, asked, poses, mirror.data, rows)
+        found = Poses(gobs, known, table, self._listed)
         if not (copies and self.periods):
             return found
-        return self._repeated(found, margins[kept] if len(margins) > 1 else margins, view, rect)
+        return self._repeated(
+            found, margins[found.rows] if len(margins) > 1 else margins, view, rect
+        )
 
     def _repeated(
         self, poses: Poses, margins: Floats, view: Viewpoint, rect: Rect | None
@@ -191,26 +175,23 @@ class GobTable:
         return index, picture.width, picture.height
 
     def _drop_unused_pictures(self) -> None:
-        data = self._mirror.data
-        indices = data[:, PICTURE].astype(np.int64)
-        used = np.bincount(indices + 1, minlength=len(self._pictures) + 1)[1:] > 0
-        self._listed = list(self._pictures)
-        if not used.all():
-            self._listed = [self._listed[index] for index in np.flatnonzero(used).tolist()]
+        self._listed = drop_unused_pictures(self._mirror.data, list(self._pictures))
+        if len(self._listed) < len(self._pictures):
             self._pictures = {picture: index for index, picture in enumerate(self._listed)}
-            data[:, PICTURE] = np.append(np.cumsum(used) - 1, -1)[indices]
 
     def _read_companions(self) -> None:
         """Fills the columns that come from Hud, Perspective and Parallax."""
         world, entities, data = self._world, self._mirror.entities, self._mirror.data
         if self._marked:
-            data[:, HUD], data[:, DEPTH_SCALE], data[:, DRIFT_X : REPEATS + 1] = 0, 1, 0
+            data[:, DEPTH_SCALE], data[:, DRIFT_X : REPEATS + 1] = 1, 0
         hud, deep, far = hud_entities(world), world.table(Gob, Perspective), parallax_layers(world)
-        self._marked = bool(hud or deep.entities or far)
-        if hud:
-            if (key := (self._mirror.table.version, hud)) != self._hud_key:
-                self._hud_key, self._hud_rows = key, rows_among(entities, sorted(hud))[0]
-            data[self._hud_rows, HUD] = 1
+        self._marked = bool(deep.entities or far)
+        if hud is not self._on_hud and hud != self._on_hud:
+            data[rows_among(entities, self._hud_entities)[0], HUD] = 0
+            self._on_hud, self._hud_entities, self._hud_version = hud, id_array(sorted(hud)), -1
+        if hud and self._hud_version != self._version:
+            self._hud_version = self._version
+            data[rows_among(entities, self._hud_entities)[0], HUD] = 1
         if deep.entities:
             distances = [perspective.distance for perspective in deep.columns[1]]
             for row in dict(zip(map(id, distances), range(len(distances)), strict=True)).values():

@@ -5,16 +5,8 @@ import math
 import numpy as np
 
 from ecs_hyperview.geometry.arrays import Floats
-from ecs_hyperview.kernel.quads.layout import (
-    ANGLE,
-    DEPTH_SCALE,
-    GOB_COLUMNS,
-    HUD,
-    SCALE,
-    X,
-    Y,
-)
-from ecs_hyperview.kernel.quads.poses import note_places, pose_gobs
+from ecs_hyperview.kernel.quads.layout import ANGLE, GOB_COLUMNS, X, Y
+from ecs_hyperview.kernel.quads.poses import blended_place, note_places
 
 LONGEST_SHARE = 0.25
 """A move of more than this share of the picture's shorter side is always a jump, as a wrap is."""
@@ -52,18 +44,18 @@ class AimInterpolation(Interpolation):
     def __init__(self) -> None:
         super().__init__()
         self._rows = np.zeros((2, GOB_COLUMNS))
-        self._rows[:, (SCALE, DEPTH_SCALE, HUD)] = 1
+        self._last: Aim | None = None
 
     def remember(self, aim: Aim, steps: int, longest: float) -> None:
+        self._last = aim
         self.record(self._table(aim), steps, longest)
 
     def blend(self, aim: Aim, steps: int, fraction: float) -> Aim:
-        if not (back := self.back(steps, fraction)):
+        if aim == self._last or not (back := self.back(steps, fraction)):
             return aim
-        both = np.arange(2, dtype=np.int64)
-        posed = pose_gobs(self._table(aim), both, np.zeros(2), back, (0, 0), (0, 0, 0, 0))
-        place, level = posed[1].tolist()
-        return place[X], place[Y], aim[2] * math.exp(level[ANGLE] - math.log(aim[2])), place[ANGLE]
+        rows = self._table(aim)
+        (x, y, angle), level = blended_place(rows, 0, back), blended_place(rows, 1, back)[2]
+        return x, y, aim[2] * math.exp(level - math.log(aim[2])), angle
 
     def _table(self, aim: Aim) -> Floats:
         rows = self._rows

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 
-import numpy as np
-
 from ecs_hyperview.core.world import World
 from ecs_hyperview.graphics.quads import Quads
 from ecs_hyperview.graphics.view import Viewpoint
+from ecs_hyperview.kernel.quads.sprites import place_pictures
+from ecs_hyperview.systems.render.mirror import id_array
 from ecs_hyperview.systems.render.stage import Stage
 
 
@@ -16,10 +16,7 @@ def sprites(world: World, view: Viewpoint) -> Iterator[Quads]:
     poses = stage.gobs.poses(view)
     if poses is None:
         return
-    quads, shown = poses.quads, poses.index >= 0
-    if stage.replaced:
-        shown &= ~np.isin(poses.entity, stage.replaced)
+    hidden = stage.replaced
     for kind in stage.self_drawn:
-        if entities := world.table(kind).entities:
-            shown &= ~np.isin(poses.entity, entities)
-    yield quads if shown.all() else quads.take(np.flatnonzero(shown))
+        hidden = sorted(hidden + world.table(kind).entities)
+    yield Quads.of(place_pictures(*poses.tables, id_array(hidden)), poses.pictures)

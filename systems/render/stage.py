@@ -7,6 +7,8 @@ from dataclasses import replace
 from operator import itemgetter
 from typing import Any, TypeAlias
 
+import numpy as np
+
 from ecs_hyperview.components.rules import Point
 from ecs_hyperview.components.screen_effects import ShaderEffect
 from ecs_hyperview.core.settings import Settings
@@ -15,6 +17,7 @@ from ecs_hyperview.geometry.arrays import Ints
 from ecs_hyperview.graphics.quads import Quads
 from ecs_hyperview.graphics.stills import Stills
 from ecs_hyperview.graphics.view import Frame, Viewpoint
+from ecs_hyperview.kernel.quads.joining import join_quads
 from ecs_hyperview.systems.camera import Camera
 from ecs_hyperview.systems.render.gobs import GobTable
 from ecs_hyperview.systems.render.interpolation import LONGEST_SHARE, Aim, AimInterpolation
@@ -22,6 +25,8 @@ from ecs_hyperview.systems.render.interpolation import LONGEST_SHARE, Aim, AimIn
 Source: TypeAlias = Callable[[World, Viewpoint], Iterable[Quads]]
 QuadFilter: TypeAlias = Callable[[World, Viewpoint, Quads], Quads]
 Aims: TypeAlias = Callable[[World], Mapping[Any, Aim]]
+
+_NOBODY: Ints = np.empty(0, np.int64)
 
 
 class Stage:
@@ -33,7 +38,7 @@ class Stage:
         self.self_drawn: list[type] = []
         """A Gob with one of these components is drawn by that feature's source, not as a sprite."""
         self.replaced: list[int] = []
-        """The entities whose picture and Text an `under` source has drawn in this frame."""
+        """In order, the entities whose picture and Text an `under` source has drawn."""
         self._stills = Stills()
         self.frames = 0
         """How many have been made."""
@@ -119,8 +124,8 @@ class Stage:
         if self._paint is not None:
             self._paint(frame)
 
-    def gather(self, world: World, view: Viewpoint, without: Ints | None = None) -> Quads:
-        """The quads of every source, through every filter. A View shows no HUD.
+    def gather(self, world: World, view: Viewpoint, without: Ints = _NOBODY) -> Quads:
+        """The quads of every source, through every filter. A View shows only its layers.
 
         The sources are spared the Gobs that are in no layer of the view, and those `without`.
         """
@@ -129,11 +134,12 @@ class Stage:
         if world.resource(Camera).effects:
             world.prepare_for(ShaderEffect)
         sources = self._sources.copy()  # One of them may bring in a plugin.
-        with self.gobs.narrowed(view, without):
-            parts = [quads for _, source in sources for quads in source(world, wide) if len(quads)]
-        quads = Quads.join(parts)
-        if view.inset is not None and quads.hud.any():
-            quads = quads.take((~quads.hud).nonzero()[0])
+        before, self.gobs.narrowed = self.gobs.narrowed, (view.layers, without)
+        try:
+            parts = [quads for _, source in sources for quads in source(world, wide)]
+        finally:
+            self.gobs.narrowed = before
+        quads = Quads.of(*join_quads(parts, view.inset is not None, view.layers))
         for _, function in self._filters.copy():
             quads = function(world, view, quads)
         return quads

@@ -101,7 +101,7 @@ def _drawn(source: Surface, shader: ShaderSource, **values: float | Uniform) -> 
 
 def _through(source: Surface, style: Style, size: tuple[int, int]) -> Surface:
     quads = Quads.build([source], 0, (0, 0), (size[0], 0), (0, size[1])).styled(style)
-    return Surface(Frame(quads, np.zeros(1, np.bool_), size), size)
+    return Surface(Frame(quads, size), size)
 
 
 def _shares(color: tuple[int, ...] | str) -> tuple[float, ...]:

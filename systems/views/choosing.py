@@ -10,14 +10,13 @@ from ecs_hyperview.components.paint import rgb
 from ecs_hyperview.components.picture import ImageRef
 from ecs_hyperview.components.view import Icon, View
 from ecs_hyperview.core.world import World
-from ecs_hyperview.geometry.arrays import Ints
+from ecs_hyperview.geometry.arrays import Floats, Ints
 from ecs_hyperview.graphics.pictures import WHITE, Drawable
 from ecs_hyperview.graphics.quads import Quads
 from ecs_hyperview.graphics.styles import PLAIN
 from ecs_hyperview.graphics.view import Viewpoint
-from ecs_hyperview.systems.render import Mirror, Stage
-
-SIZE, IMAGE, COLOR = range(3)
+from ecs_hyperview.kernel.quads.sprites import ICON_COLUMNS, ICON_IMAGE, ICON_SIZE, place_icons
+from ecs_hyperview.systems.render import Mirror, Poses, Stage
 
 
 def z_ranges(inset: View) -> tuple[tuple[float, float], ...] | None:
@@ -41,7 +40,7 @@ class IconPainter:
 
     def __init__(self, world: World) -> None:
         table = world.table(Icon, Gob)
-        self._mirror = Mirror(world, table, COLOR + 3, ("size",), ("color", "image"))
+        self._mirror = Mirror(world, table, ICON_COLUMNS, ("size",), ("color", "image"))
         self._images: dict[ImageRef | None, int] = {None: 0}
 
     def entities(self) -> Ints:
@@ -50,50 +49,35 @@ class IconPainter:
         return self._mirror.entities
 
     def __call__(self, world: World, view: Viewpoint, quads: Quads) -> Quads:
-        if view.inset is None:
-            return quads
-        if view.layers is not None and not (kept := view.shows(quads.z)).all():
-            quads = quads.take(np.flatnonzero(kept))
-        if not world.get(view.inset, View).icons:
+        if view.inset is None or not world.get(view.inset, View).icons:
             return quads
         entities, data = self.entities(), self._mirror.data
-        poses = world.resource(Stage).gobs.poses(view, entities, data[:, SIZE] / view.zoom)
+        poses = world.resource(Stage).gobs.poses(view, entities, data[:, ICON_SIZE] / view.zoom)
         if poses is None:
             return quads
-        data = data.take(poses.rows, axis=0)
-        index = data[:, IMAGE].astype(np.int64)
-        pictures, aspects = self._pictures(world.resource(Assets), index)
-        # As complex numbers. A whole number of the target's pixels, so that all look alike.
-        across = np.maximum(np.rint(data[:, SIZE] * view.scale), 1) / (view.turn * view.scale)
-        down = across * (1j * np.array(aspects))[index]
-        origin = poses.x + 1j * poses.y - 0.5 * (across + down)
-        color = np.full((len(index), 4), 255, np.uint8)
-        color[:, :3] = data[:, COLOR:]
-        color *= poses.visible[:, None]
-        corner, right, below = (it.view(float).reshape(-1, 2) for it in (origin, across, down))
-        like = poses.quads
-        icons = Quads(
-            pictures, index, corner, right, below, color, like.smooth, like.hud, like.z, like.entity
-        )
-        if icons.hud.any():
-            icons = icons.take(np.flatnonzero(~icons.hud))
-        return Quads.join([quads, icons.styled(PLAIN)])
+        pictures, aspects = self._pictures(world.resource(Assets), poses)
+        pixel = 1 / (view.turn * view.scale)
+        records = place_icons(*poses.tables, data, aspects, view.scale, (pixel.real, pixel.imag))
+        return Quads.join([quads, Quads.of(records, pictures, (PLAIN,))])
 
     def _convert(self, rows: Ints) -> None:
         icons, images = self._mirror.table.columns[0], self._images
-        self._mirror.data[rows, IMAGE:] = [
+        self._mirror.data[rows, ICON_IMAGE:] = [
             (images.setdefault(icons[row].image, len(images)), *rgb(icons[row].color))
             for row in rows.tolist()
         ]
 
-    def _pictures(self, assets: Assets, index: Ints) -> tuple[list[Drawable], list[float]]:
+    def _pictures(self, assets: Assets, poses: Poses) -> tuple[list[Drawable], Floats]:
         """Each image's picture, and its height over its width. One that is not ready has none."""
         pictures: list[Drawable] = [WHITE] * len(self._images)
-        aspects, used = [1.0] * len(pictures), np.bincount(index, minlength=len(pictures))
-        for image, at in self._images.items():
-            if image is not None and used[at] and assets.ready(image):
-                pictures[at] = picture = assets.peek(image)
-                aspects[at] = picture.height / (picture.width or 1)
-            elif image is not None:
-                aspects[at] = 0.0
+        aspects = np.ones(len(pictures))
+        if len(pictures) > 1:
+            index = self._mirror.data[poses.rows, ICON_IMAGE].astype(np.intp)
+            used = np.bincount(index, minlength=len(pictures))
+            for image, at in self._images.items():
+                if image is not None and used[at] and assets.ready(image):
+                    pictures[at] = picture = assets.peek(image)
+                    aspects[at] = picture.height / (picture.width or 1)
+                elif image is not None:
+                    aspects[at] = 0.0
         return pictures, aspects

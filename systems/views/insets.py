@@ -3,7 +3,6 @@
 import functools
 import math
 from collections.abc import Iterator
-from dataclasses import replace
 
 import numpy as np
 
@@ -20,7 +19,7 @@ from ecs_hyperview.graphics.pictures import Surface
 from ecs_hyperview.graphics.quads import Quads
 from ecs_hyperview.graphics.view import Rect, Viewpoint, project
 from ecs_hyperview.systems import render
-from ecs_hyperview.systems.camera import Camera, Unproject, ViewFinders, aim_of
+from ecs_hyperview.systems.camera import Camera, Unproject, ViewFinders, aim_of, check_views
 from ecs_hyperview.systems.render import Stage, hud_entities, quantize_scale
 from ecs_hyperview.systems.views.choosing import IconPainter, z_ranges
 
@@ -44,10 +43,10 @@ def view_at(world: World, x: float, y: float) -> int | None:
     table = world.table(Gob, View)
     if not table.entities:
         return None
+    check_views(world)
     hud, hits = hud_entities(world), []
     for entity, gob, inset in zip(table.entities, *table.columns, strict=True):
         check(entity, gob)
-        check(entity, inset)
         if entity in hud and gob.visible and gob.scale:
             right, below = _from_middle(gob, inset, x, y)
             if -1 <= 2 * right / inset.size[0] < 1 and -1 <= 2 * below / inset.size[1] < 1:
@@ -62,7 +61,7 @@ def viewpoint_of(world: World, entity: int | None) -> Viewpoint:
         center = camera.center(camera.x, camera.y, camera.zoom)
         return Viewpoint(size, *center, camera.zoom, angle=camera.angle)
     inset, home = world.get(entity, View), (size[0] / 2, size[1] / 2)
-    check(entity, inset)
+    check_views(world)
     center = camera.center(*aim_of(world, inset), inset.zoom, inset)
     return Viewpoint(inset.size, *center, inset.zoom, angle=inset.angle, inset=entity, home=home)
 
@@ -70,12 +69,12 @@ def viewpoint_of(world: World, entity: int | None) -> Viewpoint:
 def split_screen(world: World) -> list[int]:
     """The Views that together hide the camera's own picture, or none if that shows."""
     table = world.table(Gob, View, without=Material)
-    if not table.entities:
+    if not table.entities or _are_too_small(world, *table.columns):
         return []
+    check_views(world)
     hud, boxes = hud_entities(world), []
     for entity, gob, inset in zip(table.entities, *table.columns, strict=True):
         check(entity, gob)
-        check(entity, inset)
         solid = gob.opacity == 1 and (inset.background is None or rgba(inset.background)[3] == 255)
         if entity in hud and gob.visible and solid and not gob.angle:
             width, height = (side * gob.scale for side in inset.size)
@@ -83,6 +82,18 @@ def split_screen(world: World) -> list[int]:
             boxes.append((entity, (left, top, left + width, top + height)))
     needed = _cover(tuple(box for _, box in boxes), tuple(world.resource(Settings).size))
     return [boxes[row][0] for row in needed]
+
+
+def _are_too_small(world: World, gobs: list[Gob], insets: list[View]) -> bool:
+    """Whether Views have too little area to cover the picture, as a minimap has."""
+    width, height = world.resource(Settings).size
+    area = 0.0
+    try:
+        for gob, inset in zip(gobs, insets, strict=True):
+            area += inset.size[0] * inset.size[1] * gob.scale * gob.scale
+    except (TypeError, LookupError, OverflowError):
+        return False  # The checks will name the field.
+    return area < 0.99 * width * height
 
 
 @functools.lru_cache(maxsize=16)
@@ -127,67 +138,73 @@ def _from_middle(gob: Gob, inset: View, x: float, y: float) -> Point:
 
 def _aims(world: World) -> dict[int, tuple[float, float, float, float]]:
     table = world.table(Gob, View)
-    insets = dict(zip(table.entities, table.columns[1], strict=True))
-    for entity, inset in insets.items():
-        check(entity, inset)
-    return {entity: (*aim_of(world, it), it.zoom, it.angle) for entity, it in insets.items()}
+    check_views(world)
+    insets = zip(table.entities, table.columns[1], strict=True)
+    return {entity: (*aim_of(world, it), it.zoom, it.angle) for entity, it in insets}
 
 
 def _insets(world: World, view: Viewpoint) -> Iterator[Quads]:
-    table, stage = world.table(Gob, View), world.resource(Stage)
-    if view.inset is not None or not table.entities:
+    if view.inset is not None or not (table := world.table(Gob, View)).entities:
         return
-    for entity, inset in zip(table.entities, table.columns[1], strict=True):
-        check(entity, inset)
-    poses = stage.gobs.poses(view, table.entities, [sum(each.size) for each in table.columns[1]])
-    if poses is None:
+    check_views(world)
+    reaches = [sum(each.size) for each in table.columns[1]]
+    if (poses := world.resource(Stage).gobs.poses(view, table.entities, reaches)) is None:
         return
-    for at in np.flatnonzero(poses.opacity).tolist():
-        gob, inset = (column[poses.rows[at]] for column in table.columns)
-        scale = float(poses.scale[at])
-        density = view.scale * quantize_scale(scale * (1 if poses.hud[at] else view.zoom))
+    records = poses.quads.records
+    for at, (x, y, angle, scale, _, asked) in enumerate(poses.tables[2].tolist()):
+        row = int(asked)
+        gob, inset = table.columns[0][row], table.columns[1][row]
+        if not (gob.visible and gob.opacity):
+            continue
+        quad = Quads.of(records[at : at + 1], ())
+        density = view.scale * quantize_scale(scale * (1 if quad.hud[0] else view.zoom))
         density = min(max(density, 1 / min(inset.size)), MAX_TEXELS / max(inset.size))
-        surface = _surface(world, replace(view, scale=density, inset=int(poses.entity[at])), inset)
-        turn = hvmath.rect(scale, poses.angle[at])
+        surface = _surface(world, view, table.entities[row], inset, density)
+        turn = hvmath.rect(scale, angle)
         across, down = turn * surface.texels[0] / density, 1j * turn * surface.texels[1] / density
-        left, top = poses.anchor[at] * inset.size
-        origin = complex(poses.x[at], poses.y[at]) - turn * complex(left, top)
+        anchor = complex(gob.anchor[0] * inset.size[0], gob.anchor[1] * inset.size[1])
+        origin = complex(x, y) - turn * anchor
         if gob.flip_x:
             origin, across = origin + across, -across
         if gob.flip_y:
             origin, down = origin + down, -down
-        quad = poses.quads.take(np.array([at]))
-        quad.pictures, quad.index[0] = [surface], 0
-        for array, vector in ((quad.origin, origin), (quad.across, across), (quad.down, down)):
-            array[0] = vector.real, vector.imag
+        quad.pictures, quad.index = [surface], 0
+        quad.records.view(np.float64)[0, :6] = np.array([origin, across, down]).view(np.float64)
         yield quad
 
 
-def _surface(world: World, outer: Viewpoint, inset: View) -> Surface:
-    stage = world.resource(Stage)
-    color = inset.background
-    background = (*world.resource(Settings).background, 255) if color is None else rgba(color)
+def _surface(world: World, outer: Viewpoint, entity: int, inset: View, scale: float) -> Surface:
+    stage, color = world.resource(Stage), inset.background
     x, y, zoom, angle = stage.blended(
-        world, outer.inset, (*aim_of(world, inset), inset.zoom, inset.angle)
+        world, entity, (*aim_of(world, inset), inset.zoom, inset.angle)
     )
-    x, y = world.resource(Camera).center(x, y, zoom, inset)
     # Rounded up to whole texels, so that Views side by side leave no gap in any window.
-    width, height = (math.ceil(side * outer.scale - 1e-6) / outer.scale for side in inset.size)
-    view = replace(outer, size=(width, height), x=x, y=y, zoom=zoom, angle=angle)
-    home = outer.size[0] / 2, outer.size[1] / 2
-    view = replace(view, lead=(0, 0), background=background, home=home)
+    width, height = (math.ceil(side * scale - 1e-6) / scale for side in inset.size)
+    view = Viewpoint(
+        (width, height),
+        *world.resource(Camera).center(x, y, zoom, inset),
+        zoom,
+        scale,
+        outer.fraction,
+        outer.pixel_art,
+        angle,
+        background=(*world.resource(Settings).background, 255) if color is None else rgba(color),
+        inset=entity,
+        home=(outer.size[0] / 2, outer.size[1] / 2),
+        margin=outer.margin,
+        seconds=outer.seconds,
+        layers=z_ranges(inset),
+    )
     if inset.target is not None:
         view = stage.steadied(view, inset.target, inset.offset)
-    view = replace(view, layers=z_ranges(inset))
-    iconized = world.resource(IconPainter).entities() if inset.icons else None
-    return Surface(
-        project(stage.gather(world, view, iconized), view), view.pixels, view.clear_color
-    )
+    iconized = [world.resource(IconPainter).entities()] if inset.icons else []
+    frame = project(stage.gather(world, view, *iconized), view)
+    return Surface(frame, frame.size, view.clear_color)
 
 
 def _without_hidden_scene(world: World, view: Viewpoint, quads: Quads) -> Quads:
     """Drops the camera's own picture where Views cover all of it, as a split screen's do."""
-    if view.inset is not None or not world.table(Gob, View).entities:
+    if view.inset is not None or _are_too_small(world, *world.table(Gob, View).columns):
         return quads
     solid = [isinstance(p, Surface) and p.background[3] == 1 for p in quads.pictures]
     upright = (quads.across[:, 1] == 0) & (quads.down[:, 0] == 0)

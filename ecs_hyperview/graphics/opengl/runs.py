@@ -75,7 +75,7 @@ class RunDrawer:
                     state = kind, run.style
                     self._prepare(run, mesh, to_clip, held)
                 self._textures.bind(self._texture(run.source, held), run.smooth and not kind)
-                count, offset = run.count * _CORNERS.size, run.first * _CORNERS.nbytes
+                count, offset = run.length * _CORNERS.size, run.first * _CORNERS.nbytes
                 gl.glDrawElements(gl.GL_TRIANGLES, count, gl.GL_UNSIGNED_INT, offset)
         finally:
             gl.glActiveTexture(gl.GL_TEXTURE0)

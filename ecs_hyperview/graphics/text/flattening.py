@@ -1,7 +1,6 @@
 """Text as one picture, for what works on a whole picture, as a shader or a rim does."""
 
 import math
-from dataclasses import replace
 
 import numpy as np
 
@@ -25,7 +24,7 @@ def flattened(quads: Quads, rows: Ints, view: Viewpoint) -> Quads:
     ]
     if not texts:
         return quads
-    quads, pictures = quads.take(np.arange(len(quads))), list(quads.pictures)
+    quads, pictures = quads.copy(), list(quads.pictures)
     for row, text in texts:
         size = text.width + 2 * text.margin, text.height + 2 * text.margin
         across, down, smooth = (
@@ -43,7 +42,8 @@ def flattened(quads: Quads, rows: Ints, view: Viewpoint) -> Quads:
         quads.across[row], quads.down[row] = across * (right - left), down * (bottom - top)
         quads.index[row] = len(pictures)
         pictures.append(bitmap)
-    return replace(quads, pictures=pictures)
+    quads.pictures = pictures
+    return quads
 
 
 def _painted(

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ecs_hyperview.geometry.arrays import Floats, Ints
+from ecs_hyperview.geometry.arrays import Ints
 from ecs_hyperview.graphics.quads import Quads
 from ecs_hyperview.graphics.text.atlas import GLYPH_ATLAS
 from ecs_hyperview.kernel.glyphs.expansion import GlyphExpander
@@ -27,27 +27,12 @@ def box_of(it: Lettering) -> tuple[float, float, float, float]:
 
 
 def with_glyphs(
-    quads: Quads,
-    rows: Ints,
-    edges: Sequence[Floats],
-    size: tuple[float, float],
-    scale: float,
-    seconds: float,
-) -> Quads:
-    """These rows, at `edges` in a target of `size` and `scale`, with glyphs for each Lettering."""
+    records: Ints, pictures: list[Any], size: tuple[float, float], scale: float, seconds: float
+) -> tuple[Ints, list[Any]]:
+    """Records in a target of `size` and `scale`, and their pictures, with glyphs for Letterings."""
     GLYPH_ATLAS.stamp += 1
     expander = GlyphExpander(GLYPH_ATLAS, GLYPH_ATLAS.stamp, size, scale, seconds)
-    given: list[Any] = [quads.index.astype(np.int64, copy=False), quads.color, quads.smooth]
-    index, color, smooth = (a if a.flags.carray else a.copy() for a in given)
     try:
-        (origin, across, down), index, color, owners = expander.expand(
-            list(quads.pictures), rows, index, color, smooth, tuple(edges)
-        )
+        return expander.expand(records, pictures), expander.pictures
     finally:
         GLYPH_ATLAS.trim()
-    inherited: list[Any] = [smooth, quads.hud, quads.z, quads.entity, quads.style, quads.extra]
-    smooth, hud, z, entity, style, extra = (
-        None if array is None else array.take(owners, axis=0) for array in inherited
-    )
-    columns: list[Any] = [index, origin, across, down, color, smooth, hud, z, entity]
-    return Quads(expander.pictures, *columns, style=style, extra=extra, styles=quads.styles)

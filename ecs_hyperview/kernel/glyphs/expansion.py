@@ -6,17 +6,27 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ecs_hyperview.kernel.common.native import (
-    Bytes,
     Doubles,
     Longs,
-    bytes_of,
     cclass,
     cfunc,
-    doubles_of,
+    cinline,
     floor,
     longs_of,
     sqrt,
     whole,
+)
+from ecs_hyperview.kernel.common.quad_layout import (
+    COLOR_BITS,
+    IS_SMOOTH,
+    QUAD_INDEX,
+    QUAD_PAINT,
+    QUAD_WORDS,
+    copy_words,
+    new_records,
+    read_edges,
+    reals_of,
+    write_edges,
 )
 from ecs_hyperview.kernel.glyphs.runs import (
     CLUSTER,
@@ -84,14 +94,12 @@ class GlyphExpander:
     _scale: float
     _width: float
     _height: float
-    _capacity: int
     _done: int
-    _edge: Doubles
-    _index: Longs
-    _owner: Longs
-    _color: Bytes
-    _row: int
-    _tints: Bytes
+    _real: Doubles
+    _word: Longs
+    _source: Longs
+    _at: int
+    """The record of the block."""
     _flags: int
     _density: float
     _x: float
@@ -112,53 +120,37 @@ class GlyphExpander:
         self._width, self._height = size
         self.pictures, self._done = [], 0
 
-    def expand(
-        self,
-        pictures: list[Any],
-        order: NDArray[np.int64],
-        indices: NDArray[np.int64],
-        colors: NDArray[np.uint8],
-        smooths: NDArray[np.bool_],
-        edges: tuple[Any, ...],
-    ) -> tuple[Any, ...]:
-        """The new quads' origins, acrosses and downs, their pictures, colours and old rows.
-
-        `order` has the rows to take, and `edges` an origin, an across and a down for each of those.
-        """
-        count: int = len(order)
-        rows, index = longs_of(order), longs_of(indices)
-        self._tints, smooth = bytes_of(colors), bytes_of(smooths)
-        origin, across, down = doubles_of(edges[0]), doubles_of(edges[1]), doubles_of(edges[2])
-        text: Lettering
-        total = 0
-        for number in range(count):
-            picture = pictures[index[rows[number]]]
-            if isinstance(picture, Lettering):
-                text = picture
-                total += text.count
-            else:
-                total += 1
-        made, tints = np.empty((3, total, 2)), np.empty((total, 4), np.uint8)
-        shown, owners = np.empty(total, np.int64), np.empty(total, np.int64)
-        self._edge, self._color, self._capacity = doubles_of(made), bytes_of(tints), total
-        self._index, self._owner = longs_of(shown), longs_of(owners)
+    def expand(self, records: NDArray[np.int64], pictures: list[Any]) -> NDArray[np.int64]:
+        """New records, which show `self.pictures`."""
+        count: int = len(records)
+        real, word = reals_of(records), longs_of(records)
         places = np.full(len(pictures), -1, np.int64)
         place = longs_of(places)
-        for number in range(count):
-            row, x, y = rows[number], 2 * number, 2 * number + 1
-            self._row = row
-            picture = pictures[index[row]]
-            if isinstance(picture, Lettering):
-                self._flags = SMOOTH if smooth[row] else 0
-                self._block(picture, origin[x], origin[y], (across[x], across[y], down[x], down[y]))
-                continue
-            if place[index[row]] < 0:
-                place[index[row]] = len(self.pictures)
-                self.pictures.append(picture)
-            axes: tuple[float, float, float, float] = (across[x], across[y], down[x], down[y])
-            self._emit(place[index[row]], origin[x], origin[y], axes, self._tinted(OPAQUE_WHITE))
-        done = self._done
-        return made[:, :done], shown[:done], tints[:done], owners[:done]
+        text: Lettering
+        total: int = count
+        for at in range(QUAD_INDEX, count * QUAD_WORDS, QUAD_WORDS):
+            if not 0 <= word[at] < len(pictures):
+                raise IndexError(f"a quad shows picture {word[at]}, but there are {len(pictures)}")
+            if place[word[at]] < 0:
+                picture = pictures[word[at]]
+                if isinstance(picture, Lettering):
+                    text = picture
+                    total += text.count
+                else:
+                    place[word[at]] = len(self.pictures)
+                    self.pictures.append(picture)
+        made = new_records(total)
+        self._real, self._word, self._source = reals_of(made), longs_of(made), word
+        for at in range(0, count * QUAD_WORDS, QUAD_WORDS):
+            self._at, index, edges = at, word[at + QUAD_INDEX], read_edges(real, at)
+            if place[index] >= 0:
+                self._emit(place[index], edges, word[at + QUAD_PAINT])
+            else:
+                self._flags = SMOOTH if word[at + QUAD_PAINT] & IS_SMOOTH else 0
+                self._block(
+                    pictures[index], edges[0], edges[1], (edges[2], edges[3], edges[4], edges[5])
+                )
+        return made[: self._done]
 
     @cfunc
     def _block(
@@ -185,7 +177,7 @@ class GlyphExpander:
         self._ux, self._uy = ux / density, uy / density
         self._vx, self._vy = vx / density, vy / density
         if text.stroke > 0:
-            self._flags += HOLLOW if self._tints[4 * self._row + 3] < 255 else 0
+            self._flags += HOLLOW if self._source[self._at + QUAD_PAINT] >> 24 & 255 < 255 else 0
             self._layer(text, 1)
         self._layer(text, 0)
 
@@ -255,25 +247,23 @@ class GlyphExpander:
                 image.stamp, image.index = self._stamp, len(self.pictures)
                 self.pictures.append(image.bitmap)
             x, y = x + image.left, y + image.top
+            ox, oy = self._x + x * ux + y * vx, self._y + x * uy + y * vy
             self._emit(
                 image.index,
-                self._x + x * ux + y * vx,
-                self._y + x * uy + y * vy,
-                (image.width * ux, image.width * uy, image.height * vx, image.height * vy),
+                (ox, oy, image.width * ux, image.width * uy, image.height * vx, image.height * vy),
                 self._tinted(OPAQUE_WHITE - 255 + (ink & 255)) if image.colored else tint,
             )
 
     @cfunc
-    def _tinted(self, color: int) -> tuple[int, int, int, int]:
-        """The quad's premultiplied colour times 0xRRGGBBAA."""
-        tint, at = self._tints, 4 * self._row
+    def _tinted(self, color: int) -> int:
+        """The block's paint, with its premultiplied colour times 0xRRGGBBAA."""
+        paint = self._source[self._at + QUAD_PAINT]
         alpha: int = color & 255
-        return (
-            (tint[at] * ((color >> 24) & 255) * alpha + 32512) // 65025,
-            (tint[at + 1] * ((color >> 16) & 255) * alpha + 32512) // 65025,
-            (tint[at + 2] * ((color >> 8) & 255) * alpha + 32512) // 65025,
-            (tint[at + 3] * alpha + 127) // 255,
-        )
+        tinted: int = paint & ~COLOR_BITS | ((paint >> 24 & 255) * alpha + 127) // 255 << 24
+        for shift in range(0, 24, 8):
+            product: int = (paint >> shift & 255) * (color >> (24 - shift) & 255) * alpha
+            tinted |= (product + 32512) // 65025 << shift
+        return tinted
 
     @cfunc
     def _near(self, x: int, y: int, reach: float) -> bool:
@@ -300,25 +290,16 @@ class GlyphExpander:
 
     @cfunc
     def _emit(
-        self,
-        index: int,
-        x: float,
-        y: float,
-        edges: tuple[float, float, float, float],
-        tint: tuple[int, int, int, int],
+        self, index: int, edges: tuple[float, float, float, float, float, float], paint: int
     ) -> None:
-        done, edge, color = self._done, self._edge, self._color
-        at, apart = 2 * done, 2 * self._capacity
-        edge[at], edge[at + 1] = x, y
-        edge[at + apart], edge[at + apart + 1] = edges[0], edges[1]
-        edge[at + 2 * apart], edge[at + 2 * apart + 1] = edges[2], edges[3]
-        color[4 * done], color[4 * done + 1] = tint[0], tint[1]
-        color[4 * done + 2], color[4 * done + 3] = tint[2], tint[3]
-        self._index[done], self._owner[done] = index, self._row
-        self._done = done + 1
+        word, to = self._word, self._done * QUAD_WORDS
+        write_edges(self._real, to, edges)
+        copy_words(self._source, self._at, word, to)
+        word[to + QUAD_INDEX], word[to + QUAD_PAINT] = index, paint
+        self._done += 1
 
 
-@cfunc
+@cinline
 def _rounded(value: float) -> int:
     value = min(max(value + 0.5, -1e15), 1e15)
     near = whole(value)

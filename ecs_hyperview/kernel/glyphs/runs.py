@@ -142,6 +142,8 @@ class Lettering:
     """The left, top, right and bottom outside which nothing shows, or None."""
     flat: Any
     """What `flattened` last made of it."""
+    style: Any
+    """What its maker keeps with it."""
 
     def __init__(self, layout: Any, ink: Any) -> None:
         """From a TextLayout and an Ink."""
@@ -149,7 +151,7 @@ class Lettering:
         self.width, self.height = layout[2], layout[3]
         self.align, self.color, self.stroke, self.stroke_color = ink[0], ink[1], ink[2], ink[3]
         self.right, self.below = ink[4], ink[5]
-        self.typed, self.clip, self.flat = INFINITY, None, None
+        self.typed, self.clip, self.flat, self.style = INFINITY, None, None, None
         self.count, self.margin, self.is_animated = 0, 0.0, False
         line: ShapedLine
         for line in self.lines:

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ecs_hyperview.kernel.common.native import Bits, doubles_of, longs_of, masks_of
+from ecs_hyperview.kernel.common.native import Bits, doubles_of, longs_of, masks_of, whole
 from ecs_hyperview.kernel.quads.layout import (
     ANCHOR_X,
     ANCHOR_Y,
@@ -17,7 +17,6 @@ from ecs_hyperview.kernel.quads.layout import (
     GOB_COLUMNS,
     GREEN,
     HEIGHT,
-    HUD,
     PICTURE,
     RED,
     SMOOTH,
@@ -35,7 +34,7 @@ def read_looks(
     measure: Callable[[Any], tuple[int, float, float]],
     rgb: Callable[[Any], Sequence[float]],
 ) -> bool:
-    """Fills the columns from WIDTH to DEPTH_SCALE, or the tint alone for a mask within `tint_bits`.
+    """Fills the columns from WIDTH to PICTURE, or the tint alone for a mask within `tint_bits`.
 
     `measure` gives an image's index, width and height. Returns whether it was needed.
     """
@@ -68,5 +67,29 @@ def read_looks(
         cells[start + SMOOTH] = 1.0 if gob.smooth else 0.0
         cells[start + VISIBLE] = 1.0 if gob.visible else 0.0
         cells[start + PICTURE] = float(picture)
-        cells[start + HUD], cells[start + DEPTH_SCALE] = 0.0, 1.0
+        cells[start + DEPTH_SCALE] = 1.0
     return len(measured) > 0
+
+
+def drop_unused_pictures(table: NDArray[np.float64], pictures: list[Any]) -> list[Any]:
+    """Those of `pictures` that some Gob shows. The table is numbered to match."""
+    size: int = len(table)
+    unseen: int = len(pictures)
+    numbers = np.zeros(unseen + 1, np.int64)
+    cells, number = doubles_of(table), longs_of(numbers)
+    number[0] = -1
+    for row in range(size):
+        place = whole(cells[row * GOB_COLUMNS + PICTURE]) + 1
+        if number[place] == 0:
+            number[place] = 1
+            unseen -= 1
+            if unseen == 0:
+                return pictures
+    kept: list[Any] = []
+    for index in range(len(pictures)):
+        if number[index + 1]:
+            number[index + 1] = len(kept)
+            kept.append(pictures[index])
+    for at in range(PICTURE, size * GOB_COLUMNS, GOB_COLUMNS):
+        cells[at] = float(number[whole(cells[at]) + 1])
+    return kept

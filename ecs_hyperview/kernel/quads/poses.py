@@ -1,4 +1,4 @@
-"""Where Gobs appear in a frame that falls between two steps, and the quads of their pictures."""
+"""Where Gobs appear in a frame that falls between two steps."""
 
 import math
 from typing import Any
@@ -8,13 +8,12 @@ from numpy.typing import NDArray
 
 from ecs_hyperview.kernel.common.native import (
     Doubles,
-    bytes_of,
     cfunc,
+    cinline,
     doubles_of,
     floor,
     longs_of,
     sqrt,
-    whole,
 )
 from ecs_hyperview.kernel.quads.layout import (
     ANCHOR_X,
@@ -23,8 +22,6 @@ from ecs_hyperview.kernel.quads.layout import (
     DEPTH_SCALE,
     DRIFT_X,
     DRIFT_Y,
-    FLIP_X,
-    FLIP_Y,
     GOB_COLUMNS,
     HEIGHT,
     HUD,
@@ -32,20 +29,21 @@ from ecs_hyperview.kernel.quads.layout import (
     LAST_X,
     LAST_Y,
     LONGEST,
-    OPACITY,
-    PICTURE,
+    POSE_ANGLE,
+    POSE_ASKED,
     POSE_COLUMNS,
-    RED,
+    POSE_GOB,
+    POSE_SCALE,
+    POSE_X,
+    POSE_Y,
     REPEATS,
     SCALE,
-    SMOOTH,
-    VISIBLE,
     WIDTH,
     X,
     Y,
     Z,
 )
-from ecs_hyperview.kernel.quads.natives import cos, sin
+from ecs_hyperview.kernel.quads.rows import lower_bound
 
 SUDDEN_PIXELS = 12.0
 """A move this much longer than twice the one before is a jump, and is not drawn part way."""
@@ -54,6 +52,8 @@ SUDDEN_TURN = 1.0
 """Radians. A larger turn in one step is a jump."""
 
 FULL_TURN = math.tau
+
+EVERY_LAYER = np.array([[-math.inf, math.inf]])
 
 
 def note_places(gobs: NDArray[np.float64], steps: int, longest: float) -> None:
@@ -71,91 +71,109 @@ def note_places(gobs: NDArray[np.float64], steps: int, longest: float) -> None:
         gob[at + LAST_ANGLE] = gob[at + ANGLE]
 
 
+def blended_place(gobs: NDArray[np.float64], row: int, back: float) -> tuple[float, float, float]:
+    """A Gob's x, y and angle, with this share of the latest step undone."""
+    return place_of(doubles_of(gobs), row * GOB_COLUMNS, (back, 0.0, 0.0))
+
+
 def pose_gobs(
     gobs: NDArray[np.float64],
-    chosen: NDArray[np.int64],
+    entities: NDArray[np.int64],
+    wanted: NDArray[np.int64],
     margins: NDArray[np.float64],
-    back: float,
-    scroll: tuple[float, float],
+    moment: tuple[float, float, float],
     rect: tuple[float, float, float, float],
-) -> list[NDArray[Any]]:
-    """Poses those of the `chosen` rows that come within their margins of `rect`.
+    layers: Any,
+    without: NDArray[np.int64],
+) -> NDArray[np.float64]:
+    """The poses of the `wanted` entities that come within their margins of `rect`.
 
-    There may be one margin for all.
-    `back` is the share of the latest step to undo, and `scroll` how far the camera has gone.
-    Returns their indices in `chosen`, their poses, and their quads' arrays from `index` to `hud`.
+    There may be one margin for all, and a negative one leaves its entity out. So does a z in none
+    of the `layers`, or being among the sorted `without`. `moment` is as for `place_of`.
     """
-    count: int = len(chosen)
-    poses, edges = np.empty((count, POSE_COLUMNS)), np.empty((3, count, 2))
-    numbers, flags = np.empty((2, count), np.int64), np.empty((2, count), np.bool_)
-    colors = np.empty((count, 4), np.uint8)
-    gob, rows, margin = doubles_of(gobs), longs_of(chosen), doubles_of(margins)
-    pose, edge, number = doubles_of(poses), doubles_of(edges), longs_of(numbers)
-    flag, color = bytes_of(flags), bytes_of(colors)
+    count: int = len(wanted)
+    size: int = len(entities)
+    ranges = layer_table(layers)
+    layer_count: int = len(ranges)
+    barred_count: int = len(without)
+    poses = np.empty((count, POSE_COLUMNS))
+    gob, ids, asked = doubles_of(gobs), longs_of(entities), longs_of(wanted)
+    margin, layer, barred = doubles_of(margins), doubles_of(ranges), longs_of(without)
+    pose = doubles_of(poses)
     left, top, right, bottom = rect
     each: int = min(len(margins) - 1, 1)
     found = 0
+    row = 0
+    skipped = 0
     for index in range(count):
-        at = rows[index] * GOB_COLUMNS
-        x, y, angle = gob[at + X], gob[at + Y], gob[at + ANGLE]
-        if back > 0 and gob[at + LONGEST] > 0:
-            dx, dy = x - gob[at + LAST_X], y - gob[at + LAST_Y]
-            if sqrt(dx * dx + dy * dy) <= gob[at + LONGEST]:
-                x, y = x - dx * back, y - dy * back
-            angle -= _gentle_turn(angle - gob[at + LAST_ANGLE]) * back
-        scale = gob[at + SCALE] * gob[at + DEPTH_SCALE]
-        if scale <= 0:
+        if margin[index * each] < 0:
             continue
-        width, height = gob[at + WIDTH] * scale, gob[at + HEIGHT] * scale
-        if gob[at + HUD] == 0:
-            x, y = x + scroll[0] * gob[at + DRIFT_X], y + scroll[1] * gob[at + DRIFT_Y]
-            reach: float = width * (abs(gob[at + ANCHOR_X] - 0.5) + 0.5)
-            reach += height * (abs(gob[at + ANCHOR_Y] - 0.5) + 0.5)
-            reach += margin[index * each] * max(scale, 1.0)
-            if gob[at + REPEATS] == 0 and (
-                x + reach < left or x - reach > right or y + reach < top or y - reach > bottom
-            ):
+        row = lower_bound(ids, size, asked[index], row)
+        at = row * GOB_COLUMNS
+        if (
+            row == size
+            or ids[row] != asked[index]
+            or not in_layers(gob[at + Z], layer, layer_count)
+        ):
+            continue
+        if barred_count > 0:
+            skipped = lower_bound(barred, barred_count, ids[row], skipped)
+            if skipped < barred_count and barred[skipped] == ids[row]:
                 continue
+        scale = gob[at + SCALE] * gob[at + DEPTH_SCALE]
+        x, y, angle = place_of(gob, at, moment)
+        reach: float = gob[at + WIDTH] * scale * (abs(gob[at + ANCHOR_X] - 0.5) + 0.5)
+        reach += gob[at + HEIGHT] * scale * (abs(gob[at + ANCHOR_Y] - 0.5) + 0.5)
+        reach += margin[index * each] * max(scale, 1.0)
+        # Written in any case, and kept by counting it: a branch here could not be predicted.
         to = found * POSE_COLUMNS
-        pose[to + X], pose[to + Y], pose[to + Z] = x, y, gob[at + Z]
-        pose[to + ANGLE], pose[to + SCALE] = angle, scale
-        number[found], number[count + found] = index, whole(gob[at + PICTURE])
-        flag[found], flag[count + found] = whole(gob[at + SMOOTH]), whole(gob[at + HUD])
-        _place_picture(gob, at, x, y, angle, width, height, edge, 2 * found, 2 * count)
-        opacity = gob[at + OPACITY] * gob[at + VISIBLE]
-        for channel in range(3):
-            color[4 * found + channel] = whole(gob[at + RED + channel] * opacity + 0.5)
-        color[4 * found + 3] = whole(255 * opacity + 0.5)
-        found += 1
-    arrays = [numbers[0], poses, numbers[1], *edges, colors, *flags]
-    return [array[:found] for array in arrays]
+        pose[to + POSE_X], pose[to + POSE_Y] = x, y
+        pose[to + POSE_ANGLE], pose[to + POSE_SCALE] = angle, scale
+        pose[to + POSE_GOB], pose[to + POSE_ASKED] = float(row), float(index)
+        away: float = max(max(left - x, x - right), max(top - y, y - bottom))
+        if gob[at + HUD] + gob[at + REPEATS] > 0:
+            away = 0.0
+        if scale > 0:
+            found += away <= reach
+    return poses[:found]
 
 
 @cfunc
-def _place_picture(
-    gob: Doubles,
-    at: int,
-    x: float,
-    y: float,
-    angle: float,
-    width: float,
-    height: float,
-    edge: Doubles,
-    to: int,
-    stride: int,
-) -> None:
-    """Writes the origin, across and down, `stride` apart, by the rule of `transform.place`."""
-    cosine, sine = cos(angle), sin(angle)
-    left = (gob[at + FLIP_X] - gob[at + ANCHOR_X]) * width
-    top = (gob[at + FLIP_Y] - gob[at + ANCHOR_Y]) * height
-    width *= 1 - 2 * gob[at + FLIP_X]
-    height *= 1 - 2 * gob[at + FLIP_Y]
-    edge[to], edge[to + 1] = x + (left * cosine - top * sine), y + (left * sine + top * cosine)
-    edge[to + stride], edge[to + stride + 1] = width * cosine, width * sine
-    edge[to + 2 * stride], edge[to + 2 * stride + 1] = -height * sine, height * cosine
+def layer_table(layers: Any) -> NDArray[np.float64]:
+    """(n, 2) A Viewpoint's `layers`."""
+    return EVERY_LAYER if layers is None else np.array(layers, np.float64).reshape(-1, 2)
 
 
-@cfunc
+@cinline
+def in_layers(z: float, layer: Doubles, count: int) -> bool:
+    for number in range(count):  # noqa: SIM110 - a generator would be no C loop
+        if layer[2 * number] <= z <= layer[2 * number + 1]:
+            return True
+    return False
+
+
+@cinline
+def place_of(
+    gob: Doubles, at: int, moment: tuple[float, float, float]
+) -> tuple[float, float, float]:
+    """The x, y and angle at which a Gob is drawn.
+
+    `moment` is the share of the latest step to undo, and how far the camera has scrolled.
+    """
+    x, y, angle = gob[at + X], gob[at + Y], gob[at + ANGLE]
+    back = moment[0]
+    if back > 0 and gob[at + LONGEST] > 0:
+        dx, dy = x - gob[at + LAST_X], y - gob[at + LAST_Y]
+        if dx * dx + dy * dy <= gob[at + LONGEST] * gob[at + LONGEST]:
+            x, y = x - dx * back, y - dy * back
+        if angle != gob[at + LAST_ANGLE]:
+            angle -= _gentle_turn(angle - gob[at + LAST_ANGLE]) * back
+    if gob[at + HUD] == 0:
+        x, y = x + moment[1] * gob[at + DRIFT_X], y + moment[2] * gob[at + DRIFT_Y]
+    return x, y, angle
+
+
+@cinline
 def _gentle_turn(turn: float) -> float:
     """The turn, the short way round, or 0 if it is a jump."""
     turn -= floor(turn / FULL_TURN + 0.5) * FULL_TURN

@@ -1,16 +1,33 @@
 """Moves quads to the pixels of a target."""
 
+from collections.abc import Callable
+from typing import Any
+
 import numpy as np
 from numpy.typing import NDArray
 
-from ecs_hyperview.kernel.common.native import (
-    INFINITY,
-    bytes_of,
-    cfunc,
-    doubles_of,
-    floor,
-    longs_of,
+from ecs_hyperview.kernel.common.native import INFINITY, cinline, doubles_of, floor, longs_of, whole
+from ecs_hyperview.kernel.common.quad_layout import (
+    COLOR_BITS,
+    IS_EXACT,
+    IS_HUD,
+    IS_SMOOTH,
+    ORIGIN_X,
+    ORIGIN_Y,
+    QUAD_ENTITY,
+    QUAD_FOOT,
+    QUAD_INDEX,
+    QUAD_PAINT,
+    QUAD_WORDS,
+    QUAD_Z,
+    copy_words,
+    new_records,
+    read_edges,
+    reals_of,
+    write_edges,
 )
+from ecs_hyperview.kernel.quads.sorting import SORT_KEYS, sort_key, sorted_rows
+from ecs_hyperview.kernel.quads.vertices import nearest
 
 TIE_BREAK = 0.005
 """Pixels. Moves edges off pixel centres and samples off texel borders, where renderers differ."""
@@ -23,93 +40,112 @@ LEVELS = 32
 
 
 def project_quads(
-    order: NDArray[np.int64],
-    origins: NDArray[np.float64],
-    acrosses: NDArray[np.float64],
-    downs: NDArray[np.float64],
-    colors: NDArray[np.uint8],
-    huds: NDArray[np.bool_],
+    records: NDArray[np.int64],
     camera: tuple[float, float, float, float],
     scale: float,
     size: tuple[float, float],
-) -> tuple[NDArray[np.float64], NDArray[np.int64]]:
-    """The origins, acrosses and downs (3, m, 2) of the quads that can show, and their rows.
+) -> NDArray[np.int64]:
+    """New records for the quads that can show, from back to front.
 
     A scene point, as a complex number, is multiplied by the first half of `camera`, and the second
     half is added. A HUD point is multiplied by `scale`.
     """
-    count: int = len(order)
-    edges, shown = np.empty((3, count, 2)), np.empty(count, np.int64)
-    origin, across, down = doubles_of(origins), doubles_of(acrosses), doubles_of(downs)
-    rows, color, hud = longs_of(order), bytes_of(colors), bytes_of(huds)
-    edge, kept = doubles_of(edges), longs_of(shown)
+    count: int = len(records)
+    key_array, kept_array = np.empty((count, SORT_KEYS), np.int64), np.empty(count, np.int64)
+    real, word = reals_of(records), longs_of(records)
+    keys, kept = longs_of(key_array), longs_of(kept_array)
     width, height = size
+    screen: tuple[float, float, float, float] = (scale, 0.0, 0.0, 0.0)
     found = 0
-    for index in range(count):
-        row = rows[index]
-        if not (color[4 * row + 3] or color[4 * row] or color[4 * row + 1] or color[4 * row + 2]):
-            continue
-        cosine, sine, right, below = camera
-        if hud[row]:
-            cosine, sine, right, below = scale, 0.0, 0.0, 0.0
-        x, y = 2 * row, 2 * row + 1
-        ox, oy = origin[x] * cosine - origin[y] * sine, origin[x] * sine + origin[y] * cosine
-        ux, uy = across[x] * cosine - across[y] * sine, across[x] * sine + across[y] * cosine
-        vx, vy = down[x] * cosine - down[y] * sine, down[x] * sine + down[y] * cosine
-        ox, oy = ox + right, oy + below
+    for at in range(0, count * QUAD_WORDS, QUAD_WORDS):
+        hud = word[at + QUAD_PAINT] & IS_HUD
+        ox, oy, ux, uy, vx, vy = _projected(read_edges(real, at), screen if hud else camera)
         if (
-            abs(2 * ox + ux + vx - width) < abs(ux) + abs(vx) + width
+            word[at + QUAD_PAINT] & COLOR_BITS
+            and abs(2 * ox + ux + vx - width) < abs(ux) + abs(vx) + width
             and abs(2 * oy + uy + vy - height) < abs(uy) + abs(vy) + height
             and WHOLE_TOLERANCE * WHOLE_TOLERANCE < abs(ux * vy - uy * vx) < INFINITY
         ):
-            at = 2 * found
-            edge[at], edge[at + 1] = ox, oy
-            edge[at + 2 * count], edge[at + 2 * count + 1] = ux, uy
-            edge[at + 4 * count], edge[at + 4 * count + 1] = vx, vy
-            kept[found] = row
+            to = found * SORT_KEYS
+            keys[to], keys[to + 1] = hud // IS_HUD, sort_key(real[at + QUAD_Z])
+            keys[to + 2], keys[to + 3] = sort_key(real[at + QUAD_FOOT]), word[at + QUAD_ENTITY]
+            kept[found] = at
             found += 1
-    return edges[:, :found], shown[:found]
+    result, order_array = new_records(found), sorted_rows(keys, found)
+    new_real, new_word, order = reals_of(result), longs_of(result), longs_of(order_array)
+    for row in range(found):
+        at, to = kept[order[row]], row * QUAD_WORDS
+        hud = word[at + QUAD_PAINT] & IS_HUD
+        write_edges(new_real, to, _projected(read_edges(real, at), screen if hud else camera))
+        copy_words(word, at, new_word, to)
+    return result
 
 
 def settle_quads(
-    origins: NDArray[np.float64],
-    acrosses: NDArray[np.float64],
-    downs: NDArray[np.float64],
-    indices: NDArray[np.int64],
-    smooths: NDArray[np.bool_],
-    sizes: NDArray[np.float64],
-) -> tuple[NDArray[np.bool_], NDArray[np.int64] | None]:
-    """Puts quads of their picture's own size on whole pixels, and says which those are.
+    records: NDArray[np.int64],
+    pictures: list[Any],
+    pixel_art: bool,
+    texels_of: Callable[[Any], tuple[int, int, bool]],
+    mipmap_of: Callable[[Any, int], Any],
+) -> None:
+    """Puts quads of their picture's own size on whole pixels, and marks those as exact.
 
-    Also returns each one's mipmap level, or None if all are 0. `sizes` has each picture's width and
-    height in texels, and whether it can have mipmaps. A figure has no size, and stays where it is.
+    One at under half its size is given a mipmap, which joins `pictures`. `texels_of` gives a width
+    and a height, and whether there can be mipmaps. A figure has no size, and stays where it is.
     """
-    count: int = len(indices)
-    result, levels = np.zeros(count, np.bool_), np.zeros(count, np.int64)
-    origin, across, down = doubles_of(origins), doubles_of(acrosses), doubles_of(downs)
-    index, smooth, size = longs_of(indices), bytes_of(smooths), doubles_of(sizes)
-    exact, level = bytes_of(result), longs_of(levels)
-    reduced = False
-    for row in range(count):
-        x, y = 2 * row, 2 * row + 1
-        width, height = size[3 * index[row]], size[3 * index[row] + 1]
-        ux, uy, vx, vy = abs(across[x]), abs(across[y]), abs(down[x]), abs(down[y])
-        misfit = abs(ux + uy - width) + abs(vx + vy - height)
-        if misfit < WHOLE_TOLERANCE and min(uy + vx, ux + vy) < WHOLE_TOLERANCE:
-            exact[row] = 1
-            for at in range(x, x + 2):
-                origin[at] = floor(origin[at] + (0.5 + WHOLE_TOLERANCE))
-                across[at], down[at] = floor(across[at] + 0.5), floor(down[at] + 0.5)
+    count: int = len(records)
+    picture_count: int = len(pictures)
+    # For each picture: 1 once it is measured, its texels, and its latest mipmap's level and place.
+    known = np.zeros((picture_count, 6))
+    real, word, size = reals_of(records), longs_of(records), doubles_of(known)
+    mipmaps: dict[int, int] = {}
+    kept_bits: int = ~(IS_EXACT | IS_SMOOTH) if pixel_art else ~IS_EXACT
+    for at in range(0, count * QUAD_WORDS, QUAD_WORDS):
+        index = word[at + QUAD_INDEX]
+        if not 0 <= index < picture_count:
+            raise IndexError(f"a quad shows picture {index}, but there are {picture_count}")
+        own = 6 * index
+        if size[own] == 0:
+            across, down, can_shrink = texels_of(pictures[index])
+            size[own], size[own + 1] = 1.0, float(across)
+            size[own + 2], size[own + 3] = float(down), float(can_shrink)
+        word[at + QUAD_PAINT] &= kept_bits
+        width, height = size[own + 1], size[own + 2]
+        ox, oy, ux, uy, vx, vy = read_edges(real, at)
+        misfit = abs(abs(ux) + abs(uy) - width) + abs(abs(vx) + abs(vy) - height)
+        if misfit < WHOLE_TOLERANCE and min(abs(uy) + abs(vx), abs(ux) + abs(vy)) < WHOLE_TOLERANCE:
+            word[at + QUAD_PAINT] |= IS_EXACT
+            ox, oy = floor(ox + (0.5 + WHOLE_TOLERANCE)), floor(oy + (0.5 + WHOLE_TOLERANCE))
+            write_edges(real, at, (ox, oy, nearest(ux), nearest(uy), nearest(vx), nearest(vy)))
         elif width > 0:
-            origin[x] += TIE_BREAK
-            origin[y] += TIE_BREAK
-            if smooth[row] and size[3 * index[row] + 2] > 0:
-                level[row] = LEVELS * _halvings(width, ux, uy) + _halvings(height, vx, vy)
-                reduced = reduced or level[row] > 0
-    return result, levels if reduced else None
+            real[at + ORIGIN_X], real[at + ORIGIN_Y] = ox + TIE_BREAK, oy + TIE_BREAK
+            if not (word[at + QUAD_PAINT] & IS_SMOOTH and size[own + 3] > 0):
+                continue
+            level = LEVELS * _halvings(width, ux, uy) + _halvings(height, vx, vy)
+            if level == 0:
+                continue
+            if level != size[own + 4]:
+                key = index * LEVELS * LEVELS + level
+                if key not in mipmaps:
+                    mipmaps[key] = len(pictures)
+                    pictures.append(mipmap_of(pictures[index], level))
+                size[own + 4], size[own + 5] = float(level), float(mipmaps[key])
+            word[at + QUAD_INDEX] = whole(size[own + 5])
 
 
-@cfunc
+@cinline
+def _projected(
+    edges: tuple[float, float, float, float, float, float],
+    camera: tuple[float, float, float, float],
+) -> tuple[float, float, float, float, float, float]:
+    ox, oy, ux, uy, vx, vy = edges
+    cosine, sine, right, below = camera
+    ox, oy = ox * cosine - oy * sine + right, ox * sine + oy * cosine + below
+    ux, uy = ux * cosine - uy * sine, ux * sine + uy * cosine
+    return ox, oy, ux, uy, vx * cosine - vy * sine, vx * sine + vy * cosine
+
+
+@cinline
 def _halvings(texels: float, x: float, y: float) -> int:
     """0 down to half size. Below that, as many as bring the texels nearest to the edge's length."""
     squared = x * x + y * y

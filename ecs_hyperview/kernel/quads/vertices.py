@@ -1,9 +1,33 @@
 """Writes the vertices of quads, whose pictures lie in patches of texture pages."""
 
+from collections.abc import Callable
+from typing import Any
+
 import numpy as np
 from numpy.typing import NDArray
 
-from ecs_hyperview.kernel.common.native import bytes_of, cfunc, doubles_of, longs_of, whole
+from ecs_hyperview.kernel.common.native import (
+    Bits,
+    cfunc,
+    cinline,
+    doubles_of,
+    longs_of,
+    masks_of,
+    whole,
+)
+from ecs_hyperview.kernel.common.quad_layout import (
+    COLOR_BITS,
+    EXTRA_COLUMNS,
+    IS_EXACT,
+    IS_SMOOTH,
+    QUAD_EXTRA,
+    QUAD_INDEX,
+    QUAD_PAINT,
+    QUAD_STYLE,
+    QUAD_WORDS,
+    read_edges,
+    reals_of,
+)
 from ecs_hyperview.kernel.quads.natives import singles_of
 
 PATCH_COLUMNS = 9
@@ -23,91 +47,137 @@ ROUNDER = 6755399441055744.0
 
 
 def write_vertices(
-    origins: NDArray[np.float64],
-    acrosses: NDArray[np.float64],
-    downs: NDArray[np.float64],
-    tints: NDArray[np.uint8],
-    indices: NDArray[np.int64],
-    exacts: NDArray[np.bool_],
-    smooths: NDArray[np.bool_],
-    styles: NDArray[np.int64],
-    starts: NDArray[np.int64],
-    patches: NDArray[np.float64],
-    size: tuple[float, float],
-) -> tuple[NDArray[np.float32], NDArray[np.uint8], NDArray[np.int64], list[list[int]]]:
-    """For each patch of each quad: its vertices (m, 4, 4), their colours, and its quad. Then runs.
+    quads: Any, size: tuple[float, float], patches_of: Callable[[Any], Any], plain: Any
+) -> tuple[Any, Any, Any, list[Any]]:
+    """For each patch of each quad: its vertices (m, 4, 4), their colours and extras. Then runs.
 
-    Picture `i` has the patches from `starts[i]` up to `starts[i + 1]`. A run of patches that one
-    call can draw is its first, its end, its page, whether it is smooth, and its style.
+    `patches_of` gives a picture's (k, PATCH_COLUMNS), or None for one with a texture of its own.
+    A run of patches that one call can draw is its first, how many, its page or such a picture,
+    whether it is smooth, and its style, which is `plain` for quads that have none.
     """
-    count: int = len(indices)
-    origin, across, down = doubles_of(origins), doubles_of(acrosses), doubles_of(downs)
-    index, start, patch = longs_of(indices), longs_of(starts), doubles_of(patches)
-    tint, exact, smooth, style = (
-        bytes_of(tints),
-        bytes_of(exacts),
-        bytes_of(smooths),
-        longs_of(styles),
-    )
-    total = 0
-    for row in range(count):
-        total += start[index[row] + 1] - start[index[row]]
-    vertices, colors = np.empty((total, 4, 4), np.float32), np.empty((total, 4, 4), np.uint8)
-    owners = np.empty(total, np.int64)
-    vertex, color, owner = singles_of(vertices), bytes_of(colors), longs_of(owners)
-    runs: list[list[int]] = []
+    records, pictures, styles = quads.records, quads.pictures, [plain, *quads.styles]
+    count: int = len(records)
+    real, word = reals_of(records), longs_of(records)
+    places, patches, total_patches = _patch_table(records, pictures, patches_of)
+    total: int = total_patches
+    style_count: int = len(styles)
+    code_array = np.full(style_count, -1, np.int64)
+    place, patch, codes = longs_of(places), doubles_of(patches), longs_of(code_array)
+    vertices, colors = np.empty((total, 4, 4), np.float32), np.empty((total, 2), np.uint64)
+    has_extras: bool = quads.extras is not None
+    extras = quads.extras if has_extras else patches
+    corner_extras = np.zeros((4 * total if has_extras else 0, EXTRA_COLUMNS), np.float32)
+    vertex, color = singles_of(vertices), masks_of(colors)
+    extra, corner_extra = doubles_of(extras), singles_of(corner_extras)
+    distinct: dict[Any, int] = {}
+    starts: list[Any] = []
     done = 0
-    last_page = 0
+    last_page = 0.0
     last_smooth = 0
-    last_style = -1
-    for row in range(count):
-        x, y = 2 * row, 2 * row + 1
-        ox, oy, ux, uy, vx, vy = origin[x], origin[y], across[x], across[y], down[x], down[y]
-        red, green, blue, alpha = (
-            tint[4 * row],
-            tint[4 * row + 1],
-            tint[4 * row + 2],
-            tint[4 * row + 3],
+    last_code = -1
+    for at in range(0, count * QUAD_WORDS, QUAD_WORDS):
+        ox, oy, ux, uy, vx, vy = read_edges(real, at)
+        index, paint, style = (
+            word[at + QUAD_INDEX],
+            word[at + QUAD_PAINT],
+            word[at + QUAD_STYLE] + 1,
         )
+        if not 0 <= style < style_count:
+            raise IndexError(f"a quad has style {style - 1}, but there are {style_count - 1}")
+        if codes[style] < 0:
+            codes[style] = distinct.setdefault(styles[style], style)
         # An exact quad looks the same either way: it joins the run before it, or is nearest, which
         # is cheaper, if it comes first, as backgrounds do.
-        sampling: int = last_smooth if exact[row] else smooth[row]
-        for number in range(start[index[row]], start[index[row] + 1]):
-            at = number * PATCH_COLUMNS
-            page = whole(patch[at + 8])
-            if page != last_page or sampling != last_smooth or style[row] != last_style:
-                last_page, last_smooth, last_style = page, sampling, style[row]
-                if runs:
-                    runs[len(runs) - 1][1] = done
-                runs.append([done, total, page, sampling, last_style])
-            left, top, right, bottom = patch[at], patch[at + 1], patch[at + 2], patch[at + 3]
-            s0, t0, s1, t1 = patch[at + 4], patch[at + 5], patch[at + 6], patch[at + 7]
-            if max(abs(ux) + abs(vx), abs(uy) + abs(vy)) > HUGE_EDGE:
+        sampling: int = last_smooth if paint & IS_EXACT else paint & IS_SMOOTH
+        tint: Bits = paint & COLOR_BITS
+        tint |= tint << 32
+        for number in range(place[2 * index], place[2 * index + 1]):
+            own = number * PATCH_COLUMNS
+            if patch[own + 8] != last_page or sampling != last_smooth or codes[style] != last_code:
+                last_page, last_smooth, last_code = patch[own + 8], sampling, codes[style]
+                source = whole(last_page) if last_page >= 0 else pictures[index]
+                starts.append((done, source, sampling != 0, styles[last_code]))
+            left, top, right, bottom = patch[own], patch[own + 1], patch[own + 2], patch[own + 3]
+            s0, t0, s1, t1 = patch[own + 4], patch[own + 5], patch[own + 6], patch[own + 7]
+            is_huge: bool = max(abs(ux) + abs(vx), abs(uy) + abs(vy)) > HUGE_EDGE
+            if is_huge:
                 area = ux * vy - uy * vx
                 low, high = _shares(vy / area, -vx / area, ox, oy, size)
                 left, right, s0, s1 = _narrowed(left, right, s0, s1, low, high)
                 low, high = _shares(-uy / area, ux / area, ox, oy, size)
                 top, bottom, t0, t1 = _narrowed(top, bottom, t0, t1, low, high)
-            for corner in range(4):
-                s, s_texel = right, s1
-                if corner == 0 or corner == 3:
-                    s, s_texel = left, s0
-                t, t_texel = bottom, t1
-                if corner < 2:
-                    t, t_texel = top, t0
-                to = 16 * done + 4 * corner
-                vertex[to] = _on_subpixel(ox + s * ux + t * vx)
-                vertex[to + 1] = _on_subpixel(oy + s * uy + t * vy)
-                vertex[to + 2], vertex[to + 3] = s_texel, t_texel
-                color[to], color[to + 1], color[to + 2], color[to + 3] = red, green, blue, alpha
-            owner[done] = row
+            x0, y0, x1, y1 = ox + left * ux, oy + left * uy, ox + right * ux, oy + right * uy
+            to = 16 * done
+            vertex[to], vertex[to + 1] = _snapped(x0 + top * vx, y0 + top * vy, is_huge)
+            vertex[to + 2], vertex[to + 3] = s0, t0
+            vertex[to + 4], vertex[to + 5] = _snapped(x1 + top * vx, y1 + top * vy, is_huge)
+            vertex[to + 6], vertex[to + 7] = s1, t0
+            vertex[to + 8], vertex[to + 9] = _snapped(x1 + bottom * vx, y1 + bottom * vy, is_huge)
+            vertex[to + 10], vertex[to + 11] = s1, t1
+            vertex[to + 12], vertex[to + 13] = _snapped(x0 + bottom * vx, y0 + bottom * vy, is_huge)
+            vertex[to + 14], vertex[to + 15] = s0, t1
+            color[2 * done], color[2 * done + 1] = tint, tint
+            if has_extras and word[at + QUAD_EXTRA] >= 0:
+                for column in range(EXTRA_COLUMNS):
+                    value = extra[word[at + QUAD_EXTRA] * EXTRA_COLUMNS + column]
+                    to = 4 * EXTRA_COLUMNS * done + column
+                    corner_extra[to], corner_extra[to + EXTRA_COLUMNS] = value, value
+                    corner_extra[to + 2 * EXTRA_COLUMNS] = value
+                    corner_extra[to + 3 * EXTRA_COLUMNS] = value
             done += 1
-    return vertices, colors, owners, runs
+    runs = []
+    for run in range(len(starts)):
+        first, source, smooth, look = starts[run]
+        end = starts[run + 1][0] if run + 1 < len(starts) else total
+        runs.append((first, end - first, source, smooth, look))
+    return vertices, colors, corner_extras if has_extras else None, runs
 
 
 @cfunc
-def _on_subpixel(pixels: float) -> float:
-    return ((min(max(pixels, -FARTHEST), FARTHEST) * SUBPIXELS + ROUNDER) - ROUNDER) / SUBPIXELS
+def _patch_table(
+    records: NDArray[np.int64], pictures: Any, patches_of: Any
+) -> tuple[Any, Any, Any]:
+    """Each shown picture's first and end in a table of patches, the table, and the quads' total."""
+    count: int = len(records)
+    places = np.full((len(pictures), 2), -1, np.int64)
+    word, place = longs_of(records), longs_of(places)
+    tables: list[Any] = []
+    size = 0
+    total = 0
+    for at in range(QUAD_INDEX, count * QUAD_WORDS, QUAD_WORDS):
+        own = 2 * word[at]
+        if place[own] < 0:
+            table = patches_of(pictures[word[at]])
+            tables.append(table)
+            place[own] = size
+            size += 1 if table is None else len(table)
+            place[own + 1] = size
+        total += place[own + 1] - place[own]
+    patches = np.empty((size, PATCH_COLUMNS))
+    patch = doubles_of(patches)
+    to = 0
+    for table in tables:
+        # A picture with a texture of its own shows whole, and has a page that no other has.
+        for row in (
+            [(0.0, 0.0, 1.0, 1.0, 0.0, 0.0, 1.0, 1.0, -1.0 - to)] if table is None else table
+        ):
+            for value in row:
+                patch[to] = value
+                to += 1
+    return places, patches, total
+
+
+@cinline
+def nearest(value: float) -> float:
+    """The nearest whole number, or of two the even one. It is exact up to 2 to the 51st."""
+    return (value + ROUNDER) - ROUNDER
+
+
+@cinline
+def _snapped(x: float, y: float, is_huge: bool) -> tuple[float, float]:
+    if is_huge:
+        x, y = min(max(x, -FARTHEST), FARTHEST), min(max(y, -FARTHEST), FARTHEST)
+    return nearest(x * SUBPIXELS) / SUBPIXELS, nearest(y * SUBPIXELS) / SUBPIXELS
 
 
 @cfunc
