@@ -8,7 +8,7 @@ from numbers import Integral, Real
 from os import PathLike, fspath
 from typing import Any, TypeAlias, TypeVar
 
-from ecs_hyperview.kernel.shatter.polygons import are_float_pairs, bounds_of
+from ecs_hyperview.kernel.shatter.polygons import are_float_pairs, pixel_bounds
 
 WHITE = (255, 255, 255, 255)
 
@@ -138,14 +138,14 @@ class Cut(MadePicture):
     """The polygon, in the source's pixels from its top left. At least three points."""
 
     def __post_init__(self) -> None:
-        self._settle(source=_source("Cut source", self.source), points=_polygon(self.points))
+        plain = type(self.points) is tuple and are_float_pairs(self.points)
+        if not (plain and isinstance(self.source, (str, MadePicture))):
+            self._settle(source=_source("Cut source", self.source), points=_polygon(self.points))
 
     @property
     def bounds(self) -> tuple[int, int, int, int]:
         """The left, top, right and bottom of the piece's picture in the source, in whole pixels."""
-        x0, y0, x1, y1 = bounds_of(self.points)
-        left, top = math.floor(x0), math.floor(y0)
-        return left, top, max(math.ceil(x1), left + 1), max(math.ceil(y1), top + 1)
+        return pixel_bounds(self.points)
 
 
 def box(w: float, h: float, color: Sequence[int] | str = WHITE) -> BoxPicture:
@@ -211,8 +211,6 @@ def _source(field: str, source: object) -> str | MadePicture:
 
 
 def _polygon(points: Iterable[Any]) -> tuple[tuple[float, float], ...]:
-    if are_float_pairs(points):
-        return tuple(points)
     try:
         pairs = tuple((float(x), float(y)) for x, y in points)
     except (TypeError, ValueError, OverflowError):

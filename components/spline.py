@@ -6,7 +6,8 @@ from enum import Enum
 from itertools import chain
 from typing import Annotated, Any
 
-from ecs_hyperview.components.rules import NotNegative, Rule, component, is_finite, one_of
+from ecs_hyperview.components.rules import LARGEST, NotNegative, Rule, component, is_finite, one_of
+from ecs_hyperview.kernel.curves.cubics import plain_points
 
 MAX_POINTS = 100_000
 """The most points that a Spline may have."""
@@ -37,10 +38,9 @@ class Curve(Enum):
 
 
 def _are_points(points: Any) -> bool:
-    return (
-        2 <= len(points) <= MAX_POINTS
-        and set(map(len, points)) <= {2, 3}
-        and all(map(is_finite, chain.from_iterable(points)))
+    return 2 <= len(points) <= MAX_POINTS and (
+        plain_points(points, LARGEST) is not None
+        or (set(map(len, points)) <= {2, 3} and all(map(is_finite, chain.from_iterable(points))))
     )
 
 

@@ -21,10 +21,11 @@ def shatter(
     They are Voronoi cells, so pieces that move straight apart do not meet.
     """
     tolerance = FIRST_TOLERANCE
-    while shapely.get_num_coordinates(shape) > MAX_CORNERS and tolerance < 1:
+    while len(corners := shapely.get_coordinates(shape)) > MAX_CORNERS and tolerance < 1:
         shape, tolerance = shape.simplify(tolerance * shape.length), tolerance * 2
-    parts = [shape] if isinstance(shape, shapely.Polygon) else list(shapely.get_parts(shape))
-    if len(parts) > most:
-        parts = [shape.convex_hull]
-    rings = [shapely.get_coordinates(shapely.get_exterior_ring(part)).tolist() for part in parts]
+    rings = [corners.tolist()]
+    if not isinstance(shape, shapely.Polygon) or shapely.get_num_interior_rings(shape):
+        parts = shapely.get_parts(shape)
+        outlines = shapely.get_exterior_ring(parts if len(parts) <= most else [shape.convex_hull])
+        rings = [shapely.get_coordinates(ring).tolist() for ring in outlines]
     return cut(rings, impact.real, impact.imag, least, most, chance.random)

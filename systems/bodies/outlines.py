@@ -25,6 +25,7 @@ Parts = Mapping[type, Any]
 
 BOX = Shape([(1.0, 0.0), (1.0, 1.0), (0.0, 1.0), (0.0, 0.0), (1.0, 0.0)])
 CIRCLE = Shape.unit_circle()
+_COLLIDE = End.COLLIDE
 
 _traced = weakref.WeakKeyDictionary[Picture, dict[tuple[Any, ...], Shape]]()
 """Shared by all scenes, as the pictures of files are."""
@@ -129,7 +130,7 @@ class Outlines:
 
 def asks_for_contacts(parts: Parts) -> bool:
     """Whether an entity takes part in collisions even if it is not physical."""
-    return Outline in parts or (Spline in parts and parts[Spline].end is End.COLLIDE)
+    return Outline in parts or (Spline in parts and parts[Spline].end is _COLLIDE)
 
 
 def is_hand_set(outline: Outline | None) -> bool:

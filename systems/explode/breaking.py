@@ -1,7 +1,7 @@
 """The components of the pieces that a Breakable entity leaves."""
 
 import math
-from copy import copy, deepcopy
+from copy import deepcopy
 from dataclasses import fields, replace
 from functools import cache
 from random import Random
@@ -24,7 +24,6 @@ from ecs_hyperview.components.picture import BoxPicture, Cut
 from ecs_hyperview.components.rules import LARGEST, check
 from ecs_hyperview.core.world import World
 from ecs_hyperview.geometry.shatter import shatter
-from ecs_hyperview.kernel.fields.records import assign, columns_of
 from ecs_hyperview.kernel.shatter.shards import Shard
 from ecs_hyperview.systems.bodies import BodyCache, Outlines, Parts, Solver
 
@@ -48,7 +47,8 @@ def pieces_of(world: World, entity: int, health: HitPoints) -> list[list[object]
     breakable: Breakable = parts[Breakable]
     gob, size, shape = _source(world.resource(Assets), parts)
     origin, across, down = _placement(world.resource(Outlines), {**parts, Gob: gob}, size)
-    if not shape.area * hvmath.length(across) * hvmath.length(down) > LEAST_AREA:
+    wide, tall = hvmath.length(across), hvmath.length(down)
+    if not shape.area * wide * tall > LEAST_AREA:
         return []
     if health.impact is None:
         impact = complex(*shapely.get_coordinates(shape.centroid)[0])
@@ -61,15 +61,14 @@ def pieces_of(world: World, entity: int, health: HitPoints) -> list[list[object]
     chance = Random(world.random.getrandbits(64))
     shards = shatter(shape, impact, breakable.min_pieces, breakable.max_pieces, chance)
     places = [origin + shard.x * across + shard.y * down for shard in shards]
-    areas = [shard.area * hvmath.length(across) * hvmath.length(down) for shard in shards]
+    areas = [shard.area * wide * tall for shard in shards]
     solver = world.resource(BodyCache).solver_of(entity)
     tumble = 0.0 if solver and solver.turns_bodies else breakable.spin
     bodies = _bodies(parts, places, areas, tumble, chance)
     whole = health.maximum if health.maximum and health.maximum > 0 else 1.0
-    gobs, total = _copies(gob, len(shards)), math.fsum(areas)
-
-    pieces = []
-    for shard, place, area, piece, body in zip(shards, places, areas, gobs, bodies, strict=True):
+    total, pieces = math.fsum(areas), []
+    for shard, place, area, body in zip(shards, places, areas, bodies, strict=True):
+        piece = _copy(gob)
         outline = _cut_out(piece, size, shard, place)
         given = _inheritance(parts, solver, can_break=math.sqrt(area) >= breakable.min_size)
         # A crack costs in proportion to its length, so toughness goes with width, not area.
@@ -168,9 +167,10 @@ def _bodies(
     for arm, area in zip(arms, areas, strict=True):
         spread += (arm.real * arm.real + arm.imag * arm.imag) * (area / total)
     outward = breakable.speed / math.sqrt(spread) if len(places) > 1 and spread else 0.0
-    bodies = _copies(physics, len(places))
+    bodies = [_copy(physics) for _ in places]
+    own, burst = complex(physics.vx, physics.vy), complex(outward, physics.spin)
     for body, arm, area in zip(bodies, arms, areas, strict=True):
-        velocity = complex(physics.vx, physics.vy) + arm * complex(outward, physics.spin)
+        velocity = own + arm * burst
         mass = area * WALL_DENSITY if math.isinf(physics.mass) else area / total * physics.mass
         body.mass = min(max(float(mass), 2 / LARGEST), LARGEST) if physics.mass else 0.0
         body.vx, body.vy, body.motion = velocity.real, velocity.imag, True
@@ -181,7 +181,7 @@ def _bodies(
 def _inheritance(parts: Parts, solver: Solver | None, can_break: bool) -> list[object]:
     """What a piece takes from its parent. A later one replaces an earlier of the same type."""
     breakable = parts[Breakable]
-    given = [_copies(parts[kind], 1)[0] for kind in INHERITED if kind in parts]
+    given = [_copy(parts[kind]) for kind in INHERITED if kind in parts]
     if breakable.inherit:
         names = {getattr(kind, "__name__", kind) for kind in breakable.inherit} - {"Breakable"}
         given += [deepcopy(part) for kind, part in parts.items() if kind.__name__ in names]
@@ -190,20 +190,20 @@ def _inheritance(parts: Parts, solver: Solver | None, can_break: bool) -> list[o
     if solver and (body := solver.for_piece(parts[solver.component])):
         given.append(body)
     if can_break and breakable.max_pieces > 1:
-        given.append(copy(breakable))
+        given.append(_copy(breakable))
     elif breakable.debris_seconds is not None:
         left = parts[Lifetime].seconds if Lifetime in parts else math.inf
         given.append(Lifetime(min(left, breakable.debris_seconds)))
     return given
 
 
-def _copies(part: _Part, count: int) -> list[_Part]:
-    """Shallow copies of a dataclass, many times as fast as `copy` makes them."""
+def _copy(part: _Part) -> _Part:
+    """A shallow copy of a dataclass, many times as fast as `copy` makes one."""
     kind: type = type(part)
-    names = _field_names(kind)
-    copies: list[_Part] = [object.__new__(kind) for _ in range(count)]
-    assign(kind, copies, names, columns_of([part], names))
-    return copies
+    made: _Part = object.__new__(kind)
+    for name in _field_names(kind):
+        setattr(made, name, getattr(part, name))
+    return made
 
 
 @cache

@@ -1,6 +1,7 @@
 """Charging damage, and exploding what has no points left."""
 
 import math
+from itertools import starmap
 
 from ecs_hyperview.components.gob import Gob
 from ecs_hyperview.components.hit_points import Breakable, Broken, Damaged, Exploded, HitPoints
@@ -9,6 +10,7 @@ from ecs_hyperview.core.registry import declare
 from ecs_hyperview.core.settings import Settings
 from ecs_hyperview.core.system import Phase, System
 from ecs_hyperview.core.world import SavedEntities, World
+from ecs_hyperview.kernel.fields.shortcuts import UsualCase
 from ecs_hyperview.systems import effects
 from ecs_hyperview.systems.bodies import Impacts
 from ecs_hyperview.systems.collision import Contacts
@@ -19,6 +21,7 @@ BLAST_SCALE = 1.5
 """How much wider an explosion is than what explodes."""
 BLAST_SIZES = (24.0, 512.0)
 """The least and the greatest width of an explosion, in pixels."""
+_PLAIN = (int, float)
 
 
 @declare(HitPoints, Breakable, Damaged, Exploded, Broken)
@@ -41,21 +44,26 @@ class ExplodeSystem(System):
     def install(self) -> None:
         self.world.use(effects.install)
         self._table = self.world.table(HitPoints)
+        self._changes = self.world.changes(HitPoints, "points", "exploded")
         self._charged: Impacts | None = None
-        self.world.on_add(HitPoints, _note_maximum, existing=True)
-        self.world.on_add(Breakable, _check_piece_counts, existing=True)
+        self.world.on_add(HitPoints, UsualCase(_note_maximum, _note_maximum), existing=True)
+        self.world.on_add(Breakable, UsualCase(_check_piece_counts, _has_counts), existing=True)
 
     def process(self) -> None:
         if not self._table.entities:
             return
         self._charge_impacts()
-        rows = zip(self._table.entities, self._table.columns[0], strict=True)
-        for entity in [e for e, health in rows if (health.points <= 0) != health.exploded]:
-            health = self.world.find(entity, HitPoints)
-            if health is not None and health.points <= 0:
-                self._explode(entity, health)
-            if health is not None:
-                _rearm(health)
+        written = [(entity, self.world.find(entity, HitPoints)) for entity in self._changes.take()]
+        try:
+            for entity in [e for e, it in written if it and (it.points <= 0) != it.exploded]:
+                health = self.world.find(entity, HitPoints)
+                if health is not None and health.points <= 0:
+                    self._explode(entity, health)
+                if health is not None:
+                    _rearm(health)
+        except BaseException:
+            self._changes.rescind()
+            raise
 
     def check_saved(self, entities: SavedEntities) -> None:
         for entity, breakable in entities.query(Breakable):
@@ -74,7 +82,8 @@ class ExplodeSystem(System):
             for entity, source in ((a, b), (b, a)):
                 health = world.find(entity, HitPoints)
                 if health and (amount := energy * scale * health.damage_factor) > 0:
-                    _charge(health, amount, source, (point.real, point.imag))
+                    if _charge(health, amount):
+                        health.source, health.impact = source, (point.real, point.imag)
                     events.append(Damaged(entity, amount, source))
         for event in events:
             if world.alive(event.entity):
@@ -98,7 +107,7 @@ class ExplodeSystem(System):
         breaks = world.has(entity, Breakable)
         plans = pieces_of(world, entity, health) if breaks else []
         world.despawn(entity)
-        pieces = tuple(world.spawn(*parts) for parts in plans)
+        pieces = tuple(starmap(world.spawn, plans))
         explosion(world, middle.real, middle.imag, size, z=gob.z)
         if breaks:
             world.emit(Broken(entity, pieces))
@@ -109,33 +118,44 @@ def damage(
 ) -> None:
     """Takes hit points from an entity. If it breaks, it breaks around the scene point `at`."""
     world.use(install)
-    if not (amount == math.inf or NOT_NEGATIVE.allows(amount)):
+    plain = type(amount) in _PLAIN and 0 <= amount <= LARGEST
+    if not (plain or amount == math.inf or NOT_NEGATIVE.allows(amount)):
         raise ValueError(
             f"entity {entity}: the amount of damage is {amount!r}; it must be 0 or more "
             "(to heal, add to HitPoints.points)"
         )
     if at is not None and not POINT.allows(at):
         raise ValueError(f"entity {entity}: damage is at {at!r}; that must be {POINT.wanted}")
-    if not world.alive(entity):
+    if (health := world.find(entity, HitPoints)) is None:
+        if not world.alive(entity):
+            return
+        health = world.get(entity, HitPoints)
+    if not amount:
         return
-    health = world.get(entity, HitPoints)
-    if at is None and source is not None:
-        contact = world.resource(Contacts).of(entity)
-        if contact.collided and contact.other == source:
-            at = contact.point
-        elif gob := world.find(source, Gob):
-            at = (gob.x, gob.y)
-    if amount:
-        _charge(health, amount, source, at)
-        world.emit(Damaged(entity, amount, source))
+    if _charge(health, amount):
+        health.source, health.impact = source, _origin(world, entity, source) if at is None else at
+    world.emit(Damaged(entity, amount, source))
 
 
-def _charge(health: HitPoints, amount: float, source: int | None, at: Point | None) -> None:
-    _rearm(health)
-    was_whole = health.points > 0
-    health.points = max(health.points - min(amount, LARGEST), -LARGEST)
-    if was_whole and health.points <= 0:
-        health.source, health.impact = source, at
+def _origin(world: World, entity: int, source: int | None) -> Point | None:
+    """Where a blow from this source lands."""
+    if source is None:
+        return None
+    contact = world.resource(Contacts).of(entity)
+    if contact.collided and contact.other == source:
+        return contact.point
+    gob = world.find(source, Gob)
+    return None if gob is None else (gob.x, gob.y)
+
+
+def _charge(health: HitPoints, amount: float) -> bool:
+    """Returns whether that was the last blow."""
+    before = health.points
+    if health.exploded or health.source is not None or health.impact is not None:
+        _rearm(health)
+    left = before - (amount if amount <= LARGEST else LARGEST)
+    health.points = left if left >= -LARGEST else -LARGEST
+    return before > 0 >= left
 
 
 def _rearm(health: HitPoints) -> None:
@@ -143,12 +163,17 @@ def _rearm(health: HitPoints) -> None:
         health.exploded, health.source, health.impact = False, None, None
 
 
-def _note_maximum(entity: int, health: HitPoints) -> None:
+def _note_maximum(entity: int, health: HitPoints) -> bool:
     if health.maximum is None:
         health.maximum = health.points
+    return True
+
+
+def _has_counts(_: int, breakable: Breakable) -> bool:
+    return breakable.max_pieces >= breakable.min_pieces
 
 
 def _check_piece_counts(entity: int, breakable: Breakable) -> None:
-    if breakable.max_pieces < breakable.min_pieces:
+    if not _has_counts(entity, breakable):
         least = breakable.min_pieces
         raise bad_value(entity, breakable, "max_pieces", f"at least min_pieces, which is {least}")

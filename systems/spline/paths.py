@@ -1,28 +1,26 @@
 """The measured path of each Spline, and the calls that attach, leave and resume one."""
 
-import weakref
 from collections.abc import Callable
 from typing import Any
 
-import numpy as np
-
 from ecs_hyperview.components.gob import Gob
 from ecs_hyperview.components.physics import Physics
-from ecs_hyperview.components.rules import check, is_point
-from ecs_hyperview.components.spline import Curve, End, Spline
+from ecs_hyperview.components.rules import LARGEST, check, is_point
+from ecs_hyperview.components.spline import MAX_POINTS, Curve, End, Spline
 from ecs_hyperview.core.query import Table
 from ecs_hyperview.core.world import World
 from ecs_hyperview.geometry.arrays import Floats
-from ecs_hyperview.kernel.curves.cubics import bezier, catmull_rom, straight
+from ecs_hyperview.kernel.curves.cubics import bezier, catmull_rom, in_depth, plain_points, straight
 from ecs_hyperview.kernel.curves.followers import Follower
 from ecs_hyperview.kernel.curves.path import Path
 from ecs_hyperview.systems.bodies import Movement
 
-_CONTROLS: dict[Curve, Callable[[Floats], Floats]] = {
-    Curve.CATMULL_ROM: catmull_rom,
-    Curve.BEZIER: bezier,
-    Curve.LINEAR: straight,
+_CONTROLS: dict[str, Callable[[Floats], Floats]] = {
+    Curve.CATMULL_ROM.value: catmull_rom,
+    Curve.BEZIER.value: bezier,
+    Curve.LINEAR.value: straight,
 }
+"""By value, since a member is slow to hash."""
 _SHAPING = ("points", "curve")
 
 
@@ -33,7 +31,7 @@ class Paths:
         self._world = world
         self._splines = world.changes(Spline, *_SHAPING)
         self._stale: set[int] = set()
-        self._shared = weakref.WeakValueDictionary[tuple[Any, ...], Path]()
+        self._shared = dict[tuple[Any, ...], Path]()
         self._columns: dict[Table, tuple[int, list[Follower]]] = {}
         self.followers: dict[int, Follower] = {}
         self.arrivals: list[tuple[int, Spline, int]] = []
@@ -49,6 +47,8 @@ class Paths:
                 self.followers.pop(entity, None)
                 self._columns.clear()
         self._stale.clear()
+        if len(self._shared) > 2 * len(self.followers):
+            self._shared = {it.path.key: it.path for it in self.followers.values()}
 
     def column(self, table: Table) -> list[Follower]:
         """The followers of a table's rows, as of the last `update`."""
@@ -66,16 +66,18 @@ class Paths:
 
     def measure(self, entity: int, spline: Spline) -> Follower:
         """Gives an entity the path of its Spline's points."""
-        check(entity, spline, _SHAPING)
-        points = tuple([tuple(map(float, point)) for point in spline.points])
-        if not {type(spline.points), *map(type, spline.points)} <= {list, tuple}:
-            spline.points = list(points)  # Other sequences can be neither watched nor saved.
-        path = self._shared.get((points, spline.curve))
-        if path is None:
-            controls = _CONTROLS[spline.curve](np.array([(*p, 0.0)[:3] for p in points]))
-            path = self._shared[points, spline.curve] = Path(controls, 3 in map(len, points))
-        follower = self.followers.get(entity)
-        if follower is None or follower.path is not path:
+        points, curve = plain_points(spline.points, LARGEST), spline.curve
+        if points is None or not 2 <= len(points) <= MAX_POINTS or type(curve) is not Curve:
+            check(entity, spline, _SHAPING)
+            points = tuple([tuple(map(float, point)) for point in spline.points])
+            if not {type(spline.points), *map(type, spline.points)} <= {list, tuple}:
+                spline.points = list(points)  # Other sequences can be neither watched nor saved.
+        key, follower = (points, curve._value_), self.followers.get(entity)
+        if follower is None or follower.path.key != key:
+            if (path := self._shared.get(key)) is None:
+                controls = _CONTROLS[curve._value_](in_depth(points))
+                path = self._shared[key] = Path(controls, 3 in map(len, points))
+                path.key = key
             follower = self.followers[entity] = Follower(entity, path)
             self._columns.clear()
             # The points may be put back as they were before they are next compared.

@@ -17,6 +17,7 @@ from ecs_hyperview.kernel.curves.followers import (
     disturbed,
     give_velocities,
 )
+from ecs_hyperview.kernel.fields.shortcuts import UsualCase
 from ecs_hyperview.systems import check
 from ecs_hyperview.systems.bodies import Movement
 from ecs_hyperview.systems.spline.paths import Paths, attach
@@ -34,14 +35,15 @@ def install(world: World) -> None:
     """Gobs follow their Splines."""
     splines = world.table(Spline)
 
-    def note_velocity(entity: int, physics: Physics) -> None:
+    def note_velocity(entity: int, physics: Physics) -> bool:
         if splines.entities and (spline := world.find(entity, Spline)):
             spline.velocity = (physics.vx, physics.vy)
+        return True
 
     world.use(check.install)
     world.add_resource(Paths(world))
     world.on_add(Spline, partial(attach, world), existing=True)
-    world.on_add(Physics, note_velocity)
+    world.on_add(Physics, UsualCase(note_velocity, note_velocity))
     world.ensure_system(SplineSystem)
     world.ensure_system(ArrivalSystem)
 

@@ -3,6 +3,8 @@
 Those are *controls* (3k + 1, 3): a point on the path, two handles, a point on the path, and so on.
 """
 
+from typing import Any
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -12,18 +14,49 @@ TINY = 1e-300
 """Stands in for a length of 0 that is to be divided by."""
 
 
+def plain_points(points: Any, largest: float) -> tuple[Any, ...] | None:
+    """As tuples of floats, if they are a list or tuple of such, each of 2 or 3 numbers in range."""
+    if type(points) is not list and type(points) is not tuple:
+        return None
+    found = []
+    for point in points:
+        if (type(point) is not tuple and type(point) is not list) or not 2 <= len(point) <= 3:
+            return None
+        floats: bool = type(point) is tuple
+        for number in point:
+            if type(number) is not float:
+                floats = False
+                if type(number) is not int or not -(2**62) < number < 2**62:
+                    return None
+            size: float = number
+            if not abs(size) <= largest:
+                return None
+        found.append(point if floats else tuple([float(number) for number in point]))
+    return tuple(found)
+
+
+def in_depth(points: tuple[Any, ...]) -> NDArray[np.float64]:
+    """(n, 3), from what `plain_points` gave."""
+    array = np.empty((len(points), 3))
+    xyz = doubles_of(array)
+    for index in range(len(points)):
+        point: tuple[Any, ...] = points[index]
+        xyz[3 * index], xyz[3 * index + 1] = point[0], point[1]
+        xyz[3 * index + 2] = point[2] if len(point) == 3 else 0.0
+    return array
+
+
 def catmull_rom(given: NDArray[np.float64]) -> NDArray[np.float64]:
     """A centripetal curve through the points. If the last is the first, it closes smoothly."""
     # With a point more at each end, from which the first and last tangents come.
     padded = np.empty((len(given) + 2, 3))
-    padded[1:-1] = given
-    points = doubles_of(padded)
-    count = 1
-    for index in range(2, len(padded) - 1):
-        if _differ(points, index, count):
+    points, source = doubles_of(padded), doubles_of(given)
+    count = 0
+    for index in range(len(given)):
+        for axis in range(3):
+            points[3 * count + 3 + axis] = source[3 * index + axis]
+        if count == 0 or _differ(points, count + 1, count):
             count += 1
-            for axis in range(3):
-                points[3 * count + axis] = points[3 * index + axis]
     if count < 3:
         return straight(padded[[1, count]])
     closed: bool = count > 3 and not _differ(points, 1, count)

@@ -12,6 +12,7 @@ from ecs_hyperview.kernel.common.native import (
     ceil,
     cfunc,
     doubles_of,
+    isfinite,
     longs_of,
     sqrt,
     whole,
@@ -35,7 +36,8 @@ NEARBY = 16
 class Path:
     """Keeps only how far along each corner is. Its place is worked out from its curve."""
 
-    __weakref__: object
+    key: Any
+    """What it was made from, for whoever shares it."""
     length: float
     closed: bool
     has_depth: bool
@@ -53,11 +55,11 @@ class Path:
     def __init__(self, given: NDArray[np.float64], has_depth: bool = False) -> None:
         controls = np.array(given, np.float64, order="C")
         count: int = len(controls) // 3
-        if count < 1 or controls.shape != (3 * count + 1, 3) or not np.isfinite(controls).all():
+        if count < 1 or controls.shape != (3 * count + 1, 3) or not _all_finite(controls):
             raise ValueError("a path needs 3k + 1 finite controls of (x, y, z)")
         firsts = np.zeros(count + 1, np.int64)
         self._controls, self._firsts = doubles_of(controls), longs_of(firsts)
-        self._curve_count, self.has_depth = count, has_depth
+        self._curve_count, self.has_depth, self.key = count, has_depth, None
         most = max(min(MAX_LINES_EACH, MAX_LINES // count), 1)
         for curve in range(count):
             self._firsts[curve + 1] = self._firsts[curve] + self._lines_for(curve, most)
@@ -160,6 +162,16 @@ class Path:
         done: float = corner - first
         t = done / (stop - first)
         return _cubic(controls, at, t), _cubic(controls, at + 1, t), _cubic(controls, at + 2, t)
+
+
+@cfunc
+def _all_finite(array: Any) -> bool:
+    numbers = doubles_of(array)
+    size: int = array.size
+    for index in range(size):  # noqa: SIM110 - a generator would be no C loop
+        if not isfinite(numbers[index]):
+            return False
+    return True
 
 
 @cfunc

@@ -21,27 +21,35 @@ def clear_outside(
     rows: int = pixels.shape[0]
     columns: int = pixels.shape[1]
     count: int = len(points)
-    corners, flips = np.array(points, np.float64), np.zeros(columns + 1, np.uint8)
+    corners, flips = np.empty(2 * count), np.zeros(columns + 1, np.uint8)
     pixel, xy, flip = bytes_of(pixels), doubles_of(corners), bytes_of(flips)
+    for i in range(count):
+        xy[2 * i], xy[2 * i + 1] = points[i]
     left, top, across, down = grid
+    start: int = 0
+    stop: int = columns
+    while start < stop and left + (start + 0.5) * across < 0:
+        start += 1
+    while start < stop and left + (stop - 0.5) * across > size[0]:
+        stop -= 1
     for row in range(rows):
         y = top + (row + 0.5) * down
         for i in range(count):
             j = i + 1 if i + 1 < count else 0
+            if (xy[2 * i + 1] <= y) == (xy[2 * j + 1] <= y):
+                continue
             # Every edge runs downward, so that two neighbours round their shared edge alike.
             upper = j if xy[2 * i + 1] > xy[2 * j + 1] else i
             lower = i + j - upper
             x0, y0, x1, y1 = xy[2 * upper], xy[2 * upper + 1], xy[2 * lower], xy[2 * lower + 1]
-            if y0 <= y < y1:
-                crossing = x0 + (y - y0) / (y1 - y0) * (x1 - x0)
-                first: int = whole(min(max(ceil((crossing - left) / across) - 2, 0.0), columns))
-                while first < columns and left + (first + 0.5) * across < crossing:
-                    first += 1
-                flip[first] ^= 1
+            crossing = x0 + (y - y0) / (y1 - y0) * (x1 - x0)
+            first: int = whole(min(max(ceil((crossing - left) / across) - 2, 0.0), columns))
+            while first < columns and left + (first + 0.5) * across < crossing:
+                first += 1
+            flip[first] ^= 1
         inside: int = 0
+        end: int = stop if 0 <= y <= size[1] else 0
         for column in range(columns):
             inside ^= flip[column]
             flip[column] = 0
-            x = left + (column + 0.5) * across
-            if not (inside and 0 <= x <= size[0] and 0 <= y <= size[1]):
-                pixel[4 * (row * columns + column) + 3] = 0
+            pixel[4 * (row * columns + column) + 3] *= inside & (column >= start) & (column < end)

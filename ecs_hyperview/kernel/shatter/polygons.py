@@ -4,7 +4,15 @@ from typing import Any
 
 import numpy as np
 
-from ecs_hyperview.kernel.common.native import INFINITY, Doubles, cfunc, doubles_of
+from ecs_hyperview.kernel.common.native import (
+    INFINITY,
+    Doubles,
+    ceil,
+    cfunc,
+    doubles_of,
+    floor,
+    whole,
+)
 
 MOST_CORNERS = 100
 """Every edge is held against every other, so larger polygons are left to shapely."""
@@ -23,14 +31,16 @@ def are_float_pairs(points: Any) -> bool:
     return True
 
 
-def bounds_of(points: Any) -> tuple[float, float, float, float]:
-    """The least x and y of some pairs, and the greatest."""
+def pixel_bounds(points: Any) -> tuple[Any, Any, Any, Any]:
+    """The left, top, right and bottom of the whole pixels around some pairs: one at least."""
     left, top, right, bottom = INFINITY, INFINITY, -INFINITY, -INFINITY
     x: float
     y: float
     for x, y in points:
         left, top, right, bottom = min(left, x), min(top, y), max(right, x), max(bottom, y)
-    return left, top, right, bottom
+    left, top = floor(left), floor(top)
+    right, bottom = max(ceil(right), left + 1), max(ceil(bottom), top + 1)
+    return _as_int(left), _as_int(top), _as_int(right), _as_int(bottom)
 
 
 def is_plainly_simple(points: Any) -> bool:
@@ -50,6 +60,13 @@ def is_plainly_simple(points: Any) -> bool:
         if _turn(xy, 0, corner):
             return True
     return False
+
+
+@cfunc
+def _as_int(number: float) -> Any:
+    if abs(number) < 1e15:
+        return whole(number)
+    return int(number)
 
 
 @cfunc

@@ -20,19 +20,20 @@ class Rim:
     _edges: Doubles
 
     def __init__(self, rings: list[list[Any]]) -> None:
-        edges = []
-        self.starts, self.area = [0], 0.0
+        self._array = np.empty(4 * sum(map(len, rings)))
+        self._edges = edges = doubles_of(self._array)
+        self.starts, self.area, self.count = [0], 0.0, 0
         for ring in rings:
             area: float = _ring_area(ring)
-            corners = ring if area > 0 else ring[::-1]
-            for start, end in zip(corners, corners[1:] + corners[:1], strict=True):
-                if start != end:
-                    edges.append((*start, *end))
-            self.starts.append(len(edges))
+            corners: list[Any] = ring if area > 0 else ring[::-1]
+            for number in range(len(corners)):
+                at = 4 * self.count
+                edges[at], edges[at + 1] = corners[number]
+                edges[at + 2], edges[at + 3] = corners[(number + 1) % len(corners)]
+                if edges[at] != edges[at + 2] or edges[at + 1] != edges[at + 3]:
+                    self.count += 1
+            self.starts.append(self.count)
             self.area += abs(area)
-        self.count = len(edges)
-        self._array = np.array(edges, np.float64).reshape(self.count, 4)
-        self._edges = doubles_of(self._array)
 
     @cfunc
     def edge(self, index: int) -> tuple[float, float, float, float]:
@@ -53,6 +54,17 @@ class Rim:
             return INFINITY
         from_x, from_y, dx, dy = self.edge(index)
         return from_x + (y - from_y) / dy * dx
+
+    @cfunc
+    def chord(self, edge: int, x: float, y: float) -> float:
+        """From a point on an edge, how far to the left the next edge is; or 0."""
+        edges, width = self._edges, INFINITY
+        for other in range(self.count):
+            if (edges[4 * other + 1] <= y) != (edges[4 * other + 3] <= y) and other != edge:
+                gap = x - self.crossing(other, y)
+                if 0 < gap < width:
+                    width = gap
+        return width if width < INFINITY else 0.0
 
     @cfunc
     def holds(self, x: float, y: float) -> bool:

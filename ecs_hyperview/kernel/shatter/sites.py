@@ -101,12 +101,7 @@ def _scatter(rim: Rim, count: int, random: Callable[[], float]) -> Points:
             x, y, dx, dy = rim.edge(edge)
         share = (wanted - passed) / dy if dy > 0 else 0.0
         right, y = x + share * dx, y + share * dy
-        width = INFINITY
-        for other in range(rim.count):
-            gap = right - rim.crossing(other, y)
-            if other != edge and 0 < gap < width:
-                width = gap
-        width = width if width < INFINITY else 0.0
+        width = rim.chord(edge, right, y)
         across: float = random()
         samples.put(index, right - across * width, y, width)
     return samples
