@@ -283,7 +283,7 @@ def _in_front(
     if poses is None:
         return None
     points = point - poses.drift * view.parallax_shift(0, 0) - poses.repeat
-    feet = with_sort_keys(world, view, poses.quads).column("foot")
+    feet = with_sort_keys(world, view, poses.quads).foot
     for row in np.lexsort((poses.entity, feet, poses.z))[::-1].tolist():
         if covers(entity := int(poses.entity[row]), *points[row].tolist()):
             return entity

@@ -14,7 +14,7 @@ from ecs_hyperview.components.gob import Gob
 from ecs_hyperview.components.hud import Parallax
 from ecs_hyperview.components.rules import CHECKED, check, is_point, is_whole
 from ecs_hyperview.core.world import STEP_SECONDS, World
-from ecs_hyperview.geometry.arrays import Floats
+from ecs_hyperview.geometry.arrays import Floats, Mask
 from ecs_hyperview.graphics.quads import Quads
 from ecs_hyperview.graphics.view import Viewpoint
 from ecs_hyperview.kernel.fields.batches.emitting import Births
@@ -62,7 +62,7 @@ class Particles:
     def __len__(self) -> int:
         now = float(self._world.steps)
         return sum(
-            Flight(params, _table(batches), now, STEP_SECONDS).count
+            Flight(params, _table(batches), now, STEP_SECONDS, None).count
             for params, batches in self._batches.items()
         )
 
@@ -70,14 +70,22 @@ class Particles:
         return True
 
     def __call__(self, world: World, view: Viewpoint) -> Iterator[Quads]:
-        assets = world.resource(Assets)
+        if not self._batches:
+            return
+        assets, now, flights = world.resource(Assets), world.steps - 1.0 + view.fraction, []
         for params, batches in self._batches.items():
-            table = _table(batches)
-            if view.layers is not None and not view.shows(Batches(*table.T).z).any():
-                continue
             if params.image is None or assets.ready(params.image):
-                flight = Flight(params, table, world.steps - 1.0 + view.fraction, STEP_SECONDS)
-                yield from self._with_parallax(view, quads_of(params, flight, assets), flight)
+                flight = Flight(params, _table(batches), now, STEP_SECONDS, view.layers)
+                if flight.count:
+                    flights.append((params, flight))
+        if not flights:
+            return
+        quads = quads_of(flights, assets)
+        if self._scrolling or world.resource(Stage).gobs.layered:
+            emitted = np.concatenate([flight.emitted() for _, flight in flights])
+            yield from self._with_parallax(view, quads, emitted)
+        else:
+            yield quads
 
     def burst(self, x: float, y: float, count: int, style: dict[str, Any], hud: bool) -> None:
         """Throws `count` particles from a point, all at once. `style` is an Emitter's fields."""
@@ -191,13 +199,9 @@ class Particles:
             drift = 1 - layer.x, 1 - (layer.x if layer.y is None else layer.y)
             self._scrolling[entity] = [*map(float, drift), *map(float, period)]
 
-    def _with_parallax(self, view: Viewpoint, quads: Quads, flight: Flight) -> Iterator[Quads]:
+    def _with_parallax(self, view: Viewpoint, quads: Quads, emitted: Mask) -> Iterator[Quads]:
         """The particles of an Emitter scroll and repeat with its Gob. A burst has no Gob."""
         gobs, layers = self._world.resource(Stage).gobs, dict(self._scrolling)
-        if not (layers or gobs.layered):
-            yield quads
-            return
-        emitted = flight.emitted()
         layered: Any = gobs.layered and np.intersect1d(quads.entity[emitted], gobs.layered)
         if poses := gobs.poses(view, layered, np.inf, copies=False):
             for entity, drift in zip(poses.entity.tolist(), poses.drift, strict=True):

@@ -5,7 +5,6 @@ its age gives its place and look by formula, so any moment between two steps can
 """
 
 import functools
-from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -16,10 +15,11 @@ from ecs_hyperview.components.paint import rgba
 from ecs_hyperview.components.picture import ImageRef
 from ecs_hyperview.core.world import STEP_SECONDS
 from ecs_hyperview.geometry.arrays import Floats
-from ecs_hyperview.graphics.pictures import Bitmap
+from ecs_hyperview.graphics.pictures import Bitmap, Drawable
 from ecs_hyperview.graphics.quads import Quads
+from ecs_hyperview.kernel.common.quad_layout import new_records
 from ecs_hyperview.kernel.particles.flight import Flight
-from ecs_hyperview.systems.render import BLEND_STYLES
+from ecs_hyperview.systems.render import BLEND_STYLES, blend_code
 
 DOT_TEXELS = 32
 
@@ -87,15 +87,18 @@ class ParticleParams(NamedTuple):
         return Emitter(**{name: getattr(self, name) for name in self._fields[:-1]})
 
 
-def quads_of(params: ParticleParams, flight: Flight, assets: Assets) -> Quads:
-    picture = None if params.image is None else assets.get(params.image)
-    origin, across, down, color, hud, z, entity = flight.quads(
-        picture.height / picture.width if picture else 0.0
-    )
-    index, smooth = np.zeros(flight.count, np.int64), np.ones(flight.count, np.bool_)
-    quads = Quads([picture or _dot()], index, origin, across, down, color, smooth, hud, z, entity)
-    style = BLEND_STYLES[params.style]
-    return quads.styled(replace(style, lit=False) if params.additive else style)
+def quads_of(flights: list[tuple[ParticleParams, Flight]], assets: Assets) -> Quads:
+    records, start = new_records(sum(flight.count for _, flight in flights)), 0
+    pictures: list[Drawable] = []
+    for params, flight in flights:
+        picture = None if params.image is None else assets.get(params.image)
+        style = BLEND_STYLES[params.style]
+        code = blend_code(style.blend, False) if params.additive else params.style
+        aspect = picture.height / picture.width if picture else 0.0
+        flight.write(records[start : start + flight.count], aspect, len(pictures), code)
+        pictures.append(picture or _dot())
+        start += flight.count
+    return Quads.of(records, pictures, BLEND_STYLES)
 
 
 @functools.cache

@@ -8,15 +8,20 @@ from numpy.typing import NDArray
 
 from ecs_hyperview.kernel.common.native import (
     Bits,
-    Bytes,
     Doubles,
-    bytes_of,
     cclass,
     cfunc,
     doubles_of,
     longs_of,
     sqrt,
     whole,
+)
+from ecs_hyperview.kernel.common.quad_layout import (
+    IS_HUD,
+    IS_SMOOTH,
+    premultiplied,
+    reals_of,
+    write_quad,
 )
 from ecs_hyperview.kernel.common.trigonometry import cos_sin
 
@@ -27,6 +32,7 @@ With STAGGERED their births are scattered over the step, so that a stream shows 
 """
 LEAST_DRAG = 1e-7
 """Less drag than this is flown as none, where the formula with drag would divide by nothing."""
+RGB_BITS = 0xFFFFFF
 
 ALL_BITS = 2**64 - 1
 GOLDEN_GAMMA = 0x9E3779B97F4A7C15
@@ -55,9 +61,12 @@ class Flight:
     _params: Any
 
     def __init__(
-        self, params: Any, table: NDArray[np.float64], now: float, step_seconds: float
+        self, params: Any, table: NDArray[np.float64], now: float, seconds: float, layers: Any
     ) -> None:
-        """`params` is a ParticleParams, and `now` is in steps."""
+        """`params` is a ParticleParams, and `now` is in steps of so many `seconds`.
+
+        Unless `layers` is None, it takes only the batches whose z is in one of those ranges.
+        """
         batches, total = doubles_of(table), 0
         for row in range(len(table)):
             total += whole(batches[BATCH * row + COUNT])
@@ -68,20 +77,22 @@ class Flight:
         count = 0
         for row in range(len(table)):
             at = BATCH * row
+            if layers is not None and not _is_among(batches[at + Z], layers):
+                continue
             first = whole(batches[at + FIRST])
             for number in range(first, first + whole(batches[at + COUNT])):
                 draws = _draws(number, 1)
                 age = max(
                     now - batches[at + STEP] - _share(draws, 0) * batches[at + STAGGERED], 0.0
                 )
-                spent = age * step_seconds / _mix(lives, _share(draws, 1))
+                spent = age * seconds / _mix(lives, _share(draws, 1))
                 numbers[count], numbers[total + count] = at, number
                 times[count], times[total + count] = age, spent
                 count += spent < 1
         self.count = count
 
-    def quads(self, aspect: float) -> tuple[Any, ...]:
-        """The arrays of their Quads: origin, across, down, color, hud, z and entity.
+    def write(self, records: NDArray[np.int64], aspect: float, picture: int, style: int) -> None:
+        """Fills the records of their quads.
 
         `aspect` is the picture's height over its width, or 0 for a dot, which does not turn.
         """
@@ -101,10 +112,8 @@ class Flight:
         ramp_array = np.array(params.colors, np.float64)
         dragged = self._times[0, : count if drag >= LEAST_DRAG else 0]
         kept_array = np.power(1 - drag, dragged)  # noqa: TID251 - it is only drawn
-        corners, colors = np.empty((3, count, 2)), np.empty((count, 4), np.uint8)
-        huds, zs, entities = np.empty(count, np.bool_), np.empty(count), np.empty(count, np.int64)
-        ramp, kept, corner = doubles_of(ramp_array), doubles_of(kept_array), doubles_of(corners)
-        color, hud, z, entity = bytes_of(colors), bytes_of(huds), doubles_of(zs), longs_of(entities)
+        ramp, kept = doubles_of(ramp_array), doubles_of(kept_array)
+        real, word = reals_of(records), longs_of(records)
         batches, numbers = doubles_of(self._table), longs_of(self._numbers)
         times = doubles_of(self._times)
         for i in range(count):
@@ -128,15 +137,14 @@ class Flight:
             cos, sin = cos_sin(heading + (2 * _share(late, 2) - 1) * spin * age if aspect else 0.0)
             width = _mix(sizes, spent)
             height = width * aspect if aspect else width
-            across, down = 2 * (count + i), 2 * (2 * count + i)
-            corner[across], corner[across + 1] = cos * width, sin * width
-            corner[down], corner[down + 1] = -sin * height, cos * height
-            corner[2 * i] = x - (corner[across] + corner[down]) / 2
-            corner[2 * i + 1] = y - (corner[across + 1] + corner[down + 1]) / 2
-            _tint(color, 4 * i, ramp, stops, spent, _mix(opacities, spent), additive)
-            hud[i], z[i] = batches[at + HUD] != 0, batches[at + Z]
-            entity[i] = whole(batches[at + ENTITY])
-        return corners[0], corners[1], corners[2], colors, huds, zs, entities
+            x, y = x - (cos * width - sin * height) / 2, y - (sin * width + cos * height) / 2
+            edges = x, y, cos * width, sin * width, -sin * height, cos * height
+            paint = _tint(ramp, stops, spent, _mix(opacities, spent))
+            if additive:
+                paint &= RGB_BITS
+            paint |= IS_SMOOTH | IS_HUD if batches[at + HUD] else IS_SMOOTH
+            entity = whole(batches[at + ENTITY])
+            write_quad(real, word, i, edges, batches[at + Z], entity, picture, paint, style)
 
     def emitted(self) -> NDArray[np.bool_]:
         """Whether each is an Emitter's, and not a burst's."""
@@ -144,18 +152,26 @@ class Flight:
 
 
 @cfunc
-def _tint(
-    color: Bytes, at: int, ramp: Doubles, stops: int, spent: float, opacity: float, additive: bool
-) -> None:
-    """Writes the premultiplied colour at that share of a ramp of RGBA stops."""
+def _is_among(z: float, layers: Any) -> bool:
+    low: float
+    high: float
+    for low, high in layers:  # noqa: SIM110 - a generator would be no C loop
+        if low <= z <= high:
+            return True
+    return False
+
+
+@cfunc
+def _tint(ramp: Doubles, stops: int, spent: float, opacity: float) -> int:
+    """The premultiplied colour at that share of a ramp of RGBA stops."""
     along = spent * (stops - 1)
     low = whole(along)
-    share, high = along - low, min(low + 1, stops - 1)
-    alpha = opacity * _mix((ramp[4 * low + 3], ramp[4 * high + 3]), share) / 255
-    for channel in range(3):
-        level = _mix((ramp[4 * low + channel], ramp[4 * high + channel]), share)
-        color[at + channel] = whole(level * alpha + 0.5)
-    color[at + 3] = 0 if additive else whole(255 * alpha + 0.5)
+    share, high = along - low, 4 * min(low + 1, stops - 1)
+    low *= 4
+    red, green = _mix((ramp[low], ramp[high]), share), _mix((ramp[low + 1], ramp[high + 1]), share)
+    blue = _mix((ramp[low + 2], ramp[high + 2]), share)
+    alpha = _mix((ramp[low + 3], ramp[high + 3]), share)
+    return premultiplied(red, green, blue, opacity * alpha / 255)
 
 
 @cfunc
