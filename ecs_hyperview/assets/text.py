@@ -2,7 +2,6 @@
 
 import io
 import json
-import os
 import re
 import sys
 from itertools import accumulate
@@ -18,16 +17,12 @@ MAX_FILE_BYTES = 256 * 2**20
 
 def read_bytes(path: Path, kind: str = "file", limit: int = MAX_FILE_BYTES) -> bytes:
     """A file's content. Refuses one that is missing, unreadable, empty or over `limit` bytes."""
-    name = str(path)
-    label = f"{kind} {name!r}"
+    label = f"{kind} {str(path)!r}"
     try:
-        size = os.stat(name).st_size
+        size = path.stat().st_size
         if size > limit:
             raise BadFileError(f"{label} has {size:,} bytes; the limit is {limit:,}")
-        data = b""
-        if size:
-            with open(name, "rb", buffering=0) as file:
-                data = file.readall()
+        data = path.read_bytes() if size else b""
     except FileNotFoundError:
         raise MissingFileError(f"{label} not found; check its name and folder") from None
     except OSError as error:

@@ -223,8 +223,8 @@ def checked(widget: Widget, *more: object) -> Widget:
     try:
         for part in more:
             if part is not None:
-                widget._parts[type(part)] = part
-                SCHEMAS[type(part)].check(0, part)
+                widget._parts[kind := type(part)] = part
+                SCHEMAS[kind].check(0, part)
     except ValueError:  # Which names an entity, and not the widget.
         for kind, part in widget._parts.items():
             for field in CHECKED[kind]:
@@ -242,13 +242,11 @@ def of(world: World, entity: int) -> Widget:
 def spawn_all(world: World, widgets: list[Widget]) -> list[int]:
     """Spawns all of the widgets, or none."""
     everything = _walk(widgets, [])
-    if len(set(map(id, everything))) < len(everything) or [
-        1 for it in everything if it._world is not None
-    ]:
+    parts = [widget._parts for widget in everything if widget._world is None]
+    if len(set(map(id, parts))) < len(everything):
         counts = Counter(map(id, everything))
         widget = next(it for it in everything if it._world is not None or counts[id(it)] > 1)
         raise ValueError(f"{widget!r} has been put in a menu already; make another")
-    parts = [widget._parts for widget in everything]
     check_references(world, parts)
     if not world.steps_begun:
         name_callbacks(world, parts)

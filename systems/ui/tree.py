@@ -2,7 +2,6 @@
 
 from bisect import bisect_left
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from ecs_hyperview.components.rules import Point
@@ -76,19 +75,9 @@ class Arrangement(NamedTuple):
     """Works out the rectangle of a child, from its number."""
 
 
-@dataclass(slots=True, eq=False)
 class LayoutItem:
-    """One visible widget."""
+    """One visible widget. Most keep these defaults, which so cost nothing to make."""
 
-    entity: int
-    node: UiNode
-    part: Any
-    """Its component of one of the KINDS. A spacer has none."""
-    parent: "LayoutItem | None"
-    enabled: bool
-    align: str
-    number: int = 0
-    """Among its container's children."""
     children: Sequence["LayoutItem"] = ()
     estimate: float | None = None
     """Nearly the width of its words, if it is in a long list and they alone decide its size."""
@@ -106,6 +95,23 @@ class LayoutItem:
     rim: float | None = None
     """If a container cuts off what it holds, how far inside its top and bottom edges."""
     known_stops: "list[LayoutItem] | None" = None
+
+    def __init__(
+        self,
+        entity: int,
+        node: UiNode,
+        part: Any,
+        parent: "LayoutItem | None",
+        enabled: bool,
+        align: str,
+        number: int = 0,
+    ) -> None:
+        self.entity, self.node, self.parent = entity, node, parent
+        self.part = part
+        """Its component of one of the KINDS. A spacer has none."""
+        self.enabled, self.align = enabled, align
+        self.number = number
+        """Among its container's children."""
 
     @property
     def unscrolled(self) -> Rect:

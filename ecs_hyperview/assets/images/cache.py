@@ -11,7 +11,6 @@ from ecs_hyperview.assets.aseprite.reading import draw_sprite, read_sprite
 from ecs_hyperview.assets.images.decoding import MAX_IMAGE_BYTES, read_frames, read_image
 from ecs_hyperview.assets.images.shared import SHARED, key_of
 from ecs_hyperview.assets.picture import Picture, Pixels
-from ecs_hyperview.assets.text import read_bytes
 from ecs_hyperview.errors import BadFileError, HyperViewError
 
 if TYPE_CHECKING:
@@ -155,10 +154,10 @@ class ImageFiles:
 
 def _shared_picture(path: Path, before: Stamp) -> Picture:
     """The one that another scene has read, if the file is as it was."""
-    key = key_of(path, read_bytes(path, "image", MAX_IMAGE_BYTES))
-    if (picture := SHARED.get(key)) is None:
+    key = key_of(path, before[1]) if before and 0 < before[1] <= MAX_IMAGE_BYTES else None
+    if key is None or (picture := SHARED.get(key)) is None:
         picture = Picture.of(read_image(path))
-        if stamp(path) == before:
+        if key and stamp(path) == before:
             SHARED.put(key, picture)
     return picture
 

@@ -13,9 +13,17 @@ KEPT_BYTES = 64 * 2**20
 Key = tuple[str, bytes]
 
 
-def key_of(path: Path, data: bytes) -> Key:
-    """By content, since a file's time and size can stay the same through a change."""
-    return str(path), hashlib.sha256(data).digest()
+def key_of(path: Path, size: int) -> Key | None:
+    """By content, since a file's time and size can stay the same through a change.
+
+    None if it cannot be read, or is not of that size.
+    """
+    try:
+        with open(name := str(path), "rb", buffering=0) as file:
+            data = file.read(size + 1)
+    except OSError:
+        return None
+    return (name, hashlib.sha256(data).digest()) if len(data) == size else None
 
 
 class SharedPictures:
