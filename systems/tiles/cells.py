@@ -12,13 +12,18 @@ from ecs_hyperview.geometry.lattice import MAX_CELLS, Numbers
 PATCH = 16
 """Cells along a side of the squares in which edits are kept. Saves depend on it."""
 _QUICK_COMPRESSION = 1
+_SMALL_TABLES = 9, 2
+"""zlib's window and memory level. Setting up its usual ones takes longer than packing a patch."""
 
 
-def pack_cells(numbers: Numbers) -> str:
+def pack_cells(numbers: Numbers, *, is_patch: bool = False) -> str:
     """Returns an array as text, in the least size of integer that holds it."""
     if numbers.dtype != np.uint8:
         numbers = numbers.astype(np.min_scalar_type(numbers.max(initial=0)).newbyteorder("<"))
-    packed = zlib.compress(numbers.tobytes(), _QUICK_COMPRESSION)
+    packer = zlib.compressobj(
+        _QUICK_COMPRESSION, zlib.DEFLATED, *(_SMALL_TABLES if is_patch else ())
+    )
+    packed = packer.compress(numbers.tobytes()) + packer.flush()
     return binascii.b2a_base64(packed, newline=False).decode("ascii")
 
 
@@ -80,7 +85,7 @@ class CellArray:
         if number == was and np.array_equal(square, self._as_loaded(left, top)):
             self.patches.pop(key, None)
         else:
-            self.patches[key] = pack_cells(square)
+            self.patches[key] = pack_cells(square, is_patch=True)
         return key
 
     def follow(self, patches: Mapping[str, str]) -> list[tuple[int, int, int]]:

@@ -28,5 +28,5 @@ def test_only_the_latest_pictures_are_kept_for_no_scene(tmp_path, monkeypatch):
     for number in range(3):
         Image.new("RGB", (10, 10)).save(path := tmp_path / f"{number}.png")
         hv.Assets().get(path)
-        keys.append(shared.key_of(path.resolve(), path.read_bytes()))
+        keys.append(shared.key_of(path.resolve(), path.stat().st_size))
     assert [shared.SHARED.get(key) is not None for key in keys] == [False, True, True]
