@@ -156,6 +156,8 @@ def _outermost(rings: list[Ring]) -> list[Ring]:
 def _simplified(ring: Ring, epsilon: float, max_points: int | None) -> Polygon:
     budget = max_points or len(ring)
     whole = Polygon(ring)
+    if len(ring) == LEAST_PIECE_POINTS <= budget:  # A box, which any simplifying would spoil.
+        return whole
     if epsilon > 0:
         points = _douglas_peucker(ring, epsilon)
         if len(points) < 3 or Polygon(points).area < THIN_SHARE * whole.area:

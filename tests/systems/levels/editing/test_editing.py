@@ -16,6 +16,10 @@ from tiled_maps import (
 )
 
 import ecs_hyperview as hv
+from ecs_hyperview.core.registry import OldSave
+from ecs_hyperview.systems.levels.members import Member, Members
+from ecs_hyperview.systems.levels.saving.migrations import add_variables
+from ecs_hyperview.systems.levels.walls.merging import Site
 from ecs_hyperview.systems.tiles import LevelWalls
 
 TILES = {"#": hv.box(16, 16, "peru"), "%": hv.box(16, 16, "gray"), "~": hv.box(16, 16, "blue")}
@@ -288,3 +292,13 @@ def test_edits_after_a_rewind_or_a_load_make_the_same_walls_as_the_first_time(tm
         assert its_level.entities == entities == sorted(e for e, _ in world.query(hv.Gob))
         edit(its_level, 2)
         assert world.state_hash() == wanted
+
+
+def test_a_save_of_version_2_lists_all_the_members_of_an_edited_level():
+    wall, layer = Member(0, site=Site(0, 0, 1)), Member(0)
+    first, now = {1: layer, 2: wall, 3: wall}, {1: layer, 3: wall, 7: wall}
+    record = {"first_members": Members.pack(first), "members": Members.pack(now)}
+    add_variables(OldSave({"resources": [{"$type": "hv.Levels", "$state": {"levels": [record]}}]}))
+    members = Members(Members.unpack(record["first_members"]))
+    members.follow(Members.unpack(record["members"]))
+    assert (members.all, members.walls) == (now, {(0, wall.site): [3, 7]})
