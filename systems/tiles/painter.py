@@ -137,7 +137,7 @@ class TilePainter:
                 self._assets.version,
                 *(_frame(it, now) for it in layer.animated),
             ]
-            placing = *place.tolist(), gob.scale, gob.opacity, clip and tuple(clip.rect)
+            placing = *place.tolist(), gob.scale, gob.opacity, tuple(clip.rect if clip else ())
             key = layer, *span, *shown, *placing, repr(look)
             yield from self._drawn.get(key, lambda: list(cells(*layer.cells_in(*span))))
         else:

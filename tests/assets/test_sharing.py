@@ -1,4 +1,5 @@
 import os
+import time
 
 from PIL import Image
 
@@ -28,5 +29,14 @@ def test_only_the_latest_pictures_are_kept_for_no_scene(tmp_path, monkeypatch):
     for number in range(3):
         Image.new("RGB", (10, 10)).save(path := tmp_path / f"{number}.png")
         hv.Assets().get(path)
-        keys.append(shared.key_of(path.resolve(), path.stat().st_size))
+        keys.append(shared.key_of(path.resolve(), path.stat()))
     assert [shared.SHARED.get(key) is not None for key in keys] == [False, True, True]
+
+
+def test_a_change_to_a_settled_file_is_noticed_though_its_time_and_size_are_put_back(tmp_path):
+    path = tmp_path / "dot.bmp"
+    for color in (255, 0, 0), (0, 0, 255):
+        Image.new("RGB", (2, 2), color).save(path)
+        os.utime(path, (1, 1))
+        time.sleep(2 * shared.SETTLED_NANOSECONDS / 1e9)
+        assert tuple(hv.Scene().assets.get(path).pixels[0, 0, :3]) == color

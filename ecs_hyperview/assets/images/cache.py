@@ -3,6 +3,7 @@
 import os
 import sys
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeAlias
@@ -88,8 +89,8 @@ class ImageFiles:
         if (picture := self._pictures.get(path)) is None:
             if self._failures:
                 self._failures.pop(path, None)
-            self._stamps[path] = now = stamp(path)
-            picture = self._pictures[path] = _shared_picture(path, now)
+            picture, self._stamps[path] = _shared_picture(path)
+            self._pictures[path] = picture
         return picture
 
     def frames(self, path: Path) -> FileFrames:
@@ -152,14 +153,18 @@ class ImageFiles:
         self._finished += 1
 
 
-def _shared_picture(path: Path, before: Stamp) -> Picture:
+def _shared_picture(path: Path) -> tuple[Picture, Stamp]:
     """The one that another scene has read, if the file is as it was."""
-    key = key_of(path, before[1]) if before and 0 < before[1] <= MAX_IMAGE_BYTES else None
+    key = before = None
+    with suppress(OSError):  # Decoding says what is wrong with it.
+        status = os.stat(path)
+        before = status.st_mtime_ns, status.st_size
+        key = key_of(path, status) if 0 < status.st_size <= MAX_IMAGE_BYTES else None
     if key is None or (picture := SHARED.get(key)) is None:
         picture = Picture.of(read_image(path))
         if key and stamp(path) == before:
             SHARED.put(key, picture)
-    return picture
+    return picture, before
 
 
 def _at_once(read: Callable[[Path], Pixels], path: Path) -> "Future[Pixels]":

@@ -1,8 +1,12 @@
 """The pictures of files, shared by all scenes, so that the next need not decode them again."""
 
 import hashlib
+import os
+import sys
+import time
 import weakref
 from collections import OrderedDict
+from functools import lru_cache
 from pathlib import Path
 
 from ecs_hyperview.assets.picture import Picture
@@ -10,20 +14,30 @@ from ecs_hyperview.assets.picture import Picture
 KEPT_BYTES = 64 * 2**20
 """The latest pictures stay for this much, even if no scene has them."""
 
+SETTLED_NANOSECONDS = 50_000_000
+"""A write so long after the last has a later change time, on a disk that keeps parts of seconds."""
+
 Key = tuple[str, bytes]
 
 
-def key_of(path: Path, size: int) -> Key | None:
+def key_of(path: Path, status: os.stat_result) -> Key:
     """By content, since a file's time and size can stay the same through a change.
 
-    None if it cannot be read, or is not of that size.
+    Linux and macOS also keep a change time that no program can put back, which spares reading.
     """
-    try:
-        with open(name := str(path), "rb", buffering=0) as file:
-            data = file.read(size + 1)
-    except OSError:
-        return None
-    return (name, hashlib.sha256(data).digest()) if len(data) == size else None
+    changed = status.st_ctime_ns
+    is_settled = changed % 10**9 and time.time_ns() - changed > SETTLED_NANOSECONDS
+    if is_settled and sys.platform in ("linux", "darwin"):
+        return _remembered(str(path), status.st_size, status.st_ino, status.st_mtime_ns, changed)
+    return _hashed(str(path), status.st_size)
+
+
+def _hashed(name: str, size: int, *_: int) -> Key:
+    with open(name, "rb", buffering=0) as file:
+        return name, hashlib.sha256(file.read(size + 1)).digest()
+
+
+_remembered = lru_cache(maxsize=4096)(_hashed)
 
 
 class SharedPictures:
