@@ -1,5 +1,6 @@
 """Collects a world's quads for a frame, and hands them to whoever asked for one."""
 
+import functools
 import math
 from bisect import insort, insort_left
 from collections.abc import Callable, Iterable, Mapping
@@ -25,6 +26,8 @@ from ecs_hyperview.systems.render.interpolation import LONGEST_SHARE, Aim, AimIn
 Source: TypeAlias = Callable[[World, Viewpoint], Iterable[Quads]]
 QuadFilter: TypeAlias = Callable[[World, Viewpoint, Quads], Quads]
 Aims: TypeAlias = Callable[[World], Mapping[Any, Aim]]
+
+KEPT_HEAP_BYTES = 32 << 20
 
 _NOBODY: Ints = np.empty(0, np.int64)
 
@@ -115,6 +118,7 @@ class Stage:
 
     def render(self, world: World) -> None:
         """Makes a frame. Outside `show` there is no target, so it is only checked."""
+        _keep_heap()
         try:
             self.gobs.update()
             view = self.view(world)
@@ -186,6 +190,15 @@ class Stage:
         """Draws everything where it is now, until the next `remember`."""
         self.gobs.interpolation.clear()
         self._cameras.clear()
+
+
+@functools.cache
+def _keep_heap() -> None:
+    """Stops glibc from returning a frame's arrays to the system, only to fault them in again.
+
+    It keeps up to twice the largest block that it has ever freed. This one is never touched.
+    """
+    np.empty(KEPT_HEAP_BYTES // 2, np.uint8)
 
 
 def _aim(camera: Camera) -> Aim:

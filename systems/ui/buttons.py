@@ -24,7 +24,7 @@ from ecs_hyperview.systems.bodies import Outlines
 from ecs_hyperview.systems.input import ACTION_PREFIX, DROP, LEFT_BUTTON, Input, Signal
 from ecs_hyperview.systems.labels import measure, shown
 from ecs_hyperview.systems.picking import topmost
-from ecs_hyperview.systems.render import FrameCache, Stage
+from ecs_hyperview.systems.render import FrameCache, Poses, Stage
 from ecs_hyperview.systems.ui.brush import Brush
 from ecs_hyperview.systems.ui.drawings import draw
 from ecs_hyperview.systems.ui.menus import Menus
@@ -109,8 +109,11 @@ class ButtonPainter:
         self._table = menus.world.table(Gob, Text, Button, Hud)
         self._key: object = None
         self._parts: tuple[Quads, Ints] | None = None
+        self._placed: tuple[bytes, Quads] | None = None
 
     def __call__(self, world: World, view: Viewpoint) -> Iterator[Quads]:
+        if view.inset is not None:
+            return
         stage, table = world.resource(Stage), self._table
         (entities := stage.replaced).clear()
         if not table.entities:
@@ -124,8 +127,7 @@ class ButtonPainter:
                 size = gob.width or box.width, gob.height or box.height
                 state = button.enabled, button.hovered, button.down
                 states.append((words, text.size, box.color, size, *state))
-        poses = None if view.inset is not None else stage.gobs.poses(view, entities)
-        if poses is None:
+        if (poses := stage.gobs.poses(view, entities)) is None:
             return
         states = [states[row] for row in poses.rows.tolist()]
         look = self._menus.look
@@ -136,16 +138,22 @@ class ButtonPainter:
                 for it in states
             ]
             self._parts = Quads.join(parts), np.arange(len(parts)).repeat([*map(len, parts)])
-            self._key = look, view.scale, states
-        (unit, owner), frames = self._parts, poses.quads
+            self._key, self._placed = (look, view.scale, states), None
+        places = poses.quads.records.tobytes()
+        if self._placed is None or self._placed[0] != places:
+            self._placed = places, self._place(*self._parts, poses, view.scale)
+        yield self._placed[1]
+
+    def _place(self, unit: Quads, owner: Ints, poses: Poses, scale: float) -> Quads:
+        frames = poses.quads
         # In whole pixels of the target, as a menu is, so that letters stay sharp.
-        origin = (frames.origin * view.scale).round()[owner] / view.scale
+        origin = (frames.origin * scale).round()[owner] / scale
         axes = np.stack([frames.across, frames.down], axis=1)[owner]
         corner, across, down = (
             it[:, :1] * axes[:, 0] + it[:, 1:] * axes[:, 1]
             for it in (unit.origin, unit.across, unit.down)
         )
-        yield replace(
+        return replace(
             unit,
             origin=origin + corner,
             across=across,

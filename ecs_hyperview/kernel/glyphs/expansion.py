@@ -216,20 +216,22 @@ class GlyphExpander:
         ux, uy, vx, vy = self._ux, self._uy, self._vx, self._vy
         strike: Any = None
         image: GlyphImage
+        cells, images = run.cells, run.images
+        is_clipped: bool = text.clip is not None
         for number in range(run.count):
             at = number * GLYPH_COLUMNS
-            cluster = run.cells[at + CLUSTER]
+            cluster = cells[at + CLUSTER]
             if cluster >= text.typed:
                 continue
-            steps = _rounded(run.cells[at + PEN_X] * density * squeeze * phases)
+            steps = _rounded(cells[at + PEN_X] * density * squeeze * phases)
             x: int = left + (steps // PHASES if phases > 1 else steps)
-            y: int = baseline + _rounded(run.cells[at + PEN_Y] * density)
+            y: int = baseline + _rounded(cells[at + PEN_Y] * density)
             if run.effects:
                 right, below = _displacement(run.effects, cluster, self._seconds)
                 x, y = x + _rounded(right * size), y + _rounded(below * size)
             if not (self._inside or self._near(x, y, GLYPH_REACH * size + text.stroke * density)):
                 continue
-            found = run.images[2 * number + layer]
+            found = images[2 * number + layer]
             if found is not None:
                 image = found
             if found is None or image.evicted:
@@ -237,9 +239,9 @@ class GlyphExpander:
                     stroke = text.stroke * density * layer
                     kind: int = flags if layer else flags & SMOOTH
                     strike = self._strikes[run.face, size, stroke, squeeze, kind]
-                image = strike[whole(run.cells[at + GLYPH]) * PHASES + steps % phases]
-                run.images[2 * number + layer] = image
-            if text.clip is not None:
+                image = strike[whole(cells[at + GLYPH]) * PHASES + steps % phases]
+                images[2 * number + layer] = image
+            if is_clipped:
                 image = self._clipped(image, x, y, text.clip)
             if image.bitmap is None:
                 continue
@@ -302,8 +304,8 @@ class GlyphExpander:
 @cinline
 def _rounded(value: float) -> int:
     value = min(max(value + 0.5, -1e15), 1e15)
-    near = whole(value)
-    return near - 1 if near > value else near
+    near: int = whole(value)
+    return near - (near > value)
 
 
 @cfunc

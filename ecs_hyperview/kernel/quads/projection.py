@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ecs_hyperview.kernel.common.native import INFINITY, cinline, doubles_of, floor, longs_of, whole
+from ecs_hyperview.kernel.common.native import INFINITY, cinline, doubles_of, longs_of, whole
 from ecs_hyperview.kernel.common.quad_layout import (
     COLOR_BITS,
     IS_EXACT,
@@ -26,7 +26,7 @@ from ecs_hyperview.kernel.common.quad_layout import (
     reals_of,
     write_edges,
 )
-from ecs_hyperview.kernel.quads.sorting import SORT_KEYS, sort_key, sorted_rows
+from ecs_hyperview.kernel.quads.sorting import SORT_KEYS, precedes, sort_key, sorted_rows
 from ecs_hyperview.kernel.quads.vertices import nearest
 
 TIE_BREAK = 0.005
@@ -52,11 +52,14 @@ def project_quads(
     """
     count: int = len(records)
     key_array, kept_array = np.empty((count, SORT_KEYS), np.int64), np.empty(count, np.int64)
+    result = new_records(count)
     real, word = reals_of(records), longs_of(records)
+    new_real, new_word = reals_of(result), longs_of(result)
     keys, kept = longs_of(key_array), longs_of(kept_array)
     width, height = size
     screen: tuple[float, float, float, float] = (scale, 0.0, 0.0, 0.0)
     found = 0
+    is_ordered = True
     for at in range(0, count * QUAD_WORDS, QUAD_WORDS):
         hud = word[at + QUAD_PAINT] & IS_HUD
         ox, oy, ux, uy, vx, vy = _projected(read_edges(real, at), screen if hud else camera)
@@ -67,18 +70,23 @@ def project_quads(
             and WHOLE_TOLERANCE * WHOLE_TOLERANCE < abs(ux * vy - uy * vx) < INFINITY
         ):
             to = found * SORT_KEYS
-            keys[to], keys[to + 1] = hud // IS_HUD, sort_key(real[at + QUAD_Z])
+            keys[to], keys[to + 1] = 1 if hud else 0, sort_key(real[at + QUAD_Z])
             keys[to + 2], keys[to + 3] = sort_key(real[at + QUAD_FOOT]), word[at + QUAD_ENTITY]
             kept[found] = at
+            is_ordered = is_ordered and (found == 0 or not precedes(keys, found, found - 1))
+            if is_ordered:
+                write_edges(new_real, found * QUAD_WORDS, (ox, oy, ux, uy, vx, vy))
+                copy_words(word, at, new_word, found * QUAD_WORDS)
             found += 1
-    result, order_array = new_records(found), sorted_rows(keys, found)
-    new_real, new_word, order = reals_of(result), longs_of(result), longs_of(order_array)
-    for row in range(found):
-        at, to = kept[order[row]], row * QUAD_WORDS
-        hud = word[at + QUAD_PAINT] & IS_HUD
-        write_edges(new_real, to, _projected(read_edges(real, at), screen if hud else camera))
-        copy_words(word, at, new_word, to)
-    return result
+    if not is_ordered:
+        order_array = sorted_rows(keys, found)
+        order = longs_of(order_array)
+        for row in range(found):
+            at, to = kept[order[row]], row * QUAD_WORDS
+            hud = word[at + QUAD_PAINT] & IS_HUD
+            write_edges(new_real, to, _projected(read_edges(real, at), screen if hud else camera))
+            copy_words(word, at, new_word, to)
+    return result[:found]
 
 
 def settle_quads(
@@ -115,7 +123,7 @@ def settle_quads(
         misfit = abs(abs(ux) + abs(uy) - width) + abs(abs(vx) + abs(vy) - height)
         if misfit < WHOLE_TOLERANCE and min(abs(uy) + abs(vx), abs(ux) + abs(vy)) < WHOLE_TOLERANCE:
             word[at + QUAD_PAINT] |= IS_EXACT
-            ox, oy = floor(ox + (0.5 + WHOLE_TOLERANCE)), floor(oy + (0.5 + WHOLE_TOLERANCE))
+            ox, oy = nearest(ox + WHOLE_TOLERANCE), nearest(oy + WHOLE_TOLERANCE)
             write_edges(real, at, (ox, oy, nearest(ux), nearest(uy), nearest(vx), nearest(vy)))
         elif width > 0:
             real[at + ORIGIN_X], real[at + ORIGIN_Y] = ox + TIE_BREAK, oy + TIE_BREAK

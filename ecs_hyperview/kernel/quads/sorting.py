@@ -9,6 +9,8 @@ from ecs_hyperview.kernel.common.native import Longs, cfunc, cinline, longs_of
 SORT_KEYS = 4
 """In a row. The first counts most."""
 
+MAGNITUDE_BITS = 0x7FFFFFFF_FFFFFFFF
+
 SMALL_BUCKET = 8
 """So few rows are left to the insertion sort."""
 
@@ -17,21 +19,16 @@ SMALL_BUCKET = 8
 def sort_key(value: float) -> int:
     """A whole number that sorts as the float does."""
     bits: int = bits_of_float(value + 0.0)
-    return bits if bits >= 0 else bits ^ 0x7FFFFFFF_FFFFFFFF
+    return bits if bits >= 0 else bits ^ MAGNITUDE_BITS
 
 
 @cfunc
 def sorted_rows(keys: Longs, count: int) -> NDArray[np.int64]:
-    """The rows in order."""
+    """The rows in order. There is at least one."""
     result, scratch = np.empty(count, np.int64), np.empty(4 * count + 8, np.int64)
     order, spare = longs_of(result), longs_of(scratch)
     for row in range(count):
         order[row] = row
-    ordered = 1
-    while ordered < count and not _precedes(keys, ordered, ordered - 1):
-        ordered += 1
-    if ordered >= count:
-        return result
     # The stretches that are yet to be split, each with its first, its end and its key.
     waiting = np.empty(3 * (count // SMALL_BUCKET + 1), np.int64)
     stack = longs_of(waiting)
@@ -41,7 +38,7 @@ def sorted_rows(keys: Longs, count: int) -> NDArray[np.int64]:
         height = _split(keys, order, spare, stack, height - 3)
     for index in range(1, count):
         moving, to = order[index], index
-        while to > 0 and _precedes(keys, moving, order[to - 1]):
+        while to > 0 and precedes(keys, moving, order[to - 1]):
             order[to] = order[to - 1]
             to -= 1
         order[to] = moving
@@ -91,7 +88,7 @@ def _split(keys: Longs, order: Longs, spare: Longs, stack: Longs, height: int) -
 
 
 @cinline
-def _precedes(keys: Longs, this: int, that: int) -> bool:
+def precedes(keys: Longs, this: int, that: int) -> bool:
     for key in range(SORT_KEYS):
         if keys[this * SORT_KEYS + key] != keys[that * SORT_KEYS + key]:
             return keys[this * SORT_KEYS + key] < keys[that * SORT_KEYS + key]
