@@ -13,8 +13,6 @@ from ecs_hyperview.graphics.packing import Shelves, Slot
 from ecs_hyperview.graphics.pictures import Bytes, Pixels
 from ecs_hyperview.kernel.pixels.texels import filled_box, premultiply_and_extend
 
-Patches = list[tuple[float, ...]]
-
 PAGE_SIZE = 2048
 """Texels along a page's side. A larger picture is cut into patches that fit."""
 
@@ -37,7 +35,7 @@ class _Resident:
     picture: weakref.ref[object]
     slots: list[tuple[int, Slot, Box]]
     """Each patch's page, its place there, and its part of the picture with the border."""
-    patches: Patches
+    patches: bytes
     tiles: Tiles = ()
     """The version of a TiledPicture that the patches hold."""
 
@@ -50,6 +48,8 @@ class Atlas:
         self._page_size = page_size
         self._pages: dict[int, Shelves] = {}
         self._entries: dict[int, _Resident] = {}
+        self.fixed: dict[int, bytes] = {}
+        """The patches of each picture that is here and never changes, by its id."""
         # A picture may die on any thread, with no context current, so its space waits here.
         self._gone: deque[_Resident] = deque()
 
@@ -57,8 +57,8 @@ class Atlas:
         """How many pictures hold space."""
         return len(self._entries) + len(self._gone)
 
-    def patches(self, picture: Pixels) -> Patches:
-        """The parts of a picture that are not transparent, one row each.
+    def patches(self, picture: Pixels) -> bytes:
+        """The parts of a picture that are not transparent, as rows of nine packed floats.
 
         A row is the part's left, top, right and bottom as shares of the picture, the same as
         shares of its page, and the page.
@@ -85,6 +85,7 @@ class Atlas:
     def clear(self) -> None:
         """Forgets every picture and deletes every page."""
         self._entries.clear()
+        self.fixed.clear()
         self._gone.clear()
         while self._pages:
             self._textures.delete_page(self._pages.popitem()[0])
@@ -95,7 +96,7 @@ class Atlas:
         # What is clear in a TiledPicture now may be painted next.
         is_tiled = isinstance(picture, TiledPicture)
         filled = (0, 0, width, height) if is_tiled else filled_box(pixels[:, :, 3].copy())
-        slots, patches = [], []
+        slots, patches = [], list[float]()
         for top, bottom in self._cuts(filled[1], filled[3], height):
             for left, right in self._cuts(filled[0], filled[2], width):
                 edges = left - BORDER, top - BORDER, right + BORDER, bottom + BORDER
@@ -108,10 +109,17 @@ class Atlas:
                 x, y = slot.x + BORDER, slot.y + BORDER
                 texels = (x, y, x + right - left, y + bottom - top)
                 shares = (left / width, top / height, right / width, bottom / height)
-                patches.append((*shares, *(texel / self._page_size for texel in texels), page))
-        key, entries, gone = id(owner), self._entries, self._gone
-        watch = weakref.ref(owner, lambda _: gone.append(entries.pop(key)))
-        return _Resident(watch, slots, patches)
+                patches += *shares, *(texel / self._page_size for texel in texels), page
+        key, entries, fixed, gone = id(owner), self._entries, self.fixed, self._gone
+
+        def forget(_: object) -> None:
+            fixed.pop(key, None)
+            gone.append(entries.pop(key))
+
+        entry = _Resident(weakref.ref(owner, forget), slots, np.array(patches).tobytes())
+        if not is_tiled:
+            fixed[key] = entry.patches
+        return entry
 
     def _rewrite(self, picture: TiledPicture, entry: _Resident, box: Box) -> None:
         for page, slot, (left, top, right, bottom) in entry.slots:

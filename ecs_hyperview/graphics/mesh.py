@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ecs_hyperview.graphics.atlas import Atlas, Patches
+from ecs_hyperview.graphics.atlas import Atlas
 from ecs_hyperview.graphics.pictures import Figures, LoneBitmap, Surface
 from ecs_hyperview.graphics.styles import PLAIN, Style
 from ecs_hyperview.graphics.view import Frame
@@ -13,6 +13,7 @@ from ecs_hyperview.kernel.quads.vertices import write_vertices
 
 _APART = {Surface, Figures, LoneBitmap}
 """The pictures that are not in the atlas."""
+_WHOLE = np.array([0.0, 0, 1, 1, 0, 0, 1, 1, -1]).tobytes()
 
 
 class DrawCall(NamedTuple):
@@ -44,10 +45,12 @@ class Mesh(NamedTuple):
 def build_mesh(frame: Frame, atlas: Atlas, surfaces: dict[Surface, Mesh]) -> Mesh:
     """Uploads the pictures that the atlas lacks, and adds to `surfaces` those that show."""
 
-    def patches_of(picture: Any) -> Patches | None:
-        return None if type(picture) in _APART else atlas.patches(picture)
+    def patches_of(picture: Any) -> bytes:
+        return _WHOLE if type(picture) in _APART else atlas.patches(picture)
 
-    vertices, colors, extra, runs = write_vertices(frame.quads, frame.size, patches_of, PLAIN)
+    vertices, colors, extra, runs = write_vertices(
+        frame.quads, frame.size, atlas.fixed, patches_of, PLAIN
+    )
     for _, _, source, _, style in runs:
         if type(source) is Surface or style.light or style.uniforms:
             for needed in (source, style.light, *(value for _, value in style.uniforms)):

@@ -166,9 +166,6 @@ class Quads:
     def copy(self) -> "Quads":
         return Quads.of(self.records.copy(), self.pictures, self.styles, self.extras)
 
-    def column(self, name: str) -> Any:
-        return getattr(self, name)
-
     def styled(self, style: Style) -> "Quads":
         """Gives all one style, whatever their entities' Materials, and returns them."""
         self.style, self.styles = 0, (style,)

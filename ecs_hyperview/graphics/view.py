@@ -160,7 +160,7 @@ def project(quads: Quads, view: Viewpoint) -> Frame:
     pictures = list(quads.pictures)
     if has_lettering(pictures):
         records, pictures = _glyph_expansion()(records, pictures, size, scale, view.seconds)
-    settle_quads(records, pictures, view.pixel_art, _texels, mipmap_of)
+    settle_quads(records, pictures, view.pixel_art, Bitmap, _texels, mipmap_of)
     return Frame(Quads.of(records, pictures, quads.styles, quads.extras), view.pixels)
 
 
@@ -173,12 +173,11 @@ def _glyph_expansion() -> Any:
 
 def _texels(picture: Drawable) -> tuple[int, int, bool]:
     """Its width and height, and whether it can have mipmaps."""
-    if type(picture) is not Bitmap:
-        if isinstance(picture, Surface):
-            return *picture.texels, False
-        if isinstance(picture, TiledPicture):
-            return int(picture.width), int(picture.height), True
-        if isinstance(picture, (Figures, Lettering)):
-            return 0, 0, False
+    if isinstance(picture, Surface):
+        return *picture.texels, False
+    if isinstance(picture, TiledPicture):
+        return int(picture.width), int(picture.height), True
+    if isinstance(picture, (Figures, Lettering)):
+        return 0, 0, False
     height, width, _ = picture.pixels.shape
     return width, height, type(picture) is not LoneBitmap

@@ -30,6 +30,10 @@ class Pages:
         del self.pages[page]
 
 
+def rows(patches):
+    return np.frombuffer(patches).reshape(-1, 9)
+
+
 def bitmap(width, height, seed=0):
     return Bitmap(np.asarray(noise(width, height, seed).convert("RGBA")))
 
@@ -57,7 +61,7 @@ def test_slots_never_overlap_and_all_space_comes_back():
 def test_a_picture_larger_than_a_page_is_whole_in_its_patches():
     pages, picture = Pages(), bitmap(150, 70)
     rebuilt = np.zeros_like(picture.pixels)
-    for patch in np.array(Atlas(pages, 64).patches(picture)):
+    for patch in rows(Atlas(pages, 64).patches(picture)):
         left, top, right, bottom = np.rint(patch[:4] * (150, 70, 150, 70)).astype(int)
         x0, y0, x1, y1 = np.rint(patch[4:8] * 64).astype(int)
         rebuilt[top:bottom, left:right] = pages.pages[patch[8]][y0:y1, x0:x1]
@@ -68,7 +72,7 @@ def test_transparent_margins_are_not_rasterised():
     pixels = np.zeros((100, 100, 4), np.uint8)
     pixels[40:60, 10:20] = 255
     picture = Bitmap(pixels)
-    assert [row[:4] for row in Atlas(Pages(), 256).patches(picture)] == [(0.09, 0.39, 0.21, 0.61)]
+    assert rows(Atlas(Pages(), 256).patches(picture))[:, :4].tolist() == [[0.09, 0.39, 0.21, 0.61]]
 
 
 def test_space_is_reused_and_empty_pages_are_deleted():
@@ -79,7 +83,7 @@ def test_space_is_reused_and_empty_pages_are_deleted():
         atlas.collect()
     assert (pages.created, len(atlas)) == (1, 0)
     crowd = [bitmap(40, 40) for _ in range(9)]
-    assert len({atlas.patches(picture)[0][8] for picture in crowd}) == 9
+    assert len({rows(atlas.patches(picture))[0, 8] for picture in crowd}) == 9
     crowd.clear()
     atlas.collect()
     assert (len(pages.pages), len(atlas)) == (1, 0)

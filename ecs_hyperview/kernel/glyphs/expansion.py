@@ -124,27 +124,27 @@ class GlyphExpander:
         """New records, which show `self.pictures`."""
         count: int = len(records)
         real, word = reals_of(records), longs_of(records)
-        places = np.full(len(pictures), -1, np.int64)
+        places = np.zeros(len(pictures), np.int64)  # Counted from 1.
         place = longs_of(places)
         text: Lettering
         total: int = count
         for at in range(QUAD_INDEX, count * QUAD_WORDS, QUAD_WORDS):
             if not 0 <= word[at] < len(pictures):
                 raise IndexError(f"a quad shows picture {word[at]}, but there are {len(pictures)}")
-            if place[word[at]] < 0:
+            if place[word[at]] == 0:
                 picture = pictures[word[at]]
                 if isinstance(picture, Lettering):
                     text = picture
                     total += text.count
                 else:
-                    place[word[at]] = len(self.pictures)
                     self.pictures.append(picture)
+                    place[word[at]] = len(self.pictures)
         made = new_records(total)
         self._real, self._word, self._source = reals_of(made), longs_of(made), word
         for at in range(0, count * QUAD_WORDS, QUAD_WORDS):
             self._at, index, edges = at, word[at + QUAD_INDEX], read_edges(real, at)
-            if place[index] >= 0:
-                self._emit(place[index], edges, word[at + QUAD_PAINT])
+            if place[index] > 0:
+                self._emit(place[index] - 1, edges, word[at + QUAD_PAINT])
             else:
                 self._flags = SMOOTH if word[at + QUAD_PAINT] & IS_SMOOTH else 0
                 self._block(

@@ -141,7 +141,16 @@ def pose_gobs(
 @cfunc
 def layer_table(layers: Any) -> NDArray[np.float64]:
     """(n, 2) A Viewpoint's `layers`."""
-    return EVERY_LAYER if layers is None else np.array(layers, np.float64).reshape(-1, 2)
+    if layers is None:
+        return EVERY_LAYER
+    table = np.empty((len(layers), 2))
+    layer = doubles_of(table)
+    for number in range(len(layers)):
+        layer[2 * number], layer[2 * number + 1] = (
+            float(layers[number][0]),
+            float(layers[number][1]),
+        )
+    return table
 
 
 @cinline

@@ -93,13 +93,15 @@ def settle_quads(
     records: NDArray[np.int64],
     pictures: list[Any],
     pixel_art: bool,
+    bitmap: type,
     texels_of: Callable[[Any], tuple[int, int, bool]],
     mipmap_of: Callable[[Any, int], Any],
 ) -> None:
     """Puts quads of their picture's own size on whole pixels, and marks those as exact.
 
-    One at under half its size is given a mipmap, which joins `pictures`. `texels_of` gives a width
-    and a height, and whether there can be mipmaps. A figure has no size, and stays where it is.
+    One at under half its size is given a mipmap, which joins `pictures`. For a picture of another
+    type than `bitmap`, `texels_of` gives its width and height, and whether it can have mipmaps.
+    A figure has no size, and stays where it is.
     """
     count: int = len(records)
     picture_count: int = len(pictures)
@@ -114,9 +116,13 @@ def settle_quads(
             raise IndexError(f"a quad shows picture {index}, but there are {picture_count}")
         own = 6 * index
         if size[own] == 0:
-            across, down, can_shrink = texels_of(pictures[index])
+            if type(picture := pictures[index]) is bitmap:
+                shape: Any = picture.pixels.shape
+                across, down, can_shrink = shape[1], shape[0], True
+            else:
+                across, down, can_shrink = texels_of(picture)
             size[own], size[own + 1] = 1.0, float(across)
-            size[own + 2], size[own + 3] = float(down), float(can_shrink)
+            size[own + 2], size[own + 3] = float(down), 1.0 if can_shrink else 0.0
         word[at + QUAD_PAINT] &= kept_bits
         width, height = size[own + 1], size[own + 2]
         ox, oy, ux, uy, vx, vy = read_edges(real, at)

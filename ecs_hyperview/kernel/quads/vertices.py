@@ -47,21 +47,26 @@ ROUNDER = 6755399441055744.0
 
 
 def write_vertices(
-    quads: Any, size: tuple[float, float], patches_of: Callable[[Any], Any], plain: Any
+    quads: Any,
+    size: tuple[float, float],
+    known: dict[int, bytes],
+    patches_of: Callable[[Any], bytes],
+    plain: Any,
 ) -> tuple[Any, Any, Any, list[Any]]:
     """For each patch of each quad: its vertices (m, 4, 4), their colours and extras. Then runs.
 
-    `patches_of` gives a picture's (k, PATCH_COLUMNS), or None for one with a texture of its own.
+    A picture's patches are packed floats: `known` by its id, or else given by `patches_of`. One
+    that has a texture of its own has a negative page.
     A run of patches that one call can draw is its first, how many, its page or such a picture,
     whether it is smooth, and its style, which is `plain` for quads that have none.
     """
     records, pictures, styles = quads.records, quads.pictures, [plain, *quads.styles]
     count: int = len(records)
     real, word = reals_of(records), longs_of(records)
-    places, patches, total_patches = _patch_table(records, pictures, patches_of)
+    places, patches, total_patches = _patch_table(records, pictures, known, patches_of)
     total: int = total_patches
     style_count: int = len(styles)
-    code_array = np.full(style_count, -1, np.int64)
+    code_array = np.zeros(style_count, np.int64)
     place, patch, codes = longs_of(places), doubles_of(patches), longs_of(code_array)
     vertices, colors = np.empty((total, 4, 4), np.float32), np.empty((total, 2), np.uint64)
     has_extras: bool = quads.extras is not None
@@ -72,9 +77,9 @@ def write_vertices(
     distinct: dict[Any, int] = {}
     starts: list[Any] = []
     done = 0
-    last_page = 0.0
+    last_page = 0
     last_smooth = 0
-    last_code = -1
+    last_code = 0
     for at in range(0, count * QUAD_WORDS, QUAD_WORDS):
         ox, oy, ux, uy, vx, vy = read_edges(real, at)
         index, paint, style = (
@@ -84,19 +89,20 @@ def write_vertices(
         )
         if not 0 <= style < style_count:
             raise IndexError(f"a quad has style {style - 1}, but there are {style_count - 1}")
-        if codes[style] < 0:
-            codes[style] = distinct.setdefault(styles[style], style)
+        if codes[style] == 0:
+            codes[style] = distinct.setdefault(styles[style], style + 1)
         # An exact quad looks the same either way: it joins the run before it, or is nearest, which
         # is cheaper, if it comes first, as backgrounds do.
         sampling: int = last_smooth if paint & IS_EXACT else paint & IS_SMOOTH
         tint: Bits = paint & COLOR_BITS
         tint |= tint << 32
-        for number in range(place[2 * index], place[2 * index + 1]):
+        for number in range(place[2 * index] - 1, place[2 * index + 1] - 1):
             own = number * PATCH_COLUMNS
-            if patch[own + 8] != last_page or sampling != last_smooth or codes[style] != last_code:
-                last_page, last_smooth, last_code = patch[own + 8], sampling, codes[style]
-                source = whole(last_page) if last_page >= 0 else pictures[index]
-                starts.append((done, source, sampling != 0, styles[last_code]))
+            page: int = whole(patch[own + 8]) if patch[own + 8] >= 0 else -1 - index
+            if page != last_page or sampling != last_smooth or codes[style] != last_code:
+                last_page, last_smooth, last_code = page, sampling, codes[style]
+                source = page if page >= 0 else pictures[index]
+                starts.append((done, source, sampling != 0, styles[last_code - 1]))
             left, top, right, bottom = patch[own], patch[own + 1], patch[own + 2], patch[own + 3]
             s0, t0, s1, t1 = patch[own + 4], patch[own + 5], patch[own + 6], patch[own + 7]
             is_huge: bool = max(abs(ux) + abs(vx), abs(uy) + abs(vy)) > HUGE_EDGE
@@ -135,36 +141,26 @@ def write_vertices(
 
 @cfunc
 def _patch_table(
-    records: NDArray[np.int64], pictures: Any, patches_of: Any
+    records: NDArray[np.int64], pictures: Any, known: dict[int, bytes], patches_of: Any
 ) -> tuple[Any, Any, Any]:
-    """Each shown picture's first and end in a table of patches, the table, and the quads' total."""
+    """Each picture's first and end in a table, counted from 1; the table; the quads' total."""
     count: int = len(records)
-    places = np.full((len(pictures), 2), -1, np.int64)
+    places = np.zeros((len(pictures), 2), np.int64)
     word, place = longs_of(records), longs_of(places)
-    tables: list[Any] = []
-    size = 0
+    tables: list[bytes] = []
+    size = 1
     total = 0
     for at in range(QUAD_INDEX, count * QUAD_WORDS, QUAD_WORDS):
         own = 2 * word[at]
-        if place[own] < 0:
-            table = patches_of(pictures[word[at]])
+        if place[own] == 0:
+            picture = pictures[word[at]]
+            table: bytes = known.get(id(picture)) or patches_of(picture)
             tables.append(table)
             place[own] = size
-            size += 1 if table is None else len(table)
+            size += len(table) // (8 * PATCH_COLUMNS)
             place[own + 1] = size
         total += place[own + 1] - place[own]
-    patches = np.empty((size, PATCH_COLUMNS))
-    patch = doubles_of(patches)
-    to = 0
-    for table in tables:
-        # A picture with a texture of its own shows whole, and has a page that no other has.
-        for row in (
-            [(0.0, 0.0, 1.0, 1.0, 0.0, 0.0, 1.0, 1.0, -1.0 - to)] if table is None else table
-        ):
-            for value in row:
-                patch[to] = value
-                to += 1
-    return places, patches, total
+    return places, np.frombuffer(bytearray().join(tables)), total
 
 
 @cinline
