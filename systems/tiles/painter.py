@@ -138,7 +138,7 @@ class TilePainter:
                 *(_frame(it, now) for it in layer.animated),
             ]
             placing = *place.tolist(), gob.scale, gob.opacity, tuple(clip.rect if clip else ())
-            key = layer, *span, *shown, *placing, repr(look)
+            key: tuple[Any, ...] = layer, *span, *shown, *placing, repr(look)
             yield from self._drawn.get(key, lambda: list(cells(*layer.cells_in(*span))))
         else:
             pictures, firsts, animated = baked.chunks_in(across, down, self._assets, frame)
