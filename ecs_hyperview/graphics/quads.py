@@ -39,8 +39,8 @@ class _Extra:
     def __get__(self, quads: Any, _: object = None) -> Floats | None:
         if quads is None or quads.extras is None:
             return None
-        table: Floats = np.concatenate([quads.extras, np.zeros((1, layout.EXTRA_COLUMNS))])
-        return table.take(quads.records[:, layout.QUAD_EXTRA], axis=0)
+        table = np.concatenate([quads.extras, np.zeros((1, layout.EXTRA_COLUMNS))])
+        return np.asarray(table.take(quads.records[:, layout.QUAD_EXTRA], axis=0))
 
     def __set__(self, quads: Any, rows: Floats | None) -> None:
         quads.extras = None if rows is None else np.ascontiguousarray(rows, np.float64)

@@ -1,6 +1,6 @@
 """Spares a frame that is mostly text from being made again while nothing in it changes."""
 
-from dataclasses import replace
+from operator import attrgetter
 
 from ecs_hyperview.graphics.quads import Quads
 from ecs_hyperview.graphics.view import Frame, Viewpoint, project
@@ -8,6 +8,9 @@ from ecs_hyperview.kernel.glyphs.expansion import has_animation
 
 LEAST_GROWTH = 3
 """A frame is kept if its glyphs make it so many times as many quads, as comparing then pays."""
+
+_lens_of = attrgetter("size", "x", "y", "zoom", "scale", "pixel_art", "angle", "lead")
+"""All that `project` reads of a Viewpoint, but for the clock of animated text."""
 
 
 class Stills:
@@ -32,4 +35,4 @@ class Stills:
 def _content(quads: Quads, view: Viewpoint) -> object:
     extras = None if quads.extras is None else quads.extras.tobytes()
     numbers = quads.records.tobytes(), extras
-    return replace(view, seconds=0, fraction=0), numbers, list(quads.pictures), list(quads.styles)
+    return _lens_of(view), numbers, list(quads.pictures), list(quads.styles)

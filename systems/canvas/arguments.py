@@ -57,12 +57,12 @@ def points_in(points: Any, name: str = "points") -> Floats:
 
 def _style(
     z: Any = 0.0, hud: bool = False, blend: str = "normal", lit: bool = True, **others: Any
-) -> tuple[Any, bool, int]:
+) -> int:
     if others:
         raise TypeError(f"Canvas: this call takes no keyword {next(iter(others))!r}")
     if not BLEND.allows(blend):
         raise ValueError(f"Canvas: blend is {blend!r}; it must be {BLEND.wanted}")
-    return z, hud, blend_code(blend, lit)
+    return blend_code(blend, lit)
 
 
 def _rows(kind: int, numbers: Sequence[Any], rest: Sequence[int], color: Any) -> Floats:

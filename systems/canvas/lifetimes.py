@@ -31,12 +31,7 @@ class DrawLists:
 
     def current(self) -> DrawList:
         """The one to draw on now."""
-        world = self._world
-        if world.stepping and world.steps_begun == self._step and self._of_step:
-            runs_paused, latest = self._of_step[-1]
-            if runs_paused is world.runs_paused:
-                return latest
-        frame = self._stage.frames
+        world, frame = self._world, self._stage.frames
         self._expire()
         if not world.stepping:
             if self._stage.showing:

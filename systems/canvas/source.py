@@ -27,9 +27,9 @@ def install(world: World) -> None:
     """The world has a Canvas."""
     world.use(render.install)
     draw_lists, letterings = DrawLists(world), Letterings(world)
-    world.add_resource(Canvas(world, draw_lists, letterings))
+    canvas = world.add_resource(Canvas(world, draw_lists, letterings))
     world.resource(Stage).add_source(lambda _, view: _quads(view, draw_lists, letterings))
-    world.on(Restored, lambda _: draw_lists.clear())
+    world.on(Restored, lambda _: canvas.clear())
 
 
 def _quads(view: Viewpoint, draw_lists: DrawLists, letterings: Letterings) -> Iterator[Quads]:

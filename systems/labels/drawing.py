@@ -1,13 +1,12 @@
 """The quads of Text components. A label is laid out again only when it has been written."""
 
 from collections.abc import Hashable, Iterator
-from dataclasses import replace
 from typing import Any
 
 from ecs_hyperview.components.gob import Gob
 from ecs_hyperview.components.rich import TextLike, as_text
 from ecs_hyperview.components.rules import check
-from ecs_hyperview.components.text import Text
+from ecs_hyperview.components.text import TEXT, Text
 from ecs_hyperview.core.world import World
 from ecs_hyperview.geometry.arrays import Ints
 from ecs_hyperview.graphics.quads import Quads
@@ -61,7 +60,8 @@ class LabelPainter:
         asked = {e: as_text(ask()) for e, ask in world.resource(Bindings).of_kind(Text)}
         news = [] if asked == before else list({e for e, _ in asked.items() ^ before.items()})
         for entity in asked.keys() & news:
-            check(entity, replace(world.get(entity, Text), text=asked[entity]))
+            if not TEXT.allows(asked[entity]):
+                check(entity, Text(asked[entity]))
         self._asked = asked
         try:
             mirror.update(self._convert)

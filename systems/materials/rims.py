@@ -1,8 +1,9 @@
 """A line round a picture's shape, as a picture of its own that is drawn behind it."""
 
 import math
+import struct
 import weakref
-from dataclasses import replace
+from typing import Any
 
 import numpy as np
 from PIL import Image
@@ -20,17 +21,22 @@ STEPS_AN_OCTAVE = 8
 KEPT = 32
 """The most rims that one picture keeps."""
 
+LENGTH_DIGITS = 8
+_LOOK = np.dtype("V32")
+
 _rims = weakref.WeakKeyDictionary[Pixels, dict[tuple[int, int, float], Bitmap]]()
 
 
 def rims_of(quads: Quads, widths: Floats) -> tuple[Quads, Ints]:
     """Quads for the rims of these, and the row that each is for."""
-    lengths = np.column_stack([np.hypot(*quads.across.T), np.hypot(*quads.down.T)])
-    rows, bitmaps, margins = [], [], []
-    for row, (index, (across, down), width) in enumerate(
-        zip(quads.index.tolist(), lengths.tolist(), widths.tolist(), strict=True)
-    ):
-        picture = quads.pictures[index]
+    # Each kind of rim is looked up once, however many quads have it. A turn is no new kind.
+    lengths = [np.hypot(*edge.T).round(LENGTH_DIGITS) for edge in (quads.across, quads.down)]
+    looks = np.column_stack([quads.index, *lengths, widths]).view(_LOOK)[:, 0]
+    kinds: dict[bytes, int] = {}
+    which = np.array([kinds.setdefault(look, len(kinds)) for look in looks.tolist()], np.intp)
+    places, bitmaps, margins = np.full(len(kinds), -1), list[Bitmap](), []
+    for kind, (index, across, down, width) in enumerate(struct.iter_unpack("4d", b"".join(kinds))):
+        picture: Any = quads.pictures[int(index)]
         if isinstance(picture, Surface | Figures) or not (0 < across * down < math.inf):
             continue
         shrink = min(MAX_SIDE / max(across, down), 1)
@@ -45,15 +51,16 @@ def rims_of(quads: Quads, widths: Floats) -> tuple[Quads, Ints]:
             if len(known) >= KEPT:
                 del known[next(iter(known))]
             known[key] = _painted(picture.pixels, *key)
-        rows.append(row)
+        places[kind] = len(bitmaps)
         bitmaps.append(known[key])
         margins.append((math.ceil(key[2]) / key[0], math.ceil(key[2]) / key[1]))
-    kept, margin = np.array(rows, np.int64), np.array(margins).reshape(-1, 2, 1)
-    inner = quads.take(kept)
-    sideways, upward = inner.across * margin[:, 0], inner.down * margin[:, 1]
-    rims = replace(inner, pictures=bitmaps, index=np.arange(len(kept)), extra=None)
-    rims.origin = inner.origin - sideways - upward
-    rims.across, rims.down = inner.across + 2 * sideways, inner.down + 2 * upward
+    kept = np.flatnonzero(places[which] >= 0)
+    rims, shown = quads.take(kept), places[which[kept]]
+    margin = np.array(margins).reshape(-1, 2, 1)[shown]
+    sideways, upward = rims.across * margin[:, 0], rims.down * margin[:, 1]
+    rims.pictures, rims.index, rims.extra = bitmaps, shown, None
+    rims.origin = rims.origin - sideways - upward
+    rims.across, rims.down = rims.across + 2 * sideways, rims.down + 2 * upward
     return rims, kept
 
 

@@ -1,6 +1,6 @@
 """Every Gob as a row of numbers, from which each frame is posed."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -11,7 +11,6 @@ from ecs_hyperview.components.gob import Gob, Perspective
 from ecs_hyperview.components.hud import Parallax
 from ecs_hyperview.components.paint import rgb
 from ecs_hyperview.components.picture import ImageRef
-from ecs_hyperview.components.rules import check
 from ecs_hyperview.core.world import World
 from ecs_hyperview.geometry.arrays import Floats, Ints
 from ecs_hyperview.geometry.transform import depth_scale
@@ -49,7 +48,10 @@ class GobTable:
         self._pictures: dict[Picture, int] = {}
         self._listed: list[Picture] = []
         self._assets: tuple[Assets, int] | None = None
-        self._marked = self._measured = False
+        self._depths: Mirror | None = None
+        self._far: Mapping[int, tuple[int, Parallax]] = {}
+        self._repeating: dict[int, tuple[int, Parallax]] = {}
+        self._measured = False
         self._version = self._repaints = -1
         self._added: dict[str, Picture] = {}
         """Those of `_pictures` that a game may paint on, by name."""
@@ -65,7 +67,9 @@ class GobTable:
     def update(self) -> None:
         """Reads what has changed. Raises for a bad value, as spawning it would."""
         self._read_fields()
-        self._read_companions()
+        self._read_hud()
+        self._read_perspectives()
+        self._read_parallaxes()
 
     def remember(self, longest: float) -> None:
         """Notes where every Gob is, for the frames after the coming step."""
@@ -179,34 +183,41 @@ class GobTable:
         if len(self._listed) < len(self._pictures):
             self._pictures = {picture: index for index, picture in enumerate(self._listed)}
 
-    def _read_companions(self) -> None:
-        """Fills the columns that come from Hud, Perspective and Parallax."""
-        world, entities, data = self._world, self._mirror.entities, self._mirror.data
-        if self._marked:
-            data[:, DEPTH_SCALE], data[:, DRIFT_X : REPEATS + 1] = 1, 0
-        hud, deep, far = hud_entities(world), world.table(Gob, Perspective), parallax_layers(world)
-        self._marked = bool(deep.entities or far)
+    def _read_hud(self) -> None:
+        entities, data, hud = self._mirror.entities, self._mirror.data, hud_entities(self._world)
         if hud is not self._on_hud and hud != self._on_hud:
             data[rows_among(entities, self._hud_entities)[0], HUD] = 0
             self._on_hud, self._hud_entities, self._hud_version = hud, id_array(sorted(hud)), -1
         if hud and self._hud_version != self._version:
             self._hud_version = self._version
             data[rows_among(entities, self._hud_entities)[0], HUD] = 1
-        if deep.entities:
-            distances = [perspective.distance for perspective in deep.columns[1]]
-            for row in dict(zip(map(id, distances), range(len(distances)), strict=True)).values():
-                check(deep.entities[row], deep.columns[1][row])
-            rows = rows_among(entities, deep.entities)[0]
-            data[rows, DEPTH_SCALE] = depth_scale(data[rows, Z], np.array(distances, float))
-        self.layered, self.periods = sorted(far), {}
-        if far:
-            data[rows_among(entities, list(far))[0], DRIFT_X : REPEATS + 1] = [
-                (1 - p.x, 1 - (p.x if p.y is None else p.y), bool(p.repeat_x or p.repeat_y))
-                for _, p in far.values()
-            ]
-            self._measure_periods(
-                {e: it for e, it in far.items() if it[1].repeat_x or it[1].repeat_y}
-            )
+
+    def _read_perspectives(self) -> None:
+        entities, data, depths = self._mirror.entities, self._mirror.data, self._depths
+        if depths is not None and len(depths.entities):
+            data[:, DEPTH_SCALE] = 1
+        elif not self._world.table(Perspective, Gob).entities:
+            return
+        table = self._world.table(Perspective, Gob)
+        depths = self._depths = depths or Mirror(self._world, table, 1, ("distance",))
+        depths.update()
+        rows = rows_among(entities, depths.entities)[0]
+        data[rows, DEPTH_SCALE] = depth_scale(data[rows, Z], depths.data[:, 0])
+
+    def _read_parallaxes(self) -> None:
+        if (far := parallax_layers(self._world)) is not self._far and (far or self._far):
+            data, rows = self._mirror.data, rows_among(self._mirror.entities, list(far))[0]
+            self._far, self.layered = far, sorted(far)
+            self._repeating = {e: it for e, it in far.items() if it[1].repeat_x or it[1].repeat_y}
+            data[:, DRIFT_X : REPEATS + 1] = 0
+            if far:
+                data[rows, DRIFT_X : REPEATS + 1] = [
+                    (1 - p.x, 1 - (p.x if p.y is None else p.y), entity in self._repeating)
+                    for entity, (_, p) in far.items()
+                ]
+        self.periods = {}
+        if self._repeating:
+            self._measure_periods(self._repeating)
 
     def _measure_periods(self, repeated: dict[int, tuple[int, Parallax]]) -> None:
         """Copies lie as far apart as the box around the Gob that has the Parallax is large."""

@@ -8,7 +8,6 @@ import numpy as np
 from ecs_hyperview.components.gob import Gob
 from ecs_hyperview.components.hud import Hud, Parallax
 from ecs_hyperview.components.parent import Parent
-from ecs_hyperview.components.rules import check
 from ecs_hyperview.core.query import Table
 from ecs_hyperview.core.world import World
 from ecs_hyperview.geometry.arrays import Floats
@@ -19,6 +18,8 @@ _T = TypeVar("_T")
 MAX_REPEATS = 250_000
 """The most copies of one repeating Gob in a frame."""
 
+_NO_LAYERS: Mapping[int, tuple[int, Parallax]] = {}
+
 
 class _Families:
     """A world resource: what riders inherit, until a Hud, Parallax or Parent changes."""
@@ -28,6 +29,7 @@ class _Families:
         self._hud_riders = world.table(Parent, without=Hud)
         self._far_riders = world.table(Parent, Gob, without=Parallax)
         self._links = world.changes(Parent, "entity", checked=False)
+        self._factors = world.changes(Parallax)
         self._hud_key: object = None
         self._far_key: object = None
         self._on_hud: frozenset[int] = frozenset()
@@ -44,9 +46,8 @@ class _Families:
     def layers(self) -> Mapping[int, tuple[int, Parallax]]:
         self._follow_links()
         far = self._far
-        for entity, layer in zip(far.entities, far.columns[1], strict=True):
-            check(entity, layer)
-        if (key := (far.version, self._far_riders.version)) != self._far_key:
+        key = far.version, self._far_riders.version
+        if self._factors.take() or key != self._far_key:
             roots = {it[0]: it for it in zip(far.entities, far.columns[1], strict=True)}
             self._layers = _inherited(roots, self._far_riders) if roots else roots
             self._far_key = key
@@ -64,8 +65,11 @@ def hud_entities(world: World) -> frozenset[int]:
 
 
 def parallax_layers(world: World) -> Mapping[int, tuple[int, Parallax]]:
-    """For each Gob with a Parallax, and all that ride on it: that Gob's entity and its Parallax."""
-    return _families(world).layers() if world.table(Parallax).entities else {}
+    """For each Gob with a Parallax, and all that ride on it: that Gob's entity and its Parallax.
+
+    It is the very same mapping until any of that changes.
+    """
+    return _families(world).layers() if world.table(Parallax).entities else _NO_LAYERS
 
 
 def _families(world: World) -> _Families:

@@ -47,7 +47,7 @@ def cut_bands(
     The arguments are those of `graphics.paths.path_quads`.
     """
     count: int = len(counts)
-    room: int = 2 * len(edges)
+    room: int = 4 * len(edges)
     most_bands: int = len(edges) // EDGES_A_BAND + count
     records, extras = new_records(most_bands), np.empty((most_bands, EXTRA_COLUMNS))
     table, heights = np.empty((2 * room, 4), np.float32), np.empty((len(edges), 2))
@@ -123,6 +123,7 @@ def _sides(edge: Doubles, at: int, upper: float, lower: float) -> tuple[float, f
     x0, y0, x1, y1 = edge[at], edge[at + 1], edge[at + 2], edge[at + 3]
     first, last = x0, x1
     if abs(y1 - y0) > 1:
-        first = x0 + (x1 - x0) * min(max((upper - reach - y0) / (y1 - y0), 0.0), 1.0)
-        last = x0 + (x1 - x0) * min(max((lower + reach - y0) / (y1 - y0), 0.0), 1.0)
+        rate = 1 / (y1 - y0)
+        first = x0 + (x1 - x0) * min(max((upper - reach - y0) * rate, 0.0), 1.0)
+        last = x0 + (x1 - x0) * min(max((lower + reach - y0) * rate, 0.0), 1.0)
     return min(first, last) - reach, max(first, last) + reach

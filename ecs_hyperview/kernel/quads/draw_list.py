@@ -18,8 +18,12 @@ SHAPE_RADIUS, SHAPE_WIDTH, SHAPE_Z, SHAPE_KIND, SHAPE_HUD, SHAPE_STYLE, SHAPE_CO
 """Before these are four numbers that depend on the kind. The colour is the first of four."""
 SHAPE_COLUMNS = SHAPE_COLOR + 4
 
+FIRST_ROOM = 64
+
 FILLED = LARGEST_NUMBER
 """The width of a shape that is not a rim alone."""
+
+_NO_COLOR = object()
 
 
 @final
@@ -34,6 +38,10 @@ class DrawList:
     """Of the paths, one after another. These two have room to spare."""
     stamps: dict[Any, int]
     """Numbers each picture and text."""
+    _row_room: int
+    _point_room: int
+    _color: Any
+    """That of the last row, if it is one that cannot change."""
     _row: Doubles
     _point: Doubles
     _rgba: Callable[[Any], Any]
@@ -41,22 +49,26 @@ class DrawList:
     _rows_of: Callable[..., Any]
 
     def __init__(self, rgba: Any, style_of: Any, rows_of: Any) -> None:
-        """`style_of(**style)` gives z, hud and the style. `rows_of` does all that is not plain."""
+        """`style_of(**style)` numbers a style. `rows_of` does all that is not plain."""
         self._rgba, self._style_of, self._rows_of = rgba, style_of, rows_of
         self.count, self.point_count, self.stamps = 0, 0, {}
-        self.rows, self.points = np.empty((16, SHAPE_COLUMNS)), np.empty((16, 2))
+        self.rows, self.points = np.empty((FIRST_ROOM, SHAPE_COLUMNS)), np.empty((FIRST_ROOM, 2))
+        self._row_room, self._point_room, self._color = FIRST_ROOM, FIRST_ROOM, _NO_COLOR
         self._row, self._point = doubles_of(self.rows), doubles_of(self.points)
 
+    @cfunc
     def add(self, kind: int, numbers: tuple[Any, ...], color: Any, style: dict[str, Any]) -> None:
         """The six `numbers` are a row's first. Each is one value, or an array with one a shape."""
         z: Any = 0.0
         hud: Any = False
         code = 0
-        if len(style) > 0:
-            if len(style) == ("z" in style) + ("hud" in style):
-                z, hud = style.get("z", z), style.get("hud", hud)
+        for name, value in style.items():
+            if name == "z":
+                z = value
+            elif name == "hud":
+                hud = value
             else:
-                z, hud, code = self._style_of(**style)
+                code = self._style_of(**style)
         self._reserve(1)
         row, at = self._row, self.count * SHAPE_COLUMNS
         is_plain: bool = True
@@ -69,23 +81,27 @@ class DrawList:
             row[at + SHAPE_STYLE] = float(code)
             self.count += 1
             return
+        self._color = _NO_COLOR
         table = self._rows_of(kind, (*numbers, z), (kind, bool(hud), code), color)
         self._reserve(len(table))
         self.rows[self.count : self.count + len(table)] = table
         self.count += len(table)
 
+    @cfunc
     def add_path(
         self, kind: int, points: Any, is_closed: bool, width: Any, color: Any, style: dict[str, Any]
     ) -> bool:
         """Returns false unless the points are plain: a list or tuple of pairs, or floats (n, 2)."""
         is_array: bool = type(points) is ndarray and points.dtype.kind in "fi"
-        if not (points.shape[1:] == (2,) if is_array else type(points) in (list, tuple)):
+        if not (
+            points.shape[1:] == (2,) if is_array else type(points) is list or type(points) is tuple
+        ):
             return False
         first = self.point_count
         count: int = len(points)
-        if first + count + 1 > len(self.points):
+        if first + count + 1 > self._point_room:
             self.points = _grown(self.points, first, first + count + 1)
-            self._point = doubles_of(self.points)
+            self._point, self._point_room = doubles_of(self.points), len(self.points)
         point = self._point
         if is_array:
             self.points[first : first + count] = points
@@ -105,31 +121,33 @@ class DrawList:
 
     @cfunc
     def _reserve(self, more: int) -> None:
-        if self.count + more > len(self.rows):
+        if self.count + more > self._row_room:
             self.rows = _grown(self.rows, self.count, self.count + more)
-            self._row = doubles_of(self.rows)
+            self._row, self._row_room = doubles_of(self.rows), len(self.rows)
 
     @cfunc
     def _read_color(self, color: Any, at: int) -> bool:
-        if not _is_plain_color(color):
-            try:
-                color = self._rgba(color)
-            except (TypeError, ValueError):
-                return False
-        channels: tuple[Any, ...] = color
+        if color is self._color:
+            for to in range(at, at + 4):
+                self._row[to] = self._row[to - SHAPE_COLUMNS]
+            return True
+        is_plain: bool = _is_plain_color(color)
+        try:
+            channels: tuple[Any, ...] = color if is_plain else self._rgba(color)
+        except (TypeError, ValueError):
+            return False
+        self._color = color if is_plain or type(color) is str else _NO_COLOR
         self._row[at + 3] = 255.0
         for channel in range(len(channels)):
             self._row[at + channel] = float(channels[channel])
         return True
 
 
-def plain_line(start: Any, end: Any, width: Any) -> tuple[Any, ...] | None:
-    """The numbers of a line between two pairs of plain numbers, or else None."""
-    x0, y0 = _pair(start)
-    x1, y1 = _pair(end)
-    if x0 == x0 and y0 == y0 and x1 == x1 and y1 == y1:
-        return start[0], start[1], end[0], end[1], 0.0, width
-    return None
+@cfunc
+def is_pair(point: Any) -> bool:
+    """Whether it is a tuple or a list of two numbers."""
+    x, y = _pair(point)
+    return x == x and y == y
 
 
 @cfunc
@@ -145,16 +163,20 @@ def _is_plain_color(color: Any) -> bool:
 
 @cfunc
 def _pair(point: Any) -> tuple[float, float]:
-    if (type(point) is tuple or type(point) is list) and len(point) == 2:
-        return _number(point[0]), _number(point[1])
-    return nan, nan
+    if type(point) is not tuple and type(point) is not list:
+        return nan, nan
+    pair: tuple[Any, ...] = tuple(point)
+    return (_number(pair[0]), _number(pair[1])) if len(pair) == 2 else (nan, nan)
 
 
 @cfunc
 def _number(value: Any) -> float:
     """NaN if it is not one number."""
-    if type(value) is float:
-        return value
+    return value if type(value) is float else _other_number(value)
+
+
+@cfunc
+def _other_number(value: Any) -> float:
     try:
         if type(value) is int:
             return float(value)

@@ -108,6 +108,10 @@ def pose_gobs(
     for index in range(count):
         if margin[index * each] < 0:
             continue
+        if barred_count > 0:
+            skipped = lower_bound(barred, barred_count, asked[index], skipped)
+            if skipped < barred_count and barred[skipped] == asked[index]:
+                continue
         row = lower_bound(ids, size, asked[index], row)
         at = row * GOB_COLUMNS
         if (
@@ -116,10 +120,6 @@ def pose_gobs(
             or not in_layers(gob[at + Z], layer, layer_count)
         ):
             continue
-        if barred_count > 0:
-            skipped = lower_bound(barred, barred_count, ids[row], skipped)
-            if skipped < barred_count and barred[skipped] == ids[row]:
-                continue
         scale = gob[at + SCALE] * gob[at + DEPTH_SCALE]
         x, y, angle = place_of(gob, at, moment)
         reach: float = gob[at + WIDTH] * scale * (abs(gob[at + ANCHOR_X] - 0.5) + 0.5)

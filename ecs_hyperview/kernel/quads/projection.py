@@ -93,7 +93,7 @@ def settle_quads(
     records: NDArray[np.int64],
     pictures: list[Any],
     pixel_art: bool,
-    bitmap: type,
+    bitmap: Any,
     texels_of: Callable[[Any], tuple[int, int, bool]],
     mipmap_of: Callable[[Any, int], Any],
 ) -> None:
@@ -116,7 +116,8 @@ def settle_quads(
             raise IndexError(f"a quad shows picture {index}, but there are {picture_count}")
         own = 6 * index
         if size[own] == 0:
-            if type(picture := pictures[index]) is bitmap:
+            picture: Any = pictures[index]
+            if type(picture) is bitmap:
                 shape: Any = picture.pixels.shape
                 across, down, can_shrink = shape[1], shape[0], True
             else:

@@ -78,6 +78,8 @@ def matching_rows(entities: NDArray[np.int64], wanted: NDArray[np.int64]) -> tup
 @cinline
 def lower_bound(ids: Longs, count: int, wanted: int, guess: int) -> int:
     """The first row whose id is not below this one. Quick if that lies just past `guess`."""
+    if guess + 1 < count and ids[guess] < wanted <= ids[guess + 1]:
+        return guess + 1
     low = 0
     high: int = guess
     if guess == 0 or ids[guess - 1] < wanted:

@@ -1,6 +1,5 @@
 """Turns the rows of a DrawList into quads."""
 
-import math
 from typing import Any
 
 import numpy as np
@@ -49,12 +48,11 @@ from ecs_hyperview.kernel.quads.draw_list import (
     DrawList,
 )
 from ecs_hyperview.kernel.quads.natives import cos, sin
+from ecs_hyperview.kernel.quads.pen import WHOLE_ARC
 from ecs_hyperview.kernel.quads.sprites import turned_box
 
 WHOLE_TURN = -2.0
 """In the place of a cosine: the box is not cut to an arc."""
-
-WHOLE_ARC = math.tau
 
 LARGEST_BOX = 1e18
 """Pixels, so that its square fits a 32-bit float."""

@@ -31,7 +31,8 @@ def streak_edges(
     edge, made, look = doubles_of(edges), longs_of(counts), doubles_of(looks)
     used = 0
     for row in range(count):
-        points, at = trails[row], row * LOOK_COLUMNS
+        points: tuple[Any, ...] = tuple(trails[row])
+        at = row * LOOK_COLUMNS
         length: int = len(points) - 1
         if length < 1:
             continue
@@ -62,9 +63,11 @@ def streak_edges(
 
 @cfunc
 def _numbers_of(point: Any) -> tuple[float, float]:
-    x: float
-    y: float
-    x, y = point
+    pair: tuple[Any, ...] = tuple(point)
+    if len(pair) != 2:
+        raise ValueError("a point is not a pair")
+    x: float = pair[0]
+    y: float = pair[1]
     if not (abs(x) <= LARGEST_NUMBER and abs(y) <= LARGEST_NUMBER):
         raise ValueError("a point is not finite")
     return x, y
