@@ -22,13 +22,14 @@ CIRCLE_CORNERS = 64
 class Shape:
     """One or more polygons. Holes are left out of the `rings`."""
 
-    __slots__ = ("__weakref__", "_source", "rings")
+    __slots__ = ("__weakref__", "rings", "source")
 
     def __init__(
         self, source: "BaseGeometry | Sequence[tuple[float, float]]", circle: bool = False
     ) -> None:
         """From shapely geometry, or from the corners of one polygon."""
-        self._source: Any = source
+        self.source: Any = source
+        """Either of those."""
         polygons: list[Any] = [source]
         if hasattr(source, "geom_type"):
             import shapely
@@ -53,11 +54,11 @@ class Shape:
 
     @property
     def geometry(self) -> "BaseGeometry":
-        if not hasattr(self._source, "geom_type"):
+        if not hasattr(self.source, "geom_type"):
             import shapely
 
-            self._source = shapely.polygons(np.array(self._source))
-        geometry: BaseGeometry = self._source
+            self.source = shapely.polygons(np.array(self.source))
+        geometry: BaseGeometry = self.source
         return geometry
 
 

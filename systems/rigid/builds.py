@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from ecs_hyperview.components.body_shapes import SHAPES, BodyShape
+from ecs_hyperview.components.body_shapes import BodyShape
 from ecs_hyperview.components.boundary import Boundary, Edge
 from ecs_hyperview.components.outline import ALL, Filter
 from ecs_hyperview.components.physics import Gate, Physics, Response
@@ -79,8 +79,7 @@ class Record:
         if shapes is None:
             return None
         if self.composite[0] != tuple(shapes):
-            made = pieces.of_shapes(shapes) if SHAPES.allows(shapes) else Pieces()
-            self.composite = (tuple(shapes), made, pieces.outline(made))
+            self.composite = (tuple(shapes), *pieces.composite(tuple(shapes)))
         return self.composite[1:]
 
 

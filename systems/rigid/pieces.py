@@ -11,6 +11,7 @@ from shapely.geometry.base import BaseGeometry
 
 from ecs_hyperview import math as hvmath
 from ecs_hyperview.components.body_shapes import (
+    SHAPES,
     BodyShape,
     BoxShape,
     CapsuleShape,
@@ -22,6 +23,7 @@ from ecs_hyperview.components.picture import DiscPicture
 from ecs_hyperview.geometry.convex import Ring, area, centroid, convex_parts
 from ecs_hyperview.geometry.offsetting import grown
 from ecs_hyperview.geometry.shapes import Shape
+from ecs_hyperview.kernel.shatter.convex import thick_part
 from ecs_hyperview.systems.bodies import Parts, is_traced
 from ecs_hyperview.systems.rigid.box2d.model import MOST_CORNERS, Piece
 
@@ -80,16 +82,34 @@ def _circle(centre: complex, radius: float) -> Pieces:
 def _fitted(shape: Shape, left: float, top: float, across: float, down: float) -> Pieces:
     left, top = left + 0.0, top + 0.0
     if shape not in _rings:
-        _rings[shape] = convex_parts(shape.geometry, MOST_CORNERS)
+        _rings[shape] = convex_parts(shape.source, MOST_CORNERS)
     winding = 1 if across * down > 0 else -1
     return _usable(
-        Piece(tuple(complex(left + p.real * across, top + p.imag * down) for p in ring[::winding]))
+        Piece(
+            tuple([complex(left + p.real * across, top + p.imag * down) for p in ring[::winding]])
+        )
         for ring in _rings[shape]
     )
 
 
 def of_shapes(shapes: Iterable[BodyShape]) -> Pieces:
-    return _usable(piece for shape in shapes for piece in _of_shape(shape))
+    made = (piece for shape in shapes for piece in _of_shape(shape))
+    return _usable(Piece(tuple([p + 0j for p in points]), radius) for points, radius in made)
+
+
+def composite(shapes: tuple[BodyShape, ...]) -> tuple[Pieces, Shape | None]:
+    """The pieces of a body's shapes, and the outline around them. None, if any is not valid."""
+    try:
+        hash(shapes)
+    except TypeError:  # A centre may be a list.
+        return _composite.__wrapped__(shapes)
+    return _composite(shapes)
+
+
+@lru_cache(REMEMBERED)
+def _composite(shapes: tuple[BodyShape, ...]) -> tuple[Pieces, Shape | None]:
+    made = of_shapes(shapes) if SHAPES.allows(shapes) else Pieces()
+    return made, outline(made)
 
 
 def as_shapes(pieces: Iterable[Piece]) -> tuple[BodyShape, ...]:
@@ -105,7 +125,7 @@ def outline(pieces: Iterable[Piece]) -> Shape | None:
     """The one outline around these pieces."""
     polygons = []
     for piece in pieces:
-        hull = shapely.MultiPoint([(p.real, p.imag) for p in piece.points]).convex_hull
+        hull = shapely.multipoints([(p.real, p.imag) for p in piece.points]).convex_hull
         polygons.append(
             grown(hull, piece.radius, quad_segs=_QUARTER_CIRCLE) if piece.radius else hull
         )
@@ -142,7 +162,7 @@ def _of_shape(shape: BodyShape) -> list[Piece]:
             corners = (-half, half.conjugate(), half, -half.conjugate())
             return [Piece(tuple(centre + corner * turn for corner in corners))]
         case PolygonShape():
-            rings = convex_parts(shapely.Polygon(shape.points), MOST_CORNERS)
+            rings = convex_parts(shape.points, MOST_CORNERS)
             return [Piece(ring) for ring in rings]
 
 
@@ -152,13 +172,6 @@ def _usable(pieces: Iterable[Piece]) -> Pieces:
         if radius:
             if radius > _THINNEST:
                 usable.append(Piece(points, radius))
-            continue
-        # Each coordinate rounds by itself, so a long thin wall keeps its thickness.
-        least_x = max(_THINNEST, _PRECISION * max(abs(p.real) for p in points))
-        least_y = max(_THINNEST, _PRECISION * max(abs(p.imag) for p in points))
-        scaled = [complex(p.real / least_x, p.imag / least_y) for p in points]
-        kept = [i for i, p in enumerate(scaled) if hvmath.length(p - scaled[i - 1]) > 1]
-        ring = tuple(scaled[i] for i in kept)
-        if len(ring) >= 3 and 2 * area(ring) > max(hvmath.length(p - ring[0]) for p in ring):
-            usable.append(Piece(tuple(points[i] for i in kept)))
+        elif kept := thick_part(points, _THINNEST, _PRECISION):
+            usable.append(Piece(kept))
     return Pieces(usable)

@@ -143,16 +143,16 @@ class RigidRegistry:
         self.forces[entity] = (pushed + force, twisted + torque)
 
     def release(self) -> None:
-        """Frees Box2D's world. No body may be loaded."""
+        """Frees Box2D's world. No body may stay loaded."""
         if self.simulation is not None:
             self.simulation.close()
             self.simulation = None
             self.joints.reset()
 
     def close(self) -> None:
+        self.release()
         for entity in list(self.records):
             self.dismiss(entity)
-        self.release()
 
     def _middle(self) -> complex:
         """A place amid most of the bodies, whatever a stray one does."""
@@ -162,5 +162,8 @@ class RigidRegistry:
         return middle if hvmath.length(middle) <= REACH else 0j
 
     def outline(self, body: RigidBody) -> Shape | None:
-        composite = (self._by_component.get(id(body)) or Record(body)).compose()
+        record = self._by_component.get(id(body))
+        if body.shapes is None and (record is None or record.shapes is None):
+            return None
+        composite = (record or Record(body)).compose()
         return composite[1] if composite else None

@@ -35,10 +35,8 @@ class Seams:
         self._spokes: dict[tuple[Hashable, complex], list[_Spoke]] = {}
         self._edges: dict[int, tuple[Hashable, list[tuple[complex, complex]]]] = {}
 
-    def faces(
-        self, entity: int, build: Build, position: complex, angle: float
-    ) -> tuple[OpenFace, ...] | None:
-        """Enters a static body. Returns its open faces, or None if it has no join."""
+    def enter(self, entity: int, build: Build, position: complex, angle: float) -> bool:
+        """Notes a static body. Returns whether it has a join, with another or within itself."""
         turn = hvmath.rect(1, angle)
         group, edges = (build.flags, build.mask, build.family), list[tuple[complex, complex]]()
         for piece in build.pieces:
@@ -46,7 +44,7 @@ class Seams:
             edges += zip(ring, ring[1:] + ring[:1], strict=True)
         if any(piece.radius for piece in build.pieces) or any(p == q for p, q in edges):
             self.remove(entity)
-            return None
+            return False
         if self._edges.get(entity) != (group, edges):
             self.remove(entity)
             self._edges[entity] = (group, edges)
@@ -55,8 +53,11 @@ class Seams:
                 self._spokes.setdefault((group, q), []).append(_Spoke(entity, p, False))
             self.disturbed |= self._neighbours(entity)
         self.disturbed.discard(entity)
-        if not self._neighbours(entity) and not {(q, p) for p, q in edges}.intersection(edges):
-            return None
+        return bool(self._neighbours(entity) or {(q, p) for p, q in edges}.intersection(edges))
+
+    def faces(self, entity: int, position: complex, angle: float) -> tuple[OpenFace, ...]:
+        """The open faces of one that has a join."""
+        turn, (group, edges) = hvmath.rect(1, angle), self._edges[entity]
         faces = filter(None, (self._open_part(entity, group, p, q) for p, q in edges))
         return tuple(OpenFace(*((p - position) / turn for p in face)) for face in faces)
 

@@ -90,8 +90,13 @@ class SpaceBodies:
         if hvmath.length(position) > REACH:
             raise BodyError(f"it is more than {REACH:g} pixels from the scene's origin")
         if kind is STATIC and not build.gate:
-            if (faces := self.seams.faces(entity, build, position, angle)) is not None:
-                build = build._replace(faces=faces)
+            joined = self.seams.enter(entity, build, position, angle)
+            if joined and old is None:
+                # More of its neighbours may be coming, so it has no shapes until the step.
+                build = build._replace(faces=(), gate=True)
+                self.seams.disturbed.add(entity)
+            elif joined:
+                build = build._replace(faces=self.seams.faces(entity, position, angle))
         elif old is not None:
             self.seams.remove(entity)
         if old is not None:

@@ -17,6 +17,7 @@ from ecs_hyperview.kernel.common.native import (
     longs_of,
     masks_of,
 )
+from ecs_hyperview.kernel.physics.sliding import slide_bytes, slide_words
 
 _VECTORS = ("position", "velocity", "acceleration", "last", "shift", "offset", "half", "rest_half")
 _NUMBERS = (
@@ -164,13 +165,11 @@ class BodyColumns:
             distance: int = runs[run + 2]
             for plane in range(vectors):
                 base = 2 * plane * self.room
-                _slide_words(words, base + 2 * start, base + 2 * stop, 2 * distance)
+                slide_words(words, base + 2 * start, base + 2 * stop, 2 * distance)
             for plane in range(2 * vectors, planes):
-                _slide_words(words, plane * self.room + start, plane * self.room + stop, distance)
+                slide_words(words, plane * self.room + start, plane * self.room + stop, distance)
             for plane in range(len(_SWITCHES)):
-                _slide_bytes(
-                    switches, plane * self.room + start, plane * self.room + stop, distance
-                )
+                slide_bytes(switches, plane * self.room + start, plane * self.room + stop, distance)
 
     @cfunc
     def place_of(self, entity: int) -> int:
@@ -190,23 +189,3 @@ def bisect_left(entities: Longs, count: int, entity: int) -> int:
         else:
             high = middle
     return low
-
-
-@cfunc
-def _slide_words(words: Longs, start: int, stop: int, distance: int) -> None:
-    if distance < 0:
-        for i in range(start, stop):
-            words[i + distance] = words[i]
-    else:
-        for i in range(stop - 1, start - 1, -1):
-            words[i + distance] = words[i]
-
-
-@cfunc
-def _slide_bytes(switches: Bytes, start: int, stop: int, distance: int) -> None:
-    if distance < 0:
-        for i in range(start, stop):
-            switches[i + distance] = switches[i]
-    else:
-        for i in range(stop - 1, start - 1, -1):
-            switches[i + distance] = switches[i]

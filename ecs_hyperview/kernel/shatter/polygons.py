@@ -23,7 +23,7 @@ MARGIN = 1e-12
 
 def are_float_pairs(points: Any) -> bool:
     """Whether it is a tuple or list of three or more tuples, each of two finite floats."""
-    if (type(points) is not tuple and type(points) is not list) or len(points) < 3:
+    if not _is_plain_sequence(points) or len(points) < 3:
         return False
     for point in points:
         if type(point) is not tuple or len(point) != 2 or not _plain(point[0], point[1]):
@@ -44,22 +44,36 @@ def pixel_bounds(points: Any) -> tuple[Any, Any, Any, Any]:
 
 
 def is_plainly_simple(points: Any) -> bool:
-    """Whether float pairs ring an area with no edges that meet. False if in doubt."""
-    if not are_float_pairs(points) or len(points) > MOST_CORNERS:
+    """Whether pairs of numbers ring an area with no edges that meet. False if in doubt."""
+    if not (_is_plain_sequence(points) and 3 <= len(points) <= MOST_CORNERS):
         return False
     count: int = len(points)
     array = np.empty(2 * count + 2)
     xy = doubles_of(array)
     for index in range(count + 1):
-        xy[2 * index], xy[2 * index + 1] = points[index if index < count else 0]
+        point = points[index if index < count else 0]
+        if not (_is_plain_sequence(point) and len(point) == 2):
+            return False
+        for axis in range(2):
+            number = point[axis]
+            if type(number) is not float and not (type(number) is int and abs(number) < 2**53):
+                return False
+            xy[2 * index + axis] = float(number)
+            if not abs(xy[2 * index + axis]) <= LARGEST_COORDINATE:
+                return False
     for this in range(count):
         for that in range(this + 2, count if this else count - 1):
-            if not (_beside(xy, this, that) or _beside(xy, that, this) or _clear(xy, this, that)):
+            if not (_clear(xy, this, that) or _beside(xy, this, that) or _beside(xy, that, this)):
                 return False
     for corner in range(2, count):  # noqa: SIM110 - a generator would be no C loop
         if _turn(xy, 0, corner):
             return True
     return False
+
+
+@cfunc
+def _is_plain_sequence(items: Any) -> bool:
+    return type(items) is tuple or type(items) is list
 
 
 @cfunc
