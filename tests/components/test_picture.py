@@ -1,4 +1,5 @@
 import math
+import weakref
 from pathlib import Path
 
 import pytest
@@ -27,3 +28,12 @@ def test_descriptions_are_equal_however_they_were_spelled():
 def test_a_bad_value_is_named(make, field):
     with pytest.raises(ValueError, match=field):
         make()
+
+
+def test_a_box_is_shared_while_it_is_in_use_and_then_freed():
+    made = box(17, 19, "teal")
+    assert box(17, 19, "teal") is made
+    assert box(17, 19, "navy") != made
+    watch = weakref.ref(made)
+    del made
+    assert watch() is None

@@ -44,3 +44,12 @@ def test_a_box_with_extra_points_on_its_sides_stays_whole():
 
 def test_a_u_needs_three_parts():
     assert len(polygons(shapely.box(0, 0, 100, 100) - shapely.box(20, 0, 80, 80))) == 3
+
+
+@pytest.mark.parametrize("step", [1, -1])
+def test_a_list_of_corners_is_cut_as_its_polygon_is(step):
+    square = [(0, 0), (5, 0), (9, 0), (9, 9), (9, 9), (0, 9), (0, 0)][::step]
+    assert [set(ring) for ring in convex_parts(square, 8)] == [{0, 9, 9 + 9j, 9j}]
+    ell = [(0, 0), (10, 0), (10, 10), (20, 10), (20, 20), (0, 20)][::step]
+    assert convex_parts(ell, 8) == convex_parts(shapely.Polygon(ell), 8)
+    assert sum(part.area for part in polygons(ell)) == 300

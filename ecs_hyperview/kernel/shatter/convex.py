@@ -47,8 +47,8 @@ def merge_triangles(triangles: list[Any], most_corners: int) -> list[Any]:
     """Joins neighbours for as long as they stay convex: the method of Hertel and Mehlhorn."""
     rings: dict[int, Any] = dict(enumerate(triangles))
     owner: dict[Any, Any] = {}
-    for index, ring in rings.items():
-        _file_edges(owner, ring, index)
+    for number, ring in rings.items():
+        _file_edges(owner, ring, number)
     # Long edges go first, as they are the ones that make slivers.
     for p, q in sorted(owner, key=_shortness):
         index, other = owner.get((p, q)), owner.get((q, p))

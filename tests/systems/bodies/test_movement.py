@@ -100,3 +100,22 @@ def test_resting_and_what_has_gone_cost_nothing(scene):
 def test_a_bad_word_is_refused(scene, name, arguments, message):
     with pytest.raises(ValueError, match=message):
         getattr(scene.resource(hv.Movement), name)(*arguments)
+
+
+@pytest.mark.parametrize("count", [3, 100])
+def test_moves_told_one_by_one_and_all_at_once_add_up(scene, count):
+    entities = [body(scene, 100.0 * n) for n in range(count)]
+    movement = scene.resource(hv.Movement)
+
+    @scene.add_system(phase=hv.Phase.PRE_PHYSICS)
+    def nudge(world):
+        for entity in entities:
+            world.get(entity, hv.Gob).x += 1 + 2 + 4
+            movement.moved(entity, 1, 0)
+        movement.moved(entities, 2, 0)
+        for entity in entities:
+            world.raycast((0, 50), (1, 50))  # Which reads the table in between.
+            movement.moved(entity, 4.0, 0)
+
+    scene.step()
+    assert {scene.get(entity, hv.Physics).vx for entity in entities} == {7}

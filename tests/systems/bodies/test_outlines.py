@@ -1,11 +1,13 @@
 import math
 
 import pytest
+import shapely
 from PIL import Image, ImageDraw
 from pytest import approx
 from rocks import record
 
 import ecs_hyperview as hv
+from ecs_hyperview.systems.bodies import BodyCache
 
 L_SHAPE = [(0, 0), (10, 0), (10, 10), (20, 10), (20, 20), (0, 20)]
 
@@ -146,3 +148,39 @@ def test_perspective_scales_the_outline(scene, z, side):
     scene.step()
     assert scene.outline(entity).area == approx(side**2)
     assert len(hits) == (side > 0) + (side > 16)
+
+
+def test_bodies_that_come_together_get_each_its_own_shape(scene, cup):
+    cases = [
+        (hv.Gob(cup), hv.Outline(), 100 * 100 - 60 * 80),
+        (hv.Gob(cup), hv.Outline(trace=False), 100 * 100),
+        (hv.Gob(cup), hv.Outline(L_SHAPE), 300),
+        (hv.Gob(cup, scale=2), hv.Outline(L_SHAPE), 1200),
+    ]
+    entities = [scene.spawn(gob, outline) for gob, outline, _ in cases]
+    rows = scene.resource(BodyCache).read()
+    for entity, (_, _, area) in zip(entities, cases, strict=True):
+        body = rows.store.bodies[rows.store.row_of(entity)]
+        assert shapely.Polygon(body.rings.points).area * body.across * body.down == approx(area)
+
+
+def test_equal_points_share_a_shape_from_step_to_step(scene):
+    for _ in range(2):
+        scene.spawn(hv.Gob(), hv.Outline(list(L_SHAPE)))
+        scene.step()
+    first, second = scene.resource(BodyCache).read().store.bodies
+    assert first.rings is second.rings
+
+
+@pytest.mark.parametrize("gone", [10, 150])
+def test_rows_keep_their_own_components_when_many_go(scene, gone):
+    bodies = {}
+    for n in range(300):
+        gob = hv.Gob(hv.box(4, 4), 0, 10 * n)
+        bodies[scene.spawn(gob, hv.Physics(vx=n))] = gob, n
+    scene.step()
+    for entity in scene.random.sample(sorted(bodies), gone):
+        scene.despawn(entity)
+    scene.step()
+    for entity, (gob, n) in bodies.items():
+        assert gob.x == n * (1 + scene.alive(entity))

@@ -527,3 +527,39 @@ def test_a_restored_game_goes_on_alike(scene):
         scene.restore(saved)
         scene.step(17)
         assert scene.state_hash() == unbroken
+
+
+def test_a_field_written_between_steps_counts_at_once(scene):
+    floor(scene)
+    entity, gob, character = hero(scene, acceleration=100, air_acceleration=100, move=1)
+    scene.step(3)
+    character.speed = 10
+    scene.step()
+    assert gob.x == pytest.approx(3 * 4 + 10)
+    scene.add(entity, Character(1, acceleration=100, air_acceleration=100, move=-1))
+    scene.step(2)
+    assert gob.x == pytest.approx(22 - 2)
+
+
+def test_a_platform_that_gains_or_loses_one_way_changes_its_role(scene):
+    floor(scene)
+    ledge = block(scene, -50, -70, 50, -60)
+    _, gob, character = hero(scene, jump=True)
+    assert apex(scene, gob) == pytest.approx(60 - HEIGHT)
+    scene.add(ledge, OneWay())
+    character.vy, character.jump = -9.0, False
+    scene.step(60)
+    assert (character.ground, gob.y) == (ledge, pytest.approx(-70))
+    scene.remove(ledge, OneWay)
+    character.drop = True
+    scene.step(10)
+    assert gob.y == pytest.approx(-70)
+
+
+@pytest.mark.parametrize("speed", [3, 60, 70, 5000])
+def test_a_thin_wall_stops_it_however_far_a_step_goes(scene, speed):
+    floor(scene)
+    block(scene, 900, -100, 901, 0)
+    _, gob, _ = hero(scene, speed=speed, acceleration=speed, move=1)
+    scene.step(900 // speed + 2)
+    assert gob.x == pytest.approx(900 - WIDTH / 2)

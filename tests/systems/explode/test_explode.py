@@ -141,3 +141,26 @@ def test_a_crowd_plays_only_so_many_sparks(scene):
         scene.spawn(hv.Gob(hv.box(5, 5)), hv.Outline())
     scene.step()
     assert len(scene) == 30 + MAX_SPARKS
+
+
+def test_points_written_long_after_the_spawn_are_noticed(scene):
+    entity = mortal(scene)
+    scene.step(5)
+    scene.get(entity, hv.HitPoints).points = 0
+    scene.step()
+    assert not scene.alive(entity)
+
+
+def test_all_still_explode_once_one_bad_breakable_is_mended(scene):
+    first, second = mortal(scene), mortal(scene, 300)
+    scene.add(first, breakable := hv.Breakable())
+    scene.step()
+    breakable.max_pieces = 1
+    for entity in (first, second):
+        scene.damage(entity, math.inf)
+    with pytest.raises(ValueError, match="max_pieces"):
+        scene.step()
+    breakable.max_pieces = 5
+    scene.step()
+    assert not scene.alive(first)
+    assert not scene.alive(second)

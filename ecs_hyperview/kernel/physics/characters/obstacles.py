@@ -14,9 +14,9 @@ from ecs_hyperview.kernel.physics.solver.depenetration import minimum_translatio
 from ecs_hyperview.kernel.physics.store import BodyStore
 
 NO_ROW = -1
-_ROOM, _LONGEST_COVER = 4.0, 64.0
+_ROOM, _LONGEST_COVER = 2.0, 64.0
 """Pixels. Its fat AABB reaches so far beyond a sweep, and is not stretched over a longer one."""
-_STEPS_COVERED = 10.0
+_STEPS_COVERED = 6.0
 _NUDGE = 1e-3
 """Pixels. Enough to tell a corner from the face beside it."""
 

@@ -120,8 +120,8 @@ class PosedShape:
     def find_arms(self, i: int) -> bool:
         """Finds unit vectors from a vertex to both its neighbours. Returns whether it is convex."""
         j, k = self.preceding[i], self.following[i]
-        self.back_x, self.back_y = direction(self.x[j] - self.x[i], self.y[j] - self.y[i])
-        self.ahead_x, self.ahead_y = direction(self.x[k] - self.x[i], self.y[k] - self.y[i])
+        self.back_x, self.back_y = _edge_direction(self.x[j] - self.x[i], self.y[j] - self.y[i])
+        self.ahead_x, self.ahead_y = _edge_direction(self.x[k] - self.x[i], self.y[k] - self.y[i])
         return (self.back_y * self.ahead_x - self.back_x * self.ahead_y) * self.side >= -PARALLEL
 
     @cfunc
@@ -207,3 +207,13 @@ class Probe:
     def answer(self, normal_x: float, normal_y: float, point_x: float, point_y: float) -> None:
         self.normal_x, self.normal_y = normal_x, normal_y
         self.point_x, self.point_y = point_x, point_y
+
+
+@cfunc
+def _edge_direction(x: float, y: float) -> tuple[float, float]:
+    """As `direction`, which takes no root for the level and upright edges of most walls."""
+    if y == 0 and x != 0:
+        return 1.0 if x > 0 else -1.0, y
+    if x == 0 and y != 0:
+        return x, 1.0 if y > 0 else -1.0
+    return direction(x, y)
