@@ -110,14 +110,16 @@ def _edit(
     may_fall = terrain.loose and blend is _erase
     near = ground.traced_squares(imprint.box) if may_fall else []
     before = {square: ground.areas(square) for square in near}
-    may_wait = terrains.gathers(entity, imprint.box)
+    # Until the patches are handed over, the next look at the ground undoes all this.
     squares, pieces = ground.edit(imprint.box, brush), []
     for area in cut_off(ground, before) if may_fall and gain else ():
         piece, emptied = lift(world, entry, area)
         pieces += [piece] if piece else []
         squares |= emptied
     if squares:
-        terrains.note(entry, squares, may_wait)
+        plan = terrains.walls.plan(entity, ground, layout, squares)
+        terrain.patches = dict(ground.patches)
+        terrains.walls.build(entity, plan)
     for piece_entity in [world.spawn(*parts) for parts in pieces]:
         if world.alive(piece_entity):
             world.emit(Loosened(entity, piece_entity))

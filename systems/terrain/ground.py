@@ -41,31 +41,16 @@ class Ground:
         self.patches: dict[str, bytes] = {}
         self.version = 0
         self._pictures: dict[Square, Picture] = {}
-        self._unpacked: set[Square] = set()
-        """Those whose latest edits are in their pictures, and not yet in the patches."""
         self._areas: dict[Square, list[Polygon]] = {}
 
     def follow(self, patches: dict[str, bytes]) -> None:
         """Catches up with patches that a load or a rewind has brought."""
         if patches != self.patches:
-            self.pack()
             for key in patches.keys() | self.patches.keys():
                 if patches.get(key) != self.patches.get(key):
                     self._pictures.pop(square := square_of(key), None)
                     self._forget_areas(self.box_of(square))
             self.patches = dict(patches)
-
-    def pack(self) -> None:
-        """Brings the patches up to date with the edits."""
-        for square in sorted(self._unpacked):
-            words = self._pictures[square].pixels.view(_WORD)
-            original = self._original(square).view(_WORD)
-            changes = (words * (words != original)).astype(_WORD, copy=False)
-            if changes.any():
-                self.patches[_key_of(square)] = zlib.compress(changes.tobytes(), 1)
-            else:
-                self.patches.pop(_key_of(square), None)
-        self._unpacked.clear()
 
     def box_of(self, square: Square) -> Box:
         left, top = square[0] * SIDE, square[1] * SIDE
@@ -97,13 +82,13 @@ class Ground:
             own = self.box_of(square)
             both = _common(box, own)
             # A picture is not kept for a square that is only traced.
-            plain = _key_of(square) not in self.patches and square not in self._unpacked
+            plain = _key_of(square) not in self.patches
             source = self._original(square) if plain else self.picture(square).pixels
             pixels[_within(both, box)] = source[_within(both, own)]
         return pixels
 
     def edit(self, box: Box, brush: Brush) -> set[Square]:
-        """Returns the squares whose `areas` may have changed. The patches wait for `pack`."""
+        """Returns the squares whose `areas` may have changed."""
         reshaped = set()
         for square in self.squares(box):
             own = self.box_of(square)
@@ -115,14 +100,13 @@ class Ground:
             if (changed := words != before[part].view(_WORD)).any():
                 # As a load would give it.
                 words[changed & (pixels[part][..., 3:] == 0)] = _CLEARED
-                self._pictures[square] = Picture.of(pixels)
-                self._unpacked.add(square)
+                self._store(square, pixels)
                 reshaped |= self._forget_areas(both)
         return reshaped
 
     def outlines(self, square: Square) -> Outlines:
         """The solid parts of a square, which for this begins half a pixel earlier both ways."""
-        if self.patches or self._unpacked:
+        if self.patches:
             return self._trace(square)
         known, key = _uncarved.setdefault(self.source, {}), (self.width, self.height, square)
         if key not in known:
@@ -165,6 +149,15 @@ class Ground:
             return source.pixels[top:bottom, left:right]
         xs = (np.arange(left, right) + 0.5) * (source.width / self.width)
         return sample(source, xs, (np.arange(top, bottom) + 0.5) * (source.height / self.height))
+
+    def _store(self, square: Square, pixels: Pixels) -> None:
+        words = pixels.view(_WORD)
+        changes = (words * (words != self._original(square).view(_WORD))).astype(_WORD, copy=False)
+        if changes.any():
+            self.patches[_key_of(square)] = zlib.compress(changes.tobytes(), 1)
+        else:
+            self.patches.pop(_key_of(square), None)
+        self._pictures[square] = Picture.of(pixels)
 
 
 def square_of(key: str) -> Square:

@@ -45,7 +45,6 @@ class TerrainSystem(System):
 
     def process(self) -> None:
         terrains = self._terrains
-        terrains.mend()
         terrains.walls.catch_up()
         for entity in terrains.table.entities.copy():
             terrains.update(entity)
@@ -62,16 +61,13 @@ class TerrainSystem(System):
                 raise ValueError(f"entity {entity}: its Terrain is damaged ({error})") from None
 
     def _start(self, entity: int, terrain: Terrain) -> None:
-        # It may be a copy of another entity's, whose latest edits then belong in it too.
-        self._terrains.mend()
-        terrain.patches = dict(terrain.patches)
+        terrain.patches = dict(terrain.patches)  # It may be a copy of another entity's.
         if terrain.layout is not None:
             terrain.layout = terrain.layout[:3]
         if self.world.has(entity, Gob):
             self._terrains.update(entity)
 
     def _stop(self, entity: int, terrain: Terrain | None) -> None:
-        self._terrains.mend()
         if terrain is not None and terrain.layout is not None:
             terrain.layout = terrain.layout[:3]
         self._terrains.walls.remove(entity)

@@ -15,8 +15,7 @@ from ecs_hyperview.components.rules import bad_value
 from ecs_hyperview.components.terrain import Terrain
 from ecs_hyperview.core.world import Restored, World
 from ecs_hyperview.geometry.shapes import Shape
-from ecs_hyperview.systems.bodies import BodyCache
-from ecs_hyperview.systems.terrain.ground import Box, Ground, Square
+from ecs_hyperview.systems.terrain.ground import Ground
 from ecs_hyperview.systems.terrain.layout import TerrainLayout, layout_of
 from ecs_hyperview.systems.terrain.walls import TerrainWalls
 
@@ -46,44 +45,7 @@ class Terrains:
         self._shapes: dict[int, tuple[object, Shape]] = {}
         self._layouts: dict[int, tuple[object, TerrainLayout, Picture]] = {}
         """Each with what it was worked out from, and its picture."""
-        self._edited: dict[int, tuple[TerrainEntry, set[Square]]] = {}
-        """The squares whose walls and patches are yet to follow the pixels."""
-        self._pixels_edited = 0
         world.on(Restored, self._restored)
-
-    def gathers(self, entity: int, box: Box) -> bool:
-        """Whether the walls may wait after an edit of these pixels. If not, it mends them now.
-
-        They wait only within a step, so that no snapshot or frame decides when they get their ids,
-        and only while the edits could not pass the limit even if each pixel became a wall.
-        """
-        before = self._pixels_edited if self._edited else 0
-        self._pixels_edited = before + (box[2] - box[0]) * (box[3] - box[1])
-        if self._world.stepping and self._pixels_edited // 2 < self.walls.room(entity):
-            return True
-        self.mend()
-        return False
-
-    def note(self, entry: TerrainEntry, squares: set[Square], wait: bool) -> None:
-        """Has the walls of these squares mended: now, or else before a body or query meets them."""
-        is_first = not self._edited
-        self._edited.setdefault(entry.entity, (entry, set()))[1].update(squares)
-        if not wait:
-            self.mend()
-        elif is_first:
-            self._world.resource(BodyCache).before_read.append(self.mend)
-            self._world.between_steps(self.mend, first=True)
-
-    def mend(self) -> None:
-        while self._edited:
-            (entity, terrain, _, layout, ground), squares = self._edited.pop(min(self._edited))
-            ground.pack()
-            # If this raises, the next look at the ground undoes the edits.
-            plan = self.walls.plan(entity, ground, layout, squares)
-            terrain.patches.clear()
-            terrain.patches.update(ground.patches)
-            if self.table.find(entity) is not None:
-                self.walls.build(entity, plan)
 
     def update(self, entity: int) -> TerrainEntry:
         """Makes the walls anew if the picture or its size has changed."""
@@ -94,14 +56,9 @@ class Terrains:
             )
         if Physics in parts and parts[Physics].mass != math.inf:
             raise bad_value(entity, parts[Physics], "mass", "math.inf, as a Terrain is a wall")
-        if (edited := self._edited.get(entity)) and (
-            self._layout(entity) != (edited[0].layout, edited[0].ground.source)
-        ):
-            self.mend()
         known, entry = self._grounds.get(entity), self.look(entity)
         _, terrain, _, layout, ground = entry
         if terrain.layout != layout or (known is not None and known is not ground):
-            self.mend()
             try:
                 squares = {*ground.traced_squares(), *self.walls.squares(entity)}
                 plan = self.walls.plan(entity, ground, layout, squares)
@@ -151,7 +108,7 @@ class Terrains:
         return self._shapes[entity][1]
 
     def forget(self, entity: int) -> None:
-        for known in self._grounds, self._shapes, self._layouts, self._edited:
+        for known in self._grounds, self._shapes, self._layouts:
             known.pop(entity, None)
 
     def _restored(self, _: Restored) -> None:

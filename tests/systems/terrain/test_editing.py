@@ -2,6 +2,7 @@ import json
 import math
 import random
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 import pytest
@@ -236,19 +237,61 @@ def spray(scene, ground, seed, count=30):
             hv.add_ground(scene, ground, x, y, hv.disc(radius))
 
 
-def test_the_edits_of_one_step_leave_what_they_would_one_by_one_and_are_traced_once(monkeypatch):
-    gathered, single, plans = hv.Scene(), hv.Scene(), []
-    grounds = land(gathered), land(single)
-    spray(single, grounds[1], 1)
-    gathered.add_system(lambda world: spray(world, grounds[0], 1))
-    plan = terrain_walls.TerrainWalls.plan
-    monkeypatch.setattr(
-        terrain_walls.TerrainWalls, "plan", lambda *given: plans.append(given) or plan(*given)
-    )
-    gathered.step()
-    assert len(plans) == 1
-    assert gathered.get(grounds[0], hv.Terrain) == single.get(grounds[1], hv.Terrain)
-    assert walls(gathered).symmetric_difference(walls(single)).area == approx(0, abs=1e-6)
+def test_walls_and_patches_are_right_at_once_within_a_step(scene):
+    ground, found = land(scene), []
+
+    def dig(world):
+        hv.carve(world, ground, 100, 300, 20)
+        outlines = [it.points for _, _, it in world.query(hv.TerrainWall, hv.Outline)]
+        found.append(math.fsum(shapely.Polygon(it).area for it in outlines))
+        found.append(set(world.get(ground, hv.Terrain).patches))
+
+    scene.add_system(dig)
+    scene.step()
+    assert found == [approx(600 * 200 - math.pi * 20**2, abs=150), {"0,2"}]
+
+
+def test_a_snapshot_and_a_save_that_follow_a_carve_in_its_step_hold_it(scene, tmp_path):
+    ground, taken = land(scene), []
+
+    def dig(world):
+        if not taken:
+            hv.carve(world, ground, 100, 200, 20)
+            taken.append(world.snapshot())
+            world.save(tmp_path / "dug.json")
+
+    scene.add_system(dig)
+    scene.step()
+    for go_back in partial(scene.restore, taken[0]), partial(scene.load, tmp_path / "dug.json"):
+        go_back()
+        assert scene.raycast((100, 0), (100, 400)).point[1] == approx(220, abs=1)
+
+
+def test_a_query_that_only_one_player_makes_changes_no_ids():
+    def play(looks):
+        scene = hv.Scene()
+        ground = land(scene)
+
+        def dig(world):
+            spray(world, ground, 1)
+            if looks:
+                world.raycast((0, 0), (0, 400))
+            world.spawn(hv.Gob())
+
+        scene.add_system(dig)
+        scene.step()
+        return scene.state_hash()
+
+    assert play(looks=True) == play(looks=False)
+
+
+def test_a_terrain_follows_each_update_of_its_picture(scene):
+    name = scene.assets.add("soil", Image.new("RGBA", (100, 100), "peru"))
+    scene.spawn(hv.Gob(name, anchor=(0, 0)), hv.Terrain())
+    for depth in 20, 50:
+        scene.assets.update(name, np.zeros((depth, 100, 4), np.uint8))
+        scene.step()
+        assert walls(scene).area == approx(100 * (100 - depth), abs=5)
 
 
 def test_a_ray_and_a_copy_find_a_carve_of_the_same_step(scene):
@@ -268,7 +311,7 @@ def test_a_ray_and_a_copy_find_a_carve_of_the_same_step(scene):
     assert found == approx([210, 225, 240, 210], abs=1)
 
 
-def test_gathered_edits_are_in_the_steps_snapshot_and_repeat_after_a_rewind(scene):
+def test_the_edits_of_a_step_repeat_after_a_rewind(scene):
     ground = land(scene)
     scene.add_system(lambda world: spray(world, ground, world.steps, 8), phase=hv.Phase.LATE)
     scene.step(2)
