@@ -14,7 +14,7 @@ from numbers import Integral
 from typing import Annotated, Any, TypeVar
 
 from ecs_hyperview.kernel.fields.journal import compare_field
-from ecs_hyperview.kernel.fields.schema import SCHEMAS, Schema
+from ecs_hyperview.kernel.fields.schema import INTS, SCHEMAS, TEXTS, Schema
 
 LARGEST = 1e30
 """No finite field is larger than this, so that products of fields never overflow."""
@@ -61,6 +61,13 @@ class WholeRule(Rule):
     """The same shortcut, for ints within `span`."""
 
     span: tuple[float, float]
+
+
+@dataclass(frozen=True, slots=True)
+class TextRule(Rule):
+    """The same shortcut, for strings of up to so many characters."""
+
+    longest: float
 
 
 def span_of(rule: Rule) -> tuple[float, float]:
@@ -164,7 +171,9 @@ def schema_test(rule: Rule | None) -> tuple[object, float, float, int]:
     if isinstance(rule, TupleRule):
         return rule.allows, *rule.span, rule.length
     if isinstance(rule, WholeRule):
-        return rule.allows, *rule.span, -1
+        return rule.allows, *rule.span, INTS
+    if isinstance(rule, TextRule):
+        return rule.allows, 0, rule.longest, TEXTS
     return rule.allows, *span_of(rule), 0
 
 

@@ -1,19 +1,31 @@
 """What an enemy is doing, and for how long it has."""
 
+import math
 from dataclasses import KW_ONLY, dataclass, field
 from typing import Annotated, Any
 
-from ecs_hyperview.components.rules import POSITIVE, NotNegative, Rule, component, optional
+from ecs_hyperview.components.rules import (
+    POSITIVE,
+    NotNegative,
+    Rule,
+    TextRule,
+    component,
+    optional,
+)
 from ecs_hyperview.kernel.fields.counting import notices_reads
 
-_STATE = Rule(lambda value: isinstance(value, str), "a name")
+_STATE = TextRule(lambda value: isinstance(value, str), "a name", math.inf)
 
 
 def _are_timeouts(table: Any) -> bool:
-    return isinstance(table, dict) and all(
-        _STATE.accepts(state) and POSITIVE.accepts(seconds) and _STATE.accepts(following)
-        for state, (seconds, following) in table.items()
-    )
+    if not isinstance(table, dict):
+        return False
+    for state, (seconds, following) in table.items():
+        if not (
+            isinstance(state, str) and isinstance(following, str) and POSITIVE.accepts(seconds)
+        ):
+            return False
+    return True
 
 
 @component

@@ -8,7 +8,15 @@ from ecs_hyperview.components.grid_font import GridFont
 from ecs_hyperview.components.markup import MAX_SIZE
 from ecs_hyperview.components.paint import Paint
 from ecs_hyperview.components.rich import Phrase, TextLike
-from ecs_hyperview.components.rules import POSITIVE, Point, Rule, component, is_finite, optional
+from ecs_hyperview.components.rules import (
+    POSITIVE,
+    Point,
+    Rule,
+    TextRule,
+    component,
+    is_finite,
+    optional,
+)
 
 MAX_CHARACTERS = 10_000
 MAX_STROKE = 100
@@ -22,13 +30,15 @@ def _are_fonts(font: Any) -> bool:
     return len(fonts) <= MAX_FONTS and all(isinstance(f, str | PathLike | GridFont) for f in fonts)
 
 
-WORDS = Rule(
+WORDS = TextRule(
     lambda text: isinstance(text, str) and len(text) <= MAX_CHARACTERS,
     f"a string of at most {MAX_CHARACTERS} characters",
+    MAX_CHARACTERS,
 )
-TEXT = Rule(
+TEXT = TextRule(
     lambda text: len(text) <= MAX_CHARACTERS if isinstance(text, str) else isinstance(text, Phrase),
     f"{WORDS.wanted}, or from hv.rich or hv.tr",
+    MAX_CHARACTERS,
 )
 SIZE = Rule(lambda size: is_finite(size) and 1 <= size <= MAX_SIZE, f"from 1 to {MAX_SIZE}")
 STROKE = Rule(lambda width: is_finite(width) and 0 <= width <= MAX_STROKE, f"0 to {MAX_STROKE}")

@@ -38,12 +38,11 @@ class AnimationSystem(System):
         self._animator = Animator(
             world, (Animation, Gob), self._check_frame, self._refuse, TIME_TOLERANCE
         )
-        self._found: dict[int, tuple[object, ...]] = {}
-        """By their `id`, the lists of frames whose pictures have been found since the last step."""
-        world.on_add(Animation, UsualCase(self._start, self._start_known), existing=True)
+        world.on_add(Animation, UsualCase(self._start, self._animator.start_plain), existing=True)
+        world.add_resource(self._animator)
+        world.on_unuse(lambda: world.remove_resource(Animator))
 
     def process(self) -> None:
-        self._found.clear()
         events: list[FrameReached | AnimationEnded] = []
         news = self._animator.play()
         for entity, animation, first, count, ended in news:
@@ -59,7 +58,7 @@ class AnimationSystem(System):
             self._check(entity, animation)
 
     def _check(self, entity: int, animation: Animation) -> None:
-        frames, each, anchors = tuple(animation.frames), animation.frame_seconds, animation.anchors
+        frames, each, anchors = animation.frames, animation.frame_seconds, animation.anchors
         count = len(frames)
         if type(each) is not float and isinstance(each, Sequence) and len(each) != count:
             wanted = f"one number, or {count}: one a frame"
@@ -69,10 +68,7 @@ class AnimationSystem(System):
         if animation.cues and not all(0 <= index < count for index in animation.cues):
             wanted = f"keyed by frame numbers from 0 to {count - 1}"
             raise bad_value(entity, animation, "cues", wanted)
-        if self._found.get(id(animation.frames)) != frames:
-            for frame in frames:
-                self._check_frame(frame)
-            self._found[id(animation.frames)] = frames
+        self._animator.check_frames(frames)
 
     def _check_frame(self, frame: ImageRef) -> None:
         self.world.resource(Assets).check(frame)
@@ -83,22 +79,7 @@ class AnimationSystem(System):
 
     def _start(self, entity: int, animation: Animation) -> None:
         self._check(entity, animation)
-        if gob := self.world.find(entity, Gob):
-            self._animator.show(entity, animation, gob)
-
-    def _start_known(self, entity: int, animation: Animation) -> bool:
-        """Starts a plain clip whose pictures have been found, since that cannot fail halfway."""
-        frames = animation.frames
-        if (
-            type(animation.frame_seconds) is not float
-            or animation.anchors is not None
-            or animation.cues
-            or self._found.get(id(frames)) != tuple(frames)
-        ):
-            return False
-        if gob := self.world.find(entity, Gob):
-            self._animator.show(entity, animation, gob)
-        return True
+        self._animator.start(entity, animation)
 
 
 def animate(
@@ -113,25 +94,13 @@ def animate(
 
     `restart` starts it even then. `speed` applies either way, and keeps a playing clip's place.
     """
-    world.use(install)
-    playing = world.find(entity, Animation)
-    if restart or playing is None or not _same(playing.frames, animation.frames):
-        fresh = Animation(
-            animation.frames,
-            frame_seconds=animation.frame_seconds,
-            loop=animation.loop,
-            speed=animation.speed if speed is None else speed,
-            anchors=animation.anchors,
-            cues=animation.cues,
-        )
-        world.add(entity, fresh)
-    elif speed is not None and speed != playing.speed:
+    if (animator := world.find_resource(Animator)) is None:
+        world.use(install)
+        animator = world.resource(Animator)
+    playing = animator.switch(entity, animation, restart, speed)
+    if speed is not None and playing is not None and speed != playing.speed:
         check(entity, replace(playing, speed=speed), ("speed",))
         playing.speed = speed
-
-
-def _same(these: Sequence[ImageRef], those: Sequence[ImageRef]) -> bool:
-    return these is those or (len(these) == len(those) and tuple(these) == tuple(those))
 
 
 def _cues(entity: int, animation: Animation, first: int, count: int) -> list[FrameReached]:

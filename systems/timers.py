@@ -1,6 +1,8 @@
 """Calling back later."""
 
 from collections.abc import Callable
+from inspect import CO_ASYNC_GENERATOR, CO_COROUTINE, CO_GENERATOR
+from types import FunctionType
 from typing import Any, TypeVar, TypeVarTuple, overload
 
 from ecs_hyperview.components.lifetime import TIME_TOLERANCE
@@ -10,6 +12,8 @@ from ecs_hyperview.core.registry import declare
 from ecs_hyperview.core.system import Phase, System, name_of, require_plain_function
 from ecs_hyperview.core.world import World
 from ecs_hyperview.kernel.fields.batches.waiting import CountdownQueue
+from ecs_hyperview.kernel.fields.schema import Constructor
+from ecs_hyperview.kernel.fields.shortcuts import UsualCase
 
 __all__ = ["TimerSystem", "after", "every", "install"]
 
@@ -18,6 +22,8 @@ _F = TypeVar("_F", bound=Callable[..., object])
 
 MAX_CALLS = 10_000
 """The most calls in one step for a timer whose period is shorter than a step."""
+_SUSPENDS = CO_GENERATOR | CO_COROUTINE | CO_ASYNC_GENERATOR
+_new_timer = Constructor(Timer, "seconds callback args owner times period_seconds")
 
 
 @declare(Timer)
@@ -34,7 +40,7 @@ class TimerSystem(System):
     defers_errors = True
 
     def install(self) -> None:
-        self.world.on_add(Timer, _require_plain_callback)
+        self.world.on_add(Timer, UsualCase(_require_plain_callback, _has_plain_callback))
         self._queue = CountdownQueue(self.world, Timer, TIME_TOLERANCE)
 
     def process(self) -> None:
@@ -57,6 +63,11 @@ class TimerSystem(System):
                 world.call(timer.callback, *timer.args)
 
 
+def _has_plain_callback(_: int, timer: Timer) -> bool:
+    function = getattr(timer.callback, "__func__", timer.callback)
+    return type(function) is FunctionType and not function.__code__.co_flags & _SUSPENDS
+
+
 def _require_plain_callback(entity: int, timer: Timer) -> None:
     require_plain_function(name_of(timer.callback), timer.callback)
 
@@ -75,7 +86,7 @@ def after(
     world: World, seconds: float, callback: Any = None, *args: *_Args, owner: int | None = None
 ) -> Any:
     """Calls `callback(*args)` once, later. To cancel, despawn the result or `owner`."""
-    return _start(world, seconds, callback, args=args, owner=owner)
+    return _start(world, seconds, callback, args, owner)
 
 
 @overload
@@ -100,21 +111,25 @@ def every(  # type: ignore[misc]
     times: int | None = None,
 ) -> Any:
     """Like `after`, but calls again each time that `seconds` have passed."""
-    return _start(
-        world, seconds, callback, args=args, owner=owner, times=times, period_seconds=seconds
-    )
+    return _start(world, seconds, callback, args, owner, times, seconds)
 
 
 def _start(
-    world: World, seconds: float, callback: Callable[..., object] | None, **fields: Any
+    world: World,
+    seconds: float,
+    callback: Callable[..., object] | None,
+    args: tuple[Any, ...],
+    owner: int | None,
+    times: int | None = None,
+    period: float | None = None,
 ) -> Any:
     """Spawns a Timer and returns its entity. Without a callback, returns a decorator that does."""
     world.use(install)
     if callback is not None:
-        return world.spawn(Timer(seconds, callback=callback, **fields))
+        return world.spawn(_new_timer(seconds, callback, args, owner, times, period))
 
     def decorate(function: Callable[..., object]) -> Callable[..., object]:
-        world.spawn(Timer(seconds, callback=function, **fields))
+        _start(world, seconds, function, args, owner, times, period)
         return function
 
     return decorate

@@ -70,6 +70,9 @@ def _roots(one: dict[str, Any], other: dict[str, Any]) -> Iterator[_Pair]:
     these, those = ({row["id"]: row["components"] for row in it["entities"]} for it in (one, other))
     for entity in sorted(these.keys() | those.keys()):
         if entity in these and entity in those:
+            text = compact(these[entity])
+            if '"$ref"' not in text and text == compact(those[entity]):
+                continue
             parts = _by_name(these[entity], one), _by_name(those[entity], other)
             yield from _pairs(f"entity {entity}: {{}}", *parts)
         else:

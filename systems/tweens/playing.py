@@ -40,7 +40,7 @@ class Tweens:
 
     def play(self, only: set[int]) -> Iterator[Tween]:
         """Takes these tweens one step further, and yields each as it ends."""
-        for entity, tween, done in self.tweener.play_only(sorted(only), Tween):
+        for entity, tween, done in self.tweener.play_only(sorted(only)):
             self._stop(entity, tween, done)
             if done:
                 yield tween

@@ -8,6 +8,7 @@ from ecs_hyperview.components.timer import Ease, Tween, TweenEnded, is_blendable
 from ecs_hyperview.core.registry import declare
 from ecs_hyperview.core.system import Phase, System
 from ecs_hyperview.core.world import SavedEntities, World
+from ecs_hyperview.kernel.fields.schema import Constructor
 from ecs_hyperview.kernel.fields.shortcuts import UsualCase
 from ecs_hyperview.systems.tweens.fields import (
     check_fields,
@@ -19,6 +20,7 @@ from ecs_hyperview.systems.tweens.fields import (
 from ecs_hyperview.systems.tweens.playing import Tweens
 
 _Tweened = float | tuple[float, ...] | str
+_new_tween = Constructor(Tween, "target end seconds of ease delay_seconds times yoyo then begin")
 
 
 @declare(is_blendable, Ease, Tween, TweenEnded)
@@ -91,31 +93,21 @@ def tween(
     `start` gives the values at which some of the fields begin.
     """
     world.use(install)
-    target, resource = _aim(world, entity)
+    target, resource = (entity, None) if type(entity) is int else _aim(world, entity)
     if start is not None and not isinstance(start, (dict, Mapping)):
         raise TypeError(
             f"a tween's start is {start!r}; it must be a dict, such as {{'x': 0}}. "
             "For a field that is called start, spawn an hv.Tween"
         )
+    name, begin = resource or of.__name__, dict(start) if start else None
     return world.spawn(
-        Tween(
-            target,
-            begin=dict(start) if start else None,
-            end=end,
-            seconds=seconds,
-            of=resource or of.__name__,
-            ease=ease,
-            delay_seconds=delay_seconds,
-            times=times,
-            yoyo=yoyo,
-            then=then,
-        )
+        _new_tween(target, end, seconds, name, ease, delay_seconds, times, yoyo, then, begin)
     )
 
 
 def cancel_tweens(world: World, target: object, *fields: str) -> None:
     """Stops the tweens of an entity or a resource where they are: of these fields, or of all."""
-    entity, kind = _aim(world, target)
+    entity, kind = (target, None) if type(target) is int else _aim(world, target)
     if tweens := world.find_resource(Tweens):
         tweens.tweener.cancel(entity, kind, fields)
 
@@ -128,7 +120,7 @@ def finish(world: World, entity: int) -> None:
 
 def _aim(world: World, target: object) -> tuple[int | None, str | None]:
     """An entity and None, or None and the name of a resource or of one of the camera's effects."""
-    if type(target) is int or is_whole(target):
+    if is_whole(target):
         return int(target), None  # type: ignore[call-overload]
     for name, effect in effects_of(world).items():
         if effect is target:

@@ -87,3 +87,114 @@ def test_an_event_asks_only_the_waiters_that_name_its_values(scene):
     scene.step()
     scene.emit(Signal(Key(7)))
     assert set(asked) == {7}
+
+
+def test_what_sleeps_goes_in_the_step_after_its_owner(scene):
+    owner = scene.spawn(hv.Gob())
+    sleepers = [
+        scene.after(99, print, owner=owner),
+        hv.sequence(scene, hv.Wait(99), owner=owner),
+        hv.sequence(scene, hv.WaitFor(Signal), owner=owner),
+        scene.tween(owner, 1, x=1, delay_seconds=99),
+    ]
+    scene.step(10)
+    scene.despawn(owner)
+    scene.step()
+    assert not any(map(scene.alive, sleepers))
+
+
+def test_a_wait_that_is_shortened_ends_every_sequence_that_is_in_it(scene):
+    wait = hv.Wait(99)
+    sequences = [hv.sequence(scene, wait) for _ in range(2)]
+    scene.step(10)
+    wait.seconds = 0.5
+    scene.step(19)
+    assert all(map(scene.alive, sequences))
+    scene.step()
+    assert not any(map(scene.alive, sequences))
+
+
+@pytest.mark.parametrize("shared", [False, True])
+def test_timeouts_are_edited_through_the_field_or_through_a_shared_dict(scene, shared):
+    table = {"idle": (99, "roam")}
+    machines = [hv.StateMachine("idle", timeouts=table if shared else dict(table)) for _ in "ab"]
+    for machine in machines:
+        scene.spawn(machine)
+    scene.step(10)
+    for held in [table] if shared else [machine.timeouts for machine in machines]:
+        scene.step(2)
+        held["idle"] = (0.1, "flee")
+    scene.step()
+    assert [machine.state for machine in machines] == ["flee", "flee"]
+
+
+def test_a_list_that_gains_a_holder_between_two_edits_is_followed_for_all(scene):
+    first, second = hv.box(1, 1), hv.box(2, 2)
+    frames, gobs = [first], [hv.Gob(), hv.Gob()]
+    scene.spawn(gobs[0], hv.Animation(frames, speed=0))
+    scene.step(3)
+    frames[0] = second
+    scene.spawn(gobs[1], hv.Animation(frames, speed=0))
+    frames[0] = first
+    scene.step()
+    assert [gob.image for gob in gobs] == [first, first]
+
+
+def test_a_held_frame_follows_its_gob_and_waits_for_one(scene):
+    frames = [hv.box(1, 1), hv.box(2, 2)]
+    clip = hv.Animation(frames, frame_seconds=1.0, anchors=[(0.25, 0), (0, 0)])
+    entity = scene.spawn(clip)
+    scene.step(100)
+    scene.add(entity, gob := hv.Gob())
+    scene.step(10)
+    gob.image, gob.flip_x = None, True
+    scene.step()
+    assert (gob.image, gob.anchor) == (frames[0], (0.75, 0))
+    assert clip.seconds == pytest.approx(11 / 60)
+
+
+def test_a_playing_tween_follows_its_fields_and_a_replaced_component(scene):
+    entity = scene.spawn(hv.Gob())
+    tween = scene.get(scene.tween(entity, 1, x=60), hv.Tween)
+    scene.step(10)
+    scene.add(entity, gob := hv.Gob())
+    tween.start["x"], tween.seconds = -60, 2
+    scene.step(20)
+    assert gob.x == pytest.approx(-30)
+    tween.start, tween.elapsed_seconds, tween.delay_seconds = None, 0, 0.5
+    scene.step(90)
+    assert gob.x == pytest.approx(15)
+
+
+def _busy_scene():
+    """Each kind of waiting, with callbacks that reach into the others."""
+    scene, frames = hv.Scene(seed=5), [hv.box(size, size) for size in (1, 2, 3)]
+    chance = scene.random
+
+    def meddle():
+        kind = chance.choice([hv.Timer, hv.StateMachine, hv.Animation, hv.Lifetime])
+        chance.choice(list(scene.query(kind)))[1].seconds = chance.uniform(0.2, 3)
+        scene.emit(Signal())
+
+    scene.register(meddle, Signal)
+    for _ in range(12):
+        seconds = chance.uniform(0.1, 1.5)
+        machine = hv.StateMachine("a", timeouts={"a": (seconds, "b"), "b": (0.3, "a")})
+        entity = scene.spawn(hv.Gob(), hv.Animation(frames, frame_seconds=seconds), machine)
+        scene.spawn(hv.Lifetime(99)), scene.every(2 * seconds, meddle)
+        slide = hv.Tween(entity, end={"x": 9}, seconds=0.2, yoyo=True, delay_seconds=seconds)
+        race = hv.Together(hv.WaitFor(Signal), hv.Wait(0.1), first=True)
+        hv.sequence(scene, hv.Repeat(hv.Wait(seconds), race, slide))
+    return scene
+
+
+def test_a_restored_or_loaded_scene_goes_on_as_one_that_was_never_looked_at(tmp_path):
+    untouched, rewound, loaded = _busy_scene(), _busy_scene(), _busy_scene()
+    rewound.step(47)
+    saved = rewound.snapshot()
+    rewound.save(tmp_path / "game.json")
+    rewound.step(31)
+    rewound.restore(saved)
+    loaded.load(tmp_path / "game.json")
+    untouched.step(120), rewound.step(73), loaded.step(73)
+    assert untouched.state_hash() == rewound.state_hash() == loaded.state_hash()

@@ -11,8 +11,8 @@ from cpython.weakref cimport PyWeakref_NewRef
 cdef extern from *:
     """
     typedef struct { PyMemberDef member; Py_ssize_t field; } HvGuard;
-    typedef int (*HvReport)(PyObject *part, Py_ssize_t field, PyObject *before, PyObject *value);
     typedef struct { size_t address; PyObject *links; long long row; } HvLink;
+    typedef int (*HvReport)(HvLink *, PyObject *part, Py_ssize_t, PyObject *before, PyObject *value);
 
     static descrsetfunc hv_usual_setter;
     static HvReport hv_report;
@@ -78,6 +78,7 @@ cdef extern from *:
     static int hv_setter(PyObject *descriptor, PyObject *part, PyObject *value) {
         PyMemberDef *member = ((PyMemberDescrObject *)descriptor)->d_member;
         PyObject **slot, *before;
+        HvLink *link;
         int result = 0;
         if (member->doc != hv_guarded || !PyObject_TypeCheck(part, PyDescr_TYPE(descriptor)))
             return hv_usual_setter(descriptor, part, value);
@@ -89,8 +90,8 @@ cdef extern from *:
         }
         Py_XINCREF(value);
         *slot = value;
-        if (hv_find((size_t)part, NULL))
-            result = hv_report(part, ((HvGuard *)member)->field, before, value);
+        if ((link = hv_find((size_t)part, NULL)))
+            result = hv_report(link, part, ((HvGuard *)member)->field, before, value);
         Py_XDECREF(before);
         return result;
     }
@@ -120,7 +121,7 @@ cdef extern from *:
     ctypedef struct HvLink:
         PyObject* links
         long long row
-    ctypedef int (*HvReport)(PyObject*, Py_ssize_t, PyObject*, PyObject*) except -1
+    ctypedef int (*HvReport)(HvLink*, PyObject*, Py_ssize_t, PyObject*, PyObject*) except -1
     HvLink* hv_find(size_t address, HvLink* after)
     int hv_link(size_t address, PyObject* links, long long row) except -1
     void hv_unlink(size_t address, PyObject* links, long long row)
@@ -187,12 +188,20 @@ cdef inline Journal holder(object part, long long skipped):
     return None
 
 
-cdef int _report(PyObject* part, Py_ssize_t field, PyObject* before, PyObject* value) except -1:
-    cdef Journal journal = holder(<object> part, 0)
-    if journal is not None:
-        old = DELETED if before == NULL else <object> before
-        new = DELETED if value == NULL else <object> value
-        journal.written(<object> part, field, old, new)
+cdef int _report(
+    HvLink* link, PyObject* part, Py_ssize_t field, PyObject* before, PyObject* value
+) except -1:
+    cdef Journal journal
+    cdef PyObject* found = hv_referent((<Links> link.links).journal)
+    old = DELETED if before == NULL else <object> before
+    new = DELETED if value == NULL else <object> value
+    if (<Links> link.links).shared:
+        journal = holder(<object> part, 0)
+        if journal is not None:
+            journal.written(<object> part, field, old, new)
+    elif found != <PyObject*> None:
+        journal = <Journal> found
+        journal.record(link.row, field, old, new)
     return 0
 
 

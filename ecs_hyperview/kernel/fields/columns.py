@@ -16,7 +16,7 @@ from ecs_hyperview.kernel.common.native import (
     doubles_of,
     longs_of,
 )
-from ecs_hyperview.kernel.fields.counting import stored_name
+from ecs_hyperview.kernel.fields.counting import stored_slots
 from ecs_hyperview.kernel.fields.journal import DirtyRows, Journal, announce
 from ecs_hyperview.kernel.fields.schema import SCHEMAS, Schema, bit_of
 from ecs_hyperview.kernel.fields.slots import (
@@ -27,8 +27,9 @@ from ecs_hyperview.kernel.fields.slots import (
     Columns,
     Slots,
     address,
+    is_plain_number,
 )
-from ecs_hyperview.kernel.fields.values import as_number, is_plain_number, same_number
+from ecs_hyperview.kernel.fields.values import as_number, same_number
 
 slots_of: Callable[[type, tuple[str, ...]], Slots] = lru_cache(maxsize=256)(Slots)
 
@@ -52,9 +53,7 @@ class NumberFields:
     def __init__(
         self, kind: type, names: tuple[str, ...], schema: Schema | None, stored: bool = False
     ) -> None:
-        """With `stored` it goes past any ReadBarrier. Such a field must then be only read."""
-        hidden = [it for it in names if stored and hasattr(kind, stored_name(it))]
-        self._slots = Slots(kind, tuple([stored_name(it) if it in hidden else it for it in names]))
+        self._slots = stored_slots(kind, names) if stored else Slots(kind, names)
         self.count, self._schema = len(names), schema
         self.mask = 0 if schema is None else schema.mask(names)
         places = [0 if schema is None else schema.names.index(name) for name in names]
@@ -181,11 +180,6 @@ class NumberFields:
         mask: Bits = self._put(part, column, number, None)
         if self._schema is not None and mask & self._schema.heard:
             announce(part, mask)
-
-    @cfunc
-    def store(self, part: object, column: int, number: float) -> Bits:
-        """As `set`, but leaves it to the caller to announce the mask that it returns."""
-        return self._put(part, column, number, None)
 
     @cfunc
     def _put(self, part: object, column: int, number: float, writer: DirtyRows | None) -> Bits:

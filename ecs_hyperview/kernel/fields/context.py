@@ -1,11 +1,11 @@
 """Takes turns at esper, whose state is module globals."""
 
-import threading
 from typing import Any, final
 
 import esper
 
 from ecs_hyperview.kernel.common.native import cclass, cfunc
+from ecs_hyperview.kernel.fields.locking import lock_worlds, unlock_worlds
 
 _ESPER: dict[str, Any] = vars(esper)
 _GLOBALS: tuple[str, ...] = (
@@ -22,8 +22,6 @@ _GLOBALS: tuple[str, ...] = (
     "event_registry",
 )
 """Those of a context, in the order of the tuples in esper's `_context_map`."""
-_LOCK = threading.RLock()
-_acquire, _release = _LOCK.acquire, _LOCK.release
 
 
 @final
@@ -46,7 +44,7 @@ class EsperContext:
 
     @cfunc
     def enter(self) -> None:
-        _acquire()
+        lock_worlds()
         current = _ESPER["current_world"]
         self._previous.append(current)
         if current is not self._name:
@@ -65,7 +63,7 @@ class EsperContext:
         if not self._previous:
             # Kept by esper, a component that refers to its world would keep that alive for ever.
             contexts.pop(self._name, None)
-        _release()
+        unlock_worlds()
 
 
 @cfunc
@@ -74,13 +72,3 @@ def _switch(name: object, state: tuple[Any, ...]) -> None:
     for index in range(min(len(state), len(_GLOBALS))):
         _ESPER[_GLOBALS[index]] = state[index]
     _ESPER["_current_world"] = _ESPER["current_world"] = name
-
-
-@cfunc
-def lock_worlds() -> None:
-    _acquire()
-
-
-@cfunc
-def unlock_worlds() -> None:
-    _release()

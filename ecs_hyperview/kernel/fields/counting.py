@@ -99,7 +99,7 @@ class RunningCount:
     @cfunc
     def read(self) -> Any:
         now: int = self.clock.time_of(self.entity)
-        if now != self.since:
+        if now > self.since:
             self.value = repeated_sum(as_number(self.value), self.rate, now - self.since)
             self.since = now
         return self.value
@@ -190,6 +190,13 @@ class ReadBarrier:
 
 def stored_name(name: str) -> str:
     return f"_stored_{name}"
+
+
+def stored_slots(kind: type, names: tuple[str, ...]) -> Slots:
+    """The Slots of these fields, past any ReadBarrier. Such a field is to be only read."""
+    return Slots(
+        kind, tuple([stored_name(it) if hasattr(kind, stored_name(it)) else it for it in names])
+    )
 
 
 def notices_reads(*names: str) -> Callable[[_Class], _Class]:

@@ -233,14 +233,15 @@ class EntityIndex:
     def insert(self, entity: Any, parts: dict[Any, Any], record: TypeIndex, part: object) -> None:
         if not parts:
             self.bare.discard(entity)
-        if record.kind not in parts:
-            self._touch(entity, parts, record.tables)
-        elif parts[record.kind] is part:
+        old = parts.get(record.kind, parts)
+        if old is part:
             return
-        else:
-            self._detach(entity, record, parts[record.kind])
+        if old is parts:
+            self._touch(entity, parts, record.tables)
+        elif record.journal is not None:
+            record.journal.dismiss(entity, old)
         self._attach(entity, record, part)
-        old, parts[record.kind] = parts.get(record.kind), part
+        parts[record.kind] = part
         self._touch(entity, parts, record.tables)
         del old  # Last, since a finalizer may call the world.
 

@@ -17,8 +17,15 @@ from ecs_hyperview.kernel.fields.barrier import Links, holder
 from ecs_hyperview.kernel.fields.counting import ReadBarrier, RunningCount
 from ecs_hyperview.kernel.fields.lists import references
 from ecs_hyperview.kernel.fields.schema import EVERY_FIELD, Schema, bit_of
-from ecs_hyperview.kernel.fields.slots import address
-from ecs_hyperview.kernel.fields.values import DEPTH, NESTING, Contents, alike, contents_of
+from ecs_hyperview.kernel.fields.slots import address, plain_number
+from ecs_hyperview.kernel.fields.values import (
+    DEPTH,
+    NESTING,
+    Contents,
+    alike,
+    contents_of,
+    same_number,
+)
 
 
 @final
@@ -30,6 +37,8 @@ class DirtyRows:
     """Those that it follows."""
     count: int
     size: int
+    is_deep: bool
+    """Whether it wants to know of edits in place too."""
     muted: bool
     """While the reader itself writes."""
     gone: set[int]
@@ -43,7 +52,7 @@ class DirtyRows:
     def __init__(self, fields: Bits) -> None:
         self.fields, self.count, self.muted, self.gone = fields, 0, False, set()
         self._row_array, self._mask_array = np.zeros(0, np.int64), np.zeros(0, np.uint64)
-        self.size = 0
+        self.size, self.is_deep = 0, True
 
     @cfunc
     def mark(self, row: int, mask: Bits) -> None:
@@ -92,6 +101,10 @@ class Journal:
     aged: ReadBarrier | None
     """The field in which counts have run on since the readers were last told."""
     _followed: Bits
+    _deep: Bits
+    """Those of the followed fields whose edits in place matter."""
+    _approved: int
+    """The address of the component that has just passed its rules."""
     _size: int
     _free: list[int]
     _compared: list[dict[int, ComparedField]]
@@ -108,7 +121,7 @@ class Journal:
         self.parts, self.entities, self._free = [], [], []
         self.readers, self.watchers, self._doubts = [], [], {}
         self._compared, self._polled = [{} for _ in schema.names], [{} for _ in schema.names]
-        self.aged = None
+        self.aged, self._deep, self._approved = None, schema.ruled, 0
         self._followed, self._comparing, self._size = schema.ruled, 0, 16
 
     @cfunc
@@ -120,7 +133,7 @@ class Journal:
     def watch(self, changed: set[int]) -> None:
         """Has a set get the entity of every write."""
         self.watchers.append(changed)
-        self.follow(EVERY_FIELD)
+        self.follow(EVERY_FIELD, True)
 
     @cfunc
     def check(self) -> None:
@@ -134,6 +147,12 @@ class Journal:
         if self.watchers:
             self.report_counts(EVERY_FIELD)
             self.compare(EVERY_FIELD)
+
+    @cfunc
+    def require(self, entity: Any, part: object) -> None:
+        """Raises for a component, about to be admitted, that has a field out of range."""
+        self.schema.require_all(entity, part)
+        self._approved = address(part)
 
     @cfunc
     def admit(self, entity: Any, part: object) -> None:
@@ -152,7 +171,9 @@ class Journal:
         self.parts[row], self.entities[row] = part, entity
         for reader in self.readers:
             reader.mark(row, EVERY_FIELD)
-        self._inspect_row(row, self._followed)
+        is_good: bool = self._approved == address(part)
+        self._approved = 0
+        self._inspect_row(row, self._deep, is_good)
 
     @cfunc
     def dismiss(self, entity: Any, part: object) -> None:
@@ -194,7 +215,7 @@ class Journal:
         for row in range(len(self.parts)):
             if self.entities[row] is not None:
                 reader.mark(row, EVERY_FIELD)
-        self.follow(reader.fields)
+        self.follow(reader.fields, reader.is_deep)
 
     @cfunc
     def unsubscribe(self, reader: DirtyRows) -> None:
@@ -203,23 +224,27 @@ class Journal:
     @cfunc
     def drain(self, reader: DirtyRows, entities: list[Any]) -> None:
         """Empties a reader into a list of entities, in no order, and some of them twice."""
-        while reader.count > 0:
-            reader.count -= 1
-            row: int = reader.rows[reader.count]
+        count: int = reader.count
+        reader.count = 0
+        for place in range(count):
+            row: int = reader.rows[place]
             reader.masks[row] = 0
             if self.entities[row] is not None:
                 entities.append(self.entities[row])
         if reader.gone:
-            entities.extend(reader.gone)
-            reader.gone.clear()
+            while reader.gone:
+                entities.append(reader.gone.pop())
+            reader.gone.clear()  # This shrinks it.
 
     @cfunc
-    def follow(self, fields: Bits) -> None:
+    def follow(self, fields: Bits, is_deep: bool) -> None:
         self.schema.heard |= fields
-        new: Bits = fields & ~self._followed
-        self._followed |= new
+        self._followed |= fields
+        new: Bits = fields & ~self._deep if is_deep else 0
+        self._deep |= new
         for row in range(len(self.parts) if new else 0):
-            self._inspect_row(row, new)
+            if self.entities[row] is not None:
+                self._inspect_row(row, new, False)
 
     @cfunc
     def written(self, part: object, field: int, before: object, value: object) -> None:
@@ -268,6 +293,23 @@ class Journal:
         for changed in self.watchers:
             if self.entities[row] is not None:
                 changed.add(self.entities[row])
+
+    @cfunc
+    def announce(self, row: int, mask: Bits) -> None:
+        """As `mark`, but in every journal that has the component."""
+        if self.links.shared:
+            announce(self.parts[row], mask)
+        else:
+            self.mark(row, mask)
+
+    @cfunc
+    def assign(self, row: int, field: int, value: object) -> None:
+        """Writes a field with a value that is known to be good, and can never change."""
+        if self.links.shared or self._comparing & bit_of(field):
+            setattr(self.parts[row], self.schema.names[field], value)
+        else:
+            self.schema.slots.put(self.parts[row], field, value)
+            self.mark(row, bit_of(field))
 
     @cfunc
     def is_followed(self, mask: Bits, besides: DirtyRows) -> bool:
@@ -320,12 +362,22 @@ class Journal:
     @cfunc
     def record(self, row: int, field: int, before: object, value: object) -> None:
         bit: Bits = bit_of(field)
-        if field < self.schema.width and self._followed & bit:
+        if field >= self.schema.width or not self._followed & bit:
+            return
+        if type(value) is float and type(before) is float and not self._comparing & bit:
+            number: float = plain_number(value)
+            if not same_number(number, plain_number(before)):
+                self.mark(row, bit)
+                if not self.schema.allows(field, number):
+                    self._inspect(row, field, value, False)
+        else:
             changed: bool = not alike(value, before, NESTING)
             if changed:
                 self.mark(row, bit)
-            if self._comparing & bit or (changed and not self.schema.is_inert(field, value)):
-                self._inspect(row, field, value)
+            if self._comparing & bit or (
+                changed and self._deep & bit and not self.schema.is_inert(field, value)
+            ):
+                self._inspect(row, field, value, False)
 
     @cfunc
     def _compare(self, seen: ComparedField) -> None:
@@ -350,7 +402,7 @@ class Journal:
             for row in rows:
                 if edited:
                     self.mark(row, bit)
-                self._inspect(row, seen.field, value)
+                self._inspect(row, seen.field, value, False)
 
     @cfunc
     def _forget(self, row: Any, field: int) -> None:
@@ -361,16 +413,17 @@ class Journal:
                 self._polled[field].pop(seen.key, None)
 
     @cfunc
-    def _inspect_row(self, row: int, fields: Bits) -> None:
+    def _inspect_row(self, row: int, fields: Bits, is_good: bool) -> None:
         part = self.parts[row]
+        fields &= self.schema.unusual(part)
         for field in range(self.schema.width):
             if fields & bit_of(field):
-                value = self.schema.slots.get(part, field)
+                value = self.schema.value(part, field)
                 if not self.schema.is_inert(field, value):
-                    self._inspect(row, field, value)
+                    self._inspect(row, field, value, is_good)
 
     @cfunc
-    def _inspect(self, row: int, field: int, value: object) -> None:
+    def _inspect(self, row: int, field: int, value: object, is_good: bool) -> None:
         """Notes whether a field's new value needs its rule run, and whether it needs comparing."""
         bit: Bits = bit_of(field)
         is_slot: bool = not self.schema.compared & bit
@@ -383,10 +436,11 @@ class Journal:
             seen = self._polled[field].get(address(value))
         contents: Contents | None = None
         if seen is None:
-            contents = self.schema.approved_list(field, value) or contents_of(value, DEPTH)
+            contents = self.schema.approved_list(field, value)
+            contents = contents_of(value, DEPTH) if contents is None else contents
         if self.entities[row] is None:
             return
-        if not self.schema.passes(field, value):
+        if not (is_good or self.schema.passes(field, value)):
             self._doubts[row] = self._doubts.get(row, 0) | bit
         if seen is None and (contents is not None or not is_slot):
             seen = ComparedField.__new__(ComparedField)

@@ -9,6 +9,7 @@ from ecs_hyperview.kernel.fields.counting import ReadBarrier, RunningCount, Step
 from ecs_hyperview.kernel.fields.index import EntityIndex
 from ecs_hyperview.kernel.fields.journal import DirtyRows, Journal, announce
 from ecs_hyperview.kernel.fields.schema import bit_of
+from ecs_hyperview.kernel.fields.slots import is_item
 from ecs_hyperview.kernel.fields.store import Store
 from ecs_hyperview.kernel.fields.values import as_number
 
@@ -29,6 +30,8 @@ class Sleeper:
     """The same, for C."""
     row: int
     """Where its component last was in the journal."""
+    other_row: int
+    """The same, of another component that the queue needs."""
     due: int
     """The pass for which its alarm is set, or -1."""
     place: int
@@ -38,8 +41,6 @@ class Sleeper:
     """What it awaits."""
     planned_in: int
     is_due: bool
-    is_playing: bool
-    """For the Tweener."""
 
 
 @cclass
@@ -60,33 +61,43 @@ class DueQueue:
     """The one that is being planned or visited."""
     part: Any
     """The component that `advance` has come to."""
-    round: int
-    """Rises whenever any are planned."""
-    _kind: type
+    lead: int
+    """1 in a queue whose `plan` gives the step's time itself, so that nothing is ever due."""
     dirty: DirtyRows
     counted: ReadBarrier
     _sleepers: dict[Any, Sleeper]
     _alarms: dict[Any, list[Sleeper]]
+    _spare: RunningCount | None
     _idle: int
     """How many passes the present sleeper's counts allow it to miss."""
     _due: list[Any]
     _next: int
     _later: list[Any]
     """Those that stay awake until the next pass begins."""
+    _round: int
+    """Rises whenever any are planned."""
     _is_passing: bool
 
     def __init__(
-        self, world: Any, kind: type, counted: str, followed: str, tolerance: float
+        self,
+        world: Any,
+        kind: type,
+        counted: str,
+        followed: str,
+        tolerance: float,
+        deep: bool = True,
     ) -> None:
-        """`counted` is the field that counts time, if any. A write to one of `followed` wakes."""
+        """`counted` is the field that counts time, if any. A write to one of `followed` wakes,
+        and if `deep`, so does an edit in place."""
         store: Store = world
-        self.index, self._kind = store._fresh(), kind  # noqa: SLF001
+        self.index, self.lead, self._spare = store._fresh(), 0, None  # noqa: SLF001
         self.journal, self.clock = self.index.journal(kind), StepClock()
         self.seconds, self.tolerance = world.step_seconds, tolerance
         self.counted = getattr(kind, counted, None)
         self.dirty = DirtyRows(self.journal.schema.mask(followed.split()))
+        self.dirty.is_deep = deep
         self._sleepers, self._alarms, self._due, self._later = {}, {}, [], []
-        self._next, self.round, self._is_passing = 0, 0, False
+        self._next, self._round, self._is_passing = 0, 0, False
         self.journal.subscribe(self.dirty)
         self.index.clocks.append(self.clock)
         world.on_unuse(self.close)
@@ -108,7 +119,6 @@ class DueQueue:
         self.compare()
         self.begin()
         while self.advance():
-            self.stay_awake()
             yield self.sleeper.entity, self.part
 
     @cfunc
@@ -120,7 +130,12 @@ class DueQueue:
     def count(self, barrier: ReadBarrier, part: object, rate: float, limit: float) -> bool:
         """Has a field change by `rate` in each pass, for as long as it surely stays short of the
         limit. Returns whether it does so in the next."""
-        value = barrier.read(part)
+        return self.count_from(barrier, part, barrier.read(part), rate, limit)
+
+    @cfunc
+    def count_from(
+        self, barrier: ReadBarrier, part: object, value: Any, rate: float, limit: float
+    ) -> bool:
         number: float = as_number(value)
         error: float = max(abs(number), abs(limit)) * ROUNDING
         gap: float = (number - limit if rate < 0 else limit - number) - error
@@ -129,8 +144,11 @@ class DueQueue:
         if gap < (abs(rate) + error) * self._idle:
             self._idle = whole(gap / (abs(rate) + error))
         sleeper: Sleeper = self.sleeper
-        count: RunningCount = RunningCount.__new__(RunningCount)
-        count.value, count.since, count.rate = value, self.clock.time_of(sleeper.number), rate
+        count: RunningCount = (
+            RunningCount.__new__(RunningCount) if self._spare is None else self._spare
+        )
+        count.value, count.rate, self._spare = value, rate, None
+        count.since = self.clock.passes + self.lead
         count.clock, count.entity, count.part = self.clock, sleeper.number, part
         count.barrier, count.sibling, sleeper.count = barrier, sleeper.count, count
         barrier.replace(part, barrier.stored(part), count)
@@ -183,11 +201,11 @@ class DueQueue:
         if self._later:
             clock.woken += self._later
             self._later = []
+        self.collect(True)
         if self._alarms and clock.passes in self._alarms:
             for sleeper in self._alarms.pop(clock.passes):
                 sleeper.due = -1
-                clock.woken.append(sleeper.entity)
-        self.collect(True)
+                self._plan_again(sleeper, True)
         self._due.sort()
 
     @cfunc
@@ -200,14 +218,18 @@ class DueQueue:
             self._next += 1
             self.sleeper.is_due, self.clock.reached = False, self.sleeper.number
             self.part = self.part_of(self.sleeper)
-            if self.part is not None:
-                self._idle = FOR_EVER
-                return True
             self.stay_awake()
+            if self.part is not None:
+                return True
+        self.end()
+        return False
+
+    @cfunc
+    def end(self) -> None:
+        self.journal.aged = self.counted
         self.clock.passes, self.clock.reached = self.clock.passes + 1, 0
         self._next, self._is_passing, self.part = 0, False, None
         self._due.clear()
-        return False
 
     @cfunc
     def collect(self, at_start: bool) -> None:
@@ -217,17 +239,18 @@ class DueQueue:
         if not clock.woken:
             return
         woken, clock.woken = clock.woken, []
-        self.round += 1
+        self._round += 1
         for entity in woken:
             sleeper: Sleeper | None = self._sleepers.get(entity)
             if sleeper is None and at_start:
                 sleeper = self._sleepers[entity] = Sleeper.__new__(Sleeper)
                 sleeper.entity, sleeper.number, sleeper.row, sleeper.due = entity, entity, -1, -1
                 sleeper.count, sleeper.keys, sleeper.planned_in = None, None, 0
-                sleeper.is_due = sleeper.is_playing = False
+                sleeper.other_row = -1
+                sleeper.is_due = False
             if sleeper is None or sleeper.number <= clock.reached:
                 self._later.append(entity)
-            elif not sleeper.is_due and sleeper.planned_in != self.round:
+            elif not sleeper.is_due and sleeper.planned_in != self._round:
                 self._plan_again(sleeper, at_start)
 
     @cfunc
@@ -236,10 +259,10 @@ class DueQueue:
         self._later.append(self.sleeper.entity)
 
     @cfunc
-    def set_alarm(self) -> None:
+    def _set_alarm(self) -> None:
         sleeper: Sleeper = self.sleeper
         if self._idle < FOR_EVER:
-            sleeper.due = self.clock.time_of(sleeper.number) + self._idle
+            sleeper.due = self.clock.passes + self.lead + self._idle
             alarms: list[Sleeper] | None = self._alarms.get(sleeper.due)
             if alarms is None:
                 alarms = self._alarms[sleeper.due] = []
@@ -249,27 +272,32 @@ class DueQueue:
     @cfunc
     def part_of(self, sleeper: Sleeper) -> Any:
         """The entity's present component, or None."""
-        if sleeper.row >= 0 and self.journal.entities[sleeper.row] is sleeper.entity:
-            return self.journal.parts[sleeper.row]
-        parts: dict[Any, Any] | None = self.index.parts.get(sleeper.entity)
-        part = None if parts is None else parts.get(self._kind)
-        sleeper.row = -1 if part is None else self.journal.row_of(part, sleeper.entity)
-        if sleeper.row >= 0:
-            sleeper.entity = self.journal.entities[sleeper.row]
-        return part
+        if not is_item(self.journal.entities, sleeper.row, sleeper.entity):
+            sleeper.row = self.row_in(self.journal, sleeper.entity, sleeper.row)
+        return None if sleeper.row < 0 else self.journal.parts[sleeper.row]
+
+    @cfunc
+    def row_in(self, journal: Journal, entity: Any, guess: int) -> int:
+        """An entity's row in a journal, or -1."""
+        if is_item(journal.entities, guess, entity):
+            return guess
+        if guess >= 0 and journal.entities[guess] == entity:
+            return guess
+        parts: dict[Any, Any] | None = self.index.parts.get(entity)
+        part = None if parts is None else parts.get(journal.schema.kind)
+        return -1 if part is None else journal.row_of(part, entity)
 
     @cfunc
     def _plan_again(self, sleeper: Sleeper, at_start: bool) -> None:
         self._rouse(sleeper)
-        self.sleeper, self._idle, sleeper.planned_in = sleeper, FOR_EVER, self.round
+        self.sleeper, self._idle, sleeper.planned_in = sleeper, FOR_EVER, self._round
         part = self.part_of(sleeper)
         if part is None and at_start:
             del self._sleepers[sleeper.entity]
-            sleeper.number = -1  # It may come back, as another Sleeper.
         elif part is None:
             self.stay_awake()
         elif self.plan(part):
-            self.set_alarm()
+            self._set_alarm()
         else:
             self._rouse(sleeper)
             sleeper.is_due = True
@@ -289,6 +317,7 @@ class DueQueue:
                 field: int = count.barrier.field
                 if field >= 0 and self.journal.is_followed(bit_of(field), self.dirty):
                     announce(part, bit_of(field))
+                self._spare = count
         if sleeper.due >= 0:
             alarms: list[Sleeper] = self._alarms[sleeper.due]
             last: Sleeper = alarms.pop()

@@ -6,17 +6,21 @@ from typing import Any, final
 
 import numpy as np
 
-from ecs_hyperview.kernel.common.native import INFINITY, Bits, Doubles, cclass, cfunc, doubles_of
-from ecs_hyperview.kernel.fields.barrier import guard
-from ecs_hyperview.kernel.fields.counting import ReadBarrier
-from ecs_hyperview.kernel.fields.slots import DELETED, Slots, address
-from ecs_hyperview.kernel.fields.values import (
-    NESTING,
-    Contents,
-    contents_of,
-    is_frozen,
-    is_plain_number,
+from ecs_hyperview.kernel.common.native import (
+    INFINITY,
+    Bits,
+    Doubles,
+    Longs,
+    cclass,
+    cfunc,
+    cinline,
+    doubles_of,
+    longs_of,
 )
+from ecs_hyperview.kernel.fields.barrier import guard
+from ecs_hyperview.kernel.fields.counting import ReadBarrier, RunningCount, stored_slots
+from ecs_hyperview.kernel.fields.slots import DELETED, Slots, address, is_plain_number, plain_number
+from ecs_hyperview.kernel.fields.values import NESTING, Contents, contents_of, is_frozen
 
 EVERY_FIELD = 2**64 - 1
 """The mask of a component that came, went or was replaced."""
@@ -24,6 +28,7 @@ APPROVED_AT_MOST = 512
 LISTS_AT_MOST = 32
 """Remembering a list keeps its items alive, pictures among them, so only the latest few are."""
 LEAST, GREATEST, LENGTH, RANGE_WIDTH = range(4)
+INTS, TEXTS = -1, -2
 
 SCHEMAS: dict[type, Any] = {}
 """That of every class marked by `component`."""
@@ -37,6 +42,8 @@ class Schema:
     kind: type
     names: tuple[str, ...]
     slots: Slots
+    stored: Slots
+    """The same, past any ReadBarrier."""
     width: int
     ruled: Bits
     """The fields that have a rule."""
@@ -50,7 +57,7 @@ class Schema:
     """The fields that any reader, of any world, has ever followed."""
     _lists: list[dict[int, Contents]]
     """For each field, by address: good lists of things that never change."""
-    _defaults: list[Any]
+    defaults: list[Any]
     _rules: list[Any]
     _refuse: Callable[[Any, Any, str], Exception]
     _approved: list[dict[int, object]]
@@ -67,14 +74,14 @@ class Schema:
         """Takes each field's name, default, test or None, and the values that need no test.
 
         Those are the numbers from a least to a greatest or, given a length, tuples of so many.
-        A negative length stands for ints alone.
+        A length of INTS stands for ints alone, and one of TEXTS for strings up to the greatest.
         `refuse(entity, part, name)` makes the error for a value that fails its test.
         """
         self.kind, self.width, self._refuse = kind, len(fields), refuse
         self.names = tuple([entry[0] for entry in fields])
-        self._defaults = [entry[1] for entry in fields]
+        self.defaults = [entry[1] for entry in fields]
         self._rules = [entry[2] for entry in fields]
-        self._approved, self._latest = [{} for _ in fields], self._defaults.copy()
+        self._approved, self._latest = [{} for _ in fields], self.defaults.copy()
         self._lists, self.heard = [{} for _ in fields], 0
         self._table = table = np.array([entry[3:] for entry in fields], float)
         self._ranges = doubles_of(table)
@@ -88,9 +95,9 @@ class Schema:
                 self.reads_noticed |= bit_of(field)
             elif not guard(kind, self.names[field], field):
                 self.compared |= bit_of(field)
-            if self.compared & bit_of(field) or contents_of(self._defaults[field], NESTING):
+            if self.compared & bit_of(field) or contents_of(self.defaults[field], NESTING):
                 self._watchful |= bit_of(field)
-        self.slots = Slots(kind, self.names)
+        self.slots, self.stored = Slots(kind, self.names), stored_slots(kind, self.names)
         SCHEMAS[kind] = self
 
     def mask(self, names: Any) -> int:
@@ -102,13 +109,34 @@ class Schema:
 
     def check(self, entity: Any, part: object, among: Any = None) -> None:
         """Raises if a field is out of range: any, or one whose name is `among` these."""
+        if among is None:
+            self.require_all(entity, part)
+            return
         for field in range(self.width):
-            if among is None or self.names[field] in among:
+            if self.names[field] in among:
+                self.require(entity, part, field)
+
+    @cfunc
+    def value(self, part: object, field: int) -> Any:
+        """A field's value, which is not to be handed on."""
+        value = self.stored.get(part, field)
+        return self.slots.get(part, field) if type(value) is RunningCount else value
+
+    @cfunc
+    def unusual(self, part: object) -> Bits:
+        """The fields that may hold anything but a default that never changes."""
+        return self.stored.unlike(part, self.defaults) | self._watchful
+
+    @cfunc
+    def require_all(self, entity: Any, part: object) -> None:
+        fields: Bits = self.unusual(part) & self.ruled
+        for field in range(self.width):
+            if fields & bit_of(field):
                 self.require(entity, part, field)
 
     @cfunc
     def require(self, entity: Any, part: object, field: int) -> None:
-        value = self.slots.get(part, field)
+        value = self.value(part, field)
         if self.passes(field, value):
             return
         if value is DELETED or not self._rules[field](value):
@@ -132,15 +160,17 @@ class Schema:
     @cfunc
     def passes(self, field: int, value: Any) -> bool:
         """Whether a value is good at a glance, with no need to run its rule."""
-        if value is self._defaults[field] or self._rules[field] is None:
+        if value is self.defaults[field] or self._rules[field] is None:
             return True
         length: float = self._ranges[field * RANGE_WIDTH + LENGTH]
         if value is self._latest[field]:
             return True
         if is_plain_number(value):
-            if length < 0:
-                return type(value) is int and self.spans(field, value)
-            return self.allows(field, value)
+            if length == INTS:
+                return type(value) is int and self.spans(field, plain_number(value))
+            return self.allows(field, plain_number(value))
+        if length == TEXTS and type(value) is str:
+            return self.spans(field, len(value))
         if type(value) is list:
             return self.approved_list(field, value) is not None
         if type(value) is tuple and length > 0 and self._spans_all(field, value, length):
@@ -154,7 +184,7 @@ class Schema:
             return False
         if type(value) is float:
             return self.allows(field, value)
-        if value is self._defaults[field]:
+        if value is self.defaults[field]:
             return True
         return (type(value) is int or type(value) is bool) and self.passes(field, value)
 
@@ -183,7 +213,7 @@ class Schema:
     @cfunc
     def _spans_all(self, field: int, values: tuple[Any, ...], length: float) -> bool:
         for value in values:
-            if not (is_plain_number(value) and self.spans(field, value)):
+            if not self.spans(field, plain_number(value)):
                 return False
         return len(values) == length
 
@@ -208,7 +238,43 @@ class Schema:
         approved[address(value)] = self._latest[field] = value
 
 
-@cfunc
+@final
+@cclass
+class Constructor:
+    """Makes a `@component` that has plain defaults, sooner than its `__init__` does."""
+
+    _schema: Schema
+    _sources: Longs
+    """For each field, its place among the values, or -1."""
+    _array: object
+    _count: int
+
+    def __init__(self, kind: type, names: str) -> None:
+        """A call takes the value of each of these fields, in this order."""
+        self._schema, listed = SCHEMAS[kind], names.split()
+        places = [listed.index(it) if it in listed else -1 for it in self._schema.names]
+        self._array = array = np.array(places, np.int64)
+        self._sources, self._count = longs_of(array), len(listed)
+
+    def __call__(self, *values: Any) -> Any:
+        return self.make(values)
+
+    @cfunc
+    def make(self, values: tuple[Any, ...]) -> Any:
+        if len(values) != self._count:
+            raise TypeError(f"expected {self._count} values")
+        schema: Schema = self._schema
+        part = _allocate(schema.kind)
+        for field in range(schema.width):
+            source: int = self._sources[field]
+            schema.stored.put(part, field, schema.defaults[field] if source < 0 else values[source])
+        return part
+
+
+_allocate: Any = object.__new__
+
+
+@cinline
 def bit_of(field: int) -> Bits:
     """Fields past the 63rd share its bit. The last bit is for EVERY_FIELD alone."""
     one: Bits = 1

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from ecs_hyperview.kernel.fields.values import is_plain_number
+from ecs_hyperview.kernel.fields.slots import is_plain_number
 
 
 def outside(values: list[Any], least: float, greatest: float) -> list[int]:

@@ -2,6 +2,7 @@
 # and a loop releases only floats and ints, since releasing anything else can run Python code.
 
 from cpython.buffer cimport PyBUF_RECORDS, PyBUF_RECORDS_RO, PyBuffer_Release, PyObject_GetBuffer
+from cpython.dict cimport PyDict_Next
 from cpython.mem cimport PyMem_Calloc, PyMem_Free
 from cpython.object cimport PyObject, PyObject_GenericSetAttr
 from cpython.type cimport PyType_Check
@@ -118,7 +119,7 @@ cdef class Slots:
             self.offsets[field] = hv_offset(kind, _class_attribute(kind, names[field]))
             if self.offsets[field] == 0:
                 self.readable = False
-        self.writable = self.readable and hv_sets_plainly(kind)
+        self.writable = hv_sets_plainly(kind)
 
     def __dealloc__(self):
         PyMem_Free(self.offsets)
@@ -126,21 +127,27 @@ cdef class Slots:
     cdef inline bint fits(self, PyObject* part) noexcept:
         return self.readable and hv_is(part, <PyObject*> self.kind)
 
+    cdef inline bint has_slot(self, object part, Py_ssize_t field) noexcept:
+        return hv_is(<PyObject*> part, <PyObject*> self.kind) and self.offsets[field]
+
     cdef inline object get(self, object part, Py_ssize_t field):
-        if not (hv_is(<PyObject*> part, <PyObject*> self.kind) and self.offsets[field]):
-            return getattr(part, self.names[field], DELETED)
+        if not self.has_slot(part, field):
+            return self._look_up(part, field)
         cdef PyObject* value = hv_slot(<PyObject*> part, self.offsets[field])[0]
         return DELETED if value == NULL else <object> value
 
+    cdef object _look_up(self, object part, Py_ssize_t field):
+        return getattr(part, self.names[field], DELETED)
+
     cdef inline double number(self, object part, Py_ssize_t field) noexcept:
         cdef double number = 0
-        cdef PyObject* holder = <PyObject*> part
-        if self.fits(holder) and hv_number(hv_slot(holder, self.offsets[field])[0], &number):
-            return number
+        if self.has_slot(part, field):
+            if hv_number(hv_slot(<PyObject*> part, self.offsets[field])[0], &number):
+                return number
         return hv_nan
 
     cdef inline bint has(self, object part, Py_ssize_t field, long long place) noexcept:
-        return self.fits(<PyObject*> part) and place == (
+        return self.has_slot(part, field) and place == (
             <long long> <size_t> hv_slot(<PyObject*> part, self.offsets[field])[0]
         )
 
@@ -148,8 +155,9 @@ cdef class Slots:
         return PyObject_GenericSetAttr(part, self.names[field], value)
 
     cdef inline int put(self, object part, Py_ssize_t field, object value) except -1:
-        if not self.fits(<PyObject*> part):
-            return self.set(part, field, value)
+        if not (self.writable and self.has_slot(part, field)):
+            setattr(part, self.names[field], value)
+            return 0
         cdef PyObject** slot = hv_slot(<PyObject*> part, self.offsets[field])
         cdef PyObject* before = slot[0]
         hv_hold(<PyObject*> value)
@@ -158,9 +166,20 @@ cdef class Slots:
             hv_release(before)
         return 0
 
+    cdef inline Bits unlike(self, object part, list values) noexcept:
+        cdef Py_ssize_t field
+        cdef Bits mask = 0
+        cdef PyObject** wanted = hv_items(values)
+        if not self.fits(<PyObject*> part) or len(values) != self.width:
+            return ~mask
+        for field in range(self.width):
+            if hv_slot(<PyObject*> part, self.offsets[field])[0] != wanted[field]:
+                mask |= (<Bits> 1) << min(field, 62)
+        return mask
+
     cdef inline int store(self, object part, Py_ssize_t field, double number, bint exact) except -1:
         cdef double before = 0
-        if not (self.writable and self.fits(<PyObject*> part)):
+        if not (self.writable and self.has_slot(part, field)):
             return DECLINED
         cdef PyObject** slot = hv_slot(<PyObject*> part, self.offsets[field])
         cdef PyObject* value = slot[0]
@@ -189,7 +208,7 @@ cdef class Slots:
         cdef PyObject* part
         cdef PyObject* value
         cdef double number
-        if not self.writable or self.width > MOST_TARGETS:
+        if not (self.readable and self.writable) or self.width > MOST_TARGETS:
             return start
         for field in range(self.width):
             if columns.has(field):
@@ -293,9 +312,31 @@ cdef inline bint same_items(list these, list those) noexcept:
     )
 
 
-cdef inline bint is_exact_int(object value) noexcept:
+cdef inline bint same_entries(dict entries, list items, Py_ssize_t start) noexcept:
+    cdef Py_ssize_t place, position = 0, count = len(entries)
+    cdef PyObject* key
+    cdef PyObject* value
+    if start + 2 * count > len(items):
+        return False
+    for place in range(start, start + count):
+        PyDict_Next(entries, &position, &key, &value)
+        if key != hv_items(items)[place] or value != hv_items(items)[place + count]:
+            return False
+    return True
+
+
+cdef inline bint is_item(list items, long long place, object value) noexcept:
+    return 0 <= place < len(items) and hv_items(items)[place] == <PyObject*> value
+
+
+cdef inline bint is_plain_number(object value) noexcept:
     cdef double number = 0
-    return type(value) is int and hv_number(<PyObject*> value, &number)
+    return hv_number(<PyObject*> value, &number)
+
+
+cdef inline double plain_number(object value) noexcept:
+    cdef double number = 0
+    return number if hv_number(<PyObject*> value, &number) else hv_nan
 
 
 cdef inline long long address(object value) noexcept:

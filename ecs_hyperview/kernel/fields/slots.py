@@ -43,8 +43,13 @@ class Slots:
         object.__setattr__(part, self.names[field], value)
 
     def put(self, part: object, field: int, value: object) -> None:
-        """As `set`, for a slot that has no barrier."""
-        object.__setattr__(part, self.names[field], value)
+        """Sets a field, past the barrier if it can."""
+        setattr(part, self.names[field], value)
+
+    def unlike(self, part: object, values: list[Any]) -> int:
+        """The mask of the fields that may hold other objects than these."""
+        pairs = enumerate(zip(self.names, values, strict=True))
+        return sum({1 << min(at, 62) for at, (k, it) in pairs if getattr(part, k, self) is not it})
 
     def store(self, part: object, field: int, number: float, exact: bool) -> int:
         """Puts a number in place of a plain one, past the barrier, if it can.
@@ -104,9 +109,23 @@ def same_items(these: list[Any], those: list[Any]) -> bool:
     return len(these) == len(those) and all(map(is_, these, those))
 
 
-def is_exact_int(value: Any) -> bool:
-    """Whether it is an int that a float holds exactly."""
-    return type(value) is int and abs(value) <= 2**53
+def same_entries(entries: dict[Any, Any], items: list[Any], start: int) -> bool:
+    """Whether the items from `start` on begin with its very keys, and then its very values."""
+    return same_items([*entries, *entries.values()], items[start : start + 2 * len(entries)])
+
+
+def is_item(items: list[Any], place: int, value: object) -> bool:
+    return 0 <= place < len(items) and items[place] is value
+
+
+def is_plain_number(value: Any) -> bool:
+    """Whether it is a float, or an int that a float holds exactly."""
+    return type(value) is float or (type(value) is int and abs(value) <= 2**53)
+
+
+def plain_number(value: Any) -> float:
+    """Such a number as a float, and anything else as NaN."""
+    return float(value) if is_plain_number(value) else float("nan")
 
 
 def address(value: object) -> int:

@@ -4,9 +4,10 @@ from collections.abc import Callable, Iterable, Mapping
 from typing import Any, TypeAlias, TypeVar
 
 from ecs_hyperview.kernel.common.native import cclass, cfunc
-from ecs_hyperview.kernel.fields.context import EsperContext, lock_worlds, unlock_worlds
+from ecs_hyperview.kernel.fields.context import EsperContext
 from ecs_hyperview.kernel.fields.index import EntityIndex, TypeIndex
 from ecs_hyperview.kernel.fields.journal import Journal
+from ecs_hyperview.kernel.fields.locking import lock_worlds, unlock_worlds
 from ecs_hyperview.kernel.fields.schema import SCHEMAS, Schema
 from ecs_hyperview.kernel.fields.shortcuts import Shortcut
 from ecs_hyperview.kernel.fields.table import Table
@@ -91,6 +92,8 @@ class Store:
             if parts is None:
                 raise KeyError(f"entity {entity} is not alive, so nothing can be added to it")
             entity = _plain(entity)
+            if len(components) == 1 and self._add_quickly(entity, parts, components[0], hooked):
+                return
             old = parts.copy() if hooked else None
             removed: list[Any] = []
             for kind, part in given.items():
@@ -98,7 +101,7 @@ class Store:
                     removed.append((kind, parts[kind]))
                 index.insert(entity, parts, index.record(kind), part)
             index.settle()
-            if (hooked or removed) and not self._is_usual(entity, given):
+            if hooked or removed:
                 self._run_hooks(entity, old, removed, given)
         finally:
             unlock_worlds()
@@ -214,8 +217,7 @@ class Store:
                         f"entity {entity}: this {kind.__name__} already belongs to entity {owner}; "
                         "give each entity its own, for instance with dataclasses.replace"
                     )
-                for field in range(journal.schema.width):
-                    journal.schema.require(entity, part, field)
+                journal.require(entity, part)
             elif not record.vetted:
                 record.vetted = self._vet(entity, part)
             parts[kind] = part
@@ -237,14 +239,25 @@ class Store:
         return True
 
     @cfunc
-    def _is_usual(self, entity: Any, given: dict[Any, Any]) -> bool:
-        """Whether one component was added, and the shortcuts have done all that its hooks would."""
-        if len(given) != 1:
+    def _add_quickly(self, entity: Any, parts: dict[Any, Any], part: object, hooked: bool) -> bool:
+        """Adds a component and runs its hooks, unless a remove hook may have to run first."""
+        index: EntityIndex = self._index
+        kind = type(part)
+        before = parts.get(kind, parts)
+        if before is not parts and index.remove_hooks.get(kind):
             return False
-        for kind in given:
-            if self._index.remove_hooks.get(kind):
-                return False
-        return self._take_shortcuts(entity, given)
+        index.insert(entity, parts, index.record(kind), part)
+        index.settle()
+        for hook in index.add_hooks[kind] if hooked else ():
+            if not (isinstance(hook, Shortcut) and _attempt(hook, entity, part)):
+                old = parts | {kind: before}
+                if before is parts:
+                    del old[kind]
+                self._run_hooks(
+                    entity, old, [] if before is parts else [(kind, before)], {kind: part}
+                )
+                break
+        return True
 
     @cfunc
     def _run_hooks(self, entity: Any, old: Any, removed: list[Any], added: dict[Any, Any]) -> None:

@@ -11,14 +11,17 @@ from typing import Any, final
 from numpy import ndarray
 
 from ecs_hyperview.kernel.common.floats import copysign
-from ecs_hyperview.kernel.common.native import cclass, cfunc
-from ecs_hyperview.kernel.fields.slots import is_exact_int, same_items
+from ecs_hyperview.kernel.common.native import cclass, cfunc, cinline
+from ecs_hyperview.kernel.fields.slots import plain_number, same_entries, same_items
 
 DEPTH = 2
 """How far down an edit in place is noticed: a list of points, and each point's numbers."""
 
 NESTING = 4
 """How far down two values are compared. Beyond that they count as different."""
+
+
+_CONTAINERS = (list, tuple, dict, set, deque, ndarray)
 
 
 @final
@@ -38,27 +41,13 @@ class Contents:
             if not same_items(value, self.items):
                 return True
         elif type(value) is dict:
-            if not _same_entries(value, self.items):
+            if 2 * len(value) != len(self.items) or not same_entries(value, self.items, 0):
                 return True
         elif isinstance(value, ndarray):
             return _array_items(value) != self.items
         elif not same_items(_items_of(value), self.items):
             return True
         return any_edited(self.inner)
-
-
-@cfunc
-def _same_entries(entries: dict[Any, Any], items: list[Any]) -> bool:
-    """Whether `items` are its very keys, and then its very values."""
-    count: int = len(entries)
-    if 2 * count != len(items):
-        return False
-    place = 0
-    for key, item in entries.items():
-        if key is not items[place] or item is not items[count + place]:
-            return False
-        place += 1  # noqa: SIM113 - enumerate would make tuples
-    return True
 
 
 @cfunc
@@ -78,6 +67,8 @@ def contents_of(value: object, depth: int) -> Contents | None:
         return None
     if kind is tuple and _is_numbers(value, depth):  # type: ignore[arg-type]
         return None
+    if not issubclass(kind, _CONTAINERS):
+        return None
     inner = []
     if isinstance(value, (list, tuple, dict, set, deque)):
         items = _items_of(value)
@@ -86,10 +77,8 @@ def contents_of(value: object, depth: int) -> Contents | None:
                 inner.append(found)
         if isinstance(value, tuple) and not inner:
             return None
-    elif isinstance(value, ndarray):
-        items = _array_items(value)
     else:
-        return None
+        items = _array_items(value)
     contents: Contents = Contents.__new__(Contents)
     contents.value, contents.items, contents.inner = value, items, inner
     return contents
@@ -162,12 +151,7 @@ def _find_value_fields(kind: Any) -> list[str] | None:
 _value_fields: Callable[[Any], list[str] | None] = lru_cache(maxsize=256)(_find_value_fields)
 
 
-@cfunc
-def is_plain_number(value: Any) -> bool:
-    return type(value) is float or is_exact_int(value)
-
-
-@cfunc
+@cinline
 def same_number(this: float, that: float) -> bool:
     """Equal, and for zeros of one sign too."""
     return this == that and (this != 0 or copysign(1.0, this) == copysign(1.0, that))
@@ -176,9 +160,12 @@ def same_number(this: float, that: float) -> bool:
 @cfunc
 def as_number(value: Any) -> float:
     """The value as a float, or NaN if it is no number. A string of digits is none."""
-    if type(value) is float or is_exact_int(value):
-        number: float = value
-        return number + 0.0 if type(value) is int else number
+    number: float = plain_number(value)
+    return number if number == number else _converted(value)
+
+
+@cfunc
+def _converted(value: Any) -> float:
     try:
         return ldexp(value, 0)
     except (TypeError, ValueError, OverflowError):

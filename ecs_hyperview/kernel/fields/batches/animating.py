@@ -2,15 +2,18 @@
 
 from collections.abc import Callable, Sequence
 from math import fsum
+from operator import itemgetter
 from typing import Any, final
 
 from ecs_hyperview.kernel.common.native import cclass, cfunc, whole
 from ecs_hyperview.kernel.fields.batches.access import fields_named
 from ecs_hyperview.kernel.fields.columns import NumberFields
 from ecs_hyperview.kernel.fields.journal import DirtyRows, Journal
-from ecs_hyperview.kernel.fields.queue import DueQueue
-from ecs_hyperview.kernel.fields.slots import address
-from ecs_hyperview.kernel.fields.values import as_number, is_plain_number
+from ecs_hyperview.kernel.fields.queue import DueQueue, Sleeper
+from ecs_hyperview.kernel.fields.schema import Constructor
+from ecs_hyperview.kernel.fields.slots import address, is_plain_number, same_items
+from ecs_hyperview.kernel.fields.store import Store
+from ecs_hyperview.kernel.fields.values import as_number
 
 MAX_LAPS = 100.0
 """The most whole rounds in one step whose cues are emitted, so that any speed ends."""
@@ -29,7 +32,15 @@ class Animator(DueQueue):
 
     _clips: NumberFields
     _gobs: NumberFields
-    _gob: type
+    _world: Any
+    _make: Constructor
+    _index_field: int
+    _image_field: int
+    _news: list[Any]
+    _found: dict[Any, Any]
+    """By address, the frames and the lists of them that have been checked since the last step."""
+    _unequal: dict[Any, Any]
+    """Pairs of frames that have proved so, by the first one's address, as `==` is slow."""
     _gob_journal: Journal
     _shown: DirtyRows
     _check_frame: Callable[[Any], object]
@@ -46,11 +57,16 @@ class Animator(DueQueue):
         """The kinds are Animation and Gob. `refuse(entity, animation)` raises for a bad field."""
         DueQueue.__init__(self, world, kinds[0], "seconds", CLIP_FIELDS, tolerance)
         self._clips = fields_named(kinds[0], CLIP_FIELDS)
-        self._gob, self._gobs = kinds[1], fields_named(kinds[1], SHOWN_FIELDS)
+        self._gobs = fields_named(kinds[1], SHOWN_FIELDS)
         self._check_frame, self._refuse = check_frame, refuse
-        self._gob_journal = self.index.journal(self._gob)
+        self._gob_journal = self.index.journal(kinds[1])
         self._shown = DirtyRows(self._gob_journal.schema.mask(SHOWN_FIELDS.split()))
         self._gob_journal.subscribe(self._shown)
+        self._world, self.lead, self._news, self._found = world, 1, [], {}
+        self._unequal = {}
+        self._make = Constructor(kinds[0], "frames frame_seconds loop speed anchors cues")
+        self._index_field = self.journal.schema.names.index("index")
+        self._image_field = self._gob_journal.schema.names.index("image")
 
     def close(self) -> None:
         DueQueue.close(self)
@@ -62,51 +78,121 @@ class Animator(DueQueue):
         Lists those with cues to emit or that have ended: the entity, the Animation, the first
         frame that it reached, how many it reached, and whether it ended.
         """
-        news: list[Any] = []
-        checked: set[int] = set()
         changed: list[Any] = []
         self._gob_journal.compare(self._shown.fields)
         self._gob_journal.drain(self._shown, changed)
         self.wake_known(changed)
         self.compare()
-        self.begin()
+        news: list[Any] = []
+        self._news = news
+        self._found.clear()
+        self._unequal.clear()
         self.dirty.muted = self._shown.muted = True
         try:
-            while self.advance():
-                parts: dict[Any, Any] = self.index.parts[self.sleeper.entity]
-                gob = parts.get(self._gob)
-                if gob is not None:
-                    if not self._clips.get(self.part, CLIP_FINISHED):
-                        self._step(self.sleeper.entity, self.part, news)
-                    self._show(self.sleeper.entity, self.part, gob, checked)
+            self.begin()
+            self.end()
         finally:
             self.dirty.muted = self._shown.muted = False
-        return news
+            self._news = []
+        return news if len(news) < 2 else sorted(news, key=itemgetter(0))
 
-    def show(self, entity: Any, clip: object, gob: object) -> None:
-        """Gives a Gob the Animation's present frame, which must have been checked."""
-        self._show(entity, clip, gob, None)
+    def switch(self, entity: Any, clip: Any, restart: Any, speed: Any) -> Any:
+        """Starts a copy of a clip, unless the entity plays those frames. If so, returns that."""
+        store: Store = self._world
+        parts: dict[Any, Any] | None = store._fresh().parts.get(entity)  # noqa: SLF001
+        playing = None if parts is None else parts.get(self.journal.schema.kind)
+        frames = clip.frames
+        if playing is not None and not restart:  # noqa: SIM102
+            if self._are_same(self._clips.get(playing, CLIP_FRAMES), frames):
+                return playing
+        speed = clip.speed if speed is None else speed
+        values = (frames, clip.frame_seconds, clip.loop, speed, clip.anchors, clip.cues)
+        self._world.add(entity, self._make.make(values))
+        return None
+
+    def start_plain(self, entity: Any, clip: object) -> bool:
+        """As `start`, for a clip whose fields cannot be at odds with one another."""
+        clips: NumberFields = self._clips
+        plain: bool = clips.holds(clip, CLIP_ANCHORS, None) and clips.holds(clip, CLIP_CUES, None)
+        if not (plain and type(clips.get(clip, CLIP_EACH)) is float):
+            return False
+        return self._is_found(clips.get(clip, CLIP_FRAMES)) and self._start(entity, clip)
+
+    def start(self, entity: Any, clip: object) -> None:
+        """Gives the entity's Gob the present frame of an Animation that has been checked."""
+        self._start(entity, clip)
+
+    def check_frames(self, frames: Any) -> None:
+        """Raises for a frame that cannot be found."""
+        if not self._is_found(frames):
+            for frame in frames:
+                self._find(frame)
+            self._found[address(frames)] = frames if type(frames) is tuple else list(frames)
 
     @cfunc
-    def _step(self, entity: Any, clip: Any, news: list[Any]) -> None:
+    def plan(self, part: object) -> bool:
+        sleeper: Sleeper = self.sleeper
+        sleeper.other_row = self.row_in(self._gob_journal, sleeper.entity, sleeper.other_row)
+        if sleeper.other_row >= 0:
+            if not self._clips.get(part, CLIP_FINISHED):
+                self._step(sleeper.entity, part)
+            self._show(sleeper.entity, part, sleeper.other_row)
+        return True
+
+    @cfunc
+    def _start(self, entity: Any, clip: object) -> bool:
+        row: int = self.row_in(self._gob_journal, entity, -1)
+        if row >= 0:
+            self._show(entity, clip, row)
+        return True
+
+    @cfunc
+    def _are_same(self, these: Any, those: Any) -> bool:
+        if these is those or len(these) != len(those):
+            return these is those
+        for place in range(len(these)):
+            this, that = these[place], those[place]
+            if this is not that:
+                pair: tuple[Any, ...] | None = self._unequal.get(address(this))
+                if pair is not None and pair[1] is that:
+                    return False
+                if this != that:
+                    self._unequal[address(this)] = this, that
+                    return False
+        return True
+
+    @cfunc
+    def _is_found(self, frames: Any) -> bool:
+        known = self._found.get(address(frames))
+        if type(frames) is list and type(known) is list:
+            return same_items(frames, known)
+        return known is frames
+
+    @cfunc
+    def _find(self, frame: Any) -> None:
+        if self._found.get(address(frame)) is not frame:
+            self._check_frame(frame)
+            self._found[address(frame)] = frame
+
+    @cfunc
+    def _step(self, entity: Any, clip: Any) -> None:
         clips: NumberFields = self._clips
         cues = clips.get(clip, CLIP_CUES)
         index: int = clips.get(clip, CLIP_INDEX)
         if cues and not clips.get(clip, CLIP_CUED):
             clip.cued = True
-            news.append((entity, clip, index, 1, False))
+            self._news.append((entity, clip, index, 1, False))
         moves: int = self._advance(entity, clip, index)
         ended: bool = clips.get(clip, CLIP_FINISHED) is True
         if ended or (moves > 0 and cues):
-            news.append((entity, clip, index + 1, moves, ended))
+            self._news.append((entity, clip, index + 1, moves, ended))
 
     @cfunc
     def _rest(self, clip: object, shown: float, duration: float, rate: float) -> None:
         """Sets how long the frame has shown, and sleeps while only that goes on."""
-        self.counted.write(clip, shown)
-        if rate >= 0 and self.count(self.counted, clip, rate, duration - self.tolerance):
-            self.set_alarm()
-        else:
+        limit: float = duration - self.tolerance
+        if not (rate >= 0 and self.count_from(self.counted, clip, shown, rate, limit)):
+            self.counted.write(clip, shown)
             self.stay_awake()
 
     @cfunc
@@ -146,12 +232,13 @@ class Animator(DueQueue):
                 return moves
             index, moves = (index + 1) % count, moves + 1
             duration = as_number(each if even else each[index])
-        clip.index = index
+        self.journal.assign(self.sleeper.row, self._index_field, index)
         self._rest(clip, max(left - self.tolerance, 0.0), duration, rate)
         return moves
 
     @cfunc
-    def _show(self, entity: Any, clip: object, gob: Any, checked: set[int] | None) -> None:
+    def _show(self, entity: Any, clip: object, row: int) -> None:
+        gob = self._gob_journal.parts[row]
         frames, anchors = self._clips.get(clip, CLIP_FRAMES), self._clips.get(clip, CLIP_ANCHORS)
         count: int = len(frames)
         if count == 0 or (anchors is not None and len(anchors) != count):
@@ -159,10 +246,8 @@ class Animator(DueQueue):
         index: int = self._clips.get(clip, CLIP_INDEX)
         frame = frames[index % count]
         if frame is not self._gobs.get(gob, SHOWN_IMAGE):
-            if checked is not None and address(frame) not in checked:
-                self._check_frame(frame)
-                checked.add(address(frame))
-            gob.image = frame
+            self._find(frame)
+            self._gob_journal.assign(row, self._image_field, frame)
         if anchors is not None:
             # A flip mirrors the picture within its rectangle, so the pivot must cross over with it.
             x, y = anchors[index % count]

@@ -6,9 +6,10 @@ from typing import Any, final
 
 from ecs_hyperview.kernel.common.native import Bits, cclass, cfunc, floor, whole
 from ecs_hyperview.kernel.common.trigonometry import cos_sin
-from ecs_hyperview.kernel.fields.batches.access import fields_named
-from ecs_hyperview.kernel.fields.columns import NumberFields
-from ecs_hyperview.kernel.fields.values import as_number, is_plain_number
+from ecs_hyperview.kernel.fields.journal import Journal
+from ecs_hyperview.kernel.fields.schema import SCHEMAS, bit_of
+from ecs_hyperview.kernel.fields.slots import DECLINED, STORED, Slots, is_plain_number, plain_number
+from ecs_hyperview.kernel.fields.values import NESTING, alike, as_number
 
 EASE_LINEAR, EASE_IN, EASE_OUT, EASE_IN_OUT, EASE_BACK, EASE_ELASTIC, EASE_BOUNCE = range(7)
 OVERSHOOT = 1.70158
@@ -17,6 +18,7 @@ TURN = math.tau
 LARGEST_TWEENED = 1e30
 LARGEST_ROUNDED = 1e15
 COLORS_AT_MOST = 64
+BLACK = (0, 0, 0)
 
 
 @cfunc
@@ -51,9 +53,12 @@ def _bounced(t: float) -> float:
 class TweenedField:
     """One field of one class."""
 
-    kind: type
     name: str
-    fields: NumberFields
+    is_public: bool
+    """Whether the name is one that may be tweened."""
+    slots: Slots
+    field: int
+    """Its place in the class's Schema, or -1."""
     _allows: Any
     _least: float
     _greatest: float
@@ -72,31 +77,45 @@ class TweenedField:
         rgba: Callable[[Any], Any],
     ) -> None:
         """`test` is its rule, as a Schema takes one. `like(now, name)` gives a named colour."""
-        self.kind, self.name, self.fields = kind, name, fields_named(kind, name, False)
+        self.name, self.slots, schema = name, Slots(kind, (name,)), SCHEMAS.get(kind)
+        self.is_public = name.isidentifier() and not name.startswith("_")
+        self.field = schema.names.index(name) if schema and name in schema.names else -1
         self._allows, self._least, self._greatest, self._length = test
         self._like, self._rgba, self._colors = like, rgba, {}
 
     @cfunc
-    def write(self, part: object, start: Any, end: Any, share: float) -> Bits:
-        """Returns the field's bit, if that has yet to be announced."""
-        if is_plain_number(start) and is_plain_number(end) and share != 0 and share != 1:
-            first: float = as_number(start)
-            last: float = as_number(end)
-            number: float = first + (last - first) * share
-            if self._length == 0 and self._least <= number <= self._greatest:
-                return self.fields.store(part, 0, number)
-        now = self.fields.get(part, 0)
+    def lane(self, start: Any, end: Any) -> "Lane":
+        lane: Lane = Lane.__new__(Lane)
+        lane.field, lane.start, lane.end = self, start, end
+        lane.least, lane.greatest, lane.origins, lane.goals = (
+            self._least,
+            self._greatest,
+            None,
+            None,
+        )
+        lane.is_number = self._length == 0 and is_plain_number(start) and is_plain_number(end)
+        if lane.is_number:
+            lane.first = as_number(start)
+            lane.span = as_number(end) - lane.first
+        elif self._length == 3 and self.field >= 0:
+            start, end = self._numbers(BLACK, start), self._numbers(BLACK, end)
+            if self._spans(start) and self._spans(end):
+                lane.origins, lane.goals = start, end
+        return lane
+
+    @cfunc
+    def write(self, part: object, start: Any, end: Any, share: float) -> None:
+        now = self.slots.get(part, 0)
         start, end = self._numbers(now, start), self._numbers(now, end)
-        value = end if share == 1 else start if share == 0 else self._blend(start, end, share)
+        value = end if share == 1 else start if share == 0 else self.blend(start, end, share)
         if not (self._allows is None or self._spans(value) or self._allows(value)):
             value = end if share >= 1 else start  # It overshot the field's range.
         setattr(part, self.name, value)
-        return 0
 
     @cfunc
     def can_reach(self, part: object, value: Any) -> bool:
         """Whether the field can plainly be tweened to or from this value. False if in doubt."""
-        now = self.fields.get(part, 0)
+        now = self.slots.get(part, 0)
         if type(value) is str and type(now) is tuple and len(now) == 3:
             try:
                 value = self._numbers(now, value)
@@ -119,9 +138,7 @@ class TweenedField:
 
     @cfunc
     def _spans_number(self, value: Any) -> bool:
-        if not is_plain_number(value):
-            return False
-        number: float = value
+        number: float = plain_number(value)
         return self._least <= number <= self._greatest and abs(number) <= LARGEST_TWEENED
 
     @cfunc
@@ -130,27 +147,66 @@ class TweenedField:
             return value
         if type(now) is not tuple or len(now) != 3:
             return self._like(now, value)
-        if value not in self._colors:
+        color = self._colors.get(value)
+        if color is None:
             if len(self._colors) >= COLORS_AT_MOST:
                 self._colors.clear()
-            self._colors[value] = self._like(now, value)
-        return self._colors[value]
+            color = self._colors[value] = self._like(now, value)
+        return color
 
     @cfunc
-    def _blend(self, start: Any, end: Any, share: float) -> Any:
+    def blend(self, start: Any, end: Any, share: float) -> Any:
         if not isinstance(end, (tuple, list)):
             return _between(start, end, share)
         if len(start) != len(end):  # One colour has an alpha.
             start, end = self._rgba(start), self._rgba(end)
-        is_color: bool = len(end) >= 3
+        firsts: tuple[Any, ...] = tuple(start)
+        lasts: tuple[Any, ...] = tuple(end)
+        is_color: bool = len(lasts) >= 3
+        for index in range(len(lasts)):
+            is_color = is_color and isinstance(firsts[index], int) and isinstance(lasts[index], int)
         values: list[Any] = []
-        for index in range(len(end)):
-            first, last = start[index], end[index]
-            is_color = is_color and isinstance(first, int) and isinstance(last, int)
-            values.append(_between(first, last, share))
-        for index in range(len(values) if is_color else 0):
-            values[index] = _rounded(values[index])
+        for index in range(len(lasts)):
+            value = _between(firsts[index], lasts[index], share)
+            values.append(_rounded(value) if is_color else value)
         return tuple(values)
+
+
+@final
+@cclass
+class Lane:
+    """One field of one tween."""
+
+    field: TweenedField
+    start: Any
+    end: Any
+    is_number: bool
+    first: float
+    span: float
+    least: float
+    greatest: float
+    origins: Any
+    goals: Any
+    """The ends of a colour, as numbers, if both are in range."""
+
+    @cfunc
+    def write(self, part: object, share: float, journal: Journal | None, row: int) -> Bits:
+        """Returns the field's bit, if that has yet to be announced."""
+        field: TweenedField = self.field
+        if self.is_number and share != 0 and share != 1:
+            number: float = self.first + self.span * share
+            if self.least <= number <= self.greatest:
+                result: int = field.slots.store(part, 0, number, True)
+                if result == DECLINED:
+                    setattr(part, field.name, number)
+                return bit_of(field.field) if result == STORED and field.field >= 0 else 0
+        if self.goals is not None and journal is not None and 0 < share < 1:
+            color = field.blend(self.origins, self.goals, share)
+            if not alike(color, field.slots.get(part, 0), NESTING):
+                journal.assign(row, field.field, color)
+        else:
+            field.write(part, self.start, self.end, share)
+        return 0
 
 
 @cfunc
@@ -158,7 +214,7 @@ def _between(start: Any, end: Any, share: float) -> Any:
     if not (is_plain_number(start) and is_plain_number(end)):
         boxed: Any = share
         return start + (end - start) * boxed
-    return as_number(start) + (as_number(end) - as_number(start)) * share
+    return plain_number(start) + (plain_number(end) - plain_number(start)) * share
 
 
 @cfunc

@@ -1,22 +1,25 @@
 """Advances Tweens."""
 
 from collections.abc import Callable, Iterator
-from operator import attrgetter
 from typing import Any, final
 
-from ecs_hyperview.kernel.common.native import Bits, cclass, cfunc, floor
+from ecs_hyperview.kernel.common.native import INFINITY, cclass, cfunc, floor
 from ecs_hyperview.kernel.fields.batches.access import fields_named
 from ecs_hyperview.kernel.fields.batches.blending import TweenedField, eased
+from ecs_hyperview.kernel.fields.batches.tracks import TweenTrack
 from ecs_hyperview.kernel.fields.columns import NumberFields
-from ecs_hyperview.kernel.fields.journal import DirtyRows, announce
-from ecs_hyperview.kernel.fields.queue import DueQueue, Sleeper
+from ecs_hyperview.kernel.fields.index import TypeIndex
+from ecs_hyperview.kernel.fields.journal import DirtyRows
+from ecs_hyperview.kernel.fields.queue import DueQueue
+from ecs_hyperview.kernel.fields.schema import bit_of
+from ecs_hyperview.kernel.fields.slots import DECLINED, DELETED, STORED
 from ecs_hyperview.kernel.fields.values import as_number
 
 TWEEN_FIELDS = "elapsed_seconds target owner of start end seconds yoyo times ease begin"
 TWEEN_ELAPSED, TWEEN_TARGET, TWEEN_OWNER, TWEEN_OF, TWEEN_START, TWEEN_END = range(6)
 TWEEN_SECONDS, TWEEN_YOYO, TWEEN_TIMES, TWEEN_EASE, TWEEN_BEGIN = range(6, 11)
+POSE_FIELDS = frozenset({"x", "y", "angle", "degrees"})
 GOES_ON, DONE, CANCELLED = range(3)
-RECENT_FIELDS = 8
 
 
 @final
@@ -29,7 +32,8 @@ class Tweener(DueQueue):
     _world: Any
     _tweens: NumberFields
     _gob: Any
-    _bodies: tuple[type, ...]
+    _bodies: list[TypeIndex]
+    _bodies_version: int
     _eases: tuple[Any, ...]
     _power: Any
     _find_part: Callable[[Any], Any]
@@ -38,13 +42,16 @@ class Tweener(DueQueue):
     _kinds: dict[str, Any]
     """The class that each name has last stood for."""
     _fields: dict[type, dict[str, TweenedField]]
-    _recent: list[Any]
-    """The field that was last met at each place of a tween's `end`."""
-    _playing: list[Sleeper]
-    """Those that have started, and perhaps some that have stopped."""
+    _elapsed: int
+    """The place of `elapsed_seconds` in the Schema."""
+    _tracks: dict[Any, TweenTrack]
+    """Of the tweens that have started."""
+    _playing: list[TweenTrack] | None
+    """The same in id order, or None after a change."""
+    _newest: int
     _in_order: bool
-    _tidied_in: int
-    _aimed: DirtyRows
+    """Whether the dict of tracks is."""
+    _written: DirtyRows
     _targets: dict[Any, Any]
     _by_target: dict[Any, list[Any]]
 
@@ -63,19 +70,23 @@ class Tweener(DueQueue):
 
         `check(entity, tween, part)` raises unless a tween can be played.
         """
-        DueQueue.__init__(self, world, kinds[0], "delay_seconds", "target owner start", tolerance)
+        followed = "target owner start"
+        DueQueue.__init__(self, world, kinds[0], "delay_seconds", followed, tolerance, False)
         self._world, self._tweens = world, fields_named(kinds[0], TWEEN_FIELDS)
-        self._gob, self._bodies, self._eases, self._power = kinds[1], kinds[2:], eases, power
+        self._gob, self._eases, self._power = kinds[1], eases, power
+        self._bodies = [self.index.record(kind) for kind in kinds[2:]]
+        self._elapsed = self.journal.schema.names.index("elapsed_seconds")
         self._find_part, self._make_field, self._check = find_part, make_field, check
         self.moves, self._kinds, self._fields = [], {}, {}
-        self._recent, self._playing, self._in_order = [None] * RECENT_FIELDS, [], True
-        self._aimed = DirtyRows(self.journal.schema.mask(["target"]))
-        self._targets, self._by_target, self._tidied_in = {}, {}, 0
-        self.journal.subscribe(self._aimed)
+        self._tracks, self._playing, self._newest, self._in_order = {}, None, 0, True
+        self._targets, self._by_target, self._bodies_version = {}, {}, 0
+        self._written = DirtyRows(self.journal.schema.mask(TWEEN_FIELDS.split()[1:]))
+        self._written.is_deep = False
+        self.journal.subscribe(self._written)
 
     def close(self) -> None:
         DueQueue.close(self)
-        self.journal.unsubscribe(self._aimed)
+        self.journal.unsubscribe(self._written)
 
     def changed_by(self, tween: object) -> Any:
         """What a tween changes, or None if that is gone."""
@@ -83,50 +94,51 @@ class Tweener(DueQueue):
 
     def is_plain(self, _: Any, tween: Any) -> bool:
         """Whether a new tween is of an entity, and plainly a good one."""
-        parts: dict[Any, Any] | None = self.index.parts.get(tween.target)
-        part = None if parts is None else parts.get(self._kinds.get(tween.of, type))
+        parts: dict[Any, Any] | None = self.index.parts.get(self._tweens.get(tween, TWEEN_TARGET))
+        kind = self._kinds.get(self._tweens.get(tween, TWEEN_OF), type)
+        part = None if parts is None else parts.get(kind)
         return part is not None and self._fits(tween, part)
 
     def play(self) -> Iterator[tuple[int, Any, bool]]:
         """Takes every tween one step further. Yields each that stops, and whether it is done."""
-        self._index_targets()
         self.begin()
         while self.advance():
-            self.stay_awake()
-            if self._wait(self.sleeper.entity, self.part):
-                self._enlist()
-        sleeper: Sleeper
-        for sleeper in self._tidy():
-            tween = self.part_of(sleeper)
-            if tween is not None:
-                outcome: int = self._play(tween)
-                if outcome != GOES_ON:
-                    yield sleeper.entity, tween, outcome == DONE
+            self._wait(self.sleeper.entity, self.part)
+        self._catch_up()
+        track: TweenTrack
+        for track in self._in_id_order():
+            outcome: int = self._play(track)
+            if outcome != GOES_ON:
+                yield track.entity, self._tween_of(track.entity), outcome == DONE
+                self._catch_up()
 
-    def play_only(self, entities: list[Any], kind: type) -> Iterator[tuple[int, Any, bool]]:
+    def play_only(self, entities: list[Any]) -> Iterator[tuple[int, Any, bool]]:
         """As `play`, for these entities alone."""
         for entity in entities:
-            tween = self._world.find(entity, kind)
-            if tween is not None and tween.start is None:
+            tween = self._tween_of(entity)
+            if tween is not None:
                 self._wait(entity, tween)
         for entity in entities:
-            tween = self._world.find(entity, kind)
-            outcome: int = GOES_ON if tween is None else self._play(tween)
+            self._catch_up()
+            outcome: int = self._play(self._tracks[entity]) if entity in self._tracks else GOES_ON
             if outcome != GOES_ON:
-                yield entity, tween, outcome == DONE
+                yield entity, self._tween_of(entity), outcome == DONE
 
     def finish(self, entity: Any, tween: Any) -> bool:
         """Sets a tween's fields to where it ends. Returns whether there are any."""
         part = self.changed_by(tween)
         if part is None or (tween.start is None and not self._start(entity, tween)):
             return False
-        self._write(tween, part, 0.0 if tween.yoyo else 1.0)
+        for name, end in tween.end.items():
+            start = tween.start.get(name, end)
+            self._field(part, name).write(part, start, end, 0.0 if tween.yoyo else 1.0)
         return True
 
     def cancel(self, target: Any, of: Any, names: tuple[Any, ...]) -> None:
         """Stops these fields, or all, in the tweens of a target. `of` may name their type."""
-        for entity, tween in self._aimed_at(target):
-            if of is None or tween.of == of:
+        for entity in self._aimed_at(target).copy():
+            tween = self._tween_of(entity)
+            if tween is not None and (of is None or tween.of == of):
                 if names:
                     _give_up(tween, names)
                 if not (names and tween.end):
@@ -134,96 +146,116 @@ class Tweener(DueQueue):
 
     @cfunc
     def plan(self, part: object) -> bool:
-        if not self._tweens.holds(part, TWEEN_START, None):
-            self._enlist()
-            return True
-        return (
+        return not self._tweens.holds(part, TWEEN_START, None) or (
             self.count(self.counted, part, -self.seconds, self.tolerance)
             and self.outlived_by(self._tweens.get(part, TWEEN_TARGET))
             and self.outlived_by(self._tweens.get(part, TWEEN_OWNER))
         )
 
     @cfunc
-    def _enlist(self) -> None:
-        if not self.sleeper.is_playing:
-            if self._playing:
-                last: Sleeper = self._playing[len(self._playing) - 1]
-                self._in_order = self._in_order and last.number < self.sleeper.number
-            self._playing.append(self.sleeper)
-            self.sleeper.is_playing = True
-
-    @cfunc
-    def _tidy(self) -> list[Sleeper]:
-        """The tweens that have started, in id order."""
-        if self._tidied_in != self.round:
-            playing: list[Sleeper] = []
-            sleeper: Sleeper
-            for sleeper in self._playing:
-                if sleeper.number >= 0:
-                    playing.append(sleeper)
+    def _in_id_order(self) -> list[TweenTrack]:
+        if self._playing is None:
             if not self._in_order:
-                playing.sort(key=attrgetter("number"))
-            self._playing, self._in_order, self._tidied_in = playing, True, self.round
+                self._tracks, self._in_order = dict(sorted(self._tracks.items())), True
+            self._playing = list(self._tracks.values())
         return self._playing
 
     @cfunc
-    def _wait(self, entity: Any, tween: Any) -> bool:
-        """Gives a step to a tween that has yet to start. Returns whether it starts."""
+    def _wait(self, entity: Any, tween: Any) -> None:
+        """Gives a step to a tween, if it has yet to start."""
+        if not self._tweens.holds(tween, TWEEN_START, None):
+            return
         delay: float = as_number(self.counted.read(tween))
         owned: bool = not self._has_lost(tween, TWEEN_OWNER)
         if owned and delay > self.tolerance and not self._has_lost(tween, TWEEN_TARGET):
             self.counted.write(tween, max(delay - self.seconds, 0.0))
-        elif owned and self._start(entity, tween):
-            return True
-        else:
+        elif not (owned and self._start(entity, tween)):
             self._world.despawn(entity)
-        return False
 
     @cfunc
     def _start(self, entity: Any, tween: Any) -> bool:
         """Takes its fields over from older tweens. Returns whether there is anything to tween."""
-        target, ends = tween.target, tween.end
+        target, ends = self._tweens.get(tween, TWEEN_TARGET), self._tweens.get(tween, TWEEN_END)
         part = self._part(tween, self.index.parts.get(target))
         if part is None:
             return False
         if not self._fits(tween, part):
             self._check(entity, tween, part)
-        for _, older in self._aimed_at(target):
-            if older.start and older.of == tween.of:
+        for other in self._aimed_at(target):
+            older = tween if other == entity else self._tween_of(other)
+            if self._tweens.get(older, TWEEN_START) and older.of == tween.of:
                 _give_up(older, ends)
-        starts = {name: getattr(part, name) for name in ends}
-        if tween.begin:
-            starts.update(tween.begin)
+        starts: dict[str, Any] = {name: getattr(part, name) for name in _as_dict(ends)}
+        begin = self._tweens.get(tween, TWEEN_BEGIN)
+        if begin:
+            starts.update(begin)
         tween.start = starts
         return True
 
     @cfunc
     def _aimed_at(self, target: Any) -> list[Any]:
-        """Each entity and tween of an entity or, with None, of the resources; in id order."""
-        self._index_targets()
+        """The tweens of an entity or, with None, of the resources; in id order."""
+        self._catch_up()
         entities: list[Any] | None = self._by_target.get(target)
         if entities is None:
             return []
-        entities.sort()
-        return [(it, self.index.parts[it][self.journal.schema.kind]) for it in entities]
+        if len(entities) > 1:
+            entities.sort()
+        return entities
 
     @cfunc
-    def _index_targets(self) -> None:
-        changed: list[Any] = []
-        self.journal.drain(self._aimed, changed)
-        entities: list[Any] | None
-        for entity in changed:
-            if entity in self._targets:
-                target = self._targets.pop(entity)
-                entities = self._by_target[target]
+    def _tween_of(self, entity: Any) -> Any:
+        parts: dict[Any, Any] | None = self.index.parts.get(entity)
+        return None if parts is None else parts.get(self.journal.schema.kind)
+
+    @cfunc
+    def _catch_up(self) -> None:
+        """Follows the tweens that have come, gone or been written."""
+        record: TypeIndex
+        self._bodies_version = 0
+        for record in self._bodies:
+            self._bodies_version += record.version
+        if self._written.count or self._written.gone:
+            changed: list[Any] = []
+            self.journal.drain(self._written, changed)
+            for entity in changed:
+                tween = self._tween_of(entity)
+                self._aim(
+                    entity, DELETED if tween is None else self._tweens.get(tween, TWEEN_TARGET)
+                )
+                self._track(
+                    entity, not (tween is None or self._tweens.holds(tween, TWEEN_START, None))
+                )
+
+    @cfunc
+    def _aim(self, entity: Any, target: Any) -> None:
+        before = self._targets.get(entity, DELETED)
+        if before is target:
+            return
+        if before is not DELETED:
+            del self._targets[entity]
+            entities: list[Any] = self._by_target[before]
+            if len(entities) > 1:
                 entities.remove(entity)
-                if not entities:
-                    del self._by_target[target]
-            parts: dict[Any, Any] | None = self.index.parts.get(entity)
-            tween = None if parts is None else parts.get(self.journal.schema.kind)
-            if tween is not None:
-                target = self._targets[entity] = tween.target
-                self._by_target.setdefault(target, []).append(entity)
+            else:
+                del self._by_target[before]
+        if target is not DELETED:
+            self._by_target.setdefault(target, []).append(entity)
+            self._targets[entity] = target
+
+    @cfunc
+    def _track(self, entity: Any, has_started: bool) -> None:
+        track: TweenTrack | None = self._tracks.get(entity)
+        if track is not None:
+            track.tween = None
+            if not has_started:
+                del self._tracks[entity]
+                self._playing = None
+        elif has_started:
+            number: int = entity
+            self._tracks[entity], self._playing = TweenTrack(entity), None
+            self._in_order = self._in_order and number > self._newest
+            self._newest = max(self._newest, number)
 
     @cfunc
     def _fits(self, tween: object, part: object) -> bool:
@@ -234,11 +266,11 @@ class Tweener(DueQueue):
         if begin is not None and type(begin) is not dict:
             return False
         begun = 0
-        for name, end in ends.items():
-            if type(name) is not str or name.startswith("_") or not name.isidentifier():
+        for name, end in _as_dict(ends).items():
+            if type(name) is not str:
                 return False
             field: TweenedField = self._field(part, name)
-            if not field.can_reach(part, end):
+            if not (field.is_public and field.can_reach(part, end)):
                 return False
             if begin is not None and name in begin:
                 if not field.can_reach(part, begin[name]):
@@ -247,15 +279,65 @@ class Tweener(DueQueue):
         return begin is None or begun == len(begin)
 
     @cfunc
-    def _play(self, tween: object) -> int:
-        tweens: NumberFields = self._tweens
-        if tweens.holds(tween, TWEEN_START, None):
-            return GOES_ON
-        parts: dict[Any, Any] | None = self.index.parts.get(tweens.get(tween, TWEEN_TARGET))
-        part = self._part(tween, parts)
-        if part is None or self._has_lost(tween, TWEEN_OWNER) or not tweens.get(tween, TWEEN_END):
+    def _play(self, track: TweenTrack) -> int:
+        """Takes a tween one step further."""
+        if track.tween is None or not self._serves(track):
+            tween = self._tween_of(track.entity)
+            if tween is None or self._tweens.holds(tween, TWEEN_START, None):
+                return GOES_ON
+            if not self._lay(track, tween):
+                return CANCELLED
+        if track.owner is not None and track.owner not in self.index.parts:
             return CANCELLED
-        return DONE if self._advance(tween, part, self._moves_body(tween, part, parts)) else GOES_ON
+        if track.moves and track.bodies_seen != self._bodies_version:
+            track.bodies_seen, track.is_body = self._bodies_version, self._is_body(track.target)
+        return DONE if self._advance(track) else GOES_ON
+
+    @cfunc
+    def _serves(self, track: TweenTrack) -> bool:
+        return track.is_unedited() and (
+            track.holds_its_part()
+            or (
+                track.journal is None
+                and self._part(track.tween, self.index.parts.get(track.target)) is track.part
+            )
+        )
+
+    @cfunc
+    def _lay(self, track: TweenTrack, tween: Any) -> bool:
+        """Works a track out afresh. Returns whether there is anything to tween."""
+        tweens: NumberFields = self._tweens
+        track.tween, track.target = None, tweens.get(tween, TWEEN_TARGET)
+        track.owner = tweens.get(tween, TWEEN_OWNER)
+        part = self._part(tween, self.index.parts.get(track.target))
+        track.ends = _as_dict(tweens.get(tween, TWEEN_END))
+        if part is None or not track.ends:
+            return False
+        record: TypeIndex | None = self.index.types.get(type(part))
+        track.part, track.journal = part, None if record is None else record.journal
+        track.row = -1 if track.journal is None else track.journal.row_of(part, track.target)
+        if track.row < 0:
+            track.journal = None
+        elif track.journal is not None:
+            track.holder = track.journal.entities[track.row]
+        track.starts, track.lanes = _as_dict(tweens.get(tween, TWEEN_START)), []
+        track.moves, track.is_body, track.bodies_seen = False, False, -1
+        for name, end in track.ends.items():
+            track.lanes.append(self._field(part, name).lane(track.starts.get(name, end), end))
+            track.moves = track.moves or (type(part) is self._gob and name in POSE_FIELDS)
+        track.entries = []
+        _list_entries(track.ends, track.entries)
+        _list_entries(track.starts, track.entries)
+        track.length = max(tweens.number(tween, TWEEN_SECONDS), self.tolerance)
+        track.legs, track.total = 2.0 if tweens.get(tween, TWEEN_YOYO) else 1.0, INFINITY
+        if not tweens.holds(tween, TWEEN_TIMES, None):
+            track.total = track.length * track.legs * tweens.number(tween, TWEEN_TIMES)
+        track.ease, ease = 0, tweens.get(tween, TWEEN_EASE)
+        for code in range(len(self._eases)):
+            if self._eases[code] is ease:
+                track.ease = code
+        track.tween, track.tween_row = tween, self.journal.row_of(tween, track.entity)
+        return True
 
     @cfunc
     def _has_lost(self, tween: object, column: int) -> bool:
@@ -273,66 +355,43 @@ class Tweener(DueQueue):
         return part
 
     @cfunc
-    def _moves_body(self, tween: object, part: object, parts: dict[type, Any] | None) -> bool:
-        if type(part) is self._gob and parts is not None and len(parts) > 1:
-            for kind in self._bodies:
-                if kind in parts:
-                    ends = self._tweens.get(tween, TWEEN_END)
-                    return "x" in ends or "y" in ends or "angle" in ends or "degrees" in ends
+    def _is_body(self, entity: Any) -> bool:
+        record: TypeIndex
+        for record in self._bodies:  # noqa: SIM110 - a generator would be no C loop
+            if entity in record.members:
+                return True
         return False
 
     @cfunc
-    def _advance(self, tween: object, part: Any, moves_body: bool) -> bool:
+    def _advance(self, track: TweenTrack) -> bool:
         """Writes the fields for one step further on, and says whether the tween is done."""
-        tweens: NumberFields = self._tweens
-        before: float = tweens.number(tween, TWEEN_ELAPSED)
+        tween, part = track.tween, track.part
+        before: float = self._tweens.number(tween, TWEEN_ELAPSED)
         elapsed: float = before + self.seconds
-        tweens.set(tween, TWEEN_ELAPSED, elapsed)
-        length: float = max(tweens.number(tween, TWEEN_SECONDS), self.tolerance)
-        legs: float = 2.0 if tweens.get(tween, TWEEN_YOYO) else 1.0
-        done: bool = not tweens.holds(tween, TWEEN_TIMES, None) and (
-            elapsed + self.tolerance >= length * legs * tweens.number(tween, TWEEN_TIMES)
-        )
+        result: int = self.journal.schema.slots.store(tween, self._elapsed, elapsed, True)
+        if result == DECLINED:
+            tween.elapsed_seconds = elapsed
+        elif result == STORED and self.journal.schema.heard & bit_of(self._elapsed):
+            self.journal.announce(track.tween_row, bit_of(self._elapsed))
+        length: float = track.length
+        legs: float = track.legs
+        done: bool = elapsed + self.tolerance >= track.total
         passes: float = elapsed / length
         time: float = legs if done else passes if passes < legs else passes % legs
         time = min(time, 2 - time)
-        share: float = time if time == 0 or time == 1 else self._ease(tween, time)
-        if not moves_body:
-            self._write(tween, part, share)
+        share: float = time if time == 0 or time == 1 else eased(track.ease, time, self._power)
+        if not track.is_body:
+            track.write(share)
             return done
         x, y = part.x, part.y
-        self._write(tween, part, share)
+        track.write(share)
         # It jumps to the values at which it is told to begin, and back there for each new play.
         jumped: bool = legs == 1 and not done and floor(passes) != floor(before / length)
         if before == 0:
-            begin = tweens.get(tween, TWEEN_BEGIN) or {}
+            begin = tween.begin or {}
             jumped = length < self.seconds / 2 or begin.get("x", x) != x or begin.get("y", y) != y
-        self.moves.append((tweens.get(tween, TWEEN_TARGET), part.x - x, part.y - y, jumped))
+        self.moves.append((track.target, part.x - x, part.y - y, jumped))
         return done
-
-    @cfunc
-    def _ease(self, tween: object, time: float) -> float:
-        ease = self._tweens.get(tween, TWEEN_EASE)
-        for code in range(len(self._eases)):
-            if self._eases[code] is ease:
-                return eased(code, time, self._power)
-        return time
-
-    @cfunc
-    def _write(self, tween: object, part: object, share: float) -> None:
-        """Sets the fields to this share of the way from their start to their end."""
-        starts: dict[str, Any] = _as_dict(self._tweens.get(tween, TWEEN_START))
-        field: TweenedField | None = None
-        mask: Bits = 0
-        place = 0
-        for name, end in _as_dict(self._tweens.get(tween, TWEEN_END)).items():
-            field = self._recent[place]
-            if field is None or field.name is not name or field.kind is not type(part):
-                field = self._recent[place] = self._field(part, name)
-            mask |= field.write(part, starts.get(name, end), end, share)
-            place = (place + 1) % RECENT_FIELDS
-        if mask:
-            announce(part, mask)
 
     @cfunc
     def _field(self, part: object, name: Any) -> TweenedField:
@@ -343,6 +402,14 @@ class Tweener(DueQueue):
         if field is None:
             field = fields[name] = self._make_field(type(part), name)
         return field
+
+
+@cfunc
+def _list_entries(entries: dict[Any, Any], items: list[Any]) -> None:
+    for key in entries:
+        items.append(key)
+    for value in entries.values():
+        items.append(value)
 
 
 @cfunc
