@@ -198,3 +198,16 @@ def test_a_restored_or_loaded_scene_goes_on_as_one_that_was_never_looked_at(tmp_
     loaded.load(tmp_path / "game.json")
     untouched.step(120), rewound.step(73), loaded.step(73)
     assert untouched.state_hash() == rewound.state_hash() == loaded.state_hash()
+
+
+def test_animations_go_on_after_a_step_in_which_a_frame_was_not_found(scene):
+    frames = [hv.box(1, 1), hv.box(2, 2)]
+    clips = [hv.Animation(list(frames)) for _ in range(3)]
+    for clip in clips:
+        scene.spawn(hv.Gob(), clip)
+    clips[1].frames[1] = "no such picture.png"
+    with pytest.raises(FileNotFoundError):
+        scene.step(6)
+    clips[1].frames[1] = frames[1]
+    scene.step(2)
+    assert [gob.image for _, gob in scene.query(hv.Gob)] == [frames[1]] * 3

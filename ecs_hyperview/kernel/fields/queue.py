@@ -197,14 +197,16 @@ class DueQueue:
             clock.woken += self._sleepers
             clock.woken += [entity for entity in self.journal.entities if entity is not None]
             clock.reached, self._due, self._next = 0, [], 0
-        self._is_passing = True
+        self._is_passing, self.journal.aged = True, self.counted
         if self._later:
             clock.woken += self._later
             self._later = []
         self.collect(True)
         if self._alarms and clock.passes in self._alarms:
-            for sleeper in self._alarms.pop(clock.passes):
+            ringing: list[Sleeper] = self._alarms.pop(clock.passes)
+            for sleeper in ringing:
                 sleeper.due = -1
+            for sleeper in ringing:
                 self._plan_again(sleeper, True)
         self._due.sort()
 
