@@ -65,7 +65,7 @@ class BodyCache:
         self._outlines = world.resource(Outlines)
         kinds = (Gob, Physics, Filter, Parent, Bumper, Gate)
         self._describer = describer = BodyDescriber(
-            self._store, self._outlines.fitter, world.components, kinds, _NO_PHYSICS, BOX.rings
+            self._store, self._outlines.fitter, world, kinds, _NO_PHYSICS, BOX.rings
         )
         describer.traits.update({Outline: ASKS, Spline: MAY_ASK, Parent: MEASURED})
         describer.asks, describer.holds_still = asks_for_contacts, self._holds_still

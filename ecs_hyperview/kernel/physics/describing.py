@@ -48,6 +48,7 @@ class BodyDescriber:
     _store: BodyStore
     _fitter: Fitter
     _components: Callable[[Any], Any]
+    _find: Callable[[Any, Any], Any]
     _box: Any
     _gob_kind: object
     _physics_kind: object
@@ -63,14 +64,15 @@ class BodyDescriber:
         self,
         store: BodyStore,
         fitter: Fitter,
-        components: Callable[[Any], Any],
+        world: Any,
         kinds: Any,
         no_physics: Any,
         box: Any,
     ) -> None:
         """`kinds` are Gob, Physics, Filter, Parent, Bumper and Gate. `no_physics` stands in for
         the Physics of a row that has none, and `box` are the rings of one that has no shape."""
-        self._store, self._fitter, self._components, self._box = store, fitter, components, box
+        self._store, self._fitter, self._box = store, fitter, box
+        self._components, self._find = world.components, world.find
         self._gob_kind, self._physics_kind, self._filter_kind = kinds[:3]
         self._parent_kind, self._bumper_kind, self._gate_kind = kinds[3:]
         self._no_physics, self._no_response = no_physics, no_physics.response
@@ -88,10 +90,11 @@ class BodyDescriber:
         new: list[int] = []
         arrivals: list[Any] = []
         for entity in sorted(stale | replaced):
-            parts: dict[Any, Any] = self._components(entity)
-            gob, body = parts.get(self._gob_kind), parts.get(self._physics_kind)
+            gob, body = self._find(entity, self._gob_kind), self._find(entity, self._physics_kind)
             row: int = store.find_row(entity)
-            if gob is None or (body is None and not self._traits_of(parts) & ASKS):
+            if gob is None or (
+                body is None and not self._traits_of(self._components(entity)) & ASKS
+            ):
                 if row >= 0:
                     gone.append(row)
                     stale.add(entity)
@@ -99,7 +102,8 @@ class BodyDescriber:
                     stale.discard(entity)
             elif row < 0:
                 new.append(entity)
-                arrivals.append(parts)
+                arrivals.append(gob)
+                arrivals.append(body)
             else:
                 if body is None and self.physics[row] is not None:
                     store.velocity[2 * row] = store.velocity[2 * row + 1] = store.spin[row] = 0.0
@@ -116,9 +120,8 @@ class BodyDescriber:
         rows = store.insert(new, self._box)
         for number in range(len(rows)):
             row = rows[number]
-            parts = arrivals[number]
-            self.gobs.insert(row, parts[self._gob_kind])
-            self.physics.insert(row, parts.get(self._physics_kind))
+            self.gobs.insert(row, arrivals[2 * number])
+            self.physics.insert(row, arrivals[2 * number + 1])
             self._shapes.insert(row, None)
         return rows
 
