@@ -54,9 +54,6 @@ class BodyCache:
         """Puts bodies out of the walls that they have come to overlap."""
         self.reshaped: list[set[int]] = []
         """Add a set, and it gets each entity whose row changes in more than place and speed."""
-        self.before_read: list[Callable[[], object]] = []
-        """Add a function, and it is called once before the rows are next read: to make edits that
-        have been gathered."""
         self.solvers: list[Solver] = []
         self.owners: dict[int, int] = {}
         """For an entity that is a part of another, that other, which contacts and queries name."""
@@ -175,8 +172,6 @@ class BodyCache:
 
     def read(self) -> BodyTable:
         """The rows, equal to the components. Raises for a field that is out of range."""
-        while self.before_read:
-            self.before_read.pop()()
         if (
             any_pending(self._changes)
             or any(self._watched)
