@@ -5,23 +5,19 @@ from typing import Annotated, Any
 
 from ecs_hyperview.components.rules import (
     ENTITY,
-    LARGEST,
     POINT,
     NotNegative,
     Point,
-    Rule,
+    TupleRule,
     component,
 )
 
 
 def _is_goal(goal: Any) -> bool:
-    # An order to thousands writes so many points, and the general rule is several times as slow.
-    if type(goal) is tuple and len(goal) == 2 and type(goal[0]) is type(goal[1]) is float:
-        return -LARGEST <= goal[0] <= LARGEST and -LARGEST <= goal[1] <= LARGEST
-    return goal is None or POINT.allows(goal) or ENTITY.allows(goal)
+    return goal is None or ENTITY.allows(goal) or POINT.allows(goal)
 
 
-_GOAL = Rule(_is_goal, "an entity, a point (x, y) or None")
+_GOAL = TupleRule(_is_goal, "an entity, a point (x, y) or None", POINT.span, POINT.length)
 
 
 @component

@@ -23,6 +23,11 @@ class PlainSolver(Solver):
         self.world, self._cache = world, world.resource(BodyCache)
         self.stepper = Stepper(self._cache.rows.store)
 
+    @property
+    def audits(self) -> bool:
+        """Whether this step tests every pair for overlap."""
+        return self.world.steps % _AUDIT_STEPS == 0
+
     def push(self, entity: int, ix: float, iy: float, at: Point | None) -> None:
         physics = self.world.get(entity, Physics)
         check(entity, physics)
@@ -48,7 +53,7 @@ class PlainSolver(Solver):
         cache.depenetration.run()
         if count := cache.depenetration.moved:
             cache.scatter_places(store.lists[0, :count], turned=False)
-        self.stepper.step(self.world.steps % _AUDIT_STEPS == 0)
+        self.stepper.step(self.audits)
         log.take_from(rows)
         if active.moved:
             cache.scatter_places(store.lists[0, : active.moved], active.turned)

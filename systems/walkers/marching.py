@@ -46,7 +46,9 @@ def march(world: World, entities: Iterable[int], x: float, y: float) -> None:
     sizes = np.maximum(halves.real, halves.imag)
     largest = rows.store.bodies[found[sizes.argmax()]]
     radius = float(sizes.max())
-    footprint = walkers.crowd.footprint(radius, radius, largest.circle, largest.flags, largest.mask)
+    footprint = walkers.crowd.table.footprint(
+        radius, radius, largest.circle, largest.flags, largest.mask
+    )
     offsets = rows.offset[found]
     centres = rows.position[found] + offsets
     starts = np.column_stack([centres.real, centres.imag])

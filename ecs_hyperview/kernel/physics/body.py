@@ -57,6 +57,8 @@ class Body(Collider):
     physical: bool
     enclosed: bool
     """Whether it has `sides`."""
+    steered: bool
+    """Whether it is a walker that glides, so that its `near` need have no other such."""
     stale_proxy: bool
     """Whether `near` is to be found anew: a crowd kept some out, or its AABB is too large."""
     family: int
@@ -146,7 +148,7 @@ class Body(Collider):
         self.sides, self.enclosed, self.immovable, self.still_since = NO_SIDES, False, False, 0
         self.bumper_speed = self.gate_x = self.gate_y = 0.0
         self.family, self.leaf = entity, NO_NODE
-        self.stale_proxy = self.shoved = self.carried = self.in_contact = False
+        self.stale_proxy = self.shoved = self.carried = self.in_contact = self.steered = False
         self.max_speed, self.aabb_lookahead, self.depth = INFINITY, 48.0, 0.0
 
 

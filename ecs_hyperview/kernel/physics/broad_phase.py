@@ -3,6 +3,9 @@
 Each body has a fat AABB with room to move in, and is looked at again only when it leaves that. So
 `near` may list more than is needed, by an amount that depends on the past. It is sorted by
 entity, and whoever reads it tests exactly, so no result does.
+
+A crowd would renew its pairs all the time, and seldom need them. So *steered* bodies have trees
+of their own, and no pairs with each other. See `solver/gliding.py`.
 """
 
 from typing import final
@@ -21,6 +24,7 @@ _STEPS_AHEAD = 32.0
 _FARTHEST = 256.0
 _MARGIN = 1.0
 """Pixels."""
+_STEERED_STEPS_AHEAD, _STEERED_LOOKAHEAD = 16.0, 32.0
 _ALL = 2**62
 
 
@@ -31,11 +35,12 @@ class BroadPhaseLayer:
 
     root: int
     wall: bool
+    steered: bool
     flags: Bits
     mask: Bits
 
-    def __init__(self, wall: bool) -> None:
-        self.root, self.wall, self.flags, self.mask = NO_NODE, wall, 0, 0
+    def __init__(self, wall: bool, steered: bool) -> None:
+        self.root, self.wall, self.steered, self.flags, self.mask = NO_NODE, wall, steered, 0, 0
 
 
 @final
@@ -70,6 +75,19 @@ class BroadPhase:
         self.cover_aabb(body, left, top, x + max(mx, 0.0) + wide, y + max(my, 0.0) + tall, mx, my)
 
     @cfunc
+    def set_steered(self, body: Body, steered: bool) -> None:
+        """Moves a body to the other kind of tree. Its pairs are renewed with its AABB."""
+        body.steered, body.stale_proxy = steered, True
+        if body.leaf != NO_NODE:
+            layer: BroadPhaseLayer = self._layers[body.layer]
+            layer.root = self._forest.remove(layer.root, body.leaf)
+            body.layer = self._layer_for(body)
+            layer = self._layers[body.layer]
+            layer.root = self._forest.insert(
+                layer.root, body.leaf, body.left, body.top, body.right, body.bottom
+            )
+
+    @cfunc
     def cover_aabb(
         self, body: Body, left: float, top: float, right: float, bottom: float, mx: float, my: float
     ) -> None:
@@ -91,9 +109,12 @@ class BroadPhase:
         elif len(body.near) > 3:
             body.aabb_lookahead = max(0.5 * body.aabb_lookahead, 8.0)
         margin, speed = _margin_of(body), abs(mx) + abs(my)
-        steps = (
-            0.0 if body.in_contact or speed == 0 else min(body.aabb_lookahead / speed, _STEPS_AHEAD)
-        )
+        if body.in_contact or speed == 0:
+            steps = 0.0
+        elif body.steered:
+            steps = min(_STEERED_LOOKAHEAD / speed, _STEERED_STEPS_AHEAD)
+        else:
+            steps = min(body.aabb_lookahead / speed, _STEPS_AHEAD)
         mx *= steps
         my *= steps
         left, top = left + min(mx, 0.0) - margin, top + min(my, 0.0) - margin
@@ -104,6 +125,8 @@ class BroadPhase:
         """Has the next `cover_sweep` renew an AABB that is far too large for this much movement."""
         speed = abs(mx) + abs(my)
         ahead = 0.0 if body.in_contact else min(2 * _STEPS_AHEAD * speed, _FARTHEST)
+        if body.steered:
+            ahead = _STEERED_LOOKAHEAD
         size = 2 * (body.half_x + body.half_y) + 4 * min(abs(body.turn), 2.0) * body.arm + speed
         spare = (body.right - body.left) + (body.bottom - body.top) - size - 4 * body.aabb_margin
         if spare > ahead + speed + 8 * _margin_of(body):
@@ -192,7 +215,8 @@ class BroadPhase:
         for place in range(len(body.near) - 1, -1, -1):
             other: Body = body.near[place]
             if not (
-                (other.left < body.right)
+                (not (body.steered and other.steered))
+                & (other.left < body.right)
                 & (other.top < body.bottom)
                 & (other.right > body.left)
                 & (other.bottom > body.top)
@@ -208,6 +232,8 @@ class BroadPhase:
         count = 0
         body.stale_proxy = False
         for layer in self._layers:
+            if layer.steered and body.steered:
+                continue
             if layer.flags & body.mask and layer.mask & body.flags:
                 most = count + _IN_A_CROWD if full and not layer.wall else _ALL
                 count = self._forest.query(
@@ -237,7 +263,7 @@ class BroadPhase:
         chosen = -1
         for number in range(len(self._layers)):
             layer = self._layers[number]
-            if layer.wall == body.wall:
+            if layer.wall == body.wall and layer.steered == body.steered:
                 if layer.flags == body.flags:
                     chosen = number
                     break
@@ -245,7 +271,7 @@ class BroadPhase:
                     chosen = number
         if chosen < 0:
             chosen = len(self._layers)
-            self._layers.append(BroadPhaseLayer(body.wall))
+            self._layers.append(BroadPhaseLayer(body.wall, body.steered))
         layer = self._layers[chosen]
         layer.flags |= body.flags
         layer.mask |= body.mask
@@ -254,7 +280,7 @@ class BroadPhase:
 
 @cfunc
 def _margin_of(body: Body) -> float:
-    return _MARGIN + 0.1 * body.thickness
+    return _MARGIN + (0.7 if body.steered else 0.1) * body.thickness
 
 
 @cfunc

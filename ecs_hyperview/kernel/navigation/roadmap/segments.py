@@ -2,13 +2,13 @@
 
 from typing import final
 
-from ecs_hyperview.kernel.common.native import Bits, cclass, cfunc, sqrt
+from ecs_hyperview.kernel.common.native import Bits, cclass, cfunc, cinline, sqrt
 
 GRAZE = 1e-3
 """Pixels. A footprint that reaches less far into a wall is beside it."""
 
 
-@cfunc
+@cinline
 def norm(x: float, y: float) -> float:
     return sqrt(x * x + y * y)
 
@@ -59,9 +59,9 @@ class Segment:
     @cfunc
     def meets_box(self, x: float, y: float, half_x: float, half_y: float) -> bool:
         """Whether its own bounding box does."""
-        if abs(self.x + self.end_x - 2 * x) > 2 * half_x + abs(self.end_x - self.x):
-            return False
-        return abs(self.y + self.end_y - 2 * y) <= 2 * half_y + abs(self.end_y - self.y)
+        return (abs(self.x + self.end_x - 2 * x) <= 2 * half_x + abs(self.end_x - self.x)) & (
+            abs(self.y + self.end_y - 2 * y) <= 2 * half_y + abs(self.end_y - self.y)
+        )
 
     @cfunc
     def precedes(self, other: "Segment") -> bool:
@@ -134,7 +134,7 @@ class Segment:
         return nx, ny, room
 
 
-@cfunc
+@cinline
 def _square_from(x: float, y: float, dx: float, dy: float) -> float:
     """The squared distance of a point from the segment between the origin and (dx, dy)."""
     along, square = x * dx + y * dy, dx * dx + dy * dy

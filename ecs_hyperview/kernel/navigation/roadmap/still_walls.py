@@ -127,7 +127,7 @@ class StillWalls:
     def forget(self, entities: set[int]) -> None:
         """Says that these have been described anew, so that any wall among them is read again."""
         wall: StillWall
-        for entity in entities & self._by_entity.keys():
+        for entity in self._by_entity.keys() & entities:
             wall = self._by_entity[entity]
             wall.x = INFINITY
 

@@ -8,7 +8,7 @@ from typing import Any, final
 
 import numpy as np
 
-from ecs_hyperview.kernel.common.native import Longs, cclass, cfunc, longs_of, whole
+from ecs_hyperview.kernel.common.native import Longs, cclass, cfunc, cinline, longs_of, whole
 from ecs_hyperview.kernel.navigation.roadmap.segments import Footprint, Segment
 
 BLOCK_CELLS = 8
@@ -37,6 +37,9 @@ class WallGrid:
     swept: int
     """How many cells the latest `is_clear` looked at."""
     _buckets: list[Any]
+    _around: Longs
+    """By cell, how many entries it and the eight cells round it have."""
+    _counts: Any
     _sums: Longs
     _stamp: int
     _per_x: float
@@ -49,7 +52,8 @@ class WallGrid:
         self.columns, self.rows, self._per_x, self._per_y = columns, rows, 1 / width, 1 / height
         self._buckets, self.found, self._stamp, self.swept = [None] * (columns * rows), [], 0, 0
         self.checksums = np.zeros((rows // BLOCK_CELLS, columns // BLOCK_CELLS), np.int64)
-        self._sums = longs_of(self.checksums)
+        self._counts = np.zeros(columns * rows, np.int64)
+        self._sums, self._around = longs_of(self.checksums), longs_of(self._counts)
 
     @cfunc
     def column_at(self, x: float) -> int:
@@ -69,11 +73,14 @@ class WallGrid:
         checksum = _mixed(checksum, 0.0 + segment.mask % 65521)
         segment.stamp = 0
         for column in range(self.column_at(min(x, x + dx)), self.column_at(max(x, x + dx)) + 1):
-            first, last = self._rows_of(column, x, y, dx, dy, 0.0, 0.0)
+            first, last = _rows_of(self, column, x, y, 1 / dx if dx else 0.0, dy, 0.0, 0.0)
             for row in range(first, last + 1):
                 cell = row * self.columns + column
                 block = row // BLOCK_CELLS * (self.columns // BLOCK_CELLS) + column // BLOCK_CELLS
                 self._sums[block] += sign * checksum
+                for y_near in range(max(row - 1, 0), min(row + 2, self.rows)):
+                    for x_near in range(max(column - 1, 0), min(column + 2, self.columns)):
+                        self._around[y_near * self.columns + x_near] += sign
                 bucket: list[Segment] | None = self._buckets[cell]
                 if bucket is None:
                     self._buckets[cell] = [segment]
@@ -104,9 +111,9 @@ class WallGrid:
         way = 1 if dx >= 0 else -1
         column, end = self.column_at(x - way * half_x), self.column_at(x + dx + way * half_x)
         self._stamp += 1
-        self.swept = 0
+        self.swept, per_dx = 0, 1 / dx if dx else 0.0
         while column != end + way:
-            first, last = self._rows_of(column, x, y, dx, dy, half_x, half_y)
+            first, last = _rows_of(self, column, x, y, per_dx, dy, half_x, half_y)
             self.swept += last + 1 - first
             for row in range(first, last + 1):
                 bucket: list[Segment] | None = self._buckets[row * self.columns + column]
@@ -134,6 +141,9 @@ class WallGrid:
         if found:
             found.clear()
         half_x, half_y = half_x + footprint.half_x, half_y + footprint.half_y
+        is_small: bool = half_x < self.width and half_y < self.height
+        if is_small and not self._around[self.row_at(y) * self.columns + self.column_at(x)]:
+            return
         first, last = self.column_at(x - half_x), self.column_at(x + half_x)
         self._stamp += 1
         for row in range(self.row_at(y - half_y), self.row_at(y + half_y) + 1):
@@ -142,26 +152,10 @@ class WallGrid:
                 if bucket is None:
                     continue
                 for segment in bucket:
-                    if segment.stamp == self._stamp or not segment.stops(footprint):
-                        continue
-                    segment.stamp = self._stamp
-                    if segment.meets_box(x, y, half_x, half_y):
-                        _insert_in_order(found, segment)
-
-    @cfunc
-    def has_wall(self, footprint: Footprint, x: float, y: float, margin: float) -> bool:
-        """Whether `gather` would find anything, for a square."""
-        segment: Segment
-        half_x, half_y = margin + footprint.half_x, margin + footprint.half_y
-        first, last = self.column_at(x - half_x), self.column_at(x + half_x)
-        for row in range(self.row_at(y - half_y), self.row_at(y + half_y) + 1):
-            for column in range(first, last + 1):
-                bucket: list[Segment] | None = self._buckets[row * self.columns + column]
-                if bucket is not None:
-                    for segment in bucket:
-                        if segment.meets_box(x, y, half_x, half_y) and segment.stops(footprint):
-                            return True
-        return False
+                    if segment.meets_box(x, y, half_x, half_y) and segment.stamp != self._stamp:
+                        segment.stamp = self._stamp
+                        if segment.stops(footprint):
+                            _insert_in_order(found, segment)
 
     @cfunc
     def is_inside(self, footprint: Footprint, x: float, y: float) -> bool:
@@ -180,20 +174,28 @@ class WallGrid:
                     winding += 1 if segment.along_y > 0 else -1
         return winding != 0
 
-    @cfunc
-    def _rows_of(
-        self, column: int, x: float, y: float, dx: float, dy: float, half_x: float, half_y: float
-    ) -> tuple[int, int]:
-        """The first and the last row that a moving box covers in a column."""
-        enters, leaves = 0.0, 1.0
-        if dx:
-            middle, per = self.left + (column + 0.5) * self.width - x, 1 / dx
-            enters = min(max((middle - 0.5 * self.width - half_x) * per, 0.0), 1.0)
-            leaves = min(max((middle + 0.5 * self.width + half_x) * per, 0.0), 1.0)
-        return (
-            self.row_at(y + min(enters * dy, leaves * dy) - half_y),
-            self.row_at(y + max(enters * dy, leaves * dy) + half_y),
-        )
+
+@cinline
+def _rows_of(
+    grid: WallGrid,
+    column: int,
+    x: float,
+    y: float,
+    per_dx: float,
+    dy: float,
+    half_x: float,
+    half_y: float,
+) -> tuple[int, int]:
+    """The first and the last row that a moving box covers in a column. `per_dx` is 1 / dx, or 0."""
+    enters, leaves = 0.0, 1.0
+    if per_dx:
+        middle = grid.left + (column + 0.5) * grid.width - x
+        enters = min(max((middle - 0.5 * grid.width - half_x) * per_dx, 0.0), 1.0)
+        leaves = min(max((middle + 0.5 * grid.width + half_x) * per_dx, 0.0), 1.0)
+    return (
+        grid.row_at(y + min(enters * dy, leaves * dy) - half_y),
+        grid.row_at(y + max(enters * dy, leaves * dy) + half_y),
+    )
 
 
 @cfunc

@@ -2,7 +2,7 @@
 
 from typing import Any, final
 
-from ecs_hyperview.kernel.common.native import cclass, cfunc
+from ecs_hyperview.kernel.common.native import cclass, cfunc, cinline
 from ecs_hyperview.kernel.navigation.roadmap.segments import Footprint, norm
 
 NO_GOAL, POINT_GOAL = 0, -1
@@ -19,22 +19,7 @@ NEEDS_NOTHING, NEEDS_REVIEW, NEEDS_ROUTE = range(3)
 class Agent:
     """A Walker's fields, its body, and how far it has come with its goal."""
 
-    entity: int
-    speed: float
-    acceleration: float
-    move_x: float
-    move_y: float
-    slip: float
-    stop_distance: float
-    avoid: bool
-    goal: int
-    point_x: float
-    point_y: float
-    is_circle: bool
-
-    # Found anew in each step.
-    row: int
-    """In the body table, or -1."""
+    # Found anew in each step. What neighbours read comes first, to lie in few cache lines.
     x: float
     y: float
     """Its centre."""
@@ -42,56 +27,96 @@ class Agent:
     vy: float
     radius: float
     """Of a circle that holds it."""
-    footprint: Footprint
-    collides: bool
-    steers: bool
-    """Whether avoidance may change its velocity."""
-    by_wall: bool
-    jostled: bool
-    """Whether other walkers are close to it and no wall is, so it has no corner to slip round."""
-    seeks: bool
-    """Whether it has a goal, and that is there."""
-    goal_reach: float
-    """How far the goal's shape goes from its centre."""
+    heading_x: float
+    heading_y: float
+    pace: float
+    """The direction and the length of its preferred velocity."""
     remaining: float
     """How far it has yet to go."""
+    footprint: Footprint
+    collides: bool
+    seeks: bool
+    """Whether it has a goal, and that is there."""
+    steers: bool
+    """Whether avoidance may change its velocity."""
     presses: bool
     """Whether it is as near to its goal as a route can lead, and now only slides along walls."""
+    is_blocked: bool
+    """Whether one who has no goal is close ahead."""
+    waits: bool
+    """Whether it stands in line, and so does not press on."""
+    by_wall: bool
+    is_clear: bool
+    """Whether its new velocity is sure to keep it from touching any other walker."""
     wish_x: float
     wish_y: float
     """Its preferred velocity."""
+    gives_way_to: int
+    """The entity for which it waits though they go different ways, or 0."""
+    reach: float
+    """How far from its centre it may need room in this step."""
+    inverse_mass: float
+    row: int
+    """In the body table, or -1."""
+    goal_row: int
+    """Where its goal was last found there."""
+    goal_reach: float
+    """How far the goal's shape goes from its centre."""
+
+    entity: int
+    goal: int
+    point_x: float
+    point_y: float
+    speed: float
+    acceleration: float
+    move_x: float
+    move_y: float
+    slip: float
+    stop_distance: float
+    avoid: bool
+    is_circle: bool
 
     # Game state, which `memory` saves.
+    settled: bool
+    """Whether it has arrived, though others may have nudged it since."""
+    is_close: bool
+    """Whether one whom it avoids was within reach, when that was last asked."""
+    alerted: bool
+    """Whether it has settled, and one who is on the way has seen it since it last looked."""
+    stops_short: bool
+    """Whether its route ends at the nearest place to where that leads."""
+    looked: bool
+    """Whether, since its need arose, it has found that no straight line will do."""
+    need: int
+    waypoint: int
     sought: int
     """The `goal` of the last step, or NO_GOAL if it did not seek."""
     goal_x: float
     goal_y: float
     """Where its centre is to go."""
-    ordered: int
-    """The step in which it got that goal."""
-    waypoint: int
-    need: int
-    looked: bool
-    """Whether, since that need arose, it has found that no straight line will do."""
-    planned_x: float
-    planned_y: float
-    """Where the route leads."""
-    stops_short: bool
-    """Whether it ends at the nearest place to that."""
-    settled: bool
-    """Whether it has arrived, though others may have nudged it since."""
+    swerve_x: float
+    swerve_y: float
+    """What it adds to its preferred velocity, as shares of that: onward and to the right. Once it
+    has settled, they are shares of its speed along the scene's axes."""
     stalled: int
     """Rises in each step in which it is held up."""
     delay: float
     """The steps that it has lost of late, which earn it the right of way."""
+    ordered: int
+    """The step in which it got its goal."""
+    planned_x: float
+    planned_y: float
+    """Where the route leads."""
 
     def __init__(self, entity: int, footprint: Footprint) -> None:
         self.entity, self.row, self.footprint = entity, -1, footprint
         self.goal = self.sought = NO_GOAL
         self.is_circle = self.seeks = False
-        self.goal_x = self.goal_y = 0.0
+        self.goal_x = self.goal_y = self.point_x = self.point_y = 0.0
+        self.goal_row = 0
         self.begin_order(0)
 
+    @cfunc
     def take_fields(self, walker: Any) -> None:
         self.speed, self.acceleration = float(walker.speed), float(walker.acceleration)
         self.slip, self.stop_distance = float(walker.slip), float(walker.stop_distance)
@@ -100,7 +125,7 @@ class Agent:
         goal = walker.goal
         if goal is None:
             self.goal = NO_GOAL
-        elif hasattr(goal, "__len__"):
+        elif type(goal) is tuple or (type(goal) is not int and hasattr(goal, "__len__")):
             self.goal, self.point_x, self.point_y = POINT_GOAL, float(goal[0]), float(goal[1])
         else:
             self.goal = int(goal) if 0 < goal < _NO_SUCH_ENTITY else _NO_SUCH_ENTITY
@@ -110,11 +135,17 @@ class Agent:
         self.ordered, self.waypoint, self.stalled = step, NO_ROUTE, 0
         self.planned_x, self.planned_y = self.goal_x, self.goal_y
         self.stops_short = self.settled = self.looked = False
-        self.need, self.delay = NEEDS_ROUTE, 0.0
+        self.need, self.delay, self.is_close = NEEDS_ROUTE, 0.0, False
+        self.end_swerve()
+
+    @cfunc
+    def end_swerve(self) -> None:
+        self.swerve_x, self.swerve_y, self.alerted = 0.0, 0.0, False
 
     @cfunc
     def end_order(self) -> None:
         self.sought, self.waypoint, self.settled, self.stalled = NO_GOAL, NO_ROUTE, False, 0
+        self.end_swerve()
 
     @cfunc
     def ask(self, need: int) -> None:
@@ -125,6 +156,7 @@ class Agent:
     def from_goal(self) -> float:
         return norm(self.goal_x - self.x, self.goal_y - self.y)
 
-    @cfunc
-    def way_left(self) -> float:
-        return max(self.remaining - self.stop_distance, 0.0)
+
+@cinline
+def way_left(agent: Agent) -> float:
+    return max(agent.remaining - agent.stop_distance, 0.0)

@@ -4,36 +4,22 @@ from typing import Any, final
 
 import numpy as np
 
-from ecs_hyperview.kernel.common.native import (
-    Bits,
-    bytes_of,
-    cclass,
-    ceil,
-    cfunc,
-    doubles_of,
-    longs_of,
-    masks_of,
-)
-from ecs_hyperview.kernel.navigation.roadmap.segments import GRAZE, Footprint, norm
+from ecs_hyperview.kernel.common.native import cclass, cfunc, cinline, doubles_of, longs_of
+from ecs_hyperview.kernel.navigation.roadmap.segments import norm
 from ecs_hyperview.kernel.navigation.roadmap.still_walls import StillWalls
 from ecs_hyperview.kernel.navigation.roadmap.wall_grid import BLOCK_CELLS
-from ecs_hyperview.kernel.navigation.walkers.agent import (
-    NEEDS_REVIEW,
-    NO_GOAL,
-    POINT_GOAL,
-    Agent,
-)
-from ecs_hyperview.kernel.navigation.walkers.avoidance import Avoidance, accelerated
+from ecs_hyperview.kernel.navigation.walkers.agent import NEEDS_REVIEW, NO_GOAL, Agent
+from ecs_hyperview.kernel.navigation.walkers.avoidance import Avoidance, accelerated, prepare
 from ecs_hyperview.kernel.navigation.walkers.following import follow_route
 from ecs_hyperview.kernel.navigation.walkers.planner import Planner
+from ecs_hyperview.kernel.navigation.walkers.table import TableReader
 
-_NEW_ORDER = 24.0
-"""Pixels. A goal that jumps farther in one step is another goal."""
 _MOST_STALLED = 240
-_DELAY_KEPT = 0.997
+_DELAY_KEPT = 0.995
 """From one step to the next."""
 _MOST_CHANGES = 16
 """When more blocks than this have changed, every route is reviewed."""
+_MOTION_COLUMNS = 7
 
 
 @final
@@ -43,110 +29,110 @@ class Crowd:
 
     agents: list[Agent]
     """In id order."""
+    by_entity: dict[int, Agent]
+    with_goals: int
+    """How many have a goal, be that there or gone."""
     walls: StillWalls
     planner: Planner
+    table: TableReader
     layout: Any
     checksums: Any
     """Those of the walls' grid as the latest step saw it; None if nobody had a goal."""
     checked_version: int
+    entities: Any
     rows: Any
     """Each agent's row in the body table, or -1. The caller fills it in."""
     motions: Any
-    """For each agent: velocity, preferred velocity, speed and slip."""
+    """For each agent: velocity, preferred velocity, speed, slip, and whether it `is_clear`."""
     _avoidance: Avoidance
-    _footprints: dict[Any, Footprint]
 
     def __init__(self) -> None:
-        self.agents, self.walls, self._avoidance = [], StillWalls(), Avoidance()
+        self.by_entity, self.walls, self._avoidance = {}, StillWalls(), Avoidance()
         self.planner, self.layout, self.checksums = Planner(self.walls), None, None
-        self._footprints, self.checked_version = {}, -1
+        self.table, self.checked_version, self.with_goals = TableReader(), -1, 0
+        self._regroup()
 
-    def new_agent(self, entity: int) -> Agent:
-        return Agent(entity, self.footprint(1.0, 1.0, True, 0, 0))
+    def take_fields(self, entities: Any, find: Any, kind: Any) -> list[int]:
+        """Reads `find(entity, kind)` for each. Returns those that have come or gone."""
+        agent: Agent | None
+        regrouped: list[int] = []
+        for entity in entities:
+            walker, agent = find(entity, kind), self.by_entity.get(entity)
+            if agent is not None:
+                self.with_goals -= agent.goal != NO_GOAL
+                if walker is None:
+                    del self.by_entity[entity]
+                    regrouped.append(entity)
+            elif walker is not None:
+                agent = Agent(entity, self.table.footprint(1.0, 1.0, True, 0, 0))
+                self.by_entity[entity] = agent
+                regrouped.append(entity)
+            if agent is not None and walker is not None:
+                agent.take_fields(walker)
+                self.with_goals += agent.goal != NO_GOAL
+        if regrouped:
+            self._regroup()
+        return regrouped
 
-    def footprint(
-        self, half_x: float, half_y: float, is_disc: bool, flags: Bits, mask: Bits
-    ) -> Footprint:
-        """Sizes are rounded up, so that walkers of nearly one size share a roadmap."""
-        key = _rounded(half_x), _rounded(half_y), is_disc, flags, mask
-        if key not in self._footprints:
-            self._footprints[key] = Footprint(*key)
-        return self._footprints[key]
-
-    def read_bodies(self, arrays: dict[str, Any]) -> None:
-        """Takes each agent's place, velocity and shape from the columns of the body table."""
+    def steer(self, store: Any, locate: Any, step: int) -> None:
+        """Fills in `motions`. `locate` is as for `TableReader.begin`."""
         agent: Agent
-        rows, angle = longs_of(self.rows), doubles_of(arrays["angle"])
-        position = doubles_of(arrays["position"].view(float))
-        offset = doubles_of(arrays["offset"].view(float))
-        velocity = doubles_of(arrays["velocity"].view(float))
-        half, radius = doubles_of(arrays["rest_half"].view(float)), doubles_of(arrays["radius"])
-        flags, mask = masks_of(arrays["flags"]), masks_of(arrays["mask"])
-        solid, physical = bytes_of(arrays["solid"]), bytes_of(arrays["physical"])
-        for i in range(len(self.agents)):
-            agent, row = self.agents[i], rows[i]
-            agent.row = row
-            if row < 0:
-                continue
-            agent.x = position[2 * row] + offset[2 * row]
-            agent.y = position[2 * row + 1] + offset[2 * row + 1]
-            agent.vx, agent.vy = velocity[2 * row], velocity[2 * row + 1]
-            agent.collides = solid[row] != 0 and physical[row] != 0
-            is_disc: bool = agent.is_circle or angle[row] != 0
-            half_x = radius[row] if is_disc else half[2 * row]
-            half_y = radius[row] if is_disc else half[2 * row + 1]
-            agent.radius, old = max(radius[row], GRAZE), agent.footprint
-            if (
-                (old.is_disc != is_disc or old.flags != flags[row] or old.mask != mask[row])
-                or not _rounds_to(half_x, old.half_x)
-                or not _rounds_to(half_y, old.half_y)
-            ):
-                agent.footprint = self.footprint(half_x, half_y, is_disc, flags[row], mask[row])
-
-    def steer(self, arrays: dict[str, Any], targets: dict[int, Any], step: int) -> None:
-        """Fills in `motions`. `targets` has each goal entity's centre and radius."""
-        agent: Agent
-        offset = doubles_of(arrays["offset"].view(float))
-        seekers = 0
-        for agent in self.agents:
-            agent.wish_x = agent.wish_y = agent.remaining = 0.0
-            agent.presses = agent.jostled = False
-            agent.seeks = agent.row >= 0 and agent.goal != NO_GOAL
-            if agent.seeks and agent.goal == POINT_GOAL:
-                x = agent.point_x + offset[2 * agent.row]
-                _aim(agent, x, agent.point_y + offset[2 * agent.row + 1], 0.0, step)
-            elif agent.seeks:
-                target = targets[agent.goal]
-                agent.seeks = target is not None
-                if target is not None:
-                    _aim(agent, target[0], target[1], target[2], step)
-            if agent.seeks:
-                seekers += 1
-            else:
-                agent.end_order()
-        if seekers:
+        if self._read(store, locate, step):
             self._review_routes()
             self.planner.plan(self.agents)
         else:
             self.layout = self.checksums = self.planner.query = None
             self.planner.leader = 0
         colliding: list[Agent] = []
+        is_still = True
         for agent in self.agents:
             if agent.row < 0:
                 continue
             if agent.seeks:
                 follow_route(agent, self.planner.waypoints, self.walls.grid, step)
                 _note_progress(agent)
-            elif agent.goal == NO_GOAL:
+            elif agent.goal == NO_GOAL and (agent.move_x or agent.move_y):
                 share = agent.speed / max(norm(agent.move_x, agent.move_y), 1.0)
                 agent.wish_x, agent.wish_y = share * agent.move_x, share * agent.move_y
-            if seekers and agent.collides:
+            if agent.collides:
+                prepare(agent)
                 colliding.append(agent)
+                is_still = is_still and _is_still(agent)
             else:
+                agent.is_close, agent.reach = False, agent.radius
                 agent.vx, agent.vy = accelerated(agent, agent.wish_x, agent.wish_y)
-        if colliding:
-            self._avoidance.resolve(colliding, self.walls.grid, doubles_of(arrays["inverse_mass"]))
+        if not is_still:
+            self._avoidance.resolve(colliding, self.walls.grid, step)
         self._report()
+
+    @cfunc
+    def _regroup(self) -> None:
+        entities = sorted(self.by_entity)
+        self.agents = [self.by_entity[entity] for entity in entities]
+        self.entities = np.fromiter(entities, np.int64, len(entities))
+        self.rows = np.empty_like(self.entities)
+        self.motions = np.zeros((len(entities), _MOTION_COLUMNS))
+
+    @cfunc
+    def _read(self, store: Any, locate: Any, step: int) -> bool:
+        """Returns whether anyone seeks a goal."""
+        agent: Agent
+        table, rows, any_seeks = self.table, longs_of(self.rows), False
+        table.begin(store, locate)
+        for i in range(len(self.agents)):
+            agent = self.agents[i]
+            agent.row, agent.seeks = rows[i], False
+            agent.wish_x = agent.wish_y = agent.remaining = 0.0
+            agent.heading_x = agent.heading_y = agent.pace = 0.0
+            agent.presses = agent.is_clear = False
+            if agent.row >= 0:
+                table.read_body(agent)
+                agent.seeks = agent.goal != NO_GOAL and table.read_goal(agent, step)
+            if agent.seeks:
+                any_seeks = True
+            elif agent.sought != NO_GOAL:
+                agent.end_order()
+        return any_seeks
 
     @cfunc
     def _report(self) -> None:
@@ -156,8 +142,12 @@ class Crowd:
             if agent.row >= 0:
                 motions[at], motions[at + 1] = agent.vx, agent.vy
                 motions[at + 2], motions[at + 3] = agent.wish_x, agent.wish_y
-                motions[at + 4], motions[at + 5] = agent.speed, 0.0 if agent.jostled else agent.slip
-            at += 6
+                motions[at + 4], motions[at + 5] = (
+                    agent.speed,
+                    agent.slip if _may_slip(agent) else 0.0,
+                )
+                motions[at + 6] = 1.0 if agent.is_clear else 0.0
+            at += _MOTION_COLUMNS
 
     @cfunc
     def _review_routes(self) -> None:
@@ -199,16 +189,24 @@ class Crowd:
         return there + norm(max(x, 0.0), max(y, 0.0)) <= length
 
 
-@cfunc
-def _aim(agent: Agent, x: float, y: float, reach: float, step: int) -> None:
-    jump = abs(x - agent.goal_x) + abs(y - agent.goal_y)
-    agent.goal_x, agent.goal_y, agent.goal_reach = x, y, reach
-    if agent.sought != agent.goal or jump > _NEW_ORDER:
-        agent.sought = agent.goal
-        agent.begin_order(step)
+@cinline
+def _may_slip(agent: Agent) -> bool:
+    """Not if it is walkers who hold it up, or it has come as far as it can."""
+    if not agent.seeks:
+        return True
+    if agent.presses or (agent.goal_reach and agent.remaining < agent.goal_reach + agent.reach):
+        return False
+    return not (agent.is_close and agent.steers and (agent.waits or not agent.by_wall))
 
 
-@cfunc
+@cinline
+def _is_still(agent: Agent) -> bool:
+    if agent.vx or agent.vy or agent.wish_x or agent.wish_y:
+        return False
+    return not (agent.swerve_x or agent.swerve_y or agent.alerted)
+
+
+@cinline
 def _note_progress(agent: Agent) -> None:
     wanted = agent.wish_x * agent.wish_x + agent.wish_y * agent.wish_y
     made = agent.vx * agent.wish_x + agent.vy * agent.wish_y
@@ -219,15 +217,3 @@ def _note_progress(agent: Agent) -> None:
         agent.stalled = min(agent.stalled + 1, _MOST_STALLED)
     else:
         agent.stalled = agent.stalled * 7 // 8
-
-
-@cfunc
-def _rounded(half: float) -> float:
-    return max(ceil(2 * half - 0.5 * GRAZE), 1.0) / 2
-
-
-@cfunc
-def _rounds_to(half: float, rounded: float) -> bool:
-    """The same as comparing with `_rounded`, with no rounding to pay for."""
-    twice = 2 * half - 0.5 * GRAZE
-    return twice <= 2 * rounded and (twice > 2 * rounded - 1 or rounded == 0.5)

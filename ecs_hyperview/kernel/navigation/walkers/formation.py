@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from ecs_hyperview.kernel.common.native import cfunc, whole
+from ecs_hyperview.kernel.common.native import cinline, whole
 from ecs_hyperview.kernel.navigation.open_list import OpenList
 from ecs_hyperview.kernel.navigation.roadmap.segments import Footprint, norm
 from ecs_hyperview.kernel.navigation.roadmap.still_walls import StillWalls
@@ -40,7 +40,8 @@ def spots_around(
     first: int = _SPAN // 2 * _SPAN + _SPAN // 2
     waiting: OpenList = OpenList()
     waiting.push(first, 0.0)
-    seen, spots = {first}, [(x, y)]
+    seen: set[int] = {first}
+    spots: list[Any] = [(x, y)]
     while len(spots) < count and len(seen) < 100 * count:
         here = waiting.pop()
         if here < 0:
@@ -60,7 +61,7 @@ def spots_around(
     return spots
 
 
-@cfunc
+@cinline
 def _lattice_point(number: int, spacing: float) -> tuple[float, float]:
     column, row = number % _SPAN - _SPAN // 2, number // _SPAN - _SPAN // 2
     return 0.5 * spacing * column, _ROW_PITCH * spacing * row

@@ -5,19 +5,29 @@ from typing import Any, final
 import numpy as np
 
 from ecs_hyperview.kernel.common.native import (
+    INFINITY,
     Doubles,
     Longs,
     cclass,
     cfunc,
+    cinline,
     doubles_of,
     longs_of,
     sqrt,
 )
+from ecs_hyperview.kernel.navigation.walkers.agent import Agent
+from ecs_hyperview.kernel.navigation.walkers.right_of_way import share_of
 
-_SWEEPS = 6
-_MET = 0.02
-"""Pixels per step. A sweep that corrects no more than this is the last."""
-_LIMIT_X, _LIMIT_Y, _LIMIT_SPEED, _LIMIT_SHARE, _LIMIT_WIDTH = range(5)
+SLOT_WIDTH = 4
+_SWEEPS = 5
+_MET, _NEARLY = 0.02, 0.2
+"""Pixels per step. A sweep that corrects no more than the first is the last."""
+_HOLDING_SWEEPS = 8
+_LEAST_GAP, _NO_EXCESS = 0.25, 1e-3
+"""Pixels."""
+_CLEARANCE = 0.01
+"""Pixels. Two who come nearer than this may touch, for all that rounding lets us know."""
+_LIMIT_X, _LIMIT_Y, _LIMIT_SPEED, _LIMIT_SHARE, _LIMIT_GAP, _LIMIT_WIDTH = range(6)
 
 
 @final
@@ -27,61 +37,165 @@ class SpeedLimits:
 
     count: int
     velocities: Doubles
-    """By slot: x, y and the greatest speed. The slot after the last is a wall, and stays still."""
-    _slots: int
+    """By slot: as for `propose`. The slot after the last is a wall, and stays still."""
+    _agents: list[Agent]
+    _wall: int
+    """Where its velocity is."""
     _pairs: Longs
     _limits: Doubles
+    _tight: Longs
+    """The limits that a sweep goes through."""
+    _tight_count: int
     _room: int
     _arrays: list[Any]
 
     def __init__(self) -> None:
-        self._arrays = [np.zeros(3), np.zeros(2 * 64, np.int64), np.zeros(_LIMIT_WIDTH * 64)]
+        self._arrays = [np.zeros(0), np.zeros(2 * 64, np.int64), np.zeros(_LIMIT_WIDTH * 64)]
         self._grow()
 
     @cfunc
-    def clear(self, slots: int) -> None:
-        if len(self._arrays[0]) < 3 * slots + 3:
-            self._arrays[0] = np.zeros(6 * slots + 3)
-        self.velocities, self._slots, self.count = doubles_of(self._arrays[0]), slots, 0
-        self.velocities[3 * slots] = self.velocities[3 * slots + 1] = 0.0
+    def clear(self, agents: list[Agent]) -> None:
+        """The agents come by slot."""
+        slots: int = len(agents)
+        if len(self._arrays[0]) < SLOT_WIDTH * (slots + 1):
+            self._arrays[0] = np.zeros(SLOT_WIDTH * (2 * slots + 1))
+        self.velocities, self._agents = doubles_of(self._arrays[0]), agents
+        self._wall, self.count = SLOT_WIDTH * slots, 0
+        self.propose(slots, 0.0, 0.0, 0.0, 0.0)
 
     @cfunc
-    def add(self, a: int, b: int, x: float, y: float, speed: float, share: float) -> None:
-        """`share` is the part of any correction that falls to a."""
+    def propose(self, slot: int, x: float, y: float, most: float, least: float) -> None:
+        """`most` is its top speed, or infinite if it does not steer. Below `least` it stands."""
+        velocities, at = self.velocities, SLOT_WIDTH * slot
+        velocities[at], velocities[at + 1], velocities[at + 2], velocities[at + 3] = (
+            x,
+            y,
+            most,
+            least,
+        )
+
+    @cfunc
+    def add(self, a: int, b: int, x: float, y: float, speed: float, gap: float) -> None:
+        a, b = SLOT_WIDTH * a, SLOT_WIDTH * b
         if self.count == self._room:
             self._grow()
         limits, at = self._limits, self.count * _LIMIT_WIDTH
-        self._pairs[2 * self.count], self._pairs[2 * self.count + 1] = 3 * a, 3 * b
-        limits[at + _LIMIT_X], limits[at + _LIMIT_Y] = x, y
-        limits[at + _LIMIT_SPEED], limits[at + _LIMIT_SHARE] = speed, share
+        self._pairs[2 * self.count], self._pairs[2 * self.count + 1] = a, b
+        limits[at + _LIMIT_X], limits[at + _LIMIT_Y], limits[at + _LIMIT_GAP] = x, y, gap
+        # A pair's right of way is settled only once it matters.
+        limits[at + _LIMIT_SPEED], limits[at + _LIMIT_SHARE] = (
+            speed,
+            -1.0 if b < self._wall else 1.0,
+        )
         self.count += 1
 
     @cfunc
     def solve(self) -> None:
+        """In a throng the sweeps leave some limits broken, and those walkers are held back."""
+        for sweep in range(_SWEEPS):
+            if sweep % 2 == 0:
+                self._find_tight()
+            if self._project() <= _MET and sweep % 2 == 0:
+                break
+        velocities = self.velocities
+        for at in range(0, self._wall, SLOT_WIDTH):
+            x, y, least = velocities[at], velocities[at + 1], velocities[at + 3]
+            if x * x + y * y < least * least:
+                velocities[at] = velocities[at + 1] = 0.0
+        self._find_pressing()
+        for _ in range(_HOLDING_SWEEPS):
+            if not self._hold_back():
+                break
+
+    @cfunc
+    def _project(self) -> float:
+        """One sweep. Returns its greatest correction."""
         velocities, limits, pairs = self.velocities, self._limits, self._pairs
-        for _ in range(_SWEEPS):
-            worst = 0.0
-            for i in range(self.count):
-                a, b, at = pairs[2 * i], pairs[2 * i + 1], i * _LIMIT_WIDTH
-                x, y = limits[at + _LIMIT_X], limits[at + _LIMIT_Y]
-                excess = (velocities[a] - velocities[b]) * x - limits[at + _LIMIT_SPEED]
-                excess = max(excess + (velocities[a + 1] - velocities[b + 1]) * y, 0.0)
-                own, worst = excess * limits[at + _LIMIT_SHARE], max(worst, excess)
-                velocities[a] -= own * x
-                velocities[a + 1] -= own * y
-                velocities[b] += (excess - own) * x
-                velocities[b + 1] += (excess - own) * y
-            for slot in range(self._slots):
-                x, y, most = (
-                    velocities[3 * slot],
-                    velocities[3 * slot + 1],
-                    velocities[3 * slot + 2],
-                )
-                if x * x + y * y > most * most * (1 + 1e-9):
-                    share = most / sqrt(x * x + y * y)
-                    velocities[3 * slot], velocities[3 * slot + 1] = x * share, y * share
-            if worst <= _MET:
-                return
+        worst = 0.0
+        for place in range(self._tight_count):
+            i = self._tight[place]
+            a, b, at = pairs[2 * i], pairs[2 * i + 1], i * _LIMIT_WIDTH
+            x, y = limits[at + _LIMIT_X], limits[at + _LIMIT_Y]
+            excess = _closing(velocities, a, b, x, y) - limits[at + _LIMIT_SPEED]
+            if excess <= 0:
+                continue
+            if limits[at + _LIMIT_SHARE] < 0:
+                first: Agent = self._agents[a // SLOT_WIDTH]
+                second: Agent = self._agents[b // SLOT_WIDTH]
+                limits[at + _LIMIT_SHARE] = share_of(first, second)
+            own, worst = excess * limits[at + _LIMIT_SHARE], max(worst, excess)
+            velocities[a] -= own * x
+            velocities[a + 1] -= own * y
+            velocities[b] += (excess - own) * x
+            velocities[b + 1] += (excess - own) * y
+        for at in range(0, self._wall, SLOT_WIDTH):
+            x, y, most = velocities[at], velocities[at + 1], velocities[at + 2]
+            if x * x + y * y > most * most * (1 + 1e-9):
+                share = most / sqrt(x * x + y * y)
+                velocities[at], velocities[at + 1] = x * share, y * share
+        return worst
+
+    @cfunc
+    def _find_tight(self) -> None:
+        """Lists the limits that are broken, or nearly. It has no branch, which would mispredict."""
+        velocities, limits, pairs, tight = self.velocities, self._limits, self._pairs, self._tight
+        count = 0
+        for i in range(self.count):
+            a, b, at = pairs[2 * i], pairs[2 * i + 1], i * _LIMIT_WIDTH
+            closing = _closing(velocities, a, b, limits[at + _LIMIT_X], limits[at + _LIMIT_Y])
+            tight[count] = i
+            count += 1 if closing > limits[at + _LIMIT_SPEED] - _NEARLY else 0
+        self._tight_count = count
+
+    @cfunc
+    def _find_pressing(self) -> None:
+        """Lists the limits whose two would come too close, if either stood still."""
+        velocities, limits, pairs, tight = self.velocities, self._limits, self._pairs, self._tight
+        count = 0
+        for i in range(self.count):
+            a, b, at = pairs[2 * i], pairs[2 * i + 1], i * _LIMIT_WIDTH
+            x, y = limits[at + _LIMIT_X], limits[at + _LIMIT_Y]
+            own = velocities[a] * x + velocities[a + 1] * y
+            theirs = -velocities[b] * x - velocities[b + 1] * y
+            tight[count] = i
+            count += 1 if max(own, theirs, own + theirs) > _allowed(limits, at) + _NO_EXCESS else 0
+        self._tight_count = count
+
+    @cfunc
+    def _hold_back(self) -> bool:
+        """Slows those who would still meet, and pushes nobody. Returns whether there were any."""
+        velocities, limits, pairs = self.velocities, self._limits, self._pairs
+        any_held = False
+        for place in range(self._tight_count):
+            i = self._tight[place]
+            a, b, at = pairs[2 * i], pairs[2 * i + 1], i * _LIMIT_WIDTH
+            x, y = limits[at + _LIMIT_X], limits[at + _LIMIT_Y]
+            own = velocities[a] * x + velocities[a + 1] * y
+            theirs = -velocities[b] * x - velocities[b + 1] * y
+            excess = own + theirs - _allowed(limits, at)
+            if excess <= _NO_EXCESS:
+                continue
+            own, theirs = max(own, 0.0), max(theirs, 0.0) if velocities[b + 2] < INFINITY else 0.0
+            if own + theirs > _NO_EXCESS:
+                any_held, share = True, min(excess / (own + theirs), 1.0)
+                velocities[a] -= share * own * x
+                velocities[a + 1] -= share * own * y
+                velocities[b] += share * theirs * x
+                velocities[b + 1] += share * theirs * y
+        return any_held
+
+    @cfunc
+    def note_touches(self) -> None:
+        """Ends `is_clear` for each two walkers whose velocities close their gap."""
+        agent: Agent
+        velocities, limits, pairs = self.velocities, self._limits, self._pairs
+        for i in range(self.count):
+            a, b, at = pairs[2 * i], pairs[2 * i + 1], i * _LIMIT_WIDTH
+            closing = _closing(velocities, a, b, limits[at + _LIMIT_X], limits[at + _LIMIT_Y])
+            if max(closing, 0.0) > limits[at + _LIMIT_GAP] - _CLEARANCE and b < self._wall:
+                for side in range(2):
+                    agent = self._agents[pairs[2 * i + side] // SLOT_WIDTH]
+                    agent.is_clear = False
 
     @cfunc
     def _grow(self) -> None:
@@ -89,3 +203,16 @@ class SpeedLimits:
             self._arrays[which] = np.concatenate([self._arrays[which]] * 2)
         self._pairs, self._limits = longs_of(self._arrays[1]), doubles_of(self._arrays[2])
         self._room = len(self._arrays[1]) // 2
+        self._arrays[3:] = [np.zeros(self._room, np.int64)]
+        self._tight = longs_of(self._arrays[3])
+
+
+@cinline
+def _closing(velocities: Doubles, a: int, b: int, x: float, y: float) -> float:
+    return (velocities[a] - velocities[b]) * x + (velocities[a + 1] - velocities[b + 1]) * y
+
+
+@cinline
+def _allowed(limits: Doubles, at: int) -> float:
+    """The closing speed past which a pair is held back."""
+    return max(limits[at + _LIMIT_GAP] - _LEAST_GAP, limits[at + _LIMIT_SPEED], 0.0)

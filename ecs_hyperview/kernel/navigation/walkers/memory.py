@@ -11,7 +11,7 @@ from ecs_hyperview.kernel.navigation.walkers.crowd import Crowd
 from ecs_hyperview.kernel.navigation.walkers.waypoints import WAY_WIDTH, Waypoints
 
 ORDER_ENTITY, _SOUGHT, _ORDERED, ORDER_WAYPOINT, _NEED, _SWITCHES, _STALLED, ORDER_WIDTH = range(8)
-PLACES_WIDTH = 5
+PLACES_WIDTH = 7
 QUERY_FIELDS = ["x", "y", "entity", "reach", "confined", "left", "top", "right", "bottom"]
 
 
@@ -32,11 +32,17 @@ def remember(crowd: Crowd) -> dict[str, Any]:
         order[at + ORDER_ENTITY], order[at + _SOUGHT] = agent.entity, agent.sought
         order[at + _ORDERED], order[at + ORDER_WAYPOINT] = agent.ordered, agent.waypoint
         order[at + _NEED], order[at + _STALLED] = agent.need, agent.stalled
-        order[at + _SWITCHES] = agent.looked + 2 * agent.stops_short + 4 * agent.settled
+        order[at + _SWITCHES] = (
+            agent.looked
+            + 2 * agent.stops_short
+            + 4 * agent.settled
+            + 8 * agent.alerted
+            + 16 * agent.is_close
+        )
         at = count * PLACES_WIDTH
         place[at], place[at + 1] = agent.goal_x, agent.goal_y
         place[at + 2], place[at + 3] = agent.planned_x, agent.planned_y
-        place[at + 4] = agent.delay
+        place[at + 4], place[at + 5], place[at + 6] = agent.delay, agent.swerve_x, agent.swerve_y
         count += 1
     search = None
     if planner.query is not None:
@@ -83,7 +89,9 @@ def recall(crowd: Crowd, memory: dict[str, Any]) -> None:
         agent.waypoint, agent.need = order[at + ORDER_WAYPOINT], order[at + _NEED]
         agent.stalled, switches = order[at + _STALLED], order[at + _SWITCHES]
         agent.looked, agent.stops_short = switches & 1 != 0, switches & 2 != 0
-        agent.settled, at = switches & 4 != 0, i * PLACES_WIDTH
+        agent.settled, agent.alerted, at = switches & 4 != 0, switches & 8 != 0, i * PLACES_WIDTH
+        agent.is_close = switches & 16 != 0
         agent.goal_x, agent.goal_y = place[at], place[at + 1]
         agent.planned_x, agent.planned_y = place[at + 2], place[at + 3]
         agent.delay = max(place[at + 4], 0.0)
+        agent.swerve_x, agent.swerve_y = place[at + 5], place[at + 6]

@@ -6,6 +6,7 @@ import numpy as np
 
 from ecs_hyperview.kernel.common.native import INFINITY, cclass, cfunc
 from ecs_hyperview.kernel.navigation.roadmap.graph import NODE_PARENT, NODE_WHOLES, Roadmap
+from ecs_hyperview.kernel.navigation.roadmap.pockets import way_in_pocket
 from ecs_hyperview.kernel.navigation.roadmap.search import STOPS_SHORT, GoalSearch, RouteQuery
 from ecs_hyperview.kernel.navigation.roadmap.segments import Footprint, norm
 from ecs_hyperview.kernel.navigation.roadmap.still_walls import StillWalls
@@ -18,10 +19,11 @@ from ecs_hyperview.kernel.navigation.walkers.agent import (
 )
 from ecs_hyperview.kernel.navigation.walkers.waypoints import WAY_WIDTH, Waypoints
 
-_WORK_PER_STEP = 50000
-"""A unit is one link searched or one cell looked through."""
-_WORK_FOR_REVIEWS = 20000
-"""The same, when all who wait have a route to go on with."""
+_LEAST_WORK, _WORK_EACH, _MOST_WORK = 8000, 200, 40000
+"""A step's work grows with each walker that has no route. A unit is one link searched."""
+_WORK_FOR_LOOKS = 12000
+_WORK_BEFORE_FLOOD, _WORK_PER_FLOODED, _MOST_FLOODED = 2000, 20, 200
+"""A walker that the search is slow to reach may be shut in. So many nodes are tried to see."""
 _SHARED_SPREAD = 0.25
 """A walker shares a search for a goal that is this share of its journey from its own, or less."""
 _LONGEST_LEG = 12
@@ -63,23 +65,21 @@ class Planner:
     @cfunc
     def plan(self, agents: list[Agent]) -> None:
         agent: Agent
-        self._budget = _WORK_PER_STEP
+        self._budget = _WORK_FOR_LOOKS
         waiting: list[Agent] = []
         leader: Agent | None = None
-        greatest = 0
+        lost = 0
         for agent in agents:
             if not agent.seeks:
                 continue
             if agent.entity == self.leader:
                 leader = agent
-            # Searches keep half of the work, however many walkers have yet to look.
-            if agent.need and not agent.looked and 2 * self._budget > _WORK_PER_STEP:
+            if agent.need and not agent.looked and self._budget > 0:
                 self._look(agent)
             if agent.need and agent.looked:
                 waiting.append(agent)
-                greatest = max(greatest, agent.need)
-        if greatest < NEEDS_ROUTE:
-            self._budget = min(self._budget, _WORK_FOR_REVIEWS)
+                lost += agent.need == NEEDS_ROUTE
+        self._budget = min(_LEAST_WORK + _WORK_EACH * lost, _MOST_WORK)
         if leader is None:
             self.query = None
         while self._budget > 0:
@@ -137,7 +137,7 @@ class Planner:
     ) -> bool:
         grid = self._walls.grid
         is_clear: bool = grid.is_clear(footprint, 1.0, x, y, to_x - x, to_y - y, besides)
-        self._budget -= 4 + grid.swept // 4
+        self._budget -= 8 + grid.swept // 2
         return is_clear
 
     @cfunc
@@ -202,17 +202,42 @@ class Planner:
             if not (query.entity or self._leads_on(agent, query)):
                 continue
             node = self._entry(agent, search.roadmap, query)
-            before = search.work
-            while node and not search.has_closed(node) and search.work - before < self._budget:
-                if not search.advance():
-                    node = 0
-            self._budget -= search.work - before
-            self.done = search.work
-            if node and not search.has_closed(node):
-                return
-            self._route(agent, node, query)
+            if self._reach(node, _WORK_BEFORE_FLOOD) or not self._route_in_pocket(
+                agent, node, query
+            ):
+                if not self._reach(node, self._budget):
+                    return
+                self._route(agent, node if node and search.has_closed(node) else 0, query)
             self.served = agent.entity
         self.query = None
+
+    @cfunc
+    def _reach(self, node: int, most: int) -> bool:
+        """Searches on towards a node. Returns False if that takes more than so much work."""
+        search, goes_on = self._search, True
+        before = search.work
+        while node and goes_on and not search.has_closed(node):
+            if search.work - before >= most:
+                break
+            goes_on = search.advance()
+        self._budget -= search.work - before
+        self.done = search.work
+        return not (node and goes_on) or search.has_closed(node)
+
+    @cfunc
+    def _route_in_pocket(self, agent: Agent, node: int, query: RouteQuery) -> bool:
+        """Returns whether the walker is shut in a small place, away from the goal."""
+        roadmap, ways = self._search.roadmap, self.waypoints
+        most = min(self.done // _WORK_PER_FLOODED, _MOST_FLOODED)
+        self._budget -= 8 * most
+        way = way_in_pocket(self._walls, roadmap, query, node, most)
+        waypoint: int = LAST_LEG
+        for node in way:
+            x, y = roadmap.x_of(node), roadmap.y_of(node)
+            waypoint = ways.add(x, y, self._rest_from(x, y, waypoint, query, True), waypoint)
+        if way:
+            _give_route(agent, waypoint, True, query.x, query.y)
+        return len(way) > 0
 
     @cfunc
     def _leads_on(self, agent: Agent, query: RouteQuery) -> bool:

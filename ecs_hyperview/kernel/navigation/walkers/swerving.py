@@ -1,162 +1,182 @@
-"""How a walker turns from its preferred velocity, for the sake of the walkers around it."""
+"""How a walker turns from its preferred velocity, for the sake of the walkers that it sees.
 
-from typing import final
+It sums a push out of the velocity obstacle of each, and so heads where fewest come against it.
+It also turns as its fellows ahead do, and keeps its distance from them. Lanes come of the two.
+Lengths here are in *widths*, the distance at which a pair just passes, and velocities in the
+walker's speed. Both are measured along its heading, and to the right of that.
+"""
 
-from ecs_hyperview.kernel.common.native import cclass, cfunc, sqrt
+from ecs_hyperview.kernel.common.native import cfunc, cinline, sqrt, whole
 from ecs_hyperview.kernel.navigation.roadmap.segments import norm
-from ecs_hyperview.kernel.navigation.walkers.agent import LAST_LEG, POINT_GOAL, Agent
-from ecs_hyperview.kernel.navigation.walkers.right_of_way import same_goal
+from ecs_hyperview.kernel.navigation.walkers.agent import Agent, way_left
+from ecs_hyperview.kernel.navigation.walkers.neighbours import Neighbours
+from ecs_hyperview.kernel.navigation.walkers.right_of_way import can_touch, must_avoid, same_goal
 
 ELBOW_ROOM = 1.5
 """Pixels that walkers keep between them, so that the solver has few contacts."""
-PATIENCE_STEPS = 180
-"""A walker that has been held up for so long shoves those who do not steer."""
-_QUEUE_STEPS = 60
-"""One that has been held up for so long is waiting in line, and its fellows do not pass it."""
-_RIGHT_BIAS = 0.7
-"""Two that meet pass on the right, unless they are this share of their width to the left."""
-_SWARM_RADII = 24
-"""Those who chase one entity go round each other freely within so many radii of it."""
-_LAST_RADII = 8
-"""Within so many radii of its goal, a walker no longer follows the flow."""
+_FELLOW_COSINE, _ONCOMING_COSINE = 0.9, -0.8
+_IN_THE_WAY = 1.7
+"""The square of a distance in widths."""
+_MOST_SEEN = 96
+_LOOK_RADII, _MOST_LOOK_STEPS = 1.1, 8
+"""A walker looks ahead each time that it could have gone so far, or else this often."""
 
-# Weights, found by a search over crossing streams, haulers, doors and marches.
-_SEPARATION, _ALIGNMENT, _MAKING_WAY = 0.28, 0.9, 0.8
-_KEEP_RIGHT, _KEEP_RIGHT_STALLED, _MOST_TURN = 0.13, 0.28, 2.3
-_BEHIND_LEFT, _BEHIND_RIGHT, _PRESS_LEFT, _PRESS_RIGHT = 0.71, 0.28, 0.25, 0.52
-_FULL_STREAM = 10
-"""So many who cross a walker's way turn it as far as any number do."""
-_PASS_WALKING, _PASS_CROSSING, _PASS_SETTLED, _PASS_FELLOW = 0.3, 0.45, 0.5, 0.12
+# These were found by an evolution strategy, over crossing streams, haulers, doors and marches.
+_SIGHT_RADII, _SIGHT_LEAD = 8.25, 0.27
+"""The circle in which it looks, and the share of that by which the circle lies ahead."""
+_OWN_MOTION, _THEIR_MOTION = 0.15, 0.25
+"""How far it reckons with actual velocities, and not with the preferred ones."""
+_PASS_ONCOMING, _PASS_CROSSING, _PASS_FELLOW, _PASS_SETTLED, _PASS_IDLE = 3.3, 2.6, 0.4, 1.0, 0.8
+_BERTH = 1.1
+"""One whom it would miss by so many widths does not turn it."""
+_RIGHT_BIAS, _DITHER, _NEAREST, _BRAKING = 0.055, 0.24, 1.25, 1.05
+"""It passes on the right unless it is this far to the left, and is sure of the side this much
+farther out. A push falls with the distance plus this. So much of it may change its pace."""
+_ALIGNMENT, _QUEUE_ALIGNMENT = 0.58, 0.73
+_SEPARATION, _QUEUE_SEPARATION, _SEPARATION_WIDTHS = 0.18, 0.63, 3.2
+"""A *queue* is those with the same goal. It stays loose, so that others can get through."""
+_UPSTREAM, _FULL_STREAM = 0.075, 3.5
+_LAST_RADII = 9.0
+"""Within so many radii of its goal, it heeds its fellows less and less."""
+_ROUND_IDLE, _ROUND_ONCOMING = 4.5, 1.0
+_MOST_SWERVE, _SWERVE_KEPT = 1.9, 0.3
+_MAKING_WAY, _MAKING_WAY_WIDTHS, _HOMING = 1.6, 2.25, 0.55
+
+
+@cinline
+def swerved(agent: Agent) -> tuple[float, float]:
+    """Its preferred velocity, with its swerve."""
+    if not (agent.swerve_x or agent.swerve_y):
+        return agent.wish_x, agent.wish_y
+    if agent.settled:
+        x = agent.swerve_x * agent.speed + _HOMING * agent.wish_x
+        y = agent.swerve_y * agent.speed + _HOMING * agent.wish_y
+    else:
+        x = (1 + agent.swerve_x) * agent.wish_x - agent.swerve_y * agent.wish_y
+        y = (1 + agent.swerve_x) * agent.wish_y + agent.swerve_y * agent.wish_x
+    most = agent.speed if agent.settled else agent.pace
+    share = most / max(norm(x, y), most, 1e-9)
+    return x * share, y * share
+
+
+@cinline
+def steps_between_looks(agent: Agent) -> int:
+    if agent.speed * _MOST_LOOK_STEPS <= _LOOK_RADII * agent.radius:
+        return _MOST_LOOK_STEPS
+    return max(whole(_LOOK_RADII * agent.radius / agent.speed + 0.5), 2)
 
 
 @cfunc
-def _is_passing(agent: Agent) -> bool:
-    """Whether it is on its way, and not one of a crowd round a building."""
-    in_the_open: bool = agent.goal == POINT_GOAL and not agent.stops_short
-    return agent.seeks and (in_the_open or agent.remaining > _SWARM_RADII * agent.radius)
+def look(agent: Agent, neighbours: Neighbours) -> None:
+    """Sets its swerve."""
+    if agent.settled and (agent.alerted or agent.swerve_x or agent.swerve_y):
+        _make_way(agent, neighbours)
+    elif agent.settled or not agent.pace:
+        agent.end_swerve()
+    else:
+        _look_ahead(agent, neighbours)
 
 
-@final
-@cclass
-class Swerve:
-    """Sums what each neighbour asks of one walker."""
-
-    pace: float
-    """The walker's preferred speed."""
-    _x: float
-    _y: float
-    _rightward: float
-    """A share of its preferred speed."""
-    _flow: float
-    """The sideways velocities of the fellows ahead, times its preferred speed."""
-    _fellows: int
-    _crossing: float
-    """The same for the preferred velocities of those who cross its way."""
-
-    @cfunc
-    def begin(self, agent: Agent) -> None:
-        self.pace, self._fellows = norm(agent.wish_x, agent.wish_y), 0
-        self._x = self._y = self._rightward = self._flow = self._crossing = 0.0
-
-    @cfunc
-    def note_close(self, agent: Agent, other: Agent, apart: float, closeness: float) -> None:
-        """`closeness` goes from 0 to 1, where they touch."""
-        dx, dy = other.x - agent.x, other.y - agent.y
-        if agent.settled:
-            if other.seeks and not same_goal(agent, other):
-                self._make_way(agent, other)
-            return
-        along = agent.wish_x * other.wish_x + agent.wish_y * other.wish_y
-        if along > 0:
-            share = _SEPARATION * self.pace * closeness / apart
-            self._x, self._y = self._x - dx * share, self._y - dy * share
-        if agent.stalled and dx * agent.wish_x + dy * agent.wish_y > 0:
-            if not other.seeks and agent.stalled <= PATIENCE_STEPS:
-                self._rightward += min(agent.stalled / 4, 4.0)
-            elif along < -0.5 * self.pace * self.pace and not other.settled:
-                self._rightward += _KEEP_RIGHT_STALLED * min(agent.stalled / 10, 1.0)
-
-    @cfunc
-    def note_seen(self, agent: Agent, other: Agent, square: float) -> None:
-        """For a walker that is on its way. `square` is that of the distance between them."""
-        dx, dy, pace = other.x - agent.x, other.y - agent.y, self.pace
-        along = agent.wish_x * other.wish_x + agent.wish_y * other.wish_y
-        if dx * agent.wish_x + dy * agent.wish_y > 0 and not other.settled:
-            # Following fellows and keeping right of the oncoming is what makes lanes.
-            if along > 0.5 * pace * pace:
-                self._flow += other.vy * agent.wish_x - other.vx * agent.wish_y
-                self._fellows += 1
-            elif along < -0.5 * pace * pace:
-                self._rightward += _KEEP_RIGHT
-            elif _is_passing(agent) and _is_passing(other) and not same_goal(agent, other):
-                self._crossing += other.wish_y * agent.wish_x - other.wish_x * agent.wish_y
-        closing = (agent.wish_x - other.vx) * dx + (agent.wish_y - other.vy) * dy
-        if closing > 0 and closing * closing > 0.04 * pace * pace * square:
-            self._sidestep(agent, other, closing, along)
-
-    @cfunc
-    def velocity(self, agent: Agent) -> tuple[float, float]:
-        right = min(self._rightward, 1.0) if agent.stalled < 4 else self._rightward
-        onward, is_far = 0.0, agent.remaining > _LAST_RADII * agent.radius
-        if self._flow and is_far:
-            right += _ALIGNMENT * self._flow / (self._fellows * self.pace * self.pace)
-        if self._crossing and is_far:
-            # It heads upstream, or the stream would carry it off. The sides differ to break a tie.
-            stream = min(max(self._crossing / (_FULL_STREAM * self.pace * self.pace), -1.0), 1.0)
-            right -= stream * (_BEHIND_LEFT if stream > 0 else _BEHIND_RIGHT)
-            onward = stream * (_PRESS_LEFT if stream > 0 else -_PRESS_RIGHT)
-        x = self._x + onward * agent.wish_x - right * agent.wish_y
-        y = self._y + onward * agent.wish_y + right * agent.wish_x
-        if not (x or y):
-            return agent.wish_x, agent.wish_y
-        most = agent.speed if agent.settled else self.pace
-        share = min(_MOST_TURN * most / max(norm(x, y), 1e-9), 1.0)
-        x, y = agent.wish_x + share * x, agent.wish_y + share * y
-        share = most / max(norm(x, y), most, 1e-9)
-        return x * share, y * share
-
-    @cfunc
-    def _sidestep(self, agent: Agent, other: Agent, closing: float, along: float) -> None:
-        """Adds a part of the least change that leaves the other's velocity obstacle."""
-        vx, vy = agent.wish_x - other.vx, agent.wish_y - other.vy
-        both, square = agent.radius + other.radius + ELBOW_ROOM, vx * vx + vy * vy
-        aside = vx * (other.y - agent.y) - vy * (other.x - agent.x)
-        if aside * aside >= both * both * square or closing * self.pace > square * agent.way_left():
-            return
-        weight = self._weight(agent, other, along)
-        if not weight:
-            return
-        per_speed = 1 / sqrt(square)
-        aside, ahead = aside * per_speed, closing * per_speed
-        side = -1.0 if aside > (_RIGHT_BIAS * both if along < 0 else 0.0) else 1.0
-        steps = max((ahead - sqrt(max(both * both - aside * aside, 0.0))) * per_speed, 2.0)
-        push = weight * side * (both + side * aside) * per_speed / steps
-        self._x, self._y = self._x - vy * push, self._y + vx * push
-
-    @cfunc
-    def _weight(self, agent: Agent, other: Agent, along: float) -> float:
+@cfunc
+def _look_ahead(agent: Agent, neighbours: Neighbours) -> None:
+    other: Agent
+    x, y, sight = agent.heading_x, agent.heading_y, _SIGHT_RADII * agent.radius
+    per_speed, left = 1 / agent.speed, way_left(agent)
+    own_on = 1 + _OWN_MOTION * ((agent.vx * x + agent.vy * y) * per_speed - 1)
+    own_right = _OWN_MOTION * (agent.vy * x - agent.vx * y) * per_speed
+    on, right, apart_on, apart_right, flow, stream = 0.0, 0.0, 0.0, 0.0, 0.0, 0.0
+    fellows = 0
+    faces_idle: bool = agent.is_blocked
+    faces_oncoming = False
+    lead = _SIGHT_LEAD * sight
+    for i in range(min(neighbours.near(agent.x + lead * x, agent.y + lead * y, sight), _MOST_SEEN)):
+        other = neighbours.agents[neighbours.found[i]]
+        if other is agent or not (can_touch(agent, other) and must_avoid(agent, other)):
+            continue
+        width = agent.radius + other.radius + ELBOW_ROOM
+        per_width, dx, dy = 1 / width, other.x - agent.x, other.y - agent.y
+        ahead, aside = (dx * x + dy * y) * per_width, (dy * x - dx * y) * per_width
+        square, cosine = ahead * ahead + aside * aside, other.heading_x * x + other.heading_y * y
+        their_on = (other.vx * x + other.vy * y) * per_speed
+        their_right = (other.vy * x - other.vx * y) * per_speed
+        wished_on = cosine * other.pace * per_speed
+        wished_right = (other.heading_y * x - other.heading_x * y) * other.pace * per_speed
+        weight: float = _PASS_CROSSING
         if not other.seeks:
-            return 1.0
-        if same_goal(agent, other) and (
-            agent.goal == POINT_GOAL
-            or agent.waypoint != LAST_LEG
-            or agent.remaining > _SWARM_RADII * agent.radius
-        ):
-            return 0.0 if other.settled or other.stalled > _QUEUE_STEPS else _PASS_FELLOW
-        if other.settled:
-            return 0.0 if agent.stalled and not same_goal(agent, other) else _PASS_SETTLED
-        return _PASS_CROSSING if abs(along) < 0.5 * self.pace * self.pace else _PASS_WALKING
+            weight, wished_on, wished_right = _PASS_IDLE, their_on, their_right
+            faces_idle = faces_idle or (ahead > 0 and square < _IN_THE_WAY)
+        elif other.settled:
+            weight, wished_on, wished_right = _PASS_SETTLED, 0.0, 0.0
+            other.alerted = other.steers
+        elif cosine > _FELLOW_COSINE or same_goal(agent, other):
+            queues: bool = same_goal(agent, other)
+            turn = (their_right - wished_right) * (_QUEUE_ALIGNMENT if queues else _ALIGNMENT)
+            flow, fellows = flow + (turn if ahead > 0 else 0.0), fellows + (1 if ahead > 0 else 0)
+            push = max(1 / (square + 1e-6) - 1 / (_SEPARATION_WIDTHS * _SEPARATION_WIDTHS), 0.0)
+            push *= _QUEUE_SEPARATION if queues else _SEPARATION
+            apart_on, apart_right = apart_on - ahead * push, apart_right - aside * push
+            if queues:
+                continue
+            weight = _PASS_FELLOW
+        elif cosine < _ONCOMING_COSINE:
+            weight = _PASS_ONCOMING
+            faces_oncoming = faces_oncoming or (ahead > 0 and square < _IN_THE_WAY)
+        elif ahead > 0:
+            stream += wished_right
+        if other.radius < agent.radius:
+            weight *= other.radius / agent.radius
+        closing_on = own_on - wished_on - _THEIR_MOTION * (their_on - wished_on)
+        closing_right = own_right - wished_right - _THEIR_MOTION * (their_right - wished_right)
+        push = weight * _sidestep(ahead, aside, closing_on, closing_right, left * per_width)
+        on, right = on - _BRAKING * closing_right * push, right + closing_on * push
+    # It heads up a stream that crosses its way, or that would carry it off.
+    apart_right -= _UPSTREAM * min(max(stream, -_FULL_STREAM), _FULL_STREAM)
+    heed = min(left / (_LAST_RADII * agent.radius), 1.0)
+    on, right = on + heed * apart_on, right + heed * (apart_right + flow / max(fellows, 1))
+    most: float = _MOST_SWERVE
+    if faces_idle:
+        most = _MOST_SWERVE + _ROUND_IDLE
+        right += (-_ROUND_IDLE if agent.swerve_y < -0.3 else _ROUND_IDLE) * min(
+            agent.stalled / 4, 1.0
+        )
+    elif faces_oncoming:
+        right += _ROUND_ONCOMING * min(agent.stalled / 10, 1.0)
+    share = (1 - _SWERVE_KEPT) * most / max(norm(on, right), most)
+    agent.swerve_x = _SWERVE_KEPT * agent.swerve_x + share * on
+    agent.swerve_y = _SWERVE_KEPT * agent.swerve_y + share * right
+    if abs(agent.swerve_x) + abs(agent.swerve_y) < 1e-3:
+        agent.end_swerve()
 
-    @cfunc
-    def _make_way(self, agent: Agent, other: Agent) -> None:
-        """One who has arrived steps out of the line of one who has farther to go."""
-        pace = norm(other.wish_x, other.wish_y)
-        if not pace or other.way_left() < max(agent.way_left(), 1.0):
-            return
-        dx, dy, x, y = agent.x - other.x, agent.y - other.y, other.wish_x, other.wish_y
-        x, y, both = x / pace, y / pace, agent.radius + other.radius
-        aside = x * dy - y * dx
-        if 0 < x * dx + y * dy < other.way_left() + both and abs(aside) < both:
-            push = _MAKING_WAY * (agent.speed if aside > 0 else -agent.speed)
-            self._x -= y * push + agent.wish_x
-            self._y += x * push - agent.wish_y
+
+@cinline
+def _sidestep(ahead: float, aside: float, on: float, right: float, left: float) -> float:
+    """How hard to turn a relative velocity to its right, to miss one who is at this place."""
+    square, closing = on * on + right * right, ahead * on + aside * right
+    miss = on * aside - right * ahead
+    if (closing <= 0) | (square < 0.01) | (miss * miss >= _BERTH * _BERTH * square):
+        return 0.0
+    if closing > square * left:
+        return 0.0
+    per_speed = 1 / sqrt(square)
+    miss *= per_speed
+    side = min(max((_RIGHT_BIAS - miss) * (1 / _DITHER), -1.0), 1.0)
+    return side * (1 - abs(miss) * (1 / _BERTH)) / (closing * per_speed + _NEAREST)
+
+
+@cfunc
+def _make_way(agent: Agent, neighbours: Neighbours) -> None:
+    """One who has arrived steps out of the line of each who has farther to go."""
+    other: Agent
+    agent.end_swerve()
+    sight = _MAKING_WAY_WIDTHS * (2 * agent.radius + ELBOW_ROOM)
+    for i in range(min(neighbours.near(agent.x, agent.y, sight), _MOST_SEEN)):
+        other = neighbours.agents[neighbours.found[i]]
+        if other.settled or not other.pace or way_left(other) < max(way_left(agent), 1.0):
+            continue
+        if same_goal(agent, other) or not (can_touch(agent, other) and must_avoid(other, agent)):
+            continue
+        x, y, dx, dy = other.heading_x, other.heading_y, agent.x - other.x, agent.y - other.y
+        aside = (x * dy - y * dx) / (agent.radius + other.radius + ELBOW_ROOM)
+        if 0 < x * dx + y * dy < way_left(other) + other.radius and abs(aside) < 1:
+            push = _MAKING_WAY * (1 - aside if aside > 0 else -1 - aside)
+            agent.swerve_x, agent.swerve_y = agent.swerve_x - y * push, agent.swerve_y + x * push

@@ -82,6 +82,8 @@ class ActiveSet:
         if body.solved and not solved:
             release(body, True)
         store.set_solved(body, solved)
+        if body.steered:
+            store.broad_phase.set_steered(body, False)
         store.claimed[row], body.idle = 0, False
         vx, vy, turn = store.velocity[2 * row], store.velocity[2 * row + 1], store.spin[row]
         if store.deferred[row]:

@@ -95,10 +95,12 @@ def rouse_disturbed(store: BodyStore, beside_walls: bool) -> None:
 
 @cfunc
 def rouse_the_lone(store: BodyStore) -> None:
-    """Rouses the dormant bodies that touch nothing."""
+    """Rouses the dormant bodies that touch nothing. Steering keeps walkers clear of each other."""
     for row in range(store.count):
         if store.dormant[row] == _ALONE:
-            rouse(store, store.bodies[row])
+            body: Body = store.bodies[row]
+            if not body.steered:
+                rouse(store, body)
 
 
 @cfunc

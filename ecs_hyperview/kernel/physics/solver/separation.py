@@ -138,7 +138,7 @@ class Separation:
     def _find_overlaps(self, body: Body, mark: int, deep: bool) -> None:
         other: Body
         for other in body.near:
-            if other.slot == mark and other.entity < body.entity:
+            if (other.slot == mark and other.entity < body.entity) or (body.wall and other.wall):
                 continue
             locate(self._store, other)
             dx, dy = centres_apart(body, other)

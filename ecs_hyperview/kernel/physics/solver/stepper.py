@@ -89,7 +89,9 @@ class Stepper:
         if audit:
             rouse_the_lone(store)
             for i in range(store.count_live()):
-                store.coasting[store.live_rows[i]] = 0
+                body = store.bodies[store.live_rows[i]]
+                if not body.steered:
+                    store.coasting[body.row] = 0
         for i in range(store.count_busy()):
             if store.stale[store.busy_rows[i]] & FOR_SOLVER:
                 due.append(store.bodies[store.busy_rows[i]])

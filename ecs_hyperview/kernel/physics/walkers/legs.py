@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ecs_hyperview.kernel.common.native import cclass, cfunc, doubles_of, longs_of, sqrt, whole
-from ecs_hyperview.kernel.physics.body import Body
+from ecs_hyperview.kernel.physics.body import BODY_LINES, Body, Contact, remove_contact, wake
 from ecs_hyperview.kernel.physics.columns import bisect_left
 from ecs_hyperview.kernel.physics.contacts.hits import (
     HIT_A,
@@ -15,11 +15,19 @@ from ecs_hyperview.kernel.physics.contacts.hits import (
     HIT_SPEED,
     HIT_WIDTH,
 )
+from ecs_hyperview.kernel.physics.prefetching import prefetch_item
 from ecs_hyperview.kernel.physics.shapes.vectors import clamp
+from ecs_hyperview.kernel.physics.solver.gliding import Gliding
 from ecs_hyperview.kernel.physics.store import BodyStore
-from ecs_hyperview.kernel.physics.walkers.slipping import SLIP_AHEAD, let_go_ahead, way_round
+from ecs_hyperview.kernel.physics.walkers.slipping import (
+    SLIP_AHEAD,
+    leans_on_wall,
+    let_go_ahead,
+    way_round,
+)
 
-_VELOCITY_X, _VELOCITY_Y, _WISH_X, _WISH_Y, _TOP_SPEED, _MOST_SLIP, MOTION_WIDTH = range(7)
+_VELOCITY_X, _VELOCITY_Y, _WISH_X, _WISH_Y, _TOP_SPEED, _MOST_SLIP, _IS_CLEAR = range(7)
+MOTION_WIDTH = 7
 _ON_AXIS = 0.5
 """A walker slips round corners if its lesser preferred speed is at most this of the greater."""
 
@@ -34,11 +42,20 @@ class Legs:
     sped: int
     """The same for its second list, and velocities."""
     _store: BodyStore
+    _gliding: Gliding
     _updated: bool
     """Whether the broad phase has been, in this step."""
 
     def __init__(self, store: BodyStore) -> None:
         self._store, self.moved, self.sped = store, 0, 0
+        self._gliding = Gliding(store)
+
+    def release(self, entity: int) -> None:
+        """Says that an entity is a walker no longer."""
+        store = self._store
+        row = store.find_row(entity)
+        if row >= 0:
+            store.mark(row)
 
     def find_rows(self, entities: NDArray[np.int64], found: NDArray[np.int64]) -> list[int]:
         """Fills in their rows, or -1. Returns the walkers with no Physics, or one that bounces."""
@@ -54,9 +71,13 @@ class Legs:
                 unfit.append(named[i])
         return unfit
 
-    def walk(self, found: NDArray[np.int64], motions: NDArray[np.float64]) -> None:
+    def walk(
+        self, found: NDArray[np.int64], motions: NDArray[np.float64], glides: bool, audit: bool
+    ) -> None:
+        """With `glides`, the solver is spared those who touch nothing. `audit` is as for it."""
         store, rows, motion = self._store, longs_of(found), doubles_of(motions)
         self.moved, self.sped, self._updated = 0, 0, False
+        self._gliding.audit = audit
         for i in range(len(found)):
             row, at = rows[i], i * MOTION_WIDTH
             if row < 0 or store.measured[row] or store.travelled[row]:
@@ -65,6 +86,8 @@ class Legs:
             vx, vy = motion[at + _VELOCITY_X], motion[at + _VELOCITY_Y]
             wish_x, wish_y = motion[at + _WISH_X], motion[at + _WISH_Y]
             speed, slip = motion[at + _TOP_SPEED], motion[at + _MOST_SLIP]
+            slipped = self.moved
+            prefetch_item(store.bodies, row + 4, BODY_LINES)
             if abs(wish_y) < _ON_AXIS * abs(wish_x):
                 if slip and 0 <= old_x / wish_x + 1e-9 < 0.5 and abs(vy) <= speed:
                     vx, vy = self._slip(row, slip, True, wish_x, vx, vy)
@@ -76,6 +99,11 @@ class Legs:
                 store.listed[store.room + self.sped] = row
                 self.sped += 1
                 store.mark(row)
+            if not motion[at + _IS_CLEAR] or self.moved != slipped:
+                continue
+            _let_go(store.bodies[row])
+            if glides and (vx or vy or not store.dormant[row]):
+                self._gliding.offer(row)
 
     def waive_damage(self, entities: NDArray[np.int64], motions: NDArray[np.float64]) -> None:
         """Takes the cost out of this step's hits that were no harder than walking makes them."""
@@ -103,7 +131,7 @@ class Legs:
         """
         store = self._store
         body: Body = store.bodies[row]
-        if not body.contacts:
+        if not leans_on_wall(body):
             return on, off
         if not self._updated:
             self._updated = True
@@ -124,3 +152,16 @@ class Legs:
         store.mark(row)
         left = sqrt(wish * wish - shift * shift)
         return clamp(on, -left, left), 0.0
+
+
+@cfunc
+def _let_go(body: Body) -> None:
+    """Ends the contacts with free bodies that it no longer touches, which would linger."""
+    if not body.in_contact:
+        return
+    for place in range(len(body.contacts) - 1, -1, -1):
+        contact: Contact = body.contacts[place]
+        if not (contact.touching or contact.a.wall or contact.b.wall):
+            wake(contact.a)
+            wake(contact.b)
+            remove_contact(contact)

@@ -28,6 +28,15 @@ def way_round(probe: Probe, body: Body, sideways: bool, forward: float, most: fl
 
 
 @cfunc
+def leans_on_wall(body: Body) -> bool:
+    contact: Contact
+    for contact in body.contacts:  # noqa: SIM110 - a generator would be no C loop
+        if contact.a.wall or contact.b.wall:
+            return True
+    return False
+
+
+@cfunc
 def let_go_ahead(body: Body, sideways: bool, forward: float) -> None:
     """Ends its contacts with the walls in its way, which would hold even from corner to corner."""
     for place in range(len(body.contacts) - 1, -1, -1):

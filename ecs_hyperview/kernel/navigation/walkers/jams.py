@@ -1,0 +1,77 @@
+"""What a walker does that others hold up: it waits in line, backs off, or at last shoves.
+
+A *turn* is the step plus the walker's entity, so that they do not all act at once.
+"""
+
+from ecs_hyperview.kernel.common.native import cinline
+from ecs_hyperview.kernel.navigation.walkers.agent import POINT_GOAL, Agent
+from ecs_hyperview.kernel.navigation.walkers.right_of_way import (
+    IN_LINE,
+    JAM_STEPS,
+    go_one_way,
+    goes_second,
+    same_goal,
+)
+
+_ROUND_STEPS, _RETRY_STEPS, _BACKING_STEPS = 64, 6, 10
+"""In each round, one who waits tries to get on for so long, and one who is wedged backs off."""
+_WEDGED_STEPS, _PATIENCE_STEPS = 120, 180
+_THRONG_RADII = 24
+
+
+@cinline
+def line_up(agent: Agent, other: Agent, x: float, y: float) -> None:
+    """Has it wait for one who is beside it along this unit vector, if that one goes first.
+
+    So nobody presses from behind, and the front of a jam can give way.
+    """
+    if agent.stalled <= JAM_STEPS or x * agent.heading_x + y * agent.heading_y <= IN_LINE:
+        return
+    is_slow: bool = 16 * (agent.vx * agent.vx + agent.vy * agent.vy) <= agent.speed * agent.speed
+    if not (
+        is_slow or agent.vx * agent.heading_x + agent.vy * agent.heading_y < -0.1 * agent.speed
+    ):
+        return
+    if not other.seeks:
+        agent.waits = agent.waits or _is_in_throng(agent)
+    elif other.settled:
+        agent.waits = agent.waits or same_goal(agent, other)
+    elif other.pace and goes_second(agent, other):
+        agent.waits = True
+        if not (same_goal(agent, other) or go_one_way(agent, other)):
+            agent.gives_way_to = other.entity
+
+
+@cinline
+def stands_in_line(agent: Agent, turn: int) -> bool:
+    return agent.waits and turn % _ROUND_STEPS >= _RETRY_STEPS
+
+
+@cinline
+def backs_off(agent: Agent, turn: int) -> bool:
+    """It does if others have long held it up, though it waits for none of them."""
+    if agent.stalled < _WEDGED_STEPS or turn % _ROUND_STEPS >= _BACKING_STEPS:
+        return False
+    if agent.waits or agent.is_blocked or agent.settled or agent.stops_short:
+        return False
+    return agent.is_close and agent.remaining > agent.radius and not _is_in_throng(agent)
+
+
+@cinline
+def way_back(agent: Agent, turn: int) -> tuple[float, float]:
+    """A velocity back and to one side. It differs in each round, so that no jam lasts."""
+    right = 0.35 * ((turn // _ROUND_STEPS * 3 + agent.entity) % 5 - 2)
+    x, y = -0.7 * agent.wish_x, -0.7 * agent.wish_y
+    return x - right * agent.wish_y, y + right * agent.wish_x
+
+
+@cinline
+def shoves(agent: Agent) -> bool:
+    """Whether it has waited long enough for one who does not steer."""
+    return agent.stalled > _PATIENCE_STEPS and not _is_in_throng(agent)
+
+
+@cinline
+def _is_in_throng(agent: Agent) -> bool:
+    """Whether it is near the entity that it is after, where all wait their turn for ever."""
+    return agent.goal != POINT_GOAL and agent.remaining < _THRONG_RADII * agent.radius
