@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from functools import partial
 from importlib import import_module
-from itertools import cycle
+from itertools import cycle, product
 from random import Random
 from typing import Any
 
@@ -35,6 +35,24 @@ def tcod_path(side: int, shut: bool = False, diagonal: bool = False) -> Step:
     costs = ground(side, 0.25, shut).astype(np.int8)
     finder = import_module("tcod.path").AStar(costs, diagonal=2**0.5 if diagonal else 0)
     return lambda: finder.get_path(0, 0, side - 1, side - 1)
+
+
+def tcod_without_cutting(side: int, diagonal: bool) -> Step:
+    """Over the same moves as ours. Its AStar cuts corners, and so meets far fewer walls."""
+    cells, paths = ground(side, 0.25).astype(np.int8), import_module("tcod.path")
+    graph = paths.CustomGraph(cells.shape)
+    for y, x in product((-1, 0, 1), repeat=2):
+        if x or y:
+            beside = np.roll(cells, -y, 0) & np.roll(cells, -x, 1) if x and y else None
+            graph.add_edge((y, x), 99 if x and y else 70, cost=cells, condition=beside)
+    graph.set_heuristic(cardinal=70, diagonal=99)
+
+    def step() -> None:
+        finder = paths.Pathfinder(graph)
+        finder.add_root((0, 0))
+        assert len(finder.path_to((side - 1, side - 1))) >= side
+
+    return step
 
 
 def _errands(side: int, kind: str) -> tuple[Any, list[Any]]:
@@ -105,7 +123,22 @@ _ROWS: list[tuple[str, str, Callable[..., Step], Callable[..., Step], dict[str, 
         {"diagonal": True},
         0.5,
     ),
-    ("path-none", "The same, to a goal that is walled off", path, tcod_path, {"shut": True}, 0.5),
+    (
+        "path-uncut",
+        "The same, if tcod cuts none",
+        path,
+        tcod_without_cutting,
+        {"diagonal": True},
+        0.5,
+    ),
+    (
+        "path-none",
+        "Without diagonals, to a goal that is walled off",
+        path,
+        tcod_path,
+        {"shut": True},
+        0.5,
+    ),
     *(
         (
             f"paths-{kind}",

@@ -7,20 +7,18 @@ import numpy as np
 from ecs_hyperview.kernel.common.native import (
     Bytes,
     Doubles,
-    Longs,
     bytes_of,
     cclass,
     cfunc,
     cinline,
     doubles_of,
-    longs_of,
     sqrt,
     whole,
 )
 from ecs_hyperview.kernel.navigation.grid.cells import CostCells
 
-_KEPT_SIDE = 128
-"""The centres of a square of so many cells are kept, since making them takes longer than seeing."""
+_MOST_KEPT = 65536
+"""Centres are kept, up to so many, since making them takes longer than seeing."""
 
 
 @final
@@ -37,18 +35,21 @@ class Shadowcaster:
     """How many lines the light has reached."""
     _clear: int
     """How many lines on each side of the eye are too far from any wall to lose light."""
-    _centers: list[Any]
-    _center_cells: Longs
+    _centers: dict[Any, Any]
+    """By row, a list with None for each centre that has not been made."""
+    _kept: int
+    _middles: list[Any]
+    """The x of each column's centres."""
     _arrays: Any
 
     def __init__(self, cells: CostCells) -> None:
-        self._cells, self._centers = cells, [None] * (_KEPT_SIDE * _KEPT_SIDE)
+        self._cells, self._centers, self._kept = cells, {}, 0
+        self._middles = (cells.left + (np.arange(cells.stride) - 0.5) * cells.width).tolist()
         self._arrays = (
             np.zeros((cells.rows + 2) * cells.stride, np.uint8),
             np.zeros((2, 8 * (cells.rows + cells.columns + 4))),
-            np.zeros(_KEPT_SIDE * _KEPT_SIDE, np.int64),
         )
-        self._seen, self._center_cells = bytes_of(self._arrays[0]), longs_of(self._arrays[2])
+        self._seen = bytes_of(self._arrays[0])
         self._lit, self._next_lit = doubles_of(self._arrays[1][0]), doubles_of(self._arrays[1][1])
 
     def view(self, eye: int, radius: float) -> list[Any]:
@@ -70,23 +71,38 @@ class Shadowcaster:
         self._cast(eye, stride, 1, below, left, right)
         self._cast(eye, -1, stride, left, above, below)
         self._cast(eye, 1, stride, right, above, below)
-        found, depth = [], self._depth
-        centers, center_cells = self._centers, self._center_cells
+        found: list[Any] = []
+        depth, reach = self._depth, 0
         for y in range(-min(above, depth), min(below, depth) + 1):
-            reach, dy = min(across, depth), y * cells.height
+            dy, start = y * cells.height, (row + y) * stride
+            while reach < depth and _distance((reach + 1) * cells.width, dy) <= radius:
+                reach += 1
             while reach >= 0 and _distance(reach * cells.width, dy) > radius:
                 reach -= 1
-            start, slots = (row + y) * stride, ((row + y) & (_KEPT_SIDE - 1)) * _KEPT_SIDE
-            for x in range(column - min(left, reach), column + min(right, reach) + 1):
-                if seen[start + x]:
-                    slot = slots + (x & (_KEPT_SIDE - 1))
-                    if center_cells[slot] != start + x:
-                        center_cells[slot] = start + x
-                        centers[slot] = cells.point(x + 0.5, row + y + 0.5)
-                    found.append(centers[slot])
+            self._collect(found, row + y, column - min(left, reach), column + min(right, reach))
             for x in range(column - min(left, depth), column + min(right, depth) + 1):
                 seen[start + x] = 0
+        if self._kept > _MOST_KEPT:
+            self._centers, self._kept = {}, 0
         return found
+
+    @cfunc
+    def _collect(self, found: list[Any], row: int, first: int, last: int) -> None:
+        """Appends the centres of the cells that were seen in part of a row."""
+        cells, seen = self._cells, self._seen
+        start = row * cells.stride
+        y: object = cells.top + (row - 0.5) * cells.height
+        centers: list[Any] | None = self._centers.get(row)
+        if centers is None:
+            centers = self._centers[row] = [None] * cells.stride
+            self._kept += cells.stride // 16
+        for x in range(first, last + 1):
+            if seen[start + x]:
+                center = centers[x]
+                if center is None:
+                    center = centers[x] = self._middles[x], y
+                    self._kept += 1
+                found.append(center)
 
     @cfunc
     def _nearest_wall(self, eye: int, left: int, right: int, above: int, below: int) -> int:
@@ -97,7 +113,11 @@ class Shadowcaster:
         while far < best:
             for side in range(-1 if 0 < far <= above else 1, 2 if far <= below else 0, 2):
                 middle = eye + side * far * stride
-                for x in range(-min(left, best), min(right, best) + 1):
+                first, last = -min(left, best), min(right, best)
+                # Most cells are open, and a product of four tells so with one test.
+                while first + 3 <= last and _product(costs, middle + first) > 0:
+                    first += 4
+                for x in range(first, last + 1):
                     if not costs[middle + x]:
                         best = min(best, max(far, abs(x)))
             far += 1
@@ -137,6 +157,11 @@ class Shadowcaster:
             self._depth = max(self._depth, far)
             if not count:
                 return
+
+
+@cinline
+def _product(costs: Doubles, first: int) -> float:
+    return (costs[first] * costs[first + 1]) * (costs[first + 2] * costs[first + 3])
 
 
 @cfunc

@@ -165,3 +165,10 @@ def test_a_deep_copy_is_a_grid_of_its_own():
     other = copy.deepcopy(grid)
     other.set_cost(15, 5, 0)
     assert (len(grid.path((5, 5), (25, 5))), other.path((5, 5), (25, 5))) == (3, None)
+
+
+@pytest.mark.parametrize(("cheap", "dear"), [(1e-200, 1e200), (3, 1.7e308), (1e-310, 1)])
+def test_costs_that_are_far_apart_still_give_the_cheapest_path(cheap, dear):
+    grid = hv.Grid([[cheap, dear, cheap], [cheap, cheap, cheap], [-0.0, dear, 0]])
+    assert [y for _, y in grid.path((0, 0), (2, 0))] == [0.5, 1.5, 1.5, 1.5, 0.5]
+    assert grid.path((0, 0), (1, 2))[-1] == (1.5, 2.5)
