@@ -55,7 +55,7 @@ class TrailSystem(System):
         self._mirror.update(self._convert)
         kept = np.rint(self._mirror.data[:, SECONDS] / step_seconds).astype(np.int64).tolist()
         for trail, gob, steps in zip(*table.columns, kept, strict=True):
-            trail.points = ((gob.x, gob.y), *trail.points[:steps])
+            trail.points = ((gob.x, gob.y),) + tuple(trail.points[:steps])
 
     def _convert(self, rows: NDArray[np.int64]) -> None:
         self._mirror.data[rows, COLOR:] = [rgba(self._table.columns[0][row].color) for row in rows]

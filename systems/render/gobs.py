@@ -106,8 +106,8 @@ class GobTable:
         margins = _NO_MARGIN if margin is None else np.array(margin, np.float64, ndmin=1)
         if len(margins) not in (1, len(wanted)):
             raise ValueError(f"there are {len(margins)} margins for {len(wanted)} entities")
-        moment, within = self.moment(view), rect or view.rect
-        table = pose_gobs(gobs, known, wanted, margins, moment, within, *self.narrowed)
+        moment = self.moment(view)
+        table = pose_gobs(gobs, known, wanted, margins, moment, rect or view.rect, *self.narrowed)
         if not len(table):
             return None
         found = Poses(gobs, known, table, self._listed)

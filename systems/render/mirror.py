@@ -96,4 +96,7 @@ def rows_among(entities: Ints, wanted: Ints | Sequence[int]) -> tuple[Ints, Ints
 
 def id_array(entities: Ints | Sequence[int]) -> Ints:
     """As the kernel takes them."""
-    return ids_of(entities) if type(entities) is list else np.ascontiguousarray(entities, np.int64)
+    if type(entities) is list:
+        return ids_of(entities)
+    array = np.asarray(entities, np.int64)
+    return array if array.flags.carray else array.copy()

@@ -71,7 +71,8 @@ def write_vertices(
     vertices, colors = np.empty((total, 4, 4), np.float32), np.empty((total, 2), np.uint64)
     has_extras: bool = quads.extras is not None
     extras = quads.extras if has_extras else patches
-    corner_extras = np.zeros((4 * total if has_extras else 0, EXTRA_COLUMNS), np.float32)
+    # Left unset for the quads that have none, since their programs read none.
+    corner_extras = np.empty((4 * total if has_extras else 0, EXTRA_COLUMNS), np.float32)
     vertex, color = singles_of(vertices), masks_of(colors)
     extra, corner_extra = doubles_of(extras), singles_of(corner_extras)
     distinct: dict[Any, int] = {}

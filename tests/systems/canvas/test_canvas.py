@@ -266,3 +266,42 @@ def test_lines_from_empty_lists_draw_nothing(small, canvas):
     canvas.line([], [], WHITE)
     canvas.line((5, 5), [], WHITE)
     assert not shot(small).any()
+
+
+def test_a_colour_is_read_afresh_after_an_edit_an_array_or_an_error(small):
+    canvas, color = small.resource(hv.Canvas), [255, 0, 0]
+    canvas.circle(10, 10, 5, color)
+    color.reverse()
+    canvas.circle(20, 10, 5, color)
+    canvas.circle(30, 10, 5, "lime")
+    canvas.circle([40], 10, 5, ["white"])
+    canvas.circle(50, 10, 5, "lime")
+    for _ in range(2):
+        with pytest.raises(ValueError, match="color is 'limey'"):
+            canvas.circle(60, 10, 5, "limey")
+    colors = frames_of(small)[0].quads.color[:, :3].tolist()
+    assert colors == [[255, 0, 0], [0, 0, 255], [0, 255, 0], [255, 255, 255], [0, 255, 0]]
+
+
+def test_what_is_drawn_after_a_clear_in_the_same_step_shows(small):
+    canvas = small.resource(hv.Canvas)
+
+    @small.add_system
+    def draw(_):
+        canvas.circle(10, 10, 5, "red")
+        canvas.clear()
+        canvas.circle(20, 10, 5, "blue")
+
+    small.step(2)
+    assert frames_of(small)[0].quads.color.tolist() == [[0, 0, 255, 255]]
+
+
+def test_a_path_of_any_sequence_of_points_is_the_same(small):
+    canvas, points, seen = small.resource(hv.Canvas), [(10, 10), (90, 20), (40, 80)], set()
+    for given in (points, np.array(points), np.array(points, np.uint8), [*np.array(points, float)]):
+        canvas.clear()
+        canvas.polygon(given, "red")
+        canvas.polyline(given, "blue", width=3)
+        seen.add(small.screenshot().tobytes())
+    assert len(seen) == 1
+    assert small.screenshot().getpixel((40, 40)) == (255, 0, 0)

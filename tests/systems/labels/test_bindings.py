@@ -107,3 +107,13 @@ def test_the_functions_of_despawned_labels_do_not_pile_up(small):
     for _ in range(50):
         small.despawn(small.label(lambda: "", 0, 0))
     assert len(small.resource(Bindings)) == 0
+
+
+def test_a_function_is_asked_once_a_frame_however_many_views_there_are(small):
+    asked = []
+    small.label(lambda: asked.append("label") or "Words", 0, 0)
+    small.bar(lambda: asked.append("bar") or 0.5, 0, 30)
+    for x in (50, 150):
+        small.spawn(hv.Gob(None, x, 50), hv.Hud(), hv.View((40, 40)))
+    small.screenshot()
+    assert sorted(asked) == ["bar", "label"]
