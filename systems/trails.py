@@ -17,6 +17,7 @@ from ecs_hyperview.core.world import World
 from ecs_hyperview.graphics.paths import path_quads
 from ecs_hyperview.graphics.quads import Quads, premultiply
 from ecs_hyperview.graphics.view import Viewpoint
+from ecs_hyperview.kernel.fields.batches.trailing import extend_trails
 from ecs_hyperview.kernel.quads.streaks import streak_edges
 from ecs_hyperview.systems import render
 from ecs_hyperview.systems.camera import Camera
@@ -53,9 +54,8 @@ class TrailSystem(System):
         if not table.entities:
             return
         self._mirror.update(self._convert)
-        kept = np.rint(self._mirror.data[:, SECONDS] / step_seconds).astype(np.int64).tolist()
-        for trail, gob, steps in zip(*table.columns, kept, strict=True):
-            trail.points = ((gob.x, gob.y),) + tuple(trail.points[:steps])
+        kept = np.rint(self._mirror.data[:, SECONDS] / step_seconds).astype(np.int64)
+        extend_trails(table.columns[0], table.columns[1], kept)
 
     def _convert(self, rows: NDArray[np.int64]) -> None:
         self._mirror.data[rows, COLOR:] = [rgba(self._table.columns[0][row].color) for row in rows]

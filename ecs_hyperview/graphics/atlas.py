@@ -1,23 +1,23 @@
 """Keeps pictures in texture pages for as long as they live. It makes no OpenGL calls itself."""
 
+import struct
 import weakref
 from collections import deque
-from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Protocol
-
-import numpy as np
 
 from ecs_hyperview.assets.images.tiled_picture import Box, TiledPicture, Tiles
 from ecs_hyperview.graphics.packing import Shelves, Slot
 from ecs_hyperview.graphics.pictures import Bytes, Pixels
-from ecs_hyperview.kernel.pixels.texels import filled_box, premultiply_and_extend
+from ecs_hyperview.kernel.pixels.texels import filled_box, texel_block
 
 PAGE_SIZE = 2048
 """Texels along a page's side. A larger picture is cut into patches that fit."""
 
 BORDER = 1
 """Texels around a patch that repeat its edge, so that sampling never reads a neighbour."""
+
+_pack_patch = struct.Struct("9d").pack
 
 
 class Textures(Protocol):
@@ -91,32 +91,31 @@ class Atlas:
             self._textures.delete_page(self._pages.popitem()[0])
 
     def _upload(self, picture: Pixels, owner: object) -> _Resident:
-        pixels = picture.pixels
-        height, width = pixels.shape[:2]
+        height, width, _ = (pixels := picture.pixels).shape
         # What is clear in a TiledPicture now may be painted next.
         is_tiled = isinstance(picture, TiledPicture)
-        filled = (0, 0, width, height) if is_tiled else filled_box(pixels[:, :, 3].copy())
-        slots, patches = [], list[float]()
-        for top, bottom in self._cuts(filled[1], filled[3], height):
-            for left, right in self._cuts(filled[0], filled[2], width):
+        x0, y0, x1, y1 = (
+            (0, 0, width, height) if is_tiled else filled_box(pixels.tobytes(), width, height)
+        )
+        slots, patches, size, room = [], b"", self._page_size, self._page_size - 2 * BORDER
+        for top in range(y0, y1, room):
+            for left in range(x0, x1, room):
+                right, bottom = min(left + room, x1), min(top + room, y1)
                 edges = left - BORDER, top - BORDER, right + BORDER, bottom + BORDER
-                block = _block(
-                    lambda it: pixels[it[1] : it[3], it[0] : it[2]], edges, width, height
-                )
-                page, slot = self._place(block.shape[1], block.shape[0])
-                self._textures.write(page, slot.x, slot.y, block)
+                page, slot = self._place(edges[2] - edges[0], edges[3] - edges[1])
+                self._textures.write(page, slot.x, slot.y, texel_block(pixels, edges))
                 slots.append((page, slot, edges))
                 x, y = slot.x + BORDER, slot.y + BORDER
-                texels = (x, y, x + right - left, y + bottom - top)
-                shares = (left / width, top / height, right / width, bottom / height)
-                patches += *shares, *(texel / self._page_size for texel in texels), page
+                shares = left / width, top / height, right / width, bottom / height
+                ends = (x + right - left) / size, (y + bottom - top) / size
+                patches += _pack_patch(*shares, x / size, y / size, *ends, page)
         key, entries, fixed, gone = id(owner), self._entries, self.fixed, self._gone
 
         def forget(_: object) -> None:
             fixed.pop(key, None)
             gone.append(entries.pop(key))
 
-        entry = _Resident(weakref.ref(owner, forget), slots, np.array(patches).tobytes())
+        entry = _Resident(weakref.ref(owner, forget), slots, patches)
         if not is_tiled:
             fixed[key] = entry.patches
         return entry
@@ -126,16 +125,9 @@ class Atlas:
             x, y = max(box[0] - BORDER, left), max(box[1] - BORDER, top)
             edges = x, y, min(box[2] + BORDER, right), min(box[3] + BORDER, bottom)
             if x < edges[2] and y < edges[3]:
-                block = _block(picture.read, edges, int(picture.width), int(picture.height))
-                self._textures.write(page, slot.x + x - left, slot.y + y - top, block)
-
-    def _cuts(self, first: int, stop: int, length: int) -> list[tuple[int, int]]:
-        """Stretches that fit a page and cover these texels, plus the one that they fade into."""
-        if stop <= first:
-            return []
-        start, end = max(first - 1, 0), min(stop + 1, length)
-        room = self._page_size - 2 * BORDER
-        return [(at, min(at + room, end)) for at in range(start, end, room)]
+                self._textures.write(
+                    page, slot.x + x - left, slot.y + y - top, _block(picture, edges)
+                )
 
     def _place(self, width: int, height: int) -> tuple[int, Slot]:
         while True:
@@ -145,13 +137,9 @@ class Atlas:
             self._pages[self._textures.create_page(self._page_size)] = Shelves(self._page_size)
 
 
-def _block(read: Callable[[Box], Bytes], edges: Box, width: int, height: int) -> Bytes:
-    """Part of a picture, whose edge repeats beyond it. Premultiplied, so clear lends no colour."""
+def _block(picture: TiledPicture, edges: Box) -> Bytes:
+    """As `texel_block`, but it reads only that part."""
     left, top, right, bottom = edges
-    inner = max(left, 0), max(top, 0), min(right, width), min(bottom, height)
-    x, y = inner[0] - left, inner[1] - top
-    x_end, y_end = inner[2] - left, inner[3] - top
-    block = np.empty((bottom - top, right - left, 4), np.uint8)
-    block[y:y_end, x:x_end] = read(inner)
-    premultiply_and_extend(block, x, y, x_end, y_end)
-    return block
+    x, y = max(left, 0), max(top, 0)
+    part = picture.read((x, y, min(right, int(picture.width)), min(bottom, int(picture.height))))
+    return texel_block(part, (left - x, top - y, right - x, bottom - y))

@@ -1,7 +1,7 @@
 """Hands out and takes back the rectangles of one atlas page, by shelf packing."""
 
 import bisect
-from dataclasses import dataclass
+from typing import NamedTuple
 
 SHELF_STEP = 8
 """Texels. Shelf heights are multiples of this, so that pictures of like height share a shelf."""
@@ -22,8 +22,9 @@ class Spans:
         """The start of the first stretch that fits, or None."""
         for position, (start, end) in enumerate(self._free):
             if end - start >= length:
-                rest = [(start + length, end)] if end - start > length else []
-                self._free[position : position + 1] = rest
+                self._free[position] = start + length, end
+                if end - start == length:
+                    del self._free[position]
                 return start
         return None
 
@@ -39,8 +40,7 @@ class Spans:
         self._free[first:last] = [(start, end)]
 
 
-@dataclass(frozen=True, slots=True)
-class Slot:
+class Slot(NamedTuple):
     """A rectangle of a page, in texels."""
 
     x: int

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, Generic, TypeVar
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -14,20 +14,18 @@ from ecs_hyperview.graphics.styles import Style
 from ecs_hyperview.kernel.common import quad_layout as layout
 from ecs_hyperview.kernel.quads.joining import join_quads
 
-_Array = TypeVar("_Array")
-
 _PAINT_BYTE = 8 * layout.QUAD_PAINT
 
 
-class _Column(Generic[_Array]):
+class _Column:
     """A field of every record, as a view. Assigning to it writes into the records."""
 
     def __init__(self, dtype: type, first: int, width: int = 0) -> None:
         self._dtype = np.dtype(dtype)
         self._part = slice(None), slice(first, first + width) if width else first
 
-    def __get__(self, quads: Any, _: object = None) -> _Array:
-        return self if quads is None else quads.records.view(self._dtype)[self._part]  # type: ignore[return-value]
+    def __get__(self, quads: Any, _: object = None) -> Any:
+        return self if quads is None else quads.records.view(self._dtype)[self._part]
 
     def __set__(self, quads: Any, values: ArrayLike) -> None:
         quads.records.view(self._dtype)[self._part] = values
@@ -51,32 +49,32 @@ class _Extra:
 
 @dataclass(init=False, eq=False)
 class Quads:
-    """Pictures and where they go. Each array has one row a quad, and is a view of `records`."""
+    """Pictures and where they go. Each array has one row a quad."""
 
     pictures: Sequence[Drawable]
-    index: _Column[Ints] = _Column(np.int64, layout.QUAD_INDEX)
+    index: Ints
     """(n,) Which of `pictures` each quad shows."""
-    origin: _Column[Floats] = _Column(np.float64, layout.ORIGIN_X, 2)
+    origin: Floats
     """(n, 2) Where the picture's top left corner goes."""
-    across: _Column[Floats] = _Column(np.float64, layout.ACROSS_X, 2)
+    across: Floats
     """(n, 2) The picture's top edge, as a vector."""
-    down: _Column[Floats] = _Column(np.float64, layout.DOWN_X, 2)
+    down: Floats
     """(n, 2) The picture's left edge, as a vector."""
-    color: _Column[Bytes] = _Column(np.uint8, _PAINT_BYTE, 4)
+    color: Bytes
     """(n, 4) Multiplies the picture. Premultiplied, so a colour with alpha 0 adds light."""
-    smooth: _Column[Mask] = _Column(np.bool_, _PAINT_BYTE + 4)
+    smooth: Mask
     """(n,) Bilinear sampling, or else nearest."""
-    hud: _Column[Mask] = _Column(np.bool_, _PAINT_BYTE + 5)
+    hud: Mask
     """(n,) In HUD coordinates and above the scene, or else in scene coordinates."""
-    z: _Column[Floats] = _Column(np.float64, layout.QUAD_Z)
+    z: Floats
     """(n,) A larger z is on top."""
-    entity: _Column[Ints] = _Column(np.int64, layout.QUAD_ENTITY)
+    entity: Ints
     """(n,) At equal z a later entity is on top, and then a later row."""
-    foot: _Column[Floats] = _Column(np.float64, layout.QUAD_FOOT)
+    foot: Floats
     """(n,) At equal z a larger one is on top, whatever the entity."""
-    style: _Column[Ints] = _Column(np.int64, layout.QUAD_STYLE)
+    style: Ints
     """(n,) Which of `styles` each has. With -1 it takes its entity's Material, if there is one."""
-    extra: _Extra = _Extra()
+    extra: Floats | None
     """(n, 8) Numbers for its figure, or its style."""
     styles: Sequence[Style] = ()
 
@@ -99,13 +97,13 @@ class Quads:
         styles: Sequence[Style] = (),
     ) -> None:
         self.records: Ints = np.zeros((len(origin), layout.QUAD_WORDS), np.int64)
-        """As `kernel/common/quad_layout.py` lays them out."""
+        """As `kernel/common/quad_layout.py` lays them out. The arrays are views of these."""
         self.extras: Floats | None = None
         """The table in which they look up their `extra`."""
-        self.pictures, self.index, self.styles = pictures, index, styles
-        self.origin, self.across, self.down = origin, across, down
-        self.color, self.smooth, self.hud, self.z, self.entity = color, smooth, hud, z, entity
-        self.foot, self.style, self.extra = foot, style, extra
+        self.pictures, self.styles, self.extra = pictures, styles, extra
+        self.index[:], self.origin[:], self.across[:], self.down[:] = index, origin, across, down
+        self.color[:], self.smooth[:], self.hud[:], self.z[:] = color, smooth, hud, z
+        self.entity[:], self.foot[:], self.style[:] = entity, foot, style
 
     @classmethod
     def of(
@@ -168,7 +166,7 @@ class Quads:
 
     def styled(self, style: Style) -> "Quads":
         """Gives all one style, whatever their entities' Materials, and returns them."""
-        self.style, self.styles = 0, (style,)
+        self.style[:], self.styles = 0, (style,)
         return self
 
     def inverses(self, corners: Floats) -> Floats:
@@ -183,6 +181,23 @@ class Quads:
         middle = self.origin + 0.5 * (self.across + self.down)
         reach = 0.5 * (np.abs(self.across) + np.abs(self.down))
         return middle - reach, middle + reach
+
+
+for _name, _field in {
+    "index": _Column(np.int64, layout.QUAD_INDEX),
+    "origin": _Column(np.float64, layout.ORIGIN_X, 2),
+    "across": _Column(np.float64, layout.ACROSS_X, 2),
+    "down": _Column(np.float64, layout.DOWN_X, 2),
+    "color": _Column(np.uint8, _PAINT_BYTE, 4),
+    "smooth": _Column(np.bool_, _PAINT_BYTE + 4),
+    "hud": _Column(np.bool_, _PAINT_BYTE + 5),
+    "z": _Column(np.float64, layout.QUAD_Z),
+    "entity": _Column(np.int64, layout.QUAD_ENTITY),
+    "foot": _Column(np.float64, layout.QUAD_FOOT),
+    "style": _Column(np.int64, layout.QUAD_STYLE),
+    "extra": _Extra(),
+}.items():
+    setattr(Quads, _name, _field)
 
 
 def premultiply(tint: ArrayLike, opacity: ArrayLike) -> Bytes:

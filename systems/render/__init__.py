@@ -4,6 +4,7 @@ from ecs_hyperview.components.paint import Paint, rgba
 from ecs_hyperview.graphics.paths import path_quads
 from ecs_hyperview.graphics.quads import premultiply
 from ecs_hyperview.graphics.view import quantize_scale
+from ecs_hyperview.kernel.fields.batches.trailing import extend_trails
 from ecs_hyperview.kernel.quads.streaks import streak_edges
 from ecs_hyperview.systems.render.cache import FrameCache
 from ecs_hyperview.systems.render.layers import copy_shifts, hud_entities, parallax_layers
@@ -35,6 +36,7 @@ __all__ = [
     "capture",
     "copy_shifts",
     "draw_frame",
+    "extend_trails",
     "frames_of",
     "hud_entities",
     "id_array",

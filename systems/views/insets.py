@@ -168,7 +168,7 @@ def _insets(world: World, view: Viewpoint) -> Iterator[Quads]:
             origin, across = origin + across, -across
         if gob.flip_y:
             origin, down = origin + down, -down
-        quad.pictures, quad.index = [surface], 0
+        quad.pictures, quad.index[0] = [surface], 0
         quad.records.view(np.float64)[0, :6] = np.array([origin, across, down]).view(np.float64)
         yield quad
 

@@ -83,3 +83,16 @@ def test_a_trail_keeps_to_its_gobs_parallax(small):
     small.camera.x += 30
     small.step(15)
     assert box_of(shot(small)) == (50 - 4, 46, 150 + 4, 54)
+
+
+def test_others_learn_of_new_points_and_a_bad_one_is_still_named(small):
+    entity = small.spawn(hv.Gob(None, 10, 20), hv.Physics(vx=1), trail := hv.Trail())
+    changes = small.changes(hv.Trail, "points")
+    small.step()
+    changes.take()
+    small.step()
+    assert (list(changes.take()), trail.points) == ([entity], ((12, 20), (11, 20)))
+    trail.points = ((1, float("nan")),)
+    for _ in range(2):
+        with pytest.raises(ValueError, match=r"Trail\.points"):
+            small.step()
