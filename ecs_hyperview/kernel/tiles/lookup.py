@@ -16,14 +16,16 @@ class WallBoxes:
     _entities: list[Any]
     _boxes: Doubles
     _array: Any
+    _find: Any
+    _kinds: tuple[Any, ...]
 
-    def __init__(self, entities: list[Any], find: Any, kind: Any) -> None:
-        """`find(entity, kind)` gives an entity's Gob."""
-        self._rows, self._entities = {}, []
+    def __init__(self, entities: list[Any], find: Any, kinds: tuple[Any, ...]) -> None:
+        """`find(entity, kind)` gives a component. The kinds are Gob, Outline and WallPieces."""
+        self._rows, self._entities, self._find, self._kinds = {}, [], find, kinds
         self._array = np.zeros(4 * len(entities) + 64)
         self._boxes = doubles_of(self._array)
         for entity in entities:
-            gob = find(entity, kind)
+            gob = find(entity, kinds[0])
             if gob is not None:
                 self.note(entity, gob)
 
@@ -56,6 +58,27 @@ class WallBoxes:
                 found.append(self._entities[row])
         return found
 
+    def over(self, x: float, y: float) -> dict[Any, Any] | None:
+        """The walls over a point, as the tracer takes them. None if one may have another form."""
+        find, kinds, found = self._find, self._kinds, {}
+        for entity in self.near(x, y, x, y):
+            gob, outline = find(entity, kinds[0]), find(entity, kinds[1])
+            if gob is None:
+                continue
+            if not (outline and outline.points and is_bare(gob)) or find(entity, kinds[2]):
+                return None
+            left: float = gob.x - gob.anchor[0] * (gob.width or 0)
+            top: float = gob.y - gob.anchor[1] * (gob.height or 0)
+            if _surrounds(outline.points, x - left, y - top):
+                found[entity] = outline.points, left, top
+        return found
+
+    def reshape(self, entity: Any, shape: Any) -> None:
+        """For a wall that `over` has found. In place, it is checked once for all its edits."""
+        gob = self._find(entity, self._kinds[0])
+        self._find(entity, self._kinds[1]).points = fit(gob, shape)
+        self.note(entity, gob)
+
     @cfunc
     def _put(self, row: int, left: float, top: float, right: float, bottom: float) -> None:
         self._boxes[4 * row], self._boxes[4 * row + 1] = left, top
@@ -76,7 +99,24 @@ def shifted(points: Any, across: float, down: float) -> tuple[Any, ...]:
     return tuple(moved)
 
 
-def surrounds(points: Any, x: float, y: float) -> bool:
+def fit(gob: Any, shape: Any) -> tuple[Any, ...]:
+    """Makes a Gob's box hold a shape, and returns the points of its Outline.
+
+    Its centre stays, since what rides on a wall would follow that.
+    """
+    left: float = shape[0] - gob.x
+    top: float = shape[1] - gob.y
+    width: float = shape[2]
+    height: float = shape[3]
+    across, down = max(left + width, -left), max(top + height, -top)
+    gob.width, gob.height, gob.anchor = 2 * across, 2 * down, (0.5, 0.5)
+    if left + across == 0 and top + down == 0:
+        return tuple(shape[4])
+    return shifted(shape[4], left + across, top + down)
+
+
+@cfunc
+def _surrounds(points: Any, x: float, y: float) -> bool:
     """Whether a polygon has a point inside it, by the even-odd rule."""
     count: int = len(points)
     last_x: float = points[count - 1][0]

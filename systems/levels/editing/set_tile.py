@@ -17,7 +17,7 @@ def set_tile(
     state: LevelState, x: float, y: float, what: Any, name: str | None, autotile: bool
 ) -> None:
     """Puts a tile, a terrain or nothing at a scene point. Bad input changes nothing."""
-    tile, matcher = _understand(state, what, name)
+    tile, matcher = (None, None) if what is None else _understand(state, what, name)
     layer, cell = _choose_layer(state, x, y, name, tile, matcher)
     edit: Edit = {cell: CellTile(tile, tile.pose) if tile else None}
     if matcher is not None:
@@ -42,7 +42,7 @@ def set_tile(
 def _understand(
     state: LevelState, what: Any, layer: str | None
 ) -> tuple[Tile | None, Matcher | None]:
-    if what is None or isinstance(what, Tile):
+    if isinstance(what, Tile):
         return what, None
     key = plain_value(what)
     if isinstance(key, str | int | float) and key in state.plan.blanks:

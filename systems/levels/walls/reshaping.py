@@ -7,7 +7,6 @@ import math
 from copy import copy
 from dataclasses import replace
 from itertools import compress
-from operator import itemgetter
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -21,7 +20,7 @@ from ecs_hyperview.components.tiles import WallPieces
 from ecs_hyperview.geometry import colliders
 from ecs_hyperview.geometry.colliders import LEAST_AREA, SNAP, corners_of
 from ecs_hyperview.geometry.offsetting import grown
-from ecs_hyperview.kernel.tiles.lookup import WallBoxes, is_bare, shifted, surrounds
+from ecs_hyperview.kernel.tiles.lookup import WallBoxes, fit, is_bare, shifted
 from ecs_hyperview.systems.bodies import Outlines, Parts
 from ecs_hyperview.systems.collision import Contacts
 from ecs_hyperview.systems.levels.layer import LiveLayer
@@ -82,7 +81,7 @@ class Reshaper:
         for entity, wall in walls.items():
             if (pieces := tracer.edit([wall], x, y, False)) is None:
                 return False
-            self._settle(layer, site, entity, _largest_first(pieces))
+            self._settle_squares(layer, site, entity, pieces)
         return True
 
     def _fill(self, layer: LiveLayer, site: Site, column: int, row: int) -> bool:
@@ -90,7 +89,8 @@ class Reshaper:
         x, y, width, height = _square(layer, column, row)
         walls: dict[int, Any] = {}
         for dx, dy in _SIDES:
-            if layer.groups[number := layer.cells.at(column + dx, row + dy)] == site.group:
+            is_joined = layer.groups[number := layer.cells.at(column + dx, row + dy)] == site.group
+            if is_joined and layer.block_of(column + dx, row + dy) == (site.across, site.down):
                 found = self._walls_at(layer, site, x + (dx + 0.5) * width, y + (dy + 0.5) * height)
                 if found is None or not layer.whole[number]:
                     return False
@@ -104,27 +104,26 @@ class Reshaper:
             if both is not None and len(both) == 1:
                 joined, pieces = [*joined, other], both
         if joined:
-            self._settle(layer, site, joined[0], _largest_first(pieces))
+            self._settle_squares(layer, site, joined[0], pieces)
         else:
-            self._spawn_wall(layer, site, pieces[0][2])
+            self._spawn_wall(layer, site, pieces[0])
         for entity in joined[1:]:
             self._settle(layer, site, entity, [])
         return True
 
     def _walls_at(self, layer: LiveLayer, site: Site, x: float, y: float) -> dict[int, Any] | None:
-        """The walls over a point, as the tracer takes them. None if one may have another form."""
-        world, found = self._world, {}
-        for entity in self._boxes_of(layer, site).near(x, y, x, y):
-            if (gob := (parts := world.components(entity)).get(Gob)) is None:
-                continue
-            outline = parts.get(Outline)
-            if not (outline and outline.points and is_bare(gob)) or WallPieces in parts:
-                return None
-            left = gob.x - gob.anchor[0] * (gob.width or 0)
-            top = gob.y - gob.anchor[1] * (gob.height or 0)
-            if surrounds(outline.points, x - left, y - top):
-                found[entity] = outline.points, left, top
+        """As `WallBoxes.over`, for a point in a solid tile."""
+        if (found := self._boxes_of(layer, site).over(x, y)) == {}:
+            # The game may have moved its wall here since the boxes were read.
+            del self._boxes[layer.place, site]
+            return self._boxes_of(layer, site).over(x, y)
         return found
+
+    def _settle_squares(self, layer: LiveLayer, site: Site, wall: int, pieces: list[Boxed]) -> None:
+        if len(pieces) == 1:
+            self._boxes[layer.place, site].reshape(wall, pieces[0])
+        else:
+            self._settle(layer, site, wall, pieces)
 
     def _hosts(self, walls: list[int]) -> list[int]:
         """Of walls that a tile joins: the one to take it, and then those that nothing touches."""
@@ -191,16 +190,16 @@ class Reshaper:
             together = shapely.set_precision(shapely.union_all(areas, grid_size=SNAP / 4096), 0)
             pieces = [boxed(corners_of(it, offset)) for it in colliders.without_holes(together)]
         if len(pieces) == 1 and is_bare(gob):
-            points = _fit(gob, pieces[0])
+            points = fit(gob, pieces[0])
             if Outline in parts and WallPieces not in parts:
-                parts[Outline].points = points  # So it is checked once, however many edits follow.
+                parts[Outline].points = points
             else:
                 world.remove(entity, WallPieces)
                 world.add(entity, Outline(points))
             return
         polygons = list(map(scene_corners, pieces))
         if is_bare(gob):
-            _fit(gob, boxed(tuple(point for polygon in polygons for point in polygon)))
+            fit(gob, boxed(tuple(point for polygon in polygons for point in polygon)))
         around = (shifted(polygon, -gob.x, -gob.y) for polygon in polygons)
         own = tuple(tuple(turn(points, -gob.degrees, (0, 0))) for points in around)
         world.add(entity, WallPieces(own), replace(world.find(entity, Outline) or Outline()))
@@ -215,7 +214,7 @@ class Reshaper:
             self._step, self._boxes = step, {}
         if (boxes := self._boxes.get(key := (layer.place, site))) is None:
             entities = self._state.members.walls.get(key, [])
-            boxes = self._boxes[key] = WallBoxes(entities, self._world.find, Gob)
+            boxes = self._boxes[key] = WallBoxes(entities, self._world.find, _SHAPE_PARTS)
         return boxes
 
     def _shape(self, entity: int, offset: Point = (0, 0)) -> BaseGeometry:
@@ -259,10 +258,6 @@ def _leaving(layer: LiveLayer, column: int, row: int, number: int) -> BaseGeomet
     return grown(area, 4 * SNAP, join_style="mitre").difference(shapely.union_all(others))
 
 
-def _largest_first(traced: Any) -> list[Boxed]:
-    return [piece[2] for piece in sorted(traced, key=itemgetter(1), reverse=True)]
-
-
 def _pieces(area: BaseGeometry, offset: Point) -> list[Boxed]:
     """The largest first."""
     pieces = sorted((it for _, it in colliders.simple_pieces([area])), key=lambda it: -it.area)
@@ -271,15 +266,3 @@ def _pieces(area: BaseGeometry, offset: Point) -> list[Boxed]:
 
 def _polygon(shape: Boxed) -> shapely.Polygon:
     return shapely.Polygon(scene_corners(shape))
-
-
-def _fit(gob: Gob, shape: Boxed) -> tuple[Point, ...]:
-    """Makes a Gob's box hold a shape, and returns the points of its Outline.
-
-    Its centre stays, since what rides on a wall would follow that.
-    """
-    left, top, width, height, points = shape
-    left, top = left - gob.x, top - gob.y
-    across, down = max(left + width, -left), max(top + height, -top)
-    gob.width, gob.height, gob.anchor = 2 * across, 2 * down, (0.5, 0.5)
-    return shifted(points, left + across, top + down)

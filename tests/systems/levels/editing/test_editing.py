@@ -302,3 +302,13 @@ def test_a_save_of_version_2_lists_all_the_members_of_an_edited_level():
     members = Members(Members.unpack(record["first_members"]))
     members.follow(Members.unpack(record["members"]))
     assert (members.all, members.walls) == (now, {(0, wall.site): [3, 7]})
+
+
+def test_a_wall_that_the_game_moves_between_two_edits_of_a_step_is_dug_where_it_is(scene):
+    level = hv.build_level(scene, ["####"], TILES, solid="#")
+    ((wall, gob, _),) = scene.query(hv.Gob, hv.Outline)
+    gob.y += 100
+    level.set_tile(8, 8, None)
+    gob.y -= 100
+    level.set_tile(56, 8, None)
+    assert scene.outline(wall).bounds == (0, 0, 48, 16)
