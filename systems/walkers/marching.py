@@ -2,13 +2,14 @@
 
 import math
 from collections.abc import Iterable
+from itertools import compress
 
 import numpy as np
 
 from ecs_hyperview.components.rules import POINT
 from ecs_hyperview.components.walker import Walker
 from ecs_hyperview.core.world import World
-from ecs_hyperview.geometry.arrays import Floats, Ints
+from ecs_hyperview.geometry.arrays import Floats, Ints, among
 from ecs_hyperview.kernel.navigation.walkers.formation import spots_around, standing_place
 from ecs_hyperview.systems.bodies import BodyCache
 from ecs_hyperview.systems.walkers.resource import Walkers
@@ -29,18 +30,14 @@ def march(world: World, entities: Iterable[int], x: float, y: float) -> None:
         raise ValueError(f"march got the point {(x, y)}; give finite numbers")
     world.use(install)
     rows, walkers = world.resource(BodyCache).read(), world.resource(Walkers)
-    group, row_numbers = [], []
-    for entity in sorted({*map(int, entities)}):
-        if (walker := world.find(entity, Walker)) is None:
-            continue
-        if (row := rows.store.row_of(entity)) >= 0:
-            group.append(walker)
-            row_numbers.append(row)
-        else:
-            walker.goal = x, y
+    find, listed = world.find, sorted({*map(int, entities)})
+    everyone = {it: walker for it in listed if (walker := find(it, Walker)) is not None}
+    has_row, found = among(np.fromiter(everyone, np.int64, len(everyone)), rows.entity)
+    for walker in compress(everyone.values(), (~has_row).tolist()):
+        walker.goal = x, y
+    group, found = list(compress(everyone.values(), has_row.tolist())), found[has_row]
     if not group:
         return
-    found = np.array(row_numbers)
     columns, walls = rows.store.arrays, walkers.current_walls()
     halves = columns["rest_half"][found]
     sizes = np.maximum(halves.real, halves.imag)

@@ -7,6 +7,7 @@ from ecs_hyperview.components.physics import Physics
 from ecs_hyperview.components.rules import check
 from ecs_hyperview.components.walker import Walker
 from ecs_hyperview.core.world import World
+from ecs_hyperview.kernel.fields.schema import Constructor
 from ecs_hyperview.kernel.navigation.roadmap.still_walls import StillWalls
 from ecs_hyperview.kernel.navigation.walkers.crowd import Crowd
 from ecs_hyperview.kernel.navigation.walkers.memory import recall, remember
@@ -16,10 +17,12 @@ from ecs_hyperview.systems.physics import PlainSolver
 from ecs_hyperview.systems.tiles import LevelWalls
 from ecs_hyperview.systems.walkers.saving import checked_memory
 
+_new_physics = Constructor(Physics, "restitution gravity_scale")
+
 
 def give_physics(world: World, entity: int) -> None:
     if world.has(entity, Gob) and not world.has(entity, Physics):
-        world.add(entity, Physics(restitution=0.0, gravity_scale=0.0))
+        world.add(entity, _new_physics(0.0, 0.0))
 
 
 class Walkers:

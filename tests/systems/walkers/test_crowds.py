@@ -1,5 +1,6 @@
 """Walkers that pass each other, and find their way round spawned walls."""
 
+import cmath
 import itertools
 import math
 import random
@@ -16,8 +17,8 @@ SPEED, RADIUS = 2, 7
 
 
 class Unit:
-    def __init__(self, scene, x, y, goal=None, radius=RADIUS, **fields):
-        self.gob, self.legs = hv.Gob(None, x, y), hv.Walker(SPEED, goal=goal, **fields)
+    def __init__(self, scene, x, y, goal=None, radius=RADIUS, speed=SPEED, **fields):
+        self.gob, self.legs = hv.Gob(None, x, y), hv.Walker(speed, goal=goal, **fields)
         self.entity = scene.spawn(self.gob, hv.Outline(radius=radius), self.legs)
 
     def off(self, point=None):
@@ -64,43 +65,81 @@ def test_it_bumps_into_one_on_its_goal_or_if_it_does_not_avoid(scene):
     assert {(hit.a, hit.b) for hit in hits} == {(a.entity, b.entity) for a, b in pairs}
 
 
-@pytest.mark.parametrize("square", [False, True])
-def test_two_streams_of_100_cross_in_half_as_long_again_as_one_alone(scene, square):
-    units, way = [], 800
-    for a, b in itertools.product(range(-126, 127, 28), repeat=2):
-        units.append(Unit(scene, a - way / 2, b, (a + way / 2, b)))
-        ends = [(b, a - way / 2), (b, a + way / 2)] if square else [(a + 400, b), (a - 400, b)]
-        units.append(Unit(scene, *ends[0], ends[1]))
-    all_arrive(scene, units, 1.5 * way / SPEED)
+@pytest.mark.parametrize("degrees", [180, 135, 90, 60])
+@pytest.mark.parametrize(
+    ("radius", "speed", "spacing"), [(7, 2, 28), (7, 2, 20), (8, 3, 24), (11, 2.5, 31)]
+)
+def test_two_streams_of_100_cross_in_half_as_long_again_as_one_alone(
+    scene, degrees, radius, speed, spacing
+):
+    units, hits = [], record(scene, hv.Collided)
+    way = 10 * spacing * max(2.5, 1.1 + 1.1 / math.tan(math.radians(degrees / 2)))
+    for heading in 1, cmath.rect(1, math.radians(degrees)):
+        for a, b in itertools.product(range(10), repeat=2):
+            start = heading * (spacing * complex(a - 4.5, b - 4.5) - way / 2)
+            end = start + heading * way
+            units.append(Unit(scene, start.real, start.imag, (end.real, end.imag), radius, speed))
+    all_arrive(scene, units, 1.5 * way / speed)
+    assert len(hits) < 5
 
 
-def test_two_streams_too_dense_to_slip_through_do_not_carry_each_other_off(scene):
-    units, way = [], 500
-    for a, b in itertools.product(range(0, 200, 20), repeat=2):
-        units.append(Unit(scene, 100 + a, 210 + b, (100 + a + way, 210 + b)))
-        units.append(Unit(scene, 350 + b, a - 40, (350 + b, a - 40 + way)))
-    all_arrive(scene, units, 2 * way / SPEED)
-
-
-def test_haulers_going_both_ways_deliver_most_of_what_they_could(scene):
+@pytest.mark.parametrize("buildings", [False, True])
+def test_haulers_going_both_ways_deliver_most_of_what_they_could(scene, buildings):
     ends, reach, steps, trips = [(0, 0), (600, 0)], 40, 900, 0
+    goals = [wall(scene, *end, 48, 48) for end in ends] if buildings else ends
     spots = list(itertools.product(range(60, 540, 20), range(-80, 80, 20)))
-    units = [Unit(scene, *at, ends[n % 2]) for n, at in enumerate(spots[:150])]
+    units = [Unit(scene, *at, goals[n % 2]) for n, at in enumerate(spots[:150])]
     for _ in range(steps):
         scene.step()
         for unit in units:
-            if unit.off() < reach:
-                unit.legs.goal, trips = ends[unit.legs.goal == ends[0]], trips + 1
+            end = goals.index(unit.legs.goal)
+            if unit.off(ends[end]) < reach:
+                unit.legs.goal, trips = goals[1 - end], trips + 1
     assert trips > 2 / 3 * len(units) * steps * SPEED / (600 - 2 * reach)
 
 
+@pytest.mark.parametrize("rows", [2, 6])
 @pytest.mark.parametrize(("gap", "thick"), [(20, 20), (16, 64), (32, 96)])
-def test_they_take_turns_at_a_door(scene, gap, thick):
+def test_they_take_turns_at_a_door(scene, gap, thick, rows):
     door(scene, gap, thick)
     units = []
-    for x, y in itertools.product((0, 24), range(-48, 49, 24)):
-        units += [Unit(scene, 150 + x, y, (550 + x, y)), Unit(scene, 450 + x, y, (50 + x, y))]
-    all_arrive(scene, units, 1200)
+    for x, y in itertools.product(range(0, 24 * rows, 24), range(-48, 49, 24)):
+        units += [Unit(scene, 174 - x, y, (674 - x, y)), Unit(scene, 426 + x, y, (x - 74, y))]
+    all_arrive(scene, units, 500 + 25 * len(units))
+
+
+def test_a_hauler_gets_out_of_a_dead_end_against_those_who_go_in(scene):
+    door(scene, 18, 200)
+    leaving = Unit(scene, 380, 0)
+    for n in range(8):
+        Unit(scene, 340 - 20 * n, 0, (390, 0))
+    scene.step(60)
+    leaving.legs.goal = 0, 0
+    all_arrive(scene, [leaving], 900)
+
+
+def test_a_throng_round_its_foe_shoves_no_guard_and_does_not_overlap(scene):
+    foe = Unit(scene, 0, 0)
+    places = [
+        (34 * math.cos(n * math.tau / 12), 34 * math.sin(n * math.tau / 12)) for n in range(12)
+    ]
+    guards = [Unit(scene, *place) for place in places]
+    throng = [Unit(scene, 80 + 20 * (n // 8), 20 * (n % 8) - 70, foe.entity) for n in range(48)]
+    scene.step(700)
+    assert max(unit.off(place) for unit, place in zip(guards, places, strict=True)) < 0.5
+    centres = [(unit.gob.x, unit.gob.y) for unit in throng]
+    assert min(math.dist(a, b) for a, b in itertools.combinations(centres, 2)) > 2 * RADIUS - 0.01
+
+
+def test_one_that_is_shut_in_costs_no_search_of_the_whole_map(scene):
+    for x, y, *size in (0, 50, 110, 10), (0, -50, 110, 10), (50, 0, 10, 90), (-50, 0, 10, 90):
+        wall(scene, x, y, *size)
+    wall(scene, 9000, 9000, 10, 10)
+    unit = Unit(scene, -30, 20, (600, 0))
+    scene.step(3)
+    assert scene.resource(Walkers).save_state()["search"] is None
+    scene.step(100)
+    assert unit.off() == pytest.approx(600 - 45 + RADIUS, abs=0.5)
 
 
 @pytest.mark.parametrize("at", [0, 3.3, 11, 21.7])

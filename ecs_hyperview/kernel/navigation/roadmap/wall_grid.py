@@ -132,6 +132,17 @@ class WallGrid:
         return True
 
     @cfunc
+    def is_open(
+        self, footprint: Footprint, x: float, y: float, half_x: float, half_y: float
+    ) -> bool:
+        """Whether one glance shows that a footprint meets no wall from anywhere in a box."""
+        return (
+            half_x + footprint.half_x <= self.width
+            and half_y + footprint.half_y <= self.height
+            and not self._around[self.row_at(y) * self.columns + self.column_at(x)]
+        )
+
+    @cfunc
     def gather(
         self, footprint: Footprint, x: float, y: float, half_x: float, half_y: float
     ) -> None:
@@ -140,10 +151,9 @@ class WallGrid:
         found = self.found
         if found:
             found.clear()
-        half_x, half_y = half_x + footprint.half_x, half_y + footprint.half_y
-        is_small: bool = half_x < self.width and half_y < self.height
-        if is_small and not self._around[self.row_at(y) * self.columns + self.column_at(x)]:
+        if self.is_open(footprint, x, y, half_x, half_y):
             return
+        half_x, half_y = half_x + footprint.half_x, half_y + footprint.half_y
         first, last = self.column_at(x - half_x), self.column_at(x + half_x)
         self._stamp += 1
         for row in range(self.row_at(y - half_y), self.row_at(y + half_y) + 1):

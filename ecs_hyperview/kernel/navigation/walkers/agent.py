@@ -82,7 +82,7 @@ class Agent:
     is_close: bool
     """Whether one whom it avoids was within reach, when that was last asked."""
     alerted: bool
-    """Whether it has settled, and one who is on the way has seen it since it last looked."""
+    """Whether it has reason to look round: it saw others or, once settled, was seen by one."""
     stops_short: bool
     """Whether its route ends at the nearest place to where that leads."""
     looked: bool
@@ -136,7 +136,7 @@ class Agent:
         self.planned_x, self.planned_y = self.goal_x, self.goal_y
         self.stops_short = self.settled = self.looked = False
         self.need, self.delay, self.is_close = NEEDS_ROUTE, 0.0, False
-        self.end_swerve()
+        self.swerve_x, self.swerve_y, self.alerted = 0.0, 0.0, True
 
     @cfunc
     def end_swerve(self) -> None:

@@ -10,7 +10,7 @@ from typing import final
 from ecs_hyperview.kernel.common.native import INFINITY, cclass, cfunc, cinline, sqrt
 from ecs_hyperview.kernel.navigation.roadmap.segments import Segment, norm
 from ecs_hyperview.kernel.navigation.roadmap.wall_grid import WallGrid
-from ecs_hyperview.kernel.navigation.walkers.agent import Agent
+from ecs_hyperview.kernel.navigation.walkers.agent import Agent, way_left
 from ecs_hyperview.kernel.navigation.walkers.jams import (
     backs_off,
     line_up,
@@ -28,12 +28,14 @@ from ecs_hyperview.kernel.navigation.walkers.swerving import (
     swerved,
 )
 
-_CLOSING_SHARE, _PARTING_SHARE = 0.88, 0.37
+_CLOSING_SHARE, _PARTING_SHARE = 0.8, 0.44
 """Of the gap beyond their elbow room, what two close in a step; and of a lack, what they mend."""
 _WALL_ROOM = 0.02
 """Pixels that one who is jostled keeps from a wall, so that the solver has no contact."""
 _LEAST_SHUFFLE, _LEAST_WAITING = 0.08, 0.2
 """A share of its preferred speed. A walker that is held to less than this stands instead."""
+_STEADY = 0.004
+"""A share of its preferred speed. A smaller change is not worth writing to its Physics."""
 _KNOCKED = 1.5
 """A walker that goes so many times its own speed has been knocked flying, and cannot steer."""
 
@@ -114,6 +116,11 @@ class Avoidance:
             least *= _LEAST_WAITING if agent.waits else _LEAST_SHUFFLE
             if agent.vx * agent.vx + agent.vy * agent.vy > most * most * (1 + 1e-6):
                 most = max(most, norm(agent.vx, agent.vy) - agent.acceleration)
+            if (
+                abs(x - agent.vx) + abs(y - agent.vy) < _STEADY * agent.pace
+                and way_left(agent) > 8 * agent.speed
+            ):
+                x, y = agent.vx, agent.vy
         x, y = accelerated(agent, x, y)
         self._limits.propose(slot, x, y, most, least)
 

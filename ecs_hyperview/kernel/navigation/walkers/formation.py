@@ -2,14 +2,17 @@
 
 from typing import Any
 
-from ecs_hyperview.kernel.common.native import cinline, whole
+import numpy as np
+
+from ecs_hyperview.kernel.common.native import cinline, doubles_of, whole
 from ecs_hyperview.kernel.navigation.open_list import OpenList
 from ecs_hyperview.kernel.navigation.roadmap.segments import Footprint, norm
 from ecs_hyperview.kernel.navigation.roadmap.still_walls import StillWalls
 
 _ROW_PITCH = 0.8660254037844386
-_SPAN = 1048576
-"""A point of the lattice is one number: its row times this, plus its column in half spacings."""
+_SPAN = 1048694
+"""A point of the lattice is one number: its row times this, plus its column in half spacings.
+It is no power of two, or every row would fall on the same places of a set."""
 _SQUEEZE = 0.5
 """The flood passes where so much of the footprint does, or it would miss narrow passages."""
 
@@ -31,34 +34,42 @@ def standing_place(
 
 def spots_around(
     walls: StillWalls, footprint: Footprint, x: float, y: float, spacing: float, count: int
-) -> list[Any]:
+) -> Any:
     """Floods a hexagonal lattice from a point, nearest first, as far as the walls let it.
 
-    It returns fewer than `count` if there is no more room, but at least the point itself.
+    It returns an N by 2 array: fewer than `count` if there is no more room, but at least the point.
     """
     grid, confined = walls.grid, walls.in_area(x, y)
     first: int = _SPAN // 2 * _SPAN + _SPAN // 2
     waiting: OpenList = OpenList()
     waiting.push(first, 0.0)
+    array = np.empty((count, 2))
+    spots, found = doubles_of(array), 1
+    spots[0], spots[1] = x, y
     seen: set[int] = {first}
-    spots: list[Any] = [(x, y)]
-    while len(spots) < count and len(seen) < 100 * count:
+    for _ in range(100 * count):
         here = waiting.pop()
-        if here < 0:
+        if here < 0 or found == count:
             break
         dx, dy = _lattice_point(here, spacing)
-        if here != first and grid.is_clear(footprint, 1.0, x + dx, y + dy, 0.0, 0.0, 0):
-            spots.append((x + dx, y + dy))
+        is_open: bool = grid.is_open(footprint, x + dx, y + dy, spacing, spacing)
+        if here != first and (
+            is_open or grid.is_clear(footprint, 1.0, x + dx, y + dy, 0.0, 0.0, 0)
+        ):
+            spots[2 * found], spots[2 * found + 1] = x + dx, y + dy
+            found += 1
         for turn in range(6):
             way = 1 if turn & 1 else -1
             there = here + (2 * way if turn < 2 else way + (_SPAN if turn < 4 else -_SPAN))
             to_x, to_y = _lattice_point(there, spacing)
             if there in seen or (confined and not walls.in_area(x + to_x, y + to_y)):
                 continue
-            if grid.is_clear(footprint, _SQUEEZE, x + dx, y + dy, to_x - dx, to_y - dy, 0):
+            if is_open or grid.is_clear(
+                footprint, _SQUEEZE, x + dx, y + dy, to_x - dx, to_y - dy, 0
+            ):
                 seen.add(there)
                 waiting.push(there, norm(to_x, to_y))
-    return spots
+    return array[:found]
 
 
 @cinline

@@ -7,7 +7,6 @@ from ecs_hyperview.kernel.common.native import cinline
 from ecs_hyperview.kernel.navigation.walkers.agent import POINT_GOAL, Agent
 from ecs_hyperview.kernel.navigation.walkers.right_of_way import (
     IN_LINE,
-    JAM_STEPS,
     go_one_way,
     goes_second,
     same_goal,
@@ -15,7 +14,8 @@ from ecs_hyperview.kernel.navigation.walkers.right_of_way import (
 
 _ROUND_STEPS, _RETRY_STEPS, _BACKING_STEPS = 64, 6, 10
 """In each round, one who waits tries to get on for so long, and one who is wedged backs off."""
-_WEDGED_STEPS, _PATIENCE_STEPS = 120, 180
+_QUEUEING_STEPS, _WEDGED_STEPS, _PATIENCE_STEPS = 20, 120, 180
+"""Once it has been held up for so long, a walker waits in line, backs off, or shoves."""
 _THRONG_RADII = 24
 
 
@@ -25,7 +25,7 @@ def line_up(agent: Agent, other: Agent, x: float, y: float) -> None:
 
     So nobody presses from behind, and the front of a jam can give way.
     """
-    if agent.stalled <= JAM_STEPS or x * agent.heading_x + y * agent.heading_y <= IN_LINE:
+    if agent.stalled <= _QUEUEING_STEPS or x * agent.heading_x + y * agent.heading_y <= IN_LINE:
         return
     is_slow: bool = 16 * (agent.vx * agent.vx + agent.vy * agent.vy) <= agent.speed * agent.speed
     if not (

@@ -19,9 +19,9 @@ from ecs_hyperview.kernel.navigation.walkers.agent import (
 )
 from ecs_hyperview.kernel.navigation.walkers.waypoints import WAY_WIDTH, Waypoints
 
-_LEAST_WORK, _WORK_EACH, _MOST_WORK = 8000, 200, 40000
+_LEAST_WORK, _WORK_EACH, _MOST_WORK = 5000, 200, 30000
 """A step's work grows with each walker that has no route. A unit is one link searched."""
-_WORK_FOR_LOOKS = 12000
+_WORK_FOR_LOOKS = 10000
 _WORK_BEFORE_FLOOD, _WORK_PER_FLOODED, _MOST_FLOODED = 2000, 20, 200
 """A walker that the search is slow to reach may be shut in. So many nodes are tried to see."""
 _SHARED_SPREAD = 0.25

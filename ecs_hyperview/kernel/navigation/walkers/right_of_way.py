@@ -3,13 +3,13 @@
 from ecs_hyperview.kernel.common.native import cinline
 from ecs_hyperview.kernel.navigation.walkers.agent import Agent, way_left
 
-JAM_STEPS = 20
-"""One who has been held up for longer is in a jam."""
+_JAM_STEPS = 60
+"""Two who have been held up for longer are in a jam, as are any by a wall."""
 IN_LINE = 0.5
 """A cosine, above which two directions count as one."""
 _IN_A_QUEUE, _IN_A_JAM, _YIELDED = 0.55, 0.9, 0.97
 """The part of the avoiding that falls to the one without the right of way."""
-_TRIVIAL_DELAY, _TRIVIAL_RADII = 11.0, 4.5
+_TRIVIAL_DELAY, _TRIVIAL_RADII = 10.0, 6.5
 """Steps, and radii of the way that is left."""
 
 
@@ -71,7 +71,7 @@ def share_of(agent: Agent, other: Agent) -> float:
 
 @cinline
 def _share_of_equals(agent: Agent, other: Agent) -> float:
-    jammed: bool = agent.by_wall or other.by_wall or min(agent.stalled, other.stalled) > JAM_STEPS
+    jammed: bool = agent.by_wall or other.by_wall or min(agent.stalled, other.stalled) > _JAM_STEPS
     queue: bool = same_goal(agent, other)
     if jammed and not queue and agent.settled != other.settled:
         return _YIELDED if agent.settled else 1 - _YIELDED

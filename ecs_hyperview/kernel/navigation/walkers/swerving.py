@@ -17,30 +17,34 @@ ELBOW_ROOM = 1.5
 _FELLOW_COSINE, _ONCOMING_COSINE = 0.9, -0.8
 _IN_THE_WAY = 1.7
 """The square of a distance in widths."""
-_MOST_SEEN = 96
-_LOOK_RADII, _MOST_LOOK_STEPS = 1.1, 8
-"""A walker looks ahead each time that it could have gone so far, or else this often."""
+_MOST_SEEN = 400
+_LOOK_RADII, _MOST_LOOK_STEPS, _CALM = 1.0, 8, 0.1
+"""A walker looks ahead each time that it could have gone so far, or else this often. While it
+sees only fellows and swerves by less than the last, it looks half as often."""
+_NIMBLE, _MOST_CLUMSY = 0.5, 2.0
 
 # These were found by an evolution strategy, over crossing streams, haulers, doors and marches.
-_SIGHT_RADII, _SIGHT_LEAD = 8.25, 0.27
+# Where a name has CLUMSY, that much is added for each unit of `_clumsiness`.
+_SIGHT_RADII, _CLUMSY_SIGHT, _SIGHT_LEAD = 7.8, 4.4, 0.3
 """The circle in which it looks, and the share of that by which the circle lies ahead."""
-_OWN_MOTION, _THEIR_MOTION = 0.15, 0.25
+_OWN_MOTION, _THEIR_MOTION = 0.14, 0.21
 """How far it reckons with actual velocities, and not with the preferred ones."""
-_PASS_ONCOMING, _PASS_CROSSING, _PASS_FELLOW, _PASS_SETTLED, _PASS_IDLE = 3.3, 2.6, 0.4, 1.0, 0.8
-_BERTH = 1.1
+_PASS_ONCOMING, _PASS_CROSSING, _PASS_FELLOW, _PASS_SETTLED, _PASS_IDLE = 3.4, 3.0, 0.58, 1.05, 1.0
+_CLUMSY_PASS, _CLUMSY_DITHER = 0.42, 0.27
+_BERTH, _CLUMSY_BERTH = 1.07, 0.6
 """One whom it would miss by so many widths does not turn it."""
-_RIGHT_BIAS, _DITHER, _NEAREST, _BRAKING = 0.055, 0.24, 1.25, 1.05
+_RIGHT_BIAS, _DITHER, _NEAREST, _BRAKING = 0.04, 0.35, 1.44, 0.96
 """It passes on the right unless it is this far to the left, and is sure of the side this much
 farther out. A push falls with the distance plus this. So much of it may change its pace."""
-_ALIGNMENT, _QUEUE_ALIGNMENT = 0.58, 0.73
-_SEPARATION, _QUEUE_SEPARATION, _SEPARATION_WIDTHS = 0.18, 0.63, 3.2
+_ALIGNMENT, _QUEUE_ALIGNMENT = 0.6, 0.7
+_SEPARATION, _QUEUE_SEPARATION, _SEPARATION_WIDTHS = 0.18, 0.7, 3.8
 """A *queue* is those with the same goal. It stays loose, so that others can get through."""
-_UPSTREAM, _FULL_STREAM = 0.075, 3.5
-_LAST_RADII = 9.0
+_UPSTREAM, _FULL_STREAM = 0.068, 3.1
+_LAST_RADII = 7.3
 """Within so many radii of its goal, it heeds its fellows less and less."""
-_ROUND_IDLE, _ROUND_ONCOMING = 4.5, 1.0
-_MOST_SWERVE, _SWERVE_KEPT = 1.9, 0.3
-_MAKING_WAY, _MAKING_WAY_WIDTHS, _HOMING = 1.6, 2.25, 0.55
+_ROUND_IDLE, _ROUND_ONCOMING = 4.5, 0.7
+_MOST_SWERVE, _SWERVE_KEPT = 1.83, 0.28
+_MAKING_WAY, _CLUMSY_WAY, _MAKING_WAY_WIDTHS, _HOMING = 1.7, 0.56, 2.1, 0.33
 
 
 @cinline
@@ -61,9 +65,17 @@ def swerved(agent: Agent) -> tuple[float, float]:
 
 @cinline
 def steps_between_looks(agent: Agent) -> int:
-    if agent.speed * _MOST_LOOK_STEPS <= _LOOK_RADII * agent.radius:
-        return _MOST_LOOK_STEPS
-    return max(whole(_LOOK_RADII * agent.radius / agent.speed + 0.5), 2)
+    steps: int = _MOST_LOOK_STEPS
+    if agent.speed * _MOST_LOOK_STEPS > _LOOK_RADII * agent.radius:
+        steps = max(whole(_LOOK_RADII * agent.radius / agent.speed + 0.5), 2)
+    return steps if agent.alerted or agent.settled or agent.stalled else 2 * steps
+
+
+@cinline
+def _clumsiness(agent: Agent) -> float:
+    """By how many of its own radii its tightest turn at full speed is wider than a nimble one's."""
+    turn = agent.speed * agent.speed / (agent.acceleration * agent.radius)
+    return min(max(turn - _NIMBLE, 0.0), _MOST_CLUMSY)
 
 
 @cfunc
@@ -80,12 +92,14 @@ def look(agent: Agent, neighbours: Neighbours) -> None:
 @cfunc
 def _look_ahead(agent: Agent, neighbours: Neighbours) -> None:
     other: Agent
-    x, y, sight = agent.heading_x, agent.heading_y, _SIGHT_RADII * agent.radius
+    x, y, clumsiness = agent.heading_x, agent.heading_y, _clumsiness(agent)
+    sight = (_SIGHT_RADII + _CLUMSY_SIGHT * clumsiness) * agent.radius
+    dither = _DITHER + _CLUMSY_DITHER * clumsiness
     per_speed, left = 1 / agent.speed, way_left(agent)
     own_on = 1 + _OWN_MOTION * ((agent.vx * x + agent.vy * y) * per_speed - 1)
     own_right = _OWN_MOTION * (agent.vy * x - agent.vx * y) * per_speed
     on, right, apart_on, apart_right, flow, stream = 0.0, 0.0, 0.0, 0.0, 0.0, 0.0
-    fellows = 0
+    fellows, others = 0, 0
     faces_idle: bool = agent.is_blocked
     faces_oncoming = False
     lead = _SIGHT_LEAD * sight
@@ -102,6 +116,7 @@ def _look_ahead(agent: Agent, neighbours: Neighbours) -> None:
         wished_on = cosine * other.pace * per_speed
         wished_right = (other.heading_y * x - other.heading_x * y) * other.pace * per_speed
         weight: float = _PASS_CROSSING
+        berth = _BERTH + (_CLUMSY_BERTH * clumsiness if other.seeks and not other.settled else 0.0)
         if not other.seeks:
             weight, wished_on, wished_right = _PASS_IDLE, their_on, their_right
             faces_idle = faces_idle or (ahead > 0 and square < _IN_THE_WAY)
@@ -123,12 +138,16 @@ def _look_ahead(agent: Agent, neighbours: Neighbours) -> None:
             faces_oncoming = faces_oncoming or (ahead > 0 and square < _IN_THE_WAY)
         elif ahead > 0:
             stream += wished_right
+        others += 1 if weight != _PASS_FELLOW else 0
         if other.radius < agent.radius:
             weight *= other.radius / agent.radius
         closing_on = own_on - wished_on - _THEIR_MOTION * (their_on - wished_on)
         closing_right = own_right - wished_right - _THEIR_MOTION * (their_right - wished_right)
-        push = weight * _sidestep(ahead, aside, closing_on, closing_right, left * per_width)
+        push = weight * _sidestep(
+            ahead, aside, closing_on, closing_right, berth, dither, left * per_width
+        )
         on, right = on - _BRAKING * closing_right * push, right + closing_on * push
+    on, right = on * (1 + _CLUMSY_PASS * clumsiness), right * (1 + _CLUMSY_PASS * clumsiness)
     # It heads up a stream that crosses its way, or that would carry it off.
     apart_right -= _UPSTREAM * min(max(stream, -_FULL_STREAM), _FULL_STREAM)
     heed = min(left / (_LAST_RADII * agent.radius), 1.0)
@@ -146,21 +165,24 @@ def _look_ahead(agent: Agent, neighbours: Neighbours) -> None:
     agent.swerve_y = _SWERVE_KEPT * agent.swerve_y + share * right
     if abs(agent.swerve_x) + abs(agent.swerve_y) < 1e-3:
         agent.end_swerve()
+    agent.alerted = others > 0 or abs(agent.swerve_x) + abs(agent.swerve_y) > _CALM
 
 
 @cinline
-def _sidestep(ahead: float, aside: float, on: float, right: float, left: float) -> float:
+def _sidestep(
+    ahead: float, aside: float, on: float, right: float, berth: float, dither: float, left: float
+) -> float:
     """How hard to turn a relative velocity to its right, to miss one who is at this place."""
     square, closing = on * on + right * right, ahead * on + aside * right
     miss = on * aside - right * ahead
-    if (closing <= 0) | (square < 0.01) | (miss * miss >= _BERTH * _BERTH * square):
+    if (closing <= 0) | (square < 0.01) | (miss * miss >= berth * berth * square):
         return 0.0
     if closing > square * left:
         return 0.0
     per_speed = 1 / sqrt(square)
     miss *= per_speed
-    side = min(max((_RIGHT_BIAS - miss) * (1 / _DITHER), -1.0), 1.0)
-    return side * (1 - abs(miss) * (1 / _BERTH)) / (closing * per_speed + _NEAREST)
+    side = min(max((_RIGHT_BIAS - miss) / dither, -1.0), 1.0)
+    return side * (berth - abs(miss)) / (berth * (closing * per_speed + _NEAREST))
 
 
 @cfunc
@@ -168,6 +190,7 @@ def _make_way(agent: Agent, neighbours: Neighbours) -> None:
     """One who has arrived steps out of the line of each who has farther to go."""
     other: Agent
     agent.end_swerve()
+    keenness = _MAKING_WAY / (1 + _CLUMSY_WAY * _clumsiness(agent))
     sight = _MAKING_WAY_WIDTHS * (2 * agent.radius + ELBOW_ROOM)
     for i in range(min(neighbours.near(agent.x, agent.y, sight), _MOST_SEEN)):
         other = neighbours.agents[neighbours.found[i]]
@@ -178,5 +201,5 @@ def _make_way(agent: Agent, neighbours: Neighbours) -> None:
         x, y, dx, dy = other.heading_x, other.heading_y, agent.x - other.x, agent.y - other.y
         aside = (x * dy - y * dx) / (agent.radius + other.radius + ELBOW_ROOM)
         if 0 < x * dx + y * dy < way_left(other) + other.radius and abs(aside) < 1:
-            push = _MAKING_WAY * (1 - aside if aside > 0 else -1 - aside)
+            push = keenness * (1 - aside if aside > 0 else -1 - aside)
             agent.swerve_x, agent.swerve_y = agent.swerve_x - y * push, agent.swerve_y + x * push

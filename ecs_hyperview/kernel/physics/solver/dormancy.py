@@ -17,7 +17,7 @@ SLEEP_STEPS = 20
 """An island sleeps once all its bodies have been at rest for this long."""
 _SLEEP_SHARE = 1e-3
 """A body is at rest if its contacts leave it less than this share of its motion."""
-_ALONE, _TOUCHING = 1, 2
+ALONE, _TOUCHING = 1, 2
 """In the `dormant` column."""
 
 
@@ -42,7 +42,7 @@ def sleep(body: Body, hits: HitList) -> None:
 @cfunc
 def make_dormant(store: BodyStore, body: Body) -> None:
     row = body.row
-    store.dormant[row] = _TOUCHING if body.in_contact else _ALONE
+    store.dormant[row] = _TOUCHING if body.in_contact else ALONE
     body.idle, body.wakeups = True, store.wakeups
     store.deferred[row] = body.accel_x != 0 or body.accel_y != 0
     store.stale[row] &= FOR_SENSORS if body.solved else FOR_ALL - FOR_SOLVER
@@ -97,7 +97,7 @@ def rouse_disturbed(store: BodyStore, beside_walls: bool) -> None:
 def rouse_the_lone(store: BodyStore) -> None:
     """Rouses the dormant bodies that touch nothing. Steering keeps walkers clear of each other."""
     for row in range(store.count):
-        if store.dormant[row] == _ALONE:
+        if store.dormant[row] == ALONE:
             body: Body = store.bodies[row]
             if not body.steered:
                 rouse(store, body)

@@ -17,6 +17,7 @@ from ecs_hyperview.kernel.physics.contacts.hits import (
 )
 from ecs_hyperview.kernel.physics.prefetching import prefetch_item
 from ecs_hyperview.kernel.physics.shapes.vectors import clamp
+from ecs_hyperview.kernel.physics.solver.dormancy import ALONE
 from ecs_hyperview.kernel.physics.solver.gliding import Gliding
 from ecs_hyperview.kernel.physics.store import BodyStore
 from ecs_hyperview.kernel.physics.walkers.slipping import (
@@ -87,7 +88,8 @@ class Legs:
             wish_x, wish_y = motion[at + _WISH_X], motion[at + _WISH_Y]
             speed, slip = motion[at + _TOP_SPEED], motion[at + _MOST_SLIP]
             slipped = self.moved
-            prefetch_item(store.bodies, row + 4, BODY_LINES)
+            if row + 8 < store.count and not store.dormant[row + 8]:
+                prefetch_item(store.bodies, row + 8, BODY_LINES)
             if abs(wish_y) < _ON_AXIS * abs(wish_x):
                 if slip and 0 <= old_x / wish_x + 1e-9 < 0.5 and abs(vy) <= speed:
                     vx, vy = self._slip(row, slip, True, wish_x, vx, vy)
@@ -101,7 +103,8 @@ class Legs:
                 store.mark(row)
             if not motion[at + _IS_CLEAR] or self.moved != slipped:
                 continue
-            _let_go(store.bodies[row])
+            if store.dormant[row] != ALONE:
+                _let_go(store.bodies[row])
             if glides and (vx or vy or not store.dormant[row]):
                 self._gliding.offer(row)
 
