@@ -250,10 +250,11 @@ def fight(scene: hv.Scene) -> None:
         for entity, fighter, gob, _ in scene.query(Fighter, hv.Gob, side):
             if entity % THINK_STEPS != turn:
                 continue
+            foe = scene.nearest(gob.x, gob.y, foes, radius=SIGHT)
             if side is Theirs:
-                gob.visible = scene.nearest(gob.x, gob.y, Ours, radius=SIGHT) is not None
-            foe = scene.nearest(gob.x, gob.y, foes, radius=ALERT)
-            in_reach = foe is not None and gap(scene, gob, foe) <= fighter.reach
+                gob.visible = foe is not None
+            away = gap(scene, gob, foe) if foe else SIGHT
+            foe, in_reach = foe if away <= ALERT else None, away <= fighter.reach
             if walker := scene.find(entity, hv.Walker):
                 if isinstance(walker.goal, tuple):
                     fighter.post = walker.goal

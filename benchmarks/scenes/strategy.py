@@ -1,5 +1,6 @@
 """The strategy demo, as it is, with 3,000 units: a frame is a step and the gathering of it."""
 
+import itertools
 import time
 from collections.abc import Callable
 from importlib import import_module
@@ -21,11 +22,10 @@ def _war(count: int) -> tuple[Any, Any]:
         worker = demo.Worker(scene.nearest(x, y, demo.Mine))
         prefabs.spawn("worker", x + chance(40, 150), y + chance(-120, 120), worker)
     side = (count - count // 10) // 2
-    for names, left, goal in ((("knight", "archer"), 60, 1900), (("imp",), 1700, 500)):
-        army = [
-            prefabs.spawn(names[n % len(names)], left + 26 * (n // 60), 120 + 26 * (n % 60))
-            for n in range(side)
-        ]
+    for names, left, goal in ((("knight", "archer"), 60, 1900), (("imp",), 1690, 500)):
+        ranks = ((left + 26 * (n // 60), 120 + 26 * (n % 60)) for n in itertools.count())
+        places = list(itertools.islice((it for it in ranks if not scene.within(*it, 8)), side))
+        army = [prefabs.spawn(names[n % len(names)], *it) for n, it in enumerate(places)]
         scene.march(army, goal, 900)
     # They are too tough to die, so that the count holds for as long as it is measured.
     for _, points in scene.query(hv.HitPoints):

@@ -28,7 +28,7 @@ def draw(canvas: Any, entity: int, x: float, y: float) -> None:
 def quads(scene: Any, *_: object) -> None:
     places = np.column_stack(scene.query(hv.Gob).read(hv.Gob, "x", "y"))
     lines = hv.Quads.join([hv.Quads.lines(places, places + 9, 1)] * 2).take(np.arange(len(places)))
-    lines.bounds(), lines.used(), scene.resource(hv.Stage).add_source(lambda *_: [lines])
+    lines.bounds(), lines.copy(), scene.resource(hv.Stage).add_source(lambda *_: [lines])
 
 
 def pictures(assets: Any, entity: int, *_: object) -> None:

@@ -137,3 +137,23 @@ def test_overlapping_agrees_with_shapely_for_every_kind_of_geometry(scene):
                 )
             ]
             assert scene.overlapping(shape) == expected
+
+
+@pytest.mark.parametrize("spread", [0, 3, 900])
+def test_a_crowd_that_mixes_dwindles_and_grows_is_searched_exactly(scene, spread):
+    """Whole places, and so many ties. With a spread of 0 all begin on one spot."""
+    chance = np.random.default_rng(spread)
+    scene.spawn(hv.Gob(None, 1e9, 0))
+    for step in range(70):
+        if step % 25 == 0:
+            for x, y in chance.integers(0, spread + 1, (200, 2)).tolist():
+                scene.spawn(hv.Gob(None, x, y))
+        for entity in chance.choice(scene.query(hv.Gob).entities[1:], 7, replace=False).tolist():
+            scene.despawn(entity)
+        rows = scene.query(hv.Gob)
+        x, y = (it + chance.integers(-4, 5, len(it)) for it in rows.read(hv.Gob, "x", "y"))
+        rows.write(hv.Gob, x=x, y=y)
+        ax, ay = chance.integers(-20, spread + 20, (2, 10))
+        squares = (ax[:, None] - x) ** 2 + (ay[:, None] - y) ** 2
+        expected = np.array(rows.entities)[squares.argmin(axis=1)]
+        assert scene.nearest(ax, ay, hv.Gob).tolist() == expected.tolist()

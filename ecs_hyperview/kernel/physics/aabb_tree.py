@@ -104,10 +104,28 @@ class AabbForest:
                 & (box[at + 2] >= right)
                 & (box[at + 3] >= bottom)
             ):
-                at = _NODE * leaf
-                box[at], box[at + 1], box[at + 2], box[at + 3] = left, top, right, bottom
-                return self._refit_upward(link[at + _ABOVE], root, False)
+                self.resize(leaf, left, top, right, bottom)
+                return root
         return self.insert(self.remove(root, leaf), leaf, left, top, right, bottom)
+
+    @cfunc
+    def resize(self, leaf: int, left: float, top: float, right: float, bottom: float) -> None:
+        """Gives a leaf another AABB, and leaves it in its place in the tree."""
+        box, at = self._box, _NODE * leaf
+        box[at], box[at + 1], box[at + 2], box[at + 3] = left, top, right, bottom
+        if self._link[at + _ABOVE] != NO_NODE:
+            self._refit_upward(self._link[at + _ABOVE], NO_NODE, False)
+
+    @cfunc
+    def join(self, one: int, two: int) -> int:
+        """Makes one tree of two roots, and returns its root."""
+        joint = self.new_node()
+        link = self._link
+        link[_NODE * joint + _ONE], link[_NODE * joint + _TWO] = one, two
+        link[_NODE * one + _ABOVE] = link[_NODE * two + _ABOVE] = joint
+        link[_NODE * joint + _ABOVE] = NO_NODE
+        self._refit(joint)
+        return joint
 
     @cfunc
     def remove(self, root: int, leaf: int) -> int:
