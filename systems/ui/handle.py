@@ -22,13 +22,16 @@ from ecs_hyperview.components.widgets import (
     UiTextField,
 )
 from ecs_hyperview.core.world import World
-from ecs_hyperview.kernel.fields.schema import SCHEMAS
+from ecs_hyperview.kernel.fields.schema import SCHEMAS, Constructor
 from ecs_hyperview.systems.ui.menus import Menus
 from ecs_hyperview.systems.ui.navigation import keep_focus_in_view, scroll_into_view
 from ecs_hyperview.systems.ui.rebinding import bound
 from ecs_hyperview.systems.ui.references import CALLBACKS, check_references, name_callbacks
 
 _T = TypeVar("_T")
+_PRUNED_EVERY = 64
+"""A longer container forgets its closed children only once in so many additions."""
+_new_node = Constructor(UiNode, "label")
 
 
 class Common(TypedDict, total=False):
@@ -186,8 +189,10 @@ class Widget:
         elif not self.alive:
             raise ValueError(f"{self!r} has been closed, so nothing can be added to it")
         else:
-            kept = filter(world.alive, box.children)
-            box.children = (*kept, *spawn_all(world, _as_widgets(widgets)))
+            new, kept = spawn_all(world, _as_widgets(widgets)), box.children
+            if len(kept) < _PRUNED_EVERY or len(kept) % _PRUNED_EVERY + len(new) >= _PRUNED_EVERY:
+                kept = tuple(filter(world.alive, kept))
+            box.children = kept + tuple(new)
 
     def close(self) -> None:
         """Despawns it, and all within it. May be repeated."""
@@ -202,10 +207,14 @@ class Widget:
 
 def make(label: TextLike, part: object, common: Common, inner: Iterable[Widget] = ()) -> Widget:
     """A widget of one of the KINDS, or with None a spacer. Its fields are checked at once."""
-    if common or type(label) is not str or len(label) > MAX_CHARACTERS:
-        return checked(Widget({}, inner), *_common_parts(label, common), part)
-    # Lists have thousands of these, whose UiNode cannot be out of range.
-    return checked(Widget({UiNode: UiNode(label=label)}, inner), part)
+    if part and not common and type(label) is str and len(label) <= MAX_CHARACTERS:
+        # Lists have thousands of these, whose UiNode cannot be out of range.
+        try:
+            SCHEMAS[type(part)].check(0, part)
+            return Widget({UiNode: _new_node(label), type(part): part}, inner)
+        except ValueError:
+            pass  # It is raised again below, with the widget's name.
+    return checked(Widget({}, inner), *_common_parts(label, common), part)
 
 
 def _common_parts(label: TextLike, common: Common) -> list[object]:
@@ -250,11 +259,12 @@ def spawn_all(world: World, widgets: list[Widget]) -> list[int]:
     check_references(world, parts)
     if not world.steps_begun:
         name_callbacks(world, parts)
+    spawn = world.spawn
     for widget in everything:
-        if UiBox in widget._parts:
+        if widget._inner:
             widget._parts[UiBox].children = tuple([child._entity for child in widget._inner])
-        widget._entity = world.spawn(*widget._parts.values())
-        widget._world, widget._inner = world, ()
+            widget._inner = ()
+        widget._entity, widget._world = spawn(*widget._parts.values()), world
     return [widget._entity for widget in widgets]
 
 

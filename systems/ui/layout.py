@@ -90,6 +90,8 @@ class MenuLayout:
         self._rows: dict[tuple[LayoutItem, float], list[float]] = {}
         self._tried: set[float] = set()
         """The widths at which any height has been asked."""
+        self._least: dict[tuple[LayoutItem, type], float] = {}
+        """By long list and kind of widget, the least estimate among the contenders."""
         for box in tree.boxes:
             if _is_long(box):
                 self._estimate(box.children)
@@ -115,9 +117,9 @@ class MenuLayout:
     def _measure_again(self, item: LayoutItem) -> bool:
         """Returns whether that may move anything."""
         width, heights, box = self._widths.pop(item, None), self._heights, item.parent
-        was_estimated = item.estimate is not None
+        before, item.estimate = item.estimate, None
+        was_estimated = before is not None
         if box and _is_long(box):
-            item.estimate = None
             self._estimate([item])
         old = {at: heights.pop((item, at)) for at in self._tried if (item, at) in heights}
         if any(self.height(item, at) != height for at, height in old.items()):
@@ -129,22 +131,30 @@ class MenuLayout:
         if box is None or not (box.part.columns and _stretches(item)):
             return True
         # In a column it fills its cell, which only the widest decides.
+        least = self._least.get((box, type(item.part)), 0)
+        if before is not None and max(before, item.estimate or 0) < least:
+            return False
         return box in self._widths and self._widths[box] != self._width(box)
 
     def _estimate(self, items: Sequence[LayoutItem]) -> None:
-        plain = list(filter(_is_plain, items))
+        plain = [it for it in items if it.estimate is None and _is_plain(it)]
         widths = self._look.estimates([it.node.label for it in plain]) if plain else []
         for item, width in zip(plain, widths, strict=True):
             item.estimate = width
 
-    def _contenders(self, items: Sequence[LayoutItem]) -> list[LayoutItem]:
-        """Those of which one is the widest."""
+    def _contenders(self, box: LayoutItem) -> Sequence[LayoutItem]:
+        """Those of its children of which one is the widest."""
+        if not _is_long(box):
+            return box.children
+        items = box.children
         found = [it for it in items if it.estimate is None]
-        ranked = sorted([it for it in items if it.estimate is not None], key=attrgetter("estimate"))
+        estimated = [it for it in items if it.estimate is not None] if found else items
+        ranked = sorted(estimated, key=attrgetter("estimate"))
         kinds = {type(it.part) for it in ranked}
         for kind in kinds:
             alike = [it for it in ranked if type(it.part) is kind] if len(kinds) > 1 else ranked
             found += alike[-CONTENDERS:]
+            self._least[box, kind] = alike[-CONTENDERS:][0].estimate or 0
         return found
 
     def _lay_out(self) -> None:
@@ -196,12 +206,7 @@ class MenuLayout:
             case None:
                 return 0
             case UiBox():
-                widths = list(
-                    map(
-                        self.width,
-                        self._contenders(item.children) if _is_long(item) else item.children,
-                    )
-                )
+                widths = list(map(self.width, self._contenders(item)))
                 count = part.columns or len(widths)
                 cells = max(widths, default=0) * count if part.columns else math.fsum(widths)
                 bar = look.gutter if part.shrinks else 0

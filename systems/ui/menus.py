@@ -45,6 +45,9 @@ class Menus:
         self._shown: list[MenuTree] | None = None
         self._looks: tuple[MenuLook, MenuLook] | None = None
         self._look_key: object = None
+        self._renamed: Changes | None = None
+        self._names: dict[int, str] = {}
+        self._named: dict[str, set[int]] = {}
 
     @property
     def look(self) -> MenuLook:
@@ -72,17 +75,19 @@ class Menus:
         """The menus on the screen, from the back to the front."""
         if not (self.table.entities or self._layouts):
             return []
-        look = self.look
+        look, spare = self.look, {}
         if any_pending(self._changes) or self._changed or self._reworded or not self._changes:
-            self._follow_writes()
+            spare = self._follow_writes()
         for layout in self._layouts.values():
             if layout.tree.scrolling:
                 layout.tree.follow_scrolling()
         if self._shown is None:
-            self._shown = [self._tree(entity, look) for entity in self._uncovered()]
+            self._shown = [self._tree(entity, look, spare) for entity in self._uncovered()]
         return self._shown
 
-    def _follow_writes(self) -> None:
+    def _follow_writes(self) -> dict[int, LayoutItem]:
+        """Drops the trees that are out of date, and returns their items that are not."""
+        spare: dict[int, LayoutItem] = {}
         changed, reworded = self._changed, self._reworded
         if not self._changes:
             noticed: dict[type, list[str]] = {UiMenu: list(_PLACING)}
@@ -94,14 +99,18 @@ class Menus:
         for changes, contents in zip(self._changes, self._contents, strict=True):
             if changes.pending:
                 taken = changes.take()
-                reworded.update(
-                    only := [it for it, mask in taken.items() if mask | contents == contents]
-                )
-                changed.update(taken.keys() - only if only else taken)
+                if any(mask | contents != contents for mask in taken.values()):
+                    self._shown = None
+                for layout in self._layouts.values():
+                    for entity in taken.keys() & layout.tree.members:
+                        (reworded if taken[entity] | contents == contents else changed).add(entity)
         if changed:
-            layouts = self._layouts.items()
-            self._layouts = {e: it for e, it in layouts if changed.isdisjoint(it.tree.members)}
-            self._shown = None
+            for entity, layout in list(self._layouts.items()):
+                if not changed.isdisjoint(layout.tree.members):
+                    spare |= self._layouts.pop(entity).tree.items
+                    changed.update(box.entity for box in layout.tree.boxes)
+            for entity in changed | reworded if spare else ():
+                spare.pop(entity, None)
             changed.clear()
         if reworded:
             for entity, layout in list(self._layouts.items()):
@@ -111,11 +120,25 @@ class Menus:
                     layout.remeasure(items)
                     self._layouts[entity], self._shown = layout, shown
             reworded.clear()
+        return spare
+
+    def latest_named(self, name: str) -> int | None:
+        if self._renamed is None:
+            self._renamed = self.world.changes(UiNode, "name")
+        for entity in self._renamed.take():
+            if old := self._names.pop(entity, ""):
+                self._named[old].remove(entity)
+                if not self._named[old]:
+                    del self._named[old]
+            if (node := self.world.find(entity, UiNode)) and node.name:
+                self._names[entity] = node.name
+                self._named.setdefault(node.name, set()).add(entity)
+        return max(self._named.get(name, ()), default=None)
 
     def tree_of(self, entity: int) -> MenuTree | None:
         """That of the menu which has this widget visible, even if another menu covers it."""
         self.shown()
-        trees = (self._tree(root, self.look) for root in self.table.entities)
+        trees = (self._tree(root, self.look, {}) for root in self.table.entities)
         return next((it for it in trees if entity in it.items and it.root.node.visible), None)
 
     def interactive(self, shown: list[MenuTree] | None = None) -> list[MenuTree]:
@@ -162,9 +185,9 @@ class Menus:
                     covered.add(menu.player)
         return back[::-1] + front[::-1]
 
-    def _tree(self, entity: int, look: MenuLook) -> MenuTree:
+    def _tree(self, entity: int, look: MenuLook, spare: dict[int, LayoutItem]) -> MenuTree:
         if entity not in self._layouts:
-            tree = MenuTree(self.world, entity)
+            tree = MenuTree(self.world, entity, spare)
             self._layouts[entity] = MenuLayout(tree, look, self.world.resource(Assets))
         return self._layouts[entity].tree
 

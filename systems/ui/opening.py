@@ -91,9 +91,9 @@ def show(world: World, root: Widget, settings: UiMenu, pause: bool) -> Widget:
 def find(world: World, name: str | int) -> Widget | None:
     """The widget that is this entity, or the latest that has this name."""
     if isinstance(name, str):
-        table = world.table(UiNode)
-        names = [node.name for node in reversed(table.columns[0])] if name else []
-        return of(world, table.entities[-1 - names.index(name)]) if name in names else None
+        menus = world.find_resource(Menus)
+        entity = menus.latest_named(name) if menus else None
+        return None if entity is None else of(world, entity)
     return of(world, name) if world.has(name, UiNode) else None
 
 

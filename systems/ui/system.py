@@ -219,6 +219,8 @@ class MenuSystem(System):
         return self._keys.locate(self._keys.devices.pointer)[1]
 
     def _focused(self, kind: type) -> list[tuple[MenuTree, LayoutItem]]:
+        if not self.world.table(kind).entities:
+            return []
         found = ((tree, tree.focus) for tree in reversed(self._menus.interactive()))
         return [(tree, item) for tree, item in found if item and isinstance(item.part, kind)]
 
@@ -236,7 +238,9 @@ class MenuSystem(System):
 
     def _claim(self, is_rebinding: bool) -> None:
         """Keeps the window from acting on keys that a menu wants."""
-        tree, field = self._menus.active(self._keys.bound_by("escape") or 0), self._typed_in()
+        tree, field = self._menus.active(), self._typed_in()
+        if tree and tree.menu.player is not None:
+            tree = self._menus.active(self._keys.bound_by("escape") or 0)
         wanted: set[str] = set()
         if is_rebinding:
             wanted |= CONTROLS

@@ -1,7 +1,7 @@
 """A menu's entities as a tree, with the rectangle of each."""
 
 from bisect import bisect_left
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from ecs_hyperview.components.rules import Point
@@ -203,10 +203,11 @@ class LayoutItem:
 class MenuTree:
     """One menu, until a widget comes or goes, or changes in more than its words or value."""
 
-    def __init__(self, world: World, entity: int) -> None:
+    def __init__(self, world: World, entity: int, spare: Mapping[int, LayoutItem]) -> None:
+        """`spare` has an earlier tree's items whose widgets are unchanged, to be used again."""
         self.menu = world.get(entity, UiMenu)
         self.members: set[int] = set()
-        """Its entities, hidden ones too."""
+        """Its entities: hidden ones too, and closed ones, which a rewind may bring back."""
         self.items: dict[int, LayoutItem] = {}
         self.sourced: list[LayoutItem] = []
         """The labels that ask a function for their words."""
@@ -216,7 +217,7 @@ class MenuTree:
         self.dialogue: LayoutItem | None = None
         self.backs: list[LayoutItem] = []
         """The buttons that Escape presses."""
-        (self.root,) = self._grow(world, (entity,), None, 0)
+        (self.root,) = self._grow(world, (entity,), None, 0, spare)
         self.stops: list[LayoutItem] = []
         self.scrolling: list[LayoutItem] = []
         """The containers that can."""
@@ -261,26 +262,38 @@ class MenuTree:
         return hits[-1] if any(map(_is_solid, hits)) else None
 
     def _grow(
-        self, world: World, entities: tuple[int, ...], parent: LayoutItem | None, depth: int
+        self,
+        world: World,
+        entities: tuple[int, ...],
+        parent: LayoutItem | None,
+        depth: int,
+        spare: Mapping[int, LayoutItem],
     ) -> list[LayoutItem]:
         """The items of those that are visible."""
         if depth > MAX_DEPTH and entities:
             raise ValueError(f"entity {entities[0]}: containers are nested over {MAX_DEPTH} deep")
         enabled, align = (parent.enabled, parent.align) if parent else (True, "center")
         members, items, grown = self.members, self.items, list[LayoutItem]()
+        find: Any = world.find
         kind: Any = None
-        part: Any
-        for entity, parts in zip(entities, map(world.components, entities), strict=True):
-            if entity in members or (node := parts.get(UiNode)) is None:
+        for entity in entities:
+            if entity in members:
                 continue
             members.add(entity)
-            if parent and not node.visible:
+            item = spare.get(entity)
+            if (node := item.node if item else find(entity, UiNode)) is None:
                 continue
-            if (part := parts.get(kind)) is None:  # Most are of the kind of the one before.
-                kind = next(filter(_KINDS.__contains__, parts), None)
-                part = parts.get(kind)
-            live = enabled if node.enabled else False
-            item = LayoutItem(entity, node, part, parent, live, node.align or align, len(grown))
+            live, side = enabled if node.enabled else False, node.align or align
+            if item:
+                kind = (part := item.part) and type(part)
+                item.parent, item.enabled, item.align, item.number = parent, live, side, len(grown)
+            elif parent and not node.visible:
+                continue
+            else:
+                if (part := find(entity, kind)) is None:  # Most are of the kind of the one before.
+                    kind = next(filter(_KINDS.__contains__, world.components(entity)), None)
+                    part = find(entity, kind)
+                item = LayoutItem(entity, node, part, parent, live, side, len(grown))
             items[entity] = item
             grown.append(item)
             if kind is UiButton and part.is_back:
@@ -290,7 +303,7 @@ class MenuTree:
             elif kind is UiBox:
                 self.elastic.add(parent)
                 self.boxes.append(item)
-                item.children = self._grow(world, part.children, item, depth + 1)
+                item.children = self._grow(world, part.children, item, depth + 1, spare)
             elif kind is UiLabel and part.source:
                 self.sourced.append(item)
             elif kind is UiDialogue:

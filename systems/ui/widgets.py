@@ -17,11 +17,14 @@ from ecs_hyperview.components.widgets import (
     UiTextField,
     UiToggle,
 )
+from ecs_hyperview.kernel.fields.schema import Constructor
 from ecs_hyperview.systems.ui.handle import Common, Widget, make
 
 _T = TypeVar("_T")
 _BACK = tr("Back")
 _Color = tuple[int, ...] | str | None
+_new_label = Constructor(UiLabel, "source size color")
+_new_button = Constructor(UiButton, "on_press icon detail closes")
 
 
 def label(
@@ -33,7 +36,7 @@ def label(
 ) -> Widget:
     """Text that wraps. A function is asked for it in each step."""
     words, source = (as_text(text()), text) if callable(text) else (text, None)
-    return make(words, UiLabel(source=source, size=size, color=color), common)
+    return make(words, _new_label(source, size, color), common)
 
 
 def heading(
@@ -58,7 +61,7 @@ def button(
     **common: Unpack[Common],
 ) -> Widget:
     """Calls `on_press()`. With `closes`, it closes its menu first. `detail` is a second line."""
-    return make(label, UiButton(on_press=on_press, icon=icon, detail=detail, closes=closes), common)
+    return make(label, _new_button(on_press, icon, detail, closes), common)
 
 
 def back(
