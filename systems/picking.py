@@ -28,7 +28,7 @@ from ecs_hyperview.systems.y_sort import with_sort_keys
 
 Covers = Callable[[int, float, float], bool]
 
-__all__ = ["click", "contains", "pick", "pick_all", "select", "selection", "topmost"]
+__all__ = ["click", "contains", "pick", "pick_all", "select", "selection", "spot_in_box", "topmost"]
 
 _DEFAULT = Pickable()
 _SPARE = 1.001
@@ -134,19 +134,10 @@ def _covers(world: World, entity: int, x: float, y: float) -> bool:
     gob = parts[Gob]
     if gob.image is not None and not assets.ready(gob.image):
         return False
-    x, y = x - gob.x, y - gob.y
-    if gob.angle:
-        cos, sin = hvmath.cos(gob.angle), hvmath.sin(gob.angle)
-        x, y = x * cos + y * sin, y * cos - x * sin
     if Terrain in parts or is_hand_set(parts.get(Outline)):
-        return _outline_covers(world, parts, x, y)
+        return _outline_covers(world, parts, *_unturned(gob, x, y))
     width, height, _, _ = world.resource(Outlines).size(parts)
-    if not (width and height):
-        return False
-    x, y = x + gob.anchor[0] * width, y + gob.anchor[1] * height
-    across = (width - x if gob.flip_x else x) / width
-    down = (height - y if gob.flip_y else y) / height
-    if not (0 <= across < 1 and 0 <= down < 1):
+    if (spot := spot_in_box(gob, width, height, x, y)) is None:
         return False
     if not is_traced(parts):
         return True
@@ -154,7 +145,26 @@ def _covers(world: World, entity: int, x: float, y: float) -> bool:
     check(entity, pickable)
     pixels = assets.get(gob.image).pixels
     rows, columns, _ = pixels.shape
-    return bool(pixels[int(down * rows), int(across * columns), 3] >= pickable.alpha_min)
+    return bool(pixels[int(spot[1] * rows), int(spot[0] * columns), 3] >= pickable.alpha_min)
+
+
+def spot_in_box(gob: Gob, width: float, height: float, x: float, y: float) -> Point | None:
+    """Where a point lies on a Gob's picture of this size, from 0 to 1 each way, if it does."""
+    if not (width and height):
+        return None
+    x, y = _unturned(gob, x, y)
+    x, y = x + gob.anchor[0] * width, y + gob.anchor[1] * height
+    across = (width - x if gob.flip_x else x) / width
+    down = (height - y if gob.flip_y else y) / height
+    return (across, down) if 0 <= across < 1 and 0 <= down < 1 else None
+
+
+def _unturned(gob: Gob, x: float, y: float) -> Point:
+    x, y = x - gob.x, y - gob.y
+    if not gob.angle:
+        return x, y
+    cos, sin = hvmath.cos(gob.angle), hvmath.sin(gob.angle)
+    return x * cos + y * sin, y * cos - x * sin
 
 
 def _outline_covers(world: World, parts: Parts, x: float, y: float) -> bool:

@@ -17,13 +17,12 @@ from ecs_hyperview.components.theme import MAX_TRIM
 from ecs_hyperview.components.widgets import UiButton, UiNode
 from ecs_hyperview.core.world import World
 from ecs_hyperview.geometry.arrays import Ints
-from ecs_hyperview.geometry.transform import place
 from ecs_hyperview.graphics.quads import Quads
 from ecs_hyperview.graphics.view import Viewpoint
 from ecs_hyperview.systems.bodies import Outlines
 from ecs_hyperview.systems.input import ACTION_PREFIX, DROP, LEFT_BUTTON, Input, Signal
 from ecs_hyperview.systems.labels import measure, shown
-from ecs_hyperview.systems.picking import topmost
+from ecs_hyperview.systems.picking import spot_in_box, topmost
 from ecs_hyperview.systems.render import FrameCache, Poses, Stage
 from ecs_hyperview.systems.ui.brush import Brush
 from ecs_hyperview.systems.ui.drawings import draw
@@ -94,11 +93,9 @@ def _covers(world: World, entity: int, x: float, y: float) -> bool:
     gob, text = world.get(entity, Gob), world.find(entity, Text)
     if text is not None and gob.image is None and gob.width is None:
         width, height = (side * gob.scale for side in measure(world, text))
-        frame = place(gob.x, gob.y, gob.angle, width, height, *gob.anchor, False, False)
     else:
-        frame = world.resource(Outlines).frame(entity)
-    across, down = frame.to_unit(x, y)
-    return bool(0 <= across < 1 and 0 <= down < 1)
+        width, height, _, _ = world.resource(Outlines).size(world.components(entity))
+    return spot_in_box(gob, width, height, x, y) is not None
 
 
 class ButtonPainter:
