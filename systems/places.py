@@ -44,10 +44,11 @@ class PlaceIndex:
             mirror.update(self._measure)
             if version != self._version:
                 self._tree.align(mirror.entities)
-            self._version, self._count = version, len(mirror.entities)
-            self._tree.place(mirror.entities, mirror.data, mirror.moved)
-            if self._measure is not None:
+            if version != self._version or len(mirror.moved):
+                self._tree.place(mirror.entities, mirror.data, mirror.moved)
+            if self._measure is not None and len(mirror.written):
                 self._tree.place(mirror.entities, mirror.data, mirror.written)
+            self._version, self._count = version, len(mirror.entities)
         return self._tree
 
 

@@ -6,7 +6,7 @@ from ecs_hyperview.graphics.quads import Quads
 from ecs_hyperview.graphics.view import Frame, Viewpoint, project
 from ecs_hyperview.kernel.glyphs.expansion import has_animation
 
-LEAST_GROWTH = 3
+LEAST_GROWTH = 2
 """A frame is kept if its glyphs make it so many times as many quads, as comparing then pays."""
 
 _lens_of = attrgetter("size", "x", "y", "zoom", "scale", "pixel_art", "angle", "lead")

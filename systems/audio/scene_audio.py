@@ -416,7 +416,8 @@ class Audio:
 
     def _lose(self, entity: int, gob: Gob) -> None:
         for voice in self._effects:
-            voice.lose(entity, gob)
+            if voice.entity == entity:
+                voice.lose(gob)
 
 
 def _continues_earlier(voice: Voice, key: Hashable) -> bool:

@@ -226,12 +226,11 @@ class Voice:
         self._stops += self._began - before
         self._find_end()
 
-    def lose(self, entity: int, gob: Gob) -> None:
-        """If it follows this entity, which is going, a loop ends and any other sound stays put."""
-        if entity == self.entity:
-            self.entity, self._point, self._marks = None, complex(gob.x, gob.y), None
-            if self.loop:
-                self.stop()
+    def lose(self, gob: Gob) -> None:
+        """The entity that it follows is going. A loop ends, and any other sound stays put."""
+        self.entity, self._point, self._marks = None, complex(gob.x, gob.y), None
+        if self.loop:
+            self.stop()
 
     def tune(self) -> None:
         """Tells the mixer its pitch, and its gain on each side."""

@@ -134,7 +134,7 @@ class Input(Actions):
 
     def is_covered(self) -> bool:
         """Whether the pointer is over a menu."""
-        return self.covered is not None and self.covered(self.locate(self.devices.pointer)[1])
+        return self.covered is not None and self.covered(self.on_hud(self.devices.pointer))
 
     @property
     def drag(self) -> Drag | None:
@@ -155,7 +155,7 @@ class Input(Actions):
     @property
     def screen_pointer(self) -> Point:
         """The same point in the HUD's coordinates, which ignore the camera."""
-        return self.locate(self.devices.press_pointer or self.devices.pointer)[1]
+        return self.on_hud(self.devices.press_pointer or self.devices.pointer)
 
     @property
     def hovered(self) -> int | None:
@@ -208,6 +208,10 @@ class Input(Actions):
         if control in self.claimed or super().uses(control):
             return True
         return any(player.uses(control) for player in self.everyone)
+
+    def on_hud(self, signal: Signal | None) -> Point:
+        """The second half of `locate`, which is less work. Not for games."""
+        return signal[1:] if signal and signal[0] != "pointer" else self.locate(signal)[1]
 
     def locate(self, signal: Signal | None, lens: Unproject | None = None) -> tuple[Point, Point]:
         """A pointer signal in scene and in HUD coordinates. None is the HUD's top left."""
