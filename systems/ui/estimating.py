@@ -37,7 +37,9 @@ class WidthEstimator:
         for pair in np.flatnonzero(table).tolist():
             table[pair] = self._advance(letters[pair // len(letters)], letters[pair % len(letters)])
         totals = np.add.reduceat(table[pairs], np.flatnonzero(codes[:-1] == ord("\n"))) / _UNITS
-        widths: list[float | None] = np.where(np.isnan(totals), np.array(None), totals).tolist()
+        widths: list[float | None] = totals.tolist()
+        for line in np.flatnonzero(np.isnan(totals)).tolist():
+            widths[line] = None
         return widths
 
     def _advance(self, before: str, letter: str) -> float:

@@ -17,9 +17,9 @@ CALLBACKS = ("on_press", "on_change", "on_submit", "on_answer", "on_back", "sour
 
 def check_references(world: World, widgets: list[dict[type, Any]]) -> None:
     """Raises for a picture or an action that is missing."""
-    for kind, field in (UiPicture, "image"), (UiButton, "icon"):
-        for image in filter(None, [getattr(it[kind], field) for it in widgets if kind in it]):
-            world.resource(Assets).check(image)
+    images = [it[UiPicture].image for it in widgets if UiPicture in it]
+    for image in filter(None, images + [it[UiButton].icon for it in widgets if UiButton in it]):
+        world.resource(Assets).check(image)
     for part in [it[UiRebind] for it in widgets if UiRebind in it]:
         if part.action not in world.resource(Input).player(part.player).bindings:
             raise ValueError(f"{part.action!r} cannot be rebound before scene.input.bind names it")

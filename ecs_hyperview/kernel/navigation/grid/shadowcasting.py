@@ -19,6 +19,8 @@ from ecs_hyperview.kernel.navigation.grid.cells import CostCells
 
 _MOST_KEPT = 65536
 """Centres are kept, up to so many, since making them takes longer than seeing."""
+_RUN = 16
+"""Centres are made so many at a time along a row, to lie in memory as they are listed."""
 
 
 @final
@@ -98,11 +100,11 @@ class Shadowcaster:
             self._kept += cells.stride // 16
         for x in range(first, last + 1):
             if seen[start + x]:
-                center = centers[x]
-                if center is None:
-                    center = centers[x] = self._middles[x], y
-                    self._kept += 1
-                found.append(center)
+                if centers[x] is None:
+                    for near in range(x - x % _RUN, min(x - x % _RUN + _RUN, cells.stride)):
+                        centers[near] = self._middles[near], y
+                    self._kept += _RUN
+                found.append(centers[x])
 
     @cfunc
     def _nearest_wall(self, eye: int, left: int, right: int, above: int, below: int) -> int:
