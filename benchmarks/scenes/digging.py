@@ -21,10 +21,10 @@ def _cave(rock: Any) -> tuple["hv.Scene", "hv.Level"]:
     return scene, hv.build_level(scene, rock, {True: hv.box(TILE, TILE)}, solid=True)
 
 
-def building(side: int, share: float) -> Trial:
+def building(side: int, share: float, steps: int) -> Trial:
     """The last cave is freed first, which is no part of building this one."""
     rock = _rock(side, share)
-    return Trial(lambda: _cave(rock)[0].step(), gc.collect)
+    return Trial(lambda: _cave(rock)[0].step(steps), gc.collect)
 
 
 def digging(side: int, share: float, tile: object = None, watched: bool = False) -> Step:
@@ -90,10 +90,16 @@ SCENES = {
         "A frame of three layers of tiles that scroll", 200, {"hyperview": scrolling}
     ),
     **{
-        name: Benchmark(title, side, {"hyperview": partial(building, share=share)}, 1, 1)
-        for name, title, side, share in [
-            ("cave", "Building a noisy cave of 300 by 300, and its first step", 300, 0.45),
-            ("cave-holes", "The same of 1,000 by 1,000 tiles, a tenth of them holes", 1000, 0.9),
+        name: Benchmark(title, side, {"hyperview": partial(building, **how)}, 1, 1)
+        for name, title, side, how in [
+            ("cave-built", "Building a noisy cave of 300 by 300", 300, {"share": 0.45, "steps": 0}),
+            ("cave", "The same, and its first step", 300, {"share": 0.45, "steps": 1}),
+            (
+                "cave-holes",
+                "The same of 1,000 by 1,000 tiles, a tenth of them holes",
+                1000,
+                {"share": 0.9, "steps": 1},
+            ),
         ]
     },
     **{
@@ -124,7 +130,7 @@ SCENES = {
     },
 }
 TARGETS = [
-    Target("milliseconds", 820 / 8, Figure("cave")),
+    *(Target("milliseconds", 820 / 8, Figure(name)) for name in ("cave-built", "cave")),
     *(Target("milliseconds", 19 / 8, Figure(name)) for name in ("dig", "dig-solid")),
     against("tcod, all 200 again", "dig-walkers", Figure("dig-walkers", "tcod"), 0.2),
 ]

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from itertools import accumulate, cycle
+from itertools import accumulate
 from operator import attrgetter
 
 from ecs_hyperview.assets.library import Assets
@@ -92,9 +92,8 @@ class MenuLayout:
         """The widths at which any height has been asked."""
         self._least: dict[tuple[LayoutItem, type], float] = {}
         """By long list and kind of widget, the least estimate among the contenders."""
-        for box in tree.boxes:
-            if _is_long(box):
-                self._estimate(box.children)
+        for box in filter(_is_long, tree.boxes):
+            self._estimate(box.children)
         self._lay_out()
 
     def remeasure(self, items: list[LayoutItem]) -> None:
@@ -281,14 +280,12 @@ class MenuLayout:
     def _row_heights(self, item: LayoutItem, inner: float) -> list[float]:
         if (item, inner) not in self._rows:
             cells = self._cells(item, inner)
-            pairs, count = zip(item.children, cycle(cells)), len(cells)
-            usual = self._look.row_height
-            each = [
-                self.height(child, self._fitted(child, cell))
-                if child.estimate is None or type(child.part) is UiLabel
-                else usual
-                for child, cell in pairs
-            ]
+            count = len(cells)
+            each: list[float] = [self._look.row_height] * len(item.children)
+            for child in item.children:
+                if child.estimate is None or type(child.part) is UiLabel:
+                    cell = cells[child.number % count]
+                    each[child.number] = self.height(child, self._fitted(child, cell))
             if count > 1:
                 each = [max(each[at : at + count]) for at in range(0, len(each), count)]
             self._rows[item, inner] = each

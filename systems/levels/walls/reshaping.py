@@ -222,10 +222,11 @@ class Reshaper:
         return shapely.transform(shape, lambda points: points - offset) if any(offset) else shape
 
     def _touching(self, entity: int) -> list[int]:
-        if (contacts := self._world.find_resource(Contacts)) is None:
+        contacts = self._world.find_resource(Contacts)
+        if contacts is None or not len(contacts.contact_pairs.table):
             return []
         a, b = contacts.pairs
-        others = a[b == entity].tolist() + b[a == entity].tolist() if len(a) else []
+        others = a[b == entity].tolist() + b[a == entity].tolist()
         return [other for other in others if self._world.has(other, Gob)]
 
 
