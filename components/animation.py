@@ -41,7 +41,7 @@ _CUES = Rule(lambda v: isinstance(v, Mapping) and _are_cues(v), "a dict of frame
 
 
 @component
-@notices_reads("seconds", "frames", "frame_seconds", "anchors", "cues")
+@notices_reads("frames", "frame_seconds", "anchors", "cues", counted="seconds")
 @dataclass(slots=True)
 class Animation:
     """Steps a Gob through images. Adding it shows its current frame at once."""

@@ -10,7 +10,7 @@ TIME_TOLERANCE = 1e-7
 
 
 @component
-@notices_reads("seconds")
+@notices_reads(counted="seconds")
 @dataclass(slots=True)
 class Lifetime:
     """Despawns its entity when the time runs out."""

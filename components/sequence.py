@@ -122,7 +122,7 @@ Steps: TypeAlias = Step | list["Steps"] | tuple["Steps", ...]
 """A list stands for its steps in order."""
 
 
-@notices_reads("seconds")
+@notices_reads(counted="seconds")
 @dataclass(slots=True)
 class Progress:
     """How far one step has got."""

@@ -29,7 +29,7 @@ def _are_timeouts(table: Any) -> bool:
 
 
 @component
-@notices_reads("seconds", "timeouts")
+@notices_reads("timeouts", counted="seconds")
 @dataclass(slots=True)
 class StateMachine:
     """Keeps an entity in one named state at a time, and reports each change."""

@@ -40,7 +40,7 @@ TWEEN_VALUES = Rule(
 
 
 @component
-@notices_reads("seconds")
+@notices_reads(counted="seconds")
 @dataclass(slots=True)
 class Timer:
     """Calls a function when its time is up. It is despawned after its last call."""
@@ -79,7 +79,7 @@ class Ease(Enum):
 
 
 @component
-@notices_reads("delay_seconds")
+@notices_reads(counted="delay_seconds")
 @dataclass(slots=True)
 class Tween:
     """Eases fields of a component or a resource. It is despawned when done, or with its target."""

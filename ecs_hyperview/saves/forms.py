@@ -80,6 +80,8 @@ def _record_form(layout: Layout, label: str) -> ClassForm:
         form.forget = partial(_forget, layout)
     elif kind in SCHEMAS and not layout.has_dict:
         form.noticed = not SCHEMAS[kind].compared
+        if counted := getattr(kind, "__counted__", ""):
+            form.counted = layout.names.index(counted)
     if prefix_of(kind) and dataclasses.is_dataclass(kind):
         # So that a release which adds a field does not change the hashes in players' replays.
         defaults = {field.name: default_of(field) for field in dataclasses.fields(kind)}

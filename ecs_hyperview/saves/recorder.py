@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from operator import attrgetter
-from typing import Any
+from typing import Any, NamedTuple
 
 from ecs_hyperview.assets.library import Assets
 from ecs_hyperview.assets.picture import Picture
@@ -14,6 +14,7 @@ from ecs_hyperview.core.registry import prefix_of
 from ecs_hyperview.core.settings import Settings
 from ecs_hyperview.core.world import World, present_resources
 from ecs_hyperview.kernel.fields.changes import Changes
+from ecs_hyperview.kernel.fields.records import assign
 from ecs_hyperview.kernel.state.heap import Heap
 from ecs_hyperview.kernel.state.mementos import put_back
 from ecs_hyperview.kernel.state.pages import EntityPages
@@ -32,9 +33,20 @@ from ecs_hyperview.saves.resources import (
     is_empty,
 )
 
+COUNT_BYTES = 40
+"""A float, and a place in each of two lists."""
 _SETTINGS = PLAY_SETTINGS + WINDOW_SETTINGS
 _read_settings = attrgetter(*(name.replace("paused", "paused_by_game") for name in _SETTINGS))
 _read_play_settings = attrgetter(*PLAY_SETTINGS)
+
+
+class CountColumn(NamedTuple):
+    """The field that counts time in all components of one class, which so need no new mementos."""
+
+    kind: type
+    name: str
+    parts: list[Any]
+    values: list[Any]
 
 
 @dataclass(slots=True, eq=False)
@@ -49,6 +61,7 @@ class Capture:
     pages: dict[int, list[Any]]
     mementos: list[Any]
     """Of the mutable objects that the pages do not cover."""
+    counts: list[CountColumn]
     resources: ResourceList
     states: dict[str, Any]
     """What `save_state` gave, by the resource's name."""
@@ -77,6 +90,7 @@ class Recorder:
         self._kinds: set[type] = set()
         self._transient: list[type] = []
         self._writes: dict[type, Changes] = {}
+        self._counting: dict[type, str] = {}
         self._resources: ResourceList | None = None
         self._blank_digests: dict[tuple[type, object], int | None] = {}
         self._counted = 0
@@ -88,6 +102,12 @@ class Recorder:
         pages = self._pages.share()
         grown = self._heap.grown + world.resource(Assets).painted_bytes
         size, self._counted = grown - self._counted + 8 * len(mementos) + 40 * len(pages), grown
+        counts = [
+            CountColumn(kind, name, parts.copy(), list(map(attrgetter(name), parts)))
+            for kind, name in self._counting.items()
+            if (parts := world.table(kind).columns[0])
+        ]
+        size += COUNT_BYTES * sum(len(it.parts) for it in counts)
         return Capture(
             world,
             int(world.steps),
@@ -95,6 +115,7 @@ class Recorder:
             _read_settings(world.resource(Settings)),
             pages,
             mementos,
+            counts,
             resources,
             states,
             dict(world.resource(Assets).added),
@@ -165,6 +186,8 @@ class Recorder:
     def _restore_entities(self, capture: Capture, changed: list[Any]) -> None:
         world = self._world
         changes, parts = self._pages.go_back(capture.pages)
+        for it in capture.counts:
+            assign(it.kind, it.parts, (it.name,), [it.values])
         for kind in self._transient:
             for entity in world.table(kind).entities:
                 if entity not in changes:
@@ -216,8 +239,12 @@ class Recorder:
         self._kinds.add(kind)
         if is_transient(kind):
             self._transient.append(kind)
-        elif self.scanner.form_of_class(kind).noticed:
-            self._writes[kind] = self._world.changes(kind, checked=False)
+        elif (form := self.scanner.form_of_class(kind)).noticed:
+            names = list(form.names)
+            if form.counted >= 0:
+                self._counting[kind] = names.pop(form.counted)
+            if names:
+                self._writes[kind] = self._world.changes(kind, *names, checked=False)
 
     def _walk(self, resources: ResourceList, states: dict[Any, Any]) -> list[Any]:
         roots = [self._world.random, *resources.with_fields.values(), *states.values()]

@@ -163,6 +163,12 @@ def _stand_ins(capture: Capture, rows: list[Any]) -> dict[int, Any]:
         subject = memento.subject
         blank = object.__new__(type(subject)) if memento.form.how == OBJECT else copy.copy(subject)
         memento.put_into(found.setdefault(id(subject), blank))
+    for column in capture.counts:
+        for part, value in zip(column.parts, column.values, strict=True):
+            if id(part) not in found and getattr(part, column.name) is not value:
+                found[id(part)] = copy.copy(part)
+            if id(part) in found:
+                setattr(found[id(part)], column.name, value)
     return found
 
 

@@ -142,3 +142,17 @@ def test_lists_of_writes_hear_of_a_count_in_every_step(scene):
         scene.step()
         assert (list(seconds.take()), seconds.take(), others.take()) == ([entity], {}, {})
         assert watched == {entity}
+
+
+def test_a_snapshot_keeps_the_count_of_its_time_and_hashes_by_it(scene):
+    scene.register(nothing)
+    timer = scene.get(scene.after(9, nothing), hv.Timer)
+    scene.step(20)
+    saved, digest = scene.snapshot(), scene.state_hash()
+    scene.step(20)
+    scene.steps = 20
+    assert scene.state_hash() != digest
+    for state in (saved, bytes(saved)):
+        scene.restore(state)
+        assert (timer.seconds, scene.state_hash()) == (added(9, -STEP, 20), digest)
+        scene.step(7)

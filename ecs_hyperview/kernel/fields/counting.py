@@ -199,11 +199,15 @@ def stored_slots(kind: type, names: tuple[str, ...]) -> Slots:
     )
 
 
-def notices_reads(*names: str) -> Callable[[_Class], _Class]:
-    """Puts a ReadBarrier on these fields of a dataclass with slots. It goes below `@component`."""
+def notices_reads(*names: str, counted: str = "") -> Callable[[_Class], _Class]:
+    """Puts a ReadBarrier on these fields of a dataclass with slots. It goes below `@component`.
+
+    `counted` is one more, in which a DueQueue counts time. The class names it in `__counted__`.
+    """
 
     def decorate(kind: Any) -> Any:
-        for name in names:
+        kind.__counted__ = counted
+        for name in (*names, *counted.split()):
             setattr(kind, name, ReadBarrier(kind, name))
         return kind
 

@@ -65,6 +65,7 @@ class DueQueue:
     """1 in a queue whose `plan` gives the step's time itself, so that nothing is ever due."""
     dirty: DirtyRows
     counted: ReadBarrier
+    """The component's field that counts time, if it has one."""
     _sleepers: dict[Any, Sleeper]
     _alarms: dict[Any, list[Sleeper]]
     _spare: RunningCount | None
@@ -82,18 +83,16 @@ class DueQueue:
         self,
         world: Any,
         kind: type,
-        counted: str,
         followed: str,
         tolerance: float,
         deep: bool = True,
     ) -> None:
-        """`counted` is the field that counts time, if any. A write to one of `followed` wakes,
-        and if `deep`, so does an edit in place."""
+        """A write to a `followed` field wakes and, if `deep`, so does an edit in place."""
         store: Store = world
         self.index, self.lead, self._spare = store._fresh(), 0, None  # noqa: SLF001
         self.journal, self.clock = self.index.journal(kind), StepClock()
         self.seconds, self.tolerance = world.step_seconds, tolerance
-        self.counted = getattr(kind, counted, None)
+        self.counted = getattr(kind, getattr(kind, "__counted__", ""), None)
         self.dirty = DirtyRows(self.journal.schema.mask(followed.split()))
         self.dirty.is_deep = deep
         self._sleepers, self._alarms, self._due, self._later = {}, {}, [], []

@@ -15,6 +15,7 @@ from ecs_hyperview.kernel.common.native import (
     masks_of,
 )
 from ecs_hyperview.kernel.state.mementos import (
+    APART,
     ATOM,
     BLOB,
     FROZEN,
@@ -131,12 +132,8 @@ class Hasher:
 
     @cfunc
     def of_items(self, form: ClassForm, items: list[Any], depth: int) -> Bits:
-        if form.salts is None:
-            form.salts = self._salts(form)
-        salts: list[int] = form.salts
-        digest: Bits = salts[0]
+        digest: Bits = self._salt(form, 0)
         total: Bits = 0
-        item_digest: Bits
         count: int = len(form.names)
         if form.how == BLOB:
             return mix(digest, _of_bytes(form.codec.describe(items)))
@@ -145,16 +142,43 @@ class Hasher:
                 total = (total + mix(digest, self.of_value(item, depth))) & ALL_BITS
             return mix(digest, total)
         if form.how == OBJECT or form.how == FROZEN:
-            for place in range(count):
-                item = items[place]
-                if item is not form.defaults[place]:
-                    item_digest = self.of_value(item, depth)
-                    default: Bits = salts[1 + count + place]
-                    if item_digest != default:
-                        total = (total + mix(salts[1 + place], item_digest)) & ALL_BITS
+            total = self.of_fields(form, items, depth)
         for place in range(count, len(items)):
             digest = mix(digest, self.of_value(items[place], depth))
         return mix(digest, total)
+
+    @cfunc
+    def of_fields(self, form: ClassForm, items: list[Any], depth: int) -> Bits:
+        """The sum of the terms of a record's fields, but for one that is APART."""
+        total: Bits = 0
+        for place in range(len(form.names)):
+            if items[place] is not APART:
+                total = (total + self._term(form, place, items[place], depth)) & ALL_BITS
+        return total
+
+    @cfunc
+    def of_counting(self, form: ClassForm, subject: Any, others: Bits) -> Bits:
+        """The digest of a record, from `of_fields` and the present value of its field APART."""
+        value = getattr(subject, form.names[form.counted], UNSET)
+        total: Bits = (others + self._term(form, form.counted, value, 0)) & ALL_BITS
+        return mix(self._salt(form, 0), total)
+
+    @cfunc
+    def _term(self, form: ClassForm, place: int, item: Any, depth: int) -> Bits:
+        """0 for a field that has its default."""
+        if item is form.defaults[place]:
+            return 0
+        digest: Bits = self.of_value(item, depth)
+        if digest == self._salt(form, 1 + len(form.names) + place):
+            return 0
+        return mix(self._salt(form, 1 + place), digest)
+
+    @cfunc
+    def _salt(self, form: ClassForm, place: int) -> Bits:
+        if form.salts is None:
+            form.salts = self._salts(form)
+        salts: list[int] = form.salts
+        return salts[place]
 
     @cfunc
     def of_text(self, text: Any) -> Bits:

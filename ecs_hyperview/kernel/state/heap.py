@@ -117,7 +117,8 @@ class Heap:
             if memento is None or (form.how == BLOB and not memento.values):
                 node.label, node.refused = form.label, True
             else:
-                node.children = [self._node(link) for link in self.scanner.links_of(memento)]
+                if node.memento is None or not memento.has_links_of(node.memento):
+                    node.children = [self._node(link) for link in self.scanner.links_of(memento)]
                 node.memento, node.inputs = memento, 0
         self.refused = self.refused or node.refused
         node.walk, node.cursor = self.hasher.walk, 0

@@ -10,6 +10,9 @@ ATOM, TUPLE, FROZENSET, FROZEN, OBJECT, LIST, SET, DICT, BLOB, FOREIGN = range(1
 UNSET: Any = object()
 """Stands for a field that has been given no value."""
 
+APART: Any = object()
+"""Stands in a memento for a field that counts time, which a capture keeps in a column."""
+
 _set_field = object.__setattr__
 
 
@@ -32,6 +35,8 @@ class ClassForm:
     """For a BLOB, its `read`, `write` and `describe`. For an ATOM, a function that gives text."""
     noticed: bool
     """Whether every write to an instance passes the write barrier."""
+    counted: int
+    """The place of the field that counts time, or -1."""
     omitted: bool
     """Whether its components are no part of the state."""
     salts: Any
@@ -43,7 +48,7 @@ class ClassForm:
         self.how, self.label, self.names, self.codec = how, label, names, codec
         self.defaults = [UNSET] * len(names)
         self.known = self.forget = self.salts = None
-        self.noticed = self.omitted = False
+        self.noticed, self.omitted, self.counted = False, False, -1
 
 
 @final
@@ -58,7 +63,7 @@ class Memento:
     size: int
     """The length of the subject's `__dict__`."""
     digest: Bits
-    """0 until it is hashed. Only for one that holds nothing mutable."""
+    """0 until it is hashed. Only for one that holds nothing mutable, and without what is APART."""
 
     def put_into(self, target: Any) -> None:
         """Makes another object of the subject's class hold the same."""
@@ -72,7 +77,8 @@ class Memento:
         place = 0
         if how == OBJECT:
             for name in self.form.names:
-                if getattr(subject, name, UNSET) is not values[place]:
+                value = values[place]
+                if value is not APART and getattr(subject, name, UNSET) is not value:
                     return True
                 place += 1
             while place < len(values):
@@ -97,6 +103,17 @@ class Memento:
                 return True
             place += 1
         return False
+
+    @cfunc
+    def has_links_of(self, other: "Memento") -> bool:
+        """Whether they differ in floats alone, and so plainly hold the same mutable objects."""
+        if len(self.values) != len(other.values):
+            return False
+        for place in range(len(self.values)):
+            this, that = self.values[place], other.values[place]
+            if this is not that and not (type(this) is float and type(that) is float):
+                return False
+        return True
 
     @cfunc
     def write(self, target: Any) -> None:
@@ -127,7 +144,7 @@ class Memento:
                 del target.__dict__[name]
         for name in self.form.names:
             value = values[place]
-            if getattr(target, name, UNSET) is not value:
+            if value is not APART and getattr(target, name, UNSET) is not value:
                 if value is not UNSET:
                     _set_field(target, name, value)
                 else:

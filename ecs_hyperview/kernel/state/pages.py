@@ -3,9 +3,9 @@
 from typing import Any, final
 
 from ecs_hyperview.kernel.common.native import Bits, cclass, cfunc
-from ecs_hyperview.kernel.state.hasher import ALL_BITS, mix
+from ecs_hyperview.kernel.state.hasher import ALL_BITS, Hasher, mix
 from ecs_hyperview.kernel.state.heap import Heap
-from ecs_hyperview.kernel.state.mementos import OBJECT, ClassForm, Memento
+from ecs_hyperview.kernel.state.mementos import APART, OBJECT, ClassForm, Memento
 
 PAGE_SIZE = 128
 ROW_BYTES = 150
@@ -25,7 +25,7 @@ class EntityRow:
     loose: list[Any]
     """The others, which the heap has to compare."""
     digest: Bits
-    """Of all but the loose ones. 0 until it is hashed."""
+    """Of all but the loose ones. 0 until it is hashed, and for good if any counts time."""
 
 
 @final
@@ -39,10 +39,12 @@ class EntityPages:
     _hashed: dict[int, list[Any]]
     """The pages whose rows make up `_total`."""
     _total: Bits
+    _counting: dict[int, Any]
+    """The rows of those pages that are left out of it, since their hashes change with time."""
 
     def __init__(self, heap: Heap) -> None:
         self._heap, self._pages, self._own = heap, {}, set()
-        self._loose, self._hashed, self._total = {}, {}, 0
+        self._loose, self._hashed, self._total, self._counting = {}, {}, 0, {}
 
     def share(self) -> dict[int, list[Any]]:
         """The pages as they are now, for good."""
@@ -134,9 +136,16 @@ class EntityPages:
         for old, new in _differences(self._hashed, pages):
             if old is not None:
                 total ^= old.digest
-            if new is not None:
-                total ^= self._hash_row(new)
+                self._counting.pop(old.entity, None)
+            if new is not None and _counts_time(new):
+                self._counting[new.entity] = new
+            elif new is not None:
+                new.digest = new.digest or self._hash_row(new)
+                total ^= new.digest
         self._hashed, self._total = pages, total
+        row: EntityRow
+        for row in self._counting.values():
+            total ^= self._hash_row(row)
         parts: list[Any]
         for entity, parts in self._loose.items():
             for part in parts:
@@ -145,17 +154,20 @@ class EntityPages:
 
     @cfunc
     def _hash_row(self, row: EntityRow) -> Bits:
-        if row.digest == 0:
-            memento: Memento
-            total: Bits = 0
-            for memento in row.mementos:
-                if memento.digest == 0:
-                    memento.digest = self._heap.hasher.of_items(memento.form, memento.values, 0)
+        hasher: Hasher = self._heap.hasher
+        memento: Memento
+        total: Bits = 0
+        for memento in row.mementos:
+            if memento.form.counted < 0:
+                memento.digest = memento.digest or hasher.of_items(memento.form, memento.values, 0)
                 total = (total + memento.digest) & ALL_BITS
-            for part in row.constants:
-                total = (total + mix(1, self._heap.hasher.of_value(part, 0))) & ALL_BITS
-            row.digest = mix(total, row.entity)
-        return row.digest
+            else:
+                memento.digest = memento.digest or hasher.of_fields(memento.form, memento.values, 0)
+                digest: Bits = hasher.of_counting(memento.form, memento.subject, memento.digest)
+                total = (total + digest) & ALL_BITS
+        for part in row.constants:
+            total = (total + mix(1, hasher.of_value(part, 0))) & ALL_BITS
+        return mix(total, row.entity)
 
     @cfunc
     def _sort(self, row: EntityRow, part: Any, form: ClassForm) -> None:
@@ -163,6 +175,8 @@ class EntityPages:
         if form.noticed:
             memento: Memento = self._heap.read(part, form)
             if not self._heap.scanner.links_of(memento):
+                if form.counted >= 0:
+                    memento.values[form.counted] = APART
                 row.mementos.append(memento)
                 return
         elif form.how < OBJECT:
@@ -239,6 +253,15 @@ def _new_row(
     row.entity, row.parts, row.digest = entity, parts, 0
     row.mementos, row.constants, row.loose = mementos, constants, loose
     return row
+
+
+@cfunc
+def _counts_time(row: EntityRow) -> bool:
+    memento: Memento
+    for memento in row.mementos:  # noqa: SIM110 - a generator would be no C loop
+        if memento.form.counted >= 0:
+            return True
+    return False
 
 
 @cfunc

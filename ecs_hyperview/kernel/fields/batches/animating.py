@@ -55,7 +55,7 @@ class Animator(DueQueue):
         tolerance: float,
     ) -> None:
         """The kinds are Animation and Gob. `refuse(entity, animation)` raises for a bad field."""
-        DueQueue.__init__(self, world, kinds[0], "seconds", CLIP_FIELDS, tolerance)
+        DueQueue.__init__(self, world, kinds[0], CLIP_FIELDS, tolerance)
         self._clips = fields_named(kinds[0], CLIP_FIELDS)
         self._gobs = fields_named(kinds[1], SHOWN_FIELDS)
         self._check_frame, self._refuse = check_frame, refuse

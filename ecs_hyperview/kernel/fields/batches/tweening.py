@@ -70,8 +70,7 @@ class Tweener(DueQueue):
 
         `check(entity, tween, part)` raises unless a tween can be played.
         """
-        followed = "target owner start"
-        DueQueue.__init__(self, world, kinds[0], "delay_seconds", followed, tolerance, False)
+        DueQueue.__init__(self, world, kinds[0], "target owner start", tolerance, False)
         self._world, self._tweens = world, fields_named(kinds[0], TWEEN_FIELDS)
         self._gob, self._eases, self._power = kinds[1], eases, power
         self._bodies = [self.index.record(kind) for kind in kinds[2:]]

@@ -26,7 +26,7 @@ class CountdownQueue(DueQueue):
 
     def __init__(self, world: Any, kind: type, tolerance: float) -> None:
         owner = "owner" if hasattr(kind, "owner") else ""
-        DueQueue.__init__(self, world, kind, "seconds", owner, tolerance)
+        DueQueue.__init__(self, world, kind, owner, tolerance)
         self._owners = fields_named(kind, owner)
 
     @cfunc
@@ -44,7 +44,7 @@ class MachineQueue(DueQueue):
     _machines: NumberFields
 
     def __init__(self, world: Any, kind: type, tolerance: float) -> None:
-        DueQueue.__init__(self, world, kind, "seconds", "state entered timeouts", tolerance)
+        DueQueue.__init__(self, world, kind, "state entered timeouts", tolerance)
         self._machines = fields_named(kind, "state entered timeouts")
 
     @cfunc
@@ -74,7 +74,7 @@ class SequenceQueue(DueQueue):
     def __init__(self, world: Any, kinds: tuple[Any, ...], tolerance: float) -> None:
         """The kinds are Sequence, Progress, Wait, WaitFor and Until."""
         kind, progress, self._wait, self._wait_for, self._until = kinds
-        DueQueue.__init__(self, world, kind, "", "progress owner skipping", tolerance)
+        DueQueue.__init__(self, world, kind, "progress owner skipping", tolerance)
         self._sequences = fields_named(kind, "progress owner skipping")
         self._steps = fields_named(progress, "step begun heard tween inner")
         self._spent, self._length = progress.seconds, self._wait.seconds
