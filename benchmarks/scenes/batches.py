@@ -8,7 +8,7 @@ from itertools import count as counting
 from random import Random
 
 import layout
-from catalogue import Benchmark, Figure, Step, Trial, against, faster_than
+from catalogue import Benchmark, Figure, Step, Target, Trial, against, faster_than
 from engines import LazyModule, hv
 
 pygame = LazyModule("pygame")
@@ -135,6 +135,22 @@ def machines(count: int) -> Step:
     return _waiting(count, start).step
 
 
+def sleepers(count: int) -> Step:
+    """Of each kind that waits, none of which comes due."""
+    scene, entities = _gobs(count // 5)
+    for entity in entities:
+        scene.add(entity, hv.Lifetime(1e6), hv.StateMachine("idle", timeouts={"idle": (1e6, "go")}))
+        scene.after(1e6, _nothing, owner=entity)
+        scene.tween(entity, 1, x=0, delay_seconds=1e6)
+        hv.sequence(scene, hv.Wait(1e6))
+    return scene.step
+
+
+def timer_snapshot(count: int) -> Trial:
+    scene = _waiting(count, lambda scene, seconds: scene.every(seconds, _nothing))
+    return Trial(scene.snapshot, before=scene.step)
+
+
 def timers_by_hand(count: int) -> Step:
     random = Random(3)
     sprites = [Sprite(0, 0, random.uniform(5, 15)) for _ in range(count)]
@@ -211,6 +227,8 @@ SCENES = {
         "Snapshot with 1,000 sequences", 1000, hyperview=sequence_snapshot
     ),
     "timers": _benchmark("2,000 timers", 2000, hyperview=timers, python=timers_by_hand),
+    "timers-snapshot": _benchmark("Snapshot with 2,000 timers", 2000, hyperview=timer_snapshot),
+    "sleepers": _benchmark("20,000 that wait, of five kinds", 20_000, hyperview=sleepers),
     "machines": _benchmark("2,000 state machines", 2000, hyperview=machines, python=timers_by_hand),
     "animations": _benchmark(
         "10,000 animations", 10_000, hyperview=animations, pygame=animations_on_pygame
@@ -221,4 +239,9 @@ SCENES = {
 TARGETS = [
     against("a plain loop", "tweens", Figure("tweens", "python"), 0.5),
     faster_than("pygame", "animations", 2),
+    against("an empty step", "sleepers", Figure("store-empty"), 2),
+    Target("ms", 1, Figure("animations")),
+    Target("ms", 3, Figure("flashes")),
+    Target("ms", 4, Figure("tween-cancels")),
+    Target("ms", 3.4, Figure("clip-switches")),
 ]

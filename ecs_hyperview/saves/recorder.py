@@ -33,8 +33,8 @@ from ecs_hyperview.saves.resources import (
     is_empty,
 )
 
-COUNT_BYTES = 40
-"""A float, and a place in each of two lists."""
+COUNT_BYTES = 48
+"""A float, and a place in each of three lists."""
 _SETTINGS = PLAY_SETTINGS + WINDOW_SETTINGS
 _read_settings = attrgetter(*(name.replace("paused", "paused_by_game") for name in _SETTINGS))
 _read_play_settings = attrgetter(*PLAY_SETTINGS)
@@ -45,6 +45,7 @@ class CountColumn(NamedTuple):
 
     kind: type
     name: str
+    entities: list[int]
     parts: list[Any]
     values: list[Any]
 
@@ -102,11 +103,7 @@ class Recorder:
         pages = self._pages.share()
         grown = self._heap.grown + world.resource(Assets).painted_bytes
         size, self._counted = grown - self._counted + 8 * len(mementos) + 40 * len(pages), grown
-        counts = [
-            CountColumn(kind, name, parts.copy(), list(map(attrgetter(name), parts)))
-            for kind, name in self._counting.items()
-            if (parts := world.table(kind).columns[0])
-        ]
+        counts = [self._count_column(kind, name) for kind, name in self._counting.items()]
         size += COUNT_BYTES * sum(len(it.parts) for it in counts)
         return Capture(
             world,
@@ -186,8 +183,6 @@ class Recorder:
     def _restore_entities(self, capture: Capture, changed: list[Any]) -> None:
         world = self._world
         changes, parts = self._pages.go_back(capture.pages)
-        for it in capture.counts:
-            assign(it.kind, it.parts, (it.name,), [it.values])
         for kind in self._transient:
             for entity in world.table(kind).entities:
                 if entity not in changes:
@@ -197,6 +192,9 @@ class Recorder:
         for entity, part in parts + self._pages.owners(changed):
             if type(part) not in KEPT:
                 written.setdefault(type(part), []).append(entity)
+        for it in capture.counts:
+            if rows := assign(it.kind, it.parts, (it.name,), [it.values]):
+                written.setdefault(it.kind, []).extend(map(it.entities.__getitem__, rows))
         patch_entities(world, changes, written, capture.next_entity)
         # The pages know all of that already.
         self._rebuilt.clear()
@@ -234,6 +232,11 @@ class Recorder:
             self._resources = ResourceList(world, self._names)
             self._heap.refer_to(self._resources.references)
         return self._resources
+
+    def _count_column(self, kind: type, name: str) -> CountColumn:
+        table = self._world.table(kind)
+        parts = table.columns[0][:]
+        return CountColumn(kind, name, table.entities[:], parts, list(map(attrgetter(name), parts)))
 
     def _meet(self, kind: type) -> None:
         self._kinds.add(kind)

@@ -94,7 +94,7 @@ def tween(
     """
     world.use(install)
     target, resource = (entity, None) if type(entity) is int else _aim(world, entity)
-    if start is not None and not isinstance(start, (dict, Mapping)):
+    if start is not None and type(start) is not dict and not isinstance(start, Mapping):
         raise TypeError(
             f"a tween's start is {start!r}; it must be a dict, such as {{'x': 0}}. "
             "For a field that is called start, spawn an hv.Tween"

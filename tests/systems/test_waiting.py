@@ -211,3 +211,13 @@ def test_animations_go_on_after_a_step_in_which_a_frame_was_not_found(scene):
     clips[1].frames[1] = frames[1]
     scene.step(2)
     assert [gob.image for _, gob in scene.query(hv.Gob)] == [frames[1]] * 3
+
+
+def test_a_switch_that_a_hook_refuses_leaves_the_clip_and_the_frame(scene):
+    idle, run = hv.Animation([hv.box(1, 1)]), hv.Animation([hv.box(2, 2)])
+    scene.spawn(hv.Gob(), run)
+    entity = scene.spawn(gob := hv.Gob(), idle)
+    scene.on_add(hv.Animation, lambda _, clip: clip is idle or 1 / 0)
+    with pytest.raises(ZeroDivisionError):
+        scene.animate(entity, run)
+    assert (scene.get(entity, hv.Animation), gob.image) == (idle, idle.frames[0])

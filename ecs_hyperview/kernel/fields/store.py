@@ -83,17 +83,16 @@ class Store:
 
     def add(self, entity: Id, *components: object) -> None:
         """Gives an entity components. Each replaces one of the same type."""
+        if len(components) == 1:
+            self.add_one(entity, components[0])
+            return
         lock_worlds()
         try:
             index: EntityIndex = self._fresh()
             given: dict[Any, Any] = {}
             hooked: bool = entity in index.parts and self._admit(entity, components, given)
-            parts: dict[Any, Any] | None = index.parts.get(entity)
-            if parts is None:
-                raise KeyError(f"entity {entity} is not alive, so nothing can be added to it")
+            parts: dict[Any, Any] = self._parts_to_add_to(entity)
             entity = _plain(entity)
-            if len(components) == 1 and self._add_quickly(entity, parts, components[0], hooked):
-                return
             old = parts.copy() if hooked else None
             removed: list[Any] = []
             for kind, part in given.items():
@@ -207,22 +206,34 @@ class Store:
         """Checks components that are about to be added. Returns whether any has an add hook."""
         hooked = False
         for part in components:
-            kind = type(part)
-            record: TypeIndex = self._index.greet(kind)
-            journal: Journal | None = self._index.journal_of(record)
-            if journal is not None:
-                owner = journal.owner(part)
-                if owner is not None and owner != entity:
-                    raise ValueError(
-                        f"entity {entity}: this {kind.__name__} already belongs to entity {owner}; "
-                        "give each entity its own, for instance with dataclasses.replace"
-                    )
-                journal.require(entity, part)
-            elif not record.vetted:
-                record.vetted = self._vet(entity, part)
-            parts[kind] = part
-            hooked = hooked or bool(self._index.add_hooks.get(kind))
+            self._admit_one(entity, part)
+            parts[type(part)] = part
+            hooked = hooked or bool(self._index.add_hooks.get(type(part)))
         return hooked
+
+    @cfunc
+    def _admit_one(self, entity: Any, part: object) -> TypeIndex:
+        kind = type(part)
+        record: TypeIndex = self._index.greet(kind)
+        journal: Journal | None = self._index.journal_of(record)
+        if journal is not None:
+            owner = journal.owner(part)
+            if owner is not None and owner != entity:
+                raise ValueError(
+                    f"entity {entity}: this {kind.__name__} already belongs to entity {owner}; "
+                    "give each entity its own, for instance with dataclasses.replace"
+                )
+            journal.require(entity, part)
+        elif not record.vetted:
+            record.vetted = self._vet(entity, part)
+        return record
+
+    @cfunc
+    def _parts_to_add_to(self, entity: Any) -> dict[Any, Any]:
+        parts: dict[Any, Any] | None = self._index.parts.get(entity)
+        if parts is None:
+            raise KeyError(f"entity {entity} is not alive, so nothing can be added to it")
+        return parts
 
     @cfunc
     def _take_shortcuts(self, entity: Any, parts: dict[Any, Any]) -> bool:
@@ -239,25 +250,26 @@ class Store:
         return True
 
     @cfunc
-    def _add_quickly(self, entity: Any, parts: dict[Any, Any], part: object, hooked: bool) -> bool:
-        """Adds a component and runs its hooks, unless a remove hook may have to run first."""
-        index: EntityIndex = self._index
-        kind = type(part)
-        before = parts.get(kind, parts)
-        if before is not parts and index.remove_hooks.get(kind):
-            return False
-        index.insert(entity, parts, index.record(kind), part)
-        index.settle()
-        for hook in index.add_hooks[kind] if hooked else ():
-            if not (isinstance(hook, Shortcut) and _attempt(hook, entity, part)):
-                old = parts | {kind: before}
-                if before is parts:
-                    del old[kind]
-                self._run_hooks(
-                    entity, old, [] if before is parts else [(kind, before)], {kind: part}
-                )
-                break
-        return True
+    def add_one(self, entity: Any, part: object) -> None:
+        lock_worlds()
+        try:
+            index: EntityIndex = self._fresh()
+            self._parts_to_add_to(entity)
+            record: TypeIndex = self._admit_one(entity, part)
+            parts: dict[Any, Any] = self._parts_to_add_to(entity)  # A rule may have despawned it.
+            entity, kind = _plain(entity), record.kind
+            before = parts.get(kind, parts)
+            index.insert(entity, parts, record, part)
+            index.settle()
+            hooked: bool = bool(index.add_hooks.get(kind))
+            if (before is not parts and index.remove_hooks.get(kind)) or (
+                hooked and not self._take_shortcuts(entity, {kind: part})
+            ):
+                removed = [] if before is parts else [(kind, before)]
+                old = {k: it for k, it in parts.items() if k is not kind or removed} | dict(removed)
+                self._run_hooks(entity, old if hooked else None, removed, {kind: part})
+        finally:
+            unlock_worlds()
 
     @cfunc
     def _run_hooks(self, entity: Any, old: Any, removed: list[Any], added: dict[Any, Any]) -> None:

@@ -107,7 +107,7 @@ class Animator(DueQueue):
                 return playing
         speed = clip.speed if speed is None else speed
         values = (frames, clip.frame_seconds, clip.loop, speed, clip.anchors, clip.cues)
-        self._world.add(entity, self._make.make(values))
+        store.add_one(entity, self._make.make(values))
         return None
 
     def start_plain(self, entity: Any, clip: object) -> bool:

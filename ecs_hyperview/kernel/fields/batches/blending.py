@@ -16,7 +16,6 @@ OVERSHOOT = 1.70158
 """Makes EASE_BACK go a tenth too far."""
 TURN = math.tau
 LARGEST_TWEENED = 1e30
-LARGEST_ROUNDED = 1e15
 COLORS_AT_MOST = 64
 BLACK = (0, 0, 0)
 
@@ -87,19 +86,14 @@ class TweenedField:
     def lane(self, start: Any, end: Any) -> "Lane":
         lane: Lane = Lane.__new__(Lane)
         lane.field, lane.start, lane.end = self, start, end
-        lane.least, lane.greatest, lane.origins, lane.goals = (
-            self._least,
-            self._greatest,
-            None,
-            None,
-        )
+        lane.least, lane.greatest, lane.goals = self._least, self._greatest, None
         lane.is_number = self._length == 0 and is_plain_number(start) and is_plain_number(end)
         if lane.is_number:
             lane.first = as_number(start)
             lane.span = as_number(end) - lane.first
         elif self._length == 3 and self.field >= 0:
             start, end = self._numbers(BLACK, start), self._numbers(BLACK, end)
-            if self._spans(start) and self._spans(end):
+            if _are_ints(start) and _are_ints(end) and self._spans(start) and self._spans(end):
                 lane.origins, lane.goals = start, end
         return lane
 
@@ -107,7 +101,7 @@ class TweenedField:
     def write(self, part: object, start: Any, end: Any, share: float) -> None:
         now = self.slots.get(part, 0)
         start, end = self._numbers(now, start), self._numbers(now, end)
-        value = end if share == 1 else start if share == 0 else self.blend(start, end, share)
+        value = end if share == 1 else start if share == 0 else self._blend(start, end, share)
         if not (self._allows is None or self._spans(value) or self._allows(value)):
             value = end if share >= 1 else start  # It overshot the field's range.
         setattr(part, self.name, value)
@@ -155,7 +149,7 @@ class TweenedField:
         return color
 
     @cfunc
-    def blend(self, start: Any, end: Any, share: float) -> Any:
+    def _blend(self, start: Any, end: Any, share: float) -> Any:
         if not isinstance(end, (tuple, list)):
             return _between(start, end, share)
         if len(start) != len(end):  # One colour has an alpha.
@@ -168,7 +162,7 @@ class TweenedField:
         values: list[Any] = []
         for index in range(len(lasts)):
             value = _between(firsts[index], lasts[index], share)
-            values.append(_rounded(value) if is_color else value)
+            values.append(round(value) if is_color else value)
         return tuple(values)
 
 
@@ -185,9 +179,9 @@ class Lane:
     span: float
     least: float
     greatest: float
-    origins: Any
-    goals: Any
-    """The ends of a colour, as numbers, if both are in range."""
+    origins: tuple[Any, ...]
+    goals: tuple[Any, ...] | None
+    """The ends of a colour, if both are three ints that are in range."""
 
     @cfunc
     def write(self, part: object, share: float, journal: Journal | None, row: int) -> Bits:
@@ -201,7 +195,9 @@ class Lane:
                     setattr(part, field.name, number)
                 return bit_of(field.field) if result == STORED and field.field >= 0 else 0
         if self.goals is not None and journal is not None and 0 < share < 1:
-            color = field.blend(self.origins, self.goals, share)
+            red = _channel(self.origins[0], self.goals[0], share)
+            green = _channel(self.origins[1], self.goals[1], share)
+            color = red, green, _channel(self.origins[2], self.goals[2], share)
             if not alike(color, field.slots.get(part, 0), NESTING):
                 journal.assign(row, field.field, color)
         else:
@@ -218,11 +214,20 @@ def _between(start: Any, end: Any, share: float) -> Any:
 
 
 @cfunc
-def _rounded(value: Any) -> Any:
-    """`round`, which takes a half to the even side."""
-    number: float = value
-    if not abs(number) < LARGEST_ROUNDED:
-        return round(value)
+def _channel(start: Any, end: Any, share: float) -> int:
+    """The int between two, as `round` gives it: a half goes to the even side."""
+    number: float = plain_number(start) + (plain_number(end) - plain_number(start)) * share
     below: int = whole(floor(number))
     rest: float = number - below
     return below + 1 if rest > 0.5 or (rest == 0.5 and below & 1) else below
+
+
+@cfunc
+def _are_ints(values: Any) -> bool:
+    if type(values) is not tuple:
+        return False
+    items: tuple[Any, ...] = values
+    for item in items:  # noqa: SIM110 - a generator would be no C loop
+        if type(item) is not int:
+            return False
+    return True

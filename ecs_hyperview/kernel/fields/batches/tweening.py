@@ -100,6 +100,7 @@ class Tweener(DueQueue):
 
     def play(self) -> Iterator[tuple[int, Any, bool]]:
         """Takes every tween one step further. Yields each that stops, and whether it is done."""
+        self._catch_up()
         self.begin()
         while self.advance():
             self._wait(self.sleeper.entity, self.part)
@@ -113,6 +114,7 @@ class Tweener(DueQueue):
 
     def play_only(self, entities: list[Any]) -> Iterator[tuple[int, Any, bool]]:
         """As `play`, for these entities alone."""
+        self._catch_up()
         for entity in entities:
             tween = self._tween_of(entity)
             if tween is not None:
@@ -125,6 +127,7 @@ class Tweener(DueQueue):
 
     def finish(self, entity: Any, tween: Any) -> bool:
         """Sets a tween's fields to where it ends. Returns whether there are any."""
+        self._catch_up()
         part = self.changed_by(tween)
         if part is None or (tween.start is None and not self._start(entity, tween)):
             return False
@@ -135,6 +138,7 @@ class Tweener(DueQueue):
 
     def cancel(self, target: Any, of: Any, names: tuple[Any, ...]) -> None:
         """Stops these fields, or all, in the tweens of a target. `of` may name their type."""
+        self._catch_up()
         for entity in self._aimed_at(target).copy():
             tween = self._tween_of(entity)
             if tween is not None and (of is None or tween.of == of):
@@ -181,8 +185,8 @@ class Tweener(DueQueue):
         if not self._fits(tween, part):
             self._check(entity, tween, part)
         for other in self._aimed_at(target):
-            older = tween if other == entity else self._tween_of(other)
-            if self._tweens.get(older, TWEEN_START) and older.of == tween.of:
+            older = None if other == entity else self._tween_of(other)
+            if older is not None and self._tweens.get(older, TWEEN_START) and older.of == tween.of:
                 _give_up(older, ends)
         starts: dict[str, Any] = {name: getattr(part, name) for name in _as_dict(ends)}
         begin = self._tweens.get(tween, TWEEN_BEGIN)
@@ -194,7 +198,6 @@ class Tweener(DueQueue):
     @cfunc
     def _aimed_at(self, target: Any) -> list[Any]:
         """The tweens of an entity or, with None, of the resources; in id order."""
-        self._catch_up()
         entities: list[Any] | None = self._by_target.get(target)
         if entities is None:
             return []
