@@ -148,6 +148,17 @@ class Cut(MadePicture):
         return pixel_bounds(self.points)
 
 
+_set_source, _set_points = (vars(Cut)[name].__set__ for name in ("source", "points"))
+
+
+def unchecked_cut(source: str | MadePicture, points: tuple[tuple[float, float], ...]) -> Cut:
+    """Quicker than `Cut`, for finite floats."""
+    cut = object.__new__(Cut)
+    _set_source(cut, source)
+    _set_points(cut, points)
+    return cut
+
+
 def box(w: float, h: float, color: Sequence[int] | str = WHITE) -> BoxPicture:
     """A picture of a `w` by `h` rectangle. `color` is RGB, RGBA, a CSS name or "#rrggbb"."""
     return _shared(BoxPicture, w, h, color)

@@ -2,7 +2,7 @@
 
 import os
 import weakref
-from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import fields
 from functools import cache
 from pathlib import Path
@@ -54,6 +54,18 @@ Name: TypeAlias = str | os.PathLike[str]
 _traces = weakref.WeakKeyDictionary[Picture, "dict[Hashable, Polygon | MultiPolygon]"]()
 
 
+class _Entry(weakref.ref[Any]):
+    """A dict's value that takes itself out of it when what it refers to has gone."""
+
+    __slots__ = ("key", "picture")
+    key: Hashable
+    picture: Picture
+
+
+def _remover(entries: dict[Any, _Entry]) -> Callable[[_Entry], object]:
+    return lambda entry: entries.pop(entry.key, None)
+
+
 def _read_sheet(source: Source) -> "Sheet | None":
     from ecs_hyperview.assets.sheets.reading import read_sheet  # On first use.
 
@@ -84,9 +96,9 @@ class Assets:
         self._sheet_files = FileCache(_read_sheet)
         self._fonts = BitmapFonts()
         # Each living description holds its picture, and equal ones find it by value.
-        self._held: dict[int, tuple[weakref.ref[MadePicture], Picture]] = {}
-        self._weak_release = weakref.WeakMethod(self._release)
-        self._by_value = weakref.WeakValueDictionary[Hashable, Picture]()
+        self._held: dict[Hashable, _Entry] = {}
+        self._by_value: dict[Hashable, _Entry] = {}
+        self._release, self._forget = _remover(self._held), _remover(self._by_value)
         self._traced = weakref.WeakKeyDictionary[Picture, set[Hashable]]()
         self._real_folders: dict[str, str] = {}
 
@@ -113,7 +125,7 @@ class Assets:
         """The picture, read on first need. Waits for it if it is loading in the background."""
         if isinstance(ref, MadePicture):
             held = self._held.get(id(ref))
-            return held[1] if held else self._hold(ref)
+            return held.picture if held else self._hold(ref)
         if isinstance(ref, str):
             if ref not in self._by_name:
                 if ref in self._added:
@@ -124,16 +136,22 @@ class Assets:
 
     def peek(self, ref: ImageRef) -> Picture:
         """As `get`, for one who keeps nothing of it, or else follows `repaints` too."""
+        if held := self._held.get(id(ref)):
+            return held.picture
         return (self._added.get(ref) if isinstance(ref, str) else None) or self.get(ref)
 
     def check(self, ref: ImageRef) -> None:
         """Raises as `get` would, but does not wait for a background load."""
-        if self.ready(ref):
+        if id(ref) in self._held or (self._files.busy and not self.ready(ref)):
+            return
+        if isinstance(ref, MadePicture):
+            self._hold(ref)
+        else:
             self.peek(ref)
 
     def ready(self, ref: ImageRef) -> bool:
         """False only while the image's file is loading in the background."""
-        if not self._files.busy:
+        if id(ref) in self._held or not self._files.busy:
             return True
         path = self._file_of(ref)
         return path is None or not self._files.is_loading(path)
@@ -333,27 +351,35 @@ class Assets:
         raise BadFileError(f"sheet {atlas!r} is not an atlas")
 
     def _hold(self, made: MadePicture) -> Picture:
-        if isinstance(made, Region) and made.entry:
-            return self._keep(made, self.get(self._placed(*made.entry)))
-        source = self._source_of(made) if isinstance(made, Region | Cut) else None
         # The source's picture stands for its name, so a replaced source makes a new picture.
-        value = _value_of(made, source)
-        picture = self._by_value.get(value)
+        if isinstance(made, Cut):  # These come by the hundred.
+            source = self.get(made.source)
+            return self._share(made, (source, made.points), cut_picture, source)
+        if not isinstance(made, Region):
+            return self._share(made, _value_of(made), _paint)
+        if made.entry:
+            return self._keep(made, self.get(self._placed(*made.entry)))
+        source = self._source_of(made)
+        return self._share(made, _value_of(made, source), region_picture, source)
+
+    def _share(
+        self, made: MadePicture, value: Hashable, paint: Callable[..., Picture], *source: Picture
+    ) -> Picture:
+        known = self._by_value.get(value)
+        picture: Picture | None = None if known is None else known()
         if picture is None:
-            picture = self._by_value[value] = _paint(made, source)
+            picture = paint(made, *source)
+            known = self._by_value[value] = _Entry(picture, self._forget)
+            known.key = value
         return self._keep(made, picture)
 
     def _keep(self, made: MadePicture, picture: Picture) -> Picture:
-        key, release = id(made), self._weak_release
-        reference = weakref.ref(made, lambda _: (method := release()) and method(key))
-        self._held[key] = (reference, picture)
+        held = self._held[id(made)] = _Entry(made, self._release)
+        held.key, held.picture = id(made), picture
         return picture
 
-    def _release(self, key: int) -> None:
-        self._held.pop(key, None)
-
-    def _source_of(self, made: Region | Cut) -> Picture:
-        if isinstance(made, Cut) or not (made.frame or made.layers):
+    def _source_of(self, made: Region) -> Picture:
+        if not (made.frame or made.layers):
             return self.get(made.source)
         label = f"image {made.source!r}"
         return self._frames_of(made.source).picture(made.frame, made.layers, label)
@@ -371,10 +397,10 @@ class Assets:
         self._by_name.clear()
         stale = {*roots, *(name for name, path in self._paths.items() if path in roots)}
         released = []
-        for key, (reference, picture) in self._held.copy().items():
-            if (made := reference()) is not None and not stale.isdisjoint(_origins(made)):
-                self._release(key)
-                released.append((made, picture))
+        for key, held in self._held.copy().items():
+            if (made := held()) is not None and not stale.isdisjoint(_origins(made)):
+                self._held.pop(key, None)
+                released.append((made, held.picture))
         return released
 
 
@@ -420,7 +446,7 @@ def _value_names(kind: type) -> list[str]:
     return [field.name for field in fields(kind) if field.name != "source"]
 
 
-def _paint(made: MadePicture, source: Picture | None) -> Picture:
+def _paint(made: MadePicture) -> Picture:
     match made:
         case BoxPicture():
             return box_picture(made)
@@ -430,8 +456,4 @@ def _paint(made: MadePicture, source: Picture | None) -> Picture:
             return pixel_picture(made)
         case Effect():
             return effect_picture(made)
-        case Region() if source:
-            return region_picture(made, source)
-        case Cut() if source:
-            return cut_picture(made, source)
     raise ValueError(f"{type(made).__name__} is not a kind of picture that can be painted")

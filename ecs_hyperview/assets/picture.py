@@ -39,7 +39,7 @@ class Picture:
         pixels = self._pixels
         if callable(pixels):
             pixels = np.ascontiguousarray(pixels())
-            pixels.flags.writeable = False
+            pixels.setflags(write=False)
             self._pixels = pixels
         return pixels
 

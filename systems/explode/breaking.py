@@ -1,17 +1,21 @@
 """The components of the pieces that a Breakable entity leaves."""
 
 import math
+import weakref
+from collections.abc import Callable
 from copy import deepcopy
 from dataclasses import fields, replace
-from functools import cache
+from functools import cache, partial
+from operator import call
+from os import PathLike, fspath
 from random import Random
-from typing import TypeVar
+from typing import Any
 
 import shapely
-from shapely.geometry.base import BaseGeometry
 
 from ecs_hyperview import math as hvmath
 from ecs_hyperview.assets.library import Assets
+from ecs_hyperview.assets.picture import Picture
 from ecs_hyperview.components.boundary import Boundary
 from ecs_hyperview.components.force import UnderForce
 from ecs_hyperview.components.gob import Gob, Perspective
@@ -20,60 +24,62 @@ from ecs_hyperview.components.lifetime import Lifetime
 from ecs_hyperview.components.outline import Filter, Outline
 from ecs_hyperview.components.physics import Physics
 from ecs_hyperview.components.pickable import Pickable
-from ecs_hyperview.components.picture import BoxPicture, Cut
+from ecs_hyperview.components.picture import BoxPicture, unchecked_cut
 from ecs_hyperview.components.rules import LARGEST, check
 from ecs_hyperview.core.world import World
-from ecs_hyperview.geometry.shatter import shatter
-from ecs_hyperview.kernel.shatter.shards import Shard
+from ecs_hyperview.geometry.shatter import rim_of
+from ecs_hyperview.kernel.fields.schema import Constructor
+from ecs_hyperview.kernel.shatter.pieces import Burst
+from ecs_hyperview.kernel.shatter.rim import Rim
+from ecs_hyperview.kernel.shatter.shards import cut
 from ecs_hyperview.systems.bodies import BodyCache, Outlines, Parts, Solver
 
 INHERITED = (Filter, Boundary, Perspective, UnderForce, Lifetime)
 """The components of which every piece gets a copy."""
-FRINGE = 1.5
-"""Image pixels. How far a piece's picture reaches past the parent's outline."""
-WALL_DENSITY = 1 / 400
-"""The mass per square pixel of the pieces of something whose mass is infinite."""
 LEAST_AREA = 1e-6
 """Square pixels. Anything smaller leaves no pieces."""
 
-_Part = TypeVar("_Part")
-_WHOLE = Outline()
-_NOTHING = shapely.Polygon()
+_Maker = Callable[..., Any]
+_new_outline = Constructor(Outline, "points")
+_new_hit_points = Constructor(HitPoints, "points maximum damage_factor")
+_traced_rims = weakref.WeakKeyDictionary[Picture, dict[tuple[Any, ...], Rim]]()
+_WHOLE, _WEIGHTLESS = Outline(), Physics(0.0)
 
 
 def pieces_of(world: World, entity: int, health: HitPoints) -> list[list[object]]:
     """The components of each piece. Together they cover the entity and carry its momentum."""
     parts = _without_circle(world, world.components(entity))
     breakable: Breakable = parts[Breakable]
-    gob, size, shape = _source(world.resource(Assets), parts)
+    gob, size, rim = _source(world.resource(Assets), parts)
     origin, across, down = _placement(world.resource(Outlines), {**parts, Gob: gob}, size)
     wide, tall = hvmath.length(across), hvmath.length(down)
-    if not shape.area * wide * tall > LEAST_AREA:
+    if not rim.area * wide * tall > LEAST_AREA:
         return []
     if health.impact is None:
-        impact = complex(*shapely.get_coordinates(shape.centroid)[0])
+        x, y = rim.centroid()
     else:
-        left, top, right, bottom = shape.bounds
         arm = complex(*health.impact) - origin
-        x, y = (arm / across).real, (arm / down).real
-        impact = complex(min(max(x, left), right), min(max(y, top), bottom))
+        x, y = rim.clamped((arm / across).real, (arm / down).real)
 
-    chance = Random(world.random.getrandbits(64))
-    shards = shatter(shape, impact, breakable.min_pieces, breakable.max_pieces, chance)
-    places = [origin + shard.x * across + shard.y * down for shard in shards]
-    areas = [shard.area * wide * tall for shard in shards]
+    random = Random(world.random.getrandbits(64)).random
+    shards = cut(rim, x, y, breakable.min_pieces, breakable.max_pieces, random)
+    burst = Burst(shards, origin, across, down, wide, tall)
+    new_gob = _copier(gob, "image x y anchor width height")
+    looks = burst.looks(gob, size, new_gob, unchecked_cut, _new_outline)
+
     solver = world.resource(BodyCache).solver_of(entity)
-    tumble = 0.0 if solver and solver.turns_bodies else breakable.spin
-    bodies = _bodies(parts, places, areas, tumble, chance)
-    whole = health.maximum if health.maximum and health.maximum > 0 else 1.0
-    total, pieces = math.fsum(areas), []
-    for shard, place, area, body in zip(shards, places, areas, bodies, strict=True):
-        piece = _copy(gob)
-        outline = _cut_out(piece, size, shard, place)
-        given = _inheritance(parts, solver, can_break=math.sqrt(area) >= breakable.min_size)
-        # A crack costs in proportion to its length, so toughness goes with width, not area.
-        toughness = HitPoints(whole * math.sqrt(area / total), damage_factor=health.damage_factor)
-        pieces.append([*given, piece, outline, body, toughness])
+    tumble = 0.0 if solver and solver.turns_bodies else float(breakable.spin)
+    physics = parts.get(Physics, _WEIGHTLESS)
+    new_physics = _copier(physics, "mass vx vy spin motion")
+    bodies = burst.bodies(physics, float(breakable.speed), tumble, LARGEST, random, new_physics)
+    whole = float(health.maximum) if health.maximum and health.maximum > 0 else 1.0
+    healths = burst.toughness(whole, health.damage_factor, _new_hit_points)
+
+    large, small = _inheritance(parts, solver)
+    pieces = []
+    for area, look, body, points in zip(burst.areas, looks, bodies, healths, strict=True):
+        makers = large if math.sqrt(area) >= breakable.min_size else small
+        pieces.append([*map(call, makers), *look, body, points])
     return pieces
 
 
@@ -108,21 +114,28 @@ def _image_size(assets: Assets, gob: Gob) -> complex:
     return complex(picture.width, picture.height)
 
 
-def _source(assets: Assets, parts: Parts) -> tuple[Gob, complex, BaseGeometry]:
+def _source(assets: Assets, parts: Parts) -> tuple[Gob, complex, Rim]:
     """The Gob to cut, the size of its image, and the shape within that image."""
     gob, outline = parts[Gob], parts.get(Outline, _WHOLE)
     if isinstance(box := gob.image, BoxPicture) and outline.points is None:
         # Pieces are cut along whole pixels, which are coarse in a small box that is stretched.
         stretched = replace(box, width=gob.width or box.width, height=gob.height or box.height)
         gob = replace(gob, image=stretched)
-    shape: BaseGeometry = _NOTHING
+    elif isinstance(gob.image, PathLike):
+        gob = replace(gob, image=fspath(gob.image))
+    size, most = _image_size(assets, gob), parts[Breakable].max_pieces
     if outline.points is not None:
-        shape = shapely.polygons(outline.points)
-    elif gob.image is not None and not isinstance(gob.image, BoxPicture):
-        settings = (outline.alpha_min, outline.epsilon, outline.max_points, outline.all_pieces)
-        shape = assets.traced(assets.get(gob.image), *settings)
-    size = _image_size(assets, gob)
-    return gob, size, shapely.box(0, 0, size.real, size.imag) if shape.is_empty else shape
+        return gob, size, rim_of([(float(x), float(y)) for x, y in outline.points], most)
+    whole = [(size.real, 0.0), (size.real, size.imag), (0.0, size.imag), (0.0, 0.0)]
+    if gob.image is None or isinstance(gob.image, BoxPicture):
+        return gob, size, rim_of(whole, most)
+    picture = assets.get(gob.image)
+    settings = (outline.alpha_min, outline.epsilon, outline.max_points, outline.all_pieces)
+    known = _traced_rims.setdefault(picture, {})
+    if (settings, most) not in known:
+        traced = assets.traced(picture, *settings)
+        known[settings, most] = rim_of(whole if traced.is_empty else traced, most)
+    return gob, size, known[settings, most]
 
 
 def _placement(outlines: Outlines, parts: Parts, size: complex) -> tuple[complex, complex, complex]:
@@ -136,76 +149,35 @@ def _placement(outlines: Outlines, parts: Parts, size: complex) -> tuple[complex
     return complex(gob.x, gob.y) + complex(left, top) * turn, across * turn, 1j * down * turn
 
 
-def _cut_out(gob: Gob, size: complex, shard: Shard, place: complex) -> Outline:
-    """Turns a copy of the parent's Gob into a piece's, anchored at its centre of mass."""
-    cut = Cut(gob.image or "", shard.fringed(FRINGE))
-    left, top, right, bottom = cut.bounds
-    width, height = right - left, bottom - top
-    s, t = (shard.x - left) / width, (shard.y - top) / height
-    gob.x, gob.y = place.real, place.imag
-    gob.anchor = (1 - s if gob.flip_x else s, 1 - t if gob.flip_y else t)
-    if gob.image is None:
-        gob.width, gob.height = width, height
-    else:
-        gob.image = cut
-        if gob.width is not None:
-            gob.width = width * gob.width / size.real
-        if gob.height is not None:
-            gob.height = height * gob.height / size.imag
-    return Outline(shard.corners(left, top))
+def _inheritance(parts: Parts, solver: Solver | None) -> tuple[list[_Maker], list[_Maker]]:
+    """What makes the rest of a large piece's components, and of a small one's.
 
-
-def _bodies(
-    parts: Parts, places: list[complex], areas: list[float], tumble: float, chance: Random
-) -> list[Physics]:
-    """Each piece's Physics. Turning and flying apart add up to no momentum."""
-    breakable, physics = parts[Breakable], parts.get(Physics) or Physics(0.0)
-    total, middle, spread = math.fsum(areas), 0j, 0.0
-    for place, area in zip(places, areas, strict=True):
-        middle += place * (area / total)
-    arms = [place - middle for place in places]
-    for arm, area in zip(arms, areas, strict=True):
-        spread += (arm.real * arm.real + arm.imag * arm.imag) * (area / total)
-    outward = breakable.speed / math.sqrt(spread) if len(places) > 1 and spread else 0.0
-    bodies = [_copy(physics) for _ in places]
-    own, burst = complex(physics.vx, physics.vy), complex(outward, physics.spin)
-    for body, arm, area in zip(bodies, arms, areas, strict=True):
-        velocity = own + arm * burst
-        mass = area * WALL_DENSITY if math.isinf(physics.mass) else area / total * physics.mass
-        body.mass = min(max(float(mass), 2 / LARGEST), LARGEST) if physics.mass else 0.0
-        body.vx, body.vy, body.motion = velocity.real, velocity.imag, True
-        body.spin = float(physics.spin + chance.uniform(-tumble, tumble))
-    return bodies
-
-
-def _inheritance(parts: Parts, solver: Solver | None, can_break: bool) -> list[object]:
-    """What a piece takes from its parent. A later one replaces an earlier of the same type."""
+    A later one replaces an earlier of the same type.
+    """
     breakable = parts[Breakable]
-    given = [_copy(parts[kind]) for kind in INHERITED if kind in parts]
+    makers = [_copier(parts[kind]) for kind in INHERITED if kind in parts]
     if breakable.inherit:
         names = {getattr(kind, "__name__", kind) for kind in breakable.inherit} - {"Breakable"}
-        given += [deepcopy(part) for kind, part in parts.items() if kind.__name__ in names]
+        makers += [partial(deepcopy, it) for kind, it in parts.items() if kind.__name__ in names]
     if Pickable in parts:
-        given.append(replace(parts[Pickable], selected=False))
-    if solver and (body := solver.for_piece(parts[solver.component])):
-        given.append(body)
-    if can_break and breakable.max_pieces > 1:
-        given.append(_copy(breakable))
-    elif breakable.debris_seconds is not None:
+        makers.append(partial(_copier(parts[Pickable], "selected"), False))
+    if solver and solver.for_piece(parts[solver.component]):
+        makers.append(partial(solver.for_piece, parts[solver.component]))
+    debris = makers.copy()
+    if breakable.debris_seconds is not None:
         left = parts[Lifetime].seconds if Lifetime in parts else math.inf
-        given.append(Lifetime(min(left, breakable.debris_seconds)))
-    return given
+        debris.append(partial(Lifetime, min(left, breakable.debris_seconds)))
+    return [*makers, _copier(breakable)] if breakable.max_pieces > 1 else debris, debris
 
 
-def _copy(part: _Part) -> _Part:
-    """A shallow copy of a dataclass, many times as fast as `copy` makes one."""
+def _copier(part: Any, changed: str = "") -> _Maker:
+    """Makes shallow copies of a component, given the values of the `changed` fields."""
     kind: type = type(part)
-    made: _Part = object.__new__(kind)
-    for name in _field_names(kind):
-        setattr(made, name, getattr(part, name))
-    return made
+    constructor, kept = _copying(kind, changed)
+    return partial(constructor, *map(part.__getattribute__, kept))
 
 
 @cache
-def _field_names(kind: type) -> tuple[str, ...]:
-    return tuple(field.name for field in fields(kind))
+def _copying(kind: type, changed: str) -> tuple[Constructor, list[str]]:
+    kept = [field.name for field in fields(kind) if field.name not in changed.split()]
+    return Constructor(kind, " ".join([*kept, changed])), kept

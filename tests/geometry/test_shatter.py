@@ -7,8 +7,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 from rocks import rock
 
-from ecs_hyperview.geometry.shatter import shatter
+from ecs_hyperview.geometry.shatter import rim_of
 from ecs_hyperview.kernel.shatter.polygons import is_plainly_simple
+from ecs_hyperview.kernel.shatter.shards import cut
 
 COMB = shapely.union_all(
     [shapely.box(0, 0, 100, 4), *(shapely.box(x, 0, x + 3, 90) for x in range(0, 100, 8))]
@@ -21,6 +22,17 @@ ODD = [
     shapely.Point(40, 40).buffer(40, quad_segs=500),
     shapely.MultiPolygon([shapely.box(0, 0, 30, 30), shapely.box(50, 0, 52, 2)]),
 ]
+
+
+def shatter(shape, impact, least, most, chance):
+    return cut(rim_of(shape, most), impact.real, impact.imag, least, most, chance.random)
+
+
+@pytest.mark.parametrize("shape", ODD)
+def test_a_rim_knows_its_middle_and_its_box(shape):
+    rim, (left, _, _, bottom) = rim_of(shape, 2), shape.bounds
+    assert rim.centroid() == pytest.approx(shape.centroid.coords[0], abs=0.01)
+    assert rim.clamped(-1e4, 1e4) == pytest.approx((left, bottom), abs=0.01)
 
 
 def polygons(*arguments):

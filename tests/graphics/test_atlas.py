@@ -8,8 +8,8 @@ import ecs_hyperview as hv
 from ecs_hyperview.backends.desktop.context import any_context
 from ecs_hyperview.graphics.atlas import Atlas
 from ecs_hyperview.graphics.opengl.renderer import renderer_for
-from ecs_hyperview.graphics.packing import Shelves
 from ecs_hyperview.graphics.pictures import Bitmap
+from ecs_hyperview.kernel.pixels.packing import Shelves
 
 
 class Pages:

@@ -22,11 +22,14 @@ _FIRE = np.array(
 
 def effect_picture(effect: Effect) -> Picture:
     """A square picture, painted once for the whole process."""
-    kind, frame = effect.kind, effect.frame
-    return Picture(SIDES[kind], SIDES[kind], lambda: _paint(kind, frame))
+    return _picture(effect.kind, effect.frame)
 
 
 @cache
+def _picture(kind: str, frame: int) -> Picture:
+    return Picture(SIDES[kind], SIDES[kind], lambda: _paint(kind, frame))
+
+
 def _paint(kind: str, frame: int) -> Pixels:
     axis = (np.arange(SIDES[kind]) + 0.5) * 2 / SIDES[kind] - 1
     grid = axis + 1j * axis[:, None]

@@ -14,7 +14,8 @@ from ecs_hyperview.assets.picture import Picture, Pixels
 from ecs_hyperview.components.picture import BoxPicture, Cut, DiscPicture, Region
 from ecs_hyperview.components.pixel_picture import PixelPicture
 from ecs_hyperview.errors import BadFileError
-from ecs_hyperview.kernel.pixels.cutting import clear_outside
+from ecs_hyperview.kernel.pixels.cutting import cut_out
+from ecs_hyperview.kernel.shatter.polygons import pixel_bounds
 
 MAX_PAINTED_SIDE = 2048
 """Pixels. A disc, or a piece of a box, that is larger is painted at this size and stretched."""
@@ -73,28 +74,14 @@ def region_picture(region: Region, source: Picture) -> Picture:
 
 def cut_picture(cut: Cut, source: Picture) -> Picture:
     """Pieces that share an edge share no pixel, and leave none out."""
-    left, top, right, bottom = bounds = cut.bounds
-    return Picture(right - left, bottom - top, partial(_paint_cut, cut.points, bounds, source))
+    points = cut.points
+    left, top, right, bottom = pixel_bounds(points)
+    return Picture(right - left, bottom - top, partial(_paint_cut, source, points))
 
 
-def _paint_cut(
-    points: tuple[tuple[float, float], ...], bounds: tuple[int, int, int, int], source: Picture
-) -> Pixels:
-    left, top, right, bottom = bounds
-    columns, rows = min(right - left, MAX_PAINTED_SIDE), min(bottom - top, MAX_PAINTED_SIDE)
-    across, down = (right - left) / columns, (bottom - top) / rows
-    whole = source.pixels
-    if across == down == 1 and whole.shape[:2] == (source.height, source.width):
-        pixels = np.zeros((rows, columns, 4), np.uint8)
-        x, y = max(-left, 0), max(-top, 0)
-        part = whole[top + y : max(bottom, 0), left + x : max(right, 0)]
-        pixels[y : y + part.shape[0], x : x + part.shape[1]] = part
-    else:
-        xs, ys = left + (np.arange(columns) + 0.5) * across, top + (np.arange(rows) + 0.5) * down
-        pixels = np.ascontiguousarray(sample(source, xs, ys))
-    grid = float(left), float(top), across, down
-    clear_outside(pixels, points, grid, (source.width, source.height))
-    return pixels
+def _paint_cut(source: Picture, points: tuple[tuple[float, float], ...]) -> Pixels:
+    size = source.width, source.height
+    return cut_out(source.pixels, size, points, pixel_bounds(points), MAX_PAINTED_SIDE)
 
 
 def pixel_picture(made: PixelPicture) -> Picture:

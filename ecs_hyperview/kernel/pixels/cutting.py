@@ -1,39 +1,44 @@
-"""Scanline rasterisation of a polygon, as a mask."""
+"""Copies the pixels within a polygon, by scanline rasterisation."""
 
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ecs_hyperview.kernel.common.native import bytes_of, ceil, doubles_of, whole
+from ecs_hyperview.kernel.common.native import bytes_of, doubles_of, whole
+from ecs_hyperview.kernel.pixels.natives import channels_of
 
 
-def clear_outside(
-    pixels: NDArray[np.uint8],
-    points: tuple[Any, ...],
-    grid: tuple[float, float, float, float],
+def cut_out(
+    source: NDArray[np.uint8],
     size: tuple[float, float],
-) -> None:
-    """Clears each pixel whose centre is outside a polygon (even-odd), or beyond 0 to `size`.
+    points: tuple[Any, ...],
+    bounds: tuple[float, float, float, float],
+    longest: float,
+) -> NDArray[np.uint8]:
+    """The part of a source within `bounds`, with at most `longest` pixels along a side.
 
-    `grid` is the left and top of the pixels, and one's width and height.
+    The source is stretched from 0 to `size`. A pixel is clear if its centre lies beyond that, or
+    outside the polygon (even-odd).
     """
-    rows: int = pixels.shape[0]
-    columns: int = pixels.shape[1]
+    left, top, right, bottom = bounds
+    columns, rows = whole(min(right - left, longest)), whole(min(bottom - top, longest))
+    pixels = np.zeros((max(rows, 1), max(columns, 1), 4), np.uint8)
+    if rows < 1 or columns < 1:  # So far off that a float cannot tell its sides apart.
+        return pixels
+    across, down = (right - left) / columns, (bottom - top) / rows
+    source_rows: int = source.shape[0]
+    source_columns: int = source.shape[1]
+    to_column, to_row = source_columns / size[0], source_rows / size[1]
     count: int = len(points)
-    corners, flips = np.empty(2 * count), np.zeros(columns + 1, np.uint8)
-    pixel, xy, flip = bytes_of(pixels), doubles_of(corners), bytes_of(flips)
+    scratch = np.empty(3 * count)  # The corners, and then one row's crossings as columns.
+    pixel, given, xy, cuts = bytes_of(pixels), channels_of(source), doubles_of(scratch), 2 * count
     for i in range(count):
         xy[2 * i], xy[2 * i + 1] = points[i]
-    left, top, across, down = grid
-    start: int = 0
-    stop: int = columns
-    while start < stop and left + (start + 0.5) * across < 0:
-        start += 1
-    while start < stop and left + (stop - 0.5) * across > size[0]:
-        stop -= 1
     for row in range(rows):
-        y = top + (row + 0.5) * down
+        y, end = top + (row + 0.5) * down, cuts
+        if not 0 <= y <= size[1]:
+            continue
         for i in range(count):
             j = i + 1 if i + 1 < count else 0
             if (xy[2 * i + 1] <= y) == (xy[2 * j + 1] <= y):
@@ -43,13 +48,23 @@ def clear_outside(
             lower = i + j - upper
             x0, y0, x1, y1 = xy[2 * upper], xy[2 * upper + 1], xy[2 * lower], xy[2 * lower + 1]
             crossing = x0 + (y - y0) / (y1 - y0) * (x1 - x0)
-            first: int = whole(min(max(ceil((crossing - left) / across) - 2, 0.0), columns))
+            first: int = whole(min(max((crossing - left) / across - 1, 0.0), columns))
             while first < columns and left + (first + 0.5) * across < crossing:
                 first += 1
-            flip[first] ^= 1
-        inside: int = 0
-        end: int = stop if 0 <= y <= size[1] else 0
-        for column in range(columns):
-            inside ^= flip[column]
-            flip[column] = 0
-            pixel[4 * (row * columns + column) + 3] *= inside & (column >= start) & (column < end)
+            at = end
+            while at > cuts and xy[at - 1] > first:
+                xy[at] = xy[at - 1]
+                at -= 1
+            xy[at] = float(first)
+            end += 1
+        line = min(whole(y * to_row), source_rows - 1) * source_columns
+        for span in range(cuts, end - 1, 2):
+            for column in range(whole(xy[span]), whole(xy[span + 1])):
+                x = left + (column + 0.5) * across
+                if 0 <= x <= size[0]:
+                    read = 4 * (line + min(whole(x * to_column), source_columns - 1))
+                    at = 4 * (row * columns + column)
+                    red, green, blue = given[read], given[read + 1], given[read + 2]
+                    pixel[at + 3] = given[read + 3]
+                    pixel[at], pixel[at + 1], pixel[at + 2] = red, green, blue
+    return pixels

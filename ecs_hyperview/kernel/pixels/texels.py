@@ -3,11 +3,17 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from ecs_hyperview.kernel.common.native import Bytes, bytes_of, cfunc
+from ecs_hyperview.kernel.common.native import bytes_of
+from ecs_hyperview.kernel.pixels.natives import channels_of
+
+HALVES, LOW_BYTES = 0x0080_0080_0080, 0x00FF_00FF_00FF
 
 
-def filled_box(pixels: bytes, width: int, height: int) -> tuple[int, int, int, int]:
+def filled_box(pixels: NDArray[np.uint8]) -> tuple[int, int, int, int]:
     """The edges around all that is not clear, and the texel that it fades into. All 0 for none."""
+    height: int = pixels.shape[0]
+    width: int = pixels.shape[1]
+    given = channels_of(pixels)
     left: int = width
     top: int = height
     right: int = 0
@@ -15,11 +21,11 @@ def filled_box(pixels: bytes, width: int, height: int) -> tuple[int, int, int, i
     for row in range(height):
         alphas: int = 4 * row * width + 3
         first: int = 0
-        while first < width and not pixels[alphas + 4 * first]:
+        while first < width and not given[alphas + 4 * first]:
             first += 1
         if first < width:
             end: int = width
-            while end > right and not pixels[alphas + 4 * end - 4]:
+            while end > right and not given[alphas + 4 * end - 4]:
                 end -= 1
             left, top, right, bottom = min(left, first), min(top, row), max(right, end), row + 1
     if right == 0:
@@ -33,33 +39,19 @@ def texel_block(pixels: NDArray[np.uint8], edges: tuple[int, int, int, int]) -> 
     height: int = pixels.shape[0]
     width: int = pixels.shape[1]
     rows, columns = y1 - y0, x1 - x0
-    left: int = max(-x0, 0)
-    top: int = max(-y0, 0)
-    right: int = min(x1, width) - x0
-    bottom: int = min(y1, height) - y0
     block = np.empty((rows, columns, 4), np.uint8)
-    block[top:bottom, left:right] = pixels[y0 + top : y0 + bottom, x0 + left : x0 + right]
-    texel = bytes_of(block)
-    for row in range(top, bottom):
-        start = row * columns
-        for place in range(start + left, start + right):
-            alpha: int = texel[4 * place + 3]
-            if alpha != 255:
-                for at in range(4 * place, 4 * place + 3):
-                    product: int = texel[at] * alpha + 128
-                    texel[at] = (product + (product >> 8)) >> 8
-        for column in range(left):
-            _copy_texels(texel, start + left, start + column, 1)
-        for column in range(right, columns):
-            _copy_texels(texel, start + right - 1, start + column, 1)
-    for row in range(top):
-        _copy_texels(texel, top * columns, row * columns, columns)
-    for row in range(bottom, rows):
-        _copy_texels(texel, (bottom - 1) * columns, row * columns, columns)
+    texel, given = bytes_of(block), channels_of(pixels)
+    for row in range(rows):
+        line = min(max(y0 + row, 0), height - 1) * width
+        for column in range(columns):
+            source = 4 * (line + min(max(x0 + column, 0), width - 1))
+            target = 4 * (row * columns + column)
+            alpha: int = given[source + 3]
+            # The three products lie side by side in one number.
+            color: int = given[source + 2]
+            color = (color << 16 | given[source + 1]) << 16 | given[source]
+            color = color * alpha + HALVES
+            color += color >> 8 & LOW_BYTES
+            texel[target], texel[target + 1] = color >> 8 & 255, color >> 24 & 255
+            texel[target + 2], texel[target + 3] = color >> 40 & 255, alpha
     return block
-
-
-@cfunc
-def _copy_texels(texel: Bytes, source: int, target: int, count: int) -> None:
-    for i in range(4 * count):
-        texel[4 * target + i] = texel[4 * source + i]

@@ -33,7 +33,10 @@ def are_float_pairs(points: Any) -> bool:
 
 def pixel_bounds(points: Any) -> tuple[Any, Any, Any, Any]:
     """The left, top, right and bottom of the whole pixels around some pairs: one at least."""
-    left, top, right, bottom = INFINITY, INFINITY, -INFINITY, -INFINITY
+    left: float = INFINITY
+    top: float = INFINITY
+    right: float = -INFINITY
+    bottom: float = -INFINITY
     x: float
     y: float
     for x, y in points:

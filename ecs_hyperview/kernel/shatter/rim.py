@@ -19,13 +19,13 @@ class Rim:
     _array: Any
     _edges: Doubles
 
-    def __init__(self, rings: list[list[Any]]) -> None:
+    def __init__(self, rings: list[Any]) -> None:
         self._array = np.empty(4 * sum(map(len, rings)))
         self._edges = edges = doubles_of(self._array)
         self.starts, self.area, self.count = [0], 0.0, 0
         for ring in rings:
             area: float = _ring_area(ring)
-            corners: list[Any] = ring if area > 0 else ring[::-1]
+            corners = ring if area > 0 else ring[::-1]
             for number in range(len(corners)):
                 at = 4 * self.count
                 edges[at], edges[at + 1] = corners[number]
@@ -34,6 +34,29 @@ class Rim:
                     self.count += 1
             self.starts.append(self.count)
             self.area += abs(area)
+
+    def centroid(self) -> tuple[float, float]:
+        """It must have area."""
+        origin_x, origin_y = self._edges[0], self._edges[1]
+        sum_x = sum_y = 0.0
+        for index in range(self.count):
+            x, y, dx, dy = self.edge(index)
+            x, y = x - origin_x, y - origin_y
+            sum_x += (x * dy - y * dx) * (2 * x + dx)
+            sum_y += (x * dy - y * dx) * (2 * y + dy)
+        return origin_x + sum_x / (6 * self.area), origin_y + sum_y / (6 * self.area)
+
+    def clamped(self, x: float, y: float) -> tuple[float, float]:
+        """The nearest point of its bounding box."""
+        left: float = INFINITY
+        top: float = INFINITY
+        right: float = -INFINITY
+        bottom: float = -INFINITY
+        for index in range(self.count):
+            left, right = min(left, self._edges[4 * index]), max(right, self._edges[4 * index])
+            top = min(top, self._edges[4 * index + 1])
+            bottom = max(bottom, self._edges[4 * index + 1])
+        return min(max(x, left), right), min(max(y, top), bottom)
 
     @cfunc
     def edge(self, index: int) -> tuple[float, float, float, float]:
@@ -84,7 +107,7 @@ def normalized(x: float, y: float) -> tuple[float, float]:
 
 
 @cfunc
-def _ring_area(ring: list[Any]) -> float:
+def _ring_area(ring: Any) -> float:
     origin_x: float = ring[0][0]
     origin_y: float = ring[0][1]
     twice, last_x, last_y = 0.0, 0.0, 0.0

@@ -8,6 +8,7 @@ from ecs_hyperview.kernel.shatter.cracks import Cracks, Side
 from ecs_hyperview.kernel.shatter.faces import Face, merge_faces, trace_faces
 from ecs_hyperview.kernel.shatter.rim import Rim
 from ecs_hyperview.kernel.shatter.sites import Points, choose_sites
+from ecs_hyperview.kernel.shatter.tuples import untracked
 
 TRIES = 8
 """Sites that rounding cannot tell apart are drawn again. After this many tries nothing is cut."""
@@ -34,8 +35,8 @@ class Shard:
         corners = []
         side: Side
         for side in self._sides:
-            corners.append((side.start.x - left, side.start.y - top))
-        return tuple(corners)
+            corners.append(untracked((side.start.x - left, side.start.y - top)))
+        return untracked(tuple(corners))  # type: ignore[no-any-return]
 
     def fringed(self, width: float) -> tuple[tuple[float, float], ...]:
         """Its corners, with its share of the whole's rim moved outward by `width`.
@@ -49,19 +50,22 @@ class Shard:
             out = width if side.twin < 0 else 0.0
             x, y = side.start.x + out * side.start.out_x, side.start.y + out * side.start.out_y
             if x != last_x or y != last_y:
-                corners.append((x, y))
+                corners.append(untracked((x, y)))
             last_x, last_y = side.end.x + out * side.end.out_x, side.end.y + out * side.end.out_y
-            corners.append((last_x, last_y))
+            corners.append(untracked((last_x, last_y)))
         if corners[0] == (last_x, last_y):
             corners.pop()
-        return tuple(corners)
+        return untracked(tuple(corners))  # type: ignore[no-any-return]
 
 
 def cut(
-    rings: list[list[Any]], x: float, y: float, least: int, most: int, random: Callable[[], float]
+    rim: Rim, x: float, y: float, least: int, most: int, random: Callable[[], float]
 ) -> list[Shard]:
-    """From `least` to `most` shards that cover the rings, of which there are at most `most`."""
-    rim: Rim = Rim(rings)
+    """From `least` to `most` polygons that cover a rim of at most `most` rings.
+
+    The smaller ones are near (x, y). They are Voronoi cells, so pieces that move straight apart
+    do not meet.
+    """
     if not (rim.area > 0 and 1 <= least <= most):
         return []
     count: int = least + int(random() * (most - least + 1))

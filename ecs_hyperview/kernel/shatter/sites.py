@@ -61,8 +61,8 @@ class Points:
         for index in range(self.count):
             dx, dy = self.cells[index * COLUMNS + X] - x, self.cells[index * COLUMNS + Y] - y
             gap = dx * dx + dy * dy
-            if gap < least:
-                best, least = index, gap
+            best = index if gap < least else best
+            least = min(gap, least)
         return best
 
 

@@ -1,36 +1,49 @@
 """Hands out and takes back the rectangles of one atlas page, by shelf packing."""
 
 import bisect
-from typing import NamedTuple
+from typing import Any, final
+
+from ecs_hyperview.kernel.common.native import cclass, cfunc
 
 SHELF_STEP = 8
 """Texels. Shelf heights are multiples of this, so that pictures of like height share a shelf."""
 
 
+@final
+@cclass
 class Spans:
     """The free stretches of a line, merged as they come back."""
+
+    _length: int
+    _free: list[Any]
 
     def __init__(self, length: int) -> None:
         self._length = length
         self._free = [(0, length)]
 
-    @property
-    def unused(self) -> bool:
+    @cfunc
+    def is_unused(self) -> bool:
         return self._free == [(0, self._length)]
 
-    def take(self, length: int) -> int | None:
-        """The start of the first stretch that fits, or None."""
-        for position, (start, end) in enumerate(self._free):
+    @cfunc
+    def take(self, length: int) -> int:
+        """The start of the first stretch that fits, or -1."""
+        start: int
+        end: int
+        for position in range(len(self._free)):
+            start, end = self._free[position]
             if end - start >= length:
                 self._free[position] = start + length, end
                 if end - start == length:
                     del self._free[position]
-                return start
-        return None
+                return int(start)
+        return -1
 
+    @cfunc
     def give(self, start: int, length: int) -> None:
-        end = start + length
-        first = last = bisect.bisect(self._free, (start, end))
+        end: int = start + length
+        first: int = bisect.bisect(self._free, (start, end))
+        last: int = first
         if last < len(self._free) and self._free[last][0] == end:
             end = self._free[last][1]
             last += 1
@@ -40,7 +53,9 @@ class Spans:
         self._free[first:last] = [(start, end)]
 
 
-class Slot(NamedTuple):
+@final
+@cclass
+class Slot:
     """A rectangle of a page, in texels."""
 
     x: int
@@ -49,39 +64,53 @@ class Slot(NamedTuple):
     height: int
 
 
+@final
+@cclass
 class Shelves:
     """A square page, cut into shelves as needed. An emptied shelf can be cut again."""
 
+    _size: int
+    _rows: Spans
+    _shelves: dict[int, dict[int, Any]]
+
     def __init__(self, size: int) -> None:
-        self._size = size
-        self._rows = Spans(size)
-        self._shelves: dict[int, dict[int, Spans]] = {}
+        self._size, self._rows, self._shelves = size, Spans(size), {}
 
     @property
     def unused(self) -> bool:
-        return self._rows.unused
+        return self._rows.is_unused()
 
     def take(self, width: int, height: int) -> Slot | None:
         """A free rectangle of this size, or None if there is no room."""
         tall = _shelf_height(height)
-        shelves = self._shelves.setdefault(tall, {})
+        shelves: dict[int, Any] = self._shelves.setdefault(tall, {})
+        shelf: Spans
         for y, shelf in shelves.items():
-            if (x := shelf.take(width)) is not None:
-                return Slot(x, y, width, height)
-        if width > self._size or (top := self._rows.take(tall)) is None:
+            x = shelf.take(width)
+            if x >= 0:
+                return _slot(x, y, width, height)
+        top = self._rows.take(tall) if width <= self._size else -1
+        if top < 0:
             return None
-        shelves[top] = Spans(self._size)
-        shelves[top].take(width)
-        return Slot(0, top, width, height)
+        shelf = shelves[top] = Spans(self._size)
+        return _slot(shelf.take(width), top, width, height)
 
     def give(self, slot: Slot) -> None:
         tall = _shelf_height(slot.height)
-        shelf = self._shelves[tall][slot.y]
+        shelf: Spans = self._shelves[tall][slot.y]
         shelf.give(slot.x, slot.width)
-        if shelf.unused:
+        if shelf.is_unused():
             del self._shelves[tall][slot.y]
             self._rows.give(slot.y, tall)
 
 
+@cfunc
+def _slot(x: int, y: int, width: int, height: int) -> Slot:
+    slot: Slot = Slot.__new__(Slot)
+    slot.x, slot.y, slot.width, slot.height = x, y, width, height
+    return slot
+
+
+@cfunc
 def _shelf_height(height: int) -> int:
-    return -(-height // SHELF_STEP) * SHELF_STEP
+    return (height + SHELF_STEP - 1) // SHELF_STEP * SHELF_STEP
