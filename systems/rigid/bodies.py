@@ -20,15 +20,18 @@ from ecs_hyperview.components.rigid_body import (
 )
 from ecs_hyperview.components.rules import POINT, Point, check, is_whole
 from ecs_hyperview.core.world import Restored, SavedEntities, World
-from ecs_hyperview.systems.bodies import Movement, Parts
+from ecs_hyperview.kernel.fields.schema import Constructor
+from ecs_hyperview.systems.bodies import Movement, Outlines, Parts
 from ecs_hyperview.systems.rigid.box2d.model import BodyError
 from ecs_hyperview.systems.rigid.builds import Record, Start
 from ecs_hyperview.systems.rigid.handle import BodyHandle
 from ecs_hyperview.systems.rigid.joint_sync import JointSync, require_two_bodies
+from ecs_hyperview.systems.rigid.likeness import Likeness, can_be_copied
 from ecs_hyperview.systems.rigid.registry import RigidRegistry
 
 MOST_SUBSTEPS = 256
 
+_new_physics, _new_outline = Constructor(Physics, "restitution"), Constructor(Outline, "")
 _log = logging.getLogger("ecs_hyperview")
 
 
@@ -65,14 +68,37 @@ class Bodies:
 
     def _load_pending(self) -> None:
         """Loads the bodies that are new, but for those whose pictures are not ready."""
-        assets, registry = self._world.resource(Assets), self._registry
+        world, registry = self._world, self._registry
+        assets, sources = world.resource(Assets), world.resource(Outlines).sources
         waits = assets.progress < 1
+        likenesses: dict[int, Likeness] = {}  # By the id of the image, as a first guess.
+        model, copies = 0, list[tuple[int, Parts]]()
         for entity in sorted(registry.pending):
-            gob = self._world.find(entity, Gob) if waits else None
-            if entity in registry.pending and not (
-                gob and gob.image and not assets.ready(gob.image)
+            parts = world.components(entity)
+            image = parts[Gob].image if Gob in parts else None
+            if entity not in registry.pending or (waits and image and not assets.ready(image)):
+                continue
+            record, like = registry.records[entity], likenesses.get(id(image))
+            if like and not (record.definition or record.is_absent) and like.fits(parts):
+                if like.entity != model:
+                    registry.copy(model, copies)
+                    model, copies = like.entity, []
+                copies.append((entity, parts))
+                continue
+            registry.copy(model, copies)
+            copies = []
+            self._load(entity, record, None, None)
+            if (
+                record.handle is not None
+                and world.components(entity).keys() == parts.keys()
+                and can_be_copied(parts, sources)
+                and not world.listens(BodyLoaded)
             ):
-                self._load(entity, registry.records[entity], None, None)
+                if registry.in_space.is_dynamic(entity):
+                    likenesses[id(image)] = Likeness(entity, parts)
+            else:
+                likenesses.clear()
+        registry.copy(model, copies)
 
     def unload(self, entity: int) -> None:
         """Destroys the body. The entity stays where it is, and touches nothing. May be repeated."""
@@ -145,11 +171,11 @@ class Bodies:
 
     def _complete(self, entity: int, body: RigidBody, parts: Parts) -> bool:
         """Adds any components without which the entity would not be the body that it looks."""
-        missing: list[object] = [] if Physics in parts else [Physics(restitution=0.0)]
+        missing: list[object] = [] if Physics in parts else [_new_physics(0.0)]
         if Outline not in parts and Gob in parts and body.shapes is None:
             image = parts[Gob].image
             if image is not None and not isinstance(image, BoxPicture):
-                missing.append(Outline())
+                missing.append(_new_outline())
         if missing:
             self._world.add(entity, *missing)
         return bool(missing)

@@ -15,7 +15,7 @@ from ecs_hyperview.kernel.fields.schema import SCHEMAS
 from ecs_hyperview.systems.bodies import BodyCache, Outlines, Parts
 from ecs_hyperview.systems.rigid import pieces
 from ecs_hyperview.systems.rigid.box2d.model import REACH, BodyError
-from ecs_hyperview.systems.rigid.builds import Record
+from ecs_hyperview.systems.rigid.builds import Record, Start
 from ecs_hyperview.systems.rigid.handle import BodyHandle
 from ecs_hyperview.systems.rigid.joint_sync import JointSync
 from ecs_hyperview.systems.rigid.simulation import Simulation
@@ -105,6 +105,29 @@ class RigidRegistry:
         else:
             self.simulation.sync.stale.discard(entity)  # Its body is as its components are.
         return handle
+
+    def copy(self, model: int, copies: list[tuple[int, Parts]]) -> None:
+        """Makes the bodies of new entities that are just like a loaded, dynamic one."""
+        if not copies or self.simulation is None:
+            return
+        records, motions, rest = self.records, {}, tuple(Start._field_defaults.values())
+        for entity, parts in copies:
+            record, gob, physics = records[entity], parts[Gob], parts[Physics]
+            x, y, angle, vx, vy, spin = (
+                gob.x,
+                gob.y,
+                gob.angle,
+                physics.vx,
+                physics.vy,
+                physics.spin,
+            )
+            record.definition = tuple.__new__(Start, (x, y, angle, vx, vy, spin, *rest))
+            record.handle, record.friction = BodyHandle(self, entity), physics.friction
+            motions[entity] = complex(x, y), float(angle), complex(vx, vy), float(spin)
+        self.in_space.copy(model, motions)
+        self.pending.difference_update(motions)
+        self.loaded.update(motions)
+        self.simulation.sync.stale.difference_update(motions)
 
     def destroy(self, entity: int) -> None:
         """Leaves the entity unloaded, and out of all collisions."""

@@ -22,6 +22,7 @@ from ecs_hyperview.systems.rigid.box2d.model import (
     STATIC,
     BodyError,
     Build,
+    Motion,
 )
 from ecs_hyperview.systems.rigid.builds import Record, Role
 from ecs_hyperview.systems.rigid.seams import Seams
@@ -107,12 +108,23 @@ class SpaceBodies:
                 position, angle = self._last_pose(entity)
             self.guard.discard(entity)
         velocity, spin = complex(physics.vx, physics.vy), float(physics.spin)
-        self.space.put(entity, build, (position, angle, velocity, spin), awake)
+        self.space.put(build, {entity: (position, angle, velocity, spin)}, awake)
         self.builds[entity], self.roles[entity] = build, cast
         if kind is STATIC:
             self._new_walls.add(entity)
         flags = (kind is STATIC, kind is DYNAMIC, cast.led, cast.fast, cast.waits, old is None)
         self._changes[entity] = (position, velocity, angle, spin, core, entity, cast.family, *flags)
+
+    def copy(self, model: int, motions: Mapping[int, Motion]) -> None:
+        """Gives these entities a body like one that is new since `known` was last called."""
+        for entity in motions.keys() & self.builds.keys():
+            self.drop(entity)
+        build, change = self.builds[model], self._changes[model] or ()
+        self.space.put(build, motions, True)
+        core, role = change[4], change[6:]
+        for entity, (position, angle, velocity, spin) in motions.items():
+            self.builds[entity], self.roles[entity] = build, _NO_ROLE
+            self._changes[entity] = (position, velocity, angle, spin, core, entity, *role)
 
     def drop(self, entity: int) -> None:
         if self.builds.pop(entity, None):

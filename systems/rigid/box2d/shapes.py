@@ -31,7 +31,8 @@ class BodyTemplate:
 
     def __init__(self, build: Build, group: int) -> None:
         """`group` is that of their sides, or 0."""
-        self._build, self._mass_data = build, None
+        self.group, self._build, self._mass_data = group, build, None
+        self._pose: tuple[float, bool] | None = None
         body = self._body = pyb2d3.BodyDef()
         body.type = getattr(pyb2d3.BodyType, build.kind.name)
         body.gravity_scale = clamp(build.gravity_scale, 1e6)
@@ -50,10 +51,13 @@ class BodyTemplate:
             pieces = () if build.gate else tuple(filter(None, map(_core, pieces)))
         self._parts = [(_CREATE[min(len(it.points), 3)], shape_of(it)) for it in pieces]
 
-    def make(self, world: Any, entity: int, place: Any, rotation: Any, awake: bool) -> Any:
+    def make(self, world: Any, entity: int, place: Any, angle: float, awake: bool) -> Any:
         """A body at rest, with its mass spread evenly."""
         definition, shape, build = self._body, self._shape, self._build
-        definition.position, definition.rotation, definition.is_awake = place, rotation, awake
+        definition.position = place
+        if self._pose != (angle, awake):
+            self._pose = angle, awake
+            definition.rotation, definition.is_awake = rotation(angle), awake
         body = world.create_body_from_def(definition)
         shape.user_data = entity
         if build.faces is not None:
@@ -70,6 +74,10 @@ class BodyTemplate:
                 self._mass_data = _with_mass(body.mass_data, build)
             body.mass_data = self._mass_data
         return body
+
+
+def rotation(angle: float) -> Any:
+    return pyb2d3.Rot(math.remainder(angle + 0.0, math.tau))
 
 
 def _shape_definition(build: Build, mask: int, group: int) -> Any:

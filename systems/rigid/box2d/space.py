@@ -9,7 +9,7 @@ import gc
 import math
 import threading
 import weakref
-from collections.abc import Callable, Collection, Hashable
+from collections.abc import Callable, Collection, Hashable, Mapping
 from functools import wraps
 from typing import Any, Concatenate, ParamSpec, TypeVar
 
@@ -33,7 +33,7 @@ from ecs_hyperview.systems.rigid.box2d.model import (
     Motion,
     Moving,
 )
-from ecs_hyperview.systems.rigid.box2d.shapes import BodyTemplate
+from ecs_hyperview.systems.rigid.box2d.shapes import BodyTemplate, rotation
 from ecs_hyperview.systems.rigid.box2d.units import (
     FORCE,
     INERTIA,
@@ -124,29 +124,33 @@ class Space:
                 del self._enclosures, self._templates
 
     @_guarded
-    def put(self, entity: int, build: Build, motion: Motion, awake: bool = True) -> None:
-        """Makes the entity's body, in place of any that it has."""
-        if entity in self._bodies:
-            self.drop(entity)
-        key = build, self._enclosures.enter(entity, build)
-        if (template := self._templates.get(key)) is None:
+    def put(self, build: Build, motions: Mapping[int, Motion], awake: bool) -> None:
+        """Makes each entity's body, in place of any that it has."""
+        bodies, template = self._bodies, None
+        for entity, (position, angle, velocity, spin) in motions.items():
+            if entity in bodies:
+                self.drop(entity)
+            group = 0 if build.margin is None else self._enclosures.enter(entity, build)
+            if template is None or template.group != group:
+                template = self._template(build, group)
+            place = pair(position - self.origin, LENGTH)
+            bodies[entity] = template.make(self._world, entity, place, angle, awake)
+            for rider, ground in self.riders.items():
+                if entity in (rider, ground) and rider in bodies and ground in bodies:
+                    # No handle is kept: the joint goes with either body.
+                    self._world.create_filter_joint(body_a=bodies[rider], body_b=bodies[ground])
+            if build.linear_damping or build.angular_damping:
+                self._damping[entity] = (build.linear_damping, build.angular_damping)
+                self._damp(entity)
+            if awake and (velocity or spin):
+                self.set_velocity(entity, velocity, spin)
+
+    def _template(self, build: Build, group: int) -> BodyTemplate:
+        if (template := self._templates.get((build, group))) is None:
             if len(self._templates) == _MOST_TEMPLATES:
                 self._templates.clear()
-            template = self._templates[key] = BodyTemplate(*key)
-        position, angle, velocity, spin = motion
-        place = pair(position - self.origin, LENGTH)
-        self._bodies[entity] = template.make(self._world, entity, place, _rotation(angle), awake)
-        for rider, ground in self.riders.items():
-            if entity in (rider, ground) and rider in self._bodies and ground in self._bodies:
-                # No handle is kept: the joint goes with either body.
-                self._world.create_filter_joint(
-                    body_a=self._bodies[rider], body_b=self._bodies[ground]
-                )
-        if build.linear_damping or build.angular_damping:
-            self._damping[entity] = (build.linear_damping, build.angular_damping)
-            self._damp(entity)
-        if awake and (velocity or spin):
-            self.set_velocity(entity, velocity, spin)
+            template = self._templates[build, group] = BodyTemplate(build, group)
+        return template
 
     @_guarded
     def drop(self, entity: int) -> None:
@@ -174,7 +178,7 @@ class Space:
     @_guarded
     def place(self, entity: int, position: complex, angle: float) -> None:
         body = self._bodies[entity]
-        body.set_transform(pair(position - self.origin, LENGTH), _rotation(angle))
+        body.set_transform(pair(position - self.origin, LENGTH), rotation(angle))
         body.awake = True
 
     @_guarded
@@ -374,10 +378,6 @@ def _new_world() -> Any:
     raise BodyError(
         "Box2D allows 128 scenes with rigid bodies at once; close() the ones that are finished"
     )
-
-
-def _rotation(angle: float) -> Any:
-    return pyb2d3.Rot(math.remainder(angle, math.tau))
 
 
 def _read_poses(batch: Any, places: Floats, angles: Floats) -> None:
