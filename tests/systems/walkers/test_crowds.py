@@ -108,6 +108,16 @@ def test_they_take_turns_at_a_door(scene, gap, thick, rows):
     all_arrive(scene, units, 500 + 25 * len(units))
 
 
+@pytest.mark.parametrize("radius", [None, 8])
+def test_a_crowd_files_through_a_door_of_just_its_own_width(scene, radius):
+    door(scene, 16, 32)
+    units = [Unit(scene, 150 + 24 * (n // 4), 24 * (n % 4) - 40, radius=radius) for n in range(12)]
+    for unit in units:
+        unit.gob.width = unit.gob.height = 16
+        unit.legs.goal = unit.gob.x + 300, unit.gob.y
+    all_arrive(scene, units, 900)
+
+
 def test_a_hauler_gets_out_of_a_dead_end_against_those_who_go_in(scene):
     door(scene, 18, 200)
     leaving = Unit(scene, 380, 0)

@@ -3,7 +3,7 @@
 from typing import Any, final
 
 from ecs_hyperview.kernel.common.native import cclass, cfunc, cinline
-from ecs_hyperview.kernel.navigation.roadmap.segments import Footprint, norm
+from ecs_hyperview.kernel.navigation.roadmap.segments import Footprint, Segment, norm
 
 NO_GOAL, POINT_GOAL = 0, -1
 """In place of an entity."""
@@ -48,6 +48,8 @@ class Agent:
     by_wall: bool
     is_clear: bool
     """Whether its new velocity is sure to keep it from touching any other walker."""
+    clears_walls: bool
+    """The same for still walls."""
     wish_x: float
     wish_y: float
     """Its preferred velocity."""
@@ -62,6 +64,15 @@ class Agent:
     """Where its goal was last found there."""
     goal_reach: float
     """How far the goal's shape goes from its centre."""
+
+    # A cache of the walls around it.
+    segments: list[Segment]
+    gathered_x: float
+    gathered_y: float
+    gathered_reach: float
+    """They are all that its footprint may meet from this far from there, along each axis."""
+    gathered_version: int
+    """That of the walls, or -1."""
 
     entity: int
     goal: int
@@ -113,7 +124,7 @@ class Agent:
         self.goal = self.sought = NO_GOAL
         self.is_circle = self.seeks = False
         self.goal_x = self.goal_y = self.point_x = self.point_y = 0.0
-        self.goal_row = 0
+        self.goal_row, self.gathered_version, self.segments = 0, -1, []
         self.begin_order(0)
 
     @cfunc

@@ -9,7 +9,7 @@ from typing import final
 
 from ecs_hyperview.kernel.common.native import INFINITY, cclass, cfunc, cinline, sqrt
 from ecs_hyperview.kernel.navigation.roadmap.segments import Segment, norm
-from ecs_hyperview.kernel.navigation.roadmap.wall_grid import WallGrid
+from ecs_hyperview.kernel.navigation.roadmap.still_walls import StillWalls
 from ecs_hyperview.kernel.navigation.walkers.agent import Agent, way_left
 from ecs_hyperview.kernel.navigation.walkers.jams import (
     backs_off,
@@ -18,7 +18,7 @@ from ecs_hyperview.kernel.navigation.walkers.jams import (
     stands_in_line,
     way_back,
 )
-from ecs_hyperview.kernel.navigation.walkers.limits import SLOT_WIDTH, SpeedLimits
+from ecs_hyperview.kernel.navigation.walkers.limits import CLEARANCE, SLOT_WIDTH, SpeedLimits
 from ecs_hyperview.kernel.navigation.walkers.neighbours import Neighbours
 from ecs_hyperview.kernel.navigation.walkers.right_of_way import can_touch, must_avoid
 from ecs_hyperview.kernel.navigation.walkers.swerving import (
@@ -30,8 +30,9 @@ from ecs_hyperview.kernel.navigation.walkers.swerving import (
 
 _CLOSING_SHARE, _PARTING_SHARE = 0.8, 0.44
 """Of the gap beyond their elbow room, what two close in a step; and of a lack, what they mend."""
-_WALL_ROOM = 0.02
-"""Pixels that one who is jostled keeps from a wall, so that the solver has no contact."""
+_GATHERED_STEPS = 5
+"""A walker gathers the walls around it for so many steps ahead."""
+_NO_SEGMENTS: list[Segment] = []
 _LEAST_SHUFFLE, _LEAST_WAITING = 0.08, 0.2
 """A share of its preferred speed. A walker that is held to less than this stands instead."""
 _STEADY = 0.004
@@ -74,8 +75,8 @@ class Avoidance:
         self._neighbours, self._limits = Neighbours(), SpeedLimits()
 
     @cfunc
-    def resolve(self, agents: list[Agent], grid: WallGrid, step: int) -> None:
-        """Gives walkers that collide their velocities for this step, and sets `is_clear`."""
+    def resolve(self, agents: list[Agent], walls: StillWalls, step: int) -> None:
+        """Gives walkers that collide their velocities for this step, and says who is clear."""
         agent: Agent
         neighbours, limits = self._neighbours, self._limits
         count: int = len(agents)
@@ -85,7 +86,7 @@ class Avoidance:
         for pair in range(neighbours.find_pairs()):
             self._limit(neighbours.pairs[2 * pair], neighbours.pairs[2 * pair + 1])
         for slot in range(count):
-            self._propose(agents[slot], slot, grid, step)
+            self._propose(agents[slot], slot, walls, step)
         limits.solve()
         velocities = limits.velocities
         for slot in range(count):
@@ -93,16 +94,16 @@ class Avoidance:
             x, y = velocities[SLOT_WIDTH * slot], velocities[SLOT_WIDTH * slot + 1]
             is_in_reach: bool = x * x + y * y <= agent.speed * agent.speed + 1e-3
             agent.vx, agent.vy, agent.is_clear = x, y, is_in_reach and neighbours.complete
+            agent.clears_walls = agent.steers
         limits.note_touches()
 
     @cfunc
-    def _propose(self, agent: Agent, slot: int, grid: WallGrid, step: int) -> None:
+    def _propose(self, agent: Agent, slot: int, walls: StillWalls, step: int) -> None:
         """Enters the velocity that it would take, were nobody close."""
         x, y, most, least = agent.wish_x, agent.wish_y, INFINITY, 0.0
         if agent.steers:
             # The walls come after the pairs, so that they have the last word in each sweep.
-            if agent.is_close or agent.presses or agent.swerve_x or agent.swerve_y:
-                self._meet_walls(agent, slot, grid)
+            self._meet_walls(agent, slot, walls)
             turn = step + agent.entity
             if stands_in_line(agent, turn):
                 x = y = 0.0
@@ -149,16 +150,35 @@ class Avoidance:
         self._limits.add(slot, place, x, y, speed, gap)
 
     @cfunc
-    def _meet_walls(self, agent: Agent, slot: int, grid: WallGrid) -> None:
+    def _meet_walls(self, agent: Agent, slot: int, walls: StillWalls) -> None:
+        """One who keeps to its route is left to slide along them as any body does."""
         segment: Segment
+        near = 2 * agent.speed
+        away = max(abs(agent.x - agent.gathered_x), abs(agent.y - agent.gathered_y))
+        if agent.gathered_version != walls.version or away + near > agent.gathered_reach:
+            _gather_walls(agent, walls, near + _GATHERED_STEPS * agent.speed)
+        if not agent.segments:
+            return
         footprint, wall = agent.footprint, len(self._neighbours.agents)
-        grid.gather(footprint, agent.x, agent.y, 2 * agent.speed, 2 * agent.speed)
-        agent.by_wall = len(grid.found) > 0
-        for segment in grid.found:
+        heeds: bool = agent.is_close or agent.presses or agent.swerve_x != 0 or agent.swerve_y != 0
+        for segment in agent.segments:
+            if not segment.meets_box(
+                agent.x, agent.y, near + footprint.half_x, near + footprint.half_y
+            ):
+                continue
+            agent.by_wall = True
             x, y, room = segment.gap(footprint, agent.x, agent.y, agent.wish_x, agent.wish_y)
-            if room < agent.speed and segment.entity != agent.goal:
-                spare = room if agent.presses else room - _WALL_ROOM
-                self._limits.add(slot, wall, x, y, max(spare, 0.0), room)
+            if room < agent.speed + CLEARANCE:
+                limits: bool = heeds and segment.entity != agent.goal
+                self._limits.add(slot, wall, x, y, max(room, 0.0) if limits else INFINITY, room)
+
+
+@cfunc
+def _gather_walls(agent: Agent, walls: StillWalls, reach: float) -> None:
+    walls.grid.gather(agent.footprint, agent.x, agent.y, reach + 1, reach + 1)
+    agent.segments = walls.grid.found.copy() if walls.grid.found else _NO_SEGMENTS
+    agent.gathered_x, agent.gathered_y, agent.gathered_reach = agent.x, agent.y, reach
+    agent.gathered_version = walls.version
 
 
 @cinline

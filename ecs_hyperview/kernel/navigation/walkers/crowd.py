@@ -43,7 +43,8 @@ class Crowd:
     rows: Any
     """Each agent's row in the body table, or -1. The caller fills it in."""
     motions: Any
-    """For each agent: velocity, preferred velocity, speed, slip, and whether it `is_clear`."""
+    """For each agent: velocity, preferred velocity, speed and slip. Then 1 if it `is_clear`, or 2
+    if it `clears_walls` too."""
     _avoidance: Avoidance
 
     def __init__(self) -> None:
@@ -102,7 +103,7 @@ class Crowd:
                 agent.is_close, agent.reach = False, agent.radius
                 agent.vx, agent.vy = accelerated(agent, agent.wish_x, agent.wish_y)
         if not is_still:
-            self._avoidance.resolve(colliding, self.walls.grid, step)
+            self._avoidance.resolve(colliding, self.walls, step)
         self._report()
 
     @cfunc
@@ -146,7 +147,7 @@ class Crowd:
                     agent.speed,
                     agent.slip if _may_slip(agent) else 0.0,
                 )
-                motions[at + 6] = 1.0 if agent.is_clear else 0.0
+                motions[at + 6] = (2.0 if agent.clears_walls else 1.0) if agent.is_clear else 0.0
             at += _MOTION_COLUMNS
 
     @cfunc

@@ -22,10 +22,10 @@ SLOT_WIDTH = 4
 _SWEEPS = 5
 _MET, _NEARLY = 0.02, 0.2
 """Pixels per step. A sweep that corrects no more than the first is the last."""
-_HOLDING_SWEEPS = 8
+_HOLDING_SWEEPS, _HALTING_SWEEPS = 6, 3
 _LEAST_GAP, _NO_EXCESS = 0.25, 1e-3
 """Pixels."""
-_CLEARANCE = 0.01
+CLEARANCE = 0.01
 """Pixels. Two who come nearer than this may touch, for all that rounding lets us know."""
 _LIMIT_X, _LIMIT_Y, _LIMIT_SPEED, _LIMIT_SHARE, _LIMIT_GAP, _LIMIT_WIDTH = range(6)
 
@@ -105,7 +105,10 @@ class SpeedLimits:
         self._find_pressing()
         for _ in range(_HOLDING_SWEEPS):
             if not self._hold_back():
-                break
+                return
+        for _ in range(_HALTING_SWEEPS):
+            if not self._halt():
+                return
 
     @cfunc
     def _project(self) -> float:
@@ -158,7 +161,7 @@ class SpeedLimits:
             own = velocities[a] * x + velocities[a + 1] * y
             theirs = -velocities[b] * x - velocities[b + 1] * y
             tight[count] = i
-            count += 1 if max(own, theirs, own + theirs) > _allowed(limits, at) + _NO_EXCESS else 0
+            count += 1 if max(own, theirs, own + theirs) > _allowed(limits, at) else 0
         self._tight_count = count
 
     @cfunc
@@ -173,11 +176,12 @@ class SpeedLimits:
             own = velocities[a] * x + velocities[a + 1] * y
             theirs = -velocities[b] * x - velocities[b + 1] * y
             excess = own + theirs - _allowed(limits, at)
-            if excess <= _NO_EXCESS:
+            if excess <= 0:
                 continue
             own, theirs = max(own, 0.0), max(theirs, 0.0) if velocities[b + 2] < INFINITY else 0.0
-            if own + theirs > _NO_EXCESS:
-                any_held, share = True, min(excess / (own + theirs), 1.0)
+            if own + theirs > 0:
+                share = min(excess / (own + theirs), 1.0)
+                any_held = any_held or share * (own + theirs) > _NO_EXCESS
                 velocities[a] -= share * own * x
                 velocities[a + 1] -= share * own * y
                 velocities[b] += share * theirs * x
@@ -185,17 +189,39 @@ class SpeedLimits:
         return any_held
 
     @cfunc
+    def _halt(self) -> bool:
+        """Stops those who would touch for all that. Returns whether there were any."""
+        velocities, limits, pairs = self.velocities, self._limits, self._pairs
+        any_halted = False
+        for i in range(self.count):
+            a, b, at = pairs[2 * i], pairs[2 * i + 1], i * _LIMIT_WIDTH
+            x, y = limits[at + _LIMIT_X], limits[at + _LIMIT_Y]
+            most = max(limits[at + _LIMIT_GAP] - 2 * CLEARANCE, limits[at + _LIMIT_SPEED], 0.0)
+            if _closing(velocities, a, b, x, y) <= most + _NO_EXCESS:
+                continue
+            if velocities[a] * x + velocities[a + 1] * y > 0:
+                velocities[a], velocities[a + 1], any_halted = 0.0, 0.0, True
+            if velocities[b] * x + velocities[b + 1] * y < 0 and velocities[b + 2] < INFINITY:
+                velocities[b], velocities[b + 1], any_halted = 0.0, 0.0, True
+        return any_halted
+
+    @cfunc
     def note_touches(self) -> None:
-        """Ends `is_clear` for each two walkers whose velocities close their gap."""
+        """Ends `is_clear` or `clears_walls` for each whose velocity may close a gap."""
         agent: Agent
         velocities, limits, pairs = self.velocities, self._limits, self._pairs
         for i in range(self.count):
             a, b, at = pairs[2 * i], pairs[2 * i + 1], i * _LIMIT_WIDTH
             closing = _closing(velocities, a, b, limits[at + _LIMIT_X], limits[at + _LIMIT_Y])
-            if max(closing, 0.0) > limits[at + _LIMIT_GAP] - _CLEARANCE and b < self._wall:
-                for side in range(2):
-                    agent = self._agents[pairs[2 * i + side] // SLOT_WIDTH]
-                    agent.is_clear = False
+            if limits[at + _LIMIT_GAP] - CLEARANCE > max(closing, 0.0):
+                continue
+            agent = self._agents[a // SLOT_WIDTH]
+            if b == self._wall:
+                agent.clears_walls = False
+            else:
+                agent.is_clear = False
+                agent = self._agents[b // SLOT_WIDTH]
+                agent.is_clear = False
 
     @cfunc
     def _grow(self) -> None:

@@ -96,6 +96,7 @@ class TableReader:
             or not _rounds_to(half_y, old.half_y)
         ):
             agent.footprint = self.footprint(half_x, half_y, is_disc, flags, mask)
+            agent.gathered_version = -1
 
     @cfunc
     def read_goal(self, agent: Agent, step: int) -> bool:

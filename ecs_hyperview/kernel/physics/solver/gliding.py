@@ -10,7 +10,14 @@ This too is a cache, on which no result depends.
 from typing import final
 
 from ecs_hyperview.kernel.common.native import cclass, cfunc
-from ecs_hyperview.kernel.physics.body import JUST_PUT, Body, centres_apart, may_meet, neighbours
+from ecs_hyperview.kernel.physics.body import (
+    JUST_PUT,
+    Body,
+    centres_apart,
+    is_gate,
+    may_meet,
+    neighbours,
+)
 from ecs_hyperview.kernel.physics.shapes.overlap import may_overlap
 from ecs_hyperview.kernel.physics.solver.coasting import locate
 from ecs_hyperview.kernel.physics.solver.depenetration import minimum_translation
@@ -34,8 +41,8 @@ class Gliding:
         self._store, self._impacts, self.audit = store, [], False
 
     @cfunc
-    def offer(self, row: int) -> None:
-        """Takes a row that, at the velocities in the table, touches no other walker."""
+    def offer(self, row: int, clears_walls: bool) -> None:
+        """Takes a row that at its velocity touches no other walker, and perhaps no still wall."""
         store = self._store
         body: Body = store.bodies[row]
         if not self._is_plain(body, row):
@@ -48,7 +55,9 @@ class Gliding:
         if not body.steered:
             store.broad_phase.set_steered(body, True)
         store.broad_phase.cover_sweep(body, body.x, body.y, vx, vy)
-        if body.stale_proxy or ((body.near or body.enclosed) and self._meets_anything(body)):
+        if body.stale_proxy or (
+            (body.near or body.enclosed) and self._meets_anything(body, clears_walls)
+        ):
             body.move_x, body.move_y, body.idle = 0.0, 0.0, False
             store.mark(row)
             return
@@ -82,13 +91,15 @@ class Gliding:
         )
 
     @cfunc
-    def _meets_anything(self, body: Body) -> bool:
+    def _meets_anything(self, body: Body, clears_walls: bool) -> bool:
         """A neighbour that changes its course after this will test the pair itself."""
         other: Body
         store = self._store
         may_be_inside: bool = self.audit or store.check_overlap[body.row] != 0
         for other in neighbours(body):
             if other.steered or not may_meet(body, other):
+                continue
+            if clears_walls and other.still_since and not (may_be_inside or is_gate(other)):
                 continue
             locate(store, other)
             a, b = (body, other) if body.entity < other.entity else (other, body)

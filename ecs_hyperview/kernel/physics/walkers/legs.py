@@ -29,6 +29,7 @@ from ecs_hyperview.kernel.physics.walkers.slipping import (
 
 _VELOCITY_X, _VELOCITY_Y, _WISH_X, _WISH_Y, _TOP_SPEED, _MOST_SLIP, _IS_CLEAR = range(7)
 MOTION_WIDTH = 7
+_OF_WALLS_TOO = 2
 _ON_AXIS = 0.5
 """A walker slips round corners if its lesser preferred speed is at most this of the greater."""
 
@@ -106,7 +107,7 @@ class Legs:
             if store.dormant[row] != ALONE:
                 _let_go(store.bodies[row])
             if glides and (vx or vy or not store.dormant[row]):
-                self._gliding.offer(row)
+                self._gliding.offer(row, motion[at + _IS_CLEAR] == _OF_WALLS_TOO)
 
     def waive_damage(self, entities: NDArray[np.int64], motions: NDArray[np.float64]) -> None:
         """Takes the cost out of this step's hits that were no harder than walking makes them."""
