@@ -122,7 +122,7 @@ class Agent:
     def __init__(self, entity: int, footprint: Footprint) -> None:
         self.entity, self.row, self.footprint = entity, -1, footprint
         self.goal = self.sought = NO_GOAL
-        self.is_circle = self.seeks = False
+        self.is_circle = self.seeks = self.settled = False
         self.goal_x = self.goal_y = self.point_x = self.point_y = 0.0
         self.goal_row, self.gathered_version, self.segments = 0, -1, []
         self.begin_order(0)
@@ -143,11 +143,17 @@ class Agent:
 
     @cfunc
     def begin_order(self, step: int) -> None:
-        self.ordered, self.waypoint, self.stalled = step, NO_ROUTE, 0
+        self.ordered, self.stalled, self.delay, self.is_close = step, 0, 0.0, False
+        self.swerve_x, self.swerve_y, self.alerted = 0.0, 0.0, True
+        self.forget_route()
+
+    @cfunc
+    def forget_route(self) -> None:
+        if self.settled:
+            self.swerve_x = self.swerve_y = 0.0
+        self.waypoint, self.need = NO_ROUTE, NEEDS_ROUTE
         self.planned_x, self.planned_y = self.goal_x, self.goal_y
         self.stops_short = self.settled = self.looked = False
-        self.need, self.delay, self.is_close = NEEDS_ROUTE, 0.0, False
-        self.swerve_x, self.swerve_y, self.alerted = 0.0, 0.0, True
 
     @cfunc
     def end_swerve(self) -> None:

@@ -40,6 +40,8 @@ def line_up(agent: Agent, other: Agent, x: float, y: float) -> None:
         agent.waits = True
         if not (same_goal(agent, other) or go_one_way(agent, other)):
             agent.gives_way_to = other.entity
+    elif agent.stalled > _WEDGED_STEPS and other.stalled > _WEDGED_STEPS:
+        agent.waits = agent.waits or _is_in_throng(agent)
 
 
 @cinline

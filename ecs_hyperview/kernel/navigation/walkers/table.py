@@ -18,10 +18,12 @@ from ecs_hyperview.kernel.common.native import (
     masks_of,
 )
 from ecs_hyperview.kernel.navigation.roadmap.segments import GRAZE, Footprint
-from ecs_hyperview.kernel.navigation.walkers.agent import POINT_GOAL, Agent
+from ecs_hyperview.kernel.navigation.walkers.agent import NO_GOAL, POINT_GOAL, Agent
 
 _NEW_ORDER = 24.0
 """Pixels. A goal that jumps farther in one step is another goal."""
+_ALIKE = 0.7
+"""A walker keeps its place in line if its goal jumps by less than this share of the way there."""
 
 
 @final
@@ -136,9 +138,12 @@ class TableReader:
 @cinline
 def _aim(agent: Agent, x: float, y: float, reach: float, step: int) -> None:
     jump = abs(x - agent.goal_x) + abs(y - agent.goal_y)
-    agent.goal_x, agent.goal_y, agent.goal_reach = x, y, reach
-    if agent.sought != agent.goal or jump > _NEW_ORDER:
-        agent.sought = agent.goal
+    is_new: bool = agent.sought != agent.goal or jump > _NEW_ORDER
+    is_alike: bool = is_new and agent.sought != NO_GOAL and jump < _ALIKE * agent.from_goal()
+    agent.goal_x, agent.goal_y, agent.goal_reach, agent.sought = x, y, reach, agent.goal
+    if is_alike:
+        agent.forget_route()
+    elif is_new:
         agent.begin_order(step)
 
 
