@@ -6,10 +6,20 @@ from typing import Any, final
 import numpy as np
 from numpy.typing import NDArray
 
-from ecs_hyperview.kernel.common.native import Bits, Longs, cclass, cfunc, longs_of, masks_of
+from ecs_hyperview.kernel.common.native import (
+    Bits,
+    Longs,
+    Masks,
+    cclass,
+    cfunc,
+    cinline,
+    longs_of,
+    masks_of,
+)
 from ecs_hyperview.kernel.fields.columns import NumberFields
 from ecs_hyperview.kernel.fields.journal import DirtyRows, Journal
 from ecs_hyperview.kernel.fields.schema import EVERY_FIELD, bit_of
+from ecs_hyperview.kernel.fields.shadows import NumberShadow
 from ecs_hyperview.kernel.fields.slots import Arrays, Columns
 from ecs_hyperview.kernel.fields.values import as_number, same_number
 
@@ -47,6 +57,8 @@ class Changes:
         self.moved, self.written, self.masks = _NO_ROWS, _NO_ROWS, _NO_MASKS
         self._taken = _NO_ROWS, _NO_MASKS, ()
         journal.subscribe(self._dirty)
+        if numbers:
+            journal.share_numbers(self._numbers.mask)
 
     @property
     def pending(self) -> bool:
@@ -141,6 +153,8 @@ class Changes:
         if entity is not None and mask == EVERY_FIELD != self._dirty.masks[row]:
             self._dirty.gone.add(entity)
         self._dirty.mark(row, mask)
+        if self._journal.shadow.fields:  # A sole reader's own writes are not marked.
+            self._journal.shadow.fresh[row] = 0
 
     @cfunc
     def _begin(self) -> bool:
@@ -174,25 +188,30 @@ class Changes:
         row_array, mask_array, _ = self._taken
         count: int = len(row_array)
         size: int = len(entities)
-        lists, other_array = np.empty((2, count), np.int64), np.empty(count, np.uint64)
+        lists, other_array = np.empty((4, count), np.int64), np.empty(count, np.uint64)
         ids, rows, masks = longs_of(entities), longs_of(row_array), masks_of(mask_array)
         found, others = longs_of(lists), masks_of(other_array)
-        moved = 0
-        written = 0
+        targets, is_new = longs_of(lists[2]), longs_of(lists[3])
         latest = -1
         ordered = True
         for index in range(count):
-            entity = journal.entities[rows[index]]
-            row: int = -1 if entity is None else _search(ids, size, entity, latest + 1)
-            if row < 0:
-                continue
-            mask: Bits = masks[index]
-            ordered, latest = ordered and row > latest, row
-            if self._read(journal.parts[rows[index]], mask, columns, row):
-                found[moved] = row
+            entity: int = journal.ids[rows[index]]
+            row: int = -1 if entity < 0 else _search(ids, size, entity, latest + 1)
+            targets[index], is_new[index] = row, masks[index] == EVERY_FIELD and columns.count > 0
+            if row >= 0:
+                ordered, latest = ordered and row > latest, row
+        for column in range(columns.count):
+            if columns.has(column):
+                self._read(columns, column, count, rows, masks, targets, is_new)
+        moved = 0
+        written = 0
+        numbers: Bits = self._numbers.mask
+        for index in range(count):
+            if targets[index] >= 0 and is_new[index]:
+                found[moved] = targets[index]
                 moved += 1
-            if mask & ~self._numbers.mask:
-                found[count + written], others[written] = row, mask
+            if targets[index] >= 0 and masks[index] & ~numbers:
+                found[count + written], others[written] = targets[index], masks[index]
                 written += 1
         self.moved, self.written = lists[0, :moved], lists[1, :written]
         self.masks = other_array[:written]
@@ -202,16 +221,37 @@ class Changes:
             self.written, self.masks = self.written[order], self.masks[order]
 
     @cfunc
-    def _read(self, part: object, mask: Bits, columns: Columns, row: int) -> bool:
-        """Stores the written numbers. Returns whether any is new."""
-        new: bool = mask == EVERY_FIELD and columns.count > 0
-        for column in range(columns.count):
-            field: int = self._numbers.fields[column]
-            if mask & bit_of(field) and columns.has(column):
-                number: float = as_number(self._journal.schema.slots.get(part, field))
-                new = new or not same_number(number, columns.get(column, row))
-                columns.set(column, row, number)
-        return new
+    def _read(
+        self,
+        columns: Columns,
+        column: int,
+        count: int,
+        sources: Longs,
+        masks: Masks,
+        targets: Longs,
+        is_new: Longs,
+    ) -> None:
+        """Copies one field, where it was written, from rows of the journal to rows of a column."""
+        shadow: NumberShadow = self._journal.shadow
+        field: int = self._numbers.fields[column]
+        bit: Bits = bit_of(field)
+        number: float
+        for index in range(count):
+            if targets[index] < 0 or not masks[index] & bit:
+                continue
+            source: int = sources[index]
+            kept: bool = shadow.fields & bit != 0 and masks[index] != EVERY_FIELD
+            if kept and shadow.fresh[source] & bit:
+                number = shadow.numbers[source * shadow.width + shadow.places[field]]
+            else:
+                number = as_number(
+                    self._journal.schema.slots.get(self._journal.parts[source], field)
+                )
+                if kept:
+                    shadow.keep(source, field, number)
+            if not same_number(number, columns.get(column, targets[index])):
+                is_new[index] = True
+                columns.set(column, targets[index], number)
 
 
 def any_pending(lists: list[Changes]) -> bool:
@@ -227,7 +267,7 @@ def _look(changes: Changes) -> bool:
     return changes.look()
 
 
-@cfunc
+@cinline
 def _search(ids: Longs, count: int, wanted: int, guess: int) -> int:
     """Binary search, after a guess. Returns -1 for an id that is not there."""
     if guess < count and ids[guess] == wanted:

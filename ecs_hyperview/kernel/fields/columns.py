@@ -27,6 +27,7 @@ from ecs_hyperview.kernel.fields.slots import (
     Columns,
     Slots,
     address,
+    is_item,
     is_plain_number,
 )
 from ecs_hyperview.kernel.fields.values import as_number, same_number
@@ -103,7 +104,7 @@ class NumberFields:
             )
             if journal.links.shared or journal.is_followed(self.mask, writer):
                 self._announce_run(
-                    journal, writer, parts, chosen, changed, done, min(stop + 1, count)
+                    journal, writer, parts, columns, chosen, changed, done, min(stop + 1, count)
                 )
             if stop < count:
                 row: int = chosen[stop]
@@ -118,6 +119,7 @@ class NumberFields:
         journal: Journal,
         writer: DirtyRows,
         parts: list[Any],
+        columns: Columns,
         rows: Longs,
         changed: Longs,
         start: int,
@@ -136,16 +138,17 @@ class NumberFields:
                 for column in range(self.count):
                     if bits >> column & 1:
                         mask |= bit_of(self.fields[column])
-            part, guess = parts[rows[index]], rows[index] + lead
-            if (
-                0 <= guess < len(journal.parts)
-                and journal.parts[guess] is part
-                and not journal.links.shared
-            ):
-                journal.mark(guess, mask)
+            row: int = rows[index]
+            if not journal.links.shared and is_item(journal.parts, row + lead, parts[row]):
+                journal.mark(row + lead, mask)
+                for column in range(self.count if journal.shadow.fields else 0):
+                    if bits >> column & 1:
+                        journal.shadow.keep(
+                            row + lead, self.fields[column], columns.get(column, row)
+                        )
             else:
-                announce(part, mask)
-                lead = journal.links.found - rows[index]
+                announce(parts[row], mask)
+                lead = journal.links.found - row
         writer.muted = False
 
     @cfunc

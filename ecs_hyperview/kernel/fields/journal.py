@@ -17,6 +17,7 @@ from ecs_hyperview.kernel.fields.barrier import Links, holder
 from ecs_hyperview.kernel.fields.counting import ReadBarrier, RunningCount
 from ecs_hyperview.kernel.fields.lists import references
 from ecs_hyperview.kernel.fields.schema import EVERY_FIELD, Schema, bit_of
+from ecs_hyperview.kernel.fields.shadows import NumberShadow
 from ecs_hyperview.kernel.fields.slots import address, plain_number
 from ecs_hyperview.kernel.fields.values import (
     DEPTH,
@@ -94,6 +95,9 @@ class Journal:
     parts: list[Any]
     entities: list[Any]
     """None for a free row."""
+    ids: Longs
+    """The same as numbers, with -1 for None."""
+    shadow: NumberShadow
     links: Links
     readers: list[DirtyRows]
     watchers: list[set[int]]
@@ -106,6 +110,7 @@ class Journal:
     _approved: int
     """The address of the component that has just passed its rules."""
     _size: int
+    _id_array: Any
     _free: list[int]
     _compared: list[dict[int, ComparedField]]
     """For each field, by row."""
@@ -123,6 +128,8 @@ class Journal:
         self._compared, self._polled = [{} for _ in schema.names], [{} for _ in schema.names]
         self.aged, self._deep, self._approved = None, schema.ruled, 0
         self._followed, self._comparing, self._size = schema.ruled, 0, 16
+        self._id_array, self.shadow = np.full(self._size, -1, np.int64), NumberShadow()
+        self.ids = longs_of(self._id_array)
 
     @cfunc
     def owner(self, part: object) -> Any:
@@ -162,13 +169,16 @@ class Journal:
                 size: int = 2 * self._size
                 for reader in self.readers:
                     reader.reserve(size)
-                self._size = size
+                self.shadow.reset(size)
+                ids = np.full(size, -1, np.int64)
+                ids[: len(self._id_array)] = self._id_array
+                self._id_array, self.ids, self._size = ids, longs_of(ids), size
             self._free.append(len(self.parts))
             self.parts.append(None)
             self.entities.append(None)
         row: int = self._free.pop()
         self.links.link(part, row)
-        self.parts[row], self.entities[row] = part, entity
+        self.parts[row], self.entities[row], self.ids[row] = part, entity, entity
         for reader in self.readers:
             reader.mark(row, EVERY_FIELD)
         is_good: bool = self._approved == address(part)
@@ -182,6 +192,7 @@ class Journal:
         if row < 0:
             return
         self.links.unlink(row)
+        self.ids[row] = -1
         self.parts[row] = self.entities[row] = None
         for reader in self.readers:
             if reader.masks[row] != EVERY_FIELD:  # Else the reader has never seen it.
@@ -216,6 +227,10 @@ class Journal:
             if self.entities[row] is not None:
                 reader.mark(row, EVERY_FIELD)
         self.follow(reader.fields, reader.is_deep)
+
+    @cfunc
+    def share_numbers(self, fields: Bits) -> None:
+        self.shadow.want(fields, self._size)
 
     @cfunc
     def unsubscribe(self, reader: DirtyRows) -> None:
@@ -285,6 +300,8 @@ class Journal:
 
     @cfunc
     def mark(self, row: int, mask: Bits) -> None:
+        if self.shadow.fields:
+            self.shadow.fresh[row] &= ~mask
         reader: DirtyRows
         for reader in self.readers:
             if reader.fields & mask and not reader.muted:

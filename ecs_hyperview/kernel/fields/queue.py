@@ -9,7 +9,7 @@ from ecs_hyperview.kernel.fields.counting import ReadBarrier, RunningCount, Step
 from ecs_hyperview.kernel.fields.index import EntityIndex
 from ecs_hyperview.kernel.fields.journal import DirtyRows, Journal, announce
 from ecs_hyperview.kernel.fields.schema import bit_of
-from ecs_hyperview.kernel.fields.slots import is_item
+from ecs_hyperview.kernel.fields.slots import LOOK_AHEAD, fetch_item, is_item
 from ecs_hyperview.kernel.fields.store import Store
 from ecs_hyperview.kernel.fields.values import as_number
 
@@ -126,6 +126,11 @@ class DueQueue:
         return False
 
     @cfunc
+    def fetch(self, sleeper: Sleeper) -> None:
+        """Prefetches what `plan` will need."""
+        fetch_item(self.journal.parts, sleeper.row)
+
+    @cfunc
     def count(self, barrier: ReadBarrier, part: object, rate: float, limit: float) -> bool:
         """Has a field change by `rate` in each pass, for as long as it surely stays short of the
         limit. Returns whether it does so in the next."""
@@ -205,8 +210,12 @@ class DueQueue:
             ringing: list[Sleeper] = self._alarms.pop(clock.passes)
             for sleeper in ringing:
                 sleeper.due = -1
-            for sleeper in ringing:
-                self._plan_again(sleeper, True)
+                if sleeper.count is not None:
+                    sleeper.count.read()  # In a loop this short the cache misses overlap.
+            for place in range(len(ringing)):
+                if place + LOOK_AHEAD < len(ringing):
+                    self.fetch(ringing[place + LOOK_AHEAD])
+                self._plan_again(ringing[place], True)
         self._due.sort()
 
     @cfunc

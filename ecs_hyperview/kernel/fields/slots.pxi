@@ -325,6 +325,11 @@ cdef inline bint same_entries(dict entries, list items, Py_ssize_t start) noexce
     return True
 
 
+cdef inline void fetch_item(list items, long long place) noexcept:
+    if 0 <= place < len(items):
+        _fetch(hv_items(items)[place])
+
+
 cdef inline bint is_item(list items, long long place, object value) noexcept:
     return 0 <= place < len(items) and hv_items(items)[place] == <PyObject*> value
 

@@ -114,6 +114,10 @@ def same_entries(entries: dict[Any, Any], items: list[Any], start: int) -> bool:
     return same_items([*entries, *entries.values()], items[start : start + 2 * len(entries)])
 
 
+def fetch_item(items: list[Any], place: int) -> None:
+    """Prefetches an item, if there is one."""
+
+
 def is_item(items: list[Any], place: int, value: object) -> bool:
     return 0 <= place < len(items) and items[place] is value
 

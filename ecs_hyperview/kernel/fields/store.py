@@ -51,7 +51,7 @@ class Store:
                 return self.spawn(*components)
             index.next_id += 1
             index.put(entity, parts)
-            if hooked and not self._take_shortcuts(entity, parts):
+            if hooked and not self._take_shortcuts(entity, components, parts):
                 try:
                     self._run_hooks(entity, None, [], parts.copy())
                 except BaseException:
@@ -236,16 +236,19 @@ class Store:
         return parts
 
     @cfunc
-    def _take_shortcuts(self, entity: Any, parts: dict[Any, Any]) -> bool:
-        """Whether the add hooks of these parts all had a Shortcut, and those were enough."""
+    def _take_shortcuts(
+        self, entity: Any, components: tuple[Any, ...], parts: dict[Any, Any]
+    ) -> bool:
+        """Whether the add hooks of these new parts all had a Shortcut, and those were enough."""
         shortcut: Shortcut
-        for kind in parts:
-            for hook in self._index.add_hooks.get(kind, ()):
+        for part in components:
+            for hook in self._index.add_hooks.get(type(part), ()):
                 if not isinstance(hook, Shortcut):
                     return False
-        for kind, part in parts.items():
-            for shortcut in self._index.add_hooks.get(kind, ()):
-                if not shortcut.attempt(entity, part):
+        for part in components:
+            for shortcut in self._index.add_hooks.get(type(part), ()):
+                # A shortcut may have added to the entity, or replaced what it has.
+                if parts.get(type(part)) is part and not shortcut.attempt(entity, part):
                     return False
         return True
 
@@ -263,7 +266,7 @@ class Store:
             index.settle()
             hooked: bool = bool(index.add_hooks.get(kind))
             if (before is not parts and index.remove_hooks.get(kind)) or (
-                hooked and not self._take_shortcuts(entity, {kind: part})
+                hooked and not self._take_shortcuts(entity, (part,), parts)
             ):
                 removed = [] if before is parts else [(kind, before)]
                 old = {k: it for k, it in parts.items() if k is not kind or removed} | dict(removed)

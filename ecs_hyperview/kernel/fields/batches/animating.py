@@ -11,7 +11,7 @@ from ecs_hyperview.kernel.fields.columns import NumberFields
 from ecs_hyperview.kernel.fields.journal import DirtyRows, Journal
 from ecs_hyperview.kernel.fields.queue import DueQueue, Sleeper
 from ecs_hyperview.kernel.fields.schema import Constructor
-from ecs_hyperview.kernel.fields.slots import address, is_plain_number, same_items
+from ecs_hyperview.kernel.fields.slots import address, fetch_item, is_plain_number, same_items
 from ecs_hyperview.kernel.fields.store import Store
 from ecs_hyperview.kernel.fields.values import as_number
 
@@ -138,6 +138,11 @@ class Animator(DueQueue):
                 self._step(sleeper.entity, part)
             self._show(sleeper.entity, part, sleeper.other_row)
         return True
+
+    @cfunc
+    def fetch(self, sleeper: Sleeper) -> None:
+        fetch_item(self.journal.parts, sleeper.row)
+        fetch_item(self._gob_journal.parts, sleeper.other_row)
 
     @cfunc
     def _start(self, entity: Any, clip: object) -> bool:
