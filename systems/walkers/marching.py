@@ -49,7 +49,7 @@ def march(world: World, entities: Iterable[int], x: float, y: float) -> None:
     offsets = rows.offset[found]
     centres = rows.position[found] + offsets
     starts = np.column_stack([centres.real, centres.imag])
-    middle_x, middle_y = np.sort(starts, axis=0)[len(group) // 2].tolist()
+    middle_x, middle_y = np.partition(starts, len(group) // 2, axis=0)[len(group) // 2].tolist()
     # Boxes need more room than discs, since the rows of spots interlock.
     spacing = max(_SPACING * radius, 2 * radius + _LEAST_GAP) * (1 if largest.circle else 1.1)
     place = standing_place(walls, footprint, float(x), float(y), middle_x, middle_y)

@@ -115,7 +115,7 @@ def test_a_crowd_files_through_a_door_of_just_its_own_width(scene, radius):
     for unit in units:
         unit.gob.width = unit.gob.height = 16
         unit.legs.goal = unit.gob.x + 300, unit.gob.y
-    all_arrive(scene, units, 2400)
+    all_arrive(scene, units, 900 if radius else 2400)
 
 
 def test_a_hauler_gets_out_of_a_dead_end_against_those_who_go_in(scene):

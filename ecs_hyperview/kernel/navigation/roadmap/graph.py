@@ -131,6 +131,7 @@ class Roadmap:
         x, y = grid.left + (column + 0.5) * grid.width, grid.top + (row + 0.5) * grid.height
         reach = footprint.half_x + footprint.half_y
         grid.gather(footprint, x, y, 0.5 * grid.width + reach, 0.5 * grid.height + reach)
+        grid.sort_found()
         if self._passes(x, y, 0.0, 0.0):
             self._add(x, y)
         first = self._nodes

@@ -146,7 +146,7 @@ class WallGrid:
     def gather(
         self, footprint: Footprint, x: float, y: float, half_x: float, half_y: float
     ) -> None:
-        """Finds, in order, the segments that a footprint may meet from anywhere in a box."""
+        """Finds, in no order, the segments that a footprint may meet from anywhere in a box."""
         segment: Segment
         found = self.found
         if found:
@@ -165,7 +165,19 @@ class WallGrid:
                     if segment.meets_box(x, y, half_x, half_y) and segment.stamp != self._stamp:
                         segment.stamp = self._stamp
                         if segment.stops(footprint):
-                            _insert_in_order(found, segment)
+                            found.append(segment)
+
+    @cfunc
+    def sort_found(self) -> None:
+        """Puts what `gather` found in an order that does not depend on the grid's past."""
+        found = self.found
+        for place in range(1, len(found)):
+            segment: Segment = found[place]
+            at = place
+            while at and segment.precedes(found[at - 1]):
+                found[at] = found[at - 1]
+                at -= 1
+            found[at] = segment
 
     @cfunc
     def is_inside(self, footprint: Footprint, x: float, y: float) -> bool:
@@ -211,13 +223,3 @@ def _rows_of(
 @cfunc
 def _mixed(checksum: int, value: float) -> int:
     return (checksum * 48271 + whole(min(abs(64 * value + 0.25), 1e15))) % _MODULUS
-
-
-@cfunc
-def _insert_in_order(segments: list[Segment], segment: Segment) -> None:
-    at: int = len(segments)
-    segments.append(segment)
-    while at and segment.precedes(segments[at - 1]):
-        segments[at] = segments[at - 1]
-        at -= 1
-    segments[at] = segment

@@ -30,6 +30,10 @@ from ecs_hyperview.kernel.navigation.walkers.swerving import (
 
 _CLOSING_SHARE, _PARTING_SHARE = 0.8, 0.44
 """Of the gap beyond their elbow room, what two close in a step; and of a lack, what they mend."""
+_PACKED_STEPS = 40
+"""Those who have been held up for longer do not elbow each other away, or they would tremble."""
+_SNUG = 0.98
+"""A walker is left to squeeze past a corner that so much of its footprint misses."""
 _GATHERED_STEPS = 5
 """A walker gathers the walls around it for so many steps ahead."""
 _NO_SEGMENTS: list[Segment] = []
@@ -140,6 +144,11 @@ class Avoidance:
             if other.steers or not shoves(agent):
                 # The room is given up near the end, or goals close together could not be reached.
                 room = min(ELBOW_ROOM, 0.25 * (agent.remaining + other.remaining))
+                if (
+                    min(agent.stalled, other.stalled if other.seeks else agent.stalled)
+                    > _PACKED_STEPS
+                ):
+                    room = min(room, max(gap, 0.0))
                 spare = gap - room
                 speed = _CLOSING_SHARE * spare if spare > 0 else _PARTING_SHARE * max(spare, -room)
                 if not other.seeks and x * agent.wish_x + y * agent.wish_y > 0:
@@ -170,12 +179,18 @@ class Avoidance:
             x, y, room = segment.gap(footprint, agent.x, agent.y, agent.wish_x, agent.wish_y)
             if room < agent.speed + CLEARANCE:
                 limits: bool = heeds and segment.entity != agent.goal
+                if limits and agent.stalled and x * agent.wish_x + y * agent.wish_y > room:
+                    # The limit is a corner's tangent, which would shut a door that it just fits.
+                    limits = agent.waits or segment.blocks(
+                        footprint, _SNUG, agent.x, agent.y, agent.wish_x, agent.wish_y
+                    )
                 self._limits.add(slot, wall, x, y, max(room, 0.0) if limits else INFINITY, room)
 
 
 @cfunc
 def _gather_walls(agent: Agent, walls: StillWalls, reach: float) -> None:
     walls.grid.gather(agent.footprint, agent.x, agent.y, reach + 1, reach + 1)
+    walls.grid.sort_found()
     agent.segments = walls.grid.found.copy() if walls.grid.found else _NO_SEGMENTS
     agent.gathered_x, agent.gathered_y, agent.gathered_reach = agent.x, agent.y, reach
     agent.gathered_version = walls.version

@@ -13,9 +13,8 @@ from ecs_hyperview.kernel.navigation.walkers.agent import (
 )
 from ecs_hyperview.kernel.navigation.walkers.waypoints import Waypoints
 
-_LOOK_EVERY = 8
-"""Steps, and a power of two. Walkers take turns to look for a short cut, and every other time
-check their route."""
+_LOOK_EVERY = 16
+"""Steps, and a power of two. Walkers take turns to look for a short cut and check their route."""
 _WAITING_STEPS = 60
 """One that has been held up for longer looks less often."""
 _LOOK_CELLS = 6
@@ -55,7 +54,7 @@ def follow_route(agent: Agent, ways: Waypoints, grid: WallGrid, step: int) -> No
             dx, dy = _leg_to(agent, ways, agent.waypoint)
             leg = norm(dx, dy)
     agent.remaining = leg + (ways.rest_of(agent.waypoint) if agent.waypoint >= 0 else 0.0)
-    if looks and (step + agent.entity) & _LOOK_EVERY == 0 and not agent.need and leg > 0:
+    if looks and not agent.need and leg > 0:
         _check_route(agent, grid, dx, dy, leg)
     agent.presses = is_end and _is_past_end(agent, dx, dy, leg, grid)
     if agent.presses:

@@ -21,7 +21,8 @@ from ecs_hyperview.kernel.navigation.walkers.waypoints import WAY_WIDTH, Waypoin
 
 _LEAST_WORK, _WORK_EACH, _MOST_WORK = 5000, 200, 30000
 """A step's work grows with each walker that has no route. A unit is one link searched."""
-_WORK_FOR_LOOKS = 10000
+_WORK_FOR_LOOKS = 8000
+"""For trying straight lines. A step that uses it all searches only the least."""
 _WORK_BEFORE_FLOOD, _WORK_PER_FLOODED, _MOST_FLOODED = 2000, 20, 200
 """A walker that the search is slow to reach may be shut in. So many nodes are tried to see."""
 _SHARED_SPREAD = 0.25
@@ -79,6 +80,8 @@ class Planner:
             if agent.need and agent.looked:
                 waiting.append(agent)
                 lost += agent.need == NEEDS_ROUTE
+        if self._budget <= 0:
+            lost = 0
         self._budget = min(_LEAST_WORK + _WORK_EACH * lost, _MOST_WORK)
         if leader is None:
             self.query = None

@@ -21,6 +21,8 @@ _MOST_SEEN = 400
 _LOOK_RADII, _MOST_LOOK_STEPS, _CALM = 1.0, 8, 0.1
 """A walker looks ahead each time that it could have gone so far, or else this often. While it
 sees only fellows and swerves by less than the last, it looks half as often."""
+_RESIGNED_STEPS = 120
+"""So does one that has been held up for so long."""
 _NIMBLE, _MOST_CLUMSY = 0.5, 2.0
 
 # These were found by an evolution strategy, over crossing streams, haulers, doors and marches.
@@ -68,7 +70,8 @@ def steps_between_looks(agent: Agent) -> int:
     steps: int = _MOST_LOOK_STEPS
     if agent.speed * _MOST_LOOK_STEPS > _LOOK_RADII * agent.radius:
         steps = max(whole(_LOOK_RADII * agent.radius / agent.speed + 0.5), 2)
-    return steps if agent.alerted or agent.settled or agent.stalled else 2 * steps
+    is_keen: bool = agent.alerted or agent.settled or agent.stalled > 0
+    return steps if is_keen and agent.stalled < _RESIGNED_STEPS else 2 * steps
 
 
 @cinline
