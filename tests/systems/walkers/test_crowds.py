@@ -141,6 +141,16 @@ def test_a_throng_round_its_foe_shoves_no_guard_and_does_not_overlap(scene):
     assert min(math.dist(a, b) for a, b in itertools.combinations(centres, 2)) > 2 * RADIUS - 0.01
 
 
+def test_those_behind_push_nobody_past_its_stop_distance(scene):
+    foe = Unit(scene, 0, 0)
+    archers = [
+        Unit(scene, 150 + 20 * (n // 8), 20 * (n % 8) - 70, foe.entity, stop_distance=70)
+        for n in range(80)
+    ]
+    scene.step(500)
+    assert min(unit.off((0, 0)) for unit in archers) > 70 - RADIUS
+
+
 def test_one_that_is_shut_in_costs_no_search_of_the_whole_map(scene):
     for x, y, *size in (0, 50, 110, 10), (0, -50, 110, 10), (50, 0, 10, 90), (-50, 0, 10, 90):
         wall(scene, x, y, *size)

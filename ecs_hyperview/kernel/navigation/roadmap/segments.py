@@ -64,6 +64,11 @@ class Segment:
         )
 
     @cfunc
+    def faces(self, x: float, y: float) -> bool:
+        """Whether a point is on its outer side. From elsewhere, other edges are met first."""
+        return (x - self.x) * self.along_y >= (y - self.y) * self.along_x
+
+    @cfunc
     def precedes(self, other: "Segment") -> bool:
         """An order that does not depend on when the segments were made."""
         if self.x != other.x:

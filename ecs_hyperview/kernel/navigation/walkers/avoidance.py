@@ -176,6 +176,8 @@ class Avoidance:
             ):
                 continue
             agent.by_wall = True
+            if not segment.faces(agent.x, agent.y):
+                continue
             x, y, room = segment.gap(footprint, agent.x, agent.y, agent.wish_x, agent.wish_y)
             if room < agent.speed + CLEARANCE:
                 limits: bool = heeds and segment.entity != agent.goal

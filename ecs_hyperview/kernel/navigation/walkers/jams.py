@@ -12,7 +12,7 @@ from ecs_hyperview.kernel.navigation.walkers.right_of_way import (
     same_goal,
 )
 
-_ROUND_STEPS, _RETRY_STEPS, _BACKING_STEPS = 64, 6, 10
+_ROUND_STEPS, _LONG_ROUND_STEPS, _RETRY_STEPS, _BACKING_STEPS = 64, 256, 6, 10
 """In each round, one who waits tries to get on for so long, and one who is wedged backs off."""
 _QUEUEING_STEPS, _WEDGED_STEPS, _PATIENCE_STEPS = 20, 120, 180
 """Once it has been held up for so long, a walker waits in line, backs off, or shoves."""
@@ -40,13 +40,17 @@ def line_up(agent: Agent, other: Agent, x: float, y: float) -> None:
         agent.waits = True
         if not (same_goal(agent, other) or go_one_way(agent, other)):
             agent.gives_way_to = other.entity
-    elif agent.stalled > _WEDGED_STEPS and other.stalled > _WEDGED_STEPS:
-        agent.waits = agent.waits or _is_in_throng(agent)
+    elif min(agent.stalled, other.stalled) > _WEDGED_STEPS:
+        along = agent.heading_x * other.heading_x + agent.heading_y * other.heading_y
+        agent.waits = agent.waits or (along > 0 and _is_in_throng(agent))
 
 
 @cinline
 def stands_in_line(agent: Agent, turn: int) -> bool:
-    return agent.waits and turn % _ROUND_STEPS >= _RETRY_STEPS
+    is_resigned: bool = agent.stalled > _PATIENCE_STEPS and _is_near_goal(agent)
+    return (
+        agent.waits and turn % (_LONG_ROUND_STEPS if is_resigned else _ROUND_STEPS) >= _RETRY_STEPS
+    )
 
 
 @cinline
@@ -56,7 +60,9 @@ def backs_off(agent: Agent, turn: int) -> bool:
         return False
     if agent.waits or agent.is_blocked or agent.settled or agent.stops_short:
         return False
-    return agent.is_close and agent.remaining > agent.radius and not _is_in_throng(agent)
+    if _is_near_goal(agent):
+        return agent.is_close and agent.by_wall and agent.goal == POINT_GOAL
+    return agent.is_close
 
 
 @cinline
@@ -76,4 +82,9 @@ def shoves(agent: Agent) -> bool:
 @cinline
 def _is_in_throng(agent: Agent) -> bool:
     """Whether it is near the entity that it is after, where all wait their turn for ever."""
-    return agent.goal != POINT_GOAL and agent.remaining < _THRONG_RADII * agent.radius
+    return agent.goal != POINT_GOAL and _is_near_goal(agent)
+
+
+@cinline
+def _is_near_goal(agent: Agent) -> bool:
+    return agent.remaining < _THRONG_RADII * agent.radius

@@ -73,6 +73,8 @@ def share_of(agent: Agent, other: Agent) -> float:
 def _share_of_equals(agent: Agent, other: Agent) -> float:
     jammed: bool = agent.by_wall or other.by_wall or min(agent.stalled, other.stalled) > _JAM_STEPS
     queue: bool = same_goal(agent, other)
+    if queue and (agent.settled or other.settled):
+        return 1.0 if goes_second(agent, other) else 0.0
     if jammed and not queue and agent.settled != other.settled:
         return _YIELDED if agent.settled else 1 - _YIELDED
     arriving: bool = agent.settled if jammed else _is_arriving(agent) or _is_arriving(other)
