@@ -124,6 +124,7 @@ class Agent:
         self.goal = self.sought = NO_GOAL
         self.is_circle = self.seeks = self.settled = False
         self.goal_x = self.goal_y = self.point_x = self.point_y = 0.0
+        self.gathered_x = self.gathered_y = self.gathered_reach = 0.0
         self.goal_row, self.gathered_version, self.segments = 0, -1, []
         self.begin_order(0)
 
