@@ -1,7 +1,7 @@
 """Keeping Box2D's joints equal to the joint components."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from operator import attrgetter
 from typing import Any
 
@@ -11,6 +11,7 @@ from ecs_hyperview.components.joints import JOINTS, DistanceJoint, Grab, Joint, 
 from ecs_hyperview.components.rules import bad_value, is_finite
 from ecs_hyperview.core.world import World
 from ecs_hyperview.kernel.fields.changes import any_pending
+from ecs_hyperview.kernel.fields.shortcuts import UsualCase
 from ecs_hyperview.systems.rigid.box2d.model import JointLink
 from ecs_hyperview.systems.rigid.space_bodies import SpaceBodies
 
@@ -39,7 +40,7 @@ class JointSync:
         """The rest of the fields, for each joint that Box2D has."""
         self._idle: set[Key] = set()
         for kind in JOINTS:
-            world.on_add(kind, require_two_bodies)
+            world.on_add(kind, UsualCase(require_two_bodies, _has_two_bodies))
             world.on_remove(kind, self._forget)
 
     @property
@@ -67,6 +68,12 @@ class JointSync:
                 world.remove(entity, type(joint))
                 if world.components(entity).keys() <= {Grab}:
                     world.despawn(entity)
+
+    def idle_ends(self) -> Iterator[int]:
+        """The entities at the ends of the joints that `join` is yet to make or change."""
+        for entity, index in self._idle:
+            if joint := self._world.find(entity, JOINTS[index]):
+                yield from _ends(joint)
 
     def notice(self, in_space: SpaceBodies) -> None:
         """Takes note of the joints that went with one of their bodies."""
@@ -155,8 +162,12 @@ class JointSync:
         )
 
 
+def _has_two_bodies(_: int, joint: Any) -> bool:
+    return bool(getattr(joint, "b", None) != joint.a)
+
+
 def require_two_bodies(entity: int, joint: Any) -> None:
-    if getattr(joint, "b", None) == joint.a:
+    if not _has_two_bodies(entity, joint):
         raise bad_value(entity, joint, "b", "another entity than a, or None for the scene")
 
 

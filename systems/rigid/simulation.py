@@ -1,6 +1,6 @@
 """One step of Box2D: writes go in, and motion and impacts come out."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 
 import numpy as np
 
@@ -43,11 +43,12 @@ class Simulation:
         listeners[:] = [stale for stale in listeners if stale is not self.sync.stale]
         self.in_space.space.close()
 
-    def prepare(self, claimed: set[int]) -> Movers:
-        """Brings the set of bodies up to date."""
+    def prepare(self, claimed: set[int], jointed: Iterable[int]) -> Movers:
+        """Brings the set of bodies up to date. `jointed` are the ends of joints to be made."""
         rows = self._cache.current()
         if self._characters.entities or self.in_space.space.riders:
             self._follow_riders()
+        self.sync.choose_walls(rows, claimed, jointed)
         movers, idle = self._movers, self.sync.is_idle(rows, claimed)
         if movers and idle and not movers.crowded and movers.roles_unchanged(rows):
             return movers
@@ -79,6 +80,7 @@ class Simulation:
         answer = space.read(movers.entities)
         exchange.finish(answer, space.origin.real, space.origin.imag, REACH)
         movers.remember()
+        self.sync.catch_up_walls(exchange)
         for body, wall, point, normal, speed in sweep_cores(exchange, trail):
             ends = (body, wall, point, normal) if body < wall else (wall, body, point, -normal)
             events.hits.append(Touch(*ends, speed))

@@ -108,7 +108,7 @@ class RigidSolver(Solver):
             # A hook or a handler may have despawned some since.
             taken = np.array(claimed)
             claimed = taken[among(taken, self._cache.current().entity)[0]].tolist()
-        movers = simulation.prepare(set(claimed))
+        movers = simulation.prepare(set(claimed), registry.joints.idle_ends())
         if registry.joints.any:
             registry.joints.join(in_space)
         forces, registry.forces = registry.forces, {}

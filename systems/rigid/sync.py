@@ -1,6 +1,6 @@
 """Deciding, before each step, which entities have a body in Box2D and in what role."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 import numpy as np
@@ -8,11 +8,16 @@ import numpy as np
 from ecs_hyperview import math as hvmath
 from ecs_hyperview.components.rigid_body import BodyKind
 from ecs_hyperview.geometry.arrays import Ints, Mask, among
+from ecs_hyperview.kernel.physics.box2d.exchange import MotionExchange
+from ecs_hyperview.kernel.physics.box2d.reach import walls_in_reach, walls_overrun
 from ecs_hyperview.systems.bodies import BodyTable
 from ecs_hyperview.systems.rigid.box2d.model import BodyError
 from ecs_hyperview.systems.rigid.builds import Record
 from ecs_hyperview.systems.rigid.claims import surplus
 from ecs_hyperview.systems.rigid.space_bodies import SpaceBodies
+
+MOST_NEW_WALLS = 64
+"""Once more than this come in one step, Box2D gets each wall only when a body comes near it."""
 
 
 class BodySync:
@@ -27,7 +32,34 @@ class BodySync:
         """The row of each body in Box2D."""
         self._in_space, self._records = in_space, records
         self._claimed: set[int] = set()
-        self._has_walls = False
+        self._has_walls = self._holds_back = False
+
+    def choose_walls(self, rows: BodyTable, claimed: set[int], jointed: Iterable[int]) -> None:
+        """Leaves in `stale` those of the walls that Box2D lacks and is to get in this step."""
+        if not self._has_walls:
+            self._has_walls = True
+            self.stale.update(rows.entity[rows.wall].tolist())
+        if self._holds_back or len(self.stale) > MOST_NEW_WALLS:
+            new = self._missing_walls(rows, self.stale)
+            if self._holds_back or len(new) > MOST_NEW_WALLS:
+                self._holds_back = True
+                self.stale -= new
+                self.stale |= self._missing_walls(rows, jointed)
+                self.stale |= walls_in_reach(rows.store, claimed, self._in_space.builds)
+
+    def catch_up_walls(self, exchange: MotionExchange) -> None:
+        """After Box2D's step, gives the guard the walls that a body may have been knocked into."""
+        if self._holds_back and (walls := walls_overrun(exchange, self._in_space.builds)):
+            for wall in sorted(walls - self._records.keys()):
+                self.refresh(wall)
+            self._in_space.admit_new_walls()
+
+    def _missing_walls(self, rows: BodyTable, entities: Iterable[int]) -> set[int]:
+        builds, records = self._in_space.builds, self._records
+        if not (missing := [e for e in entities if e not in builds and e not in records]):
+            return set()
+        found, where = among(np.array(missing), rows.entity)
+        return set(rows.entity[where[found]][rows.wall[where[found]]].tolist())
 
     def is_idle(self, rows: BodyTable, claimed: set[int]) -> bool:
         """Whether `update` has nothing to do, so long as the bodies lie as they were left."""
@@ -36,9 +68,6 @@ class BodySync:
 
     def update(self, rows: BodyTable, claimed: set[int], led: Mask) -> Any:
         """Returns `in_space.known()`, in the order of `at`."""
-        if not self._has_walls:
-            self._has_walls = True
-            self.stale.update(rows.entity[rows.wall].tolist())
         stale = sorted(self.stale | (claimed ^ self._claimed))
         self.stale.clear()
         self._claimed = claimed

@@ -3,6 +3,7 @@
 from typing import Any
 
 from ecs_hyperview.kernel.common.native import cfunc, sqrt
+from ecs_hyperview.kernel.shatter.natives import parts_of
 from ecs_hyperview.kernel.shatter.rim import normalized
 
 STRAIGHT = 1e-9
@@ -31,8 +32,8 @@ def convex_corners(ring: tuple[Any, ...]) -> tuple[Any, ...] | None:
     corners = []
     count: int = len(ring)
     for index in range(count):
-        ax, ay = _way(ring[(index + count - 1) % count], ring[index])
-        bx, by = _way(ring[index], ring[(index + 1) % count])
+        ax, ay = _way(ring[index - 1 if index else count - 1], ring[index])
+        bx, by = _way(ring[index], ring[index + 1 if index + 1 < count else 0])
         ax, ay = normalized(ax, ay)
         bx, by = normalized(bx, by)
         turn = ax * by - ay * bx
@@ -94,7 +95,9 @@ def _shortness(edge: Any) -> float:
 
 @cfunc
 def _way(start: Any, end: Any) -> tuple[float, float]:
-    return float(end.real) - float(start.real), float(end.imag) - float(start.imag)
+    x, y = parts_of(start)
+    to_x, to_y = parts_of(end)
+    return to_x - x, to_y - y
 
 
 @cfunc

@@ -5,10 +5,10 @@ from math import fsum
 from typing import Any, final
 
 from ecs_hyperview.kernel.common.native import INFINITY, cclass, sqrt
+from ecs_hyperview.kernel.shatter.natives import untracked
 from ecs_hyperview.kernel.shatter.polygons import pixel_bounds
 from ecs_hyperview.kernel.shatter.shards import Shard
 from ecs_hyperview.kernel.shatter.sites import Points
-from ecs_hyperview.kernel.shatter.tuples import untracked
 
 FRINGE = 1.5
 """Image pixels. How far a piece's picture reaches past the parent's outline."""

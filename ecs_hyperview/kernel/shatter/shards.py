@@ -6,9 +6,9 @@ from typing import Any, final
 from ecs_hyperview.kernel.common.native import INFINITY, cclass, cfunc
 from ecs_hyperview.kernel.shatter.cracks import Cracks, Side
 from ecs_hyperview.kernel.shatter.faces import Face, merge_faces, trace_faces
+from ecs_hyperview.kernel.shatter.natives import untracked
 from ecs_hyperview.kernel.shatter.rim import Rim
 from ecs_hyperview.kernel.shatter.sites import Points, choose_sites
-from ecs_hyperview.kernel.shatter.tuples import untracked
 
 TRIES = 8
 """Sites that rounding cannot tell apart are drawn again. After this many tries nothing is cut."""
