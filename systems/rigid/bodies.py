@@ -21,6 +21,7 @@ from ecs_hyperview.components.rigid_body import (
 from ecs_hyperview.components.rules import POINT, Point, check, is_whole
 from ecs_hyperview.core.world import Restored, SavedEntities, World
 from ecs_hyperview.kernel.fields.schema import Constructor
+from ecs_hyperview.kernel.fields.shortcuts import UsualCase
 from ecs_hyperview.systems.bodies import Movement, Outlines, Parts
 from ecs_hyperview.systems.rigid.box2d.model import BodyError
 from ecs_hyperview.systems.rigid.builds import Record, Start
@@ -44,7 +45,7 @@ class Bodies:
         self._substeps: int | None = None
         self._loading: set[int] = set()
         self._saved: tuple[dict[int, Any], Any] = ({}, {})
-        world.on_add(RigidBody, self._added, existing=True)
+        world.on_add(RigidBody, UsualCase(self._added, self._added), existing=True)
         world.on_remove(RigidBody, self._removed)
         world.on(Restored, self._restore)
 
@@ -156,11 +157,16 @@ class Bodies:
         self._world.get(entity, RigidBody)
         return self._registry.records[entity]
 
-    def _added(self, entity: int, body: RigidBody) -> None:
+    def _added(self, entity: int, body: RigidBody) -> bool:
         if entity in self._registry.records:
             self._removed(entity, body)
         self._registry.enrol(entity, body)
-        self._complete(entity, body, self._world.components(entity))
+        try:
+            self._complete(entity, body, self._world.components(entity))
+        except BaseException:
+            self._removed(entity, body)
+            raise
+        return True
 
     def _removed(self, entity: int, _: RigidBody) -> None:
         if entity in self._registry.records:

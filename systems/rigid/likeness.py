@@ -24,14 +24,14 @@ class Likeness:
     __slots__ = ("_body", "_gob", "_kinds", "_others", "_physics", "entity")
 
     def __init__(self, entity: int, parts: Parts) -> None:
-        self.entity, self._kinds = entity, parts.keys()
+        self.entity, self._kinds = entity, [*parts]
         self._gob, self._physics = _of_gob(parts[Gob]), _of_physics(parts[Physics])
         self._body = _of_body(parts[RigidBody])
         self._others = [parts[kind] for kind in (Outline, Filter, Boundary) if kind in parts]
 
     def fits(self, parts: Parts) -> bool:
         """False too if a field is doubtful, so that the full check names it."""
-        if parts.keys() != self._kinds:
+        if [*parts] != self._kinds:
             return False
         gob, physics = parts[Gob], parts[Physics]
         try:

@@ -85,10 +85,11 @@ class Paths:
         return follower
 
 
-def attach(world: World, entity: int, spline: Spline) -> None:
+def attach(world: World, entity: int, spline: Spline) -> bool:
     """Starts a Spline from its first point."""
     spline.distance, spline.backward, spline.arrived = 0.0, False, False
     _rejoin(world, entity, spline)
+    return True
 
 
 def resume_spline(world: World, entity: int) -> None:

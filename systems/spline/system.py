@@ -42,7 +42,8 @@ def install(world: World) -> None:
 
     world.use(check.install)
     world.add_resource(Paths(world))
-    world.on_add(Spline, partial(attach, world), existing=True)
+    attached = partial(attach, world)
+    world.on_add(Spline, UsualCase(attached, attached), existing=True)
     world.on_add(Physics, UsualCase(note_velocity, note_velocity))
     world.ensure_system(SplineSystem)
     world.ensure_system(ArrivalSystem)
