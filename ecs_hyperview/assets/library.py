@@ -54,7 +54,7 @@ Name: TypeAlias = str | os.PathLike[str]
 _traces = weakref.WeakKeyDictionary[Picture, "dict[Hashable, Polygon | MultiPolygon]"]()
 
 
-class _Entry(weakref.ref[Any]):
+class _WeakEntry(weakref.ref[Any]):
     """A dict's value that takes itself out of it when what it refers to has gone."""
 
     __slots__ = ("key", "picture")
@@ -62,7 +62,7 @@ class _Entry(weakref.ref[Any]):
     picture: Picture
 
 
-def _remover(entries: dict[Any, _Entry]) -> Callable[[_Entry], object]:
+def _remover(entries: dict[Any, _WeakEntry]) -> Callable[[_WeakEntry], object]:
     return lambda entry: entries.pop(entry.key, None)
 
 
@@ -96,8 +96,8 @@ class Assets:
         self._sheet_files = FileCache(_read_sheet)
         self._fonts = BitmapFonts()
         # Each living description holds its picture, and equal ones find it by value.
-        self._held: dict[Hashable, _Entry] = {}
-        self._by_value: dict[Hashable, _Entry] = {}
+        self._held: dict[Hashable, _WeakEntry] = {}
+        self._by_value: dict[Hashable, _WeakEntry] = {}
         self._release, self._forget = _remover(self._held), _remover(self._by_value)
         self._traced = weakref.WeakKeyDictionary[Picture, set[Hashable]]()
         self._real_folders: dict[str, str] = {}
@@ -352,29 +352,24 @@ class Assets:
 
     def _hold(self, made: MadePicture) -> Picture:
         # The source's picture stands for its name, so a replaced source makes a new picture.
-        if isinstance(made, Cut):  # These come by the hundred.
+        if isinstance(made, Cut):  # Mostly new, and slow to hash, so it is looked up only once.
             source = self.get(made.source)
-            return self._share(made, (source, made.points), cut_picture, source)
-        if not isinstance(made, Region):
-            return self._share(made, _value_of(made), _paint)
-        if made.entry:
+            return self._keep(made, self._share((source, made.points), cut_picture(made, source)))
+        if isinstance(made, Region) and made.entry:
             return self._keep(made, self.get(self._placed(*made.entry)))
-        source = self._source_of(made)
-        return self._share(made, _value_of(made, source), region_picture, source)
+        whole = self._source_of(made) if isinstance(made, Region) else None
+        known = self._by_value.get(value := _value_of(made, whole))
+        return self._keep(made, (known and known()) or self._share(value, _paint(made, whole)))
 
-    def _share(
-        self, made: MadePicture, value: Hashable, paint: Callable[..., Picture], *source: Picture
-    ) -> Picture:
-        known = self._by_value.get(value)
-        picture: Picture | None = None if known is None else known()
-        if picture is None:
-            picture = paint(made, *source)
-            known = self._by_value[value] = _Entry(picture, self._forget)
-            known.key = value
-        return self._keep(made, picture)
+    def _share(self, value: Hashable, picture: Picture) -> Picture:
+        """Returns any that has this value already."""
+        entry = _WeakEntry(picture, self._forget)
+        known = self._by_value.setdefault(value, entry)
+        entry.key = value if known is entry else None
+        return known() or picture
 
     def _keep(self, made: MadePicture, picture: Picture) -> Picture:
-        held = self._held[id(made)] = _Entry(made, self._release)
+        held = self._held[id(made)] = _WeakEntry(made, self._release)
         held.key, held.picture = id(made), picture
         return picture
 
@@ -446,7 +441,7 @@ def _value_names(kind: type) -> list[str]:
     return [field.name for field in fields(kind) if field.name != "source"]
 
 
-def _paint(made: MadePicture) -> Picture:
+def _paint(made: MadePicture, source: Picture | None) -> Picture:
     match made:
         case BoxPicture():
             return box_picture(made)
@@ -456,4 +451,6 @@ def _paint(made: MadePicture) -> Picture:
             return pixel_picture(made)
         case Effect():
             return effect_picture(made)
+        case Region() if source:
+            return region_picture(made, source)
     raise ValueError(f"{type(made).__name__} is not a kind of picture that can be painted")

@@ -66,9 +66,9 @@ class Atlas:
         shares of its page, and the page.
         """
         if not isinstance(picture, TiledPicture):
-            if (key := id(picture)) not in self.fixed:
-                self.fixed[key] = self._upload(picture, picture).patches
-            return self.fixed[key]
+            if (patches := self.fixed.get(id(picture))) is None:
+                patches = self.fixed[id(picture)] = self._upload(picture, picture).patches
+            return patches
         entry = self._entries.get(id(picture.lineage)) or self._upload(picture, picture.lineage)
         if entry.tiles is not picture.tiles:
             for box in picture.differences(entry.tiles or picture.tiles):

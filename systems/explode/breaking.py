@@ -6,7 +6,7 @@ from collections.abc import Callable
 from copy import deepcopy
 from dataclasses import fields, replace
 from functools import cache, partial
-from operator import call
+from operator import attrgetter, call
 from os import PathLike, fspath
 from random import Random
 from typing import Any
@@ -25,10 +25,10 @@ from ecs_hyperview.components.outline import Filter, Outline
 from ecs_hyperview.components.physics import Physics
 from ecs_hyperview.components.pickable import Pickable
 from ecs_hyperview.components.picture import BoxPicture, unchecked_cut
-from ecs_hyperview.components.rules import LARGEST, check
+from ecs_hyperview.components.rules import LARGEST
 from ecs_hyperview.core.world import World
 from ecs_hyperview.geometry.shatter import rim_of
-from ecs_hyperview.kernel.fields.schema import Constructor
+from ecs_hyperview.kernel.fields.schema import SCHEMAS, Constructor
 from ecs_hyperview.kernel.shatter.pieces import Burst
 from ecs_hyperview.kernel.shatter.rim import Rim
 from ecs_hyperview.kernel.shatter.shards import cut
@@ -88,10 +88,10 @@ def middle_and_size(world: World, entity: int) -> tuple[complex, float]:
     parts = world.components(entity)
     for kind in (Gob, Outline, Perspective):
         if kind in parts:
-            check(entity, parts[kind])
+            SCHEMAS[kind].check(entity, parts[kind])
     gob = parts[Gob]
     looks: Parts = {kind: parts[kind] for kind in (Gob, Perspective) if kind in parts}
-    _, left, top, width, height = world.resource(Outlines).fit(looks)
+    _, left, top, width, height = world.resource(Outlines).fitter.fit(looks)
     arm = complex(left + width / 2, top + height / 2) * hvmath.rect(1, gob.angle)
     return complex(gob.x, gob.y) + arm, math.sqrt(abs(width * height))
 
@@ -142,7 +142,7 @@ def _placement(outlines: Outlines, parts: Parts, size: complex) -> tuple[complex
     """Where the image lies: its pixel (x, y) is at `origin + x * across + y * down`."""
     gob, hand_set = parts[Gob], parts.get(Outline, _WHOLE).points is not None
     kinds = (Gob, Perspective, Outline) if hand_set else (Gob, Perspective)
-    _, left, top, across, down = outlines.fit({k: parts[k] for k in kinds if k in parts})
+    _, left, top, across, down = outlines.fitter.fit({k: parts[k] for k in kinds if k in parts})
     if not hand_set:
         across, down = across / (size.real or 1), down / (size.imag or 1)
     turn = hvmath.rect(1, gob.angle)
@@ -173,11 +173,12 @@ def _inheritance(parts: Parts, solver: Solver | None) -> tuple[list[_Maker], lis
 def _copier(part: Any, changed: str = "") -> _Maker:
     """Makes shallow copies of a component, given the values of the `changed` fields."""
     kind: type = type(part)
-    constructor, kept = _copying(kind, changed)
-    return partial(constructor, *map(part.__getattribute__, kept))
+    constructor, read = _copying(kind, changed)
+    return partial(constructor, *read(part))
 
 
 @cache
-def _copying(kind: type, changed: str) -> tuple[Constructor, list[str]]:
+def _copying(kind: type, changed: str) -> tuple[Constructor, _Maker]:
     kept = [field.name for field in fields(kind) if field.name not in changed.split()]
-    return Constructor(kind, " ".join([*kept, changed])), kept
+    read = attrgetter(*kept) if len(kept) > 1 else lambda it: [getattr(it, name) for name in kept]
+    return Constructor(kind, " ".join([*kept, changed])), read

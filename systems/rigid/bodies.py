@@ -225,7 +225,7 @@ class Bodies:
         if registry.records.get(entity) is not record:
             return False
         record.definition = start
-        if start is not before:
+        if start is not before or at is not None:
             gob, physics = _gob_and_physics(parts)
             before = Start(gob.x, gob.y, gob.angle, physics.vx, physics.vy, physics.spin)
             _set_motion(gob, physics, start if at is None else start._replace(x=at[0], y=at[1]))

@@ -20,6 +20,10 @@ Key = tuple[int, int]
 
 _FIXING = ("a", "b", "anchor", "anchor_a", "anchor_b", "axis")
 """Writing one of these fixes the joint to its bodies afresh."""
+_FIXING_FIELDS = {
+    kind: [(place, name) for place, name in enumerate(_FIXING) if name in kind.__slots__]
+    for kind in JOINTS
+}
 _DRIVING = ("motor_speed", "max_torque", "max_force", "target")
 """Writing one of these keeps Box2D's joint, and the load that it has built up."""
 _SETUPS = {
@@ -150,13 +154,13 @@ class JointSync:
             held = isinstance(joint, MouseJoint) and joint.anchor is None
             point = joint.target if held else joint.anchor
             start = end = there if point is None else complex(*point)
-        back = hvmath.rect(1, -one.angle)
+        back, axis = hvmath.rect(1, -one.angle), getattr(joint, "axis", None)
         return JointLink(
             first,
             second,
             (start - here) * back,
             (end - there) * hvmath.rect(1, -other.angle),
-            hvmath.rect(1, hvmath.phase(complex(*getattr(joint, "axis", (1, 0))))) * back,
+            (1 + 0j if axis is None else hvmath.rect(1, hvmath.phase(complex(*axis)))) * back,
             math.remainder(other.angle - one.angle, math.tau),
             hvmath.length(end - start),
         )
@@ -184,8 +188,11 @@ def _can_hold(in_space: SpaceBodies, first: int, second: int) -> bool:
 
 
 def _fixing(joint: Joint) -> tuple[Any, ...]:
-    a, b, *points = [getattr(joint, name, None) for name in _FIXING]
-    return a, b, *[None if point is None else tuple(map(float, point)) for point in points]
+    fixing: list[Any] = [None] * len(_FIXING)
+    for place, name in _FIXING_FIELDS[type(joint)]:
+        if (value := getattr(joint, name)) is not None:
+            fixing[place] = value if place < 2 else tuple(map(float, value))
+    return tuple(fixing)
 
 
 def _setup(joint: Joint) -> tuple[Any, ...]:

@@ -33,10 +33,9 @@ _VELOCITY = Rule(lambda value: value is None or complex(*value) is not None, "No
 @declare(End, Curve, Spline, PathEnded)
 def install(world: World) -> None:
     """Gobs follow their Splines."""
-    splines = world.table(Spline)
 
     def note_velocity(entity: int, physics: Physics) -> bool:
-        if splines.entities and (spline := world.find(entity, Spline)):
+        if spline := world.find(entity, Spline):
             spline.velocity = (physics.vx, physics.vy)
         return True
 

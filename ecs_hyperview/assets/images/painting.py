@@ -4,6 +4,7 @@ import base64
 import math
 import zlib
 from functools import partial
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -74,14 +75,12 @@ def region_picture(region: Region, source: Picture) -> Picture:
 
 def cut_picture(cut: Cut, source: Picture) -> Picture:
     """Pieces that share an edge share no pixel, and leave none out."""
-    points = cut.points
-    left, top, right, bottom = pixel_bounds(points)
-    return Picture(right - left, bottom - top, partial(_paint_cut, source, points))
+    left, top, right, bottom = bounds = pixel_bounds(cut.points)
+    return Picture(right - left, bottom - top, partial(_paint_cut, source, cut.points, bounds))
 
 
-def _paint_cut(source: Picture, points: tuple[tuple[float, float], ...]) -> Pixels:
-    size = source.width, source.height
-    return cut_out(source.pixels, size, points, pixel_bounds(points), MAX_PAINTED_SIDE)
+def _paint_cut(source: Picture, points: tuple[Any, ...], bounds: tuple[Any, ...]) -> Pixels:
+    return cut_out(source.pixels, (source.width, source.height), points, bounds, MAX_PAINTED_SIDE)
 
 
 def pixel_picture(made: PixelPicture) -> Picture:

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ecs_hyperview.kernel.common.native import Doubles, cfunc, doubles_of, sqrt
+from ecs_hyperview.kernel.common.native import Doubles, cfunc, cinline, doubles_of, sqrt
 
 TINY = 1e-300
 """Stands in for a length of 0 that is to be divided by."""
@@ -99,7 +99,7 @@ def straight(points: NDArray[np.float64]) -> NDArray[np.float64]:
     return points.repeat(3, axis=0)[1:-1]
 
 
-@cfunc
+@cinline
 def norm(x: float, y: float, z: float) -> float:
     return sqrt(x * x + y * y + z * z)
 

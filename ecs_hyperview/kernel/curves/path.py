@@ -11,6 +11,7 @@ from ecs_hyperview.kernel.common.native import (
     cclass,
     ceil,
     cfunc,
+    cinline,
     doubles_of,
     isfinite,
     longs_of,
@@ -52,13 +53,18 @@ class Path:
     _last_line: int
     """The corner that starts the last line with any length."""
 
-    def __init__(self, given: NDArray[np.float64], has_depth: bool = False) -> None:
-        controls = np.array(given, np.float64, order="C")
+    def __init__(self, controls: NDArray[np.float64], has_depth: bool = False) -> None:
+        """It keeps the controls, which must be C-contiguous."""
         count: int = len(controls) // 3
-        if count < 1 or controls.shape != (3 * count + 1, 3) or not _all_finite(controls):
+        self._controls = doubles_of(controls)
+        is_good: bool = count > 0 and controls.shape == (3 * count + 1, 3)
+        for index in range(9 * count + 3 if is_good else 0):
+            is_good = is_good and isfinite(self._controls[index])
+        if not is_good:
             raise ValueError("a path needs 3k + 1 finite controls of (x, y, z)")
-        firsts = np.zeros(count + 1, np.int64)
-        self._controls, self._firsts = doubles_of(controls), longs_of(firsts)
+        firsts = np.empty(count + 1, np.int64)
+        self._firsts = longs_of(firsts)
+        self._firsts[0] = 0
         self._curve_count, self.has_depth, self.key = count, has_depth, None
         most = max(min(MAX_LINES_EACH, MAX_LINES // count), 1)
         for curve in range(count):
@@ -112,17 +118,19 @@ class Path:
 
     @cfunc
     def _measure(self) -> None:
-        self.length, self._last_line = 0.0, 0
+        controls, distances, length, last_line = self._controls, self._distances, 0.0, 0
         start_x, start_y, start_z = self._place(0, 0)
         x, y, z = start_x, start_y, start_z
         for curve in range(self._curve_count):
-            for line in range(self._firsts[curve], self._firsts[curve + 1]):
-                to_x, to_y, to_z = self._place(curve, line + 1)
+            first, stop = self._firsts[curve], self._firsts[curve + 1]
+            for line in range(first, stop):
+                to_x, to_y, to_z = _corner_of(controls, 9 * curve, line + 1 - first, stop - first)
                 if to_x != x or to_y != y or to_z != z:
-                    self.length += norm(to_x - x, to_y - y, to_z - z)
-                    self._last_line = line
-                self._distances[line + 1] = self.length
+                    length += norm(to_x - x, to_y - y, to_z - z)
+                    last_line = line
+                distances[line + 1] = length
                 x, y, z = to_x, to_y, to_z
+        self.length, self._last_line = length, last_line
         self.closed = x == start_x and y == start_y and z == start_z
 
     @cfunc
@@ -155,26 +163,22 @@ class Path:
     @cfunc
     def _place(self, curve: int, corner: int) -> tuple[float, float, float]:
         """Where one of a curve's corners is, which may be its very end."""
-        controls, at = self._controls, 9 * curve
-        first, stop = self._firsts[curve], self._firsts[curve + 1]
-        if corner == stop:
-            return controls[at + 9], controls[at + 10], controls[at + 11]
-        done: float = corner - first
-        t = done / (stop - first)
-        return _cubic(controls, at, t), _cubic(controls, at + 1, t), _cubic(controls, at + 2, t)
+        first = self._firsts[curve]
+        return _corner_of(
+            self._controls, 9 * curve, corner - first, self._firsts[curve + 1] - first
+        )
 
 
-@cfunc
-def _all_finite(array: Any) -> bool:
-    numbers = doubles_of(array)
-    size: int = array.size
-    for index in range(size):  # noqa: SIM110 - a generator would be no C loop
-        if not isfinite(numbers[index]):
-            return False
-    return True
+@cinline
+def _corner_of(controls: Doubles, at: int, corner: int, lines: int) -> tuple[float, float, float]:
+    if corner >= lines:
+        return controls[at + 9], controls[at + 10], controls[at + 11]
+    done: float = corner
+    t = done / lines
+    return _cubic(controls, at, t), _cubic(controls, at + 1, t), _cubic(controls, at + 2, t)
 
 
-@cfunc
+@cinline
 def _cubic(controls: Doubles, at: int, t: float) -> float:
     # Offsets from the start, so that a coordinate which does not vary stays exact.
     a = controls[at]

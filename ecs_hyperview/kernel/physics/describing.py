@@ -171,7 +171,7 @@ class BodyDescriber:
             if bits is not None:
                 more: int = bits
                 traits |= more
-        if traits & MAY_ASK and self.asks(parts):
+        if traits & (MAY_ASK + ASKS) == MAY_ASK and self.asks(parts):
             traits |= ASKS
         return traits
 

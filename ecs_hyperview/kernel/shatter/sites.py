@@ -11,8 +11,8 @@ from ecs_hyperview.kernel.common.native import (
     cclass,
     cfunc,
     doubles_of,
-    longs_of,
     sqrt,
+    whole,
 )
 from ecs_hyperview.kernel.shatter.rim import Rim
 
@@ -34,7 +34,7 @@ class Points:
     _array: Any
 
     def __init__(self, count: int) -> None:
-        self.count, self._array = count, np.zeros((count, COLUMNS))
+        self.count, self._array = count, np.zeros(count * COLUMNS)
         self.cells = doubles_of(self._array)
 
     @cfunc
@@ -74,9 +74,11 @@ def choose_sites(rim: Rim, count: int, x: float, y: float, random: Callable[[], 
     for index in range(samples.count):
         gap = sqrt(samples.gap_squared(index, x, y)) - reach + SOFTENING * sqrt(rim.area)
         samples.cells[index * COLUMNS + WEIGHT] /= gap * gap
-    sites: Points = _draw(samples, count, random)
+    scratch = np.empty(samples.count)
+    sites: Points = _draw(samples, count, random, doubles_of(scratch))
+    sums: Points = Points(count)
     for _ in range(RELAXATIONS):
-        _relax(sites, samples)
+        _relax(sites, samples, sums, doubles_of(scratch))
     return sites
 
 
@@ -108,11 +110,9 @@ def _scatter(rim: Rim, count: int, random: Callable[[], float]) -> Points:
 
 
 @cfunc
-def _draw(samples: Points, count: int, random: Callable[[], float]) -> Points:
-    """Weighted sampling without replacement."""
+def _draw(samples: Points, count: int, random: Callable[[], float], left: Doubles) -> Points:
+    """Weighted sampling without replacement. `left` is room for a number for each sample."""
     sites: Points = Points(count)
-    array = np.zeros(samples.count)
-    left = doubles_of(array)
     for index in range(samples.count):
         left[index] = samples.weight(index)
     for site in range(count):
@@ -131,21 +131,20 @@ def _draw(samples: Points, count: int, random: Callable[[], float]) -> Points:
 
 
 @cfunc
-def _relax(sites: Points, samples: Points) -> None:
+def _relax(sites: Points, samples: Points, sums: Points, cell_of: Doubles) -> None:
     """One round of Lloyd's relaxation. A site snaps to a sample, so it stays inside the shape."""
-    array = np.empty(samples.count, np.int64)
-    cell_of = longs_of(array)
-    sums: Points = Points(sites.count)
+    for cell in range(sites.count):
+        sums.put(cell, 0.0, 0.0, 0.0)
     for index in range(samples.count):
         x, y = samples.at(index)
         cell, weight = sites.nearest(x, y), samples.weight(index)
-        cell_of[index] = cell
+        cell_of[index] = float(cell)
         sum_x, sum_y = sums.at(cell)
         sums.put(cell, sum_x + weight * x, sum_y + weight * y, sums.weight(cell) + weight)
     for cell in range(sites.count):
         sites.cells[cell * COLUMNS + WEIGHT] = INFINITY  # From here, the best gap so far.
     for index in range(samples.count):
-        cell = cell_of[index]
+        cell = whole(cell_of[index])
         sum_x, sum_y = sums.at(cell)
         total = sums.weight(cell)
         gap = samples.gap_squared(index, sum_x / total, sum_y / total) if total > 0 else INFINITY

@@ -3,6 +3,8 @@
 import math
 from typing import Any, NamedTuple
 
+import pyb2d3
+
 from ecs_hyperview import math as hvmath
 from ecs_hyperview.components.joints import (
     DistanceJoint,
@@ -41,6 +43,7 @@ _USUAL_PUSH = 20.0
 """Pixels per step squared."""
 _USUAL_TWIST = 0.5
 """Radians per step squared."""
+_MOST_DEFINITIONS = 64
 
 
 class Stroke(NamedTuple):
@@ -53,43 +56,72 @@ class Stroke(NamedTuple):
     speed: float
 
 
-def create(world: Any, first: Any, second: Any, joint: Joint, link: JointLink) -> Any:
-    """Makes the joint between two bodies. `drive` must follow."""
-    hertz = clamp(joint.hertz, _STIFFEST) * HERTZ
-    damping = clamp(joint.damping_ratio, _STIFFEST)
-    if isinstance(joint, MouseJoint):
-        held = second.world_point(pair(link.on_second, LENGTH))
-        return world.create_mouse_joint(
-            first, second, target=held, hertz=hertz, damping_ratio=damping, collide_connected=True
+class JointMaker:
+    """Makes the joints of one world. Those with the same settings share Box2D's definition."""
+
+    def __init__(self, world: Any) -> None:
+        self._world = world
+        self._definitions: dict[tuple[Any, ...], tuple[Any, Any]] = {}
+
+    def create(self, first: Any, second: Any, joint: Any, link: JointLink) -> Any:
+        """Makes the joint between two bodies. `drive` must follow."""
+        kind, limits = type(joint), getattr(joint, "limits", None)
+        settings = (
+            kind,
+            joint.hertz,
+            joint.damping_ratio,
+            kind is MouseJoint or bool(joint.collide),
+            None if limits is None else tuple(limits),
+            kind is DistanceJoint and joint.motor_speed is not None,
         )
-    fields: dict[str, Any] = {
-        "local_anchor_a": pair(link.on_first, LENGTH),
-        "local_anchor_b": pair(link.on_second, LENGTH),
-        "collide_connected": bool(joint.collide),
-    }
-    if isinstance(joint, WeldJoint):
-        fields.update(angular_hertz=hertz, angular_damping_ratio=damping)
-        return world.create_weld_joint(first, second, reference_angle=link.angle, **fields)
-    fields.update(hertz=hertz, damping_ratio=damping, enable_spring=hertz > 0)
-    fields["enable_limit"] = joint.limits is not None
-    least, most = (0, 0) if joint.limits is None else joint.limits
-    if isinstance(joint, RevoluteJoint):
+        if (known := self._definitions.get(settings)) is None:
+            if len(self._definitions) == _MOST_DEFINITIONS:
+                self._definitions.clear()
+            name = kind.__name__.removesuffix("Joint").lower()
+            known = self._definitions[settings] = (
+                getattr(self._world, f"create_{name}_joint"),
+                getattr(pyb2d3, f"{name}_joint_def")(**_fields(*settings)),
+            )
+        create, definition = known
+        definition.body_a, definition.body_b = first, second
+        if kind is MouseJoint:
+            definition.target = second.world_point(pair(link.on_second, LENGTH))
+            return create(definition)
+        definition.local_anchor_a = pair(link.on_first, LENGTH)
+        definition.local_anchor_b = pair(link.on_second, LENGTH)
+        if kind is DistanceJoint:
+            definition.length = _length(link.length if joint.length is None else joint.length)
+        elif kind is not WheelJoint:
+            definition.reference_angle = link.angle
+        if kind is WheelJoint or kind is PrismaticJoint:
+            definition.local_axis_a = pair(link.axis, 1)
+        return create(definition)
+
+
+def _fields(
+    kind: type, hertz: float, damping: float, collide: bool, limits: Any, driven_rod: bool
+) -> dict[str, Any]:
+    """Those of a definition that do not depend on how the joint is fixed to its bodies."""
+    hertz, damping = clamp(hertz, _STIFFEST) * HERTZ, clamp(damping, _STIFFEST)
+    fields: dict[str, Any] = {"collide_connected": collide}
+    if kind is WeldJoint:
+        return fields | {"angular_hertz": hertz, "angular_damping_ratio": damping}
+    fields.update(hertz=hertz, damping_ratio=damping)
+    if kind is MouseJoint:
+        return fields
+    fields.update(enable_spring=hertz > 0, enable_limit=limits is not None)
+    least, most = limits or (0, 0)
+    if kind is RevoluteJoint:
         fields.update(lower_angle=clamp(least, _HINGE_RANGE), upper_angle=clamp(most, _HINGE_RANGE))
-        return world.create_revolute_joint(first, second, reference_angle=link.angle, **fields)
-    if isinstance(joint, DistanceJoint):
+    elif kind is DistanceJoint:
         # Box2D heeds a rod's limits and motor only if it is a spring, even one with no stiffness.
-        fields["enable_spring"] |= joint.limits is not None or joint.motor_speed is not None
-        fields["length"] = _length(link.length if joint.length is None else joint.length)
-        if joint.limits is not None:
+        fields["enable_spring"] |= limits is not None or driven_rod
+        if limits is not None:
             fields.update(min_length=_length(least), max_length=_length(most))
-        return world.create_distance_joint(first, second, **fields)
-    fields["local_axis_a"] = pair(link.axis, 1)
-    fields["lower_translation"], fields["upper_translation"] = pair(
-        complex(least, most), LENGTH, _LONGEST
-    )
-    if isinstance(joint, WheelJoint):
-        return world.create_wheel_joint(first, second, **fields)
-    return world.create_prismatic_joint(first, second, reference_angle=link.angle, **fields)
+    else:
+        ends = pair(complex(least, most), LENGTH, _LONGEST)
+        fields["lower_translation"], fields["upper_translation"] = ends
+    return fields
 
 
 def drive(made: Any, joint: Joint, origin: complex) -> None:

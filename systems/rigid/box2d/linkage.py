@@ -40,7 +40,7 @@ class Linkage:
     """Joints by key. `bodies` are the world's, by entity; 0 is the scene."""
 
     def __init__(self, world: Any, bodies: Mapping[int, Any], origin: complex) -> None:
-        self._world, self._bodies, self._origin = world, bodies, origin
+        self._maker, self._bodies, self._origin = joints.JointMaker(world), bodies, origin
         self._held: dict[Hashable, _Held] = {}
         self._keys: dict[int, dict[Hashable, None]] = {}
         self._own_inertia: dict[int, float] = {}
@@ -69,22 +69,24 @@ class Linkage:
 
     def join(self, key: Hashable, joint: Joint, link: JointLink, fresh: bool) -> None:
         """Makes a joint, in place of any with this key. A `fresh` one has not held before."""
-        self.part(key)
+        if key in self._held:
+            self.part(key)
         if link.first == link.second:
             raise BodyError("a joint needs two different bodies")
         first, second = self._bodies[link.first], self._bodies[link.second]
-        if not link.first:
+        if self._origin and not link.first:
             link = link._replace(on_first=link.on_first - self._origin)
-        raw = joints.create(self._world, first, second, joint, link)
+        raw = self._maker.create(first, second, joint, link)
         tether = isinstance(joint, _TETHERS)
         held = self._held[key] = _Held(raw, link, self._needs(joint, link), tether)
         for end in link[:2]:
             self._keys.setdefault(end, {})[key] = None
-        for end, least in held.needs.items() if fresh else ():
-            # More inertia must not bring more angular momentum.
-            body = self._bodies[end]
-            body.angular_velocity *= min(body.rotational_inertia() / least, 1)
-        self._set_inertias(held)
+        if held.needs:
+            for end, least in held.needs.items() if fresh else ():
+                # More inertia must not bring more angular momentum.
+                body = self._bodies[end]
+                body.angular_velocity *= min(body.rotational_inertia() / least, 1)
+            self._set_inertias(held)
         if held.needs or isinstance(joint, WheelJoint):
             # Only the first body of a wheel joint bears a lever.
             bearers = [body for body in (first, second)[: 2 if held.needs else 1] if body.mass]
@@ -97,8 +99,8 @@ class Linkage:
 
     def drive(self, key: Hashable, joint: Joint) -> None:
         """Sets the motor or the target, and wakes the bodies."""
-        joints.drive(self._held[key].raw, joint, self._origin)
-        if stroke := joints.stroke(self._held[key].raw, joint):
+        joints.drive(raw := self._held[key].raw, joint, self._origin)
+        if stroke := joints.stroke(raw, joint):
             self._motors[key] = stroke
         else:
             self._motors.pop(key, None)
@@ -150,9 +152,11 @@ class Linkage:
         needs = {}
         for end, anchor in ((link.first, link.on_first), (link.second, link.on_second)):
             body = self._bodies[end]
+            if not body.mass:
+                continue
             lever = hvmath.length(anchor * LENGTH - vector_of(body.local_center_of_mass()))
             least = min(mass * lever * lever * _LEAST_INERTIA, 1e30)
-            if body.mass and 0 < self._own_inertia.get(end, body.rotational_inertia()) < least:
+            if 0 < self._own_inertia.get(end, body.rotational_inertia()) < least:
                 needs[end] = least
         return needs
 

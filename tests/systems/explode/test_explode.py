@@ -5,6 +5,7 @@ import pytest
 from rocks import block, record
 
 import ecs_hyperview as hv
+from ecs_hyperview.components.picture import Cut
 from ecs_hyperview.systems.effects import MAX_SPARKS
 
 
@@ -164,3 +165,8 @@ def test_all_still_explode_once_one_bad_breakable_is_mended(scene):
     scene.step()
     assert not scene.alive(first)
     assert not scene.alive(second)
+
+
+def test_equal_cuts_keep_sharing_one_picture_as_restores_make_them_anew(scene):
+    cuts = [Cut(hv.disc(9), [(0, 0), (9, 0), (0, 9)]) for _ in range(4)]
+    assert len({scene.assets.get(cut) for cut in cuts}) == 1
