@@ -44,8 +44,10 @@ class Hierarchy:
         """Every rider and orbiter that can be placed, each after its parent."""
         stale, touched = self._stale, self._touched
         for links in self._links:
-            for entity in links.take():
-                self._link(entity)
+            stale.update(links.take())
+        # With those that were admitted: a link that has come and gone since is on no list.
+        for entity in stale:
+            self._link(entity)
         if touched:
             stale |= (self._parents.keys() & touched) | (self._children.keys() & touched)
             touched.clear()
@@ -71,7 +73,6 @@ class Hierarchy:
         if parent := _parent_of(self._world.components(entity)):
             self._parents[entity] = parent
             self._children.setdefault(parent, set()).add(entity)
-        self._stale.add(entity)
 
     def despawn_orphans(self) -> None:
         """Despawns the riders whose parent went in a way that no hook saw."""
@@ -113,6 +114,7 @@ class Hierarchy:
                 chain[child], child = above, above
             _parents_first(chain)
         self._link(entity)
+        self._stale.add(entity)
         if attachment := self._attachment(entity):
             check(parent, attachment[3])
             self.placer.settle([attachment], False)

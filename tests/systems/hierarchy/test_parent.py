@@ -5,6 +5,7 @@ import pytest
 from rocks import block, record, velocity
 
 import ecs_hyperview as hv
+from ecs_hyperview.systems.hierarchy.tree import Hierarchy
 
 
 def place(scene, entity):
@@ -221,3 +222,29 @@ def test_riders_follow_a_family_that_keeps_changing(scene, seed):
             *riders, root = chain(entity)
             offset = sum(scene.get(it, hv.Parent).x for it in riders)
             assert gob.x == scene.get(root, hv.Gob).x + offset
+
+
+@pytest.mark.parametrize("link", [hv.Parent, lambda it: hv.Orbit(it, radius=5, speed=0)])
+@pytest.mark.parametrize("undo", ["remove", "restore"])
+def test_a_link_that_comes_and_goes_between_two_steps_makes_no_cycle(scene, link, undo):
+    first, second = scene.spawn(hv.Gob()), scene.spawn(hv.Gob())
+    scene.spawn(hv.Gob(), hv.Parent(first))
+    scene.step()
+    before = scene.snapshot()
+    scene.add(first, brief := link(second))
+    if undo == "remove":
+        scene.remove(first, type(brief))
+    else:
+        scene.restore(before)
+    scene.add(second, hv.Parent(first, x=7))
+    scene.get(first, hv.Gob).x = 100
+    scene.step()
+    assert place(scene, second) == (107, 0)
+
+
+def test_riders_that_last_less_than_a_step_are_forgotten(scene):
+    parent = scene.spawn(hv.Gob())
+    for _ in range(5):
+        scene.despawn(scene.spawn(hv.Gob(), hv.Parent(parent)))
+        scene.step()
+    assert not scene.resource(Hierarchy)._parents  # noqa: SLF001
