@@ -57,7 +57,7 @@ class Forces:
         which = where[found]
         flags, total = rows.flags[which], np.zeros(len(which), dtype=complex)
         for fx, fy, mask in pending:
-            total[_matches(flags, mask)] += complex(fx, fy)
+            total[_matches(flags, np.uint64(mask))] += complex(fx, fy)
         if fields.entities:
             self._add_fields(total, rows.position[which], rows.entity[which], flags)
         forces = np.zeros(len(rows), dtype=complex)
@@ -84,8 +84,8 @@ class Forces:
         for batch in np.split(np.arange(len(owners)), ends):
             field, body = batch.repeat(counts[batch]), order[spread(first[batch], counts[batch])]
             toward = centres[field] - places[body]
-            distance, mask = hvmath.length(toward), masks[field]
-            matches = (mask == np.uint64(ALL)) | (mask & flags[body] != 0)
+            distance = hvmath.length(toward)
+            matches = _matches(flags[body], masks[field])
             inside = (distance <= reaches[field]) & matches & (entities[body] != ids[field])
             field, body, toward, distance = (it[inside] for it in (field, body, toward, distance))
             strength = pulls[field] / hvmath.pow(np.maximum(distance, 1), falloffs[field])
@@ -101,5 +101,6 @@ class Forces:
             self.apply(fx, fy, flags)
 
 
-def _matches(flags: Any, mask: int) -> Any:
-    return np.ones(len(flags), dtype=bool) if mask == ALL else (flags & np.uint64(mask)) != 0
+def _matches(flags: Any, masks: Any) -> Any:
+    """`masks` are one for all the flags, or one each."""
+    return (masks == np.uint64(ALL)) | (masks & flags != 0)
