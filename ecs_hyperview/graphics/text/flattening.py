@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from ecs_hyperview.geometry.arrays import Ints
-from ecs_hyperview.graphics.pictures import Bitmap
+from ecs_hyperview.graphics.pictures import WHITE, Bitmap
 from ecs_hyperview.graphics.quads import Quads
 from ecs_hyperview.graphics.software import PillowRenderer
 from ecs_hyperview.graphics.view import Viewpoint, project, quantize_scale
@@ -27,6 +27,10 @@ def flattened(quads: Quads, rows: Ints, view: Viewpoint) -> Quads:
     quads, pictures = quads.copy(), list(quads.pictures)
     for row, text in texts:
         size = text.width + 2 * text.margin, text.height + 2 * text.margin
+        if not all(size):  # An empty text. Its quad has no area, so nothing shows.
+            quads.index[row] = len(pictures)
+            pictures.append(WHITE)
+            continue
         across, down, smooth = (
             quads.across[row] / size[0],
             quads.down[row] / size[1],

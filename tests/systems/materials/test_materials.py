@@ -101,3 +101,9 @@ def test_a_bad_field_is_refused_at_spawn_and_in_a_frame(small, bad):
     setattr(material, name, value)
     with pytest.raises(ValueError, match=f"Material.{name}"):
         small.screenshot()
+
+
+@pytest.mark.parametrize("words", ["", " ", "\n"])
+def test_a_label_without_ink_has_no_rim(renderer, small, words):
+    small.spawn(hv.Gob(None, 50, 50), hv.Text(words), hv.Material(rim=2))
+    assert not shot(small).any()
