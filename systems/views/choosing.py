@@ -18,6 +18,9 @@ from ecs_hyperview.graphics.view import Viewpoint
 from ecs_hyperview.kernel.quads.sprites import ICON_COLUMNS, ICON_IMAGE, ICON_SIZE, place_icons
 from ecs_hyperview.systems.render import Mirror, Poses, Stage
 
+_SPARE_IMAGES = 64
+"""When so many more are known than are likely to show, all are numbered afresh."""
+
 
 def z_ranges(inset: View) -> tuple[tuple[float, float], ...] | None:
     if inset.layers is None:
@@ -61,7 +64,10 @@ class IconPainter:
         return Quads.join([quads, Quads.of(records, pictures, (PLAIN,))])
 
     def _convert(self, rows: Ints) -> None:
-        icons, images = self._mirror.table.columns[0], self._images
+        icons = self._mirror.table.columns[0]
+        if len(self._images) > 2 * len(icons) + _SPARE_IMAGES:
+            self._images, rows = {None: 0}, np.arange(len(icons), dtype=np.int64)
+        images = self._images
         self._mirror.data[rows, ICON_IMAGE:] = [
             (images.setdefault(icons[row].image, len(images)), *rgb(icons[row].color))
             for row in rows.tolist()

@@ -3,6 +3,8 @@
 import pytest
 
 import ecs_hyperview as hv
+from ecs_hyperview.systems.render import frames_of
+from ecs_hyperview.systems.views.choosing import IconPainter
 
 RED, GREEN, BLUE, BLACK = (255, 0, 0), (0, 255, 0), (0, 0, 255), (0, 0, 0)
 
@@ -67,3 +69,15 @@ def test_layers_and_icons_are_saved(scene, minimap, tmp_path):
 def test_bad_layers_are_named(scene, layers):
     with pytest.raises(ValueError, match=r"View\.layers"):
         scene.spawn(hv.View((9, 9), layers=layers))
+
+
+def test_images_that_no_icon_shows_any_more_are_let_go(scene, minimap):
+    minimap.icons, icon = True, hv.Icon()
+    scene.spawn(hv.Gob(None, 200, 200), hv.Icon(image=hv.box(2, 2, GREEN)))
+    scene.spawn(hv.Gob(None, 500, 500), icon)
+    for red in range(150):
+        icon.image = hv.box(2, 2, (red, 0, 255))
+        frames_of(scene)
+    assert len(scene.resource(IconPainter)._images) < 75  # noqa: SLF001
+    picture = scene.screenshot()
+    assert (picture.getpixel((20, 20)), picture.getpixel((50, 50))) == (GREEN, (149, 0, 255))
