@@ -157,9 +157,13 @@ class Quads:
     def __len__(self) -> int:
         return len(self.records)
 
-    def take(self, rows: Ints) -> "Quads":
-        """A copy of these rows, in this order."""
-        return Quads.of(self.records.take(rows, axis=0), self.pictures, self.styles, self.extras)
+    def take(self, rows: Ints | Mask) -> "Quads":
+        """A copy of these rows, in this order, or of those for which a mask is true."""
+        if np.asarray(rows).dtype == np.bool_:
+            records = self.records[np.ravel(rows)]
+        else:
+            records = self.records.take(rows, axis=0).reshape(-1, layout.QUAD_WORDS)
+        return Quads.of(records, self.pictures, self.styles, self.extras)
 
     def copy(self) -> "Quads":
         return Quads.of(self.records.copy(), self.pictures, self.styles, self.extras)

@@ -7,6 +7,7 @@ import ecs_hyperview as hv
 from ecs_hyperview.graphics.pictures import WHITE, Bitmap
 from ecs_hyperview.graphics.styles import Style
 from ecs_hyperview.graphics.view import project
+from ecs_hyperview.systems.render import path_quads, streak_edges
 
 VIEW = hv.Viewpoint((100, 100), 50, 50)
 
@@ -68,3 +69,39 @@ def test_a_quad_without_its_picture_is_an_error(index):
     quads.index = index
     with pytest.raises(IndexError, match=f"picture {index}, but there are 1"):
         project(quads, VIEW)
+
+
+@pytest.mark.parametrize("field", ["index", "style"])
+@pytest.mark.parametrize("number", [-2, 1])
+def test_a_bad_number_does_not_name_what_another_part_has(field, number):
+    first, middle, last = (squares(1, [WHITE]).styled(Style("add")) for _ in range(3))
+    setattr(middle, field, number)
+    with pytest.raises(IndexError, match=f"{number}, but there are 1"):
+        hv.Quads.join([first, first, middle, last])
+
+
+@pytest.mark.parametrize("rows_of", [np.flatnonzero, np.where, np.argwhere, np.array, list])
+@pytest.mark.parametrize("wanted", [[], [2], [0, 2, 3]])
+def test_rows_are_taken_however_numpy_names_them(rows_of, wanted):
+    quads = squares(4, z=range(4))
+    taken = quads.take(rows_of(np.isin(quads.z, wanted)))
+    assert project(taken, VIEW).quads.z.tolist() == wanted
+
+
+def test_one_row_is_taken_by_its_number():
+    assert project(squares(4, z=range(4)).take(2), VIEW).quads.z.tolist() == [2]
+
+
+@pytest.mark.parametrize(
+    ("shape", "counts"),
+    [((6, 4), [6]), (6, [6]), ((6, 8), [7]), ((6, 8), [6, 0]), ((6, 8), [9, -3]), ((6, 8), [[6]])],
+)
+def test_paths_that_do_not_fit_their_edges_are_refused(shape, counts):
+    with pytest.raises(ValueError, match="path_quads takes"):
+        path_quads(np.ones(shape), np.array(counts), [True] * len(counts), [1] * len(counts))
+
+
+@pytest.mark.parametrize("shape", [(1, 9), (2, 8), 18])
+def test_streaks_without_a_whole_look_each_are_refused(shape):
+    with pytest.raises(ValueError, match="9 numbers for each trail"):
+        streak_edges([((0, 0), (1, 1))] * 2, np.ones(shape), 0.0, 9.0, VIEW.rect)

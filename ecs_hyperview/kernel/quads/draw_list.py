@@ -60,13 +60,13 @@ class DrawList:
     def add(self, kind: int, numbers: tuple[Any, ...], color: Any, style: dict[str, Any]) -> None:
         """The six `numbers` are a row's first. Each is one value, or an array with one a shape."""
         z: Any = 0.0
-        hud: Any = False
+        hud: bool = False
         code = 0
         for name, value in style.items():
             if name == "z":
                 z = value
             elif name == "hud":
-                hud = value
+                hud = bool(value)
             else:
                 code = self._style_of(**style)
         self._reserve(1)
@@ -82,7 +82,7 @@ class DrawList:
             self.count += 1
             return
         self._color = _NO_COLOR
-        table = self._rows_of(kind, (*numbers, z), (kind, bool(hud), code), color)
+        table = self._rows_of(kind, (*numbers, z), (kind, hud, code), color)
         self._reserve(len(table))
         self.rows[self.count : self.count + len(table)] = table
         self.count += len(table)

@@ -44,7 +44,15 @@ def join_quads(parts: Any, is_inset: bool, layers: Any) -> tuple[Any, Any, Any, 
         old_real, old_word = reals_of(source), longs_of(source)
         picture_count: int = len(pictures)
         style_count: int = len(styles)
+        own_pictures: int = len(part.pictures)
+        own_styles: int = len(part.styles)
         for at in range(0, count * QUAD_WORDS, QUAD_WORDS):
+            # Once joined, a bad number would name what belongs to another part.
+            index, style = old_word[at + QUAD_INDEX], old_word[at + QUAD_STYLE]
+            if not 0 <= index < own_pictures:
+                raise IndexError(f"a quad shows picture {index}, but there are {own_pictures}")
+            if not -1 <= style < own_styles:
+                raise IndexError(f"a quad has style {style}, but there are {own_styles}")
             if is_inset and (
                 old_word[at + QUAD_PAINT] & IS_HUD
                 or not in_layers(old_real[at + QUAD_Z], layer, layer_count)
@@ -53,9 +61,9 @@ def join_quads(parts: Any, is_inset: bool, layers: Any) -> tuple[Any, Any, Any, 
             to = made * QUAD_WORDS
             write_edges(real, to, read_edges(old_real, at))
             copy_words(old_word, at, word, to)
-            word[to + QUAD_INDEX] += picture_count
-            if word[to + QUAD_STYLE] >= 0:
-                word[to + QUAD_STYLE] += style_count
+            word[to + QUAD_INDEX] = index + picture_count
+            if style >= 0:
+                word[to + QUAD_STYLE] = style + style_count
             if word[to + QUAD_EXTRA] >= 0:
                 word[to + QUAD_EXTRA] += extra_count
             made += 1

@@ -27,6 +27,8 @@ def streak_edges(
     `back` steps before that. An edge over `longest` is a jump, and is left clear. Bad points raise.
     """
     count: int = len(trails)
+    if np.shape(looks) != (count, LOOK_COLUMNS):
+        raise ValueError(f"streak_edges takes {LOOK_COLUMNS} numbers for each trail")
     edges, counts = np.empty((sum(map(len, trails)), 8)), np.zeros(count, np.int64)
     edge, made, look = doubles_of(edges), longs_of(counts), doubles_of(looks)
     used = 0

@@ -305,3 +305,11 @@ def test_a_path_of_any_sequence_of_points_is_the_same(small):
         seen.add(small.screenshot().tobytes())
     assert len(seen) == 1
     assert small.screenshot().getpixel((40, 40)) == (255, 0, 0)
+
+
+def test_a_refused_call_leaves_the_next_its_own_colour(small, canvas):
+    canvas.circle(10, 10, 5, BLUE)
+    with pytest.raises(ValueError, match="truth value"):
+        canvas.circle(20, 10, 5, RED, hud=np.array([True, False]))
+    canvas.circle(30, 10, 5, RED)
+    assert frames_of(small)[0].quads.color.tolist() == [[*BLUE, 255], [*RED, 255]]
