@@ -20,8 +20,8 @@ from ecs_hyperview.assets.images.cache import FileFrames, ImageFiles
 from ecs_hyperview.assets.images.decoding import to_rgba
 from ecs_hyperview.assets.images.effects import effect_picture
 from ecs_hyperview.assets.images.painting import (
+    CutOut,
     box_picture,
-    cut_picture,
     disc_picture,
     pixel_picture,
     region_picture,
@@ -354,7 +354,7 @@ class Assets:
         # The source's picture stands for its name, so a replaced source makes a new picture.
         if isinstance(made, Cut):  # Mostly new, and slow to hash, so it is looked up only once.
             source = self.get(made.source)
-            return self._keep(made, self._share((source, made.points), cut_picture(made, source)))
+            return self._keep(made, self._share((source, made.points), CutOut(made, source)))
         if isinstance(made, Region) and made.entry:
             return self._keep(made, self.get(self._placed(*made.entry)))
         whole = self._source_of(made) if isinstance(made, Region) else None

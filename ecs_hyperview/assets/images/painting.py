@@ -3,7 +3,6 @@
 import base64
 import math
 import zlib
-from functools import partial
 from typing import Any
 
 import numpy as np
@@ -73,14 +72,30 @@ def region_picture(region: Region, source: Picture) -> Picture:
     return Picture(left + across + right, top + down + bottom, paint)
 
 
-def cut_picture(cut: Cut, source: Picture) -> Picture:
-    """Pieces that share an edge share no pixel, and leave none out."""
-    left, top, right, bottom = bounds = pixel_bounds(cut.points)
-    return Picture(right - left, bottom - top, partial(_paint_cut, source, cut.points, bounds))
+class CutOut(Picture):
+    """Pieces that share an edge share no pixel, and leave none out.
 
+    They come by the hundred, so each holds what it is painted from, and no function.
+    """
 
-def _paint_cut(source: Picture, points: tuple[Any, ...], bounds: tuple[Any, ...]) -> Pixels:
-    return cut_out(source.pixels, (source.width, source.height), points, bounds, MAX_PAINTED_SIDE)
+    __slots__ = ("_bounds", "_cut", "_points", "_source")
+
+    def __init__(self, cut: Cut, source: Picture) -> None:
+        left, top, right, bottom = self._bounds = pixel_bounds(cut.points)
+        self.width, self.height, self.is_disc = float(right - left), float(bottom - top), False
+        self._source: Any = source
+        self._points = cut.points
+        self._cut: Pixels | None = None
+
+    @property
+    def pixels(self) -> Pixels:
+        if self._cut is None:
+            source = self._source
+            size = source.width, source.height
+            self._cut = cut_out(source.pixels, size, self._points, self._bounds, MAX_PAINTED_SIDE)
+            self._cut.setflags(write=False)
+            self._source = None
+        return self._cut
 
 
 def pixel_picture(made: PixelPicture) -> Picture:

@@ -18,8 +18,8 @@ def cut_out(
 ) -> NDArray[np.uint8]:
     """The part of a source within `bounds`, with at most `longest` pixels along a side.
 
-    The source is stretched from 0 to `size`. A pixel is clear if its centre lies beyond that, or
-    outside the polygon (even-odd).
+    The bounds are whole numbers. The source is stretched from 0 to `size`. A pixel is clear if its
+    centre lies beyond that, or outside the polygon (even-odd).
     """
     left, top, right, bottom = bounds
     columns, rows = whole(min(right - left, longest)), whole(min(bottom - top, longest))
@@ -35,6 +35,13 @@ def cut_out(
     pixel, given, xy, cuts = bytes_of(pixels), channels_of(source), doubles_of(scratch), 2 * count
     for i in range(count):
         xy[2 * i], xy[2 * i + 1] = points[i]
+    within: int = 0
+    beyond: int = columns
+    while within < beyond and left + (within + 0.5) * across < 0:
+        within += 1
+    while within < beyond and left + (beyond - 0.5) * across > size[0]:
+        beyond -= 1
+    is_exact: bool = within < beyond and across == 1 and size[0] == source_columns
     for row in range(rows):
         y, end = top + (row + 0.5) * down, cuts
         if not 0 <= y <= size[1]:
@@ -59,12 +66,16 @@ def cut_out(
             end += 1
         line = min(whole(y * to_row), source_rows - 1) * source_columns
         for span in range(cuts, end - 1, 2):
-            for column in range(whole(xy[span]), whole(xy[span + 1])):
+            start, stop = max(whole(xy[span]), within), min(whole(xy[span + 1]), beyond)
+            at = 4 * row * columns
+            if is_exact:
+                read = 4 * (line + whole(left))
+                for byte in range(4 * start, 4 * stop):
+                    pixel[at + byte] = given[read + byte]
+                continue
+            for column in range(start, stop):
                 x = left + (column + 0.5) * across
-                if 0 <= x <= size[0]:
-                    read = 4 * (line + min(whole(x * to_column), source_columns - 1))
-                    at = 4 * (row * columns + column)
-                    red, green, blue = given[read], given[read + 1], given[read + 2]
-                    pixel[at + 3] = given[read + 3]
-                    pixel[at], pixel[at + 1], pixel[at + 2] = red, green, blue
+                read = 4 * (line + min(whole(x * to_column), source_columns - 1))
+                for byte in range(4):
+                    pixel[at + 4 * column + byte] = given[read + byte]
     return pixels
