@@ -40,8 +40,18 @@ def choose(scenes: dict[str, Benchmark], targets: list[Target], words: list[str]
     return sorted(dict.fromkeys(runs), key=lambda run: list(scenes).index(run[0]))
 
 
+def compared(runs: list[Run], targets: list[Target]) -> list[list[Run]]:
+    """Groups the runs that are compared, since processes for all would not fit in memory."""
+    group = {name: name for name, _ in runs}
+    for target in targets:
+        if target.bottom and target.top.scene in group and target.bottom.scene in group:
+            old, new = group[target.top.scene], group[target.bottom.scene]
+            group = {name: new if it == old else it for name, it in group.items()}
+    return [[run for run in runs if group[run[0]] == it] for it in dict.fromkeys(group.values())]
+
+
 def measure(scenes: dict[str, Benchmark], runs: list[Run], args: argparse.Namespace) -> Results:
-    """Steps all the scenes in turn, a burst each, so that a slow spell falls on all alike.
+    """Steps these scenes in turn, a burst each, so that a slow spell falls on all alike.
 
     One that fails prints why, and is left out.
     """
@@ -50,7 +60,8 @@ def measure(scenes: dict[str, Benchmark], runs: list[Run], args: argparse.Namesp
         workers: dict[object, subprocess.Popen[str]] = {}
         for burst in range(args.bursts):
             if sys.stderr.isatty():
-                print(f"burst {burst + 1} of {args.bursts}", end="\r", file=sys.stderr, flush=True)
+                progress = f"{runs[0][0]}: burst {burst + 1} of {args.bursts}"
+                print(f"{progress:50}", end="\r", file=sys.stderr, flush=True)
             for name, engine in list(results):
                 # Starting processes is most of a tiny run, so there the scenes share them.
                 key = engine if args.tiny else (name, engine)
@@ -102,7 +113,10 @@ def main() -> None:
     args.python = args.python or project()
     if any(engine != "hyperview" for _, engine in runs):
         args.peers = args.peers or prepare(".venv-peers", *PEERS)
-    results = measure(scenes, runs, args)
+    measured: Results = {}
+    for group in [runs] if args.tiny else compared(runs, targets):
+        measured |= measure(scenes, group, args)
+    results = {run: measured[run] for run in runs if run in measured}
     print_results(scenes, results)
     print_targets(scenes, targets, results, judge=not (args.tiny or args.profile))
     if failed := [" on ".join(run) for run in runs if run not in results]:
