@@ -137,7 +137,7 @@ class Entities(Dispatcher):
 
         With `existing` it is first called for each that is there already, as a plugin needs.
         """
-        if existing:
+        if existing and self._current().of(kind).members:  # A query's table costs every add.
             for entity, part in self.query(kind):
                 hook(entity, part)
         return self._enlist(self._index.add_hooks, kind, hook)

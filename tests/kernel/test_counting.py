@@ -156,3 +156,12 @@ def test_a_snapshot_keeps_the_count_of_its_time_and_hashes_by_it(scene):
         scene.restore(state)
         assert (timer.seconds, scene.state_hash()) == (added(9, -STEP, 20), digest)
         scene.step(7)
+
+
+def test_a_count_that_is_deleted_and_set_again_runs_from_its_new_value(scene):
+    scene.spawn(lifetime := hv.Lifetime(9))
+    scene.step(5)
+    del lifetime.seconds
+    lifetime.seconds = 1.0
+    scene.step(5)
+    assert lifetime.seconds == added(1.0, -STEP, 5)

@@ -1,5 +1,6 @@
 """What waits is passed over by the kernel, yet its fields read and write as if it were not."""
 
+from collections import OrderedDict
 from dataclasses import dataclass
 
 import pytest
@@ -221,3 +222,93 @@ def test_a_switch_that_a_hook_refuses_leaves_the_clip_and_the_frame(scene):
     with pytest.raises(ZeroDivisionError):
         scene.animate(entity, run)
     assert (scene.get(entity, hv.Animation), gob.image) == (idle, idle.frames[0])
+
+
+def test_a_tween_follows_an_older_one_that_changes_its_length_in_the_same_step(scene):
+    older, entity = scene.spawn(), scene.spawn(gob := hv.Gob())
+    slide = scene.tween(entity, 1, x=60)
+    scene.step(29)
+    scene.add(older, hv.Tween(slide, of="Tween", end={"seconds": 3.0}, seconds=2 / 60))
+    scene.step()
+    assert gob.x == pytest.approx(60 * 0.5 / 2)
+
+
+def test_a_tweens_end_may_be_edited_in_any_kind_of_dict(scene):
+    end = OrderedDict(x=60)
+    scene.spawn(hv.Tween(scene.spawn(gob := hv.Gob()), end=end, seconds=1))
+    scene.step(10)
+    end["x"] = 600
+    scene.step(20)
+    assert gob.x == pytest.approx(300)
+
+
+def test_no_timer_is_lost_when_a_callback_runs_the_system_by_hand(scene):
+    calls = []
+    scene.after(1 / 60, lambda: system.process())
+    system = next(it for it in scene.systems if isinstance(it, hv.TimerSystem))
+    for steps in range(2, 6):
+        scene.after(steps / 60, calls.append, steps)
+    scene.step(6)
+    assert calls == [2, 3, 4, 5]
+
+
+def test_a_plugin_can_be_taken_out_of_a_closed_world():
+    with hv.World() as world:
+        world.use(hv.plugins.animation)
+    world.unuse(hv.plugins.animation)
+    assert not world.uses(hv.plugins.animation)
+
+
+@pytest.fixture
+def crowd(scene):
+    """Three entities in mid-clip."""
+    entities = [scene.spawn(hv.Gob(), hv.Animation([hv.box(1, 1), hv.box(2, 2)])) for _ in "abc"]
+    scene.step(8)
+    return entities
+
+
+def test_each_of_a_crowd_gets_its_own_copy_of_a_clip_as_that_is_then(scene, crowd):
+    frames = [hv.box(3, 3), hv.box(4, 4)]
+    clip, old = hv.Animation(frames), [scene.get(it, hv.Animation) for it in crowd]
+    changes, watched = scene.changes(hv.Animation), scene.watch(hv.Animation)
+    changes.take(), watched.clear()
+    scene.animate(crowd[0], clip)
+    scene.animate(crowd[1], clip, speed=2)
+    clip.loop = False
+    scene.animate(crowd[2], clip)
+    expected = [
+        hv.Animation(frames),
+        hv.Animation(frames, speed=2),
+        hv.Animation(frames, loop=False),
+    ]
+    assert [it for _, it in scene.query(hv.Animation)] == expected
+    assert [it.image for _, it in scene.query(hv.Gob)] == [frames[0]] * 3
+    assert list(changes.take()) == sorted(watched) == crowd
+    frames[1] = hv.box(5, 5)
+    scene.step(3)
+    assert [it.image for _, it in scene.query(hv.Gob)] == [frames[0], frames[1], frames[0]]
+    assert [(it.index, it.seconds) for it in old] == [(1, pytest.approx(2 / 60))] * 3
+
+
+@pytest.mark.parametrize("fault", ["frames", "cues", "speed", "own speed"])
+def test_a_clip_that_has_gone_bad_since_the_last_switch_is_refused(scene, crowd, fault):
+    clip, playing = hv.Animation([hv.box(3, 3)], cues={}), scene.get(crowd[2], hv.Animation)
+    scene.animate(crowd[0], clip), scene.animate(crowd[1], clip)
+    if fault == "frames":
+        clip.frames.clear()
+    elif fault == "cues":
+        clip.cues[7] = "step"
+    elif fault == "own speed":
+        clip.speed = -1
+    with pytest.raises(ValueError, match=r"Animation\." + fault.split()[-1]):
+        scene.animate(crowd[2], clip, speed=-1 if fault == "speed" else None)
+    assert scene.get(crowd[2], hv.Animation) is playing
+
+
+@pytest.mark.parametrize("listen", ["on_add", "on_remove"])
+def test_hooks_hear_of_every_switch(scene, crowd, listen):
+    clip, heard = hv.Animation([hv.box(3, 3)]), []
+    getattr(scene, listen)(hv.Animation, lambda entity, _: heard.append(entity))
+    for entity in crowd:
+        scene.animate(entity, clip)
+    assert heard == crowd

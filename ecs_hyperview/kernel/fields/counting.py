@@ -12,7 +12,6 @@ from ecs_hyperview.kernel.common.floats import bits_of_float, float_of_bits
 from ecs_hyperview.kernel.common.native import cclass, cfunc, whole
 from ecs_hyperview.kernel.fields.barrier import holder
 from ecs_hyperview.kernel.fields.slots import DELETED, Slots, address
-from ecs_hyperview.kernel.fields.values import as_number
 
 if TYPE_CHECKING:
     from ecs_hyperview.kernel.fields.journal import Journal
@@ -85,7 +84,9 @@ class StepClock:
 class RunningCount:
     """Lies in a slot in place of a number that changes by `rate` in each pass."""
 
+    number: float
     value: Any
+    """The same as an object, or None until it is read."""
     since: int
     """The time for which that is the value."""
     rate: float
@@ -97,11 +98,17 @@ class RunningCount:
     """Another count of the same entity."""
 
     @cfunc
-    def read(self) -> Any:
+    def catch_up(self) -> None:
         now: int = self.clock.time_of(self.entity)
         if now > self.since:
-            self.value = repeated_sum(as_number(self.value), self.rate, now - self.since)
-            self.since = now
+            self.number = repeated_sum(self.number, self.rate, now - self.since)
+            self.since, self.value = now, None
+
+    @cfunc
+    def read(self) -> Any:
+        self.catch_up()
+        if self.value is None:
+            self.value = self.number
         return self.value
 
 
@@ -144,6 +151,8 @@ class ReadBarrier:
 
     def __delete__(self, part: Any) -> None:
         before = self._slots.get(part, 0)
+        if before is not DELETED:
+            self.replace(part, before, None)
         delattr(part, stored_name(self.name))
         self._report(part, before, DELETED)
 

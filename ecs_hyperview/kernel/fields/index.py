@@ -63,6 +63,8 @@ class EntityIndex:
     _tables: dict[Any, Table]
     _untyped: list[Table]
     _touched: list[Table]
+    _unsettled: int
+    """How many of those count. The list never shrinks, since that would reallocate it."""
 
     def __init__(self, meet: Callable[[type], object]) -> None:
         """`meet(kind)` is called before the first component of each type is stored."""
@@ -71,6 +73,7 @@ class EntityIndex:
         self.bare, self.dead, self.caches = set(), set(), ({}, {})
         self.journals, self.add_hooks, self.remove_hooks = [], {}, {}
         self.next_id, self.count, self._untyped, self._touched = 1, 0, [], []
+        self._unsettled = 0
 
     def of(self, kind: type) -> TypeIndex:
         return self.record(kind)
@@ -234,16 +237,25 @@ class EntityIndex:
         if not parts:
             self.bare.discard(entity)
         old = parts.get(record.kind, parts)
-        if old is part:
-            return
         if old is parts:
             self._touch(entity, parts, record.tables)
-        elif record.journal is not None:
-            record.journal.dismiss(entity, old)
-        self._attach(entity, record, part)
-        parts[record.kind] = part
-        self._touch(entity, parts, record.tables)
+            self._attach(entity, record, part)
+            parts[record.kind] = part
+            self._touch(entity, parts, record.tables)
+        elif old is not part:
+            self.replace(entity, parts, record, old, part)
         del old  # Last, since a finalizer may call the world.
+
+    @cfunc
+    def replace(
+        self, entity: Any, parts: dict[Any, Any], record: TypeIndex, old: object, new: object
+    ) -> None:
+        if record.journal is not None:
+            record.journal.replace(entity, old, new)
+        record.members.add(entity)
+        _tell(entity, record)
+        parts[record.kind] = new
+        self._touch(entity, parts, record.tables)
 
     @cfunc
     def delete(self, entity: Any, parts: dict[Any, Any], record: TypeIndex) -> None:
@@ -261,8 +273,9 @@ class EntityIndex:
         for cache in self.caches:
             if cache:
                 cache.clear()
-        while self._touched:
-            table: Table = self._touched.pop()
+        while self._unsettled:
+            self._unsettled -= 1
+            table: Table = self._touched[self._unsettled]
             table.settle()
 
     @cfunc
@@ -274,7 +287,10 @@ class EntityIndex:
         for table in tables:
             if table.matches(parts):
                 table.touch(entity)
-                self._touched.append(table)
+                if self._unsettled == len(self._touched):
+                    self._touched.append(table)
+                self._touched[self._unsettled] = table
+                self._unsettled += 1
 
     @cfunc
     def _attach(self, entity: Any, record: TypeIndex, part: object) -> None:

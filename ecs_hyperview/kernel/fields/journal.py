@@ -14,8 +14,8 @@ from ecs_hyperview.kernel.common.native import (
     masks_of,
 )
 from ecs_hyperview.kernel.fields.barrier import Links, holder
+from ecs_hyperview.kernel.fields.compared import ComparedColumn, ComparedField
 from ecs_hyperview.kernel.fields.counting import ReadBarrier, RunningCount
-from ecs_hyperview.kernel.fields.lists import references
 from ecs_hyperview.kernel.fields.schema import EVERY_FIELD, Schema, bit_of
 from ecs_hyperview.kernel.fields.shadows import NumberShadow
 from ecs_hyperview.kernel.fields.slots import address, plain_number
@@ -73,20 +73,6 @@ class DirtyRows:
 
 @final
 @cclass
-class ComparedField:
-    """The value last seen in a field that can change without passing the barrier."""
-
-    key: Any
-    """The address of a list or the like, which many rows may share. For no slot, its one row."""
-    rows: set[Any]
-    field: int
-    held: tuple[Any, ...]
-    """The value alone."""
-    contents: Contents | None
-
-
-@final
-@cclass
 class Journal:
     """Each component has a row, which stays the same until it leaves."""
 
@@ -112,12 +98,9 @@ class Journal:
     _size: int
     _id_array: Any
     _free: list[int]
-    _compared: list[dict[int, ComparedField]]
-    """For each field, by row."""
+    _compared: list[ComparedColumn]
     _comparing: Bits
-    """The fields for which that may hold any."""
-    _polled: list[dict[Any, ComparedField]]
-    """The same by key, without the values that nobody can edit until they read the field."""
+    """The fields whose column may hold any."""
     _doubts: dict[int, int]
     """By row, the fields whose rules have yet to be run."""
 
@@ -125,7 +108,7 @@ class Journal:
         self.schema, self.links = schema, Links(self)
         self.parts, self.entities, self._free = [], [], []
         self.readers, self.watchers, self._doubts = [], [], {}
-        self._compared, self._polled = [{} for _ in schema.names], [{} for _ in schema.names]
+        self._compared = [ComparedColumn() for _ in schema.names]
         self.aged, self._deep, self._approved = None, schema.ruled, 0
         self._followed, self._comparing, self._size = schema.ruled, 0, 16
         self._id_array, self.shadow = np.full(self._size, -1, np.int64), NumberShadow()
@@ -159,6 +142,11 @@ class Journal:
     def require(self, entity: Any, part: object) -> None:
         """Raises for a component, about to be admitted, that has a field out of range."""
         self.schema.require_all(entity, part)
+        self.approve(part)
+
+    @cfunc
+    def approve(self, part: object) -> None:
+        """Says that a component, about to be admitted, has every field in range."""
         self._approved = address(part)
 
     @cfunc
@@ -177,8 +165,33 @@ class Journal:
             self.parts.append(None)
             self.entities.append(None)
         row: int = self._free.pop()
+        self.entities[row], self.ids[row] = entity, entity
+        self._occupy(row, part)
+
+    @cfunc
+    def dismiss(self, entity: Any, part: object) -> None:
+        row: int = self.row_of(part, entity)
+        if row >= 0:
+            self.ids[row] = -1
+            self.parts[row] = self.entities[row] = None
+            self._vacate(row, entity)
+            self._free.append(row)
+
+    @cfunc
+    def replace(self, entity: Any, old: object, new: object) -> None:
+        """Dismisses one component, and admits another to its row."""
+        row: int = self.row_of(old, entity)
+        if row < 0:
+            self.admit(entity, new)
+        else:
+            self._vacate(row, entity)
+            self._occupy(row, new)
+
+    @cfunc
+    def _occupy(self, row: int, part: object) -> None:
+        reader: DirtyRows
         self.links.link(part, row)
-        self.parts[row], self.entities[row], self.ids[row] = part, entity, entity
+        self.parts[row] = part
         for reader in self.readers:
             reader.mark(row, EVERY_FIELD)
         is_good: bool = self._approved == address(part)
@@ -186,14 +199,9 @@ class Journal:
         self._inspect_row(row, self._deep, is_good)
 
     @cfunc
-    def dismiss(self, entity: Any, part: object) -> None:
+    def _vacate(self, row: int, entity: Any) -> None:
         reader: DirtyRows
-        row: int = self.row_of(part, entity)
-        if row < 0:
-            return
         self.links.unlink(row)
-        self.ids[row] = -1
-        self.parts[row] = self.entities[row] = None
         for reader in self.readers:
             if reader.masks[row] != EVERY_FIELD:  # Else the reader has never seen it.
                 reader.gone.add(entity)
@@ -202,8 +210,7 @@ class Journal:
         if self._comparing:
             for field in range(self.schema.width):
                 if self._comparing & bit_of(field):
-                    self._forget(row, field)
-        self._free.append(row)
+                    self._column(field).forget(row)
 
     @cfunc
     def row_of(self, part: object, entity: Any) -> int:
@@ -247,9 +254,8 @@ class Journal:
             if self.entities[row] is not None:
                 entities.append(self.entities[row])
         if reader.gone:
-            while reader.gone:
-                entities.append(reader.gone.pop())
-            reader.gone.clear()  # This shrinks it.
+            entities.extend(reader.gone)
+            reader.gone.clear()
 
     @cfunc
     def follow(self, fields: Bits, is_deep: bool) -> None:
@@ -283,9 +289,10 @@ class Journal:
 
     @cfunc
     def poll(self, row: int, field: int) -> None:
-        seen: ComparedField | None = self._compared[field].get(row)
+        column: ComparedColumn = self._column(field)
+        seen: ComparedField | None = column.at(row)
         if seen is not None:
-            self._polled[field][seen.key] = seen
+            column.polled[seen.key] = seen
 
     @cfunc
     def report_counts(self, fields: Bits) -> None:
@@ -344,20 +351,22 @@ class Journal:
             return
         seen: ComparedField
         for field in range(self.schema.width):
-            if self._comparing & fields & bit_of(field) and self._polled[field]:
-                polled = list(self._polled[field].values())
-                for seen in polled:
-                    self._compare(seen)
-                if 2 * len(self._polled[field]) < len(polled):
-                    self._polled[field] = dict(self._polled[field].items())  # Without the gaps.
+            if self._comparing & fields & bit_of(field):
+                column: ComparedColumn = self._column(field)
+                if column.polled:
+                    polled = list(column.polled.values())
+                    for seen in polled:
+                        self._compare(seen)
+                    if 2 * len(column.polled) < len(polled):
+                        column.polled = dict(column.polled.items())  # Without the gaps.
         self._comparing = 0
         for field in range(self.schema.width):
-            if self._compared[field]:
+            if self._column(field).count:
                 self._comparing |= bit_of(field)
 
     @cfunc
     def compare_one(self, row: int, field: int) -> None:
-        seen: ComparedField | None = self._compared[field].get(row)
+        seen: ComparedField | None = self._column(field).at(row)
         if seen is not None:
             self._compare(seen)
 
@@ -397,9 +406,14 @@ class Journal:
                 self._inspect(row, field, value, False)
 
     @cfunc
+    def _column(self, field: int) -> ComparedColumn:
+        return self._compared[field]
+
+    @cfunc
     def _compare(self, seen: ComparedField) -> None:
-        if not seen.rows:
+        if not seen.count:
             return
+        column: ComparedColumn = self._column(seen.field)
         bit: Bits = bit_of(seen.field)
         contents: Contents | None = seen.contents
         edited: bool = contents is not None and contents.edited()
@@ -408,26 +422,18 @@ class Journal:
         elif edited:
             value = seen.held[0]
         else:
-            if self.schema.reads_noticed & bit and _is_sealed(seen):
-                self._polled[seen.field].pop(seen.key, None)
+            if self.schema.reads_noticed & bit and seen.is_sealed():
+                column.polled.pop(seen.key, None)
             return
         if edited or value is not seen.held[0]:
-            rows = sorted(seen.rows)
+            rows = column.rows_of(seen)
             edited = edited or not alike(value, seen.held[0], NESTING)
             for row in rows:
-                self._forget(row, seen.field)
+                column.forget(row)
             for row in rows:
                 if edited:
                     self.mark(row, bit)
                 self._inspect(row, seen.field, value, False)
-
-    @cfunc
-    def _forget(self, row: Any, field: int) -> None:
-        seen: ComparedField | None = self._compared[field].pop(row, None)
-        if seen is not None:
-            seen.rows.discard(row)
-            if not seen.rows:
-                self._polled[field].pop(seen.key, None)
 
     @cfunc
     def _inspect_row(self, row: int, fields: Bits, is_good: bool) -> None:
@@ -445,12 +451,13 @@ class Journal:
         bit: Bits = bit_of(field)
         is_slot: bool = not self.schema.compared & bit
         seen: ComparedField | None = None
+        column: ComparedColumn = self._column(field)
         if self._comparing & bit:
-            self._forget(row, field)
-            seen = self._polled[field].get(address(value)) if is_slot else None
+            column.forget(row)
+            seen = column.polled.get(address(value)) if is_slot else None
         if seen is not None and seen.contents is not None and seen.contents.edited():
             self._compare(seen)  # Its other rows must not miss that.
-            seen = self._polled[field].get(address(value))
+            seen = column.polled.get(address(value))
         contents: Contents | None = None
         if seen is None:
             contents = self.schema.approved_list(field, value)
@@ -461,21 +468,11 @@ class Journal:
             self._doubts[row] = self._doubts.get(row, 0) | bit
         if seen is None and (contents is not None or not is_slot):
             seen = ComparedField.__new__(ComparedField)
-            seen.key, seen.rows = address(value) if is_slot else row, set()
+            seen.key, seen.first, seen.count = address(value) if is_slot else row, -1, 0
             seen.field, seen.contents, seen.held = field, contents, (value,)
-            self._polled[field][seen.key] = seen
         if seen is not None:
-            seen.rows.add(row)
-            self._compared[field][row] = seen
+            column.add(row, seen)
             self._comparing |= bit
-
-
-@cfunc
-def _is_sealed(seen: ComparedField) -> bool:
-    """Whether a list or dict of fixed things can be reached through its rows' slots alone."""
-    if seen.contents is None or seen.contents.inner or type(seen.held[0]) not in (list, dict):
-        return False
-    return references(seen.held, 0) == len(seen.rows) + 2  # `held` and `contents` have one each.
 
 
 @cfunc

@@ -1,4 +1,5 @@
-# locking.py in C. The GIL guards the owner and the depth, so only the outermost call takes the lock.
+# locking.py in C. The GIL guards these variables, so the lock itself is taken only once a second
+# thread has to wait.
 
 from cpython.exc cimport PyErr_CheckSignals
 
@@ -12,29 +13,36 @@ cdef extern from "pythread.h":
 cdef void* _lock = hv_new_lock()
 cdef unsigned long _lock_owner = 0
 cdef long long _lock_depth = 0
+cdef long long _lock_waiters = 0
+cdef bint _lock_is_taken = False
 
 if _lock == NULL:
     raise MemoryError
 
 
 cdef int lock_worlds() except -1:
-    global _lock_owner, _lock_depth
+    global _lock_owner, _lock_depth, _lock_waiters, _lock_is_taken
     cdef unsigned long thread = hv_thread()
     cdef int result
-    if _lock_depth == 0 or _lock_owner != thread:
-        result = hv_try_lock(_lock, 0, 0)
-        while result != hv_acquired:
-            with nogil:
-                result = hv_try_lock(_lock, -1, 1)
-            if result != hv_acquired:
-                PyErr_CheckSignals()
-        _lock_owner = thread
+    while _lock_owner != thread if _lock_depth else _lock_waiters:
+        if not (_lock_is_taken or _lock_waiters):  # On behalf of the owner, who will release it.
+            _lock_is_taken = hv_try_lock(_lock, 0, 0) == hv_acquired
+        _lock_waiters += 1
+        with nogil:
+            result = hv_try_lock(_lock, -1, 1)
+        _lock_waiters -= 1
+        if result == hv_acquired:
+            _lock_is_taken = True
+            break
+        PyErr_CheckSignals()
+    _lock_owner = thread
     _lock_depth += 1
     return 0
 
 
 cdef void unlock_worlds() noexcept:
-    global _lock_depth
+    global _lock_depth, _lock_is_taken
     _lock_depth -= 1
-    if _lock_depth == 0:
+    if _lock_depth == 0 and _lock_is_taken:
+        _lock_is_taken = False
         hv_unlock(_lock)

@@ -37,6 +37,8 @@ class Sleeper:
     place: int
     """Among the alarms of that pass."""
     count: RunningCount | None
+    spare: RunningCount | None
+    """One that it has finished with."""
     keys: list[Any] | None
     """What it awaits."""
     planned_in: int
@@ -68,7 +70,9 @@ class DueQueue:
     """The component's field that counts time, if it has one."""
     _sleepers: dict[Any, Sleeper]
     _alarms: dict[Any, list[Sleeper]]
-    _spare: RunningCount | None
+    _latest: list[Sleeper]
+    """The alarms that were last looked up."""
+    _latest_due: int
     _idle: int
     """How many passes the present sleeper's counts allow it to miss."""
     _due: list[Any]
@@ -89,7 +93,7 @@ class DueQueue:
     ) -> None:
         """A write to a `followed` field wakes and, if `deep`, so does an edit in place."""
         store: Store = world
-        self.index, self.lead, self._spare = store._fresh(), 0, None  # noqa: SLF001
+        self.index, self.lead = store._fresh(), 0  # noqa: SLF001
         self.journal, self.clock = self.index.journal(kind), StepClock()
         self.seconds, self.tolerance = world.step_seconds, tolerance
         self.counted = getattr(kind, getattr(kind, "__counted__", ""), None)
@@ -97,6 +101,7 @@ class DueQueue:
         self.dirty.is_deep = deep
         self._sleepers, self._alarms, self._due, self._later = {}, {}, [], []
         self._next, self._round, self._is_passing = 0, 0, False
+        self._latest, self._latest_due = [], -1
         self.journal.subscribe(self.dirty)
         self.index.clocks.append(self.clock)
         world.on_unuse(self.close)
@@ -104,7 +109,8 @@ class DueQueue:
     def close(self) -> None:
         """Stops following the world."""
         self.journal.unsubscribe(self.dirty)
-        self.index.clocks.remove(self.clock)
+        if self.clock in self.index.clocks:
+            self.index.clocks.remove(self.clock)
 
     def wake(self, entity: Any) -> None:
         """Has an entity planned again, after a change that no barrier sees."""
@@ -134,13 +140,20 @@ class DueQueue:
     def count(self, barrier: ReadBarrier, part: object, rate: float, limit: float) -> bool:
         """Has a field change by `rate` in each pass, for as long as it surely stays short of the
         limit. Returns whether it does so in the next."""
-        return self.count_from(barrier, part, barrier.read(part), rate, limit)
+        value = barrier.read(part)
+        return self.count_from(barrier, part, as_number(value), value, rate, limit)
 
     @cfunc
     def count_from(
-        self, barrier: ReadBarrier, part: object, value: Any, rate: float, limit: float
+        self,
+        barrier: ReadBarrier,
+        part: object,
+        number: float,
+        value: Any,
+        rate: float,
+        limit: float,
     ) -> bool:
-        number: float = as_number(value)
+        """As `count`, from a number. The `value` is the object that it was read from, or None."""
         error: float = max(abs(number), abs(limit)) * ROUNDING
         gap: float = (number - limit if rate < 0 else limit - number) - error
         if not (gap > 0 and gap >= abs(rate) + error):
@@ -149,9 +162,9 @@ class DueQueue:
             self._idle = whole(gap / (abs(rate) + error))
         sleeper: Sleeper = self.sleeper
         count: RunningCount = (
-            RunningCount.__new__(RunningCount) if self._spare is None else self._spare
+            RunningCount.__new__(RunningCount) if sleeper.spare is None else sleeper.spare
         )
-        count.value, count.rate, self._spare = value, rate, None
+        count.number, count.value, count.rate, sleeper.spare = number, value, rate, None
         count.since = self.clock.passes + self.lead
         count.clock, count.entity, count.part = self.clock, sleeper.number, part
         count.barrier, count.sibling, sleeper.count = barrier, sleeper.count, count
@@ -186,6 +199,14 @@ class DueQueue:
                 self.clock.woken.append(entity)
 
     @cfunc
+    def release(self, entity: Any) -> Sleeper | None:
+        """Lets go of a component that is about to be replaced, so that it is freed at once."""
+        sleeper: Sleeper | None = self._sleepers.get(entity)
+        if sleeper is not None:
+            self._rouse(sleeper)
+        return sleeper
+
+    @cfunc
     def compare(self) -> None:
         """Finds what has been edited in place."""
         self.journal.compare(self.dirty.fields)
@@ -208,10 +229,11 @@ class DueQueue:
         self.collect(True)
         if self._alarms and clock.passes in self._alarms:
             ringing: list[Sleeper] = self._alarms.pop(clock.passes)
+            self._latest, self._latest_due = [], -1
             for sleeper in ringing:
                 sleeper.due = -1
                 if sleeper.count is not None:
-                    sleeper.count.read()  # In a loop this short the cache misses overlap.
+                    sleeper.count.catch_up()  # In a loop this short the cache misses overlap.
             for place in range(len(ringing)):
                 if place + LOOK_AHEAD < len(ringing):
                     self.fetch(ringing[place + LOOK_AHEAD])
@@ -221,6 +243,8 @@ class DueQueue:
     @cfunc
     def advance(self) -> bool:
         """Comes to the next component that is due, or else ends the pass."""
+        if not self._is_passing:  # A callback has run the system, which finished the pass.
+            return False
         self.collect(False)
         self.journal.aged = self.counted
         while self._next < len(self._due):
@@ -256,7 +280,7 @@ class DueQueue:
                 sleeper = self._sleepers[entity] = Sleeper.__new__(Sleeper)
                 sleeper.entity, sleeper.number, sleeper.row, sleeper.due = entity, entity, -1, -1
                 sleeper.count, sleeper.keys, sleeper.planned_in = None, None, 0
-                sleeper.other_row = -1
+                sleeper.other_row, sleeper.spare = -1, None
                 sleeper.is_due = False
             if sleeper is None or sleeper.number <= clock.reached:
                 self._later.append(entity)
@@ -273,11 +297,18 @@ class DueQueue:
         sleeper: Sleeper = self.sleeper
         if self._idle < FOR_EVER:
             sleeper.due = self.clock.passes + self.lead + self._idle
-            alarms: list[Sleeper] | None = self._alarms.get(sleeper.due)
-            if alarms is None:
-                alarms = self._alarms[sleeper.due] = []
+            alarms: list[Sleeper] = self._alarms_of(sleeper.due)
             sleeper.place = len(alarms)
             alarms.append(sleeper)
+
+    @cfunc
+    def _alarms_of(self, due: int) -> list[Sleeper]:
+        if due != self._latest_due or not self._latest:
+            alarms: list[Sleeper] | None = self._alarms.get(due)
+            if alarms is None:
+                alarms = self._alarms[due] = []
+            self._latest, self._latest_due = alarms, due
+        return self._latest
 
     @cfunc
     def part_of(self, sleeper: Sleeper) -> Any:
@@ -327,9 +358,9 @@ class DueQueue:
                 field: int = count.barrier.field
                 if field >= 0 and self.journal.is_followed(bit_of(field), self.dirty):
                     announce(part, bit_of(field))
-                self._spare = count
+                sleeper.spare = count
         if sleeper.due >= 0:
-            alarms: list[Sleeper] = self._alarms[sleeper.due]
+            alarms: list[Sleeper] = self._alarms_of(sleeper.due)
             last: Sleeper = alarms.pop()
             if last is not sleeper:
                 alarms[sleeper.place], last.place = last, sleeper.place

@@ -264,14 +264,11 @@ class Constructor:
         if len(values) != self._count:
             raise TypeError(f"expected {self._count} values")
         schema: Schema = self._schema
-        part = _allocate(schema.kind)
+        part = schema.stored.allocate()
         for field in range(schema.width):
             source: int = self._sources[field]
             schema.stored.put(part, field, schema.defaults[field] if source < 0 else values[source])
         return part
-
-
-_allocate: Any = object.__new__
 
 
 @cinline

@@ -5,7 +5,7 @@ from cpython.buffer cimport PyBUF_RECORDS, PyBUF_RECORDS_RO, PyBuffer_Release, P
 from cpython.dict cimport PyDict_Next
 from cpython.mem cimport PyMem_Calloc, PyMem_Free
 from cpython.object cimport PyObject, PyObject_GenericSetAttr
-from cpython.type cimport PyType_Check
+from cpython.type cimport PyType_Check, PyType_GenericAlloc
 from libc.string cimport memcmp, strcmp
 
 cdef extern from *:
@@ -123,6 +123,9 @@ cdef class Slots:
 
     def __dealloc__(self):
         PyMem_Free(self.offsets)
+
+    cdef inline object allocate(self):
+        return PyType_GenericAlloc(self.kind, 0)
 
     cdef inline bint fits(self, PyObject* part) noexcept:
         return self.readable and hv_is(part, <PyObject*> self.kind)

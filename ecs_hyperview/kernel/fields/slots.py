@@ -26,6 +26,10 @@ class Slots:
     def __init__(self, kind: type, names: tuple[str, ...]) -> None:
         self.kind, self.names = kind, names
 
+    def allocate(self) -> Any:
+        """An object whose fields have no values yet. The class must have no built-in base."""
+        return object.__new__(self.kind)
+
     def get(self, part: object, field: int) -> Any:
         return getattr(part, self.names[field], DELETED)
 

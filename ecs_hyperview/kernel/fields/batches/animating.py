@@ -8,21 +8,58 @@ from typing import Any, final
 from ecs_hyperview.kernel.common.native import cclass, cfunc, whole
 from ecs_hyperview.kernel.fields.batches.access import fields_named
 from ecs_hyperview.kernel.fields.columns import NumberFields
+from ecs_hyperview.kernel.fields.index import EntityIndex, TypeIndex
 from ecs_hyperview.kernel.fields.journal import DirtyRows, Journal
+from ecs_hyperview.kernel.fields.locking import lock_worlds, unlock_worlds
 from ecs_hyperview.kernel.fields.queue import DueQueue, Sleeper
 from ecs_hyperview.kernel.fields.schema import Constructor
-from ecs_hyperview.kernel.fields.slots import address, fetch_item, is_plain_number, same_items
+from ecs_hyperview.kernel.fields.slots import (
+    address,
+    fetch_item,
+    is_item,
+    is_plain_number,
+    same_items,
+)
 from ecs_hyperview.kernel.fields.store import Store
-from ecs_hyperview.kernel.fields.values import as_number
+from ecs_hyperview.kernel.fields.values import DEPTH, any_edited, as_number, contents_of
 
 MAX_LAPS = 100.0
 """The most whole rounds in one step whose cues are emitted, so that any speed ends."""
 
-CLIP_FIELDS = "speed frames frame_seconds index finished anchors cues cued loop"
-CLIP_SPEED, CLIP_FRAMES, CLIP_EACH, CLIP_INDEX, CLIP_FINISHED = range(5)
-CLIP_ANCHORS, CLIP_CUES, CLIP_CUED, CLIP_LOOP = range(5, 9)
+COPIED_FIELDS = "frames frame_seconds loop anchors cues speed"
+CLIP_FIELDS = "frames frame_seconds loop anchors cues speed index finished cued"
+CLIP_FRAMES, CLIP_EACH, CLIP_LOOP, CLIP_ANCHORS, CLIP_CUES, CLIP_SPEED = range(6)
+CLIP_INDEX, CLIP_FINISHED, CLIP_CUED = range(6, 9)
+RECENT_FRAMES = 61
+CLIPS_AT_MOST = 1024
+"""So much is remembered of what has been checked, in a scene that takes no step."""
 SHOWN_FIELDS = "image anchor flip_x flip_y"
 SHOWN_IMAGE, SHOWN_ANCHOR, SHOWN_FLIP_X, SHOWN_FLIP_Y = range(4)
+
+
+@final
+@cclass
+class CheckedClip:
+    """The fields of an Animation of which a copy has just been started, so others need no check."""
+
+    values: tuple[Any, ...]
+    contents: list[Any]
+    """The Contents of those that can be edited in place."""
+
+    def __init__(self, values: tuple[Any, ...]) -> None:
+        self.values, self.contents = values, []
+        for value in values:
+            contents = contents_of(value, DEPTH)
+            if contents is not None:
+                self.contents.append(contents)
+
+    @cfunc
+    def describes(self, clips: NumberFields, clip: object) -> bool:
+        """Whether an Animation has these very fields, but for its speed."""
+        for column in range(CLIP_SPEED):
+            if not clips.holds(clip, column, self.values[column]):
+                return False
+        return not any_edited(self.contents)
 
 
 @final
@@ -34,11 +71,17 @@ class Animator(DueQueue):
     _gobs: NumberFields
     _world: Any
     _make: Constructor
+    _record: TypeIndex
+    _checked: dict[Any, CheckedClip]
+    """Since the last step, by the address of the Animation that was copied."""
+    _speed_field: int
     _index_field: int
     _image_field: int
     _news: list[Any]
     _found: dict[Any, Any]
     """By address, the frames and the lists of them that have been checked since the last step."""
+    _recent: list[Any]
+    """A direct-mapped cache of those frames."""
     _unequal: dict[Any, Any]
     """Pairs of frames that have proved so, by the first one's address, as `==` is slow."""
     _gob_journal: Journal
@@ -63,8 +106,10 @@ class Animator(DueQueue):
         self._shown = DirtyRows(self._gob_journal.schema.mask(SHOWN_FIELDS.split()))
         self._gob_journal.subscribe(self._shown)
         self._world, self.lead, self._news, self._found = world, 1, [], {}
-        self._unequal = {}
-        self._make = Constructor(kinds[0], "frames frame_seconds loop speed anchors cues")
+        self._unequal, self._checked, self._record = {}, {}, self.index.record(kinds[0])
+        self._recent = [None] * RECENT_FRAMES
+        self._make = Constructor(kinds[0], COPIED_FIELDS)
+        self._speed_field = self.journal.schema.names.index("speed")
         self._index_field = self.journal.schema.names.index("index")
         self._image_field = self._gob_journal.schema.names.index("image")
 
@@ -78,6 +123,7 @@ class Animator(DueQueue):
         Lists those with cues to emit or that have ended: the entity, the Animation, the first
         frame that it reached, how many it reached, and whether it ended.
         """
+        self._forget_checks()
         changed: list[Any] = []
         self._gob_journal.compare(self._shown.fields)
         self._gob_journal.drain(self._shown, changed)
@@ -85,8 +131,6 @@ class Animator(DueQueue):
         self.compare()
         news: list[Any] = []
         self._news = news
-        self._found.clear()
-        self._unequal.clear()
         self.dirty.muted = self._shown.muted = True
         try:
             self.begin()
@@ -100,14 +144,26 @@ class Animator(DueQueue):
         """Starts a copy of a clip, unless the entity plays those frames. If so, returns that."""
         store: Store = self._world
         parts: dict[Any, Any] | None = store._fresh().parts.get(entity)  # noqa: SLF001
-        playing = None if parts is None else parts.get(self.journal.schema.kind)
-        frames = clip.frames
+        playing = None if parts is None else parts.get(self._record.kind)
+        checked: CheckedClip | None = self._checked.get(address(clip))
+        if checked is not None and not checked.describes(self._clips, clip):
+            checked = None
+        frames = clip.frames if checked is None else checked.values[CLIP_FRAMES]
         if playing is not None and not restart:  # noqa: SIM102
             if self._are_same(self._clips.get(playing, CLIP_FRAMES), frames):
                 return playing
-        speed = clip.speed if speed is None else speed
-        values = (frames, clip.frame_seconds, clip.loop, speed, clip.anchors, clip.cues)
+        if speed is None:
+            speed = clip.speed if checked is None else self._clips.get(clip, CLIP_SPEED)
+        if checked is not None and parts is not None and playing is not None:  # noqa: SIM102
+            if type(entity) is int and self._swap(entity, parts, playing, checked, speed):
+                return None
+        values = (frames, clip.frame_seconds, clip.loop, clip.anchors, clip.cues, speed)
+        fresh = CheckedClip(values) if checked is None and playing is not None else None
         store.add_one(entity, self._make.make(values))
+        if len(self._checked) + len(self._found) + len(self._unequal) > CLIPS_AT_MOST:
+            self._forget_checks()
+        if fresh is not None and type(clip) is self._record.kind:
+            self._checked[address(clip)] = fresh
         return None
 
     def start_plain(self, entity: Any, clip: object) -> bool:
@@ -116,11 +172,11 @@ class Animator(DueQueue):
         plain: bool = clips.holds(clip, CLIP_ANCHORS, None) and clips.holds(clip, CLIP_CUES, None)
         if not (plain and type(clips.get(clip, CLIP_EACH)) is float):
             return False
-        return self._is_found(clips.get(clip, CLIP_FRAMES)) and self._start(entity, clip)
+        return self._is_found(clips.get(clip, CLIP_FRAMES)) and self._start(entity, clip, -1)
 
     def start(self, entity: Any, clip: object) -> None:
         """Gives the entity's Gob the present frame of an Animation that has been checked."""
-        self._start(entity, clip)
+        self._start(entity, clip, -1)
 
     def check_frames(self, frames: Any) -> None:
         """Raises for a frame that cannot be found."""
@@ -145,8 +201,44 @@ class Animator(DueQueue):
         fetch_item(self._gob_journal.parts, sleeper.other_row)
 
     @cfunc
-    def _start(self, entity: Any, clip: object) -> bool:
-        row: int = self.row_in(self._gob_journal, entity, -1)
+    def _swap(
+        self, entity: Any, parts: dict[Any, Any], playing: object, checked: CheckedClip, speed: Any
+    ) -> bool:
+        """Does what `add` would with a copy, if no hook but ours would run. Returns whether so."""
+        index: EntityIndex = self.index
+        kind = self._record.kind
+        if len(index.add_hooks.get(kind, ())) != 1 or index.remove_hooks.get(kind):
+            return False
+        if not self.journal.schema.passes(self._speed_field, speed):
+            return False
+        clip = self._make.make(checked.values)
+        self.journal.schema.stored.put(clip, self._speed_field, speed)
+        lock_worlds()
+        try:
+            if parts.get(kind) is not playing:  # A finalizer or another thread has been at it.
+                return False
+            sleeper: Sleeper | None = self.release(entity)
+            self.journal.approve(clip)
+            index.replace(entity, parts, self._record, playing, clip)
+            index.settle()
+            self._shown.muted = True  # The new Animation wakes it anyway.
+            self._start(entity, clip, -1 if sleeper is None else sleeper.other_row)
+        finally:
+            self._shown.muted = False
+            unlock_worlds()
+        return True
+
+    @cfunc
+    def _forget_checks(self) -> None:
+        self._checked.clear()
+        if self._found:
+            self._found.clear()
+            self._recent = [None] * RECENT_FRAMES
+        self._unequal.clear()
+
+    @cfunc
+    def _start(self, entity: Any, clip: object, guess: int) -> bool:
+        row: int = self.row_in(self._gob_journal, entity, guess)
         if row >= 0:
             self._show(entity, clip, row)
         return True
@@ -175,9 +267,13 @@ class Animator(DueQueue):
 
     @cfunc
     def _find(self, frame: Any) -> None:
+        place: int = address(frame) % RECENT_FRAMES
+        if is_item(self._recent, place, frame):
+            return
         if self._found.get(address(frame)) is not frame:
             self._check_frame(frame)
             self._found[address(frame)] = frame
+        self._recent[place] = frame
 
     @cfunc
     def _step(self, entity: Any, clip: Any) -> None:
@@ -196,7 +292,7 @@ class Animator(DueQueue):
     def _rest(self, clip: object, shown: float, duration: float, rate: float) -> None:
         """Sets how long the frame has shown, and sleeps while only that goes on."""
         limit: float = duration - self.tolerance
-        if not (rate >= 0 and self.count_from(self.counted, clip, shown, rate, limit)):
+        if not (rate >= 0 and self.count_from(self.counted, clip, shown, None, rate, limit)):
             self.counted.write(clip, shown)
             self.stay_awake()
 

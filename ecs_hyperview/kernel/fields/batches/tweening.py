@@ -107,6 +107,8 @@ class Tweener(DueQueue):
         self._catch_up()
         track: TweenTrack
         for track in self._in_id_order():
+            if self._written.count:  # One tween has changed another.
+                self._catch_up()
             outcome: int = self._play(track)
             if outcome != GOES_ON:
                 yield track.entity, self._tween_of(track.entity), outcome == DONE
@@ -330,6 +332,11 @@ class Tweener(DueQueue):
         track.entries = []
         _list_entries(track.ends, track.entries)
         _list_entries(track.starts, track.entries)
+        if not (
+            tweens.holds(tween, TWEEN_END, track.ends)
+            and tweens.holds(tween, TWEEN_START, track.starts)
+        ):
+            track.entries.clear()  # A copy shows no edit, so the track serves for one step.
         track.length = max(tweens.number(tween, TWEEN_SECONDS), self.tolerance)
         track.legs, track.total = 2.0 if tweens.get(tween, TWEEN_YOYO) else 1.0, INFINITY
         if not tweens.holds(tween, TWEEN_TIMES, None):
