@@ -182,8 +182,13 @@ class Bodies:
             image = parts[Gob].image
             if image is not None and not isinstance(image, BoxPicture):
                 missing.append(_new_outline())
-        if missing:
-            self._world.add(entity, *missing)
+        try:
+            for part in missing:  # One at a time is the quick way.
+                self._world.add(entity, part)
+        except BaseException:
+            for part in missing:
+                self._world.remove(entity, type(part))
+            raise
         return bool(missing)
 
     def _load(self, entity: int, record: Record, kept: Start | None, at: Point | None) -> None:
