@@ -141,6 +141,15 @@ def test_a_throng_round_its_foe_shoves_no_guard_and_does_not_overlap(scene):
     assert min(math.dist(a, b) for a, b in itertools.combinations(centres, 2)) > 2 * RADIUS - 0.01
 
 
+@pytest.mark.parametrize("chases", [False, True])
+def test_one_who_stands_in_the_only_door_is_shoved_out_of_it_and_no_farther(scene, chases):
+    door(scene, 20)
+    idle, foe = Unit(scene, 300, 0), scene.spawn(hv.Gob(None, 420, 0))
+    unit = Unit(scene, 200, 0, foe if chases else (420, 0))
+    step_until(scene, lambda: unit.off((420, 0)) < 1, 1200)
+    assert idle.off((300, 0)) < 60
+
+
 def test_those_behind_push_nobody_past_its_stop_distance(scene):
     foe = Unit(scene, 0, 0)
     archers = [

@@ -45,7 +45,6 @@ class Agent:
     """Whether one who has no goal is close ahead."""
     waits: bool
     """Whether it stands in line, and so does not press on."""
-    by_wall: bool
     is_clear: bool
     """Whether its new velocity is sure to keep it from touching any other walker."""
     clears_walls: bool
@@ -92,6 +91,8 @@ class Agent:
     """Whether it has arrived, though others may have nudged it since."""
     is_close: bool
     """Whether one whom it avoids was within reach, when that was last asked."""
+    by_wall: bool
+    """The same for a wall."""
     alerted: bool
     """Whether it has reason to look round: it saw others or, once settled, was seen by one."""
     stops_short: bool
@@ -144,7 +145,8 @@ class Agent:
 
     @cfunc
     def begin_order(self, step: int) -> None:
-        self.ordered, self.stalled, self.delay, self.is_close = step, 0, 0.0, False
+        self.ordered, self.stalled, self.delay = step, 0, 0.0
+        self.is_close = self.by_wall = False
         self.swerve_x, self.swerve_y, self.alerted = 0.0, 0.0, True
         self.forget_route()
 

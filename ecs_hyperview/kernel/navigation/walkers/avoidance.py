@@ -14,6 +14,7 @@ from ecs_hyperview.kernel.navigation.walkers.agent import Agent, way_left
 from ecs_hyperview.kernel.navigation.walkers.jams import (
     backs_off,
     line_up,
+    lose_patience,
     shoves,
     stands_in_line,
     way_back,
@@ -61,9 +62,10 @@ def prepare(agent: Agent) -> None:
     square, most = agent.vx * agent.vx + agent.vy * agent.vy, _KNOCKED * agent.speed
     agent.steers = agent.seeks and agent.avoid and agent.acceleration > 0 and square < most * most
     agent.reach = agent.radius + agent.speed + 0.5 * ELBOW_ROOM
-    agent.is_close = agent.is_blocked = agent.waits = agent.by_wall = False
+    agent.is_close = agent.is_blocked = agent.waits = False
     agent.gives_way_to = 0
     if not agent.steers:
+        agent.by_wall = False
         agent.end_swerve()
 
 
@@ -108,12 +110,13 @@ class Avoidance:
         if agent.steers:
             # The walls come after the pairs, so that they have the last word in each sweep.
             self._meet_walls(agent, slot, walls)
+            lose_patience(agent)
             turn = step + agent.entity
             if stands_in_line(agent, turn):
                 x = y = 0.0
             elif backs_off(agent, turn):
                 x, y = way_back(agent, turn)
-            else:
+            elif not (agent.is_blocked and shoves(agent)):
                 if turn % steps_between_looks(agent) == 0:
                     look(agent, self._neighbours)
                 x, y = swerved(agent)
@@ -151,8 +154,8 @@ class Avoidance:
                     room = min(room, max(gap, 0.0))
                 spare = gap - room
                 speed = _CLOSING_SHARE * spare if spare > 0 else _PARTING_SHARE * max(spare, -room)
-                if not other.seeks and x * agent.wish_x + y * agent.wish_y > 0:
-                    agent.is_blocked = True
+            if not other.seeks and x * agent.wish_x + y * agent.wish_y > 0:
+                agent.is_blocked = True
             if gap < 2 * ELBOW_ROOM:
                 line_up(agent, other, x, y)
                 line_up(other, agent, -x, -y)
@@ -162,7 +165,7 @@ class Avoidance:
     def _meet_walls(self, agent: Agent, slot: int, walls: StillWalls) -> None:
         """One who keeps to its route is left to slide along them as any body does."""
         segment: Segment
-        near = 2 * agent.speed
+        near, agent.by_wall = 2 * agent.speed, False
         away = max(abs(agent.x - agent.gathered_x), abs(agent.y - agent.gathered_y))
         if agent.gathered_version != walls.version or away + near > agent.gathered_reach:
             _gather_walls(agent, walls, near + _GATHERED_STEPS * agent.speed)

@@ -11,12 +11,10 @@ from ecs_hyperview.kernel.navigation.roadmap.wall_grid import BLOCK_CELLS
 from ecs_hyperview.kernel.navigation.walkers.agent import NEEDS_REVIEW, NO_GOAL, Agent
 from ecs_hyperview.kernel.navigation.walkers.avoidance import Avoidance, accelerated, prepare
 from ecs_hyperview.kernel.navigation.walkers.following import follow_route
+from ecs_hyperview.kernel.navigation.walkers.jams import note_progress
 from ecs_hyperview.kernel.navigation.walkers.planner import Planner
 from ecs_hyperview.kernel.navigation.walkers.table import TableReader
 
-_MOST_STALLED = 240
-_DELAY_KEPT = 0.995
-"""From one step to the next."""
 _MOST_CHANGES = 16
 """When more blocks than this have changed, every route is reviewed."""
 _MOTION_COLUMNS = 7
@@ -91,7 +89,7 @@ class Crowd:
                 continue
             if agent.seeks:
                 follow_route(agent, self.planner.waypoints, self.walls.grid, step)
-                _note_progress(agent)
+                note_progress(agent)
             elif agent.goal == NO_GOAL and (agent.move_x or agent.move_y):
                 share = agent.speed / max(norm(agent.move_x, agent.move_y), 1.0)
                 agent.wish_x, agent.wish_y = share * agent.move_x, share * agent.move_y
@@ -205,16 +203,3 @@ def _is_still(agent: Agent) -> bool:
     if agent.vx or agent.vy or agent.wish_x or agent.wish_y:
         return False
     return not (agent.swerve_x or agent.swerve_y or agent.alerted)
-
-
-@cinline
-def _note_progress(agent: Agent) -> None:
-    wanted = agent.wish_x * agent.wish_x + agent.wish_y * agent.wish_y
-    made = agent.vx * agent.wish_x + agent.vy * agent.wish_y
-    agent.delay *= _DELAY_KEPT
-    if made < wanted:
-        agent.delay += min(1 - made / wanted, 2.0)
-    if made < 0.25 * wanted:
-        agent.stalled = min(agent.stalled + 1, _MOST_STALLED)
-    else:
-        agent.stalled = agent.stalled * 7 // 8

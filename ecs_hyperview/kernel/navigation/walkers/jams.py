@@ -16,7 +16,37 @@ _ROUND_STEPS, _LONG_ROUND_STEPS, _RETRY_STEPS, _BACKING_STEPS = 64, 256, 6, 10
 """In each round, one who waits tries to get on for so long, and one who is wedged backs off."""
 _QUEUEING_STEPS, _WEDGED_STEPS, _PATIENCE_STEPS = 20, 120, 180
 """Once it has been held up for so long, a walker waits in line, backs off, or shoves."""
+_PATIENT_DELAY = 70.0
+_SHOVING_STEPS = 30
+"""Once it shoves, it goes on for so many steps of progress."""
+_DELAY_KEPT = 0.995
+"""From one step to the next."""
 _THRONG_RADII = 24
+
+
+@cinline
+def note_progress(agent: Agent) -> None:
+    """Brings `stalled` and `delay` up to date, once it has its preferred velocity."""
+    wanted = agent.wish_x * agent.wish_x + agent.wish_y * agent.wish_y
+    made = agent.vx * agent.wish_x + agent.vy * agent.wish_y
+    agent.delay *= _DELAY_KEPT
+    if made < wanted:
+        agent.delay += min(1 - made / wanted, 2.0)
+    if made < 0.25 * wanted:
+        agent.stalled += 1
+        if agent.stalled >= _PATIENCE_STEPS:
+            agent.stalled = _PATIENCE_STEPS + _SHOVING_STEPS
+    elif agent.stalled > _PATIENCE_STEPS and agent.is_close:
+        agent.stalled -= 1
+    else:
+        agent.stalled = agent.stalled * 7 // 8
+
+
+@cinline
+def lose_patience(agent: Agent) -> None:
+    """One who tries in vain to get round someone in a door keeps moving, so its delay decides."""
+    if agent.is_blocked and agent.by_wall and agent.delay > _PATIENT_DELAY and not shoves(agent):
+        agent.stalled, agent.delay = _PATIENCE_STEPS + _SHOVING_STEPS, 0.0
 
 
 @cinline
@@ -33,7 +63,7 @@ def line_up(agent: Agent, other: Agent, x: float, y: float) -> None:
     ):
         return
     if not other.seeks:
-        agent.waits = agent.waits or _is_in_throng(agent)
+        agent.waits = agent.waits or (_is_in_throng(agent) and not agent.by_wall)
     elif other.settled:
         agent.waits = agent.waits or same_goal(agent, other)
     elif other.pace and goes_second(agent, other):
@@ -47,10 +77,11 @@ def line_up(agent: Agent, other: Agent, x: float, y: float) -> None:
 
 @cinline
 def stands_in_line(agent: Agent, turn: int) -> bool:
-    is_resigned: bool = agent.stalled > _PATIENCE_STEPS and _is_near_goal(agent)
-    return (
-        agent.waits and turn % (_LONG_ROUND_STEPS if is_resigned else _ROUND_STEPS) >= _RETRY_STEPS
-    )
+    if not agent.waits:
+        return False
+    if agent.stalled > _PATIENCE_STEPS and _is_near_goal(agent):
+        return turn % _LONG_ROUND_STEPS >= _RETRY_STEPS
+    return turn % _ROUND_STEPS >= _RETRY_STEPS
 
 
 @cinline
@@ -75,13 +106,13 @@ def way_back(agent: Agent, turn: int) -> tuple[float, float]:
 
 @cinline
 def shoves(agent: Agent) -> bool:
-    """Whether it has waited long enough for one who does not steer."""
-    return agent.stalled > _PATIENCE_STEPS and not _is_in_throng(agent)
+    """Whether it has waited long enough for one who does not steer, and may be blocking a door."""
+    return agent.stalled > _PATIENCE_STEPS and (agent.by_wall or not _is_in_throng(agent))
 
 
 @cinline
 def _is_in_throng(agent: Agent) -> bool:
-    """Whether it is near the entity that it is after, where all wait their turn for ever."""
+    """Whether it is near the entity that it is after, where all wait their turn."""
     return agent.goal != POINT_GOAL and _is_near_goal(agent)
 
 

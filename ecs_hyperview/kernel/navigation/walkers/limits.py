@@ -20,6 +20,7 @@ from ecs_hyperview.kernel.navigation.walkers.right_of_way import share_of
 
 SLOT_WIDTH = 4
 _SWEEPS = 5
+"""With fewer, a file in a long corridor cannot push another back."""
 _MET, _NEARLY = 0.02, 0.2
 """Pixels per step. A sweep that corrects no more than the first is the last."""
 _HOLDING_SWEEPS, _HALTING_SWEEPS = 6, 3

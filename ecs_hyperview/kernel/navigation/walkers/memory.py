@@ -32,13 +32,8 @@ def remember(crowd: Crowd) -> dict[str, Any]:
         order[at + ORDER_ENTITY], order[at + _SOUGHT] = agent.entity, agent.sought
         order[at + _ORDERED], order[at + ORDER_WAYPOINT] = agent.ordered, agent.waypoint
         order[at + _NEED], order[at + _STALLED] = agent.need, agent.stalled
-        order[at + _SWITCHES] = (
-            agent.looked
-            + 2 * agent.stops_short
-            + 4 * agent.settled
-            + 8 * agent.alerted
-            + 16 * agent.is_close
-        )
+        switches = agent.looked + 2 * agent.stops_short + 4 * agent.settled + 8 * agent.alerted
+        order[at + _SWITCHES] = switches + 16 * agent.is_close + 32 * agent.by_wall
         at = count * PLACES_WIDTH
         place[at], place[at + 1] = agent.goal_x, agent.goal_y
         place[at + 2], place[at + 3] = agent.planned_x, agent.planned_y
@@ -90,7 +85,7 @@ def recall(crowd: Crowd, memory: dict[str, Any]) -> None:
         agent.stalled, switches = order[at + _STALLED], order[at + _SWITCHES]
         agent.looked, agent.stops_short = switches & 1 != 0, switches & 2 != 0
         agent.settled, agent.alerted, at = switches & 4 != 0, switches & 8 != 0, i * PLACES_WIDTH
-        agent.is_close = switches & 16 != 0
+        agent.is_close, agent.by_wall = switches & 16 != 0, switches & 32 != 0
         agent.goal_x, agent.goal_y = place[at], place[at + 1]
         agent.planned_x, agent.planned_y = place[at + 2], place[at + 3]
         agent.delay = max(place[at + 4], 0.0)
