@@ -75,8 +75,9 @@ class BodyCache:
         self._changes = [self._gob_changes, self._physics_changes]
         self._changes += [*map(world.changes, TRACKED), world.changes(Spline, "end", checked=False)]
         self._replaced = world.watch(Gob, Physics)
-        self._stale = world.watch(Animation)
-        self._watched = [self._replaced, self._stale]
+        self._stale: set[int] = set()
+        self._animated = world.watch(Animation)
+        self._watched = [self._replaced, self._stale, self._animated]
         self._perspectives = world.table(Perspective)
         self._placed: dict[int, tuple[Any, Any, Any]] = {}
         self._assets_version = self._assets.version
@@ -278,6 +279,8 @@ class BodyCache:
 
     def _find_stale(self) -> None:
         stale = self._stale
+        if 8 * len(self._animated) > len(self.gobs):  # An Animation gives no entity a row.
+            self._animated.intersection_update(self.rows.entity.tolist())
         for changes in self._changes[2:]:
             if changes.pending:
                 stale.update(changes.take())

@@ -7,7 +7,7 @@ from typing import Any, final
 
 from ecs_hyperview.kernel.common.native import INFINITY, cclass, cfunc
 from ecs_hyperview.kernel.shatter.rim import Rim, normalized
-from ecs_hyperview.kernel.shatter.sites import Points
+from ecs_hyperview.kernel.shatter.sites import Points, between
 
 LEAST_MITRE = 0.5
 """So that the fringe at a sharp corner is at most twice as wide as along an edge."""
@@ -87,7 +87,7 @@ class Cracks:
         """The cell that an edge enters after this one, or -1, and at what share of its length."""
         entered, first = -1, 1.0
         for other in range(self._sites.count):
-            middle_x, middle_y, apart_x, apart_y = self._between(cell, other)
+            middle_x, middle_y, apart_x, apart_y = between(self._sites.cells, cell, other)
             closing = dx * apart_x + dy * apart_y
             gap = (middle_x - x) * apart_x + (middle_y - y) * apart_y
             if closing > 0 and gap / closing < first:
@@ -97,7 +97,7 @@ class Cracks:
     @cfunc
     def _note_mouth(self, left: int, entered: int, mouth: Corner) -> None:
         low, high = min(left, entered), max(left, entered)
-        x, y, apart_x, apart_y = self._between(low, high)
+        x, y, apart_x, apart_y = between(self._sites.cells, low, high)
         along = (mouth.y - y) * apart_x - (mouth.x - x) * apart_y
         mouths = self._mouths.setdefault(low * self._sites.count + high, [])
         mouths.append((along, left == low, mouth.number, mouth))
@@ -105,12 +105,12 @@ class Cracks:
     @cfunc
     def _crack(self, low: int, high: int) -> None:
         """Adds the parts of the line between two cells that lie inside the rim."""
-        x, y, apart_x, apart_y = self._between(low, high)
+        x, y, apart_x, apart_y = between(self._sites.cells, low, high)
         dx, dy = -apart_y, apart_x
         mouths = self._mouths.get(low * self._sites.count + high)
         start, end, before, after = -INFINITY, INFINITY, -1, -1
         for other in range(self._sites.count):
-            middle_x, middle_y, apart_x, apart_y = self._between(low, other)
+            middle_x, middle_y, apart_x, apart_y = between(self._sites.cells, low, other)
             closing = dx * apart_x + dy * apart_y
             if other != high and closing != 0:
                 along = ((middle_x - x) * apart_x + (middle_y - y) * apart_y) / closing
@@ -135,13 +135,6 @@ class Cracks:
             number: int = len(self.sides)
             self._side(corners[index], corners[index + 1], low, number + 1)
             self._side(corners[index + 1], corners[index], high, number)
-
-    @cfunc
-    def _between(self, this: int, that: int) -> tuple[float, float, float, float]:
-        """The middle of two sites, and the way from one to the other."""
-        x, y = self._sites.at(this)
-        to_x, to_y = self._sites.at(that)
-        return (x + to_x) / 2, (y + to_y) / 2, to_x - x, to_y - y
 
     @cfunc
     def _fork(self, low: int, high: int, third: int, x: float, y: float) -> Corner:

@@ -10,6 +10,7 @@ from ecs_hyperview.kernel.common.native import (
     Doubles,
     cclass,
     cfunc,
+    cinline,
     doubles_of,
     sqrt,
     whole,
@@ -64,6 +65,14 @@ class Points:
             best = index if gap < least else best
             least = min(gap, least)
         return best
+
+
+@cinline
+def between(cells: Doubles, this: int, that: int) -> tuple[float, float, float, float]:
+    """The middle of two Points, and the way from one to the other."""
+    x, y = cells[this * COLUMNS + X], cells[this * COLUMNS + Y]
+    to_x, to_y = cells[that * COLUMNS + X], cells[that * COLUMNS + Y]
+    return (x + to_x) / 2, (y + to_y) / 2, to_x - x, to_y - y
 
 
 @cfunc
