@@ -195,7 +195,7 @@ def animations_on_pygame(count: int) -> Step:
     return lambda: group.update(1 / 60)
 
 
-def switches(count: int) -> Trial:
+def _switching(count: int) -> tuple[hv.Scene, Callable[[], None]]:
     (scene, entities), clips, turns = _gobs(count), (_clip(0), _clip(200)), counting()
 
     def switch() -> None:
@@ -203,7 +203,22 @@ def switches(count: int) -> Trial:
         for entity in entities:
             scene.animate(entity, clip)
 
+    return scene, switch
+
+
+def switches(count: int) -> Trial:
+    scene, switch = _switching(count)
     return Trial(switch, before=scene.step)
+
+
+def switches_and_step(count: int) -> Step:
+    scene, switch = _switching(count)
+
+    def step() -> None:
+        switch()
+        scene.step()
+
+    return step
 
 
 def emitters(count: int) -> Step:
@@ -234,6 +249,9 @@ SCENES = {
         "10,000 animations", 10_000, hyperview=animations, pygame=animations_on_pygame
     ),
     "clip-switches": _benchmark("Switching 2,000 clips", 2000, hyperview=switches),
+    "clip-switches-step": _benchmark(
+        "Switching 2,000 clips, and their step", 2000, hyperview=switches_and_step
+    ),
     "emitters": Benchmark("1,000 emitters", 1000, {"hyperview": emitters}),
 }
 TARGETS = [
@@ -244,4 +262,5 @@ TARGETS = [
     Target("ms", 3, Figure("flashes")),
     Target("ms", 4, Figure("tween-cancels")),
     Target("ms", 3.4, Figure("clip-switches")),
+    Target("ms", 3.4, Figure("clip-switches-step")),
 ]

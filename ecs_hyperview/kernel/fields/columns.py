@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from functools import lru_cache
-from operator import attrgetter
 from typing import Any, final
 
 import numpy as np
@@ -226,14 +225,6 @@ def gather(parts: list[Any], names: tuple[str, ...], arrays: Arrays) -> bool:
                 return False
             columns.set(field, row, value)
     return True
-
-
-def read_numbers(parts: list[Any], names: tuple[str, ...], arrays: Arrays) -> None:
-    """As `gather`, but converts anything else as numpy does."""
-    if not gather(parts, names, arrays):
-        for name, array in zip(names, arrays, strict=True):
-            if array is not None:
-                array[: len(parts)] = np.fromiter(map(attrgetter(name), parts), float, len(parts))
 
 
 def write_numbers(parts: list[Any], names: tuple[str, ...], arrays: Arrays) -> None:

@@ -6,6 +6,7 @@ import numpy as np
 
 from ecs_hyperview.kernel.common.native import Longs, cclass, cfunc, longs_of
 from ecs_hyperview.kernel.fields.lists import references
+from ecs_hyperview.kernel.fields.slots import address
 from ecs_hyperview.kernel.fields.values import Contents
 
 
@@ -41,6 +42,8 @@ class ComparedColumn:
     """How many rows have one."""
     polled: dict[Any, ComparedField]
     """By key, all but those whose value nobody can edit until they read the field."""
+    _latest: ComparedField | None
+    """The one of those that `find` last gave."""
     _by_row: list[ComparedField | None]
     _links: Longs
     """For each row, the next and the previous that hold the same value."""
@@ -48,10 +51,23 @@ class ComparedColumn:
 
     def __init__(self) -> None:
         self.count, self.polled, self._by_row, self._array = 0, {}, [], ()
+        self._latest = None
 
     @cfunc
     def at(self, row: int) -> ComparedField | None:
         return self._by_row[row] if row < len(self._by_row) else None
+
+    @cfunc
+    def find(self, value: object) -> ComparedField | None:
+        """The one that is polled for this very list or the like."""
+        if self._latest is None or self._latest.held[0] is not value:
+            self._latest = self.polled.get(address(value))
+        return self._latest
+
+    @cfunc
+    def stop_polling(self, seen: ComparedField) -> None:
+        self._latest = None
+        self.polled.pop(seen.key, None)
 
     @cfunc
     def add(self, row: int, seen: ComparedField) -> None:
@@ -84,7 +100,7 @@ class ComparedColumn:
         seen.count -= 1
         self.count -= 1
         if seen.count == 0:
-            self.polled.pop(seen.key, None)
+            self.stop_polling(seen)
 
     @cfunc
     def rows_of(self, seen: ComparedField) -> list[int]:

@@ -243,6 +243,7 @@ class EntityIndex:
             parts[record.kind] = part
             self._touch(entity, parts, record.tables)
         elif old is not part:
+            record.members.add(entity)  # Raw esper calls may have taken it out.
             self.replace(entity, parts, record, old, part)
         del old  # Last, since a finalizer may call the world.
 
@@ -252,7 +253,6 @@ class EntityIndex:
     ) -> None:
         if record.journal is not None:
             record.journal.replace(entity, old, new)
-        record.members.add(entity)
         _tell(entity, record)
         parts[record.kind] = new
         self._touch(entity, parts, record.tables)

@@ -423,7 +423,7 @@ class Journal:
             value = seen.held[0]
         else:
             if self.schema.reads_noticed & bit and seen.is_sealed():
-                column.polled.pop(seen.key, None)
+                column.stop_polling(seen)
             return
         if edited or value is not seen.held[0]:
             rows = column.rows_of(seen)
@@ -454,10 +454,10 @@ class Journal:
         column: ComparedColumn = self._column(field)
         if self._comparing & bit:
             column.forget(row)
-            seen = column.polled.get(address(value)) if is_slot else None
+            seen = column.find(value) if is_slot else None
         if seen is not None and seen.contents is not None and seen.contents.edited():
             self._compare(seen)  # Its other rows must not miss that.
-            seen = column.polled.get(address(value))
+            seen = column.find(value)
         contents: Contents | None = None
         if seen is None:
             contents = self.schema.approved_list(field, value)

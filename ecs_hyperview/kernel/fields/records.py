@@ -58,28 +58,6 @@ def assign(
     return _compare(slots_of(kind, names), parts.copy(), columns, True)
 
 
-def all_like(values: list[Any], wanted: object) -> bool:
-    """Whether every value is just like this one."""
-    for value in values:  # noqa: SIM110 - a generator would be no C loop
-        if not alike(value, wanted, NESTING):
-            return False
-    return True
-
-
-def are_fixed_points(values: list[Any]) -> bool:
-    """Whether each is None or a tuple of tuples of plain numbers, and so can never change."""
-    for value in values:
-        if value is not None and type(value) is not tuple:
-            return False
-        for point in value or ():
-            if type(point) is not tuple:
-                return False
-            for number in point:
-                if type(number) is not float and type(number) is not int:
-                    return False
-    return True
-
-
 def are_rising(values: list[Any], after: Any, below: Any) -> bool:
     """Whether all are ints between these two, each greater than the one before."""
     for value in values:

@@ -74,6 +74,7 @@ class Animator(DueQueue):
     _record: TypeIndex
     _checked: dict[Any, CheckedClip]
     """Since the last step, by the address of the Animation that was copied."""
+    _latest_checked: CheckedClip | None
     _speed_field: int
     _index_field: int
     _image_field: int
@@ -108,6 +109,7 @@ class Animator(DueQueue):
         self._world, self.lead, self._news, self._found = world, 1, [], {}
         self._unequal, self._checked, self._record = {}, {}, self.index.record(kinds[0])
         self._recent = [None] * RECENT_FRAMES
+        self._latest_checked = None
         self._make = Constructor(kinds[0], COPIED_FIELDS)
         self._speed_field = self.journal.schema.names.index("speed")
         self._index_field = self.journal.schema.names.index("index")
@@ -145,9 +147,7 @@ class Animator(DueQueue):
         store: Store = self._world
         parts: dict[Any, Any] | None = store._fresh().parts.get(entity)  # noqa: SLF001
         playing = None if parts is None else parts.get(self._record.kind)
-        checked: CheckedClip | None = self._checked.get(address(clip))
-        if checked is not None and not checked.describes(self._clips, clip):
-            checked = None
+        checked: CheckedClip | None = self._check_of(clip)
         frames = clip.frames if checked is None else checked.values[CLIP_FRAMES]
         if playing is not None and not restart:  # noqa: SIM102
             if self._are_same(self._clips.get(playing, CLIP_FRAMES), frames):
@@ -201,6 +201,16 @@ class Animator(DueQueue):
         fetch_item(self._gob_journal.parts, sleeper.other_row)
 
     @cfunc
+    def _check_of(self, clip: object) -> CheckedClip | None:
+        checked: CheckedClip | None = self._latest_checked
+        if checked is None or not checked.describes(self._clips, clip):
+            checked = self._checked.get(address(clip))
+            if checked is None or not checked.describes(self._clips, clip):
+                return None
+            self._latest_checked = checked
+        return checked
+
+    @cfunc
     def _swap(
         self, entity: Any, parts: dict[Any, Any], playing: object, checked: CheckedClip, speed: Any
     ) -> bool:
@@ -215,8 +225,8 @@ class Animator(DueQueue):
         self.journal.schema.stored.put(clip, self._speed_field, speed)
         lock_worlds()
         try:
-            if parts.get(kind) is not playing:  # A finalizer or another thread has been at it.
-                return False
+            if self.journal.row_of(playing, entity) < 0:
+                return False  # A finalizer or another thread has taken it away.
             sleeper: Sleeper | None = self.release(entity)
             self.journal.approve(clip)
             index.replace(entity, parts, self._record, playing, clip)
@@ -231,6 +241,7 @@ class Animator(DueQueue):
     @cfunc
     def _forget_checks(self) -> None:
         self._checked.clear()
+        self._latest_checked = None
         if self._found:
             self._found.clear()
             self._recent = [None] * RECENT_FRAMES
@@ -245,9 +256,10 @@ class Animator(DueQueue):
 
     @cfunc
     def _are_same(self, these: Any, those: Any) -> bool:
-        if these is those or len(these) != len(those):
+        count: int = len(these)
+        if these is those or count != len(those):
             return these is those
-        for place in range(len(these)):
+        for place in range(count):
             this, that = these[place], those[place]
             if this is not that:
                 pair: tuple[Any, ...] | None = self._unequal.get(address(this))
