@@ -160,12 +160,12 @@ class Legs:
 
 @cfunc
 def _let_go(body: Body) -> None:
-    """Ends the contacts with free bodies that it no longer touches, which would linger."""
+    """Ends the contacts that bear no load, which would linger and keep it in the solver."""
     if not body.in_contact:
         return
     for place in range(len(body.contacts) - 1, -1, -1):
         contact: Contact = body.contacts[place]
-        if not (contact.touching or contact.a.wall or contact.b.wall):
+        if not contact.touching:
             wake(contact.a)
             wake(contact.b)
             remove_contact(contact)
