@@ -79,7 +79,7 @@ nav:
       - Determinism: [replays.md, rollback.md, checking.md, same-everywhere.md]
       - Tools: [reloading.md, inspector.md, testing.md]
       - Shipping: [web.md, shipping.md]
-      - Inside: [performance.md, kernel.md, solver.md, hyperview.md]
+      - Inside: [performance.md, benchmark-results.md, kernel.md, solver.md, hyperview.md]
   - API:
       - api/scene.md
       - reference.md

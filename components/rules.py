@@ -79,7 +79,7 @@ def is_finite(value: Any) -> bool:
 
 
 def is_point(value: Any) -> bool:
-    return len(value) == 2 and is_finite(value[0]) and is_finite(value[1])
+    return len(value) == 2 and math.fabs(value[0]) <= LARGEST >= math.fabs(value[1])
 
 
 def is_whole(value: Any) -> bool:

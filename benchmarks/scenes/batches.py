@@ -259,6 +259,7 @@ TARGETS = [
     faster_than("pygame", "animations", 2),
     against("an empty step", "sleepers", Figure("store-empty"), 2),
     Target("ms", 1, Figure("animations")),
+    Target("ms", 1.5, Figure("emitters")),
     Target("ms", 3, Figure("flashes")),
     Target("ms", 4, Figure("tween-cancels")),
     Target("ms", 3.4, Figure("clip-switches")),

@@ -12,7 +12,7 @@ from scenes.field import field_scene
 from scenes.pictures import drawing
 
 MILLISECONDS = 15
-"""A fifth of version 0.1.0's 60 to 90, on the machine of docs/performance.md."""
+"""A fifth of version 0.1.0's 60 to 90, on the machine of docs/benchmark-results.md."""
 
 
 def break_up(count: int, drawn: bool = False) -> Step:
