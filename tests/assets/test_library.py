@@ -40,7 +40,7 @@ def test_a_file_is_one_picture_by_any_of_its_names(assets, tmp_path):
 
 
 def test_equal_made_pictures_share_a_picture_and_a_trace_until_the_last_goes(assets):
-    first, second = disc(9), disc(9)
+    first, second = disc(9, [1, 2, 3]), disc(9, [1, 2, 3])
     for made in (first, second):
         assets.traced(assets.get(made))
     picture = weakref.ref(assets.get(first))
