@@ -70,6 +70,8 @@ class Agent:
     gathered_y: float
     gathered_reach: float
     """They are all that its footprint may meet from this far from there, along each axis."""
+    gathered_room: float
+    """And it meets none of them from this far."""
     gathered_version: int
     """That of the walls, or -1."""
 
@@ -125,7 +127,7 @@ class Agent:
         self.goal = self.sought = NO_GOAL
         self.is_circle = self.seeks = self.settled = False
         self.goal_x = self.goal_y = self.point_x = self.point_y = 0.0
-        self.gathered_x = self.gathered_y = self.gathered_reach = 0.0
+        self.gathered_x = self.gathered_y = self.gathered_reach = self.gathered_room = 0.0
         self.goal_row, self.gathered_version, self.segments = 0, -1, []
         self.begin_order(0)
 

@@ -15,6 +15,7 @@ from ecs_hyperview.kernel.navigation.walkers.jams import (
     backs_off,
     line_up,
     lose_patience,
+    may_line_up,
     shoves,
     stands_in_line,
     way_back,
@@ -89,8 +90,10 @@ class Avoidance:
         neighbours.sort(agents)
         agents = neighbours.agents
         limits.clear(agents)
+        pairs = neighbours.pairs
         for pair in range(neighbours.find_pairs()):
-            self._limit(neighbours.pairs[2 * pair], neighbours.pairs[2 * pair + 1])
+            slot, place = pairs[2 * pair], pairs[2 * pair + 1]
+            _limit(limits, agents[slot], agents[place], slot, place)
         for slot in range(count):
             self._propose(agents[slot], slot, walls, step)
         limits.solve()
@@ -133,35 +136,6 @@ class Avoidance:
         self._limits.propose(slot, x, y, most, least)
 
     @cfunc
-    def _limit(self, slot: int, place: int) -> None:
-        agent: Agent = self._neighbours.agents[slot]
-        other: Agent = self._neighbours.agents[place]
-        if not can_touch(agent, other):
-            return
-        if not agent.steers:
-            agent, other, slot, place = other, agent, place, slot
-        x, y, gap = _gap_between(agent, other)
-        speed: float = INFINITY
-        if agent.steers and (x or y) and must_avoid(agent, other):
-            agent.is_close = other.is_close = True
-            if other.steers or not shoves(agent):
-                # The room is given up near the end, or goals close together could not be reached.
-                room = min(ELBOW_ROOM, 0.25 * (agent.remaining + other.remaining))
-                if (
-                    min(agent.stalled, other.stalled if other.seeks else agent.stalled)
-                    > _PACKED_STEPS
-                ):
-                    room = min(room, max(gap, 0.0))
-                spare = gap - room
-                speed = _CLOSING_SHARE * spare if spare > 0 else _PARTING_SHARE * max(spare, -room)
-            if not other.seeks and x * agent.wish_x + y * agent.wish_y > 0:
-                agent.is_blocked = True
-            if gap < 2 * ELBOW_ROOM:
-                line_up(agent, other, x, y)
-                line_up(other, agent, -x, -y)
-        self._limits.add(slot, place, x, y, speed, gap)
-
-    @cfunc
     def _meet_walls(self, agent: Agent, slot: int, walls: StillWalls) -> None:
         """One who keeps to its route is left to slide along them as any body does."""
         segment: Segment
@@ -169,7 +143,8 @@ class Avoidance:
         away = max(abs(agent.x - agent.gathered_x), abs(agent.y - agent.gathered_y))
         if agent.gathered_version != walls.version or away + near > agent.gathered_reach:
             _gather_walls(agent, walls, near + _GATHERED_STEPS * agent.speed)
-        if not agent.segments:
+            away = 0.0
+        if away + near < agent.gathered_room:
             return
         footprint, wall = agent.footprint, len(self._neighbours.agents)
         heeds: bool = agent.is_close or agent.presses or agent.swerve_x != 0 or agent.swerve_y != 0
@@ -193,12 +168,44 @@ class Avoidance:
 
 
 @cfunc
+def _limit(limits: SpeedLimits, agent: Agent, other: Agent, slot: int, place: int) -> None:
+    if not can_touch(agent, other):
+        return
+    if not agent.steers:
+        agent, other, slot, place = other, agent, place, slot
+    x, y, gap = _gap_between(agent, other)
+    speed: float = INFINITY
+    if agent.steers and (x or y) and must_avoid(agent, other):
+        agent.is_close = other.is_close = True
+        if other.steers or not shoves(agent):
+            # The room is given up near the end, or goals close together could not be reached.
+            room = min(ELBOW_ROOM, 0.25 * (agent.remaining + other.remaining))
+            if min(agent.stalled, other.stalled if other.seeks else agent.stalled) > _PACKED_STEPS:
+                room = min(room, max(gap, 0.0))
+            spare = gap - room
+            surplus = max(spare, 0.0)
+            speed = _CLOSING_SHARE * surplus + _PARTING_SHARE * max(spare - surplus, -room)
+        if not other.seeks and x * agent.wish_x + y * agent.wish_y > 0:
+            agent.is_blocked = True
+        if (gap < 2 * ELBOW_ROOM) & (may_line_up(agent) | may_line_up(other)):
+            line_up(agent, other, x, y)
+            line_up(other, agent, -x, -y)
+    limits.add(slot, place, x, y, speed, gap)
+
+
+@cfunc
 def _gather_walls(agent: Agent, walls: StillWalls, reach: float) -> None:
+    segment: Segment
     walls.grid.gather(agent.footprint, agent.x, agent.y, reach + 1, reach + 1)
     walls.grid.sort_found()
     agent.segments = walls.grid.found.copy() if walls.grid.found else _NO_SEGMENTS
     agent.gathered_x, agent.gathered_y, agent.gathered_reach = agent.x, agent.y, reach
-    agent.gathered_version = walls.version
+    agent.gathered_version, agent.gathered_room = walls.version, INFINITY
+    for segment in agent.segments:
+        x = max(min(segment.x, segment.end_x) - agent.x, agent.x - max(segment.x, segment.end_x))
+        y = max(min(segment.y, segment.end_y) - agent.y, agent.y - max(segment.y, segment.end_y))
+        room = max(x - agent.footprint.half_x, y - agent.footprint.half_y) - CLEARANCE
+        agent.gathered_room = min(agent.gathered_room, room)
 
 
 @cinline

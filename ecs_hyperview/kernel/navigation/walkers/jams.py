@@ -50,17 +50,20 @@ def lose_patience(agent: Agent) -> None:
 
 
 @cinline
+def may_line_up(agent: Agent) -> bool:
+    return agent.stalled > _QUEUEING_STEPS
+
+
+@cinline
 def line_up(agent: Agent, other: Agent, x: float, y: float) -> None:
     """Has it wait for one who is beside it along this unit vector, if that one goes first.
 
     So nobody presses from behind, and the front of a jam can give way.
     """
-    if agent.stalled <= _QUEUEING_STEPS or x * agent.heading_x + y * agent.heading_y <= IN_LINE:
-        return
+    is_ahead: bool = x * agent.heading_x + y * agent.heading_y > IN_LINE
     is_slow: bool = 16 * (agent.vx * agent.vx + agent.vy * agent.vy) <= agent.speed * agent.speed
-    if not (
-        is_slow or agent.vx * agent.heading_x + agent.vy * agent.heading_y < -0.1 * agent.speed
-    ):
+    recedes: bool = agent.vx * agent.heading_x + agent.vy * agent.heading_y < -0.1 * agent.speed
+    if not (may_line_up(agent) & is_ahead & (is_slow | recedes)):
         return
     if not other.seeks:
         agent.waits = agent.waits or (_is_in_throng(agent) and not agent.by_wall)
