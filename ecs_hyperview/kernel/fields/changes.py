@@ -6,6 +6,7 @@ from typing import Any, final
 import numpy as np
 from numpy.typing import NDArray
 
+from ecs_hyperview.kernel.common.bisection import bisect_left
 from ecs_hyperview.kernel.common.native import (
     Bits,
     Longs,
@@ -274,12 +275,5 @@ def _search(ids: Longs, count: int, wanted: int, guess: int) -> int:
         return guess
     if (guess == count or wanted < ids[guess]) and (guess == 0 or ids[guess - 1] < wanted):
         return -1
-    low = 0
-    high: int = count
-    while low < high:
-        middle: int = (low + high) >> 1
-        if ids[middle] < wanted:
-            low = middle + 1
-        else:
-            high = middle
+    low = bisect_left(ids, wanted, 0, count)
     return low if low < count and ids[low] == wanted else -1

@@ -23,6 +23,7 @@ from ecs_hyperview.kernel.common.quad_layout import (
     reals_of,
     write_quad,
 )
+from ecs_hyperview.kernel.common.splitmix import ALL_BITS, GOLDEN_GAMMA, scramble
 from ecs_hyperview.kernel.common.trigonometry import cos_sin
 
 STEP, COUNT, FIRST, ENTITY, HUD, STAGGERED, X, Y, HEADING, Z, BATCH = range(11)
@@ -33,18 +34,6 @@ With STAGGERED their births are scattered over the step, so that a stream shows 
 LEAST_DRAG = 1e-7
 """Less drag than this is flown as none, where the formula with drag would divide by nothing."""
 RGB_BITS = 0xFFFFFF
-
-ALL_BITS = 2**64 - 1
-GOLDEN_GAMMA = 0x9E3779B97F4A7C15
-FIRST_MULTIPLIER = 0xBF58476D1CE4E5B9
-SECOND_MULTIPLIER = 0x94D049BB133111EB
-
-
-@cfunc
-def scramble(bits: Bits) -> Bits:
-    bits = ((bits ^ (bits >> 30)) * FIRST_MULTIPLIER) & ALL_BITS
-    bits = ((bits ^ (bits >> 27)) * SECOND_MULTIPLIER) & ALL_BITS
-    return bits ^ (bits >> 31)
 
 
 @final

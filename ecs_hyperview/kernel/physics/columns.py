@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from ecs_hyperview.kernel.common.bisection import bisect_left
 from ecs_hyperview.kernel.common.native import (
     Bytes,
     Doubles,
@@ -174,18 +175,4 @@ class BodyColumns:
     @cfunc
     def place_of(self, entity: int) -> int:
         """The entity's row, or where it would go."""
-        return bisect_left(self.entity, self.count, entity)
-
-
-@cfunc
-def bisect_left(entities: Longs, count: int, entity: int) -> int:
-    """Where an entity is among the first `count`, which are in order, or where it would go."""
-    low = 0
-    high = count
-    while low < high:
-        middle = (low + high) >> 1
-        if entities[middle] < entity:
-            low = middle + 1
-        else:
-            high = middle
-    return low
+        return bisect_left(self.entity, entity, 0, self.count)

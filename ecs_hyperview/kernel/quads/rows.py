@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from ecs_hyperview.kernel.common.bisection import bisect_left
 from ecs_hyperview.kernel.common.native import Longs, cinline, doubles_of, longs_of
 
 NEAR_ROWS = 8
@@ -89,10 +90,4 @@ def lower_bound(ids: Longs, count: int, wanted: int, guess: int) -> int:
                 return low
             low += 1
         high = count
-    while low < high:
-        middle: int = (low + high) >> 1
-        if ids[middle] < wanted:
-            low = middle + 1
-        else:
-            high = middle
-    return low
+    return bisect_left(ids, wanted, low, high)

@@ -14,6 +14,7 @@ from ecs_hyperview.kernel.common.native import (
     doubles_of,
     masks_of,
 )
+from ecs_hyperview.kernel.common.splitmix import ALL_BITS, GOLDEN_GAMMA, scramble
 from ecs_hyperview.kernel.state.mementos import (
     APART,
     ATOM,
@@ -29,22 +30,9 @@ from ecs_hyperview.kernel.state.mementos import (
 )
 from ecs_hyperview.kernel.state.scanning import MAX_DEPTH, Constant, Scanner, is_short, items_in
 
-ALL_BITS = 2**64 - 1
 SMALL_INT = 2**62
 CACHED_CHARACTERS = 2**24
 NONE_TAG, FALSE_TAG, TRUE_TAG, INT_TAG, FLOAT_TAG, NAN_TAG, UNSET_TAG, CYCLE_TAG = range(1, 9)
-# The constants of SplitMix64.
-GOLDEN_GAMMA = 0x9E3779B97F4A7C15
-FIRST_MULTIPLIER = 0xBF58476D1CE4E5B9
-SECOND_MULTIPLIER = 0x94D049BB133111EB
-
-
-@cfunc
-def scramble(bits: Bits) -> Bits:
-    """SplitMix64's finalizer. Unsigned numbers wrap in C, as the masks make them in Python."""
-    bits = ((bits ^ (bits >> 30)) * FIRST_MULTIPLIER) & ALL_BITS
-    bits = ((bits ^ (bits >> 27)) * SECOND_MULTIPLIER) & ALL_BITS
-    return bits ^ (bits >> 31)
 
 
 @cfunc

@@ -3,7 +3,8 @@
 from typing import Any, final
 
 from ecs_hyperview.kernel.common.native import Bits, cclass, cfunc
-from ecs_hyperview.kernel.state.hasher import ALL_BITS, Hasher, mix
+from ecs_hyperview.kernel.common.splitmix import ALL_BITS
+from ecs_hyperview.kernel.state.hasher import Hasher, mix
 from ecs_hyperview.kernel.state.heap import Heap
 from ecs_hyperview.kernel.state.mementos import APART, OBJECT, ClassForm, Memento
 

@@ -2,6 +2,7 @@
 
 from typing import Any, final
 
+from ecs_hyperview.kernel.common.bisection import bisect_left
 from ecs_hyperview.kernel.common.native import (
     Bits,
     Bytes,
@@ -125,14 +126,7 @@ class TableReader:
     @cfunc
     def _place_of(self, entity: int) -> int:
         """Its row, or where that would go."""
-        low, high = 0, self._count
-        while low < high:
-            middle = (low + high) >> 1
-            if self._entity[middle] < entity:
-                low = middle + 1
-            else:
-                high = middle
-        return low
+        return bisect_left(self._entity, entity, 0, self._count)
 
 
 @cinline

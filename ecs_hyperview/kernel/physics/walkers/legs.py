@@ -5,9 +5,9 @@ from typing import final
 import numpy as np
 from numpy.typing import NDArray
 
+from ecs_hyperview.kernel.common.bisection import bisect_left
 from ecs_hyperview.kernel.common.native import cclass, cfunc, doubles_of, longs_of, sqrt, whole
 from ecs_hyperview.kernel.physics.body import BODY_LINES, Body, Contact, remove_contact, wake
-from ecs_hyperview.kernel.physics.columns import bisect_left
 from ecs_hyperview.kernel.physics.contacts.hits import (
     HIT_A,
     HIT_B,
@@ -119,7 +119,7 @@ class Legs:
             pace = 0.0
             for side in range(2):
                 entity = whole(data[at + (HIT_B if side else HIT_A)])
-                place = bisect_left(named, count, entity)
+                place = bisect_left(named, entity, 0, count)
                 if place < count and named[place] == entity:
                     pace += motion[place * MOTION_WIDTH + _TOP_SPEED]
             if data[at + HIT_SPEED] <= 1.01 * pace:
