@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 from ecs_hyperview.assets.library import Assets
 from ecs_hyperview.assets.picture import Picture
+from ecs_hyperview.core.collector import without_collections
 from ecs_hyperview.core.entities import patch_entities
 from ecs_hyperview.core.registry import prefix_of
 from ecs_hyperview.core.settings import Settings
@@ -137,6 +138,7 @@ class Recorder:
         )
         return hashlib.sha256(repr(parts).encode()).hexdigest()[:32]
 
+    @without_collections()
     def restore(self, capture: Capture, *, window: bool) -> None:
         """Writes into each object what it held. With `window`, the WINDOW_SETTINGS too."""
         world, then, now = self._world, capture.resources, self._catch_up()

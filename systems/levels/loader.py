@@ -1,10 +1,8 @@
 """Turns a level into entities."""
 
-import gc
 import os
 import re
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable
 from pathlib import Path
 from typing import TypeAlias
 
@@ -13,6 +11,7 @@ from ecs_hyperview.assets.maps import limits
 from ecs_hyperview.assets.maps.model import Backdrop, ObjectGroup, Plan
 from ecs_hyperview.assets.parsing import first_sign
 from ecs_hyperview.assets.text import decode_text, read_bytes
+from ecs_hyperview.core.collector import without_collections
 from ecs_hyperview.core.world import World
 from ecs_hyperview.systems.levels.level import Level, loaded_levels
 from ecs_hyperview.systems.levels.map_object import Spawn
@@ -28,19 +27,7 @@ _LDTK = re.compile(r'"(jsonVersion|layerInstances)"\s*:')
 _TILED = re.compile(r'"orientation"\s*:')
 
 
-@contextmanager
-def _without_collections() -> Iterator[None]:
-    """Searching a large level's new objects for garbage takes a quarter of its time to load."""
-    was_on = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_on:
-            gc.enable()
-
-
-@_without_collections()
+@without_collections()
 def load_map(
     world: World,
     file: str | os.PathLike[str],
@@ -57,7 +44,7 @@ def load_map(
     return add_level(world, plan, spawn)
 
 
-@_without_collections()
+@without_collections()
 def add_level(world: World, plan: Plan, spawn: Spawn | None, draw_empty: bool = False) -> Level:
     """Adds a level, whole or not at all. With `draw_empty`, every tile layer gets its entity."""
     world.use(install)

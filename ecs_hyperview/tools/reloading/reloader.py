@@ -11,6 +11,7 @@ from types import CellType, FrameType, FunctionType
 from typing import Any
 
 from ecs_hyperview.app.layers import Layers
+from ecs_hyperview.core.collector import without_collections
 from ecs_hyperview.core.world import World
 from ecs_hyperview.errors import HyperViewError
 from ecs_hyperview.kernel.state.scanning import Scanner
@@ -95,15 +96,12 @@ class Reloader:
         self._has_reloaded = True
         self.modules.compile()
         gc.unfreeze()  # The list of all objects leaves out frozen ones.
-        was_on = gc.isenabled()
-        gc.disable()
         try:
-            self.classes.everything = gc.get_objects()
-            self._reload(layers)
+            with without_collections():
+                self.classes.everything = gc.get_objects()
+                self._reload(layers)
         finally:
             self.classes.everything = []
-            if was_on:
-                gc.enable()
 
     def _reload(self, layers: Layers) -> None:
         owns, modules = self.functions.owns, self.modules
