@@ -85,35 +85,31 @@ def tcod_again(side: int) -> Step:
     return lambda: [finder.get_path(*start, *goal) for start, goal in errands]
 
 
+_DIGS: list[tuple[str, str, dict[str, Any]]] = [
+    ("dig", "Digging 7 by 7 tiles of the noisy cave, and a step", {"share": 0.45}),
+    ("dig-solid", "The same in solid rock", {"share": 1}),
+    ("dig-fill", "Filling 7 by 7 tiles of the cave", {"share": 0.45, "tile": True}),
+    (
+        "dig-watched",
+        "Digging, with a Grid and a snapshot",
+        {"share": 0.45, "watched": True},
+    ),
+]
 SCENES = {
     "level-scrolling": Benchmark(
         "A frame of three layers of tiles that scroll", 200, {"hyperview": scrolling}
     ),
     **{
-        name: Benchmark(title, side, {"hyperview": partial(building, **how)}, 1, 1)
-        for name, title, side, how in [
-            ("cave-built", "Building a noisy cave of 300 by 300", 300, {"share": 0.45, "steps": 0}),
-            ("cave", "The same, and its first step", 300, {"share": 0.45, "steps": 1}),
-            (
-                "cave-holes",
-                "The same of 1,000 by 1,000 tiles, a tenth of them holes",
-                1000,
-                {"share": 0.9, "steps": 1},
-            ),
+        name: Benchmark(title, side, {"hyperview": partial(building, share=share, steps=n)}, 1, 1)
+        for name, title, side, share, n in [
+            ("cave-built", "Building a noisy cave of 300 by 300", 300, 0.45, 0),
+            ("cave", "The same, and its first step", 300, 0.45, 1),
+            ("cave-holes", "The same of 1,000 by 1,000 tiles, a tenth of them holes", 1000, 0.9, 1),
         ]
     },
     **{
         name: Benchmark(title, 300, {"hyperview": partial(digging, **how)}, 2, 5)
-        for name, title, how in [
-            ("dig", "Digging 7 by 7 tiles of the noisy cave, and a step", {"share": 0.45}),
-            ("dig-solid", "The same in solid rock", {"share": 1}),
-            ("dig-fill", "Filling 7 by 7 tiles of the cave", {"share": 0.45, "tile": True}),
-            (
-                "dig-watched",
-                "Digging, with a Grid and a snapshot",
-                {"share": 0.45, "watched": True},
-            ),
-        ]
+        for name, title, how in _DIGS
     },
     **{
         name: Benchmark(

@@ -100,12 +100,13 @@ def searches(grid: Any, entity: int, *_: object) -> None:
 
 
 def key_map(scene: Any, *_: object) -> None:
-    keys = hv.KeyMap()
+    keys: Any = hv.KeyMap()
     keys.bind_defaults(), keys.bind(leap="x"), keys.load_state(keys.save_state()), keys.actions()
 
 
 def testing_calls(scene: Any, *_: object) -> None:
-    testing.play_script(scene, {0: "+right"}, steps=1), testing.step_until(scene, lambda: True)
+    testing.play_script(scene, {0: "+right"}, steps=1)
+    testing.step_until(scene, lambda: True)
 
 
 def covering(stack: Any, *_: object) -> None:
@@ -122,8 +123,8 @@ def rooms(scene: Any, *_: object) -> None:
             made.spawn(hv.Gob(DISC, gob.x, gob.y))
         return made
 
-    stack = hv.Scene().stack
-    house = hv.Rooms(stack.top, {"full": room, "bare": hv.Scene})
+    stack: Any = hv.Scene().stack
+    house: Any = hv.Rooms(stack.top, {"full": room, "bare": hv.Scene})
     for name in ("full", "bare", "full"):
         house.enter(name), stack.step()
     house.save("rooms.json", thumbnail=False), house.forget("bare"), house.load("rooms.json")
@@ -131,7 +132,7 @@ def rooms(scene: Any, *_: object) -> None:
 
 
 def slots(scene: Any, *_: object) -> None:
-    saves = hv.SaveSlots("Sweep")
+    saves: Any = hv.SaveSlots("Sweep")
     saves.save(scene, 1), saves.info(1), saves.latest(), saves.load(scene, 1), saves.delete(1)
 
 
@@ -142,7 +143,8 @@ def choices(options: Any, entity: int, *_: object) -> None:
 
 def long_list(scene: Any, *_: object) -> None:
     rows = [ui.button(f"Row {entity}", nothing) for entity in scene.query(hv.Gob).entities]
-    ui.menu(scene, ui.scroll(*rows, name="list")), rows[-1].focus()
+    ui.menu(scene, ui.scroll(*rows, name="list"))
+    rows[-1].focus()
 
 
 def form(scene: Any, *_: object) -> None:
@@ -158,7 +160,8 @@ def rows_of(scene: Any) -> Any:
 
 
 def changing(scene: Any, entity: int, *_: object) -> None:
-    ui.find(scene, "list").add(row := ui.button(f"New {entity}"))
+    rows: Any = ui.find(scene, "list")
+    rows.add(row := ui.button(f"New {entity}"))
     row.label = "Newer"
 
 

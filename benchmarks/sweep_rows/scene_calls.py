@@ -83,7 +83,8 @@ def plugins(scene: Any, *_: object) -> None:
 
 
 def new_component(scene: Any, entity: int, *_: object) -> None:
-    kind = hv.component(make_dataclass(f"Own{next(_SERIAL)}", [("gold", float, 0)], slots=True))
+    kind: type = make_dataclass(f"Own{next(_SERIAL)}", [("gold", float, 0)], slots=True)
+    hv.component(kind)
     scene.register(kind), scene.add(entity, kind())
 
 
