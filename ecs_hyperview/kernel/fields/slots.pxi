@@ -4,9 +4,13 @@
 from cpython.buffer cimport PyBUF_RECORDS, PyBUF_RECORDS_RO, PyBuffer_Release, PyObject_GetBuffer
 from cpython.dict cimport PyDict_Next
 from cpython.mem cimport PyMem_Calloc, PyMem_Free
-from cpython.object cimport PyObject, PyObject_GenericSetAttr
-from cpython.type cimport PyType_Check, PyType_GenericAlloc
+from cpython.object cimport PyObject, PyObject_GenericSetAttr, PyTypeObject
+from cpython.type cimport PyType_Check
 from libc.string cimport memcmp, strcmp
+
+cdef extern from "Python.h":
+    # Cython's own declaration takes any object, which newer C compilers refuse.
+    object PyType_GenericAlloc(PyTypeObject* kind, Py_ssize_t items)
 
 cdef extern from *:
     """
@@ -125,7 +129,7 @@ cdef class Slots:
         PyMem_Free(self.offsets)
 
     cdef inline object allocate(self):
-        return PyType_GenericAlloc(self.kind, 0)
+        return PyType_GenericAlloc(<PyTypeObject*> self.kind, 0)
 
     cdef inline bint fits(self, PyObject* part) noexcept:
         return self.readable and hv_is(part, <PyObject*> self.kind)
