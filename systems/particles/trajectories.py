@@ -25,7 +25,7 @@ DOT_TEXELS = 32
 
 
 class Batches(NamedTuple):
-    """The columns of a table of batches, which `kernel/particles/flight.py` describes."""
+    """The columns of a table of batches, which `kernel/common/birth_layout.py` describes."""
 
     step: Floats
     particles: Floats

@@ -6,7 +6,7 @@ from typing import Any, final
 import numpy as np
 from numpy.typing import NDArray
 
-from ecs_hyperview.kernel.common.bisection import bisect_left
+from ecs_hyperview.kernel.common.bisection import lower_bound
 from ecs_hyperview.kernel.common.native import (
     Bits,
     Longs,
@@ -271,9 +271,5 @@ def _look(changes: Changes) -> bool:
 @cinline
 def _search(ids: Longs, count: int, wanted: int, guess: int) -> int:
     """Binary search, after a guess. Returns -1 for an id that is not there."""
-    if guess < count and ids[guess] == wanted:
-        return guess
-    if (guess == count or wanted < ids[guess]) and (guess == 0 or ids[guess - 1] < wanted):
-        return -1
-    low = bisect_left(ids, wanted, 0, count)
+    low = lower_bound(ids, count, wanted, guess)
     return low if low < count and ids[low] == wanted else -1

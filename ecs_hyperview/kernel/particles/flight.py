@@ -6,6 +6,19 @@ from typing import Any, final
 import numpy as np
 from numpy.typing import NDArray
 
+from ecs_hyperview.kernel.common.birth_layout import (
+    BIRTH_COUNT,
+    BIRTH_ENTITY,
+    BIRTH_FIRST,
+    BIRTH_HEADING,
+    BIRTH_HUD,
+    BIRTH_STAGGERED,
+    BIRTH_STEP,
+    BIRTH_WIDTH,
+    BIRTH_X,
+    BIRTH_Y,
+    BIRTH_Z,
+)
 from ecs_hyperview.kernel.common.native import (
     Bits,
     Doubles,
@@ -26,11 +39,6 @@ from ecs_hyperview.kernel.common.quad_layout import (
 from ecs_hyperview.kernel.common.splitmix import ALL_BITS, GOLDEN_GAMMA, scramble
 from ecs_hyperview.kernel.common.trigonometry import cos_sin
 
-STEP, COUNT, FIRST, ENTITY, HUD, STAGGERED, X, Y, HEADING, Z, BATCH = range(11)
-"""A batch is the particles that were born in one step at one place. FIRST is the first's number.
-
-With STAGGERED their births are scattered over the step, so that a stream shows no rings.
-"""
 LEAST_DRAG = 1e-7
 """Less drag than this is flown as none, where the formula with drag would divide by nothing."""
 RGB_BITS = 0xFFFFFF
@@ -39,7 +47,7 @@ RGB_BITS = 0xFFFFFF
 @final
 @cclass
 class Flight:
-    """The living particles of a table of batches, (n, BATCH), at a moment."""
+    """The living particles of a table of batches, (n, BIRTH_WIDTH), at a moment."""
 
     count: int
     _table: NDArray[np.float64]
@@ -58,21 +66,24 @@ class Flight:
         """
         batches, total = doubles_of(table), 0
         for row in range(len(table)):
-            total += whole(batches[BATCH * row + COUNT])
+            total += whole(batches[BIRTH_WIDTH * row + BIRTH_COUNT])
         self._table, self._params = table, params
         self._numbers, self._times = np.empty((2, total), np.int64), np.empty((2, total))
         numbers, times = longs_of(self._numbers), doubles_of(self._times)
         lives: tuple[float, float] = params.life_seconds
         count = 0
         for row in range(len(table)):
-            at = BATCH * row
-            if layers is not None and not _is_among(batches[at + Z], layers):
+            at = BIRTH_WIDTH * row
+            if layers is not None and not _is_among(batches[at + BIRTH_Z], layers):
                 continue
-            first = whole(batches[at + FIRST])
-            for number in range(first, first + whole(batches[at + COUNT])):
+            first = whole(batches[at + BIRTH_FIRST])
+            for number in range(first, first + whole(batches[at + BIRTH_COUNT])):
                 draws = _draws(number, 1)
                 age = max(
-                    now - batches[at + STEP] - _share(draws, 0) * batches[at + STAGGERED], 0.0
+                    now
+                    - batches[at + BIRTH_STEP]
+                    - _share(draws, 0) * batches[at + BIRTH_STAGGERED],
+                    0.0,
                 )
                 spent = age * seconds / _mix(lives, _share(draws, 1))
                 numbers[count], numbers[total + count] = at, number
@@ -114,11 +125,11 @@ class Flight:
                 ratio = (1 - drag) / drag
                 coasted = ratio * (1 - kept[i])
                 fallen = ratio * (age - coasted)
-            heading = batches[at + HEADING] + (_share(early, 3) - 0.5) * spread
+            heading = batches[at + BIRTH_HEADING] + (_share(early, 3) - 0.5) * spread
             reach = _mix(speeds, _share(early, 2)) * coasted
             cos, sin = cos_sin(heading)
-            x = batches[at + X] + reach * cos + gravity[0] * fallen
-            y = batches[at + Y] + reach * sin + gravity[1] * fallen
+            x = batches[at + BIRTH_X] + reach * cos + gravity[0] * fallen
+            y = batches[at + BIRTH_Y] + reach * sin + gravity[1] * fallen
             if radius:
                 cos, sin = cos_sin(_share(late, 0) * (2 * pi))
                 reach = radius * sqrt(_share(late, 1))
@@ -131,13 +142,13 @@ class Flight:
             paint = _tint(ramp, stops, spent, _mix(opacities, spent))
             if additive:
                 paint &= RGB_BITS
-            paint |= IS_SMOOTH | IS_HUD if batches[at + HUD] else IS_SMOOTH
-            entity = whole(batches[at + ENTITY])
-            write_quad(real, word, i, edges, batches[at + Z], entity, picture, paint, style)
+            paint |= IS_SMOOTH | IS_HUD if batches[at + BIRTH_HUD] else IS_SMOOTH
+            entity = whole(batches[at + BIRTH_ENTITY])
+            write_quad(real, word, i, edges, batches[at + BIRTH_Z], entity, picture, paint, style)
 
     def emitted(self) -> NDArray[np.bool_]:
         """Whether each is an Emitter's, and not a burst's."""
-        return np.asarray(self._table.take(self._numbers[0, : self.count] + STAGGERED) > 0)
+        return np.asarray(self._table.take(self._numbers[0, : self.count] + BIRTH_STAGGERED) > 0)
 
 
 @cfunc

@@ -3,6 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from ecs_hyperview.kernel.common.bisection import lower_bound
 from ecs_hyperview.kernel.common.native import cinline, doubles_of, longs_of
 from ecs_hyperview.kernel.common.quad_layout import (
     IS_HUD,
@@ -15,7 +16,6 @@ from ecs_hyperview.kernel.common.quad_layout import (
 )
 from ecs_hyperview.kernel.quads.layout import DEPTH_SCALE, GOB_COLUMNS, HEIGHT, HUD, SCALE
 from ecs_hyperview.kernel.quads.poses import place_of
-from ecs_hyperview.kernel.quads.rows import lower_bound
 from ecs_hyperview.kernel.quads.sprites import picture_edges
 
 

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from ecs_hyperview.kernel.common.bisection import lower_bound
 from ecs_hyperview.kernel.common.native import (
     Doubles,
     cfunc,
@@ -43,7 +44,6 @@ from ecs_hyperview.kernel.quads.layout import (
     Y,
     Z,
 )
-from ecs_hyperview.kernel.quads.rows import lower_bound
 
 SUDDEN_PIXELS = 12.0
 """A move this much longer than twice the one before is a jump, and is not drawn part way."""

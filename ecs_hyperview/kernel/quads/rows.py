@@ -5,11 +5,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ecs_hyperview.kernel.common.bisection import bisect_left
-from ecs_hyperview.kernel.common.native import Longs, cinline, doubles_of, longs_of
-
-NEAR_ROWS = 8
-"""A search looks through so many rows from its guess before it bisects."""
+from ecs_hyperview.kernel.common.bisection import lower_bound
+from ecs_hyperview.kernel.common.native import doubles_of, longs_of
 
 
 def ids_of(entities: list[int]) -> NDArray[np.int64]:
@@ -74,20 +71,3 @@ def matching_rows(entities: NDArray[np.int64], wanted: NDArray[np.int64]) -> tup
             pairs[found], pairs[count + found] = row, index
             found += 1
     return result[0, :found], result[1, :found]
-
-
-@cinline
-def lower_bound(ids: Longs, count: int, wanted: int, guess: int) -> int:
-    """The first row whose id is not below this one. Quick if that lies just past `guess`."""
-    if guess + 1 < count and ids[guess] < wanted <= ids[guess + 1]:
-        return guess + 1
-    low = 0
-    high: int = guess
-    if guess == 0 or ids[guess - 1] < wanted:
-        low, high = guess, min(guess + NEAR_ROWS, count)
-        while low < high:
-            if ids[low] >= wanted:
-                return low
-            low += 1
-        high = count
-    return bisect_left(ids, wanted, low, high)

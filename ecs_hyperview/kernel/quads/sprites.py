@@ -6,6 +6,7 @@ These and the other loops over poses take the table of Gobs, its entities, and t
 import numpy as np
 from numpy.typing import NDArray
 
+from ecs_hyperview.kernel.common.bisection import lower_bound
 from ecs_hyperview.kernel.common.native import Doubles, cinline, doubles_of, longs_of, whole
 from ecs_hyperview.kernel.common.quad_layout import (
     IS_HUD,
@@ -41,7 +42,6 @@ from ecs_hyperview.kernel.quads.layout import (
     Z,
 )
 from ecs_hyperview.kernel.quads.natives import cos, sin
-from ecs_hyperview.kernel.quads.rows import lower_bound
 from ecs_hyperview.kernel.quads.vertices import nearest
 
 ICON_SIZE, ICON_IMAGE, ICON_RED, ICON_GREEN, ICON_BLUE, ICON_COLUMNS = range(6)

@@ -6,6 +6,19 @@ from typing import Any, final
 
 import numpy as np
 
+from ecs_hyperview.kernel.common.birth_layout import (
+    BIRTH_COUNT,
+    BIRTH_ENTITY,
+    BIRTH_FIRST,
+    BIRTH_HEADING,
+    BIRTH_HUD,
+    BIRTH_STAGGERED,
+    BIRTH_STEP,
+    BIRTH_WIDTH,
+    BIRTH_X,
+    BIRTH_Y,
+    BIRTH_Z,
+)
 from ecs_hyperview.kernel.common.native import Doubles, cclass, cfunc, doubles_of, floor
 from ecs_hyperview.kernel.common.trigonometry import cos_sin
 from ecs_hyperview.kernel.fields.batches.access import fields_named
@@ -18,8 +31,6 @@ COUNT_TOLERANCE = 1e-9
 
 SPRAY_OWED, SPRAY_RATE, SPRAY_ACTIVE, SPRAY_OFFSET, SPRAY_DIRECTION, SPRAY_Z = range(6)
 NOZZLE_X, NOZZLE_Y, NOZZLE_Z, NOZZLE_ANGLE, NOZZLE_SCALE, NOZZLE_FLIP_X, NOZZLE_FLIP_Y = range(7)
-BIRTH_STEP, BIRTH_COUNT, BIRTH_FIRST, BIRTH_ENTITY, BIRTH_HUD, BIRTH_STAGGERED = range(6)
-BIRTH_X, BIRTH_Y, BIRTH_HEADING, BIRTH_Z, BIRTH_WIDTH = range(6, 11)
 
 
 @final
