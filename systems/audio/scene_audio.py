@@ -19,7 +19,7 @@ from ecs_hyperview.components.made_sound import MadeSound, sfx
 from ecs_hyperview.components.rules import Point
 from ecs_hyperview.core.registry import declare
 from ecs_hyperview.core.settings import Settings
-from ecs_hyperview.core.sharing import shared_play
+from ecs_hyperview.core.sharing import SharedPlay, shared_play
 from ecs_hyperview.core.world import HandedOver, Restored, World
 from ecs_hyperview.kernel.mixing.columns import RATE
 from ecs_hyperview.systems import basics, camera
@@ -142,7 +142,7 @@ class Audio:
             world.on_remove(Gob, self._lose)
         self._make_room()
         self._effects.append(voice)
-        if not ((shared := shared_play()) and _continues_earlier(voice, (name, bus, bool(loop)))):
+        if not _continues_earlier(shared := shared_play(), voice, (name, bus, bool(loop))):
             self.played.append(name)
             is_past = shared and shared.catching_up
             if not loop and (self._is_covered or is_past or self._is_repeat(voice, bus)):
@@ -175,7 +175,7 @@ class Audio:
             voice = Voice(self._outlet, name, file, loop=loop, bus="music")
             voice.begin(volume, fade_seconds)
             self.stop_music(fade_seconds)
-            _continues_earlier(voice, (name, loop))
+            _continues_earlier(shared_play(), voice, (name, loop))
             self._music = voice
             self._start(voice)
         self._music_goes_on = across_scenes
@@ -370,10 +370,10 @@ class Audio:
             if oldest.loop:
                 oldest = next((voice for voice in effects if not voice.loop), oldest)
             effects.remove(oldest)
-            oldest.retire()
-            if oldest.loop:
+            if oldest.loop or oldest.track.ended:
                 oldest.stop()
-            elif not oldest.track.ended:
+            else:
+                oldest.retire()
                 self._ringing.append(oldest.track)
 
     def _end_ringing(self, room: int = 0) -> None:
@@ -420,9 +420,8 @@ class Audio:
                 voice.lose(gob)
 
 
-def _continues_earlier(voice: Voice, key: Hashable) -> bool:
+def _continues_earlier(shared: SharedPlay | None, voice: Voice, key: Hashable) -> bool:
     """In a step that is played again, a voice goes on with the sound that it began before."""
-    shared = shared_play()
     if shared is None or (earlier := shared.once(key, voice)) is None:
         return False
     earlier.wait()

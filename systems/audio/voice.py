@@ -56,8 +56,9 @@ class Voice:
         self._played = 0.0
         """Seconds of the sound that had been played at the time `_since`."""
         self._stops = math.inf
-        self.ends = math.inf if loop else self._since + source.seconds - ROUNDING_SECONDS
+        self.ends = math.inf
         """It plays until this time. Not for games."""
+        self._find_end()
         self.entity, self._point = _entity_and_point(outlet.world(), at)
         self._marks = None if self.entity is None else self._describe()
 
